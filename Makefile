@@ -1,0 +1,56 @@
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g1
+
+LIBRARY_PACKAGES := libelf libdw jansson msgpack yaml-0.1 gmp
+WARNINGS := -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes \
+	$(if $(WERROR),-Werror)
+PROJECT_CPPFLAGS := -std=c11 -I. -I$(BUILD) -D_GNU_SOURCE -DGCNSIM_VERSION=\"$(VERSION)\" \
+	$(if $(PORTABLE),-DGCNSIM_PORTABLE)
+# Contraction would fuse multiplies and adds that the hardware rounds twice.
+PROJECT_CFLAGS := $(WARNINGS) -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden -pthread
+LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARY_PACKAGES) 2>/dev/null) -lm -pthread
+COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP
+
+sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+# The lane loops are built once for each host vector path, and chosen at start-up.
+HOSTS := baseline $(if $(PORTABLE),,$(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2))
+LANE_SOURCES := $(call sources_in,sim/wave/lanes)
+LIBRARY_SOURCES := $(filter-out $(LANE_SOURCES),$(call sources_in,core isa sim frontend api))
+LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) \
+	$(foreach host,$(HOSTS),$(patsubst %.c,$(BUILD)/obj/$(host)/%.o,$(LANE_SOURCES)))
+CLI_OBJECTS := $(call objects_of,$(call sources_in,cli))
+TEST_OBJECTS := $(call objects_of,$(filter-out tests/fuzzers/%,$(call sources_in,tests)))
+
+.PHONY: all test clean
+all: $(BUILD)/gcnsim
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/obj/baseline/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(LANE_FLAGS) -DHOST=baseline -c $< -o $@
+
+$(BUILD)/obj/avx2/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(LANE_FLAGS) -DHOST=avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt -c $< -o $@
+
+$(BUILD)/gcnsim: $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -lreadline -o $@
+
+$(BUILD)/tests: $(TEST_OBJECTS) $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) $(shell pkg-config --libs check mpfr) -o $@
+
+# ONLY=tests/isa runs the test files whose path starts so.
+test: $(BUILD)/gcnsim $(BUILD)/tests
+	$(BUILD)/tests $(ONLY)
+
+clean:
+	rm -rf $(BUILD)
+
+include $(shell find api bench cli core frontend isa sim tests -name rules.mk 2>/dev/null)
+-include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(CLI_OBJECTS) $(TEST_OBJECTS))

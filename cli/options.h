@@ -1,0 +1,40 @@
+/* Option tables, from which both the parser and --help are made. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "cli/command.h"
+
+typedef struct {
+    int id;
+    const char *name;  /* "mcpu"; NULL for a short option alone */
+    char letter;       /* 0 if it has no short form */
+    const char *value; /* "NAME"; "[=FILE]" if it is optional; NULL for a flag */
+    const char *help;
+} Option;
+
+typedef struct {
+    const char *title;
+    const Option *options;
+    size_t count;
+    /* `value->text` is NULL if no value was given; it lives as long as the words do. */
+    bool (*apply)(void *state, int id, const Word *value, Diag *diag);
+    void *state;
+} OptionGroup;
+
+typedef struct {
+    const Word *items; /* in the arena of the words */
+    size_t count;
+} Operands;
+
+/* True if the command should go on. Otherwise `*status` is its exit status: --help was answered,
+ * or there was an error. */
+bool options_parse(const Command *command, const OptionGroup *groups, size_t group_count,
+                   Words *words, Operands *operands, ExitStatus *status, Diag *diag);
+/* The path of the one file that the command takes; NULL after an error. */
+const char *options_one_file(const Command *command, Words *words, Operands operands, Diag *diag);
+bool option_number(const Word *value, const char *option, uint64_t least, uint64_t most,
+                   uint64_t *number, Diag *diag);
+/* Refuses an output that is the same file as an input. */
+bool option_spares_input(const char *output, const char *input, Diag *diag);
+
+#endif

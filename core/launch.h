@@ -1,0 +1,72 @@
+/* What a kernel asks for, and what one run gives it. The simulator and the interpreter share both.
+ */
+#ifndef CORE_LAUNCH_H
+#define CORE_LAUNCH_H
+
+#include "core/memory.h"
+
+typedef enum { PARAM_VALUE, PARAM_BUFFER, PARAM_LDS } ParamKind;
+
+typedef struct {
+    const char *name; /* NULL if it has none */
+    ParamKind kind;
+    ScalarType type;        /* of the value or of what it points at, where that is known */
+    uint32_t offset, size;  /* counted from the first explicit argument */
+    uint32_t pointee_align; /* PARAM_LDS; 0 if unknown */
+} Param;
+
+/* The explicit parameters of a kernel. */
+typedef struct {
+    const char *name;
+    const Param *params;
+    size_t param_count;
+    /* Without metadata the arguments are laid out as given, and the other 8-byte slots of the first
+     * `undescribed_bytes` point to buffers of their own. */
+    bool undescribed;
+    uint32_t undescribed_bytes;
+    uint32_t required_group[3]; /* zeros if any size will do */
+    uint32_t max_group_items;   /* 0 if unknown */
+} Signature;
+
+typedef struct {
+    Param param;
+    const uint8_t *value; /* `param.size` bytes: the value or the buffer's address; NULL for LDS */
+    const char *buffer;   /* PARAM_BUFFER: its region's name, or NULL if a raw address was given */
+    uint32_t lds_bytes;   /* PARAM_LDS: whoever runs the kernel places it after the static LDS */
+    bool defaulted;
+} Argument;
+
+typedef enum { SETTING_NUMBER, SETTING_LANE, SETTING_KERNARG, SETTING_PER_LANE } SettingKind;
+
+/* A register's first value in every wave, applied after the ABI's. */
+typedef struct {
+    const char
+        *name; /* "v1", "s[4:5]", "exec"; a 64-bit value given to one SGPR or VGPR fills two */
+    Loc loc;
+    SettingKind kind;
+    uint64_t number;
+    const uint32_t *lanes; /* SETTING_PER_LANE: [WAVE_LANES] */
+} RegisterSetting;
+
+typedef struct {
+    uint32_t grid[3], group[3]; /* in work-items; unused dimensions are 1 */
+    uint32_t dimensions;
+    VEC(Argument) arguments;
+    VEC(RegisterSetting) settings;
+    uint32_t dynamic_lds_bytes; /* for an unsized LDS array, as HIP's `extern __shared__` */
+    uint64_t max_steps;         /* per wave; 0 for the default of whoever runs it */
+    unsigned threads;           /* 0 for all cores */
+} Launch;
+
+static inline uint32_t launch_groups_along(const Launch *launch, unsigned axis)
+{
+    return (uint32_t)divide_up(launch->grid[axis], launch->group[axis]);
+}
+
+static inline uint64_t launch_group_count(const Launch *launch)
+{
+    return (uint64_t)launch_groups_along(launch, 0) * launch_groups_along(launch, 1) *
+           launch_groups_along(launch, 2);
+}
+
+#endif

@@ -1,0 +1,6 @@
+#include "core/version.h"
+
+const char *version_string(void)
+{
+    return GCNSIM_VERSION;
+}
