@@ -29,8 +29,8 @@ void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_
     (free((vec)->items), (vec)->items = NULL, (void)((vec)->count = (vec)->capacity = 0))
 
 /* `item` points at each element in turn; the array must not grow meanwhile. */
-#define FOR_EACH(item, vec)                                                                        \
-    for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; \
-         item++)
+#define FOR_EACH(item, vec)                                \
+    for (__typeof__(&(vec)->items[0]) item = (vec)->items; \
+         item && item < (vec)->items + (vec)->count; item++)
 
 #endif
