@@ -30,7 +30,7 @@ void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_
 
 /* `item` points at each element in turn; the array must not grow meanwhile. */
 #define FOR_EACH(item, vec)                                \
-    for (__typeof__(&(vec)->items[0]) item = (vec)->items; \
+    for (__typeof__((vec)->items[0]) *item = (vec)->items; \
          item && item < (vec)->items + (vec)->count; item++)
 
 #endif
