@@ -1,0 +1,222 @@
+/*
+ * A program ready to run: code and data at fixed addresses with relocations applied, and the
+ * kernels in it. It never changes once loaded, so threads may share it.
+ */
+#ifndef ISA_OBJECT_PROGRAM_H
+#define ISA_OBJECT_PROGRAM_H
+
+#include "core/finding.h"
+#include "core/launch.h"
+
+typedef struct Target Target;
+typedef struct Object Object;
+
+/* Undefined symbols lie here, each in an unmapped span of its own. */
+#define ADDRESS_UNDEFINED UINT64_C(0x7e0000000000)
+#define UNDEFINED_SYMBOL_SPAN (UINT64_C(1) << 24)
+
+typedef struct {
+    const char *name; /* ".text" */
+    uint64_t address, size;
+    const uint8_t *bytes; /* NULL if it is all zeros */
+    bool writable, executable;
+} Segment;
+
+typedef enum {
+    SYMBOL_LABEL,
+    SYMBOL_FUNCTION,
+    SYMBOL_DATA,
+    SYMBOL_LDS,       /* `address` is its offset in the LDS */
+    SYMBOL_UNDEFINED, /* nothing is mapped at `address`, unless the caller adds a region there */
+} SymbolKind;
+
+typedef struct {
+    const char *name;
+    SymbolKind kind;
+    uint64_t address, size; /* the size is 0 if it was not stated */
+} Symbol;
+
+typedef enum {
+    ABI_HSA,
+    ABI_PAL,     /* amdpal */
+    ABI_MESA,    /* mesa3d kernels, and those compiled for no OS */
+    ABI_LISTING, /* no descriptor: s[0:1] = arguments, s2 = workgroup id, v0 = work-item id */
+    ABI_SHADER,  /* a function or a shader: registers hold only what the launch sets */
+} Abi;
+
+/* In the order in which the enabled ones are packed from s0. */
+typedef enum {
+    USER_SGPR_SCRATCH_DESCRIPTOR = 1 << 0, /* 4 registers */
+    USER_SGPR_DISPATCH_POINTER = 1 << 1,   /* 2 */
+    USER_SGPR_QUEUE_POINTER = 1 << 2,      /* 2 */
+    USER_SGPR_KERNARG_POINTER = 1 << 3,    /* 2 */
+    USER_SGPR_DISPATCH_ID = 1 << 4,        /* 2 */
+    USER_SGPR_FLAT_SCRATCH_INIT = 1 << 5,  /* 2 */
+    USER_SGPR_SCRATCH_SIZE = 1 << 6,       /* 1 */
+    USER_SGPR_GROUP_COUNT_X = 1 << 7,      /* 1 each; code object v2 only */
+    USER_SGPR_GROUP_COUNT_Y = 1 << 8,
+    USER_SGPR_GROUP_COUNT_Z = 1 << 9,
+} UserSgpr;
+
+/* One register each, packed in this order from s[user_sgpr_count]. */
+typedef enum {
+    SYSTEM_SGPR_GROUP_ID_X = 1 << 0,
+    SYSTEM_SGPR_GROUP_ID_Y = 1 << 1,
+    SYSTEM_SGPR_GROUP_ID_Z = 1 << 2,
+    SYSTEM_SGPR_GROUP_INFO = 1 << 3,
+    SYSTEM_SGPR_SCRATCH_OFFSET = 1 << 4,
+} SystemSgpr;
+
+/*
+ * What a wave starts with. Where the file does not say which user SGPRs are enabled (PAL, no OS),
+ * the loader works it out from their number.
+ */
+typedef struct {
+    uint32_t user_sgprs, system_sgprs; /* sets of UserSgpr and SystemSgpr */
+    uint32_t user_sgpr_count;
+    uint32_t item_id_count;          /* 1 to 3, from v0 */
+    uint32_t mode;                   /* the MODE register: rounding, denormals, DX10_CLAMP, IEEE */
+    uint32_t lds_bytes;              /* static, LDS symbols included */
+    uint32_t scratch_bytes;          /* per work-item */
+    bool dynamic_stack;              /* it may need more scratch than that */
+    uint32_t scratch_element_bytes;  /* of the swizzled scratch descriptor; 4 as a rule */
+    uint32_t vgpr_count, sgpr_count; /* as allocated; all of them if the file does not say */
+} Descriptor;
+
+typedef enum {
+    HIDDEN_NONE, /* zeros will do */
+    HIDDEN_GLOBAL_OFFSET_X,
+    HIDDEN_GLOBAL_OFFSET_Y,
+    HIDDEN_GLOBAL_OFFSET_Z,
+    HIDDEN_BLOCK_COUNT_X, /* whole workgroups */
+    HIDDEN_BLOCK_COUNT_Y,
+    HIDDEN_BLOCK_COUNT_Z,
+    HIDDEN_GROUP_SIZE_X,
+    HIDDEN_GROUP_SIZE_Y,
+    HIDDEN_GROUP_SIZE_Z,
+    HIDDEN_REMAINDER_X,
+    HIDDEN_REMAINDER_Y,
+    HIDDEN_REMAINDER_Z,
+    HIDDEN_GRID_SIZE_X, /* Mesa: work-items */
+    HIDDEN_GRID_SIZE_Y,
+    HIDDEN_GRID_SIZE_Z,
+    HIDDEN_GROUP_COUNT_X, /* Mesa: workgroups, a partial one included */
+    HIDDEN_GROUP_COUNT_Y,
+    HIDDEN_GROUP_COUNT_Z,
+    HIDDEN_GRID_DIMS,
+    HIDDEN_PRINTF_BUFFER,
+    HIDDEN_HOSTCALL_BUFFER,
+    HIDDEN_HEAP,
+    HIDDEN_DEFAULT_QUEUE,
+    HIDDEN_COMPLETION_ACTION,
+    HIDDEN_MULTIGRID_SYNC,
+    HIDDEN_DYNAMIC_LDS_SIZE,
+    HIDDEN_PRIVATE_BASE, /* the high half of the aperture's address */
+    HIDDEN_SHARED_BASE,
+    HIDDEN_QUEUE_POINTER,
+} HiddenKind;
+
+typedef struct {
+    HiddenKind kind;
+    uint32_t offset, size; /* from the start of the kernarg segment */
+} HiddenArgument;
+
+typedef struct {
+    Signature signature; /* with the kernel's name */
+    Abi abi;
+    uint64_t entry;
+    uint64_t end;                /* of its code; an ABI_LISTING wave that gets here has finished */
+    uint64_t descriptor_address; /* 0 if it has none in memory */
+    Descriptor descriptor;
+    uint32_t explicit_offset; /* of the first explicit argument: 36 with no OS, else 0 */
+    uint32_t kernarg_bytes;   /* the whole segment; 0 if the file does not say */
+    const HiddenArgument *hidden;
+    size_t hidden_count;
+} Kernel;
+
+/* From the metadata's "id:count:size:...:format". The text has its escapes resolved. */
+typedef struct {
+    uint32_t id;
+    const uint32_t *argument_bytes;
+    size_t argument_count;
+    const char *text;
+} PrintfFormat;
+
+typedef struct {
+    const char *name; /* of its file */
+    const Target *target;
+    unsigned code_object_version; /* 2 to 6; 0 if it is not for HSA */
+    VEC(Segment) segments;        /* by address */
+    VEC(Symbol) symbols;          /* by address; with the local labels of assembly */
+    VEC(Kernel) kernels;          /* none if the file has only functions */
+    VEC(PrintfFormat) printf_formats;
+    struct ProgramDetail *detail;
+} Program;
+
+typedef struct {
+    const Target *target; /* NULL: what the file says, else gfx900 */
+    /* The assembly was compiled from this IR, whose lines its `.loc`s give: Places name those. */
+    const Source *compiled_from;
+} ProgramOptions;
+
+/*
+ * The loaders take assembly, an ELF code object or an offload bundle, and return NULL after an
+ * error. They copy what they keep. `options` may be NULL.
+ */
+Program *program_load(const char *path, const ProgramOptions *options, Diag *diag);
+Program *program_from_bytes(const char *name, const void *bytes, size_t size,
+                            const ProgramOptions *options, Diag *diag);
+Program *program_from_assembly(const Source *source, const ProgramOptions *options, Diag *diag);
+void program_free(Program *program);
+
+/* Adds a REGION_PROGRAM copy of each segment. */
+bool program_map(const Program *program, Memory *memory, Diag *diag);
+
+/*
+ * The kernel of that name or, for NULL, the only one; NULL after an error that lists them. The name
+ * may also be that of a function, and without kernels the only function will do.
+ */
+const Kernel *program_select_kernel(const Program *program, const char *name, Diag *diag);
+const Kernel *program_find_kernel(const Program *program, const char *name); /* NULL if none */
+/* The kernel, or else the function as an ABI_SHADER entry; NULL if there is neither. */
+const Kernel *program_find_entry(const Program *program, const char *name);
+const char *hidden_kind_name(HiddenKind kind);
+
+/* These return NULL if there is none. */
+const Symbol *program_find_symbol(const Program *program, const char *name);
+/* The function, variable or undefined symbol that holds the address, else the label before it. */
+const Symbol *program_symbol_at(const Program *program, uint64_t address);
+const Segment *program_segment_at(const Program *program, uint64_t address);
+
+/* An address as `gcnsim dis` and Places show it. */
+static inline uint64_t program_pc(uint64_t address)
+{
+    return address - ADDRESS_PROGRAM;
+}
+
+/*
+ * The instruction at an address: its line of assembly (or of `compiled_from`) if there is one, and
+ * its disassembly, which is put in `arena`. The file name lasts as long as the program.
+ */
+Place program_place(const Program *program, uint64_t address, Arena *arena);
+
+typedef enum {
+    LINES_ASSEMBLY, /* the text that was assembled */
+    LINES_SOURCE,   /* what `.loc` or DWARF says that it was compiled from */
+} LineTable;
+
+typedef struct {
+    const char *file; /* NULL if nothing is known */
+    uint32_t line, column;
+    const Source *text; /* NULL unless the program holds the file */
+} ProgramLine;
+
+ProgramLine program_line_at(const Program *program, LineTable table, uint64_t address);
+/*
+ * Where the first line from `*line` on that has code begins; sets `*line` to it. `file` may be a
+ * path's tail, or NULL for the main file. False if there is no such line.
+ */
+bool program_line_address(const Program *program, LineTable table, const char *file, uint32_t *line,
+                          uint64_t *address);
+
+#endif
