@@ -1,0 +1,61 @@
+/* A launch in progress, for callers that choose which wave runs next. */
+#ifndef SIM_DISPATCH_H
+#define SIM_DISPATCH_H
+
+#include "sim/sim.h"
+
+typedef struct Dispatch Dispatch;
+
+enum { MAX_GROUP_WAVES = 16 };
+
+typedef enum { MEMBER_READY, MEMBER_AT_BARRIER, MEMBER_ENDED, MEMBER_FAULTED } MemberState;
+
+/* A wave as its workgroup sees it. */
+typedef struct {
+    Wave *wave;
+    MemberState state;
+    uint64_t lanes;   /* those that hold a work-item */
+    uint64_t steps;   /* instructions run */
+    uint8_t *scratch; /* `scratch_bytes` of its group; see scratch_position */
+} Member;
+
+struct Group {
+    Dispatch *dispatch;
+    uint64_t index; /* x varies fastest */
+    uint32_t id[3], size[3];
+    /* Groups that exist at one time have different small numbers here, for side tables. */
+    uint32_t seat;
+    uint8_t *lds;
+    uint32_t lds_bytes;
+    uint64_t scratch_bytes; /* of each wave */
+    unsigned wave_count;
+    unsigned running, waiting; /* waves that have not ended, and those of them at a barrier */
+    Member members[MAX_GROUP_WAVES];
+};
+
+/* Sets up the arguments and the runtime's regions. Returns NULL after an error. */
+Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag);
+/* Destroy its groups first. Fills `result` but for `seconds`, if it is not NULL. */
+void dispatch_finish(Dispatch *dispatch, SimResult *result);
+
+const SimJob *dispatch_job(const Dispatch *dispatch);
+const Program *dispatch_program(const Dispatch *dispatch);
+uint32_t dispatch_lds_bytes(const Dispatch *dispatch);   /* of each group, static and dynamic */
+const Finding *dispatch_fault(const Dispatch *dispatch); /* the first; NULL if there was none */
+const Text *dispatch_printed(Dispatch *dispatch);        /* so far */
+
+/* `index` is below launch_group_count. */
+Group *group_create(Dispatch *dispatch, uint64_t index);
+void group_destroy(Group *group);
+
+/* The instruction that a wave will run next; `inst` is NULL if there is no valid one there. */
+Step group_peek(const Group *group, unsigned wave);
+/*
+ * Runs one instruction of a MEMBER_READY wave under the job's observers, and returns its new state.
+ * A wave that faults stays at the instruction. The step limit is enforced here.
+ */
+MemberState group_step(Group *group, unsigned wave);
+/* Lets the waves at a barrier go on, if all that have not ended are there. True if it did. */
+bool group_release_barrier(Group *group);
+
+#endif

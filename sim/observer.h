@@ -1,0 +1,69 @@
+/* Hooks through which checkers, the trace, the timing model and the debugger watch a run. */
+#ifndef SIM_OBSERVER_H
+#define SIM_OBSERVER_H
+
+#include "core/memory.h"
+
+typedef struct Group Group;
+typedef struct Inst Inst;
+typedef struct Wave Wave;
+
+typedef enum { SPACE_GLOBAL, SPACE_LDS, SPACE_GDS, SPACE_SCRATCH } Space;
+typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
+
+/*
+ * Some lanes' accesses to one space. An instruction may make several: one for each space that a
+ * flat address reaches, each half of a read2 or write2, and each dword of a wide access that is
+ * swizzled or partly out of range. None is made if no lane is active.
+ */
+typedef struct {
+    Space space;
+    AccessKind kind;
+    unsigned bytes; /* per lane */
+    uint64_t lanes; /* 1 for a scalar access */
+    /* Out of range, so that they read 0 and write nothing. They are not among `lanes`. */
+    uint64_t dropped;
+    bool scalar;
+    /* The first VGPR or SGPR that is loaded or stored (see sim/registers.h); 0 for an atomic. */
+    unsigned slot;
+    /* [WAVE_LANES]. LDS and GDS addresses count from 0; those of scratch from the start of the
+     * wave's block, in which the lanes' dwords are interleaved (see scratch_position). */
+    const uint64_t *addr;
+    /* [WAVE_LANES]: where those bytes are on the host. */
+    uint8_t *const *host;
+} Access;
+
+/* Where the byte at a lane's private address lies in its wave's block. */
+static inline uint64_t scratch_position(uint32_t address, unsigned lane)
+{
+    return (uint64_t)(address / 4) * 4 * WAVE_LANES + lane * 4 + address % 4;
+}
+
+/* One instruction of one wave. */
+typedef struct {
+    const Group *group;
+    const Wave *wave;
+    unsigned wave_index; /* in its group */
+    const Inst *inst;
+    uint64_t address; /* of the instruction */
+    /* Instructions are numbered densely from 0 across the program, for side tables. */
+    uint32_t inst_index;
+    uint64_t exec; /* before it ran */
+} Step;
+
+typedef enum {
+    GROUP_BEGIN,   /* its waves have their first values */
+    GROUP_BARRIER, /* the waves that wait at a barrier are about to go on */
+    GROUP_END,     /* all of its waves have ended */
+} GroupEvent;
+
+/* Any hook may be NULL. Observers never change the machine's state. */
+typedef struct {
+    void *self;
+    void (*before)(void *self, const Step *step);
+    void (*access)(void *self, const Step *step, const Access *access); /* before memory changes */
+    void (*after)(void *self, const Step *step);                        /* unless it faulted */
+    void (*group)(void *self, const Group *group, GroupEvent event);
+} Observer;
+
+#endif

@@ -1,0 +1,60 @@
+/* Runs a kernel. To run one a step at a time, see sim/dispatch.h and sim/cursor.h. */
+#ifndef SIM_SIM_H
+#define SIM_SIM_H
+
+#include "isa/object/program.h"
+#include "sim/observer.h"
+#include "sim/registers.h"
+
+/* A program's decoded code, kept for any number of launches, one at a time. */
+typedef struct Simulator Simulator;
+
+/* `host` is "baseline", "avx2", or NULL for the best. Returns NULL after an error. */
+Simulator *sim_create(const Program *program, const char *host, Diag *diag);
+void sim_free(Simulator *simulator);
+
+/* One launch. Everything that it points at must last until the run is over. */
+typedef struct {
+    const Kernel *kernel;
+    const Launch *launch;
+    /* Holds the buffers. The program and the runtime's regions are added unless they are there
+     * already, so a caller may map the program first, and may use one Memory again. */
+    Memory *memory;
+
+    /* With any observer, the run is deterministic and on one thread. */
+    const Observer *observers;
+    size_t observer_count;
+
+    /* If not 0, seeds the junk in registers, LDS and scratch that nothing has set; else zeros. */
+    uint64_t garbage_seed;
+    /* If not NULL, LIMIT_LDS_BYTES bytes: the LDS of the first workgroup starts as these, and is
+     * copied back when that group ends. Only the bytes that the group has are touched. */
+    uint8_t *lds_image;
+    uint32_t min_lds_bytes; /* allocate at least this much, for addresses that the caller chose */
+} SimJob;
+
+/* Kinds of fault. */
+#define FAULT_ADDRESS "address"
+#define FAULT_ILLEGAL "illegal-instruction"
+#define FAULT_UNSUPPORTED "unsupported" /* valid on a GPU, but not simulated */
+#define FAULT_TRAP "trap"
+#define FAULT_DEADLOCK "deadlock"
+#define FAULT_STEP_LIMIT "step-limit"
+
+typedef struct {
+    uint64_t waves, instructions;
+    double seconds;
+    const Finding *fault; /* NULL if the kernel ran to its end */
+    Text printed;         /* by the kernel's printf */
+    Registers registers;  /* of the first wave, when it ended or the run stopped */
+    Findings storage;
+} SimResult;
+
+/* False, after an error, if the launch does not suit the kernel. Free `result` either way. */
+bool sim_run(Simulator *simulator, const SimJob *job, SimResult *result, Diag *diag);
+void sim_result_free(SimResult *result);
+
+/* Where a launch puts the LDS of its PARAM_LDS argument number `argument`. */
+uint32_t sim_lds_address(const Kernel *kernel, const Launch *launch, size_t argument);
+
+#endif

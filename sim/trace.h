@@ -1,0 +1,20 @@
+/* An observer that lists each instruction, with EXEC and what it wrote. */
+#ifndef SIM_TRACE_H
+#define SIM_TRACE_H
+
+#include "isa/object/program.h"
+#include "sim/observer.h"
+
+typedef struct Trace Trace;
+
+/* Receives whole lines. */
+typedef void TraceSink(void *context, const char *text, size_t length);
+
+Trace *trace_create(const Program *program, TraceSink *sink, void *context);
+Observer trace_observer(Trace *trace);
+void trace_free(Trace *trace);
+
+/* The lanes of a mask with runs and strides folded, as "[0-15] 0x10 +4, [32-63] 0". */
+void trace_print_lanes(const uint32_t values[WAVE_LANES], uint64_t lanes, Text *out);
+
+#endif
