@@ -1,0 +1,138 @@
+/* One wavefront: its registers, and how to run it. */
+#ifndef SIM_WAVE_WAVE_H
+#define SIM_WAVE_WAVE_H
+
+#include "core/finding.h"
+#include "core/memory.h"
+#include "isa/inst.h"
+
+#include <string.h>
+
+typedef union {
+    _Alignas(64) uint32_t u32[WAVE_LANES];
+    int32_t i32[WAVE_LANES];
+    float f32[WAVE_LANES];
+} Vreg;
+
+/* Wave.sgpr is indexed by operand code, so it holds the named registers too. */
+enum {
+    SLOT_VCC = 106,
+    SLOT_M0 = 124,
+    SLOT_EXEC = 126,
+    SLOT_REGISTERS = 128, /* the slots from here up are not machine state */
+    SLOT_ZERO = 128,      /* a pair that always holds 0 */
+    SLOT_TEMPORARY = 130, /* four pairs, dead between instructions */
+    SLOT_COUNT = 138,
+};
+
+enum { WAVE_VGPRS = 256, WAVE_TEMPORARIES = 8 };
+
+/* Fields of the MODE register. */
+enum {
+    MODE_ROUND_F32_SHIFT = 0,
+    MODE_ROUND_F64_SHIFT = 2, /* f16 too */
+    MODE_DENORMAL_F32_SHIFT = 4,
+    MODE_DENORMAL_F64_SHIFT = 6, /* f16 too */
+    MODE_DX10_CLAMP = 1 << 8,
+    MODE_IEEE = 1 << 9,
+    MODE_FP16_OVERFLOW = 1 << 23,
+    MODE_GPR_INDEX = 1 << 27,
+    MODE_VSKIP = 1 << 28,
+    MODE_BRANCH_STACK_SHIFT = 29,
+};
+
+typedef enum {
+    WAVE_READY,   /* can go on: it was stepped, slept, or reached its step limit */
+    WAVE_BARRIER, /* has executed s_barrier; running it again goes on from there */
+    WAVE_ENDED,
+    WAVE_FAULTED, /* see engine_fault; the pc is that of the faulting instruction */
+} WaveStatus;
+
+typedef struct Engine Engine;
+
+/*
+ * Plain data, ready when zeroed: between runs, anything may be read, written or copied. Allocate
+ * it aligned to 64. The pages of unused VGPRs are never touched.
+ */
+typedef struct Wave {
+    _Alignas(64) uint32_t sgpr[SLOT_COUNT];
+    uint32_t scc; /* 0 or 1 */
+    uint32_t mode;
+    uint32_t trap_status;
+    uint32_t vgpr_count; /* those allocated, which bounds relative indexing; 0 for all */
+    uint32_t index;      /* within its group */
+    WaveStatus status;
+    uint64_t pc;    /* an address in Memory; stale while a handler runs, which has op->pc */
+    uint64_t steps; /* instructions executed */
+    /* The dispatcher's; only memory instructions look at these. */
+    struct Group *group;
+    struct WavePort *port;
+
+    /* Set by wave_run and wave_step for their handlers. */
+    Engine *engine;
+    Vreg temporary[WAVE_TEMPORARIES];
+
+    Vreg vgpr[WAVE_VGPRS];
+} Wave;
+
+/* The leading bytes of a Wave that hold all of its state, if it uses `vgprs` VGPRs. */
+static inline size_t wave_bytes(unsigned vgprs)
+{
+    return offsetof(Wave, vgpr) + vgprs * sizeof(Vreg);
+}
+
+static inline uint64_t wave_pair(const Wave *wave, unsigned slot)
+{
+    uint64_t value;
+    memcpy(&value, &wave->sgpr[slot], sizeof value);
+    return value;
+}
+
+static inline void wave_set_pair(Wave *wave, unsigned slot, uint64_t value)
+{
+    memcpy(&wave->sgpr[slot], &value, sizeof value);
+}
+
+static inline uint64_t wave_exec(const Wave *wave)
+{
+    return wave_pair(wave, SLOT_EXEC);
+}
+
+/* Which build of the lane loops runs. All give the same bits. */
+typedef enum { HOST_BEST, HOST_BASELINE, HOST_AVX2 } HostPath;
+
+bool host_path_available(HostPath path);
+
+/*
+ * An engine fetches code from `memory`, decodes what waves reach, and keeps it: code must not
+ * change under it. It serves one thread at a time and any number of waves, and is cheap to make.
+ * That thread's floating-point environment must be the default one.
+ */
+Engine *engine_new(const Target *target, const Memory *memory, HostPath path);
+void engine_free(Engine *engine);
+/* Before any run: a wave that reaches `pc` ends there, with no instruction counted. */
+void engine_end_at(Engine *engine, uint64_t pc);
+/* No wave that this engine has run has written a VGPR from this one up. */
+unsigned engine_vgprs_touched(const Engine *engine);
+
+/* The instruction at `pc`, valid as long as the engine; NULL if none can be decoded there. */
+const Inst *engine_inst(Engine *engine, uint64_t pc);
+
+typedef struct {
+    const char *kind; /* as in Finding: "address", "trap", "unsupported", "instruction", ... */
+    const char *message;
+    int lane; /* or NO_LANE */
+} WaveFault;
+
+/* Why a wave last faulted. Valid until the next fault. */
+const WaveFault *engine_fault(const Engine *engine);
+
+/*
+ * Runs to a barrier, the end or a fault. Returns WAVE_READY instead at the first branch, or soon
+ * after, once wave->steps has reached `step_limit`.
+ */
+WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit);
+/* Executes one instruction. */
+WaveStatus wave_step(Engine *engine, Wave *wave);
+
+#endif
