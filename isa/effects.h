@@ -1,0 +1,115 @@
+/* What an instruction reads, writes, occupies and waits for. */
+#ifndef ISA_EFFECTS_H
+#define ISA_EFFECTS_H
+
+#include "isa/inst.h"
+
+typedef enum {
+    UNIT_SALU,
+    UNIT_SMEM,
+    UNIT_VALU,
+    UNIT_VMEM, /* buffer, image, flat, global and scratch */
+    UNIT_LDS,
+    UNIT_EXPORT,   /* and GDS */
+    UNIT_BRANCH,   /* and messages */
+    UNIT_INTERNAL, /* s_nop, s_waitcnt, s_barrier and the like, which need no unit */
+    UNIT_COUNT
+} Unit;
+
+Unit isa_unit(const Inst *inst);
+const char *isa_unit_name(Unit unit);
+/* How long the instruction holds its ALU: 4 at full rate. */
+unsigned isa_issue_cycles(const Target *target, const Inst *inst);
+
+/* Registers by operand code: scalar registers, REG_SCC and VGPRs. */
+typedef struct {
+    uint16_t first;
+    uint8_t count;
+    int8_t operand; /* numbered as in Problem; NO_OPERAND if it is implicit */
+} RegRange;
+
+static inline bool ranges_overlap(RegRange a, RegRange b)
+{
+    return a.first < b.first + b.count && b.first < a.first + a.count;
+}
+
+/*
+ * VCCZ and EXECZ count as reads of VCC and EXEC. Relative moves and GPR indexing list the register
+ * that is named; the one that is reached depends on M0.
+ */
+typedef struct {
+    RegRange reads[10], writes[4];
+    uint8_t read_count, write_count;
+    /* Part of dst[0] keeps its value (a d16 load, UNUSED_PRESERVE); it is not among `reads`. */
+    bool merges;
+} Effects;
+
+void isa_effects(const Target *target, const Inst *inst, Effects *effects);
+
+/* Wait counters */
+
+typedef enum { COUNTER_VM, COUNTER_EXP, COUNTER_LGKM, COUNTER_COUNT } Counter;
+
+/* Operations of one queue finish in order, but for QUEUE_SMEM's. */
+typedef enum {
+    QUEUE_NONE,
+    QUEUE_VMEM,
+    QUEUE_FLAT, /* in order with QUEUE_VMEM, or QUEUE_LDS for lanes that reach LDS */
+    QUEUE_LDS,
+    QUEUE_GDS,
+    QUEUE_SMEM,
+    QUEUE_MESSAGE,
+    QUEUE_EXPORT,
+} Queue;
+
+Queue isa_queue(const Inst *inst);
+/* Bit c is set if the instruction raises Counter c. While expcnt is up, its data is in use. */
+unsigned isa_counters(const Target *target, const Inst *inst);
+
+typedef struct {
+    uint8_t count[COUNTER_COUNT];
+} Waitcnt;
+
+const char *counter_name(Counter counter); /* "vmcnt" */
+/* The largest value of a counter; as a field of s_waitcnt it waits for nothing. */
+unsigned counter_limit(const Target *target, Counter counter);
+Waitcnt waitcnt_unpack(const Target *target, unsigned imm);
+unsigned waitcnt_pack(const Target *target, Waitcnt wait); /* larger counts become the limit */
+
+/* Hardware registers, as s_getreg and s_setreg name them */
+
+enum {
+    HWREG_MODE = 1,
+    HWREG_STATUS,
+    HWREG_TRAPSTS,
+    HWREG_HW_ID,
+    HWREG_GPR_ALLOC,
+    HWREG_LDS_ALLOC,
+    HWREG_IB_STS,
+    HWREG_SH_MEM_BASES = 15,
+};
+
+typedef struct {
+    unsigned id, offset, width;
+} Hwreg;
+
+Hwreg hwreg_unpack(unsigned imm);
+unsigned hwreg_pack(Hwreg hwreg);
+
+/* Control flow */
+
+typedef enum {
+    FLOW_NEXT,
+    FLOW_JUMP,
+    FLOW_CONDITIONAL,
+    FLOW_CALL,          /* s_call_b64 */
+    FLOW_INDIRECT,      /* s_setpc_b64, s_rfe_b64, and the fork and join through registers */
+    FLOW_INDIRECT_CALL, /* s_swappc_b64 */
+    FLOW_END,
+} Flow;
+
+Flow isa_flow(const Inst *inst);
+/* For FLOW_JUMP, FLOW_CONDITIONAL and FLOW_CALL, of an instruction at `address`. */
+uint64_t isa_branch_target(const Inst *inst, uint64_t address);
+
+#endif

@@ -1,0 +1,257 @@
+/* The instruction table, and one instruction with its operands. */
+#ifndef ISA_INST_H
+#define ISA_INST_H
+
+#include "isa/operand.h"
+
+/*
+ * An opcode names a behaviour. It is OP_ and LLVM's gfx9 spelling without _e32 or the like; where
+ * gfx9 lacks the instruction, the spelling of the last generation that has it. So:
+ *   OP_v_add_co_u32 writes a carry (gfx6-7's v_add_i32, gfx8's v_add_u32); likewise sub_co,
+ *     subrev_co, addc_co, subb_co and subbrev_co. OP_v_add_u32 and OP_v_add_i32 are gfx9's alone.
+ *   OP_v_mad_legacy_f16 is gfx8's v_mad_f16; likewise mad_legacy_u16, mad_legacy_i16,
+ *     fma_legacy_f16, div_fixup_legacy_f16 and interp_p2_legacy_f16.
+ */
+typedef enum {
+#define INST(name, ...) OP_##name,
+#include "isa/insts.def"
+    OP_COUNT
+} Opcode;
+
+typedef enum {
+    FORMAT_SOP1,
+    FORMAT_SOP2,
+    FORMAT_SOPC,
+    FORMAT_SOPK,
+    FORMAT_SOPP,
+    FORMAT_SMEM, /* SMRD before gfx8 */
+    FORMAT_VOP1,
+    FORMAT_VOP2,
+    FORMAT_VOPC,
+    FORMAT_VOP3,
+    FORMAT_VOP3P,
+    FORMAT_VINTRP,
+    FORMAT_DS,
+    FORMAT_MUBUF,
+    FORMAT_MTBUF,
+    FORMAT_MIMG,
+    FORMAT_FLAT,
+    FORMAT_GLOBAL,
+    FORMAT_SCRATCH,
+    FORMAT_EXP,
+    FORMAT_COUNT
+} Format;
+
+/* VOP1, VOP2, VOPC and VINTRP rows have several forms. All other rows have FORM_PLAIN alone. */
+typedef enum { FORM_PLAIN, FORM_E64, FORM_SDWA, FORM_DPP } Form;
+
+/* How fast a vector ALU instruction is; see isa_issue_cycles(). */
+typedef enum {
+    RATE_FULL,
+    RATE_HALF,
+    RATE_QUARTER,
+    RATE_FMA32,   /* full with FEATURE_FAST_FMA32, else quarter */
+    RATE_F64_ADD, /* the rest follow Target.f64_rate */
+    RATE_F64,
+    RATE_F64_TRANS,
+} Rate;
+
+/* Implicit operands and other traits of a row. */
+enum {
+    READS_SCC = 1 << 0,
+    WRITES_SCC = 1 << 1,
+    READS_VCC = 1 << 2,
+    READS_EXEC = 1 << 3, /* said of scalar instructions; vector ones read it unless IGNORES_EXEC */
+    WRITES_EXEC = 1 << 4,
+    IGNORES_EXEC = 1 << 5,
+    READS_M0 = 1 << 6, /* isa_effects() adds the reads that depend on the target or a modifier */
+    WRITES_M0 = 1 << 7,
+    READS_DST = 1 << 8, /* may leave some or all of dst[0] as it was */
+    TIED = 1 << 9,      /* the last source is dst[0], and is not written in assembly */
+    LOADS = 1 << 10,
+    STORES = 1 << 11,
+    ATOMIC = LOADS | STORES,
+    FORMATTED = 1 << 12, /* converts through a data format */
+    D16 = 1 << 13,       /* 16-bit data in registers */
+    TWO_OFFSETS = 1 << 14,
+    GDS_ONLY = 1 << 15,
+    NO_SDWA = 1 << 16,
+    NO_DPP = 1 << 17,
+    NO_E64 = 1 << 18,
+    OP_SEL = 1 << 19,    /* VOP3 with op_sel */
+    INT_CLAMP = 1 << 20, /* an integer result that clamp saturates, from gfx8 */
+    REVERSED = 1 << 21,  /* the integer *rev* instructions */
+    MIX = 1 << 22,       /* op_sel_hi says which sources are f16 */
+};
+
+enum { MAX_DSTS = 2, MAX_SRCS = 4, MAX_INST_BYTES = 8, NO_OPCODE = -1 };
+
+typedef struct {
+    const char *name; /* as in the Opcode; isa_mnemonic() gives a target's spelling */
+    uint8_t format;   /* a Format; isa_format() gives a target's */
+    uint8_t rate;
+    uint8_t dst[MAX_DSTS], src[MAX_SRCS]; /* OperandTypes */
+    uint8_t immediate;                    /* an Immediate */
+    int16_t opcode[GENERATION_COUNT];
+    uint32_t flags;
+    uint32_t features; /* that a chip needs to have it */
+} InstRow;
+
+/* What Inst.imm means. */
+typedef enum {
+    IMM_NONE,
+    IMM_SIGNED,
+    IMM_UNSIGNED,
+    IMM_OPTIONAL, /* s_endpgm's */
+    IMM_BRANCH,   /* signed dwords from the next instruction */
+    IMM_WAITCNT,
+    IMM_HWREG,
+    IMM_SENDMSG,
+    IMM_GPR_IDX,
+    IMM_PROBE,
+    IMM_ATTRIBUTE, /* attribute * 4 + channel */
+    IMM_EXPORT,    /* the export target */
+} Immediate;
+
+/*
+ * Where operands are. An ALU instruction has its sources in the order of assembly, and whatever
+ * assembly shows is explicit in every form, so that semantics need not look at the form:
+ *   compares           dst[0] is the mask (VCC in the short form)
+ *   carries, div_scale dst[1] is the mask written; src[2] the mask read, as for v_cndmask_b32
+ *   v_mac, v_fmac      src[2] is dst[0]; so is src[0] of s_addk_i32 and s_mulk_i32
+ *   v_madmk, v_madak   the constant is src[1] or src[2], as CODE_LITERAL
+ *   s_cmpk, s_setreg   src[0] and `imm`; s_setreg_imm32_b32 has CODE_LITERAL there
+ *   v_swap_b32         dst[1] is src[0], and src[1] is dst[0]
+ * A memory instruction has its result in dst[0] (an atomic only with glc, but for DS), and:
+ */
+enum {
+    SRC_ADDRESS = 0, /* VGPRs: index then offset, or an address; absent for `off` */
+    SRC_DATA = 1,    /* what is stored, or an atomic's operands */
+    SRC_DATA1 = 2,   /* DS */
+    SRC_BASE = 2,    /* SGPRs: a descriptor, a scalar load's base, or saddr */
+    SRC_OFFSET = 3,  /* soffset; absent where a scalar load has only `offset` */
+    SRC_SAMPLER = 3, /* MIMG */
+};
+
+typedef enum {
+    SEL_BYTE_0,
+    SEL_BYTE_1,
+    SEL_BYTE_2,
+    SEL_BYTE_3,
+    SEL_WORD_0,
+    SEL_WORD_1,
+    SEL_DWORD
+} Sel;
+typedef enum { UNUSED_PAD, UNUSED_SEXT, UNUSED_PRESERVE } DstUnused;
+typedef enum { OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2 } Omod;
+
+/* Values below DPP_ROW_SHL are quad_perm; the three row moves add a count from 1 to 15. */
+enum {
+    DPP_ROW_SHL = 0x100,
+    DPP_ROW_SHR = 0x110,
+    DPP_ROW_ROR = 0x120,
+    DPP_WAVE_SHL = 0x130,
+    DPP_WAVE_ROL = 0x134,
+    DPP_WAVE_SHR = 0x138,
+    DPP_WAVE_ROR = 0x13c,
+    DPP_ROW_MIRROR = 0x140,
+    DPP_ROW_HALF_MIRROR = 0x141,
+    DPP_ROW_BCAST15 = 0x142,
+    DPP_ROW_BCAST31 = 0x143,
+};
+
+enum { OP_SEL_DST = 1 << 3 };
+
+typedef struct {
+    uint16_t op;  /* an Opcode */
+    uint8_t form; /* a Form */
+    uint8_t size; /* in bytes; set by decoding, parsing and isa_complete() */
+    Operand dst[MAX_DSTS], src[MAX_SRCS];
+    uint32_t literal;
+    int32_t imm; /* sign-extended for IMM_SIGNED and IMM_BRANCH, else zero-extended */
+
+    /* Vector ALU */
+    bool clamp;
+    uint8_t omod;
+    uint8_t op_sel, op_sel_hi; /* bit i is for src[i] */
+    struct {
+        uint8_t dst_sel, dst_unused, src_sel[2];
+    } sdwa;
+    struct {
+        uint16_t control;
+        uint8_t row_mask, bank_mask;
+        bool bound_ctrl;
+    } dpp;
+
+    /* Memory */
+    int32_t offset;           /* in bytes on every target */
+    uint8_t offset0, offset1; /* instead, for TWO_OFFSETS; in elements */
+    bool has_offset;          /* gfx9 SMEM: the encoding has `offset` as well as SRC_OFFSET */
+    bool glc, slc, gds, lds, tfe, offen, idxen, addr64;
+    uint8_t data_format, number_format; /* MTBUF */
+
+    /* Graphics */
+    uint8_t dmask; /* for an export, the enabled sources */
+    bool unorm, da, r128, lwe, d16, high, done, compr, vm;
+} Inst;
+
+extern const InstRow isa_rows[OP_COUNT];
+
+static inline const InstRow *isa_row(const Inst *inst)
+{
+    return &isa_rows[inst->op];
+}
+
+/* Whether the row has every one of `flags`. */
+static inline bool isa_is(const Inst *inst, uint32_t flags)
+{
+    return (isa_row(inst)->flags & flags) == flags;
+}
+
+/* Lookup */
+
+bool isa_available(const Target *target, Opcode op);
+bool isa_has_form(const Target *target, Opcode op, Form form);
+/* Differs from the row's where gfx8 moved a VOP2 instruction to VOP3. */
+Format isa_format(const Target *target, Opcode op);
+const char *isa_mnemonic(const Target *target, Opcode op);
+/* By a lower-case mnemonic without _e32 or the like; false if the target has none such. */
+bool isa_find(const Target *target, const char *mnemonic, Opcode *op);
+/* Image, interpolation and export instructions, which cannot be run. */
+bool isa_is_graphics(Opcode op);
+
+/* Building and encoding */
+
+/* With the row's operand types and widths, and every modifier at its default. */
+Inst isa_make(Opcode op, Form form);
+/*
+ * Once operand codes and modifiers are set, derives the rest: tied operands, `size`, and the widths
+ * and presence of memory operands. Only two are the caller's to remove, by zeroing them: SRC_OFFSET
+ * of SMEM, and SRC_BASE of global and scratch.
+ */
+void isa_complete(const Target *target, Inst *inst);
+
+/* Operands are numbered for messages: dst[i] is i, and src[i] is MAX_DSTS + i. */
+enum { NO_OPERAND = -1, MAX_OPERANDS = MAX_DSTS + MAX_SRCS };
+
+typedef struct {
+    int operand;
+    char message[200];
+} Problem;
+
+/* Whether the target can encode a completed instruction. `problem` may be NULL. */
+bool isa_check(const Target *target, const Inst *inst, Problem *problem);
+/* For an instruction that passes isa_check(). Returns the size. A literal is at byte 4. */
+unsigned isa_encode(const Target *target, const Inst *inst, uint8_t bytes[MAX_INST_BYTES]);
+/* False if the bytes are no instruction of the target, or are cut short. */
+bool isa_decode(const Target *target, const uint8_t *bytes, size_t size, Inst *inst);
+
+/* Printing, in LLVM's syntax */
+
+void isa_print(const Target *target, const Inst *inst, Text *out);
+/* With `symbol` in place of the branch offset or the literal. */
+void isa_print_symbolic(const Target *target, const Inst *inst, const char *symbol, Text *out);
+/* "s[4:7]", "vcc", "v3" */
+void isa_print_register(const Target *target, unsigned code, unsigned dwords, Text *out);
+
+#endif
