@@ -7,12 +7,12 @@
 
 #include "core/finding.h"
 #include "core/launch.h"
+#include "isa/target.h"
 
-typedef struct Target Target;
-typedef struct Object Object;
-
+/* Where the scratch memory lies that Mesa's SCRATCH_RSRC_DWORD0 and 1 describe. */
+#define ADDRESS_SCRATCH UINT64_C(0x7e0000000000)
 /* Undefined symbols lie here, each in an unmapped span of its own. */
-#define ADDRESS_UNDEFINED UINT64_C(0x7e0000000000)
+#define ADDRESS_UNDEFINED UINT64_C(0x7d0000000000)
 #define UNDEFINED_SYMBOL_SPAN (UINT64_C(1) << 24)
 
 typedef struct {
