@@ -1,0 +1,112 @@
+/*
+ * Judges a compiler by running what it made: each function of a module runs in the reference
+ * interpreter and, compiled, in the simulator, on the same generated inputs.
+ */
+#ifndef FRONTEND_VERIFY_VERIFY_H
+#define FRONTEND_VERIFY_VERIFY_H
+
+#include "core/finding.h"
+#include "core/request.h"
+
+typedef enum {
+    SUBJECT_OWN,      /* our frontend */
+    SUBJECT_COMMAND,  /* a compiler's command line */
+    SUBJECT_COMPILED, /* assembly or a code object */
+    SUBJECT_IR,       /* other IR, which is interpreted too */
+} SubjectKind;
+
+enum { DEFAULT_COMPILER_SECONDS = 30 };
+
+/* What is under test. Zeroed, it is our frontend. */
+typedef struct {
+    SubjectKind kind;
+    const char *text;         /* the command line or the path, as it was given */
+    const char *const *words; /* SUBJECT_COMMAND */
+    size_t word_count;
+    const char *mcpu; /* what the command line asks for, or NULL */
+    unsigned seconds; /* for one run of the command; 0 for the default */
+} Subject;
+
+/* Reads `own`, a path or a command line into `subject`, whose time limit stays. */
+bool subject_parse(Arena *arena, const char *text, Loc loc, Subject *subject, Diag *diag);
+
+typedef enum {
+    VERDICT_MATCH,
+    VERDICT_MISMATCH,
+    VERDICT_VACUOUS,
+    VERDICT_UNDEFINED,
+    VERDICT_UNSUPPORTED,
+    VERDICT_ERROR,
+    VERDICT_COUNT,
+} Verdict;
+
+const char *verdict_name(Verdict verdict);
+
+typedef struct {
+    const char *name, *value;
+} InputShown;
+
+/* A mismatch, on the smallest input that was found to show it. */
+typedef struct {
+    const char *kind;     /* "value", "stray-store", "fault", "waitcnt" or "hazard" */
+    const char *launch;   /* "1 lane" */
+    const char *where;    /* "out[3]"; NULL unless memory or a register differs */
+    const char *expected; /* what the IR allows there */
+    const char *actual;
+    const InputShown *inputs;
+    size_t input_count;
+    Place reference; /* the IR instruction that wrote the expected value */
+    Place writer;    /* the instruction that wrote the wrong one, or that faulted */
+    Place producer;  /* the one that computed it, or else the other one involved */
+    int lane;        /* or NO_LANE */
+} Mismatch;
+
+typedef struct {
+    const char *file, *function, *mcpu;
+    Verdict verdict;
+    const char *reason; /* NULL for a match */
+    uint64_t bytes_compared, bytes_dropped;
+    uint32_t trials; /* those on which the IR was defined */
+    const Mismatch *mismatch;
+    const char *shrunk;    /* after verify_shrink: the module's text */
+    const char *case_path; /* after verify_save */
+} Judgement;
+
+typedef struct {
+    Subject subject;
+    /* Gives the target, the one function to judge (`kernel`), the seed, the threads to use on one
+     * module, and any inputs that are pinned. */
+    const LaunchRequest *request;
+    uint32_t trials; /* 0 for as many as a fixed amount of work allows */
+    /* Either may be NULL. `wanted` picks functions by their position among the definitions;
+     * `judged` is called from any thread as each verdict is reached. */
+    bool (*wanted)(void *context, size_t position);
+    void (*judged)(void *context);
+    void *context;
+} VerifyOptions;
+
+/* Ready when zeroed. It holds copies, so it outlives the source. */
+typedef struct {
+    Arena arena;
+    VEC(Judgement) list;
+} Judgements;
+
+/* Appends a judgement for each definition that is wanted, in their order. False, after an error,
+ * if the module cannot be read or the options do not fit it. Threads may call it at once. */
+bool verify_module(const Source *source, const VerifyOptions *options, Judgements *judgements,
+                   Diag *diag);
+/* How many functions the text defines, without parsing it. */
+size_t verify_count_definitions(const Source *source);
+
+/* Shrinks a mismatch of `source` while it stays one of the same kind, and sets its `shrunk`. Code
+ * that is already compiled cannot follow, so there the text stays as it is. */
+void verify_shrink(const Source *source, const VerifyOptions *options, Judgement *judgement,
+                   Arena *arena);
+/* Writes a mismatch, shrunk if it has been, as `folder`/`name`/`name`.case with the files that the
+ * case needs, and sets its `case_path`. The folders are made. */
+bool verify_save(const Source *source, const VerifyOptions *options, Judgement *judgement,
+                 const char *folder, const char *name, Arena *arena, Diag *diag);
+
+void judgements_free(Judgements *judgements);
+
+#endif
