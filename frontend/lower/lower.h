@@ -1,0 +1,36 @@
+/* Our compiler: from LLVM IR to GCN assembly. */
+#ifndef FRONTEND_LOWER_LOWER_H
+#define FRONTEND_LOWER_LOWER_H
+
+#include "core/diag.h"
+#include "isa/target.h"
+
+typedef struct IrModule IrModule;
+
+/* The defaults are all zero. */
+typedef struct {
+    bool unoptimised;        /* -O0 */
+    bool line_directives;    /* .file and .loc, giving lines of the IR */
+    const char *only;        /* this function and what it reaches; NULL for all */
+    const char *print_after; /* the name of a pass, or "all" */
+    Text *dumps;             /* receives what `print_after` asks for */
+} LowerOptions;
+
+typedef enum {
+    LOWER_OK,
+    LOWER_UNSUPPORTED,    /* the IR uses something that we cannot lower */
+    LOWER_INTERNAL_ERROR, /* a fault of the compiler */
+} LowerStatus;
+
+/*
+ * Appends the assembly to `out`. It rewrites `module`, so pass one that nothing else needs.
+ * Each function that fails gets an error in `diag`, naming it and the cause; the worst status is
+ * returned, and `out` is then left as it was.
+ */
+LowerStatus lower_module(IrModule *module, const Target *target, const LowerOptions *options,
+                         Text *out, Diag *diag);
+
+/* The names that `print_after` takes, in the order in which they run; NULL past the last. */
+const char *lower_pass_name(size_t index);
+
+#endif
