@@ -51,6 +51,7 @@ typedef enum {
     RATE_HALF,
     RATE_QUARTER,
     RATE_FMA32,   /* full with FEATURE_FAST_FMA32, else quarter */
+    RATE_INT64,   /* 64-bit shifts and compares */
     RATE_F64_ADD, /* the rest follow Target.f64_rate */
     RATE_F64,
     RATE_F64_TRANS,
@@ -82,6 +83,8 @@ enum {
     INT_CLAMP = 1 << 20, /* an integer result that clamp saturates, from gfx8 */
     REVERSED = 1 << 21,  /* the integer *rev* instructions */
     MIX = 1 << 22,       /* op_sel_hi says which sources are f16 */
+    GATHER = 1 << 23,
+    NO_D16 = 1 << 24, /* an image instruction without that modifier */
 };
 
 enum { MAX_DSTS = 2, MAX_SRCS = 4, MAX_INST_BYTES = 8, NO_OPCODE = -1 };
