@@ -14,9 +14,8 @@ typedef enum { MEMBER_READY, MEMBER_AT_BARRIER, MEMBER_ENDED, MEMBER_FAULTED } M
 typedef struct {
     Wave *wave;
     MemberState state;
-    uint64_t lanes;   /* those that hold a work-item */
-    uint64_t steps;   /* instructions run */
-    uint8_t *scratch; /* `scratch_bytes` of its group; see scratch_position */
+    uint64_t lanes; /* those that hold a work-item */
+    uint64_t steps; /* instructions run */
 } Member;
 
 struct Group {
@@ -47,6 +46,9 @@ const Text *dispatch_printed(Dispatch *dispatch);        /* so far */
 /* `index` is below launch_group_count. */
 Group *group_create(Dispatch *dispatch, uint64_t index);
 void group_destroy(Group *group);
+
+/* `size` bytes at a position in a wave's scratch, until it next runs; NULL if out of range. */
+uint8_t *group_scratch(Group *group, unsigned wave, uint64_t position, unsigned size);
 
 /* The instruction that a wave will run next; `inst` is NULL if there is no valid one there. */
 Step group_peek(const Group *group, unsigned wave);

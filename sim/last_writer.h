@@ -6,9 +6,10 @@
 
 typedef struct {
     /* What to watch: these bytes of a space or, if `size` is 0, a register of the first wave. */
+    const Target *target;
     Space space;
     uint64_t address, size;
-    unsigned slot, slot_lane;
+    unsigned code, register_lane;
 
     bool found;
     uint64_t instruction; /* its address, for program_place */

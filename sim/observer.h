@@ -3,9 +3,9 @@
 #define SIM_OBSERVER_H
 
 #include "core/memory.h"
+#include "isa/inst.h"
 
 typedef struct Group Group;
-typedef struct Inst Inst;
 typedef struct Wave Wave;
 
 typedef enum { SPACE_GLOBAL, SPACE_LDS, SPACE_GDS, SPACE_SCRATCH } Space;
@@ -24,8 +24,7 @@ typedef struct {
     /* Out of range, so that they read 0 and write nothing. They are not among `lanes`. */
     uint64_t dropped;
     bool scalar;
-    /* The first VGPR or SGPR that is loaded or stored (see sim/registers.h); 0 for an atomic. */
-    unsigned slot;
+    unsigned part; /* how many bytes of the instruction's data come before these */
     /* [WAVE_LANES]. LDS and GDS addresses count from 0; those of scratch from the start of the
      * wave's block, in which the lanes' dwords are interleaved (see scratch_position). */
     const uint64_t *addr;

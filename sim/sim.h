@@ -27,15 +27,13 @@ typedef struct {
 
     /* If not 0, seeds the junk in registers, LDS and scratch that nothing has set; else zeros. */
     uint64_t garbage_seed;
-    /* If not NULL, LIMIT_LDS_BYTES bytes: the LDS of the first workgroup starts as these, and is
-     * copied back when that group ends. Only the bytes that the group has are touched. */
-    uint8_t *lds_image;
-    uint32_t min_lds_bytes; /* allocate at least this much, for addresses that the caller chose */
+    /* Without `launch->max_steps`, a kernel is hung once no wave has ended for this long. */
+    double patience_seconds; /* 0 for the default */
 } SimJob;
 
 /* Kinds of fault. */
 #define FAULT_ADDRESS "address"
-#define FAULT_ILLEGAL "illegal-instruction"
+#define FAULT_ILLEGAL "instruction"
 #define FAULT_UNSUPPORTED "unsupported" /* valid on a GPU, but not simulated */
 #define FAULT_TRAP "trap"
 #define FAULT_DEADLOCK "deadlock"
@@ -54,7 +52,10 @@ typedef struct {
 bool sim_run(Simulator *simulator, const SimJob *job, SimResult *result, Diag *diag);
 void sim_result_free(SimResult *result);
 
-/* Where a launch puts the LDS of its PARAM_LDS argument number `argument`. */
+/*
+ * Where a launch puts the LDS of its PARAM_LDS argument number `argument`. If that names a buffer,
+ * each group's block starts as a copy of it, and the first group's is copied back at the end.
+ */
 uint32_t sim_lds_address(const Kernel *kernel, const Launch *launch, size_t argument);
 
 #endif

@@ -14,7 +14,4 @@ Trace *trace_create(const Program *program, TraceSink *sink, void *context);
 Observer trace_observer(Trace *trace);
 void trace_free(Trace *trace);
 
-/* The lanes of a mask with runs and strides folded, as "[0-15] 0x10 +4, [32-63] 0". */
-void trace_print_lanes(const uint32_t values[WAVE_LANES], uint64_t lanes, Text *out);
-
 #endif
