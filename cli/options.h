@@ -34,6 +34,9 @@ bool options_parse(const Command *command, const OptionGroup *groups, size_t gro
 const char *options_one_file(const Command *command, Words *words, Operands operands, Diag *diag);
 bool option_number(const Word *value, const char *option, uint64_t least, uint64_t most,
                    uint64_t *number, Diag *diag);
+/* Splits KEY=REST; `usage` is shown if the value has another form. */
+bool option_split(Arena *arena, const Word *value, const char *usage, const char **key, Word *rest,
+                  Diag *diag);
 /* Refuses an output that is the same file as an input. */
 bool option_spares_input(const char *output, const char *input, Diag *diag);
 

@@ -50,6 +50,19 @@ bool file_read(const char *path, uint64_t limit, Text *bytes, Diag *diag)
     return ok;
 }
 
+bool file_read_part(const char *path, uint64_t offset, uint64_t size, void *bytes, Diag *diag)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return diag_error_in(diag, path, "cannot open: %s", strerror(errno));
+    bool ok = fseeko(stream, (off_t)offset, SEEK_SET) == 0 && fread(bytes, 1, size, stream) == size;
+    if (!ok)
+        diag_error_in(diag, path, "cannot read: %s",
+                      feof(stream) ? "it ends too soon" : strerror(errno));
+    fclose(stream);
+    return ok;
+}
+
 bool file_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');

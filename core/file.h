@@ -8,6 +8,7 @@
 
 /* Appends the file to `bytes`, and refuses one over `limit`. The path "-" is standard input. */
 bool file_read(const char *path, uint64_t limit, Text *bytes, Diag *diag);
+bool file_read_part(const char *path, uint64_t offset, uint64_t size, void *bytes, Diag *diag);
 const char *file_display_name(const char *path);
 bool file_has_extension(const char *path, const char *extension); /* in any letter case */
 bool file_is_same(const char *a, const char *b);

@@ -12,8 +12,11 @@ typedef struct {
     const char *separator; /* between pieces; NULL for two spaces */
 } FoldStyle;
 
-/* Appends, say, `[0..15] 0, 4 .. 60  [16..61] 7  [62] 3, 9`. */
+/* Appends, say, `[0..15] 0, 4 .. 60  [16..61] 7  [62..63] 3, 9`. */
 void fold_array(const void *bytes, uint64_t count, FoldStyle style, Text *out);
+/* The same for the elements that are `selected`. */
+void fold_selected(const void *bytes, const bool *selected, uint64_t count, FoldStyle style,
+                   Text *out);
 /* The same for one value per lane; lanes outside `active` are marked `(inactive)`. */
 void fold_lanes(const void *bytes, uint64_t active, FoldStyle style, Text *out);
 

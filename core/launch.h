@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     Param param;
     const uint8_t *value; /* `param.size` bytes: the value or the buffer's address; NULL for LDS */
-    const char *buffer;   /* PARAM_BUFFER: its region's name, or NULL if a raw address was given */
+    const char *buffer;   /* its region's name, if it has one. For LDS: the contents, in and out */
     uint32_t lds_bytes;   /* PARAM_LDS: whoever runs the kernel places it after the static LDS */
     bool defaulted;
 } Argument;
@@ -57,6 +57,9 @@ typedef struct {
     uint64_t max_steps;         /* per wave; 0 for the default of whoever runs it */
     unsigned threads;           /* 0 for all cores */
 } Launch;
+
+/* The buffer that a KEY names, or NULL. */
+Region *launch_buffer(const Launch *launch, const Memory *memory, const char *key);
 
 static inline uint32_t launch_groups_along(const Launch *launch, unsigned axis)
 {

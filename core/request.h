@@ -20,6 +20,13 @@ typedef struct {
     Loc loc;
 } SettingRequest;
 
+/* One --buf-offset: the argument points this far into its buffer. */
+typedef struct {
+    const char *key;
+    Loc loc;
+    uint64_t bytes;
+} OffsetRequest;
+
 /* Ready when zeroed, but for `seed`. Where a key is given twice, the later one wins. */
 typedef struct {
     Arena arena;
@@ -28,21 +35,33 @@ typedef struct {
     uint32_t grid[3], group[3]; /* zeros if not given; --lanes sets both */
     uint32_t dimensions;
     VEC(ArgumentRequest) arguments;
+    VEC(OffsetRequest) offsets;
     VEC(SettingRequest) settings;
     uint32_t dynamic_lds_bytes;
     uint64_t seed, max_steps;
     unsigned threads;
 } LaunchRequest;
 
+/* A KEY is a position from 0, or else a name. */
+bool key_position(const char *key, uint64_t *position);
+bool key_names(const char *key, size_t position, const Param *param);
 /* The last request that names parameter `position`, or NULL. */
 const ArgumentRequest *request_for(const LaunchRequest *request, size_t position,
                                    const Param *param);
+/* Appends the bytes of an --arg, however many; `param` only suggests their type. */
+bool request_value_bytes(const ArgumentRequest *argument, const Param *param, ScalarType *type,
+                         Text *bytes, Diag *diag);
 /* Parses an --arg into `param->size` bytes. */
 bool request_value(const ArgumentRequest *argument, const Param *param, uint8_t *bytes, Diag *diag);
 /* Makes the buffers in `memory` and gives each argument that was left out a default.
  * `launch` lives in the arena of `memory`. */
 bool request_bind(const LaunchRequest *request, const Signature *signature, Memory *memory,
                   Launch *launch, Diag *diag);
+/* The same for the grid and workgroup alone. */
+bool request_shape(const LaunchRequest *request, const Signature *signature, Launch *launch,
+                   Diag *diag);
+/* What `random` is seeded with in the buffer of that name. */
+uint64_t request_seed_for(const LaunchRequest *request, const char *buffer);
 void request_free(LaunchRequest *request);
 
 #endif

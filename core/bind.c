@@ -1,0 +1,299 @@
+/* Turns a request into a launch of one kernel: buffers, argument values and register settings. */
+#include "core/layout.h"
+#include "core/limits.h"
+#include "core/map.h"
+#include "core/random.h"
+#include "core/request.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+enum { DEFAULT_INTEGER = 64, DEFAULT_FLOAT = 2, DEFAULT_LDS_BYTES_PER_ITEM = 16 };
+
+typedef struct {
+    const LaunchRequest *request;
+    Signature signature;
+    Memory *memory;
+    Launch *launch;
+    Diag *diag;
+} Binder;
+
+uint64_t request_seed_for(const LaunchRequest *request, const char *buffer)
+{
+    return mix_bits(request->seed) ^ hash_bytes(buffer, strlen(buffer));
+}
+
+/* Small launches get room for wide strides; large ones, for a double4 per work-item. */
+static uint64_t default_buffer_bytes(const Binder *binder)
+{
+    const uint32_t *grid = binder->launch->grid;
+    uint64_t items = (uint64_t)grid[0] * grid[1] * grid[2];
+    uint64_t roomy = MIN_OF(MAX_OF(items, WAVE_LANES) * 1024, UINT64_C(16) << 20);
+    uint64_t fair_share =
+        MIN_OF(LIMIT_MEMORY_BYTES / 4 / binder->signature.param_count, LIMIT_BUFFER_BYTES);
+    return MIN_OF(MAX_OF(roomy, items * 32), fair_share & ~UINT64_C(63));
+}
+
+static const Region *make_buffer(const Binder *binder, const char *name,
+                                 const ArgumentRequest *given, ScalarType type)
+{
+    Region *region =
+        memory_add(binder->memory, REGION_BUFFER, name,
+                   given ? given->data.size : default_buffer_bytes(binder), binder->diag);
+    if (!region)
+        return NULL;
+    region->type = given && given->data.type ? given->data.type : type;
+    bool filled = !given || data_fill(&given->data, request_seed_for(binder->request, name),
+                                      region->bytes, binder->diag);
+    return filled ? region : NULL;
+}
+
+static void fill_default_value(const Param *param, uint8_t *bytes)
+{
+    ScalarType type = param->type;
+    if (type == SCALAR_UNKNOWN && scalar_unsigned(param->size))
+        type = scalar_unsigned(param->size);
+    type = scalar_fitting(type, param->size);
+    uint64_t bits =
+        scalar_from_double(type, scalar_is_float(type) ? DEFAULT_FLOAT : DEFAULT_INTEGER);
+    for (uint32_t offset = 0; offset < param->size; offset += scalar_size(type))
+        scalar_store(type, bytes + offset, bits);
+}
+
+static bool check_kind(const ArgumentRequest *given, const Param *param, Diag *diag)
+{
+    static const char *const kinds[] = {
+        [PARAM_VALUE] = "is passed by value: use --arg",
+        [PARAM_BUFFER] = "points to a buffer: use --buf",
+        [PARAM_LDS] = "points to LDS: use --lds",
+    };
+    /* An address and a 64-bit number may stand for each other, and --buf may fill LDS. */
+    bool fits = param->kind == PARAM_LDS
+                    ? given->kind == PARAM_BUFFER
+                    : given->kind != PARAM_LDS && param->size == sizeof(uint64_t);
+    return given->kind == param->kind || fits ||
+           diag_error(diag, given->loc, "argument %s %s", given->key, kinds[param->kind]);
+}
+
+static bool find_offset(const Binder *binder, size_t position, const Region *region,
+                        uint64_t *bytes)
+{
+    const OffsetRequest *last = NULL;
+    FOR_EACH(offset, &binder->request->offsets)
+        if (key_names(offset->key, position, &binder->signature.params[position]))
+            last = offset;
+    *bytes = last ? last->bytes : 0;
+    return *bytes <= region->size ||
+           diag_error(binder->diag, last->loc,
+                      "the offset is past the end of %s (%" PRIu64 " bytes)", region->name,
+                      region->size);
+}
+
+static bool bind_buffer(const Binder *binder, size_t position, const ArgumentRequest *given,
+                        Argument *argument)
+{
+    Arena *arena = &binder->memory->arena;
+    const Param *param = &argument->param;
+    uint64_t number, offset;
+    bool named = param->name && *param->name && !key_position(param->name, &number);
+    const Region *region =
+        make_buffer(binder, named ? param->name : arena_printf(arena, "arg%zu", position), given,
+                    param->kind == PARAM_VALUE ? SCALAR_UNKNOWN : param->type);
+    if (!region || !find_offset(binder, position, region, &offset))
+        return false;
+    argument->buffer = region->name;
+    if (param->kind != PARAM_LDS) {
+        uint64_t address = region->base + offset;
+        uint8_t *value = ARENA_NEW(arena, uint8_t, MAX_OF(param->size, sizeof address));
+        argument->value = memcpy(value, &address, sizeof address);
+        return true;
+    }
+    argument->lds_bytes = (uint32_t)region->size;
+    if (offset || region->size > LIMIT_LDS_BYTES)
+        return diag_error(binder->diag, given->loc,
+                          "%s is in LDS, so it takes no offset and at most %d bytes", region->name,
+                          LIMIT_LDS_BYTES);
+    return true;
+}
+
+static bool bind_argument(const Binder *binder, size_t position, Argument *argument)
+{
+    const Param *param = &binder->signature.params[position];
+    const ArgumentRequest *given = request_for(binder->request, position, param);
+    if (given && !check_kind(given, param, binder->diag))
+        return false;
+    if (param->size > LIMIT_ARGUMENT_BYTES)
+        return diag_error(binder->diag, NO_LOC, "argument %zu is over the limit of %d bytes",
+                          position, LIMIT_ARGUMENT_BYTES);
+    *argument = (Argument){.param = *param, .defaulted = !given};
+    ParamKind kind = given ? given->kind : param->kind;
+    if (kind == PARAM_BUFFER)
+        return bind_buffer(binder, position, given, argument);
+    if (kind == PARAM_LDS) {
+        const uint32_t *group = binder->launch->group;
+        argument->lds_bytes =
+            given ? given->lds_bytes : group[0] * group[1] * group[2] * DEFAULT_LDS_BYTES_PER_ITEM;
+        return true;
+    }
+    uint8_t *value = ARENA_NEW(&binder->memory->arena, uint8_t, param->size);
+    argument->value = value;
+    if (!given) {
+        fill_default_value(param, value);
+        return true;
+    }
+    Param number = *param;
+    number.type = param->kind == PARAM_BUFFER ? SCALAR_UNKNOWN : param->type;
+    return request_value(given, &number, value, binder->diag);
+}
+
+static bool names_parameter(const Signature *signature, const char *key)
+{
+    for (size_t i = 0; i < signature->param_count; i++)
+        if (key_names(key, i, &signature->params[i]))
+            return true;
+    return false;
+}
+
+static bool is_address_taken(const LaunchRequest *request, const char *key)
+{
+    FOR_EACH(setting, &request->settings)
+        if (setting->text[0] == '&' && string_equal(setting->text + 1, key))
+            return true;
+    return false;
+}
+
+static bool report_unknown_key(const Binder *binder, const ArgumentRequest *given)
+{
+    const Signature *signature = &binder->signature;
+    Text keys = {0};
+    for (size_t i = 0; i < signature->param_count; i++) {
+        text_printf(&keys, "%s%zu", i ? ", " : "its arguments are ", i);
+        if (signature->params[i].name)
+            text_printf(&keys, " (%s)", signature->params[i].name);
+    }
+    diag_error(binder->diag, given->loc, "%s has no argument '%s'; %s", signature->name, given->key,
+               keys.length ? keys.data : "it takes none");
+    text_free(&keys);
+    return false;
+}
+
+/* A buffer that is no argument is still of use if a register is given its address. */
+static bool bind_loose_buffers(const Binder *binder)
+{
+    for (size_t i = binder->request->arguments.count; i-- > 0;) {
+        const ArgumentRequest *given = &binder->request->arguments.items[i];
+        if (names_parameter(&binder->signature, given->key))
+            continue;
+        if (given->kind != PARAM_BUFFER || !is_address_taken(binder->request, given->key))
+            return report_unknown_key(binder, given);
+        if (!memory_named(binder->memory, given->key) &&
+            !make_buffer(binder, given->key, given, SCALAR_UNKNOWN))
+            return false;
+    }
+    return true;
+}
+
+Region *launch_buffer(const Launch *launch, const Memory *memory, const char *key)
+{
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        const Argument *argument = &launch->arguments.items[i];
+        if (argument->buffer && key_names(key, i, &argument->param))
+            return memory_named(memory, argument->buffer);
+    }
+    Region *region = memory_named(memory, key);
+    return region && region->kind == REGION_BUFFER ? region : NULL;
+}
+
+/* A negative number fills one register, unless the name is that of a pair. */
+static bool parse_register_number(const SettingRequest *given, uint64_t *number)
+{
+    const char *text = given->text, *colon = strchr(text, ':');
+    if (colon) {
+        ScalarType type = scalar_named(text, (size_t)(colon - text));
+        return type && scalar_parse(type, colon + 1, strlen(colon + 1), number);
+    }
+    bool is_pair = strchr(given->name, ':') || strcasecmp(given->name, "exec") == 0 ||
+                   strcasecmp(given->name, "vcc") == 0;
+    size_t length = strlen(text);
+    return scalar_parse(SCALAR_U64, text, length, number) ||
+           (!is_pair && scalar_parse(SCALAR_I32, text, length, number)) ||
+           scalar_parse(SCALAR_I64, text, length, number) ||
+           scalar_parse(is_pair ? SCALAR_F64 : SCALAR_F32, text, length, number);
+}
+
+static bool bind_lane_values(const Binder *binder, const SettingRequest *given,
+                             RegisterSetting *setting)
+{
+    Arena *arena = &binder->memory->arena;
+    Data data;
+    if (!data_parse(arena, given->text, given->loc, &data, binder->diag))
+        return false;
+    if (scalar_size(data.type) != sizeof(uint32_t) || data.size > WAVE_LANES * sizeof(uint32_t))
+        return diag_error(binder->diag, given->loc, "%s holds at most %d values of 32 bits",
+                          given->name, WAVE_LANES);
+    uint32_t *lanes = ARENA_NEW(arena, uint32_t, WAVE_LANES);
+    setting->kind = SETTING_PER_LANE;
+    setting->lanes = lanes;
+    return data_fill(&data, request_seed_for(binder->request, given->name), (uint8_t *)lanes,
+                     binder->diag);
+}
+
+static bool bind_setting(const Binder *binder, const SettingRequest *given,
+                         RegisterSetting *setting)
+{
+    const char *text = given->text;
+    *setting = (RegisterSetting){.name = given->name, .loc = given->loc};
+    if (strcasecmp(text, "lane") == 0) {
+        setting->kind = SETTING_LANE;
+    } else if (strcasecmp(text, "kernarg") == 0) {
+        setting->kind = SETTING_KERNARG;
+    } else if (text[0] == '&') {
+        const Region *region = launch_buffer(binder->launch, binder->memory, text + 1);
+        if (!region)
+            return diag_error(binder->diag, given->loc,
+                              "there is no buffer '%s'; give it with --buf", text + 1);
+        setting->number = region->base;
+    } else if (text[0] == '@' || strchr(text, ':') != strrchr(text, ':')) {
+        return bind_lane_values(binder, given, setting);
+    } else if (!parse_register_number(given, &setting->number)) {
+        return diag_error(binder->diag, given->loc,
+                          "cannot set %s to '%s': expected a number, lane, kernarg, &KEY, "
+                          "or TYPE:COUNT:FILL for each lane",
+                          given->name, text);
+    }
+    return true;
+}
+
+bool request_bind(const LaunchRequest *request, const Signature *signature, Memory *memory,
+                  Launch *launch, Diag *diag)
+{
+    Binder binder = {request, *signature, memory, launch, diag};
+    *launch = (Launch){.dynamic_lds_bytes = request->dynamic_lds_bytes,
+                       .max_steps = request->max_steps,
+                       .threads = request->threads};
+    if (!request_shape(request, signature, launch, diag) ||
+        (signature->undescribed &&
+         !layout_arguments(&memory->arena, request, &binder.signature, diag)))
+        return false;
+    for (size_t i = 0; i < binder.signature.param_count; i++) {
+        Argument argument;
+        if (!bind_argument(&binder, i, &argument))
+            return false;
+        VEC_PUSH_IN(&memory->arena, &launch->arguments, argument);
+    }
+    if (!bind_loose_buffers(&binder))
+        return false;
+    FOR_EACH(offset, &request->offsets)
+        if (!names_parameter(&binder.signature, offset->key) ||
+            !launch_buffer(launch, memory, offset->key))
+            return diag_error(diag, offset->loc, "--buf-offset: '%s' is not a buffer argument",
+                              offset->key);
+    FOR_EACH(given, &request->settings) {
+        RegisterSetting setting;
+        if (!bind_setting(&binder, given, &setting))
+            return false;
+        VEC_PUSH_IN(&memory->arena, &launch->settings, setting);
+    }
+    return true;
+}

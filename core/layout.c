@@ -1,0 +1,86 @@
+#include "core/layout.h"
+
+#include "core/limits.h"
+
+#include <inttypes.h>
+
+enum { POINTER_BYTES = 8, LDS_POINTER_BYTES = 4 };
+
+typedef const ArgumentRequest *Slots[LIMIT_UNDESCRIBED_ARGUMENTS];
+
+static bool too_many(const ArgumentRequest *argument, Diag *diag)
+{
+    return diag_error(diag, argument->loc, "a kernel without metadata takes at most %d arguments",
+                      LIMIT_UNDESCRIBED_ARGUMENTS);
+}
+
+/* A number is its own position; names take the free positions in the order given. */
+static bool assign_positions(const LaunchRequest *request, Slots slots, size_t *count, Diag *diag)
+{
+    for (int naming = 0; naming < 2; naming++) {
+        FOR_EACH(argument, &request->arguments) {
+            uint64_t position = 0;
+            if (key_position(argument->key, &position) == naming)
+                continue;
+            while (naming && position < LIMIT_UNDESCRIBED_ARGUMENTS && slots[position] &&
+                   !string_equal(slots[position]->key, argument->key))
+                position++;
+            if (position >= LIMIT_UNDESCRIBED_ARGUMENTS)
+                return too_many(argument, diag);
+            slots[position] = argument;
+            *count = MAX_OF(*count, position + 1);
+        }
+    }
+    return true;
+}
+
+static bool describe(const ArgumentRequest *argument, Param *param, Diag *diag)
+{
+    uint64_t position;
+    *param = (Param){.name = key_position(argument->key, &position) ? NULL : argument->key,
+                     .kind = argument->kind};
+    if (argument->kind != PARAM_VALUE) {
+        param->size = argument->kind == PARAM_LDS ? LDS_POINTER_BYTES : POINTER_BYTES;
+        return true;
+    }
+    Text bytes = {0};
+    ScalarType type;
+    bool ok = request_value_bytes(argument, param, &type, &bytes, diag);
+    param->type = type;
+    param->size =
+        (uint32_t)(bytes.length == 3 * scalar_size(type) ? 4 * scalar_size(type) : bytes.length);
+    text_free(&bytes);
+    return ok;
+}
+
+/* As OpenCL aligns them: a vector to its whole size, and anything else to its elements. */
+static uint32_t natural_alignment(const Param *param)
+{
+    bool is_power_of_two = (param->size & (param->size - 1)) == 0;
+    return is_power_of_two ? param->size : scalar_size(param->type);
+}
+
+bool layout_arguments(Arena *arena, const LaunchRequest *request, Signature *signature, Diag *diag)
+{
+    Slots slots = {0};
+    size_t given = 0, count = 0;
+    if (!assign_positions(request, slots, &given, diag))
+        return false;
+    Param *params = ARENA_NEW(arena, Param, LIMIT_UNDESCRIBED_ARGUMENTS);
+    for (uint64_t end = 0; count < LIMIT_UNDESCRIBED_ARGUMENTS; count++) {
+        Param *param = &params[count];
+        *param = (Param){.kind = PARAM_BUFFER, .size = POINTER_BYTES};
+        if (slots[count] && !describe(slots[count], param, diag))
+            return false;
+        param->offset = (uint32_t)align_up(end, natural_alignment(param));
+        end = (uint64_t)param->offset + param->size;
+        if (end > LIMIT_ARGUMENT_BYTES)
+            return diag_error(diag, NO_LOC, "the arguments are over the limit of %d bytes",
+                              LIMIT_ARGUMENT_BYTES);
+        if (count >= given && end > signature->undescribed_bytes)
+            break;
+    }
+    signature->params = params;
+    signature->param_count = count;
+    return true;
+}
