@@ -79,12 +79,14 @@ enum {
     NO_SDWA = 1 << 16,
     NO_DPP = 1 << 17,
     NO_E64 = 1 << 18,
-    OP_SEL = 1 << 19,    /* VOP3 with op_sel */
+    OP_SEL = 1 << 19,    /* VOP3 with op_sel, on gfx9 */
     INT_CLAMP = 1 << 20, /* an integer result that clamp saturates, from gfx8 */
     REVERSED = 1 << 21,  /* the integer *rev* instructions */
     MIX = 1 << 22,       /* op_sel_hi says which sources are f16 */
-    GATHER = 1 << 23,
-    NO_D16 = 1 << 24, /* an image instruction without that modifier */
+    COMMUTES = 1 << 23,  /* in src[0] and src[1] */
+    GATHER = 1 << 24,
+    NO_D16 = 1 << 25,    /* an image instruction without that modifier */
+    IDLE_OMOD = 1 << 26, /* an integer result, for which omod may be written but does nothing */
 };
 
 enum { MAX_DSTS = 2, MAX_SRCS = 4, MAX_INST_BYTES = 8, NO_OPCODE = -1 };
@@ -187,7 +189,7 @@ typedef struct {
     } dpp;
 
     /* Memory */
-    int32_t offset;           /* in bytes on every target */
+    int64_t offset;           /* in bytes on every target */
     uint8_t offset0, offset1; /* instead, for TWO_OFFSETS; in elements */
     bool has_offset;          /* gfx9 SMEM: the encoding has `offset` as well as SRC_OFFSET */
     bool glc, slc, gds, lds, tfe, offen, idxen, addr64;
@@ -220,6 +222,8 @@ Format isa_format(const Target *target, Opcode op);
 const char *isa_mnemonic(const Target *target, Opcode op);
 /* By a lower-case mnemonic without _e32 or the like; false if the target has none such. */
 bool isa_find(const Target *target, const char *mnemonic, Opcode *op);
+/* The opcode that gives the same result with src[0] and src[1] exchanged; false if none does. */
+bool isa_swapped(const Target *target, Opcode op, Opcode *swapped);
 /* Image, interpolation and export instructions, which cannot be run. */
 bool isa_is_graphics(Opcode op);
 
@@ -242,12 +246,32 @@ typedef struct {
     char message[200];
 } Problem;
 
+enum {
+    ACCEPTS_VGPR = 1 << 0,
+    ACCEPTS_SGPR = 1 << 1,   /* any scalar register */
+    ACCEPTS_INLINE = 1 << 2, /* and the read-only values, such as REG_SCC */
+    ACCEPTS_LITERAL = 1 << 3,
+    ACCEPTS_LDS_DIRECT = 1 << 4,
+    ACCEPTS_VCC = 1 << 5, /* where no other register will do */
+};
+
+/* What may stand as an operand in this form, the constant bus aside. */
+unsigned isa_accepts(const Target *target, const Inst *inst, int operand);
+
+static inline const Operand *isa_operand(const Inst *inst, int operand)
+{
+    return operand < MAX_DSTS ? &inst->dst[operand] : &inst->src[operand - MAX_DSTS];
+}
+
 /* Whether the target can encode a completed instruction. `problem` may be NULL. */
 bool isa_check(const Target *target, const Inst *inst, Problem *problem);
 /* For an instruction that passes isa_check(). Returns the size. A literal is at byte 4. */
 unsigned isa_encode(const Target *target, const Inst *inst, uint8_t bytes[MAX_INST_BYTES]);
 /* False if the bytes are no instruction of the target, or are cut short. */
 bool isa_decode(const Target *target, const uint8_t *bytes, size_t size, Inst *inst);
+/* The same, saying why not. */
+bool isa_decode_or_explain(const Target *target, const uint8_t *bytes, size_t size, Inst *inst,
+                           Problem *problem);
 
 /* Printing, in LLVM's syntax */
 

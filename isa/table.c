@@ -138,3 +138,59 @@ bool isa_is_graphics(Opcode op)
     return row->format == FORMAT_MIMG || row->format == FORMAT_EXP ||
            row->immediate == IMM_ATTRIBUTE;
 }
+
+unsigned source_count(const InstRow *row)
+{
+    unsigned count = 0;
+    while (count < MAX_SRCS && row->src[count] != TYPE_NONE)
+        count++;
+    return count;
+}
+
+int constant_operand(Opcode op)
+{
+    switch (op) {
+    case OP_s_setreg_imm32_b32: return SRC(0);
+    case OP_v_madmk_f32:
+    case OP_v_madmk_f16: return SRC(1);
+    case OP_v_madak_f32:
+    case OP_v_madak_f16: return SRC(2);
+    default: return NO_OPERAND;
+    }
+}
+
+static const Opcode reversals[][2] = {
+    {OP_v_sub_f32, OP_v_subrev_f32},       {OP_v_sub_f16, OP_v_subrev_f16},
+    {OP_v_sub_u32, OP_v_subrev_u32},       {OP_v_sub_u16, OP_v_subrev_u16},
+    {OP_v_sub_co_u32, OP_v_subrev_co_u32}, {OP_v_subb_co_u32, OP_v_subbrev_co_u32},
+    {OP_v_lshl_b32, OP_v_lshlrev_b32},     {OP_v_lshr_b32, OP_v_lshrrev_b32},
+    {OP_v_ashr_i32, OP_v_ashrrev_i32},
+};
+
+/* The low bits of a compare's opcode say whether it holds for less, equal and greater. */
+static Opcode swapped_compare(Generation generation, Opcode op)
+{
+    enum { LESS = 1, GREATER = 4 };
+    int opcode = isa_rows[op].opcode[generation];
+    bool symmetric = !(opcode & LESS) == !(opcode & GREATER);
+    return symmetric ? op : (Opcode)((int)op + (opcode ^ (LESS | GREATER)) - opcode);
+}
+
+bool isa_swapped(const Target *target, Opcode op, Opcode *swapped)
+{
+    const InstRow *row = &isa_rows[op];
+    if (!isa_available(target, op))
+        return false;
+    if (row->format == FORMAT_VOPC && row->src[0] == row->src[1]) {
+        *swapped = swapped_compare(target->generation, op);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(reversals); i++)
+        for (unsigned side = 0; side < 2; side++)
+            if (reversals[i][side] == op) {
+                *swapped = reversals[i][!side];
+                return isa_available(target, *swapped);
+            }
+    *swapped = op;
+    return (row->flags & COMMUTES) != 0;
+}

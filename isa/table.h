@@ -16,6 +16,44 @@ static inline Format encoding_format(const Target *target, const Inst *inst)
     return inst->form == FORM_E64 ? FORMAT_VOP3 : isa_format(target, inst->op);
 }
 
+static inline bool format_is_vector_alu(Format format)
+{
+    return format >= FORMAT_VOP1 && format <= FORMAT_VINTRP;
+}
+
+static inline bool format_is_buffer(Format format)
+{
+    return format == FORMAT_MUBUF || format == FORMAT_MTBUF;
+}
+
+static inline bool format_is_flat(Format format)
+{
+    return format >= FORMAT_FLAT && format <= FORMAT_SCRATCH;
+}
+
+#define DST(index) (index)
+#define SRC(index) (MAX_DSTS + (index))
+
+static inline Operand *operand_at(Inst *inst, int operand)
+{
+    return operand < MAX_DSTS ? &inst->dst[operand] : &inst->src[operand - MAX_DSTS];
+}
+
+/* How many sources an ALU row has. */
+unsigned source_count(const InstRow *row);
+/* The operand that is always a literal, as in v_madak_f32; or NO_OPERAND. */
+int constant_operand(Opcode op);
+/* Whether a dword of literal follows the instruction. */
+bool has_literal(const Target *target, const Inst *inst);
+bool problem_set(Problem *problem, int operand, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Whether src[index] can have abs and neg. */
+bool takes_float_modifiers(const Target *target, const Inst *inst, unsigned index);
+bool takes_clamp(const Target *target, const Inst *inst);
+bool takes_omod(const Target *target, const Inst *inst);
+bool takes_op_sel(const Target *target, const Inst *inst);
+bool check_modifiers(const Target *target, const Inst *inst, Problem *problem);
+
 /* Finds the row and form that an opcode field selects. */
 bool index_find_opcode(const Target *target, Format format, unsigned opcode, Opcode *op,
                        Form *form);

@@ -1,0 +1,232 @@
+/* Which operands a target can encode. */
+#include "isa/table.h"
+
+#include <stdio.h>
+
+enum { SCALAR_VALUE = ACCEPTS_SGPR | ACCEPTS_INLINE };
+
+bool problem_set(Problem *problem, int operand, const char *format, ...)
+{
+    if (!problem)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    problem->operand = operand;
+    vsnprintf(problem->message, sizeof problem->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static unsigned scalar_accepts(const Inst *inst, int operand)
+{
+    if (operand < MAX_DSTS || isa_row(inst)->format == FORMAT_SOPK)
+        return ACCEPTS_SGPR;
+    switch (inst->op) {
+    case OP_s_movrels_b32:
+    case OP_s_movrels_b64:
+    case OP_s_setpc_b64:
+    case OP_s_rfe_b64:
+    case OP_s_cbranch_join: return ACCEPTS_SGPR;
+    case OP_s_cbranch_g_fork: return SCALAR_VALUE;
+    default: return SCALAR_VALUE | ACCEPTS_LITERAL;
+    }
+}
+
+static unsigned mask_accepts(const Target *target, const Inst *inst, int operand)
+{
+    bool sdwa_compare = inst->form == FORM_SDWA && operand == DST(0) && target->generation == GFX9;
+    return sdwa_compare || encoding_format(target, inst) == FORMAT_VOP3 ? ACCEPTS_SGPR
+                                                                        : ACCEPTS_VCC;
+}
+
+static unsigned vector_source_accepts(const Target *target, const Inst *inst, unsigned index)
+{
+    const InstRow *row = isa_row(inst);
+    bool is_long = inst->form == FORM_E64 || isa_format(target, inst->op) >= FORMAT_VOP3;
+    unsigned literal = index == 0 && !is_long ? ACCEPTS_LITERAL : 0;
+    switch (inst->op) {
+    case OP_v_readfirstlane_b32:
+    case OP_v_readlane_b32: return index == 0 ? ACCEPTS_VGPR | ACCEPTS_LDS_DIRECT : SCALAR_VALUE;
+    case OP_v_writelane_b32: return SCALAR_VALUE | literal;
+    case OP_v_interp_mov_f32: return ACCEPTS_INLINE;
+    case OP_v_swap_b32:
+    case OP_v_movrels_b32:
+    case OP_v_movrelsd_b32: return ACCEPTS_VGPR;
+    default: break;
+    }
+    if (row->immediate == IMM_ATTRIBUTE || inst->form == FORM_DPP || row->src[index] == TYPE_B128)
+        return ACCEPTS_VGPR;
+    if (inst->form == FORM_SDWA)
+        return ACCEPTS_VGPR | (target->generation == GFX9 ? SCALAR_VALUE : 0);
+    if (index > 0)
+        return ACCEPTS_VGPR | (is_long ? SCALAR_VALUE : 0);
+    bool reversed =
+        (row->flags & REVERSED) || inst->op == OP_v_subrev_f32 || inst->op == OP_v_subrev_f16;
+    bool lds_direct = type_dwords(row->src[0]) == 1 && !reversed;
+    return ACCEPTS_VGPR | SCALAR_VALUE | literal | (lds_direct ? ACCEPTS_LDS_DIRECT : 0);
+}
+
+unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
+{
+    Format format = isa_row(inst)->format;
+    if (operand == constant_operand(inst->op))
+        return ACCEPTS_LITERAL;
+    if (format < FORMAT_SMEM)
+        return scalar_accepts(inst, operand);
+    if (format == FORMAT_SMEM)
+        return ACCEPTS_SGPR;
+    if (format == FORMAT_DS || format == FORMAT_EXP)
+        return ACCEPTS_VGPR;
+    if (!format_is_vector_alu(format)) {
+        if (operand == SRC(SRC_OFFSET) && format_is_buffer(format))
+            return SCALAR_VALUE;
+        return operand >= SRC(SRC_BASE) ? ACCEPTS_SGPR : ACCEPTS_VGPR;
+    }
+    if (isa_operand(inst, operand)->type == TYPE_MASK)
+        return mask_accepts(target, inst, operand);
+    if (operand >= MAX_DSTS)
+        return vector_source_accepts(target, inst, (unsigned)(operand - MAX_DSTS));
+    return inst->op == OP_v_readlane_b32 || inst->op == OP_v_readfirstlane_b32 ? ACCEPTS_SGPR
+                                                                               : ACCEPTS_VGPR;
+}
+
+static bool is_aperture(unsigned code)
+{
+    return code >= REG_SHARED_BASE && code <= REG_POPS_EXITING_WAVE_ID;
+}
+
+/* The ACCEPTS_ bit that admits a code, or 0 if the code means nothing on the target. */
+static unsigned code_class(const Target *target, unsigned code)
+{
+    if (code_is_vgpr(code))
+        return code < REG_CODE_COUNT ? ACCEPTS_VGPR : 0;
+    if (code == REG_VCC)
+        return ACCEPTS_SGPR | ACCEPTS_VCC;
+    if (code_is_scalar_register(code))
+        return ACCEPTS_SGPR;
+    if (code == CODE_LITERAL)
+        return ACCEPTS_LITERAL;
+    if (code == REG_LDS_DIRECT)
+        return ACCEPTS_LDS_DIRECT;
+    if (code == CODE_INV_2PI)
+        return target->generation >= GFX8 ? ACCEPTS_INLINE : 0;
+    if (is_aperture(code))
+        return target->generation == GFX9 ? ACCEPTS_INLINE : 0;
+    return code_is_inline(code) || code >= REG_VCCZ ? ACCEPTS_INLINE : 0;
+}
+
+static const char *describe(unsigned accepts)
+{
+    switch (accepts & ~(unsigned)ACCEPTS_LDS_DIRECT) {
+    case ACCEPTS_VGPR: return "a VGPR";
+    case ACCEPTS_SGPR: return "a scalar register";
+    case ACCEPTS_VCC: return "vcc";
+    case ACCEPTS_LITERAL: return "a constant";
+    case SCALAR_VALUE: return "a scalar register or an inline constant";
+    case SCALAR_VALUE | ACCEPTS_LITERAL: return "a scalar register or a constant";
+    case SCALAR_VALUE | ACCEPTS_VGPR: return "a register or an inline constant";
+    default: return "a register or a constant";
+    }
+}
+
+/* The end of the run of scalar registers that holds `code`; 0 if the target has none there. */
+static unsigned scalar_bank_end(const Target *target, unsigned code)
+{
+    if (code < target_sgprs(target))
+        return target_sgprs(target);
+    if (code >= reg_ttmp(target) && code < REG_M0)
+        return REG_M0;
+    if (code == REG_M0)
+        return REG_M0 + 1;
+    bool is_flat_scratch = target->generation >= GFX7 && (code & ~1u) == reg_flat_scratch(target);
+    bool absent = code == REG_NULL ||
+                  (code < REG_VCC && !is_flat_scratch && !target_has(target, FEATURE_XNACK));
+    return absent ? 0 : (code | 1) + 1;
+}
+
+static bool check_range(const Target *target, const Operand *operand, int index, Problem *problem)
+{
+    unsigned code = operand->code, end = code + operand->dwords;
+    if (code_is_vgpr(code))
+        return end <= REG_CODE_COUNT || problem_set(problem, index, "the last VGPR is v255");
+    if (!code_is_scalar_register(code))
+        return true;
+    if (end > scalar_bank_end(target, code))
+        return problem_set(problem, index, "%s has no such register", target->name);
+    unsigned alignment = operand->dwords > 2 ? 4 : operand->dwords;
+    return code % alignment == 0 ||
+           problem_set(problem, index,
+                       "a group of %u scalar registers must start at a multiple of %u",
+                       operand->dwords, alignment);
+}
+
+static bool check_operand(const Target *target, const Inst *inst, int index, Problem *problem)
+{
+    const Operand *operand = isa_operand(inst, index);
+    unsigned accepts = isa_accepts(target, inst, index), class = code_class(target, operand->code);
+    const char *name = isa_mnemonic(target, inst->op);
+    if (!class)
+        return problem_set(problem, index, "operand code %u means nothing on %s", operand->code,
+                           target->name);
+    if (class == ACCEPTS_LITERAL && (accepts & ACCEPTS_INLINE) && !(accepts & class))
+        return problem_set(problem, index,
+                           "%s cannot take a literal here; inline constants are -16 to 64, "
+                           "and 0.5, 1.0, 2.0 and 4.0 of either sign",
+                           name);
+    if (class == ACCEPTS_LDS_DIRECT && !(accepts & class))
+        return problem_set(problem, index, "%s cannot take lds_direct here", name);
+    if (!(accepts & class))
+        return problem_set(problem, index, "%s needs %s here", name, describe(accepts));
+    bool is_data = index == DST(0) || index == SRC(SRC_DATA);
+    if (isa_row(inst)->format == FORMAT_SMEM && is_data && operand->code >= REG_M0)
+        return problem_set(problem, index, "scalar memory cannot load or store m0 or exec");
+    if (format_is_flat(isa_row(inst)->format) && operand->code == REG_EXEC_HI)
+        return problem_set(problem, index, "%s cannot take exec_hi as its base", name);
+    return check_range(target, operand, index, problem);
+}
+
+static bool uses_constant_bus(const Operand *operand)
+{
+    return operand->dwords && !code_is_vgpr(operand->code) && !code_is_inline(operand->code) &&
+           operand->code != REG_LDS_DIRECT;
+}
+
+static bool check_constant_bus(const Target *target, const Inst *inst, Problem *problem)
+{
+    const char *implicit = isa_is(inst, READS_VCC) ? "vcc" : isa_is(inst, READS_M0) ? "m0" : NULL;
+    Operand first = {0};
+    if (implicit)
+        first = isa_is(inst, READS_VCC) ? (Operand){.code = REG_VCC, .dwords = 2}
+                                        : (Operand){.code = REG_M0, .dwords = 1};
+    for (unsigned i = 0; i < MAX_SRCS; i++) {
+        const Operand *operand = &inst->src[i];
+        /* The lane that v_writelane_b32 selects may come from M0 without using the bus. */
+        if (!uses_constant_bus(operand) ||
+            (inst->op == OP_v_writelane_b32 && operand->code == REG_M0))
+            continue;
+        bool same = operand->code == first.code &&
+                    (operand->dwords == first.dwords || !code_is_scalar_register(first.code));
+        if (first.dwords && !same)
+            return problem_set(problem, SRC((int)i), "%s can read only one scalar value%s%s",
+                               isa_mnemonic(target, inst->op),
+                               implicit ? ", and always reads " : "", implicit ? implicit : "");
+        first = *operand;
+    }
+    return true;
+}
+
+bool isa_check(const Target *target, const Inst *inst, Problem *problem)
+{
+    static const char *const forms[] = {"plain", "VOP3", "SDWA", "DPP"};
+    if (!isa_available(target, inst->op))
+        return problem_set(problem, NO_OPERAND, "%s has no %s", target->name, isa_row(inst)->name);
+    if (!isa_has_form(target, inst->op, inst->form))
+        return problem_set(problem, NO_OPERAND, "%s has no %s form on %s",
+                           isa_mnemonic(target, inst->op), forms[inst->form], target->name);
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        if (isa_operand(inst, i)->dwords && !check_operand(target, inst, i, problem))
+            return false;
+    if (format_is_vector_alu(isa_row(inst)->format) && !check_constant_bus(target, inst, problem))
+        return false;
+    return check_modifiers(target, inst, problem);
+}

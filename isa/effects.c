@@ -1,0 +1,232 @@
+#include "isa/effects.h"
+
+#include "isa/table.h"
+
+static Unit program_control_unit(const Inst *inst)
+{
+    bool branches = isa_row(inst)->immediate == IMM_BRANCH;
+    return branches || isa_row(inst)->immediate == IMM_SENDMSG ? UNIT_BRANCH : UNIT_INTERNAL;
+}
+
+Unit isa_unit(const Inst *inst)
+{
+    Format format = isa_row(inst)->format;
+    switch (format) {
+    case FORMAT_SOPP: return program_control_unit(inst);
+    case FORMAT_SMEM: return UNIT_SMEM;
+    case FORMAT_DS: return inst->gds ? UNIT_EXPORT : UNIT_LDS;
+    case FORMAT_EXP: return UNIT_EXPORT;
+    default:
+        return format < FORMAT_SMEM           ? UNIT_SALU
+               : format_is_vector_alu(format) ? UNIT_VALU
+                                              : UNIT_VMEM;
+    }
+}
+
+const char *isa_unit_name(Unit unit)
+{
+    static const char *const names[UNIT_COUNT] = {"salu", "smem",   "valu",   "vmem",
+                                                  "lds",  "export", "branch", "internal"};
+    return names[unit];
+}
+
+unsigned isa_issue_cycles(const Target *target, const Inst *inst)
+{
+    enum { FULL = 4, HALF = 8, QUARTER = 16 };
+    const InstRow *row = isa_row(inst);
+    if (isa_unit(inst) == UNIT_SALU) {
+        bool sets_hwreg = row->immediate == IMM_HWREG && !row->dst[0];
+        return sets_hwreg || (row->flags & WRITES_EXEC) ? HALF : FULL;
+    }
+    /* Adds run twice as fast as multiplies, but never above half rate. */
+    unsigned f64_multiply = FULL * target->f64_rate;
+    switch (row->rate) {
+    case RATE_HALF:
+    case RATE_INT64: return HALF;
+    case RATE_QUARTER: return QUARTER;
+    case RATE_FMA32: return target_has(target, FEATURE_FAST_FMA32) ? FULL : QUARTER;
+    case RATE_F64_ADD: return MAX_OF(f64_multiply / 2, HALF);
+    case RATE_F64: return f64_multiply;
+    case RATE_F64_TRANS: return MAX_OF(f64_multiply, QUARTER);
+    default: return FULL;
+    }
+}
+
+static void add_read(Effects *effects, unsigned first, unsigned count, int operand)
+{
+    effects->reads[effects->read_count++] =
+        (RegRange){(uint16_t)first, (uint8_t)count, (int8_t)operand};
+}
+
+static void add_write(Effects *effects, unsigned first, unsigned count, int operand)
+{
+    effects->writes[effects->write_count++] =
+        (RegRange){(uint16_t)first, (uint8_t)count, (int8_t)operand};
+}
+
+static void add_source(Effects *effects, const Operand *source, int operand)
+{
+    unsigned code = source->code;
+    if (code_is_vgpr(code) || code_is_scalar_register(code))
+        add_read(effects, code, source->dwords, operand);
+    else if (code == REG_VCCZ || code == REG_EXECZ)
+        add_read(effects, code == REG_VCCZ ? REG_VCC : REG_EXEC, 2, operand);
+    else if (code == REG_SCC || code == REG_LDS_DIRECT)
+        add_read(effects, code == REG_SCC ? REG_SCC : REG_M0, 1, operand);
+}
+
+static bool reads_m0(const Target *target, const Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    bool bounded = row->format == FORMAT_DS && (row->flags & ATOMIC) && target->generation < GFX9;
+    return (row->flags & READS_M0) || inst->gds || inst->lds || bounded;
+}
+
+static bool reads_exec(const Inst *inst)
+{
+    return isa_is(inst, READS_EXEC) ||
+           (isa_row(inst)->format > FORMAT_SMEM && !isa_is(inst, IGNORES_EXEC));
+}
+
+static bool reads_flat_scratch(const Inst *inst)
+{
+    Format format = isa_row(inst)->format;
+    return format == FORMAT_FLAT || format == FORMAT_SCRATCH;
+}
+
+static bool merges(const Target *target, const Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    if (!inst->dst[0].dwords || row->format == FORMAT_VOPC)
+        return false;
+    if (inst->form == FORM_SDWA)
+        return inst->sdwa.dst_sel != SEL_DWORD && inst->sdwa.dst_unused == UNUSED_PRESERVE;
+    if (inst->form == FORM_DPP)
+        return !inst->dpp.bound_ctrl || (inst->dpp.row_mask & inst->dpp.bank_mask) != 0xf;
+    if (row->flags & D16)
+        return target->generation == GFX9;
+    bool writes_half = row->dst[0] == TYPE_B16 || row->dst[0] == TYPE_F16;
+    return (row->flags & READS_DST) || (writes_half && (row->flags & OP_SEL));
+}
+
+void isa_effects(const Target *target, const Inst *inst, Effects *effects)
+{
+    uint32_t flags = isa_row(inst)->flags;
+    *effects = (Effects){.merges = merges(target, inst)};
+    for (int i = 0; i < MAX_SRCS; i++)
+        if (inst->src[i].dwords)
+            add_source(effects, &inst->src[i], SRC(i));
+    if (reads_exec(inst))
+        add_read(effects, REG_EXEC, 2, NO_OPERAND);
+    if (flags & READS_SCC)
+        add_read(effects, REG_SCC, 1, NO_OPERAND);
+    if (flags & READS_VCC)
+        add_read(effects, REG_VCC, 2, NO_OPERAND);
+    if (reads_m0(target, inst))
+        add_read(effects, REG_M0, 1, NO_OPERAND);
+    if (reads_flat_scratch(inst))
+        add_read(effects, reg_flat_scratch(target), 2, NO_OPERAND);
+
+    for (int i = 0; i < MAX_DSTS; i++)
+        if (inst->dst[i].dwords)
+            add_write(effects, inst->dst[i].code, inst->dst[i].dwords, DST(i));
+    if (flags & WRITES_EXEC)
+        add_write(effects, REG_EXEC, 2, NO_OPERAND);
+    if (flags & WRITES_SCC)
+        add_write(effects, REG_SCC, 1, NO_OPERAND);
+    if (flags & WRITES_M0)
+        add_write(effects, REG_M0, 1, NO_OPERAND);
+}
+
+Queue isa_queue(const Inst *inst)
+{
+    switch (isa_unit(inst)) {
+    case UNIT_SMEM: return QUEUE_SMEM;
+    case UNIT_VMEM: return isa_row(inst)->format == FORMAT_FLAT ? QUEUE_FLAT : QUEUE_VMEM;
+    case UNIT_LDS: return inst->op == OP_ds_nop ? QUEUE_NONE : QUEUE_LDS;
+    case UNIT_EXPORT: return inst->gds ? QUEUE_GDS : QUEUE_EXPORT;
+    default: return isa_row(inst)->immediate == IMM_SENDMSG ? QUEUE_MESSAGE : QUEUE_NONE;
+    }
+}
+
+unsigned isa_counters(const Target *target, const Inst *inst)
+{
+    enum { VM = 1 << COUNTER_VM, EXP = 1 << COUNTER_EXP, LGKM = 1 << COUNTER_LGKM };
+    switch (isa_queue(inst)) {
+    case QUEUE_NONE: return 0;
+    case QUEUE_VMEM: return target->generation == GFX6 && isa_is(inst, STORES) ? VM | EXP : VM;
+    case QUEUE_FLAT: return VM | LGKM;
+    case QUEUE_GDS: return LGKM | EXP;
+    case QUEUE_EXPORT: return EXP;
+    default: return LGKM;
+    }
+}
+
+const char *counter_name(Counter counter)
+{
+    static const char *const names[COUNTER_COUNT] = {"vmcnt", "expcnt", "lgkmcnt"};
+    return names[counter];
+}
+
+unsigned counter_limit(const Target *target, Counter counter)
+{
+    if (counter == COUNTER_VM && target->generation == GFX9)
+        return 63;
+    return counter == COUNTER_EXP ? 7 : 15;
+}
+
+/* Each field starts at four times its Counter; gfx9 keeps two more bits of vmcnt at the top. */
+enum { VMCNT_HIGH_AT = 14 };
+
+Waitcnt waitcnt_unpack(const Target *target, unsigned imm)
+{
+    Waitcnt wait;
+    for (Counter c = 0; c < COUNTER_COUNT; c++)
+        wait.count[c] = (uint8_t)(imm >> 4 * c & 15 & counter_limit(target, c));
+    if (target->generation == GFX9)
+        wait.count[COUNTER_VM] |= (uint8_t)((imm >> VMCNT_HIGH_AT & 3) << 4);
+    return wait;
+}
+
+unsigned waitcnt_pack(const Target *target, Waitcnt wait)
+{
+    unsigned imm = 0;
+    for (Counter c = 0; c < COUNTER_COUNT; c++) {
+        unsigned count = MIN_OF(wait.count[c], counter_limit(target, c));
+        imm |= (count & 15) << 4 * c | (count >> 4) << VMCNT_HIGH_AT;
+    }
+    return imm;
+}
+
+Hwreg hwreg_unpack(unsigned imm)
+{
+    return (Hwreg){.id = imm & 63, .offset = imm >> 6 & 31, .width = (imm >> 11 & 31) + 1};
+}
+
+unsigned hwreg_pack(Hwreg hwreg)
+{
+    return hwreg.id | hwreg.offset << 6 | (hwreg.width - 1) << 11;
+}
+
+Flow isa_flow(const Inst *inst)
+{
+    switch (inst->op) {
+    case OP_s_branch: return FLOW_JUMP;
+    case OP_s_call_b64: return FLOW_CALL;
+    case OP_s_swappc_b64: return FLOW_INDIRECT_CALL;
+    case OP_s_setpc_b64:
+    case OP_s_rfe_b64:
+    case OP_s_rfe_restore_b64:
+    case OP_s_cbranch_g_fork:
+    case OP_s_cbranch_join: return FLOW_INDIRECT;
+    case OP_s_endpgm:
+    case OP_s_endpgm_saved:
+    case OP_s_endpgm_ordered_ps_done: return FLOW_END;
+    default: return isa_row(inst)->immediate == IMM_BRANCH ? FLOW_CONDITIONAL : FLOW_NEXT;
+    }
+}
+
+uint64_t isa_branch_target(const Inst *inst, uint64_t address)
+{
+    return address + 4 + (uint64_t)((int64_t)inst->imm * 4);
+}

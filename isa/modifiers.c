@@ -1,0 +1,198 @@
+/* Which modifiers and offsets a target can encode. */
+#include "isa/table.h"
+
+static bool is_long_form(const Target *target, const Inst *inst)
+{
+    Format format = encoding_format(target, inst);
+    return format == FORMAT_VOP3 || format == FORMAT_VOP3P;
+}
+
+bool takes_float_modifiers(const Target *target, const Inst *inst, unsigned index)
+{
+    const InstRow *row = isa_row(inst);
+    if (!format_is_vector_alu(row->format) ||
+        (inst->form == FORM_PLAIN && !is_long_form(target, inst)))
+        return false;
+    if (row->format == FORMAT_VOP3P && !(row->flags & MIX))
+        return false;
+    if ((row->flags & TIED) && index == 2)
+        return false;
+    return type_is_float(row->src[index]) || (inst->op == OP_v_cndmask_b32 && index < 2);
+}
+
+bool takes_clamp(const Target *target, const Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    bool early = target->generation < GFX8;
+    if (inst->form == FORM_SDWA)
+        return row->dst[0] && (row->format != FORMAT_VOPC || target->generation == GFX8);
+    if (!is_long_form(target, inst) || (early && row->dst[1]))
+        return false;
+    if (row->format == FORMAT_VOPC)
+        return !early && type_is_float(row->src[1]);
+    if (type_is_float(row->dst[0]) || row->format == FORMAT_VOP3P)
+        return true;
+    if (row->flags & OP_SEL)
+        return target->generation == GFX9;
+    return !early && (type_is_float(row->src[0]) || (row->flags & INT_CLAMP));
+}
+
+bool takes_omod(const Target *target, const Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    if (inst->form == FORM_SDWA)
+        return target->generation == GFX9 && type_is_float(row->dst[0]);
+    if (encoding_format(target, inst) != FORMAT_VOP3)
+        return false;
+    /* LLVM also allows it on most conversions from float to integer, where it does nothing. */
+    return type_is_float(row->dst[0]) || (row->flags & IDLE_OMOD);
+}
+
+bool takes_op_sel(const Target *target, const Inst *inst)
+{
+    return isa_row(inst)->format == FORMAT_VOP3P ||
+           (isa_is(inst, OP_SEL) && target->generation == GFX9);
+}
+
+static bool refuse(const Target *target, const Inst *inst, int operand, const char *modifier,
+                   Problem *problem)
+{
+    return problem_set(problem, operand, "%s cannot have %s%s on %s",
+                       isa_mnemonic(target, inst->op), modifier,
+                       operand == NO_OPERAND ? "" : " here", target->name);
+}
+
+static bool is_dpp_control(unsigned control)
+{
+    if (control < DPP_WAVE_SHL)
+        return control < DPP_ROW_SHL || control % 16 != 0;
+    return control < DPP_ROW_MIRROR ? control % 4 == 0 : control <= DPP_ROW_BCAST31;
+}
+
+static bool check_sdwa(const Inst *inst, Problem *problem)
+{
+    if (inst->sdwa.dst_sel > SEL_DWORD || inst->sdwa.src_sel[0] > SEL_DWORD ||
+        inst->sdwa.src_sel[1] > SEL_DWORD || inst->sdwa.dst_unused > UNUSED_PRESERVE)
+        return problem_set(problem, NO_OPERAND, "an SDWA selection has a reserved value");
+    if (isa_is(inst, TIED) && inst->sdwa.dst_sel != SEL_DWORD)
+        return problem_set(problem, NO_OPERAND, "%s needs dst_sel:DWORD", isa_row(inst)->name);
+    return true;
+}
+
+static bool check_vector_alu(const Target *target, const Inst *inst, Problem *problem)
+{
+    bool packed = isa_row(inst)->format == FORMAT_VOP3P && !isa_is(inst, MIX);
+    for (unsigned i = 0; i < MAX_SRCS; i++) {
+        const Operand *operand = &inst->src[i];
+        bool is_float = takes_float_modifiers(target, inst, i);
+        if (operand->neg && !is_float && !packed)
+            return refuse(target, inst, SRC((int)i), "neg", problem);
+        if (operand->abs && (!is_float || inst->dst[1].dwords))
+            return refuse(target, inst, SRC((int)i), "abs", problem);
+        if (operand->sext && (is_float || inst->form != FORM_SDWA || i >= 2))
+            return refuse(target, inst, SRC((int)i), "sext", problem);
+    }
+    if (inst->clamp && !takes_clamp(target, inst))
+        return refuse(target, inst, NO_OPERAND, "clamp", problem);
+    if (inst->omod && !takes_omod(target, inst))
+        return refuse(target, inst, NO_OPERAND, "an output multiplier", problem);
+    if (inst->op_sel && !takes_op_sel(target, inst))
+        return refuse(target, inst, NO_OPERAND, "op_sel", problem);
+    if (inst->form == FORM_DPP && !is_dpp_control(inst->dpp.control))
+        return problem_set(problem, NO_OPERAND, "%#x is no DPP control", inst->dpp.control);
+    if (inst->op == OP_v_interp_mov_f32 && inst->src[0].code > CODE_INT_ZERO + 2)
+        return problem_set(problem, SRC(0), "the parameter must be p10, p20 or p0");
+    return inst->form != FORM_SDWA || check_sdwa(inst, problem);
+}
+
+static bool check_offset(const Inst *inst, int64_t low, int64_t high, Problem *problem)
+{
+    if (inst->offset >= low && inst->offset <= high)
+        return true;
+    if (!high)
+        return problem_set(problem, NO_OPERAND, "%s cannot have an offset on this target",
+                           isa_row(inst)->name);
+    return problem_set(problem, NO_OPERAND, "the offset must be from %lld to %lld bytes",
+                       (long long)low, (long long)high);
+}
+
+static bool check_scalar_memory(const Target *target, const Inst *inst, Problem *problem)
+{
+    enum { OFFSET_LIMIT = 1 << 20 };
+    Generation generation = target->generation;
+    if (inst->has_offset && generation < GFX9)
+        return refuse(target, inst, NO_OPERAND, "both a register and an offset", problem);
+    if (generation >= GFX8) {
+        bool is_signed = generation == GFX9 && inst->src[SRC_BASE].dwords == 2;
+        return check_offset(inst, is_signed ? -OFFSET_LIMIT : 0, OFFSET_LIMIT - 1, problem);
+    }
+    if (inst->glc)
+        return refuse(target, inst, NO_OPERAND, "glc", problem);
+    if (inst->offset % 4)
+        return problem_set(problem, NO_OPERAND, "the offset must be a whole number of dwords");
+    return check_offset(inst, 0, 4 * (int64_t)(generation == GFX6 ? UINT8_MAX : UINT32_MAX),
+                        problem);
+}
+
+static bool can_reach_lds(const Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    if (row->format == FORMAT_MTBUF || row->format == FORMAT_FLAT)
+        return false;
+    return inst->op == OP_buffer_store_lds_dword ||
+           ((row->flags & (ATOMIC | D16)) == LOADS && row->dst[0] == TYPE_B32);
+}
+
+static bool check_buffer(const Target *target, const Inst *inst, Problem *problem)
+{
+    if (inst->addr64 && target->generation >= GFX8)
+        return refuse(target, inst, NO_OPERAND, "addr64", problem);
+    if (inst->addr64 && (inst->offen || inst->idxen))
+        return problem_set(problem, NO_OPERAND, "addr64 cannot go with offen or idxen");
+    if (inst->tfe && (inst->lds || isa_is(inst, STORES) || isa_row(inst)->format == FORMAT_MTBUF))
+        return refuse(target, inst, NO_OPERAND, "tfe", problem);
+    if (inst->op == OP_buffer_store_lds_dword && (!inst->lds || inst->offen || inst->idxen))
+        return problem_set(problem, NO_OPERAND, "buffer_store_lds_dword needs lds, and no address");
+    return check_offset(inst, 0, 4095, problem);
+}
+
+static bool check_lds(const Target *target, const Inst *inst, Problem *problem)
+{
+    bool lds_only =
+        inst->op == OP_ds_permute_b32 || inst->op == OP_ds_bpermute_b32 || inst->op == OP_ds_nop;
+    if (inst->gds && lds_only)
+        return refuse(target, inst, NO_OPERAND, "gds", problem);
+    if (!inst->gds && isa_is(inst, GDS_ONLY))
+        return problem_set(problem, NO_OPERAND, "%s needs gds", isa_row(inst)->name);
+    return check_offset(inst, 0, inst->op == OP_ds_nop ? 0 : UINT16_MAX, problem);
+}
+
+static bool check_image(const Target *target, const Inst *inst, Problem *problem)
+{
+    unsigned dmask = inst->dmask;
+    if (inst->d16 && (target->generation < GFX8 || isa_is(inst, NO_D16)))
+        return refuse(target, inst, NO_OPERAND, "d16", problem);
+    if (isa_is(inst, GATHER) && __builtin_popcount(dmask) != 1)
+        return problem_set(problem, NO_OPERAND, "a gather needs exactly one bit in dmask");
+    if (isa_is(inst, ATOMIC) && dmask != 0x1 && dmask != 0x3 && dmask != 0xf)
+        return problem_set(problem, NO_OPERAND, "an atomic needs a dmask of 0x1, 0x3 or 0xf");
+    return true;
+}
+
+bool check_modifiers(const Target *target, const Inst *inst, Problem *problem)
+{
+    Format format = isa_row(inst)->format;
+    if (inst->lds && !can_reach_lds(inst))
+        return refuse(target, inst, NO_OPERAND, "lds", problem);
+    switch (format) {
+    case FORMAT_SMEM: return check_scalar_memory(target, inst, problem);
+    case FORMAT_DS: return check_lds(target, inst, problem);
+    case FORMAT_MUBUF:
+    case FORMAT_MTBUF: return check_buffer(target, inst, problem);
+    case FORMAT_MIMG: return check_image(target, inst, problem);
+    case FORMAT_FLAT: return check_offset(inst, 0, target->generation == GFX9 ? 4095 : 0, problem);
+    case FORMAT_GLOBAL:
+    case FORMAT_SCRATCH: return check_offset(inst, -4096, 4095, problem);
+    default: return !format_is_vector_alu(format) || check_vector_alu(target, inst, problem);
+    }
+}
