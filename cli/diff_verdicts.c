@@ -12,7 +12,7 @@ enum { AGAINST, TIME_LIMIT, TRIALS, SAVE, SHARD, STRICT, JSON, VERBOSE };
 static const Option options[] = {
     {AGAINST, "against", 0, "WHAT",
      "own (default), a compiler's command line, compiled code, or other IR"},
-    {TIME_LIMIT, "time-limit", 0, "SECONDS", "for one run of the compiler (default 30)"},
+    {TIME_LIMIT, "time-limit", 0, "SECONDS", "for one run of the compiler (default 20)"},
     {TRIALS, "trials", 0, "N", "sets of inputs (default: more for cheaper functions)"},
     {SAVE, "save", 0, "DIR", "shrink each mismatch, and keep it as a case file"},
     {SHARD, "shard", 0, "I/N", "take every Nth function, from the Ith"},

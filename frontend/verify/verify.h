@@ -15,7 +15,7 @@ typedef enum {
     SUBJECT_IR,       /* other IR, which is interpreted too */
 } SubjectKind;
 
-enum { DEFAULT_COMPILER_SECONDS = 30 };
+enum { DEFAULT_COMPILER_SECONDS = 20 };
 
 /* What is under test. Zeroed, it is our frontend. */
 typedef struct {

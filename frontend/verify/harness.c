@@ -1,0 +1,295 @@
+#include "frontend/verify/harness.h"
+
+#include "frontend/ir/build.h"
+#include "frontend/verify/addresses.h"
+
+enum {
+    PRIVATE_BYTES = 256, /* behind a pointer to private memory */
+    PRIVATE_ALIGNMENT = 16,
+    MOST_VALUE_BYTES = 1 << 14,
+};
+
+typedef struct {
+    Harness *harness;
+    IrModule *module;
+    Usages usages;
+    VEC(Port) ports;
+    IrBuilder b;
+    IrValue *lane, *stride, *mask, *results;
+} Wrapper;
+
+static const IrType *buffer_type(IrModule *module, const IrType *element)
+{
+    return ir_pointer_type(module, IR_SPACE_GLOBAL, element);
+}
+
+static IrValue *add_port(Wrapper *w, Port port, const IrType *type, const char *name)
+{
+    VEC_PUSH_IN(&w->module->arena, &w->ports, port);
+    IrValue *parameter = append_parameter(w->harness->kernel, type, name ? name : "");
+    parameter->name = name;
+    return parameter;
+}
+
+static void add_pointees(Wrapper *w)
+{
+    if (w->harness->survey.follows_pointers)
+        add_port(w, (Port){PORT_POINTEES, NULL}, buffer_type(w->module, NULL), "harness.pointees");
+}
+
+static const Usage *argument_usage(Wrapper *w, uint32_t index)
+{
+    const IrFunction *function = w->harness->function;
+    return usage_of(&w->usages, function, function->arguments[index]);
+}
+
+static bool points_to_memory(Wrapper *w, uint32_t index)
+{
+    const IrAttrs *attrs = &w->harness->function->argument_attrs[index];
+    return ir_is_pointer(w->harness->function->arguments[index]->type) &&
+           (argument_usage(w, index)->dereferenced || attrs->type || attrs->dereferenceable);
+}
+
+static bool points_to_private(Wrapper *w, uint32_t index)
+{
+    return points_to_memory(w, index) &&
+           w->harness->function->arguments[index]->type->space == IR_SPACE_PRIVATE;
+}
+
+static void add_argument_port(Wrapper *w, uint32_t index)
+{
+    const IrValue *argument = w->harness->function->arguments[index];
+    const IrAttrs *attrs = &w->harness->function->argument_attrs[index];
+    const IrType *type = argument->type;
+    bool uniform = attrs->flags & IR_ATTR_INREG;
+    if (points_to_private(w, index)) {
+        const IrType *block = ir_array_type(
+            w->module, ir_int_type(w->module, 8),
+            attrs->type ? attrs->type->size : MAX_OF(attrs->dereferenceable, PRIVATE_BYTES));
+        add_port(w, (Port){PORT_LANE_VALUES, block}, buffer_type(w->module, block), argument->name);
+    } else if (points_to_memory(w, index)) {
+        bool spread = !uniform && (space_is_buffer(type->space) || type->space == IR_SPACE_LOCAL);
+        add_port(w, (Port){spread ? PORT_SPREAD : PORT_DIRECT, type}, type, argument->name);
+    } else if (uniform && !(ir_is_pointer(type) && type->space == IR_SPACE_LOCAL)) {
+        add_port(w, (Port){PORT_DIRECT, type}, type, argument->name);
+    } else if (uniform) {
+        add_port(w, (Port){PORT_DIRECT, type}, ir_int_type(w->module, type->bits), argument->name);
+    } else {
+        add_port(w, (Port){PORT_LANE_VALUES, type}, buffer_type(w->module, type), argument->name);
+    }
+}
+
+/* A narrow result that the callee promises to extend is kept whole, to hold it to that. */
+static const IrType *kept_result(const IrFunction *function)
+{
+    const IrType *type = function->type->element;
+    bool extended = function->result_attrs.flags & (IR_ATTR_ZEROEXT | IR_ATTR_SIGNEXT);
+    return extended && ir_is_int(type) && type->bits < 32 && !ir_is_shader(function)
+               ? ir_int_type(function->module, 32)
+               : type;
+}
+
+static void add_ports(Wrapper *w)
+{
+    const IrFunction *function = w->harness->function;
+    const Survey *survey = &w->harness->survey;
+    bool spreads = false;
+    for (uint32_t i = 0; i < function->argument_count; i++) {
+        add_argument_port(w, i);
+        spreads |= VEC_LAST(&w->ports).kind == PORT_SPREAD;
+    }
+    const IrType *result = kept_result(function);
+    if (result->size)
+        w->results = add_port(w, (Port){PORT_RESULTS, result}, buffer_type(w->module, result),
+                              "harness.result");
+    if (spreads)
+        w->stride =
+            add_port(w, (Port){PORT_STRIDE, NULL}, ir_int_type(w->module, 32), "harness.stride");
+    if ((survey->crosses_lanes || survey->branches) && !survey->has_barrier)
+        w->mask = add_port(w, (Port){PORT_MASK, NULL}, ir_int_type(w->module, 64), "harness.lanes");
+    add_pointees(w);
+}
+
+static IrValue *lane_slot(Wrapper *w, const IrType *type, IrValue *buffer)
+{
+    return ir_gep(&w->b, type, buffer, w->lane);
+}
+
+static IrValue *as_bytes(Wrapper *w, IrValue *pointer)
+{
+    return ir_cast(&w->b, IR_BITCAST, pointer,
+                   ir_pointer_type(w->module, pointer->type->space, NULL));
+}
+
+static void copy_block(Wrapper *w, IrValue *to, IrValue *from, uint64_t size)
+{
+    to = as_bytes(w, to);
+    from = as_bytes(w, from);
+    ir_call_intrinsic(
+        &w->b, IN_MEMCPY, ir_type(w->module, IR_TYPE_VOID),
+        IR_VALUES(to, from, ir_const_int(w->module, 32, size), ir_const_int(w->module, 1, 0)));
+}
+
+static IrValue *private_copy(Wrapper *w, uint32_t index)
+{
+    const Harness *harness = w->harness;
+    const IrType *block = w->ports.items[index].type;
+    const IrAttrs *attrs = &harness->function->argument_attrs[index];
+    IrBuilder entry = ir_before(harness->kernel->first->first);
+    IrInst *copy = ir_alloca(&entry, block);
+    copy->align = MAX_OF(MAX_OF(attrs->align, harness->survey.alignment), PRIVATE_ALIGNMENT);
+    copy_block(w, copy, lane_slot(w, block, harness->kernel->arguments[index]), block->size);
+    return ir_cast(&w->b, IR_BITCAST, copy, harness->function->arguments[index]->type);
+}
+
+static IrValue *lane_argument(Wrapper *w, uint32_t index)
+{
+    IrValue *parameter = w->harness->kernel->arguments[index];
+    const Port *port = &w->ports.items[index];
+    if (points_to_private(w, index))
+        return private_copy(w, index);
+    if (port->kind == PORT_LANE_VALUES) {
+        IrInst *load = ir_load(&w->b, port->type, lane_slot(w, port->type, parameter), 0);
+        load->name =
+            parameter->name ? arena_printf(&w->module->arena, "%s.lane", parameter->name) : NULL;
+        return load;
+    }
+    if (port->kind == PORT_DIRECT)
+        return ir_cast(&w->b, IR_INTTOPTR, parameter, port->type);
+    IrValue *offset = ir_binary(&w->b, IR_MUL, w->lane, w->stride);
+    return ir_cast(&w->b, IR_BITCAST, ir_gep(&w->b, ir_int_type(w->module, 8), parameter, offset),
+                   port->type);
+}
+
+static void emit_call(Wrapper *w)
+{
+    IrFunction *function = w->harness->function;
+    IrValue **arguments = ARENA_NEW(&w->module->arena, IrValue *, function->argument_count + 1);
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        arguments[i] = lane_argument(w, i);
+    IrValue *result = ir_call(&w->b, function, arguments, function->argument_count);
+    if (w->results) {
+        const IrType *kept = kept_result(function);
+        if (kept != result->type)
+            result = ir_resize(&w->b, result, kept, function->result_attrs.flags & IR_ATTR_SIGNEXT);
+        ir_store(&w->b, result, lane_slot(w, kept, w->results), 0);
+    }
+    for (uint32_t i = 0; i < function->argument_count; i++) {
+        const IrType *block = w->ports.items[i].type;
+        if (points_to_private(w, i) && argument_usage(w, i)->written &&
+            !(function->argument_attrs[i].flags & IR_ATTR_BYVAL))
+            copy_block(w, lane_slot(w, block, w->harness->kernel->arguments[i]), arguments[i],
+                       block->size);
+    }
+}
+
+static void emit_body(Wrapper *w)
+{
+    IrFunction *kernel = w->harness->kernel;
+    w->b = ir_at_end(ir_add_block(kernel, NULL, "entry"));
+    w->lane =
+        ir_call_intrinsic(&w->b, IN_AMDGCN_WORKITEM_ID_X, ir_int_type(w->module, 32), NULL, 0);
+    w->lane->name = "harness.lane";
+    if (w->mask) {
+        IrBlock *call = ir_add_block(kernel, NULL, "call"),
+                *end = ir_add_block(kernel, NULL, "end");
+        IrValue *bit =
+            ir_binary(&w->b, IR_LSHR, w->mask, ir_resize(&w->b, w->lane, w->mask->type, false));
+        ir_cond_br(&w->b, ir_cast(&w->b, IR_TRUNC, bit, ir_int_type(w->module, 1)), call, end);
+        w->b = ir_at_end(call);
+        emit_call(w);
+        ir_br(&w->b, end);
+        w->b = ir_at_end(end);
+    } else {
+        emit_call(w);
+    }
+    ir_ret(&w->b, NULL);
+}
+
+/* A function runs in the mode, and on the hardware, that its kernel sets up. */
+static void inherit_attrs(IrFunction *kernel, const IrFunction *function)
+{
+    static const char *const keys[] = {
+        "denormal-fp-math",
+        "denormal-fp-math-f32",
+        "amdgpu-ieee",
+        "amdgpu-dx10-clamp",
+        "target-features",
+        "target-cpu",
+        "amdgpu-flat-work-group-size",
+        "amdgpu-32bit-address-high-bits",
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const char *value = ir_attr_value(&function->attrs, keys[i]);
+        if (value)
+            ir_set_attr(kernel->module, &kernel->attrs, keys[i], value);
+    }
+}
+
+static void wrap(Wrapper *w)
+{
+    Harness *harness = w->harness;
+    const IrType *type =
+        ir_function_type(w->module, ir_type(w->module, IR_TYPE_VOID), NULL, 0, false);
+    harness->kernel = ir_add_function(
+        w->module, arena_printf(&w->module->arena, "%s.harness", harness->function->name), type);
+    harness->kernel->convention = IR_CC_KERNEL;
+    inherit_attrs(harness->kernel, harness->function);
+    add_ports(w);
+    emit_body(w);
+}
+
+static const char *type_obstacle(const IrType *type)
+{
+    if (type->has_foreign || (!type->sized && type->kind != IR_TYPE_VOID))
+        return "a parameter or result of a type that GCN has no values of";
+    return type->size > MOST_VALUE_BYTES ? "a parameter or result of more than 16 KiB" : NULL;
+}
+
+static const char *find_obstacle(const IrFunction *function, bool may_edit)
+{
+    const char *linkage = function->global->linkage;
+    if (function->global->broken)
+        return function->global->broken;
+    if (linkage && string_equal(linkage, "available_externally"))
+        return "a function that is available_externally gets no code";
+    if (function->convention >= IR_CC_CS_CHAIN && function->convention != IR_CC_SPIR_FUNC)
+        return arena_printf(&function->module->arena, "the calling convention %s",
+                            ir_convention_name(function->convention));
+    if (!may_edit && !ir_is_kernel(function) && !ir_is_shader(function))
+        return "a plain function needs a kernel to call it, which compiled code cannot be given";
+    const char *obstacle = type_obstacle(function->type->element);
+    for (uint32_t i = 0; i < function->argument_count && !obstacle; i++) {
+        const IrType *pointee = function->argument_attrs[i].type;
+        obstacle = type_obstacle(pointee ? pointee : function->arguments[i]->type);
+    }
+    return obstacle;
+}
+
+Harness harness_function(IrFunction *function, bool may_edit)
+{
+    Harness harness = {.function = function, .kernel = function};
+    harness.obstacle = find_obstacle(function, may_edit);
+    if (harness.obstacle)
+        return harness;
+    Wrapper w = {.harness = &harness, .module = function->module};
+    harness.survey = survey_function(&w.module->arena, &w.usages, function);
+    if (ir_is_kernel(function)) {
+        for (uint32_t i = 0; i < function->argument_count; i++)
+            VEC_PUSH_IN(&w.module->arena, &w.ports,
+                        (Port){PORT_DIRECT, function->arguments[i]->type});
+        if (may_edit)
+            add_pointees(&w);
+    } else {
+        wrap(&w);
+    }
+    ir_refresh(harness.kernel);
+    harness.ports = w.ports.items;
+    usages_free(&w.usages);
+    return harness;
+}
+
+const IrFunction *harness_entry(const Harness *harness)
+{
+    return ir_is_shader(harness->function) ? harness->function : harness->kernel;
+}

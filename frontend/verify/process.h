@@ -1,0 +1,22 @@
+/* Runs another program, without a shell and for a limited time. */
+#ifndef FRONTEND_VERIFY_PROCESS_H
+#define FRONTEND_VERIFY_PROCESS_H
+
+#include "core/text.h"
+
+typedef enum {
+    PROCESS_EXITED,      /* `code` is its exit status */
+    PROCESS_SIGNALLED,   /* `code` is the signal */
+    PROCESS_TIMED_OUT,   /* it was killed, with its children */
+    PROCESS_NOT_STARTED, /* `code` is an errno */
+} ProcessEnd;
+
+typedef struct {
+    ProcessEnd end;
+    int code;
+} ProcessStatus;
+
+/* `words` ends with NULL. The start of what it prints, on either stream, is added to `printed`. */
+ProcessStatus process_run(const char *const *words, unsigned seconds, Text *printed);
+
+#endif

@@ -1,0 +1,250 @@
+#include "frontend/verify/subject.h"
+
+#include "core/file.h"
+#include "core/limits.h"
+#include "frontend/verify/process.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <ftw.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_REASON_BYTES = 300, OPEN_FOLDERS = 8 };
+
+typedef VEC(const char *) WordList;
+
+/* Splits at white space; quotes and backslashes group as in a shell, and nothing is expanded. */
+static bool split_words(Arena *arena, const char *text, WordList *words)
+{
+    Text word = {0};
+    char quote = 0;
+    bool started = false;
+    for (const char *c = text;; c++) {
+        if (!*c || (!quote && isspace((unsigned char)*c))) {
+            if (started)
+                VEC_PUSH_IN(arena, words, arena_string(arena, text_string(&word)));
+            text_truncate(&word, 0);
+            started = false;
+            if (!*c)
+                break;
+            continue;
+        }
+        started = true;
+        if (*c == quote)
+            quote = 0;
+        else if (!quote && (*c == '"' || *c == '\''))
+            quote = *c;
+        else if (*c == '\\' && quote != '\'' && c[1])
+            text_add_char(&word, *++c);
+        else
+            text_add_char(&word, *c);
+    }
+    text_free(&word);
+    return !quote;
+}
+
+/* The value of the last `-name=value` or `-name value`, with one dash or two; NULL if none. */
+static const char *option_value(const Subject *subject, const char *name)
+{
+    const char *value = NULL;
+    for (size_t i = 1; i < subject->word_count; i++) {
+        const char *word = subject->words[i], *bare = word + strspn(word, "-");
+        if (bare == word || !starts_with(bare, name))
+            continue;
+        const char *rest = bare + strlen(name);
+        if (*rest == '=')
+            value = rest + 1;
+        else if (!*rest && i + 1 < subject->word_count)
+            value = subject->words[i + 1];
+    }
+    return value;
+}
+
+static bool names_code(const char *path)
+{
+    static const char *const extensions[] = {".s", ".asm", ".o", ".co", ".hsaco", ".so", ".elf"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (file_has_extension(path, extensions[i]))
+            return true;
+    return false;
+}
+
+static SubjectKind kind_of(const char *text, const char *path)
+{
+    struct stat status;
+    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    if (string_equal(text, "own"))
+        return SUBJECT_OWN;
+    if (!is_file && strpbrk(text, " \t"))
+        return SUBJECT_COMMAND;
+    if (file_has_extension(text, ".ll"))
+        return SUBJECT_IR;
+    return names_code(text) || (is_file && access(path, X_OK) != 0) ? SUBJECT_COMPILED
+                                                                    : SUBJECT_COMMAND;
+}
+
+bool subject_parse(Arena *arena, const char *text, Loc loc, Subject *subject, Diag *diag)
+{
+    const char *path = file_beside(arena, loc.file ? loc.file->name : NULL, text);
+    *subject = (Subject){.kind = kind_of(text, path), .seconds = subject->seconds};
+    subject->text = arena_string(arena, text);
+    if (subject->kind == SUBJECT_OWN)
+        return true;
+    if (subject->kind != SUBJECT_COMMAND) {
+        subject->text = arena_string(arena, path);
+        return access(path, R_OK) == 0 ||
+               diag_error(diag, loc, "cannot read '%s': %s", path, strerror(errno));
+    }
+    WordList words = {0};
+    if (!split_words(arena, text, &words))
+        return diag_error(diag, loc, "--against has a quote that is not closed: %s", text);
+    if (!words.count)
+        return diag_error(diag, loc, "--against needs 'own', a file or a command line");
+    subject->words = words.items;
+    subject->word_count = words.count;
+    subject->mcpu = option_value(subject, "mcpu");
+    return true;
+}
+
+static const char *program_name(const Subject *subject)
+{
+    const char *slash = strrchr(subject->words[0], '/');
+    return slash ? slash + 1 : subject->words[0];
+}
+
+static void add_target(Arena *arena, const Subject *subject, const Target *target, bool shaders,
+                       WordList *words)
+{
+    const char *triple = shaders ? "amdgcn-amd-amdpal" : "amdgcn-amd-amdhsa";
+    bool is_clang = starts_with(program_name(subject), "clang");
+    if (!option_value(subject, is_clang ? "target" : "mtriple"))
+        VEC_PUSH_IN(arena, words,
+                    arena_printf(arena, "%s=%s", is_clang ? "--target" : "-mtriple", triple));
+    char id[TARGET_ID_SIZE];
+    if (!subject->mcpu)
+        VEC_PUSH_IN(
+            arena, words,
+            arena_printf(arena, "-mcpu=%s", is_clang ? target_id(target, id) : target->name));
+    if (is_clang) {
+        VEC_PUSH_IN(arena, words, "-S");
+        VEC_PUSH_IN(arena, words, "-nogpulib");
+        return;
+    }
+    if (target->xnack >= SETTING_OFF)
+        VEC_PUSH_IN(arena, words, target->xnack == SETTING_ON ? "-mattr=+xnack" : "-mattr=-xnack");
+    if (target->sramecc >= SETTING_OFF)
+        VEC_PUSH_IN(arena, words,
+                    target->sramecc == SETTING_ON ? "-mattr=+sramecc" : "-mattr=-sramecc");
+}
+
+/* Adds the line that says most: the first with a word of failure, else the first of all. */
+static void add_message(const Text *printed, const char *folder, Text *reason)
+{
+    static const char *const markers[] = {"LLVM ERROR", "error:", "Assertion", "UNREACHABLE",
+                                          "Running pass '"};
+    const char *all = text_string(printed), *line = NULL;
+    for (size_t i = 0; i < COUNT_OF(markers) && !line; i++)
+        line = strstr(all, markers[i]);
+    if (!line)
+        line = all + strspn(all, " \t\r\n");
+    const char *end = line + MIN_OF(strcspn(line, "\r\n"), MOST_REASON_BYTES);
+    if (line < end)
+        text_add(reason, ": ");
+    while (line < end) {
+        /* The folder's name is random, and would make two runs differ. */
+        if (starts_with(line, folder))
+            line += strlen(folder) + 1;
+        else
+            text_add_char(reason, iscntrl((unsigned char)*line++) ? ' ' : line[-1]);
+    }
+}
+
+static CommandEnd explain(const Subject *subject, ProcessStatus status, unsigned seconds,
+                          const char *folder, CommandOutput *output)
+{
+    const char *name = program_name(subject);
+    switch (status.end) {
+    case PROCESS_NOT_STARTED:
+        text_printf(&output->reason, "cannot run '%s': %s", subject->words[0],
+                    strerror(status.code));
+        return COMMAND_MISSING;
+    case PROCESS_TIMED_OUT:
+        text_printf(&output->reason, "%s timed out after %u second%s", name, seconds,
+                    plural(seconds));
+        return COMMAND_TIMED_OUT;
+    case PROCESS_SIGNALLED:
+        text_printf(&output->reason, "%s crashed (%s)", name, strsignal(status.code));
+        break;
+    case PROCESS_EXITED:
+        if (status.code)
+            text_printf(&output->reason, "%s exited with %d", name, status.code);
+        else
+            text_printf(&output->reason, "%s wrote no output", name);
+        break;
+    }
+    add_message(&output->printed, folder, &output->reason);
+    return COMMAND_FAILED;
+}
+
+static CommandEnd run_in(Arena *arena, const char *folder, const Subject *subject,
+                         const Target *target, bool shaders, const Text *ir, CommandOutput *output)
+{
+    const char *input = arena_printf(arena, "%s/input.ll", folder);
+    const char *result = arena_printf(arena, "%s/output.s", folder);
+    WordList words = {0};
+    for (size_t i = 0; i < subject->word_count; i++)
+        VEC_PUSH_IN(arena, &words, subject->words[i]);
+    add_target(arena, subject, target, shaders, &words);
+    const char *const last[] = {input, "-o", result, NULL};
+    for (size_t i = 0; i < COUNT_OF(last); i++)
+        VEC_PUSH_IN(arena, &words, last[i]);
+
+    Diag diag = {0};
+    CommandEnd end = COMMAND_DONE;
+    if (file_write(input, text_string(ir), ir->length, &diag)) {
+        unsigned seconds = subject->seconds ? subject->seconds : DEFAULT_COMPILER_SECONDS;
+        ProcessStatus status = process_run(words.items, seconds, &output->printed);
+        if (status.end != PROCESS_EXITED || status.code != 0 ||
+            !file_read(result, LIMIT_OBJECT_FILE_BYTES, &output->code, &diag) ||
+            !output->code.length)
+            end = explain(subject, status, seconds, folder, output);
+    } else {
+        text_add(&output->reason, diag_first_error(&diag)->message);
+        end = COMMAND_MISSING;
+    }
+    diag_free(&diag);
+    return end;
+}
+
+static int remove_entry(const char *path, const struct stat *status UNUSED, int kind UNUSED,
+                        struct FTW *walk UNUSED)
+{
+    return remove(path);
+}
+
+CommandEnd subject_run(const Subject *subject, const Target *target, bool shaders, const Text *ir,
+                       CommandOutput *output)
+{
+    Arena arena = {0};
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
+    char *folder = arena_printf(&arena, "%s/gcnsim-XXXXXX", parent);
+    CommandEnd end = COMMAND_MISSING;
+    if (mkdtemp(folder)) {
+        end = run_in(&arena, folder, subject, target, shaders, ir, output);
+        nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    } else {
+        text_printf(&output->reason, "cannot make a folder in %s: %s", parent, strerror(errno));
+    }
+    arena_free(&arena);
+    return end;
+}
+
+void command_output_free(CommandOutput *output)
+{
+    text_free(&output->code);
+    text_free(&output->printed);
+    text_free(&output->reason);
+}

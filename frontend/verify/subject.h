@@ -1,0 +1,21 @@
+/* Runs a compiler's command line on IR text. */
+#ifndef FRONTEND_VERIFY_SUBJECT_H
+#define FRONTEND_VERIFY_SUBJECT_H
+
+#include "frontend/verify/verify.h"
+#include "isa/target.h"
+
+typedef enum { COMMAND_DONE, COMMAND_FAILED, COMMAND_TIMED_OUT, COMMAND_MISSING } CommandEnd;
+
+/* Ready when zeroed. */
+typedef struct {
+    Text code;    /* the file that it wrote */
+    Text printed; /* its messages */
+    Text reason;  /* one line, unless it is done */
+} CommandOutput;
+
+CommandEnd subject_run(const Subject *subject, const Target *target, bool shaders, const Text *ir,
+                       CommandOutput *output);
+void command_output_free(CommandOutput *output);
+
+#endif

@@ -1,0 +1,18 @@
+/* What a function, with all that it calls, asks of its launch. */
+#ifndef FRONTEND_VERIFY_SURVEY_H
+#define FRONTEND_VERIFY_SURVEY_H
+
+#include "frontend/verify/usage.h"
+
+typedef struct {
+    Palette palette;
+    unsigned item_axes, group_axes; /* how many dimensions it asks its ids in */
+    bool crosses_lanes, has_barrier, branches;
+    bool follows_pointers;           /* an address comes from memory, or from within an argument */
+    uint64_t alignment;              /* the most that an access claims */
+    VEC(const IrGlobal *) variables; /* those in memory that it names */
+} Survey;
+
+Survey survey_function(Arena *arena, Usages *usages, const IrFunction *function);
+
+#endif

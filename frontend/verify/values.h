@@ -1,0 +1,64 @@
+/* Draws the numbers that compilers get wrong. */
+#ifndef FRONTEND_VERIFY_VALUES_H
+#define FRONTEND_VERIFY_VALUES_H
+
+#include "core/random.h"
+#include "core/vec.h"
+
+typedef enum { NUMBER_INTEGER, NUMBER_HALF, NUMBER_BFLOAT, NUMBER_FLOAT, NUMBER_DOUBLE } NumberKind;
+
+typedef enum {
+    ROLE_DATA,
+    ROLE_DIVISOR, /* zero is undefined */
+    ROLE_AMOUNT,  /* a shift or a position: of interest from 0 to `limit` */
+    ROLE_COUNT,   /* an index, a length or a loop's bound, which must stay small */
+} Role;
+
+/* A field of an input, as some instruction sees it after shifts, masks and casts. */
+typedef struct {
+    uint8_t shift, bits;
+    uint8_t kind; /* a NumberKind */
+    uint8_t role; /* a Role */
+    uint8_t limit;
+    bool repeats; /* the input is a row of such fields */
+} View;
+
+typedef VEC(View) Views;
+
+/* The constants of a function. */
+typedef struct {
+    VEC(uint64_t) integers; /* sign-extended */
+    VEC(double) reals;
+} Palette;
+
+/* How all the values of one work-item lean, since many bugs need several at once. */
+typedef enum {
+    MOOD_TAME,      /* small and positive, so that nearly any function is defined */
+    MOOD_CORNERS,   /* 0, 1, -1 and the extremes */
+    MOOD_CONSTANTS, /* the function's own, and their neighbours */
+    MOOD_RELATED,   /* equal to earlier values, next to them, or multiples */
+    MOOD_RANDOM,
+    MOOD_MIXED,
+} Mood;
+
+enum { REMEMBERED_VALUES = 8 };
+
+/* The state of one work-item's values, or of the by-value arguments. */
+typedef struct {
+    Mood mood;
+    uint32_t round; /* MOOD_CORNERS: successive rounds cover every pair of corners */
+    uint32_t drawn;
+    uint64_t earlier[REMEMBERED_VALUES];
+} Drawer;
+
+/* `rounds` counts the drawers of corners that were made so far. */
+Drawer drawer_choose(Random *random, uint32_t *rounds);
+/* A value of 1 to 64 bits, which the function sees through `views`; that may be NULL. */
+uint64_t draw_value(Drawer *drawer, Random *random, const Palette *palette, NumberKind kind,
+                    unsigned bits, const Views *views);
+
+unsigned number_bits(NumberKind kind); /* of a float */
+double number_to_double(NumberKind kind, uint64_t bits);
+uint64_t number_from_double(NumberKind kind, double value); /* rounds toward zero */
+
+#endif
