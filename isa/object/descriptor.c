@@ -1,0 +1,210 @@
+#include "isa/object/descriptor.h"
+
+#include "isa/object/object.h"
+
+/* clang-format off */
+static const NamedField kd_rows[] = {
+#define ROW(name, offset, shift, width, ...) {#name, {offset, shift, width}, .initial = __VA_ARGS__},
+    ROW(group_segment_fixed_size,                     KD_LDS,        0,  32, 0)
+    ROW(private_segment_fixed_size,                   KD_SCRATCH,    0,  32, 0)
+    ROW(kernarg_size,                                 KD_KERNARG,    0,  32, 0)
+    ROW(user_sgpr_count,                              AT_RSRC2,      1,  5,  0)
+    ROW(user_sgpr_private_segment_buffer,             AT_PROPERTIES, 0,  1,  0)
+    ROW(user_sgpr_dispatch_ptr,                       AT_PROPERTIES, 1,  1,  0)
+    ROW(user_sgpr_queue_ptr,                          AT_PROPERTIES, 2,  1,  0)
+    ROW(user_sgpr_kernarg_segment_ptr,                AT_PROPERTIES, 3,  1,  0)
+    ROW(user_sgpr_dispatch_id,                        AT_PROPERTIES, 4,  1,  0)
+    ROW(user_sgpr_flat_scratch_init,                  AT_PROPERTIES, 5,  1,  0)
+    ROW(user_sgpr_private_segment_size,               AT_PROPERTIES, 6,  1,  0)
+    ROW(uses_dynamic_stack,                           AT_PROPERTIES, 11, 1,  0)
+    ROW(system_sgpr_private_segment_wavefront_offset, AT_RSRC2,      0,  1,  0)
+    ROW(system_sgpr_workgroup_id_x,                   AT_RSRC2,      7,  1,  1)
+    ROW(system_sgpr_workgroup_id_y,                   AT_RSRC2,      8,  1,  0)
+    ROW(system_sgpr_workgroup_id_z,                   AT_RSRC2,      9,  1,  0)
+    ROW(system_sgpr_workgroup_info,                   AT_RSRC2,      10, 1,  0)
+    ROW(system_vgpr_workitem_id,                      AT_RSRC2,      11, 2,  0)
+    ROW(float_round_mode_32,                          AT_RSRC1,      12, 2,  0)
+    ROW(float_round_mode_16_64,                       AT_RSRC1,      14, 2,  0)
+    ROW(float_denorm_mode_32,                         AT_RSRC1,      16, 2,  0)
+    ROW(float_denorm_mode_16_64,                      AT_RSRC1,      18, 2,  3)
+    ROW(dx10_clamp,                                   AT_RSRC1,      21, 1,  1)
+    ROW(ieee_mode,                                    AT_RSRC1,      23, 1,  1)
+    ROW(fp16_overflow,                                AT_RSRC1,      26, 1,  0, .since = GFX9)
+    ROW(exception_fp_ieee_invalid_op,                 AT_RSRC2,      24, 1,  0)
+    ROW(exception_fp_denorm_src,                      AT_RSRC2,      25, 1,  0)
+    ROW(exception_fp_ieee_div_zero,                   AT_RSRC2,      26, 1,  0)
+    ROW(exception_fp_ieee_overflow,                   AT_RSRC2,      27, 1,  0)
+    ROW(exception_fp_ieee_underflow,                  AT_RSRC2,      28, 1,  0)
+    ROW(exception_fp_ieee_inexact,                    AT_RSRC2,      29, 1,  0)
+    ROW(exception_int_div_zero,                       AT_RSRC2,      30, 1,  0)
+};
+
+static const NamedField code_rows[] = {
+#define RSRC1(name, shift, width, old) ROW(name, AT_RSRC1, shift, width, 0, .alias = "compute_pgm_rsrc1_" #old)
+#define RSRC2(name, shift, width, old) ROW(name, AT_RSRC2, shift, width, 0, .alias = "compute_pgm_rsrc2_" #old)
+    ROW(amd_code_version_major,         0,        0, 32, 1, .alias = "kernel_code_version_major")
+    ROW(amd_code_version_minor,         4,        0, 32, 2, .alias = "kernel_code_version_minor")
+    ROW(amd_machine_kind,               8,        0, 16, 1, .alias = "machine_kind")
+    ROW(amd_machine_version_major,      10,       0, 16, 0, .alias = "machine_version_major")
+    ROW(amd_machine_version_minor,      12,       0, 16, 0, .alias = "machine_version_minor")
+    ROW(amd_machine_version_stepping,   14,       0, 16, 0, .alias = "machine_version_stepping")
+    ROW(kernel_code_entry_byte_offset,  AT_ENTRY, 0, 64, CODE_BYTES)
+    ROW(kernel_code_prefetch_byte_size, 32,       0, 64, 0)
+    ROW(max_scratch_backing_memory_byte_size, 40, 0, 64, 0)
+    RSRC1(granulated_workitem_vgpr_count,               0,  6, vgprs)
+    RSRC1(granulated_wavefront_sgpr_count,              6,  4, sgprs)
+    RSRC1(priority,                                     10, 2, priority)
+    RSRC1(float_mode,                                   12, 8, float_mode)
+    RSRC1(priv,                                         20, 1, priv)
+    RSRC1(enable_dx10_clamp,                            21, 1, dx10_clamp)
+    RSRC1(debug_mode,                                   22, 1, debug_mode)
+    RSRC1(enable_ieee_mode,                             23, 1, ieee_mode)
+    RSRC1(enable_wgp_mode,                              29, 1, wgp_mode)
+    RSRC1(enable_mem_ordered,                           30, 1, mem_ordered)
+    RSRC1(enable_fwd_progress,                          31, 1, fwd_progress)
+    RSRC2(enable_sgpr_private_segment_wave_byte_offset, 0,  1, scratch_en)
+    RSRC2(user_sgpr_count,                              1,  5, user_sgpr)
+    RSRC2(enable_trap_handler,                          6,  1, trap_handler)
+    RSRC2(enable_sgpr_workgroup_id_x,                   7,  1, tgid_x_en)
+    RSRC2(enable_sgpr_workgroup_id_y,                   8,  1, tgid_y_en)
+    RSRC2(enable_sgpr_workgroup_id_z,                   9,  1, tgid_z_en)
+    RSRC2(enable_sgpr_workgroup_info,                   10, 1, tg_size_en)
+    RSRC2(enable_vgpr_workitem_id,                      11, 2, tidig_comp_cnt)
+    RSRC2(enable_exception_msb,                         13, 2, excp_en_msb)
+    RSRC2(granulated_lds_size,                          15, 9, lds_size)
+    RSRC2(enable_exception,                             24, 7, excp_en)
+    ROW(enable_sgpr_private_segment_buffer,          AT_PROPERTIES, 0,  1,  0)
+    ROW(enable_sgpr_dispatch_ptr,                    AT_PROPERTIES, 1,  1,  0)
+    ROW(enable_sgpr_queue_ptr,                       AT_PROPERTIES, 2,  1,  0)
+    ROW(enable_sgpr_kernarg_segment_ptr,             AT_PROPERTIES, 3,  1,  0)
+    ROW(enable_sgpr_dispatch_id,                     AT_PROPERTIES, 4,  1,  0)
+    ROW(enable_sgpr_flat_scratch_init,               AT_PROPERTIES, 5,  1,  0)
+    ROW(enable_sgpr_private_segment_size,            AT_PROPERTIES, 6,  1,  0)
+    ROW(enable_sgpr_grid_workgroup_count_x,          AT_PROPERTIES, 7,  1,  0)
+    ROW(enable_sgpr_grid_workgroup_count_y,          AT_PROPERTIES, 8,  1,  0)
+    ROW(enable_sgpr_grid_workgroup_count_z,          AT_PROPERTIES, 9,  1,  0)
+    ROW(enable_wavefront_size32,                     AT_PROPERTIES, 10, 1,  0)
+    ROW(enable_ordered_append_gds,                   AT_PROPERTIES, 16, 1,  0)
+    ROW(private_element_size,                        AT_PROPERTIES, 17, 2,  0)
+    ROW(is_ptr64,                                    AT_PROPERTIES, 19, 1,  0)
+    ROW(is_dynamic_callstack,                        AT_PROPERTIES, 20, 1,  0)
+    ROW(is_debug_enabled,                            AT_PROPERTIES, 21, 1,  0)
+    ROW(is_xnack_enabled,                            AT_PROPERTIES, 22, 1,  0)
+    ROW(workitem_private_segment_byte_size,          CODE_SCRATCH,  0,  32, 0)
+    ROW(workgroup_group_segment_byte_size,           CODE_LDS,      0,  32, 0)
+    ROW(gds_segment_byte_size,                       68,            0,  32, 0)
+    ROW(kernarg_segment_byte_size,                   CODE_KERNARG,  0,  64, 0)
+    ROW(workgroup_fbarrier_count,                    80,            0,  32, 0)
+    ROW(wavefront_sgpr_count,                        84,            0,  16, 0)
+    ROW(workitem_vgpr_count,                         86,            0,  16, 0)
+    ROW(reserved_vgpr_first,                         88,            0,  16, 0)
+    ROW(reserved_vgpr_count,                         90,            0,  16, 0)
+    ROW(reserved_sgpr_first,                         92,            0,  16, 0)
+    ROW(reserved_sgpr_count,                         94,            0,  16, 0)
+    ROW(debug_wavefront_private_segment_offset_sgpr, 96,            0,  16, 0)
+    ROW(debug_private_segment_buffer_sgpr,           98,            0,  16, 0)
+    ROW(kernarg_segment_alignment,                   100,           0,  8,  4)
+    ROW(group_segment_alignment,                     101,           0,  8,  4)
+    ROW(private_segment_alignment,                   102,           0,  8,  4)
+    ROW(wavefront_size,                              103,           0,  8,  6)
+    ROW(call_convention,                             104,           0,  32, UINT32_MAX)
+    ROW(runtime_loader_kernel_symbol,                120,           0,  64, 0)
+};
+/* clang-format on */
+
+const FieldTable kd_fields = {kd_rows, COUNT_OF(kd_rows)};
+const FieldTable code_fields = {code_rows, COUNT_OF(code_rows)};
+
+static unsigned field_bytes(BitField field)
+{
+    return (unsigned)divide_up(field.shift + field.width, 8);
+}
+
+uint64_t field_get(const uint8_t *bytes, BitField field)
+{
+    return load_le(bytes + field.offset, field_bytes(field)) >> field.shift & low_bits(field.width);
+}
+
+void field_set(uint8_t *bytes, BitField field, uint64_t value)
+{
+    uint64_t mask = low_bits(field.width) << field.shift;
+    uint64_t old = load_le(bytes + field.offset, field_bytes(field));
+    store_le(bytes + field.offset, field_bytes(field),
+             (old & ~mask) | (value << field.shift & mask));
+}
+
+unsigned user_sgpr_registers(uint32_t user_sgprs)
+{
+    static const uint8_t sizes[] = {4, 2, 2, 2, 2, 2, 1, 1, 1, 1};
+    unsigned count = 0;
+    FOR_EACH_BIT(bit, user_sgprs & low_bits(COUNT_OF(sizes)))
+        count += sizes[bit];
+    return count;
+}
+
+/* They lie in a fixed order at the top, so one that is used reserves those above it too. */
+unsigned reserved_sgprs(const Target *target, bool vcc, bool flat_scratch, bool xnack_mask)
+{
+    if (flat_scratch)
+        return target->generation >= GFX8 ? 6 : 4;
+    if (xnack_mask && target->generation >= GFX8)
+        return 4;
+    return vcc ? 2 : 0;
+}
+
+static uint32_t get(const uint8_t *bytes, uint8_t offset, uint8_t shift, uint8_t width)
+{
+    return (uint32_t)field_get(bytes, (BitField){offset, shift, width});
+}
+
+static Descriptor decode_registers(const uint8_t *bytes)
+{
+    enum { MODE_DX10_CLAMP = 8, MODE_IEEE = 9, MODE_EXCEPTIONS = 12, MODE_FP16_OVERFLOW = 23 };
+    uint32_t group_registers = get(bytes, AT_RSRC2, 7, 4);
+    return (Descriptor){
+        .system_sgprs =
+            group_registers | (get(bytes, AT_RSRC2, 0, 1) ? SYSTEM_SGPR_SCRATCH_OFFSET : 0),
+        .user_sgpr_count = (uint32_t)field_get(bytes, FIELD_USER_SGPR_COUNT),
+        .item_id_count = MIN_OF(get(bytes, AT_RSRC2, 11, 2) + 1, 3),
+        .mode = get(bytes, AT_RSRC1, 12, 8) | get(bytes, AT_RSRC1, 21, 1) << MODE_DX10_CLAMP |
+                get(bytes, AT_RSRC1, 23, 1) << MODE_IEEE |
+                get(bytes, AT_RSRC2, 24, 7) << MODE_EXCEPTIONS |
+                get(bytes, AT_RSRC1, 26, 1) << MODE_FP16_OVERFLOW,
+        .scratch_element_bytes = 4,
+        .vgpr_count = ((uint32_t)field_get(bytes, FIELD_VGPR_BLOCKS) + 1) * VGPR_BLOCK,
+        .sgpr_count = ((uint32_t)field_get(bytes, FIELD_SGPR_BLOCKS) + 1) * SGPR_BLOCK,
+    };
+}
+
+Descriptor descriptor_from_kd(const uint8_t bytes[KD_BYTES])
+{
+    Descriptor descriptor = decode_registers(bytes);
+    descriptor.user_sgprs = get(bytes, AT_PROPERTIES, 0, 7);
+    descriptor.dynamic_stack = get(bytes, AT_PROPERTIES, 11, 1);
+    descriptor.lds_bytes = get(bytes, KD_LDS, 0, 32);
+    descriptor.scratch_bytes = get(bytes, KD_SCRATCH, 0, 32);
+    return descriptor;
+}
+
+Descriptor descriptor_from_code(const uint8_t bytes[CODE_BYTES])
+{
+    Descriptor descriptor = decode_registers(bytes);
+    descriptor.user_sgprs = get(bytes, AT_PROPERTIES, 0, 10);
+    descriptor.dynamic_stack = get(bytes, AT_PROPERTIES, 20, 1);
+    descriptor.lds_bytes = get(bytes, CODE_LDS, 0, 32);
+    descriptor.scratch_bytes = get(bytes, CODE_SCRATCH, 0, 32);
+    /* Hand-written headers leave the field at 0, which would mean two bytes. */
+    descriptor.scratch_element_bytes = MAX_OF(2u << get(bytes, AT_PROPERTIES, 17, 2), 4u);
+    return descriptor;
+}
+
+Descriptor descriptor_from_registers(const Target *target, uint32_t rsrc1, uint32_t rsrc2)
+{
+    uint8_t bytes[KD_BYTES] = {0};
+    store_le(bytes + AT_RSRC1, 4, rsrc1);
+    store_le(bytes + AT_RSRC2, 4, rsrc2);
+    Descriptor descriptor = decode_registers(bytes);
+    uint32_t lds_block_bytes = target->generation == GFX6 ? 256 : 512;
+    descriptor.lds_bytes = get(bytes, AT_RSRC2, 15, 9) * lds_block_bytes;
+    return descriptor;
+}

@@ -1,0 +1,64 @@
+/* The two binary forms of a kernel's settings, field by field under their names in assembly. */
+#ifndef ISA_OBJECT_DESCRIPTOR_H
+#define ISA_OBJECT_DESCRIPTOR_H
+
+#include "isa/object/program.h"
+
+/* Sizes and byte offsets. KD is the descriptor since v3; CODE is amd_kernel_code_t before it. */
+enum {
+    KD_BYTES = 64,
+    KD_LDS = 0,
+    KD_SCRATCH = 4,
+    KD_KERNARG = 8,
+    CODE_BYTES = 256,
+    CODE_MACHINE_VERSION = 10,
+    CODE_SCRATCH = 60,
+    CODE_LDS = 64,
+    CODE_KERNARG = 72,
+    /* Both forms have these at the same place. */
+    AT_ENTRY = 16,
+    AT_RSRC1 = 48,
+    AT_RSRC2 = 52,
+    AT_PROPERTIES = 56,
+};
+
+typedef struct {
+    uint8_t offset, shift, width;
+} BitField;
+
+#define FIELD_VGPR_BLOCKS ((BitField){AT_RSRC1, 0, 6})
+#define FIELD_SGPR_BLOCKS ((BitField){AT_RSRC1, 6, 4})
+#define FIELD_USER_SGPR_COUNT ((BitField){AT_RSRC2, 1, 5})
+enum { VGPR_BLOCK = 4, SGPR_BLOCK = 8 };
+
+uint64_t field_get(const uint8_t *bytes, BitField field);
+void field_set(uint8_t *bytes, BitField field, uint64_t value);
+
+typedef struct {
+    const char *name;
+    BitField bits;
+    uint64_t initial;
+    Generation since;
+    const char *alias; /* the older name of a field of amd_kernel_code_t */
+} NamedField;
+
+typedef struct {
+    const NamedField *items;
+    size_t count;
+} FieldTable;
+
+/* Without the prefix .amdhsa_, and without the directives that add up to the register counts. */
+extern const FieldTable kd_fields;
+extern const FieldTable code_fields;
+
+/* How many registers a set of UserSgpr takes. */
+unsigned user_sgpr_registers(uint32_t user_sgprs);
+/* How many SGPRs a kernel needs past those that it numbers. */
+unsigned reserved_sgprs(const Target *target, bool vcc, bool flat_scratch, bool xnack_mask);
+
+Descriptor descriptor_from_kd(const uint8_t bytes[KD_BYTES]);
+Descriptor descriptor_from_code(const uint8_t bytes[CODE_BYTES]);
+/* From COMPUTE_PGM_RSRC1 and 2 alone, which do not say which user SGPRs there are. */
+Descriptor descriptor_from_registers(const Target *target, uint32_t rsrc1, uint32_t rsrc2);
+
+#endif

@@ -1,0 +1,42 @@
+/* Objects from and to files: ELF, its DWARF line tables, and clang's offload bundles. */
+#ifndef ISA_OBJECT_ELF_H
+#define ISA_OBJECT_ELF_H
+
+#include "isa/object/object.h"
+
+/* The header's flags. Before v4 a feature had one bit; since then it has two, for a Setting. */
+enum {
+    FLAGS_MACH = 0xff,
+    FLAGS_XNACK_V3 = 0x100,
+    FLAGS_SRAMECC_V3 = 0x200,
+    FLAGS_XNACK_SHIFT = 8,
+    FLAGS_SRAMECC_SHIFT = 10,
+    FIRST_CODE_OBJECT_VERSION = 2, /* whose ABI version is 0 */
+    LAST_CODE_OBJECT_VERSION = 6,
+};
+
+/* Whether the bytes are an ELF file or a bundle, rather than text. */
+bool is_binary_object(const void *bytes, size_t size);
+
+/*
+ * Fills the empty `object`, which must be freed either way. From a bundle, or a host object that
+ * holds one, it takes the code for `target`, or if that is NULL the first that is for GCN.
+ */
+bool object_read(Object *object, const char *name, const void *bytes, size_t size,
+                 const Target *target, Diag *diag);
+/* Appends the object as a relocatable ELF file. */
+bool object_write(const Object *object, Text *file, Diag *diag);
+
+bool is_bundle(Bytes file);
+bool bundle_select(const char *name, Bytes bundle, const Target *target, Bytes *code, Diag *diag);
+
+/* Comes before any call of libelf. */
+void libelf_start(void);
+
+struct Elf;
+/* Reads `source_lines` from an ELF file whose debug sections are already relocated. */
+void dwarf_read_lines(Object *object, struct Elf *elf);
+/* Adds `source_lines` to the section .debug_line, with a compile unit if the object has none. */
+void dwarf_add_lines(Object *object);
+
+#endif

@@ -1,0 +1,310 @@
+/* Entries without a descriptor: functions, bare listings, and kernels set up through registers. */
+#include "isa/effects.h"
+#include "isa/object/descriptor.h"
+#include "isa/object/loader.h"
+
+#include <string.h>
+
+/* Byte addresses of the hardware's registers. PAL numbers them in dwords. */
+enum {
+    COMPUTE_PGM_RSRC1 = 0xb848,
+    COMPUTE_TMPRING_SIZE = 0xb860,
+    SPI_TMPRING_SIZE = 0x286e8,
+    RSRC2_AFTER_RSRC1 = 4,
+};
+
+static const struct {
+    const char *pal_name;
+    uint32_t rsrc1;
+} stages[] = {{".cs", COMPUTE_PGM_RSRC1},
+              {".ps", 0xb028},
+              {".vs", 0xb128},
+              {".gs", 0xb228},
+              {".es", 0xb328},
+              {".hs", 0xb428},
+              {".ls", 0xb528}};
+
+typedef struct {
+    uint32_t stage; /* the address of its RSRC1 */
+    uint32_t rsrc1, rsrc2, scratch_bytes, lds_bytes;
+} Configuration;
+
+/* Every denormal kept, DX10_CLAMP and IEEE: what LLVM gives a kernel without attributes. */
+enum { DEFAULT_MODE = 0x3f0 };
+
+static Kernel plain_entry(const Program *program, const char *name, uint64_t entry, uint64_t end)
+{
+    return (Kernel){.signature = {.name = name, .undescribed = true},
+                    .abi = ABI_SHADER,
+                    .entry = entry,
+                    .end = end,
+                    .descriptor = {.item_id_count = 1,
+                                   .mode = DEFAULT_MODE,
+                                   .lds_bytes = target_lds_bytes(program->target),
+                                   .dynamic_stack = true,
+                                   .scratch_element_bytes = 4,
+                                   .vgpr_count = MAX_VGPRS,
+                                   .sgpr_count = target_sgprs(program->target)}};
+}
+
+void find_functions(Loader *loader)
+{
+    const Program *program = loader->program;
+    ProgramDetail *detail = program->detail;
+    bool last_is_unsized = false;
+    FOR_EACH(symbol, &program->symbols) {
+        if (symbol->kind != SYMBOL_FUNCTION)
+            continue;
+        if (last_is_unsized)
+            VEC_LAST(&detail->functions).end =
+                MIN_OF(VEC_LAST(&detail->functions).end, symbol->address);
+        const Segment *segment = program_segment_at(program, symbol->address);
+        last_is_unsized = !symbol->size && segment;
+        uint64_t end =
+            last_is_unsized ? segment->address + segment->size : symbol->address + symbol->size;
+        VEC_PUSH_IN(loader->arena, &detail->functions,
+                    plain_entry(program, symbol->name, symbol->address, end));
+    }
+}
+
+static Kernel listing_entry(const Program *program, const char *name, uint64_t entry,
+                            const Segment *code)
+{
+    Kernel kernel = plain_entry(program, name, entry, code->address + code->size);
+    kernel.abi = ABI_LISTING;
+    kernel.signature.undescribed_bytes = UNKNOWN_ARGUMENT_BYTES;
+    kernel.descriptor.user_sgprs = USER_SGPR_KERNARG_POINTER;
+    kernel.descriptor.user_sgpr_count = 2;
+    kernel.descriptor.system_sgprs = SYSTEM_SGPR_GROUP_ID_X;
+    kernel.descriptor.dynamic_stack = false;
+    return kernel;
+}
+
+void find_listing(Loader *loader)
+{
+    Program *program = loader->program;
+    bool compiled = json_object_size(loader->metadata) ||
+                    object_section_named(loader->object, ".AMDGPU.config");
+    if (program->kernels.count || (compiled && program->detail->functions.count))
+        return;
+    const Segment *first = NULL;
+    FOR_EACH(segment, &program->segments)
+        if (segment->executable && !first)
+            first = segment;
+    if (!first)
+        return;
+    const char *name = "main";
+    FOR_EACH(symbol, &program->symbols) {
+        const Segment *code = program_segment_at(program, symbol->address);
+        if (!code || !code->executable || starts_with(symbol->name, ".L"))
+            continue;
+        if (symbol->address == first->address)
+            name = symbol->name;
+        VEC_PUSH_IN(loader->arena, &program->detail->labels,
+                    listing_entry(program, symbol->name, symbol->address, code));
+    }
+    VEC_PUSH_IN(loader->arena, &program->kernels,
+                listing_entry(program, name, first->address, first));
+}
+
+enum { MAX_USER_PAIRS = 4, MESA_EXPLICIT_OFFSET = 36 };
+
+/* Which pair of user SGPRs scalar loads go through furthest; the last of them if none does. */
+static unsigned find_kernarg_pair(const Program *program, const Kernel *kernel, unsigned pairs)
+{
+    const uint8_t *code = program_bytes(program, kernel->entry, kernel->end - kernel->entry);
+    unsigned overwritten = 0, found = 0;
+    bool any = false;
+    Inst inst;
+    for (uint64_t at = 0, size = kernel->end - kernel->entry;
+         code && isa_decode(program->target, code + at, size - at, &inst); at += inst.size) {
+        unsigned pair = inst.src[SRC_BASE].code / 2;
+        /* The dispatch packet and the queue come first, so the last pair that is read wins. */
+        if (isa_unit(&inst) == UNIT_SMEM && inst.src[SRC_BASE].dwords && pair < pairs &&
+            !(overwritten >> pair & 1)) {
+            found = MAX_OF(found, pair);
+            any = true;
+        }
+        Effects effects;
+        isa_effects(program->target, &inst, &effects);
+        for (unsigned i = 0; i < effects.write_count; i++)
+            for (unsigned p = 0; p < pairs; p++)
+                if (ranges_overlap(effects.writes[i], (RegRange){.first = 2 * p, .count = 2}))
+                    overwritten |= 1u << p;
+    }
+    return any ? found : pairs - 1;
+}
+
+/*
+ * LLVM passes some of the dispatch pointer, the queue pointer, the kernarg pointer and the dispatch
+ * id, in that order, and records only how many. Where that leaves a doubt, the code settles it.
+ */
+static uint32_t infer_user_sgprs(const Program *program, const Kernel *kernel)
+{
+    unsigned pairs = MIN_OF(kernel->descriptor.user_sgpr_count / 2, MAX_USER_PAIRS);
+    if (!pairs)
+        return 0;
+    unsigned before = pairs == 1 ? 0 : MIN_OF(find_kernarg_pair(program, kernel, pairs), 2);
+    before = MAX_OF(before + 2, pairs) - 2;
+    return (before > 0 ? USER_SGPR_DISPATCH_POINTER : 0) |
+           (before > 1 ? USER_SGPR_QUEUE_POINTER : 0) | USER_SGPR_KERNARG_POINTER |
+           (pairs > before + 1 ? USER_SGPR_DISPATCH_ID : 0);
+}
+
+/* With no OS, nine dwords that describe the grid come before the arguments. */
+static void add_mesa_header(Kernel *kernel)
+{
+    static const HiddenArgument header[] = {
+        {HIDDEN_GROUP_COUNT_X, 0, 4}, {HIDDEN_GROUP_COUNT_Y, 4, 4}, {HIDDEN_GROUP_COUNT_Z, 8, 4},
+        {HIDDEN_GRID_SIZE_X, 12, 4},  {HIDDEN_GRID_SIZE_Y, 16, 4},  {HIDDEN_GRID_SIZE_Z, 20, 4},
+        {HIDDEN_GROUP_SIZE_X, 24, 4}, {HIDDEN_GROUP_SIZE_Y, 28, 4}, {HIDDEN_GROUP_SIZE_Z, 32, 4}};
+    kernel->hidden = header;
+    kernel->hidden_count = COUNT_OF(header);
+    kernel->explicit_offset = MESA_EXPLICIT_OFFSET;
+}
+
+static void configure(Loader *loader, Kernel *function, const Configuration *configuration, Abi abi)
+{
+    Program *program = loader->program;
+    Descriptor descriptor =
+        descriptor_from_registers(program->target, configuration->rsrc1, configuration->rsrc2);
+    descriptor.scratch_bytes = configuration->scratch_bytes;
+    descriptor.lds_bytes = MAX_OF(descriptor.lds_bytes, configuration->lds_bytes);
+    /* Kernels always get their workgroup's id; compute shaders get only what they ask for. */
+    bool is_kernel = configuration->stage == COMPUTE_PGM_RSRC1 &&
+                     (descriptor.system_sgprs & SYSTEM_SGPR_GROUP_ID_X);
+    if (!is_kernel) {
+        /* LLVM states the mode for compute shaders; for other stages, at best the float part. */
+        enum { MODE_IEEE = 1 << 9 };
+        if (configuration->rsrc1 >> 12)
+            function->descriptor.mode = descriptor.mode;
+        else if (configuration->stage != COMPUTE_PGM_RSRC1)
+            function->descriptor.mode &= ~(uint32_t)MODE_IEEE;
+        function->descriptor.scratch_bytes = descriptor.scratch_bytes;
+        return;
+    }
+    if (program_find_kernel(program, function->signature.name))
+        return;
+    Kernel kernel = *function;
+    kernel.abi = abi;
+    kernel.descriptor = descriptor;
+    kernel.descriptor.user_sgprs = infer_user_sgprs(program, &kernel);
+    kernel.signature.undescribed_bytes = UNKNOWN_ARGUMENT_BYTES;
+    if (abi == ABI_MESA && loader->object->os != OS_MESA)
+        add_mesa_header(&kernel);
+    VEC_PUSH_IN(loader->arena, &program->kernels, kernel);
+}
+
+static bool is_stage(uint32_t address)
+{
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (stages[i].rsrc1 == address)
+            return true;
+    return false;
+}
+
+/* The section lists registers and values for each function in turn, starting with an RSRC1. */
+static bool next_configuration(const Section *section, size_t *at, Configuration *configuration)
+{
+    enum { SCRATCH_BLOCK_BYTES = 1024 / WAVE_LANES, WAVESIZE_SHIFT = 12, WAVESIZE_BITS = 13 };
+    *configuration = (Configuration){0};
+    for (; *at + 8 <= section->bytes.length; *at += 8) {
+        uint32_t address = (uint32_t)load_le(section->bytes.data + *at, 4);
+        uint32_t value = (uint32_t)load_le(section->bytes.data + *at + 4, 4);
+        if (is_stage(address) && configuration->stage)
+            break;
+        if (is_stage(address))
+            *configuration = (Configuration){.stage = address, .rsrc1 = value};
+        else if (address == configuration->stage + RSRC2_AFTER_RSRC1)
+            configuration->rsrc2 = value;
+        else if (address == COMPUTE_TMPRING_SIZE || address == SPI_TMPRING_SIZE)
+            configuration->scratch_bytes =
+                (value >> WAVESIZE_SHIFT & (uint32_t)low_bits(WAVESIZE_BITS)) * SCRATCH_BLOCK_BYTES;
+    }
+    return configuration->stage != 0;
+}
+
+static bool is_alias_of_previous(const Kernel *function, const Kernel *first)
+{
+    return function != first && function->end != function->entry &&
+           function->entry == function[-1].entry && function->end == function[-1].end;
+}
+
+static bool read_config_section(Loader *loader, const Section *section)
+{
+    ProgramDetail *detail = loader->program->detail;
+    Configuration configuration = {0};
+    size_t at = 0;
+    FOR_EACH(function, &detail->functions) {
+        if (!is_alias_of_previous(function, detail->functions.items) &&
+            !next_configuration(section, &at, &configuration))
+            return diag_error_in(loader->diag, loader->program->name,
+                                 ".AMDGPU.config has no entry for %s", function->signature.name);
+        configure(loader, function, &configuration, ABI_MESA);
+    }
+    return true;
+}
+
+static uint32_t pal_number(const json_t *map, const char *key)
+{
+    return (uint32_t)json_integer_value(json_object_get(map, key));
+}
+
+static uint32_t pal_register(const json_t *pipeline, uint32_t address)
+{
+    char key[16];
+    snprintf(key, sizeof key, "%u", address / 4);
+    return pal_number(json_object_get(pipeline, ".registers"), key);
+}
+
+/* A pipeline names one function for each stage, so of several in a stage only the last is named. */
+static bool find_pal_stage(const json_t *pipeline, const char *function, size_t *found)
+{
+    if (json_object_get(json_object_get(pipeline, ".shader_functions"), function))
+        return false;
+    size_t present = 0;
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        const json_t *stage =
+            json_object_get(json_object_get(pipeline, ".hardware_stages"), stages[i].pal_name);
+        const json_t *entry = json_object_get(stage, ".entry_point_symbol");
+        const char *name =
+            json_string_value(entry ? entry : json_object_get(stage, ".entry_point"));
+        if (!stage && !pal_register(pipeline, stages[i].rsrc1))
+            continue;
+        *found = i;
+        present++;
+        if (name && string_equal(name, function))
+            return true;
+    }
+    return present == 1;
+}
+
+static void read_pal_pipeline(Loader *loader, const json_t *pipeline)
+{
+    enum { ENTRY_ALIGNMENT = 256 };
+    FOR_EACH(function, &loader->program->detail->functions) {
+        size_t index = 0;
+        if (function->entry % ENTRY_ALIGNMENT ||
+            !find_pal_stage(pipeline, function->signature.name, &index))
+            continue;
+        const json_t *stage =
+            json_object_get(json_object_get(pipeline, ".hardware_stages"), stages[index].pal_name);
+        uint32_t address = stages[index].rsrc1;
+        Configuration configuration = {.stage = address,
+                                       .rsrc1 = pal_register(pipeline, address),
+                                       .rsrc2 = pal_register(pipeline, address + RSRC2_AFTER_RSRC1),
+                                       .scratch_bytes = pal_number(stage, ".scratch_memory_size"),
+                                       .lds_bytes = pal_number(stage, ".lds_size")};
+        configure(loader, function, &configuration, ABI_PAL);
+    }
+}
+
+bool find_configured_kernels(Loader *loader)
+{
+    const json_t *pipeline =
+        json_array_get(json_object_get(loader->metadata, "amdpal.pipelines"), 0);
+    if (pipeline)
+        read_pal_pipeline(loader, pipeline);
+    const Section *config = object_section_named(loader->object, ".AMDGPU.config");
+    return !config || read_config_section(loader, config);
+}

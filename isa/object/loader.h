@@ -1,0 +1,56 @@
+/* The steps that turn an Object into a Program. */
+#ifndef ISA_OBJECT_LOADER_H
+#define ISA_OBJECT_LOADER_H
+
+#include "core/map.h"
+#include "isa/object/metadata.h"
+#include "isa/object/program.h"
+
+typedef struct {
+    uint64_t address;
+    uint32_t file, line, column;
+    uint32_t order; /* among rows of one address, the last counts */
+} AddressedLine;
+
+typedef VEC(AddressedLine) AddressedLines;
+
+typedef struct ProgramDetail {
+    Object object; /* segments point at its bytes, and all else is in its arena */
+    NameMap symbols;
+    VEC(Kernel) functions;   /* as ABI_SHADER entries, by address */
+    VEC(Kernel) labels;      /* of a bare listing, as further places to start */
+    AddressedLines lines[2]; /* by LineTable */
+    bool places_name_source;
+} ProgramDetail;
+
+typedef struct {
+    Program *program;
+    Object *object;
+    Arena *arena;
+    Diag *diag;
+    json_t *metadata;
+    uint64_t *symbol_addresses; /* by the object's index */
+    uint64_t *got_slots;        /* likewise; 0 for a symbol without one */
+    uint8_t *got;
+    uint64_t got_address;
+} Loader;
+
+/* Lays out segments and symbols, and applies relocations. */
+bool link_image(Loader *loader);
+/* Once the kernels are known, places LDS symbols after what those allocate themselves. */
+bool link_lds(Loader *loader);
+
+/* Each adds the kernels that the file describes in its way. */
+bool find_hsa_kernels(Loader *loader);
+bool find_configured_kernels(Loader *loader);
+void find_functions(Loader *loader);
+void find_listing(Loader *loader);
+void index_lines(Loader *loader);
+
+/* The bytes at an address, or NULL if the file does not hold that many there. */
+const uint8_t *program_bytes(const Program *program, uint64_t address, uint64_t size);
+
+/* How far the arguments are taken to reach when nothing tells their size. */
+enum { UNKNOWN_ARGUMENT_BYTES = 128 };
+
+#endif

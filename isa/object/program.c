@@ -1,0 +1,236 @@
+#include "core/file.h"
+#include "core/limits.h"
+#include "isa/asm/assemble.h"
+#include "isa/object/elf.h"
+#include "isa/object/loader.h"
+
+#include <string.h>
+
+static Program *program_new(void)
+{
+    Program *program = HEAP_NEW(Program, 1);
+    program->detail = HEAP_NEW(ProgramDetail, 1);
+    return program;
+}
+
+void program_free(Program *program)
+{
+    if (!program)
+        return;
+    name_map_free(&program->detail->symbols);
+    object_free(&program->detail->object);
+    free(program->detail);
+    free(program);
+}
+
+static bool load(Program *program, Diag *diag)
+{
+    Object *object = &program->detail->object;
+    program->name = object->name;
+    program->target = &object->target;
+    program->code_object_version = object->version;
+    Loader loader = {.program = program,
+                     .object = object,
+                     .arena = &object->arena,
+                     .diag = diag,
+                     .metadata = object_metadata(object, diag)};
+    bool loaded = loader.metadata && link_image(&loader);
+    if (loaded) {
+        find_functions(&loader);
+        loaded = find_hsa_kernels(&loader) && find_configured_kernels(&loader);
+    }
+    if (loaded) {
+        find_listing(&loader);
+        index_lines(&loader);
+        loaded = link_lds(&loader);
+    }
+    json_decref(loader.metadata);
+    return loaded;
+}
+
+static Program *finish(Program *program, bool has_object, Diag *diag)
+{
+    if (has_object && load(program, diag))
+        return program;
+    program_free(program);
+    return NULL;
+}
+
+static void name_source(Program *program, const Source *source, Diag *diag)
+{
+    Object *object = &program->detail->object;
+    program->detail->places_name_source = true;
+    FOR_EACH(file, &object->source_lines.files) {
+        file->name = arena_string(&object->arena, source->name);
+        file->text = source_from_bytes(source->name, source->text, source->size, diag);
+    }
+}
+
+Program *program_from_assembly(const Source *source, const ProgramOptions *options, Diag *diag)
+{
+    Program *program = program_new();
+    AssemblyOptions assembly = {.target = options ? options->target : NULL};
+    bool assembled = assemble(source, &assembly, &program->detail->object, diag);
+    if (assembled && options && options->compiled_from)
+        name_source(program, options->compiled_from, diag);
+    return finish(program, assembled, diag);
+}
+
+Program *program_from_bytes(const char *name, const void *bytes, size_t size,
+                            const ProgramOptions *options, Diag *diag)
+{
+    if (is_binary_object(bytes, size)) {
+        Program *program = program_new();
+        bool read = object_read(&program->detail->object, name, bytes, size,
+                                options ? options->target : NULL, diag);
+        return finish(program, read, diag);
+    }
+    Source *source = source_from_bytes(name, bytes, size, diag);
+    if (!source)
+        return NULL;
+    Program *program = program_from_assembly(source, options, diag);
+    source_free(source);
+    return program;
+}
+
+Program *program_load(const char *path, const ProgramOptions *options, Diag *diag)
+{
+    Text bytes = {0};
+    Program *program = NULL;
+    if (file_read(path, LIMIT_OBJECT_FILE_BYTES, &bytes, diag))
+        program = program_from_bytes(file_display_name(path), text_string(&bytes), bytes.length,
+                                     options, diag);
+    text_free(&bytes);
+    return program;
+}
+
+bool program_map(const Program *program, Memory *memory, Diag *diag)
+{
+    FOR_EACH(segment, &program->segments) {
+        Region *region = memory_add_at(memory, REGION_PROGRAM, segment->name, segment->address,
+                                       segment->size, diag);
+        if (!region)
+            return false;
+        region->read_only = !segment->writable;
+        if (segment->bytes)
+            memcpy(region->bytes, segment->bytes, segment->size);
+    }
+    return true;
+}
+
+static const Kernel *find_among(const Kernel *kernels, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (string_equal(kernels[i].signature.name, name))
+            return &kernels[i];
+    return NULL;
+}
+
+const Kernel *program_find_kernel(const Program *program, const char *name)
+{
+    return find_among(program->kernels.items, program->kernels.count, name);
+}
+
+const Kernel *program_find_entry(const Program *program, const char *name)
+{
+    const ProgramDetail *detail = program->detail;
+    const Kernel *kernel = program_find_kernel(program, name);
+    if (kernel && kernel->abi != ABI_LISTING)
+        return kernel;
+    const Kernel *function = find_among(detail->functions.items, detail->functions.count, name);
+    return function ? function : kernel;
+}
+
+static void report_choices(const Program *program, const char *name, const Kernel *choices,
+                           size_t count, Diag *diag)
+{
+    enum { MOST_LISTED = 40 };
+    const char *what = program->kernels.count ? "kernel" : "function";
+    Text list = {0};
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < count; i++) {
+        if (i <= MOST_LISTED)
+            text_printf(&list, "%s%s", i ? ", " : "",
+                        i < MOST_LISTED ? choices[i].signature.name : "...");
+        if (name)
+            suggestion_offer(&suggestion, choices[i].signature.name);
+    }
+    if (!count)
+        diag_error_in(diag, program->name, "there is no code to run");
+    else if (!name)
+        diag_error_in(diag, program->name, "there are %zu %ss; choose one with --kernel: %s", count,
+                      what, list.data);
+    else if (suggestion.best && count > 1)
+        diag_error_in(diag, program->name,
+                      "no %s is named '%s' (did you mean '%s'?); there are: %s", what, name,
+                      suggestion.best, list.data);
+    else
+        diag_error_in(diag, program->name, "no %s is named '%s'; there %s: %s", what, name,
+                      count > 1 ? "are" : "is only", list.data);
+    text_free(&list);
+}
+
+const Kernel *program_select_kernel(const Program *program, const char *name, Diag *diag)
+{
+    const ProgramDetail *detail = program->detail;
+    const Kernel *choices =
+        program->kernels.count ? program->kernels.items : detail->functions.items;
+    size_t count = program->kernels.count ? program->kernels.count : detail->functions.count;
+    const Kernel *found = !name && count == 1 ? choices : NULL;
+    if (name)
+        found = find_among(detail->labels.items, detail->labels.count, name);
+    if (name && !found)
+        found = program_find_entry(program, name);
+    if (!found)
+        report_choices(program, name, choices, count, diag);
+    return found;
+}
+
+const Symbol *program_find_symbol(const Program *program, const char *name)
+{
+    return name_map_get(&program->detail->symbols, name, strlen(name));
+}
+
+const Segment *program_segment_at(const Program *program, uint64_t address)
+{
+    size_t low = 0, high = program->segments.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const Segment *segment = &program->segments.items[middle];
+        if (address - segment->address < segment->size)
+            return segment;
+        if (address < segment->address)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return NULL;
+}
+
+const uint8_t *program_bytes(const Program *program, uint64_t address, uint64_t size)
+{
+    const Segment *segment = program_segment_at(program, address);
+    if (!segment || !segment->bytes || size > segment->size - (address - segment->address))
+        return NULL;
+    return segment->bytes + (address - segment->address);
+}
+
+const Symbol *program_symbol_at(const Program *program, uint64_t address)
+{
+    const Segment *segment = program_segment_at(program, address);
+    const Symbol *holder = NULL, *label = NULL;
+    FOR_EACH(symbol, &program->symbols) {
+        if (symbol->address > address)
+            break;
+        uint64_t into = address - symbol->address;
+        if (symbol->kind == SYMBOL_UNDEFINED && into < UNDEFINED_SYMBOL_SPAN)
+            return symbol;
+        if (!segment || symbol->address < segment->address)
+            continue;
+        if (symbol->kind != SYMBOL_LABEL)
+            holder = into < symbol->size || !symbol->size ? symbol : NULL;
+        else if (!label || !starts_with(symbol->name, ".L"))
+            label = symbol;
+    }
+    return holder ? holder : label;
+}
