@@ -15,7 +15,7 @@ typedef Op *Handler(Wave *wave, Op *op);
 /* A VGPR or temporary as a byte offset into the Wave, or a scalar as its slot ORed with bits. */
 typedef struct {
     uint32_t at;
-    uint32_t bits;
+    uint32_t bits, high_bits;
 } OpSource;
 
 enum { OP_SOURCES = 3 };
@@ -37,6 +37,26 @@ struct Op {
     uint64_t pc;
     const Inst *inst;
 };
+
+static inline uint32_t source_scalar(const Wave *wave, const OpSource *source)
+{
+    return wave->sgpr[source->at] | source->bits;
+}
+
+static inline uint64_t source_scalar_pair(const Wave *wave, const OpSource *source)
+{
+    return wave_pair(wave, source->at) | source->bits | (uint64_t)source->high_bits << 32;
+}
+
+static inline Vreg *vreg_at(Wave *wave, uint32_t at)
+{
+    return (Vreg *)((char *)wave + at);
+}
+
+static inline uint32_t vgpr_offset(unsigned index)
+{
+    return (uint32_t)wave_bytes(index);
+}
 
 static inline Op *op_next(Wave *wave, Op *op)
 {

@@ -16,16 +16,16 @@ typedef union {
 
 /* Wave.sgpr is indexed by operand code, so it holds the named registers too. */
 enum {
-    SLOT_VCC = 106,
-    SLOT_M0 = 124,
-    SLOT_EXEC = 126,
+    SLOT_VCC = REG_VCC,
+    SLOT_M0 = REG_M0,
+    SLOT_EXEC = REG_EXEC,
     SLOT_REGISTERS = 128, /* the slots from here up are not machine state */
     SLOT_ZERO = 128,      /* a pair that always holds 0 */
     SLOT_TEMPORARY = 130, /* four pairs, dead between instructions */
     SLOT_COUNT = 138,
 };
 
-enum { WAVE_VGPRS = 256, WAVE_TEMPORARIES = 8 };
+enum { WAVE_VGPRS = 256, WAVE_TEMPORARIES = 12 };
 
 /* Fields of the MODE register. */
 enum {
@@ -79,6 +79,11 @@ typedef struct Wave {
 static inline size_t wave_bytes(unsigned vgprs)
 {
     return offsetof(Wave, vgpr) + vgprs * sizeof(Vreg);
+}
+
+static inline unsigned wave_vgprs(const Wave *wave)
+{
+    return wave->vgpr_count ? wave->vgpr_count : WAVE_VGPRS;
 }
 
 static inline uint64_t wave_pair(const Wave *wave, unsigned slot)

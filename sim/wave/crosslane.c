@@ -1,0 +1,214 @@
+/* Vector instructions and modifiers that move data between lanes or between registers. */
+#include "sim/wave/translate.h"
+
+/* DPP */
+
+enum { ROW_LANES = 16, BANK_LANES = 4, NO_SOURCE = -1 };
+
+typedef struct {
+    int8_t source[WAVE_LANES];
+    uint64_t writable;
+    bool supplies_zero;
+} Permutation;
+
+static int within(int lane, int first, int count)
+{
+    return lane >= first && lane < first + count ? lane : NO_SOURCE;
+}
+
+static int dpp_source(unsigned control, int lane)
+{
+    int row = lane - lane % ROW_LANES, count = (int)control % ROW_LANES;
+    if (control < DPP_ROW_SHL)
+        return lane - lane % 4 + (int)(control >> lane % 4 * 2 & 3);
+    if (control < DPP_ROW_SHR)
+        return within(lane + count, row, ROW_LANES);
+    if (control < DPP_ROW_ROR)
+        return within(lane - count, row, ROW_LANES);
+    if (control < DPP_WAVE_SHL)
+        return row + (lane + ROW_LANES - count) % ROW_LANES;
+    switch (control) {
+    case DPP_WAVE_SHL: return within(lane + 1, 0, WAVE_LANES);
+    case DPP_WAVE_ROL: return (lane + 1) % WAVE_LANES;
+    case DPP_WAVE_SHR: return within(lane - 1, 0, WAVE_LANES);
+    case DPP_WAVE_ROR: return (lane + WAVE_LANES - 1) % WAVE_LANES;
+    case DPP_ROW_MIRROR: return lane ^ (ROW_LANES - 1);
+    case DPP_ROW_HALF_MIRROR: return lane ^ (ROW_LANES / 2 - 1);
+    case DPP_ROW_BCAST15: return within(row - 1, 0, WAVE_LANES);
+    case DPP_ROW_BCAST31: return lane >= 32 ? 31 : NO_SOURCE;
+    default: return NO_SOURCE;
+    }
+}
+
+static Op *run_dpp(Wave *wave, Op *op)
+{
+    const Permutation *permutation = op->table;
+    const Vreg from = *vreg_at(wave, op->src[0].at);
+    Vreg *to = vreg_at(wave, op->dst);
+    uint64_t exec = wave_exec(wave), supplied = 0;
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+        unsigned source = (uint8_t)permutation->source[lane];
+        uint64_t valid = (source < WAVE_LANES) & exec >> source % WAVE_LANES;
+        to->u32[lane] = from.u32[source % WAVE_LANES] & -(uint32_t)valid;
+        supplied |= valid << lane;
+    }
+    wave_set_pair(wave, SLOT_SAVED_EXEC, exec);
+    exec &= permutation->writable;
+    wave_set_pair(wave, SLOT_EXEC, permutation->supplies_zero ? exec : exec & supplied);
+    return op_next(wave, op);
+}
+
+void emit_dpp(Translator *t, uint32_t to, uint32_t at)
+{
+    const Inst *inst = t->inst;
+    Permutation *permutation = ARENA_NEW(&t->engine->arena, Permutation, 1);
+    permutation->supplies_zero = inst->dpp.bound_ctrl;
+    for (int lane = 0; lane < WAVE_LANES; lane++) {
+        permutation->source[lane] = (int8_t)dpp_source(inst->dpp.control, lane);
+        uint64_t enabled = inst->dpp.row_mask >> lane / ROW_LANES &
+                           inst->dpp.bank_mask >> lane % ROW_LANES / BANK_LANES & 1;
+        permutation->writable |= enabled << lane;
+    }
+    Op *op = emit(t, run_dpp);
+    op->src[0].at = at;
+    op->dst = to;
+    op->table = permutation;
+}
+
+/* Indexed registers. A source out of range is v0, and such a destination is not written. */
+
+enum { INDEXED_BY_M0 = INDEXED_DST + 1, GPR_INDEX_ENABLE_SHIFT = 12 };
+
+/* op->number is the VGPR that is named, op->sdst how many, and op->aux what indexes it. */
+static Vreg *indexed_vgprs(Wave *wave, const Op *op)
+{
+    uint32_t index = wave->sgpr[SLOT_M0];
+    if (op->aux != INDEXED_BY_M0)
+        index = index >> (GPR_INDEX_ENABLE_SHIFT + op->aux) & 1 ? index & 0xff : 0;
+    uint32_t first = (uint32_t)op->number + index; /* compilers rely on negative indices */
+    bool in_range = !index || (uint64_t)first + op->sdst <= wave_vgprs(wave);
+    return in_range ? &wave->vgpr[first] : NULL;
+}
+
+static Op *run_indexed_read(Wave *wave, Op *op)
+{
+    const Vreg *from = indexed_vgprs(wave, op);
+    memcpy(vreg_at(wave, op->dst), from ? from : wave->vgpr, op->sdst * sizeof(Vreg));
+    return op_next(wave, op);
+}
+
+static Op *run_indexed_write(Wave *wave, Op *op)
+{
+    const Vreg *from = vreg_at(wave, op->src[0].at);
+    Vreg *to = indexed_vgprs(wave, op);
+    if (!to)
+        return op_next(wave, op);
+    for (unsigned i = 0; i < op->sdst; i++)
+        FOR_EACH_BIT(lane, wave_exec(wave))
+            to[i].u32[lane] = from[i].u32[lane];
+    unsigned *touched = &wave->engine->vgprs_touched;
+    *touched = MAX_OF(*touched, (unsigned)(to - wave->vgpr) + op->sdst);
+    return op_next(wave, op);
+}
+
+static Op *emit_indexed(Translator *t, Handler *handler, const Operand *operand, unsigned i)
+{
+    Op *op = emit(t, handler);
+    op->number = operand->code - REG_VGPR;
+    op->sdst = operand->dwords;
+    op->aux = isa_is(t->inst, READS_M0) ? INDEXED_BY_M0 : i;
+    return op;
+}
+
+bool is_indexed(const Translator *t, unsigned i)
+{
+    switch (t->inst->op) {
+    case OP_v_movrels_b32: return i != INDEXED_DST;
+    case OP_v_movreld_b32: return i == INDEXED_DST;
+    case OP_v_movrelsd_b32: return true;
+    default: return t->mode & MODE_GPR_INDEX;
+    }
+}
+
+void emit_indexed_read(Translator *t, uint32_t to, const Operand *operand, unsigned i)
+{
+    emit_indexed(t, run_indexed_read, operand, i)->dst = to;
+}
+
+void emit_indexed_write(Translator *t, const Operand *operand, uint32_t at)
+{
+    emit_indexed(t, run_indexed_write, operand, INDEXED_DST)->src[0].at = at;
+}
+
+/* Single lanes */
+
+static Op *run_readlane(Wave *wave, Op *op)
+{
+    unsigned lane = source_scalar(wave, &op->src[1]) % WAVE_LANES;
+    wave->sgpr[op->dst] = vreg_at(wave, op->src[0].at)->u32[lane];
+    return op_next(wave, op);
+}
+
+static Op *run_readfirstlane(Wave *wave, Op *op)
+{
+    uint64_t exec = wave_exec(wave);
+    wave->sgpr[op->dst] = vreg_at(wave, op->src[0].at)->u32[exec ? __builtin_ctzll(exec) : 0];
+    return op_next(wave, op);
+}
+
+static Op *run_writelane(Wave *wave, Op *op)
+{
+    unsigned lane = source_scalar(wave, &op->src[1]) % WAVE_LANES;
+    vreg_at(wave, op->dst)->u32[lane] = source_scalar(wave, &op->src[0]);
+    return op_next(wave, op);
+}
+
+static Op *run_swap(Wave *wave, Op *op)
+{
+    Vreg *a = vreg_at(wave, op->dst), *b = vreg_at(wave, op->src[0].at);
+    FOR_EACH_BIT(lane, wave_exec(wave)) {
+        uint32_t old = a->u32[lane];
+        a->u32[lane] = b->u32[lane];
+        b->u32[lane] = old;
+    }
+    return op_next(wave, op);
+}
+
+static Op *run_clear_exceptions(Wave *wave, Op *op)
+{
+    enum { TRAPSTS_EXCEPTIONS = 0x1ff };
+    wave->trap_status &= ~(uint32_t)TRAPSTS_EXCEPTIONS;
+    return op_next(wave, op);
+}
+
+/* Bits 0 and 1 of `vgprs` say which sources must be VGPRs; the others must not be. */
+static bool emit_plain(Translator *t, Handler *handler, unsigned vgprs)
+{
+    const Inst *inst = t->inst;
+    OpSource sources[2];
+    for (unsigned i = 0; i < COUNT_OF(sources); i++) {
+        unsigned code = inst->src[i].code;
+        if (code_is_vgpr(code) != (vgprs >> i & 1))
+            return false;
+        sources[i] = code_is_vgpr(code) ? (OpSource){.at = vgpr_offset(code - REG_VGPR)}
+                                        : scalar_source(t, i);
+    }
+    Op *op = emit(t, handler);
+    memcpy(op->src, sources, sizeof sources);
+    unsigned dst = inst->dst[0].code;
+    op->dst = code_is_vgpr(dst) ? vgpr_offset(dst - REG_VGPR) : dst;
+    return true;
+}
+
+bool translate_crosslane(Translator *t)
+{
+    switch (t->inst->op) {
+    case OP_v_nop: return true;
+    case OP_v_clrexcp: return emit_plain(t, run_clear_exceptions, 0);
+    case OP_v_readlane_b32: return emit_plain(t, run_readlane, 1);
+    case OP_v_readfirstlane_b32: return emit_plain(t, run_readfirstlane, 1);
+    case OP_v_writelane_b32: return emit_plain(t, run_writelane, 0);
+    case OP_v_swap_b32: return emit_plain(t, run_swap, 3);
+    default: return false;
+    }
+}

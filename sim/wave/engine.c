@@ -1,0 +1,151 @@
+#include "sim/wave/engine.h"
+
+bool host_path_available(HostPath path)
+{
+    if (path != HOST_AVX2)
+        return true;
+#if HAS_AVX2_PATH
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+#else
+    return false;
+#endif
+}
+
+Engine *engine_new(const Target *target, const Memory *memory, HostPath path)
+{
+    Engine *engine = HEAP_NEW(Engine, 1);
+    engine->target = *target;
+    engine->memory = memory;
+    bool avx2 = path != HOST_BASELINE && host_path_available(HOST_AVX2);
+    engine->path = avx2 ? HOST_AVX2 : HOST_BASELINE;
+    return engine;
+}
+
+void engine_free(Engine *engine)
+{
+    if (!engine)
+        return;
+    arena_free(&engine->arena);
+    int_map_free(&engine->traces);
+    int_map_free(&engine->insts);
+    VEC_FREE(&engine->draft);
+    text_free(&engine->fault_text);
+    free(engine);
+}
+
+void engine_end_at(Engine *engine, uint64_t pc)
+{
+    engine->has_end = true;
+    engine->end_pc = pc;
+}
+
+unsigned engine_vgprs_touched(const Engine *engine)
+{
+    return engine->vgprs_touched;
+}
+
+const WaveFault *engine_fault(const Engine *engine)
+{
+    return &engine->fault;
+}
+
+const Inst *engine_inst(Engine *engine, uint64_t pc)
+{
+    const IntValue *known = int_map_find(&engine->insts, pc);
+    if (known)
+        return known->pointer;
+    const Region *region = memory_find(engine->memory, pc);
+    if (!region || region->kind != REGION_PROGRAM || pc % 4)
+        return NULL;
+    uint64_t offset = pc - region->base;
+    Inst inst;
+    if (!isa_decode(&engine->target, region->bytes + offset, region->size - offset, &inst))
+        return NULL;
+    Inst *kept = arena_copy(&engine->arena, &inst, sizeof inst);
+    int_map_at(&engine->insts, pc)->pointer = kept;
+    return kept;
+}
+
+static bool trace_fits(const Trace *trace, const Wave *wave, uint64_t pc, bool single)
+{
+    return trace->pc == pc && trace->mode == (wave->mode & MODE_TRANSLATED) &&
+           trace->single == single;
+}
+
+static Trace *find_or_translate(Engine *engine, const Wave *wave, uint64_t pc, bool single)
+{
+    IntValue *first = int_map_at(&engine->traces, pc);
+    for (Trace *trace = first->pointer; trace; trace = trace->other)
+        if (trace_fits(trace, wave, pc, single))
+            return trace;
+    Trace *trace = translate(engine, pc, wave->mode & MODE_TRANSLATED, single);
+    trace->other = first->pointer;
+    first->pointer = trace;
+    return trace;
+}
+
+static Op *first_op(Engine *engine, const Wave *wave, uint64_t pc, bool single)
+{
+    Trace **recent = &engine->recent[pc / 4 % RECENT_TRACES];
+    if (!*recent || !trace_fits(*recent, wave, pc, single))
+        *recent = find_or_translate(engine, wave, pc, single);
+    return (*recent)->ops;
+}
+
+Op *op_stop(Wave *wave, const Op *op, WaveStatus status, uint64_t next_pc)
+{
+    wave->steps += op->steps;
+    wave->status = status;
+    wave->pc = next_pc;
+    return NULL;
+}
+
+Op *op_jump(Wave *wave, Op *op, uint64_t pc)
+{
+    Engine *engine = wave->engine;
+    if (engine->stepping)
+        return op_stop(wave, op, engine_ends_at(engine, pc) ? WAVE_ENDED : WAVE_READY, pc);
+    wave->steps += op->steps;
+    if (!op->target || !trace_fits(trace_of(op->target), wave, pc, false))
+        op->target = first_op(engine, wave, pc, false);
+    return op->target;
+}
+
+Op *op_fault(Wave *wave, const Op *op, const char *kind, int lane, const char *format, ...)
+{
+    Engine *engine = wave->engine;
+    va_list arguments;
+    va_start(arguments, format);
+    text_truncate(&engine->fault_text, 0);
+    text_vprintf(&engine->fault_text, format, arguments);
+    va_end(arguments);
+    engine->fault = (WaveFault){kind, text_string(&engine->fault_text), lane};
+    op_stop(wave, op, WAVE_FAULTED, op->pc);
+    wave->steps--;
+    return NULL;
+}
+
+WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit)
+{
+    wave->engine = engine;
+    engine->stepping = false;
+    Op *op = first_op(engine, wave, wave->pc, false);
+    while (wave->steps < step_limit) {
+        op = op->run(wave, op);
+        if (!op)
+            return wave->status;
+    }
+    wave->pc = trace_of(op)->pc;
+    wave->status = engine_ends_at(engine, wave->pc) ? WAVE_ENDED : WAVE_READY;
+    return wave->status;
+}
+
+WaveStatus wave_step(Engine *engine, Wave *wave)
+{
+    wave->engine = engine;
+    engine->stepping = true;
+    Op *op = first_op(engine, wave, wave->pc, true);
+    op->run(wave, op);
+    return wave->status;
+}

@@ -1,0 +1,80 @@
+/* The inside of an engine: its traces, and how handlers leave one. */
+#ifndef SIM_WAVE_ENGINE_H
+#define SIM_WAVE_ENGINE_H
+
+#include "core/map.h"
+#include "sim/wave/op.h"
+
+#if defined(__x86_64__) && !defined(GCNSIM_PORTABLE)
+#define HAS_AVX2_PATH 1
+#define ON_HOST(engine, name) ((engine)->path == HOST_AVX2 ? name##_avx2 : name##_baseline)
+#else
+#define HAS_AVX2_PATH 0
+#define ON_HOST(engine, name) ((void)(engine), name##_baseline)
+#endif
+
+/* The bits of MODE that decide how code is translated. */
+#define MODE_TRANSLATED \
+    (0xffu | MODE_DX10_CLAMP | MODE_IEEE | MODE_FP16_OVERFLOW | MODE_GPR_INDEX | MODE_VSKIP)
+
+/*
+ * Operations for the code that runs from `pc` while no conditional branch is taken. A trace is
+ * entered only at its start, and its length bounds the depth of calls between handlers.
+ */
+typedef struct Trace {
+    uint64_t pc;
+    uint32_t mode;
+    bool single;         /* of one instruction */
+    struct Trace *other; /* at the same pc */
+    Op ops[];
+} Trace;
+
+enum { RECENT_TRACES = 256 };
+
+struct Engine {
+    Target target;
+    const Memory *memory;
+    HostPath path;
+    bool stepping, has_end;
+    uint64_t end_pc;
+    unsigned vgprs_touched;
+    Arena arena;
+    IntMap traces, insts; /* by pc */
+    Trace *recent[RECENT_TRACES];
+    VEC(Op) draft; /* of the trace being translated */
+    WaveFault fault;
+    Text fault_text;
+};
+
+static inline bool engine_ends_at(const Engine *engine, uint64_t pc)
+{
+    return engine->has_end && pc == engine->end_pc;
+}
+
+Trace *translate(Engine *engine, uint64_t pc, uint32_t mode, bool single);
+
+static inline Trace *trace_of(Op *first)
+{
+    return (Trace *)((char *)first - offsetof(Trace, ops));
+}
+
+/* These three end the trace at `op`, which has been executed, and are what its handler returns. */
+Op *op_stop(Wave *wave, const Op *op, WaveStatus status, uint64_t next_pc);
+/* To a pc, or in a mode, that may differ each time. */
+Op *op_jump(Wave *wave, Op *op, uint64_t pc);
+
+/* To the constant op->src[0], in the same mode. */
+static inline Op *op_branch(Wave *wave, Op *op)
+{
+    if (!op->target)
+        return op_jump(wave, op, source_scalar_pair(wave, &op->src[0]));
+    wave->steps += op->steps;
+    return op->target;
+}
+
+static inline uint64_t op_next_pc(const Op *op)
+{
+    return op->pc + op->inst->size;
+}
+
+#endif

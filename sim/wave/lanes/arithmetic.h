@@ -1,0 +1,147 @@
+/* The longer floating-point instructions, for f32.c and f64.c. */
+#ifndef SIM_WAVE_LANES_ARITHMETIC_H
+#define SIM_WAVE_LANES_ARITHMETIC_H
+
+#include "sim/wave/lanes/real.h"
+
+/* `ordered` is the minimum or maximum wherever neither is a NaN. */
+INLINE Real skipping_nans(Real ordered, Real x, Real y, uint32_t mode)
+{
+    if (!ANY(is_nan(x) | is_nan(y)))
+        return ordered;
+    Real result = CHOOSE(is_nan(x), y, CHOOSE(is_nan(y), x, ordered));
+    if (mode & MODE_IEEE)
+        result = CHOOSE(is_signalling(x), quieted(x), CHOOSE(is_signalling(y), quieted(y), result));
+    return result;
+}
+
+INLINE Real minimum(Real x, Real y, uint32_t mode)
+{
+    Bits ordered = (Bits)CHOOSE(x < y, x, y) | ((Bits)(x == y) & (Bits)x);
+    return skipping_nans((Real)ordered, x, y, mode);
+}
+
+INLINE Real maximum(Real x, Real y, uint32_t mode)
+{
+    Bits ordered = (Bits)CHOOSE(x > y, x, y) & ((Bits)(x != y) | (Bits)x);
+    return skipping_nans((Real)ordered, x, y, mode);
+}
+
+INLINE Real fraction(Real x, BitsLane largest)
+{
+    Real rest = x - rounded_down(x);
+    return settled(CHOOSE(rest > from_bits(largest), from_bits(largest), rest));
+}
+
+INLINE Real normalised(Real x)
+{
+    return CHOOSE(is_tiny(x), x * power_of_two(REAL_BITS), x);
+}
+
+INLINE Real frexp_mantissa(Real x, unsigned generation)
+{
+    Real mantissa = (Real)(((Bits)normalised(x) & ~INFINITE_BITS) | POWER_BITS(-1));
+    Real special = generation == GFX6 ? CHOOSE(is_infinite(x), default_nan(), x) : x;
+    return CHOOSE((x == 0) | is_infinite(x) | is_nan(x), quieted(special), mantissa);
+}
+
+INLINE Signed frexp_exponent(Real x, unsigned generation)
+{
+    Signed exponent = biased_exponent(normalised(x)) - (BIAS - 1) - (is_tiny(x) & REAL_BITS);
+    Signed special = is_infinite(x) | is_nan(x);
+    exponent &= x != 0;
+    return generation == GFX6 ? exponent | special : exponent & ~special;
+}
+
+/* The exponent is the low dword. */
+INLINE Real scaled(Real x, Bits exponent)
+{
+    Bits biased = (exponent + BIAS) & UINT32_MAX;
+    if (!ANY(biased - 1 >= 2 * BIAS))
+        return settled(x * (Real)(biased << FRACTION_BITS));
+    for (unsigned i = 0; i < REAL_LANES; i++)
+        x[i] = lane_scalbn(x[i], (int32_t)exponent[i]);
+    return settled(x);
+}
+
+/* Tests the class of x against v_cmp_class's mask. */
+INLINE Signed in_class(Real x, Bits classes, BitsLane smallest_normal)
+{
+    enum { QUIET_NAN = 1, NEGATIVE_ZERO = 5, POSITIVE_ZERO = 6 };
+    Real size = magnitude(x);
+    Signed rank = -((size > 0) + (size >= from_bits(smallest_normal)) + is_infinite(x));
+    Signed bit = CHOOSE((Signed)x < 0, NEGATIVE_ZERO - rank, POSITIVE_ZERO + rank);
+    bit = CHOOSE(is_nan(x), ~is_signalling(x) & QUIET_NAN, bit);
+    return (classes >> (Bits)bit & 1) != 0;
+}
+
+/* The cases are applied from the last to the first, which wins. */
+INLINE Real division_scale(Real x, Real denominator, Real numerator, Bits *flag)
+{
+    Signed top = biased_exponent(numerator), bottom = biased_exponent(denominator);
+    Signed near_one = (top > BIAS - DIVISION_SPREAD / 2) & (top < BIAS + DIVISION_SPREAD / 2) &
+                      (bottom > BIAS - DIVISION_SPREAD / 2) & (bottom < BIAS + DIVISION_SPREAD / 2);
+    *flag = (Bits){0};
+    if (!ANY(~near_one))
+        return settled(x);
+
+    Real up = x * power_of_two(DIVISION_SCALE), down = x * power_of_two(-DIVISION_SCALE);
+    Signed tiny_quotient = is_tiny(numerator / denominator);
+    Signed tiny_inverse = magnitude(denominator) > power_of_two(BIAS - 1);
+    Signed huge_quotient = top - bottom >= DIVISION_SPREAD;
+    Signed zero = (numerator == 0) | (denominator == 0);
+    Real result = CHOOSE(top <= FRACTION_BITS + (REAL_BITS == 64), up, x);
+    result = CHOOSE(tiny_quotient, CHOOSE(x == numerator, up, x), result);
+    result = CHOOSE(tiny_inverse, CHOOSE(tiny_quotient & (x != denominator), x, down), result);
+    result = CHOOSE(is_tiny(denominator), up, result);
+    result = CHOOSE(huge_quotient, CHOOSE(x == denominator, up, x), result);
+    *flag = (Bits)((huge_quotient | (tiny_quotient & ~is_tiny(denominator))) & ~zero);
+    return CHOOSE(zero, default_nan(), settled(result));
+}
+
+INLINE Real division_fma(Real x, Real y, Real z, Bits rescale)
+{
+    Real result = real_fma(x, y, z);
+    for (unsigned i = 0; ANY(rescale) && i < REAL_LANES; i++) {
+        int exponent = z[i] >= 2 || z[i] <= -2 ? DIVISION_SCALE : -DIVISION_SCALE;
+        if (rescale[i])
+            result[i] = lane_scaled_fma(x[i], y[i], z[i], exponent);
+    }
+    return settled(result);
+}
+
+INLINE Real division_fixup(Real quotient, Real denominator, Real numerator)
+{
+    Real infinity = from_bits(INFINITE_BITS), sign = (Real)((Bits)numerator ^ (Bits)denominator);
+    Signed spread = biased_exponent(numerator) - biased_exponent(denominator);
+    Signed to_zero = is_infinite(denominator) | (numerator == 0);
+    Signed to_infinity = (denominator == 0) | is_infinite(numerator);
+    Real size = CHOOSE(is_nan(quotient), infinity, magnitude(quotient));
+    size = CHOOSE(to_zero | (spread < -(BIAS + FRACTION_BITS)), (Real){0}, size);
+    Real result = with_sign(CHOOSE(to_infinity, infinity, size), sign);
+    if (!ANY((to_zero & to_infinity) | is_nan(numerator) | is_nan(denominator)))
+        return result;
+    result = CHOOSE(to_zero & to_infinity, default_nan(), result);
+    result = CHOOSE(is_nan(denominator), quieted(denominator), result);
+    return CHOOSE(is_nan(numerator), quieted(numerator), result);
+}
+
+/* Clears the sign if `absolute` is 1, then flips it if `negate` is. */
+INLINE Bits signed_as(Bits bits, uint32_t absolute, uint32_t negate)
+{
+    return (bits & ~(absolute * SIGN_BIT)) ^ negate * SIGN_BIT;
+}
+
+INLINE Real output_scaled(Real x, uint32_t exponent)
+{
+    Real product = flushed(x * power_of_two((int32_t)exponent));
+    return CHOOSE(is_nan(x), x, CHOOSE(product == 0, (Real){0}, product));
+}
+
+INLINE Real clamped(Real x, uint32_t mode)
+{
+    Real inside = CHOOSE(x > 0, CHOOSE(x < 1, x, power_of_two(0)), (Real){0});
+    return mode & MODE_DX10_CLAMP ? inside : CHOOSE(is_nan(x), x, inside);
+}
+
+#endif

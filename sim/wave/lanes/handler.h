@@ -1,0 +1,214 @@
+/* Turns an expression on one chunk into the handlers of an instruction. See rows.h. */
+#ifndef SIM_WAVE_LANES_HANDLER_H
+#define SIM_WAVE_LANES_HANDLER_H
+
+#include "sim/wave/lanes/chunk.h"
+#include "sim/wave/semantics.h"
+
+/* Which operands a handler has. A, B and C are sources, D the result; a 2 makes one 64 bits. */
+enum {
+    A = 1 << 0,
+    B = 1 << 1,
+    C = 1 << 2,
+    D = 1 << 3,
+    PAIR_SHIFT = 4,
+    A2 = A | A << PAIR_SHIFT,
+    B2 = B | B << PAIR_SHIFT,
+    C2 = C | C << PAIR_SHIFT,
+    D2 = D | D << PAIR_SHIFT,
+    MASK_IN = 1 << 8,
+    MASK_OUT = 1 << 9,
+};
+
+typedef struct {
+    U32 low[OP_SOURCES], high[OP_SOURCES];
+    U32 flag; /* the mask read, then the mask written */
+    U32 result, result_high;
+    uint32_t p, q;
+    unsigned chunk;
+} Operands;
+
+typedef void Compute(Operands *operands);
+
+/* Unrolling makes sanitized builds slow to compile, and the baseline is for rare hosts. */
+#if CHUNK_AVX2 && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define UNROLLED _Pragma("GCC unroll 8")
+#else
+#define UNROLLED
+#endif
+
+/* What a handler reads once, before it writes anything. */
+typedef struct {
+    Operands operands;
+    const U32 *source[OP_SOURCES];
+    U32 *result;
+    uint64_t exec, mask_in, mask_out;
+    unsigned shape, scalars;
+} Loop;
+
+INLINE void open_source(Loop *loop, Wave *wave, const Op *op, unsigned i)
+{
+    if (!(loop->shape >> i & 1))
+        return;
+    if (!(loop->scalars >> i & 1)) {
+        loop->source[i] = chunks_at(wave, op->src[i].at);
+        return;
+    }
+    loop->operands.low[i] = splat(source_scalar(wave, &op->src[i]));
+    if (loop->shape >> (PAIR_SHIFT + i) & 1)
+        loop->operands.high[i] = splat(wave->sgpr[op->src[i].at + 1] | op->src[i].high_bits);
+}
+
+INLINE void open_loop(Loop *loop, Wave *wave, const Op *op)
+{
+    open_source(loop, wave, op, 0);
+    open_source(loop, wave, op, 1);
+    open_source(loop, wave, op, 2);
+    loop->operands.p = (uint32_t)op->number;
+    loop->operands.q = (uint32_t)(op->number >> 32);
+    loop->exec = wave_exec(wave);
+    if (loop->shape & D)
+        loop->result = chunks_at(wave, op->dst);
+    if (loop->shape & MASK_IN)
+        loop->mask_in = wave_pair(wave, op->aux);
+}
+
+INLINE void load_source(Loop *loop, unsigned i, unsigned chunk)
+{
+    if (!(loop->shape >> i & 1) || loop->scalars >> i & 1)
+        return;
+    loop->operands.low[i] = loop->source[i][chunk];
+    if (loop->shape >> (PAIR_SHIFT + i) & 1)
+        loop->operands.high[i] = loop->source[i][CHUNKS + chunk];
+}
+
+INLINE void store_chunk(U32 *to, U32 value, U32 active, bool partial)
+{
+    *to = partial ? blend(active, value, *to) : value;
+}
+
+INLINE void run_chunk(Loop *loop, Compute *compute, unsigned chunk, bool partial)
+{
+    Operands *operands = &loop->operands;
+    load_source(loop, 0, chunk);
+    load_source(loop, 1, chunk);
+    load_source(loop, 2, chunk);
+    if (loop->shape & MASK_IN)
+        operands->flag = mask_condition(loop->mask_in, chunk);
+    operands->chunk = chunk;
+    compute(operands);
+    U32 active = mask_condition(loop->exec, chunk);
+    if (loop->shape & D)
+        store_chunk(&loop->result[chunk], operands->result, active, partial);
+    if (loop->shape & D << PAIR_SHIFT)
+        store_chunk(&loop->result[CHUNKS + chunk], operands->result_high, active, partial);
+    if (loop->shape & MASK_OUT) {
+        U32 flag = loop->shape & D ? operands->flag : operands->result;
+        loop->mask_out |= (uint64_t)condition_bits(flag) << chunk * CHUNK_LANES;
+    }
+}
+
+INLINE Op *close_loop(const Loop *loop, Wave *wave, Op *op)
+{
+    if (loop->shape & MASK_OUT) {
+        uint64_t invert = loop->shape & D ? 0 : -(uint64_t)op->aux;
+        wave_set_pair(wave, op->sdst, (loop->mask_out ^ invert) & loop->exec);
+    }
+    return op_next(wave, op);
+}
+
+/* For cheap, common operations: straight-line code, with no blending when all lanes are active. */
+INLINE Op *run_hot(Wave *wave, Op *op, Compute *compute, unsigned shape, unsigned scalars)
+{
+    Loop loop = {.shape = shape, .scalars = scalars};
+    open_loop(&loop, wave, op);
+    if (loop.exec == UINT64_MAX || !(shape & D)) {
+        UNROLLED for (unsigned chunk = 0; chunk < CHUNKS; chunk++)
+            run_chunk(&loop, compute, chunk, false);
+    } else {
+        UNROLLED for (unsigned chunk = 0; chunk < CHUNKS; chunk++)
+            run_chunk(&loop, compute, chunk, true);
+    }
+    return close_loop(&loop, wave, op);
+}
+
+/* For the rest: one small loop, which skips the chunks that have no active lane. */
+INLINE Op *run_cold(Wave *wave, Op *op, Compute *compute, unsigned shape)
+{
+    Loop loop = {.shape = shape};
+    open_loop(&loop, wave, op);
+    _Pragma("GCC unroll 1") for (unsigned chunk = 0; chunk < CHUNKS; chunk++)
+    {
+        if (loop.exec >> chunk * CHUNK_LANES & low_bits(CHUNK_LANES))
+            run_chunk(&loop, compute, chunk, true);
+    }
+    return close_loop(&loop, wave, op);
+}
+
+/* The names that an expression may use. */
+#define NAME_OPERANDS(Unsigned, Signed, Real)                                   \
+    UNUSED Signed sa = (Signed)a, sb = (Signed)b, sc = (Signed)c;               \
+    UNUSED Real x = (Real)a, y = (Real)b, z = (Real)c;                          \
+    UNUSED uint32_t p = operands->p, q = operands->q, mode = p, generation = q; \
+    UNUSED unsigned chunk = operands->chunk
+
+#define DEFINE_COMPUTE_32(name, ...)                                          \
+    INLINE void compute_##name(Operands *operands)                            \
+    {                                                                         \
+        U32 a = operands->low[0], b = operands->low[1], c = operands->low[2]; \
+        UNUSED U32 *flag = &operands->flag;                                   \
+        NAME_OPERANDS(U32, I32, F32);                                         \
+        operands->result = (U32)(__VA_ARGS__);                                \
+    }
+
+#define DEFINE_COMPUTE_64(name, ...)                                                  \
+    INLINE U64 half_##name(const Operands *operands, unsigned half, UNUSED U64 *flag) \
+    {                                                                                 \
+        U64 a = join_dwords(operands->low[0], operands->high[0], half);               \
+        U64 b = join_dwords(operands->low[1], operands->high[1], half);               \
+        U64 c = join_dwords(operands->low[2], operands->high[2], half);               \
+        NAME_OPERANDS(U64, I64, F64);                                                 \
+        return (U64)(__VA_ARGS__);                                                    \
+    }                                                                                 \
+    INLINE void compute_##name(Operands *operands)                                    \
+    {                                                                                 \
+        U64 first_flag = join_dwords(operands->flag, operands->flag, 0);              \
+        U64 second_flag = join_dwords(operands->flag, operands->flag, 1);             \
+        U64 first = half_##name(operands, 0, &first_flag);                            \
+        U64 second = half_##name(operands, 1, &second_flag);                          \
+        operands->result = low_dwords(first, second);                                 \
+        operands->result_high = high_dwords(first, second);                           \
+        operands->flag = high_dwords(first_flag, second_flag);                        \
+    }
+
+/* Each speed lists its handlers, by which sources are scalar. */
+#define VARIANTS_COLD(variant, name, shape) variant##_COLD(name, shape, 0)
+#if CHUNK_AVX2
+#define VARIANTS_WARM(variant, name, shape) variant(name, shape, 0)
+#define VARIANTS_HOT1(variant, ...) variant(__VA_ARGS__, 0) variant(__VA_ARGS__, 1)
+#define VARIANTS_HOT2(variant, ...) VARIANTS_HOT1(variant, __VA_ARGS__) variant(__VA_ARGS__, 2)
+#define VARIANTS_HOT3(variant, ...) \
+    VARIANTS_HOT2(variant, __VA_ARGS__) variant(__VA_ARGS__, 4) variant(__VA_ARGS__, 6)
+#else
+#define VARIANTS_WARM VARIANTS_COLD
+#define VARIANTS_HOT1 VARIANTS_COLD
+#define VARIANTS_HOT2 VARIANTS_COLD
+#define VARIANTS_HOT3 VARIANTS_COLD
+#endif
+/* The move that spreads a scalar over the lanes for all other handlers. */
+#define VARIANTS_MOVE(variant, ...) variant(__VA_ARGS__, 0) variant(__VA_ARGS__, 1)
+
+#define DEFINE_HANDLER(name, shape, scalars)                      \
+    static Op *run_##name##_##scalars(Wave *wave, Op *op)         \
+    {                                                             \
+        return run_hot(wave, op, compute_##name, shape, scalars); \
+    }
+#define DEFINE_HANDLER_COLD(name, shape, scalars)         \
+    static Op *run_##name##_##scalars(Wave *wave, Op *op) \
+    {                                                     \
+        return run_cold(wave, op, compute_##name, shape); \
+    }
+#define LIST_HANDLER(name, shape, scalars) [scalars] = run_##name##_##scalars,
+#define LIST_HANDLER_COLD LIST_HANDLER
+
+#endif

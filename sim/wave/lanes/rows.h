@@ -1,0 +1,27 @@
+/*
+ * Defines the handlers of the rows in the file ROWS, and the array FAMILY that lists them. A row is
+ *
+ *     ROW32(name, speed, shape, traits, expression)
+ *
+ * or ROW64 to compute on 64-bit lanes, to which 32-bit sources are zero-extended. The expression
+ * sees the sources as a, b, c (unsigned), sa, sb, sc (signed) and x, y, z (floating point), the
+ * lane mask as *flag, and the parameters as p and q, or mode and generation. Without D in the
+ * shape, its value is the condition to write. Speeds and shapes are in handler.h.
+ */
+#include "sim/wave/lanes/handler.h"
+
+#define ROW32(...) ROW(32, __VA_ARGS__)
+#define ROW64(...) ROW(64, __VA_ARGS__)
+
+#define ROW(width, name, speed, shape, traits, ...) \
+    DEFINE_COMPUTE_##width(name, __VA_ARGS__) VARIANTS_##speed(DEFINE_HANDLER, name, shape)
+#include ROWS
+#undef ROW
+
+#define ROW(width, name, speed, shape, traits, ...) \
+    {OP_##name, traits, {VARIANTS_##speed(LIST_HANDLER, name, shape)}},
+const Semantics HOSTED(FAMILY)[] = {
+#include ROWS // NOLINT(readability-duplicate-include)
+    {0},
+};
+#undef ROW

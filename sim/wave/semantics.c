@@ -1,0 +1,91 @@
+#include "sim/wave/semantics.h"
+
+#include "sim/wave/engine.h"
+
+/* Instructions that compute what another does, once their operands are widened. */
+static const struct {
+    uint16_t other, traits;
+} aliases[OP_COUNT] = {
+#define SAME_AS(name, other, traits) [OP_##name] = {OP_##other, traits},
+#include "sim/wave/aliases.def"
+#undef SAME_AS
+};
+
+const Semantics *find_semantics(const Engine *engine, unsigned op)
+{
+    const Semantics *const families[] = {
+        ON_HOST(engine, integer_semantics), ON_HOST(engine, compare_semantics),
+        ON_HOST(engine, f32_semantics),     ON_HOST(engine, convert_semantics),
+        ON_HOST(engine, f64_semantics),     ON_HOST(engine, approximate_semantics),
+    };
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        for (const Semantics *row = families[i]; row->run[0]; row++)
+            if (row->op == op)
+                return row;
+    return NULL;
+}
+
+/* The low bits of a compare's opcode say for which relations it is true. */
+enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, ORDERED = LESS | EQUAL | GREATER };
+
+static unsigned plan_float_compare(unsigned relations, bool wide, Plan *plan)
+{
+    plan->inverted = relations & UNORDERED;
+    relations = (plan->inverted ? ~relations : relations) & ORDERED;
+    if ((relations & (LESS | GREATER)) == GREATER) {
+        plan->traits |= SWAPPED;
+        relations ^= LESS | GREATER;
+    }
+    switch (relations) {
+    case LESS: return wide ? OP_v_cmp_lt_f64 : OP_v_cmp_lt_f32;
+    case EQUAL: return wide ? OP_v_cmp_eq_f64 : OP_v_cmp_eq_f32;
+    case LESS | EQUAL: return wide ? OP_v_cmp_le_f64 : OP_v_cmp_le_f32;
+    case LESS | GREATER: return wide ? OP_v_cmp_lg_f64 : OP_v_cmp_lg_f32;
+    case ORDERED: return wide ? OP_v_cmp_o_f64 : OP_v_cmp_o_f32;
+    default: return OP_never;
+    }
+}
+
+static unsigned plan_integer_compare(unsigned relations, bool wide, bool is_signed, Plan *plan)
+{
+    plan->inverted = __builtin_popcount(relations) > 1;
+    relations ^= plan->inverted ? ORDERED : 0;
+    plan->traits |= (relations == GREATER ? SWAPPED : 0) | (is_signed ? SIGNED_16 : 0);
+    if (!relations)
+        return OP_never;
+    if (relations == EQUAL)
+        return wide ? OP_v_cmp_eq_u64 : OP_v_cmp_eq_u32;
+    if (is_signed)
+        return wide ? OP_v_cmp_lt_i64 : OP_v_cmp_lt_i32;
+    return wide ? OP_v_cmp_lt_u64 : OP_v_cmp_lt_u32;
+}
+
+static unsigned plan_compare(const Target *target, const InstRow *row, Plan *plan)
+{
+    unsigned opcode = (unsigned)row->opcode[target->generation];
+    bool wide = type_dwords(row->src[0]) > 1;
+    if (type_is_float(row->src[0]))
+        return plan_float_compare(opcode & (ORDERED | UNORDERED), wide, plan);
+    return plan_integer_compare(opcode & ORDERED, wide, strrchr(row->name, '_')[1] == 'i', plan);
+}
+
+bool plan_instruction(const Engine *engine, const Inst *inst, Plan *plan)
+{
+    const InstRow *row = isa_row(inst);
+    *plan = (Plan){0};
+    unsigned op = inst->op;
+    if (row->format == FORMAT_VOPC && row->src[0] == row->src[1])
+        op = plan_compare(&engine->target, row, plan);
+    bool saturates = inst->clamp && engine->target.generation >= GFX8;
+    plan->each_lane = saturates ? lane_semantics(op) : NULL;
+    for (; !plan->each_lane && op < OP_COUNT && aliases[op].other; op = aliases[op].other)
+        plan->traits |= aliases[op].traits;
+    if (!plan->each_lane)
+        plan->lanes = find_semantics(engine, op);
+    if (!plan->lanes)
+        plan->each_lane = lane_semantics(op);
+    if (!plan->lanes && !plan->each_lane)
+        return false;
+    plan->traits |= plan->lanes ? plan->lanes->traits : plan->each_lane->traits;
+    return true;
+}

@@ -1,0 +1,96 @@
+/* How the translator finds what a vector instruction computes. */
+#ifndef SIM_WAVE_SEMANTICS_H
+#define SIM_WAVE_SEMANTICS_H
+
+#include "sim/wave/op.h"
+
+/* Operations that are no instruction: modifiers, and what many instructions have in common. */
+enum {
+    OP_extract = OP_COUNT,
+    OP_extract_signed,
+    OP_insert,
+    OP_swizzle_halves,
+    OP_saturate,
+    OP_saturate_unsigned,
+    OP_widen_f16,
+    OP_narrow_f16,
+    OP_sign_f32,
+    OP_sign_f64,
+    OP_flush_f32,
+    OP_flush_f64,
+    OP_omod_f32,
+    OP_omod_f64,
+    OP_clamp_f32,
+    OP_clamp_f64,
+    OP_never,
+};
+
+typedef enum {
+    ROUNDS = 1 << 0,            /* obeys the rounding mode; the rest run in round-to-nearest */
+    ROUNDS_TO_ZERO = 1 << 1,    /* whatever the mode */
+    NEVER_FLUSHES = 1 << 2,     /* sees denormals in every mode */
+    ALWAYS_FLUSHES = 1 << 3,    /* flushes f32 denormals itself, in every mode */
+    FLUSHES_FROM_GFX9 = 1 << 4, /* NEVER_FLUSHES before that */
+    SIGNED_16 = 1 << 5,         /* 16-bit sources are sign-extended */
+    SUBTRACTS = 1 << 6,         /* the exact result of unsigned operands may be negative */
+    KEEPS_INPUTS = 1 << 7,      /* only its result is flushed */
+    SWAPPED = 1 << 8,           /* its first two sources change places */
+    KEEPS_HALF = 1 << 9,        /* on gfx9, as do all with op_sel: the half not written */
+    HIGH_HALF = 1 << 10,        /* of the destination is written */
+} Trait;
+
+/*
+ * Handlers compute on 32 or 64 bits a lane; narrower operands are widened around them. They read a
+ * lane mask from the slot op->aux, and write one to op->sdst; a compare inverts it if op->aux is
+ * set. The halves of op->number are their parameters: MODE and the generation, for an instruction.
+ */
+typedef struct {
+    uint16_t op;
+    uint16_t traits;
+    /* Bit i of the index says that source i is scalar. Only run[0] is sure to exist. */
+    Handler *run[1 << OP_SOURCES];
+} Semantics;
+
+/* Each ends with a row whose run[0] is NULL. */
+#define DECLARE_FAMILIES(host)                                                      \
+    extern const Semantics integer_semantics_##host[], compare_semantics_##host[],  \
+        f32_semantics_##host[], f64_semantics_##host[], convert_semantics_##host[], \
+        approximate_semantics_##host[]
+DECLARE_FAMILIES(baseline);
+DECLARE_FAMILIES(avx2);
+
+/* What a vector instruction comes down to. */
+typedef struct {
+    const Semantics *lanes; /* or else */
+    const struct LaneSemantics *each_lane;
+    unsigned traits;
+    bool inverted; /* a compare */
+} Plan;
+
+const Semantics *find_semantics(const Engine *engine, unsigned op); /* NULL if there are none */
+bool plan_instruction(const Engine *engine, const Inst *inst, Plan *plan);
+
+/* Rare instructions are computed a lane at a time, by the same code on every host. */
+typedef struct {
+    uint64_t a, b, c;
+    uint64_t c_high, result_high; /* of 128-bit operands */
+    bool flag;                    /* the lane's bit of the mask read, then of the mask written */
+    bool clamp;
+} Lane;
+
+typedef struct LaneSemantics {
+    uint16_t op;
+    uint16_t traits;
+    uint64_t (*compute)(Lane *lane);
+} LaneSemantics;
+
+/* NULL if there is none. An instruction that has Semantics too uses this one for integer clamp. */
+const LaneSemantics *lane_semantics(unsigned op);
+/* op->table is the LaneSemantics, and op->src[i].bits the dwords of each source. */
+Op *run_each_lane(Wave *wave, Op *op);
+
+/* a * b + c, times 2^exponent, rounded once. */
+float scaled_fma_f32(float a, float b, float c, int exponent);
+double scaled_fma_f64(double a, double b, double c, int exponent);
+
+#endif

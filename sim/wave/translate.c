@@ -1,0 +1,193 @@
+#include "sim/wave/translate.h"
+
+enum { TRACE_OPS = 192, TRACE_INSTS = 256 };
+
+Op *emit(Translator *t, Handler *handler)
+{
+    VEC_PUSH(&t->engine->draft,
+             (Op){.run = handler, .steps = t->steps, .pc = t->pc, .inst = t->inst});
+    return &VEC_LAST(&t->engine->draft);
+}
+
+static Op *run_fault(Wave *wave, Op *op)
+{
+    const WaveFault *fault = op->table;
+    return op_fault(wave, op, fault->kind, NO_LANE, "%s", fault->message);
+}
+
+void emit_fault(Translator *t, const char *kind, const char *format, ...)
+{
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    WaveFault *fault = ARENA_NEW(&t->engine->arena, WaveFault, 1);
+    *fault = (WaveFault){kind, arena_string(&t->engine->arena, text_string(&message)), NO_LANE};
+    text_free(&message);
+    emit(t, run_fault)->table = fault;
+    t->closed = true;
+}
+
+static Op *run_condition_source(Wave *wave, Op *op)
+{
+    unsigned tested = op->aux == REG_VCCZ ? SLOT_VCC : SLOT_EXEC;
+    wave_set_pair(wave, op->dst, op->aux == REG_SCC ? wave->scc : !wave_pair(wave, tested));
+    return op_next(wave, op);
+}
+
+OpSource scalar_source(Translator *t, unsigned i)
+{
+    const Operand *operand = &t->inst->src[i];
+    unsigned code = operand->code;
+    if (operand->type == TYPE_NONE)
+        return constant_source(0);
+    if (code_is_scalar_register(code))
+        return (OpSource){.at = code};
+    if (code_is_constant(code))
+        return constant_source(constant_bits(code, operand->type, t->inst->literal));
+    switch (code) {
+    case REG_SHARED_BASE: return constant_source(ADDRESS_LDS_APERTURE);
+    case REG_SHARED_LIMIT: return constant_source(ADDRESS_LDS_APERTURE + UINT32_MAX);
+    case REG_PRIVATE_BASE: return constant_source(ADDRESS_SCRATCH_APERTURE);
+    case REG_PRIVATE_LIMIT: return constant_source(ADDRESS_SCRATCH_APERTURE + UINT32_MAX);
+    default: break;
+    }
+    Op *op = emit(t, run_condition_source);
+    op->aux = code;
+    op->dst = SOURCE_SLOT(i);
+    return (OpSource){.at = op->dst};
+}
+
+/* These two serve pixel shaders. */
+static const Operand *unusable_operand(const Inst *inst)
+{
+    for (unsigned i = 0; i < MAX_SRCS; i++)
+        if (inst->src[i].code == REG_LDS_DIRECT || inst->src[i].code == REG_POPS_EXITING_WAVE_ID)
+            return &inst->src[i];
+    return NULL;
+}
+
+static void refuse_operand(Translator *t, const Operand *operand)
+{
+    Text name = {0};
+    isa_print_register(t->target, operand->code, operand->dwords, &name);
+    emit_fault(t, "unsupported", "%s cannot be run with the operand %s",
+               isa_mnemonic(t->target, t->inst->op), text_string(&name));
+    text_free(&name);
+}
+
+static void refuse_fetch(Translator *t)
+{
+    const Region *region = memory_find(t->engine->memory, t->pc);
+    if (region && region->kind == REGION_PROGRAM && t->pc % 4 == 0) {
+        uint32_t word; /* regions are padded */
+        memcpy(&word, region->bytes + (t->pc - region->base), sizeof word);
+        emit_fault(t, "instruction", "0x%08x is not an instruction of %s", word, t->target->name);
+        return;
+    }
+    Text place = {0};
+    memory_describe(t->engine->memory, t->pc, &place);
+    emit_fault(t, "instruction", "the program counter is %s: %s",
+               t->pc % 4 ? "misaligned" : "outside the code", text_string(&place));
+    text_free(&place);
+}
+
+static bool translate_memory(Translator *t)
+{
+    MemoryPreparer *prepare = ON_HOST(t->engine, memory_prepare);
+    if (prepare(emit(t, NULL), t->target, &t->engine->arena))
+        return true;
+    t->engine->draft.count--;
+    return false;
+}
+
+static bool translate_by_format(Translator *t)
+{
+    Format format = isa_row(t->inst)->format;
+    if (format < FORMAT_SMEM)
+        return translate_scalar(t) || translate_control(t);
+    if (format != FORMAT_SMEM && t->mode & MODE_VSKIP)
+        return true;
+    if (format >= FORMAT_VOP1 && format <= FORMAT_VOP3P)
+        return translate_crosslane(t) || translate_vector(t);
+    return translate_memory(t);
+}
+
+static void note_vgprs_written(Engine *engine, const Inst *inst)
+{
+    for (unsigned i = 0; i < MAX_DSTS; i++) {
+        const Operand *dst = &inst->dst[i];
+        if (dst->dwords && code_is_vgpr(dst->code))
+            engine->vgprs_touched =
+                MAX_OF(engine->vgprs_touched, (unsigned)dst->code - REG_VGPR + dst->dwords);
+    }
+}
+
+static void translate_inst(Translator *t)
+{
+    t->steps++;
+    t->inst = engine_inst(t->engine, t->pc);
+    if (!t->inst) {
+        refuse_fetch(t);
+        return;
+    }
+    t->next_pc = t->pc + t->inst->size;
+    const Operand *unusable = unusable_operand(t->inst);
+    if (isa_is_graphics(t->inst->op))
+        emit_fault(t, "unsupported", "%s is a graphics instruction, which gcnsim does not run",
+                   isa_mnemonic(t->target, t->inst->op));
+    else if (unusable)
+        refuse_operand(t, unusable);
+    else if (translate_by_format(t))
+        note_vgprs_written(t->engine, t->inst);
+    else
+        emit_fault(t, "unsupported", "%s is not supported", isa_mnemonic(t->target, t->inst->op));
+}
+
+static Op *run_end_of_code(Wave *wave, Op *op)
+{
+    return op_stop(wave, op, WAVE_ENDED, op->pc);
+}
+
+static Op *run_continue(Wave *wave, Op *op)
+{
+    return op_branch(wave, op);
+}
+
+/* A trace follows unconditional branches, until it would repeat itself. */
+static bool has_room_for(const Translator *t, uint64_t start, bool jumped)
+{
+    if (t->engine->draft.count >= TRACE_OPS || t->steps >= TRACE_INSTS || t->pc == start)
+        return false;
+    if (jumped)
+        FOR_EACH(op, &t->engine->draft)
+            if (op->pc == t->pc)
+                return false;
+    return true;
+}
+
+Trace *translate(Engine *engine, uint64_t pc, uint32_t mode, bool single)
+{
+    Translator t = {.engine = engine, .target = &engine->target, .mode = mode, .pc = pc};
+    engine->draft.count = 0;
+    for (bool jumped = false; !t.closed; t.pc = t.next_pc) {
+        if (engine_ends_at(engine, t.pc)) {
+            emit(&t, run_end_of_code);
+            break;
+        }
+        if (t.steps && (single || !has_room_for(&t, pc, jumped))) {
+            emit(&t, run_continue)->src[0] = constant_source(t.pc);
+            break;
+        }
+        translate_inst(&t);
+        jumped = t.inst && t.next_pc != t.pc + t.inst->size;
+    }
+    size_t bytes = engine->draft.count * sizeof(Op);
+    Trace *trace = arena_array(&engine->arena, 1, sizeof(Trace) + bytes);
+    trace->pc = pc;
+    trace->mode = mode;
+    trace->single = single;
+    memcpy(trace->ops, engine->draft.items, bytes);
+    return trace;
+}

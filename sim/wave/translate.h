@@ -1,0 +1,52 @@
+/* Turns instructions into operations. What MODE and modifiers ask for is decided here, once. */
+#ifndef SIM_WAVE_TRANSLATE_H
+#define SIM_WAVE_TRANSLATE_H
+
+#include "isa/effects.h"
+#include "sim/wave/engine.h"
+
+typedef struct {
+    Engine *engine;
+    const Target *target;
+    uint32_t mode;
+    uint32_t steps;
+    const Inst *inst;
+    uint64_t pc, next_pc;
+    bool closed; /* control never passes the last operation */
+} Translator;
+
+/* The temporary pair of slots for source i, and one for EXEC while DPP narrows it. */
+#define SOURCE_SLOT(i) (SLOT_TEMPORARY + 2 * (i))
+enum { SLOT_SAVED_EXEC = SOURCE_SLOT(OP_SOURCES) };
+
+/* The result lasts until the next one is emitted. */
+Op *emit(Translator *t, Handler *handler);
+/* Closes the trace with a fault. */
+void emit_fault(Translator *t, const char *kind, const char *format, ...) PRINTF_LIKE(3, 4);
+void emit_pair_move(Translator *t, unsigned to, OpSource from);
+
+static inline OpSource constant_source(uint64_t bits)
+{
+    return (OpSource){SLOT_ZERO, (uint32_t)bits, (uint32_t)(bits >> 32)};
+}
+
+/* For src[i], which is no VGPR. May emit an operation. */
+OpSource scalar_source(Translator *t, unsigned i);
+
+/* Each is false, and emits nothing, if the instruction is not one of its own. */
+bool translate_scalar(Translator *t);
+bool translate_control(Translator *t);
+bool translate_crosslane(Translator *t);
+bool translate_vector(Translator *t);
+
+/* Parts of a vector instruction. `at` and `to` are as in OpSource. */
+
+/* Permutes a register, and narrows EXEC to the lanes that are to be written. */
+void emit_dpp(Translator *t, uint32_t to, uint32_t at);
+/* Whether M0 may move the VGPRs of src[i], or of the destination if i is INDEXED_DST. */
+bool is_indexed(const Translator *t, unsigned i);
+void emit_indexed_read(Translator *t, uint32_t to, const Operand *operand, unsigned i);
+void emit_indexed_write(Translator *t, const Operand *operand, uint32_t at);
+enum { INDEXED_DST = OP_SOURCES };
+
+#endif

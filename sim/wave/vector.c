@@ -1,0 +1,404 @@
+/*
+ * Translates a vector ALU instruction. Each modifier is an operation of its own, working through
+ * temporaries, so that the handler of a plain instruction tests for none.
+ */
+#include "sim/wave/semantics.h"
+#include "sim/wave/translate.h"
+
+#include <fenv.h>
+
+/* Wave.temporary: the third source and the result may take four registers. */
+enum { TEMPORARY_RESULT = 8, TEMPORARY_LOW_HALF = 10, TEMPORARY_OLD = 11 };
+enum { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_ZERO };
+enum { DENORMAL_INPUTS = 1, DENORMAL_OUTPUTS = 2 };
+
+typedef struct {
+    OpSource source;
+    bool scalar;
+    unsigned dwords;
+    uint32_t spare; /* the temporary that takes it once it is modified */
+} Value;
+
+typedef struct {
+    Translator *t;
+    const Inst *inst;
+    Plan plan;
+    unsigned rounding; /* the host's, after the operations so far */
+    Value sources[OP_SOURCES];
+    unsigned source_count;
+} Vector;
+
+static uint32_t temporary(unsigned index)
+{
+    return (uint32_t)(offsetof(Wave, temporary) + index * sizeof(Vreg));
+}
+
+static uint64_t parameters(uint32_t p, uint32_t q)
+{
+    return p | (uint64_t)q << 32;
+}
+
+/* Modes */
+
+static unsigned rounding_for(const Vector *v, OperandType type)
+{
+    return v->t->mode >> (type == TYPE_F32 ? MODE_ROUND_F32_SHIFT : MODE_ROUND_F64_SHIFT) & 3;
+}
+
+static bool mode_keeps(const Vector *v, OperandType type, unsigned denormals)
+{
+    unsigned shift = type == TYPE_F32 ? MODE_DENORMAL_F32_SHIFT : MODE_DENORMAL_F64_SHIFT;
+    return v->t->mode >> shift & denormals;
+}
+
+static bool must_flush(const Vector *v, OperandType type, unsigned denormals)
+{
+    unsigned traits = v->plan.traits;
+    if (traits & NEVER_FLUSHES || (traits & KEEPS_INPUTS && denormals == DENORMAL_INPUTS) ||
+        (traits & ALWAYS_FLUSHES && type == TYPE_F32) ||
+        (traits & FLUSHES_FROM_GFX9 && v->t->target->generation < GFX9))
+        return false;
+    return !mode_keeps(v, type, denormals);
+}
+
+static Op *run_rounding(Wave *wave, Op *op)
+{
+    static const int host_modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    fesetround(host_modes[op->aux]);
+    return op_next(wave, op);
+}
+
+static void set_rounding(Vector *v, unsigned rounding)
+{
+    if (rounding != v->rounding)
+        emit(v->t, run_rounding)->aux = rounding;
+    v->rounding = rounding;
+}
+
+/* Values */
+
+/* Turns a scalar into a vector. */
+static void spread(Vector *v, Value *value)
+{
+    if (!value->scalar)
+        return;
+    Handler *move = find_semantics(v->t->engine, OP_v_mov_b32)->run[1];
+    OpSource source = value->source;
+    for (unsigned i = 0; i < value->dwords; i++) {
+        Op *op = emit(v->t, move);
+        op->src[0].at = source.at == SLOT_ZERO ? SLOT_ZERO : source.at + i;
+        op->src[0].bits = i == 0 ? source.bits : i == 1 ? source.high_bits : 0;
+        op->dst = value->spare + i * (uint32_t)sizeof(Vreg);
+    }
+    value->source = (OpSource){.at = value->spare};
+    value->scalar = false;
+}
+
+static Op *apply(Vector *v, Value *value, unsigned step, uint64_t number)
+{
+    const Semantics *semantics = find_semantics(v->t->engine, step);
+    if (!semantics->run[value->scalar])
+        spread(v, value);
+    Op *op = emit(v->t, semantics->run[value->scalar]);
+    op->src[0] = value->source;
+    op->dst = value->spare;
+    op->number = number;
+    value->source = (OpSource){.at = value->spare};
+    value->scalar = false;
+    return op;
+}
+
+/* A VGPR operand as it is before the instruction; `i` is as for is_indexed(). */
+static Value vgpr_value(Vector *v, const Operand *operand, unsigned i, uint32_t spare)
+{
+    Value value = {{.at = vgpr_offset(operand->code - REG_VGPR)}, false, operand->dwords, spare};
+    if (is_indexed(v->t, i)) {
+        emit_indexed_read(v->t, spare, operand, i);
+        value.source.at = spare;
+    }
+    return value;
+}
+
+typedef struct {
+    unsigned offset, width;
+} Field;
+
+static Field field_of(Sel sel)
+{
+    if (sel == SEL_DWORD)
+        return (Field){0, 32};
+    return sel >= SEL_WORD_0 ? (Field){(sel - SEL_WORD_0) * 16, 16} : (Field){sel * 8, 8};
+}
+
+static void extract(Vector *v, Value *value, Field field, bool is_signed)
+{
+    if (field.width < 32)
+        apply(v, value, is_signed ? OP_extract_signed : OP_extract,
+              parameters(32 - field.width - field.offset, 32 - field.width));
+}
+
+/* Sources */
+
+static bool is_packed(const Inst *inst)
+{
+    return inst->dst[0].type == TYPE_V2B16 ||
+           (inst->dst[0].type == TYPE_V2F16 && isa_row(inst)->format == FORMAT_VOP3P);
+}
+
+static OperandType element_type(OperandType type)
+{
+    return type == TYPE_V2B16 ? TYPE_B16 : type == TYPE_V2F16 ? TYPE_F16 : type;
+}
+
+static Value fetch_source(Vector *v, unsigned i)
+{
+    const Inst *inst = v->inst;
+    const Operand *operand = &inst->src[i];
+    uint32_t spare = temporary(2 * i);
+    bool tied = isa_is(inst, TIED) && i == 2;
+    if (!code_is_vgpr(operand->code))
+        return (Value){scalar_source(v->t, i), true, operand->dwords, spare};
+    return vgpr_value(v, operand, tied ? INDEXED_DST : i, spare);
+}
+
+static void permute_source(Vector *v)
+{
+    Value *value = &v->sources[isa_is(v->inst, REVERSED)];
+    spread(v, value);
+    emit_dpp(v->t, value->spare, value->source.at);
+    value->source.at = value->spare;
+}
+
+/* Dot products take both halves at once. */
+static void swizzle_source(Vector *v, unsigned i)
+{
+    const Operand *operand = &v->inst->src[i];
+    unsigned halves = (v->inst->op_sel >> i & 1) | (v->inst->op_sel_hi >> i & 1) << 1;
+    uint32_t signs = (operand->neg ? 0x8000u : 0) | (operand->neg_hi ? 0x80000000u : 0);
+    apply(v, &v->sources[i], OP_swizzle_halves,
+          parameters(halves, operand->type == TYPE_V2F16 ? signs : 0));
+}
+
+/* `high` is for the second pass of a packed instruction. */
+static void modify_source(Vector *v, unsigned i, bool high)
+{
+    const Inst *inst = v->inst;
+    const Operand *operand = &inst->src[i];
+    Value *value = &v->sources[i];
+    OperandType type = element_type(operand->type);
+    if (type != operand->type && !is_packed(inst)) {
+        swizzle_source(v, i);
+        return;
+    }
+    if (isa_is(inst, MIX) && !(inst->op_sel_hi >> i & 1))
+        type = TYPE_F32;
+
+    Field half = {((high ? inst->op_sel_hi : inst->op_sel) >> i & 1) * 16u, 16};
+    if (inst->form == FORM_SDWA && i < COUNT_OF(inst->sdwa.src_sel))
+        extract(v, value, field_of(inst->sdwa.src_sel[i]), operand->sext);
+    if (type == TYPE_B16)
+        extract(v, value, half, v->plan.traits & SIGNED_16);
+    else if (type == TYPE_F16)
+        apply(v, value, OP_widen_f16,
+              parameters(half.offset, must_flush(v, type, DENORMAL_INPUTS)));
+    else if (type_is_float(type) && must_flush(v, type, DENORMAL_INPUTS))
+        apply(v, value, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, 0);
+
+    bool negate = high ? operand->neg_hi : operand->neg;
+    if ((operand->abs || negate) && (type_is_float(type) || inst->op == OP_v_cndmask_b32))
+        apply(v, value, type == TYPE_F64 ? OP_sign_f64 : OP_sign_f32,
+              parameters(operand->abs, negate));
+}
+
+static void prepare_sources(Vector *v, bool high)
+{
+    const Inst *inst = v->inst;
+    v->source_count = 0;
+    for (unsigned i = 0; i < OP_SOURCES && inst->src[i].dwords && inst->src[i].type != TYPE_MASK;
+         i++)
+        v->sources[v->source_count++] = fetch_source(v, i);
+    if (inst->form == FORM_DPP)
+        permute_source(v);
+    for (unsigned i = 0; i < v->source_count; i++)
+        modify_source(v, i, high);
+    if (inst->op == OP_v_cvt_pkaccum_u8_f32) {
+        v->sources[2] = vgpr_value(v, &inst->dst[0], INDEXED_DST, temporary(4));
+        v->source_count = 3;
+    }
+    if (v->plan.traits & SWAPPED) {
+        Value first = v->sources[0];
+        v->sources[0] = v->sources[1];
+        v->sources[1] = first;
+    }
+}
+
+/* The computation */
+
+/* Spreads as few scalar sources as leaves a handler that takes the others. */
+static Handler *choose_handler(Vector *v)
+{
+    unsigned scalars = 0, kept = 0;
+    for (unsigned i = 0; i < v->source_count; i++)
+        scalars |= (unsigned)v->sources[i].scalar << i;
+    const Semantics *semantics = v->plan.lanes;
+    for (unsigned variant = 1; semantics && variant < COUNT_OF(semantics->run); variant++)
+        if (semantics->run[variant] && !(variant & ~scalars) &&
+            __builtin_popcount(variant) > __builtin_popcount(kept))
+            kept = variant;
+    for (unsigned i = 0; i < v->source_count; i++)
+        if (!(kept >> i & 1))
+            spread(v, &v->sources[i]);
+    return semantics ? semantics->run[kept] : run_each_lane;
+}
+
+static unsigned mask_read(Vector *v)
+{
+    if (v->inst->src[2].type != TYPE_MASK)
+        return SLOT_VCC;
+    OpSource mask = scalar_source(v->t, 2);
+    if (mask.at != SLOT_ZERO)
+        return mask.at;
+    emit_pair_move(v->t, SOURCE_SLOT(2), mask);
+    return SOURCE_SLOT(2);
+}
+
+static unsigned computation_rounding(const Vector *v)
+{
+    const Inst *inst = v->inst;
+    if (v->plan.traits & ROUNDS_TO_ZERO)
+        return ROUND_ZERO;
+    if (!(v->plan.traits & ROUNDS))
+        return ROUND_NEAREST;
+    bool single = isa_is(inst, MIX) || v->t->target->generation < GFX8;
+    return rounding_for(v, single && inst->dst[0].type == TYPE_F16 ? TYPE_F32 : inst->dst[0].type);
+}
+
+static Value compute(Vector *v, uint32_t to)
+{
+    const Inst *inst = v->inst;
+    bool compares = inst->dst[0].type == TYPE_MASK;
+    Handler *handler = choose_handler(v);
+    unsigned aux = compares ? v->plan.inverted : mask_read(v);
+    set_rounding(v, computation_rounding(v));
+    Op *op = emit(v->t, handler);
+    for (unsigned i = 0; i < v->source_count; i++)
+        op->src[i] = v->sources[i].source;
+    op->dst = to;
+    op->sdst = inst->dst[!compares].code;
+    op->aux = aux;
+    op->number = parameters(v->t->mode, v->t->target->generation);
+    if (v->plan.each_lane) {
+        op->table = v->plan.each_lane;
+        for (unsigned i = 0; i < v->source_count; i++)
+            op->src[i].bits = v->sources[i].dwords;
+    }
+    return (Value){{.at = to}, false, inst->dst[0].dwords, to};
+}
+
+/* The result */
+
+static void modify_float_result(Vector *v, Value *result, OperandType type)
+{
+    static const int omod_exponents[] = {[OMOD_MUL2] = 1, [OMOD_MUL4] = 2, [OMOD_DIV2] = -1};
+    const Inst *inst = v->inst;
+    uint32_t mode = v->t->mode;
+    bool wide = type == TYPE_F64, flush = must_flush(v, type, DENORMAL_OUTPUTS);
+    if (flush && type != TYPE_F16)
+        apply(v, result, wide ? OP_flush_f64 : OP_flush_f32, 0);
+    if (inst->omod && !(mode & MODE_IEEE) && !mode_keeps(v, type, DENORMAL_OUTPUTS))
+        apply(v, result, wide ? OP_omod_f64 : OP_omod_f32, (uint32_t)omod_exponents[inst->omod]);
+    if (inst->clamp)
+        apply(v, result, wide ? OP_clamp_f64 : OP_clamp_f32, mode);
+    if (type != TYPE_F16)
+        return;
+    if (isa_is(inst, MIX))
+        set_rounding(v, rounding_for(v, TYPE_F16));
+    apply(v, result, OP_narrow_f16,
+          flush ? mode : mode | DENORMAL_OUTPUTS << MODE_DENORMAL_F64_SHIFT);
+}
+
+static void saturate_16(Vector *v, Value *result)
+{
+    if (v->plan.traits & SIGNED_16)
+        apply(v, result, OP_saturate, parameters((uint32_t)INT16_MIN, INT16_MAX));
+    else
+        apply(v, result, v->plan.traits & SUBTRACTS ? OP_saturate : OP_saturate_unsigned,
+              parameters(0, UINT16_MAX));
+}
+
+static Value compute_element(Vector *v, bool high, uint32_t to)
+{
+    const Inst *inst = v->inst;
+    prepare_sources(v, high);
+    Value result = compute(v, to);
+    OperandType type = is_packed(inst) ? element_type(inst->dst[0].type) : inst->dst[0].type;
+    if (type == TYPE_F16 || type == TYPE_F32 || type == TYPE_F64)
+        modify_float_result(v, &result, type);
+    else if (type == TYPE_B16 && inst->clamp && (isa_is(inst, INT_CLAMP) || is_packed(inst)))
+        saturate_16(v, &result);
+    return result;
+}
+
+static void insert(Vector *v, Value *value, Field field, Value others)
+{
+    apply(v, value, OP_insert, parameters(32 - field.width, 32 - field.width - field.offset))
+        ->src[1] = others.source;
+}
+
+/* Moves a result to its part of the destination, and decides the other bits. */
+static void place_result(Vector *v, Value *result)
+{
+    const Inst *inst = v->inst;
+    Field field = {0, 32};
+    DstUnused unused = UNUSED_PAD;
+    bool half = inst->dst[0].type == TYPE_B16 || inst->dst[0].type == TYPE_F16;
+    if (inst->form == FORM_SDWA && inst->sdwa.dst_sel != SEL_DWORD) {
+        field = field_of(inst->sdwa.dst_sel);
+        unused = inst->sdwa.dst_unused;
+    } else if (half) {
+        bool selects = isa_is(inst, OP_SEL);
+        bool high = (selects && inst->op_sel & OP_SEL_DST) || v->plan.traits & HIGH_HALF;
+        field = field_of(high ? SEL_WORD_1 : SEL_WORD_0);
+        if (v->t->target->generation >= GFX9 && (selects || v->plan.traits & KEEPS_HALF))
+            unused = UNUSED_PRESERVE;
+    }
+    if (field.width == 32)
+        return;
+    if (unused == UNUSED_PRESERVE)
+        insert(v, result, field,
+               vgpr_value(v, &inst->dst[0], INDEXED_DST, temporary(TEMPORARY_OLD)));
+    else
+        apply(v, result, unused == UNUSED_SEXT ? OP_extract_signed : OP_extract,
+              parameters(32 - field.width, 32 - field.width - field.offset));
+}
+
+bool translate_vector(Translator *t)
+{
+    const Inst *inst = t->inst;
+    const Operand *dst = &inst->dst[0];
+    Vector v = {.t = t, .inst = inst};
+    if (!plan_instruction(t->engine, inst, &v.plan))
+        return false;
+
+    Value result;
+    if (is_packed(inst)) {
+        Value low = compute_element(&v, false, temporary(TEMPORARY_LOW_HALF));
+        result = compute_element(&v, true, temporary(TEMPORARY_RESULT));
+        insert(&v, &result, field_of(SEL_WORD_1), low);
+    } else {
+        result = compute_element(&v, false, temporary(TEMPORARY_RESULT));
+    }
+    if (dst->type != TYPE_MASK) {
+        place_result(&v, &result);
+        if (is_indexed(t, INDEXED_DST))
+            emit_indexed_write(t, dst, result.source.at);
+        else
+            VEC_LAST(&t->engine->draft).dst = vgpr_offset(dst->code - REG_VGPR);
+    }
+    set_rounding(&v, ROUND_NEAREST);
+    if (isa_is(inst, WRITES_EXEC))
+        emit_pair_move(t, SLOT_EXEC, (OpSource){.at = dst->code});
+    else if (inst->form == FORM_DPP)
+        emit_pair_move(t, SLOT_EXEC, (OpSource){.at = SLOT_SAVED_EXEC});
+    return true;
+}
