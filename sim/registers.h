@@ -13,7 +13,12 @@ bool register_parse(const Target *target, const char *name, RegRange *range);
 uint32_t register_read(const Wave *wave, unsigned code, unsigned lane);
 void register_write(Wave *wave, unsigned code, unsigned lane, uint32_t value);
 /* What an instruction is about to read and write, with relative and indexed VGPRs resolved. */
-void register_effects(const Wave *wave, const Inst *inst, Effects *effects);
+void register_effects(const Target *target, const Wave *wave, const Inst *inst, Effects *effects);
+bool register_effects_vary(const Wave *wave, const Inst *inst); /* from those of isa_effects */
+/* The lane that v_readlane_b32, v_readfirstlane_b32 or v_writelane_b32 is about to use. */
+unsigned register_selected_lane(const Wave *wave, const Inst *inst);
+/* The lanes of its VGPRs that an instruction is about to write; DPP may leave some of them out. */
+uint64_t register_lanes_written(const Wave *wave, const Inst *inst);
 
 /* A copy that outlives its wave. */
 typedef struct {

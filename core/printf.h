@@ -1,0 +1,14 @@
+/* OpenCL's printf. */
+#ifndef CORE_PRINTF_H
+#define CORE_PRINTF_H
+
+#include "core/text.h"
+
+/*
+ * `arguments` holds `count` values one after another, of the given sizes. A float has 2, 4 or 8
+ * bytes, a vector of three takes the room of four, and a string is given as its characters.
+ */
+void printf_format(const char *format, const uint8_t *arguments, const uint32_t *sizes,
+                   size_t count, Text *out);
+
+#endif

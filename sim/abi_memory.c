@@ -1,0 +1,290 @@
+/* The memory that a driver prepares for a launch. */
+#include "sim/abi.h"
+
+#include "core/limits.h"
+#include "sim/memory/resource.h"
+#include "sim/printf.h"
+
+#include <inttypes.h>
+
+#define ADDRESS_RUNTIME (UINT64_C(0x7f1000000000) + RUNTIME_LOW_HALF)
+#define RUNTIME_SPACING (UINT64_C(1) << 34)
+
+enum {
+    ARGUMENT_PADDING = 64, /* compilers widen and merge the loads of arguments */
+    DEFAULT_LDS_ALIGNMENT = 16,
+    SCRATCH_GRANULE = 1024,
+    QUEUE_BYTES = 256,
+    QUEUE_APERTURES = 0x40,
+    PAL_TABLE_ENTRIES = 2, /* scratch for graphics, then for compute */
+};
+
+/* hsa_kernel_dispatch_packet_t */
+typedef struct {
+    uint16_t header, dimensions, group_size[3], reserved;
+    uint32_t grid_size[3], scratch_bytes, lds_bytes;
+    uint64_t kernel_object, arguments, unused, completion_signal;
+} DispatchPacket;
+
+enum { PACKET_KERNEL_DISPATCH = 2 };
+
+/* A zeroed region of the runtime's; that of an earlier launch if it fits. */
+static Region *runtime_region(Memory *memory, const char *name, uint64_t size, Diag *diag)
+{
+    uint64_t base = ADDRESS_RUNTIME;
+    Region *region;
+    for (; (region = memory_find(memory, base)); base += RUNTIME_SPACING) {
+        if (region->size == size && string_equal(region->name, name)) {
+            memset(region->bytes, 0, size);
+            return region;
+        }
+    }
+    return memory_add_at(memory, REGION_RUNTIME, name, base, size, diag);
+}
+
+static bool add_constants(Memory *memory, const char *name, const void *bytes, size_t size,
+                          uint64_t *address, Diag *diag)
+{
+    Region *region = runtime_region(memory, name, size, diag);
+    if (!region)
+        return false;
+    memcpy(region->bytes, bytes, size);
+    region->read_only = true;
+    *address = region->base;
+    return true;
+}
+
+/* Where the LDS of the arguments before number `count` ends. */
+static uint64_t lds_end(const Kernel *kernel, const Launch *launch, size_t count)
+{
+    bool has_all = kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER;
+    uint64_t end = has_all && kernel->descriptor.lds_bytes >= LIMIT_LDS_BYTES / 2
+                       ? 0
+                       : kernel->descriptor.lds_bytes;
+    if (launch->dynamic_lds_bytes)
+        end = align_up(end, DEFAULT_LDS_ALIGNMENT) + launch->dynamic_lds_bytes;
+    for (size_t i = 0; i < count; i++) {
+        const Argument *argument = &launch->arguments.items[i];
+        if (argument->param.kind == PARAM_LDS)
+            end = align_up(end, MAX_OF(argument->param.pointee_align, DEFAULT_LDS_ALIGNMENT)) +
+                  argument->lds_bytes;
+    }
+    return end;
+}
+
+uint32_t sim_lds_address(const Kernel *kernel, const Launch *launch, size_t argument)
+{
+    return (uint32_t)(lds_end(kernel, launch, argument + 1) -
+                      launch->arguments.items[argument].lds_bytes);
+}
+
+static bool lay_out_lds(Dispatch *dispatch, Diag *diag)
+{
+    const Kernel *kernel = dispatch->job.kernel;
+    const Launch *launch = dispatch->job.launch;
+    const Target *target = dispatch->simulator->program->target;
+    Startup *startup = &dispatch->startup;
+    uint64_t bytes = lds_end(kernel, launch, launch->arguments.count);
+    bytes = align_up(MAX_OF(bytes, kernel->descriptor.lds_bytes), 4);
+    if (bytes > target_lds_bytes(target))
+        return diag_error(diag, NO_LOC,
+                          "a workgroup of %s needs %" PRIu64 " bytes of LDS, but %s has %u",
+                          kernel->signature.name, bytes, target->name, target_lds_bytes(target));
+    startup->lds_bytes = (uint32_t)bytes;
+
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        const Argument *argument = &launch->arguments.items[i];
+        Region *region = argument->param.kind == PARAM_LDS && argument->buffer
+                             ? memory_named(dispatch->job.memory, argument->buffer)
+                             : NULL;
+        if (!region)
+            continue;
+        uint32_t size = (uint32_t)MIN_OF(argument->lds_bytes, region->size);
+        VEC_PUSH_IN(&dispatch->arena, &startup->lds_images,
+                    (LdsImage){sim_lds_address(kernel, launch, i), size, region,
+                               arena_copy(&dispatch->arena, region->bytes, size)});
+    }
+    return true;
+}
+
+static bool lay_out_scratch(Dispatch *dispatch, Diag *diag)
+{
+    const Kernel *kernel = dispatch->job.kernel;
+    const Descriptor *descriptor = &kernel->descriptor;
+    uint64_t bytes = align_up((uint64_t)descriptor->scratch_bytes * WAVE_LANES, SCRATCH_GRANULE);
+    if (bytes > MAX_WAVE_SCRATCH_BYTES)
+        return diag_error(
+            diag, NO_LOC, "%s needs %u bytes of scratch per work-item; the limit is %d",
+            kernel->signature.name, descriptor->scratch_bytes, MAX_WAVE_SCRATCH_BYTES / WAVE_LANES);
+    /* Only HSA says whether a stack may grow. */
+    bool exact = kernel->abi == ABI_HSA && !descriptor->dynamic_stack;
+    dispatch->startup.scratch_bytes = exact ? bytes : MAX_WAVE_SCRATCH_BYTES;
+    return true;
+}
+
+void abi_scratch_descriptor(const Dispatch *dispatch, uint32_t words[4])
+{
+    Generation generation = dispatch->simulator->program->target->generation;
+    unsigned element = MAX_OF(dispatch->job.kernel->descriptor.scratch_element_bytes, 4);
+    words[0] = (uint32_t)ADDRESS_SCRATCH;
+    words[1] = (uint32_t)(ADDRESS_SCRATCH >> 32) | 1u << RESOURCE_SWIZZLE_BIT;
+    words[2] = UINT32_MAX;
+    words[3] = 1u << RESOURCE_ADD_LANE_BIT | 3u << RESOURCE_INDEX_STRIDE_SHIFT;
+    if (generation < GFX9)
+        words[3] |= (unsigned)(__builtin_ctz(element) - 1) << RESOURCE_ELEMENT_SHIFT;
+    if (generation < GFX8)
+        words[3] |= 0xfu << RESOURCE_NUMBER_FORMAT_SHIFT; /* a valid format, as LLVM's */
+}
+
+/* PAL code finds its table from the high half of the pc and a low half in s0. */
+static bool add_pal_table(Dispatch *dispatch, Diag *diag)
+{
+    uint32_t table[PAL_TABLE_ENTRIES][4];
+    uint64_t base = ADDRESS_PROGRAM + RUNTIME_LOW_HALF;
+    Region *region = memory_find(dispatch->job.memory, base);
+    if (!region)
+        region = memory_add_at(dispatch->job.memory, REGION_RUNTIME, "PAL table", base,
+                               sizeof table, diag);
+    if (!region)
+        return false;
+    for (size_t i = 0; i < PAL_TABLE_ENTRIES; i++)
+        abi_scratch_descriptor(dispatch, table[i]);
+    if (region->kind == REGION_RUNTIME) {
+        memcpy(region->bytes, table, sizeof table);
+        region->read_only = true;
+    }
+    return true;
+}
+
+static uint64_t hidden_value(const Dispatch *dispatch, const RuntimeAddresses *addresses,
+                             HiddenKind kind)
+{
+    const Launch *launch = dispatch->job.launch;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (kind == HIDDEN_BLOCK_COUNT_X + axis)
+            return launch->grid[axis] / launch->group[axis];
+        if (kind == HIDDEN_GROUP_SIZE_X + axis)
+            return launch->group[axis];
+        if (kind == HIDDEN_REMAINDER_X + axis)
+            return launch->grid[axis] % launch->group[axis];
+        if (kind == HIDDEN_GRID_SIZE_X + axis)
+            return launch->grid[axis];
+        if (kind == HIDDEN_GROUP_COUNT_X + axis)
+            return dispatch->groups_along[axis];
+    }
+    switch (kind) {
+    case HIDDEN_GRID_DIMS: return MAX_OF(launch->dimensions, 1);
+    case HIDDEN_PRINTF_BUFFER:
+        return dispatch->startup.printf_buffer ? dispatch->startup.printf_buffer->base : 0;
+    case HIDDEN_DYNAMIC_LDS_SIZE: return launch->dynamic_lds_bytes;
+    case HIDDEN_PRIVATE_BASE: return ADDRESS_SCRATCH_APERTURE >> 32;
+    case HIDDEN_SHARED_BASE: return ADDRESS_LDS_APERTURE >> 32;
+    case HIDDEN_QUEUE_POINTER: return addresses->queue;
+    default: return 0;
+    }
+}
+
+static uint64_t argument_bytes(const Kernel *kernel, const Launch *launch)
+{
+    uint64_t size = kernel->kernarg_bytes;
+    FOR_EACH(argument, &launch->arguments)
+        size = MAX_OF(size, (uint64_t)kernel->explicit_offset + argument->param.offset +
+                                argument->param.size);
+    for (size_t i = 0; i < kernel->hidden_count; i++)
+        size = MAX_OF(size, (uint64_t)kernel->hidden[i].offset + kernel->hidden[i].size);
+    return size;
+}
+
+static void put_number(uint8_t *to, uint64_t value, size_t size)
+{
+    memcpy(to, &value, MIN_OF(size, sizeof value));
+}
+
+static bool add_arguments(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag)
+{
+    const Kernel *kernel = dispatch->job.kernel;
+    const Launch *launch = dispatch->job.launch;
+    uint64_t size = argument_bytes(kernel, launch);
+    if (size > LIMIT_ARGUMENT_BYTES)
+        return diag_error(diag, NO_LOC, "%s has %" PRIu64 " bytes of arguments; the limit is %d",
+                          kernel->signature.name, size, LIMIT_ARGUMENT_BYTES);
+    size = align_up(size, ARGUMENT_PADDING) + ARGUMENT_PADDING;
+    uint8_t *bytes = ARENA_NEW(&dispatch->arena, uint8_t, size);
+    for (size_t i = 0; i < kernel->hidden_count; i++) {
+        const HiddenArgument *hidden = &kernel->hidden[i];
+        put_number(bytes + hidden->offset, hidden_value(dispatch, addresses, hidden->kind),
+                   hidden->size);
+    }
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        const Argument *argument = &launch->arguments.items[i];
+        uint8_t *to = bytes + kernel->explicit_offset + argument->param.offset;
+        if (argument->param.kind == PARAM_LDS)
+            put_number(to, sim_lds_address(kernel, launch, i), argument->param.size);
+        else if (argument->value)
+            memcpy(to, argument->value, argument->param.size);
+    }
+    return add_constants(dispatch->job.memory, "kernel arguments", bytes, size,
+                         &addresses->arguments, diag);
+}
+
+static bool add_packet(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag)
+{
+    const Launch *launch = dispatch->job.launch;
+    DispatchPacket packet = {
+        .header = PACKET_KERNEL_DISPATCH,
+        .dimensions = (uint16_t)MAX_OF(launch->dimensions, 1),
+        .scratch_bytes = (uint32_t)(dispatch->startup.scratch_bytes / WAVE_LANES),
+        .lds_bytes = dispatch->startup.lds_bytes,
+        .kernel_object = dispatch->job.kernel->descriptor_address,
+        .arguments = addresses->arguments,
+    };
+    for (unsigned axis = 0; axis < 3; axis++) {
+        packet.group_size[axis] = (uint16_t)launch->group[axis];
+        packet.grid_size[axis] = launch->grid[axis];
+    }
+    return add_constants(dispatch->job.memory, "dispatch packet", &packet, sizeof packet,
+                         &addresses->packet, diag);
+}
+
+static bool add_queue(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag)
+{
+    uint32_t queue[QUEUE_BYTES / 4] = {
+        [QUEUE_APERTURES / 4] = ADDRESS_LDS_APERTURE >> 32,
+        [QUEUE_APERTURES / 4 + 1] = ADDRESS_SCRATCH_APERTURE >> 32,
+    };
+    return add_constants(dispatch->job.memory, "queue", queue, sizeof queue, &addresses->queue,
+                         diag);
+}
+
+static bool has_hidden(const Kernel *kernel, HiddenKind kind)
+{
+    for (size_t i = 0; i < kernel->hidden_count; i++)
+        if (kernel->hidden[i].kind == kind)
+            return true;
+    return false;
+}
+
+static bool add_printf_buffer(Dispatch *dispatch, Diag *diag)
+{
+    Region *region =
+        runtime_region(dispatch->job.memory, "printf buffer", PRINTF_BUFFER_BYTES, diag);
+    if (region)
+        printf_prepare_buffer(region);
+    dispatch->startup.printf_buffer = region;
+    return region != NULL;
+}
+
+bool abi_lay_out_memory(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag)
+{
+    const Kernel *kernel = dispatch->job.kernel;
+    uint32_t pointers = kernel->descriptor.user_sgprs;
+    bool wants_queue =
+        pointers & USER_SGPR_QUEUE_POINTER || has_hidden(kernel, HIDDEN_QUEUE_POINTER);
+    *addresses = (RuntimeAddresses){0};
+    return lay_out_lds(dispatch, diag) && lay_out_scratch(dispatch, diag) &&
+           (!has_hidden(kernel, HIDDEN_PRINTF_BUFFER) || add_printf_buffer(dispatch, diag)) &&
+           (!wants_queue || add_queue(dispatch, addresses, diag)) &&
+           add_arguments(dispatch, addresses, diag) &&
+           (!(pointers & USER_SGPR_DISPATCH_POINTER) || add_packet(dispatch, addresses, diag)) &&
+           (kernel->abi == ABI_HSA || kernel->abi == ABI_LISTING || add_pal_table(dispatch, diag));
+}

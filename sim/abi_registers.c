@@ -1,0 +1,237 @@
+/* The registers that a wave starts with. */
+#include "sim/abi.h"
+
+enum { RETURN_ADDRESS_SGPR = 30, STACK_POINTER_SGPR = 32, FIRST_WAVE_BIT = 31 };
+
+static void define(Startup *startup, unsigned code, const uint32_t *words, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        startup->sgprs[code + i] = words[i];
+        startup->defined[code + i] = true;
+    }
+}
+
+static void define_number(Startup *startup, unsigned code, uint64_t value, unsigned count)
+{
+    define(startup, code, (uint32_t[]){(uint32_t)value, (uint32_t)(value >> 32)}, count);
+}
+
+static void define_scratch_descriptor(Dispatch *dispatch)
+{
+    uint32_t words[4];
+    abi_scratch_descriptor(dispatch, words);
+    define(&dispatch->startup, 0, words, 4);
+}
+
+static void plan_user_sgprs(Dispatch *dispatch, const RuntimeAddresses *addresses)
+{
+    Startup *startup = &dispatch->startup;
+    uint64_t lane_scratch = startup->scratch_bytes / WAVE_LANES;
+    bool gfx9 = dispatch->simulator->program->target->generation >= GFX9;
+    const struct {
+        UserSgpr kind;
+        unsigned count;
+        uint64_t value;
+    } items[] = {
+        {USER_SGPR_DISPATCH_POINTER, 2, addresses->packet},
+        {USER_SGPR_QUEUE_POINTER, 2, addresses->queue},
+        {USER_SGPR_KERNARG_POINTER, 2, addresses->arguments},
+        {USER_SGPR_DISPATCH_ID, 2, 0},
+        {USER_SGPR_FLAT_SCRATCH_INIT, 2, gfx9 ? ADDRESS_SCRATCH : lane_scratch << 32},
+        {USER_SGPR_SCRATCH_SIZE, 1, lane_scratch},
+        {USER_SGPR_GROUP_COUNT_X, 1, dispatch->groups_along[0]},
+        {USER_SGPR_GROUP_COUNT_Y, 1, dispatch->groups_along[1]},
+        {USER_SGPR_GROUP_COUNT_Z, 1, dispatch->groups_along[2]},
+    };
+    uint32_t enabled = dispatch->job.kernel->descriptor.user_sgprs;
+    unsigned next = 0;
+    if (enabled & USER_SGPR_SCRATCH_DESCRIPTOR) {
+        define_scratch_descriptor(dispatch);
+        next = 4;
+    }
+    for (size_t i = 0; i < COUNT_OF(items); i++) {
+        if (enabled & items[i].kind) {
+            define_number(startup, next, items[i].value, items[i].count);
+            next += items[i].count;
+        }
+    }
+}
+
+static void plan_system_sgprs(Startup *startup, const Descriptor *descriptor)
+{
+    uint8_t *const places[] = {&startup->group_id_sgprs[0], &startup->group_id_sgprs[1],
+                               &startup->group_id_sgprs[2], &startup->group_info_sgpr,
+                               &startup->scratch_offset_sgpr};
+    unsigned next = MIN_OF(descriptor->user_sgpr_count, STACK_POINTER_SGPR);
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        *places[i] = NO_SGPR;
+        if (descriptor->system_sgprs >> i & 1) {
+            startup->defined[next] = true;
+            *places[i] = (uint8_t)next++;
+        }
+    }
+}
+
+/* What code without a descriptor may take for granted. */
+static void plan_conveniences(Dispatch *dispatch)
+{
+    const Kernel *kernel = dispatch->job.kernel;
+    const Program *program = dispatch->simulator->program;
+    Startup *startup = &dispatch->startup;
+    if (kernel->abi == ABI_LISTING)
+        define_number(startup, REG_M0, UINT32_MAX, 1);
+    if (kernel->abi == ABI_PAL || kernel->abi == ABI_SHADER)
+        define_number(startup, 0, RUNTIME_LOW_HALF, 1);
+    if (kernel->abi == ABI_SHADER) {
+        /* The wave's scratch offset follows the arguments, wherever they end. */
+        memset(&startup->sgprs[1], 0, (STACK_POINTER_SGPR - 1) * sizeof startup->sgprs[0]);
+        if (program->code_object_version)
+            define_scratch_descriptor(dispatch);
+        define_number(startup, RETURN_ADDRESS_SGPR, kernel->end, 2);
+        define_number(startup, STACK_POINTER_SGPR, 0, 1);
+    }
+}
+
+static bool add_preset(Dispatch *dispatch, const RegisterSetting *setting, uint64_t arguments,
+                       Diag *diag)
+{
+    const Target *target = dispatch->simulator->program->target;
+    Startup *startup = &dispatch->startup;
+    Preset preset = {.source = setting};
+    RegRange *range = &preset.range;
+    if (!register_parse(target, setting->name, range))
+        return diag_error(diag, setting->loc, "%s has no register '%s'", target->name,
+                          setting->name);
+    bool varies = setting->kind == SETTING_LANE || setting->kind == SETTING_PER_LANE;
+    if (varies && !code_is_vgpr(range->first))
+        return diag_error(diag, setting->loc, "%s is scalar, so it cannot differ between lanes",
+                          setting->name);
+
+    preset.value = varies ? 0 : setting->kind == SETTING_KERNARG ? arguments : setting->number;
+    bool wide = preset.value > UINT32_MAX && preset.value < (uint64_t)INT32_MIN;
+    if (wide && range->count == 1) {
+        unsigned next = range->first + 1u;
+        if (next >= target_sgprs(target) && (next <= REG_VGPR || next == REG_CODE_COUNT))
+            return diag_error(diag, setting->loc, "the value does not fit in %s", setting->name);
+        range->count = 2;
+    }
+    for (unsigned code = range->first; code < range->first + range->count; code++) {
+        startup->defined[code] = true;
+        if (code_is_vgpr(code))
+            startup->vgprs = MAX_OF(startup->vgprs, code - REG_VGPR + 1);
+    }
+    VEC_PUSH_IN(&dispatch->arena, &startup->presets, preset);
+    return true;
+}
+
+static unsigned item_id_count(const Kernel *kernel)
+{
+    return MIN_OF(kernel->descriptor.item_id_count, 3);
+}
+
+bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, Diag *diag)
+{
+    const Kernel *kernel = dispatch->job.kernel;
+    Startup *startup = &dispatch->startup;
+    uint64_t seed = dispatch->job.garbage_seed;
+    fill_unwritten(startup->sgprs, sizeof startup->sgprs, seed);
+    plan_conveniences(dispatch);
+    plan_user_sgprs(dispatch, addresses);
+    plan_system_sgprs(startup, &kernel->descriptor);
+    define_number(startup, REG_EXEC, 0, 2);
+    startup->vgprs = item_id_count(kernel);
+    for (unsigned axis = 0; axis < startup->vgprs; axis++)
+        startup->defined[REG_VGPR + axis] = true;
+    FOR_EACH(setting, &dispatch->job.launch->settings)
+        if (!add_preset(dispatch, setting, addresses->arguments, diag))
+            return false;
+    if (seed) {
+        unsigned allocated = kernel->descriptor.vgpr_count;
+        startup->vgprs =
+            MAX_OF(startup->vgprs, allocated ? MIN_OF(allocated, WAVE_VGPRS) : WAVE_VGPRS);
+    }
+    return true;
+}
+
+/* Work-items are packed into waves with x varying fastest. Unused lanes go on counting in x. */
+static void compute_item_ids(Worker *worker, const Group *group)
+{
+    if (!worker->item_ids)
+        worker->item_ids = heap_resize(NULL, (size_t)MAX_GROUP_WAVES * 3, sizeof *worker->item_ids);
+    memcpy(worker->item_id_size, group->size, sizeof group->size);
+    uint32_t id[3] = {0};
+    for (uint32_t item = 0; item < group->wave_count * WAVE_LANES; item++) {
+        bool unused = id[2] == group->size[2];
+        for (unsigned axis = 0; axis < 3; axis++)
+            worker->item_ids[item / WAVE_LANES * 3 + axis][item % WAVE_LANES] = !unused ? id[axis]
+                                                                                : axis  ? 0
+                                                                                        : item;
+        for (unsigned axis = 0; !unused && ++id[axis] == group->size[axis] && axis < 2; axis++)
+            id[axis] = 0;
+    }
+}
+
+static void apply_preset(Wave *wave, const Preset *preset)
+{
+    const RegisterSetting *setting = preset->source;
+    for (unsigned i = 0; i < preset->range.count; i++) {
+        unsigned code = preset->range.first + i;
+        uint32_t word = i < 2 ? (uint32_t)(preset->value >> 32 * i) : 0;
+        if (!code_is_vgpr(code)) {
+            register_write(wave, code, 0, word);
+            continue;
+        }
+        uint32_t *lanes = wave->vgpr[code - REG_VGPR].u32;
+        for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+            lanes[lane] = i == 0 && setting->kind == SETTING_LANE       ? lane
+                          : i == 0 && setting->kind == SETTING_PER_LANE ? setting->lanes[lane]
+                                                                        : word;
+    }
+}
+
+static void start_sgprs(const Group *group, unsigned index)
+{
+    const Startup *startup = &group->dispatch->startup;
+    Wave *wave = group->members[index].wave;
+    memcpy(wave->sgpr, startup->sgprs, sizeof startup->sgprs);
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (startup->group_id_sgprs[axis] != NO_SGPR)
+            wave->sgpr[startup->group_id_sgprs[axis]] = group->id[axis];
+    if (startup->group_info_sgpr != NO_SGPR)
+        wave->sgpr[startup->group_info_sgpr] =
+            (uint32_t)(index == 0) << FIRST_WAVE_BIT | group->wave_count;
+    if (startup->scratch_offset_sgpr != NO_SGPR)
+        wave->sgpr[startup->scratch_offset_sgpr] =
+            (uint32_t)(wave->port->scratch_address - ADDRESS_SCRATCH);
+    wave_set_pair(wave, REG_EXEC, group->members[index].lanes);
+}
+
+void abi_start_waves(Group *group)
+{
+    const Dispatch *dispatch = group->dispatch;
+    const Kernel *kernel = dispatch->job.kernel;
+    const Startup *startup = &dispatch->startup;
+    Worker *worker = group_seat(group)->worker;
+    if (memcmp(worker->item_id_size, group->size, sizeof group->size) != 0)
+        compute_item_ids(worker, group);
+    size_t ids = item_id_count(kernel), dirty = worker_dirty_vgprs(worker);
+    size_t filled = dispatch->job.garbage_seed ? startup->vgprs : ids;
+
+    for (unsigned index = 0; index < group->wave_count; index++) {
+        Wave *wave = group->members[index].wave;
+        start_sgprs(group, index);
+        wave->scc = wave->trap_status = 0;
+        wave->mode = kernel->descriptor.mode;
+        wave->vgpr_count = kernel->descriptor.vgpr_count;
+        wave->status = WAVE_READY;
+        wave->pc = kernel->entry;
+        wave->steps = 0;
+        memcpy(wave->vgpr, worker->item_ids[3 * index], ids * sizeof(Vreg));
+        if (filled > ids)
+            fill_unwritten(&wave->vgpr[ids], (filled - ids) * sizeof(Vreg),
+                           ~dispatch->job.garbage_seed | 1);
+        memset(wave->vgpr + filled, 0, (dirty - filled) * sizeof(Vreg));
+        FOR_EACH(preset, &startup->presets)
+            apply_preset(wave, preset);
+    }
+}

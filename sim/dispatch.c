@@ -1,0 +1,150 @@
+#include "core/limits.h"
+#include "sim/abi.h"
+#include "sim/printf.h"
+
+#include <inttypes.h>
+
+#define NO_END UINT64_MAX
+
+static bool check_shape(const Launch *launch, Diag *diag)
+{
+    uint64_t group_items = 1, grid_items = 1;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (!launch->grid[axis] || !launch->group[axis])
+            return diag_error(diag, NO_LOC, "the grid and the workgroup must not be empty");
+        group_items *= MIN_OF(launch->group[axis], LIMIT_GROUP_ITEMS + 1);
+        if (__builtin_mul_overflow(grid_items, launch->grid[axis], &grid_items) ||
+            grid_items > LIMIT_GRID_ITEMS)
+            return diag_error(diag, NO_LOC, "a grid has at most %" PRIu64 " work-items",
+                              LIMIT_GRID_ITEMS);
+    }
+    return group_items <= LIMIT_GROUP_ITEMS ||
+           diag_error(diag, NO_LOC, "a workgroup has at most %d work-items", LIMIT_GROUP_ITEMS);
+}
+
+static bool map_program(const Program *program, Memory *memory, Diag *diag)
+{
+    FOR_EACH(segment, &program->segments)
+        if (segment->size)
+            return memory_find(memory, segment->address) || program_map(program, memory, diag);
+    return true;
+}
+
+void dispatch_hire(Dispatch *dispatch, unsigned count)
+{
+    Simulator *simulator = dispatch->simulator;
+    const Kernel *kernel = dispatch->job.kernel;
+    uint64_t end = kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER ? kernel->end : NO_END;
+    while (simulator->workers.count < count)
+        VEC_PUSH(&simulator->workers, HEAP_NEW(Worker, 1));
+    for (; dispatch->worker_count < count; dispatch->worker_count++) {
+        Worker *worker = simulator->workers.items[dispatch->worker_count];
+        worker->dirty_vgprs = MAX_OF(worker_dirty_vgprs(worker), dispatch->startup.vgprs);
+        worker->waves = worker->instructions = 0;
+        worker->watchdog = (Watchdog){0};
+        if (worker->engine && worker->engine_end == end)
+            continue;
+        if (worker->engine)
+            engine_free(worker->engine);
+        worker->engine = engine_new(simulator->program->target, &simulator->code, simulator->host);
+        worker->engine_end = end;
+        if (end != NO_END)
+            engine_end_at(worker->engine, end);
+    }
+}
+
+Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
+{
+    const Launch *launch = job->launch;
+    if (!check_shape(launch, diag) || !map_program(simulator->program, job->memory, diag))
+        return NULL;
+    Dispatch *dispatch = HEAP_NEW(Dispatch, 1);
+    dispatch->simulator = simulator;
+    dispatch->job = *job;
+    dispatch->device.observers = job->observers;
+    dispatch->device.observer_count = job->observer_count;
+    dispatch->device.garbage_seed = job->garbage_seed;
+    pthread_mutex_init(&dispatch->device.lock, NULL);
+    for (unsigned axis = 0; axis < 3; axis++)
+        dispatch->groups_along[axis] = launch_groups_along(launch, axis);
+    dispatch->group_count = launch_group_count(launch);
+    dispatch->step_limit = launch->max_steps ? launch->max_steps : UINT64_MAX;
+    atomic_store(&dispatch->faulted_group, NO_GROUP);
+
+    RuntimeAddresses addresses;
+    if (!abi_lay_out_memory(dispatch, &addresses, diag) ||
+        !abi_plan_registers(dispatch, &addresses, diag)) {
+        dispatch_finish(dispatch, NULL);
+        return NULL;
+    }
+    dispatch_hire(dispatch, 1);
+    return dispatch;
+}
+
+void dispatch_finish(Dispatch *dispatch, SimResult *result)
+{
+    SimResult outcome = {.fault = dispatch_fault(dispatch),
+                         .printed = *dispatch_printed(dispatch),
+                         .registers = dispatch->registers,
+                         .storage = dispatch->faults};
+    for (unsigned i = 0; i < dispatch->worker_count; i++) {
+        outcome.waves += dispatch->simulator->workers.items[i]->waves;
+        outcome.instructions += dispatch->simulator->workers.items[i]->instructions;
+    }
+    if (result)
+        *result = outcome;
+    else
+        sim_result_free(&outcome);
+    free(atomic_load(&dispatch->device.gds));
+    pthread_mutex_destroy(&dispatch->device.lock);
+    arena_free(&dispatch->arena);
+    free(dispatch);
+}
+
+void dispatch_report(Dispatch *dispatch, const Group *group, unsigned wave, WaveFault fault)
+{
+    pthread_mutex_lock(&dispatch->device.lock);
+    if (group->index < atomic_load(&dispatch->faulted_group)) {
+        Finding finding = {
+            .kind = fault.kind,
+            .message = fault.message,
+            .place = program_place(dispatch_program(dispatch), group->members[wave].wave->pc,
+                                   &dispatch->arena),
+            .group = {group->id[0], group->id[1], group->id[2]},
+            .wave = wave,
+            .lane = fault.lane,
+        };
+        findings_add(&dispatch->faults, &finding);
+        atomic_store(&dispatch->faulted_group, group->index);
+    }
+    pthread_mutex_unlock(&dispatch->device.lock);
+}
+
+const SimJob *dispatch_job(const Dispatch *dispatch)
+{
+    return &dispatch->job;
+}
+
+const Program *dispatch_program(const Dispatch *dispatch)
+{
+    return dispatch->simulator->program;
+}
+
+uint32_t dispatch_lds_bytes(const Dispatch *dispatch)
+{
+    return dispatch->startup.lds_bytes;
+}
+
+const Finding *dispatch_fault(const Dispatch *dispatch)
+{
+    return dispatch->faults.list.count ? &VEC_LAST(&dispatch->faults.list) : NULL;
+}
+
+const Text *dispatch_printed(Dispatch *dispatch)
+{
+    text_truncate(&dispatch->printed, 0);
+    if (dispatch->startup.printf_buffer)
+        printf_render(dispatch_program(dispatch), dispatch->startup.printf_buffer,
+                      &dispatch->printed);
+    return &dispatch->printed;
+}

@@ -1,0 +1,163 @@
+/* MUBUF and MTBUF instructions: addressing and range checks. */
+#include "sim/memory/format.h"
+#include "sim/memory/resource.h"
+
+typedef struct {
+    Transfer transfer;
+    Resource resource;
+    uint32_t soffset;
+    uint32_t index[WAVE_LANES], offset[WAVE_LANES];
+} BufferAccess;
+
+static uint64_t position_of(const Resource *resource, uint32_t index, uint32_t offset)
+{
+    if (!resource->swizzled)
+        return (uint32_t)(index * resource->stride) + (uint64_t)offset;
+    uint64_t within = offset & (resource->element_bytes - 1);
+    uint64_t neighbour = index & (resource->index_stride - 1);
+    return (index - neighbour) * resource->stride + (offset - within) * resource->index_stride +
+           neighbour * resource->element_bytes + within;
+}
+
+/* Whether the lane's byte at `offset`, which lies at `position`, is in range. */
+static bool in_range(const BufferAccess *access, uint64_t lane, uint32_t offset, uint64_t position)
+{
+    const Resource *resource = &access->resource;
+    const Plan *plan = access->transfer.plan;
+    Generation generation = plan->target->generation;
+    uint32_t index = access->index[lane];
+    if (generation >= GFX9) {
+        if (plan->inst->idxen && resource->stride)
+            return index < resource->records;
+        return (resource->adds_lane && !plan->inst->idxen) || offset < resource->records;
+    }
+    if (!resource->stride || (generation == GFX8 && !resource->swizzled))
+        return position < resource_byte_limit(resource, plan, access->soffset);
+    bool checks_offset = generation == GFX8 || plan->inst->idxen || resource->adds_lane;
+    return index < resource->records && (!checks_offset || offset < resource->stride);
+}
+
+/* gfx6 cannot access memory unaligned. */
+static uint64_t alignment_mask(const Plan *plan, unsigned bytes)
+{
+    return plan->target->generation == GFX6 ? ~(uint64_t)(MIN_OF(bytes, 4) - 1) : UINT64_MAX;
+}
+
+static uint64_t locate(BufferAccess *access, uint64_t lane, unsigned part)
+{
+    return position_of(&access->resource, access->index[lane], access->offset[lane] + part);
+}
+
+/* Sets the addresses of a piece, and drops the lanes whose byte at `checked` is out of range. */
+static Access place_piece(BufferAccess *access, Access piece, unsigned checked, uint64_t alignment)
+{
+    uint64_t origin = access->resource.base + access->soffset;
+    FOR_EACH_BIT(lane, piece.lanes) {
+        uint64_t position = locate(access, lane, piece.part);
+        access->transfer.addr[lane] = ((origin + position) & alignment);
+        if (!in_range(access, lane, access->offset[lane] + checked, locate(access, lane, checked)))
+            piece.dropped |= UINT64_C(1) << lane;
+    }
+    piece.lanes &= ~piece.dropped;
+    return piece;
+}
+
+/* The largest piece that no lane's access carries over the edge of a swizzled element. */
+static unsigned unbroken_bytes(const BufferAccess *access, Access whole)
+{
+    if (!access->resource.swizzled || whole.kind == ACCESS_ATOMIC)
+        return whole.bytes;
+    unsigned element = access->resource.element_bytes;
+    unsigned bytes = MIN_OF(MIN_OF(whole.bytes, 4), element);
+    FOR_EACH_BIT(lane, whole.lanes)
+        if (access->offset[lane] & (bytes - 1))
+            return 1;
+    return bytes;
+}
+
+static bool move_checked(BufferAccess *access, Access whole)
+{
+    const Plan *plan = access->transfer.plan;
+    uint64_t alignment = alignment_mask(plan, whole.bytes);
+    unsigned last_dword = (whole.bytes - 1) & ~3u;
+    bool all_or_nothing = plan->components || whole.kind == ACCESS_ATOMIC;
+    FOR_EACH_BIT(lane, access->resource.swizzled ? whole.lanes : 0)
+        access->offset[lane] &= (uint32_t)alignment;
+
+    Access piece = whole;
+    piece.bytes = unbroken_bytes(access, whole);
+    if (piece.bytes == whole.bytes) {
+        /* Both ends are checked, since an offset may wrap between them. */
+        Access first = place_piece(access, whole, 0, alignment);
+        Access placed = last_dword ? place_piece(access, first, last_dword, alignment) : first;
+        if (all_or_nothing || !last_dword || !placed.dropped)
+            return transfer_move(&access->transfer, placed);
+        piece.bytes = 4;
+    }
+    for (; piece.part < whole.bytes; piece.part += piece.bytes) {
+        unsigned checked = all_or_nothing ? last_dword : piece.part & ~3u;
+        Access placed = place_piece(access, piece, checked, alignment_mask(plan, piece.bytes));
+        if (!transfer_move(&access->transfer, placed))
+            return false;
+    }
+    return true;
+}
+
+static bool move_buffer(BufferAccess *access, Access whole)
+{
+    Transfer *transfer = &access->transfer;
+    const Inst *inst = transfer->plan->inst;
+    Operand address = inst->src[SRC_ADDRESS];
+    const Vreg *vgprs = address.dwords ? operand_vgprs(transfer->wave, address) : NULL;
+    if (vgprs && inst->addr64) {
+        uint64_t origin = access->resource.base + access->soffset + (uint32_t)inst->offset;
+        FOR_EACH_BIT(lane, whole.lanes)
+            transfer->addr[lane] =
+                (origin + vgprs[0].u32[lane] + ((uint64_t)vgprs[1].u32[lane] << 32)) &
+                alignment_mask(transfer->plan, whole.bytes);
+        return transfer_move(transfer, whole);
+    }
+    FOR_EACH_BIT(lane, whole.lanes) {
+        access->index[lane] = (vgprs && inst->idxen ? vgprs[0].u32[lane] : 0) +
+                              (access->resource.adds_lane ? (uint32_t)lane : 0);
+        access->offset[lane] =
+            (vgprs && inst->offen ? vgprs[inst->idxen].u32[lane] : 0) + (uint32_t)inst->offset;
+    }
+    return move_checked(access, whole);
+}
+
+static bool move_formatted(BufferAccess *access)
+{
+    Transfer *transfer = &access->transfer;
+    const Inst *inst = transfer->plan->inst;
+    const Resource *resource = &access->resource;
+    BufferFormat format = {resource->data_format, resource->number_format, resource->selects};
+    if (isa_row(inst)->format == FORMAT_MTBUF)
+        format = (BufferFormat){inst->data_format, inst->number_format, SELECT_IDENTITY};
+
+    Access whole = whole_piece(transfer, SPACE_GLOBAL, transfer->exec);
+    whole.bytes = format_bytes(format);
+    if (whole.kind == ACCESS_STORE)
+        format_stage_store(transfer, format);
+    if (whole.bytes && !move_buffer(access, whole))
+        return false;
+    if (whole.kind == ACCESS_LOAD)
+        format_convert_load(transfer, format);
+    return true;
+}
+
+bool execute_buffer(Wave *wave, const Plan *plan)
+{
+    BufferAccess access;
+    Transfer *transfer = &access.transfer;
+    transfer_begin(transfer, wave, plan);
+    access.resource = resource_read(wave, plan);
+    access.soffset = scalar_offset(wave, plan->inst);
+    if (plan->inst->op == OP_buffer_store_lds_dword &&
+        !transfer_move_lds_dwords(transfer, ACCESS_LOAD))
+        return false;
+    bool moved = plan->components
+                     ? move_formatted(&access)
+                     : move_buffer(&access, whole_piece(transfer, SPACE_GLOBAL, transfer->exec));
+    return moved && transfer_end(transfer);
+}

@@ -1,0 +1,99 @@
+/* Flat, global and scratch instructions. */
+#include "sim/memory/transfer.h"
+#include "sim/sim.h"
+
+static uint64_t lane_pair(const Vreg *pair, uint64_t lane)
+{
+    return pair[0].u32[lane] | (uint64_t)pair[1].u32[lane] << 32;
+}
+
+/* Where FLAT_SCRATCH says that the wave's block is, relative to where it really is. */
+static uint64_t flat_scratch_position(const Wave *wave, const Target *target)
+{
+    unsigned code = reg_flat_scratch(target);
+    uint64_t address = target->generation >= GFX9
+                           ? wave_pair(wave, code)
+                           : ADDRESS_SCRATCH + ((uint64_t)(wave->sgpr[code + 1] & 0xffffff) << 8);
+    return address - wave->port->scratch_address;
+}
+
+/* A lane's bytes are adjacent only within a dword, so the access goes in pieces. */
+static bool move_private(Transfer *transfer, uint64_t lanes, const uint32_t *address)
+{
+    const Plan *plan = transfer->plan;
+    uint64_t block = flat_scratch_position(transfer->wave, plan->target);
+    Access piece = whole_piece(transfer, SPACE_SCRATCH, lanes);
+    piece.bytes = MIN_OF(plan->bytes, 4);
+    FOR_EACH_BIT(lane, lanes)
+        if (address[lane] % piece.bytes)
+            piece.bytes = 1;
+    if (plan->kind == ACCESS_ATOMIC && piece.bytes != plan->bytes)
+        return port_fault(transfer->wave->port, FAULT_UNSUPPORTED, __builtin_ctzll(lanes),
+                          "an atomic on scratch must be one aligned dword");
+    for (; piece.part < plan->bytes; piece.part += piece.bytes) {
+        FOR_EACH_BIT(lane, lanes)
+            transfer->addr[lane] =
+                block + scratch_position(address[lane] + piece.part, (unsigned)lane);
+        if (!transfer_move(transfer, piece))
+            return false;
+    }
+    return true;
+}
+
+bool execute_flat(Wave *wave, const Plan *plan)
+{
+    Transfer transfer;
+    transfer_begin(&transfer, wave, plan);
+    const Vreg *pair = operand_vgprs(wave, plan->inst->src[SRC_ADDRESS]);
+    bool aligns_lds = plan->target->generation < GFX9 || plan->kind == ACCESS_ATOMIC;
+    uint32_t lds_alignment = !aligns_lds                   ? 1
+                             : plan->kind == ACCESS_ATOMIC ? plan->bytes
+                                                           : MIN_OF(plan->bytes, 4);
+    uint64_t lds_lanes = 0, private_lanes = 0;
+    uint32_t private_address[WAVE_LANES];
+    FOR_EACH_BIT(lane, transfer.exec) {
+        uint64_t address = lane_pair(pair, lane) + (uint64_t)plan->inst->offset;
+        transfer.addr[lane] = address;
+        if (address >> 32 == ADDRESS_LDS_APERTURE >> 32) {
+            lds_lanes |= UINT64_C(1) << lane;
+            transfer.addr[lane] = (uint32_t)address & ~(lds_alignment - 1);
+        } else if (address >> 32 == ADDRESS_SCRATCH_APERTURE >> 32) {
+            private_lanes |= UINT64_C(1) << lane;
+            private_address[lane] = (uint32_t)address;
+        }
+    }
+    uint64_t global_lanes = transfer.exec & ~lds_lanes & ~private_lanes;
+    return transfer_move(&transfer, whole_piece(&transfer, SPACE_GLOBAL, global_lanes)) &&
+           (!private_lanes || move_private(&transfer, private_lanes, private_address)) &&
+           transfer_move_within(&transfer, whole_piece(&transfer, SPACE_LDS, lds_lanes),
+                                wave->port->lds_bytes) &&
+           transfer_end(&transfer);
+}
+
+bool execute_global(Wave *wave, const Plan *plan)
+{
+    const Inst *inst = plan->inst;
+    Transfer transfer;
+    transfer_begin(&transfer, wave, plan);
+    const Vreg *address = operand_vgprs(wave, inst->src[SRC_ADDRESS]);
+    Operand base = inst->src[SRC_BASE];
+    uint64_t origin = (base.dwords ? wave_pair(wave, base.code) : 0) + (uint64_t)inst->offset;
+    FOR_EACH_BIT(lane, transfer.exec)
+        transfer.addr[lane] =
+            origin + (base.dwords ? address->u32[lane] : lane_pair(address, lane));
+    return transfer_move(&transfer, whole_piece(&transfer, SPACE_GLOBAL, transfer.exec)) &&
+           transfer_end(&transfer);
+}
+
+bool execute_scratch(Wave *wave, const Plan *plan)
+{
+    const Inst *inst = plan->inst;
+    Transfer transfer;
+    transfer_begin(&transfer, wave, plan);
+    Operand base = inst->src[SRC_BASE], per_lane = inst->src[SRC_ADDRESS];
+    uint32_t origin = (base.dwords ? wave->sgpr[base.code] : 0) + (uint32_t)inst->offset;
+    uint32_t address[WAVE_LANES];
+    FOR_EACH_BIT(lane, transfer.exec)
+        address[lane] = origin + (per_lane.dwords ? operand_vgprs(wave, per_lane)->u32[lane] : 0);
+    return move_private(&transfer, transfer.exec, address) && transfer_end(&transfer);
+}

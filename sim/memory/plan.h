@@ -1,0 +1,62 @@
+/* What a memory instruction does, worked out once from its row. */
+#ifndef SIM_MEMORY_PLAN_H
+#define SIM_MEMORY_PLAN_H
+
+#include "sim/memory/atomic.h"
+#include "sim/memory/port.h"
+#include "sim/wave/wave.h"
+
+typedef struct Plan Plan;
+
+/* Carries out an instruction in full. False after port_fault. */
+typedef bool Executor(Wave *wave, const Plan *plan);
+
+struct Plan {
+    Executor *execute;
+    const Inst *inst;
+    const Target *target;
+    AccessKind kind;
+    AtomicOp atomic;
+    unsigned bytes;      /* of one lane's access; of each half for TWO_OFFSETS */
+    unsigned components; /* FORMATTED */
+    uint32_t offsets[2]; /* DS, in bytes */
+
+    /* Data narrower than a register */
+    bool sign_extends;
+    unsigned shift;      /* 16 if it is in the high half */
+    uint32_t field_mask; /* the bits that a load sets from memory */
+    uint32_t keep_mask;  /* those that it leaves alone */
+};
+
+/* False if the instruction is not one of memory, or has no semantics. */
+bool plan_make(const Target *target, const Inst *inst, Plan *plan);
+
+Executor execute_scalar, execute_scalar_buffer, execute_scalar_scratch, execute_clock;
+Executor execute_buffer, execute_flat, execute_global, execute_scratch;
+Executor execute_ds, execute_ds_src2, execute_ds_addtid, execute_ds_counter;
+Executor execute_permute, execute_gws, execute_ordered_count;
+
+/* The first VGPR of an operand. */
+static inline Vreg *operand_vgprs(Wave *wave, Operand operand)
+{
+    return &wave->vgpr[operand.code - REG_VGPR];
+}
+
+/* The value of SRC_OFFSET; 0 if there is none. */
+uint32_t scalar_offset(const Wave *wave, const Inst *inst);
+
+/* A register's value after a load of one or two bytes. */
+static inline uint32_t plan_merge(const Plan *plan, uint32_t old, uint32_t extended)
+{
+    return (old & plan->keep_mask) | (extended << plan->shift & plan->field_mask);
+}
+
+/* Orders earlier accesses before a store, as a GPU's wait would, on hosts that reorder them. */
+static inline void order_before_store(void)
+{
+#ifndef __SANITIZE_THREAD__
+    atomic_thread_fence(memory_order_release);
+#endif
+}
+
+#endif

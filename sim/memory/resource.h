@@ -1,0 +1,56 @@
+/* Buffer descriptors. */
+#ifndef SIM_MEMORY_RESOURCE_H
+#define SIM_MEMORY_RESOURCE_H
+
+#include "sim/memory/plan.h"
+
+enum {
+    RESOURCE_SWIZZLE_BIT = 31,         /* of word 1 */
+    RESOURCE_NUMBER_FORMAT_SHIFT = 12, /* the rest are of word 3 */
+    RESOURCE_DATA_FORMAT_SHIFT = 15,
+    RESOURCE_ELEMENT_SHIFT = 19,
+    RESOURCE_INDEX_STRIDE_SHIFT = 21,
+    RESOURCE_ADD_LANE_BIT = 23,
+};
+
+typedef struct {
+    uint64_t base;
+    uint32_t stride, records;
+    unsigned selects; /* dst_sel: three bits for each component */
+    unsigned number_format, data_format;
+    bool swizzled, adds_lane;
+    unsigned element_bytes, index_stride;
+} Resource;
+
+/* The descriptor in the instruction's SRC_BASE. */
+static inline Resource resource_read(const Wave *wave, const Plan *plan)
+{
+    const uint32_t *word = &wave->sgpr[plan->inst->src[SRC_BASE].code];
+    Generation generation = plan->target->generation;
+    Resource resource = {
+        .base = word[0] | (uint64_t)(word[1] & 0xffff) << 32,
+        .stride = word[1] >> 16 & 0x3fff,
+        .records = word[2],
+        .selects = word[3] & 0xfff,
+        .number_format = word[3] >> RESOURCE_NUMBER_FORMAT_SHIFT & 7,
+        .data_format = word[3] >> RESOURCE_DATA_FORMAT_SHIFT & 15,
+        .swizzled = word[1] >> RESOURCE_SWIZZLE_BIT,
+        .adds_lane = word[3] >> RESOURCE_ADD_LANE_BIT & 1,
+        .element_bytes = generation >= GFX9 ? 4 : 2u << (word[3] >> RESOURCE_ELEMENT_SHIFT & 3),
+        .index_stride = 8u << (word[3] >> RESOURCE_INDEX_STRIDE_SHIFT & 3),
+    };
+    if (generation >= GFX8 && resource.adds_lane && !plan->components)
+        resource.stride |= resource.data_format << 14;
+    return resource;
+}
+
+/* Where a buffer that is checked in bytes ends, counted from its base plus `soffset`. */
+static inline uint32_t resource_byte_limit(const Resource *resource, const Plan *plan,
+                                           uint32_t soffset)
+{
+    if (plan->target->generation >= GFX9)
+        return resource->records;
+    return resource->records - MIN_OF(soffset, resource->records);
+}
+
+#endif

@@ -1,0 +1,111 @@
+#include "sim/registers.h"
+
+#include "isa/syntax/parse.h"
+#include "sim/wave/wave.h"
+
+#include <strings.h>
+
+bool register_parse(const Target *target, const char *name, RegRange *range)
+{
+    *range = (RegRange){REG_SCC, 1, NO_OPERAND};
+    if (strcasecmp(name, "scc") == 0)
+        return true;
+    Cursor cursor = {.at = name, .end = name + strlen(name)};
+    Operand operand = {0};
+    if (isa_parse_register(&(Syntax){.target = target}, &cursor, &operand) != REGISTER_FOUND ||
+        cursor_peek(&cursor))
+        return false;
+    range->first = operand.code;
+    range->count = operand.dwords;
+    return code_is_scalar_register(operand.code) || code_is_vgpr(operand.code);
+}
+
+uint32_t register_read(const Wave *wave, unsigned code, unsigned lane)
+{
+    if (code_is_vgpr(code))
+        return wave->vgpr[code - REG_VGPR].u32[lane];
+    return code_is_scalar_register(code) ? wave->sgpr[code] : code == REG_SCC ? wave->scc : 0;
+}
+
+void register_write(Wave *wave, unsigned code, unsigned lane, uint32_t value)
+{
+    if (code_is_vgpr(code))
+        wave->vgpr[code - REG_VGPR].u32[lane] = value;
+    else if (code_is_scalar_register(code))
+        wave->sgpr[code] = value;
+    else if (code == REG_SCC)
+        wave->scc = value != 0;
+}
+
+/* The operands that M0 displaces, as a bit for each operand number. */
+static unsigned displaced_operands(const Wave *wave, const Inst *inst)
+{
+    enum { DST = 1, SRC = 1 << MAX_DSTS, INDEX_MODE_SHIFT = 12 };
+    switch (inst->op) {
+    case OP_s_movrels_b32:
+    case OP_s_movrels_b64:
+    case OP_v_movrels_b32: return SRC;
+    case OP_s_movreld_b32:
+    case OP_s_movreld_b64:
+    case OP_v_movreld_b32: return DST;
+    case OP_v_movrelsd_b32: return DST | SRC;
+    default: break;
+    }
+    if (!(wave->mode & MODE_GPR_INDEX) || isa_unit(inst) != UNIT_VALU)
+        return 0;
+    unsigned enabled = wave->sgpr[REG_M0] >> INDEX_MODE_SHIFT;
+    return (enabled & 7) * SRC | (enabled >> 3 & 1) * DST;
+}
+
+bool register_effects_vary(const Wave *wave, const Inst *inst)
+{
+    return displaced_operands(wave, inst) != 0;
+}
+
+static void displace(const Wave *wave, const Inst *inst, unsigned operands, RegRange *range)
+{
+    bool vector = code_is_vgpr(range->first);
+    if (range->operand < 0 || !(operands >> range->operand & 1) ||
+        vector != (isa_unit(inst) == UNIT_VALU) || range->first == REG_SCC)
+        return;
+    uint32_t m0 = wave->sgpr[REG_M0];
+    uint64_t first = (uint64_t)range->first + (isa_is(inst, READS_M0) ? m0 : m0 & 0xff);
+    if (first + range->count <= (vector ? REG_CODE_COUNT : REG_SCALAR_COUNT))
+        range->first = (uint16_t)first;
+    else
+        range->count = 0;
+}
+
+void register_effects(const Target *target, const Wave *wave, const Inst *inst, Effects *effects)
+{
+    isa_effects(target, inst, effects);
+    unsigned operands = displaced_operands(wave, inst);
+    for (unsigned i = 0; operands && i < effects->read_count; i++)
+        displace(wave, inst, operands, &effects->reads[i]);
+    for (unsigned i = 0; operands && i < effects->write_count; i++)
+        displace(wave, inst, operands, &effects->writes[i]);
+}
+
+unsigned register_selected_lane(const Wave *wave, const Inst *inst)
+{
+    if (inst->op == OP_v_readfirstlane_b32)
+        return wave_exec(wave) ? (unsigned)__builtin_ctzll(wave_exec(wave)) : 0;
+    unsigned code = inst->src[1].code;
+    return (code_is_constant(code) ? constant_bits(code, TYPE_B32, inst->literal)
+                                   : register_read(wave, code, 0)) %
+           WAVE_LANES;
+}
+
+uint64_t register_lanes_written(const Wave *wave, const Inst *inst)
+{
+    if (inst->op == OP_v_writelane_b32)
+        return UINT64_C(1) << register_selected_lane(wave, inst);
+    return wave_exec(wave);
+}
+
+uint32_t registers_read(const Registers *registers, unsigned code, unsigned lane)
+{
+    if (!code_is_vgpr(code))
+        return registers->scalar[code];
+    return code - REG_VGPR < registers->vector_count ? registers->vector[code - REG_VGPR][lane] : 0;
+}

@@ -1,0 +1,27 @@
+/* The order in which one thread runs waves: the insides of a Cursor. */
+#ifndef SIM_SCHEDULE_H
+#define SIM_SCHEDULE_H
+
+#include "sim/cursor.h"
+#include "sim/state.h"
+
+/* Plain numbers, so that a snapshot can copy them. */
+typedef struct {
+    size_t position; /* of the current group among the residents */
+    unsigned wave;
+    uint64_t wave_budget, group_budget; /* instructions left in their turns */
+    uint64_t claimed, claimed_end;      /* groups taken from the queue but not yet started */
+    unsigned idle_rounds;               /* over the residents, in which no group ended */
+    bool polled;                        /* in this round */
+    bool finished;
+    uint64_t time;
+} Schedule;
+
+struct Cursor {
+    Dispatch *dispatch;
+    Worker *worker;
+    VEC(Group *) residents; /* oldest first */
+    Schedule at;
+};
+
+#endif

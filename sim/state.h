@@ -1,0 +1,124 @@
+/* The simulator's insides, shared by the files of sim/ and its checkers. */
+#ifndef SIM_STATE_H
+#define SIM_STATE_H
+
+#include "core/map.h"
+#include "sim/dispatch.h"
+#include "sim/memory/port.h"
+#include "sim/wave/wave.h"
+
+typedef struct Worker Worker;
+
+/* Room for one workgroup, used again and again. */
+typedef struct {
+    Group group; /* first, so that a Group is its Seat */
+    Worker *worker;
+    uint32_t lds_capacity;
+    unsigned next_wave; /* to run when the group has its next turn */
+    WavePort ports[MAX_GROUP_WAVES];
+    void *allocations[MAX_GROUP_WAVES];
+} Seat;
+
+/* Tells a hung kernel from a slow one. */
+typedef struct {
+    uint64_t steps; /* since the clock was read */
+    uint64_t waves_seen, progress_seen;
+    double last_reading, idle_seconds;
+} Watchdog;
+
+/* What one thread needs, kept from launch to launch. */
+struct Worker {
+    Engine *engine;
+    uint64_t engine_end;
+    VEC(Seat *) seats, free_seats;
+    unsigned dirty_vgprs; /* in its seats' waves, those from here up are zero */
+
+    uint32_t (*item_ids)[WAVE_LANES]; /* [3 * wave + axis], for groups of `item_id_size` */
+    uint32_t item_id_size[3];
+
+    uint64_t waves, instructions; /* ended and run, in this launch */
+    Watchdog watchdog;
+};
+
+struct Simulator {
+    const Program *program;
+    HostPath host;
+    Memory code;
+    VEC(Worker *) workers;
+    IntMap inst_indices; /* from an address to 1 + its Step.inst_index */
+};
+
+typedef struct {
+    RegRange range;
+    const RegisterSetting *source;
+    uint64_t value;
+} Preset;
+
+/* A PARAM_LDS argument with contents. */
+typedef struct {
+    uint32_t address, size;
+    Region *region;
+    const uint8_t *initial;
+} LdsImage;
+
+/* What the ABI gives every wave. */
+typedef struct {
+    uint32_t sgprs[REG_SCALAR_COUNT];
+    uint8_t group_id_sgprs[3], group_info_sgpr, scratch_offset_sgpr; /* or NO_SGPR */
+    VEC(Preset) presets;
+    bool defined[REG_CODE_COUNT]; /* the registers that all of this sets */
+    unsigned vgprs;               /* that it sets, or fills with junk */
+
+    uint32_t lds_bytes;
+    VEC(LdsImage) lds_images;
+    uint64_t scratch_bytes; /* of each wave */
+    const Region *printf_buffer;
+} Startup;
+
+enum { NO_SGPR = 0xff };
+#define NO_GROUP UINT64_MAX
+
+struct Dispatch {
+    Simulator *simulator;
+    SimJob job;
+    Arena arena;
+    Startup startup;
+    Device device;
+    uint32_t groups_along[3];
+    uint64_t group_count, step_limit;
+    unsigned worker_count;
+
+    _Atomic uint64_t next_group, progress;
+    /* The lowest group's fault is kept, so that it does not depend on the threads. */
+    _Atomic uint64_t faulted_group;
+    Findings faults;
+
+    Registers registers;
+    Text printed;
+};
+
+static inline Seat *group_seat(const Group *group)
+{
+    return (Seat *)group;
+}
+
+/* Makes workers 0 to `count` - 1 ready for the launch. */
+void dispatch_hire(Dispatch *dispatch, unsigned count);
+void dispatch_report(Dispatch *dispatch, const Group *group, unsigned wave, WaveFault fault);
+
+/* Gives a group its waves and LDS, whose contents are left as they were. */
+Group *group_seat_in(Dispatch *dispatch, Worker *worker, uint64_t index);
+/* The same, with everything at its first value. */
+Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index);
+/*
+ * Runs a MEMBER_READY wave for about `budget` instructions, or exactly that many if it is stepped,
+ * or until it changes state. True if it asks that others run first.
+ */
+bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped);
+unsigned worker_dirty_vgprs(Worker *worker);
+void worker_free(Worker *worker);
+
+/* Runs the groups that this worker can take from the launch's queue. */
+void cursor_run_all(Dispatch *dispatch, Worker *worker);
+
+#endif
