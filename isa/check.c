@@ -165,6 +165,9 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
     const Operand *operand = isa_operand(inst, index);
     unsigned accepts = isa_accepts(target, inst, index), class = code_class(target, operand->code);
     const char *name = isa_mnemonic(target, inst->op);
+    if (class == ACCEPTS_INLINE && !code_is_inline(operand->code) && index == SRC(0) &&
+        isa_row(inst)->format == FORMAT_SOP1)
+        return true; /* where SOP1 wants a register, a read-only value will do */
     if (!class)
         return problem_set(problem, index, "operand code %u means nothing on %s", operand->code,
                            target->name);
@@ -180,8 +183,8 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
     bool is_data = index == DST(0) || index == SRC(SRC_DATA);
     if (isa_row(inst)->format == FORMAT_SMEM && is_data && operand->code >= REG_M0)
         return problem_set(problem, index, "scalar memory cannot load or store m0 or exec");
-    if (format_is_flat(isa_row(inst)->format) && operand->code == REG_EXEC_HI)
-        return problem_set(problem, index, "%s cannot take exec_hi as its base", name);
+    if (format_is_flat(isa_row(inst)->format) && operand->code + operand->dwords == REG_EXEC + 2)
+        return problem_set(problem, index, "%s cannot take exec as its base", name);
     return check_range(target, operand, index, problem);
 }
 

@@ -102,6 +102,8 @@ static bool check_vector_alu(const Target *target, const Inst *inst, Problem *pr
         return problem_set(problem, NO_OPERAND, "%#x is no DPP control", inst->dpp.control);
     if (inst->op == OP_v_interp_mov_f32 && inst->src[0].code > CODE_INT_ZERO + 2)
         return problem_set(problem, SRC(0), "the parameter must be p10, p20 or p0");
+    if (isa_row(inst)->immediate == IMM_ATTRIBUTE && inst->imm >= 4 * ATTRIBUTE_COUNT)
+        return problem_set(problem, NO_OPERAND, "the last attribute is attr32");
     return inst->form != FORM_SDWA || check_sdwa(inst, problem);
 }
 

@@ -31,6 +31,8 @@ static inline bool format_is_flat(Format format)
     return format >= FORMAT_FLAT && format <= FORMAT_SCRATCH;
 }
 
+enum { ATTRIBUTE_COUNT = 33 };
+
 #define DST(index) (index)
 #define SRC(index) (MAX_DSTS + (index))
 

@@ -32,6 +32,7 @@ typedef struct {
     FixupKind fixup;
     void *symbolic;
     const char *symbolic_at;
+    const char *warning, *warning_at; /* a constant string and its place, or NULL */
 } ParsedInst;
 
 /* Reads from the mnemonic to the cursor's end. On failure the cursor has the error. */

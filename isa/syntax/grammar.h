@@ -1,0 +1,87 @@
+/* What printing and parsing share. Each piece of syntax has its two directions side by side. */
+#ifndef ISA_SYNTAX_GRAMMAR_H
+#define ISA_SYNTAX_GRAMMAR_H
+
+#include "isa/syntax/parse.h"
+#include "isa/table.h"
+
+/* What stands between commas: an operand by its number, or one of these. */
+enum { ITEM_IMMEDIATE = MAX_OPERANDS, ITEM_SCALAR_OFFSET, ITEM_KINDS };
+
+typedef struct {
+    int items[ITEM_KINDS];
+    unsigned count;
+} ItemOrder;
+
+ItemOrder item_order(const Inst *inst);
+/* Whether `off` stands for the operand when it is absent. */
+bool may_be_off(const Inst *inst, int item);
+
+/* One attempt to read an instruction in one form. */
+typedef struct {
+    const Syntax *syntax;
+    const Target *target;
+    Cursor *cursor;
+    ParsedInst *parsed;
+    Inst *inst;
+    const char *item_at[ITEM_KINDS];
+    const char *modifiers_at;
+    bool has_literal, has_format;
+    bool names_form; /* something was read that only SDWA or only DPP has */
+} Parser;
+
+/* numbers.c */
+
+bool parse_expression(const Syntax *syntax, Cursor *cursor, bool primary, ExprValue *value);
+/* An expression that is known now and lies in a range; `what` names it in errors. */
+bool parse_integer(const Parser *p, const char *what, int64_t low, int64_t high, int64_t *value);
+bool parse_unsigned(const Parser *p, const char *what, unsigned low, unsigned high,
+                    unsigned *value);
+/* Takes `name(`. */
+bool accept_call(Cursor *cursor, const char *name);
+/* Takes one of the names, of which some may be NULL. */
+bool accept_name(Cursor *cursor, const char *const *names, size_t count, unsigned *index);
+bool expect_name(Cursor *cursor, const char *what, const char *const *names, size_t count,
+                 unsigned *index);
+
+/* operands.c */
+
+bool parse_operand(Parser *p, int index);
+void print_operand(const Target *target, const Inst *inst, int index, const char *symbol,
+                   Text *out);
+
+/* immediates.c */
+
+bool parse_immediate(Parser *p);
+void print_immediate(const Target *target, const Inst *inst, Text *out);
+bool parse_parameter(Parser *p, Operand *operand);
+void print_parameter(const Operand *operand, Text *out);
+
+/* swizzle.c; the parser starts after `swizzle(` */
+
+bool parse_swizzle(const Parser *p, unsigned *pattern);
+void print_swizzle(const Target *target, unsigned pattern, Text *out);
+
+/* modifiers.c */
+
+bool parse_modifiers(Parser *p);
+void print_modifiers(const Target *target, const Inst *inst, Text *out);
+
+/* buffer_format.c */
+
+bool parse_buffer_format(Parser *p);       /* after `format:` */
+bool parse_split_buffer_format(Parser *p); /* an optional `dfmt:4, nfmt:7,` */
+void print_buffer_format(const Target *target, const Inst *inst, Text *out);
+
+/* mnemonic.c */
+
+typedef struct {
+    Opcode op;
+    unsigned forms; /* a bit for each Form that the suffix allows */
+    bool has_suffix;
+} Mnemonic;
+
+bool parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemonic);
+void print_mnemonic(const Target *target, const Inst *inst, Text *out);
+
+#endif

@@ -1,0 +1,114 @@
+/* Mnemonics and their suffixes, and what to say of one that the target lacks. */
+#include "isa/syntax/grammar.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MNEMONIC_SIZE = 64 };
+
+static const char *const suffixes[] = {"_e32", "_e64", "_sdwa", "_dpp"}; /* by Form */
+
+static bool find(const Target *target, const char *name, Opcode *op)
+{
+    /* gfx8 dropped the signed twin, whose results were the same. */
+    if (target->generation >= GFX8 && string_equal(name, "v_mul_lo_i32"))
+        name = "v_mul_lo_u32";
+    return isa_find(target, name, op);
+}
+
+/* Whole generations by their name, and otherwise the chips. */
+static void list_targets_with(const char *name, Text *out)
+{
+    for (Generation generation = 0; generation < GENERATION_COUNT; generation++) {
+        size_t start = out->length;
+        bool all = true;
+        for (size_t i = 0; i < target_count(); i++) {
+            Opcode op;
+            if (target_at(i)->generation != generation)
+                continue;
+            if (find(target_at(i), name, &op))
+                text_printf(out, "%s%s", out->length ? ", " : "", target_at(i)->name);
+            else
+                all = false;
+        }
+        if (all) {
+            text_truncate(out, start);
+            text_printf(out, "%sgfx%d", start ? ", " : "", 6 + (int)generation);
+        }
+    }
+}
+
+/* What the target calls the instruction that another generation spells so; or NULL. */
+static const char *local_spelling(const Target *target, const char *name)
+{
+    for (size_t i = 0; i < target_count(); i++) {
+        Opcode op;
+        if (find(target_at(i), name, &op) && isa_available(target, op))
+            return isa_mnemonic(target, op);
+    }
+    return NULL;
+}
+
+static const char *nearest_spelling(const Target *target, const char *name)
+{
+    Suggestion suggestion = {.typed = name};
+    for (Opcode op = 0; op < OP_COUNT; op++)
+        if (isa_available(target, op) && isa_rows[op].name[0] == name[0])
+            suggestion_offer(&suggestion, isa_mnemonic(target, op));
+    return suggestion.best;
+}
+
+static bool refuse(const Target *target, Cursor *cursor, const char *at, const char *name)
+{
+    Text others = {0};
+    list_targets_with(name, &others);
+    const char *spelling =
+        others.length ? local_spelling(target, name) : nearest_spelling(target, name);
+    if (others.length && spelling)
+        cursor_fail(cursor, at, "%s is called %s on %s", name, spelling, target->name);
+    else if (others.length)
+        cursor_fail(cursor, at, "%s has no %s; it is on %s", target->name, name,
+                    text_string(&others));
+    else if (spelling)
+        cursor_fail(cursor, at, "unknown instruction '%s'; did you mean '%s'?", name, spelling);
+    else
+        cursor_fail(cursor, at, "unknown instruction '%s'", name);
+    text_free(&others);
+    return false;
+}
+
+bool parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemonic)
+{
+    Lexeme word = cursor_word(cursor);
+    char name[MNEMONIC_SIZE] = {0};
+    if (!word.length)
+        return cursor_fail(cursor, word.text, "expected an instruction");
+    for (size_t i = 0; i < MIN_OF(word.length, sizeof name - 1); i++)
+        name[i] = (char)tolower((unsigned char)word.text[i]);
+    Form form = FORM_PLAIN;
+    while (form < COUNT_OF(suffixes) && !ends_with(name, suffixes[form]))
+        form++;
+    *mnemonic = (Mnemonic){.has_suffix = form < COUNT_OF(suffixes)};
+    if (mnemonic->has_suffix)
+        name[strlen(name) - strlen(suffixes[form])] = '\0';
+    if (!find(target, name, &mnemonic->op))
+        return refuse(target, cursor, word.text, name);
+
+    Format format = isa_format(target, mnemonic->op);
+    bool only_long = format == FORMAT_VOP3 || format == FORMAT_VOP3P;
+    for (Form each = 0; each < COUNT_OF(suffixes); each++) {
+        Form spelled = only_long ? FORM_E64 : each;
+        if (isa_has_form(target, mnemonic->op, each) && (!mnemonic->has_suffix || spelled == form))
+            mnemonic->forms |= 1u << each;
+    }
+    return mnemonic->forms || cursor_fail(cursor, word.text, "%s has no %s form on %s", name,
+                                          suffixes[form], target->name);
+}
+
+void print_mnemonic(const Target *target, const Inst *inst, Text *out)
+{
+    bool has_operands = isa_row(inst)->dst[0] != TYPE_NONE;
+    text_add(out, isa_mnemonic(target, inst->op));
+    if (inst->form == FORM_E64 || (has_operands && isa_has_form(target, inst->op, FORM_E64)))
+        text_add(out, suffixes[inst->form]);
+}

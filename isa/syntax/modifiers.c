@@ -1,0 +1,430 @@
+/* The named modifiers that follow an instruction's operands. */
+#include "isa/syntax/grammar.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+typedef enum {
+    KIND_FLAG,
+    KIND_DECIMAL, /* a byte, printed unless 0 */
+    KIND_DMASK,
+    KIND_DPP_MASK,
+    KIND_OFFSET,
+    KIND_FORMAT,
+    KIND_OP_SEL,
+    KIND_OP_SEL_HI,
+    KIND_NEG_LO,
+    KIND_NEG_HI,
+    KIND_MUL,
+    KIND_DIV,
+    KIND_SEL,
+    KIND_UNUSED,
+    KIND_QUAD_PERM,
+    KIND_ROW_MOVE,  /* adds a count to `value` */
+    KIND_WAVE_MOVE, /* by 1 */
+    KIND_DPP_PLAIN,
+    KIND_BROADCAST,
+    KIND_BOUND_CTRL,
+} Kind;
+
+/* Where a modifier may stand: a bit for each encoding, and for some kinds of instruction. */
+#define IN(format) (1u << FORMAT_##format)
+enum {
+    SDWA = 1 << FORMAT_COUNT,
+    SDWA_DST = SDWA << 1,
+    SDWA_SRC1 = SDWA << 2,
+    DPP = SDWA << 3,
+    DS_PAIR = SDWA << 4,
+    LDS_STORE = SDWA << 5,
+    F16_INTERP = SDWA << 6,
+    PACKED = SDWA << 7,
+    IMAGE_GFX9 = SDWA << 8,
+    IMAGE_EARLY = SDWA << 9,
+    BUFFER = IN(MUBUF) | IN(MTBUF),
+    FLAT = IN(FLAT) | IN(GLOBAL) | IN(SCRATCH),
+    CACHED = BUFFER | FLAT | LDS_STORE | IN(MIMG),
+};
+
+typedef struct {
+    const char *name;
+    unsigned places;
+    Kind kind;
+    unsigned value; /* the member's offset in Inst, or a DPP control */
+} Modifier;
+
+#define AT(member) offsetof(Inst, member)
+
+/* In the order of printing. */
+static const Modifier modifiers[] = {
+    {"format", IN(MTBUF), KIND_FORMAT, 0},
+    {"idxen", BUFFER, KIND_FLAG, AT(idxen)},
+    {"offen", BUFFER, KIND_FLAG, AT(offen)},
+    {"addr64", BUFFER, KIND_FLAG, AT(addr64)},
+    {"offset", BUFFER | FLAT | LDS_STORE | IN(DS) | IN(SMEM), KIND_OFFSET, 0},
+    {"offset0", DS_PAIR, KIND_DECIMAL, AT(offset0)},
+    {"offset1", DS_PAIR, KIND_DECIMAL, AT(offset1)},
+    {"gds", IN(DS) | DS_PAIR, KIND_FLAG, AT(gds)},
+    {"lds", LDS_STORE, KIND_FLAG, AT(lds)},
+    {"dmask", IN(MIMG), KIND_DMASK, AT(dmask)},
+    {"unorm", IN(MIMG), KIND_FLAG, AT(unorm)},
+    {"glc", CACHED | IN(SMEM), KIND_FLAG, AT(glc)},
+    {"slc", CACHED, KIND_FLAG, AT(slc)},
+    {"lds", IN(MUBUF) | IN(GLOBAL) | IN(SCRATCH), KIND_FLAG, AT(lds)},
+    {"r128", IMAGE_EARLY, KIND_FLAG, AT(r128)},
+    {"a16", IMAGE_GFX9, KIND_FLAG, AT(r128)},
+    {"tfe", BUFFER | IN(MIMG), KIND_FLAG, AT(tfe)},
+    {"lwe", IN(MIMG), KIND_FLAG, AT(lwe)},
+    {"da", IN(MIMG), KIND_FLAG, AT(da)},
+    {"d16", IN(MIMG), KIND_FLAG, AT(d16)},
+    {"done", IN(EXP), KIND_FLAG, AT(done)},
+    {"compr", IN(EXP), KIND_FLAG, AT(compr)},
+    {"vm", IN(EXP), KIND_FLAG, AT(vm)},
+    {"high", F16_INTERP, KIND_FLAG, AT(high)},
+    {"op_sel", IN(VOP3) | IN(VOP3P), KIND_OP_SEL, 0},
+    {"op_sel_hi", IN(VOP3P), KIND_OP_SEL_HI, 0},
+    {"neg_lo", PACKED, KIND_NEG_LO, 0},
+    {"neg_hi", PACKED, KIND_NEG_HI, 0},
+    {"clamp", IN(VOP3) | IN(VOP3P) | SDWA, KIND_FLAG, AT(clamp)},
+    {"mul", IN(VOP3) | SDWA, KIND_MUL, 0},
+    {"div", IN(VOP3) | SDWA, KIND_DIV, 0},
+    {"dst_sel", SDWA_DST, KIND_SEL, AT(sdwa.dst_sel)},
+    {"dst_unused", SDWA_DST, KIND_UNUSED, AT(sdwa.dst_unused)},
+    {"src0_sel", SDWA, KIND_SEL, AT(sdwa.src_sel[0])},
+    {"src1_sel", SDWA_SRC1, KIND_SEL, AT(sdwa.src_sel[1])},
+    {"quad_perm", DPP, KIND_QUAD_PERM, 0},
+    {"row_shl", DPP, KIND_ROW_MOVE, DPP_ROW_SHL},
+    {"row_shr", DPP, KIND_ROW_MOVE, DPP_ROW_SHR},
+    {"row_ror", DPP, KIND_ROW_MOVE, DPP_ROW_ROR},
+    {"wave_shl", DPP, KIND_WAVE_MOVE, DPP_WAVE_SHL},
+    {"wave_rol", DPP, KIND_WAVE_MOVE, DPP_WAVE_ROL},
+    {"wave_shr", DPP, KIND_WAVE_MOVE, DPP_WAVE_SHR},
+    {"wave_ror", DPP, KIND_WAVE_MOVE, DPP_WAVE_ROR},
+    {"row_mirror", DPP, KIND_DPP_PLAIN, DPP_ROW_MIRROR},
+    {"row_half_mirror", DPP, KIND_DPP_PLAIN, DPP_ROW_HALF_MIRROR},
+    {"row_bcast", DPP, KIND_BROADCAST, DPP_ROW_BCAST15},
+    {"row_mask", DPP, KIND_DPP_MASK, AT(dpp.row_mask)},
+    {"bank_mask", DPP, KIND_DPP_MASK, AT(dpp.bank_mask)},
+    {"bound_ctrl", DPP, KIND_BOUND_CTRL, AT(dpp.bound_ctrl)},
+};
+
+static const char *const sel_names[] = {"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3",
+                                        "WORD_0", "WORD_1", "DWORD"};
+static const char *const unused_names[] = {"UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"};
+
+static unsigned places_of(const Target *target, const Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    Format format = encoding_format(target, inst);
+    if (inst->form == FORM_DPP)
+        return DPP;
+    if (inst->form == FORM_SDWA)
+        return !row->src[0]
+                   ? 0
+                   : SDWA | (format == FORMAT_VOPC ? 0 : SDWA_DST) | (row->src[1] ? SDWA_SRC1 : 0);
+    if (row->flags & TWO_OFFSETS)
+        return DS_PAIR;
+    if (inst->op == OP_buffer_store_lds_dword)
+        return LDS_STORE;
+    if ((format == FORMAT_MUBUF || format == FORMAT_SMEM) && !row->src[SRC_BASE])
+        return 0;
+    return 1u << format | (format == FORMAT_VOP3P && !(row->flags & MIX) ? PACKED : 0) |
+           (row->format == FORMAT_VOP3 && row->immediate == IMM_ATTRIBUTE ? F16_INTERP : 0) |
+           (format != FORMAT_MIMG        ? 0
+            : target->generation == GFX9 ? IMAGE_GFX9
+                                         : IMAGE_EARLY);
+}
+
+static bool is_dpp_control(const Modifier *modifier)
+{
+    return modifier->kind >= KIND_QUAD_PERM && modifier->kind <= KIND_BROADCAST;
+}
+
+/* Lists such as op_sel:[0,1,0] have an entry for each source; VOP3's op_sel then has the result's.
+ */
+
+static unsigned list_length(const Inst *inst)
+{
+    return source_count(isa_row(inst)) + (isa_row(inst)->format != FORMAT_VOP3P);
+}
+
+static unsigned list_get(const Inst *inst, Kind kind)
+{
+    unsigned sources = source_count(isa_row(inst)), bits = 0;
+    if (kind == KIND_OP_SEL)
+        return (inst->op_sel & low_bits(sources)) | (inst->op_sel & OP_SEL_DST ? 1u << sources : 0);
+    if (kind == KIND_OP_SEL_HI)
+        return inst->op_sel_hi & low_bits(sources);
+    for (unsigned i = 0; i < sources; i++)
+        bits |= (unsigned)(kind == KIND_NEG_LO ? inst->src[i].neg : inst->src[i].neg_hi) << i;
+    return bits;
+}
+
+static void list_set(Inst *inst, Kind kind, unsigned bits)
+{
+    unsigned sources = source_count(isa_row(inst)), all = (unsigned)low_bits(sources);
+    bits &= low_bits(list_length(inst));
+    if (kind == KIND_OP_SEL)
+        inst->op_sel = (uint8_t)((bits & all) | (bits >> sources ? OP_SEL_DST : 0));
+    else if (kind == KIND_OP_SEL_HI)
+        inst->op_sel_hi = (uint8_t)((inst->op_sel_hi & ~all) | bits);
+    else
+        for (unsigned i = 0; i < sources; i++)
+            *(kind == KIND_NEG_LO ? &inst->src[i].neg : &inst->src[i].neg_hi) = bits >> i & 1;
+}
+
+/* Reads up to four numbers of `width` bits each, and packs them from the low end. */
+static bool parse_list(Parser *p, unsigned width, unsigned least, unsigned *packed)
+{
+    unsigned count = 0, entry;
+    if (!cursor_expect(p->cursor, '['))
+        return false;
+    do {
+        if (!parse_unsigned(p, "an entry", 0, (unsigned)low_bits(width), &entry))
+            return false;
+        *packed |= entry << width * count++;
+    } while (count < 4 && cursor_accept(p->cursor, ','));
+    return cursor_expect(p->cursor, count < least ? ',' : ']');
+}
+
+static void print_list(const char *name, unsigned packed, unsigned width, unsigned count, Text *out)
+{
+    text_printf(out, " %s:[", name);
+    for (unsigned i = 0; i < count; i++)
+        text_printf(out, "%u%c", packed >> width * i & (unsigned)low_bits(width),
+                    i + 1 < count ? ',' : ']');
+}
+
+static bool parse_offset(Parser *p)
+{
+    Inst *inst = p->inst;
+    unsigned pattern;
+    if (inst->op == OP_ds_swizzle_b32 && accept_call(p->cursor, "swizzle")) {
+        bool ok = parse_swizzle(p, &pattern);
+        inst->offset = pattern;
+        return ok;
+    }
+    if (isa_row(inst)->format == FORMAT_SMEM) {
+        if (!inst->src[SRC_OFFSET].dwords)
+            return cursor_fail(p->cursor, p->cursor->at,
+                               "offset: can only follow a register offset");
+        inst->has_offset = true;
+    }
+    return parse_integer(p, "the offset", INT32_MIN, INT32_MAX, &inst->offset);
+}
+
+static bool parse_dpp_control(Parser *p, const Modifier *modifier)
+{
+    const char *at = p->cursor->at;
+    unsigned value = 0;
+    bool ok = true;
+    if (p->names_form)
+        return cursor_fail(p->cursor, at, "an instruction can have only one DPP control");
+    if (modifier->kind == KIND_QUAD_PERM) {
+        ok = parse_list(p, 2, 4, &value);
+    } else if (modifier->kind == KIND_ROW_MOVE) {
+        ok = parse_unsigned(p, modifier->name, 1, 15, &value);
+    } else if (modifier->kind == KIND_WAVE_MOVE) {
+        ok = parse_unsigned(p, modifier->name, 1, 1, &value);
+        value = 0;
+    } else if (modifier->kind == KIND_BROADCAST) {
+        ok = parse_unsigned(p, modifier->name, 15, 31, &value) &&
+             (value == 15 || value == 31 ||
+              cursor_fail(p->cursor, at, "row_bcast must be 15 or 31"));
+        value = value == 31;
+    }
+    p->inst->dpp.control = (uint16_t)(modifier->value + value);
+    p->names_form = true;
+    return ok;
+}
+
+static bool parse_omod(Parser *p, const Modifier *modifier)
+{
+    const char *at = p->cursor->at;
+    unsigned factor;
+    if (!parse_unsigned(p, modifier->name, 1, modifier->kind == KIND_MUL ? 4 : 2, &factor))
+        return false;
+    if (factor == 3 || p->inst->omod)
+        return cursor_fail(p->cursor, at, "write one of mul:2, mul:4 and div:2");
+    p->inst->omod = factor == 1                  ? OMOD_NONE
+                    : modifier->kind == KIND_DIV ? OMOD_DIV2
+                    : factor == 2                ? OMOD_MUL2
+                                                 : OMOD_MUL4;
+    return true;
+}
+
+static bool parse_byte(Parser *p, const Modifier *modifier, unsigned *value)
+{
+    switch (modifier->kind) {
+    case KIND_DECIMAL: return parse_unsigned(p, modifier->name, 0, UINT8_MAX, value);
+    case KIND_SEL:
+        return expect_name(p->cursor, "a selection", sel_names, COUNT_OF(sel_names), value);
+    case KIND_UNUSED:
+        return expect_name(p->cursor, "a policy", unused_names, COUNT_OF(unused_names), value);
+    /* For history's sake, bound_ctrl:0 sets the bit too. */
+    case KIND_BOUND_CTRL: return parse_unsigned(p, modifier->name, 0, 1, value) && (*value = 1);
+    default: return parse_unsigned(p, modifier->name, 0, 15, value);
+    }
+}
+
+static bool parse_value(Parser *p, const Modifier *modifier)
+{
+    unsigned value = 0;
+    if (modifier->kind != KIND_DPP_PLAIN && !cursor_expect(p->cursor, ':'))
+        return false;
+    if (is_dpp_control(modifier))
+        return parse_dpp_control(p, modifier);
+    switch (modifier->kind) {
+    case KIND_OFFSET: return parse_offset(p);
+    case KIND_FORMAT: return parse_buffer_format(p);
+    case KIND_MUL:
+    case KIND_DIV: return parse_omod(p, modifier);
+    case KIND_OP_SEL:
+    case KIND_OP_SEL_HI:
+    case KIND_NEG_LO:
+    case KIND_NEG_HI:
+        if (!takes_op_sel(p->target, p->inst))
+            return cursor_fail(p->cursor, p->cursor->at, "%s cannot have op_sel on %s",
+                               isa_mnemonic(p->target, p->inst->op), p->target->name);
+        if (!parse_list(p, 1, 1, &value))
+            return false;
+        list_set(p->inst, modifier->kind, value);
+        return true;
+    default:
+        p->names_form |= modifier->kind == KIND_SEL || modifier->kind == KIND_UNUSED;
+        if (!parse_byte(p, modifier, &value))
+            return false;
+        ((uint8_t *)p->inst)[modifier->value] = (uint8_t)value;
+        return true;
+    }
+}
+
+/* A flag may be turned off by name, as in noglc. */
+static const Modifier *find_modifier(Lexeme word, unsigned places, bool *negated)
+{
+    bool has_no = word.length > 2 && !strncasecmp(word.text, "no", 2);
+    for (const Modifier *m = modifiers; m < modifiers + COUNT_OF(modifiers); m++) {
+        if (!(m->places & places))
+            continue;
+        *negated = has_no && m->kind == KIND_FLAG &&
+                   word_is((Lexeme){word.text + 2, word.length - 2}, m->name);
+        if (*negated || word_is(word, m->name))
+            return m;
+    }
+    return NULL;
+}
+
+static bool refuse_modifier(Parser *p, Lexeme word)
+{
+    const char *name = isa_mnemonic(p->target, p->inst->op);
+    Cursor ahead = {.at = word.text, .end = p->cursor->end};
+    Operand ignored;
+    bool negated;
+    char typed[32];
+    snprintf(typed, sizeof typed, "%.*s", (int)MIN_OF(word.length, sizeof typed), word.text);
+    if (!word.length || isa_parse_register(p->syntax, &ahead, &ignored) != REGISTER_ABSENT)
+        return cursor_fail(p->cursor, word.text, "%s takes no further operand", name);
+    if (find_modifier(word, UINT32_MAX, &negated))
+        return cursor_fail(p->cursor, word.text, "%s cannot have %s here on %s", name, typed,
+                           p->target->name);
+    Suggestion suggestion = {.typed = typed};
+    for (const Modifier *m = modifiers; m < modifiers + COUNT_OF(modifiers); m++)
+        suggestion_offer(&suggestion, m->name);
+    if (suggestion.best)
+        return cursor_fail(p->cursor, word.text, "unknown modifier '%s'; did you mean '%s'?", typed,
+                           suggestion.best);
+    return cursor_fail(p->cursor, word.text, "unknown modifier '%s'", typed);
+}
+
+bool parse_modifiers(Parser *p)
+{
+    _Static_assert(COUNT_OF(modifiers) <= 64, "each modifier has a bit");
+    unsigned places = places_of(p->target, p->inst);
+    uint64_t seen = 0;
+    for (;;) {
+        cursor_accept(p->cursor, ',');
+        if (!cursor_peek(p->cursor))
+            return true;
+        Lexeme word = cursor_word(p->cursor);
+        bool negated;
+        const Modifier *modifier = find_modifier(word, places, &negated);
+        if (!modifier)
+            return refuse_modifier(p, word);
+        if (!seen)
+            p->modifiers_at = word.text;
+        if (seen >> (modifier - modifiers) & 1)
+            return cursor_fail(p->cursor, word.text, "%s is given twice", modifier->name);
+        seen |= UINT64_C(1) << (modifier - modifiers);
+        if (modifier->kind == KIND_FLAG)
+            ((uint8_t *)p->inst)[modifier->value] = !negated;
+        else if (!parse_value(p, modifier))
+            return false;
+    }
+}
+
+static void print_offset(const Target *target, const Inst *inst, Text *out)
+{
+    if (!inst->offset || isa_row(inst)->format == FORMAT_SMEM)
+        return;
+    text_add(out, " offset:");
+    if (inst->op == OP_ds_swizzle_b32)
+        print_swizzle(target, (unsigned)inst->offset, out);
+    else
+        text_printf(out, "%lld", (long long)inst->offset);
+}
+
+static void print_dpp_control(const Modifier *modifier, unsigned control, Text *out)
+{
+    unsigned rest = control - modifier->value;
+    if (modifier->kind == KIND_QUAD_PERM && control < DPP_ROW_SHL)
+        print_list(modifier->name, control, 2, 4, out);
+    else if (modifier->kind == KIND_ROW_MOVE && rest < 16)
+        text_printf(out, " %s:%u", modifier->name, rest);
+    else if (modifier->kind == KIND_BROADCAST && rest < 2)
+        text_printf(out, " %s:%u", modifier->name, rest ? 31 : 15);
+    else if (!rest)
+        text_printf(out, " %s%s", modifier->name, modifier->kind == KIND_WAVE_MOVE ? ":1" : "");
+}
+
+static void print_modifier(const Target *target, const Inst *inst, const Modifier *modifier,
+                           Text *out)
+{
+    static const char *const omods[] = {"", " mul:2", " mul:4", " div:2"};
+    const char *name = modifier->name;
+    unsigned value = ((const uint8_t *)inst)[modifier->value];
+    switch (modifier->kind) {
+    case KIND_OFFSET: print_offset(target, inst, out); break;
+    case KIND_FORMAT: print_buffer_format(target, inst, out); break;
+    case KIND_MUL: text_add(out, omods[inst->omod]); break;
+    case KIND_DIV: break;
+    case KIND_SEL: text_printf(out, " %s:%s", name, sel_names[value]); break;
+    case KIND_UNUSED: text_printf(out, " %s:%s", name, unused_names[value]); break;
+    case KIND_DPP_MASK: text_printf(out, " %s:0x%x", name, value); break;
+    case KIND_OP_SEL:
+    case KIND_OP_SEL_HI:
+    case KIND_NEG_LO:
+    case KIND_NEG_HI: {
+        Inst plain = isa_make(inst->op, inst->form);
+        if (list_get(inst, modifier->kind) != list_get(&plain, modifier->kind))
+            print_list(name, list_get(inst, modifier->kind), 1, list_length(inst), out);
+        break;
+    }
+    default:
+        if (value)
+            text_printf(out, " %s", name);
+        if (value && modifier->kind != KIND_FLAG)
+            text_printf(out, modifier->kind == KIND_DMASK ? ":0x%x" : ":%u", value);
+    }
+}
+
+void print_modifiers(const Target *target, const Inst *inst, Text *out)
+{
+    unsigned places = places_of(target, inst);
+    for (const Modifier *m = modifiers; m < modifiers + COUNT_OF(modifiers); m++) {
+        if (!(m->places & places))
+            continue;
+        if (is_dpp_control(m))
+            print_dpp_control(m, inst->dpp.control, out);
+        else
+            print_modifier(target, inst, m, out);
+    }
+}

@@ -1,0 +1,272 @@
+/* A source or result: a register or a constant, inside any of neg, abs and sext. */
+#include "isa/syntax/grammar.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A constant as it was written. */
+typedef struct {
+    const char *at;
+    bool is_float, forced; /* lit(...) forces a literal */
+    double real;
+    ExprValue integer;
+} Constant;
+
+static bool is_half(OperandType type)
+{
+    return type == TYPE_B16 || type == TYPE_F16;
+}
+
+static bool fits(int64_t value, unsigned bits)
+{
+    return bits == 64 || (value >= -(INT64_C(1) << (bits - 1)) && value < INT64_C(1) << bits);
+}
+
+/* Takes a float such as 1.0, -.5, 1e3 or 0x1.8p1; but not 1, 0x1e or the label 1f. */
+static bool accept_float(Cursor *cursor, double *value)
+{
+    char text[96] = {0}, *end;
+    cursor_peek(cursor);
+    memcpy(text, cursor->at, MIN_OF(sizeof text - 1, (size_t)(cursor->end - cursor->at)));
+    char *digits = text + (text[0] == '-');
+    digits += strspn(digits, " \t");
+    if (!isdigit((unsigned char)digits[digits[0] == '.']))
+        return false;
+    *value = strtod(digits, &end);
+    *end = '\0';
+    if (!strpbrk(digits, tolower((unsigned char)digits[1]) == 'x' ? "pP" : ".eE"))
+        return false;
+    *value = text[0] == '-' ? -*value : *value;
+    cursor->at += end - text;
+    return true;
+}
+
+/* Rounds to nearest; false if the value overflows, or is inexact below the normal range. */
+static bool narrow_float(double value, int width, uint64_t *bits)
+{
+    int fraction = width == 16 ? 10 : 23, bias = width == 16 ? 15 : 127, exponent = 0;
+    if (!isfinite(value))
+        return false;
+    frexp(value, &exponent);
+    exponent = value == 0 ? 1 - bias : MAX_OF(exponent - 1, 1 - bias);
+    double scaled = ldexp(fabs(value), fraction - exponent), rounded = nearbyint(scaled);
+    uint64_t magnitude = ((uint64_t)(exponent + bias - 1) << fraction) + (uint64_t)rounded;
+    *bits = magnitude | (uint64_t)(signbit(value) != 0) << (width - 1);
+    return magnitude >> fraction <= 2 * (uint64_t)bias &&
+           (magnitude >> fraction || scaled == rounded);
+}
+
+static bool constant_to_bits(Parser *p, const Constant *constant, OperandType type, uint64_t *bits)
+{
+    bool wide = type_dwords(type) > 1;
+    if (constant->is_float && wide) {
+        memcpy(bits, &constant->real, sizeof *bits);
+        return true;
+    }
+    if (constant->is_float) {
+        /* 16-bit integer instructions are given the f32 pattern. */
+        int width = type == TYPE_F16 || type == TYPE_V2F16 ? 16 : 32;
+        bool in_range = type != TYPE_B16 || narrow_float(constant->real, 16, bits);
+        return (in_range && narrow_float(constant->real, width, bits)) ||
+               cursor_fail(p->cursor, constant->at, "this value is out of the range of f%d",
+                           in_range ? width : 16);
+    }
+    unsigned width = wide ? 64 : is_half(type) && !constant->forced ? 16 : 32;
+    *bits = (uint64_t)constant->integer.number;
+    return fits(constant->integer.number, width) ||
+           cursor_fail(p->cursor, constant->at, "this value does not fit in %u bits", width);
+}
+
+static bool use_literal(Parser *p, const Constant *constant, Operand *operand, uint32_t literal)
+{
+    void *symbolic = constant->integer.symbolic;
+    if (p->has_literal && (p->inst->literal != literal || symbolic || p->parsed->fixup))
+        return cursor_fail(p->cursor, constant->at, "an instruction can have only one literal");
+    p->has_literal = true;
+    p->inst->literal = literal;
+    operand->code = CODE_LITERAL;
+    if (symbolic) {
+        p->parsed->fixup = FIXUP_LITERAL;
+        p->parsed->symbolic = symbolic;
+        p->parsed->symbolic_at = constant->at;
+    }
+    return true;
+}
+
+/* The short forms have no abs or neg, so there they are applied to the constant itself. */
+static void fold_sign(Operand *operand, const Constant *constant, uint64_t *bits)
+{
+    bool high_dword = operand->type == TYPE_F64 && !constant->is_float && fits((int64_t)*bits, 32);
+    unsigned width = is_half(operand->type) ? 16 : high_dword ? 32 : 32 * operand->dwords;
+    uint64_t sign = UINT64_C(1) << (width - 1);
+    *bits &= low_bits(width);
+    *bits = (operand->abs ? *bits & ~sign : *bits) ^ (operand->neg ? sign : 0);
+    operand->abs = operand->neg = false;
+}
+
+static bool place_wide_literal(Parser *p, const Constant *constant, Operand *operand, uint64_t bits)
+{
+    if (!constant->is_float && !fits((int64_t)bits, 32))
+        return cursor_fail(p->cursor, constant->at, "a literal has only 32 bits");
+    if (constant->is_float && operand->type != TYPE_F64)
+        return cursor_fail(p->cursor, constant->at, "a 64-bit integer cannot be a float literal");
+    if (constant->is_float && (uint32_t)bits) {
+        p->parsed->warning = "an f64 literal keeps only its high 32 bits";
+        p->parsed->warning_at = constant->at;
+    }
+    uint32_t literal = (uint32_t)(constant->is_float ? bits >> 32 : bits);
+    if (operand->type == TYPE_F64 && !constant->forced)
+        operand->code = (uint16_t)constant_code(p->target, TYPE_F64, (uint64_t)literal << 32);
+    return operand->code != CODE_LITERAL || use_literal(p, constant, operand, literal);
+}
+
+static bool place_constant(Parser *p, int index, Constant *constant)
+{
+    Operand *operand = operand_at(p->inst, index);
+    OperandType type = operand->type;
+    uint64_t bits = 0;
+    if (constant->integer.symbolic)
+        return use_literal(p, constant, operand, 0);
+    if (!constant_to_bits(p, constant, type, &bits))
+        return false;
+    if ((operand->abs || operand->neg) && type_is_float(type) && p->inst->form == FORM_PLAIN &&
+        !takes_float_modifiers(p->target, p->inst, (unsigned)(index - MAX_DSTS)))
+        fold_sign(operand, constant, &bits);
+    operand->code = CODE_LITERAL;
+    if (!constant->forced && index != constant_operand(p->inst->op))
+        operand->code = (uint16_t)constant_code(
+            p->target, type == TYPE_B16 && constant->is_float ? TYPE_B32 : type, bits);
+    if (operand->code != CODE_LITERAL)
+        return true;
+    if (operand->dwords > 1)
+        return place_wide_literal(p, constant, operand, bits);
+    return use_literal(p, constant, operand,
+                       type == TYPE_F16 && !constant->forced ? (uint16_t)bits : (uint32_t)bits);
+}
+
+static bool parse_value(Parser *p, int index, bool between_bars)
+{
+    Cursor *cursor = p->cursor;
+    Operand *operand = operand_at(p->inst, index), found = {0};
+    RegisterMatch match = isa_parse_register(p->syntax, cursor, &found);
+    if (match != REGISTER_ABSENT) {
+        operand->code = found.code;
+        /* The read-only values fit an operand of any width. */
+        if (code_is_vgpr(found.code) || code_is_scalar_register(found.code))
+            operand->dwords = found.dwords;
+        return match == REGISTER_FOUND;
+    }
+    Constant constant = {.forced = accept_call(cursor, "lit")};
+    cursor_peek(cursor);
+    constant.at = cursor->at;
+    constant.is_float = accept_float(cursor, &constant.real);
+    if (!constant.is_float && !parse_expression(p->syntax, cursor, between_bars, &constant.integer))
+        return false;
+    if (constant.forced && !cursor_expect(cursor, ')'))
+        return false;
+    return place_constant(p, index, &constant);
+}
+
+/* A minus is a modifier before a register or abs; before a number it is part of the number. */
+static bool accept_negation(Parser *p)
+{
+    if (cursor_peek(p->cursor) != '-')
+        return false;
+    Cursor ahead = {.at = p->cursor->at + 1, .end = p->cursor->end};
+    Operand ignored;
+    if (cursor_peek(&ahead) != '|' && !accept_call(&ahead, "abs") &&
+        isa_parse_register(p->syntax, &ahead, &ignored) == REGISTER_ABSENT)
+        return false;
+    return cursor_accept(p->cursor, '-');
+}
+
+static bool is_double_minus(const Cursor *cursor)
+{
+    Cursor ahead = {.at = cursor->at, .end = cursor->end};
+    bool first = cursor_accept(&ahead, '-');
+    return first && cursor_accept(&ahead, '-');
+}
+
+bool parse_operand(Parser *p, int index)
+{
+    Cursor *cursor = p->cursor;
+    Operand *operand = operand_at(p->inst, index);
+    const char *at = cursor->at;
+    bool is_vector_source = index >= MAX_DSTS && format_is_vector_alu(isa_row(p->inst)->format);
+    if (p->inst->op == OP_v_interp_mov_f32 && index == SRC(0))
+        return parse_parameter(p, operand);
+    if (is_vector_source && is_double_minus(cursor))
+        return cursor_fail(cursor, at, "'--' is ambiguous here; write neg(-1) for the modifier");
+    operand->sext = accept_call(cursor, "sext");
+    bool neg_call = accept_call(cursor, "neg");
+    operand->neg = neg_call || accept_negation(p);
+    bool abs_call = accept_call(cursor, "abs"), bars = !abs_call && cursor_accept(cursor, '|');
+    operand->abs = abs_call || bars;
+    p->names_form |= operand->sext && p->inst->form == FORM_SDWA;
+    bool packed = isa_row(p->inst)->format == FORMAT_VOP3P && !isa_is(p->inst, MIX);
+    if ((operand->sext || operand->neg || operand->abs) && (!is_vector_source || packed))
+        return cursor_fail(cursor, at, "this operand cannot have neg, abs or sext%s",
+                           packed ? "; use neg_lo and neg_hi" : "");
+    if (!parse_value(p, index, bars) || (bars && !cursor_expect(cursor, '|')))
+        return false;
+    for (int open = operand->sext + neg_call + abs_call; open; open--)
+        if (!cursor_expect(cursor, ')'))
+            return false;
+    return true;
+}
+
+static void print_inline(unsigned code, OperandType type, Text *out)
+{
+    static const char *const floats[] = {"0.5",  "-0.5", "1.0",  "-1.0",      "2.0",
+                                         "-2.0", "4.0",  "-4.0", "0.15915494"};
+    if (code <= CODE_INT_LAST)
+        text_printf(out, "%d", (int32_t)constant_bits(code, TYPE_B32, 0));
+    else if (code == CODE_INV_2PI && type_dwords(type) > 1)
+        text_add(out, "0.15915494309189532");
+    else
+        text_add(out, floats[code - CODE_FLOAT_FIRST]);
+}
+
+/* Where the bare number would assemble to other bytes, it is wrapped in lit(). */
+static void print_literal(const Target *target, const Inst *inst, int index, Text *out)
+{
+    OperandType type = isa_operand(inst, index)->type;
+    uint32_t literal = inst->literal;
+    uint64_t bits = type == TYPE_F64 ? (uint64_t)literal << 32 : literal;
+    bool has_inline = constant_code(target, type, bits) != CODE_LITERAL ||
+                      constant_code(target, type, literal) != CODE_LITERAL;
+    bool too_wide = is_half(type) && literal > UINT16_MAX;
+    if (inst->op == OP_s_setreg_imm32_b32 && constant_code(target, type, bits) <= CODE_INT_LAST)
+        text_printf(out, "%d", (int32_t)literal);
+    else if (type == TYPE_B16 && !has_inline && too_wide && (int32_t)literal == (int16_t)literal)
+        text_printf(out, "%d", (int32_t)literal);
+    else if (too_wide || (has_inline && index != constant_operand(inst->op)))
+        text_printf(out, "lit(0x%x)", literal);
+    else
+        text_printf(out, "0x%x", literal);
+}
+
+void print_operand(const Target *target, const Inst *inst, int index, const char *symbol, Text *out)
+{
+    const Operand *operand = isa_operand(inst, index);
+    bool packed = isa_row(inst)->format == FORMAT_VOP3P && !isa_is(inst, MIX);
+    bool neg = operand->neg && !packed;
+    bool neg_call = neg && !operand->abs && code_is_constant(operand->code);
+    text_add(out, operand->sext ? "sext(" : neg_call ? "neg(" : neg ? "-" : "");
+    text_add(out, operand->abs ? "|" : "");
+    if (inst->op == OP_v_interp_mov_f32 && index == SRC(0))
+        print_parameter(operand, out);
+    else if (operand->code == CODE_LITERAL && symbol)
+        text_add(out, symbol);
+    else if (operand->code == CODE_LITERAL)
+        print_literal(target, inst, index, out);
+    else if (code_is_inline(operand->code))
+        print_inline(operand->code, operand->type, out);
+    else
+        isa_print_register(target, operand->code, operand->dwords, out);
+    text_add(out, operand->abs ? "|" : "");
+    text_add(out, operand->sext || neg_call ? ")" : "");
+}

@@ -1,0 +1,198 @@
+/* Tries each reading that a mnemonic allows, shortest first, and keeps the most telling error. */
+#include "isa/syntax/grammar.h"
+
+/* A way to read the operands. A short reading leaves out VCC, or a result that is not returned. */
+typedef struct {
+    Form form;
+    bool is_short;
+} Reading;
+
+static bool has_short_reading(const Target *target, Opcode op, Form form)
+{
+    const InstRow *row = &isa_rows[op];
+    Format format = isa_format(target, op);
+    if (format == FORMAT_VOPC || format == FORMAT_VOP2)
+        return form == FORM_PLAIN &&
+               (row->dst[0] == TYPE_MASK || row->dst[1] || row->src[2] == TYPE_MASK);
+    if (format == FORMAT_MUBUF)
+        return (row->flags & ATOMIC) == LOADS;
+    return format_is_flat(format) && row->dst[0];
+}
+
+static bool parse_scalar_offset(Parser *p)
+{
+    Operand *offset = &p->inst->src[SRC_OFFSET];
+    Cursor ahead = {.at = p->cursor->at, .end = p->cursor->end};
+    RegisterMatch match = isa_parse_register(p->syntax, p->cursor, offset);
+    p->item_at[SRC(SRC_OFFSET)] = ahead.at;
+    if (match != REGISTER_ABSENT)
+        return match == REGISTER_FOUND;
+    *offset = (Operand){0};
+    if (!cursor_peek(&ahead) || cursor_accept_word(&ahead, "glc"))
+        return true;
+    if (!parse_integer(p, "the offset", INT32_MIN, UINT32_MAX, &p->inst->offset))
+        return false;
+    p->inst->offset *= p->target->generation < GFX8 ? 4 : 1;
+    return true;
+}
+
+static bool parse_item(Parser *p, int item)
+{
+    bool typed_buffer = isa_row(p->inst)->format == FORMAT_MTBUF;
+    if (typed_buffer && item == SRC(SRC_OFFSET) && !parse_split_buffer_format(p))
+        return false;
+    bool at_end = !cursor_peek(p->cursor);
+    p->item_at[item] = p->cursor->at;
+    if (item == ITEM_SCALAR_OFFSET)
+        return parse_scalar_offset(p);
+    if (at_end)
+        return isa_row(p->inst)->immediate == IMM_OPTIONAL ||
+               cursor_fail(p->cursor, p->cursor->at, "too few operands for %s",
+                           isa_mnemonic(p->target, p->inst->op));
+    if (item == ITEM_IMMEDIATE)
+        return parse_immediate(p);
+    if (!may_be_off(p->inst, item) || !cursor_accept_word(p->cursor, "off"))
+        return parse_operand(p, item);
+    *operand_at(p->inst, item) = (Operand){0};
+    return true;
+}
+
+static bool parse_items(Parser *p, Reading reading)
+{
+    Inst *inst = p->inst;
+    if (reading.is_short && !format_is_vector_alu(isa_row(inst)->format))
+        inst->dst[0] = (Operand){0};
+    ItemOrder order = item_order(inst);
+    for (unsigned i = 0; i < order.count; i++) {
+        int item = order.items[i];
+        if (reading.is_short && item < MAX_OPERANDS && isa_operand(inst, item)->type == TYPE_MASK)
+            continue;
+        if (!parse_item(p, item))
+            return false;
+        if (i + 1 < order.count)
+            cursor_accept(p->cursor, ',');
+    }
+    return parse_modifiers(p);
+}
+
+/* An image address holds what the instruction needs, and may be padded to 8 or 16. */
+static bool is_image_address(const Inst *inst, unsigned dwords)
+{
+    const InstRow *row = isa_row(inst);
+    if (!row->src[SRC_SAMPLER])
+        return dwords <= 4;
+    return dwords >= type_dwords(row->src[SRC_ADDRESS]) && (dwords <= 12 || dwords == 16);
+}
+
+static bool refuse_width(Parser *p, int index, unsigned written, unsigned needed)
+{
+    const InstRow *row = isa_row(p->inst);
+    const char *name = isa_mnemonic(p->target, p->inst->op);
+    const char *at = p->item_at[index] ? p->item_at[index] : p->modifiers_at;
+    if (index == DST(0) && !(written && needed) && isa_is(p->inst, ATOMIC))
+        return cursor_fail(p->cursor, at, "%s has a result exactly when it has glc", name);
+    if (index == DST(0) && !(written && needed))
+        return cursor_fail(p->cursor, at, "%s has a result unless it has lds", name);
+    if (index == SRC(SRC_ADDRESS) && format_is_buffer(row->format))
+        return cursor_fail(
+            p->cursor, at,
+            "the address is off, or a VGPR for each of idxen and offen, or two for addr64");
+    if (index == SRC(SRC_ADDRESS) && row->format == FORMAT_SCRATCH && !(written && needed))
+        return cursor_fail(p->cursor, at, "exactly one of the two addresses of %s must be off",
+                           name);
+    return cursor_fail(p->cursor, at, "%s needs %u register%s here, not %u", name, needed,
+                       plural(needed), written);
+}
+
+/* Completes the instruction, and compares the widths that were written with those that it needs. */
+static bool check_widths(Parser *p)
+{
+    Inst *inst = p->inst, written = *inst, blank = isa_make(inst->op, inst->form);
+    Format format = isa_row(inst)->format;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        if (isa_operand(inst, i)->dwords)
+            operand_at(inst, i)->dwords = isa_operand(&blank, i)->dwords;
+    isa_complete(p->target, inst);
+    if (format == FORMAT_MIMG && is_image_address(inst, written.src[SRC_ADDRESS].dwords))
+        written.src[SRC_ADDRESS].dwords = inst->src[SRC_ADDRESS].dwords;
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        const Operand *operand = isa_operand(&written, i);
+        unsigned needed = isa_operand(inst, i)->dwords;
+        bool derived =
+            i == DST(0) && isa_is(inst, STORES) && !format_is_flat(format) && format != FORMAT_DS;
+        if (!derived && operand->dwords != needed)
+            return refuse_width(p, i, operand->dwords, needed);
+    }
+    return true;
+}
+
+static void derive_export_mask(Inst *inst)
+{
+    for (unsigned i = 0; i < MAX_SRCS; i++) {
+        if (inst->compr)
+            inst->src[i] = inst->src[i / 2 * 2];
+        inst->dmask |= (uint8_t)((inst->src[i].dwords != 0) << i);
+    }
+}
+
+static bool check(Parser *p)
+{
+    Problem problem;
+    if (p->inst->op == OP_exp)
+        derive_export_mask(p->inst);
+    if (p->inst->form == FORM_DPP && !p->names_form)
+        return cursor_fail(p->cursor, p->cursor->end, "expected a DPP control, such as row_shr:1");
+    if (!check_widths(p))
+        return false;
+    if (isa_check(p->target, p->inst, &problem))
+        return true;
+    const char *at = problem.operand == NO_OPERAND ? NULL : p->item_at[problem.operand];
+    if (!at)
+        at = p->item_at[ITEM_SCALAR_OFFSET] ? p->item_at[ITEM_SCALAR_OFFSET] : p->modifiers_at;
+    return cursor_fail(p->cursor, at, "%s", problem.message);
+}
+
+enum { SUCCESS = -1 };
+
+/* Returns SUCCESS, or how much the error has to tell: the further the reading got, the more. */
+static ptrdiff_t try_reading(const Syntax *syntax, Cursor *cursor, const char *start,
+                             const Mnemonic *mnemonic, Reading reading, ParsedInst *parsed)
+{
+    *parsed = (ParsedInst){.inst = isa_make(mnemonic->op, reading.form)};
+    Parser p = {.syntax = syntax,
+                .target = syntax->target,
+                .cursor = cursor,
+                .parsed = parsed,
+                .inst = &parsed->inst,
+                .modifiers_at = start};
+    bool read = parse_items(&p, reading);
+    if (reading.form >= FORM_SDWA && !mnemonic->has_suffix && !p.names_form)
+        return read ? 0 : 2 * (cursor->error_at - start) - 1;
+    if (!read)
+        return 2 * (cursor->error_at - start) - reading.is_short;
+    return check(&p) ? SUCCESS : 2 * (cursor->end - start + 1) - reading.is_short;
+}
+
+bool isa_parse(const Syntax *syntax, Cursor *cursor, ParsedInst *parsed)
+{
+    Mnemonic mnemonic;
+    cursor_peek(cursor);
+    const char *start = cursor->at, *operands;
+    if (!parse_mnemonic(syntax->target, cursor, &mnemonic))
+        return false;
+    operands = cursor->at;
+    ptrdiff_t best = 0;
+    FOR_EACH_BIT(form, mnemonic.forms)
+        for (int is_short = 0; is_short <= has_short_reading(syntax->target, mnemonic.op, form);
+             is_short++) {
+            Cursor attempt = {.at = operands, .end = cursor->end};
+            ptrdiff_t rank =
+                try_reading(syntax, &attempt, start, &mnemonic, (Reading){form, is_short}, parsed);
+            if (rank == SUCCESS || rank >= best)
+                *cursor = attempt;
+            if (rank == SUCCESS)
+                return true;
+            best = MAX_OF(best, rank);
+        }
+    return false;
+}

@@ -1,0 +1,50 @@
+/* Writes an instruction in LLVM's syntax. */
+#include "isa/syntax/grammar.h"
+
+#include <stdlib.h>
+
+static void print_scalar_offset(const Target *target, const Inst *inst, Text *out)
+{
+    const Operand *offset = &inst->src[SRC_OFFSET];
+    long long value = target->generation < GFX8 ? inst->offset / 4 : inst->offset;
+    if (offset->dwords) {
+        isa_print_register(target, offset->code, 1, out);
+        if (!inst->has_offset)
+            return;
+        text_add(out, " offset:");
+    }
+    text_printf(out, "%s0x%llx", value < 0 ? "-" : "", llabs(value));
+}
+
+static void print_item(const Target *target, const Inst *inst, int item, const char *symbol,
+                       Text *out)
+{
+    if (item == ITEM_IMMEDIATE && symbol && isa_row(inst)->immediate == IMM_BRANCH)
+        text_add(out, symbol);
+    else if (item == ITEM_IMMEDIATE)
+        print_immediate(target, inst, out);
+    else if (item == ITEM_SCALAR_OFFSET)
+        print_scalar_offset(target, inst, out);
+    else if (isa_operand(inst, item)->dwords)
+        print_operand(target, inst, item, symbol, out);
+    else
+        text_add(out, "off");
+}
+
+void isa_print_symbolic(const Target *target, const Inst *inst, const char *symbol, Text *out)
+{
+    ItemOrder order = item_order(inst);
+    if (isa_row(inst)->immediate == IMM_OPTIONAL && !inst->imm)
+        order.count = 0;
+    print_mnemonic(target, inst, out);
+    for (unsigned i = 0; i < order.count; i++) {
+        text_add(out, i == 0 || (i == 1 && inst->op == OP_exp) ? " " : ", ");
+        print_item(target, inst, order.items[i], symbol, out);
+    }
+    print_modifiers(target, inst, out);
+}
+
+void isa_print(const Target *target, const Inst *inst, Text *out)
+{
+    isa_print_symbolic(target, inst, NULL, out);
+}

@@ -1,0 +1,202 @@
+/* The names of registers. */
+#include "isa/syntax/grammar.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { FLAT_SCRATCH = REG_CODE_COUNT /* stands for the target's own code */, MAX_GROUP = 32 };
+
+/* A pair also has names for its halves, with _lo and _hi. The first name of a code is printed. */
+static const struct Named {
+    const char *name;
+    unsigned code, dwords;
+    Generation first, last;
+} named[] = {
+    {"vcc", REG_VCC, 2, GFX6, GFX9},
+    {"exec", REG_EXEC, 2, GFX6, GFX9},
+    {"m0", REG_M0, 1, GFX6, GFX9},
+    {"flat_scratch", FLAT_SCRATCH, 2, GFX7, GFX9},
+    {"xnack_mask", REG_XNACK_MASK, 2, GFX8, GFX9},
+    {"tba", REG_TBA, 2, GFX6, GFX8},
+    {"tma", REG_TMA, 2, GFX6, GFX8},
+    {"null", REG_NULL, 1, GENERATION_COUNT, GENERATION_COUNT},
+    {"src_vccz", REG_VCCZ, 1, GFX6, GFX9},
+    {"src_execz", REG_EXECZ, 1, GFX6, GFX9},
+    {"src_scc", REG_SCC, 1, GFX6, GFX9},
+    {"src_lds_direct", REG_LDS_DIRECT, 1, GFX6, GFX9},
+    {"src_shared_base", REG_SHARED_BASE, 1, GFX9, GFX9},
+    {"src_shared_limit", REG_SHARED_LIMIT, 1, GFX9, GFX9},
+    {"src_private_base", REG_PRIVATE_BASE, 1, GFX9, GFX9},
+    {"src_private_limit", REG_PRIVATE_LIMIT, 1, GFX9, GFX9},
+    {"src_pops_exiting_wave_id", REG_POPS_EXITING_WAVE_ID, 1, GFX9, GFX9},
+};
+
+typedef struct {
+    const char *prefix;
+    unsigned code, count;
+} Bank;
+
+enum { BANKS = 3 };
+
+static Bank bank_at(const Target *target, unsigned index)
+{
+    const Bank banks[BANKS] = {{"v", REG_VGPR, MAX_VGPRS},
+                               {"s", 0, target_sgprs(target)},
+                               {"ttmp", reg_ttmp(target), REG_M0 - reg_ttmp(target)}};
+    return banks[index];
+}
+
+static unsigned named_code(const Target *target, const struct Named *entry)
+{
+    return entry->code == FLAT_SCRATCH ? reg_flat_scratch(target) : entry->code;
+}
+
+static bool target_has_named(const Target *target, const struct Named *entry)
+{
+    return target->generation >= entry->first && target->generation <= entry->last &&
+           (entry->code != REG_XNACK_MASK || target_has(target, FEATURE_XNACK));
+}
+
+void isa_print_register(const Target *target, unsigned code, unsigned dwords, Text *out)
+{
+    for (unsigned i = 0; i < BANKS; i++) {
+        Bank bank = bank_at(target, i);
+        unsigned number = code - bank.code;
+        if (number >= bank.count)
+            continue;
+        if (dwords > 1)
+            text_printf(out, "%s[%u:%u]", bank.prefix, number, number + dwords - 1);
+        else
+            text_printf(out, "%s%u", bank.prefix, number);
+        return;
+    }
+    for (const struct Named *entry = named; entry < named + COUNT_OF(named); entry++) {
+        unsigned half = code - named_code(target, entry);
+        if (half < entry->dwords && target_has_named(target, entry)) {
+            text_add(out, entry->name);
+            text_add(out, dwords >= entry->dwords ? "" : half ? "_hi" : "_lo");
+            return;
+        }
+    }
+    text_printf(out, "<register %u>", code);
+}
+
+static bool strip_suffix(Lexeme *word, const char *suffix)
+{
+    size_t length = strlen(suffix);
+    if (word->length <= length ||
+        strncasecmp(word->text + word->length - length, suffix, length) != 0)
+        return false;
+    word->length -= length;
+    return true;
+}
+
+static RegisterMatch bad(bool reported UNUSED)
+{
+    return REGISTER_BAD;
+}
+
+static RegisterMatch parse_named(const Target *target, Cursor *cursor, Lexeme word,
+                                 Operand *operand)
+{
+    Lexeme stem = word;
+    bool high = strip_suffix(&stem, "_hi"), half = high || strip_suffix(&stem, "_lo");
+    for (const struct Named *entry = named; entry < named + COUNT_OF(named); entry++) {
+        bool short_name =
+            starts_with(entry->name, "src_") && word_is(stem, entry->name + strlen("src_"));
+        if ((!short_name && !word_is(stem, entry->name)) || (half && entry->dwords != 2))
+            continue;
+        if (!target_has_named(target, entry))
+            return bad(cursor_fail(cursor, word.text, "%s has no %s", target->name, entry->name));
+        operand->code = (uint16_t)(named_code(target, entry) + high);
+        operand->dwords = (uint8_t)(half ? 1 : entry->dwords);
+        return REGISTER_FOUND;
+    }
+    return REGISTER_ABSENT;
+}
+
+static bool parse_index_range(const Syntax *syntax, Cursor *cursor, unsigned *first, unsigned *last)
+{
+    Parser p = {.syntax = syntax, .cursor = cursor};
+    if (!parse_unsigned(&p, "a register's number", 0, UINT16_MAX, first))
+        return false;
+    *last = *first;
+    if (cursor_accept(cursor, ':') &&
+        !parse_unsigned(&p, "a register's number", *first, UINT16_MAX, last))
+        return false;
+    return cursor_expect(cursor, ']');
+}
+
+static RegisterMatch parse_numbered(const Syntax *syntax, Cursor *cursor, Lexeme word, Bank bank,
+                                    Operand *operand)
+{
+    size_t length = strlen(bank.prefix);
+    unsigned first = 0;
+    if (word.length < length || strncasecmp(word.text, bank.prefix, length) != 0)
+        return REGISTER_ABSENT;
+    for (size_t i = length; i < word.length; i++) {
+        if (!isdigit((unsigned char)word.text[i]))
+            return REGISTER_ABSENT;
+        first = MIN_OF(first * 10 + (unsigned)(word.text[i] - '0'), UINT16_MAX);
+    }
+    unsigned last = first;
+    if (word.length == length) {
+        if (!cursor_accept(cursor, '['))
+            return REGISTER_ABSENT;
+        if (!parse_index_range(syntax, cursor, &first, &last))
+            return REGISTER_BAD;
+    }
+    if (last >= bank.count)
+        return bad(cursor_fail(cursor, word.text, "the last such register on %s is %s%u",
+                               syntax->target->name, bank.prefix, bank.count - 1));
+    if (last - first >= MAX_GROUP)
+        return bad(cursor_fail(cursor, word.text, "a group holds at most %d registers", MAX_GROUP));
+    operand->code = (uint16_t)(bank.code + first);
+    operand->dwords = (uint8_t)(last - first + 1);
+    return REGISTER_FOUND;
+}
+
+static RegisterMatch parse_single(const Syntax *syntax, Cursor *cursor, Operand *operand)
+{
+    Lexeme word = cursor_word(cursor);
+    RegisterMatch match = REGISTER_ABSENT;
+    for (unsigned i = 0; word.length && match == REGISTER_ABSENT && i < BANKS; i++)
+        match = parse_numbered(syntax, cursor, word, bank_at(syntax->target, i), operand);
+    if (word.length && match == REGISTER_ABSENT)
+        match = parse_named(syntax->target, cursor, word, operand);
+    if (match == REGISTER_ABSENT)
+        cursor->at = word.text;
+    return match;
+}
+
+/* After the bracket of [s0, s1]. */
+static RegisterMatch parse_list(const Syntax *syntax, Cursor *cursor, Operand *operand)
+{
+    unsigned count = 0;
+    do {
+        Operand next = {0};
+        cursor_peek(cursor);
+        const char *at = cursor->at;
+        RegisterMatch match = parse_single(syntax, cursor, &next);
+        if (match == REGISTER_BAD || (match == REGISTER_ABSENT && !count))
+            return match;
+        if (!count)
+            operand->code = next.code;
+        if (next.dwords != 1 || next.code != operand->code + count || count == MAX_GROUP)
+            return bad(cursor_fail(cursor, at, "a list holds single, consecutive registers"));
+        count++;
+    } while (cursor_accept(cursor, ','));
+    operand->dwords = (uint8_t)count;
+    return cursor_expect(cursor, ']') ? REGISTER_FOUND : REGISTER_BAD;
+}
+
+RegisterMatch isa_parse_register(const Syntax *syntax, Cursor *cursor, Operand *operand)
+{
+    const char *start = cursor->at;
+    RegisterMatch match = cursor_accept(cursor, '[') ? parse_list(syntax, cursor, operand)
+                                                     : parse_single(syntax, cursor, operand);
+    if (match == REGISTER_ABSENT)
+        cursor->at = start;
+    return match;
+}
