@@ -13,6 +13,7 @@ enum {
     IR_LIMIT_NESTING = 200, /* of types, constants and metadata; so these may be recursed on */
     IR_LIMIT_INT_BITS = 1 << 16,
     IR_LIMIT_VECTOR_BITS = 1 << 20,
+    IR_LIMIT_ATTRIBUTES = 1024, /* in one list */
 };
 #define IR_LIMIT_TYPE_BYTES (UINT64_C(1) << 48)
 
@@ -238,6 +239,7 @@ struct IrValue {
     const IrType *subject_type; /* see ops.def */
     const int32_t *indices;     /* in a shuffle's mask, -1 is poison */
     uint32_t index_count;
+    uint32_t phi_capacity; /* room in `operands` and `blocks`, if more than they hold */
     const IrAttachment *attachments;
     union {
         const uint64_t *words; /* least first; bits past the type's are 0 */
@@ -394,7 +396,8 @@ bool ir_is_commutative(IrOp op);
 
 /* The bits of an integer or float constant of at most 64 bits, or of a vector of one such. */
 bool ir_constant_bits(const IrValue *value, uint64_t *bits);
-int64_t ir_signed_value(const IrValue *integer);               /* its low 64 bits, sign-extended */
+int64_t ir_signed_value(const IrValue *integer); /* its low 64 bits, sign-extended */
+bool ir_is_zero(const IrValue *value);           /* a constant whose bits are all 0, or null */
 IrValue *ir_phi_value(const IrInst *phi, const IrBlock *from); /* NULL if no entry */
 
 static inline bool ir_is_constant(const IrValue *value)

@@ -76,6 +76,7 @@ void ir_set_struct_body(IrModule *module, IrType *named, const IrType *const *fi
 /* `scalar`, or a vector of it as long as `shape`. */
 const IrType *ir_type_like(IrModule *module, const IrType *shape, const IrType *scalar);
 
+unsigned ir_fraction_bits(const IrType *type); /* of a scalar float: 23 for `float` */
 uint32_t ir_pointer_bits(uint32_t space);
 uint32_t ir_index_bits(uint32_t space); /* the width of getelementptr's arithmetic */
 
