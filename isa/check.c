@@ -47,7 +47,7 @@ static unsigned vector_source_accepts(const Target *target, const Inst *inst, un
     switch (inst->op) {
     case OP_v_readfirstlane_b32:
     case OP_v_readlane_b32: return index == 0 ? ACCEPTS_VGPR | ACCEPTS_LDS_DIRECT : SCALAR_VALUE;
-    case OP_v_writelane_b32: return SCALAR_VALUE | literal;
+    case OP_v_writelane_b32: return SCALAR_VALUE | (literal ? literal | ACCEPTS_LDS_DIRECT : 0);
     case OP_v_interp_mov_f32: return ACCEPTS_INLINE;
     case OP_v_swap_b32:
     case OP_v_movrels_b32:

@@ -42,7 +42,7 @@ bool takes_omod(const Target *target, const Inst *inst)
     const InstRow *row = isa_row(inst);
     if (inst->form == FORM_SDWA)
         return target->generation == GFX9 && type_is_float(row->dst[0]);
-    if (encoding_format(target, inst) != FORMAT_VOP3)
+    if (encoding_format(target, inst) != FORMAT_VOP3 || (row->immediate && row->dst[0] == TYPE_F16))
         return false;
     /* LLVM also allows it on most conversions from float to integer, where it does nothing. */
     return type_is_float(row->dst[0]) || (row->flags & IDLE_OMOD);

@@ -31,7 +31,7 @@ static void set_format(Parser *p, unsigned data, unsigned number)
     p->inst->number_format = (uint8_t)number;
 }
 
-bool parse_buffer_format(Parser *p)
+bool syntax_parse_buffer_format(Parser *p)
 {
     Cursor *cursor = p->cursor;
     unsigned data = DEFAULT_DATA_FORMAT, number = 0;
@@ -40,15 +40,16 @@ bool parse_buffer_format(Parser *p)
         return cursor_fail(cursor, cursor->at, "the format is given twice");
     p->has_format = true;
     if (!cursor_accept(cursor, '[')) {
-        bool ok = parse_unsigned(p, "the format", 0, DATA_FORMATS * NUMBER_FORMATS - 1, &data);
+        bool ok =
+            syntax_parse_unsigned(p, "the format", 0, DATA_FORMATS * NUMBER_FORMATS - 1, &data);
         set_format(p, data % DATA_FORMATS, data / DATA_FORMATS);
         return ok;
     }
     do {
-        if (!has_data && accept_name(cursor, data_names, DATA_FORMATS, &data))
+        if (!has_data && syntax_accept_name(cursor, data_names, DATA_FORMATS, &data))
             has_data = true;
         else if (!has_number &&
-                 accept_name(cursor, number_names(p->target), NUMBER_FORMATS, &number))
+                 syntax_accept_name(cursor, number_names(p->target), NUMBER_FORMATS, &number))
             has_number = true;
         else
             return cursor_fail(
@@ -69,15 +70,15 @@ static bool accept_key(Cursor *cursor, const char *key)
     return false;
 }
 
-bool parse_split_buffer_format(Parser *p)
+bool syntax_parse_split_buffer_format(Parser *p)
 {
     unsigned data = DEFAULT_DATA_FORMAT, number = 0;
     bool has_data = false, has_number = false, ok = true;
     while (ok) {
         if (!has_data && accept_key(p->cursor, "dfmt"))
-            ok = has_data = parse_unsigned(p, "dfmt", 0, DATA_FORMATS - 1, &data);
+            ok = has_data = syntax_parse_unsigned(p, "dfmt", 0, DATA_FORMATS - 1, &data);
         else if (!has_number && accept_key(p->cursor, "nfmt"))
-            ok = has_number = parse_unsigned(p, "nfmt", 0, NUMBER_FORMATS - 1, &number);
+            ok = has_number = syntax_parse_unsigned(p, "nfmt", 0, NUMBER_FORMATS - 1, &number);
         else
             break;
         cursor_accept(p->cursor, ',');
@@ -87,7 +88,7 @@ bool parse_split_buffer_format(Parser *p)
     return ok;
 }
 
-void print_buffer_format(const Target *target, const Inst *inst, Text *out)
+void syntax_print_buffer_format(const Target *target, const Inst *inst, Text *out)
 {
     const char *data =
         inst->data_format == DEFAULT_DATA_FORMAT ? "" : data_names[inst->data_format];

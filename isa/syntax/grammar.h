@@ -32,46 +32,47 @@ typedef struct {
 
 /* numbers.c */
 
-bool parse_expression(const Syntax *syntax, Cursor *cursor, bool primary, ExprValue *value);
+bool syntax_parse_expression(const Syntax *syntax, Cursor *cursor, bool primary, ExprValue *value);
 /* An expression that is known now and lies in a range; `what` names it in errors. */
-bool parse_integer(const Parser *p, const char *what, int64_t low, int64_t high, int64_t *value);
-bool parse_unsigned(const Parser *p, const char *what, unsigned low, unsigned high,
-                    unsigned *value);
+bool syntax_parse_integer(const Parser *p, const char *what, int64_t low, int64_t high,
+                          int64_t *value);
+bool syntax_parse_unsigned(const Parser *p, const char *what, unsigned low, unsigned high,
+                           unsigned *value);
 /* Takes `name(`. */
-bool accept_call(Cursor *cursor, const char *name);
+bool syntax_accept_call(Cursor *cursor, const char *name);
 /* Takes one of the names, of which some may be NULL. */
-bool accept_name(Cursor *cursor, const char *const *names, size_t count, unsigned *index);
-bool expect_name(Cursor *cursor, const char *what, const char *const *names, size_t count,
-                 unsigned *index);
+bool syntax_accept_name(Cursor *cursor, const char *const *names, size_t count, unsigned *index);
+bool syntax_expect_name(Cursor *cursor, const char *what, const char *const *names, size_t count,
+                        unsigned *index);
 
 /* operands.c */
 
-bool parse_operand(Parser *p, int index);
-void print_operand(const Target *target, const Inst *inst, int index, const char *symbol,
-                   Text *out);
+bool syntax_parse_operand(Parser *p, int index);
+void syntax_print_operand(const Target *target, const Inst *inst, int index, const char *symbol,
+                          Text *out);
 
 /* immediates.c */
 
-bool parse_immediate(Parser *p);
-void print_immediate(const Target *target, const Inst *inst, Text *out);
-bool parse_parameter(Parser *p, Operand *operand);
-void print_parameter(const Operand *operand, Text *out);
+bool syntax_parse_immediate(Parser *p);
+void syntax_print_immediate(const Target *target, const Inst *inst, Text *out);
+bool syntax_parse_parameter(Parser *p, Operand *operand);
+void syntax_print_parameter(const Operand *operand, Text *out);
 
 /* swizzle.c; the parser starts after `swizzle(` */
 
-bool parse_swizzle(const Parser *p, unsigned *pattern);
-void print_swizzle(const Target *target, unsigned pattern, Text *out);
+bool syntax_parse_swizzle(const Parser *p, unsigned *pattern);
+void syntax_print_swizzle(const Target *target, unsigned pattern, Text *out);
 
 /* modifiers.c */
 
-bool parse_modifiers(Parser *p);
-void print_modifiers(const Target *target, const Inst *inst, Text *out);
+bool syntax_parse_modifiers(Parser *p);
+void syntax_print_modifiers(const Target *target, const Inst *inst, Text *out);
 
 /* buffer_format.c */
 
-bool parse_buffer_format(Parser *p);       /* after `format:` */
-bool parse_split_buffer_format(Parser *p); /* an optional `dfmt:4, nfmt:7,` */
-void print_buffer_format(const Target *target, const Inst *inst, Text *out);
+bool syntax_parse_buffer_format(Parser *p);       /* after `format:` */
+bool syntax_parse_split_buffer_format(Parser *p); /* an optional `dfmt:4, nfmt:7,` */
+void syntax_print_buffer_format(const Target *target, const Inst *inst, Text *out);
 
 /* mnemonic.c */
 
@@ -81,7 +82,7 @@ typedef struct {
     bool has_suffix;
 } Mnemonic;
 
-bool parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemonic);
-void print_mnemonic(const Target *target, const Inst *inst, Text *out);
+bool syntax_parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemonic);
+void syntax_print_mnemonic(const Target *target, const Inst *inst, Text *out);
 
 #endif

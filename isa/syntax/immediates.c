@@ -7,7 +7,7 @@
 static bool parse_raw(const Parser *p, int64_t low, unsigned *imm)
 {
     int64_t value = 0;
-    bool ok = parse_integer(p, "the immediate", low, UINT16_MAX, &value);
+    bool ok = syntax_parse_integer(p, "the immediate", low, UINT16_MAX, &value);
     *imm = (uint16_t)value;
     return ok;
 }
@@ -19,8 +19,8 @@ static bool accept_counter(Cursor *cursor, Counter *counter, bool *saturates)
     for (*counter = 0; *counter < COUNTER_COUNT; ++*counter) {
         char name[16];
         snprintf(name, sizeof name, "%s_sat", counter_name(*counter));
-        *saturates = accept_call(cursor, name);
-        if (*saturates || accept_call(cursor, counter_name(*counter)))
+        *saturates = syntax_accept_call(cursor, name);
+        if (*saturates || syntax_accept_call(cursor, counter_name(*counter)))
             return true;
     }
     return false;
@@ -35,7 +35,8 @@ static bool parse_waitcnt(const Parser *p, unsigned *imm)
         return parse_raw(p, INT16_MIN, imm);
     for (;;) {
         int64_t count = 0, limit = counter_limit(p->target, counter);
-        if (!parse_integer(p, counter_name(counter), 0, saturates ? INT64_MAX : limit, &count) ||
+        if (!syntax_parse_integer(p, counter_name(counter), 0, saturates ? INT64_MAX : limit,
+                                  &count) ||
             !cursor_expect(p->cursor, ')'))
             return false;
         wait.count[counter] = (uint8_t)MIN_OF(count, limit);
@@ -92,11 +93,11 @@ static bool parse_hwreg_field(const Parser *p, unsigned field, Hwreg *hwreg)
 {
     const char *at = p->cursor->at;
     if (field == HWREG_FIELD_OFFSET)
-        return parse_unsigned(p, "the bit offset", 0, 31, &hwreg->offset);
+        return syntax_parse_unsigned(p, "the bit offset", 0, 31, &hwreg->offset);
     if (field == HWREG_FIELD_SIZE)
-        return parse_unsigned(p, "the width", 1, 32, &hwreg->width);
-    if (!accept_name(p->cursor, hwreg_names, COUNT_OF(hwreg_names), &hwreg->id))
-        return parse_unsigned(p, "a hardware register", 0, 63, &hwreg->id);
+        return syntax_parse_unsigned(p, "the width", 1, 32, &hwreg->width);
+    if (!syntax_accept_name(p->cursor, hwreg_names, COUNT_OF(hwreg_names), &hwreg->id))
+        return syntax_parse_unsigned(p, "a hardware register", 0, 63, &hwreg->id);
     return hwreg->id < hwreg_count(p->target) ||
            cursor_fail(p->cursor, at, "%s has no %s", p->target->name, hwreg_names[hwreg->id]);
 }
@@ -107,7 +108,7 @@ static bool parse_hwreg_by_names(const Parser *p, Hwreg *hwreg)
     unsigned seen = 0, field;
     do {
         const char *at = p->cursor->at;
-        if (!expect_name(p->cursor, "a field", fields, COUNT_OF(fields), &field) ||
+        if (!syntax_expect_name(p->cursor, "a field", fields, COUNT_OF(fields), &field) ||
             !cursor_expect(p->cursor, ':') || !parse_hwreg_field(p, field, hwreg))
             return false;
         if (seen >> field & 1)
@@ -132,7 +133,7 @@ static bool parse_hwreg(const Parser *p, unsigned *imm)
 {
     Hwreg hwreg = {.width = 32};
     bool by_names = cursor_accept(p->cursor, '{');
-    if (!by_names && !accept_call(p->cursor, "hwreg"))
+    if (!by_names && !syntax_accept_call(p->cursor, "hwreg"))
         return parse_raw(p, 0, imm);
     bool ok = by_names ? parse_hwreg_by_names(p, &hwreg) : parse_hwreg_by_order(p, &hwreg);
     *imm = hwreg_pack(hwreg);
@@ -220,20 +221,20 @@ static bool parse_message(const Parser *p, unsigned *imm)
 {
     Cursor *cursor = p->cursor;
     Message message = {0};
-    if (!accept_call(cursor, "sendmsg"))
+    if (!syntax_accept_call(cursor, "sendmsg"))
         return parse_raw(p, 0, imm);
     const char *at = cursor->at;
-    bool named = accept_name(cursor, message_names, COUNT_OF(message_names), &message.id);
-    if (!named && !parse_unsigned(p, "a message", 0, 15, &message.id))
+    bool named = syntax_accept_name(cursor, message_names, COUNT_OF(message_names), &message.id);
+    if (!named && !syntax_parse_unsigned(p, "a message", 0, 15, &message.id))
         return false;
     const char *const *operations = operation_names(message.id);
     bool gives_operation = cursor_accept(cursor, ',');
     if (gives_operation &&
-        !(operations && accept_name(cursor, operations, OPERATIONS, &message.operation)) &&
-        !parse_unsigned(p, "an operation", 0, OPERATIONS - 1, &message.operation))
+        !(operations && syntax_accept_name(cursor, operations, OPERATIONS, &message.operation)) &&
+        !syntax_parse_unsigned(p, "an operation", 0, OPERATIONS - 1, &message.operation))
         return false;
     bool gives_stream = cursor_accept(cursor, ',');
-    if (gives_stream && !parse_unsigned(p, "a stream", 0, 3, &message.stream))
+    if (gives_stream && !syntax_parse_unsigned(p, "a stream", 0, 3, &message.stream))
         return false;
     if (named &&
         (!message_is_defined(p->target, message) || gives_operation != (operations != NULL) ||
@@ -267,14 +268,15 @@ static const char *const indexed_names[] = {"SRC0", "SRC1", "SRC2", "DST"};
 
 static bool parse_gpr_idx(const Parser *p, unsigned *imm)
 {
-    if (!accept_call(p->cursor, "gpr_idx"))
-        return parse_unsigned(p, "the mode", 0, 15, imm);
+    if (!syntax_accept_call(p->cursor, "gpr_idx"))
+        return syntax_parse_unsigned(p, "the mode", 0, 15, imm);
     if (cursor_accept(p->cursor, ')'))
         return true;
     do {
         const char *at = p->cursor->at;
         unsigned bit;
-        if (!expect_name(p->cursor, "an operand", indexed_names, COUNT_OF(indexed_names), &bit))
+        if (!syntax_expect_name(p->cursor, "an operand", indexed_names, COUNT_OF(indexed_names),
+                                &bit))
             return false;
         if (*imm >> bit & 1)
             return cursor_fail(p->cursor, at, "%s is given twice", indexed_names[bit]);
@@ -334,16 +336,16 @@ static bool parse_by_name(Cursor *cursor, void (*name_of)(unsigned, char[NAME_SI
 
 static const char *const parameter_names[] = {"p10", "p20", "p0"};
 
-bool parse_parameter(Parser *p, Operand *operand)
+bool syntax_parse_parameter(Parser *p, Operand *operand)
 {
     unsigned index = 0;
-    bool ok =
-        expect_name(p->cursor, "a parameter", parameter_names, COUNT_OF(parameter_names), &index);
+    bool ok = syntax_expect_name(p->cursor, "a parameter", parameter_names,
+                                 COUNT_OF(parameter_names), &index);
     operand->code = (uint16_t)(CODE_INT_ZERO + index);
     return ok;
 }
 
-void print_parameter(const Operand *operand, Text *out)
+void syntax_print_parameter(const Operand *operand, Text *out)
 {
     text_add(out, parameter_names[operand->code - CODE_INT_ZERO]);
 }
@@ -356,7 +358,7 @@ static bool parse_branch(Parser *p, unsigned *imm)
     ExprValue value;
     if (*at >= 'a' && isa_parse_register(p->syntax, &ahead, &ignored) == REGISTER_FOUND)
         return cursor_fail(p->cursor, at, "expected a label; s_setpc_b64 jumps through registers");
-    if (!parse_expression(p->syntax, p->cursor, false, &value))
+    if (!syntax_parse_expression(p->syntax, p->cursor, false, &value))
         return false;
     if (value.symbolic) {
         p->parsed->fixup = FIXUP_BRANCH;
@@ -378,7 +380,7 @@ static bool parse_bits(Parser *p, unsigned *imm)
     case IMM_HWREG: return parse_hwreg(p, imm);
     case IMM_SENDMSG: return parse_message(p, imm);
     case IMM_GPR_IDX: return parse_gpr_idx(p, imm);
-    case IMM_PROBE: return parse_unsigned(p, "the probe", 0, 127, imm);
+    case IMM_PROBE: return syntax_parse_unsigned(p, "the probe", 0, 127, imm);
     case IMM_ATTRIBUTE:
         return parse_by_name(p->cursor, name_attribute, 4 * ATTRIBUTE_COUNT,
                              "an attribute from attr0.x to attr32.w", imm);
@@ -391,7 +393,7 @@ static bool parse_bits(Parser *p, unsigned *imm)
     }
 }
 
-bool parse_immediate(Parser *p)
+bool syntax_parse_immediate(Parser *p)
 {
     Immediate kind = isa_row(p->inst)->immediate;
     unsigned imm = 0;
@@ -400,7 +402,7 @@ bool parse_immediate(Parser *p)
     return ok;
 }
 
-void print_immediate(const Target *target, const Inst *inst, Text *out)
+void syntax_print_immediate(const Target *target, const Inst *inst, Text *out)
 {
     enum { LARGEST_DECIMAL = 64 };
     const InstRow *row = isa_row(inst);

@@ -13,6 +13,10 @@ static bool find(const Target *target, const char *name, Opcode *op)
     /* gfx8 dropped the signed twin, whose results were the same. */
     if (target->generation >= GFX8 && string_equal(name, "v_mul_lo_i32"))
         name = "v_mul_lo_u32";
+    /* Before gfx8, LLVM also takes gfx9's names for the three that only write a carry. */
+    for (*op = OP_v_add_co_u32; target->generation < GFX8 && *op <= OP_v_subrev_co_u32; ++*op)
+        if (string_equal(name, isa_rows[*op].name))
+            return true;
     return isa_find(target, name, op);
 }
 
@@ -77,7 +81,7 @@ static bool refuse(const Target *target, Cursor *cursor, const char *at, const c
     return false;
 }
 
-bool parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemonic)
+bool syntax_parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemonic)
 {
     Lexeme word = cursor_word(cursor);
     char name[MNEMONIC_SIZE] = {0};
@@ -105,10 +109,13 @@ bool parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemonic)
                                           suffixes[form], target->name);
 }
 
-void print_mnemonic(const Target *target, const Inst *inst, Text *out)
+void syntax_print_mnemonic(const Target *target, const Inst *inst, Text *out)
 {
-    bool has_operands = isa_row(inst)->dst[0] != TYPE_NONE;
+    const InstRow *row = isa_row(inst);
+    /* LLVM leaves these without a suffix. */
+    bool bare = !row->dst[0] || (row->format == FORMAT_VOPC && inst->form == FORM_SDWA &&
+                                 target->generation == GFX8);
     text_add(out, isa_mnemonic(target, inst->op));
-    if (inst->form == FORM_E64 || (has_operands && isa_has_form(target, inst->op, FORM_E64)))
+    if (inst->form == FORM_E64 || (!bare && isa_has_form(target, inst->op, FORM_E64)))
         text_add(out, suffixes[inst->form]);
 }

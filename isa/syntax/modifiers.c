@@ -179,7 +179,7 @@ static bool parse_list(Parser *p, unsigned width, unsigned least, unsigned *pack
     if (!cursor_expect(p->cursor, '['))
         return false;
     do {
-        if (!parse_unsigned(p, "an entry", 0, (unsigned)low_bits(width), &entry))
+        if (!syntax_parse_unsigned(p, "an entry", 0, (unsigned)low_bits(width), &entry))
             return false;
         *packed |= entry << width * count++;
     } while (count < 4 && cursor_accept(p->cursor, ','));
@@ -198,8 +198,8 @@ static bool parse_offset(Parser *p)
 {
     Inst *inst = p->inst;
     unsigned pattern;
-    if (inst->op == OP_ds_swizzle_b32 && accept_call(p->cursor, "swizzle")) {
-        bool ok = parse_swizzle(p, &pattern);
+    if (inst->op == OP_ds_swizzle_b32 && syntax_accept_call(p->cursor, "swizzle")) {
+        bool ok = syntax_parse_swizzle(p, &pattern);
         inst->offset = pattern;
         return ok;
     }
@@ -209,7 +209,7 @@ static bool parse_offset(Parser *p)
                                "offset: can only follow a register offset");
         inst->has_offset = true;
     }
-    return parse_integer(p, "the offset", INT32_MIN, INT32_MAX, &inst->offset);
+    return syntax_parse_integer(p, "the offset", INT32_MIN, INT32_MAX, &inst->offset);
 }
 
 static bool parse_dpp_control(Parser *p, const Modifier *modifier)
@@ -222,12 +222,12 @@ static bool parse_dpp_control(Parser *p, const Modifier *modifier)
     if (modifier->kind == KIND_QUAD_PERM) {
         ok = parse_list(p, 2, 4, &value);
     } else if (modifier->kind == KIND_ROW_MOVE) {
-        ok = parse_unsigned(p, modifier->name, 1, 15, &value);
+        ok = syntax_parse_unsigned(p, modifier->name, 1, 15, &value);
     } else if (modifier->kind == KIND_WAVE_MOVE) {
-        ok = parse_unsigned(p, modifier->name, 1, 1, &value);
+        ok = syntax_parse_unsigned(p, modifier->name, 1, 1, &value);
         value = 0;
     } else if (modifier->kind == KIND_BROADCAST) {
-        ok = parse_unsigned(p, modifier->name, 15, 31, &value) &&
+        ok = syntax_parse_unsigned(p, modifier->name, 15, 31, &value) &&
              (value == 15 || value == 31 ||
               cursor_fail(p->cursor, at, "row_bcast must be 15 or 31"));
         value = value == 31;
@@ -241,7 +241,7 @@ static bool parse_omod(Parser *p, const Modifier *modifier)
 {
     const char *at = p->cursor->at;
     unsigned factor;
-    if (!parse_unsigned(p, modifier->name, 1, modifier->kind == KIND_MUL ? 4 : 2, &factor))
+    if (!syntax_parse_unsigned(p, modifier->name, 1, modifier->kind == KIND_MUL ? 4 : 2, &factor))
         return false;
     if (factor == 3 || p->inst->omod)
         return cursor_fail(p->cursor, at, "write one of mul:2, mul:4 and div:2");
@@ -255,14 +255,16 @@ static bool parse_omod(Parser *p, const Modifier *modifier)
 static bool parse_byte(Parser *p, const Modifier *modifier, unsigned *value)
 {
     switch (modifier->kind) {
-    case KIND_DECIMAL: return parse_unsigned(p, modifier->name, 0, UINT8_MAX, value);
+    case KIND_DECIMAL: return syntax_parse_unsigned(p, modifier->name, 0, UINT8_MAX, value);
     case KIND_SEL:
-        return expect_name(p->cursor, "a selection", sel_names, COUNT_OF(sel_names), value);
+        return syntax_expect_name(p->cursor, "a selection", sel_names, COUNT_OF(sel_names), value);
     case KIND_UNUSED:
-        return expect_name(p->cursor, "a policy", unused_names, COUNT_OF(unused_names), value);
+        return syntax_expect_name(p->cursor, "a policy", unused_names, COUNT_OF(unused_names),
+                                  value);
     /* For history's sake, bound_ctrl:0 sets the bit too. */
-    case KIND_BOUND_CTRL: return parse_unsigned(p, modifier->name, 0, 1, value) && (*value = 1);
-    default: return parse_unsigned(p, modifier->name, 0, 15, value);
+    case KIND_BOUND_CTRL:
+        return syntax_parse_unsigned(p, modifier->name, 0, 1, value) && (*value = 1);
+    default: return syntax_parse_unsigned(p, modifier->name, 0, 15, value);
     }
 }
 
@@ -275,7 +277,7 @@ static bool parse_value(Parser *p, const Modifier *modifier)
         return parse_dpp_control(p, modifier);
     switch (modifier->kind) {
     case KIND_OFFSET: return parse_offset(p);
-    case KIND_FORMAT: return parse_buffer_format(p);
+    case KIND_FORMAT: return syntax_parse_buffer_format(p);
     case KIND_MUL:
     case KIND_DIV: return parse_omod(p, modifier);
     case KIND_OP_SEL:
@@ -335,7 +337,7 @@ static bool refuse_modifier(Parser *p, Lexeme word)
     return cursor_fail(p->cursor, word.text, "unknown modifier '%s'", typed);
 }
 
-bool parse_modifiers(Parser *p)
+bool syntax_parse_modifiers(Parser *p)
 {
     _Static_assert(COUNT_OF(modifiers) <= 64, "each modifier has a bit");
     unsigned places = places_of(p->target, p->inst);
@@ -367,7 +369,7 @@ static void print_offset(const Target *target, const Inst *inst, Text *out)
         return;
     text_add(out, " offset:");
     if (inst->op == OP_ds_swizzle_b32)
-        print_swizzle(target, (unsigned)inst->offset, out);
+        syntax_print_swizzle(target, (unsigned)inst->offset, out);
     else
         text_printf(out, "%lld", (long long)inst->offset);
 }
@@ -393,7 +395,7 @@ static void print_modifier(const Target *target, const Inst *inst, const Modifie
     unsigned value = ((const uint8_t *)inst)[modifier->value];
     switch (modifier->kind) {
     case KIND_OFFSET: print_offset(target, inst, out); break;
-    case KIND_FORMAT: print_buffer_format(target, inst, out); break;
+    case KIND_FORMAT: syntax_print_buffer_format(target, inst, out); break;
     case KIND_MUL: text_add(out, omods[inst->omod]); break;
     case KIND_DIV: break;
     case KIND_SEL: text_printf(out, " %s:%s", name, sel_names[value]); break;
@@ -416,7 +418,7 @@ static void print_modifier(const Target *target, const Inst *inst, const Modifie
     }
 }
 
-void print_modifiers(const Target *target, const Inst *inst, Text *out)
+void syntax_print_modifiers(const Target *target, const Inst *inst, Text *out)
 {
     unsigned places = places_of(target, inst);
     for (const Modifier *m = modifiers; m < modifiers + COUNT_OF(modifiers); m++) {

@@ -19,19 +19,20 @@ static bool parse_plain_integer(Cursor *cursor, ExprValue *value)
     return true;
 }
 
-bool parse_expression(const Syntax *syntax, Cursor *cursor, bool primary, ExprValue *value)
+bool syntax_parse_expression(const Syntax *syntax, Cursor *cursor, bool primary, ExprValue *value)
 {
     *value = (ExprValue){0};
     return syntax->expression ? syntax->expression(syntax->self, cursor, primary, value)
                               : parse_plain_integer(cursor, value);
 }
 
-bool parse_integer(const Parser *p, const char *what, int64_t low, int64_t high, int64_t *value)
+bool syntax_parse_integer(const Parser *p, const char *what, int64_t low, int64_t high,
+                          int64_t *value)
 {
     cursor_peek(p->cursor);
     const char *at = p->cursor->at;
     ExprValue expression;
-    if (!parse_expression(p->syntax, p->cursor, false, &expression))
+    if (!syntax_parse_expression(p->syntax, p->cursor, false, &expression))
         return false;
     if (expression.symbolic)
         return cursor_fail(p->cursor, at, "%s must be a constant that is known here", what);
@@ -42,16 +43,17 @@ bool parse_integer(const Parser *p, const char *what, int64_t low, int64_t high,
     return true;
 }
 
-bool parse_unsigned(const Parser *p, const char *what, unsigned low, unsigned high, unsigned *value)
+bool syntax_parse_unsigned(const Parser *p, const char *what, unsigned low, unsigned high,
+                           unsigned *value)
 {
     int64_t number = 0;
-    if (!parse_integer(p, what, low, high, &number))
+    if (!syntax_parse_integer(p, what, low, high, &number))
         return false;
     *value = (unsigned)number;
     return true;
 }
 
-bool accept_call(Cursor *cursor, const char *name)
+bool syntax_accept_call(Cursor *cursor, const char *name)
 {
     const char *start = cursor->at;
     if (cursor_accept_word(cursor, name) && cursor_accept(cursor, '('))
@@ -60,7 +62,7 @@ bool accept_call(Cursor *cursor, const char *name)
     return false;
 }
 
-bool accept_name(Cursor *cursor, const char *const *names, size_t count, unsigned *index)
+bool syntax_accept_name(Cursor *cursor, const char *const *names, size_t count, unsigned *index)
 {
     Lexeme word = cursor_word(cursor);
     for (unsigned i = 0; i < count; i++)
@@ -72,10 +74,10 @@ bool accept_name(Cursor *cursor, const char *const *names, size_t count, unsigne
     return false;
 }
 
-bool expect_name(Cursor *cursor, const char *what, const char *const *names, size_t count,
-                 unsigned *index)
+bool syntax_expect_name(Cursor *cursor, const char *what, const char *const *names, size_t count,
+                        unsigned *index)
 {
-    if (accept_name(cursor, names, count, index))
+    if (syntax_accept_name(cursor, names, count, index))
         return true;
     Text list = {0};
     for (size_t i = 0; i < count; i++)

@@ -159,11 +159,12 @@ static bool parse_value(Parser *p, int index, bool between_bars)
             operand->dwords = found.dwords;
         return match == REGISTER_FOUND;
     }
-    Constant constant = {.forced = accept_call(cursor, "lit")};
+    Constant constant = {.forced = syntax_accept_call(cursor, "lit")};
     cursor_peek(cursor);
     constant.at = cursor->at;
     constant.is_float = accept_float(cursor, &constant.real);
-    if (!constant.is_float && !parse_expression(p->syntax, cursor, between_bars, &constant.integer))
+    if (!constant.is_float &&
+        !syntax_parse_expression(p->syntax, cursor, between_bars, &constant.integer))
         return false;
     if (constant.forced && !cursor_expect(cursor, ')'))
         return false;
@@ -177,7 +178,7 @@ static bool accept_negation(Parser *p)
         return false;
     Cursor ahead = {.at = p->cursor->at + 1, .end = p->cursor->end};
     Operand ignored;
-    if (cursor_peek(&ahead) != '|' && !accept_call(&ahead, "abs") &&
+    if (cursor_peek(&ahead) != '|' && !syntax_accept_call(&ahead, "abs") &&
         isa_parse_register(p->syntax, &ahead, &ignored) == REGISTER_ABSENT)
         return false;
     return cursor_accept(p->cursor, '-');
@@ -190,20 +191,21 @@ static bool is_double_minus(const Cursor *cursor)
     return first && cursor_accept(&ahead, '-');
 }
 
-bool parse_operand(Parser *p, int index)
+bool syntax_parse_operand(Parser *p, int index)
 {
     Cursor *cursor = p->cursor;
     Operand *operand = operand_at(p->inst, index);
     const char *at = cursor->at;
     bool is_vector_source = index >= MAX_DSTS && format_is_vector_alu(isa_row(p->inst)->format);
     if (p->inst->op == OP_v_interp_mov_f32 && index == SRC(0))
-        return parse_parameter(p, operand);
+        return syntax_parse_parameter(p, operand);
     if (is_vector_source && is_double_minus(cursor))
         return cursor_fail(cursor, at, "'--' is ambiguous here; write neg(-1) for the modifier");
-    operand->sext = accept_call(cursor, "sext");
-    bool neg_call = accept_call(cursor, "neg");
+    operand->sext = syntax_accept_call(cursor, "sext");
+    bool neg_call = syntax_accept_call(cursor, "neg");
     operand->neg = neg_call || accept_negation(p);
-    bool abs_call = accept_call(cursor, "abs"), bars = !abs_call && cursor_accept(cursor, '|');
+    bool abs_call = syntax_accept_call(cursor, "abs"),
+         bars = !abs_call && cursor_accept(cursor, '|');
     operand->abs = abs_call || bars;
     p->names_form |= operand->sext && p->inst->form == FORM_SDWA;
     bool packed = isa_row(p->inst)->format == FORMAT_VOP3P && !isa_is(p->inst, MIX);
@@ -249,7 +251,8 @@ static void print_literal(const Target *target, const Inst *inst, int index, Tex
         text_printf(out, "0x%x", literal);
 }
 
-void print_operand(const Target *target, const Inst *inst, int index, const char *symbol, Text *out)
+void syntax_print_operand(const Target *target, const Inst *inst, int index, const char *symbol,
+                          Text *out)
 {
     const Operand *operand = isa_operand(inst, index);
     bool packed = isa_row(inst)->format == FORMAT_VOP3P && !isa_is(inst, MIX);
@@ -258,7 +261,7 @@ void print_operand(const Target *target, const Inst *inst, int index, const char
     text_add(out, operand->sext ? "sext(" : neg_call ? "neg(" : neg ? "-" : "");
     text_add(out, operand->abs ? "|" : "");
     if (inst->op == OP_v_interp_mov_f32 && index == SRC(0))
-        print_parameter(operand, out);
+        syntax_print_parameter(operand, out);
     else if (operand->code == CODE_LITERAL && symbol)
         text_add(out, symbol);
     else if (operand->code == CODE_LITERAL)

@@ -11,6 +11,9 @@ static bool has_short_reading(const Target *target, Opcode op, Form form)
 {
     const InstRow *row = &isa_rows[op];
     Format format = isa_format(target, op);
+    /* Three operands to gfx8's v_add_u32 are gfx9 code, which expects VCC to be left alone. */
+    if (target->generation == GFX8 && row->dst[1] && !row->src[2])
+        return false;
     if (format == FORMAT_VOPC || format == FORMAT_VOP2)
         return form == FORM_PLAIN &&
                (row->dst[0] == TYPE_MASK || row->dst[1] || row->src[2] == TYPE_MASK);
@@ -30,7 +33,7 @@ static bool parse_scalar_offset(Parser *p)
     *offset = (Operand){0};
     if (!cursor_peek(&ahead) || cursor_accept_word(&ahead, "glc"))
         return true;
-    if (!parse_integer(p, "the offset", INT32_MIN, UINT32_MAX, &p->inst->offset))
+    if (!syntax_parse_integer(p, "the offset", INT32_MIN, UINT32_MAX, &p->inst->offset))
         return false;
     p->inst->offset *= p->target->generation < GFX8 ? 4 : 1;
     return true;
@@ -39,7 +42,7 @@ static bool parse_scalar_offset(Parser *p)
 static bool parse_item(Parser *p, int item)
 {
     bool typed_buffer = isa_row(p->inst)->format == FORMAT_MTBUF;
-    if (typed_buffer && item == SRC(SRC_OFFSET) && !parse_split_buffer_format(p))
+    if (typed_buffer && item == SRC(SRC_OFFSET) && !syntax_parse_split_buffer_format(p))
         return false;
     bool at_end = !cursor_peek(p->cursor);
     p->item_at[item] = p->cursor->at;
@@ -50,9 +53,9 @@ static bool parse_item(Parser *p, int item)
                cursor_fail(p->cursor, p->cursor->at, "too few operands for %s",
                            isa_mnemonic(p->target, p->inst->op));
     if (item == ITEM_IMMEDIATE)
-        return parse_immediate(p);
+        return syntax_parse_immediate(p);
     if (!may_be_off(p->inst, item) || !cursor_accept_word(p->cursor, "off"))
-        return parse_operand(p, item);
+        return syntax_parse_operand(p, item);
     *operand_at(p->inst, item) = (Operand){0};
     return true;
 }
@@ -72,7 +75,7 @@ static bool parse_items(Parser *p, Reading reading)
         if (i + 1 < order.count)
             cursor_accept(p->cursor, ',');
     }
-    return parse_modifiers(p);
+    return syntax_parse_modifiers(p);
 }
 
 /* An image address holds what the instruction needs, and may be padded to 8 or 16. */
@@ -178,7 +181,7 @@ bool isa_parse(const Syntax *syntax, Cursor *cursor, ParsedInst *parsed)
     Mnemonic mnemonic;
     cursor_peek(cursor);
     const char *start = cursor->at, *operands;
-    if (!parse_mnemonic(syntax->target, cursor, &mnemonic))
+    if (!syntax_parse_mnemonic(syntax->target, cursor, &mnemonic))
         return false;
     operands = cursor->at;
     ptrdiff_t best = 0;

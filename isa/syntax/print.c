@@ -22,11 +22,11 @@ static void print_item(const Target *target, const Inst *inst, int item, const c
     if (item == ITEM_IMMEDIATE && symbol && isa_row(inst)->immediate == IMM_BRANCH)
         text_add(out, symbol);
     else if (item == ITEM_IMMEDIATE)
-        print_immediate(target, inst, out);
+        syntax_print_immediate(target, inst, out);
     else if (item == ITEM_SCALAR_OFFSET)
         print_scalar_offset(target, inst, out);
     else if (isa_operand(inst, item)->dwords)
-        print_operand(target, inst, item, symbol, out);
+        syntax_print_operand(target, inst, item, symbol, out);
     else
         text_add(out, "off");
 }
@@ -36,12 +36,12 @@ void isa_print_symbolic(const Target *target, const Inst *inst, const char *symb
     ItemOrder order = item_order(inst);
     if (isa_row(inst)->immediate == IMM_OPTIONAL && !inst->imm)
         order.count = 0;
-    print_mnemonic(target, inst, out);
+    syntax_print_mnemonic(target, inst, out);
     for (unsigned i = 0; i < order.count; i++) {
         text_add(out, i == 0 || (i == 1 && inst->op == OP_exp) ? " " : ", ");
         print_item(target, inst, order.items[i], symbol, out);
     }
-    print_modifiers(target, inst, out);
+    syntax_print_modifiers(target, inst, out);
 }
 
 void isa_print(const Target *target, const Inst *inst, Text *out)

@@ -119,11 +119,11 @@ static RegisterMatch parse_named(const Target *target, Cursor *cursor, Lexeme wo
 static bool parse_index_range(const Syntax *syntax, Cursor *cursor, unsigned *first, unsigned *last)
 {
     Parser p = {.syntax = syntax, .cursor = cursor};
-    if (!parse_unsigned(&p, "a register's number", 0, UINT16_MAX, first))
+    if (!syntax_parse_unsigned(&p, "a register's number", 0, UINT16_MAX, first))
         return false;
     *last = *first;
     if (cursor_accept(cursor, ':') &&
-        !parse_unsigned(&p, "a register's number", *first, UINT16_MAX, last))
+        !syntax_parse_unsigned(&p, "a register's number", *first, UINT16_MAX, last))
         return false;
     return cursor_expect(cursor, ']');
 }

@@ -23,7 +23,7 @@ static bool is_power_of_two(unsigned value)
 static bool parse_argument(const Parser *p, const char *what, unsigned low, unsigned high,
                            unsigned *value)
 {
-    return cursor_expect(p->cursor, ',') && parse_unsigned(p, what, low, high, value);
+    return cursor_expect(p->cursor, ',') && syntax_parse_unsigned(p, what, low, high, value);
 }
 
 static bool parse_group_size(const Parser *p, unsigned low, unsigned high, unsigned *size)
@@ -86,12 +86,12 @@ static bool parse_arguments(const Parser *p, unsigned mode, unsigned *pattern)
     return ok;
 }
 
-bool parse_swizzle(const Parser *p, unsigned *pattern)
+bool syntax_parse_swizzle(const Parser *p, unsigned *pattern)
 {
     unsigned mode;
     *pattern = 0;
-    return expect_name(p->cursor, "a mode", modes,
-                       p->target->generation == GFX9 ? COUNT_OF(modes) : FFT, &mode) &&
+    return syntax_expect_name(p->cursor, "a mode", modes,
+                              p->target->generation == GFX9 ? COUNT_OF(modes) : FFT, &mode) &&
            parse_arguments(p, mode, pattern) && cursor_expect(p->cursor, ')');
 }
 
@@ -114,7 +114,7 @@ static void print_masks(unsigned keep, unsigned set, unsigned flip, Text *out)
     }
 }
 
-void print_swizzle(const Target *target, unsigned pattern, Text *out)
+void syntax_print_swizzle(const Target *target, unsigned pattern, Text *out)
 {
     unsigned low = pattern & ALL, middle = pattern >> LANE_BITS & ALL,
              high = pattern >> 2 * LANE_BITS & ALL;

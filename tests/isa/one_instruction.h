@@ -1,0 +1,36 @@
+/* Helpers for tests of single instructions. */
+#ifndef TESTS_ISA_ONE_INSTRUCTION_H
+#define TESTS_ISA_ONE_INSTRUCTION_H
+
+#include "isa/syntax/parse.h"
+#include "tests/support/test.h"
+
+static inline bool try_instruction(const Target *target, const char *text, Cursor *cursor,
+                                   Inst *inst)
+{
+    ParsedInst parsed = {0};
+    *cursor = (Cursor){.at = text, .end = text + strlen(text)};
+    bool ok = isa_parse(&(Syntax){.target = target}, cursor, &parsed);
+    *inst = parsed.inst;
+    return ok;
+}
+
+static inline Inst instruction(const Target *target, const char *text)
+{
+    Cursor cursor;
+    Inst inst;
+    EXPECT(try_instruction(target, text, &cursor, &inst), "%s: %s", text, cursor.error);
+    return inst;
+}
+
+/* The first dword is in the low half. */
+static inline uint64_t encoding_of(const Target *target, const Inst *inst)
+{
+    uint8_t bytes[MAX_INST_BYTES];
+    uint64_t bits = 0;
+    for (unsigned i = isa_encode(target, inst, bytes); i--;)
+        bits = bits << 8 | bytes[i];
+    return bits;
+}
+
+#endif

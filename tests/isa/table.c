@@ -1,0 +1,121 @@
+#include "isa/table.h"
+#include "core/random.h"
+#include "tests/isa/one_instruction.h"
+
+static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx810", "gfx900", "gfx906"};
+
+TEST_ROWS(no_two_rows_share_an_opcode_or_a_name, target_count())
+{
+    const Target *target = target_at((size_t)row);
+    for (Opcode op = 0; op < OP_COUNT; op++)
+        for (Form form = FORM_PLAIN; form <= FORM_E64; form++) {
+            if (!isa_has_form(target, op, form))
+                continue;
+            Inst inst = isa_make(op, form);
+            Opcode by_field = OP_COUNT, by_name = OP_COUNT;
+            Form found;
+            index_find_opcode(target, encoding_format(target, &inst),
+                              table_opcode(target->generation, op, form), &by_field, &found);
+            isa_find(target, isa_mnemonic(target, op), &by_name);
+            EXPECT(by_field == op && by_name == op && found == form, "%s is hidden",
+                   isa_rows[op].name);
+        }
+}
+
+static void expect_round_trip(const Target *target, const Inst *inst)
+{
+    Text text = {0}, again = {0};
+    uint8_t bytes[MAX_INST_BYTES];
+    Inst decoded;
+    isa_print(target, inst, &text);
+    Inst parsed = instruction(target, text.data);
+    EXPECT(encoding_of(target, &parsed) == encoding_of(target, inst), "%s changes", text.data);
+    EXPECT(isa_decode(target, bytes, isa_encode(target, inst, bytes), &decoded), "%s", text.data);
+    isa_print(target, &decoded, &again);
+    EXPECT(string_equal(text.data, again.data), "%s became %s", text.data, again.data);
+    text_free(&text);
+    text_free(&again);
+}
+
+static Inst with_legal_operands(const Target *target, Opcode op, Form form)
+{
+    Inst inst = isa_make(op, form);
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        Operand *operand = operand_at(&inst, i);
+        unsigned accepts = isa_accepts(target, &inst, i);
+        if (!operand->dwords || operand->type == TYPE_MASK || accepts == ACCEPTS_LITERAL)
+            continue;
+        operand->code = accepts & ACCEPTS_VGPR ? (uint16_t)(REG_VGPR + 8 * i)
+                        : accepts & ACCEPTS_INLINE && !(accepts & ACCEPTS_SGPR) ? CODE_INT_ZERO
+                                                                                : 16;
+    }
+    inst.dmask = op == OP_exp ? 0xf : isa_row(&inst)->format == FORMAT_MIMG;
+    if (op == OP_v_movreld_b32)
+        inst.src[0].code = REG_VGPR;
+    isa_complete(target, &inst);
+    return inst;
+}
+
+TEST_ROWS(every_form_of_every_row_survives_text_and_bytes, COUNT_OF(chips))
+{
+    const Target *target = target_by_name(chips[row]);
+    for (Opcode op = 0; op < OP_COUNT; op++)
+        for (Form form = FORM_PLAIN; form <= FORM_DPP; form++) {
+            if (!isa_has_form(target, op, form))
+                continue;
+            Inst inst = with_legal_operands(target, op, form);
+            Problem problem;
+            EXPECT(isa_check(target, &inst, &problem), "%s: %s", isa_rows[op].name,
+                   problem.message);
+            if (form != FORM_SDWA || op != OP_v_nop) /* which prints as a plain v_nop */
+                expect_round_trip(target, &inst);
+        }
+}
+
+/* What decodes but has no spelling: LLVM's syntax cannot say these. */
+static bool is_unspeakable(const Target *target, const Inst *inst)
+{
+    bool early_half = target->generation < GFX8 && inst->src[0].type == TYPE_F16;
+    bool half_pair = inst->compr && (inst->dmask ^ inst->dmask >> 1) & 5;
+    bool reserved_target =
+        inst->op == OP_exp && inst->imm > 9 && inst->imm < 32 && inst->imm / 4 != 3;
+    return (inst->op == OP_v_nop && inst->form == FORM_SDWA) || half_pair || reserved_target ||
+           (early_half && code_is_inline(inst->src[0].code)) ||
+           (isa_row(inst)->immediate == IMM_GPR_IDX && inst->imm > 15);
+}
+
+TEST_ROWS(whatever_decodes_survives_text_and_bytes, COUNT_OF(chips))
+{
+    const Target *target = target_by_name(chips[row]);
+    Random random = {(uint64_t)row};
+    unsigned decoded = 0;
+    for (unsigned trial = 0; trial < 30000; trial++) {
+        uint8_t bytes[MAX_INST_BYTES];
+        for (unsigned i = 0; i < sizeof bytes; i++)
+            bytes[i] = i == 3 || random_below(&random, 3) ? (uint8_t)random_below(&random, 256) : 0;
+        bytes[3] |= trial % 4 ? 0x80 : 0;
+        if (trial % 8 == 0)
+            bytes[0] = (uint8_t)(CODE_SDWA + random_below(&random, 2));
+        Inst inst;
+        if (isa_decode(target, bytes, sizeof bytes, &inst) && !is_unspeakable(target, &inst)) {
+            expect_round_trip(target, &inst);
+            decoded++;
+        }
+    }
+    ck_assert_uint_gt(decoded, 5000);
+}
+
+static const Opcode swaps[][2] = {
+    {OP_v_add_f32, OP_v_add_f32},         {OP_v_sub_co_u32, OP_v_subrev_co_u32},
+    {OP_v_cmp_lt_i32, OP_v_cmp_gt_i32},   {OP_v_cmp_ne_u32, OP_v_cmp_ne_u32},
+    {OP_v_cmp_nge_f32, OP_v_cmp_nle_f32}, {OP_v_cmp_u_f64, OP_v_cmp_u_f64},
+    {OP_v_lshlrev_b32, OP_COUNT},         {OP_v_cmp_class_f32, OP_COUNT},
+    {OP_v_madmk_f32, OP_COUNT},           {OP_v_cndmask_b32, OP_COUNT},
+};
+
+TEST_ROWS(exchanging_sources_finds_the_mirror_image, COUNT_OF(swaps))
+{
+    Opcode swapped;
+    bool found = isa_swapped(target_by_name("gfx900"), swaps[row][0], &swapped);
+    ck_assert_int_eq(found ? swapped : OP_COUNT, swaps[row][1]);
+}

@@ -1,0 +1,33 @@
+#include "isa/target.h"
+#include "tests/support/test.h"
+
+static const char *const ids[][2] = {
+    {"Fiji", "gfx803"},
+    {"GFX90C", "gfx90c"},
+    {"gfx906:xnack-:sramecc+", "gfx906:sramecc+:xnack-"},
+};
+
+TEST_ROWS(a_target_id_has_one_canonical_form, COUNT_OF(ids))
+{
+    Target target;
+    Diag diag = {0};
+    char id[TARGET_ID_SIZE];
+    ck_assert(target_parse(ids[row][0], &target, NO_LOC, &diag));
+    ck_assert_str_eq(target_id(&target, id), ids[row][1]);
+    ck_assert_str_eq(target_by_mach(target.elf_mach)->name, target.name);
+}
+
+static const char *const refusals[][2] = {
+    {"tahity", "did you mean 'tahiti'"},      {"gfx1030", "unsupported target"},
+    {"gfx803:xnack+", "gfx803 has no xnack"}, {"gfx900:xnack", "write xnack+"},
+    {"gfx900:xnack+:xnack-", "twice"},        {"", "unknown target"},
+};
+
+TEST_ROWS(a_bad_target_id_is_explained, COUNT_OF(refusals))
+{
+    Target target;
+    Diag diag = {0};
+    ck_assert(!target_parse(refusals[row][0], &target, NO_LOC, &diag));
+    EXPECT_CONTAINS(diag_first_error(&diag)->message, refusals[row][1]);
+    diag_free(&diag);
+}
