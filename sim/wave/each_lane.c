@@ -125,6 +125,17 @@ static uint64_t pack_limited(int64_t low, int64_t high, int64_t least, int64_t m
            (uint64_t)limited(high, least, most) << bits;
 }
 
+/* Which of four shader engines a rectangle touches: a nibble for each pair of corners. */
+static uint64_t screen_partition(uint8_t corners)
+{
+    static const uint64_t engines[] = {
+        0xfffffff7fff5f731, 0xffffffbfffafe62f, 0xfffffdfff5ffc4fd, 0xffffefffafff8fb9,
+        0xfffefff6fdc4ffff, 0xffdff99fb98fffff, 0xfbfff9ff31f7ffff, 0x7fff6ff62fe6ffff,
+        0xfffafb32fffffffb, 0xff5fd91fffffff7f, 0xfaffc8fefffffeff, 0x5fff4f76ffffdfff,
+        0xfec8fffffffdfff9, 0x764fffffffeff66f, 0x32fbfffff7fff6ff, 0x1fd9ffffbfff9ff9};
+    return engines[corners / 16] >> corners % 16 * 4 & 15;
+}
+
 /* Floating point */
 
 /* NaN gives 0. */

@@ -132,6 +132,8 @@ bool translate_scalar(Translator *t)
     op->src[0] = first;
     op->src[1] = second;
     op->dst = inst->dst[0].dwords ? inst->dst[0].code : SLOT_M0;
+    if (isa_is(inst, WRITES_EXEC) && op->dst == SLOT_EXEC)
+        op->dst = SLOT_SAVED_EXEC; /* the new mask is written last */
     return true;
 }
 

@@ -81,9 +81,15 @@ static void refuse_fetch(Translator *t)
 {
     const Region *region = memory_find(t->engine->memory, t->pc);
     if (region && region->kind == REGION_PROGRAM && t->pc % 4 == 0) {
+        uint64_t offset = t->pc - region->base;
         uint32_t word; /* regions are padded */
-        memcpy(&word, region->bytes + (t->pc - region->base), sizeof word);
-        emit_fault(t, "instruction", "0x%08x is not an instruction of %s", word, t->target->name);
+        memcpy(&word, region->bytes + offset, sizeof word);
+        Inst inst;
+        Problem problem = {0};
+        isa_decode_or_explain(t->target, region->bytes + offset, region->size - offset, &inst,
+                              &problem);
+        emit_fault(t, "instruction", "0x%08x is not an instruction of %s: %s", word,
+                   t->target->name, problem.message);
         return;
     }
     Text place = {0};

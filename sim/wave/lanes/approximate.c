@@ -10,16 +10,6 @@ INLINE F32 reciprocal(F32 x)
     return settled(flushed(1 / flushed(x)));
 }
 
-/* Dividing first halves that rounding's error. Scaling keeps the quotient normal. */
-INLINE F32 reciprocal_root(F32 x)
-{
-    F32 size = magnitude(flushed(x));
-    I32 large = size > 1;
-    F32 root = sqrt_f32(CHOOSE(large, power_of_two(2), power_of_two(0)) / size);
-    root *= CHOOSE(large, power_of_two(-1), power_of_two(0));
-    return CHOOSE(x > -from_bits(SMALLEST_NORMAL), with_sign(root, x), default_nan());
-}
-
 INLINE F32 zero_if_infinite(F32 x)
 {
     return CHOOSE(is_infinite(x), with_sign((F32){0}, x), x);

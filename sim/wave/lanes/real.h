@@ -13,6 +13,7 @@ typedef float RealLane;
 typedef uint32_t BitsLane;
 enum { FRACTION_BITS = 23, BIAS = 127, DIVISION_SCALE = 64, DIVISION_SPREAD = 96 };
 #define real_fma fma_f32
+#define real_sqrt sqrt_f32
 #define lane_scaled_fma scaled_fma_f32
 #define lane_scalbn scalbnf
 #else
@@ -23,6 +24,7 @@ typedef double RealLane;
 typedef uint64_t BitsLane;
 enum { FRACTION_BITS = 52, BIAS = 1023, DIVISION_SCALE = 128, DIVISION_SPREAD = 768 };
 #define real_fma fma_f64
+#define real_sqrt sqrt_f64
 #define lane_scaled_fma scaled_fma_f64
 #define lane_scalbn scalbn
 #endif
@@ -105,6 +107,15 @@ INLINE Real flushed(Real x)
 INLINE Real largest_if_infinite(Real x)
 {
     return (Real)((Signed)x + is_infinite(x));
+}
+
+/* Within 1 ulp: dividing first halves that rounding's error. Scaling keeps the quotient normal. */
+INLINE Real reciprocal_root(Real x)
+{
+    Signed large = x > 1;
+    Real root = real_sqrt(CHOOSE(large, power_of_two(64), power_of_two(-64)) / magnitude(x));
+    root *= CHOOSE(large, power_of_two(-32), power_of_two(32));
+    return CHOOSE(x >= 0, with_sign(root, x), default_nan());
 }
 
 /* These four need the host to round to nearest. */

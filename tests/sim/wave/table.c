@@ -1,0 +1,192 @@
+/* Walks the instruction table: every ALU instruction has semantics, the same on every path. */
+#include "core/random.h"
+#include "isa/effects.h"
+#include "tests/sim/wave/rig.h"
+
+static const char *const targets[] = {"gfx600", "gfx700", "gfx803", "gfx900", "gfx906"};
+
+enum { REGISTERS = 16, ATTEMPTS = 10000, SEQUENCE_LENGTH = 24, SEQUENCES = 400 };
+
+static bool is_alu(Opcode op)
+{
+    Format format = isa_rows[op].format;
+    return format <= FORMAT_VOP3P && format != FORMAT_SMEM && !isa_is_graphics(op);
+}
+
+static uint16_t random_code(Random *random)
+{
+    uint16_t vgpr = (uint16_t)(REG_VGPR + random_below(random, REGISTERS - 3));
+    uint16_t sgpr = (uint16_t)(random_below(random, REGISTERS / 2) * 2);
+    uint16_t codes[] = {vgpr,
+                        vgpr,
+                        vgpr,
+                        vgpr,
+                        sgpr,
+                        sgpr,
+                        REG_VCC,
+                        REG_VCC,
+                        REG_EXEC,
+                        CODE_LITERAL,
+                        (uint16_t)(CODE_INT_ZERO + random_below(random, 81)),
+                        (uint16_t)(CODE_FLOAT_FIRST + random_below(random, 8))};
+    return RANDOM_PICK(random, codes);
+}
+
+/* Gives each operand a random code that it accepts. */
+static Inst random_operands(const Target *target, Opcode op, Form form, Random *random)
+{
+    Inst inst = isa_make(op, form);
+    inst.literal = (uint32_t)random_bits(random);
+    Problem problem = {.operand = NO_OPERAND};
+    for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
+        for (int i = 0; i < MAX_OPERANDS; i++) {
+            Operand *operand = i < MAX_DSTS ? &inst.dst[i] : &inst.src[i - MAX_DSTS];
+            if (operand->dwords &&
+                (problem.operand == NO_OPERAND || problem.operand == i || attempt % 12 == 0))
+                operand->code = random_code(random);
+        }
+        isa_complete(target, &inst);
+        if (isa_check(target, &inst, &problem))
+            return inst;
+    }
+    ck_abort_msg("no operands suit %s: %s", isa_rows[op].name, problem.message);
+    return inst;
+}
+
+/* Modifiers come from flipping bits of the encoding's second dword, where it stays an instruction.
+ */
+static void add_random_inst(const Target *target, Opcode op, Random *random, Text *code)
+{
+    Form form = (Form)random_below(random, FORM_DPP + 1);
+    Inst inst =
+        random_operands(target, op, isa_has_form(target, op, form) ? form : FORM_PLAIN, random);
+    uint8_t bytes[MAX_INST_BYTES];
+    unsigned size = isa_encode(target, &inst, bytes);
+    for (unsigned flips = size == MAX_INST_BYTES ? random_below(random, 6) : 0; flips; flips--) {
+        static const uint8_t modifier_bytes[] = {1, 5, 6, 7};
+        uint8_t *byte = &bytes[RANDOM_PICK(random, modifier_bytes)], old = *byte;
+        *byte ^= 1 << random_below(random, 8);
+        Inst flipped;
+        if (!isa_decode(target, bytes, size, &flipped) || flipped.op != op ||
+            flipped.size != size || flipped.src[1].code != inst.src[1].code ||
+            flipped.src[2].code != inst.src[2].code || flipped.src[0].code != inst.src[0].code)
+            *byte = old;
+    }
+    text_add_bytes(code, bytes, size);
+}
+
+static uint32_t random_value(Random *random)
+{
+    uint32_t bits = (uint32_t)random_bits(random);
+    uint32_t values[] = {0,
+                         UINT32_MAX,
+                         0x80000000,
+                         0x7f800000,
+                         0x7ff00000,
+                         0x7c00fc01,
+                         bits % 70,
+                         bits,
+                         bits,
+                         bits,
+                         (bits & 0x81ffffff) | 0x3e000000};
+    return RANDOM_PICK(random, values);
+}
+
+static void randomise(Wave *wave, Random random)
+{
+    for (unsigned i = 0; i < REGISTERS; i++) {
+        wave->sgpr[i] = random_value(&random);
+        for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+            wave->vgpr[i].u32[lane] = random_value(&random);
+    }
+    uint64_t bits = random_bits(&random);
+    uint64_t masks[] = {UINT64_MAX, UINT64_MAX, bits, bits & 0xff00000f00,
+                        UINT64_C(1) << bits % 64};
+    wave_set_pair(wave, SLOT_EXEC, RANDOM_PICK(&random, masks));
+    wave_set_pair(wave, SLOT_VCC, random_bits(&random));
+    uint32_t modes[] = {RIG_MODE, 0x3c0, random_bits(&random) & 0x3ff};
+    wave->mode = RANDOM_PICK(&random, modes);
+}
+
+static bool same_state(const Wave *a, const Wave *b)
+{
+    return a->pc == b->pc && a->scc == b->scc && a->mode == b->mode && a->steps == b->steps &&
+           !memcmp(a->sgpr, b->sgpr, SLOT_REGISTERS * sizeof a->sgpr[0]) &&
+           !memcmp(a->vgpr[0].u32, b->vgpr[0].u32, sizeof a->vgpr);
+}
+
+static void fail_with_listing(Rig *rig, const Target *target, const char *why)
+{
+    Text listing = {0};
+    const Inst *inst;
+    for (uint64_t pc = ADDRESS_PROGRAM; (inst = engine_inst(rig->engine, pc)); pc += inst->size) {
+        isa_print(target, inst, &listing);
+        text_add_char(&listing, '\n');
+    }
+    ck_abort_msg("%s on %s, in mode 0x%x:\n%s", why, target->name, rig->wave->mode, listing.data);
+}
+
+/* Steps on the baseline path, and runs on the best. */
+static void check_paths_agree(const Target *target, const Text *code, Random random, bool straight)
+{
+    Rig stepped, run;
+    rig_open_bytes(&stepped, target, code->data, code->length, HOST_BASELINE);
+    rig_open_bytes(&run, target, code->data, code->length, HOST_BEST);
+    randomise(stepped.wave, random);
+    randomise(run.wave, random);
+    WaveStatus status = wave_step(stepped.engine, stepped.wave);
+    while (straight && status == WAVE_READY)
+        status = wave_step(stepped.engine, stepped.wave);
+    const WaveFault *fault = engine_fault(stepped.engine);
+    if (status == WAVE_FAULTED && !string_equal(fault->kind, "trap"))
+        fail_with_listing(&run, target, fault->message);
+    if (straight && (rig_run(&run) != status || !same_state(stepped.wave, run.wave)))
+        fail_with_listing(&run, target, "the paths disagree");
+    rig_close(&stepped);
+    rig_close(&run);
+}
+
+static bool is_straight(Opcode op)
+{
+    Inst inst = isa_make(op, FORM_PLAIN);
+    return isa_flow(&inst) == FLOW_NEXT && isa_rows[op].format != FORMAT_SOPP;
+}
+
+TEST_ROWS(every_instruction_has_semantics, COUNT_OF(targets))
+{
+    const Target *target = target_by_name(targets[row]);
+    Random random = {(uint64_t)row};
+    for (Opcode op = 0; op < OP_COUNT; op++) {
+        if (!is_alu(op) || !isa_available(target, op))
+            continue;
+        Text code = {0};
+        add_random_inst(target, op, &random, &code);
+        check_paths_agree(target, &code, random, is_straight(op));
+        text_free(&code);
+    }
+}
+
+/* Running may fuse neighbours, which stepping never does. */
+TEST_ROWS(sequences_agree_on_every_path, COUNT_OF(targets))
+{
+    static const Opcode common[] = {
+        OP_v_add_co_u32,  OP_v_addc_co_u32, OP_v_mov_b32, OP_v_mul_f32,
+        OP_v_add_f32,     OP_v_mac_f32,     OP_v_fma_f32, OP_v_fma_f64,
+        OP_v_cndmask_b32, OP_v_cmp_lt_u32,  OP_s_and_b64, OP_s_add_u32,
+    };
+    const Target *target = target_by_name(targets[row]);
+    Random random = {(uint64_t)row};
+    for (unsigned i = 0; i < SEQUENCES; i++) {
+        Text code = {0};
+        for (unsigned length = 0; length < 1 + i % SEQUENCE_LENGTH;) {
+            Opcode op = random_chance(&random, 15) ? RANDOM_PICK(&random, common)
+                                                   : (Opcode)random_below(&random, OP_COUNT);
+            if (!is_alu(op) || !isa_available(target, op) || !is_straight(op))
+                continue;
+            add_random_inst(target, op, &random, &code);
+            length++;
+        }
+        check_paths_agree(target, &code, random, true);
+        text_free(&code);
+    }
+}
