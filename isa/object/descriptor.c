@@ -8,47 +8,47 @@ static const NamedField kd_rows[] = {
     ROW(group_segment_fixed_size,                     KD_LDS,        0,  32, 0)
     ROW(private_segment_fixed_size,                   KD_SCRATCH,    0,  32, 0)
     ROW(kernarg_size,                                 KD_KERNARG,    0,  32, 0)
-    ROW(user_sgpr_count,                              AT_RSRC2,      1,  5,  0)
-    ROW(user_sgpr_private_segment_buffer,             AT_PROPERTIES, 0,  1,  0)
-    ROW(user_sgpr_dispatch_ptr,                       AT_PROPERTIES, 1,  1,  0)
-    ROW(user_sgpr_queue_ptr,                          AT_PROPERTIES, 2,  1,  0)
-    ROW(user_sgpr_kernarg_segment_ptr,                AT_PROPERTIES, 3,  1,  0)
-    ROW(user_sgpr_dispatch_id,                        AT_PROPERTIES, 4,  1,  0)
-    ROW(user_sgpr_flat_scratch_init,                  AT_PROPERTIES, 5,  1,  0)
-    ROW(user_sgpr_private_segment_size,               AT_PROPERTIES, 6,  1,  0)
-    ROW(uses_dynamic_stack,                           AT_PROPERTIES, 11, 1,  0)
-    ROW(system_sgpr_private_segment_wavefront_offset, AT_RSRC2,      0,  1,  0)
-    ROW(system_sgpr_workgroup_id_x,                   AT_RSRC2,      7,  1,  1)
-    ROW(system_sgpr_workgroup_id_y,                   AT_RSRC2,      8,  1,  0)
-    ROW(system_sgpr_workgroup_id_z,                   AT_RSRC2,      9,  1,  0)
-    ROW(system_sgpr_workgroup_info,                   AT_RSRC2,      10, 1,  0)
-    ROW(system_vgpr_workitem_id,                      AT_RSRC2,      11, 2,  0)
-    ROW(float_round_mode_32,                          AT_RSRC1,      12, 2,  0)
-    ROW(float_round_mode_16_64,                       AT_RSRC1,      14, 2,  0)
-    ROW(float_denorm_mode_32,                         AT_RSRC1,      16, 2,  0)
-    ROW(float_denorm_mode_16_64,                      AT_RSRC1,      18, 2,  3)
-    ROW(dx10_clamp,                                   AT_RSRC1,      21, 1,  1)
-    ROW(ieee_mode,                                    AT_RSRC1,      23, 1,  1)
-    ROW(fp16_overflow,                                AT_RSRC1,      26, 1,  0, .since = GFX9)
-    ROW(exception_fp_ieee_invalid_op,                 AT_RSRC2,      24, 1,  0)
-    ROW(exception_fp_denorm_src,                      AT_RSRC2,      25, 1,  0)
-    ROW(exception_fp_ieee_div_zero,                   AT_RSRC2,      26, 1,  0)
-    ROW(exception_fp_ieee_overflow,                   AT_RSRC2,      27, 1,  0)
-    ROW(exception_fp_ieee_underflow,                  AT_RSRC2,      28, 1,  0)
-    ROW(exception_fp_ieee_inexact,                    AT_RSRC2,      29, 1,  0)
-    ROW(exception_int_div_zero,                       AT_RSRC2,      30, 1,  0)
+    ROW(user_sgpr_count,                              KD_RSRC2,      1,  5,  0)
+    ROW(user_sgpr_private_segment_buffer,             KD_PROPERTIES, 0,  1,  0)
+    ROW(user_sgpr_dispatch_ptr,                       KD_PROPERTIES, 1,  1,  0)
+    ROW(user_sgpr_queue_ptr,                          KD_PROPERTIES, 2,  1,  0)
+    ROW(user_sgpr_kernarg_segment_ptr,                KD_PROPERTIES, 3,  1,  0)
+    ROW(user_sgpr_dispatch_id,                        KD_PROPERTIES, 4,  1,  0)
+    ROW(user_sgpr_flat_scratch_init,                  KD_PROPERTIES, 5,  1,  0)
+    ROW(user_sgpr_private_segment_size,               KD_PROPERTIES, 6,  1,  0)
+    ROW(uses_dynamic_stack,                           KD_PROPERTIES, 11, 1,  0)
+    ROW(system_sgpr_private_segment_wavefront_offset, KD_RSRC2,      0,  1,  0)
+    ROW(system_sgpr_workgroup_id_x,                   KD_RSRC2,      7,  1,  1)
+    ROW(system_sgpr_workgroup_id_y,                   KD_RSRC2,      8,  1,  0)
+    ROW(system_sgpr_workgroup_id_z,                   KD_RSRC2,      9,  1,  0)
+    ROW(system_sgpr_workgroup_info,                   KD_RSRC2,      10, 1,  0)
+    ROW(system_vgpr_workitem_id,                      KD_RSRC2,      11, 2,  0)
+    ROW(float_round_mode_32,                          KD_RSRC1,      12, 2,  0)
+    ROW(float_round_mode_16_64,                       KD_RSRC1,      14, 2,  0)
+    ROW(float_denorm_mode_32,                         KD_RSRC1,      16, 2,  0)
+    ROW(float_denorm_mode_16_64,                      KD_RSRC1,      18, 2,  3)
+    ROW(dx10_clamp,                                   KD_RSRC1,      21, 1,  1)
+    ROW(ieee_mode,                                    KD_RSRC1,      23, 1,  1)
+    ROW(fp16_overflow,                                KD_RSRC1,      26, 1,  0, .since = GFX9)
+    ROW(exception_fp_ieee_invalid_op,                 KD_RSRC2,      24, 1,  0)
+    ROW(exception_fp_denorm_src,                      KD_RSRC2,      25, 1,  0)
+    ROW(exception_fp_ieee_div_zero,                   KD_RSRC2,      26, 1,  0)
+    ROW(exception_fp_ieee_overflow,                   KD_RSRC2,      27, 1,  0)
+    ROW(exception_fp_ieee_underflow,                  KD_RSRC2,      28, 1,  0)
+    ROW(exception_fp_ieee_inexact,                    KD_RSRC2,      29, 1,  0)
+    ROW(exception_int_div_zero,                       KD_RSRC2,      30, 1,  0)
 };
 
 static const NamedField code_rows[] = {
-#define RSRC1(name, shift, width, old) ROW(name, AT_RSRC1, shift, width, 0, .alias = "compute_pgm_rsrc1_" #old)
-#define RSRC2(name, shift, width, old) ROW(name, AT_RSRC2, shift, width, 0, .alias = "compute_pgm_rsrc2_" #old)
+#define RSRC1(name, shift, width, old) ROW(name, KD_RSRC1, shift, width, 0, .alias = "compute_pgm_rsrc1_" #old)
+#define RSRC2(name, shift, width, old) ROW(name, KD_RSRC2, shift, width, 0, .alias = "compute_pgm_rsrc2_" #old)
     ROW(amd_code_version_major,         0,        0, 32, 1, .alias = "kernel_code_version_major")
     ROW(amd_code_version_minor,         4,        0, 32, 2, .alias = "kernel_code_version_minor")
     ROW(amd_machine_kind,               8,        0, 16, 1, .alias = "machine_kind")
     ROW(amd_machine_version_major,      10,       0, 16, 0, .alias = "machine_version_major")
     ROW(amd_machine_version_minor,      12,       0, 16, 0, .alias = "machine_version_minor")
     ROW(amd_machine_version_stepping,   14,       0, 16, 0, .alias = "machine_version_stepping")
-    ROW(kernel_code_entry_byte_offset,  AT_ENTRY, 0, 64, CODE_BYTES)
+    ROW(kernel_code_entry_byte_offset,  KD_ENTRY, 0, 64, CODE_BYTES)
     ROW(kernel_code_prefetch_byte_size, 32,       0, 64, 0)
     ROW(max_scratch_backing_memory_byte_size, 40, 0, 64, 0)
     RSRC1(granulated_workitem_vgpr_count,               0,  6, vgprs)
@@ -73,23 +73,23 @@ static const NamedField code_rows[] = {
     RSRC2(enable_exception_msb,                         13, 2, excp_en_msb)
     RSRC2(granulated_lds_size,                          15, 9, lds_size)
     RSRC2(enable_exception,                             24, 7, excp_en)
-    ROW(enable_sgpr_private_segment_buffer,          AT_PROPERTIES, 0,  1,  0)
-    ROW(enable_sgpr_dispatch_ptr,                    AT_PROPERTIES, 1,  1,  0)
-    ROW(enable_sgpr_queue_ptr,                       AT_PROPERTIES, 2,  1,  0)
-    ROW(enable_sgpr_kernarg_segment_ptr,             AT_PROPERTIES, 3,  1,  0)
-    ROW(enable_sgpr_dispatch_id,                     AT_PROPERTIES, 4,  1,  0)
-    ROW(enable_sgpr_flat_scratch_init,               AT_PROPERTIES, 5,  1,  0)
-    ROW(enable_sgpr_private_segment_size,            AT_PROPERTIES, 6,  1,  0)
-    ROW(enable_sgpr_grid_workgroup_count_x,          AT_PROPERTIES, 7,  1,  0)
-    ROW(enable_sgpr_grid_workgroup_count_y,          AT_PROPERTIES, 8,  1,  0)
-    ROW(enable_sgpr_grid_workgroup_count_z,          AT_PROPERTIES, 9,  1,  0)
-    ROW(enable_wavefront_size32,                     AT_PROPERTIES, 10, 1,  0)
-    ROW(enable_ordered_append_gds,                   AT_PROPERTIES, 16, 1,  0)
-    ROW(private_element_size,                        AT_PROPERTIES, 17, 2,  0)
-    ROW(is_ptr64,                                    AT_PROPERTIES, 19, 1,  0)
-    ROW(is_dynamic_callstack,                        AT_PROPERTIES, 20, 1,  0)
-    ROW(is_debug_enabled,                            AT_PROPERTIES, 21, 1,  0)
-    ROW(is_xnack_enabled,                            AT_PROPERTIES, 22, 1,  0)
+    ROW(enable_sgpr_private_segment_buffer,          KD_PROPERTIES, 0,  1,  0)
+    ROW(enable_sgpr_dispatch_ptr,                    KD_PROPERTIES, 1,  1,  0)
+    ROW(enable_sgpr_queue_ptr,                       KD_PROPERTIES, 2,  1,  0)
+    ROW(enable_sgpr_kernarg_segment_ptr,             KD_PROPERTIES, 3,  1,  0)
+    ROW(enable_sgpr_dispatch_id,                     KD_PROPERTIES, 4,  1,  0)
+    ROW(enable_sgpr_flat_scratch_init,               KD_PROPERTIES, 5,  1,  0)
+    ROW(enable_sgpr_private_segment_size,            KD_PROPERTIES, 6,  1,  0)
+    ROW(enable_sgpr_grid_workgroup_count_x,          KD_PROPERTIES, 7,  1,  0)
+    ROW(enable_sgpr_grid_workgroup_count_y,          KD_PROPERTIES, 8,  1,  0)
+    ROW(enable_sgpr_grid_workgroup_count_z,          KD_PROPERTIES, 9,  1,  0)
+    ROW(enable_wavefront_size32,                     KD_PROPERTIES, 10, 1,  0)
+    ROW(enable_ordered_append_gds,                   KD_PROPERTIES, 16, 1,  0)
+    ROW(private_element_size,                        KD_PROPERTIES, 17, 2,  0)
+    ROW(is_ptr64,                                    KD_PROPERTIES, 19, 1,  0)
+    ROW(is_dynamic_callstack,                        KD_PROPERTIES, 20, 1,  0)
+    ROW(is_debug_enabled,                            KD_PROPERTIES, 21, 1,  0)
+    ROW(is_xnack_enabled,                            KD_PROPERTIES, 22, 1,  0)
     ROW(workitem_private_segment_byte_size,          CODE_SCRATCH,  0,  32, 0)
     ROW(workgroup_group_segment_byte_size,           CODE_LDS,      0,  32, 0)
     ROW(gds_segment_byte_size,                       68,            0,  32, 0)
@@ -160,16 +160,16 @@ static uint32_t get(const uint8_t *bytes, uint8_t offset, uint8_t shift, uint8_t
 static Descriptor decode_registers(const uint8_t *bytes)
 {
     enum { MODE_DX10_CLAMP = 8, MODE_IEEE = 9, MODE_EXCEPTIONS = 12, MODE_FP16_OVERFLOW = 23 };
-    uint32_t group_registers = get(bytes, AT_RSRC2, 7, 4);
+    uint32_t group_registers = get(bytes, KD_RSRC2, 7, 4);
     return (Descriptor){
         .system_sgprs =
-            group_registers | (get(bytes, AT_RSRC2, 0, 1) ? SYSTEM_SGPR_SCRATCH_OFFSET : 0),
+            group_registers | (get(bytes, KD_RSRC2, 0, 1) ? SYSTEM_SGPR_SCRATCH_OFFSET : 0),
         .user_sgpr_count = (uint32_t)field_get(bytes, FIELD_USER_SGPR_COUNT),
-        .item_id_count = MIN_OF(get(bytes, AT_RSRC2, 11, 2) + 1, 3),
-        .mode = get(bytes, AT_RSRC1, 12, 8) | get(bytes, AT_RSRC1, 21, 1) << MODE_DX10_CLAMP |
-                get(bytes, AT_RSRC1, 23, 1) << MODE_IEEE |
-                get(bytes, AT_RSRC2, 24, 7) << MODE_EXCEPTIONS |
-                get(bytes, AT_RSRC1, 26, 1) << MODE_FP16_OVERFLOW,
+        .item_id_count = MIN_OF(get(bytes, KD_RSRC2, 11, 2) + 1, 3),
+        .mode = get(bytes, KD_RSRC1, 12, 8) | get(bytes, KD_RSRC1, 21, 1) << MODE_DX10_CLAMP |
+                get(bytes, KD_RSRC1, 23, 1) << MODE_IEEE |
+                get(bytes, KD_RSRC2, 24, 7) << MODE_EXCEPTIONS |
+                get(bytes, KD_RSRC1, 26, 1) << MODE_FP16_OVERFLOW,
         .scratch_element_bytes = 4,
         .vgpr_count = ((uint32_t)field_get(bytes, FIELD_VGPR_BLOCKS) + 1) * VGPR_BLOCK,
         .sgpr_count = ((uint32_t)field_get(bytes, FIELD_SGPR_BLOCKS) + 1) * SGPR_BLOCK,
@@ -179,8 +179,8 @@ static Descriptor decode_registers(const uint8_t *bytes)
 Descriptor descriptor_from_kd(const uint8_t bytes[KD_BYTES])
 {
     Descriptor descriptor = decode_registers(bytes);
-    descriptor.user_sgprs = get(bytes, AT_PROPERTIES, 0, 7);
-    descriptor.dynamic_stack = get(bytes, AT_PROPERTIES, 11, 1);
+    descriptor.user_sgprs = get(bytes, KD_PROPERTIES, 0, 7);
+    descriptor.dynamic_stack = get(bytes, KD_PROPERTIES, 11, 1);
     descriptor.lds_bytes = get(bytes, KD_LDS, 0, 32);
     descriptor.scratch_bytes = get(bytes, KD_SCRATCH, 0, 32);
     return descriptor;
@@ -189,22 +189,22 @@ Descriptor descriptor_from_kd(const uint8_t bytes[KD_BYTES])
 Descriptor descriptor_from_code(const uint8_t bytes[CODE_BYTES])
 {
     Descriptor descriptor = decode_registers(bytes);
-    descriptor.user_sgprs = get(bytes, AT_PROPERTIES, 0, 10);
-    descriptor.dynamic_stack = get(bytes, AT_PROPERTIES, 20, 1);
+    descriptor.user_sgprs = get(bytes, KD_PROPERTIES, 0, 10);
+    descriptor.dynamic_stack = get(bytes, KD_PROPERTIES, 20, 1);
     descriptor.lds_bytes = get(bytes, CODE_LDS, 0, 32);
     descriptor.scratch_bytes = get(bytes, CODE_SCRATCH, 0, 32);
     /* Hand-written headers leave the field at 0, which would mean two bytes. */
-    descriptor.scratch_element_bytes = MAX_OF(2u << get(bytes, AT_PROPERTIES, 17, 2), 4u);
+    descriptor.scratch_element_bytes = MAX_OF(2u << get(bytes, KD_PROPERTIES, 17, 2), 4u);
     return descriptor;
 }
 
 Descriptor descriptor_from_registers(const Target *target, uint32_t rsrc1, uint32_t rsrc2)
 {
     uint8_t bytes[KD_BYTES] = {0};
-    store_le(bytes + AT_RSRC1, 4, rsrc1);
-    store_le(bytes + AT_RSRC2, 4, rsrc2);
+    store_le(bytes + KD_RSRC1, 4, rsrc1);
+    store_le(bytes + KD_RSRC2, 4, rsrc2);
     Descriptor descriptor = decode_registers(bytes);
     uint32_t lds_block_bytes = target->generation == GFX6 ? 256 : 512;
-    descriptor.lds_bytes = get(bytes, AT_RSRC2, 15, 9) * lds_block_bytes;
+    descriptor.lds_bytes = get(bytes, KD_RSRC2, 15, 9) * lds_block_bytes;
     return descriptor;
 }

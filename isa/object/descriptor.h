@@ -16,19 +16,19 @@ enum {
     CODE_LDS = 64,
     CODE_KERNARG = 72,
     /* Both forms have these at the same place. */
-    AT_ENTRY = 16,
-    AT_RSRC1 = 48,
-    AT_RSRC2 = 52,
-    AT_PROPERTIES = 56,
+    KD_ENTRY = 16,
+    KD_RSRC1 = 48,
+    KD_RSRC2 = 52,
+    KD_PROPERTIES = 56,
 };
 
 typedef struct {
     uint8_t offset, shift, width;
 } BitField;
 
-#define FIELD_VGPR_BLOCKS ((BitField){AT_RSRC1, 0, 6})
-#define FIELD_SGPR_BLOCKS ((BitField){AT_RSRC1, 6, 4})
-#define FIELD_USER_SGPR_COUNT ((BitField){AT_RSRC2, 1, 5})
+#define FIELD_VGPR_BLOCKS ((BitField){KD_RSRC1, 0, 6})
+#define FIELD_SGPR_BLOCKS ((BitField){KD_RSRC1, 6, 4})
+#define FIELD_USER_SGPR_COUNT ((BitField){KD_RSRC2, 1, 5})
 enum { VGPR_BLOCK = 4, SGPR_BLOCK = 8 };
 
 uint64_t field_get(const uint8_t *bytes, BitField field);
@@ -55,6 +55,11 @@ extern const FieldTable code_fields;
 unsigned user_sgpr_registers(uint32_t user_sgprs);
 /* How many SGPRs a kernel needs past those that it numbers. */
 unsigned reserved_sgprs(const Target *target, bool vcc, bool flat_scratch, bool xnack_mask);
+
+static inline bool reserves_xnack_mask(const Target *target)
+{
+    return target->xnack == SETTING_ANY || target->xnack == SETTING_ON;
+}
 
 Descriptor descriptor_from_kd(const uint8_t bytes[KD_BYTES]);
 Descriptor descriptor_from_code(const uint8_t bytes[CODE_BYTES]);

@@ -192,7 +192,7 @@ static Kernel described_kernel(Loader *loader, const Symbol *symbol, const uint8
         .signature = {.name = arena_substring(loader->arena, symbol->name, name_length),
                       .undescribed = true},
         .abi = v2 && loader->object->os == OS_MESA ? ABI_MESA : ABI_HSA,
-        .entry = symbol->address + load_le(bytes + AT_ENTRY, 8),
+        .entry = symbol->address + load_le(bytes + KD_ENTRY, 8),
         .descriptor_address = symbol->address,
         .descriptor = v2 ? descriptor_from_code(bytes) : descriptor_from_kd(bytes),
         .kernarg_bytes = (uint32_t)MIN_OF(size, UINT32_MAX)};

@@ -22,6 +22,11 @@ const RelocationRow relocation_rows[RELOC_COUNT] = {
     [RELOC_REL16] = {NULL, 2, .relative = true},
 };
 
+const SectionTypeName section_type_names[SECTION_TYPE_COUNT] = {
+    {"progbits", SHT_PROGBITS},     {"nobits", SHT_NOBITS},         {"note", SHT_NOTE},
+    {"init_array", SHT_INIT_ARRAY}, {"fini_array", SHT_FINI_ARRAY},
+};
+
 const Target *default_target(void)
 {
     return target_by_name("gfx900");

@@ -39,6 +39,14 @@ typedef struct {
 
 extern const RelocationRow relocation_rows[RELOC_COUNT];
 
+typedef struct {
+    const char *name; /* what follows the `@` in .section */
+    uint32_t type;
+} SectionTypeName;
+
+enum { SECTION_TYPE_COUNT = 5 };
+extern const SectionTypeName section_type_names[SECTION_TYPE_COUNT];
+
 /* Values of `section` past any index, and of `symbol` where there is none. */
 #define SECTION_UNDEFINED UINT32_MAX
 #define SECTION_ABSOLUTE (UINT32_MAX - 1)

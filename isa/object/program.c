@@ -61,6 +61,8 @@ static void name_source(Program *program, const Source *source, Diag *diag)
     Object *object = &program->detail->object;
     program->detail->places_name_source = true;
     FOR_EACH(file, &object->source_lines.files) {
+        if (!*file->name)
+            continue;
         file->name = arena_string(&object->arena, source->name);
         file->text = source_from_bytes(source->name, source->text, source->size, diag);
     }

@@ -1,0 +1,287 @@
+/* The blocks that describe a kernel: .amdhsa_kernel, and the older .amd_kernel_code_t. */
+#include "isa/asm/assembler.h"
+#include "isa/asm/operators.h"
+#include "isa/object/descriptor.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The directives from which the descriptor's register counts are worked out. */
+enum { NEXT_FREE_VGPR, NEXT_FREE_SGPR, RESERVE_VCC, RESERVE_FLAT_SCRATCH, RESERVE_XNACK, COUNTS };
+
+static const NamedField count_fields[COUNTS] = {
+    {"next_free_vgpr", .bits.width = 32},
+    {"next_free_sgpr", .bits.width = 32},
+    {"reserve_vcc", .bits.width = 1, .initial = 1},
+    {"reserve_flat_scratch", .bits.width = 1, .initial = 1, .since = GFX7},
+    {"reserve_xnack_mask", .bits.width = 1, .since = GFX8},
+};
+
+typedef struct {
+    const NamedField *field;
+    Value value;
+    Loc loc;
+} Assignment;
+
+/* LLVM defines a kernel's register counts after its block, so all fields are set at the end. */
+typedef struct KernelBlock {
+    bool is_code_header;
+    uint32_t section;
+    uint64_t offset;
+    Loc loc;
+    VEC(Assignment) assignments;
+} KernelBlock;
+
+static const NamedField *find_field(FieldTable table, const char *name, Suggestion *suggestion)
+{
+    for (const NamedField *field = table.items; field < table.items + table.count; field++)
+        if (string_equal(name, field->name) || (field->alias && string_equal(name, field->alias)))
+            return field;
+    for (size_t i = 0; i < table.count; i++)
+        suggestion_offer(suggestion, table.items[i].name);
+    return NULL;
+}
+
+static const NamedField *take_field(Assembler *as, Cursor *cursor, const KernelBlock *block)
+{
+    const char *prefix = block->is_code_header ? "" : ".amdhsa_";
+    Lexeme word = cursor_word(cursor);
+    const char *name = arena_substring(&as->arena, word.text, word.length);
+    if (!*name || !starts_with(name, prefix)) {
+        cursor_fail(cursor, word.text, "expected %s",
+                    block->is_code_header ? "a field's name or .end_amd_kernel_code_t"
+                                          : "an .amdhsa_ directive or .end_amdhsa_kernel");
+        return NULL;
+    }
+    Suggestion suggestion = {.typed = name + strlen(prefix)};
+    const NamedField *field = NULL;
+    if (!block->is_code_header)
+        field = find_field((FieldTable){count_fields, COUNTS}, suggestion.typed, &suggestion);
+    if (!field)
+        field = find_field(block->is_code_header ? code_fields : kd_fields, suggestion.typed,
+                           &suggestion);
+    const Target *target = &as->object->target;
+    if (field && field->since <= target->generation)
+        return field;
+    if (field)
+        cursor_fail(cursor, word.text, "%s needs gfx%d or later", name, field->since - GFX6 + 6);
+    else if (suggestion.best)
+        cursor_fail(cursor, word.text, "%s has no %s; did you mean %s%s?", target->name, name,
+                    prefix, suggestion.best);
+    else
+        cursor_fail(cursor, word.text, "%s has no %s", target->name, name);
+    return NULL;
+}
+
+static const Assignment *find_assignment(const KernelBlock *block, const char *name)
+{
+    FOR_EACH(assignment, &block->assignments)
+        if (string_equal(assignment->field->name, name))
+            return assignment;
+    return NULL;
+}
+
+static bool read_assignment(Assembler *as, Cursor *cursor, KernelBlock *block)
+{
+    cursor_peek(cursor);
+    const char *start = cursor->at;
+    Assignment assignment = {.field = take_field(as, cursor, block)};
+    if (!assignment.field || (block->is_code_header && !cursor_expect(cursor, '=')))
+        return false;
+    if (!block->is_code_header && find_assignment(block, assignment.field->name))
+        return cursor_fail(cursor, start, "this kernel already has .amdhsa_%s",
+                           assignment.field->name);
+    cursor_peek(cursor);
+    assignment.loc = asm_loc(as, cursor->at);
+    if (!asm_parse_value(as, cursor, false, &assignment.value) || !asm_expect_end(cursor))
+        return false;
+    VEC_PUSH_IN(&as->arena, &block->assignments, assignment);
+    return true;
+}
+
+/* Reads up to the block's end, where it leaves the cursor. NULL after an error. */
+static KernelBlock *read_block(Assembler *as, Cursor *cursor, bool is_code_header)
+{
+    size_t errors = as->diag->errors;
+    KernelBlock *block = ARENA_NEW(&as->arena, KernelBlock, 1);
+    *block = (KernelBlock){.is_code_header = is_code_header,
+                           .section = as->section.current,
+                           .offset = current_section(as)->size,
+                           .loc = asm_loc(as, NULL)};
+    if (current_section(as)->type == SHT_NOBITS)
+        cursor_fail(cursor, as->line.text, "this section cannot hold a kernel's descriptor");
+    asm_expect_end(cursor);
+    asm_report(as, cursor);
+    const char *end = is_code_header ? ".end_amd_kernel_code_t" : ".end_amdhsa_kernel";
+    while (asm_block_next(as, end, block->loc, cursor))
+        if (cursor_peek(cursor) && !read_assignment(as, cursor, block))
+            asm_report(as, cursor);
+    return as->diag->errors == errors ? block : NULL;
+}
+
+static bool define_descriptor_symbol(Assembler *as, Cursor *cursor, AsmSymbol *kernel,
+                                     AsmSymbol **symbol)
+{
+    const char *name = arena_printf(&as->arena, "%s.kd", kernel->entry.name);
+    *symbol = symbol_named(as, (Lexeme){name, strlen(name)});
+    AsmSymbol *last_label = as->last_label;
+    if (!asm_define_label(as, cursor, *symbol, cursor->at))
+        return false;
+    as->last_label = last_label;
+    (*symbol)->entry.type = STT_OBJECT;
+    (*symbol)->entry.size = KD_BYTES;
+    (*symbol)->entry.binding = kernel->entry.binding;
+    (*symbol)->entry.visibility = kernel->entry.visibility;
+    /* The descriptor holds a fixed distance to the code, so no other file may replace that. */
+    if (kernel->entry.visibility == STV_DEFAULT)
+        kernel->entry.visibility = STV_PROTECTED;
+    return true;
+}
+
+static bool handle_amdhsa_kernel(Assembler *as, Cursor *cursor, int variant UNUSED)
+{
+    AsmSymbol *kernel = asm_take_symbol(as, cursor), *descriptor = NULL;
+    if (kernel)
+        define_descriptor_symbol(as, cursor, kernel, &descriptor);
+    KernelBlock *block = read_block(as, cursor, false);
+    if (!block)
+        return false;
+    for (unsigned i = NEXT_FREE_VGPR; i <= NEXT_FREE_SGPR; i++)
+        if (!find_assignment(block, count_fields[i].name))
+            return diag_error(as->diag, block->loc, "this kernel needs .amdhsa_%s",
+                              count_fields[i].name);
+    Value entry = symbol_value(as, kernel, block->loc);
+    const char *error =
+        value_apply(as, DO_SUBTRACT, &entry, &(Value){.base = descriptor}, block->loc);
+    if (error)
+        return diag_error(as->diag, block->loc, "%s", error);
+    if (!asm_emit_repeated(as, cursor, "", 1, KD_ENTRY) ||
+        !asm_emit_value(as, cursor, entry, 8, NULL) ||
+        !asm_emit_repeated(as, cursor, "", 1, KD_BYTES - KD_ENTRY - 8))
+        return false;
+    as->object->os = as->object->os ? as->object->os : OS_HSA;
+    VEC_PUSH(&as->kernel_blocks, block);
+    return true;
+}
+
+static bool handle_kernel_code(Assembler *as, Cursor *cursor, int variant UNUSED)
+{
+    KernelBlock *block = read_block(as, cursor, true);
+    if (!block || !asm_emit_repeated(as, cursor, "", 1, CODE_BYTES))
+        return false;
+    ObjectSymbol *label = as->last_label ? &as->last_label->entry : NULL;
+    if (label && label->section == block->section && label->value == block->offset)
+        label->type = STT_AMDGPU_HSA_KERNEL;
+    as->object->os = as->object->os ? as->object->os : OS_HSA;
+    as->metadata_version = 2;
+    VEC_PUSH(&as->kernel_blocks, block);
+    return true;
+}
+
+static bool handle_hsa_kernel(Assembler *as, Cursor *cursor, int variant UNUSED)
+{
+    AsmSymbol *symbol = asm_take_symbol(as, cursor);
+    if (!symbol)
+        return false;
+    symbol->entry.type = STT_AMDGPU_HSA_KERNEL;
+    as->next_free[true][false]->value = as->next_free[true][true]->value = (Value){0};
+    return true;
+}
+
+static bool settle_assignment(Assembler *as, const Assignment *assignment, uint64_t *value)
+{
+    int64_t number;
+    if (!value_settle_constant(as, assignment->value, assignment->loc, &number))
+        return false;
+    unsigned width = assignment->field->bits.width;
+    *value = (uint64_t)number;
+    /* call_convention is signed. */
+    if (*value <= low_bits(width) || (assignment->field->initial == UINT32_MAX && number == -1))
+        return true;
+    return diag_error(as->diag, assignment->loc, "%s must be from 0 to %" PRIu64 ", not %" PRId64,
+                      assignment->field->name, low_bits(width), number);
+}
+
+static bool too_many(Assembler *as, const KernelBlock *block, unsigned which, unsigned most)
+{
+    return diag_error(as->diag, find_assignment(block, count_fields[which].name)->loc,
+                      "a kernel on %s can have at most %u of these registers",
+                      as->object->target.name, most);
+}
+
+static bool set_register_counts(Assembler *as, const KernelBlock *block, const uint64_t *counts,
+                                uint8_t *bytes)
+{
+    enum { SGPRS_WITH_INIT_BUG = 96 };
+    const Target *target = &as->object->target;
+    bool has_bug = target_has(target, FEATURE_SGPR_INIT_BUG);
+    unsigned reserved = reserved_sgprs(target, counts[RESERVE_VCC], counts[RESERVE_FLAT_SCRATCH],
+                                       counts[RESERVE_XNACK]);
+    unsigned most = has_bug                      ? SGPRS_WITH_INIT_BUG - reserved
+                    : target->generation >= GFX8 ? target_sgprs(target)
+                                                 : target_sgprs(target) - reserved;
+    if (counts[NEXT_FREE_VGPR] > MAX_VGPRS)
+        return too_many(as, block, NEXT_FREE_VGPR, MAX_VGPRS);
+    if (counts[NEXT_FREE_SGPR] > most)
+        return too_many(as, block, NEXT_FREE_SGPR, most);
+    uint64_t sgprs = has_bug ? SGPRS_WITH_INIT_BUG : counts[NEXT_FREE_SGPR] + reserved;
+    field_set(bytes, FIELD_VGPR_BLOCKS,
+              divide_up(MAX_OF(counts[NEXT_FREE_VGPR], 1), VGPR_BLOCK) - 1);
+    field_set(bytes, FIELD_SGPR_BLOCKS, divide_up(MAX_OF(sgprs, 1), SGPR_BLOCK) - 1);
+    return true;
+}
+
+static bool set_user_sgpr_count(Assembler *as, const KernelBlock *block, uint8_t *bytes)
+{
+    Descriptor descriptor = descriptor_from_kd(bytes);
+    unsigned implied = user_sgpr_registers(descriptor.user_sgprs);
+    const Assignment *stated = find_assignment(block, "user_sgpr_count");
+    if (!stated)
+        field_set(bytes, FIELD_USER_SGPR_COUNT, implied);
+    return !stated || descriptor.user_sgpr_count >= implied ||
+           diag_error(as->diag, stated->loc, "the enabled user SGPRs take %u registers", implied);
+}
+
+static bool finish_block(Assembler *as, const KernelBlock *block)
+{
+    const Target *target = &as->object->target;
+    uint8_t *bytes =
+        (uint8_t *)as->object->sections.items[block->section].bytes.data + block->offset;
+    FieldTable table = block->is_code_header ? code_fields : kd_fields;
+    for (size_t i = 0; i < table.count; i++)
+        field_set(bytes, table.items[i].bits, table.items[i].initial);
+    if (block->is_code_header)
+        store_le(bytes + CODE_MACHINE_VERSION, 6,
+                 target->major | (uint64_t)target->minor << 16 | (uint64_t)target->stepping << 32);
+    uint64_t counts[COUNTS];
+    for (size_t i = 0; i < COUNTS; i++)
+        counts[i] = count_fields[i].initial;
+    counts[RESERVE_XNACK] = reserves_xnack_mask(target);
+    FOR_EACH(assignment, &block->assignments) {
+        uint64_t value;
+        if (!settle_assignment(as, assignment, &value))
+            return false;
+        size_t count = 0;
+        while (count < COUNTS && assignment->field != &count_fields[count])
+            count++;
+        if (count < COUNTS)
+            counts[count] = value;
+        else
+            field_set(bytes, assignment->field->bits, value);
+    }
+    return block->is_code_header ||
+           (set_register_counts(as, block, counts, bytes) && set_user_sgpr_count(as, block, bytes));
+}
+
+void finish_kernel_blocks(Assembler *as)
+{
+    FOR_EACH(block, &as->kernel_blocks)
+        finish_block(as, *block);
+}
+
+const Directive kernel_directives[] = {
+    {".amdhsa_kernel", handle_amdhsa_kernel, 0},
+    {".amd_kernel_code_t", handle_kernel_code, 0},
+    {".amdgpu_hsa_kernel", handle_hsa_kernel, 0},
+    {0},
+};
