@@ -120,7 +120,7 @@ static void find_ds_offsets(const char *name, Plan *plan)
 }
 
 /* There are no caches to invalidate, but the host must not move later loads up. */
-static bool execute_cache_control(Wave *wave UNUSED, const Plan *plan UNUSED)
+bool execute_cache_control(Wave *wave UNUSED, const Plan *plan UNUSED)
 {
 #ifndef __SANITIZE_THREAD__
     atomic_thread_fence(memory_order_acquire);

@@ -32,7 +32,7 @@ struct Plan {
 bool plan_make(const Target *target, const Inst *inst, Plan *plan);
 
 Executor execute_scalar, execute_scalar_buffer, execute_scalar_scratch, execute_clock;
-Executor execute_buffer, execute_flat, execute_global, execute_scratch;
+Executor execute_cache_control, execute_buffer, execute_flat, execute_global, execute_scratch;
 Executor execute_ds, execute_ds_src2, execute_ds_addtid, execute_ds_counter;
 Executor execute_permute, execute_gws, execute_ordered_count;
 

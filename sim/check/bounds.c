@@ -1,0 +1,67 @@
+/* Accesses that the hardware drops in silence. */
+#include "sim/check/checker.h"
+#include "sim/memory/resource.h"
+
+#include <inttypes.h>
+
+static void explain_buffer(const Watch *watch, uint64_t address, Report *report)
+{
+    const Wave *wave = watch->step->wave;
+    Resource resource = resource_read(wave, &watch->facts->plan);
+    text_printf(&report->message,
+                "offset %" PRId64 " is outside its buffer descriptor (num_records %u",
+                (int64_t)(address - resource.base), resource.records);
+    if (resource.stride)
+        text_printf(&report->message, ", stride %u", resource.stride);
+    text_add_char(&report->message, ')');
+}
+
+static void explain_lds(const Watch *watch, uint64_t address, unsigned bytes, Report *report)
+{
+    uint32_t allocated = watch->step->group->lds_bytes;
+    text_printf(&report->message, "LDS address %" PRIu64 " is outside ", address);
+    if (address + bytes > allocated) {
+        text_printf(&report->message, "the workgroup's %u bytes", allocated);
+        return;
+    }
+    text_printf(&report->message, "the limit of %u in M0", watch->step->wave->sgpr[REG_M0]);
+    report_needs(watch, report, "s_mov_b32 m0, -1");
+}
+
+static void check(const Watch *watch, const Access *access)
+{
+    static const char *const outcomes[] = {"the load gives 0", "the store is dropped",
+                                           "the atomic is dropped"};
+    int lane = first_lane(access->dropped);
+    Report report;
+    /* The later pieces of an access are not counted again. */
+    bool *counted = watch->self;
+    if (!access->dropped || *counted)
+        return;
+    *counted = true;
+    if (!report_begin(watch, "bounds", NO_CAUSE, access->scalar ? NO_LANE : lane, &report))
+        return;
+    uint64_t address = access->addr[lane];
+    if (access->space == SPACE_LDS)
+        explain_lds(watch, address, access->bytes, &report);
+    else if (access->space == SPACE_GDS)
+        text_printf(&report.message, "GDS address %" PRIu64 " is outside the range in M0 (0x%x)",
+                    address, watch->step->wave->sgpr[REG_M0]);
+    else
+        explain_buffer(watch, address, &report);
+    text_printf(&report.message, ", so %s", outcomes[access->kind]);
+    report_finish(watch, &report);
+}
+
+static void begin_instruction(const Watch *watch)
+{
+    *(bool *)watch->self = false;
+}
+
+const CheckerClass bounds_checker = {
+    .name = "bounds",
+    .kind = CHECK_BOUNDS,
+    .self_bytes = sizeof(bool),
+    .before = begin_instruction,
+    .access = check,
+};

@@ -1,0 +1,285 @@
+/* Runs the chosen checkers as one observer, and keeps their findings. */
+#include "core/random.h"
+#include "sim/check/checker.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+static const CheckerClass *const classes[] = {&waitcnt_checker, &hazard_checker, &race_checker,
+                                              &uninit_checker, &bounds_checker};
+enum { CLASS_COUNT = COUNT_OF(classes) };
+
+typedef struct {
+    void *group[CLASS_COUNT];
+    void *waves[CLASS_COUNT][MAX_GROUP_WAVES];
+} SeatState;
+
+struct Checker {
+    const Program *program;
+    unsigned kinds;
+    Findings *findings;
+    Arena arena;
+    IntMap reported; /* from a hash of the kind and both places to 1 + an index in `findings` */
+    VEC(Facts *) facts;
+    VEC(SeatState *) seats;
+
+    const CheckerClass *active[CLASS_COUNT];
+    Watch watches[CLASS_COUNT];
+    size_t active_count;
+    const Wave *watched; /* the wave that `watches` are set up for */
+    Effects displaced;
+};
+
+static unsigned kind_named(const char *name, size_t length)
+{
+    if (length == strlen("all") && strncasecmp(name, "all", length) == 0)
+        return CHECK_ALL;
+    for (size_t i = 0; i < CLASS_COUNT; i++)
+        if (strlen(classes[i]->name) == length && strncasecmp(name, classes[i]->name, length) == 0)
+            return classes[i]->kind | (classes[i] == &hazard_checker ? CHECK_DISPUTED_HAZARDS : 0);
+    return 0;
+}
+
+bool check_parse_kinds(const char *list, Loc loc, unsigned *kinds, Diag *diag)
+{
+    for (const char *at = list && *list ? list : "all";; at++) {
+        size_t length = strcspn(at, ",");
+        unsigned kind = kind_named(at, length);
+        if (!kind)
+            return diag_error(
+                diag, loc,
+                "unknown checker '%.*s'; there are waitcnt, hazard, race, uninit and bounds",
+                (int)length, at);
+        *kinds |= kind;
+        at += length;
+        if (!*at)
+            return true;
+    }
+}
+
+Checker *checker_create(const Program *program, unsigned kinds, Findings *findings)
+{
+    Checker *checker = HEAP_NEW(Checker, 1);
+    checker->program = program;
+    checker->kinds = kinds;
+    checker->findings = findings;
+    for (size_t i = 0; i < CLASS_COUNT; i++) {
+        if (!(kinds & classes[i]->kind))
+            continue;
+        checker->watches[checker->active_count] =
+            (Watch){.checker = checker, .self = heap_array(1, classes[i]->self_bytes + 1)};
+        checker->active[checker->active_count++] = classes[i];
+    }
+    return checker;
+}
+
+static void free_seat(const Checker *checker, SeatState *seat)
+{
+    for (size_t i = 0; seat && i < checker->active_count; i++) {
+        for (unsigned wave = 0; wave < MAX_GROUP_WAVES; wave++) {
+            if (seat->waves[i][wave] && checker->active[i]->free_wave)
+                checker->active[i]->free_wave(seat->waves[i][wave]);
+            free(seat->waves[i][wave]);
+        }
+        free(seat->group[i]);
+    }
+    free(seat);
+}
+
+void checker_free(Checker *checker)
+{
+    if (!checker)
+        return;
+    FOR_EACH(seat, &checker->seats)
+        free_seat(checker, *seat);
+    for (size_t i = 0; i < checker->active_count; i++) {
+        if (checker->active[i]->free_self)
+            checker->active[i]->free_self(checker->watches[i].self);
+        free(checker->watches[i].self);
+    }
+    VEC_FREE(&checker->seats);
+    VEC_FREE(&checker->facts);
+    int_map_free(&checker->reported);
+    arena_free(&checker->arena);
+    free(checker);
+}
+
+const Target *checker_target(const Checker *checker)
+{
+    return checker->program->target;
+}
+
+bool checker_has(const Checker *checker, CheckKind kind)
+{
+    return checker->kinds & kind;
+}
+
+uint64_t checker_address_of(const Checker *checker, uint32_t inst_index)
+{
+    bool known = inst_index < checker->facts.count && checker->facts.items[inst_index];
+    return known ? checker->facts.items[inst_index]->address : NO_CAUSE;
+}
+
+/* Observing */
+
+static const Facts *facts_of(Checker *checker, const Step *step)
+{
+    while (checker->facts.count <= step->inst_index)
+        VEC_PUSH(&checker->facts, NULL);
+    Facts **slot = &checker->facts.items[step->inst_index];
+    if (*slot && (*slot)->address == step->address)
+        return *slot;
+    const Target *target = checker_target(checker);
+    Facts *facts = *slot = *slot ? *slot : ARENA_NEW(&checker->arena, Facts, 1);
+    facts->address = step->address;
+    facts->inst = *step->inst;
+    isa_effects(target, step->inst, &facts->effects);
+    hazard_facts(target, step->inst, &facts->hazards);
+    facts->queue = isa_queue(step->inst);
+    facts->counters = isa_counters(target, step->inst);
+    facts->is_memory = plan_make(target, &facts->inst, &facts->plan);
+    return facts;
+}
+
+static SeatState *watch_wave(Checker *checker, const Group *group, unsigned wave)
+{
+    while (checker->seats.count <= group->seat)
+        VEC_PUSH(&checker->seats, HEAP_NEW(SeatState, 1));
+    SeatState *seat = checker->seats.items[group->seat];
+    for (size_t i = 0; i < checker->active_count; i++) {
+        if (!seat->group[i])
+            seat->group[i] = heap_array(1, checker->active[i]->group_bytes + 1);
+        if (!seat->waves[i][wave])
+            seat->waves[i][wave] = heap_array(1, checker->active[i]->wave_bytes + 1);
+        checker->watches[i].group = seat->group[i];
+        checker->watches[i].wave = seat->waves[i][wave];
+    }
+    checker->watched = group->members[wave].wave;
+    return seat;
+}
+
+static void on_before(void *self, const Step *step)
+{
+    Checker *checker = self;
+    if (checker->watched != step->wave)
+        watch_wave(checker, step->group, step->wave_index);
+    const Facts *facts = facts_of(checker, step);
+    const Effects *effects = &facts->effects;
+    if (register_effects_vary(step->wave, step->inst)) {
+        register_effects(checker_target(checker), step->wave, step->inst, &checker->displaced);
+        effects = &checker->displaced;
+    }
+    for (size_t i = 0; i < checker->active_count; i++) {
+        Watch *watch = &checker->watches[i];
+        watch->step = step;
+        watch->facts = facts;
+        watch->effects = effects;
+        if (checker->active[i]->before)
+            checker->active[i]->before(watch);
+    }
+}
+
+static void on_access(void *self, const Step *step UNUSED, const Access *access)
+{
+    const Checker *checker = self;
+    for (size_t i = 0; i < checker->active_count; i++)
+        if (checker->active[i]->access)
+            checker->active[i]->access(&checker->watches[i], access);
+}
+
+static void on_after(void *self, const Step *step UNUSED)
+{
+    const Checker *checker = self;
+    for (size_t i = 0; i < checker->active_count; i++)
+        if (checker->active[i]->after)
+            checker->active[i]->after(&checker->watches[i]);
+}
+
+static void on_group(void *self, const Group *group, GroupEvent event)
+{
+    Checker *checker = self;
+    SeatState *seat = watch_wave(checker, group, 0);
+    for (unsigned wave = 1; wave < group->wave_count; wave++)
+        if (event == GROUP_BEGIN || !seat->waves[0][wave])
+            watch_wave(checker, group, wave);
+    const Step step = {.group = group};
+    for (size_t i = 0; i < checker->active_count; i++) {
+        Watch watch = {checker, &step, NULL, NULL, checker->watches[i].self, seat->group[i], NULL};
+        if (checker->active[i]->group)
+            checker->active[i]->group(&watch, event, seat->waves[i]);
+    }
+}
+
+Observer checker_observer(Checker *checker)
+{
+    return (Observer){checker, on_before, on_access, on_after, on_group};
+}
+
+/* Reporting */
+
+static IntValue *report_slot(Checker *checker, const Report *report)
+{
+    uint64_t key = hash_bytes(report->kind, strlen(report->kind));
+    return int_map_at(&checker->reported,
+                      mix_bits(mix_bits(key ^ report->address) ^ report->cause));
+}
+
+bool report_begin(const Watch *watch, const char *kind, uint64_t cause, int lane, Report *report)
+{
+    *report = (Report){.kind = kind,
+                       .address = watch->step->address,
+                       .cause = cause,
+                       .wave = watch->step->wave_index,
+                       .lane = lane};
+    Findings *findings = watch->checker->findings;
+    uint64_t number = report_slot(watch->checker, report)->number;
+    if (!number || number > findings->list.count)
+        return true;
+    findings->list.items[number - 1].count++;
+    return false;
+}
+
+void report_finish(const Watch *watch, Report *report)
+{
+    Checker *checker = watch->checker;
+    const uint32_t *id = watch->step->group->id;
+    Finding finding = {
+        .kind = report->kind,
+        .message = report->message.data,
+        .place = program_place(checker->program, report->address, &checker->arena),
+        .group = {id[0], id[1], id[2]},
+        .wave = report->wave,
+        .lane = report->lane,
+        .fix = report->fix.data,
+    };
+    if (report->cause != NO_CAUSE && report->cause_message.data) {
+        finding.cause = program_place(checker->program, report->cause, &checker->arena);
+        finding.cause_message = report->cause_message.data;
+    }
+    report_slot(checker, report)->number = findings_add(checker->findings, &finding) + 1;
+    text_free(&report->message);
+    text_free(&report->cause_message);
+    text_free(&report->fix);
+}
+
+void report_needs(const Watch *watch, Report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_add(&report->fix, "needs `");
+    text_vprintf(&report->fix, format, arguments);
+    va_end(arguments);
+    Place place = program_place(watch->checker->program, report->address, &watch->checker->arena);
+    if (place.line)
+        text_printf(&report->fix, "` before line %u", place.line);
+    else
+        text_printf(&report->fix, "` before 0x%" PRIx64, place.pc);
+}
+
+void report_register(const Watch *watch, unsigned code, Text *out)
+{
+    if (code == REG_SCC)
+        text_add(out, "scc");
+    else
+        isa_print_register(checker_target(watch->checker), code, 1, out);
+}

@@ -1,0 +1,88 @@
+/* What the checkers share. */
+#ifndef SIM_CHECK_CHECKER_H
+#define SIM_CHECK_CHECKER_H
+
+#include "isa/hazard.h"
+#include "sim/check/check.h"
+#include "sim/memory/plan.h"
+#include "sim/state.h"
+
+/* Worked out once for each instruction. */
+typedef struct {
+    uint64_t address;
+    Inst inst;
+    Effects effects;
+    HazardFacts hazards;
+    Queue queue;
+    unsigned counters;
+    bool is_memory;
+    Plan plan; /* if it is */
+} Facts;
+
+/* The instruction at hand. */
+typedef struct {
+    Checker *checker;
+    const Step *step;
+    const Facts *facts;
+    const Effects *effects; /* with indexed registers resolved */
+    void *self;             /* the state of the checker that is called: for the launch, */
+    void *group, *wave;     /* the workgroup and the wave; each begins as zeros */
+} Watch;
+
+/* One checker. Any hook may be NULL. */
+typedef struct {
+    const char *name;
+    CheckKind kind;
+    size_t self_bytes, group_bytes, wave_bytes;
+    void (*before)(const Watch *watch);
+    void (*access)(const Watch *watch, const Access *access);
+    void (*after)(const Watch *watch);
+    /* `watch->step` names the group and no instruction. `waves` has the state of each wave. */
+    void (*group)(const Watch *watch, GroupEvent event, void *const *waves);
+    void (*free_self)(void *self), (*free_wave)(void *wave);
+} CheckerClass;
+
+extern const CheckerClass waitcnt_checker, hazard_checker, race_checker, uninit_checker,
+    bounds_checker;
+
+#define NO_CAUSE UINT64_MAX
+
+typedef struct {
+    const char *kind;
+    uint64_t address, cause; /* of instructions */
+    unsigned wave;
+    int lane;
+    Text message, cause_message, fix;
+} Report;
+
+/*
+ * Counts an occurrence at the instruction at hand. If it is the first with this cause, returns true
+ * with `report` begun: the caller writes its texts, and passes it to report_finish.
+ */
+bool report_begin(const Watch *watch, const char *kind, uint64_t cause, int lane, Report *report);
+void report_finish(const Watch *watch, Report *report);
+/* Writes the fix "needs `INSTRUCTION` before line 12". */
+void report_needs(const Watch *watch, Report *report, const char *format, ...) PRINTF_LIKE(3, 4);
+void report_register(const Watch *watch, unsigned code, Text *out);
+
+const Target *checker_target(const Checker *checker);
+bool checker_has(const Checker *checker, CheckKind kind);
+/* Of an instruction that has run. */
+uint64_t checker_address_of(const Checker *checker, uint32_t inst_index);
+
+static inline int first_lane(uint64_t lanes)
+{
+    return lanes ? __builtin_ctzll(lanes) : NO_LANE;
+}
+
+/* The lanes of its VGPRs that the instruction is about to read or write. */
+static inline uint64_t lanes_touched(const Step *step)
+{
+    if (!isa_is(step->inst, IGNORES_EXEC) && step->inst->op != OP_v_readfirstlane_b32)
+        return step->exec;
+    if (isa_unit(step->inst) != UNIT_VALU)
+        return step->exec;
+    return UINT64_C(1) << register_selected_lane(step->wave, step->inst);
+}
+
+#endif

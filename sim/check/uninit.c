@@ -1,0 +1,320 @@
+/*
+ * Values that nothing wrote. They are followed bit by bit through registers, the LDS and scratch,
+ * and reported only when they reach global memory, an address or a branch.
+ */
+#include "core/limits.h"
+#include "sim/check/shadow.h"
+#include "sim/memory/permute.h"
+#include "sim/memory/transfer.h"
+
+/* The undefined bits of some memory. */
+typedef struct {
+    uint8_t *bits;
+    Origin *origins; /* by dword */
+} MemoryShadow;
+
+typedef struct {
+    uint8_t bits[LIMIT_LDS_BYTES];
+    Origin origins[LIMIT_LDS_BYTES / 4];
+} LdsShadow;
+
+typedef struct {
+    Shadow registers;
+    MemoryShadow scratch;
+    uint64_t scratch_ready, scratch_capacity;
+} WaveShadow;
+
+typedef struct {
+    Prober *prober;
+    /* What the instruction at hand has loaded, laid out as in a Transfer; valid if `loaded.known`.
+     */
+    uint8_t stage[WAVE_LANES * STAGE_BYTES];
+    Origin loaded;
+    bool reported;
+} Follower;
+
+static void report_use(const Watch *watch, Origin origin, int lane, const char *use)
+{
+    Follower *follower = watch->self;
+    uint64_t cause = ADDRESS_PROGRAM + origin.pc;
+    Report report;
+    if (follower->reported)
+        return;
+    follower->reported = true;
+    if (!report_begin(watch, "uninit", cause, lane, &report))
+        return;
+    Text what = {0};
+    if (origin.what < REG_CODE_COUNT)
+        report_register(watch, origin.what, &what);
+    else
+        text_add(&what, origin.what == ORIGIN_LDS ? "LDS" : "scratch");
+    text_printf(&report.message, "%s depends on %s that was never written", use,
+                origin.what < REG_CODE_COUNT ? "a register" : "memory");
+    text_printf(&report.message, " (%s)", what.data);
+    if (cause != watch->step->address)
+        text_printf(&report.cause_message, "unwritten %s is first read here", what.data);
+    text_free(&what);
+    report_finish(watch, &report);
+}
+
+static void check_address_registers(const Watch *watch, unsigned first, unsigned count)
+{
+    const Shadow *shadow = watch->wave;
+    for (unsigned code = first; code < first + count; code++) {
+        uint64_t lanes = shadow->some[code] & (code_is_vgpr(code) ? watch->step->exec : 1);
+        if (lanes)
+            report_use(watch, shadow_origin(shadow, code, watch->step),
+                       code_is_vgpr(code) ? first_lane(lanes) : NO_LANE, "this address");
+    }
+}
+
+static void check_address(const Watch *watch)
+{
+    const Inst *inst = watch->step->inst;
+    bool is_ds = isa_row(inst)->format == FORMAT_DS;
+    if (!(isa_row(inst)->flags & ATOMIC) ||
+        (!watch->step->exec && watch->facts->queue != QUEUE_SMEM))
+        return;
+    for (unsigned i = 0; i < watch->effects->read_count; i++) {
+        RegRange range = watch->effects->reads[i];
+        int source = range.operand - MAX_DSTS;
+        if (range.operand == NO_OPERAND ? range.first != REG_M0
+                                        : source == SRC_DATA || (is_ds && source == SRC_DATA1))
+            continue;
+        /* With addr64, only the base of a descriptor counts. */
+        check_address_registers(watch, range.first,
+                                inst->addr64 ? MIN_OF(range.count, 2) : range.count);
+    }
+}
+
+static void follow_permute(const Watch *watch)
+{
+    const Step *step = watch->step;
+    Shadow *shadow = watch->wave;
+    unsigned data = permute_data(step->inst).code, address = step->inst->src[SRC_ADDRESS].code;
+    unsigned out = step->inst->dst[0].code;
+    uint64_t astray = step->inst->op == OP_ds_swizzle_b32 ? 0 : shadow->some[address] & step->exec;
+    if (!astray && !(shadow->some[data] & step->exec)) {
+        shadow_define(shadow, out, step->exec);
+        return;
+    }
+    uint8_t sources[WAVE_LANES];
+    uint32_t bits[WAVE_LANES];
+    permute_sources(checker_target(watch->checker), step->wave, step->inst, sources);
+    FOR_EACH_BIT(lane, step->exec)
+        bits[lane] = astray >> lane & 1                ? UINT32_MAX
+                     : sources[lane] == NO_SOURCE_LANE ? 0
+                                                       : shadow_bits(shadow, data, sources[lane]);
+    shadow->origins[out] = shadow_origin(shadow, astray ? address : data, step);
+    FOR_EACH_BIT(lane, step->exec)
+        shadow_set(shadow, out, lane, bits[lane]);
+}
+
+static void before(const Watch *watch)
+{
+    Follower *follower = watch->self;
+    Origin origin;
+    int lane;
+    follower->reported = follower->loaded.known = false;
+    if (is_permute(watch->step->inst))
+        follow_permute(watch);
+    else if (watch->facts->is_memory)
+        check_address(watch);
+    else if (shadow_follow(watch, watch->wave, &follower->prober, &origin, &lane))
+        report_use(watch, origin, lane, "this branch");
+}
+
+static MemoryShadow memory_shadow(const Watch *watch, Space space)
+{
+    LdsShadow *lds = watch->group;
+    WaveShadow *wave = watch->wave;
+    if (space == SPACE_LDS)
+        return (MemoryShadow){lds->bits, lds->origins};
+    uint64_t ready = watch->step->wave->port->scratch_ready, old = wave->scratch_ready;
+    if (ready > wave->scratch_capacity) {
+        wave->scratch_capacity = 2 * ready;
+        wave->scratch.bits = heap_resize(wave->scratch.bits, 2 * ready, 1);
+        wave->scratch.origins = heap_resize(wave->scratch.origins, 2 * ready / 4, sizeof(Origin));
+    }
+    if (ready > old) {
+        memset(wave->scratch.bits + old, 0xff, ready - old);
+        memset(wave->scratch.origins + old / 4, 0, (ready - old) / 4 * sizeof(Origin));
+        wave->scratch_ready = ready;
+    }
+    return wave->scratch;
+}
+
+static inline bool any_set(const uint8_t *bits, unsigned bytes)
+{
+    uint32_t word, any = 0;
+    if (bytes % 4)
+        return bits[0] | bits[bytes - 1];
+    for (unsigned at = 0; at < bytes; at += 4) {
+        memcpy(&word, bits + at, sizeof word);
+        any |= word;
+    }
+    return any;
+}
+
+static void follow_load(const Watch *watch, const Access *access, MemoryShadow memory)
+{
+    Follower *follower = watch->self;
+    FOR_EACH_BIT(lane, access->lanes) {
+        uint64_t address = access->addr[lane];
+        if (!any_set(memory.bits + address, access->bytes))
+            continue;
+        if (!follower->loaded.known) {
+            memset(follower->stage, 0, sizeof follower->stage);
+            follower->loaded = memory.origins[address / 4];
+        }
+        if (!follower->loaded.known)
+            follower->loaded =
+                (Origin){(uint32_t)program_pc(watch->step->address),
+                         access->space == SPACE_LDS ? ORIGIN_LDS : ORIGIN_SCRATCH, true};
+        memcpy(follower->stage + lane * STAGE_BYTES + access->part, memory.bits + address,
+               access->bytes);
+    }
+}
+
+/* The register that holds a byte of what is stored; REG_CODE_COUNT if none does. */
+static unsigned data_register(const Watch *watch, unsigned byte)
+{
+    const Plan *plan = &watch->facts->plan;
+    bool second = isa_is(plan->inst, TWO_OFFSETS) && byte >= plan->bytes;
+    Operand data = plan->inst->src[second ? SRC_DATA1 : SRC_DATA];
+    unsigned dword = (byte - (second ? plan->bytes : 0)) / 4;
+    return dword < data.dwords ? data.code + dword : REG_CODE_COUNT;
+}
+
+/* Follows up to a dword of a store, from byte `at` of its piece. */
+static void follow_stored_part(const Watch *watch, const Access *access, unsigned at,
+                               const MemoryShadow *memory)
+{
+    const Shadow *shadow = watch->wave;
+    const Plan *plan = &watch->facts->plan;
+    unsigned byte = access->part + at, code = data_register(watch, byte),
+             bytes = MIN_OF(access->bytes - at, 4);
+    uint64_t undefined = code < REG_CODE_COUNT ? shadow->some[code] & access->lanes : 0;
+    bool replaces = access->kind == ACCESS_STORE || plan->atomic == ATOMIC_SWAP;
+    FOR_EACH_BIT(lane, memory && replaces ? access->lanes & ~undefined : 0) {
+        if (bytes == 4)
+            memset(memory->bits + access->addr[lane] + at, 0, 4);
+        else
+            memset(memory->bits + access->addr[lane] + at, 0, bytes);
+    }
+    FOR_EACH_BIT(lane, undefined) {
+        uint32_t bits = shadow_bits(shadow, code, lane) >> plan->shift >> 8 * (byte % 4) &
+                        (uint32_t)low_bits(8 * bytes);
+        Origin origin = shadow_origin(shadow, code, watch->step);
+        if (!memory) {
+            if (bits)
+                report_use(watch, origin, access->scalar ? NO_LANE : (int)lane,
+                           "the value that this stores");
+        } else if (replaces || bits) {
+            memcpy(memory->bits + access->addr[lane] + at, &bits, bytes);
+            if (bits)
+                memory->origins[(access->addr[lane] + at) / 4] = origin;
+        }
+    }
+}
+
+static void on_access(const Watch *watch, const Access *access)
+{
+    const Follower *follower = watch->self;
+    bool followed = access->space == SPACE_LDS || access->space == SPACE_SCRATCH;
+    MemoryShadow memory = followed ? memory_shadow(watch, access->space) : (MemoryShadow){0};
+    if (followed && access->kind != ACCESS_STORE)
+        follow_load(watch, access, memory);
+    if (access->kind == ACCESS_LOAD)
+        return;
+    if (!followed && follower->loaded.known && access->kind == ACCESS_STORE)
+        report_use(watch, follower->loaded, NO_LANE, "the value that this stores");
+    for (unsigned at = 0; at < access->bytes; at += 4)
+        follow_stored_part(watch, access, at, followed ? &memory : NULL);
+}
+
+static uint32_t loaded_bits(const Watch *watch, unsigned code, uint64_t lane, unsigned dword)
+{
+    const Follower *follower = watch->self;
+    const Plan *plan = &watch->facts->plan;
+    uint32_t bits = 0;
+    if (follower->loaded.known)
+        memcpy(&bits, follower->stage + lane * STAGE_BYTES + 4 * dword, sizeof bits);
+    if (plan->bytes >= 4)
+        return bits;
+    if (plan->sign_extends && bits >> (8 * plan->bytes - 1))
+        bits |= UINT32_MAX << 8 * plan->bytes;
+    return plan_merge(plan, shadow_bits(watch->wave, code, lane), bits);
+}
+
+static void after(const Watch *watch)
+{
+    const Follower *follower = watch->self;
+    Shadow *shadow = watch->wave;
+    Operand out = watch->step->inst->dst[0];
+    if (!watch->facts->is_memory || is_permute(watch->step->inst))
+        return;
+    uint64_t lanes = code_is_vgpr(out.code) ? watch->step->exec : 1;
+    for (unsigned dword = 0; dword < out.dwords; dword++) {
+        unsigned code = out.code + dword;
+        if (!follower->loaded.known && !(watch->effects->merges && shadow->some[code])) {
+            shadow_define(shadow, code, lanes);
+            continue;
+        }
+        FOR_EACH_BIT(lane, lanes)
+            shadow_set(shadow, code, lane, loaded_bits(watch, code, lane, dword));
+        if (follower->loaded.known)
+            shadow->origins[code] = follower->loaded;
+    }
+}
+
+static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
+{
+    const Group *group = watch->step->group;
+    const Startup *startup = &group->dispatch->startup;
+    LdsShadow *lds = watch->group;
+    if (event != GROUP_BEGIN)
+        return;
+    memset(lds->bits, 0xff, group->lds_bytes);
+    memset(lds->origins, 0, group->lds_bytes / 4 * sizeof(Origin));
+    FOR_EACH(image, &startup->lds_images)
+        memset(lds->bits + image->address, 0, image->size);
+
+    WaveShadow *first = waves[0];
+    for (unsigned code = 0; code < REG_CODE_COUNT; code++)
+        first->registers.some[code] = startup->defined[code] ? 0 : low_bits(lanes_of(code));
+    for (unsigned i = group->wave_count; i-- > 0;) {
+        WaveShadow *wave = waves[i];
+        Shadow *shadow = &wave->registers;
+        memmove(shadow->some, first->registers.some, sizeof shadow->some);
+        memcpy(shadow->all, shadow->some, sizeof shadow->all);
+        memset(shadow->origins, 0, sizeof shadow->origins);
+        wave->scratch_ready = 0;
+    }
+}
+
+static void free_follower(void *self)
+{
+    prober_free(((Follower *)self)->prober);
+}
+
+static void free_wave(void *state)
+{
+    WaveShadow *wave = state;
+    free(wave->scratch.bits);
+    free(wave->scratch.origins);
+}
+
+const CheckerClass uninit_checker = {
+    .name = "uninit",
+    .kind = CHECK_UNINIT,
+    .self_bytes = sizeof(Follower),
+    .group_bytes = sizeof(LdsShadow),
+    .wave_bytes = sizeof(WaveShadow),
+    .before = before,
+    .access = on_access,
+    .after = after,
+    .group = on_group,
+    .free_self = free_follower,
+    .free_wave = free_wave,
+};

@@ -1,0 +1,305 @@
+/*
+ * Registers used before their loads are certain to have returned. Each operation takes a number in
+ * a line whose members finish in order, so a wait for N proves all but the last N of a line done.
+ */
+#include "core/limits.h"
+#include "sim/check/checker.h"
+
+#include <inttypes.h>
+
+typedef enum {
+    LINE_VMEM,
+    LINE_LDS,
+    LINE_GDS,
+    LINE_SMEM,
+    LINE_FLAT_LDS,   /* the lanes of a flat instruction that reach the LDS */
+    LINE_STORE_DATA, /* gfx6 reads a store's data late */
+    LINE_GDS_DATA,
+    LINE_COUNT,
+    NO_LINE = LINE_COUNT,
+} Line;
+
+static const struct {
+    Counter counter;
+    bool ordered; /* else only a wait for 0 proves anything */
+} lines[LINE_COUNT] = {
+    [LINE_VMEM] = {COUNTER_VM, true},        [LINE_LDS] = {COUNTER_LGKM, true},
+    [LINE_GDS] = {COUNTER_LGKM, true},       [LINE_SMEM] = {COUNTER_LGKM, false},
+    [LINE_FLAT_LDS] = {COUNTER_LGKM, false}, [LINE_STORE_DATA] = {COUNTER_EXP, true},
+    [LINE_GDS_DATA] = {COUNTER_EXP, true},
+};
+
+/* An operation's hold on a register. */
+typedef struct {
+    uint64_t number, lanes, address;
+    Line line;
+    /* A hold on data also ends when the operation itself is done. */
+    Line whole_line;
+    uint64_t whole_number;
+} Hold;
+
+/* A piece of a store to the LDS, in case a barrier finds it unfinished. */
+typedef struct {
+    uint64_t number, lanes, address;
+    unsigned bytes;
+    uint16_t addr[WAVE_LANES];
+} LdsStore;
+
+enum { RECENT_STORES = 32, LDS_DWORDS = LIMIT_LDS_BYTES / 4 };
+
+typedef struct {
+    uint64_t issued[LINE_COUNT], done[LINE_COUNT];
+    uint8_t held[REG_CODE_COUNT]; /* a bit for each Counter whose Hold may still apply */
+    Hold holds[REG_CODE_COUNT][COUNTER_COUNT];
+    uint64_t lds_lanes; /* of the flat instruction at hand */
+    LdsStore stores[RECENT_STORES];
+    unsigned next_store;
+} WaveWaits;
+
+/* The LDS stores that were unfinished at the last barrier. */
+typedef struct {
+    bool any;
+    struct LateStore {
+        uint32_t store, barrier; /* program_pc of each */
+        uint8_t wave;            /* plus 1 */
+    } dwords[LDS_DWORDS];
+} GroupWaits;
+
+static bool is_pending(const WaveWaits *waits, const Hold *hold)
+{
+    return hold->number > waits->done[hold->line] &&
+           hold->whole_number > waits->done[hold->whole_line];
+}
+
+static void apply_wait(WaveWaits *waits, Counter counter, unsigned count)
+{
+    for (Line line = 0; line < LINE_COUNT; line++)
+        if (lines[line].counter == counter && (lines[line].ordered || !count) &&
+            waits->issued[line] - waits->done[line] > count)
+            waits->done[line] = waits->issued[line] - count;
+}
+
+static void report_hold(const Watch *watch, unsigned code, const Hold *hold, uint64_t lanes,
+                        bool writes)
+{
+    WaveWaits *waits = watch->wave;
+    Counter counter = lines[hold->line].counter;
+    unsigned count =
+        lines[hold->line].ordered ? (unsigned)(waits->issued[hold->line] - hold->number) : 0;
+    Report report;
+    if (report_begin(watch, "waitcnt", hold->address,
+                     code_is_vgpr(code) ? first_lane(lanes) : NO_LANE, &report)) {
+        bool is_data = counter == COUNTER_EXP;
+        report_register(watch, code, &report.message);
+        text_printf(&report.message, " is %s before %s", writes ? "overwritten" : "read",
+                    is_data ? "a store is certain to have read it"
+                            : "its load is certain to have returned");
+        text_add(&report.cause_message, is_data ? "the store is here" : "the load is here");
+        report_needs(watch, &report, "s_waitcnt %s(%u)", counter_name(counter), count);
+        report_finish(watch, &report);
+    }
+    apply_wait(waits, counter, count); /* as the fix would, so that one fault is one finding */
+}
+
+/* A load may overwrite what an earlier one in `own_line` has yet to write. */
+static void check_range(const Watch *watch, RegRange range, uint64_t lanes, bool writes,
+                        Line own_line)
+{
+    WaveWaits *waits = watch->wave;
+    for (unsigned code = range.first; code < range.first + range.count; code++) {
+        FOR_EACH_BIT(counter, waits->held[code]) {
+            const Hold *hold = &waits->holds[code][counter];
+            uint64_t shared = code_is_vgpr(code) ? hold->lanes & lanes : 1;
+            if (!is_pending(waits, hold))
+                waits->held[code] &= (uint8_t) ~(1u << counter);
+            else if (shared && (writes || counter != COUNTER_EXP) &&
+                     !(hold->line == own_line && lines[own_line].ordered))
+                report_hold(watch, code, hold, shared, writes);
+        }
+    }
+}
+
+static void before(const Watch *watch)
+{
+    WaveWaits *waits = watch->wave;
+    const Inst *inst = watch->step->inst;
+    const Effects *effects = watch->effects;
+    if (inst->op == OP_s_waitcnt) {
+        const Target *target = checker_target(watch->checker);
+        Waitcnt wait = waitcnt_unpack(target, (unsigned)inst->imm);
+        for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+            if (wait.count[counter] < counter_limit(target, counter))
+                apply_wait(waits, counter, wait.count[counter]);
+        return;
+    }
+    uint64_t lanes = lanes_touched(watch->step);
+    for (unsigned i = 0; i < effects->read_count; i++)
+        if (waits->held[effects->reads[i].first] || effects->reads[i].count > 1)
+            check_range(watch, effects->reads[i], lanes, false, NO_LINE);
+    waits->lds_lanes = 0;
+    for (unsigned i = 0; !watch->facts->is_memory && i < effects->write_count; i++)
+        if (waits->held[effects->writes[i].first] || effects->writes[i].count > 1)
+            check_range(watch, effects->writes[i], lanes, true, NO_LINE);
+}
+
+/* Issue stalls while the counter is full, which proves the oldest done. */
+static Hold issue(const Watch *watch, Line line, uint64_t lanes)
+{
+    WaveWaits *waits = watch->wave;
+    uint64_t number = ++waits->issued[line];
+    unsigned limit = counter_limit(checker_target(watch->checker), lines[line].counter);
+    if (lines[line].ordered && number - waits->done[line] > limit)
+        waits->done[line] = number - limit;
+    return (Hold){number, lanes, watch->step->address, line, line, number};
+}
+
+static void hold_registers(WaveWaits *waits, unsigned first, unsigned count, Hold hold)
+{
+    Counter counter = lines[hold.line].counter;
+    for (unsigned code = first; hold.lanes && code < first + count; code++) {
+        Hold *slot = &waits->holds[code][counter];
+        uint64_t earlier = slot->line == hold.line && is_pending(waits, slot) ? slot->lanes : 0;
+        *slot = hold;
+        slot->lanes |= earlier;
+        waits->held[code] |= (uint8_t)(1u << counter);
+    }
+}
+
+static Hold issue_load(const Watch *watch, Line line, uint64_t lanes)
+{
+    const Effects *effects = watch->effects;
+    Hold hold = issue(watch, line, lanes);
+    for (unsigned i = 0; i < effects->write_count; i++) {
+        check_range(watch, effects->writes[i], lanes, true, line);
+        hold_registers(watch->wave, effects->writes[i].first, effects->writes[i].count, hold);
+    }
+    return hold;
+}
+
+static void hold_data(const Watch *watch, Line line, const Hold *whole)
+{
+    Hold hold = issue(watch, line, whole->lanes);
+    hold.whole_line = whole->line;
+    hold.whole_number = whole->number;
+    for (unsigned i = SRC_DATA; i <= SRC_DATA1; i++) {
+        Operand data = watch->step->inst->src[i];
+        if (code_is_vgpr(data.code))
+            hold_registers(watch->wave, data.code, data.dwords, hold);
+    }
+}
+
+static void after(const Watch *watch)
+{
+    const WaveWaits *waits = watch->wave;
+    uint64_t exec = watch->step->exec;
+    Hold hold;
+    switch (watch->facts->queue) {
+    case QUEUE_SMEM: issue_load(watch, LINE_SMEM, 1); break;
+    case QUEUE_LDS: issue_load(watch, LINE_LDS, exec); break;
+    case QUEUE_GDS:
+        hold = issue_load(watch, LINE_GDS, exec);
+        hold_data(watch, LINE_GDS_DATA, &hold);
+        break;
+    case QUEUE_VMEM:
+        hold = issue_load(watch, LINE_VMEM, exec);
+        if (watch->facts->counters & 1u << COUNTER_EXP)
+            hold_data(watch, LINE_STORE_DATA, &hold);
+        break;
+    case QUEUE_FLAT:
+        if (waits->lds_lanes)
+            issue_load(watch, LINE_FLAT_LDS, waits->lds_lanes);
+        if (waits->lds_lanes != exec || !exec)
+            issue_load(watch, LINE_VMEM, exec & ~waits->lds_lanes);
+        break;
+    default: break;
+    }
+}
+
+/* Barriers do not wait for stores. */
+
+static void check_late_stores(const Watch *watch, const Access *access)
+{
+    const GroupWaits *group = watch->group;
+    FOR_EACH_BIT(lane, access->lanes) {
+        uint64_t address = access->addr[lane];
+        for (uint64_t dword = address / 4; dword <= (address + access->bytes - 1) / 4; dword++) {
+            struct LateStore late = group->dwords[dword];
+            Report report;
+            if (!late.wave || late.wave == watch->step->wave_index + 1)
+                continue;
+            if (report_begin(watch, "waitcnt", ADDRESS_PROGRAM + late.store, (int)lane, &report)) {
+                text_printf(&report.message,
+                            "LDS address %" PRIu64
+                            " is used before wave %d's store to it is certain "
+                            "to be done, as s_barrier does not wait for stores",
+                            address, late.wave - 1);
+                text_add(&report.cause_message, "the store is here");
+                Report at_barrier = {.address = ADDRESS_PROGRAM + late.barrier};
+                report_needs(watch, &at_barrier, "s_waitcnt lgkmcnt(0)");
+                report.fix = at_barrier.fix;
+                report_finish(watch, &report);
+            }
+            return;
+        }
+    }
+}
+
+static void on_access(const Watch *watch, const Access *access)
+{
+    WaveWaits *waits = watch->wave;
+    if (access->space != SPACE_LDS)
+        return;
+    waits->lds_lanes |= access->lanes | access->dropped;
+    if (((const GroupWaits *)watch->group)->any && access->kind == ACCESS_LOAD)
+        check_late_stores(watch, access);
+    if (access->kind == ACCESS_LOAD || watch->facts->queue != QUEUE_LDS)
+        return;
+    LdsStore *store = &waits->stores[waits->next_store++ % RECENT_STORES];
+    store->number = waits->issued[LINE_LDS] + 1;
+    store->lanes = access->lanes;
+    store->address = watch->step->address;
+    store->bytes = access->bytes;
+    FOR_EACH_BIT(lane, access->lanes)
+        store->addr[lane] = (uint16_t)access->addr[lane];
+}
+
+static void mark_late_stores(GroupWaits *group, const WaveWaits *waits, const Wave *wave)
+{
+    for (const LdsStore *store = waits->stores; store < waits->stores + RECENT_STORES; store++) {
+        if (store->number <= waits->done[LINE_LDS])
+            continue;
+        struct LateStore late = {(uint32_t)program_pc(store->address),
+                                 (uint32_t)program_pc(wave->pc - 4), (uint8_t)(wave->index + 1)};
+        group->any = true;
+        FOR_EACH_BIT(lane, store->lanes)
+            for (unsigned byte = 0; byte < store->bytes; byte += 4)
+                group->dwords[(store->addr[lane] + byte) / 4] = late;
+    }
+}
+
+static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
+{
+    const Group *group = watch->step->group;
+    GroupWaits *state = watch->group;
+    if (state->any)
+        memset(state, 0, sizeof *state);
+    for (unsigned i = 0; i < group->wave_count; i++) {
+        WaveWaits *waits = waves[i];
+        if (event == GROUP_BEGIN)
+            memcpy(waits->done, waits->issued, sizeof waits->done);
+        else if (group->members[i].state == MEMBER_AT_BARRIER &&
+                 waits->done[LINE_LDS] < waits->issued[LINE_LDS])
+            mark_late_stores(state, waits, group->members[i].wave);
+    }
+}
+
+const CheckerClass waitcnt_checker = {
+    .name = "waitcnt",
+    .kind = CHECK_WAITCNT,
+    .group_bytes = sizeof(GroupWaits),
+    .wave_bytes = sizeof(WaveWaits),
+    .before = before,
+    .access = on_access,
+    .after = after,
+    .group = on_group,
+};
