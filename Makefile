@@ -2,6 +2,7 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g1
 
+SOURCE_FOLDERS := core isa sim frontend api cli tests bench
 LIBRARY_PACKAGES := libelf libdw jansson msgpack yaml-0.1 gmp
 WARNINGS := -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes \
 	$(if $(WERROR),-Werror)
@@ -24,7 +25,7 @@ LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) \
 CLI_OBJECTS := $(call objects_of,$(call sources_in,cli))
 TEST_OBJECTS := $(call objects_of,$(filter-out tests/fuzzers/%,$(call sources_in,tests)))
 
-.PHONY: all test clean
+.PHONY: all test lint clean
 all: $(BUILD)/gcnsim
 
 $(BUILD)/obj/%.o: %.c
@@ -52,5 +53,13 @@ test: $(BUILD)/gcnsim $(BUILD)/tests
 clean:
 	rm -rf $(BUILD)
 
-include $(shell find api bench cli core frontend isa sim tests -name rules.mk 2>/dev/null)
+C_FILES = $(sort $(shell find $(SOURCE_FOLDERS) docs -name '*.[ch]' 2>/dev/null))
+
+lint: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+	clang-format --dry-run -Werror $(C_FILES)
+
+tidy/%: $(BUILD)/gcnsim
+	clang-tidy --quiet $* -- $(PROJECT_CPPFLAGS) -Iapi -DHOST=baseline -fno-caret-diagnostics
+
+include $(shell find $(SOURCE_FOLDERS) -name rules.mk 2>/dev/null) install.mk
 -include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(CLI_OBJECTS) $(TEST_OBJECTS))

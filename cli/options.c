@@ -114,13 +114,15 @@ bool options_parse(const Command *command, const OptionGroup *groups, size_t gro
          at = optind) {
         Word value = {optarg, words->list.items[MAX_OF(optind - 1, at) - 1].loc};
         const Entry *entry = entry_for(&parser, code);
+        if (code == CODE_HELP && value.loc.file)
+            return diag_error(diag, value.loc, "--help has no place in a case file");
         if (code == CODE_HELP) {
             help_print_command(command, groups, group_count);
             *status = EXIT_OK;
             return false;
         }
         if (code == CODE_OPERAND)
-            found[operands->count++] = value;
+            found[operands->count++] = words->list.items[at - 1];
         else if (!entry)
             return report_bad_option(&parser, code, &words->list.items[at - 1], diag);
         else if (!entry->group->apply(entry->group->state, entry->option->id, &value, diag))

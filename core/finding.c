@@ -75,7 +75,7 @@ static void set_text(json_t *object, const char *key, const char *text)
         json_object_set_new(object, key, json_text(text));
 }
 
-static json_t *with_place(json_t *object, const Place *place)
+json_t *place_json(json_t *object, const Place *place)
 {
     set_text(object, "file", place->file);
     if (place->line)
@@ -86,21 +86,27 @@ static json_t *with_place(json_t *object, const Place *place)
     return object;
 }
 
+json_t *work_item_json(json_t *object, const uint32_t group[3], uint32_t wave, int lane)
+{
+    json_object_set_new(
+        object, "workgroup",
+        json_pack("[III]", (json_int_t)group[0], (json_int_t)group[1], (json_int_t)group[2]));
+    json_object_set_new(object, "wave", json_integer(wave));
+    if (lane != NO_LANE)
+        json_object_set_new(object, "lane", json_integer(lane));
+    return object;
+}
+
 json_t *finding_json(const Finding *finding)
 {
     json_t *object = json_object();
     set_text(object, "kind", finding->kind);
     set_text(object, "message", finding->message);
-    with_place(object, &finding->place);
-    json_object_set_new(object, "workgroup",
-                        json_pack("[III]", (json_int_t)finding->group[0],
-                                  (json_int_t)finding->group[1], (json_int_t)finding->group[2]));
-    json_object_set_new(object, "wave", json_integer(finding->wave));
-    if (finding->lane != NO_LANE)
-        json_object_set_new(object, "lane", json_integer(finding->lane));
+    work_item_json(place_json(object, &finding->place), finding->group, finding->wave,
+                   finding->lane);
     json_object_set_new(object, "count", json_integer((json_int_t)finding->count));
     if (finding->cause.file) {
-        json_t *cause = with_place(json_object(), &finding->cause);
+        json_t *cause = place_json(json_object(), &finding->cause);
         set_text(cause, "message", finding->cause_message);
         json_object_set_new(object, "cause", cause);
     }

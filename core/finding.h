@@ -43,5 +43,8 @@ void findings_free(Findings *findings);
 void place_render(const Place *place, Text *out); /* "saxpy.s:12:3" or "saxpy.o:0x1c" */
 void finding_render(const Finding *finding, bool colour, Text *out);
 json_t *finding_json(const Finding *finding);
+/* These add their fields to `object`, and return it. */
+json_t *place_json(json_t *object, const Place *place);
+json_t *work_item_json(json_t *object, const uint32_t group[3], uint32_t wave, int lane);
 
 #endif

@@ -1,0 +1,112 @@
+/*
+ * gcnsim: runs AMD GCN kernels without a GPU. Build with `pkg-config --cflags --libs gcnsim`.
+ *
+ *     gcnsim_device *device = gcnsim_open();
+ *     gcnsim_load_file(device, "saxpy.ll", "gfx900");
+ *     gcnsim_buffer *y = gcnsim_buffer_create(device, "y", 1024);
+ *     gcnsim_launch *launch = gcnsim_launch_create(device, "saxpy");
+ *     gcnsim_set_buffer(launch, 0, y);
+ *     if (gcnsim_run(launch) == GCNSIM_ERROR)
+ *         fputs(gcnsim_error(device), stderr);
+ *     gcnsim_launch_free(launch);
+ *     gcnsim_close(device);
+ *
+ * A device and what is made from it serve one thread at a time; devices share nothing. The library
+ * never prints. Later releases only add to this interface.
+ */
+#ifndef GCNSIM_H
+#define GCNSIM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef struct gcnsim_device gcnsim_device; /* one program, and the memory that it runs on */
+typedef struct gcnsim_buffer gcnsim_buffer;
+typedef struct gcnsim_launch
+    gcnsim_launch; /* a kernel, its arguments, and its last run's results */
+
+/* The same numbers as the command's exit statuses. */
+typedef enum {
+    GCNSIM_OK = 0,
+    GCNSIM_FINDING = 1, /* the kernel ran to its end, and a checker found something */
+    GCNSIM_ERROR = 2,   /* bad input; see gcnsim_error */
+    GCNSIM_FAULT = 3    /* the kernel faulted; finding 0 says how */
+} gcnsim_status;
+
+const char *gcnsim_version(void);
+
+/* Devices */
+
+gcnsim_device *gcnsim_open(void);
+/* Frees the program and the buffers. Free its launches first. NULL is allowed. */
+void gcnsim_close(gcnsim_device *device);
+/* Why the last failing call on the device or one of its launches failed, as lines of the form
+ * "file:line:col: error: ...". It lasts until the next failure. */
+const char *gcnsim_error(const gcnsim_device *device);
+
+/* Loads the device's program: assembly, a code object, or LLVM IR, which is compiled. `mcpu` is a
+ * name such as "gfx803", or NULL for what the program says. */
+gcnsim_status gcnsim_load_file(gcnsim_device *device, const char *path, const char *mcpu);
+/* The same from memory, which is copied. `name` is for messages; ending it in ".ll" marks IR. */
+gcnsim_status gcnsim_load(gcnsim_device *device, const char *name, const void *bytes, size_t size,
+                          const char *mcpu);
+/* The name of a kernel, counting from 0; NULL past the last. */
+const char *gcnsim_kernel_name(const gcnsim_device *device, size_t index);
+
+/* Buffers. They keep their contents from one run to the next, and last as long as the device. */
+
+/* Zeroed; NULL on failure. `name` is for messages, and may be NULL. */
+gcnsim_buffer *gcnsim_buffer_create(gcnsim_device *device, const char *name, uint64_t size);
+/* Its bytes, aligned to 64, to read and write between runs. */
+void *gcnsim_buffer_data(gcnsim_buffer *buffer);
+uint64_t gcnsim_buffer_size(const gcnsim_buffer *buffer);
+/* Where kernels see it, for pointers inside other data. */
+uint64_t gcnsim_buffer_address(const gcnsim_buffer *buffer);
+
+/* Launches */
+
+/* `kernel` may be NULL if there is only one. NULL on failure. */
+gcnsim_launch *gcnsim_launch_create(gcnsim_device *device, const char *kernel);
+void gcnsim_launch_free(gcnsim_launch *launch); /* NULL is allowed */
+
+/* Work-items in all and per workgroup, along 1 to 3 dimensions. The default is 64 and 64. */
+gcnsim_status gcnsim_set_grid(gcnsim_launch *launch, unsigned dimensions, const uint32_t *grid,
+                              const uint32_t *group);
+/* Every argument must be set, by its position from 0. Values are copied. */
+gcnsim_status gcnsim_set_buffer(gcnsim_launch *launch, unsigned position,
+                                const gcnsim_buffer *buffer);
+gcnsim_status gcnsim_set_value(gcnsim_launch *launch, unsigned position, const void *bytes,
+                               size_t size);
+gcnsim_status gcnsim_set_lds(gcnsim_launch *launch, unsigned position, uint32_t size);
+/* Takes the command's options of these names: "check" (such as "all", "race,uninit", or "none"),
+ * "threads", "max-steps" and "dynamic-lds". */
+gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const char *value);
+
+/* Runs to the end. A launch may be changed and run again. */
+gcnsim_status gcnsim_run(gcnsim_launch *launch);
+
+/* Results of the last run. Strings last until the next. */
+
+uint64_t gcnsim_waves(const gcnsim_launch *launch);
+uint64_t gcnsim_instructions(const gcnsim_launch *launch); /* per wave, summed */
+const char *gcnsim_printed(const gcnsim_launch *launch);   /* by the kernel's printf */
+
+/* The fault, if there was one, and then what the checkers found. Past the last, these give NULL
+ * or 0. */
+size_t gcnsim_finding_count(const gcnsim_launch *launch);
+const char *gcnsim_finding_kind(const gcnsim_launch *launch, size_t index); /* "race", "address" */
+uint32_t gcnsim_finding_line(const gcnsim_launch *launch, size_t index);    /* 0 if unknown */
+/* All of it, as the command prints it. */
+const char *gcnsim_finding_text(const gcnsim_launch *launch, size_t index);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,21 @@
+# Completion for gcnsim. Commands and options come from its own --help.
+_gcnsim() {
+    local program=$1 word=$2 previous=$3 choices
+    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
+    [[ $word == = ]] && word=
+    if ((COMP_CWORD == 1)); then
+        choices="$("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p') --help --version"
+    elif [[ $word == -* ]]; then
+        choices="$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
+            sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p') --help"
+    elif [[ $previous == --mcpu ]]; then
+        choices=$(echo gfx60{0,1,2} gfx70{0..5} gfx8{01,02,03,05,10} gfx90{0,2,4,6,9,c})
+    elif [[ $word == @* ]]; then
+        mapfile -t COMPREPLY < <(compgen -f -P @ -- "${word#@}")
+        return
+    else
+        return
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+complete -o default -F _gcnsim gcnsim

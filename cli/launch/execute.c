@@ -1,0 +1,72 @@
+#include "cli/launch/execute.h"
+
+#include "core/file.h"
+#include "sim/check/check.h"
+#include "sim/trace.h"
+
+static void write_trace(void *stream, const char *text, size_t length)
+{
+    fwrite(text, 1, length, stream);
+}
+
+static void pass_on_stores(void *self, const Step *step UNUSED, const Access *access)
+{
+    const StoreListener *listener = self;
+    if (access->space == SPACE_GLOBAL && access->kind != ACCESS_LOAD)
+        FOR_EACH_BIT(lane, access->lanes)
+            listener->stored(listener->self, access->addr[lane], access->bytes);
+}
+
+static bool simulate(Setup *setup, const ResultOptions *options, FILE *trace_stream,
+                     const StoreListener *listener, Execution *execution, Diag *diag)
+{
+    Checker *checker = options->checks
+                           ? checker_create(setup->program, options->checks, &execution->findings)
+                           : NULL;
+    Trace *trace = trace_stream ? trace_create(setup->program, write_trace, trace_stream) : NULL;
+    Observer observers[3];
+    SimJob job = {.kernel = setup->kernel,
+                  .launch = &setup->launch,
+                  .memory = &setup->memory,
+                  .observers = observers};
+    if (checker)
+        observers[job.observer_count++] = checker_observer(checker);
+    if (trace)
+        observers[job.observer_count++] = trace_observer(trace);
+    if (listener)
+        observers[job.observer_count++] =
+            (Observer){.self = (void *)listener, .access = pass_on_stores};
+    bool ok = sim_run(setup->simulator, &job, &execution->result, diag);
+    if (trace)
+        trace_free(trace);
+    if (checker)
+        checker_free(checker);
+    return ok;
+}
+
+bool execute(Setup *setup, const ResultOptions *options, const StoreListener *listener,
+             Execution *execution, Diag *diag)
+{
+    *execution = (Execution){0};
+    if (setup->interpreted && options->checks)
+        return diag_error(diag, NO_LOC, "--check examines machine code, so it needs 'gcnsim run'");
+    OutputFile file = {0};
+    /* With --json, standard output holds the object alone. */
+    bool to_stderr = options->trace_path && options->json && string_equal(options->trace_path, "-");
+    if (options->trace_path && !to_stderr && !output_open(&file, options->trace_path, diag))
+        return false;
+    FILE *trace = to_stderr ? stderr : file.stream;
+    bool ok = setup->interpreted
+                  ? execute_interpreted(setup, trace, listener, &execution->result, diag)
+                  : simulate(setup, options, trace, listener, execution, diag);
+    if (ok && file.stream)
+        return output_commit(&file, diag);
+    output_discard(&file);
+    return ok;
+}
+
+void execution_free(Execution *execution)
+{
+    sim_result_free(&execution->result);
+    findings_free(&execution->findings);
+}

@@ -1,0 +1,40 @@
+/* --dump, --expect, --check, --json and the other options that say what to make of a run. */
+#ifndef CLI_LAUNCH_RESULT_OPTIONS_H
+#define CLI_LAUNCH_RESULT_OPTIONS_H
+
+#include "cli/options.h"
+#include "core/compare.h"
+#include "core/data.h"
+
+typedef struct {
+    const char *key;
+    Loc loc;
+    const char *path; /* NULL to print it */
+} DumpRequest;
+
+typedef struct {
+    const char *key;
+    Loc loc;
+    Data data;
+} Expectation;
+
+typedef struct {
+    const char *key;
+    Loc loc;
+    Tolerance tolerance;
+} ToleranceRequest;
+
+typedef struct {
+    Arena arena;
+    VEC(DumpRequest) dumps;
+    VEC(Expectation) expectations;
+    VEC(ToleranceRequest) tolerances;
+    unsigned checks;        /* a set of CheckKind */
+    const char *trace_path; /* NULL without --trace; "-" for the terminal */
+    bool json, interpret;
+} ResultOptions;
+
+/* Sets `options` to the defaults; parsing then fills it in. Free its arena afterwards. */
+OptionGroup result_options(ResultOptions *options);
+
+#endif

@@ -1,0 +1,41 @@
+/* A file loaded and a launch bound to it: what `run`, `interp`, `test` and `debug` start from. */
+#ifndef CLI_LAUNCH_SETUP_H
+#define CLI_LAUNCH_SETUP_H
+
+#include "core/request.h"
+#include "frontend/ir/ir.h"
+#define IrInst IrValue /* TEMPORARY */
+#include "frontend/interp/interp.h"
+#undef IrInst
+#include "isa/object/program.h"
+#include "sim/sim.h"
+
+typedef struct {
+    const LaunchRequest *request;
+    Target target;
+    const Signature *signature;
+    Source *source; /* of IR; NULL for other input */
+    IrModule *module;
+
+    /* For the simulator; NULL when interpreting. */
+    Program *program;
+    const Kernel *kernel;
+    Simulator *simulator;
+
+    /* For the interpreter; NULL otherwise. */
+    const IrFunction *function;
+    InterpProgram *interpreted;
+
+    /* The buffers, and the program's own memory. */
+    Memory memory;
+    Launch launch;
+} Setup;
+
+/* Close it whether or not this succeeds. */
+bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bool interpret,
+                Diag *diag);
+/* Makes the memory and the launch afresh, at the same addresses, for another run. */
+bool setup_reset(Setup *setup, Diag *diag);
+void setup_close(Setup *setup);
+
+#endif

@@ -1,0 +1,97 @@
+#include "frontend/load.h"
+
+#include "core/file.h"
+#include "frontend/lower/lower.h"
+#include "isa/run_line.h"
+
+#include <string.h>
+
+static bool has_definition_line(const char *bytes, size_t size)
+{
+    static const char word[] = "\ndefine ";
+    size_t length = sizeof word - 1;
+    return memmem(bytes, size, word, length) ||
+           (size >= length && memcmp(bytes, word + 1, length - 1) == 0);
+}
+
+bool looks_like_ir(const char *name, const char *bytes, size_t size)
+{
+    if (file_has_extension(name, ".ll"))
+        return true;
+    return size && !file_has_extension(name, ".s") && !memchr(bytes, '\0', size) &&
+           has_definition_line(bytes, size);
+}
+
+bool choose_ir_target(const IrModule *module, const char *mcpu, Target *target, Diag *diag)
+{
+    if (mcpu)
+        return target_parse(mcpu, target, NO_LOC, diag);
+    FOR_EACH(function, &module->functions) {
+        const char *cpu =
+            (*function)->first ? ir_attr_value(&(*function)->attrs, "target-cpu") : NULL;
+        if (cpu && *cpu && !starts_with(cpu, "generic"))
+            return target_parse(cpu, target, (*function)->global->loc, diag);
+    }
+    if (!run_line_target(module->source, target))
+        *target = *target_by_name("gfx900");
+    return true;
+}
+
+static bool is_candidate(const IrFunction *function, bool kernels_only)
+{
+    return function->first && (!kernels_only || ir_is_kernel(function));
+}
+
+static void report_choices(const IrModule *module, const char *name, bool kernels_only, Diag *diag)
+{
+    Text names = {0};
+    FOR_EACH(function, &module->functions)
+        if (is_candidate(*function, kernels_only))
+            text_printf(&names, "%s%s", names.length ? ", " : "", (*function)->name);
+    const char *file = module->source->name, *what = kernels_only ? "kernel" : "function";
+    if (!names.length)
+        diag_error_in(diag, file, "it defines no function");
+    else if (name)
+        diag_error_in(diag, file, "there is no %s '%s'; it has: %s", what, name, names.data);
+    else
+        diag_error_in(diag, file, "it has several %ss; choose one with --kernel: %s", what,
+                      names.data);
+    text_free(&names);
+}
+
+IrFunction *choose_ir_function(const IrModule *module, const char *name, Diag *diag)
+{
+    IrFunction *chosen = name ? ir_find_function(module, name + (name[0] == '@')) : NULL;
+    if (chosen && chosen->first)
+        return chosen;
+    bool has_kernel = false;
+    FOR_EACH(function, &module->functions)
+        has_kernel |= is_candidate(*function, true);
+    size_t candidates = 0;
+    FOR_EACH(function, &module->functions) {
+        if (is_candidate(*function, has_kernel)) {
+            chosen = *function;
+            candidates++;
+        }
+    }
+    if (!name && candidates == 1)
+        return chosen;
+    report_choices(module, name, has_kernel, diag);
+    return NULL;
+}
+
+Program *compile_ir_program(IrModule *module, const Target *target, const char *only, Diag *diag)
+{
+    Text text = {0};
+    Source *assembly = NULL;
+    if (lower_module(module, target, &(LowerOptions){.line_directives = true, .only = only}, &text,
+                     diag) == LOWER_OK)
+        assembly =
+            source_from_bytes(arena_printf(&module->arena, "%s (compiled)", module->source->name),
+                              text.data, text.length, diag);
+    ProgramOptions options = {.target = target, .compiled_from = module->source};
+    Program *program = assembly ? program_from_assembly(assembly, &options, diag) : NULL;
+    source_free(assembly);
+    text_free(&text);
+    return program;
+}
