@@ -18,7 +18,7 @@
 
 typedef struct IrModule IrModule;
 typedef struct IrFunction IrFunction;
-typedef struct IrInst IrInst;
+typedef struct IrValue IrInst;
 typedef struct IrValue IrValue;
 typedef struct IrType IrType;
 

@@ -89,6 +89,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     VEC(Judgement) list;
+    VEC(Arena) details;
 } Judgements;
 
 /* Appends a judgement for each definition that is wanted, in their order. False, after an error,

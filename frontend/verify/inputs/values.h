@@ -1,6 +1,6 @@
 /* Draws the numbers that compilers get wrong. */
-#ifndef FRONTEND_VERIFY_VALUES_H
-#define FRONTEND_VERIFY_VALUES_H
+#ifndef FRONTEND_VERIFY_INPUTS_VALUES_H
+#define FRONTEND_VERIFY_INPUTS_VALUES_H
 
 #include "core/random.h"
 #include "core/vec.h"
@@ -47,6 +47,7 @@ enum { REMEMBERED_VALUES = 8 };
 typedef struct {
     Mood mood;
     uint32_t round; /* MOOD_CORNERS: successive rounds cover every pair of corners */
+    bool aligned;   /* counts are multiples of any usual alignment */
     uint32_t drawn;
     uint64_t earlier[REMEMBERED_VALUES];
 } Drawer;

@@ -1,6 +1,6 @@
 /* Runs a compiler's command line on IR text. */
-#ifndef FRONTEND_VERIFY_SUBJECT_H
-#define FRONTEND_VERIFY_SUBJECT_H
+#ifndef FRONTEND_VERIFY_COMPILER_SUBJECT_H
+#define FRONTEND_VERIFY_COMPILER_SUBJECT_H
 
 #include "frontend/verify/verify.h"
 #include "isa/target.h"

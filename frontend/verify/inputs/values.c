@@ -1,8 +1,8 @@
-#include "frontend/verify/values.h"
+#include "frontend/verify/inputs/values.h"
 
 #include <math.h>
 
-enum { CORNER_COUNT = 5, TAME_LIMIT = 8 };
+enum { CORNER_COUNT = 5, TAME_LIMIT = 8, USUAL_ALIGNMENT = 16 };
 
 typedef struct {
     unsigned exponent_bits, fraction_bits;
@@ -305,6 +305,8 @@ static Mood mood_of_value(const Draw *draw)
 
 static uint64_t draw_for_role(const Draw *draw, Mood mood, const View *view)
 {
+    if (view->role == ROLE_COUNT && draw->drawer->aligned)
+        return below(draw, 4) * USUAL_ALIGNMENT;
     if (view->role == ROLE_COUNT && mood != MOOD_TAME && chance(draw, 92))
         return chance(draw, 90) ? below(draw, chance(draw, 75) ? 9 : 70) : -below(draw, 5);
     if (view->role == ROLE_AMOUNT && mood == MOOD_TAME)

@@ -1,8 +1,8 @@
-#include "frontend/verify/subject.h"
+#include "frontend/verify/compiler/subject.h"
 
 #include "core/file.h"
 #include "core/limits.h"
-#include "frontend/verify/process.h"
+#include "frontend/verify/compiler/process.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* Gives a buffer to each access that a test makes through `undef`, `poison` or `null`. */
-#ifndef FRONTEND_VERIFY_ADDRESSES_H
-#define FRONTEND_VERIFY_ADDRESSES_H
+#ifndef FRONTEND_VERIFY_HARNESS_ADDRESSES_H
+#define FRONTEND_VERIFY_HARNESS_ADDRESSES_H
 
 #include "frontend/ir/ir.h"
 

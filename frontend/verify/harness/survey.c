@@ -1,4 +1,4 @@
-#include "frontend/verify/survey.h"
+#include "frontend/verify/harness/survey.h"
 
 typedef struct {
     Arena *arena;
@@ -67,6 +67,7 @@ static void expand(Surveyor *surveyor, const IrValue *constant)
         note_function(surveyor, global->function);
     if (global->initializer)
         note_constant(surveyor, global->initializer);
+    survey->has_dynamic_lds |= global->space == IR_SPACE_LOCAL && !global->type->size;
     if (global->kind == IR_GLOBAL_VARIABLE && space_is_buffer(global->space))
         VEC_PUSH_IN(surveyor->arena, &survey->variables, global);
 }

@@ -1,4 +1,4 @@
-#include "frontend/verify/usage.h"
+#include "frontend/verify/harness/usage.h"
 
 #include "frontend/ir/cfg.h"
 
@@ -178,6 +178,7 @@ static void follow_address(Walk *walk, const IrFunction *function, const IrValue
 static void add_view(Walk *walk, View view)
 {
     Views *views = &walk->usage->views;
+    walk->usage->counts |= view.role >= ROLE_AMOUNT && view.shift == 0;
     FOR_EACH(known, views) {
         if (known->shift != view.shift || known->bits != view.bits || known->kind != view.kind)
             continue;
@@ -353,8 +354,8 @@ const Usage *usage_of(Usages *usages, const IrFunction *function, const IrValue 
     int_map_free(&walk.seen);
     walk.seen = (IntMap){0};
     const IrType *scalar = ir_scalar(value->type);
-    if ((ir_is_int(scalar) || ir_is_float(scalar)) && scalar->bits <= 64)
-        follow_field(&walk, function, value, (Field){.view.bits = (uint8_t)scalar->bits});
+    if (ir_is_int(scalar) || ir_is_float(scalar))
+        follow_field(&walk, function, value, (Field){.view.bits = MIN_OF(scalar->bits, 64)});
     int_map_free(&walk.seen);
     int_map_at(&usages->values, (uintptr_t)value)->pointer = walk.usage;
     return walk.usage;

@@ -1,6 +1,6 @@
 /* Runs another program, without a shell and for a limited time. */
-#ifndef FRONTEND_VERIFY_PROCESS_H
-#define FRONTEND_VERIFY_PROCESS_H
+#ifndef FRONTEND_VERIFY_COMPILER_PROCESS_H
+#define FRONTEND_VERIFY_COMPILER_PROCESS_H
 
 #include "core/text.h"
 

@@ -1,13 +1,14 @@
 /* What a function does with its inputs, which tells the harness what to give it. */
-#ifndef FRONTEND_VERIFY_USAGE_H
-#define FRONTEND_VERIFY_USAGE_H
+#ifndef FRONTEND_VERIFY_HARNESS_USAGE_H
+#define FRONTEND_VERIFY_HARNESS_USAGE_H
 
 #include "frontend/ir/ir.h"
-#include "frontend/verify/values.h"
+#include "frontend/verify/inputs/values.h"
 
 /* Of an argument or an instruction's result. */
 typedef struct {
     Views views;
+    bool counts;                /* it is an index or a shift, as a whole */
     bool dereferenced, written; /* memory is reached through it */
     const IrType *element;      /* the first scalar that is accessed there; may be NULL */
 } Usage;

@@ -1,7 +1,7 @@
-#include "frontend/verify/addresses.h"
+#include "frontend/verify/harness/addresses.h"
 
 #include "frontend/ir/build.h"
-#include "frontend/verify/usage.h"
+#include "frontend/verify/harness/usage.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "frontend/verify/process.h"
+#include "frontend/verify/compiler/process.h"
 
 #include "core/parallel.h"
 #include "core/vec.h"

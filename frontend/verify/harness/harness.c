@@ -1,7 +1,7 @@
-#include "frontend/verify/harness.h"
+#include "frontend/verify/harness/harness.h"
 
 #include "frontend/ir/build.h"
-#include "frontend/verify/addresses.h"
+#include "frontend/verify/harness/addresses.h"
 
 enum {
     PRIVATE_BYTES = 256, /* behind a pointer to private memory */
@@ -11,6 +11,7 @@ enum {
 
 typedef struct {
     Harness *harness;
+    const IrFunction *model; /* whose use of its arguments decides how they are passed */
     IrModule *module;
     Usages usages;
     VEC(Port) ports;
@@ -39,13 +40,12 @@ static void add_pointees(Wrapper *w)
 
 static const Usage *argument_usage(Wrapper *w, uint32_t index)
 {
-    const IrFunction *function = w->harness->function;
-    return usage_of(&w->usages, function, function->arguments[index]);
+    return usage_of(&w->usages, w->model, w->model->arguments[index]);
 }
 
 static bool points_to_memory(Wrapper *w, uint32_t index)
 {
-    const IrAttrs *attrs = &w->harness->function->argument_attrs[index];
+    const IrAttrs *attrs = &w->model->argument_attrs[index];
     return ir_is_pointer(w->harness->function->arguments[index]->type) &&
            (argument_usage(w, index)->dereferenced || attrs->type || attrs->dereferenceable);
 }
@@ -59,7 +59,7 @@ static bool points_to_private(Wrapper *w, uint32_t index)
 static void add_argument_port(Wrapper *w, uint32_t index)
 {
     const IrValue *argument = w->harness->function->arguments[index];
-    const IrAttrs *attrs = &w->harness->function->argument_attrs[index];
+    const IrAttrs *attrs = &w->model->argument_attrs[index];
     const IrType *type = argument->type;
     bool uniform = attrs->flags & IR_ATTR_INREG;
     if (points_to_private(w, index)) {
@@ -80,10 +80,11 @@ static void add_argument_port(Wrapper *w, uint32_t index)
 }
 
 /* A narrow result that the callee promises to extend is kept whole, to hold it to that. */
-static const IrType *kept_result(const IrFunction *function)
+static const IrType *kept_result(const Wrapper *w)
 {
+    const IrFunction *function = w->harness->function;
     const IrType *type = function->type->element;
-    bool extended = function->result_attrs.flags & (IR_ATTR_ZEROEXT | IR_ATTR_SIGNEXT);
+    bool extended = w->model->result_attrs.flags & (IR_ATTR_ZEROEXT | IR_ATTR_SIGNEXT);
     return extended && ir_is_int(type) && type->bits < 32 && !ir_is_shader(function)
                ? ir_int_type(function->module, 32)
                : type;
@@ -98,7 +99,7 @@ static void add_ports(Wrapper *w)
         add_argument_port(w, i);
         spreads |= VEC_LAST(&w->ports).kind == PORT_SPREAD;
     }
-    const IrType *result = kept_result(function);
+    const IrType *result = kept_result(w);
     if (result->size)
         w->results = add_port(w, (Port){PORT_RESULTS, result}, buffer_type(w->module, result),
                               "harness.result");
@@ -169,9 +170,9 @@ static void emit_call(Wrapper *w)
         arguments[i] = lane_argument(w, i);
     IrValue *result = ir_call(&w->b, function, arguments, function->argument_count);
     if (w->results) {
-        const IrType *kept = kept_result(function);
+        const IrType *kept = kept_result(w);
         if (kept != result->type)
-            result = ir_resize(&w->b, result, kept, function->result_attrs.flags & IR_ATTR_SIGNEXT);
+            result = ir_resize(&w->b, result, kept, w->model->result_attrs.flags & IR_ATTR_SIGNEXT);
         ir_store(&w->b, result, lane_slot(w, kept, w->results), 0);
     }
     for (uint32_t i = 0; i < function->argument_count; i++) {
@@ -193,8 +194,10 @@ static void emit_body(Wrapper *w)
     if (w->mask) {
         IrBlock *call = ir_add_block(kernel, NULL, "call"),
                 *end = ir_add_block(kernel, NULL, "end");
+        IrValue *position =
+            ir_binary(&w->b, IR_AND, w->lane, ir_const_int(w->module, 32, WAVE_LANES - 1));
         IrValue *bit =
-            ir_binary(&w->b, IR_LSHR, w->mask, ir_resize(&w->b, w->lane, w->mask->type, false));
+            ir_binary(&w->b, IR_LSHR, w->mask, ir_resize(&w->b, position, w->mask->type, false));
         ir_cond_br(&w->b, ir_cast(&w->b, IR_TRUNC, bit, ir_int_type(w->module, 1)), call, end);
         w->b = ir_at_end(call);
         emit_call(w);
@@ -266,27 +269,57 @@ static const char *find_obstacle(const IrFunction *function, bool may_edit)
     return obstacle;
 }
 
-Harness harness_function(IrFunction *function, bool may_edit)
+static Harness build(IrFunction *function, const Harness *model, bool may_edit)
 {
     Harness harness = {.function = function, .kernel = function};
-    harness.obstacle = find_obstacle(function, may_edit);
-    if (harness.obstacle)
-        return harness;
-    Wrapper w = {.harness = &harness, .module = function->module};
-    harness.survey = survey_function(&w.module->arena, &w.usages, function);
+    Wrapper w = {.harness = &harness,
+                 .model = model ? model->function : function,
+                 .module = function->module};
+    Arena *arena = &w.module->arena;
+    harness.survey = model ? model->survey : survey_function(arena, &w.usages, function);
+    harness.argument_count = function->argument_count;
     if (ir_is_kernel(function)) {
         for (uint32_t i = 0; i < function->argument_count; i++)
-            VEC_PUSH_IN(&w.module->arena, &w.ports,
-                        (Port){PORT_DIRECT, function->arguments[i]->type});
+            VEC_PUSH_IN(arena, &w.ports, (Port){PORT_DIRECT, function->arguments[i]->type});
         if (may_edit)
             add_pointees(&w);
     } else {
         wrap(&w);
     }
+    /* Otherwise the inputs that a pixel shader does not use would get no registers. */
+    if (function->convention == IR_CC_PS && may_edit)
+        ir_set_attr(w.module, &function->attrs, "InitialPSInputAddr", "65535");
     ir_refresh(harness.kernel);
     harness.ports = w.ports.items;
     usages_free(&w.usages);
     return harness;
+}
+
+Harness harness_function(IrFunction *function, bool may_edit)
+{
+    const char *obstacle = find_obstacle(function, may_edit);
+    return obstacle ? (Harness){.function = function, .obstacle = obstacle}
+                    : build(function, NULL, may_edit);
+}
+
+static bool same_type(const IrType *a, const IrType *b)
+{
+    return a->kind == b->kind && a->size == b->size && a->bits == b->bits && a->space == b->space;
+}
+
+Harness harness_like(IrFunction *function, const Harness *model)
+{
+    const IrFunction *twin = model->function;
+    bool alike = function->argument_count == model->argument_count &&
+                 ir_is_kernel(function) == ir_is_kernel(twin) &&
+                 same_type(function->type->element, twin->type->element);
+    for (uint32_t i = 0; alike && i < function->argument_count; i++)
+        alike = same_type(function->arguments[i]->type, twin->arguments[i]->type);
+    const char *obstacle = find_obstacle(function, true);
+    if (!obstacle && !alike)
+        obstacle = "the two versions differ in their parameters, or in their undefined addresses";
+    return obstacle ? (Harness){.function = function, .obstacle = obstacle}
+                    : build(function, model, true);
 }
 
 const IrFunction *harness_entry(const Harness *harness)

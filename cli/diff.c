@@ -1,0 +1,219 @@
+#include "cli/diff_verdicts.h"
+#include "cli/launch_options.h"
+#include "cli/terminal.h"
+#include "core/file.h"
+#include "core/map.h"
+#include "core/parallel.h"
+#include "isa/target.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum { MOST_NAME_BYTES = 100 };
+
+typedef struct Differ Differ;
+
+typedef struct {
+    Differ *differ;
+    Source *source;     /* NULL if it could not be read */
+    uint64_t first_job; /* the number, over all files, of its first function */
+    uint64_t share;     /* how many of its functions this shard takes */
+    Judgements judgements;
+    Diag diag;
+    bool done;
+} File;
+
+struct Differ {
+    Judging judging;
+    LaunchRequest request;
+    File *files;
+    size_t file_count;
+    atomic_size_t next_file;
+
+    pthread_mutex_t lock; /* of the rest, and of the terminal */
+    size_t printed_files;
+    uint64_t judged, total;
+    bool bad_input;
+    Arena arena;
+    NameMap case_names;
+};
+
+static bool is_in_shard(void *context, size_t position)
+{
+    const File *file = context;
+    return judging_takes(&file->differ->judging, file->first_job + position);
+}
+
+static void show_progress(void *context)
+{
+    File *file = context;
+    Differ *differ = file->differ;
+    pthread_mutex_lock(&differ->lock);
+    terminal_progress(++differ->judged, differ->total, file->source->name);
+    pthread_mutex_unlock(&differ->lock);
+}
+
+static void add_name_part(Text *name, const char *part, size_t length)
+{
+    for (size_t i = 0; i < MIN_OF(length, MOST_NAME_BYTES); i++) {
+        bool plain = isalnum((unsigned char)part[i]) || (name->length && strchr(".-", part[i]));
+        text_add_char(name, plain ? part[i] : '_');
+    }
+}
+
+/* FILE.FUNCTION, in characters that need no quoting, and not that of an earlier case. */
+static const char *case_name(Differ *differ, const Judgement *judgement)
+{
+    const char *slash = strrchr(judgement->file, '/'), *base = slash ? slash + 1 : judgement->file;
+    Text name = {0};
+    add_name_part(&name, base,
+                  strlen(base) - (file_has_extension(base, ".ll") ? strlen(".ll") : 0));
+    add_name_part(&name, ".", 1);
+    add_name_part(&name, judgement->function, strlen(judgement->function));
+    size_t stem = name.length;
+    pthread_mutex_lock(&differ->lock);
+    for (unsigned n = 2; name_map_get(&differ->case_names, name.data, name.length); n++) {
+        text_truncate(&name, stem);
+        text_printf(&name, "-%u", n);
+    }
+    char *kept = arena_string(&differ->arena, name.data);
+    name_map_put(&differ->case_names, kept, name.length, kept);
+    pthread_mutex_unlock(&differ->lock);
+    text_free(&name);
+    return kept;
+}
+
+static void judge_file(File *file, unsigned threads)
+{
+    Differ *differ = file->differ;
+    LaunchRequest request = differ->request;
+    request.threads = threads;
+    VerifyOptions options = differ->judging.verify;
+    options.request = &request;
+    options.wanted = is_in_shard;
+    options.judged = show_progress;
+    options.context = file;
+    verify_module(file->source, &options, &file->judgements, &file->diag);
+    FOR_EACH(judgement, &file->judgements.list) {
+        if (!judgement->mismatch || !differ->judging.save_folder)
+            continue;
+        Arena *arena = &file->judgements.arena;
+        verify_shrink(file->source, &options, judgement, arena);
+        if (!verify_save(file->source, &options, judgement, differ->judging.save_folder,
+                         case_name(differ, judgement), arena, &file->diag))
+            break;
+    }
+}
+
+/* Files are printed in the order given, each as soon as those before it are. */
+static void print_finished(Differ *differ)
+{
+    while (differ->printed_files < differ->file_count &&
+           differ->files[differ->printed_files].done) {
+        File *file = &differ->files[differ->printed_files++];
+        FOR_EACH(judgement, &file->judgements.list)
+            judging_report(&differ->judging, judgement);
+        differ->bad_input |= file->diag.errors != 0;
+        if (file->diag.entries.count)
+            terminal_clear_progress();
+        terminal_print_diag(&file->diag);
+        judgements_free(&file->judgements);
+        source_free(file->source);
+    }
+}
+
+static void work(void *context, unsigned worker UNUSED)
+{
+    Differ *differ = context;
+    unsigned cores = parallel_width(differ->request.threads, UINT64_MAX);
+    for (size_t i; (i = atomic_fetch_add(&differ->next_file, 1)) < differ->file_count;) {
+        File *file = &differ->files[i];
+        /* The last files spread their functions over the cores that fall idle. */
+        size_t left = differ->file_count - i;
+        if (file->source && (file->share || differ->judging.shard_count == 1))
+            judge_file(file, (unsigned)divide_up(cores, left));
+        pthread_mutex_lock(&differ->lock);
+        file->done = true;
+        print_finished(differ);
+        pthread_mutex_unlock(&differ->lock);
+    }
+}
+
+static void load_files(Differ *differ, Operands operands)
+{
+    uint64_t jobs = 0;
+    differ->files = ARENA_NEW(&differ->arena, File, operands.count);
+    differ->file_count = operands.count;
+    for (size_t i = 0; i < operands.count; i++) {
+        File *file = &differ->files[i];
+        *file = (File){.differ = differ, .first_job = jobs};
+        file->source = source_load(word_path(&differ->arena, &operands.items[i]), &file->diag);
+        for (size_t n = file->source ? verify_count_definitions(file->source) : 0; n; n--)
+            file->share += judging_takes(&differ->judging, jobs++);
+        differ->total += file->share;
+    }
+}
+
+static bool check_usage(const Differ *differ, Operands operands, Diag *diag)
+{
+    if (!operands.count)
+        return diag_error(diag, NO_LOC,
+                          "diff needs at least one file of IR; see gcnsim diff --help");
+    if (differ->request.settings.count)
+        return diag_error(diag, differ->request.settings.items[0].loc,
+                          "IR has no registers for --set; pin an input with --arg or --buf");
+    const char *mcpu =
+        differ->request.mcpu ? differ->request.mcpu : differ->judging.verify.subject.mcpu;
+    return !mcpu || target_parse(mcpu, &(Target){0}, NO_LOC, diag);
+}
+
+static ExitStatus diff_files(Differ *differ, Operands operands, Diag *diag)
+{
+    load_files(differ, operands);
+    parallel_run(parallel_width(differ->request.threads, differ->file_count), work, differ);
+    terminal_clear_progress();
+    uint64_t verdicts = 0;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        verdicts += differ->judging.counts[verdict];
+    if (!verdicts && differ->bad_input)
+        return EXIT_BAD_INPUT;
+    if (!verdicts && differ->judging.shard_count == 1) {
+        if (differ->request.kernel)
+            diag_error(diag, NO_LOC, "no function named '%s' is defined", differ->request.kernel);
+        else
+            diag_error(diag, NO_LOC, "no function is defined, so there is nothing to judge");
+        return EXIT_BAD_INPUT;
+    }
+    ExitStatus status = judging_finish(&differ->judging);
+    return status == EXIT_OK && differ->bad_input ? EXIT_BAD_INPUT : status;
+}
+
+static ExitStatus run(Words *words, Diag *diag)
+{
+    Differ differ = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    OptionGroup launch = launch_options(&differ.request);
+    const OptionGroup groups[] = {judging_options(&differ.judging, &differ.request), launch};
+    Operands operands;
+    ExitStatus status = EXIT_BAD_INPUT;
+    if (options_parse(&diff_command, groups, COUNT_OF(groups), words, &operands, &status, diag))
+        status = check_usage(&differ, operands, diag) ? diff_files(&differ, operands, diag)
+                                                      : EXIT_BAD_INPUT;
+    name_map_free(&differ.case_names);
+    arena_free(&differ.arena);
+    judging_free(&differ.judging);
+    request_free(&differ.request);
+    return status;
+}
+
+const Command diff_command = {
+    "diff",
+    "FILE.ll...",
+    "Run each function in the interpreter and, compiled, in the simulator, and compare",
+    "gcnsim diff kernel.ll --against llc-22\n"
+    "gcnsim diff test/*.ll --against 'llc-22 -O2 -global-isel' --mcpu gfx803 --save bugs\n"
+    "gcnsim diff kernel.ll --against kernel.s --kernel k --buf in=u32:64:0x80000000\n"
+    "gcnsim diff before.ll --against after.ll\n",
+    run,
+};

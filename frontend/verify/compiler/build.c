@@ -1,0 +1,207 @@
+#include "frontend/verify/compiler/build.h"
+
+#include "core/file.h"
+#include "core/limits.h"
+#include "frontend/ir/build.h"
+#include "frontend/lower/lower.h"
+#include "frontend/verify/compiler/subject.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { PROBE_SECONDS = 5 };
+
+typedef VEC(Job *) Batch;
+
+typedef struct {
+    const Subject *subject;
+    const Target *target;
+    bool shaders;
+    bool probed; /* the command is known to work on an empty module */
+    Builds *builds;
+} Builder;
+
+void build_free(Build *build)
+{
+    if (!build)
+        return;
+    if (build->program)
+        program_free(build->program);
+    text_free(&build->reason);
+    text_free(&build->code);
+    free(build);
+}
+
+static IrModule *extract_entry(const Harness *harness)
+{
+    const IrGlobal *root = harness_entry(harness)->global;
+    return ir_extract_module(harness->function->module, &root, 1);
+}
+
+void print_harnessed(const Harness *harness, Text *out)
+{
+    IrModule *module = extract_entry(harness);
+    ir_print_module(out, module);
+    ir_module_free(module);
+}
+
+static void load_code(Build *build, const Target *target, Verdict if_refused)
+{
+    Diag diag = {0};
+    build->program = program_from_bytes("compiled", text_string(&build->code), build->code.length,
+                                        &(ProgramOptions){.target = target}, &diag);
+    if (!build->program) {
+        build->verdict = if_refused;
+        text_printf(&build->reason, "the compiled code cannot be loaded: %s",
+                    diag_first_error(&diag)->message);
+    }
+    diag_free(&diag);
+}
+
+Build *build_with_own(const Harness *harness, const Target *target)
+{
+    Build *build = HEAP_NEW(Build, 1);
+    IrModule *module = extract_entry(harness);
+    Diag diag = {0};
+    LowerStatus status = lower_module(module, target, &(LowerOptions){0}, &build->code, &diag);
+    if (status == LOWER_OK) {
+        load_code(build, target, VERDICT_ERROR);
+    } else {
+        build->verdict = status == LOWER_UNSUPPORTED ? VERDICT_UNSUPPORTED : VERDICT_ERROR;
+        text_add(&build->reason, diag_first_error(&diag)->message);
+    }
+    diag_free(&diag);
+    ir_module_free(module);
+    return build;
+}
+
+Build *build_from_file(const char *path, const Target *target, Diag *diag)
+{
+    Build *build = HEAP_NEW(Build, 1);
+    if (file_read(path, LIMIT_OBJECT_FILE_BYTES, &build->code, diag))
+        build->program = program_from_bytes(path, text_string(&build->code), build->code.length,
+                                            &(ProgramOptions){.target = target}, diag);
+    if (build->program)
+        return build;
+    build_free(build);
+    return NULL;
+}
+
+static void print_batch(const Batch *batch, Text *out)
+{
+    const IrGlobal **roots = HEAP_NEW(const IrGlobal *, batch->count);
+    for (size_t i = 0; i < batch->count; i++)
+        roots[i] = harness_entry(&batch->items[i]->harness)->global;
+    IrModule *module =
+        ir_extract_module(batch->items[0]->harness.function->module, roots, batch->count);
+    ir_print_module(out, module);
+    ir_module_free(module);
+    free(roots);
+}
+
+static bool is_name_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || c == '.' || c == '$';
+}
+
+static bool mentions(const Text *printed, const char *name)
+{
+    const char *text = text_string(printed);
+    for (const char *at = text; *name && (at = strstr(at, name)); at++)
+        if (at > text && strchr(" @\"'", at[-1]) && !is_name_character(at[strlen(name)]))
+            return true;
+    return false;
+}
+
+static bool is_suspect(const Job *job, const Text *printed)
+{
+    return mentions(printed, job->harness.function->name) ||
+           mentions(printed, job->harness.kernel->name);
+}
+
+/* Whether the command fails whatever it is given, so that no function is to blame. */
+static bool always_fails(Builder *builder)
+{
+    if (builder->probed)
+        return false;
+    Subject hasty = *builder->subject;
+    hasty.seconds = hasty.seconds ? MIN_OF(hasty.seconds, PROBE_SECONDS) : PROBE_SECONDS;
+    CommandOutput output = {0};
+    builder->probed =
+        subject_run(&hasty, builder->target, builder->shaders, &(Text){0}, &output) == COMMAND_DONE;
+    command_output_free(&output);
+    return !builder->probed;
+}
+
+static void build_batch(Builder *builder, const Batch *batch);
+
+static void build_slice(Builder *builder, const Batch *batch, size_t first, size_t end)
+{
+    if (first < end)
+        build_batch(builder, &(Batch){.items = batch->items + first, .count = end - first});
+}
+
+/* Those that the compiler names go alone. It got past the ones before the last of them, so these
+ * go together; the rest were not reached. With no name, the batch is halved. */
+static void split_batch(Builder *builder, const Batch *batch, const Text *printed, bool all_alone)
+{
+    Batch passed = {0};
+    size_t unreached = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!all_alone && !is_suspect(batch->items[i], printed))
+            continue;
+        while (unreached < i)
+            VEC_PUSH(&passed, batch->items[unreached++]);
+        build_slice(builder, batch, i, ++unreached);
+    }
+    if (unreached == 0) {
+        unreached = batch->count / 2;
+        build_slice(builder, batch, 0, unreached);
+    }
+    build_slice(builder, &passed, 0, passed.count);
+    build_slice(builder, batch, unreached, batch->count);
+    VEC_FREE(&passed);
+}
+
+static void build_batch(Builder *builder, const Batch *batch)
+{
+    Build *build = HEAP_NEW(Build, 1);
+    CommandOutput output = {0};
+    Text ir = {0};
+    print_batch(batch, &ir);
+    CommandEnd end = subject_run(builder->subject, builder->target, builder->shaders, &ir, &output);
+    text_free(&ir);
+    if (end == COMMAND_DONE) {
+        text_add_bytes(&build->code, output.code.data, output.code.length);
+        load_code(build, builder->target, VERDICT_UNSUPPORTED);
+    } else {
+        build->verdict = VERDICT_ERROR;
+        text_add(&build->reason, text_string(&output.reason));
+    }
+    if (build->program || batch->count == 1 || end == COMMAND_MISSING ||
+        (end != COMMAND_DONE && always_fails(builder))) {
+        VEC_PUSH(builder->builds, build);
+        FOR_EACH(job, batch)
+            (*job)->build = build;
+    } else {
+        build_free(build);
+        /* Halving would wait out the time limit once at each level. */
+        split_batch(builder, batch, &output.printed, end == COMMAND_TIMED_OUT);
+    }
+    command_output_free(&output);
+}
+
+void build_with_command(const Subject *subject, const Target *target, Job *jobs, size_t count,
+                        Builds *builds)
+{
+    Builder builder = {.subject = subject, .target = target, .builds = builds};
+    for (int shaders = 0; shaders < 2; shaders++) {
+        Batch batch = {0};
+        for (Job *job = jobs; job < jobs + count; job++)
+            if (!job->harness.obstacle && ir_is_shader(job->harness.function) == shaders)
+                VEC_PUSH(&batch, job);
+        builder.shaders = shaders;
+        build_slice(&builder, &batch, 0, batch.count);
+        VEC_FREE(&batch);
+    }
+}

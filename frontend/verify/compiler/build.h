@@ -1,0 +1,37 @@
+/* Turns harnessed functions into code, so that one which fails does not take the others along. */
+#ifndef FRONTEND_VERIFY_COMPILER_BUILD_H
+#define FRONTEND_VERIFY_COMPILER_BUILD_H
+
+#include "frontend/verify/harness/harness.h"
+#include "frontend/verify/verify.h"
+#include "isa/object/program.h"
+
+/* What one run of a compiler made of some functions. */
+typedef struct {
+    Program *program; /* NULL if it failed */
+    Verdict verdict;  /* then, error or unsupported */
+    Text reason;
+    Text code; /* as the compiler wrote it */
+} Build;
+
+typedef VEC(Build *) Builds;
+
+/* One function to judge. */
+typedef struct {
+    Harness harness;
+    Harness other;      /* SUBJECT_IR: the version under test */
+    const Build *build; /* shared with other jobs */
+} Job;
+
+Build *build_with_own(const Harness *harness, const Target *target);
+/* Sets the `build` of each job that has no obstacle. `builds` gains what has to be freed. */
+void build_with_command(const Subject *subject, const Target *target, Job *jobs, size_t count,
+                        Builds *builds);
+/* NULL after an error. `target` may be NULL. */
+Build *build_from_file(const char *path, const Target *target, Diag *diag);
+void build_free(Build *build);
+
+/* Prints the function's entry, with all that it refers to. */
+void print_harnessed(const Harness *harness, Text *out);
+
+#endif

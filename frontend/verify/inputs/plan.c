@@ -1,0 +1,203 @@
+#include "frontend/verify/inputs/plan.h"
+
+#include "core/limits.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    FIRST_BUFFER_BYTES = 512,
+    FIRST_LDS_BYTES = 64,
+    DYNAMIC_LDS_BYTES = 4096,
+    LEAST_ALIGNMENT = 16,
+    USUAL_GROUP_ITEMS = 256,
+    USUAL_MAX_STEPS = 20000,
+};
+
+ScalarType scalar_type_of(const IrType *type)
+{
+    while (type && ir_is_aggregate(type) && type->count)
+        type = ir_member_type(type, 0);
+    if (!type)
+        return SCALAR_UNKNOWN;
+    type = ir_scalar(type);
+    return scalar_of(ir_is_float(type) && type->kind != IR_TYPE_BFLOAT ? 'f' : 'u', type->size);
+}
+
+static bool is_per_lane(const Slot *slot)
+{
+    return slot->port.kind == PORT_LANE_VALUES || slot->port.kind == PORT_RESULTS;
+}
+
+static Slot parameter_slot(Plan *plan, uint32_t index)
+{
+    const Harness *harness = plan->harness;
+    const IrFunction *function = harness->function;
+    Slot slot = {.param = interp_signature(plan->program)->params[index],
+                 .port = harness->ports[index],
+                 .usage =
+                     usage_of(&plan->usages, harness->kernel, harness->kernel->arguments[index])};
+    const char *name = slot.param.name;
+    uint64_t number;
+    slot.name = name && *name && !key_position(name, &number)
+                    ? name
+                    : arena_printf(&plan->arena, "arg%" PRIu32, index);
+    slot.extent.after = slot.param.kind == PARAM_LDS ? FIRST_LDS_BYTES : FIRST_BUFFER_BYTES;
+    if (index < harness->argument_count) {
+        const IrAttrs *attrs = &function->argument_attrs[index];
+        slot.element = usage_of(&plan->usages, function, function->arguments[index])->element;
+        slot.extent.after = MAX_OF(slot.extent.after, attrs->dereferenceable);
+        if (slot.port.kind == PORT_SPREAD)
+            plan->stride =
+                (uint32_t)MAX_OF(plan->stride, MAX_OF(attrs->align, attrs->dereferenceable));
+    }
+    if (is_per_lane(&slot)) {
+        slot.extent.after = MAX_OF(slot.port.type->size * WAVE_LANES, 1);
+        slot.param.type = scalar_type_of(slot.port.type);
+    } else if (slot.param.kind == PARAM_VALUE) {
+        slot.extent.after = slot.param.size;
+    } else {
+        slot.param.type = scalar_type_of(slot.element);
+    }
+    if (slot.param.kind == PARAM_LDS)
+        slot.param.pointee_align = MAX_OF(slot.param.pointee_align, plan->stride);
+    return slot;
+}
+
+static bool pin_each_lane(Plan *plan, Slot *slot, const ArgumentRequest *given, Diag *diag)
+{
+    const IrType *type = slot->port.type;
+    Param one = {.name = slot->name, .type = slot->param.type, .size = (uint32_t)type->size};
+    size_t lanes = MAX_OF(plan->request->group[0], WAVE_LANES);
+    uint8_t *bytes = arena_array(&plan->arena, lanes, type->size);
+    if (!request_value(given, &one, bytes, diag))
+        return false;
+    for (size_t lane = 1; lane < lanes; lane++)
+        memcpy(bytes + lane * type->size, bytes, type->size);
+    slot->pinned = bytes;
+    slot->extent.after = lanes * type->size;
+    return true;
+}
+
+static bool pin_buffer(Plan *plan, size_t index, const ArgumentRequest *given, Diag *diag)
+{
+    Slot *slot = &plan->slots.items[index];
+    const uint64_t most = slot->param.kind == PARAM_LDS ? LIMIT_LDS_BYTES : UINT64_C(256) << 20;
+    if (given->data.size > most)
+        return diag_error(diag, given->loc, "%s is over the %" PRIu64 " bytes that can be judged",
+                          given->key, most);
+    FOR_EACH(offset, &plan->request->offsets)
+        if (key_names(offset->key, index, &slot->param))
+            slot->extent.before = MIN_OF(offset->bytes, given->data.size);
+    slot->extent.after = given->data.size - slot->extent.before;
+    if (given->data.type)
+        slot->param.type = given->data.type;
+    uint8_t *bytes = arena_array(&plan->arena, given->data.size, 1);
+    slot->pinned = bytes;
+    return data_fill(&given->data, request_seed_for(plan->request, slot->name), bytes, diag);
+}
+
+static bool pin(Plan *plan, size_t index, Diag *diag)
+{
+    static const char *const options[] = {
+        [PARAM_VALUE] = "--arg", [PARAM_BUFFER] = "--buf", [PARAM_LDS] = "--lds or --buf"};
+    Slot *slot = &plan->slots.items[index];
+    const ArgumentRequest *given = request_for(plan->request, index, &slot->param);
+    if (!given)
+        return true;
+    slot->fixed_size = true;
+    if (given->kind == PARAM_VALUE && slot->port.kind == PORT_LANE_VALUES)
+        return pin_each_lane(plan, slot, given, diag);
+    if (given->kind == PARAM_BUFFER && slot->param.kind != PARAM_VALUE)
+        return pin_buffer(plan, index, given, diag);
+    if (given->kind != slot->param.kind)
+        return diag_error(diag, given->loc, "argument %s is given with %s", given->key,
+                          options[slot->param.kind]);
+    if (given->kind == PARAM_LDS) {
+        slot->extent.after = given->lds_bytes;
+        return true;
+    }
+    uint8_t *bytes = arena_array(&plan->arena, slot->param.size, 1);
+    slot->pinned = bytes;
+    return request_value(given, &slot->param, bytes, diag);
+}
+
+static void add_other_memory(Plan *plan)
+{
+    const Survey *survey = &plan->harness->survey;
+    Slot slot = {.param.kind = PARAM_BUFFER, .extent.after = FIRST_BUFFER_BYTES};
+    if (survey->follows_pointers && plan->pointees == SIZE_MAX) {
+        plan->pointees = plan->slots.count;
+        slot.name = "harness.pointees";
+        VEC_PUSH_IN(&plan->arena, &plan->slots, slot);
+    }
+    FOR_EACH(variable, &survey->variables) {
+        if ((*variable)->initializer)
+            continue;
+        slot.name = (*variable)->name;
+        slot.variable = *variable;
+        slot.extent.after = MAX_OF((*variable)->type->size, FIRST_BUFFER_BYTES);
+        VEC_PUSH_IN(&plan->arena, &plan->slots, slot);
+    }
+}
+
+static void bound_group(Plan *plan)
+{
+    const Harness *harness = plan->harness;
+    const char *sizes = ir_attr_value(&harness->kernel->attrs, "amdgpu-flat-work-group-size");
+    uint32_t allowed = interp_signature(plan->program)->max_group_items;
+    bool several_waves = harness->kernel == harness->function &&
+                         (harness->survey.item_axes || harness->survey.has_barrier);
+    plan->most_items = several_waves ? USUAL_GROUP_ITEMS : WAVE_LANES;
+    if (allowed)
+        plan->most_items = MIN_OF(plan->most_items, allowed);
+    uint64_t least = sizes ? strtoull(sizes, NULL, 10) : 1;
+    plan->least_items = (uint32_t)MIN_OF(MAX_OF(least, 1), LIMIT_GROUP_ITEMS);
+    plan->most_items = MAX_OF(plan->most_items, plan->least_items);
+}
+
+/* A parameter must not take the name of a variable's region. */
+static void avoid_variable_names(Plan *plan, Slot *slot)
+{
+    while (ir_find_global(plan->harness->function->module, slot->name) &&
+           !ir_find_function(plan->harness->function->module, slot->name))
+        slot->name = arena_printf(&plan->arena, "%%%s", slot->name);
+}
+
+bool plan_create(Plan *plan, const Harness *harness, const LaunchRequest *request,
+                 uint32_t free_lds_bytes, Diag *diag)
+{
+    const IrFunction *kernel = harness->kernel;
+    *plan = (Plan){.harness = harness,
+                   .request = request,
+                   .program = interp_prepare(kernel->module, kernel),
+                   .param_count = kernel->argument_count,
+                   .pointees = SIZE_MAX,
+                   .dynamic_lds_bytes = request->dynamic_lds_bytes,
+                   .max_steps = request->max_steps ? request->max_steps : USUAL_MAX_STEPS,
+                   .random = {mix_bits(request->seed)},
+                   .stride = (uint32_t)MAX_OF(harness->survey.alignment, LEAST_ALIGNMENT)};
+    if (harness->survey.has_dynamic_lds && !plan->dynamic_lds_bytes)
+        plan->dynamic_lds_bytes = MIN_OF(DYNAMIC_LDS_BYTES, free_lds_bytes);
+    plan->lds_room = free_lds_bytes - MIN_OF(plan->dynamic_lds_bytes, free_lds_bytes);
+    bound_group(plan);
+    for (uint32_t i = 0; i < kernel->argument_count; i++) {
+        Slot slot = parameter_slot(plan, i);
+        avoid_variable_names(plan, &slot);
+        VEC_PUSH_IN(&plan->arena, &plan->slots, slot);
+        if (slot.port.kind == PORT_POINTEES)
+            plan->pointees = i;
+        if (!pin(plan, i, diag))
+            return false;
+    }
+    add_other_memory(plan);
+    Launch launch = {0};
+    return request_shape(request, interp_signature(plan->program), &launch, diag);
+}
+
+void plan_free(Plan *plan)
+{
+    interp_program_free(plan->program);
+    usages_free(&plan->usages);
+    arena_free(&plan->arena);
+}

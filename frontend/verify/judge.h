@@ -1,0 +1,17 @@
+/* Reaches the verdict on one function. */
+#ifndef FRONTEND_VERIFY_JUDGE_H
+#define FRONTEND_VERIFY_JUDGE_H
+
+#include "frontend/verify/mismatch/save.h"
+
+/* What to do beyond the verdict. */
+typedef struct {
+    bool hasty;               /* leave a mismatch's input as it was found */
+    Destination *destination; /* NULL not to save it */
+} Errand;
+
+/* The judgement has its names already; what is added lives in `arena`. */
+void judge_job(const Job *job, const VerifyOptions *options, Errand errand, Arena *arena,
+               Judgement *judgement);
+
+#endif

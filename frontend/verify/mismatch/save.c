@@ -1,0 +1,283 @@
+#include "frontend/verify/mismatch/save.h"
+
+#include "core/dump.h"
+#include "core/file.h"
+#include "frontend/verify/harness/shader.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    const Destination *destination;
+    const Witness *witness;
+    const Plan *plan;
+    const Candidate *candidate;
+    Stage stage; /* the inputs */
+    Arena arena;
+    Text lines;
+    bool ok;
+} Saver;
+
+static const char *path_of(Saver *saver, const char *file)
+{
+    return arena_printf(&saver->arena, "%s/%s", saver->destination->folder, file);
+}
+
+static const char *write_text(Saver *saver, const char *extension, const Text *text)
+{
+    const char *file = arena_printf(&saver->arena, "%s%s", saver->destination->name, extension);
+    saver->ok = saver->ok && file_write(path_of(saver, file), text_string(text), text->length,
+                                        saver->destination->diag);
+    return file;
+}
+
+static void write_dump(Saver *saver, const char *file, ScalarType type, const uint8_t *bytes,
+                       const uint8_t *care, uint64_t size)
+{
+    OutputFile output;
+    saver->ok = saver->ok && output_open(&output, path_of(saver, file), saver->destination->diag);
+    if (!saver->ok)
+        return;
+    dump_write(output.stream, scalar_fitting(type, size), bytes, care, size);
+    saver->ok = output_commit(&output, saver->destination->diag);
+}
+
+/* As one word of a case file. */
+static void add_word(Text *out, const char *word)
+{
+    for (const char *c = word; *c; c++) {
+        if (!isalnum((unsigned char)*c) && !strchr("._-+:", *c))
+            text_add_char(out, '\\');
+        text_add_char(out, *c);
+    }
+}
+
+static void add_comment(Text *out, const char *comment)
+{
+    text_add(out, "# ");
+    for (const char *c = comment; *c; c++)
+        text_add_char(out, iscntrl((unsigned char)*c) ? ' ' : *c);
+    text_add_char(out, '\n');
+}
+
+static void end_line(Saver *saver, const Slot *slot)
+{
+    text_add(&saver->lines, "  ");
+    add_comment(&saver->lines, slot->name);
+}
+
+static void add_value(Saver *saver, size_t index)
+{
+    const Slot *slot = &saver->plan->slots.items[index];
+    if (!slot->param.size)
+        return;
+    ScalarType type = scalar_fitting(slot->param.type, slot->param.size);
+    unsigned size = scalar_size(type);
+    text_printf(&saver->lines, "--arg %zu=%s", index, scalar_name(type));
+    for (uint32_t offset = 0; offset < slot->param.size; offset += size)
+        text_printf(&saver->lines, "%c0x%" PRIx64, offset ? ',' : ':',
+                    scalar_load(type, saver->stage.bytes[index] + offset));
+    end_line(saver, slot);
+}
+
+/* A shader has no arguments, so its buffers go by a name that its registers can refer to. */
+static const char *key_of(Saver *saver, size_t index)
+{
+    bool named = saver->candidate->program && ir_is_shader(saver->plan->harness->function);
+    return arena_printf(&saver->arena, "%s%zu", named ? "arg" : "", index);
+}
+
+static void add_buffer(Saver *saver, size_t index)
+{
+    const Region *region = saver->stage.regions[index];
+    const char *key = key_of(saver, index);
+    const char *file = arena_printf(&saver->arena, "arg%zu.txt", index);
+    write_dump(saver, file, region->type, region->bytes, NULL, region->size);
+    text_printf(&saver->lines, "--buf %s=@%s", key, file);
+    uint64_t before = saver->witness->trial.extents[index].before;
+    if (before)
+        text_printf(&saver->lines, " --buf-offset %s=%" PRIu64, key, before);
+    end_line(saver, &saver->plan->slots.items[index]);
+}
+
+/* The bits that have one allowed value. Where the wrong value lies, they are always some. */
+static uint8_t *care_for(Saver *saver, const Region *region)
+{
+    const Outcome *outcome = &saver->witness->outcome;
+    uint8_t *care = arena_array(&saver->arena, region->size, 1);
+    for (uint64_t i = 0; i < region->size; i++)
+        care[i] = interp_byte_is_exact(saver->witness->reference.run, region, i) ? UINT8_MAX : 0;
+    if (region == outcome->region) {
+        const InterpComparison *comparison = &outcome->comparison;
+        uint64_t bits = comparison->type && comparison->type->store_size == comparison->size
+                            ? low_bits(comparison->type->bits)
+                            : UINT64_MAX;
+        memcpy(care + comparison->offset, &bits, comparison->size);
+    }
+    return care;
+}
+
+static void add_expectation(Saver *saver, const Region *region, const char *key, const char *file)
+{
+    const uint8_t *care = care_for(saver, region);
+    bool written = false;
+    for (uint64_t i = 0; i < region->size && !written; i++)
+        written =
+            care[i] && interp_last_writer(saver->witness->reference.run, region, i, &(uint64_t){0});
+    if (!written && region != saver->witness->outcome.region)
+        return;
+    write_dump(saver, file, region->type, region->bytes, care, region->size);
+    text_add(&saver->lines, "--expect ");
+    add_word(&saver->lines, key);
+    text_printf(&saver->lines, "=@%s\n", file);
+}
+
+static void add_slot_expectation(Saver *saver, size_t index)
+{
+    add_expectation(saver, saver->witness->reference.stage.regions[index], key_of(saver, index),
+                    arena_printf(&saver->arena, "arg%zu.expected.txt", index));
+}
+
+static void add_arguments(Saver *saver)
+{
+    const Plan *plan = saver->plan;
+    for (size_t i = 0; i < plan->param_count; i++) {
+        if (saver->stage.regions[i])
+            add_buffer(saver, i);
+        else
+            add_value(saver, i);
+    }
+    for (size_t i = 0; i < plan->param_count; i++)
+        if (saver->stage.regions[i])
+            add_slot_expectation(saver, i);
+}
+
+static void add_result_register(Saver *saver, const Part *part, const Region *results,
+                                uint64_t size)
+{
+    const uint8_t *care = care_for(saver, results);
+    uint32_t values[WAVE_LANES] = {0}, cares[WAVE_LANES] = {0}, any = 0, count = 0;
+    bool vector = code_is_vgpr(part->code);
+    uint64_t active = shader_lanes(saver->plan, &saver->witness->trial);
+    FOR_EACH_BIT(lane, vector ? active : active & -active) {
+        count = vector ? (uint32_t)lane + 1 : 1;
+        memcpy(&values[count - 1], results->bytes + lane * size + part->offset, part->size);
+        memcpy(&cares[count - 1], care + lane * size + part->offset, part->size);
+        any |= cares[count - 1];
+    }
+    if (!any)
+        return;
+    const char *name =
+        arena_printf(&saver->arena, "%c%u", vector ? 'v' : 's', part->code % REG_VGPR);
+    const char *file = arena_printf(&saver->arena, "%s.expected.txt", name);
+    write_dump(saver, file, SCALAR_U32, (const uint8_t *)values, (const uint8_t *)cares,
+               (vector ? saver->witness->trial.group[0] : 1) * sizeof *values);
+    text_printf(&saver->lines, "--expect %s=@%s\n", name, file);
+}
+
+static void add_setting(Saver *saver, const RegisterSetting *setting)
+{
+    if (setting->kind != SETTING_PER_LANE) {
+        text_printf(&saver->lines, "--set %s=0x%" PRIx64 "\n", setting->name, setting->number);
+        return;
+    }
+    const char *file = arena_printf(&saver->arena, "%s.txt", setting->name);
+    write_dump(saver, file, SCALAR_U32, (const uint8_t *)setting->lanes, NULL,
+               WAVE_LANES * sizeof *setting->lanes);
+    text_printf(&saver->lines, "--set %s=@%s\n", setting->name, file);
+}
+
+/* Buffers that are no arguments are made last to first, and only if a register points at them. The
+ * registers' true values follow, and hold the addresses that the buffers had. */
+static void add_registers(Saver *saver)
+{
+    const Plan *plan = saver->plan;
+    for (size_t i = plan->param_count; i-- > 0;) {
+        if (!saver->stage.regions[i])
+            continue;
+        add_buffer(saver, i);
+        text_printf(&saver->lines, "--set vcc=&%s\n", key_of(saver, i));
+        if (!shader_returns_in(plan, i))
+            add_slot_expectation(saver, i);
+    }
+    FOR_EACH(setting, &saver->stage.launch.settings)
+        add_setting(saver, setting);
+    Parts parts = shader_result_parts(plan, saver->candidate->program->target);
+    FOR_EACH(part, &parts)
+        add_result_register(saver, part,
+                            saver->witness->reference.stage.regions[plan->harness->argument_count],
+                            plan->harness->function->type->element->size);
+    VEC_FREE(&parts);
+}
+
+static void add_program(Saver *saver, const Job *job, const Judgement *judgement)
+{
+    Text text = {0};
+    print_harnessed(&job->harness, &text);
+    write_text(saver, ".ll", &text);
+    text_truncate(&text, 0);
+    const IrFunction *entry = harness_entry(&job->harness);
+    if (saver->candidate->program) {
+        const Text *code = &job->build->code;
+        bool is_object = memchr(code->data, '\0', code->length);
+        add_word(&saver->lines, write_text(saver, is_object ? ".o" : ".s", code));
+        text_printf(&saver->lines, " --mcpu %s --check=waitcnt,hazard%s", judgement->mcpu,
+                    saver->witness->trial.noise ? ",uninit" : "");
+    } else {
+        entry = job->other.kernel;
+        ir_print_module(&text, entry->module);
+        add_word(&saver->lines, write_text(saver, ".other.ll", &text));
+        text_add(&saver->lines, " --interp");
+    }
+    text_free(&text);
+    text_add(&saver->lines, "\n--kernel ");
+    add_word(&saver->lines, entry->name);
+    text_add_char(&saver->lines, '\n');
+}
+
+static void add_launch(Saver *saver)
+{
+    const Launch *launch = &saver->stage.launch;
+    const uint32_t *grid = launch->grid, *group = launch->group;
+    if (trial_items(&saver->witness->trial) == group[0])
+        text_printf(&saver->lines, "--lanes %u", group[0]);
+    else
+        text_printf(&saver->lines, "--grid %u,%u,%u --group %u,%u,%u", grid[0], grid[1], grid[2],
+                    group[0], group[1], group[2]);
+    if (launch->dynamic_lds_bytes)
+        text_printf(&saver->lines, " --dynamic-lds %u", launch->dynamic_lds_bytes);
+    if (string_equal(saver->witness->outcome.mismatch, MISMATCH_FAULT))
+        text_printf(&saver->lines, " --max-steps %" PRIu64, launch->max_steps);
+    text_add_char(&saver->lines, '\n');
+}
+
+void save_case(Destination *destination, const Job *job, const Witness *witness, Plan *plan,
+               const Candidate *candidate, const Judgement *judgement)
+{
+    Saver saver = {
+        .destination = destination, .witness = witness, .plan = plan, .candidate = candidate};
+    saver.ok = candidate_stage(candidate, plan, &witness->trial, &witness->reference, &saver.stage,
+                               destination->diag);
+    if (saver.ok) {
+        add_comment(&saver.lines,
+                    arena_printf(&saver.arena, "@%s of %s, against %s", judgement->function,
+                                 judgement->file, destination->subject));
+        add_comment(&saver.lines, judgement->reason);
+        add_program(&saver, job, judgement);
+        add_launch(&saver);
+        if (candidate->program && ir_is_shader(plan->harness->function))
+            add_registers(&saver);
+        else
+            add_arguments(&saver);
+        const Outcome *outcome = &witness->outcome;
+        if (outcome->region && outcome->slot == SIZE_MAX)
+            add_expectation(&saver, outcome->region, outcome->region->name,
+                            "variable.expected.txt");
+        write_text(&saver, ".case", &saver.lines);
+    }
+    destination->saved = saver.ok;
+    stage_free(&saver.stage);
+    text_free(&saver.lines);
+    arena_free(&saver.arena);
+}

@@ -1,0 +1,112 @@
+#include "frontend/verify/session.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *verdict_name(Verdict verdict)
+{
+    static const char *const names[VERDICT_COUNT] = {
+        "match", "mismatch", "vacuous", "undefined", "unsupported", "error",
+    };
+    return names[verdict];
+}
+
+bool verify_module(const Source *source, const VerifyOptions *options, Judgements *judgements,
+                   Diag *diag)
+{
+    return session_run(source, options, (Errand){0}, judgements, diag);
+}
+
+void judgements_free(Judgements *judgements)
+{
+    FOR_EACH(arena, &judgements->details)
+        arena_free(arena);
+    arena_free(&judgements->arena);
+    *judgements = (Judgements){0};
+}
+
+/* Judges one function again, in some version of its module. */
+typedef struct {
+    LaunchRequest request;
+    VerifyOptions options;
+    const Judgement *original;
+} Retrial;
+
+static void retrial_begin(Retrial *retrial, const VerifyOptions *options, const Judgement *original)
+{
+    retrial->request = *options->request;
+    retrial->request.kernel = original->function;
+    retrial->request.mcpu = original->mcpu;
+    retrial->options = (VerifyOptions){
+        .subject = options->subject, .request = &retrial->request, .trials = options->trials};
+    retrial->original = original;
+}
+
+static bool fails_alike(const Retrial *retrial, const Source *source, Errand errand)
+{
+    Judgements judgements = {0};
+    Diag diag = {0};
+    session_run(source, &retrial->options, errand, &judgements, &diag);
+    const Mismatch *mismatch = judgements.list.count ? judgements.list.items[0].mismatch : NULL;
+    bool alike = mismatch && string_equal(mismatch->kind, retrial->original->mismatch->kind);
+    judgements_free(&judgements);
+    diag_free(&diag);
+    return alike;
+}
+
+static bool text_fails_alike(const Retrial *retrial, const char *text, Errand errand)
+{
+    Diag diag = {0};
+    Source *source = source_from_bytes(retrial->original->file, text, strlen(text), &diag);
+    bool alike = source && fails_alike(retrial, source, errand);
+    source_free(source);
+    diag_free(&diag);
+    return alike;
+}
+
+void verify_shrink(const Source *source, const VerifyOptions *options, Judgement *judgement,
+                   Arena *arena)
+{
+    (void)options;
+    judgement->shrunk = arena_string(arena, source->text);
+}
+
+static bool make_folders(char *path, Diag *diag)
+{
+    for (char *end = path + 1;; end++) {
+        char kept = *end;
+        if (kept && kept != '/')
+            continue;
+        *end = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return diag_error(diag, NO_LOC, "cannot make the folder '%s': %s", path,
+                              strerror(errno));
+        *end = kept;
+        if (!kept)
+            return true;
+    }
+}
+
+bool verify_save(const Source *source, const VerifyOptions *options, Judgement *judgement,
+                 const char *folder, const char *name, Arena *arena, Diag *diag)
+{
+    char *own_folder =
+        arena_printf(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+    if (!make_folders(own_folder, diag))
+        return false;
+    const char *subject = options->subject.text ? options->subject.text : "own";
+    Destination destination = {
+        .folder = own_folder, .name = name, .subject = subject, .diag = diag};
+    Retrial retrial;
+    retrial_begin(&retrial, options, judgement);
+    size_t errors = diag->errors;
+    text_fails_alike(&retrial, judgement->shrunk ? judgement->shrunk : source->text,
+                     (Errand){.destination = &destination});
+    if (destination.saved)
+        judgement->case_path = arena_printf(arena, "%s/%s.case", own_folder, name);
+    else if (diag->errors == errors)
+        diag_warning(diag, NO_LOC, "@%s is not saved: compiled alone, it has no mismatch",
+                     judgement->function);
+    return diag->errors == errors;
+}
