@@ -1,0 +1,10 @@
+/* Builds a text file of the source tree into the program. List it in a rules.mk as well. */
+#ifndef CORE_EMBED_H
+#define CORE_EMBED_H
+
+#define EMBED_TEXT(name, path)                                                  \
+    __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" path "\"\n.byte 0\n" \
+            ".popsection\n");                                                   \
+    extern const char name[] __attribute__((visibility("hidden")))
+
+#endif

@@ -1,0 +1,1 @@
+$(BUILD)/obj/sim/timing/board.o: $(wildcard sim/timing/boards/*.device)
