@@ -25,13 +25,6 @@ Trace *trace_create(const Program *program, TraceSink *sink, void *context)
     return trace;
 }
 
-void trace_free(Trace *trace)
-{
-    if (trace)
-        text_free(&trace->line);
-    free(trace);
-}
-
 static void flush(Trace *trace)
 {
     if (!trace->line.length)
@@ -39,6 +32,15 @@ static void flush(Trace *trace)
     text_add_char(&trace->line, '\n');
     trace->sink(trace->context, trace->line.data, trace->line.length);
     text_truncate(&trace->line, 0);
+}
+
+void trace_free(Trace *trace)
+{
+    if (!trace)
+        return;
+    flush(trace); /* an instruction that faulted */
+    text_free(&trace->line);
+    free(trace);
 }
 
 static void before(void *self, const Step *step)

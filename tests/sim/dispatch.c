@@ -1,0 +1,317 @@
+#include "sim/cursor.h"
+#include "sim/last_writer.h"
+#include "sim/trace.h"
+#include "sim/wave/wave.h"
+#include "tests/sim/sample.h"
+
+#define LOAD_BUFFER "s_load_dwordx2 s[20:21], s[0:1], 0\ns_waitcnt lgkmcnt(0)\n"
+
+TEST(each_work_item_of_a_ragged_grid_runs_once)
+{
+    /* data[x + 10 * (y + 5 * z)] += 1 + that index, in groups of 4 x 3 x 2 */
+    Sample *sample = sample_run((SamplePlan){
+        .code =
+            KERNEL(".amdhsa_system_sgpr_workgroup_id_y 1\n.amdhsa_system_sgpr_workgroup_id_z 1\n"
+                   ".amdhsa_system_vgpr_workitem_id 2",
+                   LOAD_BUFFER
+                   "v_mad_u32_u24 v0, s2, 4, v0\nv_mad_u32_u24 v1, s3, 3, v1\n"
+                   "v_mad_u32_u24 v2, s4, 2, v2\nv_mad_u32_u24 v1, v2, 5, v1\n"
+                   "v_mad_u32_u24 v0, v1, 10, v0\nv_lshlrev_b32 v1, 2, v0\nv_add_u32 v0, 1, v0\n"
+                   "global_atomic_add v1, v0, s[20:21]"),
+        .grid = {10, 5, 3},
+        .group = {4, 3, 2},
+        .zeroed = true,
+        .threads = 3});
+    for (uint32_t i = 0; i < SAMPLE_BYTES / 4; i++)
+        EXPECT(scalar_load(SCALAR_U32, sample->buffer->bytes + 4 * i) == (i < 150 ? i + 1 : 0),
+               "item %u", i);
+    ck_assert_uint_eq(sample->result.waves, 12);
+    ck_assert_uint_eq(sample->result.instructions, 12 * 11);
+    sample_free(sample);
+}
+
+TEST(user_and_system_sgprs_are_packed_in_order)
+{
+    Sample *sample = sample_run((SamplePlan){
+        .mcpu = "gfx803",
+        .code =
+            KERNEL(".amdhsa_user_sgpr_private_segment_buffer 1\n.amdhsa_user_sgpr_dispatch_ptr 1\n"
+                   ".amdhsa_user_sgpr_queue_ptr 1\n.amdhsa_user_sgpr_flat_scratch_init 1\n"
+                   ".amdhsa_system_sgpr_workgroup_info 1\n.amdhsa_private_segment_fixed_size 32\n"
+                   ".amdhsa_group_segment_fixed_size 20",
+                   "s_load_dwordx8 s[16:23], s[4:5], 0\ns_load_dwordx2 s[24:25], s[6:7], 0x40\n"
+                   "s_load_dword s26, s[8:9], 8"),
+        .grid = {300, 2},
+        .group = {100, 2},
+        .lds_argument = 64});
+    sample_expect(sample,
+                  "s3=0xe80000 s11=32 s12=0 s13=0x80000004 s17=0x20064 s19=300 s20=2 s22=32 "
+                  "s23=96 s24=0x10000 s25=0x20000 s26=32");
+    sample_free(sample);
+}
+
+TEST(atomics_are_atomic_across_threads)
+{
+    Sample *sample = sample_run(
+        (SamplePlan){.code = "v_mov_b32 v4, 0\nv_mov_b32 v5, 1\nglobal_atomic_add v4, v5, s[4:5]\n"
+                             "s_mov_b32 m0, 4\nds_add_rtn_u32 v6, v4, v5 gds\nglobal_atomic_umax "
+                             "v4, v6, s[4:5] offset:4",
+                     .grid = {64 * 1000},
+                     .zeroed = true,
+                     .threads = 4});
+    sample_expect(sample, "@0=64000 @4=63999");
+    sample_free(sample);
+}
+
+static const char reverse_through_lds[] =
+    "v_lshlrev_b32 v4, 2, v0\nds_write_b32 v4, v0\ns_waitcnt lgkmcnt(0)\ns_barrier\n"
+    "v_sub_u32 v5, 1020, v4\nds_read_b32 v5, v5\ns_waitcnt lgkmcnt(0)\n"
+    "buffer_store_dword v5, off, s[12:15], 0\nglobal_atomic_add v4, v5, s[4:5]";
+
+TEST(a_barrier_holds_every_wave)
+{
+    Sample *sample =
+        sample_run((SamplePlan){.code = reverse_through_lds, .group = {256}, .zeroed = true});
+    sample_expect(sample, "@0=255 @1020=0 @512=127");
+    sample_free(sample);
+}
+
+/* The last wave or group sets a flag that all others wait for. */
+#define AWAIT_LAST(compare)                                                                     \
+    "v_mov_b32 v4, 0\nv_mov_b32 v5, 1\nv_readfirstlane_b32 s20, v0\n" compare "\n"              \
+    "s_cbranch_scc0 wait\nglobal_store_dword v4, v5, s[4:5]\n"                                  \
+    "wait: global_load_dword v6, v4, s[4:5] glc\ns_waitcnt vmcnt(0)\nv_cmp_eq_u32 vcc, 0, v6\n" \
+    "s_cbranch_vccnz wait"
+
+TEST(a_spinning_wave_starves_no_other)
+{
+    Sample *sample = sample_run((SamplePlan){.code = AWAIT_LAST("s_cmp_eq_u32 s20, 192"),
+                                             .group = {256},
+                                             .zeroed = true,
+                                             .max_steps = 1000});
+    sample_expect(sample, "v6=1");
+    sample_free(sample);
+}
+
+TEST(a_spinning_group_starves_no_other)
+{
+    Sample *sample = sample_run((SamplePlan){.code = AWAIT_LAST("s_cmp_eq_u32 s2, 5"),
+                                             .grid = {6 * 64},
+                                             .zeroed = true,
+                                             .max_steps = 50000});
+    sample_expect(sample, "v6=1");
+    sample_free(sample);
+}
+
+TEST(a_global_wave_sync_barrier_holds_every_group)
+{
+    Sample *sample = sample_run((SamplePlan){
+        .code = "s_mov_b32 m0, 0\nv_mov_b32 v4, 0\nv_mov_b32 v5, 4\ns_cmp_eq_u32 s2, "
+                "0\ns_cbranch_scc0 on\n"
+                "ds_gws_init v5 gds\non: global_atomic_add v4, v5, s[4:5]\nds_gws_barrier v5 gds\n"
+                "global_load_dword v6, v4, s[4:5] glc",
+        .grid = {5 * 64},
+        .zeroed = true});
+    sample_expect(sample, "v6=1280");
+    sample_free(sample);
+}
+
+static const struct {
+    SamplePlan plan;
+    const char *kind, *message;
+} hangs[] = {
+    {{.code = "s_nop 0\nspin: s_branch spin", .max_steps = 5000},
+     FAULT_STEP_LIMIT,
+     "after 5000 instructions"},
+    {{.code = "s_nop 0\nspin: s_branch spin", .patience_seconds = 0.01},
+     FAULT_STEP_LIMIT,
+     "--max-steps"},
+    {{.code = "spin: s_barrier\ns_branch spin",
+      .grid = {4096},
+      .group = {1024},
+      .threads = 2,
+      .patience_seconds = 0.01},
+     FAULT_STEP_LIMIT,
+     "--max-steps"},
+    {{.code = "spin: s_sleep 1\ns_branch spin", .checks = CHECK_ALL, .patience_seconds = 0.01},
+     FAULT_STEP_LIMIT,
+     "--max-steps"},
+    {{.code = "s_mov_b32 m0, 0\nds_gws_sema_p gds", .max_steps = 100, .patience_seconds = 0.01},
+     FAULT_DEADLOCK,
+     "resource 0"},
+};
+
+TEST_ROWS(a_hang_ends_by_itself, COUNT_OF(hangs))
+{
+    Sample *sample = sample_run(hangs[row].plan);
+    ck_assert_ptr_nonnull(sample->result.fault);
+    ck_assert_str_eq(sample->result.fault->kind, hangs[row].kind);
+    EXPECT_CONTAINS(sample->result.fault->message, hangs[row].message);
+    sample_free(sample);
+}
+
+TEST(the_step_limit_is_exact)
+{
+    for (uint64_t limit = 2; limit <= 3; limit++) {
+        Sample *sample =
+            sample_run((SamplePlan){.code = "s_nop 0\ns_nop 0\ns_endpgm", .max_steps = limit});
+        ck_assert_int_eq(sample->result.fault != NULL, limit == 2);
+        sample_free(sample);
+    }
+}
+
+TEST(the_lowest_groups_fault_is_reported_on_any_number_of_threads)
+{
+    Sample *sample = sample_run(
+        (SamplePlan){.code = "s_cmp_lt_u32 s2, 700\ns_cbranch_scc1 fine\ns_trap 2\nfine: s_endpgm",
+                     .grid = {64 * 900},
+                     .threads = 4});
+    ck_assert_uint_eq(sample->result.fault->group[0], 700);
+    sample_free(sample);
+}
+
+TEST(no_wave_sees_what_an_earlier_one_left)
+{
+    Sample *sample = sample_run(
+        (SamplePlan){.code = "ds_read_b32 v5, v1\nbuffer_load_dword v6, off, s[12:15], "
+                             "0\nv_or3_b32 v5, v5, v6, v90\n"
+                             "v_or_b32 v5, s40, v5\nglobal_atomic_or v1, v5, s[4:5]\nv_mov_b32 "
+                             "v90, -1\ns_mov_b32 s40, -1\n"
+                             "ds_write_b32 v1, v90\nbuffer_store_dword v90, off, s[12:15], 0",
+                     .grid = {256},
+                     .zeroed = true});
+    sample_expect(sample, "@0=0 @252=0");
+    sample_free(sample);
+}
+
+TEST(a_garbage_seed_fills_what_nothing_has_set)
+{
+    Sample *sample = sample_run((SamplePlan){
+        .code = "ds_read_b32 v5, v1\nbuffer_load_dword v6, off, s[12:15], 0", .garbage_seed = 1});
+    static const char *const unset[] = {"v5", "v6", "v200[9]", "s40", "vcc_lo"};
+    for (size_t i = 0; i < COUNT_OF(unset); i++)
+        ck_assert_uint_ne(sample_value(sample, unset[i]), 0);
+    sample_expect(sample, "v0[9]=9 s2=0 m0=-1");
+    sample_free(sample);
+}
+
+TEST(a_listing_reports_the_registers_that_it_wrote)
+{
+    Sample *sample = sample_run(
+        (SamplePlan){.code = "s_mov_b32 s20, 0\nv_cmp_eq_u32 vcc, 1, v0\nv_mov_b32 v9, 0"});
+    for (unsigned code = 0; code < REG_CODE_COUNT; code++)
+        EXPECT(sample->result.registers.written[code] ==
+                   (code == 20 || code / 2 == REG_VCC / 2 || code == REG_VGPR + 9),
+               "%u", code);
+    sample_free(sample);
+}
+
+TEST(an_lds_argument_carries_its_buffer_in_and_out)
+{
+    Sample *sample = sample_prepare(
+        (SamplePlan){.code = KERNEL(".amdhsa_group_segment_fixed_size 4",
+                                    "s_load_dword s20, s[0:1], 8\ns_waitcnt lgkmcnt(0)\nv_mov_b32 "
+                                    "v1, s20\nds_add_u32 v1, v0"),
+                     .grid = {128},
+                     .lds_argument = 8});
+    Diag diag = {0};
+    sample->launch.arguments.items[1].buffer = "data";
+    for (int launches = 0; launches < 2; launches++) {
+        sim_result_free(&sample->result);
+        ck_assert(sim_run(sample->simulator, &sample->job, &sample->result, &diag));
+    }
+    sample_expect(sample, "s20=16 @0=0x030210c0 @4=0x07060504");
+    sample_free(sample);
+}
+
+TEST(a_launch_that_does_not_fit_is_refused)
+{
+    Sample *sample = sample_prepare((SamplePlan){.code = KERNEL("", ""), .lds_argument = 65540});
+    Diag diag = {0};
+    ck_assert(!sim_run(sample->simulator, &sample->job, &sample->result, &diag));
+    EXPECT_CONTAINS(diag_first_error(&diag)->message, "65540 bytes of LDS");
+    diag_free(&diag);
+    sample_free(sample);
+}
+
+static uint64_t hash_to_end(Cursor *cursor)
+{
+    uint64_t hash = 0;
+    Group *group;
+    unsigned wave;
+    while (cursor_current(cursor, &group, &wave)) {
+        const Wave *state = group->members[wave].wave;
+        hash = hash * 31 + state->pc + wave + group->index + state->vgpr[5].u32[3];
+        ck_assert(cursor_step(cursor));
+    }
+    return hash + *group_scratch(group, 0, 0, 1);
+}
+
+TEST(a_cursor_replays_the_same_from_a_snapshot)
+{
+    Sample *sample =
+        sample_prepare((SamplePlan){.code = reverse_through_lds, .grid = {512}, .group = {256}});
+    Diag diag = {0};
+    Dispatch *dispatch = dispatch_create(sample->simulator, &sample->job, &diag);
+    Cursor *cursor = cursor_create(dispatch);
+    while (cursor_time(cursor) < 18)
+        cursor_step(cursor);
+    CursorSnapshot *snapshot = cursor_snapshot(cursor);
+    uint64_t first = hash_to_end(cursor);
+    cursor_restore(cursor, snapshot);
+    ck_assert_uint_eq(cursor_time(cursor), 18);
+    ck_assert_uint_eq(hash_to_end(cursor), first);
+    ck_assert_uint_eq(cursor_time(cursor), 8 * 9);
+    cursor_snapshot_free(snapshot);
+    cursor_free(cursor);
+    dispatch_finish(dispatch, &sample->result);
+    ck_assert_uint_eq(sample->result.instructions, 8 * 9);
+    sample_free(sample);
+}
+
+TEST(the_last_writer_is_found)
+{
+    Sample *sample = sample_prepare((SamplePlan){
+        .code = "global_store_dword v[2:3], v0, off\nv_mov_b32 v9, 1\ns_mov_b64 exec, 1\n"
+                "global_store_dword v[2:3], v0, off\nv_mov_b32 v9, 2",
+        .grid = {128}});
+    const Target *target = sample->program->target;
+    LastWriter memory = {target, .address = sample->buffer->base + 21, .size = 1};
+    LastWriter vgpr = {target, .code = REG_VGPR + 9, .register_lane = 1};
+    Observer observers[] = {last_writer_observer(&memory), last_writer_observer(&vgpr)};
+    sample->job.observers = observers;
+    sample->job.observer_count = COUNT_OF(observers);
+    Diag diag = {0};
+    ck_assert(sim_run(sample->simulator, &sample->job, &sample->result, &diag));
+    ck_assert(memory.found && program_pc(memory.instruction) == 0 && memory.lane == 5 &&
+              memory.group[0] == 1);
+    ck_assert(vgpr.found && program_pc(vgpr.instruction) == 8);
+    sample_free(sample);
+}
+
+static void collect(void *text, const char *line, size_t length)
+{
+    text_add_bytes(text, line, length);
+}
+
+TEST(the_trace_shows_what_each_instruction_wrote)
+{
+    Sample *sample =
+        sample_prepare((SamplePlan){.code = "v_cmp_gt_u32 vcc, 4, v0\nv_mov_b32 v9, "
+                                            "v1\nglobal_store_dword v[2:3], v0, off\ns_trap 2",
+                                    .group = {8}});
+    Text text = {0};
+    Diag diag = {0};
+    Trace *trace = trace_create(sample->program, collect, &text);
+    Observer observer = trace_observer(trace);
+    sample->job.observers = &observer;
+    sample->job.observer_count = 1;
+    ck_assert(sim_run(sample->simulator, &sample->job, &sample->result, &diag));
+    trace_free(trace);
+    EXPECT_CONTAINS(text.data, "exec=00000000000000ff  vcc = 0xf\n");
+    EXPECT_CONTAINS(text.data, "v9 = [0..7] 0, 4 .. 28");
+    EXPECT_CONTAINS(text.data, "wrote 8 x 4 bytes in data+0x0..data+0x1f");
+    EXPECT_CONTAINS(text.data, "line 4    s_trap 2");
+    text_free(&text);
+    sample_free(sample);
+}

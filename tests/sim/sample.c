@@ -1,0 +1,154 @@
+#include "tests/sim/sample.h"
+
+#include "sim/memory/resource.h"
+
+#include <stdio.h>
+
+static void set(Sample *sample, const char *name, uint64_t number, const uint32_t *lanes)
+{
+    RegisterSetting setting = {.name = name, .number = number};
+    if (lanes) {
+        setting.kind = SETTING_PER_LANE;
+        setting.lanes = arena_copy(&sample->memory.arena, lanes, WAVE_LANES * sizeof *lanes);
+    }
+    VEC_PUSH_IN(&sample->memory.arena, &sample->launch.settings, setting);
+}
+
+static void set_registers(Sample *sample)
+{
+    enum { IDENTITY_F32 = 0x27fac, SCRATCH_LAYOUT = 0xe80000 };
+    uint64_t base = sample->buffer->base;
+    uint32_t offsets[WAVE_LANES], addresses[WAVE_LANES];
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+        offsets[lane] = 4 * lane;
+        addresses[lane] = (uint32_t)base + 4 * lane;
+    }
+    set(sample, "s[4:5]", base, NULL);
+    set(sample, "s[8:9]", base, NULL);
+    set(sample, "s10", sample->buffer->size, NULL);
+    set(sample, "s11", IDENTITY_F32, NULL);
+    set(sample, "s[12:13]", ADDRESS_SCRATCH | UINT64_C(1) << (32 + RESOURCE_SWIZZLE_BIT), NULL);
+    set(sample, "s14", UINT32_MAX, NULL);
+    set(sample, "s15", SCRATCH_LAYOUT, NULL);
+    set(sample, "v1", 0, offsets);
+    set(sample, "v2", 0, addresses);
+    set(sample, "v3", base >> 32, NULL);
+}
+
+static void expect_no_error(Diag *diag)
+{
+    Text text = {0};
+    diag_render(diag, false, &text);
+    EXPECT(!diag->errors, "%s", text_string(&text));
+    text_free(&text);
+    diag_free(diag);
+}
+
+static void make_launch(Sample *sample, SamplePlan plan)
+{
+    Launch *launch = &sample->launch;
+    *launch =
+        (Launch){.dimensions = 3, .max_steps = plan.max_steps, .threads = MAX_OF(plan.threads, 1)};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        launch->group[axis] = plan.group[axis] ? plan.group[axis] : axis ? 1 : WAVE_LANES;
+        launch->grid[axis] = plan.grid[axis] ? plan.grid[axis] : launch->group[axis];
+    }
+    Argument buffer = {.param = {.kind = PARAM_BUFFER, .size = 8},
+                       .value = (const uint8_t *)&sample->buffer->base};
+    Argument lds = {.param = {.kind = PARAM_LDS, .offset = 8, .size = 4},
+                    .lds_bytes = plan.lds_argument};
+    VEC_PUSH_IN(&sample->memory.arena, &launch->arguments, buffer);
+    if (plan.lds_argument)
+        VEC_PUSH_IN(&sample->memory.arena, &launch->arguments, lds);
+}
+
+Sample *sample_prepare(SamplePlan plan)
+{
+    Sample *sample = HEAP_NEW(Sample, 1);
+    Diag diag = {0};
+    ProgramOptions options = {.target = target_by_name(plan.mcpu ? plan.mcpu : "gfx900")};
+    sample->program = program_from_bytes("t.s", plan.code, strlen(plan.code), &options, &diag);
+    expect_no_error(&diag);
+    const Kernel *kernel = program_select_kernel(sample->program, NULL, &diag);
+    sample->simulator = sim_create(sample->program, plan.host, &diag);
+    sample->buffer = memory_add(&sample->memory, REGION_BUFFER, "data",
+                                plan.buffer_bytes ? plan.buffer_bytes : SAMPLE_BYTES, &diag);
+    expect_no_error(&diag);
+    for (size_t i = 0; !plan.zeroed && i < sample->buffer->size; i++)
+        sample->buffer->bytes[i] = (uint8_t)i;
+    make_launch(sample, plan);
+    if (kernel->abi == ABI_LISTING)
+        set_registers(sample);
+    sample->job = (SimJob){kernel,
+                           &sample->launch,
+                           &sample->memory,
+                           plan.observer,
+                           plan.observer != NULL,
+                           plan.garbage_seed,
+                           plan.patience_seconds};
+    return sample;
+}
+
+Sample *sample_run(SamplePlan plan)
+{
+    Sample *sample = sample_prepare(plan);
+    Diag diag = {0};
+    Checker *checker = checker_create(sample->program, plan.checks, &sample->findings);
+    Observer observer = checker_observer(checker);
+    SimJob job = sample->job;
+    if (plan.checks) {
+        job.observers = &observer;
+        job.observer_count = 1;
+    }
+    sim_run(sample->simulator, &job, &sample->result, &diag);
+    expect_no_error(&diag);
+    checker_free(checker);
+    return sample;
+}
+
+void sample_free(Sample *sample)
+{
+    sim_result_free(&sample->result);
+    findings_free(&sample->findings);
+    sim_free(sample->simulator);
+    program_free(sample->program);
+    memory_free(&sample->memory);
+    free(sample);
+}
+
+uint32_t sample_value(const Sample *sample, const char *name)
+{
+    if (name[0] == '@')
+        return (uint32_t)scalar_load(SCALAR_U32,
+                                     sample->buffer->bytes + strtoul(name + 1, NULL, 0));
+    char bare[16];
+    size_t length = strcspn(name, "[=");
+    snprintf(bare, sizeof bare, "%.*s", (int)length, name);
+    RegRange range;
+    EXPECT(register_parse(sample->program->target, bare, &range), "no register %s", bare);
+    unsigned lane = name[length] == '[' ? (unsigned)strtoul(name + length + 1, NULL, 10) : 0;
+    return registers_read(&sample->result.registers, range.first, lane);
+}
+
+void sample_expect(const Sample *sample, const char *values)
+{
+    EXPECT(!sample->result.fault, "fault: %s", sample->result.fault->message);
+    for (const char *at = values; *at; at += strspn(at, " ")) {
+        char *end;
+        uint32_t wanted = (uint32_t)strtoll(strchr(at, '=') + 1, &end, 0),
+                 actual = sample_value(sample, at);
+        EXPECT(actual == wanted, "%.*s of \"%s\", but it is 0x%x", (int)(end - at), at, values,
+               actual);
+        at = end;
+    }
+}
+
+void expect_on_both_paths(const char *mcpu, const char *code, const char *values)
+{
+    const Observer idle = {0};
+    for (int observed = 0; observed < 2; observed++) {
+        Sample *sample = sample_run((SamplePlan){mcpu, code, .observer = observed ? &idle : NULL});
+        sample_expect(sample, values);
+        sample_free(sample);
+    }
+}
