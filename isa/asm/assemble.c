@@ -50,8 +50,10 @@ static bool unknown_directive(Assembler *as, Cursor *cursor, Lexeme name)
 static bool run_operation(Assembler *as, Cursor *cursor, Lexeme name, const char *start)
 {
     Macro *macro = name.length ? name_map_get(&as->macros, name.text, name.length) : NULL;
-    if (macro)
+    if (macro) {
+        asm_mark_line(as, current_section(as)->size, start);
         return expand_macro(as, macro, cursor);
+    }
     if (*start != '.') {
         cursor->at = start;
         return assemble_instruction(as, cursor);

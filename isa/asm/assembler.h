@@ -187,6 +187,7 @@ bool asm_block_next(Assembler *as, const char *end, Loc start, Cursor *cursor);
 bool asm_expect_end(Cursor *cursor);
 /* A symbol's name, plain or in quotes; its length is 0 if none is next. */
 Lexeme asm_take_name(Assembler *as, Cursor *cursor);
+Lexeme asm_take_until(Cursor *cursor, const char *stops); /* without the blanks around it */
 bool asm_take_string(Cursor *cursor, Text *out);
 const char *take_arena_string(Arena *arena, Cursor *cursor); /* NULL after an error */
 bool asm_take_escape(Cursor *cursor, char *character);       /* after its backslash */
@@ -238,12 +239,15 @@ bool asm_emit_repeated(Assembler *as, Cursor *cursor, const void *bytes, size_t 
 bool asm_emit_bytes(Assembler *as, Cursor *cursor, const void *bytes, size_t size);
 bool asm_emit_value(Assembler *as, Cursor *cursor, Value value, unsigned size, const char *at);
 bool advance_to(Assembler *as, Cursor *cursor, Value place, uint8_t fill, const char *at);
+bool asm_parse_alignment(Assembler *as, Cursor *cursor, bool as_power, uint64_t *alignment);
 bool fits_in_bytes(int64_t number, unsigned size);
 void finish_patches(Assembler *as);
 
 /* instruction.c, kernel.c and target.c */
 
 bool assemble_instruction(Assembler *as, Cursor *cursor);
+/* Records that the code of the current line begins at this offset. */
+void asm_mark_line(Assembler *as, uint64_t offset, const char *start);
 void finish_kernel_blocks(Assembler *as);
 bool asm_choose_target(Assembler *as, LineList lines);
 void finish_target(Assembler *as);

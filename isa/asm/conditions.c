@@ -12,22 +12,12 @@ bool conditions_hold(const Assembler *as)
     return !as->conditions.count || VEC_LAST(&as->conditions).active;
 }
 
-static Lexeme take_until(Cursor *cursor, const char *stops)
-{
-    cursor_peek(cursor);
-    Lexeme text = {cursor->at, strcspn(cursor->at, stops)};
-    cursor->at += text.length;
-    while (text.length && strchr(" \t", text.text[text.length - 1]))
-        text.length--;
-    return text;
-}
-
 static bool compare_texts(Cursor *cursor, bool *same)
 {
-    Lexeme first = take_until(cursor, ",");
+    Lexeme first = asm_take_until(cursor, ",");
     if (!cursor_expect(cursor, ','))
         return false;
-    Lexeme second = take_until(cursor, "");
+    Lexeme second = asm_take_until(cursor, "");
     *same = first.length == second.length && memcmp(first.text, second.text, first.length) == 0;
     return true;
 }
@@ -48,7 +38,7 @@ static bool evaluate(Assembler *as, Cursor *cursor, int test, bool *holds)
     if (test & IF_SAME_STRING)
         return compare_strings(as, cursor, holds);
     if (test & IF_BLANK) {
-        *holds = !take_until(cursor, "").length;
+        *holds = !asm_take_until(cursor, "").length;
         return true;
     }
     if (test & IF_DEFINED) {

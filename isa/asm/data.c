@@ -164,25 +164,29 @@ static bool handle_org(Assembler *as, Cursor *cursor, int variant UNUSED)
            advance_to(as, cursor, place, (uint8_t)fill, at);
 }
 
+bool asm_parse_alignment(Assembler *as, Cursor *cursor, bool as_power, uint64_t *alignment)
+{
+    cursor_peek(cursor);
+    const char *at = cursor->at;
+    unsigned most = as_power ? (unsigned)__builtin_ctz(LIMIT_ALIGNMENT) : LIMIT_ALIGNMENT;
+    if (!asm_parse_bounded(as, cursor, "the alignment", most, alignment))
+        return false;
+    *alignment = as_power ? UINT64_C(1) << *alignment : MAX_OF(*alignment, 1);
+    return !(*alignment & (*alignment - 1)) ||
+           cursor_fail(cursor, at, "the alignment must be a power of two");
+}
+
 /* The low bits of the variant are the size of the fill value. */
 enum { ALIGN_BY_POWER = 8 };
 
 static bool handle_align(Assembler *as, Cursor *cursor, int variant)
 {
     const int64_t no_fill = INT64_MIN;
-    cursor_peek(cursor);
-    const char *at = cursor->at;
     uint64_t alignment;
     int64_t fill = no_fill, most = INT64_MAX;
-    bool by_power = variant & ALIGN_BY_POWER;
-    if (!asm_parse_bounded(as, cursor, "the alignment",
-                           by_power ? (unsigned)__builtin_ctz(LIMIT_ALIGNMENT) : LIMIT_ALIGNMENT,
-                           &alignment) ||
+    if (!asm_parse_alignment(as, cursor, variant & ALIGN_BY_POWER, &alignment) ||
         !take_optional(as, cursor, &fill) || !take_optional(as, cursor, &most))
         return false;
-    alignment = by_power ? UINT64_C(1) << alignment : MAX_OF(alignment, 1);
-    if (alignment & (alignment - 1))
-        return cursor_fail(cursor, at, "the alignment must be a power of two");
     Section *section = current_section(as);
     section->alignment = MAX_OF(section->alignment, alignment);
     uint64_t gap = align_up(section->size, alignment) - section->size;

@@ -59,12 +59,9 @@ static bool ignore(Assembler *as UNUSED, Cursor *cursor, int variant UNUSED)
 }
 
 const Directive debug_directives[] = {
-    {".file", handle_file, 0},
-    {".loc", handle_loc, 0},
+    {".file", handle_file, 0},   {".loc", handle_loc, 0},
     {".cfi_", ignore, 0}, /* stands for every directive that starts so */
-    {".ident", ignore, 0},
-    {".addrsig", ignore, 0},
-    {".addrsig_sym", ignore, 0},
-    {".cg_profile", ignore, 0},
-    {0},
+    {".ident", ignore, 0},       {".addrsig", ignore, 0},
+    {".addrsig_sym", ignore, 0}, {".no_dead_strip", ignore, 0},
+    {".cg_profile", ignore, 0},  {0},
 };

@@ -45,12 +45,17 @@ static void count_registers(Assembler *as, const Operand *operands, size_t count
     }
 }
 
-static void add_lines(Assembler *as, uint64_t offset, const char *start)
+void asm_mark_line(Assembler *as, uint64_t offset, const char *start)
 {
     Loc loc = asm_loc(as, start);
     LineRow row = {as->section.current, offset, as->line.file, as->line.number,
                    loc.offset - loc.file->line_starts[as->line.number - 1] + 1};
     VEC_PUSH(&as->object->assembly_lines.rows, row);
+}
+
+static void add_lines(Assembler *as, uint64_t offset, const char *start)
+{
+    asm_mark_line(as, offset, start);
     if (as->has_source_line) {
         as->next_source_line.section = as->section.current;
         as->next_source_line.offset = offset;

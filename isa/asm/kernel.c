@@ -138,9 +138,17 @@ static bool define_descriptor_symbol(Assembler *as, Cursor *cursor, AsmSymbol *k
     return true;
 }
 
+/* LLVM prints a kernel's name here without the quotes that it needs elsewhere. */
+static AsmSymbol *take_kernel(Assembler *as, Cursor *cursor)
+{
+    char first = cursor_peek(cursor);
+    return first && first != '"' ? symbol_named(as, asm_take_until(cursor, ""))
+                                 : asm_take_symbol(as, cursor);
+}
+
 static bool handle_amdhsa_kernel(Assembler *as, Cursor *cursor, int variant UNUSED)
 {
-    AsmSymbol *kernel = asm_take_symbol(as, cursor), *descriptor = NULL;
+    AsmSymbol *kernel = take_kernel(as, cursor), *descriptor = NULL;
     if (kernel)
         define_descriptor_symbol(as, cursor, kernel, &descriptor);
     KernelBlock *block = read_block(as, cursor, false);
@@ -180,7 +188,7 @@ static bool handle_kernel_code(Assembler *as, Cursor *cursor, int variant UNUSED
 
 static bool handle_hsa_kernel(Assembler *as, Cursor *cursor, int variant UNUSED)
 {
-    AsmSymbol *symbol = asm_take_symbol(as, cursor);
+    AsmSymbol *symbol = take_kernel(as, cursor);
     if (!symbol)
         return false;
     symbol->entry.type = STT_AMDGPU_HSA_KERNEL;

@@ -1,5 +1,4 @@
 /* The symbol table: labels, variables and the directives that describe them. */
-#include "core/limits.h"
 #include "isa/asm/assembler.h"
 
 #include <inttypes.h>
@@ -253,22 +252,27 @@ static bool handle_size(Assembler *as, Cursor *cursor, int variant UNUSED)
 
 enum { RESERVE_COMMON, RESERVE_LOCAL, RESERVE_LDS };
 
+/* .amdgpu_lds gives it in bytes, and .comm as a power of two. */
+static bool take_alignment(Assembler *as, Cursor *cursor, int kind, uint64_t *alignment)
+{
+    *alignment = kind == RESERVE_LDS ? 4 : 1;
+    return !cursor_accept(cursor, ',') ||
+           asm_parse_alignment(as, cursor, kind != RESERVE_LDS, alignment);
+}
+
 /* NAME, SIZE[, ALIGNMENT] */
 static bool handle_reserve(Assembler *as, Cursor *cursor, int kind)
 {
     cursor_peek(cursor);
     const char *at = cursor->at;
     AsmSymbol *symbol = asm_take_symbol(as, cursor);
-    uint64_t size, alignment = kind == RESERVE_LDS ? 4 : 1;
+    uint64_t size, alignment;
     uint64_t most = kind == RESERVE_LDS ? target_lds_bytes(&as->object->target)
                                         : LIMIT_IMAGE_BYTES - as->image_bytes;
     if (!symbol || !cursor_expect(cursor, ',') ||
         !asm_parse_bounded(as, cursor, "the size", most, &size) ||
-        (cursor_accept(cursor, ',') &&
-         !asm_parse_bounded(as, cursor, "the alignment", LIMIT_ALIGNMENT, &alignment)))
+        !take_alignment(as, cursor, kind, &alignment))
         return false;
-    if (!alignment || (alignment & (alignment - 1)))
-        return cursor_fail(cursor, at, "the alignment must be a power of two");
     if (!claim(as, cursor, symbol, at))
         return false;
     ObjectSymbol *entry = &symbol->entry;

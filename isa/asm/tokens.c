@@ -81,3 +81,13 @@ Lexeme asm_take_name(Assembler *as, Cursor *cursor)
     const char *name = take_arena_string(&as->arena, cursor);
     return (Lexeme){name, name ? strlen(name) : 0};
 }
+
+Lexeme asm_take_until(Cursor *cursor, const char *stops)
+{
+    cursor_peek(cursor);
+    Lexeme text = {cursor->at, strcspn(cursor->at, stops)};
+    cursor->at += text.length;
+    while (text.length && strchr(" \t", text.text[text.length - 1]))
+        text.length--;
+    return text;
+}

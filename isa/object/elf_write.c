@@ -63,8 +63,14 @@ static void add_symbol(Writer *writer, size_t index)
                                            .st_size = symbol->size});
 }
 
-/* A local label gives way to its section's symbol, unless a linker needs it for the GOT or to
- * merge. */
+/* Its section's symbol can stand for a local one, but not in the GOT or in data that is merged. */
+static bool needs_own_symbol(const Object *object, const Relocation *relocation)
+{
+    const ObjectSymbol *symbol = &object->symbols.items[relocation->symbol];
+    return !symbol_is_in_section(symbol) || relocation_rows[relocation->type].through_got ||
+           (relocation->addend && (object->sections.items[symbol->section].flags & SHF_MERGE));
+}
+
 static void list_symbols(Writer *writer)
 {
     const Object *object = writer->object;
@@ -74,12 +80,8 @@ static void list_symbols(Writer *writer)
         uint32_t index = elf_index((uint32_t)(section - object->sections.items));
         VEC_PUSH(&writer->symbols, (Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION),
                                                .st_shndx = (Elf64_Section)index});
-        FOR_EACH(relocation, &section->relocations) {
-            const ObjectSymbol *symbol = &object->symbols.items[relocation->symbol];
-            needed[relocation->symbol] |=
-                !symbol_is_in_section(symbol) || relocation_rows[relocation->type].through_got ||
-                (relocation->addend && (object->sections.items[symbol->section].flags & SHF_MERGE));
-        }
+        FOR_EACH(relocation, &section->relocations)
+            needed[relocation->symbol] |= needs_own_symbol(object, relocation);
     }
     for (size_t i = 0; i < object->symbols.count; i++)
         if (object->symbols.items[i].binding == STB_LOCAL &&
@@ -91,20 +93,23 @@ static void list_symbols(Writer *writer)
             add_symbol(writer, i);
 }
 
-static Elf64_Rela convert_relocation(const Writer *writer, const Relocation *relocation)
-{
-    const ObjectSymbol *symbol = &writer->object->symbols.items[relocation->symbol];
-    uint32_t index = writer->symbol_indices[relocation->symbol];
-    return (Elf64_Rela){
-        .r_offset = relocation->offset,
-        .r_info = ELF64_R_INFO(index ? index : elf_index(symbol->section), relocation->type),
-        .r_addend = (int64_t)((uint64_t)relocation->addend + (index ? 0 : symbol->value))};
-}
-
 /* As LLVM does, objects for HSA keep addends in the relocations, and others in the bytes. */
 static bool uses_rela(const Writer *writer)
 {
     return writer->object->os == OS_HSA;
+}
+
+static Elf64_Rela convert_relocation(const Writer *writer, const Relocation *relocation)
+{
+    const ObjectSymbol *symbol = &writer->object->symbols.items[relocation->symbol];
+    uint32_t index = writer->symbol_indices[relocation->symbol];
+    if (!uses_rela(writer) && symbol->binding == STB_LOCAL &&
+        !needs_own_symbol(writer->object, relocation))
+        index = 0;
+    return (Elf64_Rela){
+        .r_offset = relocation->offset,
+        .r_info = ELF64_R_INFO(index ? index : elf_index(symbol->section), relocation->type),
+        .r_addend = (int64_t)((uint64_t)relocation->addend + (index ? 0 : symbol->value))};
 }
 
 static void add_contents(Writer *writer, const Section *section)

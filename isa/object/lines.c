@@ -65,25 +65,31 @@ static bool path_ends_with(const char *path, const char *tail)
     return start == 0 || path[start - 1] == '/';
 }
 
-bool program_line_address(const Program *program, LineTable table, const char *file, uint32_t *line,
-                          uint64_t *address)
+size_t program_line_addresses(const Program *program, LineTable table, const char *file,
+                              uint32_t *line, uint64_t *addresses, size_t capacity)
 {
     const AddressedLines *lines = &program->detail->lines[table];
     const LineFile *files = object_lines(program, table)->files.items;
     if (!lines->count)
-        return false;
+        return 0;
     if (!file)
         file = files[table == LINES_ASSEMBLY ? 0 : lines->items[0].file].name;
-    const AddressedLine *best = NULL;
-    FOR_EACH(row, lines)
-        if (row->line && row->line >= *line && (!best || row->line < best->line) &&
-            path_ends_with(files[row->file].name, file))
-            best = row;
-    if (best) {
-        *line = best->line;
-        *address = best->address;
+    uint32_t best = UINT32_MAX;
+    size_t count = 0;
+    FOR_EACH(row, lines) {
+        if (!row->line || row->line < *line || row->line > best ||
+            !path_ends_with(files[row->file].name, file))
+            continue;
+        count = row->line < best ? 0 : count;
+        best = row->line;
+        bool repeats = table == LINES_SOURCE && count &&
+                       program_symbol_at(program, row->address) ==
+                           program_symbol_at(program, addresses[count - 1]);
+        if (!repeats && count < capacity)
+            addresses[count++] = row->address;
     }
-    return best != NULL;
+    *line = count ? best : *line;
+    return count;
 }
 
 static const char *instruction_text(const Program *program, uint64_t address, Arena *arena)

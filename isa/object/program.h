@@ -213,10 +213,11 @@ typedef struct {
 
 ProgramLine program_line_at(const Program *program, LineTable table, uint64_t address);
 /*
- * Where the first line from `*line` on that has code begins; sets `*line` to it. `file` may be a
- * path's tail, or NULL for the main file. False if there is no such line.
+ * Moves `*line` on to the first line that has code, and says where that begins: at each use of a
+ * line of assembly, and once in each function for a source line. `file` may be a path's tail, or
+ * NULL for the main file. Returns how many addresses it gave, at most `capacity`.
  */
-bool program_line_address(const Program *program, LineTable table, const char *file, uint32_t *line,
-                          uint64_t *address);
+size_t program_line_addresses(const Program *program, LineTable table, const char *file,
+                              uint32_t *line, uint64_t *addresses, size_t capacity);
 
 #endif
