@@ -1,0 +1,379 @@
+/* Loads, stores and block moves: finding each lane's bytes, and refusing stray ones. */
+#include "frontend/interp/run/machine.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const Op *op;
+    InterpAccessKind kind;
+    const Cell *pointer;
+    unsigned space;
+    uint64_t offset; /* from the pointer */
+    unsigned size;
+    uint64_t lanes;
+    const IrType *type;
+} Access;
+
+typedef struct {
+    Object *objects[WAVE_LANES];
+    uint64_t offsets[WAVE_LANES]; /* in the objects' bytes */
+} Targets;
+
+static const char *const VERBS[] = {"a load", "a store", "an atomic"};
+
+static bool fail_out_of_bounds(Wave *wave, const Access *access, unsigned lane,
+                               const Object *object, uint64_t address)
+{
+    Text where = {0};
+    if (object && (!object->region || object->base != object->region->base))
+        text_printf(&where, "at offset %" PRId64 " of %s (%" PRIu64 " bytes)",
+                    (int64_t)(address - object->base), object->name, object->size);
+    else if (access->space == IR_SPACE_LOCAL || access->space == IR_SPACE_PRIVATE)
+        text_printf(&where, "at %s address 0x%" PRIx32 ", which is in no object",
+                    access->space == IR_SPACE_LOCAL ? "LDS" : "scratch", (uint32_t)address);
+    else
+        memory_describe(wave->worker->run->memory, address, &where);
+    wave_fail(wave, access->op, lane, INTERP_OUT_OF_BOUNDS, "address",
+              "%s of %u byte%s is out of bounds: %s", VERBS[access->kind], access->size,
+              plural(access->size), text_string(&where));
+    text_free(&where);
+    InterpResult *result = &wave->worker->result;
+    result->address =
+        object && object->region ? address - object->base + object->region->base : address;
+    result->size = access->size;
+    return false;
+}
+
+static void announce(Wave *wave, const Access *access, unsigned lane, const Object *object,
+                     uint64_t address)
+{
+    const InterpOptions *options = &wave->worker->run->options;
+    if (!options->before_access || address >> 32 == ADDRESS_RUNTIME >> 32)
+        return;
+    InterpAccess event = {access->op->inst,
+                          access->type,
+                          access->kind,
+                          wave_item(wave, lane),
+                          address,
+                          access->size,
+                          address >> 32 != ADDRESS_LDS_APERTURE >> 32 &&
+                              address >> 32 != ADDRESS_SCRATCH_APERTURE >> 32};
+    if (object && object->region) {
+        event.address = address - object->base + object->region->base;
+        event.in_memory = true;
+    }
+    options->before_access(options->context, &event);
+}
+
+static bool find_target(Wave *wave, const Access *access, unsigned lane, Targets *targets)
+{
+    const Op *op = access->op;
+    Value pointer = cell_get(access->pointer, lane);
+    bool placed = value_is(pointer, ALLOW_ADDRESS);
+    if (pointer.allowed && !placed &&
+        !require_exact(wave, op, access->pointer, UINT64_C(1) << lane, "an address is"))
+        return false;
+    uint64_t address = flat_address(access->space, pointer.bits + access->offset);
+    Object *object = object_at(wave, placed ? pointer.allowed->object : address);
+    /* A number cannot be the address of what the compiler places, nor a global pointer a flat one.
+     */
+    if ((object && wave->tracks && object->address && !placed) ||
+        (address >= ADDRESS_LDS_APERTURE && address == pointer.bits + access->offset &&
+         access->space != IR_SPACE_FLAT))
+        object = NULL;
+    announce(wave, access, lane, object, address);
+    uint64_t offset = object ? address - object->base : 0;
+    if (!object || !object_holds(object, address, access->size))
+        return fail_out_of_bounds(wave, access, lane, object, address);
+    if (pointer.bits & low_bits(op->align_log2))
+        return wave_fail(wave, op, lane, INTERP_UNDEFINED, "alignment",
+                         "%s at offset %" PRIu64 " of %s claims an alignment of %" PRIu64,
+                         VERBS[access->kind], offset - access->offset, object->name,
+                         UINT64_C(1) << op->align_log2);
+    if (access->kind != INTERP_LOAD && (object->read_only || access->space == IR_SPACE_CONSTANT))
+        return wave_fail(wave, op, lane, INTERP_UNDEFINED, "undefined",
+                         "%s writes to %s, which is constant", VERBS[access->kind], object->name);
+    targets->objects[lane] = object;
+    targets->offsets[lane] = offset + lane * object->lane_stride;
+    return true;
+}
+
+static bool find_targets(Wave *wave, const Access *access, Targets *targets)
+{
+    FOR_EACH_BIT(lane, access->lanes)
+        if (!find_target(wave, access, lane, targets))
+            return false;
+    return true;
+}
+
+/* The common case of a run that does not track: all lanes are well inside one object. Returns its
+ * bytes and each lane's offset, with inactive lanes on the first active one's, or else NULL. */
+static uint8_t *find_quickly(Wave *wave, const Access *access, uint64_t *restrict offsets)
+{
+    const uint64_t *pointers = access->pointer->bits;
+    if (!wave->hurries || access->pointer->poison & access->lanes)
+        return NULL;
+    uint64_t first = pointers[first_lane(access->lanes)];
+    uint64_t address = flat_address(access->space, first + access->offset);
+    const Object *object = object_at(wave, address);
+    if (!object || object->size < access->size ||
+        (access->kind != INTERP_LOAD && (object->read_only || access->space == IR_SPACE_CONSTANT)))
+        return NULL;
+    uint64_t origin = first - (address - object->base), last = object->size - access->size;
+    uint64_t outside = 0, low = 0;
+    if (access->lanes != UINT64_MAX) {
+        FOR_LANES(lane)
+            offsets[lane] = first;
+        blend_bits(offsets, pointers, access->lanes);
+    } else {
+        memcpy(offsets, pointers, WAVE_LANES * sizeof *offsets);
+    }
+    FOR_LANES(lane) {
+        low |= offsets[lane];
+        offsets[lane] -= origin;
+        outside |= offsets[lane] | (last - offsets[lane]);
+    }
+    if (outside >> 63 || low & low_bits(access->op->align_log2))
+        return NULL;
+    for (unsigned lane = 0; object->lane_stride && lane < WAVE_LANES; lane++)
+        offsets[lane] += lane * object->lane_stride;
+    return object->bytes;
+}
+
+/* The lanes from the first of `*rest` on that have its target. */
+static Touch next_touch(const Access *access, const Targets *targets, uint64_t *rest)
+{
+    unsigned first = first_lane(*rest);
+    Touch touch = {access->op, targets->objects[first], targets->offsets[first], access->size, 0};
+    FOR_EACH_BIT(lane, *rest)
+        touch.lanes |= (uint64_t)(targets->offsets[lane] == touch.offset &&
+                                  targets->objects[lane] == touch.object)
+                       << lane;
+    *rest &= ~touch.lanes;
+    return touch;
+}
+
+#define GATHER(Type)                                       \
+    FOR_LANES(lane) {                                      \
+        Type word;                                         \
+        memcpy(&word, bytes + offsets[lane], sizeof word); \
+        bits[lane] = word;                                 \
+    }                                                      \
+    return
+
+static void gather(const uint8_t *bytes, const uint64_t *offsets, unsigned size, uint64_t *bits)
+{
+    switch (size) {
+    case 1: GATHER(uint8_t);
+    case 2: GATHER(uint16_t);
+    case 4: GATHER(uint32_t);
+    case 8: GATHER(uint64_t);
+    default: FOR_LANES(lane) bits[lane] = bytes_read(bytes + offsets[lane], size);
+    }
+}
+
+/* May write any of the `writable` lanes. */
+static bool load(Wave *wave, const Access *access, Cell *out, uint64_t writable)
+{
+    Targets targets;
+    const uint8_t *bytes = find_quickly(wave, access, targets.offsets);
+    if (bytes) {
+        uint64_t aside[WAVE_LANES];
+        gather(bytes, targets.offsets, access->size, writable == UINT64_MAX ? out->bits : aside);
+        if (writable != UINT64_MAX)
+            blend_bits(out->bits, aside, writable);
+        out->poison &= ~writable;
+        return true;
+    }
+    if (!find_targets(wave, access, &targets))
+        return false;
+    for (uint64_t rest = access->lanes; rest;) {
+        Touch touch = next_touch(access, &targets, &rest);
+        Value value = wave->tracks
+                          ? shadow_load(wave, &touch)
+                          : EXACT(bytes_read(touch.object->bytes + touch.offset, touch.size));
+        if (!(access->op->flags & OP_KEEPS_PARTS) && value_has_poison(value))
+            value.allowed = &ALLOWED_POISON;
+        cell_fill(wave, out, touch.lanes, value);
+    }
+    return true;
+}
+
+/* Any of the lanes' values, with the last lane's bits. */
+static Value any_of(Wave *wave, const Cell *data, const Touch *touch)
+{
+    Value last = cell_get(data, 63 - (unsigned)__builtin_clzll(touch->lanes));
+    uint64_t others = 0;
+    FOR_EACH_BIT(lane, touch->lanes) {
+        Value value = cell_get(data, lane);
+        others |= (uint64_t)(value.bits != last.bits || value.allowed != last.allowed) << lane;
+    }
+    if (!others)
+        return last;
+    wave->worker->result.raced = true;
+    if (value_is(last, ALLOW_PAIR) || value_is(last, ALLOW_ADDRESS)) {
+        FOR_EACH_BIT(lane, others)
+            last = value_union(pool_of(wave), last, cell_get(data, lane), 8 * touch->size);
+        return last;
+    }
+    Choices choices;
+    choices_begin(&choices, 8 * touch->size, FORMAT_NONE);
+    choices_add_value(&choices, last);
+    FOR_EACH_BIT(lane, others)
+        choices_add_value(&choices, cell_get(data, lane));
+    return choices_finish(&choices, pool_of(wave), last.bits);
+}
+
+static bool store(Wave *wave, const Access *access, const Cell *data)
+{
+    Targets targets;
+    uint8_t *bytes = find_quickly(wave, access, targets.offsets);
+    if (bytes && access->size == sizeof(uint32_t)) {
+        FOR_EACH_BIT(lane, access->lanes)
+            memcpy(bytes + targets.offsets[lane], &(uint32_t){(uint32_t)data->bits[lane]},
+                   sizeof(uint32_t));
+        return true;
+    }
+    if (!bytes && !find_targets(wave, access, &targets))
+        return false;
+    FOR_EACH_BIT(lane, wave->tracks ? 0 : access->lanes)
+        bytes_write((bytes ? bytes : targets.objects[lane]->bytes) + targets.offsets[lane],
+                    access->size, data->bits[lane]);
+    for (uint64_t rest = wave->tracks ? access->lanes : 0; rest;) {
+        Touch touch = next_touch(access, &targets, &rest);
+        shadow_store(wave, &touch, any_of(wave, data, &touch));
+    }
+    return wave->worker->pool.bytes < MAX_TRACKED_BYTES ||
+           wave_fail(wave, access->op, first_lane(access->lanes), INTERP_STEP_LIMIT, "step-limit",
+                     "the run stores too much to be tracked");
+}
+
+/* False if no lane takes part. Lanes that are left out get zero. */
+static bool describe(Wave *wave, const Op *op, InterpAccessKind kind, Access *access)
+{
+    *access = (Access){op,           kind,       &wave->cells[op->in[0]],
+                       op->space,    op->number, op->width / 8U,
+                       wave->active, op->detail};
+    if (op->in[3] == NO_CELL)
+        return true;
+    const Cell *wanted = &wave->cells[op->in[3]];
+    if (!require_exact(wave, op, wanted, wave->active, "whether to access memory depends on"))
+        return false;
+    access->lanes &= cell_true_lanes(wanted);
+    if (kind != INTERP_STORE)
+        cell_fill(wave, &wave->cells[op->out], wave->active & ~access->lanes, EXACT(0));
+    return access->lanes != 0;
+}
+
+void run_load(Wave *wave, const Op *op)
+{
+    Access access;
+    if (describe(wave, op, INTERP_LOAD, &access))
+        load(wave, &access, &wave->cells[op->out],
+             access.lanes == wave->active ? writable_lanes(wave, op) : access.lanes);
+}
+
+void run_store(Wave *wave, const Op *op)
+{
+    Access access;
+    if (describe(wave, op, INTERP_STORE, &access))
+        store(wave, &access, &wave->cells[op->in[1]]);
+}
+
+void run_atomic(Wave *wave, const Op *op)
+{
+    Access access;
+    Targets targets;
+    if (!describe(wave, op, INTERP_ATOMIC, &access))
+        return;
+    uint8_t *bytes = find_quickly(wave, &access, targets.offsets);
+    if (!bytes && !find_targets(wave, &access, &targets))
+        return;
+    for (uint64_t rest = wave->tracks ? access.lanes : 0; rest;) {
+        Touch touch = next_touch(&access, &targets, &rest);
+        atomic_track(wave, &touch);
+    }
+    const Cell *operand = &wave->cells[op->in[1]], *comparand = &wave->cells[op->in[2]];
+    FOR_EACH_BIT(lane, wave->tracks ? 0 : access.lanes) {
+        uint8_t *word = (bytes ? bytes : targets.objects[lane]->bytes) + targets.offsets[lane];
+        cell_set(wave, &wave->cells[op->out], lane,
+                 EXACT(atomic_apply(op, word, operand->bits[lane], comparand->bits[lane])));
+    }
+}
+
+/* Chooses the next piece of a block from `access->offset`, and the lanes that have it. */
+static bool next_piece(Wave *wave, const Cell *size, uint64_t lanes, Access *access)
+{
+    uint64_t least = sizeof(uint64_t);
+    access->lanes = 0;
+    FOR_EACH_BIT(lane, lanes) {
+        if (size->bits[lane] > access->offset) {
+            access->lanes |= UINT64_C(1) << lane;
+            least = MIN_OF(least, size->bits[lane] - access->offset);
+        }
+    }
+    access->size = (unsigned)least;
+    wave->steps += access->offset != 0;
+    return access->lanes != 0;
+}
+
+static bool move_piece(Wave *wave, const Op *op, const Access *to)
+{
+    Access from = *to;
+    from.kind = INTERP_LOAD;
+    from.pointer = &wave->cells[op->in[1]];
+    from.space = (unsigned)op->number;
+    Cell *piece = &wave->cells[op->out];
+    return load(wave, &from, piece, UINT64_MAX) && store(wave, to, piece);
+}
+
+void run_move_bytes(Wave *wave, const Op *op)
+{
+    const Cell *size = &wave->cells[op->in[2]], *source = &wave->cells[op->in[1]];
+    Access access = {op, INTERP_STORE, &wave->cells[op->in[0]], op->space, 0, 0, 0, NULL};
+    if (!require_exact(wave, op, size, wave->active, "the size of a block is"))
+        return;
+    uint64_t backward = 0, longest = 0;
+    FOR_EACH_BIT(lane, wave->active) {
+        uint64_t ahead = flat_address(op->space, access.pointer->bits[lane]) -
+                         flat_address((unsigned)op->number, source->bits[lane]);
+        if (!ahead || MIN_OF(ahead, -ahead) >= size->bits[lane] || size->bits[lane] >> 32)
+            continue;
+        if (ir_intrinsic_of(op->inst) != IN_MEMMOVE) {
+            wave_fail(wave, op, lane, INTERP_UNDEFINED, "undefined",
+                      "the blocks of a memcpy overlap");
+            return;
+        }
+        if (ahead < size->bits[lane]) {
+            backward |= UINT64_C(1) << lane;
+            longest = MAX_OF(longest, size->bits[lane]);
+        }
+    }
+    for (; next_piece(wave, size, wave->active & ~backward, &access); access.offset += access.size)
+        if (!move_piece(wave, op, &access))
+            return;
+    for (access.offset = longest; access.offset-- > 0;) {
+        next_piece(wave, size, backward, &access);
+        access.size = 1;
+        if (!move_piece(wave, op, &access))
+            return;
+    }
+}
+
+void run_set_bytes(Wave *wave, const Op *op)
+{
+    const Cell *size = &wave->cells[op->in[2]], *byte = &wave->cells[op->in[1]];
+    Access access = {op, INTERP_STORE, &wave->cells[op->in[0]], op->space, 0, 0, 0, NULL};
+    if (!require_exact(wave, op, size, wave->active, "the size of a block is"))
+        return;
+    Cell *piece = &wave->cells[op->out];
+    for (; next_piece(wave, size, wave->active, &access); access.offset += access.size) {
+        if ((byte->poison | byte->loose) & access.lanes)
+            access.size = 1;
+        cell_copy(wave, piece, byte, UINT64_MAX);
+        FOR_LANES(lane)
+            piece->bits[lane] *= low_bits(8 * access.size) / UINT8_MAX;
+        if (!store(wave, &access, piece))
+            return;
+    }
+}

@@ -1,0 +1,193 @@
+/* Operations across the lanes of a wave. */
+#include "frontend/interp/run/machine.h"
+
+#define OPERAND(index) (&wave->cells[op->in[index]])
+#define RESULT (&wave->cells[op->out])
+
+enum {
+    ROW_LANES = 16,
+    NO_SOURCE = WAVE_LANES,
+
+    DPP_ROW_SHIFT_LEFT = 0x100, /* these three take a count of 1 to 15 */
+    DPP_ROW_SHIFT_RIGHT = 0x110,
+    DPP_ROW_ROTATE_RIGHT = 0x120,
+    DPP_WAVE_SHIFT_LEFT = 0x130,
+    DPP_WAVE_ROTATE_LEFT = 0x134,
+    DPP_WAVE_SHIFT_RIGHT = 0x138,
+    DPP_WAVE_ROTATE_RIGHT = 0x13c,
+    DPP_ROW_MIRROR = 0x140,
+    DPP_HALF_MIRROR = 0x141,
+    DPP_BROADCAST_15 = 0x142,
+    DPP_BROADCAST_31 = 0x143,
+
+    SWIZZLE_QUADS = 0x8000,
+};
+
+static bool is_active(const Wave *wave, uint64_t lane)
+{
+    return lane < WAVE_LANES && wave->active >> lane & 1;
+}
+
+static bool is_uniform(const Wave *wave, const Cell *cell)
+{
+    uint64_t first = cell->bits[first_lane(wave->active)];
+    return !(wave->active & ~cell_lanes_equal_to(cell, first));
+}
+
+static void give_all(Wave *wave, const Op *op, Value value)
+{
+    cell_fill(wave, RESULT, writable_lanes(wave, op), value);
+}
+
+void run_if_uniform(Wave *wave, const Op *op)
+{
+    Value first = cell_get(OPERAND(0), first_lane(wave->active));
+    if (!is_uniform(wave, OPERAND(0)) || cell_inexact_lanes(OPERAND(0), wave->active))
+        first = UNKNOWN(first.bits);
+    give_all(wave, op, first);
+}
+
+void run_read_first_lane(Wave *wave, const Op *op)
+{
+    give_all(wave, op, cell_get(OPERAND(0), first_lane(wave->active)));
+}
+
+/* NO_SOURCE unless all lanes name the same one. */
+static uint64_t named_lane(const Wave *wave, const Cell *index)
+{
+    if (!is_uniform(wave, index) || cell_inexact_lanes(index, wave->active))
+        return NO_SOURCE;
+    return MIN_OF(index->bits[first_lane(wave->active)], NO_SOURCE);
+}
+
+void run_read_lane(Wave *wave, const Op *op)
+{
+    uint64_t lane = named_lane(wave, OPERAND(1));
+    give_all(wave, op, is_active(wave, lane) ? cell_get(OPERAND(0), lane) : UNKNOWN(0));
+}
+
+void run_write_lane(Wave *wave, const Op *op)
+{
+    uint64_t lane = named_lane(wave, OPERAND(2));
+    cell_copy(wave, RESULT, OPERAND(1), writable_lanes(wave, op));
+    if (lane == NO_SOURCE)
+        give_all(wave, op, UNKNOWN(0));
+    else if (is_active(wave, lane))
+        cell_set(wave, RESULT, lane, cell_get(OPERAND(0), lane));
+}
+
+void run_ballot(Wave *wave, const Op *op)
+{
+    const Cell *condition = OPERAND(0);
+    uint64_t lanes = cell_true_lanes(condition) & wave->active;
+    uint64_t free = wave->tracks ? cell_inexact_lanes(condition, wave->active) : 0;
+    give_all(wave, op, value_with_free_bits(pool_of(wave), lanes, free, op->width, false));
+}
+
+static unsigned addressed_lane(const Cell *address, unsigned lane)
+{
+    return address->bits[lane] / sizeof(uint32_t) % WAVE_LANES;
+}
+
+static Value or_zero(const Wave *wave, const Cell *data, unsigned source)
+{
+    return is_active(wave, source) ? cell_get(data, source) : EXACT(0);
+}
+
+void run_backward_permute(Wave *wave, const Op *op)
+{
+    uint64_t doubtful = cell_inexact_lanes(OPERAND(1), wave->active);
+    FOR_EACH_BIT(lane, wave->active) {
+        Value value = or_zero(wave, OPERAND(0), addressed_lane(OPERAND(1), lane));
+        cell_set(wave, RESULT, lane, doubtful >> lane & 1 ? UNKNOWN(value.bits) : value);
+    }
+}
+
+/* Of lanes that send to the same one, the highest wins. */
+void run_permute(Wave *wave, const Op *op)
+{
+    bool doubtful = cell_inexact_lanes(OPERAND(1), wave->active) && wave->tracks;
+    give_all(wave, op, doubtful ? UNKNOWN(0) : EXACT(0));
+    FOR_EACH_BIT(lane, doubtful ? 0 : wave->active)
+        if (is_active(wave, addressed_lane(OPERAND(1), lane)))
+            cell_set(wave, RESULT, addressed_lane(OPERAND(1), lane), cell_get(OPERAND(0), lane));
+}
+
+static unsigned in_quad(unsigned lane, uint64_t selectors)
+{
+    return (lane & ~3U) | (selectors >> 2 * (lane & 3) & 3);
+}
+
+void run_swizzle(Wave *wave, const Op *op)
+{
+    unsigned keep = op->number & 31, set = op->number >> 5 & 31, flip = op->number >> 10 & 31;
+    FOR_EACH_BIT(lane, wave->active) {
+        unsigned source = op->number & SWIZZLE_QUADS ? in_quad(lane, op->number)
+                                                     : (lane & 32) | (((lane & keep) | set) ^ flip);
+        cell_set(wave, RESULT, lane, or_zero(wave, OPERAND(0), source));
+    }
+}
+
+bool dpp_is_known(uint64_t control)
+{
+    if (control < DPP_WAVE_SHIFT_LEFT)
+        return control < DPP_ROW_SHIFT_LEFT || control % ROW_LANES;
+    return control < DPP_ROW_MIRROR ? control % 4 == 0 : control <= DPP_BROADCAST_31;
+}
+
+static unsigned dpp_source(unsigned control, unsigned lane)
+{
+    unsigned count = control % ROW_LANES, column = lane % ROW_LANES, row = lane - column;
+    if (control < DPP_ROW_SHIFT_LEFT)
+        return in_quad(lane, control);
+    switch (control < DPP_WAVE_SHIFT_LEFT ? control - count : control) {
+    case DPP_ROW_SHIFT_LEFT: return column + count < ROW_LANES ? lane + count : NO_SOURCE;
+    case DPP_ROW_SHIFT_RIGHT: return column >= count ? lane - count : NO_SOURCE;
+    case DPP_ROW_ROTATE_RIGHT: return row + (column - count) % ROW_LANES;
+    case DPP_WAVE_SHIFT_LEFT: return lane + 1;
+    case DPP_WAVE_ROTATE_LEFT: return (lane + 1) % WAVE_LANES;
+    case DPP_WAVE_SHIFT_RIGHT: return lane ? lane - 1 : NO_SOURCE;
+    case DPP_WAVE_ROTATE_RIGHT: return (lane - 1) % WAVE_LANES;
+    case DPP_ROW_MIRROR: return lane ^ 15;
+    case DPP_HALF_MIRROR: return lane ^ 7;
+    case DPP_BROADCAST_15: return row ? row - 1 : NO_SOURCE;
+    default: return lane > 31 ? 31 : NO_SOURCE;
+    }
+}
+
+void run_dpp(Wave *wave, const Op *op)
+{
+    FOR_EACH_BIT(lane, wave->active) {
+        unsigned source = dpp_source(op->number & UINT16_MAX, lane);
+        bool enabled = op->number >> (DPP_ROW_MASK_SHIFT + lane / ROW_LANES) &
+                       op->number >> (DPP_BANK_MASK_SHIFT + lane / 4 % 4) & 1;
+        bool written = enabled && (is_active(wave, source) || op->number & DPP_ZERO_FILLS);
+        cell_set(wave, RESULT, lane,
+                 written ? or_zero(wave, OPERAND(0), source) : cell_get(OPERAND(1), lane));
+    }
+}
+
+void run_set_inactive(Wave *wave, const Op *op)
+{
+    cell_copy(wave, RESULT, OPERAND(1), UINT64_MAX);
+    cell_copy(wave, RESULT, OPERAND(0), wave->narrow);
+}
+
+void run_reduce(Wave *wave, const Op *op)
+{
+    const Cell *cell = OPERAND(0);
+    Value total = cell_get(cell, first_lane(wave->active));
+    bool signalling = op->format && format_is_signalling(op->format, total.bits);
+    FOR_EACH_BIT(lane, wave->active & (wave->active - 1)) {
+        Value in[] = {total, cell_get(cell, lane), EXACT(0)};
+        total.bits = op->rule->scalar(op, in[0].bits, in[1].bits, 0);
+        signalling |= op->format && format_is_signalling(op->format, in[1].bits);
+        if (wave->tracks && (op->format || in[0].allowed || in[1].allowed))
+            total = rule_allow(pool_of(wave), op, in, total.bits);
+    }
+    /* Even one float may be combined with an identity, which quietens and flushes it. */
+    if (signalling || (op->format && (format_is_nan(op->format, total.bits) ||
+                                      !(total.bits & format_infinity(op->format)))))
+        total = value_is(total, ALLOW_POISON) ? total : UNKNOWN(total.bits);
+    give_all(wave, op, cell->poison & wave->active ? POISON : total);
+}

@@ -1,0 +1,246 @@
+/* The state of a run. */
+#ifndef FRONTEND_INTERP_RUN_MACHINE_H
+#define FRONTEND_INTERP_RUN_MACHINE_H
+
+#include "core/limits.h"
+#include "frontend/interp/program.h"
+#include "frontend/interp/rules/rule.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    uint64_t bits[WAVE_LANES];
+    uint64_t poison;
+    uint64_t loose;          /* the lanes that have an entry in `allowed` */
+    const Allowed **allowed; /* [WAVE_LANES], made when it is first needed */
+    uint64_t padding;        /* keeps `bits` aligned for vector loads */
+} Cell;
+
+/* Something that can be addressed. */
+typedef struct {
+    uint64_t base, size; /* flat */
+    uint8_t *bytes;
+    uint64_t lane_stride; /* each lane has its own alloca */
+    size_t capacity;      /* of `bytes` if the object owns them, or 0 */
+    const char *name;
+    const Region *region;   /* that holds the bytes, if any does */
+    const Allowed *initial; /* of bytes that were never written; NULL if they are as they stand */
+    const Allowed *address; /* for pointers to it; NULL unless the compiler places it */
+    bool read_only;
+    IntMap pages; /* of its shadow */
+    InterpRange touched;
+} Object;
+
+typedef struct Frame {
+    const Routine *routine;
+    Cell *cells;
+    uint64_t *waiting; /* the lanes, for each block */
+    uint32_t block;
+    uint64_t lanes; /* that made the call */
+    struct Frame *caller;
+    size_t alloca_count; /* on entry */
+    /* While it calls: */
+    const Op *call;
+    uint64_t calling, yet_to_call;
+} Frame;
+
+typedef enum { WAVE_RUNNING, WAVE_YIELDED, WAVE_AT_BARRIER, WAVE_ENDED, WAVE_FAILED } WaveState;
+
+typedef struct Worker Worker;
+
+enum { MAX_TRACKED_BYTES = 1 << 30 };
+
+struct Wave {
+    const Op *next;
+    Cell *cells;
+    uint64_t active;
+    uint64_t steps, yield_at;
+    WaveState state;
+    bool tracks;
+    bool hurries; /* it neither tracks nor has a hook to call */
+    Frame *frame, *ended_frame;
+    unsigned depth;
+    Worker *worker;
+    uint32_t index;
+    uint64_t live;       /* the lanes that exist and have not ended */
+    uint64_t narrow;     /* `active`, while the whole wave runs */
+    uint64_t synced_at;  /* the worker's clock */
+    VEC(Object) allocas; /* slot - 1; those from `alloca_count` on are kept for reuse */
+    size_t alloca_count;
+    uint64_t stack_bytes; /* for each lane */
+};
+
+typedef enum {
+    RUNTIME_ARGUMENTS,
+    RUNTIME_IMPLICIT_ARGUMENTS,
+    RUNTIME_PACKET,
+    RUNTIME_QUEUE,
+    RUNTIME_COUNT
+} RuntimeObject;
+enum { RUNTIME_SPACING_BITS = 28 };
+
+typedef struct {
+    uint64_t group;
+    size_t begin, end;
+} Printout;
+
+/* One thread's share: it runs a workgroup at a time. */
+struct Worker {
+    Interp *run;
+    ValuePool pool;
+    Object *regions; /* by Region index */
+    size_t region_count;
+    VEC(Object) lds; /* slot - 1 */
+    Object runtime[RUNTIME_COUNT];
+    Object **variables; /* as in the program */
+    Object *recent;
+    Frame **spare_frames; /* a list for each routine */
+    VEC(Frame *) frames;
+    size_t cell_count; /* in those frames */
+
+    uint64_t group_number;
+    uint32_t group[3], size[3];
+    Wave waves[LIMIT_GROUP_ITEMS / WAVE_LANES];
+    unsigned wave_count, current;
+    uint64_t clock, barrier_at; /* the clock ticks when work-items synchronise */
+
+    InterpResult result;
+    Arena messages;
+    Text printed;
+    VEC(Printout) printouts;
+};
+
+struct Interp {
+    const InterpProgram *program;
+    const Launch *launch;
+    Memory *memory;
+    InterpOptions options;
+    uint64_t max_steps, group_count;
+    atomic_uint_fast64_t next_group;
+    atomic_bool stopping;
+    Worker *workers;
+    unsigned worker_count, thread_count; /* the workers made so far, and the room for them */
+    /* Bytes that were written after another work-item had read them, in no fixed order. */
+    IntMap racy;
+    bool found_race;
+    InterpResult result;
+    Text printed;
+};
+
+/* cells.c */
+
+static inline Value cell_get(const Cell *cell, unsigned lane)
+{
+    const Allowed *allowed = cell->poison >> lane & 1  ? &ALLOWED_POISON
+                             : cell->loose >> lane & 1 ? cell->allowed[lane]
+                                                       : NULL;
+    return (Value){cell->bits[lane], allowed};
+}
+
+static inline uint64_t merge_lanes(uint64_t old, uint64_t new, uint64_t lanes)
+{
+    return (old & ~lanes) | (new &lanes);
+}
+
+static inline unsigned first_lane(uint64_t lanes)
+{
+    return (unsigned)__builtin_ctzll(lanes);
+}
+
+static inline ValuePool *pool_of(const Wave *wave)
+{
+    return &wave->worker->pool;
+}
+
+/* The lanes that an operation may overwrite: its own, or all if the rest are of no more use. */
+static inline uint64_t writable_lanes(const Wave *wave, const Op *op)
+{
+    return op->blends && wave->frame->lanes & ~wave->active ? wave->active : UINT64_MAX;
+}
+
+void cell_set(Wave *wave, Cell *cell, unsigned lane, Value value);
+void cell_fill(Wave *wave, Cell *cell, uint64_t lanes, Value value);
+void cell_copy(Wave *wave, Cell *to, const Cell *from, uint64_t lanes);
+void blend_bits(uint64_t *restrict to, const uint64_t *restrict from, uint64_t lanes);
+uint64_t cell_true_lanes(const Cell *cell); /* of an i1 */
+uint64_t cell_lanes_equal_to(const Cell *cell, uint64_t bits);
+uint64_t cell_inexact_lanes(const Cell *cell, uint64_t lanes);
+/* Fails the wave unless the cell has one value in those lanes. `use` is "a branch depends on". */
+bool require_exact(Wave *wave, const Op *op, const Cell *cell, uint64_t lanes, const char *use);
+
+/* control.c */
+
+void wave_enter(Wave *wave, const Routine *routine, uint64_t lanes);
+void wave_release_frames(Wave *wave);
+uint64_t wave_item(const Wave *wave, unsigned lane);
+/* Returns false. */
+bool wave_fail(Wave *wave, const Op *op, unsigned lane, InterpOutcome outcome, const char *kind,
+               const char *format, ...) PRINTF_LIKE(6, 7);
+
+/* objects.c */
+
+static inline bool object_holds(const Object *object, uint64_t address, uint64_t size)
+{
+    return address - object->base <= object->size &&
+           size <= object->size - (address - object->base);
+}
+
+void objects_create(Worker *worker);
+void objects_begin_group(Worker *worker);
+void objects_free(Worker *worker);
+void wave_pop_allocas(Wave *wave, size_t count);
+uint64_t flat_address(unsigned space, uint64_t address);
+/* The object that holds a flat address or, in LDS and scratch, whose slot does. */
+Object *object_at(const Wave *wave, uint64_t address);
+Object *object_of_region(const Worker *worker, const Region *region);
+Value object_pointer(const Object *object, unsigned width);
+Value global_pointer(Worker *worker, const IrGlobal *global);
+
+/* runtime.c and globals.c */
+
+void runtime_create(Worker *worker);
+void globals_mark_initialisers(Worker *worker);
+
+/* shadow.c: what each byte of a tracked run may hold, and who used it last */
+
+typedef struct {
+    Value value;
+    unsigned size;
+    const Op *op; /* NULL if it was there from the start */
+    uint64_t item;
+} Stored;
+
+/* The same bytes, accessed by some lanes of one instruction. */
+typedef struct {
+    const Op *op;
+    Object *object;
+    uint64_t offset; /* in the object's bytes */
+    unsigned size;
+    uint64_t lanes;
+} Touch;
+
+uint64_t bytes_read(const uint8_t *bytes, unsigned size);
+void bytes_write(uint8_t *bytes, unsigned size, uint64_t bits);
+void shadow_preset(Worker *worker, Object *object, uint64_t offset, unsigned size, Value value);
+Value shadow_load(Wave *wave, const Touch *touch);
+void shadow_store(Wave *wave, const Touch *touch, Value value);
+/* Returns what is there. `contested` tells whether another write is unordered with this one, and
+ * `commutes` whether all such are atomics of the same `kind`, which may be NULL. */
+Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool *contested,
+                          bool *commutes);
+void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value value);
+bool shadow_is_racy(const Wave *wave, const Touch *touch);
+/* What wrote the byte, and which of its bytes this is; NULL if nothing did. */
+const Stored *shadow_find(const Object *object, uint64_t offset, unsigned *index);
+/* How many bytes from there on, up to `limit`, are known to have no shadow. */
+uint64_t shadow_unvisited(const Object *object, uint64_t offset, uint64_t limit);
+void shadow_forget(Object *object, uint64_t offset, uint64_t size);
+void shadow_undo(Object *object);
+void shadow_clear(Object *object);
+
+/* atomic.c */
+
+uint64_t atomic_apply(const Op *op, uint8_t *bytes, uint64_t operand, uint64_t comparand);
+void atomic_track(Wave *wave, const Touch *touch);
+
+#endif

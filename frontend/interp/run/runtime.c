@@ -1,0 +1,100 @@
+/* What a driver would give a kernel: its arguments, the hidden ones, and the dispatch packet. */
+#include "frontend/interp/run/machine.h"
+
+enum {
+    PACKET_DIMENSIONS = 2,
+    PACKET_GROUP_SIZE = 4,
+    PACKET_GRID_SIZE = 12,
+    PACKET_BYTES = 64,
+    QUEUE_BYTES = 256,
+
+    /* The hidden arguments, from code object version 5. Before, they began with the offsets. */
+    HIDDEN_GROUP_COUNT = 0,
+    HIDDEN_GROUP_SIZE = 12,
+    HIDDEN_REMAINDER = 18,
+    HIDDEN_GLOBAL_OFFSET = 40,
+    HIDDEN_DIMENSIONS = 64,
+    HIDDEN_BYTES = 256,
+};
+
+static Object *allocate(Worker *worker, RuntimeObject which, const char *name, uint64_t size)
+{
+    Object *object = &worker->runtime[which];
+    object->name = name;
+    object->size = size;
+    object->bytes = arena_array(&worker->pool.arena, size + 1, 1);
+    object->initial = which == RUNTIME_ARGUMENTS ? NULL : &ALLOWED_UNKNOWN;
+    return object;
+}
+
+static void put(Worker *worker, Object *object, uint64_t offset, unsigned size, Value value)
+{
+    bytes_write(object->bytes + offset, size, value.bits);
+    if (worker->run->options.track)
+        shadow_preset(worker, object, offset, size, value);
+}
+
+static void create_arguments(Worker *worker)
+{
+    const Interp *run = worker->run;
+    uint64_t size = run->program->argument_bytes;
+    const uint8_t *per_lane = run->options.lane_arguments;
+    Object *object =
+        allocate(worker, RUNTIME_ARGUMENTS, "the arguments", per_lane ? size * WAVE_LANES : size);
+    if (per_lane) {
+        memcpy(object->bytes, per_lane, object->size);
+        return;
+    }
+    const Object *lds = worker->lds.items;
+    size_t slot = run->program->lds_slots;
+    FOR_EACH(argument, &run->launch->arguments) {
+        const Param *param = &argument->param;
+        bool fits = (uint64_t)param->offset + param->size <= size;
+        if (param->kind == PARAM_LDS && fits)
+            put(worker, object, param->offset, param->size,
+                object_pointer(&lds[slot], 8 * param->size));
+        else if (argument->value && fits)
+            memcpy(object->bytes + param->offset, argument->value, param->size);
+        slot += param->kind == PARAM_LDS;
+    }
+}
+
+static void create_hidden_arguments(Worker *worker)
+{
+    const Launch *launch = worker->run->launch;
+    Object *object =
+        allocate(worker, RUNTIME_IMPLICIT_ARGUMENTS, "the hidden arguments", HIDDEN_BYTES);
+    bool old = worker->run->program->code_object_version < 5;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t grid = launch->grid[axis], group = launch->group[axis];
+        put(worker, object, (old ? 0 : HIDDEN_GLOBAL_OFFSET) + 8 * axis, 8, EXACT(0));
+        if (old)
+            continue;
+        put(worker, object, HIDDEN_GROUP_COUNT + 4 * axis, 4, EXACT(grid / group));
+        put(worker, object, HIDDEN_GROUP_SIZE + 2 * axis, 2, EXACT(group));
+        put(worker, object, HIDDEN_REMAINDER + 2 * axis, 2, EXACT(grid % group));
+    }
+    if (!old)
+        put(worker, object, HIDDEN_DIMENSIONS, 2, EXACT(launch->dimensions));
+}
+
+static void create_packet(Worker *worker)
+{
+    const Launch *launch = worker->run->launch;
+    Object *object = allocate(worker, RUNTIME_PACKET, "the dispatch packet", PACKET_BYTES);
+    put(worker, object, PACKET_DIMENSIONS, 2, EXACT(launch->dimensions));
+    for (unsigned axis = 0; axis < 3; axis++) {
+        put(worker, object, PACKET_GROUP_SIZE + 2 * axis, 2, EXACT(launch->group[axis]));
+        put(worker, object, PACKET_GRID_SIZE + 4 * axis, 4, EXACT(launch->grid[axis]));
+    }
+}
+
+void runtime_create(Worker *worker)
+{
+    create_arguments(worker);
+    if (!worker->run->program->reads_runtime)
+        return;
+    create_hidden_arguments(worker);
+    create_packet(worker);
+    allocate(worker, RUNTIME_QUEUE, "the queue", QUEUE_BYTES);
+}

@@ -1,0 +1,345 @@
+/*
+ * The shadow of a tracked run's memory: the values that each byte may hold, and its last accesses.
+ *
+ * Two accesses are ordered by a barrier between them, or because each work-item that matters made
+ * both: only then must a compiler keep them in order. Unordered stores leave either value, and a
+ * load that is unordered with a store gives an unknown one.
+ */
+#include "frontend/interp/run/machine.h"
+
+enum { PAGE_BYTES = 32 };
+#define SEVERAL UINT32_MAX
+
+/* One access, or several that are not ordered among themselves. */
+typedef struct {
+    uint64_t lanes; /* 0 if there was none */
+    uint64_t time;
+    uint32_t group, wave;
+} Visit;
+
+typedef struct {
+    const Stored *stored;
+    const Rule *atomic; /* if all writes that another could still race with were of this kind */
+    Visit write, read;
+    uint8_t index, original;
+    bool write_is_synchronous, read_is_synchronous;
+} Byte;
+
+uint64_t bytes_read(const uint8_t *bytes, unsigned size)
+{
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < size; i++)
+        bits |= (uint64_t)bytes[i] << 8 * i;
+    return bits;
+}
+
+void bytes_write(uint8_t *bytes, unsigned size, uint64_t bits)
+{
+    for (unsigned i = 0; i < size; i++)
+        bytes[i] = (uint8_t)(bits >> 8 * i);
+}
+
+static Byte *find_byte(const Object *object, uint64_t offset)
+{
+    IntValue *page = int_map_find(&object->pages, offset / PAGE_BYTES);
+    return page ? (Byte *)page->pointer + offset % PAGE_BYTES : NULL;
+}
+
+static void open_bytes(Object *object, uint64_t offset, unsigned size, Byte **bytes)
+{
+    for (unsigned i = 0; i < size; i++, offset++) {
+        if (i && offset % PAGE_BYTES) {
+            bytes[i] = bytes[i - 1] + 1;
+            continue;
+        }
+        IntValue *page = int_map_at(&object->pages, offset / PAGE_BYTES);
+        if (!page->pointer)
+            page->pointer = HEAP_NEW(Byte, PAGE_BYTES);
+        bytes[i] = (Byte *)page->pointer + offset % PAGE_BYTES;
+    }
+}
+
+const Stored *shadow_find(const Object *object, uint64_t offset, unsigned *index)
+{
+    const Byte *byte = find_byte(object, offset);
+    if (byte)
+        *index = byte->index;
+    return byte ? byte->stored : NULL;
+}
+
+uint64_t shadow_unvisited(const Object *object, uint64_t offset, uint64_t limit)
+{
+    if (!object->pages.count)
+        return limit;
+    uint64_t end = offset;
+    while (end - offset < limit && !find_byte(object, end))
+        end = align_up(end + 1, PAGE_BYTES);
+    return MIN_OF(end - offset, limit);
+}
+
+void shadow_forget(Object *object, uint64_t offset, uint64_t size)
+{
+    for (uint64_t i = 0; i < size && object->pages.count; i++) {
+        Byte *byte = find_byte(object, offset + i);
+        if (byte)
+            byte->stored = NULL;
+    }
+}
+
+void shadow_undo(Object *object)
+{
+    for (size_t i = 0; i < object->pages.capacity; i++) {
+        const struct IntSlot *slot = &object->pages.slots[i];
+        const Byte *page = slot->used ? slot->value.pointer : NULL;
+        for (unsigned j = 0; page && j < PAGE_BYTES; j++)
+            if (page[j].write.lanes)
+                object->bytes[slot->key * PAGE_BYTES + j] = page[j].original;
+    }
+}
+
+void shadow_clear(Object *object)
+{
+    for (size_t i = 0; i < object->pages.capacity; i++)
+        if (object->pages.slots[i].used)
+            free(object->pages.slots[i].value.pointer);
+    int_map_free(&object->pages);
+}
+
+static Value contents(ValuePool *pool, const Touch *touch, Byte *const *bytes, unsigned first,
+                      unsigned size)
+{
+    const Object *object = touch->object;
+    Value value = EXACT(0);
+    for (unsigned done = 0, count; done < size; done += count) {
+        const Byte *start = bytes[first + done];
+        const Stored *stored = start->stored;
+        for (count = 1; done + count < size; count++) {
+            const Byte *next = bytes[first + done + count];
+            if (next->stored != stored || (stored && next->index != start->index + count))
+                break;
+        }
+        Value part =
+            stored
+                ? value_slice(pool, stored->value, 8 * stored->size, 8U * start->index, 8 * count)
+                : (Value){bytes_read(object->bytes + touch->offset + first + done, count),
+                          object->initial};
+        value = done ? value_join(pool, value, 8 * done, part, 8 * count) : part;
+    }
+    return value;
+}
+
+static void put(Worker *worker, Byte *const *bytes, uint8_t *data, Stored stored)
+{
+    const Stored *kept = arena_copy(&worker->pool.arena, &stored, sizeof stored);
+    worker->pool.bytes += sizeof stored;
+    for (unsigned i = 0; i < stored.size; i++) {
+        if (!bytes[i]->write.lanes)
+            bytes[i]->original = data[i];
+        bytes[i]->stored = kept;
+        bytes[i]->index = (uint8_t)i;
+    }
+    bytes_write(data, stored.size, stored.value.bits);
+}
+
+void shadow_preset(Worker *worker, Object *object, uint64_t offset, unsigned size, Value value)
+{
+    Byte *bytes[sizeof(uint64_t)];
+    open_bytes(object, offset, size, bytes);
+    value.bits = bytes_read(object->bytes + offset, size);
+    put(worker, bytes, object->bytes + offset, (Stored){.value = value, .size = size});
+}
+
+static bool same_group(const Wave *wave, const Visit *visit)
+{
+    return visit->group == (uint32_t)wave->worker->group_number;
+}
+
+static bool same_wave(const Wave *wave, const Visit *visit)
+{
+    return same_group(wave, visit) && visit->wave == wave->index;
+}
+
+static bool is_settled(const Wave *wave, const Visit *visit)
+{
+    return !visit->lanes || (same_group(wave, visit) && visit->time < wave->worker->barrier_at) ||
+           (same_wave(wave, visit) && visit->time < wave->synced_at);
+}
+
+/* `strangers` are the lanes that make only one of the two accesses, and must not. */
+static bool is_ordered(const Wave *wave, const Touch *touch, const Visit *earlier, bool synchronous,
+                       uint64_t strangers)
+{
+    if (is_settled(wave, earlier) || touch->object->lane_stride)
+        return true;
+    if (synchronous && touch->op->flags & OP_SYNCHRONOUS && !(earlier->lanes & ~wave->active))
+        strangers = 0;
+    return same_wave(wave, earlier) && !strangers;
+}
+
+static bool follows_write(const Wave *wave, const Touch *touch, const Byte *byte, bool writes)
+{
+    uint64_t writers = byte->write.lanes;
+    return is_ordered(wave, touch, &byte->write, byte->write_is_synchronous,
+                      writes ? writers & ~touch->lanes : touch->lanes & ~writers);
+}
+
+static void record(const Wave *wave, const Touch *touch, Visit *visit, bool *synchronous,
+                   bool replaces)
+{
+    Visit now = {touch->lanes, wave->worker->clock, (uint32_t)wave->worker->group_number,
+                 wave->index};
+    *synchronous = touch->op->flags & OP_SYNCHRONOUS && (replaces || *synchronous);
+    if (!replaces) {
+        now.lanes |= visit->lanes;
+        now.wave = same_wave(wave, visit) ? now.wave : SEVERAL;
+        now.group = same_group(wave, visit) ? now.group : SEVERAL;
+    }
+    *visit = now;
+}
+
+static void record_read(const Wave *wave, const Touch *touch, Byte *byte)
+{
+    record(wave, touch, &byte->read, &byte->read_is_synchronous, is_settled(wave, &byte->read));
+}
+
+/* A load that came too early cannot be taken back, so the run will be repeated. */
+static void check_earlier_reads(Wave *wave, const Touch *touch, const Byte *byte, unsigned index)
+{
+    if (is_ordered(wave, touch, &byte->read, byte->read_is_synchronous,
+                   byte->read.lanes & ~touch->lanes))
+        return;
+    Interp *run = wave->worker->run;
+    IntValue *known = int_map_at(&run->racy, touch->object->base + touch->offset + index);
+    run->found_race |= !known->number;
+    known->number = true;
+    wave->worker->result.raced = true;
+}
+
+bool shadow_is_racy(const Wave *wave, const Touch *touch)
+{
+    const IntMap *racy = &wave->worker->run->racy;
+    for (unsigned i = 0; i < touch->size && racy->count && !touch->object->lane_stride; i++)
+        if (int_map_find(racy, touch->object->base + touch->offset + i))
+            return true;
+    return false;
+}
+
+static void open_touch(const Touch *touch, Byte **bytes)
+{
+    InterpRange *range = &touch->object->touched;
+    range->begin = range->end ? MIN_OF(range->begin, touch->offset) : touch->offset;
+    range->end = MAX_OF(range->end, touch->offset + touch->size);
+    open_bytes(touch->object, touch->offset, touch->size, bytes);
+}
+
+Value shadow_load(Wave *wave, const Touch *touch)
+{
+    const Object *object = touch->object;
+    if (object->read_only && !object->region && !object->pages.count)
+        return (Value){bytes_read(object->bytes + touch->offset, touch->size), object->initial};
+    Byte *bytes[sizeof(uint64_t)];
+    open_touch(touch, bytes);
+    bool racy = shadow_is_racy(wave, touch);
+    for (unsigned i = 0; i < touch->size; i++) {
+        racy |= !follows_write(wave, touch, bytes[i], false);
+        record_read(wave, touch, bytes[i]);
+    }
+    Value value = contents(pool_of(wave), touch, bytes, 0, touch->size);
+    wave->worker->result.raced |= racy;
+    return racy ? UNKNOWN(value.bits) : value;
+}
+
+static void put_part(Wave *wave, const Touch *touch, Byte *const *bytes, unsigned first,
+                     unsigned size, Value value)
+{
+    uint64_t item = wave_item(wave, 63 - (unsigned)__builtin_clzll(touch->lanes));
+    put(wave->worker, bytes + first, touch->object->bytes + touch->offset + first,
+        (Stored){value, size, touch->op, item});
+}
+
+/* Leaves, in the `contested` bytes, the old value or the new. */
+static void put_either(Wave *wave, const Touch *touch, Byte *const *bytes, Value value,
+                       unsigned contested)
+{
+    ValuePool *pool = pool_of(wave);
+    bool whole = contested == low_bits(touch->size) && bytes[0]->stored->size == touch->size;
+    for (unsigned i = 0; i < touch->size; i++)
+        whole &= bytes[i]->stored == bytes[0]->stored;
+    unsigned size = whole ? touch->size : 1;
+    for (unsigned i = 0; i < touch->size; i += size) {
+        Value part = value_slice(pool, value, 8 * touch->size, 8 * i, 8 * size);
+        if (contested >> i & 1)
+            part = value_union(pool, part, contents(pool, touch, bytes, i, size), 8 * size);
+        put_part(wave, touch, bytes, i, size, part);
+    }
+    wave->worker->result.raced = true;
+}
+
+static bool is_unchanged(const Touch *touch, const Byte *byte, Value value, unsigned index)
+{
+    return !value.allowed &&
+           !(byte->stored ? byte->stored->value.allowed : touch->object->initial) &&
+           touch->object->bytes[touch->offset + index] == (uint8_t)(value.bits >> 8 * index);
+}
+
+void shadow_store(Wave *wave, const Touch *touch, Value value)
+{
+    Byte *bytes[sizeof(uint64_t)];
+    open_touch(touch, bytes);
+    unsigned contested = 0;
+    for (unsigned i = 0; i < touch->size; i++) {
+        contested |= (unsigned)!follows_write(wave, touch, bytes[i], true) << i;
+        if (!is_unchanged(touch, bytes[i], value, i))
+            check_earlier_reads(wave, touch, bytes[i], i);
+    }
+    /* A store that races with atomics may land before any number of them. */
+    for (unsigned i = 0; i < touch->size; i++)
+        if (contested >> i & 1 && bytes[i]->stored->op->run == run_atomic)
+            value = UNKNOWN(value.bits);
+    if (contested)
+        put_either(wave, touch, bytes, value, contested);
+    else
+        put_part(wave, touch, bytes, 0, touch->size, value);
+    for (unsigned i = 0; i < touch->size; i++) {
+        record(wave, touch, &bytes[i]->write, &bytes[i]->write_is_synchronous,
+               !(contested >> i & 1));
+        bytes[i]->atomic = NULL;
+    }
+}
+
+Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool *contested,
+                          bool *commutes)
+{
+    Byte *bytes[sizeof(uint64_t)];
+    open_touch(touch, bytes);
+    *contested = false;
+    *commutes = kind != NULL;
+    for (unsigned i = 0; i < touch->size; i++) {
+        const Byte *byte = bytes[i];
+        if (!follows_write(wave, touch, byte, true)) {
+            *contested = wave->worker->result.raced = true;
+            *commutes &=
+                byte->atomic == kind && byte->index == i && byte->stored->size == touch->size;
+        }
+        check_earlier_reads(wave, touch, byte, i);
+    }
+    return contents(pool_of(wave), touch, bytes, 0, touch->size);
+}
+
+void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value value)
+{
+    Byte *bytes[sizeof(uint64_t)];
+    open_touch(touch, bytes);
+    put_part(wave, touch, bytes, 0, touch->size, value);
+    const Worker *worker = wave->worker;
+    bool one_group = worker->run->group_count == 1 || !touch->object->region;
+    for (unsigned i = 0; i < touch->size; i++) {
+        Byte *byte = bytes[i];
+        bool alone = !byte->write.lanes || (one_group && byte->write.time < worker->barrier_at);
+        byte->atomic = alone || byte->atomic == kind ? kind : NULL;
+        record(wave, touch, &byte->write, &byte->write_is_synchronous,
+               follows_write(wave, touch, byte, true));
+        if (!(touch->op->flags & OP_RESULT_UNUSED))
+            record_read(wave, touch, byte);
+    }
+}
