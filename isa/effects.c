@@ -52,6 +52,13 @@ unsigned isa_issue_cycles(const Target *target, const Inst *inst)
     }
 }
 
+unsigned isa_wait_states(const Target *target, const Inst *inst)
+{
+    /* gfx8 widened the count from three bits to four. */
+    unsigned mask = target->generation >= GFX8 ? 15 : 7;
+    return inst->op == OP_s_nop ? ((unsigned)inst->imm & mask) + 1 : 1;
+}
+
 static void add_read(Effects *effects, unsigned first, unsigned count, int operand)
 {
     effects->reads[effects->read_count++] =

@@ -21,6 +21,9 @@ const char *isa_unit_name(Unit unit);
 /* How long the instruction holds its ALU: 4 at full rate. */
 unsigned isa_issue_cycles(const Target *target, const Inst *inst);
 
+/* The wait states that it supplies: 1, or more for s_nop. */
+unsigned isa_wait_states(const Target *target, const Inst *inst);
+
 /* Registers by operand code: scalar registers, REG_SCC and VGPRs. */
 typedef struct {
     uint16_t first;

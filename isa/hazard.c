@@ -180,13 +180,11 @@ static bool addresses_through_m0(const Inst *inst)
 
 void hazard_facts(const Target *target, const Inst *inst, HazardFacts *facts)
 {
-    /* gfx8 widened the count of s_nop from three bits to four. */
-    unsigned nop_mask = target->generation >= GFX8 ? 15 : 7;
     Effects effects;
     isa_effects(target, inst, &effects);
     *facts = (HazardFacts){
         .generation = (uint8_t)target->generation,
-        .wait_states = (uint8_t)(inst->op == OP_s_nop ? ((unsigned)inst->imm & nop_mask) + 1 : 1),
+        .wait_states = (uint8_t)isa_wait_states(target, inst),
     };
     switch (isa_unit(inst)) {
     case UNIT_SALU: scalar_alu_facts(inst, &effects, facts); break;

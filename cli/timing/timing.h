@@ -10,7 +10,7 @@ typedef struct {
     bool enabled; /* any of the four options was given */
     bool has_board;
     Board board;
-    const char *profile_path, *timeline_path; /* or NULL */
+    Word profile, timeline; /* their text is NULL if they were not asked for */
 } TimingRequest;
 
 OptionGroup timing_options(TimingRequest *request);

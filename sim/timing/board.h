@@ -23,8 +23,8 @@ size_t board_count(void);
 Board board_at(size_t index);
 /* The built-in board with that chip, or else one of its generation. */
 Board board_for_target(const Target *target);
-/* By a built-in name, or else by the path of a file. */
-bool board_load(const char *name, Board *board, Loc loc, Diag *diag);
+/* The built-in board of that name, or else the file of that name, which is at `path`. */
+bool board_load(const char *name, const char *path, Board *board, Loc loc, Diag *diag);
 bool board_parse(const Source *source, Board *board, Diag *diag);
 
 #endif

@@ -1,0 +1,1 @@
+$(BUILD)/obj/cli/timing/profile.o: cli/timing/profile.html
