@@ -36,7 +36,11 @@ static bool simulate(Setup *setup, const ResultOptions *options, FILE *trace_str
     if (listener)
         observers[job.observer_count++] =
             (Observer){.self = (void *)listener, .access = pass_on_stores};
-    bool ok = sim_run(setup->simulator, &job, &execution->result, diag);
+    execution->timed = options->timing.enabled;
+    bool ok = execution->timed
+                  ? timing_execute(&options->timing, setup->simulator, &job, setup->program,
+                                   &execution->result, &execution->timing, diag)
+                  : sim_run(setup->simulator, &job, &execution->result, diag);
     if (trace)
         trace_free(trace);
     if (checker)
@@ -48,8 +52,9 @@ bool execute(Setup *setup, const ResultOptions *options, const StoreListener *li
              Execution *execution, Diag *diag)
 {
     *execution = (Execution){0};
-    if (setup->interpreted && options->checks)
-        return diag_error(diag, NO_LOC, "--check examines machine code, so it needs 'gcnsim run'");
+    if (setup->interpreted && (options->checks || options->timing.enabled))
+        return diag_error(diag, NO_LOC, "%s examines machine code, so it needs 'gcnsim run'",
+                          options->checks ? "--check" : "--timing");
     OutputFile file = {0};
     /* With --json, standard output holds the object alone. */
     bool to_stderr = options->trace_path && options->json && string_equal(options->trace_path, "-");
@@ -69,4 +74,5 @@ void execution_free(Execution *execution)
 {
     sim_result_free(&execution->result);
     findings_free(&execution->findings);
+    timing_report_free(&execution->timing);
 }

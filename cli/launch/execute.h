@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     SimResult result;  /* the interpreter fills in the same, but for the registers */
     Findings findings; /* of the checkers */
+    bool timed;
+    TimingReport timing;
 } Execution;
 
 /* False, after an error, if the run could not be made. `listener` may be NULL. Free it either way.

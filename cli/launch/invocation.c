@@ -10,7 +10,8 @@ bool invocation_parse(Invocation *invocation, const Command *command, Words *wor
 {
     *invocation = (Invocation){.words = words, .report.setup = &invocation->setup};
     OptionGroup groups[] = {launch_options(&invocation->request),
-                            result_options(&invocation->results)};
+                            result_options(&invocation->results),
+                            timing_options(&invocation->results.timing)};
     return options_parse(command, groups, COUNT_OF(groups), words, &invocation->operands, status,
                          diag);
 }
@@ -44,6 +45,13 @@ static bool check_outputs(Invocation *invocation, const char *program, Diag *dia
         if (!probe_find(&invocation->setup, &invocation->arena, dump->key, dump->loc, &probe,
                         diag) ||
             !spares_inputs(invocation, program, dump->path, diag))
+            return false;
+    const Word *timing_outputs[] = {&invocation->results.timing.profile,
+                                    &invocation->results.timing.timeline};
+    for (size_t i = 0; i < COUNT_OF(timing_outputs); i++)
+        if (timing_outputs[i]->text &&
+            !spares_inputs(invocation, program, word_path(&invocation->arena, timing_outputs[i]),
+                           diag))
             return false;
     return spares_inputs(invocation, program, invocation->results.trace_path, diag);
 }
@@ -125,7 +133,8 @@ ExitStatus invoke(const Command *command, bool interpret, Words *words, Diag *di
     ExitStatus status;
     if (invocation_parse(&invocation, command, words, &status, diag)) {
         results->interpret |= interpret;
-        bool show_changes = !results->json && !results->dumps.count && !results->expectations.count;
+        bool show_changes = !results->json && !results->timing.enabled && !results->dumps.count &&
+                            !results->expectations.count;
         bool ran = invocation_run(&invocation, command, show_changes, diag);
         status = ran ? report_status(&invocation.report) : EXIT_BAD_INPUT;
         terminal_print_diag(diag);

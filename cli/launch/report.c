@@ -101,6 +101,8 @@ void report_print(const Report *report)
     if (!result->fault)
         FOR_EACH(judged, &report->expected)
             judged_render(judged, &text);
+    if (report->execution.timed && !result->fault)
+        timing_render(&report->execution.timing, report->setup->program, &text);
     flush_text(&text, stdout);
     print_findings(&report->execution, stderr);
 }
@@ -137,13 +139,16 @@ json_t *report_json(const Report *report)
         json_array_append_new(findings, finding_json(finding));
     FOR_EACH(dump, &report->dumps)
         json_object_set_new(dumps, dump->key, json_string(dump->text));
-    return json_pack("{so ss ss sI sI sf so so so so so}", "kernel",
-                     json_text(report->setup->signature->name), "mcpu", report->setup->target.name,
-                     "status", status_name(report), "waves", (json_int_t)result->waves,
-                     "instructions", (json_int_t)result->instructions, "seconds", result->seconds,
-                     "findings", findings, "expectations", expectations, "dumps", dumps, "defaults",
-                     json_text(text_string(&report->defaults)), "printed",
-                     json_text(text_string(&result->printed)));
+    json_t *object = json_pack(
+        "{so ss ss sI sI sf so so so so so}", "kernel", json_text(report->setup->signature->name),
+        "mcpu", report->setup->target.name, "status", status_name(report), "waves",
+        (json_int_t)result->waves, "instructions", (json_int_t)result->instructions, "seconds",
+        result->seconds, "findings", findings, "expectations", expectations, "dumps", dumps,
+        "defaults", json_text(text_string(&report->defaults)), "printed",
+        json_text(text_string(&result->printed)));
+    if (report->execution.timed && !result->fault)
+        timing_add_json(&report->execution.timing, report->setup->program, object);
+    return object;
 }
 
 void report_free(Report *report)

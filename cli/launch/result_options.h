@@ -3,6 +3,7 @@
 #define CLI_LAUNCH_RESULT_OPTIONS_H
 
 #include "cli/options.h"
+#include "cli/timing/timing.h"
 #include "core/compare.h"
 #include "core/data.h"
 
@@ -32,6 +33,7 @@ typedef struct {
     unsigned checks;        /* a set of CheckKind */
     const char *trace_path; /* NULL without --trace; "-" for the terminal */
     bool json, interpret;
+    TimingRequest timing; /* which has a group of options of its own */
 } ResultOptions;
 
 /* Sets `options` to the defaults; parsing then fills it in. Free its arena afterwards. */

@@ -3,10 +3,7 @@
 #define CLI_LAUNCH_SETUP_H
 
 #include "core/request.h"
-#include "frontend/ir/ir.h"
-#define IrInst IrValue /* TEMPORARY */
 #include "frontend/interp/interp.h"
-#undef IrInst
 #include "isa/object/program.h"
 #include "sim/sim.h"
 
