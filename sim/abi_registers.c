@@ -223,6 +223,7 @@ void abi_start_waves(Group *group)
         wave->scc = wave->trap_status = 0;
         wave->mode = kernel->descriptor.mode;
         wave->vgpr_count = kernel->descriptor.vgpr_count;
+        wave->unwatched = group->index || index; /* only the first wave's registers are reported */
         wave->status = WAVE_READY;
         wave->pc = kernel->entry;
         wave->steps = 0;

@@ -60,6 +60,7 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
         return NULL;
     Dispatch *dispatch = HEAP_NEW(Dispatch, 1);
     dispatch->simulator = simulator;
+    simulator->launches++;
     dispatch->job = *job;
     dispatch->device.observers = job->observers;
     dispatch->device.observer_count = job->observer_count;

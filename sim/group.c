@@ -69,6 +69,7 @@ static void seat_wave(Seat *seat, unsigned index, unsigned items)
     bool knows_offset = dispatch->startup.scratch_offset_sgpr != NO_SGPR;
     port->device = &dispatch->device;
     port->memory = dispatch->job.memory;
+    port->launch = dispatch->simulator->launches;
     port->lds = group->lds;
     port->lds_bytes = group->lds_bytes;
     port->scratch_address = ADDRESS_SCRATCH + (knows_offset ? index * group->scratch_bytes : 0);

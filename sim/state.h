@@ -44,6 +44,7 @@ struct Simulator {
     const Program *program;
     HostPath host;
     Memory code;
+    uint64_t launches;
     VEC(Worker *) workers;
     IntMap inst_indices; /* from an address to 1 + its Step.inst_index */
 };

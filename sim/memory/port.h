@@ -42,6 +42,7 @@ typedef struct {
 typedef struct WavePort {
     Device *device;
     const Memory *memory;
+    uint64_t launch;  /* from 1; while it stays the same, so do the regions */
     const Step *step; /* NULL unless observers are watching */
 
     uint8_t *lds;

@@ -67,29 +67,30 @@ const Inst *engine_inst(Engine *engine, uint64_t pc)
     return kept;
 }
 
-static bool trace_fits(const Trace *trace, const Wave *wave, uint64_t pc, bool single)
+static bool trace_fits(const Trace *trace, const Wave *wave, uint64_t pc)
 {
     return trace->pc == pc && trace->mode == (wave->mode & MODE_TRANSLATED) &&
-           trace->single == single;
+           trace->kind == wave->engine->kind;
 }
 
-static Trace *find_or_translate(Engine *engine, const Wave *wave, uint64_t pc, bool single)
+static __attribute__((noinline)) Trace *find_or_translate(Engine *engine, const Wave *wave,
+                                                          uint64_t pc)
 {
     IntValue *first = int_map_at(&engine->traces, pc);
     for (Trace *trace = first->pointer; trace; trace = trace->other)
-        if (trace_fits(trace, wave, pc, single))
+        if (trace_fits(trace, wave, pc))
             return trace;
-    Trace *trace = translate(engine, pc, wave->mode & MODE_TRANSLATED, single);
+    Trace *trace = translate(engine, pc, wave->mode & MODE_TRANSLATED);
     trace->other = first->pointer;
     first->pointer = trace;
     return trace;
 }
 
-static Op *first_op(Engine *engine, const Wave *wave, uint64_t pc, bool single)
+static inline Op *first_op(Engine *engine, const Wave *wave, uint64_t pc)
 {
     Trace **recent = &engine->recent[pc / 4 % RECENT_TRACES];
-    if (!*recent || !trace_fits(*recent, wave, pc, single))
-        *recent = find_or_translate(engine, wave, pc, single);
+    if (!*recent || !trace_fits(*recent, wave, pc))
+        *recent = find_or_translate(engine, wave, pc);
     return (*recent)->ops;
 }
 
@@ -104,11 +105,11 @@ Op *op_stop(Wave *wave, const Op *op, WaveStatus status, uint64_t next_pc)
 Op *op_jump(Wave *wave, Op *op, uint64_t pc)
 {
     Engine *engine = wave->engine;
-    if (engine->stepping)
+    if (engine->kind == TRACE_STEP)
         return op_stop(wave, op, engine_ends_at(engine, pc) ? WAVE_ENDED : WAVE_READY, pc);
     wave->steps += op->steps;
-    if (!op->target || !trace_fits(trace_of(op->target), wave, pc, false))
-        op->target = first_op(engine, wave, pc, false);
+    if (!op->target || !trace_fits(trace_of(op->target), wave, pc))
+        op->target = first_op(engine, wave, pc);
     return op->target;
 }
 
@@ -129,8 +130,8 @@ Op *op_fault(Wave *wave, const Op *op, const char *kind, int lane, const char *f
 WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit)
 {
     wave->engine = engine;
-    engine->stepping = false;
-    Op *op = first_op(engine, wave, wave->pc, false);
+    engine->kind = wave->unwatched ? TRACE_LEAN : TRACE_EXACT;
+    Op *op = first_op(engine, wave, wave->pc);
     while (wave->steps < step_limit) {
         op = op->run(wave, op);
         if (!op)
@@ -144,8 +145,8 @@ WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit)
 WaveStatus wave_step(Engine *engine, Wave *wave)
 {
     wave->engine = engine;
-    engine->stepping = true;
-    Op *op = first_op(engine, wave, wave->pc, true);
+    engine->kind = TRACE_STEP;
+    Op *op = first_op(engine, wave, wave->pc);
     op->run(wave, op);
     return wave->status;
 }

@@ -17,6 +17,12 @@
 #define MODE_TRANSLATED \
     (0xffu | MODE_DX10_CLAMP | MODE_IEEE | MODE_FP16_OVERFLOW | MODE_GPR_INDEX | MODE_VSKIP)
 
+typedef enum {
+    TRACE_STEP,  /* one instruction */
+    TRACE_EXACT, /* writes every register that the code does */
+    TRACE_LEAN,  /* for Wave.unwatched */
+} TraceKind;
+
 /*
  * Operations for the code that runs from `pc` while no conditional branch is taken. A trace is
  * entered only at its start, and its length bounds the depth of calls between handlers.
@@ -24,7 +30,7 @@
 typedef struct Trace {
     uint64_t pc;
     uint32_t mode;
-    bool single;         /* of one instruction */
+    TraceKind kind;
     struct Trace *other; /* at the same pc */
     Op ops[];
 } Trace;
@@ -35,7 +41,8 @@ struct Engine {
     Target target;
     const Memory *memory;
     HostPath path;
-    bool stepping, has_end;
+    TraceKind kind; /* of the run in progress */
+    bool has_end;
     uint64_t end_pc;
     unsigned vgprs_touched;
     Arena arena;
@@ -51,7 +58,7 @@ static inline bool engine_ends_at(const Engine *engine, uint64_t pc)
     return engine->has_end && pc == engine->end_pc;
 }
 
-Trace *translate(Engine *engine, uint64_t pc, uint32_t mode, bool single);
+Trace *translate(Engine *engine, uint64_t pc, uint32_t mode);
 
 static inline Trace *trace_of(Op *first)
 {

@@ -69,7 +69,40 @@ static unsigned plan_compare(const Target *target, const InstRow *row, Plan *pla
     return plan_integer_compare(opcode & ORDERED, wide, strrchr(row->name, '_')[1] == 'i', plan);
 }
 
-bool plan_instruction(const Engine *engine, const Inst *inst, Plan *plan)
+static unsigned unflagged_form(unsigned op)
+{
+    switch (op) {
+    case OP_v_add_co_u32: return OP_v_add_u32;
+    case OP_v_sub_co_u32: return OP_v_sub_u32;
+    case OP_v_subrev_co_u32: return OP_v_subrev_u32;
+    case OP_v_addc_co_u32: return OP_addc_unflagged;
+    case OP_v_mad_u64_u32: return OP_mad_u64_unflagged;
+    case OP_v_mad_i64_i32: return OP_mad_i64_unflagged;
+    default: return op;
+    }
+}
+
+static unsigned flushing_form(unsigned op)
+{
+    switch (op) {
+    case OP_v_add_f32: return OP_flushing_add_f32;
+    case OP_v_sub_f32: return OP_flushing_sub_f32;
+    case OP_v_mul_f32: return OP_flushing_mul_f32;
+    default: return op;
+    }
+}
+
+static unsigned fastest_form(unsigned op, const Inst *inst, uint32_t mode, bool unflagged)
+{
+    if (unflagged)
+        return unflagged_form(op);
+    if (op == OP_v_fma_f32 && (inst->src[0].neg || inst->src[1].neg || inst->src[2].neg))
+        return OP_negating_fma_f32;
+    return mode >> MODE_DENORMAL_F32_SHIFT & 3 || op != inst->op ? op : flushing_form(op);
+}
+
+bool plan_instruction(const Engine *engine, const Inst *inst, uint32_t mode, bool unflagged,
+                      Plan *plan)
 {
     const InstRow *row = isa_row(inst);
     *plan = (Plan){0};
@@ -81,7 +114,7 @@ bool plan_instruction(const Engine *engine, const Inst *inst, Plan *plan)
     for (; !plan->each_lane && op < OP_COUNT && aliases[op].other; op = aliases[op].other)
         plan->traits |= aliases[op].traits;
     if (!plan->each_lane)
-        plan->lanes = find_semantics(engine, op);
+        plan->lanes = find_semantics(engine, fastest_form(op, inst, mode, unflagged));
     if (!plan->lanes)
         plan->each_lane = lane_semantics(op);
     if (!plan->lanes && !plan->each_lane)

@@ -23,6 +23,16 @@ enum {
     OP_clamp_f32,
     OP_clamp_f64,
     OP_never,
+    /* Faster ways to run common instructions, where plan_instruction() finds that they apply. */
+    OP_addc_unflagged,
+    OP_mad_u64_unflagged,
+    OP_mad_i64_unflagged,
+    OP_add_64,
+    OP_subtract_64,
+    OP_negating_fma_f32,
+    OP_flushing_add_f32,
+    OP_flushing_sub_f32,
+    OP_flushing_mul_f32,
 };
 
 typedef enum {
@@ -37,6 +47,7 @@ typedef enum {
     SWAPPED = 1 << 8,           /* its first two sources change places */
     KEEPS_HALF = 1 << 9,        /* on gfx9, as do all with op_sel: the half not written */
     HIGH_HALF = 1 << 10,        /* of the destination is written */
+    NEGATES = 1 << 11,          /* source i itself, if bit i of its parameter is set */
 } Trait;
 
 /*
@@ -68,7 +79,9 @@ typedef struct {
 } Plan;
 
 const Semantics *find_semantics(const Engine *engine, unsigned op); /* NULL if there are none */
-bool plan_instruction(const Engine *engine, const Inst *inst, Plan *plan);
+/* `unflagged` says that nothing reads the mask in dst[1]. */
+bool plan_instruction(const Engine *engine, const Inst *inst, uint32_t mode, bool unflagged,
+                      Plan *plan);
 
 /* Rare instructions are computed a lane at a time, by the same code on every host. */
 typedef struct {

@@ -173,16 +173,17 @@ static bool has_room_for(const Translator *t, uint64_t start, bool jumped)
     return true;
 }
 
-Trace *translate(Engine *engine, uint64_t pc, uint32_t mode, bool single)
+Trace *translate(Engine *engine, uint64_t pc, uint32_t mode)
 {
-    Translator t = {.engine = engine, .target = &engine->target, .mode = mode, .pc = pc};
+    Translator t = {
+        .engine = engine, .target = &engine->target, .kind = engine->kind, .mode = mode, .pc = pc};
     engine->draft.count = 0;
     for (bool jumped = false; !t.closed; t.pc = t.next_pc) {
         if (engine_ends_at(engine, t.pc)) {
             emit(&t, run_end_of_code);
             break;
         }
-        if (t.steps && (single || !has_room_for(&t, pc, jumped))) {
+        if (t.steps && (t.kind == TRACE_STEP || !has_room_for(&t, pc, jumped))) {
             emit(&t, run_continue)->src[0] = constant_source(t.pc);
             break;
         }
@@ -193,7 +194,7 @@ Trace *translate(Engine *engine, uint64_t pc, uint32_t mode, bool single)
     Trace *trace = arena_array(&engine->arena, 1, sizeof(Trace) + bytes);
     trace->pc = pc;
     trace->mode = mode;
-    trace->single = single;
+    trace->kind = t.kind;
     memcpy(trace->ops, engine->draft.items, bytes);
     return trace;
 }

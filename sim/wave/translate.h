@@ -8,6 +8,7 @@
 typedef struct {
     Engine *engine;
     const Target *target;
+    TraceKind kind;
     uint32_t mode;
     uint32_t steps;
     const Inst *inst;
@@ -38,6 +39,11 @@ bool translate_scalar(Translator *t);
 bool translate_control(Translator *t);
 bool translate_crosslane(Translator *t);
 bool translate_vector(Translator *t);
+
+/* Whether what the instruction leaves in this pair of SGPRs can never be seen. */
+bool mask_is_dead(const Translator *t, unsigned slot);
+/* Makes one operation of the last two, if they are a 64-bit sum whose carry out is dead. */
+void fuse_carry_chain(Translator *t);
 
 /* Parts of a vector instruction. `at` and `to` are as in OpSource. */
 

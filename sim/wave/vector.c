@@ -204,7 +204,7 @@ static void modify_source(Vector *v, unsigned i, bool high)
     else if (type_is_float(type) && must_flush(v, type, DENORMAL_INPUTS))
         apply(v, value, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, 0);
 
-    bool negate = high ? operand->neg_hi : operand->neg;
+    bool negate = (high ? operand->neg_hi : operand->neg) && !(v->plan.traits & NEGATES);
     if ((operand->abs || negate) && (type_is_float(type) || inst->op == OP_v_cndmask_b32))
         apply(v, value, type == TYPE_F64 ? OP_sign_f64 : OP_sign_f32,
               parameters(operand->abs, negate));
@@ -287,6 +287,8 @@ static Value compute(Vector *v, uint32_t to)
     op->sdst = inst->dst[!compares].code;
     op->aux = aux;
     op->number = parameters(v->t->mode, v->t->target->generation);
+    if (v->plan.traits & NEGATES)
+        op->number = inst->src[0].neg | inst->src[1].neg << 1 | inst->src[2].neg << 2;
     if (v->plan.each_lane) {
         op->table = v->plan.each_lane;
         for (unsigned i = 0; i < v->source_count; i++)
@@ -377,7 +379,8 @@ bool translate_vector(Translator *t)
     const Inst *inst = t->inst;
     const Operand *dst = &inst->dst[0];
     Vector v = {.t = t, .inst = inst};
-    if (!plan_instruction(t->engine, inst, &v.plan))
+    bool unflagged = inst->dst[1].type == TYPE_MASK && mask_is_dead(t, inst->dst[1].code);
+    if (!plan_instruction(t->engine, inst, t->mode, unflagged, &v.plan))
         return false;
 
     Value result;
@@ -400,5 +403,7 @@ bool translate_vector(Translator *t)
         emit_pair_move(t, SLOT_EXEC, (OpSource){.at = dst->code});
     else if (inst->form == FORM_DPP)
         emit_pair_move(t, SLOT_EXEC, (OpSource){.at = SLOT_SAVED_EXEC});
+    if (unflagged)
+        fuse_carry_chain(t);
     return true;
 }

@@ -61,6 +61,7 @@ typedef struct Wave {
     uint32_t trap_status;
     uint32_t vgpr_count; /* those allocated, which bounds relative indexing; 0 for all */
     uint32_t index;      /* within its group */
+    bool unwatched;      /* nothing will look at its registers, so wave_run may skip dead results */
     WaveStatus status;
     uint64_t pc;    /* an address in Memory; stale while a handler runs, which has op->pc */
     uint64_t steps; /* instructions executed */

@@ -132,6 +132,12 @@ INLINE Bits signed_as(Bits bits, uint32_t absolute, uint32_t negate)
     return (bits & ~(absolute * SIGN_BIT)) ^ negate * SIGN_BIT;
 }
 
+/* If bit 0 of `negate` is set. */
+INLINE Real negated(Real x, uint32_t negate)
+{
+    return (Real)signed_as((Bits)x, 0, negate & 1);
+}
+
 INLINE Real output_scaled(Real x, uint32_t exponent)
 {
     Real product = flushed(x * power_of_two((int32_t)exponent));

@@ -1,4 +1,4 @@
-/* A chunk is as many lanes as fill one host vector. All intrinsics are in this file. */
+/* A chunk is as many lanes as fill one host vector. Intrinsics stay here and in chunk_move.h. */
 #ifndef SIM_WAVE_LANES_CHUNK_H
 #define SIM_WAVE_LANES_CHUNK_H
 
@@ -17,9 +17,18 @@
 
 #define INLINE static inline __attribute__((always_inline, unused))
 
+/* Unrolling makes sanitized builds slow to compile, and the baseline is for rare hosts. */
+#if CHUNK_AVX2 && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define UNROLLED _Pragma("GCC unroll 8")
+#else
+#define UNROLLED
+#endif
+
+#define FOR_CHUNKS(chunk) UNROLLED for (unsigned chunk = 0; chunk < CHUNKS; chunk++)
+
 enum { CHUNK_LANES = CHUNK_BYTES / 4, CHUNKS = WAVE_LANES / CHUNK_LANES };
 
-typedef uint32_t U32 __attribute__((vector_size(CHUNK_BYTES), may_alias));
+typedef uint32_t U32 __attribute__((vector_size(CHUNK_BYTES)));
 typedef int32_t I32 __attribute__((vector_size(CHUNK_BYTES)));
 typedef float F32 __attribute__((vector_size(CHUNK_BYTES)));
 /* Half a chunk of lanes, widened. */
@@ -135,6 +144,15 @@ INLINE unsigned condition_bits(U32 condition)
 #endif
 }
 
+INLINE bool all_zero(U32 bits)
+{
+#if CHUNK_AVX2
+    return _mm256_testz_si256((__m256i)bits, (__m256i)bits);
+#else
+    return !(((U64)bits)[0] | ((U64)bits)[1]);
+#endif
+}
+
 #define ANY(condition) __builtin_expect(condition_bits((U32)(condition)) != 0, 0)
 
 INLINE U32 mask_condition(uint64_t mask, unsigned chunk)
@@ -142,6 +160,17 @@ INLINE U32 mask_condition(uint64_t mask, unsigned chunk)
     unsigned first = chunk * CHUNK_LANES;
     U32 bits = splat(1) << (U32){LANE_NUMBERS} << first % 32;
     return (U32)((splat((uint32_t)(mask >> (first & 32))) & bits) == bits);
+}
+
+INLINE U32 blend_by_mask(uint64_t mask, unsigned chunk, U32 yes, U32 no)
+{
+#if CHUNK_AVX2 /* which looks only at the top bit */
+    unsigned first = chunk * CHUNK_LANES;
+    U32 to_top = 31 - first % 32 - (U32){LANE_NUMBERS};
+    return blend(splat((uint32_t)(mask >> (first & 32))) << to_top, yes, no);
+#else
+    return blend(mask_condition(mask, chunk), yes, no);
+#endif
 }
 
 #if CHUNK_AVX2

@@ -10,9 +10,9 @@ INLINE F32 legacy_product(F32 x, F32 y)
     return CHOOSE((x == 0) | (y == 0), (F32){0}, x * y);
 }
 
-INLINE F32 flushed_sum(F32 product, F32 z)
+INLINE F32 flushed_sum(F32 x, F32 y)
 {
-    return settled(flushed(flushed(product) + flushed(z)));
+    return settled(flushed(flushed(x) + flushed(y)));
 }
 
 INLINE F32 median(F32 x, F32 y, F32 z, uint32_t mode)

@@ -30,13 +30,6 @@ typedef struct {
 
 typedef void Compute(Operands *operands);
 
-/* Unrolling makes sanitized builds slow to compile, and the baseline is for rare hosts. */
-#if CHUNK_AVX2 && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-#define UNROLLED _Pragma("GCC unroll 8")
-#else
-#define UNROLLED
-#endif
-
 /* What a handler reads once, before it writes anything. */
 typedef struct {
     Operands operands;
@@ -82,9 +75,9 @@ INLINE void load_source(Loop *loop, unsigned i, unsigned chunk)
         loop->operands.high[i] = loop->source[i][CHUNKS + chunk];
 }
 
-INLINE void store_chunk(U32 *to, U32 value, U32 active, bool partial)
+INLINE void store_chunk(const Loop *loop, U32 *to, unsigned chunk, U32 value, bool partial)
 {
-    *to = partial ? blend(active, value, *to) : value;
+    to[chunk] = partial ? blend_by_mask(loop->exec, chunk, value, to[chunk]) : value;
 }
 
 INLINE void run_chunk(Loop *loop, Compute *compute, unsigned chunk, bool partial)
@@ -97,11 +90,10 @@ INLINE void run_chunk(Loop *loop, Compute *compute, unsigned chunk, bool partial
         operands->flag = mask_condition(loop->mask_in, chunk);
     operands->chunk = chunk;
     compute(operands);
-    U32 active = mask_condition(loop->exec, chunk);
     if (loop->shape & D)
-        store_chunk(&loop->result[chunk], operands->result, active, partial);
+        store_chunk(loop, loop->result, chunk, operands->result, partial);
     if (loop->shape & D << PAIR_SHIFT)
-        store_chunk(&loop->result[CHUNKS + chunk], operands->result_high, active, partial);
+        store_chunk(loop, loop->result + CHUNKS, chunk, operands->result_high, partial);
     if (loop->shape & MASK_OUT) {
         U32 flag = loop->shape & D ? operands->flag : operands->result;
         loop->mask_out |= (uint64_t)condition_bits(flag) << chunk * CHUNK_LANES;
@@ -123,13 +115,38 @@ INLINE Op *run_hot(Wave *wave, Op *op, Compute *compute, unsigned shape, unsigne
     Loop loop = {.shape = shape, .scalars = scalars};
     open_loop(&loop, wave, op);
     if (loop.exec == UINT64_MAX || !(shape & D)) {
-        UNROLLED for (unsigned chunk = 0; chunk < CHUNKS; chunk++)
+        FOR_CHUNKS(chunk)
             run_chunk(&loop, compute, chunk, false);
     } else {
-        UNROLLED for (unsigned chunk = 0; chunk < CHUNKS; chunk++)
+        FOR_CHUNKS(chunk)
             run_chunk(&loop, compute, chunk, true);
     }
     return close_loop(&loop, wave, op);
+}
+
+INLINE void run_chunk_of_pair(Loop loops[2], Compute *first, Compute *second, unsigned chunk,
+                              bool partial)
+{
+    run_chunk(&loops[0], first, chunk, partial);
+    loops[1].operands.flag = loops[0].operands.flag;
+    run_chunk(&loops[1], second, chunk, partial);
+}
+
+/* Two operations of two sources, whose masks are dead but for the carry from one to the other. */
+INLINE Op *run_pair(Wave *wave, Op *op, Compute *first, Compute *second, unsigned scalars)
+{
+    Loop loops[2] = {{.shape = D | A | B, .scalars = scalars & 1},
+                     {.shape = D | A | B, .scalars = scalars >> 1}};
+    open_loop(&loops[0], wave, op);
+    open_loop(&loops[1], wave, op + 1);
+    if (loops[0].exec == UINT64_MAX) {
+        FOR_CHUNKS(chunk)
+            run_chunk_of_pair(loops, first, second, chunk, false);
+    } else {
+        FOR_CHUNKS(chunk)
+            run_chunk_of_pair(loops, first, second, chunk, true);
+    }
+    return op_next(wave, op + 1);
 }
 
 /* For the rest: one small loop, which skips the chunks that have no active lane. */
@@ -189,7 +206,9 @@ INLINE Op *run_cold(Wave *wave, Op *op, Compute *compute, unsigned shape)
 #define VARIANTS_HOT2(variant, ...) VARIANTS_HOT1(variant, __VA_ARGS__) variant(__VA_ARGS__, 2)
 #define VARIANTS_HOT3(variant, ...) \
     VARIANTS_HOT2(variant, __VA_ARGS__) variant(__VA_ARGS__, 4) variant(__VA_ARGS__, 6)
+#define VARIANTS_PAIR(variant, ...) VARIANTS_HOT2(variant, __VA_ARGS__) variant(__VA_ARGS__, 3)
 #else
+#define VARIANTS_PAIR(variant, ...) variant(__VA_ARGS__, 0)
 #define VARIANTS_WARM VARIANTS_COLD
 #define VARIANTS_HOT1 VARIANTS_COLD
 #define VARIANTS_HOT2 VARIANTS_COLD
@@ -208,6 +227,12 @@ INLINE Op *run_cold(Wave *wave, Op *op, Compute *compute, unsigned shape)
     {                                                     \
         return run_cold(wave, op, compute_##name, shape); \
     }
+#define DEFINE_PAIR_HANDLER(name, first, second, scalars)                      \
+    static Op *run_##name##_##scalars(Wave *wave, Op *op)                      \
+    {                                                                          \
+        return run_pair(wave, op, compute_##first, compute_##second, scalars); \
+    }
+#define LIST_PAIR_HANDLER(name, first, second, scalars) [scalars] = run_##name##_##scalars,
 #define LIST_HANDLER(name, shape, scalars) [scalars] = run_##name##_##scalars,
 #define LIST_HANDLER_COLD LIST_HANDLER
 

@@ -1,17 +1,30 @@
 /* Integer and bitwise instructions, and the modifiers that move bit fields. */
 #include "sim/wave/lanes/chunk.h"
 
-INLINE U32 add_carrying(U32 a, U32 b, U32 carry_in, U32 *carry)
+INLINE U32 add_flagging(U32 a, U32 b, U32 *carry)
 {
-    U32 sum = a + b - carry_in;
-    *carry = (U32)((I32)((a & b) | ((a | b) & ~sum)) >> 31);
+    *carry = (U32)(a + b < a);
+    return a + b;
+}
+
+INLINE U32 subtract_flagging(U32 a, U32 b, U32 *borrow)
+{
+    *borrow = (U32)(a < b);
+    return a - b;
+}
+
+/* These take a condition, and leave the carry in its top bit. */
+INLINE U32 add_carrying(U32 a, U32 b, U32 *carry)
+{
+    U32 sum = a + b - *carry;
+    *carry = (a & b) | ((a | b) & ~sum);
     return sum;
 }
 
-INLINE U32 subtract_borrowing(U32 a, U32 b, U32 borrow_in, U32 *borrow)
+INLINE U32 subtract_borrowing(U32 a, U32 b, U32 *borrow)
 {
-    U32 difference = a - b + borrow_in;
-    *borrow = (U32)((I32)((~a & b) | ((~a | b) & difference)) >> 31);
+    U32 difference = a - b + *borrow;
+    *borrow = (~a & b) | ((~a | b) & difference);
     return difference;
 }
 

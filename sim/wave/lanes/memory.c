@@ -1,286 +1,325 @@
 /* The handlers of memory instructions; see sim/wave/lanes/memory.h. */
-#include "sim/wave/lanes/memory.h"
-
 #include "isa/object/program.h"
 #include "sim/memory/resource.h"
+#include "sim/wave/lanes/memory_survey.h"
 
-#define INLINE static inline __attribute__((always_inline))
-
-/* Offsets are compared through their sign bits, which needs no unsigned vector comparison. */
-#define MAX_FAST_OFFSET UINT32_C(0x7fffffff)
-
+/*
+ * The part of a region that an instruction reached last: addresses that are `origin`, plus `high`
+ * as the high dword, plus a low dword from `first` to `first` + `span`.
+ */
 typedef struct {
-    Plan plan;
+    uint64_t launch, origin;
+    uint32_t high, first, span, most;
+    uintptr_t base; /* the host address for a low dword of 0 */
+} Window;
+
+/* An Op has the address in src[0], the data in dst, and the second data of DS in src[1]. */
+typedef struct {
+    Window window;
     Mover *const *movers, *const *dword_movers;
-    unsigned address, registers[2]; /* VGPR numbers */
-    uint32_t misalignment;          /* address bits that the hardware would drop */
-    size_t region;                  /* the index of the one that was used last */
+    uint32_t misalignment; /* address bits that the hardware would drop */
+    uint32_t extent;       /* DS: of the bytes that a lane reaches, from its address */
+    bool adjusts;          /* narrow data is not just zero-extended or cut */
+    bool two_offsets, before_gfx9;
+    Plan plan;
 } FastPlan;
 
-/* What the lanes' offsets must satisfy. */
-typedef struct {
-    const Vreg *low, *high; /* `high` may be NULL */
-    uint32_t origin, origin_high;
-    uint32_t limit; /* of `low` - `origin` */
-    uint32_t misalignment, stride;
-} Survey;
+enum { CACHE_LINE = 64, PREFETCHED_WAVES = 8 };
 
-INLINE uint32_t or_across(const Chunk *chunk)
+#define OUT_OF_LINE static __attribute__((noinline))
+
+OUT_OF_LINE Op *run_general(Wave *wave, Op *op)
 {
-    uint64_t part[4];
-    memcpy(part, chunk, sizeof part);
-    uint64_t both = part[0] | part[1] | part[2] | part[3];
-    return (uint32_t)(both | both >> 32);
-}
-
-INLINE Shape survey_some(Wave *wave, Survey survey)
-{
-    uint32_t *offset = lane_offsets(wave)->u32, stray = 0;
-    FOR_ACTIVE_LANES(lane, wave) {
-        uint32_t at = offset[lane] = survey.low->u32[lane] - survey.origin;
-        stray |= (at > survey.limit) | (at & survey.misalignment);
-        if (survey.high)
-            stray |= survey.high->u32[lane] ^ survey.origin_high;
-    }
-    return stray ? SHAPE_STRAY : SHAPE_PARTIAL;
-}
-
-/* Fills lane_offsets(). */
-INLINE Shape survey_lanes(Wave *wave, Survey survey)
-{
-    if (wave_exec(wave) != UINT64_MAX)
-        return survey_some(wave, survey);
-    const Chunk steps = (Chunk){0, 1, 2, 3, 4, 5, 6, 7} * survey.stride;
-    Chunk *offset = (Chunk *)lane_offsets(wave);
-    Chunk bits = {0}, room = {0}, foreign = {0}, varied = {0}, scattered = {0};
-    _Pragma("GCC unroll 8") for (size_t i = 0; i < CHUNKS; i++)
-    {
-        Chunk low = ((const Chunk *)survey.low)[i];
-        Chunk from_first = low - survey.low->u32[i * CHUNK_LANES];
-        Chunk at = offset[i] = low - survey.origin;
-        bits |= at;
-        room |= survey.limit - at;
-        varied |= from_first;
-        scattered |= from_first ^ steps;
-        if (survey.high)
-            foreign |= ((const Chunk *)survey.high)[i] ^ survey.origin_high;
-    }
-    Chunk stray = ((bits | room) & ~MAX_FAST_OFFSET) | (bits & survey.misalignment) | foreign;
-    if (or_across(&stray))
-        return SHAPE_STRAY;
-    return !or_across(&scattered) ? SHAPE_RUNS
-           : or_across(&varied)   ? SHAPE_SCATTERED
-                                  : SHAPE_UNIFORM;
-}
-
-static const Region *find_region(const Wave *wave, FastPlan *fast, uint64_t address)
-{
-    const Region *region = memory_find(wave->port->memory, address);
-    if (region)
-        fast->region = region->index;
-    return region;
-}
-
-/* The region that holds a whole access, if it allows it. */
-INLINE const Region *region_at(const Wave *wave, FastPlan *fast, uint64_t address)
-{
-    const Memory *memory = wave->port->memory;
-    const Region *region =
-        fast->region < memory->regions.count ? memory->regions.items[fast->region] : NULL;
-    if (!region || address - region->base >= region->size)
-        region = find_region(wave, fast, address);
-    if (!region || region->size - (address - region->base) < fast->plan.bytes)
-        return NULL;
-    return fast->plan.kind == ACCESS_LOAD || !region->read_only ? region : NULL;
-}
-
-INLINE bool move(Wave *wave, const FastPlan *fast, Shape shape, uint8_t *base)
-{
-    if (shape == SHAPE_STRAY)
-        return false;
-    fast->movers[shape](wave, &fast->plan, base, &wave->vgpr[fast->registers[0]]);
-    return true;
-}
-
-/* Each lane's address is `origin` plus its `low` (and `high`), which may be at most `most`. */
-INLINE bool try_global(Wave *wave, FastPlan *fast, uint64_t origin, const Vreg *low,
-                       const Vreg *high, uint32_t most)
-{
-    unsigned first = (unsigned)__builtin_ctzll(wave_exec(wave));
-    uint32_t first_high = high ? high->u32[first] : 0;
-    origin += (uint64_t)first_high << 32;
-    const Region *region = region_at(wave, fast, origin + low->u32[first]);
-    if (!region || origin & fast->misalignment)
-        return false;
-
-    /* The values of `low` that lie in the region. */
-    int64_t start = (int64_t)(region->base - origin);
-    int64_t lowest = MAX_OF(start, 0);
-    int64_t highest = MIN_OF(start + (int64_t)(region->size - fast->plan.bytes), (int64_t)most);
-    lowest = MAX_OF(lowest, (int64_t)low->u32[first] - MAX_FAST_OFFSET / 2 - 1);
-    if (highest < lowest || lowest & fast->misalignment)
-        return false;
-    Survey survey = {low,
-                     high,
-                     (uint32_t)lowest,
-                     first_high,
-                     (uint32_t)MIN_OF(highest - lowest, MAX_FAST_OFFSET),
-                     fast->misalignment,
-                     fast->plan.bytes};
-    order_before_store();
-    return move(wave, fast, survey_lanes(wave, survey), region->bytes + (lowest - start));
-}
-
-static bool try_vector_address(Wave *wave, FastPlan *fast)
-{
-    const Vreg *pair = &wave->vgpr[fast->address];
-    return try_global(wave, fast, (uint64_t)fast->plan.inst->offset, pair, pair + 1, UINT32_MAX);
-}
-
-static bool try_scalar_address(Wave *wave, FastPlan *fast)
-{
-    const Inst *inst = fast->plan.inst;
-    uint64_t origin = wave_pair(wave, inst->src[SRC_BASE].code) + (uint64_t)inst->offset;
-    return try_global(wave, fast, origin, &wave->vgpr[fast->address], NULL, UINT32_MAX);
-}
-
-static const Vreg zeros;
-
-/* Each lane's private address is `origin` plus its `address`, in the block at position `block`. */
-static bool try_private(Wave *wave, FastPlan *fast, uint64_t block, uint32_t origin,
-                        const Vreg *address)
-{
-    WavePort *port = wave->port;
-    unsigned bytes = MIN_OF(fast->plan.bytes, 4), rows = (fast->plan.bytes + 3) / 4;
-    uint32_t first = address->u32[__builtin_ctzll(wave_exec(wave))] + origin;
-    if (block >= port->scratch_limit)
-        return false;
-    uint64_t extent = block + (rows - 1) * SCRATCH_ROW_BYTES + bytes;
-    uint64_t needed = block + (first / 4 + rows) * (uint64_t)SCRATCH_ROW_BYTES;
-    if (needed > port->scratch_ready && !port_prepare_scratch(port, needed))
-        return false;
-
-    /* A private address that is too large to interleave gets a position that is out of range. */
-    Vreg *position = &wave->temporary[1];
-    FOR_LANES(lane) {
-        uint32_t at = address->u32[lane] + origin;
-        position->u32[lane] =
-            ((at / 4 * SCRATCH_ROW_BYTES) + lane * 4 + at % 4) | (at >> 24 ? ~MAX_FAST_OFFSET : 0);
-    }
-    Survey survey = {position,  NULL, 0, 0, (uint32_t)(port->scratch_ready - extent),
-                     bytes - 1, bytes};
-    Shape shape = survey_lanes(wave, survey);
-    for (unsigned row = 0; shape != SHAPE_STRAY && row < rows; row++)
-        fast->dword_movers[shape](wave, &fast->plan,
-                                  port->scratch + block + row * SCRATCH_ROW_BYTES,
-                                  &wave->vgpr[fast->registers[0] + row]);
-    return shape != SHAPE_STRAY;
-}
-
-static bool try_scratch(Wave *wave, FastPlan *fast)
-{
-    const Inst *inst = fast->plan.inst;
-    Operand base = inst->src[SRC_BASE];
-    uint64_t block =
-        wave_pair(wave, reg_flat_scratch(fast->plan.target)) - wave->port->scratch_address;
-    return try_private(wave, fast, block,
-                       (base.dwords ? wave->sgpr[base.code] : 0) + (uint32_t)inst->offset,
-                       inst->src[SRC_ADDRESS].dwords ? &wave->vgpr[fast->address] : &zeros);
-}
-
-static bool try_buffer(Wave *wave, FastPlan *fast)
-{
-    const Plan *plan = &fast->plan;
-    const Inst *inst = plan->inst;
-    Resource resource = resource_read(wave, plan);
-    uint32_t soffset = scalar_offset(wave, inst), offset = (uint32_t)inst->offset;
-    uint64_t origin = resource.base + soffset;
-    const Vreg *address = inst->offen || inst->addr64 ? &wave->vgpr[fast->address] : &zeros;
-    if (inst->addr64)
-        return try_global(wave, fast, origin + offset, address, address + 1, UINT32_MAX);
-    if (resource.stride)
-        return false;
-
-    uint32_t limit = resource_byte_limit(&resource, plan, soffset);
-    if (resource.swizzled && resource.adds_lane && resource.element_bytes == 4 &&
-        resource.index_stride == WAVE_LANES && limit >= MAX_WAVE_SCRATCH_BYTES)
-        return try_private(wave, fast, origin - wave->port->scratch_address, offset, address);
-    if (resource.swizzled || limit < offset + plan->bytes)
-        return false;
-    return try_global(wave, fast, origin + offset, address, NULL, limit - offset - plan->bytes);
-}
-
-static bool try_lds(Wave *wave, FastPlan *fast)
-{
-    const Plan *plan = &fast->plan;
-    uint32_t size = wave->port->lds_bytes;
-    if (plan->target->generation < GFX9)
-        size = MIN_OF(size, wave->sgpr[REG_M0]);
-    uint32_t extent = MAX_OF(plan->offsets[0], plan->offsets[1]) + plan->bytes;
-    if (size < extent)
-        return false;
-    Survey survey = {&wave->vgpr[fast->address], NULL,       0, 0, size - extent,
-                     fast->misalignment,         plan->bytes};
-    Shape shape = survey_lanes(wave, survey);
-    if (!move(wave, fast, shape, wave->port->lds + plan->offsets[0]))
-        return false;
-    if (fast->registers[1] < WAVE_VGPRS)
-        fast->movers[shape](wave, plan, wave->port->lds + plan->offsets[1],
-                            &wave->vgpr[fast->registers[1]]);
-    return true;
-}
-
-/* Flat addresses that all lie in the LDS aperture, as generic pointers to local memory do. */
-static bool try_flat(Wave *wave, FastPlan *fast)
-{
-    const Plan *plan = &fast->plan;
-    const Vreg *pair = &wave->vgpr[fast->address];
-    uint32_t aperture = ADDRESS_LDS_APERTURE >> 32, offset = (uint32_t)plan->inst->offset;
-    if (pair[1].u32[__builtin_ctzll(wave_exec(wave))] != aperture)
-        return try_vector_address(wave, fast);
-    uint32_t size = wave->port->lds_bytes, misalignment = MIN_OF(plan->bytes, 4) - 1;
-    if (size < offset + plan->bytes || offset & misalignment)
-        return false;
-    Survey survey = {pair,         pair + 1,   0, aperture, size - offset - plan->bytes,
-                     misalignment, plan->bytes};
-    return move(wave, fast, survey_lanes(wave, survey), wave->port->lds + offset);
-}
-
-static Op *run_general(Wave *wave, Op *op)
-{
-    const Plan *plan = op->data;
+    const Plan *plan = &((const FastPlan *)op->data)->plan;
     const WavePort *port = wave->port;
     if (!plan->execute(wave, plan))
         return op_fault(wave, op, port->fault_kind, port->fault_lane, "%s", port->fault_message);
     return op_next(wave, op);
 }
 
-#define VECTOR_HANDLER(name, attempt)                                          \
-    static Op *name(Wave *wave, Op *op)                                        \
-    {                                                                          \
-        if (wave->port->step || (wave_exec(wave) && !attempt(wave, op->data))) \
-            return run_general(wave, op);                                      \
-        return op_next(wave, op);                                              \
+OUT_OF_LINE void move_adjusted(Wave *wave, const Plan *plan, Mover *mover, uintptr_t base,
+                               const uint32_t *offset, Vreg *registers)
+{
+    U32 *staged = (U32 *)&wave->temporary[1], *data = (U32 *)registers;
+    unsigned shift = plan->shift, spare_bits = plan->sign_extends ? 32 - 8 * plan->bytes : 0;
+    uint32_t kept = plan->keep_mask, field = plan->field_mask;
+    bool loads = plan->kind == ACCESS_LOAD;
+    for (unsigned chunk = 0; !loads && chunk < CHUNKS; chunk++)
+        staged[chunk] = data[chunk] >> shift;
+    mover(wave, plan, base, offset, (Vreg *)staged);
+    uint64_t exec = wave_exec(wave);
+    for (unsigned chunk = 0; loads && chunk < CHUNKS; chunk++) {
+        U32 extended = (U32)((I32)(staged[chunk] << spare_bits) >> spare_bits);
+        U32 merged = (data[chunk] & kept) | (extended << shift & field);
+        data[chunk] = blend_by_mask(exec, chunk, merged, data[chunk]);
+    }
+}
+
+INLINE void move(Wave *wave, const FastPlan *fast, Mover *mover, uintptr_t base,
+                 const Vreg *offsets, uint32_t registers)
+{
+    if (fast->adjusts)
+        move_adjusted(wave, &fast->plan, mover, base, offsets->u32, vreg_at(wave, registers));
+    else
+        mover(wave, &fast->plan, base, offsets->u32, vreg_at(wave, registers));
+}
+
+/* Global memory */
+
+/* Moves the window to the region that holds this address, if that allows the access. */
+OUT_OF_LINE bool open_window(const Wave *wave, FastPlan *fast, uint64_t origin, uint32_t high,
+                             uint32_t low, uint32_t most)
+{
+    uint64_t zero = origin + ((uint64_t)high << 32);
+    const Region *region = memory_find(wave->port->memory, zero + low);
+    if (!region || !region_holds(region, zero + low, fast->plan.bytes) ||
+        origin & fast->misalignment || (region->read_only && fast->plan.kind != ACCESS_LOAD))
+        return false;
+    int64_t start = (int64_t)(region->base - zero), first = MAX_OF(start, 0);
+    int64_t last = MIN_OF(start + (int64_t)(region->size - fast->plan.bytes), (int64_t)most);
+    last = MIN_OF(last, UINT32_MAX - CHUNK_LANES * fast->plan.bytes); /* so that no run wraps */
+    if (low > last)
+        return false;
+    fast->window = (Window){wave->port->launch,
+                            origin,
+                            high,
+                            (uint32_t)first,
+                            (uint32_t)(last - first),
+                            most,
+                            (uintptr_t)region->bytes - (uintptr_t)start};
+    return true;
+}
+
+INLINE bool window_shows(const Wave *wave, FastPlan *fast, uint64_t origin, uint32_t high,
+                         uint32_t low, uint32_t most)
+{
+    const Window *window = &fast->window;
+    return (window->launch == wave->port->launch && window->origin == origin &&
+            window->high == high && window->most == most && low - window->first <= window->span) ||
+           open_window(wave, fast, origin, high, low, most);
+}
+
+/* Later waves will want what follows, and the host does not see a stream that moves this slowly. */
+INLINE void prefetch_stream(uintptr_t start, unsigned lane_bytes)
+{
+    uintptr_t size = WAVE_LANES * lane_bytes, ahead = start + PREFETCHED_WAVES * size;
+    for (uintptr_t line = 0; line < size; line += CACHE_LINE)
+        __builtin_prefetch((const void *)(ahead + line));
+}
+
+/* Each lane's address is `origin` plus its `low` (and `high`); `low` may be at most `most`. */
+INLINE bool try_global(Wave *wave, const Op *op, uint64_t origin, const Vreg *low, const Vreg *high,
+                       uint32_t most)
+{
+    FastPlan *fast = op->data;
+    uint64_t exec = wave_exec(wave);
+    unsigned lane = (unsigned)__builtin_ctzll(exec), bytes = fast->plan.bytes;
+    if (!window_shows(wave, fast, origin, high ? high->u32[lane] : 0, low->u32[lane], most))
+        return false;
+    const Window *window = &fast->window;
+    Survey survey = {low,  high, window->first, window->span, window->high, fast->misalignment,
+                     bytes};
+    Shape shape = survey_lanes(survey, exec);
+    if (shape == SHAPE_STRAY)
+        return false;
+    if (low->u32[WAVE_LANES - 1] - low->u32[0] <= WAVE_LANES * bytes)
+        prefetch_stream(window->base + low->u32[0], bytes);
+    order_before_store();
+    move(wave, fast, fast->movers[shape], window->base, low, op->dst);
+    return true;
+}
+
+INLINE bool try_vector_address(Wave *wave, const Op *op)
+{
+    const Vreg *pair = vreg_at(wave, op->src[0].at);
+    return try_global(wave, op, (uint64_t)op->inst->offset, pair, pair + 1, UINT32_MAX);
+}
+
+/* In halves, as they were most likely just written: a wider load would wait for both. */
+INLINE uint64_t scalar_base(const Wave *wave, const Op *op)
+{
+    const volatile uint32_t *halves = &wave->sgpr[op->src[2].at];
+    return halves[0] + ((uint64_t)halves[1] << 32) + (uint64_t)op->inst->offset;
+}
+
+INLINE bool try_scalar_address(Wave *wave, const Op *op)
+{
+    return try_global(wave, op, scalar_base(wave, op), vreg_at(wave, op->src[0].at), NULL,
+                      UINT32_MAX);
+}
+
+/* Scratch */
+
+#define QUAD_OFFSETS(first) first, first + 4, first + 8, first + 12
+#define ROW_OFFSETS(first)                                                   \
+    QUAD_OFFSETS(first), QUAD_OFFSETS(first + 16), QUAD_OFFSETS(first + 32), \
+        QUAD_OFFSETS(first + 48)
+static const Vreg zeros;
+static const Vreg dword_offsets = {
+    {ROW_OFFSETS(0), ROW_OFFSETS(64), ROW_OFFSETS(128), ROW_OFFSETS(192)}};
+
+/* Where each lane's private address lies in the wave's block; out of range if it is too large. */
+INLINE const Vreg *interleave(Wave *wave, const Vreg *address, uint32_t origin)
+{
+    U32 *position = (U32 *)&wave->temporary[2];
+    FOR_CHUNKS(chunk) {
+        U32 at = min_u32(((const U32 *)address)[chunk] + origin, splat(MAX_WAVE_SCRATCH_BYTES));
+        position[chunk] =
+            at / 4 * SCRATCH_ROW_BYTES + at % 4 + ((const U32 *)&dword_offsets)[chunk];
+    }
+    return (const Vreg *)position;
+}
+
+/* Each lane's private address is `origin` plus its `address`, in the block at position `block`. */
+static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origin,
+                        const Vreg *address)
+{
+    const FastPlan *fast = op->data;
+    WavePort *port = wave->port;
+    uint64_t exec = wave_exec(wave);
+    unsigned bytes = MIN_OF(fast->plan.bytes, 4), rows = (fast->plan.bytes + 3) / 4;
+    uint32_t leader = address->u32[__builtin_ctzll(exec)], first = leader + origin;
+    uint64_t row = first / 4 * (uint64_t)SCRATCH_ROW_BYTES,
+             needed = block + row + rows * SCRATCH_ROW_BYTES;
+    if (block >= port->scratch_limit || (block | first) & (bytes - 1) ||
+        (needed > port->scratch_ready && !port_prepare_scratch(port, needed)))
+        return false;
+
+    uintptr_t base = (uintptr_t)port->scratch + block;
+    const Vreg *position = &dword_offsets;
+    Shape shape;
+    if (bytes == 4 && (address == &zeros || is_linear((Survey){.low = address}, exec, leader, 0))) {
+        shape = exec == UINT64_MAX ? SHAPE_RUNS : SHAPE_PARTIAL_RUN;
+        base += row;
+    } else {
+        position = interleave(wave, address, origin);
+        uint64_t span = port->scratch_ready - block - (rows - 1) * SCRATCH_ROW_BYTES - bytes;
+        if (!all_inside((Survey){position, NULL, 0, (uint32_t)span, 0, bytes - 1, bytes}, exec,
+                        NULL))
+            return false;
+        shape = exec == UINT64_MAX ? SHAPE_SCATTERED : SHAPE_PARTIAL;
+    }
+    for (unsigned i = 0; i < rows; i++)
+        move(wave, fast, fast->dword_movers[shape], base + i * SCRATCH_ROW_BYTES, position,
+             op->dst + i * (uint32_t)sizeof(Vreg));
+    return true;
+}
+
+INLINE bool try_scratch(Wave *wave, const Op *op)
+{
+    const Target *target = ((const FastPlan *)op->data)->plan.target;
+    uint64_t block = wave_pair(wave, reg_flat_scratch(target)) - wave->port->scratch_address;
+    return try_private(wave, op, block, wave->sgpr[op->src[2].at] + (uint32_t)op->inst->offset,
+                       op->inst->src[SRC_ADDRESS].dwords ? vreg_at(wave, op->src[0].at) : &zeros);
+}
+
+/* Buffers */
+
+INLINE bool try_buffer_addr64(Wave *wave, const Op *op)
+{
+    const Plan *plan = &((const FastPlan *)op->data)->plan;
+    uint64_t origin = resource_read(wave, plan).base + source_scalar(wave, &op->src[1]);
+    const Vreg *pair = vreg_at(wave, op->src[0].at);
+    return try_global(wave, op, origin + (uint32_t)op->inst->offset, pair, pair + 1, UINT32_MAX);
+}
+
+INLINE bool try_buffer(Wave *wave, const Op *op)
+{
+    const Plan *plan = &((const FastPlan *)op->data)->plan;
+    Resource resource = resource_read(wave, plan);
+    uint32_t soffset = source_scalar(wave, &op->src[1]), offset = (uint32_t)op->inst->offset;
+    uint64_t origin = resource.base + soffset;
+    const Vreg *address = op->inst->offen ? vreg_at(wave, op->src[0].at) : &zeros;
+    uint32_t limit = resource_byte_limit(&resource, plan, soffset);
+    if (resource.stride)
+        return false;
+    if (resource.swizzled)
+        return resource.adds_lane && resource.element_bytes == 4 && plan->kind != ACCESS_ATOMIC &&
+               resource.index_stride == WAVE_LANES && limit >= MAX_WAVE_SCRATCH_BYTES &&
+               try_private(wave, op, origin - wave->port->scratch_address, offset, address);
+    return limit >= offset + plan->bytes &&
+           try_global(wave, op, origin + offset, address, NULL, limit - offset - plan->bytes);
+}
+
+/* LDS */
+
+INLINE bool try_lds(Wave *wave, const Op *op)
+{
+    const FastPlan *fast = op->data;
+    const Plan *plan = &fast->plan;
+    uint32_t size = wave->port->lds_bytes;
+    if (fast->before_gfx9)
+        size = MIN_OF(size, wave->sgpr[REG_M0]);
+    const Vreg *address = vreg_at(wave, op->src[0].at);
+    Survey survey = {address, NULL, 0, size - fast->extent, 0, fast->misalignment, plan->bytes};
+    Shape shape = size < fast->extent ? SHAPE_STRAY : survey_lanes(survey, wave_exec(wave));
+    if (shape == SHAPE_STRAY)
+        return false;
+    uintptr_t lds = (uintptr_t)wave->port->lds;
+    if (!fast->two_offsets) {
+        move(wave, fast, fast->movers[shape], lds + plan->offsets[0], address, op->dst);
+        return true;
+    }
+    /* A load leaves for last the half that may overwrite the addresses. */
+    unsigned last = plan->kind != ACCESS_LOAD || op->src[0].at >= op->src[1].at;
+    uint32_t registers[2] = {op->dst, op->src[1].at};
+    fast->movers[shape](wave, plan, lds + plan->offsets[!last], address->u32,
+                        vreg_at(wave, registers[!last]));
+    fast->movers[shape](wave, plan, lds + plan->offsets[last], address->u32,
+                        vreg_at(wave, registers[last]));
+    return true;
+}
+
+/* Generic pointers: all lanes must point into one space. */
+INLINE bool try_flat(Wave *wave, const Op *op)
+{
+    const FastPlan *fast = op->data;
+    const Vreg *pair = vreg_at(wave, op->src[0].at);
+    uint64_t exec = wave_exec(wave);
+    uint32_t high = pair[1].u32[__builtin_ctzll(exec)], offset = (uint32_t)op->inst->offset;
+    if (high != ADDRESS_LDS_APERTURE >> 32)
+        return try_vector_address(wave, op);
+    uint32_t size = wave->port->lds_bytes, bytes = fast->plan.bytes,
+             misalignment = MIN_OF(bytes, 4) - 1;
+    if (size < offset + bytes || offset & misalignment)
+        return false;
+    Shape shape = survey_lanes(
+        (Survey){pair, pair + 1, 0, size - offset - bytes, high, misalignment, bytes}, exec);
+    if (shape == SHAPE_STRAY)
+        return false;
+    move(wave, fast, fast->movers[shape], (uintptr_t)wave->port->lds + offset, pair, op->dst);
+    return true;
+}
+
+#define VECTOR_HANDLER(name)                                                \
+    static Op *run_##name(Wave *wave, Op *op)                               \
+    {                                                                       \
+        if (wave->port->step || (wave_exec(wave) && !try_##name(wave, op))) \
+            return run_general(wave, op);                                   \
+        return op_next(wave, op);                                           \
     }
 
-VECTOR_HANDLER(run_vector_address, try_vector_address)
-VECTOR_HANDLER(run_scalar_address, try_scalar_address)
-VECTOR_HANDLER(run_flat, try_flat)
-VECTOR_HANDLER(run_scratch, try_scratch)
-VECTOR_HANDLER(run_buffer, try_buffer)
-VECTOR_HANDLER(run_lds, try_lds)
+VECTOR_HANDLER(vector_address)
+VECTOR_HANDLER(scalar_address)
+VECTOR_HANDLER(flat)
+VECTOR_HANDLER(scratch)
+VECTOR_HANDLER(buffer)
+VECTOR_HANDLER(buffer_addr64)
+VECTOR_HANDLER(lds)
 
-#define SCALAR_LOAD_HANDLER(name, size)                                                         \
-    static Op *name(Wave *wave, Op *op)                                                         \
-    {                                                                                           \
-        const Inst *inst = op->inst;                                                            \
-        uint64_t address = wave_pair(wave, inst->src[SRC_BASE].code) + (uint64_t)inst->offset;  \
-        address = (address + wave->sgpr[op->aux]) & ~UINT64_C(3);                               \
-        const Region *region = region_at(wave, op->data, address);                              \
-        if (!region || wave->port->step)                                                        \
-            return run_general(wave, op);                                                       \
-        memcpy(&wave->sgpr[inst->dst[0].code], region->bytes + (address - region->base), size); \
-        return op_next(wave, op);                                                               \
+/* Scalar loads */
+
+#define SCALAR_LOAD_HANDLER(name, size)                                                            \
+    static Op *name(Wave *wave, Op *op)                                                            \
+    {                                                                                              \
+        FastPlan *fast = op->data;                                                                 \
+        uint64_t address =                                                                         \
+            (scalar_base(wave, op) + source_scalar(wave, &op->src[1])) & ~UINT64_C(3);             \
+        if (wave->port->step ||                                                                    \
+            !window_shows(wave, fast, 0, address >> 32, (uint32_t)address, UINT32_MAX))            \
+            return run_general(wave, op);                                                          \
+        memcpy(&wave->sgpr[op->dst], (const void *)(fast->window.base + (uint32_t)address), size); \
+        return op_next(wave, op);                                                                  \
     }
 
 SCALAR_LOAD_HANDLER(run_scalar_load_1, 4)
@@ -289,31 +328,53 @@ SCALAR_LOAD_HANDLER(run_scalar_load_4, 16)
 SCALAR_LOAD_HANDLER(run_scalar_load_8, 32)
 SCALAR_LOAD_HANDLER(run_scalar_load_16, 64)
 
+/* Choosing a handler */
+
+static uint32_t vgpr_operand(Operand operand)
+{
+    return vgpr_offset(operand.dwords ? operand.code - REG_VGPR : 0);
+}
+
+/* Puts SRC_OFFSET in src[1] and SRC_BASE in src[2]. False if they are unusual. */
+static bool resolve_scalars(Op *op)
+{
+    Operand base = op->inst->src[SRC_BASE], offset = op->inst->src[SRC_OFFSET];
+    op->src[2].at = base.dwords ? base.code : SLOT_ZERO;
+    op->src[1].at = SLOT_ZERO;
+    if (!offset.dwords)
+        return true;
+    if (code_is_constant(offset.code))
+        op->src[1].bits = (uint32_t)constant_bits(offset.code, TYPE_B32, op->inst->literal);
+    else
+        op->src[1].at = offset.code;
+    return code_is_constant(offset.code) || code_is_scalar_register(offset.code);
+}
+
 static Handler *choose_scalar_handler(Op *op, const Plan *plan)
 {
     static Handler *const loads[] = {run_scalar_load_1, run_scalar_load_2, run_scalar_load_4,
                                      run_scalar_load_8, run_scalar_load_16};
-    Operand offset = plan->inst->src[SRC_OFFSET];
-    if (plan->kind != ACCESS_LOAD || (offset.dwords && !code_is_scalar_register(offset.code)))
+    if (plan->kind != ACCESS_LOAD || !resolve_scalars(op))
         return run_general;
-    op->aux = offset.dwords ? offset.code : SLOT_ZERO;
+    op->dst = op->inst->dst[0].code;
     return loads[__builtin_ctz(plan->bytes / 4)];
 }
 
-static Handler *choose_lds_handler(FastPlan *fast)
+static Handler *choose_lds_handler(Op *op, FastPlan *fast)
 {
     const Plan *plan = &fast->plan;
     const Inst *inst = plan->inst;
-    if (plan->target->generation < GFX9 || plan->kind == ACCESS_ATOMIC)
+    fast->before_gfx9 = plan->target->generation < GFX9;
+    if (fast->before_gfx9 || plan->kind == ACCESS_ATOMIC)
         fast->misalignment = (plan->bytes == 12 ? 16 : plan->bytes) - 1;
-    if (isa_is(inst, TWO_OFFSETS))
-        fast->registers[1] = plan->kind == ACCESS_LOAD
-                                 ? fast->registers[0] + plan->bytes / 4
-                                 : (unsigned)inst->src[SRC_DATA1].code - REG_VGPR;
+    fast->extent = MAX_OF(plan->offsets[0], plan->offsets[1]) + plan->bytes;
+    fast->two_offsets = isa_is(inst, TWO_OFFSETS);
+    op->src[1].at = plan->kind == ACCESS_LOAD ? op->dst + plan->bytes / 4 * (uint32_t)sizeof(Vreg)
+                                              : vgpr_operand(inst->src[SRC_DATA1]);
     return inst->gds || plan->offsets[0] & fast->misalignment ? run_general : run_lds;
 }
 
-static Handler *choose_vector_handler(FastPlan *fast)
+static Handler *choose_vector_handler(Op *op, FastPlan *fast)
 {
     const Plan *plan = &fast->plan;
     const Inst *inst = plan->inst;
@@ -325,17 +386,21 @@ static Handler *choose_vector_handler(FastPlan *fast)
     fast->dword_movers = HOSTED(memory_movers)(plan, MIN_OF(plan->bytes, 4));
     if (!fast->movers)
         return run_general;
-    fast->address = inst->src[SRC_ADDRESS].dwords ? inst->src[SRC_ADDRESS].code - REG_VGPR : 0;
-    fast->registers[0] = data.code - REG_VGPR;
-    fast->registers[1] = WAVE_VGPRS;
+    fast->adjusts = plan->bytes < 4 && (plan->sign_extends || plan->shift ||
+                                        (plan->kind == ACCESS_LOAD && plan->keep_mask));
+    op->src[0].at = vgpr_operand(inst->src[SRC_ADDRESS]);
+    op->dst = vgpr_operand(data);
     if (plan->execute == execute_ds)
-        return choose_lds_handler(fast);
-    if (plan->target->generation == GFX6)
+        return choose_lds_handler(op, fast);
+    if (plan->target->generation == GFX6 || plan->kind == ACCESS_ATOMIC)
         fast->misalignment = MIN_OF(plan->bytes, 4) - 1;
+    if (!resolve_scalars(op))
+        return run_general;
     if (plan->execute == execute_global)
         return inst->src[SRC_BASE].dwords ? run_scalar_address : run_vector_address;
+    if (plan->execute == execute_buffer)
+        return inst->addr64 ? run_buffer_addr64 : run_buffer;
     return plan->execute == execute_flat      ? run_flat
-           : plan->execute == execute_buffer  ? run_buffer
            : plan->execute == execute_scratch ? run_scratch
                                               : run_general;
 }
@@ -347,12 +412,13 @@ bool HOSTED(memory_prepare)(Op *op, const Target *target, Arena *arena)
     if (!plan_make(target, op->inst, &fast->plan))
         return false;
     op->data = fast;
-    /* With glc, a load may be watching for another thread's store. */
-    if (op->inst->glc && plan->kind == ACCESS_LOAD)
+    /* With glc, what is read may be a flag that another thread sets, which the scheduler must know.
+     */
+    if (op->inst->glc && plan->kind != ACCESS_STORE)
         op->run = run_general;
     else if (plan->execute == execute_scalar)
         op->run = choose_scalar_handler(op, plan);
     else
-        op->run = choose_vector_handler(fast);
+        op->run = choose_vector_handler(op, fast);
     return true;
 }

@@ -1,144 +1,220 @@
 /* The movers of sim/wave/lanes/memory.h. */
+#include "sim/wave/lanes/chunk_move.h"
 #include "sim/wave/lanes/memory.h"
 
-#define INLINE static inline __attribute__((always_inline))
+#define MOVER(name)                                                              \
+    static void name(Wave *wave UNUSED, const Plan *plan UNUSED, uintptr_t base, \
+                     const uint32_t *offset, Vreg *registers)
+#define FOR_DWORDS(dword, bytes) \
+    _Pragma("GCC unroll 4") for (size_t dword = 0; dword < ((bytes) + 3) / 4; dword++)
 
-/* Moves one lane's data, of a width that is a constant once this is inlined. */
-INLINE void load_lane(const Plan *plan, Vreg *restrict out, size_t lane, const uint8_t *from,
-                      unsigned bytes, bool is_signed)
+INLINE void *host_at(uintptr_t base, uint64_t offset)
 {
-    if (bytes == 1) {
-        uint32_t value = is_signed ? (uint32_t)(int8_t)*from : *from;
-        out->u32[lane] = plan_merge(plan, out->u32[lane], value);
-    } else if (bytes == 2) {
-        uint16_t half;
-        memcpy(&half, from, sizeof half);
-        out->u32[lane] =
-            plan_merge(plan, out->u32[lane], is_signed ? (uint32_t)(int16_t)half : half);
-    } else {
-        _Pragma("GCC unroll 4") for (size_t dword = 0; dword < bytes / 4; dword++)
-        {
-            uint32_t value;
-            memcpy(&value, from + 4 * dword, sizeof value);
-            out[dword].u32[lane] = value;
-        }
+    return (void *)(base + offset);
+}
+
+/* One lane. Its width is a constant once these are inlined. */
+
+INLINE void load_lane(Vreg *registers, size_t lane, const uint8_t *from, unsigned bytes)
+{
+    FOR_DWORDS(dword, bytes) {
+        uint32_t value = 0;
+        memcpy(&value, from + 4 * dword, MIN_OF(bytes, 4));
+        registers[dword].u32[lane] = value;
     }
 }
 
-INLINE void store_lane(const Plan *plan, const Vreg *restrict data, size_t lane, uint8_t *to,
-                       unsigned bytes, bool is_signed UNUSED)
+INLINE void store_lane(const Vreg *registers, size_t lane, uint8_t *to, unsigned bytes)
 {
-    if (bytes == 1) {
-        *to = (uint8_t)(data->u32[lane] >> plan->shift);
-    } else if (bytes == 2) {
-        uint16_t half = (uint16_t)(data->u32[lane] >> plan->shift);
-        memcpy(to, &half, sizeof half);
-    } else {
-        _Pragma("GCC unroll 4") for (size_t dword = 0; dword < bytes / 4; dword++)
-        {
-            uint32_t value = data[dword].u32[lane];
-            memcpy(to + 4 * dword, &value, sizeof value);
-        }
+    FOR_DWORDS(dword, bytes) {
+        uint32_t value = registers[dword].u32[lane];
+        memcpy(to + 4 * dword, &value, MIN_OF(bytes, 4));
     }
 }
 
-/* The plan is copied so that the compiler knows that no store changes it. */
-#define MOVER(name, ...)                                                             \
-    static void name(Wave *wave, const Plan *shared, uint8_t *base, Vreg *registers) \
-    {                                                                                \
-        const Plan plan = {.shift = shared->shift,                                   \
-                           .field_mask = shared->field_mask,                         \
-                           .keep_mask = shared->keep_mask};                          \
-        const uint32_t *offset = lane_offsets(wave)->u32;                            \
-        __VA_ARGS__                                                                  \
+#define EACH_ACTIVE(move, bytes) \
+    FOR_ACTIVE_LANES(lane, wave) \
+    move(registers, lane, host_at(base, offset[lane]), bytes)
+#define EACH_LANE(move, bytes)                                                \
+    _Pragma("GCC unroll 16") for (size_t lane = 0; lane < WAVE_LANES; lane++) \
+        move(registers, lane, host_at(base, offset[lane]), bytes)
+
+/* One chunk of lanes that follow each other, or share an address */
+
+INLINE void load_run(Vreg *registers, size_t chunk, const uint8_t *from, unsigned bytes)
+{
+    U32 *to = (U32 *)registers + chunk;
+    if (bytes <= 4) {
+        *to = load_widened(from, bytes);
+        return;
+    }
+    U64 first = (U64)load_widened(from, 4), second = (U64)load_widened(from + CHUNK_BYTES, 4);
+    to[0] = swap_middle(low_dwords(first, second));
+    to[CHUNKS] = swap_middle(high_dwords(first, second));
+}
+
+INLINE void store_run(const Vreg *registers, size_t chunk, uint8_t *to, unsigned bytes)
+{
+    const U32 *from = (const U32 *)registers + chunk;
+    if (bytes <= 4) {
+        store_narrowed(to, *from, bytes);
+        return;
+    }
+    U32 low = swap_middle(from[0]), high = swap_middle(from[CHUNKS]);
+    store_narrowed(to, (U32)join_dwords(low, high, 0), 4);
+    store_narrowed(to + CHUNK_BYTES, (U32)join_dwords(low, high, 1), 4);
+}
+
+INLINE void load_uniform(Vreg *registers, size_t chunk, const uint8_t *from, unsigned bytes)
+{
+    FOR_DWORDS(dword, bytes) {
+        uint32_t value = 0;
+        memcpy(&value, from + 4 * dword, MIN_OF(bytes, 4));
+        ((U32 *)&registers[dword])[chunk] = splat(value);
+    }
+}
+
+#define EACH_CHUNK(move, bytes) \
+    FOR_CHUNKS(chunk)           \
+    move(registers, chunk, host_at(base, offset[chunk * CHUNK_LANES]), bytes)
+
+/* Three or four dwords of each lane are four rows to transpose. */
+
+INLINE void transpose(U32 rows[4])
+{
+    U64 front[2] = {join_dwords(rows[0], rows[1], 0), join_dwords(rows[0], rows[1], 1)};
+    U64 back[2] = {join_dwords(rows[2], rows[3], 0), join_dwords(rows[2], rows[3], 1)};
+    FOR_DWORDS(i, 16)
+        rows[i] = join_pairs(front[i / 2], back[i / 2], i % 2);
+}
+
+INLINE void load_rows(Vreg *registers, uintptr_t base, const uint32_t *offset, unsigned bytes)
+{
+    for (size_t chunk = 0; chunk < CHUNKS; chunk++, offset += CHUNK_LANES) {
+        U32 rows[4];
+        FOR_DWORDS(i, 16)
+            rows[i] = load_quads(host_at(base, offset[i]),
+                                 host_at(base, offset[CHUNK_LANES - 4 + i]), bytes);
+        transpose(rows);
+        FOR_DWORDS(i, bytes)
+            ((U32 *)&registers[i])[chunk] = rows[i];
+    }
+}
+
+INLINE void store_rows(const Vreg *registers, uintptr_t base, const uint32_t *offset,
+                       unsigned bytes)
+{
+    for (size_t chunk = 0; chunk < CHUNKS; chunk++, offset += CHUNK_LANES) {
+        U32 rows[4] = {{0}};
+        FOR_DWORDS(i, bytes)
+            rows[i] = ((const U32 *)&registers[i])[chunk];
+        transpose(rows);
+        _Pragma("GCC unroll 8") for (size_t i = 0; i < CHUNK_LANES; i++)
+            store_quad(host_at(base, offset[i]), rows[i % 4], i / 4, bytes);
+    }
+}
+
+/* Dwords that follow each other, but for inactive lanes */
+
+#define EACH_PARTIAL_CHUNK(move)                                               \
+    uint64_t exec = wave_exec(wave), first = (uint64_t)__builtin_ctzll(exec);  \
+    base += offset[first] - 4 * first;                                         \
+    FOR_CHUNKS(chunk) {                                                        \
+        if (exec >> chunk * CHUNK_LANES & low_bits(CHUNK_LANES))               \
+            move((U32 *)registers + chunk, host_at(base, chunk * CHUNK_BYTES), \
+                 mask_condition(exec, chunk));                                 \
     }
 
-#define CHUNK_MOVER(name, move, bytes, is_signed, stride)                                          \
-    MOVER(                                                                                         \
-        name,                                                                                      \
-        _Pragma("GCC unroll 8") for (size_t first = 0; first < WAVE_LANES; first += CHUNK_LANES) { \
-            uint8_t *at = base + offset[first];                                                    \
-            VECTORISED_CHUNK for (size_t i = 0; i < CHUNK_LANES; i++)                              \
-                move(&plan, registers, first + i, at + i * (stride), bytes, is_signed);            \
-        })
+MOVER(load_partial_run){EACH_PARTIAL_CHUNK(load_where)}
 
-#ifdef __clang__
-#define VECTORISED_CHUNK INDEPENDENT_ITERATIONS
-#else
-#define VECTORISED_CHUNK _Pragma("GCC ivdep")
-#endif
+MOVER(store_partial_run){EACH_PARTIAL_CHUNK(store_where)}
 
-#define LANE_MOVERS(name, move, bytes, is_signed)                                   \
-    CHUNK_MOVER(name##_runs, move, bytes, is_signed, bytes)                         \
-    MOVER(name##_scattered,                                                         \
-          _Pragma("GCC unroll 8") for (size_t lane = 0; lane < WAVE_LANES; lane++)  \
-              move(&plan, registers, lane, base + offset[lane], bytes, is_signed);) \
-    MOVER(name##_partial, FOR_ACTIVE_LANES(lane, wave) move(                        \
-                              &plan, registers, lane, base + offset[lane], bytes, is_signed);)
+/* clang-format off */
+#define COMMON_MOVERS(bytes)                                                \
+    MOVER(load_partial_##bytes)  { EACH_ACTIVE(load_lane, bytes); }         \
+    MOVER(store_partial_##bytes) { EACH_ACTIVE(store_lane, bytes); }        \
+    MOVER(load_uniform_##bytes)  { EACH_CHUNK(load_uniform, bytes); }
+#define NARROW_MOVERS(bytes) COMMON_MOVERS(bytes)                           \
+    MOVER(load_runs_##bytes)       { EACH_CHUNK(load_run, bytes); }         \
+    MOVER(store_runs_##bytes)      { EACH_CHUNK(store_run, bytes); }        \
+    MOVER(load_scattered_##bytes)  { EACH_LANE(load_lane, bytes); }         \
+    MOVER(store_scattered_##bytes) { EACH_LANE(store_lane, bytes); }
+#define WIDE_MOVERS(bytes) COMMON_MOVERS(bytes)                                    \
+    MOVER(load_scattered_##bytes)  { load_rows(registers, base, offset, bytes); }  \
+    MOVER(store_scattered_##bytes) { store_rows(registers, base, offset, bytes); }
+NARROW_MOVERS(1) NARROW_MOVERS(2) NARROW_MOVERS(4) NARROW_MOVERS(8) WIDE_MOVERS(12) WIDE_MOVERS(16)
 
-#define LOAD_MOVERS(name, bytes, is_signed)                     \
-    LANE_MOVERS(name, load_lane, bytes, is_signed)              \
-    CHUNK_MOVER(name##_uniform, load_lane, bytes, is_signed, 0) \
-    static Mover *const name[] = {name##_runs, name##_uniform, name##_scattered, name##_partial};
+/* By Shape. Where lanes store to one address, the highest wins. */
+#define MOVERS(bytes, runs, partial_run)                                                      \
+    {{load_##runs##_##bytes, load_uniform_##bytes, load_scattered_##bytes,                    \
+      load_partial_##partial_run, load_partial_##bytes},                                      \
+     {store_##runs##_##bytes, store_scattered_##bytes, store_scattered_##bytes,               \
+      store_partial_##partial_run, store_partial_##bytes}}
+static Mover *const movers[][2][SHAPE_COUNT] = {
+    MOVERS(1, runs, 1), MOVERS(2, runs, 2), MOVERS(4, runs, run), MOVERS(8, runs, 8),
+    MOVERS(12, scattered, 12), MOVERS(16, scattered, 16),
+};
+/* clang-format on */
 
-/* Where lanes store to one address, the highest wins. */
-#define STORE_MOVERS(name, bytes)               \
-    LANE_MOVERS(name, store_lane, bytes, false) \
-    static Mover *const name[] = {name##_runs, name##_scattered, name##_scattered, name##_partial};
+/* Atomics of one dword */
 
-LOAD_MOVERS(load_u8, 1, false)
-LOAD_MOVERS(load_i8, 1, true)
-LOAD_MOVERS(load_u16, 2, false)
-LOAD_MOVERS(load_i16, 2, true)
-LOAD_MOVERS(load_b32, 4, false)
-LOAD_MOVERS(load_b64, 8, false)
-LOAD_MOVERS(load_b96, 12, false)
-LOAD_MOVERS(load_b128, 16, false)
-STORE_MOVERS(store_b8, 1)
-STORE_MOVERS(store_b16, 2)
-STORE_MOVERS(store_b32, 4)
-STORE_MOVERS(store_b64, 8)
-STORE_MOVERS(store_b96, 12)
-STORE_MOVERS(store_b128, 16)
-
-/* These two are for the LDS, which no other thread can see. */
-static void add_dwords(Wave *wave, const Plan *plan UNUSED, uint8_t *base, Vreg *registers)
+MOVER(add_in_lds)
 {
-    const uint32_t *offset = lane_offsets(wave)->u32;
     FOR_ACTIVE_LANES(lane, wave)
-        *(uint32_t *)(void *)(base + offset[lane]) += registers->u32[lane];
+        *(uint32_t *)host_at(base, offset[lane]) += registers->u32[lane];
 }
 
-static void update_dwords(Wave *wave, const Plan *plan, uint8_t *base, Vreg *registers)
+/* Lanes that add to one address make one update. */
+MOVER(add_in_memory)
 {
-    const uint32_t *offset = lane_offsets(wave)->u32;
+    uint32_t sum = 0;
+    FOR_ACTIVE_LANES(lane, wave) {
+        uint64_t later = lane_rest & (lane_rest - 1);
+        sum += registers->u32[lane];
+        if (later && offset[__builtin_ctzll(later)] == offset[lane])
+            continue;
+        __atomic_fetch_add((uint32_t *)host_at(base, offset[lane]), sum, __ATOMIC_SEQ_CST);
+        sum = 0;
+    }
+}
+
+MOVER(update_dwords)
+{
     Operand result = plan->inst->dst[0];
-    Vreg *out = result.dwords ? operand_vgprs(wave, result) : &wave->temporary[1];
+    Vreg *out = result.dwords ? operand_vgprs(wave, result) : &wave->temporary[0];
     AtomicUpdate update = {.op = plan->atomic, .bytes = 4, .mode = wave->mode};
     FOR_ACTIVE_LANES(lane, wave) {
         update.operand = registers->u32[lane];
-        out->u32[lane] = (uint32_t)atomic_update_private(&update, base + offset[lane]);
+        uint8_t *host = host_at(base, offset[lane]);
+        out->u32[lane] =
+            (uint32_t)(plan->execute == execute_ds ? atomic_update_private(&update, host)
+                                                   : atomic_update_shared(&update, host));
     }
 }
 
-static Mover *const add_b32[] = {add_dwords, add_dwords, add_dwords, add_dwords};
-static Mover *const update_b32[] = {update_dwords, update_dwords, update_dwords, update_dwords};
+#define FOR_ANY_SHAPE(mover)              \
+    {                                     \
+        mover, mover, mover, mover, mover \
+    }
+
+static Mover *const *atomic_movers(const Plan *plan)
+{
+    static Mover *const lds_adds[] = FOR_ANY_SHAPE(add_in_lds);
+    static Mover *const adds[] = FOR_ANY_SHAPE(add_in_memory);
+    static Mover *const updates[] = FOR_ANY_SHAPE(update_dwords);
+    const Inst *inst = plan->inst;
+    bool in_lds = plan->execute == execute_ds;
+    if (plan->bytes != 4 || atomic_compares(plan->atomic) ||
+        (in_lds && inst->src[SRC_DATA1].dwords))
+        return NULL;
+    if (plan->atomic != ATOMIC_ADD || inst->dst[0].dwords)
+        return updates;
+    return in_lds ? lds_adds : adds;
+}
 
 Mover *const *HOSTED(memory_movers)(const Plan *plan, unsigned bytes)
 {
-    static Mover *const *const loads[] = {load_b32, load_b64, load_b96, load_b128};
-    static Mover *const *const stores[] = {store_b32, store_b64, store_b96, store_b128};
-    const Inst *inst = plan->inst;
-    if (plan->kind == ACCESS_ATOMIC) {
-        if (plan->execute != execute_ds || bytes != 4 || inst->src[SRC_DATA1].dwords)
-            return NULL;
-        return plan->atomic == ATOMIC_ADD && !inst->dst[0].dwords ? add_b32 : update_b32;
-    }
-    if (plan->kind == ACCESS_STORE)
-        return bytes == 1 ? store_b8 : bytes == 2 ? store_b16 : stores[bytes / 4 - 1];
-    if (bytes == 1)
-        return plan->sign_extends ? load_i8 : load_u8;
-    if (bytes == 2)
-        return plan->sign_extends ? load_i16 : load_u16;
-    return loads[bytes / 4 - 1];
+    if (plan->kind == ACCESS_ATOMIC)
+        return atomic_movers(plan);
+    return movers[bytes < 4 ? bytes - 1 : bytes / 4 + 1][plan->kind == ACCESS_STORE];
 }

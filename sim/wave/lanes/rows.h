@@ -7,6 +7,9 @@
  * sees the sources as a, b, c (unsigned), sa, sb, sc (signed) and x, y, z (floating point), the
  * lane mask as *flag, and the parameters as p and q, or mode and generation. Without D in the
  * shape, its value is the condition to write. Speeds and shapes are in handler.h.
+ *
+ * UNFLAGGED(name, speed, shape, other) computes what an earlier row does, but writes no mask.
+ * PAIR(name, first, second) runs two earlier rows as one; see run_pair().
  */
 #include "sim/wave/lanes/handler.h"
 
@@ -15,11 +18,23 @@
 
 #define ROW(width, name, speed, shape, traits, ...) \
     DEFINE_COMPUTE_##width(name, __VA_ARGS__) VARIANTS_##speed(DEFINE_HANDLER, name, shape)
+#define PAIR(name, first, second) VARIANTS_PAIR(DEFINE_PAIR_HANDLER, name, first, second)
+#define UNFLAGGED(name, speed, shape, other)       \
+    INLINE void compute_##name(Operands *operands) \
+    {                                              \
+        compute_##other(operands);                 \
+    }                                              \
+    VARIANTS_##speed(DEFINE_HANDLER, name, shape)
 #include ROWS
 #undef ROW
+#undef PAIR
+#undef UNFLAGGED
 
 #define ROW(width, name, speed, shape, traits, ...) \
     {OP_##name, traits, {VARIANTS_##speed(LIST_HANDLER, name, shape)}},
+#define PAIR(name, first, second) \
+    {OP_##name, 0, {VARIANTS_PAIR(LIST_PAIR_HANDLER, name, first, second)}},
+#define UNFLAGGED(name, speed, shape, other) ROW(32, name, speed, shape, 0, 0)
 const Semantics HOSTED(FAMILY)[] = {
 #include ROWS // NOLINT(readability-duplicate-include)
     {0},

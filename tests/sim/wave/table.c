@@ -166,7 +166,6 @@ TEST_ROWS(every_instruction_has_semantics, COUNT_OF(targets))
     }
 }
 
-/* Running may fuse neighbours, which stepping never does. */
 TEST_ROWS(sequences_agree_on_every_path, COUNT_OF(targets))
 {
     static const Opcode common[] = {
@@ -187,6 +186,50 @@ TEST_ROWS(sequences_agree_on_every_path, COUNT_OF(targets))
             length++;
         }
         check_paths_agree(target, &code, random, true);
+        text_free(&code);
+    }
+}
+
+/* Carries that are read, overwritten or left, directly or across a branch. */
+TEST(dead_masks_change_no_vgpr)
+{
+    static const char *const lines[] = {
+        "v_add_co_u32 v0, vcc, v1, v2",
+        "v_add_co_u32 v1, vcc, s0, v0",
+        "v_add_co_u32 v2, s[0:1], v1, v3",
+        "v_sub_co_u32 v3, vcc, v1, v0",
+        "v_addc_co_u32 v2, vcc, v0, v3, vcc",
+        "v_addc_co_u32 v3, vcc, -1, v1, vcc",
+        "v_addc_co_u32 v1, s[0:1], 0, v1, vcc",
+        "v_addc_co_u32 v0, vcc, v3, v2, s[0:1]",
+        "v_subb_co_u32 v1, vcc, v2, v3, vcc",
+        "v_mad_u64_u32 v[2:3], s[0:1], v0, v1, v[1:2]",
+        "v_cndmask_b32 v0, v1, v2, vcc",
+        "v_xor_b32 v3, s1, v3",
+        "s_mov_b32 vcc_lo, 5",
+        "s_cmov_b64 s[0:1], 3",
+        "s_cbranch_vccz 1; v_not_b32 v0, v0",
+        "s_cbranch_scc1 1; s_mov_b64 vcc, 0",
+        "s_movrels_b32 s2, s0; v_add_u32 v1, s2, v1",
+    };
+    Random random = {1};
+    for (unsigned i = 0; i < 4 * SEQUENCES; i++) {
+        Text code = {0};
+        for (unsigned length = 0; length < 2 + i % 8; length++)
+            text_printf(&code, "%s;", lines[random_below(&random, i % 2 ? COUNT_OF(lines) : 9)]);
+        text_add(&code, "s_endpgm");
+        Rig rigs[2];
+        for (unsigned lean = 0; lean < 2; lean++) {
+            rig_open(&rigs[lean], "gfx900", code.data, i % 3 ? HOST_BEST : HOST_BASELINE);
+            randomise(rigs[lean].wave, random);
+            rigs[lean].wave->scc = i / 2 % 2;
+            rigs[lean].wave->unwatched = lean;
+            rig_run(&rigs[lean]);
+        }
+        EXPECT(!memcmp(rigs[0].wave->vgpr[0].u32, rigs[1].wave->vgpr[0].u32, 4 * sizeof(Vreg)),
+               "%s", code.data);
+        rig_close(&rigs[0]);
+        rig_close(&rigs[1]);
         text_free(&code);
     }
 }

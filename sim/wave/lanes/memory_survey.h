@@ -1,0 +1,95 @@
+/* Tests the addresses of a whole wave, and finds their Shape. */
+#ifndef SIM_WAVE_LANES_MEMORY_SURVEY_H
+#define SIM_WAVE_LANES_MEMORY_SURVEY_H
+
+#include "sim/wave/lanes/memory.h"
+
+/* What each active lane's address must satisfy. */
+typedef struct {
+    const Vreg *low, *high; /* `high` may be NULL */
+    uint32_t first, span;   /* `low` lies from `first` to `first` + `span`, which does not wrap */
+    uint32_t wanted_high;
+    uint32_t misalignment; /* the bits of `low` that must be clear */
+    uint32_t bytes;        /* of one lane's access */
+} Survey;
+
+enum { FEW_LANES = 4 };
+
+INLINE bool lane_strays(Survey survey, unsigned lane)
+{
+    uint32_t low = survey.low->u32[lane];
+    return (low - survey.first > survey.span) | ((low & survey.misalignment) != 0) |
+           (survey.high && survey.high->u32[lane] != survey.wanted_high);
+}
+
+INLINE U32 foreign_bits(Survey survey, unsigned chunk)
+{
+    return survey.high ? ((const U32 *)survey.high)[chunk] ^ survey.wanted_high : splat(0);
+}
+
+/* Whether the active lanes have addresses `stride` apart, as if from `start` in lane 0. */
+INLINE bool is_linear(Survey survey, uint64_t exec, uint32_t start, uint32_t stride)
+{
+    U32 wanted = start + lane_numbers(0) * stride, wrong = {0};
+    FOR_CHUNKS(chunk) {
+        U32 differences = (((const U32 *)survey.low)[chunk] ^ wanted) | foreign_bits(survey, chunk);
+        wrong |= exec == UINT64_MAX ? differences : differences & mask_condition(exec, chunk);
+        wanted += CHUNK_LANES * stride;
+    }
+    return all_zero(wrong);
+}
+
+/* With `stride`, also demands that the lanes of each chunk are that far apart. */
+INLINE bool all_inside(Survey survey, uint64_t exec, const uint32_t *stride)
+{
+    U32 furthest = {0}, bits = {0}, wrong = {0};
+    FOR_CHUNKS(chunk) {
+        U32 low = ((const U32 *)survey.low)[chunk];
+        U32 active = exec == UINT64_MAX ? ~splat(0) : mask_condition(exec, chunk);
+        furthest = max_u32(furthest, (low - survey.first) & active);
+        bits |= low & active;
+        wrong |= foreign_bits(survey, chunk) & active;
+        if (stride)
+            wrong |= (low - lane_numbers(0) * *stride) ^ survey.low->u32[chunk * CHUNK_LANES];
+    }
+    return all_zero(wrong | (bits & survey.misalignment) | (U32)(furthest > survey.span));
+}
+
+INLINE bool is_one_run(Survey survey, uint64_t exec)
+{
+    unsigned first = (unsigned)__builtin_ctzll(exec), last = 63 - (unsigned)__builtin_clzll(exec);
+    const uint32_t *low = survey.low->u32;
+    return (uint64_t)low[last] - low[first] == (last - first) * survey.bytes &&
+           !(survey.bytes & survey.misalignment) && !lane_strays(survey, first) &&
+           !lane_strays(survey, last) &&
+           is_linear(survey, exec, low[first] - first * survey.bytes, survey.bytes);
+}
+
+INLINE Shape survey_some(Survey survey, uint64_t exec)
+{
+    if (__builtin_popcountll(exec) <= FEW_LANES) {
+        bool strays = false;
+        FOR_EACH_BIT(lane, exec)
+            strays |= lane_strays(survey, lane);
+        return strays ? SHAPE_STRAY : SHAPE_PARTIAL;
+    }
+    if (is_one_run(survey, exec))
+        return SHAPE_PARTIAL_RUN;
+    return all_inside(survey, exec, NULL) ? SHAPE_PARTIAL : SHAPE_STRAY;
+}
+
+/* Some lane must be active. */
+INLINE Shape survey_lanes(Survey survey, uint64_t exec)
+{
+    if (exec != UINT64_MAX)
+        return survey_some(survey, exec);
+    if (is_one_run(survey, UINT64_MAX))
+        return SHAPE_RUNS;
+    uint32_t reach = survey.low->u32[CHUNK_LANES - 1] - survey.low->u32[0];
+    uint32_t stride = reach ? survey.bytes : 0;
+    if (reach == (CHUNK_LANES - 1) * stride && all_inside(survey, UINT64_MAX, &stride))
+        return reach ? SHAPE_RUNS : SHAPE_UNIFORM;
+    return all_inside(survey, UINT64_MAX, NULL) ? SHAPE_SCATTERED : SHAPE_STRAY;
+}
+
+#endif
