@@ -28,7 +28,7 @@ void worker_free(Worker *worker)
             free((*seat)->allocations[i]);
             free((*seat)->ports[i].scratch);
         }
-        free((*seat)->group.lds);
+        free((*seat)->lds_allocation);
         free(*seat);
     }
     VEC_FREE(&worker->seats);
@@ -50,17 +50,22 @@ static Seat *take_seat(Worker *worker)
     return seat;
 }
 
+/* Zeroed, and aligned for vectors. Not aligned_alloc, whose pages would all have to be touched. */
+static void *renew_aligned(void **allocation, size_t size)
+{
+    free(*allocation);
+    uint8_t *bytes = *allocation = heap_array(1, size + _Alignof(Vreg));
+    return bytes + -(uintptr_t)bytes % _Alignof(Vreg);
+}
+
 static void seat_wave(Seat *seat, unsigned index, unsigned items)
 {
     Group *group = &seat->group;
     Dispatch *dispatch = group->dispatch;
     Member *member = &group->members[index];
     WavePort *port = &seat->ports[index];
-    if (!member->wave) {
-        /* Not aligned_alloc, whose pages would have to be touched to zero them. */
-        uint8_t *bytes = seat->allocations[index] = heap_array(1, sizeof(Wave) + _Alignof(Wave));
-        member->wave = (Wave *)(void *)(bytes + (-(uintptr_t)bytes) % _Alignof(Wave));
-    }
+    if (!member->wave)
+        member->wave = renew_aligned(&seat->allocations[index], sizeof(Wave));
     *member = (Member){member->wave, MEMBER_READY, low_bits(items - index * WAVE_LANES), 0};
     member->wave->index = index;
     member->wave->group = group;
@@ -101,7 +106,7 @@ Group *group_seat_in(Dispatch *dispatch, Worker *worker, uint64_t index)
     group->lds_bytes = dispatch->startup.lds_bytes;
     if (group->lds_bytes >= seat->lds_capacity) {
         seat->lds_capacity = group->lds_bytes + 1;
-        group->lds = heap_resize(group->lds, seat->lds_capacity, 1);
+        group->lds = renew_aligned(&seat->lds_allocation, seat->lds_capacity);
     }
     for (unsigned i = 0; i < group->wave_count; i++)
         seat_wave(seat, i, items);

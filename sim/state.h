@@ -16,7 +16,7 @@ typedef struct {
     uint32_t lds_capacity;
     unsigned next_wave; /* to run when the group has its next turn */
     WavePort ports[MAX_GROUP_WAVES];
-    void *allocations[MAX_GROUP_WAVES];
+    void *allocations[MAX_GROUP_WAVES], *lds_allocation;
 } Seat;
 
 /* Tells a hung kernel from a slow one. */

@@ -15,6 +15,7 @@
 #define CHUNK_BYTES 16
 #endif
 
+#define OUT_OF_LINE static __attribute__((noinline, unused))
 #define INLINE static inline __attribute__((always_inline, unused))
 
 /* Unrolling makes sanitized builds slow to compile, and the baseline is for rare hosts. */

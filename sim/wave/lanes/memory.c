@@ -1,6 +1,7 @@
 /* The handlers of memory instructions; see sim/wave/lanes/memory.h. */
 #include "isa/object/program.h"
 #include "sim/memory/resource.h"
+#include "sim/wave/lanes/chunk_move.h"
 #include "sim/wave/lanes/memory_survey.h"
 
 /*
@@ -25,8 +26,6 @@ typedef struct {
 } FastPlan;
 
 enum { CACHE_LINE = 64, PREFETCHED_WAVES = 8 };
-
-#define OUT_OF_LINE static __attribute__((noinline))
 
 OUT_OF_LINE Op *run_general(Wave *wave, Op *op)
 {
@@ -150,13 +149,19 @@ INLINE bool try_scalar_address(Wave *wave, const Op *op)
 
 /* Scratch */
 
-#define QUAD_OFFSETS(first) first, first + 4, first + 8, first + 12
-#define ROW_OFFSETS(first)                                                   \
-    QUAD_OFFSETS(first), QUAD_OFFSETS(first + 16), QUAD_OFFSETS(first + 32), \
-        QUAD_OFFSETS(first + 48)
 static const Vreg zeros;
-static const Vreg dword_offsets = {
-    {ROW_OFFSETS(0), ROW_OFFSETS(64), ROW_OFFSETS(128), ROW_OFFSETS(192)}};
+
+/* A row of scratch is laid out as a register is, and no other wave can see it. */
+INLINE void copy_rows(uint8_t *to, const uint8_t *from, unsigned rows, uint64_t exec)
+{
+    for (; rows; rows--, to += SCRATCH_ROW_BYTES, from += SCRATCH_ROW_BYTES) {
+        FOR_CHUNKS(chunk) {
+            uint8_t *at = to + chunk * CHUNK_BYTES;
+            U32 data = load_widened(from + chunk * CHUNK_BYTES, 4);
+            store_narrowed(at, blend_by_mask(exec, chunk, data, load_widened(at, 4)), 4);
+        }
+    }
+}
 
 /* Where each lane's private address lies in the wave's block; out of range if it is too large. */
 INLINE const Vreg *interleave(Wave *wave, const Vreg *address, uint32_t origin)
@@ -164,8 +169,7 @@ INLINE const Vreg *interleave(Wave *wave, const Vreg *address, uint32_t origin)
     U32 *position = (U32 *)&wave->temporary[2];
     FOR_CHUNKS(chunk) {
         U32 at = min_u32(((const U32 *)address)[chunk] + origin, splat(MAX_WAVE_SCRATCH_BYTES));
-        position[chunk] =
-            at / 4 * SCRATCH_ROW_BYTES + at % 4 + ((const U32 *)&dword_offsets)[chunk];
+        position[chunk] = at / 4 * SCRATCH_ROW_BYTES + at % 4 + lane_numbers(chunk) * 4;
     }
     return (const Vreg *)position;
 }
@@ -186,19 +190,17 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
         return false;
 
     uintptr_t base = (uintptr_t)port->scratch + block;
-    const Vreg *position = &dword_offsets;
-    Shape shape;
     if (bytes == 4 && (address == &zeros || is_linear((Survey){.low = address}, exec, leader, 0))) {
-        shape = exec == UINT64_MAX ? SHAPE_RUNS : SHAPE_PARTIAL_RUN;
-        base += row;
-    } else {
-        position = interleave(wave, address, origin);
-        uint64_t span = port->scratch_ready - block - (rows - 1) * SCRATCH_ROW_BYTES - bytes;
-        if (!all_inside((Survey){position, NULL, 0, (uint32_t)span, 0, bytes - 1, bytes}, exec,
-                        NULL))
-            return false;
-        shape = exec == UINT64_MAX ? SHAPE_SCATTERED : SHAPE_PARTIAL;
+        uint8_t *memory = port->scratch + block + row, *registers = (uint8_t *)wave + op->dst;
+        bool loads = fast->plan.kind == ACCESS_LOAD;
+        copy_rows(loads ? registers : memory, loads ? memory : registers, rows, exec);
+        return true;
     }
+    const Vreg *position = interleave(wave, address, origin);
+    uint64_t span = port->scratch_ready - block - (rows - 1) * SCRATCH_ROW_BYTES - bytes;
+    if (!all_inside((Survey){position, NULL, 0, (uint32_t)span, 0, bytes - 1, bytes}, exec, NULL))
+        return false;
+    Shape shape = exec == UINT64_MAX ? SHAPE_SCATTERED : SHAPE_PARTIAL;
     for (unsigned i = 0; i < rows; i++)
         move(wave, fast, fast->dword_movers[shape], base + i * SCRATCH_ROW_BYTES, position,
              op->dst + i * (uint32_t)sizeof(Vreg));
