@@ -74,7 +74,8 @@ static void print_number(const Specifier *specifier, const uint8_t *bytes, unsig
                     scalar_to_double(type, bits));
         return;
     }
-    unsigned width = 8 * MIN_OF(specifier->bytes ? specifier->bytes : size, size);
+    unsigned width =
+        8 * (unsigned)MIN_OF(specifier->bytes ? specifier->bytes : sizeof(int32_t), size);
     uint64_t sign = strchr("di", conversion) ? UINT64_C(1) << (width - 1) : 0;
     bits = ((bits & low_bits(width)) ^ sign) - sign;
     text_printf(out, format, specifier->width, specifier->precision, (unsigned long long)bits);
@@ -123,4 +124,15 @@ void printf_format(const char *format, const uint8_t *arguments, const uint32_t 
             text_add_char(out, character);
         }
     }
+}
+
+char printf_next_conversion(const char **format)
+{
+    Specifier specifier;
+    for (const char *at; (at = strchr(*format, '%'));) {
+        *format = at + 1 + (at[1] == '%');
+        if (at[1] != '%' && read_specifier(format, &specifier))
+            return specifier.conversion;
+    }
+    return 0;
 }

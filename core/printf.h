@@ -10,5 +10,7 @@
  */
 void printf_format(const char *format, const uint8_t *arguments, const uint32_t *sizes,
                    size_t count, Text *out);
+/* The letter of the next conversion, after which `*format` then points; 0 if none is left. */
+char printf_next_conversion(const char **format);
 
 #endif

@@ -2,6 +2,7 @@
 #include "sim/abi.h"
 
 #include "core/limits.h"
+#include "sim/hostcall.h"
 #include "sim/memory/resource.h"
 #include "sim/printf.h"
 
@@ -176,6 +177,8 @@ static uint64_t hidden_value(const Dispatch *dispatch, const RuntimeAddresses *a
     case HIDDEN_GRID_DIMS: return MAX_OF(launch->dimensions, 1);
     case HIDDEN_PRINTF_BUFFER:
         return dispatch->startup.printf_buffer ? dispatch->startup.printf_buffer->base : 0;
+    case HIDDEN_HOSTCALL_BUFFER:
+        return dispatch->startup.hostcall_buffer ? dispatch->startup.hostcall_buffer->base : 0;
     case HIDDEN_DYNAMIC_LDS_SIZE: return launch->dynamic_lds_bytes;
     case HIDDEN_PRIVATE_BASE: return ADDRESS_SCRATCH_APERTURE >> 32;
     case HIDDEN_SHARED_BASE: return ADDRESS_LDS_APERTURE >> 32;
@@ -266,11 +269,35 @@ static bool has_hidden(const Kernel *kernel, HiddenKind kind)
 
 static bool add_printf_buffer(Dispatch *dispatch, Diag *diag)
 {
+    const Program *program = dispatch->simulator->program;
+    if (dispatch->job.kernel->abi == ABI_HSA && !program->printf_formats.count &&
+        program_find_symbol(program, "__printf_alloc"))
+        diag_warning(
+            diag, NO_LOC,
+            "%s calls the device library's stub of printf, which prints nothing; "
+            "link that library after optimisation (clang -Xclang -mlink-builtin-bitcode-postopt)",
+            program->name);
+    if (!has_hidden(dispatch->job.kernel, HIDDEN_PRINTF_BUFFER))
+        return true;
     Region *region =
         runtime_region(dispatch->job.memory, "printf buffer", PRINTF_BUFFER_BYTES, diag);
     if (region)
         printf_prepare_buffer(region);
     dispatch->startup.printf_buffer = region;
+    return region != NULL;
+}
+
+static bool add_hostcall_buffer(Dispatch *dispatch, Diag *diag)
+{
+    if (!dispatch->simulator->calls_host ||
+        !has_hidden(dispatch->job.kernel, HIDDEN_HOSTCALL_BUFFER))
+        return true;
+    uint64_t waves = dispatch->group_count * MAX_GROUP_WAVES;
+    Region *region =
+        runtime_region(dispatch->job.memory, "hostcall buffer", hostcall_buffer_bytes(waves), diag);
+    if (region)
+        hostcall_prepare_buffer(region, waves);
+    dispatch->startup.hostcall_buffer = region;
     return region != NULL;
 }
 
@@ -282,7 +309,7 @@ bool abi_lay_out_memory(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *d
         pointers & USER_SGPR_QUEUE_POINTER || has_hidden(kernel, HIDDEN_QUEUE_POINTER);
     *addresses = (RuntimeAddresses){0};
     return lay_out_lds(dispatch, diag) && lay_out_scratch(dispatch, diag) &&
-           (!has_hidden(kernel, HIDDEN_PRINTF_BUFFER) || add_printf_buffer(dispatch, diag)) &&
+           add_printf_buffer(dispatch, diag) && add_hostcall_buffer(dispatch, diag) &&
            (!wants_queue || add_queue(dispatch, addresses, diag)) &&
            add_arguments(dispatch, addresses, diag) &&
            (!(pointers & USER_SGPR_DISPATCH_POINTER) || add_packet(dispatch, addresses, diag)) &&

@@ -1,5 +1,6 @@
 #include "core/limits.h"
 #include "sim/abi.h"
+#include "sim/hostcall.h"
 #include "sim/printf.h"
 
 #include <inttypes.h>
@@ -147,5 +148,7 @@ const Text *dispatch_printed(Dispatch *dispatch)
     if (dispatch->startup.printf_buffer)
         printf_render(dispatch_program(dispatch), dispatch->startup.printf_buffer,
                       &dispatch->printed);
+    if (dispatch->startup.hostcall_buffer)
+        hostcall_render(dispatch->startup.hostcall_buffer, &dispatch->printed);
     return &dispatch->printed;
 }

@@ -1,6 +1,7 @@
 /* The life of a workgroup, and running one of its waves. */
 #include "core/parallel.h"
 #include "sim/abi.h"
+#include "sim/hostcall.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -272,6 +273,11 @@ static bool settle(Group *group, unsigned index, WaveStatus status)
         awaited = fault->message;
         member->wave->status = WAVE_READY;
         member->wave->port->polled = true;
+    }
+    if (dispatch->startup.hostcall_buffer && !hostcall_serve(dispatch->startup.hostcall_buffer)) {
+        stop_wave(group, index,
+                  (WaveFault){FAULT_UNSUPPORTED, "the only hostcall service is printf", NO_LANE});
+        return true;
     }
     bool impatient = worker->watchdog.steps >= WATCH_INTERVAL && out_of_patience(dispatch, worker);
     if (member->steps >= dispatch->step_limit ||

@@ -25,10 +25,9 @@ static const PrintfFormat *find_format(const Program *program, uint64_t id, uint
 
 void printf_render(const Program *program, const Region *buffer, Text *out)
 {
-    enum { MAX_TEXT_BYTES = 64 << 20 };
     uint64_t end = MIN_OF(HEADER_BYTES + scalar_load(SCALAR_U32, buffer->bytes), buffer->size);
     uint64_t at = HEADER_BYTES, size = 0;
-    for (; at + 4 <= end && out->length < MAX_TEXT_BYTES; at += size) {
+    for (; at + 4 <= end && out->length < PRINTF_TEXT_BYTES; at += size) {
         const PrintfFormat *format =
             find_format(program, scalar_load(SCALAR_U32, buffer->bytes + at), &size);
         if (!format || size > end - at)
@@ -37,5 +36,5 @@ void printf_render(const Program *program, const Region *buffer, Text *out)
                       format->argument_count, out);
     }
     if (at < end || end + MIN_OF(size, LARGEST_CALL) > buffer->size)
-        text_add(out, "[the printf buffer is full; later output is lost]\n");
+        text_add(out, PRINTF_OVERFLOW_NOTE);
 }

@@ -4,7 +4,8 @@
 
 #include "isa/object/program.h"
 
-enum { PRINTF_BUFFER_BYTES = 4 << 20 };
+enum { PRINTF_BUFFER_BYTES = 4 << 20, PRINTF_TEXT_BYTES = 64 << 20 };
+#define PRINTF_OVERFLOW_NOTE "[the printf buffer is full; later output is lost]\n"
 
 void printf_prepare_buffer(Region *buffer);
 /* Appends the text of the calls so far. The kernel may have left anything in the buffer. */

@@ -1,4 +1,5 @@
 #include "core/parallel.h"
+#include "sim/hostcall.h"
 #include "sim/state.h"
 
 static bool choose_host(const char *name, HostPath *path, Diag *diag)
@@ -32,6 +33,7 @@ Simulator *sim_create(const Program *program, const char *host, Diag *diag)
 {
     Simulator *simulator = HEAP_NEW(Simulator, 1);
     simulator->program = program;
+    simulator->calls_host = hostcall_is_used(program);
     if (choose_host(host, &simulator->host, diag) && copy_code(simulator, diag))
         return simulator;
     sim_free(simulator);
@@ -63,8 +65,8 @@ bool sim_run(Simulator *simulator, const SimJob *job, SimResult *result, Diag *d
     if (!dispatch)
         return false;
     /* One thread keeps the order of printed lines the same on every run. */
-    bool serial = job->observer_count || simulator->program->printf_formats.count ||
-                  dispatch->group_count == 1;
+    bool serial = job->observer_count || dispatch->startup.hostcall_buffer ||
+                  simulator->program->printf_formats.count || dispatch->group_count == 1;
     unsigned width = serial ? 1 : parallel_width(job->launch->threads, dispatch->group_count);
     dispatch_hire(dispatch, width);
     double start = clock_seconds();

@@ -45,6 +45,7 @@ struct Simulator {
     HostPath host;
     Memory code;
     uint64_t launches;
+    bool calls_host;
     VEC(Worker *) workers;
     IntMap inst_indices; /* from an address to 1 + its Step.inst_index */
 };
@@ -72,8 +73,8 @@ typedef struct {
 
     uint32_t lds_bytes;
     VEC(LdsImage) lds_images;
-    uint64_t scratch_bytes; /* of each wave */
-    const Region *printf_buffer;
+    uint64_t scratch_bytes;                  /* of each wave */
+    Region *printf_buffer, *hostcall_buffer; /* NULL if the kernel has no use for them */
 } Startup;
 
 enum { NO_SGPR = 0xff };

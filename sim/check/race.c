@@ -40,7 +40,7 @@ typedef struct {
     uint64_t last_key;
     Page *last_page;
     VEC(Released *)
-        released; /* by group, then by wave; NULL for a group that has released nothing */
+    released; /* by group, then by wave; NULL for a group that has released nothing */
 } Launched;
 
 typedef struct {
@@ -135,6 +135,14 @@ static void describe_wave(const Visit *visit, uint32_t wave, Text *out)
                     group / along[0] % along[1], group / along[0] / along[1]);
 }
 
+/* The host takes part in the protocols of the runtime's buffers, unseen. */
+static bool is_runtime_memory(const Visit *visit)
+{
+    const Region *region = memory_find(visit->watch->step->wave->port->memory,
+                                       visit->access->addr[visit->record.lane]);
+    return visit->access->space == SPACE_GLOBAL && region && region->kind == REGION_RUNTIME;
+}
+
 static void report_race(Visit *visit, Record old)
 {
     static const char *const uses[] = {"load", "store", "atomic"};
@@ -143,7 +151,8 @@ static void report_race(Visit *visit, Record old)
     Record current = visit->record;
     Report report;
     visit->reported = true;
-    if (!report_begin(watch, "race", checker_address_of(watch->checker, old.inst_index),
+    if (is_runtime_memory(visit) ||
+        !report_begin(watch, "race", checker_address_of(watch->checker, old.inst_index),
                       access->scalar ? NO_LANE : (int)current.lane, &report))
         return;
     text_printf(&report.message, "this %s at ", uses[current.use]);

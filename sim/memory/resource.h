@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    uint64_t base;
+    uint64_t base; /* sign-extended from 48 bits: with addr64, LLVM puts negative offsets here */
     uint32_t stride, records;
     unsigned selects; /* dst_sel: three bits for each component */
     unsigned number_format, data_format;
@@ -28,7 +28,7 @@ static inline Resource resource_read(const Wave *wave, const Plan *plan)
     const uint32_t *word = &wave->sgpr[plan->inst->src[SRC_BASE].code];
     Generation generation = plan->target->generation;
     Resource resource = {
-        .base = word[0] | (uint64_t)(word[1] & 0xffff) << 32,
+        .base = word[0] | (uint64_t)(int16_t)word[1] << 32,
         .stride = word[1] >> 16 & 0x3fff,
         .records = word[2],
         .selects = word[3] & 0xfff,

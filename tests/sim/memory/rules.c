@@ -63,6 +63,7 @@ CHECK_RULES(buffer_ranges,
     {"gfx900", "s_mov_b32 s10, 8\ntbuffer_load_format_xy v[4:5], v1, s[8:11], 0 format:[BUF_DATA_FORMAT_32_32,BUF_NUM_FORMAT_UINT] offen", "v5[0]=0x07060504 v4[1]=0"},
     {"gfx900", "s_mov_b32 s10, 4\nv_mov_b32 v4, 1\nv_mov_b32 v5, 1\nbuffer_atomic_swap_x2 v[4:5], off, s[8:11], 0 glc", "@0=0x03020100 v4[0]=0"},
     {"gfx600", "s_mov_b64 s[8:9], 0\ns_mov_b32 s10, 0\nbuffer_load_dword v4, v[2:3], s[8:11], 4 addr64 offset:4", "v4[1]=0x0f0e0d0c"},
+    {"gfx600", "s_mov_b64 s[8:9], -4\nbuffer_load_dword v4, v[2:3], s[8:11], 8 addr64", "v4[1]=0x0b0a0908"},
     {"gfx600", "buffer_load_dword v4, v1, s[8:11], 0 offen offset:3", "v4[1]=0x07060504"},
     {"gfx700", "buffer_load_dword v4, v1, s[8:11], 0 offen offset:3", "v4[1]=0x0a090807"},
     /* ((9 / 8) * 16 + (4 / 4) * 4) * 8 + (9 % 8) * 4 = 164; soffset is added unswizzled */
