@@ -49,6 +49,7 @@ void dispatch_hire(Dispatch *dispatch, unsigned count)
             engine_free(worker->engine);
         worker->engine = engine_new(simulator->program->target, &simulator->code, simulator->host);
         worker->engine_end = end;
+        memset(worker->sites, 0, sizeof worker->sites);
         if (end != NO_END)
             engine_end_at(worker->engine, end);
     }

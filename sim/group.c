@@ -290,22 +290,28 @@ static bool settle(Group *group, unsigned index, WaveStatus status)
     return !awaited;
 }
 
+static Site find_site(Simulator *simulator, const Worker *worker, uint64_t address)
+{
+    Site site = {address,
+                 address == worker->engine_end ? NULL : engine_inst(worker->engine, address), 0};
+    /* Other workers have no observers, and must leave the map alone. */
+    if (site.inst && worker == simulator->workers.items[0]) {
+        IntValue *number = int_map_at(&simulator->inst_indices, address);
+        if (!number->number)
+            number->number = simulator->inst_indices.count;
+        site.inst_index = (uint32_t)number->number - 1;
+    }
+    return site;
+}
+
 Step group_peek(const Group *group, unsigned wave)
 {
     const Wave *state = group->members[wave].wave;
-    Step step = {group, state, wave, NULL, state->pc, 0, wave_exec(state)};
-    const Worker *worker = group_seat(group)->worker;
-    if (state->pc != worker->engine_end)
-        step.inst = engine_inst(worker->engine, state->pc);
-    /* Other workers have no observers, and must leave the map alone. */
-    Simulator *simulator = group->dispatch->simulator;
-    if (step.inst && worker == simulator->workers.items[0]) {
-        IntValue *number = int_map_at(&simulator->inst_indices, state->pc);
-        if (!number->number)
-            number->number = simulator->inst_indices.count;
-        step.inst_index = (uint32_t)number->number - 1;
-    }
-    return step;
+    Worker *worker = group_seat(group)->worker;
+    Site *site = &worker->sites[state->pc / 4 % RECENT_SITES];
+    if (site->address != state->pc)
+        *site = find_site(group->dispatch->simulator, worker, state->pc);
+    return (Step){group, state, wave, site->inst, state->pc, site->inst_index, wave_exec(state)};
 }
 
 static bool tracks_writes(const Group *group, unsigned index)

@@ -37,10 +37,11 @@ void register_write(Wave *wave, unsigned code, unsigned lane, uint32_t value)
         wave->scc = value != 0;
 }
 
-/* The operands that M0 displaces, as a bit for each operand number. */
-static unsigned displaced_operands(const Wave *wave, const Inst *inst)
+/* Sets of operands have a bit for each operand number. */
+enum { DST = 1, SRC = 1 << MAX_DSTS };
+
+static unsigned relative_operands(const Inst *inst)
 {
-    enum { DST = 1, SRC = 1 << MAX_DSTS, INDEX_MODE_SHIFT = 12 };
     switch (inst->op) {
     case OP_s_movrels_b32:
     case OP_s_movrels_b64:
@@ -49,17 +50,23 @@ static unsigned displaced_operands(const Wave *wave, const Inst *inst)
     case OP_s_movreld_b64:
     case OP_v_movreld_b32: return DST;
     case OP_v_movrelsd_b32: return DST | SRC;
-    default: break;
+    default: return 0;
     }
-    if (!(wave->mode & MODE_GPR_INDEX) || isa_unit(inst) != UNIT_VALU)
-        return 0;
-    unsigned enabled = wave->sgpr[REG_M0] >> INDEX_MODE_SHIFT;
-    return (enabled & 7) * SRC | (enabled >> 3 & 1) * DST;
 }
 
-bool register_effects_vary(const Wave *wave, const Inst *inst)
+bool register_is_relative(const Inst *inst)
 {
-    return displaced_operands(wave, inst) != 0;
+    return relative_operands(inst) != 0;
+}
+
+/* The operands that M0 displaces. */
+static unsigned displaced_operands(const Wave *wave, const Inst *inst)
+{
+    enum { INDEX_MODE_SHIFT = 12 };
+    if (register_is_relative(inst) || !(wave->mode & MODE_GPR_INDEX) || isa_unit(inst) != UNIT_VALU)
+        return relative_operands(inst);
+    unsigned enabled = wave->sgpr[REG_M0] >> INDEX_MODE_SHIFT;
+    return (enabled & 7) * SRC | (enabled >> 3 & 1) * DST;
 }
 
 static void displace(const Wave *wave, const Inst *inst, unsigned operands, RegRange *range)

@@ -14,7 +14,8 @@ uint32_t register_read(const Wave *wave, unsigned code, unsigned lane);
 void register_write(Wave *wave, unsigned code, unsigned lane, uint32_t value);
 /* What an instruction is about to read and write, with relative and indexed VGPRs resolved. */
 void register_effects(const Target *target, const Wave *wave, const Inst *inst, Effects *effects);
-bool register_effects_vary(const Wave *wave, const Inst *inst); /* from those of isa_effects */
+bool register_is_relative(const Inst *inst); /* a movrel */
+
 /* The lane that v_readlane_b32, v_readfirstlane_b32 or v_writelane_b32 is about to use. */
 unsigned register_selected_lane(const Wave *wave, const Inst *inst);
 /* The lanes of its VGPRs that an instruction is about to write; DPP may leave some of them out. */

@@ -26,12 +26,21 @@ typedef struct {
     double last_reading, idle_seconds;
 } Watchdog;
 
+typedef struct {
+    uint64_t address;
+    const Inst *inst;
+    uint32_t inst_index;
+} Site;
+
+enum { RECENT_SITES = 1024 };
+
 /* What one thread needs, kept from launch to launch. */
 struct Worker {
     Engine *engine;
     uint64_t engine_end;
     VEC(Seat *) seats, free_seats;
-    unsigned dirty_vgprs; /* in its seats' waves, those from here up are zero */
+    Site sites[RECENT_SITES]; /* by pc; they last as long as the engine */
+    unsigned dirty_vgprs;     /* in its seats' waves, those from here up are zero */
 
     uint32_t (*item_ids)[WAVE_LANES]; /* [3 * wave + axis], for groups of `item_id_size` */
     uint32_t item_id_size[3];

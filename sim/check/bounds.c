@@ -58,10 +58,16 @@ static void begin_instruction(const Watch *watch)
     *(bool *)watch->self = false;
 }
 
+static bool cares(const Facts *facts)
+{
+    return facts->is_memory;
+}
+
 const CheckerClass bounds_checker = {
     .name = "bounds",
     .kind = CHECK_BOUNDS,
     .self_bytes = sizeof(bool),
+    .cares = cares,
     .before = begin_instruction,
     .access = check,
 };

@@ -26,8 +26,10 @@ struct Checker {
     const CheckerClass *active[CLASS_COUNT];
     Watch watches[CLASS_COUNT];
     size_t active_count;
-    const Wave *watched; /* the wave that `watches` are set up for */
+    const Wave *watched;      /* the wave that `watches` are set up for */
+    unsigned memory_watchers; /* of the instruction at hand, if it is one of memory */
     Effects displaced;
+    Spans spans; /* of the access at hand, once they are asked for */
 };
 
 static unsigned kind_named(const char *name, size_t length)
@@ -122,23 +124,46 @@ uint64_t checker_address_of(const Checker *checker, uint32_t inst_index)
 
 /* Observing */
 
-static const Facts *facts_of(Checker *checker, const Step *step)
+static void list_registers(Facts *facts)
 {
-    while (checker->facts.count <= step->inst_index)
-        VEC_PUSH(&checker->facts, NULL);
-    Facts **slot = &checker->facts.items[step->inst_index];
-    if (*slot && (*slot)->address == step->address)
-        return *slot;
+    const Effects *effects = &facts->effects;
+    size_t count = 0;
+    for (unsigned i = 0; i < effects->read_count + effects->write_count; i++) {
+        RegRange range =
+            i < effects->read_count ? effects->reads[i] : effects->writes[i - effects->read_count];
+        for (unsigned code = range.first; code < range.first + range.count; code++)
+            if (code / 2 != REG_EXEC / 2 && count++ < FEW_REGISTERS)
+                facts->registers[count - 1] = (uint16_t)code;
+    }
+    facts->has_many_registers = count > FEW_REGISTERS;
+    while (count < FEW_REGISTERS)
+        facts->registers[count++] = REG_NULL;
+}
+
+static const Facts *learn_facts(Checker *checker, const Step *step)
+{
     const Target *target = checker_target(checker);
-    Facts *facts = *slot = *slot ? *slot : ARENA_NEW(&checker->arena, Facts, 1);
+    Facts *facts = ARENA_NEW(&checker->arena, Facts, 1);
     facts->address = step->address;
     facts->inst = *step->inst;
     isa_effects(target, step->inst, &facts->effects);
     hazard_facts(target, step->inst, &facts->hazards);
+    for (unsigned i = 0; i < facts->hazards.open_count; i++)
+        facts->hazards_opened |= 1u << facts->hazards.opens[i].rule;
+    for (unsigned i = 0; i < facts->hazards.meet_count; i++)
+        facts->hazards_met |= 1u << facts->hazards.meets[i].rule;
     facts->queue = isa_queue(step->inst);
     facts->counters = isa_counters(target, step->inst);
     facts->is_memory = plan_make(target, &facts->inst, &facts->plan);
-    return facts;
+    facts->is_relative = register_is_relative(step->inst);
+    list_registers(facts);
+    for (size_t i = 0; i < checker->active_count; i++)
+        if (!checker->active[i]->cares || checker->active[i]->cares(facts))
+            facts->watchers |= (uint8_t)(1u << i);
+
+    while (checker->facts.count <= step->inst_index)
+        VEC_PUSH(&checker->facts, NULL);
+    return checker->facts.items[step->inst_index] = facts;
 }
 
 static SeatState *watch_wave(Checker *checker, const Group *group, unsigned wave)
@@ -163,26 +188,29 @@ static void on_before(void *self, const Step *step)
     Checker *checker = self;
     if (checker->watched != step->wave)
         watch_wave(checker, step->group, step->wave_index);
-    const Facts *facts = facts_of(checker, step);
+    const Facts *facts = checker_address_of(checker, step->inst_index) == step->address
+                             ? checker->facts.items[step->inst_index]
+                             : learn_facts(checker, step);
     const Effects *effects = &facts->effects;
-    if (register_effects_vary(step->wave, step->inst)) {
+    if (facts->is_relative || step->wave->mode & MODE_GPR_INDEX) {
         register_effects(checker_target(checker), step->wave, step->inst, &checker->displaced);
         effects = &checker->displaced;
     }
-    for (size_t i = 0; i < checker->active_count; i++) {
+    checker->memory_watchers = facts->is_memory ? facts->watchers : 0;
+    FOR_EACH_BIT(i, facts->watchers) {
         Watch *watch = &checker->watches[i];
         watch->step = step;
         watch->facts = facts;
         watch->effects = effects;
-        if (checker->active[i]->before)
-            checker->active[i]->before(watch);
+        checker->active[i]->before(watch);
     }
 }
 
 static void on_access(void *self, const Step *step UNUSED, const Access *access)
 {
-    const Checker *checker = self;
-    for (size_t i = 0; i < checker->active_count; i++)
+    Checker *checker = self;
+    checker->spans.count = 0;
+    FOR_EACH_BIT(i, checker->memory_watchers)
         if (checker->active[i]->access)
             checker->active[i]->access(&checker->watches[i], access);
 }
@@ -190,9 +218,37 @@ static void on_access(void *self, const Step *step UNUSED, const Access *access)
 static void on_after(void *self, const Step *step UNUSED)
 {
     const Checker *checker = self;
-    for (size_t i = 0; i < checker->active_count; i++)
+    FOR_EACH_BIT(i, checker->memory_watchers)
         if (checker->active[i]->after)
             checker->active[i]->after(&checker->watches[i]);
+}
+
+static void add_span(Spans *spans, struct Span span)
+{
+    const struct Span *last = spans->count ? &VEC_LAST(spans) : NULL;
+    if (!last || last->start != span.start || last->end != span.end)
+        spans->items[spans->count++] = span;
+}
+
+const Spans *access_spans(const Watch *watch, const Access *access)
+{
+    Spans *spans = &watch->checker->spans;
+    if (spans->count || !access->lanes)
+        return spans;
+    const uint64_t *addr = access->addr;
+    uint64_t bytes = access->bytes;
+    unsigned first = (unsigned)first_lane(access->lanes);
+    struct Span span = {addr[first], addr[first], first};
+    FOR_EACH_BIT(lane, access->lanes) {
+        if (addr[lane] == span.end) {
+            span.end += bytes;
+        } else if (addr[lane] + bytes != span.end) {
+            add_span(spans, span);
+            span = (struct Span){addr[lane], addr[lane] + bytes, (unsigned)lane};
+        }
+    }
+    add_span(spans, span);
+    return spans;
 }
 
 static void on_group(void *self, const Group *group, GroupEvent event)

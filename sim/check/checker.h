@@ -7,6 +7,8 @@
 #include "sim/memory/plan.h"
 #include "sim/state.h"
 
+enum { FEW_REGISTERS = 8 };
+
 /* Worked out once for each instruction. */
 typedef struct {
     uint64_t address;
@@ -15,8 +17,13 @@ typedef struct {
     HazardFacts hazards;
     Queue queue;
     unsigned counters;
-    bool is_memory;
-    Plan plan; /* if it is */
+    bool is_relative, is_memory;
+    Plan plan;                            /* if is_memory */
+    uint32_t hazards_opened, hazards_met; /* a bit for each rule */
+    /* The registers that it reads or writes but EXEC, padded with REG_NULL, if they are so few. */
+    uint16_t registers[FEW_REGISTERS];
+    bool has_many_registers;
+    uint8_t watchers; /* a bit for each active checker that cares about it */
 } Facts;
 
 /* The instruction at hand. */
@@ -29,14 +36,24 @@ typedef struct {
     void *group, *wave;     /* the workgroup and the wave; each begins as zeros */
 } Watch;
 
-/* One checker. Any hook may be NULL. */
+/* The bytes that an access reaches, with neighbouring lanes joined and most repeats left out. */
+typedef struct {
+    struct Span {
+        uint64_t start, end;
+        unsigned lane; /* the first */
+    } items[WAVE_LANES];
+    size_t count;
+} Spans;
+
+/* One checker. Any hook but `before` may be NULL. */
 typedef struct {
     const char *name;
     CheckKind kind;
     size_t self_bytes, group_bytes, wave_bytes;
+    bool (*cares)(const Facts *facts); /* if not, no hook is called; NULL for always */
     void (*before)(const Watch *watch);
     void (*access)(const Watch *watch, const Access *access);
-    void (*after)(const Watch *watch);
+    void (*after)(const Watch *watch); /* of a memory instruction */
     /* `watch->step` names the group and no instruction. `waves` has the state of each wave. */
     void (*group)(const Watch *watch, GroupEvent event, void *const *waves);
     void (*free_self)(void *self), (*free_wave)(void *wave);
@@ -65,10 +82,17 @@ void report_finish(const Watch *watch, Report *report);
 void report_needs(const Watch *watch, Report *report, const char *format, ...) PRINTF_LIKE(3, 4);
 void report_register(const Watch *watch, unsigned code, Text *out);
 
+const Spans *access_spans(const Watch *watch, const Access *access);
 const Target *checker_target(const Checker *checker);
 bool checker_has(const Checker *checker, CheckKind kind);
 /* Of an instruction that has run. */
 uint64_t checker_address_of(const Checker *checker, uint32_t inst_index);
+
+/* Whether `Facts.registers` holds all that the instruction touches. */
+static inline bool touches_few(const Watch *watch)
+{
+    return !watch->facts->has_many_registers && watch->effects == &watch->facts->effects;
+}
 
 static inline int first_lane(uint64_t lanes)
 {

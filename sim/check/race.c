@@ -1,31 +1,16 @@
 /*
  * Data races between waves, and barriers that a wave never reaches.
  *
- * Each dword remembers three accesses. Time counts the accesses of the launch, and an earlier one
+ * Time counts the accesses of the launch, and an earlier one
  * is ordered before a later by a barrier between them, or by a release after the first and an
  * acquire before the second. Releases and acquires are matched by time and not by address, so an
  * unrelated pair may hide a race, but memory does not grow with the number of them.
  */
 #include "core/limits.h"
 #include "sim/check/checker.h"
+#include "sim/check/history.h"
 
 #include <inttypes.h>
-
-/* A swap or compare-and-swap, or a load with glc, may be half of a lock, and races with nothing. */
-typedef enum { USE_LOAD, USE_STORE, USE_ATOMIC, USE_SYNC } Use;
-
-typedef struct {
-    uint32_t time; /* 0 for none */
-    uint32_t wave; /* its group's index times MAX_GROUP_WAVES, plus its own */
-    uint32_t inst_index : 20, lane : 6, bytes : 4, use : 2;
-} Record;
-
-enum { LAST_WRITE, LAST_READ, DISPLACED, RECORDS };
-enum { PAGE_DWORDS = 1024, LDS_PAGES = LIMIT_LDS_BYTES / 4 / PAGE_DWORDS };
-
-typedef struct {
-    Record *records[RECORDS]; /* each [PAGE_DWORDS], or NULL until it is needed */
-} Page;
 
 /* The times before which a wave's accesses have been released to other groups. */
 typedef struct {
@@ -35,10 +20,7 @@ typedef struct {
 typedef struct {
     uint64_t launch; /* counts them */
     uint32_t now;
-    Arena arena;
-    IntMap pages;
-    uint64_t last_key;
-    Page *last_page;
+    History history;
     VEC(Released *)
     released; /* by group, then by wave; NULL for a group that has released nothing */
 } Launched;
@@ -49,14 +31,14 @@ typedef struct {
     /* It has seen a write of this time: from its own group, from any, and then cleared its cache.
      */
     uint32_t acquired_near, acquired, refreshed;
-    uint64_t last_address;
+    uint64_t last_address; /* of an instruction that was watched */
 } WaveOrder;
 
 typedef struct {
-    uint64_t launch; /* whose arena holds `lds` */
+    uint64_t launch; /* whose History has the records of `lds` */
     uint32_t barrier_time;
     WaveOrder waves[MAX_GROUP_WAVES];
-    Page lds[LDS_PAGES];
+    Block lds[LIMIT_LDS_BYTES / BLOCK_BYTES];
 } GroupOrder;
 
 /* One access on its way through the records. */
@@ -67,62 +49,37 @@ typedef struct {
     GroupOrder *group;
     WaveOrder *wave;
     Record record;
-    uint32_t horizon; /* all that is older is ordered before it */
+    bool synchronises; /* a swap, a compare-and-swap or a load with glc, which may be half of a lock
+                        */
     bool acquires, reported;
 } Visit;
 
-static Page *find_page(Visit *visit, uint64_t number)
-{
-    Launched *launched = visit->launched;
-    if (visit->access->space == SPACE_LDS) {
-        if (visit->group->launch != launched->launch)
-            memset(visit->group->lds, 0, sizeof visit->group->lds);
-        visit->group->launch = launched->launch;
-        return &visit->group->lds[number];
-    }
-    /* No global address is as low as those of the GDS. */
-    if (!launched->last_page || launched->last_key != number) {
-        IntValue *slot = int_map_at(&launched->pages, number);
-        if (!slot->pointer)
-            slot->pointer = ARENA_NEW(&launched->arena, Page, 1);
-        launched->last_key = number;
-        launched->last_page = slot->pointer;
-    }
-    return launched->last_page;
-}
-
-static Record *record_at(Visit *visit, Page *page, unsigned which, size_t dword)
-{
-    if (!page->records[which])
-        page->records[which] = ARENA_NEW(&visit->launched->arena, Record, PAGE_DWORDS);
-    return &page->records[which][dword];
-}
+/* Some bytes of one block. */
+typedef struct {
+    uint64_t block, bytes;
+} Piece;
 
 static bool in_same_group(uint32_t wave, uint32_t other)
 {
     return wave / MAX_GROUP_WAVES == other / MAX_GROUP_WAVES;
 }
 
-static bool is_ordered_across(const Visit *visit, Record old)
+static bool is_ordered(const Visit *visit, Record old)
 {
+    if (old.wave == visit->record.wave)
+        return true;
     const WaveOrder *wave = visit->wave;
     size_t group = old.wave / MAX_GROUP_WAVES;
     unsigned member = old.wave % MAX_GROUP_WAVES;
     if (in_same_group(old.wave, visit->record.wave))
         return old.time < visit->group->barrier_time ||
                (old.time < wave->acquired_near && old.time < visit->group->waves[member].signaled);
-    bool is_cached = visit->record.use == USE_LOAD && visit->access->space == SPACE_GLOBAL;
+    bool is_cached = visit->access->kind == ACCESS_LOAD && visit->access->space == SPACE_GLOBAL;
     if (old.time >= (is_cached ? wave->refreshed : wave->acquired) ||
         group >= visit->launched->released.count || !visit->launched->released.items[group])
         return false;
     Released released = visit->launched->released.items[group][member];
-    return old.time < (old.use == USE_LOAD ? released.reads : released.writes);
-}
-
-static inline bool is_ordered(const Visit *visit, Record old)
-{
-    return old.time < visit->horizon || old.wave == visit->record.wave ||
-           is_ordered_across(visit, old);
+    return old.time < (old.kind == ACCESS_LOAD ? released.reads : released.writes);
 }
 
 static void describe_wave(const Visit *visit, uint32_t wave, Text *out)
@@ -136,107 +93,146 @@ static void describe_wave(const Visit *visit, uint32_t wave, Text *out)
 }
 
 /* The host takes part in the protocols of the runtime's buffers, unseen. */
-static bool is_runtime_memory(const Visit *visit)
+static bool is_runtime_memory(const Visit *visit, uint64_t address)
 {
-    const Region *region = memory_find(visit->watch->step->wave->port->memory,
-                                       visit->access->addr[visit->record.lane]);
+    const Region *region = memory_find(visit->watch->step->wave->port->memory, address);
     return visit->access->space == SPACE_GLOBAL && region && region->kind == REGION_RUNTIME;
 }
 
-static void report_race(Visit *visit, Record old)
+static int lane_at(const Access *access, uint64_t address)
 {
-    static const char *const uses[] = {"load", "store", "atomic"};
+    FOR_EACH_BIT(lane, access->scalar ? 0 : access->lanes)
+        if (address - access->addr[lane] < access->bytes)
+            return (int)lane;
+    return NO_LANE;
+}
+
+static void report_race(Visit *visit, Record old, uint64_t address)
+{
+    static const char *const kinds[] = {"load", "store", "atomic"};
     const Watch *watch = visit->watch;
     const Access *access = visit->access;
-    Record current = visit->record;
     Report report;
     visit->reported = true;
-    if (is_runtime_memory(visit) ||
+    if (is_runtime_memory(visit, address) ||
         !report_begin(watch, "race", checker_address_of(watch->checker, old.inst_index),
-                      access->scalar ? NO_LANE : (int)current.lane, &report))
+                      lane_at(access, address), &report))
         return;
-    text_printf(&report.message, "this %s at ", uses[current.use]);
+    text_printf(&report.message, "this %s at ", kinds[access->kind]);
     if (access->space == SPACE_GLOBAL)
-        memory_describe(watch->step->wave->port->memory, access->addr[current.lane],
-                        &report.message);
+        memory_describe(watch->step->wave->port->memory, address, &report.message);
     else
         text_printf(&report.message, "%s address %" PRIu64,
-                    access->space == SPACE_LDS ? "LDS" : "GDS", access->addr[current.lane]);
-    text_printf(&report.message, " races with %s %s by ", old.use == USE_ATOMIC ? "an" : "a",
-                uses[old.use]);
+                    access->space == SPACE_LDS ? "LDS" : "GDS", address);
+    text_printf(&report.message, " races with %s %s by ", old.kind == ACCESS_ATOMIC ? "an" : "a",
+                kinds[old.kind]);
     describe_wave(visit, old.wave, &report.message);
-    text_printf(&report.cause_message, "that %s is here, in lane %u", uses[old.use],
-                (unsigned)old.lane);
-    text_add(&report.fix, in_same_group(old.wave, current.wave)
+    text_printf(&report.cause_message, "that %s is here", kinds[old.kind]);
+    text_add(&report.fix, in_same_group(old.wave, visit->record.wave)
                               ? "needs `s_barrier` between the two"
                               : "workgroups can share an address only through atomics and fences");
     report_finish(watch, &report);
 }
 
-static inline void check_against(Visit *visit, const Record *records, size_t dword)
+static bool kinds_conflict(AccessKind a, AccessKind b)
 {
-    if (!records || records[dword].time < visit->horizon)
-        return;
-    Record old = records[dword], current = visit->record;
-    bool conflicts = old.use != USE_SYNC && current.use != USE_SYNC &&
-                     (old.use != current.use || old.use == USE_STORE);
-    if (conflicts && old.bytes & current.bytes && !visit->reported && !is_ordered(visit, old))
-        report_race(visit, old);
+    return a != b || a == ACCESS_STORE;
 }
 
-static void acquire_from(Visit *visit, Record write)
+/* Checks the block's records, drops what this access supersedes, and records it. */
+static void update_records(Visit *visit, Block *block, Piece piece)
 {
-    WaveOrder *wave = visit->wave;
-    wave->acquired_near = MAX_OF(wave->acquired_near, write.time);
-    if (visit->access->space != SPACE_LDS)
-        wave->acquired = MAX_OF(wave->acquired, write.time);
-}
-
-static inline void visit_dword(Visit *visit, Page *page, size_t dword)
-{
+    History *history = &visit->launched->history;
     Record current = visit->record;
-    bool writes = visit->access->kind != ACCESS_LOAD;
-    if (visit->acquires && page->records[LAST_WRITE])
-        acquire_from(visit, page->records[LAST_WRITE][dword]);
-    if (!writes && current.use == USE_SYNC)
-        return;
-    check_against(visit, page->records[LAST_WRITE], dword);
-    check_against(visit, page->records[DISPLACED], dword);
-    if (writes)
-        check_against(visit, page->records[LAST_READ], dword);
-
-    Record *slot = record_at(visit, page, writes ? LAST_WRITE : LAST_READ, dword), old = *slot;
-    if (old.time >= visit->horizon) {
-        if (old.wave != current.wave && !is_ordered_across(visit, old))
-            *record_at(visit, page, DISPLACED, dword) = old;
-        else if (old.wave == current.wave && old.use == current.use &&
-                 old.time >= visit->group->barrier_time)
-            current.bytes |= old.bytes;
+    current.bytes = piece.bytes;
+    for (uint32_t *link = &block->first; *link;) {
+        Record *old = &history->records.items[*link];
+        uint64_t shared = old->bytes & piece.bytes;
+        if (old->wave == current.wave && old->inst_index == current.inst_index &&
+            old->time >= visit->group->barrier_time) {
+            old->bytes |= current.bytes;
+            current.bytes = 0;
+        } else if (shared) {
+            bool ordered = is_ordered(visit, *old);
+            if (!ordered && !visit->reported && kinds_conflict(old->kind, current.kind))
+                report_race(visit, *old,
+                            piece.block * BLOCK_BYTES + (unsigned)__builtin_ctzll(shared));
+            if (current.kind == ACCESS_STORE || (ordered && old->kind == current.kind))
+                old->bytes &= ~shared;
+        }
+        if (old->bytes)
+            link = &old->next;
+        else
+            history_remove(history, link);
     }
-    *slot = current;
+    if (current.bytes)
+        history_add(history, block, current);
 }
 
-static void visit_lanes(Visit *visit)
+static Block *find_block(const Visit *visit, uint64_t number)
 {
-    const Access *access = visit->access;
-    uint64_t previous = UINT64_MAX, page_number = UINT64_MAX;
-    Page *page = NULL;
-    FOR_EACH_BIT(lane, access->lanes) {
-        uint64_t address = access->addr[lane], end = address + access->bytes;
-        if (address == previous)
-            continue;
-        previous = address;
-        visit->record.lane = lane & (WAVE_LANES - 1);
-        for (uint64_t dword = address / 4; 4 * dword < end; dword++, address = 4 * dword) {
-            if (!page || dword / PAGE_DWORDS != page_number) {
-                page_number = dword / PAGE_DWORDS;
-                page = find_page(visit, page_number);
-            }
-            unsigned count = (unsigned)MIN_OF(end - address, 4);
-            visit->record.bytes = ((1u << count) - 1) << address % 4 & 0xf;
-            visit_dword(visit, page, dword % PAGE_DWORDS);
+    History *history = &visit->launched->history;
+    /* No global address is as low as those of the GDS. */
+    Block *block = visit->access->space == SPACE_LDS ? &visit->group->lds[number]
+                                                     : history_block(history, number);
+    if (visit->access->space == SPACE_LDS && block->time < visit->group->barrier_time)
+        history_clear(history, block);
+    if (block->group != visit->record.wave / MAX_GROUP_WAVES)
+        memcpy(block->foreign, block->recorded, sizeof block->foreign);
+    block->group = visit->record.wave / MAX_GROUP_WAVES;
+    block->time = visit->record.time;
+    return block;
+}
+
+static void visit_piece(Visit *visit, Piece piece)
+{
+    Block *block = find_block(visit, piece.block);
+    AccessKind kind = visit->access->kind;
+    WaveOrder *wave = visit->wave;
+    if (visit->acquires) {
+        wave->acquired_near = MAX_OF(wave->acquired_near, block->written);
+        if (visit->access->space != SPACE_LDS)
+            wave->acquired = MAX_OF(wave->acquired, block->written);
+    }
+    if (kind != ACCESS_LOAD)
+        block->written = visit->record.time;
+    if (visit->synchronises)
+        return;
+
+    /* Once one group has read a byte, a later writer races with it, so other readers are not kept.
+     */
+    uint64_t contested = block->recorded[ACCESS_STORE] |
+                         block->recorded[kind == ACCESS_LOAD ? ACCESS_ATOMIC : ACCESS_LOAD];
+    if (kind != ACCESS_STORE)
+        piece.bytes &= ~block->foreign[kind] | contested;
+    if (!piece.bytes)
+        return;
+    update_records(visit, block, piece);
+    block->recorded[kind] |= piece.bytes;
+    for (unsigned other = 0; kind == ACCESS_STORE && other < ACCESS_KINDS; other++)
+        block->foreign[other] &= ~piece.bytes;
+}
+
+/* Gathers the lanes' bytes by block first, since lanes often share one in any order. */
+static void visit_spans(Visit *visit, const Spans *spans)
+{
+    Piece pieces[WAVE_LANES];
+    uint64_t filled = 0;
+    for (const struct Span *span = spans->items; span < spans->items + spans->count; span++) {
+        for (uint64_t at = span->start; at < span->end; at = (at / BLOCK_BYTES + 1) * BLOCK_BYTES) {
+            Piece piece = {at / BLOCK_BYTES, low_bits((unsigned)(span->end - at))
+                                                 << at % BLOCK_BYTES};
+            size_t slot = piece.block % COUNT_OF(pieces);
+            if (filled >> slot & 1 && pieces[slot].block == piece.block)
+                piece.bytes |= pieces[slot].bytes;
+            else if (filled >> slot & 1)
+                visit_piece(visit, pieces[slot]);
+            pieces[slot] = piece;
+            filled |= UINT64_C(1) << slot;
         }
     }
+    FOR_EACH_BIT(slot, filled)
+        visit_piece(visit, pieces[slot]);
 }
 
 /* Any write may be the flag that another group waits for. */
@@ -249,7 +245,7 @@ static void release(const Visit *visit)
         VEC_PUSH(&launched->released, NULL);
     Released **released = &launched->released.items[index];
     if (!*released)
-        *released = ARENA_NEW(&launched->arena, Released, MAX_GROUP_WAVES);
+        *released = ARENA_NEW(&launched->history.arena, Released, MAX_GROUP_WAVES);
     for (unsigned i = 0; i < group->wave_count; i++) {
         bool own = i == visit->watch->step->wave_index;
         uint32_t barrier = visit->group->barrier_time;
@@ -257,16 +253,6 @@ static void release(const Visit *visit)
         times->reads = MAX_OF(times->reads, own ? launched->now : barrier);
         times->writes = MAX_OF(times->writes, own ? MAX_OF(visit->wave->fenced, barrier) : barrier);
     }
-}
-
-static Use use_of(const Watch *watch, const Access *access)
-{
-    AtomicOp op = watch->facts->plan.atomic;
-    if (access->kind == ACCESS_ATOMIC)
-        return op == ATOMIC_SWAP || atomic_compares(op) ? USE_SYNC : USE_ATOMIC;
-    if (access->kind == ACCESS_STORE)
-        return USE_STORE;
-    return watch->step->inst->glc ? USE_SYNC : USE_LOAD;
 }
 
 static void on_access(const Watch *watch, const Access *access)
@@ -278,17 +264,22 @@ static void on_access(const Watch *watch, const Access *access)
     if (access->space == SPACE_SCRATCH || (is_lds && step->group->wave_count == 1) ||
         launched->now == UINT32_MAX - 1)
         return;
-    Visit visit = {watch,
-                   access,
-                   launched,
-                   group,
-                   &group->waves[step->wave_index],
-                   .horizon = is_lds ? MAX_OF(group->barrier_time, 1) : 1};
+    if (is_lds && group->launch != launched->launch) {
+        memset(group->lds, 0, sizeof group->lds);
+        group->launch = launched->launch;
+    }
+    AtomicOp op = watch->facts->plan.atomic;
+    bool is_atomic = access->kind == ACCESS_ATOMIC;
+    Visit visit = {watch, access, launched, group, .wave = &group->waves[step->wave_index]};
     visit.record =
-        (Record){++launched->now, (uint32_t)step->group->index * MAX_GROUP_WAVES + step->wave_index,
-                 .inst_index = step->inst_index & 0xfffff, .use = use_of(watch, access)};
-    visit.acquires = visit.record.use >= USE_ATOMIC && step->inst->dst[0].dwords;
-    visit_lanes(&visit);
+        (Record){.time = ++launched->now,
+                 .wave = (uint32_t)step->group->index * MAX_GROUP_WAVES + step->wave_index,
+                 .inst_index = step->inst_index,
+                 .kind = access->kind};
+    visit.synchronises = is_atomic ? op == ATOMIC_SWAP || atomic_compares(op)
+                                   : access->kind == ACCESS_LOAD && step->inst->glc;
+    visit.acquires = (is_atomic || visit.synchronises) && step->inst->dst[0].dwords;
+    visit_spans(&visit, access_spans(watch, access));
     if (access->kind != ACCESS_LOAD) {
         visit.wave->signaled = launched->now;
         if (!is_lds)
@@ -308,6 +299,11 @@ static void synchronise_launch(const Watch *watch)
                    wave,     .record.wave = (uint32_t)watch->step->group->index * MAX_GROUP_WAVES};
     wave->signaled = wave->acquired = wave->acquired_near = ++launched->now;
     release(&visit);
+}
+
+static bool cares(const Facts *facts)
+{
+    return facts->is_memory || isa_unit(&facts->inst) == UNIT_INTERNAL;
 }
 
 static void before(const Watch *watch)
@@ -338,13 +334,14 @@ static void check_attendance(const Watch *watch)
         present++;
     Step step = {
         .group = group, .wave_index = present, .address = order->waves[present].last_address};
+    uint64_t ending = order->waves[absent].last_address;
     Watch at_barrier = *watch;
     at_barrier.step = &step;
     Report report;
-    if (!report_begin(&at_barrier, "race", order->waves[absent].last_address, NO_LANE, &report))
+    if (!report_begin(&at_barrier, "race", ending ? ending : NO_CAUSE, NO_LANE, &report))
         return;
     text_printf(&report.message, "wave %u never reaches this barrier", absent);
-    text_add(&report.cause_message, "it ends here");
+    text_add(&report.cause_message, "it gets this far and ends");
     report_finish(&at_barrier, &report);
 }
 
@@ -364,8 +361,7 @@ static void pass_barrier(GroupOrder *order, unsigned wave_count)
 static void forget(void *self)
 {
     Launched *launched = self;
-    arena_free(&launched->arena);
-    int_map_free(&launched->pages);
+    history_free(&launched->history);
     VEC_FREE(&launched->released);
     *launched = (Launched){.launch = launched->launch + 1};
 }
@@ -391,6 +387,7 @@ const CheckerClass race_checker = {
     .kind = CHECK_RACE,
     .self_bytes = sizeof(Launched),
     .group_bytes = sizeof(GroupOrder),
+    .cares = cares,
     .before = before,
     .access = on_access,
     .group = on_group,

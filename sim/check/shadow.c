@@ -4,68 +4,151 @@
  */
 #include "sim/check/shadow.h"
 
-#include "core/random.h"
-
 enum { MAX_WRITTEN = 12 }; /* registers, by one ALU instruction */
 
 struct Prober {
     Wave wave;
     unsigned codes[MAX_WRITTEN], count;
-    uint32_t results[MAX_WRITTEN][WAVE_LANES], changed[MAX_WRITTEN][WAVE_LANES];
+    Vreg results[MAX_WRITTEN];
+    uint32_t changed[MAX_WRITTEN][WAVE_LANES];
 };
 
-typedef enum { FLIP_NONE, FLIP_ALL, FLIP_SOME, FLIP_KINDS } Flip;
+/* All undefined bits, then about half, so that two unwritten registers do not cancel out. */
+static const uint32_t flips[] = {UINT32_MAX, 0x3c6ef372};
 
 void prober_free(Prober *prober)
 {
     free(prober);
 }
 
-static uint32_t *words_of(Wave *wave, unsigned code)
+/* All ones in each of `lanes`. */
+static void spread_lanes(uint64_t lanes, uint32_t masks[restrict WAVE_LANES])
 {
-    return code_is_vgpr(code) ? wave->vgpr[code - REG_VGPR].u32
-           : code == REG_SCC  ? &wave->scc
-                              : &wave->sgpr[code];
+    if (lanes == UINT64_MAX) {
+        memset(masks, 0xff, WAVE_LANES * sizeof *masks);
+        return;
+    }
+#define NIBBLE(n)                                                               \
+    {                                                                           \
+        0u - ((n)&1), 0u - ((n) >> 1 & 1), 0u - ((n) >> 2 & 1), 0u - ((n) >> 3) \
+    }
+#define FOUR_NIBBLES(n) NIBBLE(n), NIBBLE((n) + 1), NIBBLE((n) + 2), NIBBLE((n) + 3)
+    static const uint32_t nibbles[16][4] = {FOUR_NIBBLES(0), FOUR_NIBBLES(4), FOUR_NIBBLES(8),
+                                            FOUR_NIBBLES(12)};
+    for (unsigned lane = 0; lane < WAVE_LANES; lane += 4)
+        memcpy(&masks[lane], nibbles[lanes >> lane & 15], sizeof nibbles[0]);
 }
 
+static uint64_t nonzero_lanes(const uint32_t bits[WAVE_LANES])
+{
+    uint32_t any = 0, zeros = 0;
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+        any |= bits[lane];
+        zeros |= !bits[lane];
+    }
+    uint64_t lanes = zeros ? 0 : UINT64_MAX;
+    for (unsigned lane = 0; any && zeros && lane < WAVE_LANES; lane++)
+        lanes |= (uint64_t)(bits[lane] != 0) << lane;
+    return lanes;
+}
+
+static void blend(uint32_t *restrict into, const uint32_t *restrict from, uint64_t lanes)
+{
+    uint32_t masks[WAVE_LANES];
+    spread_lanes(lanes, masks);
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        into[lane] = (into[lane] & ~masks[lane]) | (from[lane] & masks[lane]);
+}
+
+void shadow_set(Shadow *shadow, unsigned code, uint64_t lanes, const uint32_t *bits, Origin origin)
+{
+    uint64_t undefined = (code_is_vgpr(code) ? nonzero_lanes(bits) : bits[0] != 0) & lanes;
+    shadow->some[code] = (shadow->some[code] & ~lanes) | undefined;
+    if (!undefined)
+        return;
+    if (origin.known || !shadow->touched[code])
+        shadow->origins[code] = origin;
+    if (code_is_vgpr(code)) {
+        uint32_t *kept = shadow->vector_bits[code - REG_VGPR];
+        if (!shadow->touched[code])
+            memset(kept, 0xff, sizeof shadow->vector_bits[0]);
+        blend(kept, bits, lanes);
+    } else {
+        shadow->scalar_bits[code] = bits[0];
+    }
+    shadow->touched[code] = true;
+}
+
+static void flip_vector(uint32_t *restrict words, const Shadow *shadow, unsigned code,
+                        uint32_t pattern)
+{
+    uint32_t masks[WAVE_LANES];
+    const uint32_t *bits = shadow->vector_bits[code - REG_VGPR];
+    uint32_t untouched = shadow->touched[code] ? 0 : UINT32_MAX;
+    spread_lanes(shadow->some[code], masks);
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        masks[lane] &= (bits[lane] | untouched) & pattern;
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        words[lane] ^= masks[lane];
+}
+
+/* Flips the undefined bits that are set in `pattern`, which is turned so that registers differ. */
 static void load_range(Wave *probe, const Wave *wave, const Shadow *shadow, RegRange range,
-                       Flip flip)
+                       uint32_t pattern)
 {
     for (unsigned code = range.first; code < range.first + range.count; code++) {
-        uint32_t *words = words_of(probe, code);
-        if (code_is_vgpr(code))
+        uint32_t turned = pattern << code % 32 | pattern >> (32 - code % 32) % 32;
+        if (code == REG_SCC) {
+            probe->scc = wave->scc ^ (shadow_bits(shadow, code, 0) & turned & 1);
+        } else if (!code_is_vgpr(code)) {
+            probe->sgpr[code] = wave->sgpr[code] ^ (shadow_bits(shadow, code, 0) & turned);
+        } else {
             probe->vgpr[code - REG_VGPR] = wave->vgpr[code - REG_VGPR];
-        else
-            *words = register_read(wave, code, 0);
-        uint32_t pattern = flip == FLIP_ALL ? UINT32_MAX : (uint32_t)mix_bits(code + 1);
-        FOR_EACH_BIT(lane, flip == FLIP_NONE ? 0 : shadow->some[code])
-            words[lane] ^=
-                shadow_bits(shadow, code, lane) & pattern & (code == REG_SCC ? 1 : UINT32_MAX);
+            if (pattern && shadow->some[code])
+                flip_vector(probe->vgpr[code - REG_VGPR].u32, shadow, code, turned);
+        }
     }
 }
 
-/* Returns where the wave would go next. */
-static uint64_t run_probe(const Watch *watch, const Shadow *shadow, Prober *prober, Flip flip)
+static void add_changes(uint32_t *restrict changed, const uint32_t *restrict a,
+                        const uint32_t *restrict b)
+{
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        changed[lane] |= a[lane] ^ b[lane];
+}
+
+/* The first probe must flip nothing. Returns where the wave would go next. */
+static uint64_t run_probe(const Watch *watch, const Shadow *shadow, Prober *prober,
+                          uint32_t pattern)
 {
     const Wave *wave = watch->step->wave;
     const Effects *effects = watch->effects;
     Wave *probe = &prober->wave;
-    memcpy(probe, wave, offsetof(Wave, temporary));
+    if (!pattern)
+        memcpy(probe, wave, offsetof(Wave, temporary));
+    probe->pc = wave->pc;
+    probe->mode = wave->mode;
     for (unsigned i = 0; i < effects->read_count; i++)
-        load_range(probe, wave, shadow, effects->reads[i], flip);
-    for (unsigned i = 0; i < effects->write_count; i++)
-        load_range(probe, wave, shadow, effects->writes[i], flip);
+        load_range(probe, wave, shadow, effects->reads[i], pattern);
+    for (unsigned i = 0; effects->merges && i < effects->write_count; i++)
+        load_range(probe, wave, shadow, effects->writes[i], pattern);
     wave_step(group_seat(watch->step->group)->worker->engine, probe);
 
     for (unsigned i = 0; i < prober->count; i++) {
-        const uint32_t *words = words_of(probe, prober->codes[i]);
-        size_t lanes = lanes_of(prober->codes[i]);
-        if (flip == FLIP_NONE) {
-            memcpy(prober->results[i], words, lanes * sizeof *words);
-            memset(prober->changed[i], 0, lanes * sizeof *words);
+        unsigned code = prober->codes[i];
+        if (!code_is_vgpr(code)) {
+            uint32_t word = register_read(probe, code, 0);
+            prober->changed[i][0] =
+                pattern ? prober->changed[i][0] | (word ^ prober->results[i].u32[0]) : 0;
+            if (!pattern)
+                prober->results[i].u32[0] = word;
+        } else if (pattern) {
+            add_changes(prober->changed[i], probe->vgpr[code - REG_VGPR].u32,
+                        prober->results[i].u32);
+        } else {
+            prober->results[i] = probe->vgpr[code - REG_VGPR];
+            memset(prober->changed[i], 0, sizeof prober->changed[i]);
         }
-        for (size_t lane = 0; flip != FLIP_NONE && lane < lanes; lane++)
-            prober->changed[i][lane] |= words[lane] ^ prober->results[i][lane];
     }
     return probe->pc;
 }
@@ -74,10 +157,9 @@ static uint64_t run_probe(const Watch *watch, const Shadow *shadow, Prober *prob
 static uint64_t undefined_comparisons(const Watch *watch, const Shadow *shadow)
 {
     const Inst *inst = watch->step->inst;
-    const char *name = isa_row(inst)->name;
     bool vector = isa_row(inst)->format == FORMAT_VOPC;
     if (inst->form == FORM_SDWA || inst->form == FORM_DPP ||
-        !(vector || starts_with(name, "s_cmp")))
+        !(vector || starts_with(isa_row(inst)->name, "s_cmp")))
         return 0;
     uint64_t lanes = 0;
     for (unsigned i = 0; i < watch->effects->read_count; i++) {
@@ -149,10 +231,10 @@ bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *o
     *origin = shadow_origin(shadow, source, watch->step);
     *lane = NO_LANE;
     list_results(effects, prober);
-    uint64_t next = run_probe(watch, shadow, prober, FLIP_NONE);
+    uint64_t next = run_probe(watch, shadow, prober, 0);
     bool steers = false;
-    for (Flip flip = FLIP_ALL; flip < FLIP_KINDS; flip++)
-        steers |= run_probe(watch, shadow, prober, flip) != next;
+    for (size_t i = 0; i < COUNT_OF(flips); i++)
+        steers |= run_probe(watch, shadow, prober, flips[i]) != next;
     add_comparisons(watch, shadow, prober);
 
     for (unsigned i = 0; i < prober->count; i++) {
@@ -164,10 +246,7 @@ bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *o
             steers |= changed[0] != 0;
             continue;
         }
-        FOR_EACH_BIT(each, code_is_vgpr(code) ? lanes : 1)
-            shadow_set(shadow, code, each, changed[each]);
-        if (shadow->some[code])
-            shadow->origins[code] = *origin;
+        shadow_set(shadow, code, code_is_vgpr(code) ? lanes : 1, changed, *origin);
     }
     /* One fault is one finding: the branch that follows is not reported too. */
     for (unsigned i = 0; steers && i < prober->count; i++)

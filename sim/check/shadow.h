@@ -14,10 +14,11 @@ typedef struct {
 } Origin;
 
 typedef struct {
-    /* The lanes with some undefined bit, and those with nothing else. A scalar has just lane 0. */
-    uint64_t some[REG_CODE_COUNT], all[REG_CODE_COUNT];
+    uint64_t some[REG_CODE_COUNT]; /* the lanes with undefined bits; a scalar has just lane 0 */
+    /* Until a register is touched, all bits of those lanes are undefined, and it has no origin. */
+    bool touched[REG_CODE_COUNT];
     Origin origins[REG_CODE_COUNT];
-    uint32_t scalar_bits[REG_VGPR], vector_bits[WAVE_VGPRS][WAVE_LANES]; /* for the other lanes */
+    uint32_t scalar_bits[REG_VGPR], vector_bits[WAVE_VGPRS][WAVE_LANES];
 } Shadow;
 
 static inline unsigned lanes_of(unsigned code)
@@ -29,7 +30,7 @@ static inline uint32_t shadow_bits(const Shadow *shadow, unsigned code, uint64_t
 {
     if (!(shadow->some[code] >> lane & 1))
         return 0;
-    if (shadow->all[code] >> lane & 1)
+    if (!shadow->touched[code])
         return UINT32_MAX;
     return code_is_vgpr(code) ? shadow->vector_bits[code - REG_VGPR][lane]
                               : shadow->scalar_bits[code];
@@ -38,24 +39,17 @@ static inline uint32_t shadow_bits(const Shadow *shadow, unsigned code, uint64_t
 static inline void shadow_define(Shadow *shadow, unsigned code, uint64_t lanes)
 {
     shadow->some[code] &= ~lanes;
-    shadow->all[code] &= ~lanes;
 }
 
-static inline void shadow_set(Shadow *shadow, unsigned code, uint64_t lane, uint32_t bits)
-{
-    shadow_define(shadow, code, UINT64_C(1) << lane);
-    shadow->some[code] |= (uint64_t)(bits != 0) << lane;
-    if (code_is_vgpr(code))
-        shadow->vector_bits[code - REG_VGPR][lane] = bits;
-    else
-        shadow->scalar_bits[code] = bits;
-}
+/* `bits` has an element for each lane of the register, of which `lanes` count. */
+void shadow_set(Shadow *shadow, unsigned code, uint64_t lanes, const uint32_t *bits, Origin origin);
 
 /* Where the undefined bits of a register that the instruction at hand reads came from. */
 static inline Origin shadow_origin(const Shadow *shadow, unsigned code, const Step *step)
 {
     Origin first_read = {(uint32_t)program_pc(step->address), (uint16_t)code, true};
-    return shadow->origins[code].known ? shadow->origins[code] : first_read;
+    return shadow->touched[code] && shadow->origins[code].known ? shadow->origins[code]
+                                                                : first_read;
 }
 
 /*

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     Prober *prober;
+    uint64_t initial[REG_CODE_COUNT]; /* Shadow.some when a wave starts */
     /* What the instruction at hand has loaded, laid out as in a Transfer; valid if `loaded.known`.
      */
     uint8_t stage[WAVE_LANES * STAGE_BYTES];
@@ -99,15 +100,13 @@ static void follow_permute(const Watch *watch)
         return;
     }
     uint8_t sources[WAVE_LANES];
-    uint32_t bits[WAVE_LANES];
+    uint32_t bits[WAVE_LANES] = {0};
     permute_sources(checker_target(watch->checker), step->wave, step->inst, sources);
     FOR_EACH_BIT(lane, step->exec)
         bits[lane] = astray >> lane & 1                ? UINT32_MAX
                      : sources[lane] == NO_SOURCE_LANE ? 0
                                                        : shadow_bits(shadow, data, sources[lane]);
-    shadow->origins[out] = shadow_origin(shadow, astray ? address : data, step);
-    FOR_EACH_BIT(lane, step->exec)
-        shadow_set(shadow, out, lane, bits[lane]);
+    shadow_set(shadow, out, step->exec, bits, shadow_origin(shadow, astray ? address : data, step));
 }
 
 static void before(const Watch *watch)
@@ -116,6 +115,12 @@ static void before(const Watch *watch)
     Origin origin;
     int lane;
     follower->reported = follower->loaded.known = false;
+    const Shadow *shadow = watch->wave;
+    uint64_t undefined = 0;
+    for (size_t i = 0; i < FEW_REGISTERS; i++)
+        undefined |= shadow->some[watch->facts->registers[i]];
+    if (!undefined && touches_few(watch))
+        return;
     if (is_permute(watch->step->inst))
         follow_permute(watch);
     else if (watch->facts->is_memory)
@@ -144,16 +149,25 @@ static MemoryShadow memory_shadow(const Watch *watch, Space space)
     return wave->scratch;
 }
 
-static inline bool any_set(const uint8_t *bits, unsigned bytes)
+static bool any_set(const uint8_t *bits, uint64_t size)
 {
     uint32_t word, any = 0;
-    if (bytes % 4)
-        return bits[0] | bits[bytes - 1];
-    for (unsigned at = 0; at < bytes; at += 4) {
-        memcpy(&word, bits + at, sizeof word);
+    for (; size >= sizeof word; size -= sizeof word, bits += sizeof word) {
+        memcpy(&word, bits, sizeof word);
         any |= word;
     }
+    while (size)
+        any |= bits[--size];
     return any;
+}
+
+static bool reaches_undefined(const Watch *watch, const Access *access, MemoryShadow memory)
+{
+    const Spans *spans = access_spans(watch, access);
+    for (const struct Span *span = spans->items; span < spans->items + spans->count; span++)
+        if (any_set(memory.bits + span->start, span->end - span->start))
+            return true;
+    return false;
 }
 
 static void follow_load(const Watch *watch, const Access *access, MemoryShadow memory)
@@ -186,7 +200,7 @@ static unsigned data_register(const Watch *watch, unsigned byte)
     return dword < data.dwords ? data.code + dword : REG_CODE_COUNT;
 }
 
-/* Follows up to a dword of a store, from byte `at` of its piece. */
+/* Follows the undefined bits in up to a dword of a store, from byte `at` of its piece. */
 static void follow_stored_part(const Watch *watch, const Access *access, unsigned at,
                                const MemoryShadow *memory)
 {
@@ -195,13 +209,6 @@ static void follow_stored_part(const Watch *watch, const Access *access, unsigne
     unsigned byte = access->part + at, code = data_register(watch, byte),
              bytes = MIN_OF(access->bytes - at, 4);
     uint64_t undefined = code < REG_CODE_COUNT ? shadow->some[code] & access->lanes : 0;
-    bool replaces = access->kind == ACCESS_STORE || plan->atomic == ATOMIC_SWAP;
-    FOR_EACH_BIT(lane, memory && replaces ? access->lanes & ~undefined : 0) {
-        if (bytes == 4)
-            memset(memory->bits + access->addr[lane] + at, 0, 4);
-        else
-            memset(memory->bits + access->addr[lane] + at, 0, bytes);
-    }
     FOR_EACH_BIT(lane, undefined) {
         uint32_t bits = shadow_bits(shadow, code, lane) >> plan->shift >> 8 * (byte % 4) &
                         (uint32_t)low_bits(8 * bytes);
@@ -210,10 +217,9 @@ static void follow_stored_part(const Watch *watch, const Access *access, unsigne
             if (bits)
                 report_use(watch, origin, access->scalar ? NO_LANE : (int)lane,
                            "the value that this stores");
-        } else if (replaces || bits) {
+        } else if (bits) {
             memcpy(memory->bits + access->addr[lane] + at, &bits, bytes);
-            if (bits)
-                memory->origins[(access->addr[lane] + at) / 4] = origin;
+            memory->origins[(access->addr[lane] + at) / 4] = origin;
         }
     }
 }
@@ -223,12 +229,17 @@ static void on_access(const Watch *watch, const Access *access)
     const Follower *follower = watch->self;
     bool followed = access->space == SPACE_LDS || access->space == SPACE_SCRATCH;
     MemoryShadow memory = followed ? memory_shadow(watch, access->space) : (MemoryShadow){0};
-    if (followed && access->kind != ACCESS_STORE)
+    if (followed && access->kind != ACCESS_STORE && reaches_undefined(watch, access, memory))
         follow_load(watch, access, memory);
     if (access->kind == ACCESS_LOAD)
         return;
     if (!followed && follower->loaded.known && access->kind == ACCESS_STORE)
         report_use(watch, follower->loaded, NO_LANE, "the value that this stores");
+    if (followed && (access->kind == ACCESS_STORE || watch->facts->plan.atomic == ATOMIC_SWAP)) {
+        const Spans *spans = access_spans(watch, access);
+        for (const struct Span *span = spans->items; span < spans->items + spans->count; span++)
+            memset(memory.bits + span->start, 0, span->end - span->start);
+    }
     for (unsigned at = 0; at < access->bytes; at += 4)
         follow_stored_part(watch, access, at, followed ? &memory : NULL);
 }
@@ -261,10 +272,10 @@ static void after(const Watch *watch)
             shadow_define(shadow, code, lanes);
             continue;
         }
+        uint32_t bits[WAVE_LANES] = {0};
         FOR_EACH_BIT(lane, lanes)
-            shadow_set(shadow, code, lane, loaded_bits(watch, code, lane, dword));
-        if (follower->loaded.known)
-            shadow->origins[code] = follower->loaded;
+            bits[lane] = loaded_bits(watch, code, lane, dword);
+        shadow_set(shadow, code, lanes, bits, follower->loaded);
     }
 }
 
@@ -280,15 +291,16 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
     FOR_EACH(image, &startup->lds_images)
         memset(lds->bits + image->address, 0, image->size);
 
-    WaveShadow *first = waves[0];
-    for (unsigned code = 0; code < REG_CODE_COUNT; code++)
-        first->registers.some[code] = startup->defined[code] ? 0 : low_bits(lanes_of(code));
-    for (unsigned i = group->wave_count; i-- > 0;) {
+    Follower *follower = watch->self;
+    if (group->index == 0) {
+        for (unsigned code = 0; code < REG_CODE_COUNT; code++)
+            follower->initial[code] =
+                startup->defined[code] || code == REG_NULL ? 0 : low_bits(lanes_of(code));
+    }
+    for (unsigned i = 0; i < group->wave_count; i++) {
         WaveShadow *wave = waves[i];
-        Shadow *shadow = &wave->registers;
-        memmove(shadow->some, first->registers.some, sizeof shadow->some);
-        memcpy(shadow->all, shadow->some, sizeof shadow->all);
-        memset(shadow->origins, 0, sizeof shadow->origins);
+        memcpy(wave->registers.some, follower->initial, sizeof follower->initial);
+        memset(wave->registers.touched, 0, sizeof wave->registers.touched);
         wave->scratch_ready = 0;
     }
 }

@@ -132,14 +132,17 @@ static void before(const Watch *watch)
                 apply_wait(waits, counter, wait.count[counter]);
         return;
     }
+    waits->lds_lanes = 0;
+    unsigned held = waits->held[REG_EXEC] | waits->held[REG_EXEC_HI];
+    for (size_t i = 0; i < FEW_REGISTERS; i++)
+        held |= waits->held[watch->facts->registers[i]];
+    if (!held && touches_few(watch))
+        return;
     uint64_t lanes = lanes_touched(watch->step);
     for (unsigned i = 0; i < effects->read_count; i++)
-        if (waits->held[effects->reads[i].first] || effects->reads[i].count > 1)
-            check_range(watch, effects->reads[i], lanes, false, NO_LINE);
-    waits->lds_lanes = 0;
+        check_range(watch, effects->reads[i], lanes, false, NO_LINE);
     for (unsigned i = 0; !watch->facts->is_memory && i < effects->write_count; i++)
-        if (waits->held[effects->writes[i].first] || effects->writes[i].count > 1)
-            check_range(watch, effects->writes[i], lanes, true, NO_LINE);
+        check_range(watch, effects->writes[i], lanes, true, NO_LINE);
 }
 
 /* Issue stalls while the counter is full, which proves the oldest done. */

@@ -47,6 +47,15 @@ bool port_prepare_scratch(WavePort *port, uint64_t bytes)
     return true;
 }
 
+void port_notify(const WavePort *port, const Access *access)
+{
+    for (size_t i = 0; i < port->device->observer_count; i++) {
+        const Observer *observer = &port->device->observers[i];
+        if (observer->access)
+            observer->access(observer->self, port->step, access);
+    }
+}
+
 bool port_fault(WavePort *port, const char *kind, int lane, const char *format, ...)
 {
     va_list arguments;

@@ -67,6 +67,7 @@ void fill_unwritten(void *bytes, size_t size, uint64_t seed);
 
 /* Makes the first `bytes` of scratch ready, which may move it. False if that is past the limit. */
 bool port_prepare_scratch(WavePort *port, uint64_t bytes);
+void port_notify(const WavePort *port, const Access *access); /* tells the observers */
 /* Records why the instruction cannot complete, and returns false. */
 bool port_fault(WavePort *port, const char *kind, int lane, const char *format, ...)
     PRINTF_LIKE(4, 5);

@@ -243,11 +243,8 @@ static bool move_in_space(Transfer *transfer, Access piece)
         return false;
     piece.addr = transfer->addr;
     piece.host = host;
-    for (size_t i = 0; port->step && i < port->device->observer_count; i++) {
-        const Observer *observer = &port->device->observers[i];
-        if (observer->access)
-            observer->access(observer->self, port->step, &piece);
-    }
+    if (port->step)
+        port_notify(port, &piece);
 
     if (piece.kind == ACCESS_ATOMIC)
         update_piece(transfer, &piece);

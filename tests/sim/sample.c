@@ -1,5 +1,6 @@
 #include "tests/sim/sample.h"
 
+#include "sim/dispatch.h"
 #include "sim/memory/resource.h"
 
 #include <stdio.h>
@@ -106,6 +107,32 @@ Sample *sample_run(SamplePlan plan)
     return sample;
 }
 
+Sample *sample_run_general(SamplePlan plan)
+{
+    Sample *sample = sample_prepare(plan);
+    set(sample, "v31", 0, NULL); /* so that the result has registers that the engine never saw */
+    Diag diag = {0};
+    Dispatch *dispatch = dispatch_create(sample->simulator, &sample->job, &diag);
+    expect_no_error(&diag);
+    Group *group = group_create(dispatch, 0);
+    Wave *wave = group->members[0].wave;
+    while (group->members[0].state == MEMBER_READY) {
+        Step step = group_peek(group, 0);
+        Plan memory;
+        if (!step.inst || !plan_make(sample->program->target, step.inst, &memory)) {
+            group_step(group, 0);
+            continue;
+        }
+        wave->port->step = &step;
+        EXPECT(memory.execute(wave, &memory), "%s", wave->port->fault_message);
+        wave->port->step = NULL;
+        wave->pc += step.inst->size;
+    }
+    group_destroy(group);
+    dispatch_finish(dispatch, &sample->result);
+    return sample;
+}
+
 void sample_free(Sample *sample)
 {
     sim_result_free(&sample->result);
@@ -145,9 +172,9 @@ void sample_expect(const Sample *sample, const char *values)
 
 void expect_on_both_paths(const char *mcpu, const char *code, const char *values)
 {
-    const Observer idle = {0};
-    for (int observed = 0; observed < 2; observed++) {
-        Sample *sample = sample_run((SamplePlan){mcpu, code, .observer = observed ? &idle : NULL});
+    for (int general = 0; general < 2; general++) {
+        Sample *sample =
+            (general ? sample_run_general : sample_run)((SamplePlan){mcpu, .code = code});
         sample_expect(sample, values);
         sample_free(sample);
     }

@@ -38,6 +38,8 @@ typedef struct {
 
 Sample *sample_prepare(SamplePlan plan); /* all but the run */
 Sample *sample_run(SamplePlan plan);
+/* Runs one wave, with every memory instruction on the general path. */
+Sample *sample_run_general(SamplePlan plan);
 void sample_free(Sample *sample);
 
 /* "v4[3]", "s20", or "@16" for the dword at that offset in the buffer. */

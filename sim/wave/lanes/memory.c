@@ -36,6 +36,28 @@ OUT_OF_LINE Op *run_general(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
+/* Shows observers a piece whose lanes are at `offset` from `base` on the host, and from `zero`. */
+OUT_OF_LINE void observe(const Wave *wave, const FastPlan *fast, Space space, uint64_t zero,
+                         uintptr_t base, const Vreg *offset, unsigned part)
+{
+    uint64_t addr[WAVE_LANES];
+    uint8_t *host[WAVE_LANES];
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+        addr[lane] = zero + offset->u32[lane];
+        host[lane] = (uint8_t *)(base + offset->u32[lane]);
+    }
+    unsigned bytes = space == SPACE_SCRATCH ? MIN_OF(fast->plan.bytes, 4) : fast->plan.bytes;
+    port_notify(wave->port, &(Access){space, fast->plan.kind, bytes, wave_exec(wave), .part = part,
+                                      .addr = addr, .host = host});
+}
+
+INLINE void observe_lds(const Wave *wave, const FastPlan *fast, uint32_t zero, const Vreg *offset,
+                        unsigned part)
+{
+    if (wave->port->step)
+        observe(wave, fast, SPACE_LDS, zero, (uintptr_t)wave->port->lds + zero, offset, part);
+}
+
 OUT_OF_LINE void move_adjusted(Wave *wave, const Plan *plan, Mover *mover, uintptr_t base,
                                const uint32_t *offset, Vreg *registers)
 {
@@ -123,6 +145,9 @@ INLINE bool try_global(Wave *wave, const Op *op, uint64_t origin, const Vreg *lo
         return false;
     if (low->u32[WAVE_LANES - 1] - low->u32[0] <= WAVE_LANES * bytes)
         prefetch_stream(window->base + low->u32[0], bytes);
+    if (wave->port->step)
+        observe(wave, fast, SPACE_GLOBAL, origin + ((uint64_t)window->high << 32), window->base,
+                low, 0);
     order_before_store();
     move(wave, fast, fast->movers[shape], window->base, low, op->dst);
     return true;
@@ -201,6 +226,11 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
     if (!all_inside((Survey){position, NULL, 0, (uint32_t)span, 0, bytes - 1, bytes}, exec, NULL))
         return false;
     Shape shape = exec == UINT64_MAX ? SHAPE_SCATTERED : SHAPE_PARTIAL;
+    for (unsigned i = 0; port->step && i < rows; i++) {
+        uintptr_t start = base + i * SCRATCH_ROW_BYTES;
+        observe(wave, fast, SPACE_SCRATCH, start - (uintptr_t)port->scratch, start, position,
+                4 * i);
+    }
     for (unsigned i = 0; i < rows; i++)
         move(wave, fast, fast->dword_movers[shape], base + i * SCRATCH_ROW_BYTES, position,
              op->dst + i * (uint32_t)sizeof(Vreg));
@@ -258,10 +288,12 @@ INLINE bool try_lds(Wave *wave, const Op *op)
     if (shape == SHAPE_STRAY)
         return false;
     uintptr_t lds = (uintptr_t)wave->port->lds;
+    observe_lds(wave, fast, plan->offsets[0], address, 0);
     if (!fast->two_offsets) {
         move(wave, fast, fast->movers[shape], lds + plan->offsets[0], address, op->dst);
         return true;
     }
+    observe_lds(wave, fast, plan->offsets[1], address, plan->bytes);
     /* A load leaves for last the half that may overwrite the addresses. */
     unsigned last = plan->kind != ACCESS_LOAD || op->src[0].at >= op->src[1].at;
     uint32_t registers[2] = {op->dst, op->src[1].at};
@@ -289,16 +321,17 @@ INLINE bool try_flat(Wave *wave, const Op *op)
         (Survey){pair, pair + 1, 0, size - offset - bytes, high, misalignment, bytes}, exec);
     if (shape == SHAPE_STRAY)
         return false;
+    observe_lds(wave, fast, offset, pair, 0);
     move(wave, fast, fast->movers[shape], (uintptr_t)wave->port->lds + offset, pair, op->dst);
     return true;
 }
 
-#define VECTOR_HANDLER(name)                                                \
-    static Op *run_##name(Wave *wave, Op *op)                               \
-    {                                                                       \
-        if (wave->port->step || (wave_exec(wave) && !try_##name(wave, op))) \
-            return run_general(wave, op);                                   \
-        return op_next(wave, op);                                           \
+#define VECTOR_HANDLER(name)                          \
+    static Op *run_##name(Wave *wave, Op *op)         \
+    {                                                 \
+        if (wave_exec(wave) && !try_##name(wave, op)) \
+            return run_general(wave, op);             \
+        return op_next(wave, op);                     \
     }
 
 VECTOR_HANDLER(vector_address)

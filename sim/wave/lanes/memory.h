@@ -1,7 +1,7 @@
 /*
  * The fast paths of memory instructions. A handler sees the lanes' addresses as offsets from one
  * host address, tests them all at once, and calls a mover that suits their shape. Whatever is
- * unusual, at fault or observed takes the general path of sim/memory, which defines the semantics.
+ * unusual or at fault takes the general path of sim/memory, which defines the semantics.
  */
 #ifndef SIM_WAVE_LANES_MEMORY_H
 #define SIM_WAVE_LANES_MEMORY_H

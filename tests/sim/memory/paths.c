@@ -67,6 +67,17 @@ static void add_access(Random *random, bool gfx9, Text *code)
                     i, i, i + 4);
 }
 
+/* The same however an access is cut into pieces. */
+static void hash_access(void *sum, const Step *step, const Access *access)
+{
+    FOR_EACH_BIT(lane, access->lanes) {
+        uint64_t who =
+            mix_bits(step->address << 16 | lane << 4 | access->space << 2 | access->kind);
+        for (unsigned i = 0; i < access->bytes; i++)
+            *(uint64_t *)sum += mix_bits(who ^ (access->addr[lane] + i) << 5 ^ (access->part + i));
+    }
+}
+
 TEST_ROWS(every_path_gives_the_same_bits, 30)
 {
     static const char *const targets[] = {"gfx600", "gfx700", "gfx900"};
@@ -76,15 +87,19 @@ TEST_ROWS(every_path_gives_the_same_bits, 30)
         add_addresses(&random, row % 3 == 2, &code);
         add_access(&random, row % 3 == 2, &code);
     }
-    const Observer idle = {0};
-    Sample *general = sample_run((SamplePlan){targets[row % 3], code.data, .observer = &idle});
-    sample_expect(general, "");
+    uint64_t seen = 0;
+    const Observer observer = {&seen, .access = hash_access};
+    Sample *general =
+        sample_run_general((SamplePlan){targets[row % 3], code.data, .observer = &observer});
+    uint64_t wanted = seen;
     for (int best = 0; best < 2; best++) {
-        Sample *fast =
-            sample_run((SamplePlan){targets[row % 3], code.data, .host = best ? NULL : "baseline"});
+        seen = 0;
+        Sample *fast = sample_run((SamplePlan){
+            targets[row % 3], code.data, .host = best ? NULL : "baseline", .observer = &observer});
         ck_assert_mem_eq(fast->buffer->bytes, general->buffer->bytes, SAMPLE_BYTES);
         ck_assert_mem_eq(fast->result.registers.vector[8], general->result.registers.vector[8],
                          8 * sizeof(Vreg));
+        ck_assert_uint_eq(seen, wanted);
         sample_free(fast);
     }
     sample_free(general);

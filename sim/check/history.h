@@ -1,0 +1,49 @@
+/*
+ * Who has accessed each byte, for the race checker. Memory is divided into blocks of 64 bytes, and
+ * each has a short list of records, so that a run of neighbouring lanes costs one.
+ */
+#ifndef SIM_CHECK_HISTORY_H
+#define SIM_CHECK_HISTORY_H
+
+#include "core/map.h"
+#include "sim/observer.h"
+
+enum { BLOCK_BYTES = 64, ACCESS_KINDS = ACCESS_ATOMIC + 1 };
+
+typedef struct {
+    uint64_t bytes; /* of its block, a bit for each */
+    uint32_t time;
+    uint32_t wave; /* its group's index times MAX_GROUP_WAVES, plus its own */
+    uint32_t inst_index : 30, kind : 2;
+    uint32_t next; /* 0 ends the list */
+} Record;
+
+typedef struct {
+    uint64_t recorded[ACCESS_KINDS]; /* the bytes of all its records of each AccessKind */
+    uint64_t foreign[ACCESS_KINDS];  /* those that groups before `group` recorded */
+    uint32_t group, time;            /* of the last access */
+    uint32_t written;                /* the time of the last write */
+    uint32_t first;
+} Block;
+
+/* Ready when zeroed. */
+typedef struct {
+    Arena arena;
+    IntMap pages;
+    struct RecentPage {
+        uint64_t number;
+        Block *blocks;
+    } recent[256];
+    VEC(Record) records;
+    uint32_t first_free;
+} History;
+
+/* The block that holds the address `number` * BLOCK_BYTES. It never moves. */
+Block *history_block(History *history, uint64_t number);
+void history_add(History *history, Block *block, Record record);
+/* Removes the record that `*link` names, and sets `*link` to the next. */
+void history_remove(History *history, uint32_t *link);
+void history_clear(History *history, Block *block);
+void history_free(History *history);
+
+#endif
