@@ -63,6 +63,13 @@ static Cells decode_wide_mqsad(Decoder *d, const IrInst *call)
     return list_cells(result);
 }
 
+static Cells decode_div_fmas(Decoder *d, const IrInst *call)
+{
+    Cells scaled = elementwise(d, call, action_of(d, call, &RULE_SCALED_FMA), call->type);
+    Cells plain = elementwise(d, call, action_of(d, call, &RULE_FMA), call->type);
+    return choose_cells(d, scalar_operand(d, call, 3).cells.ids[0], scaled, plain);
+}
+
 static Cells count_lanes_below(Decoder *d, const IrInst *call, Action action)
 {
     Scalar lane = cell_scalar(d, emit_special(d, SPECIAL_LANE, 32));
@@ -114,6 +121,7 @@ static bool decode_value(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, 
     case IN_AMDGCN_UDOT4: *result = decode_dot(d, call, 8, 0); break;
     case IN_AMDGCN_SDOT8: *result = decode_dot(d, call, 4, OP_SIGNED); break;
     case IN_AMDGCN_UDOT8: *result = decode_dot(d, call, 4, 0); break;
+    case IN_AMDGCN_DIV_FMAS: *result = decode_div_fmas(d, call); break;
     case IN_AMDGCN_MQSAD_U32_U8: *result = decode_wide_mqsad(d, call); break;
     default: return false;
     }

@@ -142,15 +142,27 @@ static Scalar element_address(Decoder *d, const IrValue *gep, uint32_t element)
     return concatenate(d, add_indices(d, gep, element, offset), resource.cells, base.width);
 }
 
+/* LLVM makes one arithmetic instruction of a comparison and a select between what it compares, and
+ * takes the NaN that this gives for the one that was selected. */
+static bool selects_what_it_tests(const IrValue *select)
+{
+    const IrValue *test = select->operands[0];
+    for (unsigned i = 0; i < 2 && test->op == IR_FCMP; i++)
+        if (test->operands[i] == select->operands[1] || test->operands[i] == select->operands[2])
+            return true;
+    return false;
+}
+
 static Scalar select_element(Decoder *d, const IrValue *inst, uint32_t index)
 {
     Scalar result = operand_element(d, inst, 1, index);
     result.cells = choose_cells(d, operand_element(d, inst, 0, index).cells.ids[0], result.cells,
                                 operand_element(d, inst, 2, index).cells);
     uint32_t flags = flags_of(d, inst, true) & (IR_NNAN | IR_NINF | IR_NSZ);
-    if (result.format && flags)
-        return apply_unary(d, (Action){.rule = &RULE_FLOAT_FLAGS, .flags = flags}, result, result);
-    return result;
+    const Rule *rule = selects_what_it_tests(inst) ? &RULE_TESTED_FLOAT
+                       : result.format && flags    ? &RULE_FLOAT_FLAGS
+                                                   : NULL;
+    return rule ? apply_unary(d, (Action){.rule = rule, .flags = flags}, result, result) : result;
 }
 
 static Scalar shuffled_element(Decoder *d, const IrValue *inst, uint32_t index)

@@ -49,6 +49,7 @@ static const Rule *const PAIRS[IR_INTRINSIC_COUNT][2] = {
     [IN_FREXP] = {&RULE_FREXP_FRACTION, &RULE_FREXP_EXPONENT},
     [IN_MODF] = {&RULE_MODF_FRACTION, &RULE_FTRUNC},
     [IN_SINCOS] = {&RULE_SIN, &RULE_COS},
+    [IN_AMDGCN_DIV_SCALE] = {&RULE_DIV_SCALE, &RULE_DIV_SCALE_FLAG},
 };
 /* clang-format on */
 

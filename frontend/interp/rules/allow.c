@@ -291,7 +291,7 @@ static Allowed origin_of(ValuePool *pool, const Op *op, const Value *in, uint64_
 {
     const Rule *rule = op->rule;
     Allowed made = {0};
-    if (rule == &RULE_FNEG || rule == &RULE_FLOAT_FLAGS ||
+    if (rule == &RULE_FNEG || rule == &RULE_FLOAT_FLAGS || rule == &RULE_TESTED_FLOAT ||
         (rule == &RULE_FPCAST && op->width > op->widths[0])) {
         made.origin = (uint8_t)value_origin(in[0]);
         for (unsigned i = 0; i < 2 && made.origin & ORIGIN_PRODUCT; i++) {

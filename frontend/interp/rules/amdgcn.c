@@ -110,6 +110,14 @@ static void also_rough_double(const Op *op, const uint64_t *in, Choices *choices
         choices_add_near(choices, real, DOUBLE_APPROXIMATION_ULPS * format_ulp(op->format, real));
 }
 
+/* From the third generation on, the clamp is a minimum and a maximum, which drop a NaN. */
+static void also_clamped_nan(const Op *op, const uint64_t *in, Choices *choices)
+{
+    also_rough_double(op, in, choices);
+    if (format_is_nan(op->format, op->rule->scalar(op, in[0], 0, 0)))
+        choices_add(choices, format_infinity(op->format) - 1);
+}
+
 static void also_either_zero(const Op *op, const uint64_t *in, Choices *choices)
 {
     if (!format_magnitude(op->format, op->rule->scalar(op, in[0], in[1], in[2]))) {
@@ -198,6 +206,65 @@ static double fix_quotient(const Op *op, double quotient, double divisor, double
 }
 
 typedef struct {
+    int exponent; /* by which to scale */
+    bool flag, invalid;
+} Scaling;
+
+/* Keeps the steps of a division clear of overflow and denormals. */
+static Scaling division_scaling(const Op *op, double dividend, double divisor, bool of_dividend)
+{
+    bool is_double = op->from_format == FORMAT_DOUBLE;
+    double smallest = format_smallest_normal(op->from_format);
+    int scale = is_double ? 128 : 64, far_apart = is_double ? 768 : 96, bias = 1 - ilogb(smallest);
+    if (dividend == 0 || divisor == 0)
+        return (Scaling){.invalid = true};
+    if (!isfinite(dividend) || !isfinite(divisor))
+        return (Scaling){0};
+    int above = MAX_OF(ilogb(dividend) + bias, 0), below = MAX_OF(ilogb(divisor) + bias, 0);
+    bool tiny_reciprocal = fabs(1 / divisor) < smallest;
+    bool tiny_quotient = fabs(dividend / divisor) < smallest;
+    if (above - below >= far_apart)
+        return (Scaling){of_dividend ? 0 : scale, true, false};
+    if (below == 0)
+        return (Scaling){scale, false, false};
+    if (tiny_reciprocal)
+        return (Scaling){tiny_quotient && of_dividend ? 0 : -scale, tiny_quotient, false};
+    if (tiny_quotient)
+        return (Scaling){of_dividend ? scale : 0, true, false};
+    return (Scaling){above <= (is_double ? 53 : 23) ? scale : 0, false, false};
+}
+
+static uint64_t scaled_for_division(const Op *op, double dividend, double divisor, bool of_dividend)
+{
+    Scaling scaling = division_scaling(op, dividend, divisor, of_dividend);
+    double value = ldexp(of_dividend ? dividend : divisor, scaling.exponent);
+    return format_round(op->format, scaling.invalid ? NAN : value, ROUND_NEAREST);
+}
+
+/* The manuals leave open what is scaled beside an infinity or a NaN. */
+static void also_unless_both_finite(const Op *op, const uint64_t *in, Choices *choices)
+{
+    if (!isfinite(format_value(op->from_format, in[0])) ||
+        !isfinite(format_value(op->from_format, in[1])))
+        choices_add_anything(choices);
+}
+
+/* The scaling comes before the one rounding, which a double cannot show at the ends of its range.
+ */
+static double scaled_fma(const Op *op, double x, double y, double z)
+{
+    int scale = op->format == FORMAT_DOUBLE ? 128 : 64;
+    return ldexp(format_fma(op->format, x, y, z), fabs(z) >= 2 ? scale : -scale);
+}
+
+static void also_rounded_once(const Op *op, const uint64_t *in, Choices *choices)
+{
+    double result = double_of_bits(op->rule->scalar(op, in[0], in[1], in[2]));
+    if (op->format == FORMAT_DOUBLE && !(isfinite(result) && fabs(result) >= DBL_MIN))
+        choices_add_anything(choices);
+}
+
+typedef struct {
     double face, major, s, t;
 } CubePoint;
 
@@ -273,7 +340,7 @@ RULE(CLAMP_U16, 1, MIN_OF(a, UINT16_MAX), .traits = 0)
 FLOAT_RULE(RCP, 1, 1 / x, HARDWARE, .also = also_rough_double)
 FLOAT_RULE(RCP_LEGACY, 1, zero_for_infinity(1 / x), HARDWARE, .also = also_either_zero)
 FLOAT_RULE(RSQ, 1, 1 / sqrt(x), HARDWARE, .also = also_rough_double)
-FLOAT_RULE(RSQ_CLAMP, 1, made_finite(op, 1 / sqrt(x)), HARDWARE, .also = also_rough_double)
+FLOAT_RULE(RSQ_CLAMP, 1, made_finite(op, 1 / sqrt(x)), HARDWARE, .also = also_clamped_nan)
 FLOAT_RULE(RSQ_LEGACY, 1, zero_for_infinity(1 / sqrt(x)), HARDWARE, .also = also_either_zero)
 FLOAT_RULE(HW_SQRT, 1, sqrt(x), HARDWARE, .also = also_rough_double)
 FLOAT_RULE(HW_LOG, 1, log2(x), HARDWARE)
@@ -291,6 +358,11 @@ FLOAT_RULE(FMUL_LEGACY, 2, x == 0 || y == 0 ? 0 : x * y, .traits = 0)
 FLOAT_RULE(FMA_LEGACY, 3, x == 0 || y == 0 ? 0 + z : format_fma(op->format, x, y, z), .traits = 0)
 FLOAT_RULE(FDIV_FAST, 2, x / y, .traits = TRAIT_FLUSHES, .ulps = 2.5F,
            .also = also_for_fast_division)
+RULE(DIV_SCALE, 3, scaled_for_division(op, FA, FB, c), .floats = FIRST | SECOND,
+     .also = also_unless_both_finite)
+RULE(DIV_SCALE_FLAG, 3, division_scaling(op, FA, FB, c).flag, .floats = FIRST | SECOND,
+     .also = also_unless_both_finite)
+FLOAT_RULE(SCALED_FMA, 3, scaled_fma(op, x, y, z), .also = also_rounded_once)
 FLOAT_RULE(DIV_FIXUP, 3, fix_quotient(op, x, y, z), .traits = 0)
 FLOAT_RULE(CUBEID, 3, cube(x, y, z).face, .traits = TRAIT_FLUSHES)
 FLOAT_RULE(CUBEMA, 3, 2 * cube(x, y, z).major, .traits = TRAIT_FLUSHES)

@@ -117,17 +117,15 @@ static uint64_t canonical(const Op *op, uint64_t bits)
     return bits;
 }
 
-static inline unsigned relation(double x, double y)
+static inline uint64_t satisfies(const Op *op, uint64_t a, uint64_t b)
 {
-    return (x == y) * IR_FCMP_OEQ | (x > y) * IR_FCMP_OGT | (x < y) * IR_FCMP_OLT |
-           (x != x || y != y) * IR_FCMP_UNO;
-}
-
-static inline unsigned relation_of_bits(const Op *op, uint64_t a, uint64_t b)
-{
-    if (op->from_format == FORMAT_SINGLE)
-        return relation(single_of_bits(a), single_of_bits(b));
-    return relation(FA, FB);
+    Format format = op->from_format;
+    uint64_t x = format_magnitude(format, a), y = format_magnitude(format, b);
+    int64_t left = x == a ? (int64_t)x : -(int64_t)x, right = y == b ? (int64_t)y : -(int64_t)y;
+    unsigned relation = MAX_OF(x, y) > format_infinity(format)
+                            ? IR_FCMP_UNO
+                            : 1U << ((left > right) + 2 * (left < right));
+    return (op->number & relation) != 0;
 }
 
 static bool fits(double value, unsigned width, bool is_signed)
@@ -199,6 +197,11 @@ static void also_for_sine(const Op *op, const uint64_t *in, Choices *choices)
     choices_add_sine(choices, radians, op->rule->real(op, radians, 0, 0));
 }
 
+static void also_any_quiet_nan(const Op *op, const uint64_t *in, Choices *choices)
+{
+    choices->nans |= format_is_nan(op->format, in[0]) ? NAN_QUIET : 0;
+}
+
 /* Nothing bounds the error of these functions. */
 static void also_anything(const Op *op UNUSED, const uint64_t *in UNUSED, Choices *choices)
 {
@@ -226,9 +229,11 @@ RULE(FABS, 1, a & ~SIGN, .floats = FIRST, .bitwise = FIRST, .traits = SIGN_ONLY)
 RULE(COPYSIGN, 2, (a & ~SIGN) | (b & SIGN), .floats = FIRST | SECOND, .bitwise = ALL_OPERANDS,
      .traits = SIGN_ONLY)
 RULE(FLOAT_FLAGS, 1, a, .floats = FIRST, .bitwise = FIRST, .traits = SIGN_ONLY)
+RULE(TESTED_FLOAT, 1, a, .floats = FIRST, .bitwise = FIRST, .traits = SIGN_ONLY,
+     .also = also_any_quiet_nan)
 RULE(FLOAT_FENCE, 1, a, .floats = FIRST, .bitwise = FIRST, .traits = SIGN_ONLY)
 RULE(CANONICALIZE, 1, canonical(op, a), .floats = FIRST, .traits = TRAIT_MONOTONE)
-RULE(FCMP, 2, (relation_of_bits(op, a, b) & op->number) != 0, .floats = FIRST | SECOND)
+RULE(FCMP, 2, satisfies(op, a, b), .floats = FIRST | SECOND)
 RULE(CLASS, 2, (class_of(op->from_format, a) & b) != 0, .floats = FIRST, .traits = TRAIT_MOVES_BITS)
 PARTIAL_RULE(NOT_CLASS, 1, a, (class_of(op->format, a) & op->number) != 0, .floats = FIRST,
              .traits = SIGN_ONLY)

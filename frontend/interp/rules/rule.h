@@ -54,7 +54,7 @@ static inline int64_t sign_extend(uint64_t bits, unsigned width)
     {                                                                             \
         const Op local = *op;                                                     \
         FOR_LANES(i)                                                              \
-            out[i] = name##_scalar(&local, as[i], bs[i], cs[i]);                  \
+        out[i] = name##_scalar(&local, as[i], bs[i], cs[i]);                      \
     }
 
 #define RULE(name, count, expression, ...) \
@@ -76,7 +76,7 @@ static inline int64_t sign_extend(uint64_t bits, unsigned width)
     {                                                                                           \
         uint64_t any = 0, lanes = 0;                                                            \
         FOR_LANES(i)                                                                            \
-            any |= name##_test(op, rs[i], as[i], bs[i], cs[i]);                                 \
+        any |= name##_test(op, rs[i], as[i], bs[i], cs[i]);                                     \
         for (unsigned i = 0; any && i < WAVE_LANES; i++)                                        \
             lanes |= name##_test(op, rs[i], as[i], bs[i], cs[i]) << i;                          \
         return lanes;                                                                           \
@@ -140,14 +140,14 @@ extern const Rule RULE_ADD, RULE_SUB, RULE_MUL, RULE_UDIV, RULE_SDIV, RULE_UREM,
 
 /* float.c */
 extern const Rule RULE_FADD, RULE_FSUB, RULE_FMUL, RULE_FDIV, RULE_FREM, RULE_FNEG, RULE_FABS,
-    RULE_COPYSIGN, RULE_FLOAT_FLAGS, RULE_FLOAT_FENCE, RULE_FCMP, RULE_FPCAST, RULE_FPTRUNC_ROUND,
-    RULE_FPTOUI, RULE_FPTOSI, RULE_FPTOUI_SAT, RULE_FPTOSI_SAT, RULE_UITOFP, RULE_SITOFP,
-    RULE_LROUND, RULE_LRINT, RULE_SQRT, RULE_FMA, RULE_FMULADD, RULE_FLOOR, RULE_CEIL, RULE_FTRUNC,
-    RULE_RINT, RULE_ROUND, RULE_CANONICALIZE, RULE_MINNUM, RULE_MAXNUM, RULE_MINIMUM, RULE_MAXIMUM,
-    RULE_MINIMUMNUM, RULE_MAXIMUMNUM, RULE_LDEXP, RULE_FREXP_FRACTION, RULE_FREXP_EXPONENT,
-    RULE_MODF_FRACTION, RULE_CLASS, RULE_NOT_CLASS, RULE_EXP, RULE_EXP2, RULE_EXP10, RULE_LOG,
-    RULE_LOG2, RULE_LOG10, RULE_SIN, RULE_COS, RULE_TAN, RULE_ASIN, RULE_ACOS, RULE_ATAN,
-    RULE_ATAN2, RULE_SINH, RULE_COSH, RULE_TANH, RULE_POW, RULE_POWI;
+    RULE_COPYSIGN, RULE_FLOAT_FLAGS, RULE_TESTED_FLOAT, RULE_FLOAT_FENCE, RULE_FCMP, RULE_FPCAST,
+    RULE_FPTRUNC_ROUND, RULE_FPTOUI, RULE_FPTOSI, RULE_FPTOUI_SAT, RULE_FPTOSI_SAT, RULE_UITOFP,
+    RULE_SITOFP, RULE_LROUND, RULE_LRINT, RULE_SQRT, RULE_FMA, RULE_FMULADD, RULE_FLOOR, RULE_CEIL,
+    RULE_FTRUNC, RULE_RINT, RULE_ROUND, RULE_CANONICALIZE, RULE_MINNUM, RULE_MAXNUM, RULE_MINIMUM,
+    RULE_MAXIMUM, RULE_MINIMUMNUM, RULE_MAXIMUMNUM, RULE_LDEXP, RULE_FREXP_FRACTION,
+    RULE_FREXP_EXPONENT, RULE_MODF_FRACTION, RULE_CLASS, RULE_NOT_CLASS, RULE_EXP, RULE_EXP2,
+    RULE_EXP10, RULE_LOG, RULE_LOG2, RULE_LOG10, RULE_SIN, RULE_COS, RULE_TAN, RULE_ASIN, RULE_ACOS,
+    RULE_ATAN, RULE_ATAN2, RULE_SINH, RULE_COSH, RULE_TANH, RULE_POW, RULE_POWI;
 
 /* amdgcn.c */
 extern const Rule RULE_UBFE, RULE_SBFE, RULE_SFFBH, RULE_MUL_I24, RULE_MUL_U24, RULE_MULHI_I24,
@@ -156,9 +156,9 @@ extern const Rule RULE_UBFE, RULE_SBFE, RULE_SFFBH, RULE_MUL_I24, RULE_MUL_U24, 
     RULE_MBCNT_LO, RULE_MBCNT_HI, RULE_CLAMP_I16, RULE_CLAMP_U16, RULE_RCP, RULE_RCP_LEGACY,
     RULE_RSQ, RULE_RSQ_CLAMP, RULE_RSQ_LEGACY, RULE_HW_SQRT, RULE_HW_LOG, RULE_HW_LOG_CLAMP,
     RULE_HW_EXP2, RULE_HW_SIN, RULE_HW_COS, RULE_FRACT, RULE_FREXP_MANT, RULE_FREXP_EXP, RULE_FMED3,
-    RULE_FMAD_FTZ, RULE_FMUL_LEGACY, RULE_FMA_LEGACY, RULE_FDIV_FAST, RULE_DIV_FIXUP, RULE_CUBEID,
-    RULE_CUBEMA, RULE_CUBESC, RULE_CUBETC, RULE_NORM_I16, RULE_NORM_U16, RULE_PACK_U8,
-    RULE_OFFSET_I4;
+    RULE_FMAD_FTZ, RULE_FMUL_LEGACY, RULE_FMA_LEGACY, RULE_FDIV_FAST, RULE_DIV_SCALE,
+    RULE_DIV_SCALE_FLAG, RULE_SCALED_FMA, RULE_DIV_FIXUP, RULE_CUBEID, RULE_CUBEMA, RULE_CUBESC,
+    RULE_CUBETC, RULE_NORM_I16, RULE_NORM_U16, RULE_PACK_U8, RULE_OFFSET_I4;
 
 /* Adds the results within `error` of `real`. */
 void choices_add_near(Choices *choices, double real, double error);

@@ -42,11 +42,13 @@ bool wave_fail(Wave *wave, const Op *op, unsigned lane, InterpOutcome outcome, c
 
     InterpResult *result = &worker->result;
     result->outcome = outcome;
-    result->inst = op->inst;
+    /* What a function does on entry is put down to its call. */
+    const Frame *caller = wave->frame->caller;
+    result->inst = op->inst || !caller ? op->inst : caller->call->inst;
     result->item = wave_item(wave, lane);
     result->finding = (Finding){.kind = kind,
                                 .message = arena_string(&worker->messages, text_string(&message)),
-                                .place = place_of(&worker->messages, op->inst),
+                                .place = place_of(&worker->messages, result->inst),
                                 .group = {worker->group[0], worker->group[1], worker->group[2]},
                                 .wave = wave->index,
                                 .lane = (int)lane,
