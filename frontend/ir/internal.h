@@ -28,7 +28,6 @@ typedef struct {
 
 /* In the order that they are printed; ends with a NULL word. */
 extern const IrFlagWord ir_flag_words[];
-uint32_t ir_allowed_flags(IrOp op);
 
 bool ir_intrinsic_accepts(IrIntrinsic intrinsic, const IrType *function_type);
 void ir_mangle_intrinsic(Text *out, IrIntrinsic intrinsic, const IrType *function_type);

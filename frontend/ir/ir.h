@@ -393,6 +393,7 @@ unsigned ir_effects(const IrInst *inst);
 IrPredicate ir_swapped_predicate(IrPredicate predicate);
 IrPredicate ir_inverse_predicate(IrPredicate predicate);
 bool ir_is_commutative(IrOp op);
+uint32_t ir_allowed_flags(IrOp op); /* but for a call's `tail` and its kin */
 
 /* The bits of an integer or float constant of at most 64 bits, or of a vector of one such. */
 bool ir_constant_bits(const IrValue *value, uint64_t *bits);
