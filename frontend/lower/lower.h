@@ -11,6 +11,7 @@ typedef struct IrModule IrModule;
 typedef struct {
     bool unoptimised;        /* -O0 */
     bool line_directives;    /* .file and .loc, giving lines of the IR */
+    bool verify;             /* the IR, after each pass */
     const char *only;        /* this function and what it reaches; NULL for all */
     const char *print_after; /* the name of a pass, or "all" */
     Text *dumps;             /* receives what `print_after` asks for */

@@ -1,0 +1,245 @@
+#include "frontend/lower/lower.h"
+
+#include "frontend/lower/machine/passes.h"
+#include "frontend/lower/output/output.h"
+#include "frontend/opt/opt.h"
+
+/* What LLVM also sets aside for calls whose depth it cannot know. */
+enum { ASSUMED_STACK_BYTES = 16384 };
+
+#define SELECT_PASS "select"
+
+static const struct {
+    const char *name;
+    void (*run)(MFunction *function);
+    bool only_optimises;
+} passes[] = {
+    {"dead-code", remove_dead_code, false},
+    {"combine", combine_instructions, true},
+    {"merge-accesses", merge_accesses, false},
+    {"legalise", legalise_operands, false},
+    {"hoist", hoist_invariants, true},
+    {"allocate-vgprs", allocate_vgprs, false},
+    {"linearise", linearise, false},
+    {"assign-vcc", assign_vcc, false},
+    {"allocate-sgprs", allocate_sgprs, false},
+    {"finish", finish_instructions, false},
+    {"tidy", tidy_code, false},
+    {"waits", insert_waits, false},
+    {"wait-states", insert_wait_states, false},
+};
+
+typedef struct {
+    Compilation compilation;
+    IntMap seen; /* by global id */
+    VEC(Compiled) functions;
+    Text *out;
+    Diag *diag;
+    LowerStatus status;
+} Driver;
+
+const char *lower_pass_name(size_t index)
+{
+    if (index < opt_pass_count())
+        return opt_pass_name(index);
+    index -= opt_pass_count();
+    return !index ? SELECT_PASS : index <= COUNT_OF(passes) ? passes[index - 1].name : NULL;
+}
+
+static Text *start_dump(const Driver *d, const char *pass, const char *function)
+{
+    const LowerOptions *options = d->compilation.options;
+    if (!options->print_after ||
+        !(string_equal(options->print_after, pass) || string_equal(options->print_after, "all")))
+        return NULL;
+    text_printf(options->dumps, "; @%s after %s\n", function, pass);
+    return options->dumps;
+}
+
+static void dump_ir(void *driver, const char *pass, const IrFunction *function)
+{
+    Text *dumps = start_dump(driver, pass, function->name);
+    if (dumps)
+        ir_print_function(dumps, function);
+}
+
+static void dump_machine(const Driver *d, const char *pass, const MFunction *machine)
+{
+    Text *dumps = machine->status == LOWER_OK ? start_dump(d, pass, machine->name) : NULL;
+    if (dumps)
+        machine_print(machine, dumps);
+}
+
+static void fail(Driver *d, LowerStatus status, const IrGlobal *global, Loc loc, const char *cause)
+{
+    d->status = MAX_OF(d->status, status);
+    diag_error(d->diag, loc.file ? loc : global->loc,
+               status == LOWER_UNSUPPORTED ? "cannot compile @%s: unsupported: %s"
+                                           : "internal error while compiling @%s: %s",
+               global->name, cause);
+}
+
+static void reach(Driver *d, IrGlobal *global)
+{
+    IntValue *seen = int_map_at(&d->seen, global->id);
+    if (!seen->number)
+        VEC_PUSH_IN(&d->compilation.arena, &d->compilation.reached, global);
+    seen->number = 1;
+}
+
+static void reach_from(Driver *d, const IrValue *value)
+{
+    if (value->kind == IR_VALUE_GLOBAL)
+        reach(d, value->global);
+    for (uint32_t i = 0; ir_is_constant(value) && i < value->operand_count; i++)
+        reach_from(d, value->operands[i]);
+}
+
+/* Runs the IR passes on each function that is reached, which settles what it reaches in turn. */
+static void prepare(Driver *d)
+{
+    Compilation *compilation = &d->compilation;
+    OptOptions options = {.target = compilation->target,
+                          .optimize = !compilation->options->unoptimised,
+                          .verify = compilation->options->verify,
+                          .after_pass = dump_ir,
+                          .self = d};
+    for (size_t next = 0; next < compilation->reached.count; next++) {
+        IrGlobal *global = compilation->reached.items[next];
+        if (global->broken)
+            fail(d, LOWER_UNSUPPORTED, global, NO_LOC, global->broken);
+        else if (global->initializer)
+            reach_from(d, global->initializer);
+        if (!global->function || !global->function->first)
+            continue;
+        if (!opt_prepare(global->function, &options, d->diag))
+            d->status = LOWER_INTERNAL_ERROR;
+        FOR_EACH_BLOCK(block, global->function)
+            FOR_EACH_INST(inst, block)
+                for (uint32_t i = 0; i < inst->operand_count; i++)
+                    reach_from(d, inst->operands[i]);
+    }
+}
+
+static void compile_function(Driver *d, const IrFunction *function)
+{
+    const Compilation *compilation = &d->compilation;
+    MFunction machine = {.target = compilation->target,
+                         .name = function->name,
+                         .role = role_of(function),
+                         .optimise = !compilation->options->unoptimised};
+    Compiled compiled = {.function = function};
+    compiled.interface.arguments =
+        ARENA_NEW(&d->compilation.arena, ArgumentSlot, function->argument_count + 1);
+    select_function(compilation, function, &machine, &compiled.interface);
+    dump_machine(d, SELECT_PASS, &machine);
+    for (size_t i = 0; i < COUNT_OF(passes) && machine.status == LOWER_OK; i++) {
+        if (passes[i].only_optimises && !machine.optimise)
+            continue;
+        passes[i].run(&machine);
+        dump_machine(d, passes[i].name, &machine);
+    }
+    if (machine.status == LOWER_OK) {
+        compiled.resources = write_function(compilation, function, &machine, d->out);
+        VEC_PUSH_IN(&d->compilation.arena, &d->functions, compiled);
+    } else {
+        fail(d, machine.status, function->global, machine.failure_loc, machine.failure);
+    }
+    arena_free(&machine.arena);
+}
+
+/* Enough for any of the module's functions that can be called. */
+static Resources callee_resources(const Driver *d)
+{
+    Resources most = {0};
+    FOR_EACH(compiled, &d->functions) {
+        if (role_of(compiled->function) != ROLE_CALLEE)
+            continue;
+        most.sgprs = MAX_OF(most.sgprs, compiled->resources.sgprs);
+        most.vgprs = MAX_OF(most.vgprs, compiled->resources.vgprs);
+        most.scratch_bytes = MAX_OF(most.scratch_bytes, compiled->resources.scratch_bytes);
+        most.unbounded_stack |= compiled->resources.calls;
+    }
+    most.scratch_bytes += most.unbounded_stack ? ASSUMED_STACK_BYTES : 0;
+    return most;
+}
+
+static void write_kernels(Driver *d)
+{
+    Resources callees = callee_resources(d);
+    FOR_EACH(compiled, &d->functions) {
+        Resources *own = &compiled->resources;
+        if (!ir_is_kernel(compiled->function))
+            continue;
+        if (own->calls) {
+            own->sgprs = MAX_OF(own->sgprs, callees.sgprs);
+            own->vgprs = MAX_OF(own->vgprs, callees.vgprs);
+            own->scratch_bytes += callees.scratch_bytes;
+            own->unbounded_stack = callees.unbounded_stack;
+            own->vcc = true;
+        }
+        write_descriptor(&d->compilation, compiled, d->out);
+    }
+    write_metadata(&d->compilation, d->functions.items, d->functions.count, d->out);
+}
+
+static void write_module(Driver *d)
+{
+    const Compilation *compilation = &d->compilation;
+    char id[TARGET_ID_SIZE];
+    text_printf(d->out, "\t.amdgcn_target \"amdgcn-amd-amdhsa--%s\"\n",
+                target_id(compilation->target, id));
+    text_add(d->out, "\t.amdhsa_code_object_version 5\n");
+    if (compilation->options->line_directives) {
+        text_add(d->out, "\t.file 1 ");
+        write_quoted(compilation->module->source ? compilation->module->source->name : "", d->out);
+        text_add_char(d->out, '\n');
+    }
+    FOR_EACH(entry, &compilation->module->globals) {
+        const IrGlobal *global = *entry;
+        if (!int_map_find(&d->seen, global->id))
+            continue;
+        if (global->function && global->function->first)
+            compile_function(d, global->function);
+        const char *problem =
+            global->kind == IR_GLOBAL_VARIABLE ? write_variable(compilation, global, d->out) : NULL;
+        if (problem)
+            fail(d, LOWER_UNSUPPORTED, global, NO_LOC, problem);
+    }
+    write_kernels(d);
+}
+
+/* Kernels, and what other modules can see; variables such as llvm.used are not for the GPU. */
+static bool is_root(const IrGlobal *global)
+{
+    if (global->function && global->function->first && role_of(global->function) != ROLE_CALLEE)
+        return true;
+    return global->kind != IR_GLOBAL_ALIAS && !is_local(global) &&
+           !starts_with(global->name, "llvm.");
+}
+
+LowerStatus lower_module(IrModule *module, const Target *target, const LowerOptions *options,
+                         Text *out, Diag *diag)
+{
+    Driver d = {.compilation = {.module = module, .target = target, .options = options},
+                .out = out,
+                .diag = diag};
+    size_t start = out->length;
+    FOR_EACH(global, &module->globals)
+        if (options->only ? string_equal((*global)->name, options->only) : is_root(*global))
+            reach(&d, *global);
+    if (options->only && !d.compilation.reached.count) {
+        diag_error(diag, NO_LOC, "there is no function @%s", options->only);
+        d.status = LOWER_UNSUPPORTED;
+    }
+    prepare(&d);
+    if (d.status == LOWER_OK) {
+        compilation_survey(&d.compilation);
+        write_module(&d);
+    }
+    if (d.status != LOWER_OK)
+        text_truncate(out, start);
+    int_map_free(&d.seen);
+    compilation_free(&d.compilation);
+    return d.status;
+}

@@ -1,0 +1,412 @@
+/* The allocator's walk over the code. */
+#include "frontend/lower/machine/allocator.h"
+#include "frontend/lower/machine/passes.h"
+
+#include <limits.h>
+
+enum {
+    /* What a register costs an operand that would take it. */
+    COST_WISHED_FOR = 1,
+    COST_COPY = 2,
+    COST_OCCUPIED = 4,
+    COST_OCCUPIED_BY_SOURCE = 6,
+    /* Kept free: the spares, and a pair for long jumps or VGPRs whose lanes hold SGPRs. */
+    SGPR_MARGIN = SPARE_REGISTERS + 3,
+    VGPR_MARGIN = SPARE_REGISTERS + 1,
+    VGPR_MARGIN_AT_FULL_BUDGET = SPARE_REGISTERS + 13,
+    SGPRS_WITH_INIT_BUG = 90,
+};
+
+static bool is_source(const Allocator *a, unsigned reg)
+{
+    return a->read_at[reg] == a->inst->position;
+}
+
+static bool is_result(const Allocator *a, unsigned reg)
+{
+    return a->written_at[reg] == a->inst->position;
+}
+
+static void occupy(Allocator *a, unsigned reg, uint32_t temp)
+{
+    a->owner[reg] = temp;
+    a->temps[temp].home = (int16_t)reg;
+    a->used = MAX_OF(a->used, reg + 1);
+}
+
+static void release(Allocator *a, uint32_t temp)
+{
+    TempState *state = &a->temps[temp];
+    if (state->home >= 0)
+        a->owner[state->home] = NO_TEMP;
+    state->home = IN_MEMORY;
+}
+
+static void evict(Allocator *a, uint32_t temp)
+{
+    a->temps[temp].spilled = true;
+    release(a, temp);
+}
+
+/* How little is lost by evicting `temp`. */
+static uint64_t remoteness(Allocator *a, uint32_t temp)
+{
+    const Liveness *liveness = &a->liveness;
+    uint32_t *cursor = &a->temps[temp].next_use, end = liveness->first_use[temp + 1];
+    *cursor = MAX_OF(*cursor, liveness->first_use[temp]);
+    while (*cursor < end && liveness->uses[*cursor].position < a->inst->position)
+        ++*cursor;
+    uint32_t next = *cursor < end ? liveness->uses[*cursor].position : liveness->last_live[temp];
+    uint64_t distance = next - MIN_OF(next, a->inst->position);
+    return a->temps[temp].spilled || is_rematerialised(a, temp) ? distance * 4 : distance;
+}
+
+/* The lowest free register that the current instruction does not read, or NOWHERE. */
+static int free_register(const Allocator *a, bool may_be_source)
+{
+    int found = NOWHERE;
+    for (unsigned reg = 0; reg < a->limit; reg++) {
+        if (a->owner[reg] != NO_TEMP || a->reserved[reg] || is_result(a, reg) ||
+            (!may_be_source && is_source(a, reg)))
+            continue;
+        if (a->wished_until[reg] < a->inst->position)
+            return (int)reg;
+        if (found == NOWHERE)
+            found = (int)reg;
+    }
+    return found;
+}
+
+static unsigned free_or_evicted_register(Allocator *a, bool may_be_source)
+{
+    int best = free_register(a, may_be_source);
+    if (best != NOWHERE)
+        return (unsigned)best;
+    uint64_t furthest = 0;
+    for (unsigned reg = 0; reg < a->limit; reg++) {
+        if (a->owner[reg] == NO_TEMP || is_source(a, reg) || is_result(a, reg))
+            continue;
+        uint64_t distance = remoteness(a, a->owner[reg]) + 1;
+        if (distance > furthest) {
+            furthest = distance;
+            best = (int)reg;
+        }
+    }
+    evict(a, a->owner[best]);
+    return (unsigned)best;
+}
+
+/* Empties `reg`, which the caller has marked as a source or a result. */
+static void displace(Allocator *a, unsigned reg)
+{
+    uint32_t temp = a->owner[reg];
+    if (temp == NO_TEMP)
+        return;
+    int refuge = free_register(a, false);
+    if (refuge == NOWHERE) {
+        evict(a, temp);
+        return;
+    }
+    insert_fill(a, a->block, a->inst, (unsigned)refuge, (Val){a->bank, temp}, (int)reg);
+    release(a, temp);
+    occupy(a, (unsigned)refuge, temp);
+}
+
+static bool holds(const Allocator *a, unsigned reg, Val value)
+{
+    return value.kind == a->bank && a->owner[reg] == value.number;
+}
+
+/* Where `parts` can be read, or (if `result`) written, at the least cost. */
+static unsigned cheapest_base(Allocator *a, Vals parts, bool result)
+{
+    unsigned best = 0, least = UINT_MAX;
+    bool sources_allowed = result && !(a->inst->flags & M_EARLY_CLOBBER);
+    for (unsigned base = 0; base + parts.count <= a->limit && least;
+         base += tuple_alignment(a, parts.count)) {
+        unsigned cost = 0;
+        for (uint32_t i = 0; i < parts.count && cost < least; i++) {
+            unsigned reg = base + i;
+            if (!result && holds(a, reg, parts.at[i]))
+                continue;
+            if (a->reserved[reg] || is_result(a, reg) || (is_source(a, reg) && !sources_allowed))
+                cost = UINT_MAX;
+            else if (a->owner[reg] != NO_TEMP)
+                cost += is_source(a, reg) ? COST_OCCUPIED_BY_SOURCE : COST_OCCUPIED + COST_COPY;
+            else
+                cost += (result ? 0 : COST_COPY) +
+                        (a->wished_until[reg] > a->inst->position ? COST_WISHED_FOR : 0);
+        }
+        if (cost < least) {
+            least = cost;
+            best = base;
+        }
+    }
+    if (least == UINT_MAX)
+        machine_fail(a->function, LOWER_INTERNAL_ERROR, a->inst->loc,
+                     "no room for an operand of %u registers", parts.count);
+    return best;
+}
+
+static unsigned part_register(const Allocator *a, const uint16_t *fixed, unsigned base, uint32_t i)
+{
+    return fixed ? fixed[i] - a->first_code : base + i;
+}
+
+static unsigned source_base(Allocator *a, Vals parts)
+{
+    int base = a->temps[parts.at[0].number].home;
+    bool in_place = base >= 0 && base % tuple_alignment(a, parts.count) == 0;
+    for (uint32_t i = 1; i < parts.count && in_place; i++)
+        in_place = a->temps[parts.at[i].number].home == base + (int)i;
+    if (in_place)
+        return (unsigned)base;
+    return parts.count == 1 ? free_or_evicted_register(a, false) : cheapest_base(a, parts, false);
+}
+
+static void place_source(Allocator *a, unsigned index)
+{
+    Vals parts = a->inst->src[index];
+    const uint16_t *fixed = index < MAX_DSTS ? a->inst->fixed_src[index] : NULL;
+    if (!parts.count ||
+        (fixed ? code_is_vgpr(fixed[0]) != (a->bank == VAL_VGPR) : parts.at[0].kind != a->bank))
+        return;
+    unsigned base = fixed ? 0 : source_base(a, parts);
+    a->inst->inst.src[index].code = (uint16_t)(a->first_code + base);
+    for (uint32_t i = 0; i < parts.count; i++)
+        a->read_at[part_register(a, fixed, base, i)] = a->inst->position;
+    for (uint32_t i = 0; i < parts.count; i++) {
+        unsigned reg = part_register(a, fixed, base, i);
+        Val value = parts.at[i];
+        if (holds(a, reg, value))
+            continue;
+        displace(a, reg);
+        int home = is_temp(value) ? a->temps[value.number].home : NOWHERE;
+        insert_fill(a, a->block, a->inst, reg, value, home);
+        a->used = MAX_OF(a->used, reg + 1);
+        if (home == IN_MEMORY)
+            occupy(a, reg, value.number);
+    }
+}
+
+static bool can_take(const Allocator *a, int base, uint32_t count)
+{
+    if (base < 0 || base + count > a->limit || base % tuple_alignment(a, count))
+        return false;
+    for (unsigned reg = (unsigned)base; reg < base + count; reg++)
+        if (a->owner[reg] != NO_TEMP || a->reserved[reg] || is_result(a, reg) ||
+            (is_source(a, reg) && (a->inst->flags & M_EARLY_CLOBBER)))
+            return false;
+    return true;
+}
+
+static unsigned result_base(Allocator *a, unsigned index)
+{
+    const MInst *inst = a->inst;
+    Vals parts = inst->dst[index];
+    if (index == 0 && (inst->flags & M_TIED))
+        return inst->inst.src[inst->tied].code - a->first_code;
+    for (uint32_t i = 0; i < parts.count; i++) {
+        int wish = wished_register(a, parts.at[i].number);
+        if (wish != NOWHERE && can_take(a, wish - (int)i, parts.count))
+            return (unsigned)wish - i;
+    }
+    if (parts.count == 1)
+        return free_or_evicted_register(a, !(inst->flags & M_EARLY_CLOBBER));
+    return cheapest_base(a, parts, true);
+}
+
+static void define(Allocator *a, uint32_t temp, unsigned reg)
+{
+    occupy(a, reg, temp);
+    a->temps[temp].first_home = (int16_t)reg;
+    grant_register(a, temp, reg);
+}
+
+static void place_result(Allocator *a, unsigned index)
+{
+    Vals parts = a->inst->dst[index];
+    if (!parts.count || parts.at[0].kind != a->bank)
+        return;
+    const uint16_t *fixed = a->inst->fixed_dst[index];
+    unsigned base = fixed ? 0 : result_base(a, index);
+    a->inst->inst.dst[index].code = (uint16_t)(a->first_code + base);
+    for (uint32_t i = 0; i < parts.count; i++)
+        a->written_at[part_register(a, fixed, base, i)] = a->inst->position;
+    for (uint32_t i = 0; i < parts.count; i++) {
+        unsigned reg = part_register(a, fixed, base, i);
+        displace(a, reg);
+        define(a, parts.at[i].number, reg);
+    }
+}
+
+static void release_if_dead(Allocator *a, Val value)
+{
+    if (value.kind == a->bank && a->temps[value.number].last_use <= a->inst->position)
+        release(a, value.number);
+}
+
+static void allocate_inst(Allocator *a)
+{
+    MInst *inst = a->inst;
+    for (unsigned i = 0; i < MAX_SRCS; i++)
+        if (inst->src[i].count > 1 || inst->kind != M_REAL)
+            place_source(a, i);
+    for (unsigned i = 0; i < MAX_SRCS; i++)
+        if (inst->src[i].count == 1 && inst->kind == M_REAL)
+            place_source(a, i);
+    FOR_EACH_PART(part, inst->src)
+        release_if_dead(a, *part);
+    for (unsigned reg = 0; inst->kind == M_CALL && reg < MAX_VGPRS; reg++)
+        if (a->owner[reg] != NO_TEMP)
+            evict(a, a->owner[reg]);
+    for (unsigned i = 0; i < MAX_DSTS; i++)
+        place_result(a, i);
+    FOR_EACH_PART(part, inst->dst)
+        release_if_dead(a, *part);
+}
+
+static bool is_own_phi(const Allocator *a, const MInst *inst)
+{
+    return inst->kind == M_PHI && inst->dst[0].at[0].kind == a->bank;
+}
+
+/* First the phis that can stay where their first operand is, or have their wish; then the rest. */
+static void place_phis(Allocator *a, const int16_t *operand_homes)
+{
+    for (int round = 0; round < 2; round++) {
+        const int16_t *operand_home = operand_homes;
+        for (a->inst = a->block->first; a->inst && a->inst->kind == M_PHI;
+             a->inst = a->inst->next) {
+            if (!is_own_phi(a, a->inst))
+                continue;
+            uint32_t temp = a->inst->dst[0].at[0].number;
+            int reg = *operand_home++;
+            if (round == 0)
+                a->temps[temp].home = a->temps[temp].first_home = IN_MEMORY;
+            if (a->temps[temp].home != IN_MEMORY)
+                continue;
+            if (!can_take(a, reg, 1))
+                reg = round ? wished_register(a, temp) : NOWHERE;
+            if (round && !can_take(a, reg, 1))
+                reg = free_register(a, true);
+            if (reg != NOWHERE)
+                define(a, temp, (unsigned)reg);
+            else if (round)
+                a->temps[temp].spilled = true;
+        }
+    }
+}
+
+static void find_last_uses(Allocator *a)
+{
+    const MBlock *block = a->block;
+    for (const MInst *inst = first_after_phis(block); inst; inst = inst->next)
+        FOR_EACH_PART(part, inst->src)
+            if (part->kind == a->bank)
+                a->temps[part->number].last_use = inst->position;
+    for (uint32_t i = 0; i < block->succ_count; i++) {
+        const MBlock *next = block->succs[i];
+        uint32_t index = pred_index(next, block);
+        FOR_EACH(temp, &a->liveness.live_in[next->index])
+            a->temps[*temp].last_use = UINT32_MAX;
+        for (const MInst *phi = next->first; phi && phi->kind == M_PHI; phi = phi->next)
+            if (phi->src[0].at[index].kind == a->bank)
+                a->temps[phi->src[0].at[index].number].last_use = UINT32_MAX;
+    }
+}
+
+static void record_edge(Allocator *a, const MBlock *next)
+{
+    const TempList *live = &a->liveness.live_in[next->index];
+    uint32_t index = pred_index(next, a->block);
+    size_t count = live->count;
+    for (const MInst *phi = next->first; phi && phi->kind == M_PHI; phi = phi->next)
+        count++;
+    int16_t *home = a->edge_homes[next->index][index] = ARENA_NEW(a->arena, int16_t, count + 1);
+    FOR_EACH(temp, live)
+        *home++ = a->temps[*temp].home;
+    for (const MInst *phi = next->first; phi && phi->kind == M_PHI; phi = phi->next) {
+        Val operand = phi->src[0].at[index];
+        if (is_own_phi(a, phi))
+            *home++ = is_temp(operand) ? a->temps[operand.number].home : NOWHERE;
+    }
+}
+
+static void allocate_block(Allocator *a, MBlock *block)
+{
+    a->block = block;
+    for (unsigned reg = 0; reg < MAX_VGPRS; reg++)
+        a->owner[reg] = NO_TEMP;
+    find_last_uses(a);
+    if (block->preds.count) {
+        const int16_t *home = a->edge_homes[block->index][0];
+        FOR_EACH(temp, &a->liveness.live_in[block->index]) {
+            a->temps[*temp].home = *home;
+            if (*home >= 0)
+                occupy(a, (unsigned)*home, *temp);
+            home++;
+        }
+        place_phis(a, home);
+    }
+    for (a->inst = block->first; a->inst && a->inst->kind == M_PHI; a->inst = a->inst->next)
+        release_if_dead(a, a->inst->dst[0].at[0]);
+    for (; a->inst; a->inst = a->inst->next)
+        allocate_inst(a);
+    for (uint32_t i = 0; i < block->succ_count; i++)
+        record_edge(a, block->succs[i]);
+}
+
+static void allocate(Allocator *a)
+{
+    MFunction *function = a->function;
+    Arena scratch = {0};
+    a->arena = &scratch;
+    a->liveness = find_liveness(&scratch, function, a->bank);
+    a->temps = ARENA_NEW(&scratch, TempState, function->temps.count + 1);
+    a->edge_homes = ARENA_NEW(&scratch, int16_t **, function->blocks.count);
+    FOR_EACH_MBLOCK(block, function)
+        a->edge_homes[block->index] = ARENA_NEW(&scratch, int16_t *, block->preds.count + 1);
+    find_webs(a);
+    FOR_EACH_MBLOCK(block, function)
+        if (function->status == LOWER_OK)
+            allocate_block(a, block);
+    if (function->status == LOWER_OK)
+        resolve_moves(a);
+    arena_free(&scratch);
+}
+
+void allocate_vgprs(MFunction *function)
+{
+    unsigned margin = function->vgpr_budget == MAX_VGPRS ? VGPR_MARGIN_AT_FULL_BUDGET : VGPR_MARGIN;
+    Allocator a = {.function = function,
+                   .bank = VAL_VGPR,
+                   .first_code = REG_VGPR,
+                   .limit = function->vgpr_budget - margin - function->whole_wave_count};
+    allocate(&a);
+    function->whole_wave_first = a.used;
+    function->vgprs = a.used + function->whole_wave_count;
+}
+
+void allocate_sgprs(MFunction *function)
+{
+    const Target *target = function->target;
+    unsigned budget =
+        target_has(target, FEATURE_SGPR_INIT_BUG) ? SGPRS_WITH_INIT_BUG : target_sgprs(target);
+    Allocator a = {.function = function, .bank = VAL_SGPR, .limit = budget - SGPR_MARGIN};
+    bool has_stack = function->role == ROLE_CALLEE || function->makes_calls;
+    if (function->uses_scratch || has_stack) {
+        for (a.used = 0; a.used < DESCRIPTOR_DWORDS; a.used++)
+            a.reserved[REG_SCRATCH_DESCRIPTOR + a.used] = true;
+    }
+    if (has_stack) {
+        a.reserved[REG_STACK_POINTER] = true;
+        a.used = REG_STACK_POINTER + 1;
+    }
+    allocate(&a);
+    function->sgprs = a.used;
+    function->vgprs = function->whole_wave_first + function->whole_wave_count;
+    if (function->vgprs > MAX_VGPRS)
+        machine_fail(function, LOWER_UNSUPPORTED, NO_LOC,
+                     "more live scalar values than the spare VGPRs can hold");
+}

@@ -1,0 +1,111 @@
+#include "frontend/lower/machine/opcodes.h"
+
+#define NONE OP_COUNT
+#define VECTOR_LOADS(kind)                                                                      \
+    {                                                                                           \
+        OP_##kind##_load_ubyte, OP_##kind##_load_ushort, OP_##kind##_load_dword,                \
+            OP_##kind##_load_dwordx2, OP_##kind##_load_dwordx3, OP_##kind##_load_dwordx4, NONE, \
+            NONE, OP_##kind##_load_sbyte, OP_##kind##_load_sshort                               \
+    }
+#define VECTOR_STORES(kind)                                                                        \
+    {                                                                                              \
+        OP_##kind##_store_byte, OP_##kind##_store_short, OP_##kind##_store_dword,                  \
+            OP_##kind##_store_dwordx2, OP_##kind##_store_dwordx3, OP_##kind##_store_dwordx4, NONE, \
+            NONE                                                                                   \
+    }
+
+static const unsigned access_sizes[] = {1, 2, 4, 8, 12, 16, 32, 64};
+enum { SIZE_COUNT = COUNT_OF(access_sizes), EXTENDING_COUNT = 2 };
+
+static Opcode sized_op(const Target *target, const Opcode *family, unsigned bytes)
+{
+    for (unsigned i = 0; i < SIZE_COUNT; i++)
+        if (access_sizes[i] == bytes && family[i] != NONE && isa_available(target, family[i]))
+            return family[i];
+    return NONE;
+}
+
+Opcode load_op(const Target *target, Format format, unsigned bytes, bool extend)
+{
+    static const Opcode loads[FORMAT_COUNT][SIZE_COUNT + EXTENDING_COUNT] = {
+        [FORMAT_SMEM] = {NONE, NONE, OP_s_load_dword, OP_s_load_dwordx2, NONE, OP_s_load_dwordx4,
+                         OP_s_load_dwordx8, OP_s_load_dwordx16, NONE, NONE},
+        [FORMAT_DS] = {OP_ds_read_u8, OP_ds_read_u16, OP_ds_read_b32, OP_ds_read_b64,
+                       OP_ds_read_b96, OP_ds_read_b128, NONE, NONE, OP_ds_read_i8, OP_ds_read_i16},
+        [FORMAT_MUBUF] = VECTOR_LOADS(buffer),
+        [FORMAT_FLAT] = VECTOR_LOADS(flat),
+        [FORMAT_GLOBAL] = VECTOR_LOADS(global),
+    };
+    if (extend && bytes <= EXTENDING_COUNT)
+        return loads[format][SIZE_COUNT + bytes - 1];
+    return sized_op(target, loads[format], bytes);
+}
+
+Opcode store_op(const Target *target, Format format, unsigned bytes)
+{
+    static const Opcode stores[FORMAT_COUNT][SIZE_COUNT] = {
+        [FORMAT_DS] = {OP_ds_write_b8, OP_ds_write_b16, OP_ds_write_b32, OP_ds_write_b64,
+                       OP_ds_write_b96, OP_ds_write_b128, NONE, NONE},
+        [FORMAT_MUBUF] = VECTOR_STORES(buffer),
+        [FORMAT_FLAT] = VECTOR_STORES(flat),
+        [FORMAT_GLOBAL] = VECTOR_STORES(global),
+    };
+    return sized_op(target, stores[format], bytes);
+}
+
+#define WIDTHS(test, kind)                                                                       \
+    {                                                                                            \
+        OP_v_cmp_##test##_##kind##16, OP_v_cmp_##test##_##kind##32, OP_v_cmp_##test##_##kind##64 \
+    }
+
+static const Opcode compares[IR_SLE + 1][3] = {
+    [IR_FCMP_FALSE] = WIDTHS(f, f),  [IR_FCMP_OEQ] = WIDTHS(eq, f),  [IR_FCMP_OGT] = WIDTHS(gt, f),
+    [IR_FCMP_OGE] = WIDTHS(ge, f),   [IR_FCMP_OLT] = WIDTHS(lt, f),  [IR_FCMP_OLE] = WIDTHS(le, f),
+    [IR_FCMP_ONE] = WIDTHS(lg, f),   [IR_FCMP_ORD] = WIDTHS(o, f),   [IR_FCMP_UNO] = WIDTHS(u, f),
+    [IR_FCMP_UEQ] = WIDTHS(nlg, f),  [IR_FCMP_UGT] = WIDTHS(nle, f), [IR_FCMP_UGE] = WIDTHS(nlt, f),
+    [IR_FCMP_ULT] = WIDTHS(nge, f),  [IR_FCMP_ULE] = WIDTHS(ngt, f), [IR_FCMP_UNE] = WIDTHS(neq, f),
+    [IR_FCMP_TRUE] = WIDTHS(tru, f), [IR_EQ] = WIDTHS(eq, u),        [IR_NE] = WIDTHS(ne, u),
+    [IR_UGT] = WIDTHS(gt, u),        [IR_UGE] = WIDTHS(ge, u),       [IR_ULT] = WIDTHS(lt, u),
+    [IR_ULE] = WIDTHS(le, u),        [IR_SGT] = WIDTHS(gt, i),       [IR_SGE] = WIDTHS(ge, i),
+    [IR_SLT] = WIDTHS(lt, i),        [IR_SLE] = WIDTHS(le, i),
+};
+
+Opcode vector_compare_op(IrPredicate predicate, unsigned bits)
+{
+    return compares[predicate][bits / 32];
+}
+
+bool invert_compare(MInst *inst)
+{
+    if (!inst || inst->kind != M_REAL || isa_row(&inst->inst)->format != FORMAT_VOPC)
+        return false;
+    for (unsigned predicate = 0; predicate < COUNT_OF(compares); predicate++)
+        for (unsigned width = 0; width < COUNT_OF(compares[0]); width++)
+            if (compares[predicate][width] == inst->inst.op) {
+                change_op(inst, compares[ir_inverse_predicate(predicate)][width]);
+                return true;
+            }
+    return false;
+}
+
+bool commute(const Target *target, MInst *inst)
+{
+    Opcode swapped;
+    if (!isa_swapped(target, inst->inst.op, &swapped))
+        return false;
+    Vals parts = inst->src[0];
+    inst->src[0] = inst->src[1];
+    inst->src[1] = parts;
+    Operand operand = inst->inst.src[0];
+    inst->inst.src[0] = inst->inst.src[1];
+    inst->inst.src[1] = operand;
+    inst->inst.op = swapped;
+    return true;
+}
+
+Opcode vector_add_op(const Target *target, bool subtract)
+{
+    if (target->generation >= GFX9)
+        return subtract ? OP_v_sub_u32 : OP_v_add_u32;
+    return subtract ? OP_v_sub_co_u32 : OP_v_add_co_u32;
+}

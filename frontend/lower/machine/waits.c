@@ -1,0 +1,182 @@
+/* Inserts s_waitcnt before an instruction touches a register that memory still has in hand. */
+#include "frontend/lower/machine/passes.h"
+
+#include "isa/effects.h"
+
+/* A wait also serves the instructions this far ahead. */
+enum { LOOKAHEAD = 16, NO_WAIT = UINT8_MAX };
+
+typedef struct {
+    RegRange range;
+    uint8_t counter;
+    uint8_t queue;   /* QUEUE_NONE if it may finish out of order, so that only 0 covers it */
+    uint8_t younger; /* operations that can only finish after it */
+} Pending;
+
+typedef struct {
+    VEC(Pending) pending;
+    unsigned counters; /* a bit for each that may not be 0 */
+    bool stale;        /* it changed since the block was last walked */
+} State;
+
+static const Waitcnt no_wait = {{NO_WAIT, NO_WAIT, NO_WAIT}};
+
+/* The queue in which an instruction keeps its order, as `counter` sees it. */
+static Queue ordered_queue(const MInst *inst, Counter counter)
+{
+    Queue queue = isa_queue(&inst->inst);
+    if (queue == QUEUE_FLAT)
+        return counter == COUNTER_VM && (inst->flags & M_GLOBAL_ONLY) ? QUEUE_VMEM : QUEUE_NONE;
+    return queue == QUEUE_VMEM || queue == QUEUE_LDS ? queue : QUEUE_NONE;
+}
+
+static bool touches(const RegRange *ranges, unsigned count, RegRange range)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (ranges_overlap(ranges[i], range))
+            return true;
+    return false;
+}
+
+static bool add_needs(const Target *target, const State *state, const MInst *inst, Waitcnt *wait)
+{
+    if (!state->pending.count)
+        return false;
+    Effects effects;
+    isa_effects(target, &inst->inst, &effects);
+    bool needed = false;
+    FOR_EACH(pending, &state->pending) {
+        bool is_result = pending->counter != COUNTER_EXP;
+        bool lands_later = is_result && pending->queue != QUEUE_NONE &&
+                           pending->queue == ordered_queue(inst, pending->counter);
+        if ((is_result && touches(effects.reads, effects.read_count, pending->range)) ||
+            (!lands_later && touches(effects.writes, effects.write_count, pending->range))) {
+            wait->count[pending->counter] = MIN_OF(wait->count[pending->counter], pending->younger);
+            needed = true;
+        }
+    }
+    return needed;
+}
+
+static void apply_wait(State *state, Waitcnt wait)
+{
+    size_t kept = 0;
+    FOR_EACH(pending, &state->pending)
+        if (pending->younger < wait.count[pending->counter])
+            state->pending.items[kept++] = *pending;
+    state->pending.count = kept;
+    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
+        if (!wait.count[counter])
+            state->counters &= ~(1u << counter);
+}
+
+/* True if the state changed. */
+static bool add_pending(Arena *arena, State *state, Pending added)
+{
+    FOR_EACH(pending, &state->pending)
+        if (pending->range.first == added.range.first &&
+            pending->range.count == added.range.count && pending->counter == added.counter &&
+            pending->queue == added.queue) {
+            bool sooner = added.younger < pending->younger;
+            pending->younger = MIN_OF(pending->younger, added.younger);
+            return sooner;
+        }
+    VEC_PUSH_IN(arena, &state->pending, added);
+    return true;
+}
+
+static void issue(MFunction *function, State *state, const MInst *inst)
+{
+    unsigned counters = isa_counters(function->target, &inst->inst);
+    if (inst->flags & M_GLOBAL_ONLY)
+        counters &= ~(1u << COUNTER_LGKM);
+    state->counters |= counters;
+    FOR_EACH_BIT(counter, counters) {
+        Queue queue = ordered_queue(inst, counter);
+        unsigned oldest = counter_limit(function->target, counter) - 1;
+        FOR_EACH(pending, &state->pending)
+            if (pending->counter == counter && pending->queue == queue && queue != QUEUE_NONE &&
+                pending->younger < oldest)
+                pending->younger++;
+        const Operand *held =
+            counter == COUNTER_EXP ? &inst->inst.src[SRC_DATA] : &inst->inst.dst[0];
+        if (held->dwords)
+            add_pending(&function->arena, state,
+                        (Pending){{held->code, held->dwords, 0}, counter, queue, 0});
+    }
+}
+
+static Waitcnt wait_before(const Target *target, const State *state, const MInst *inst)
+{
+    Waitcnt wait = no_wait;
+    if (inst->flags & M_SOFT_WAIT) {
+        FOR_EACH_BIT(counter, state->counters)
+            wait.count[counter] = 0;
+    } else if (add_needs(target, state, inst, &wait)) {
+        for (unsigned ahead = 0; ahead < LOOKAHEAD && inst->next && !has_trait(inst, LOADS);
+             ahead++)
+            add_needs(target, state, inst = inst->next, &wait);
+    }
+    return wait;
+}
+
+static void walk_block(MFunction *function, MBlock *block, State *state, bool edit)
+{
+    const Target *target = function->target;
+    FOR_EACH_MINST(inst, block) {
+        Waitcnt wait = wait_before(target, state, inst);
+        unsigned packed = waitcnt_pack(target, wait);
+        apply_wait(state, wait);
+        if (edit && packed != waitcnt_pack(target, no_wait)) {
+            MInst *added = new_immediate(function, OP_s_waitcnt, (int32_t)packed);
+            insert_inst(function, block, inst, added);
+            finish_inst(function, added);
+        }
+        if (!(inst->flags & M_SOFT_WAIT))
+            issue(function, state, inst);
+        else if (edit)
+            remove_inst(inst);
+    }
+}
+
+static void merge_state(Arena *arena, State *into, const State *from)
+{
+    into->stale |= (from->counters & ~into->counters) != 0;
+    into->counters |= from->counters;
+    FOR_EACH(pending, &from->pending)
+        into->stale |= add_pending(arena, into, *pending);
+}
+
+static void start_from(Arena *arena, State *state, const State *entry)
+{
+    state->pending.count = 0;
+    state->counters = entry->counters;
+    FOR_EACH(pending, &entry->pending)
+        VEC_PUSH_IN(arena, &state->pending, *pending);
+}
+
+void insert_waits(MFunction *function)
+{
+    Arena *arena = &function->arena;
+    State *entries = ARENA_NEW(arena, State, function->blocks.count), state = {0};
+    FOR_EACH_MBLOCK(block, function)
+        entries[block->index].stale = true;
+    for (uint32_t b = 0; b < function->blocks.count;) {
+        MBlock *block = function->blocks.items[b++];
+        if (!entries[block->index].stale)
+            continue;
+        entries[block->index].stale = false;
+        start_from(arena, &state, &entries[block->index]);
+        walk_block(function, block, &state, false);
+        for (uint32_t i = 0; i < block->succ_count; i++) {
+            uint32_t next = block->succs[i]->index;
+            merge_state(arena, &entries[next], &state);
+            if (entries[next].stale)
+                b = MIN_OF(b, next);
+        }
+    }
+    FOR_EACH_MBLOCK(block, function) {
+        start_from(arena, &state, &entries[block->index]);
+        walk_block(function, block, &state, true);
+    }
+}

@@ -1,0 +1,172 @@
+#include "frontend/lower/machine/passes.h"
+#include "frontend/lower/output/output.h"
+#include "isa/effects.h"
+
+enum {
+    KERNEL_CODE_ALIGN = 256,
+    BRANCH_REACH = INT16_MAX * 4,
+    LONG_BRANCH_BYTES = 28, /* with the short branch around it */
+};
+
+typedef struct {
+    const Compilation *compilation;
+    const MFunction *machine;
+    uint32_t id; /* sets the labels of this function apart */
+    Text *out;
+    Resources resources;
+    uint64_t *offsets; /* of each block, if every branch were long */
+    uint32_t long_branches;
+    Loc loc;
+} Writer;
+
+void write_symbol_start(const Compilation *compilation, const IrGlobal *global, uint64_t align,
+                        Text *out)
+{
+    const char *symbol = compilation->symbols[global->id];
+    /* Our code reaches symbols directly, so no other object may take their place. */
+    if (!is_local(global))
+        text_printf(out, "\t.protected %s\n\t.globl %s\n", symbol, symbol);
+    text_printf(out, "\t.p2align %d\n\t.type %s,@%s\n%s:\n", __builtin_ctzll(align), symbol,
+                global->function ? "function" : "object", symbol);
+}
+
+static void note_registers(Writer *w, const RegRange *ranges, unsigned count)
+{
+    Resources *resources = &w->resources;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned end = ranges[i].first + ranges[i].count;
+        if (code_is_vgpr(ranges[i].first))
+            resources->vgprs = MAX_OF(resources->vgprs, end - REG_VGPR);
+        else if (ranges[i].first < target_sgprs(w->machine->target))
+            resources->sgprs = MAX_OF(resources->sgprs, end);
+        resources->vcc |= ranges_overlap(ranges[i], (RegRange){REG_VCC, 2, 0});
+    }
+}
+
+static void write_loc(Writer *w, Loc loc)
+{
+    if (!w->compilation->options->line_directives || !loc.file ||
+        (w->loc.file && w->loc.offset == loc.offset))
+        return;
+    w->loc = loc;
+    text_printf(w->out, "\t.loc 1 %u %u\n", loc_line(loc), loc_column(loc));
+}
+
+static void write_inst(Writer *w, const MInst *inst)
+{
+    const Target *target = w->machine->target;
+    Effects effects;
+    isa_effects(target, &inst->inst, &effects);
+    note_registers(w, effects.reads, effects.read_count);
+    note_registers(w, effects.writes, effects.write_count);
+    w->resources.code_bytes += inst->inst.size;
+    write_loc(w, inst->loc);
+    text_add_char(w->out, '\t');
+    if (inst->symbol)
+        isa_print_symbolic(target, &inst->inst, inst->symbol, w->out);
+    else
+        isa_print(target, &inst->inst, w->out);
+    text_add_char(w->out, '\n');
+}
+
+static Opcode opposite_branch(Opcode op)
+{
+    return op == OP_s_cbranch_scc1    ? OP_s_cbranch_scc0
+           : op == OP_s_cbranch_scc0  ? OP_s_cbranch_scc1
+           : op == OP_s_cbranch_execz ? OP_s_cbranch_execnz
+                                      : OP_s_cbranch_execz;
+}
+
+static void write_long_branch(Writer *w, Opcode op, const MBlock *to)
+{
+    unsigned low = spare_sgpr_pair(w->machine), high = low + 1;
+    uint32_t id = w->id, n = w->long_branches++;
+    if (op != OP_s_branch)
+        text_printf(w->out, "\t%s .Lpast%u_%u\n", isa_rows[opposite_branch(op)].name, id, n);
+    text_printf(w->out, "\ts_getpc_b64 s[%u:%u]\n.Lfrom%u_%u:\n", low, high, id, n);
+    text_printf(w->out, "\ts_add_u32 s%u, s%u, (.LBB%u_%u-.Lfrom%u_%u)&4294967295\n", low, low, id,
+                to->index, id, n);
+    text_printf(w->out, "\ts_addc_u32 s%u, s%u, (.LBB%u_%u-.Lfrom%u_%u)>>32\n", high, high, id,
+                to->index, id, n);
+    text_printf(w->out, "\ts_setpc_b64 s[%u:%u]\n.Lpast%u_%u:\n", low, high, id, n);
+    w->resources.sgprs = MAX_OF(w->resources.sgprs, high + 1);
+    w->resources.code_bytes += LONG_BRANCH_BYTES - (op == OP_s_branch ? 4 : 0);
+}
+
+static void write_branch(Writer *w, const MBlock *from, Opcode op, const MBlock *to)
+{
+    uint64_t here = w->offsets[from->index + 1], there = w->offsets[to->index];
+    write_loc(w, from->branch_loc);
+    if (MAX_OF(here, there) - MIN_OF(here, there) + 2 * LONG_BRANCH_BYTES > BRANCH_REACH) {
+        write_long_branch(w, op, to);
+        return;
+    }
+    text_printf(w->out, "\t%s .LBB%u_%u\n", isa_rows[op].name, w->id, to->index);
+    w->resources.code_bytes += 4;
+}
+
+static bool falls_into(const MBlock *block, const MBlock *next)
+{
+    return next->index == block->index + 1;
+}
+
+static void write_block_end(Writer *w, const MBlock *block)
+{
+    if (block->branch == BRANCH_NONE)
+        return;
+    const MBlock *last = block->succs[0];
+    if (block->branch == BRANCH_SCALAR) {
+        bool reversed = falls_into(block, block->succs[0]);
+        write_branch(w, block, reversed ? opposite_branch(block->branch_op) : block->branch_op,
+                     block->succs[reversed]);
+        last = block->succs[!reversed];
+    }
+    if (!falls_into(block, last))
+        write_branch(w, block, OP_s_branch, last);
+}
+
+Resources write_function(const Compilation *compilation, const IrFunction *function,
+                         const MFunction *machine, Text *out)
+{
+    size_t count = machine->blocks.count;
+    Writer w = {compilation,
+                machine,
+                function->global->id,
+                out,
+                .resources = {.sgprs = machine->role == ROLE_KERNEL ? machine->wave_offset + 1 : 0,
+                              .vgprs = MAX_OF(machine->vgprs, 1),
+                              .sgpr_spills = machine->sgpr_spills,
+                              .vgpr_spills = machine->vgpr_spills,
+                              .scratch_bytes = machine->frame_bytes,
+                              .scratch = machine->uses_scratch,
+                              .flat_scratch = machine->uses_flat_scratch,
+                              .calls = machine->makes_calls},
+                .offsets = HEAP_NEW(uint64_t, count + 1)};
+    bool *labelled = HEAP_NEW(bool, count);
+    FOR_EACH_MBLOCK(block, machine) {
+        uint64_t end = w.offsets[block->index] + block->succ_count * LONG_BRANCH_BYTES;
+        FOR_EACH_MINST(inst, block)
+            end += inst->inst.size;
+        w.offsets[block->index + 1] = end;
+        for (uint32_t i = 0; i < block->succ_count; i++)
+            labelled[block->succs[i]->index] |= !falls_into(block, block->succs[i]);
+    }
+    text_add(out, "\n\t.text\n");
+    write_symbol_start(compilation, function->global,
+                       machine->role == ROLE_CALLEE ? 4 : KERNEL_CODE_ALIGN, out);
+    FOR_EACH_MBLOCK(block, machine) {
+        if (labelled[block->index])
+            text_printf(out, ".LBB%u_%u:\n", w.id, block->index);
+        FOR_EACH_MINST(inst, block)
+            write_inst(&w, inst);
+        write_block_end(&w, block);
+    }
+    const char *symbol = compilation->symbols[w.id];
+    text_printf(out, ".Lend%u:\n\t.size %s, .Lend%u-%s\n", w.id, symbol, w.id, symbol);
+    text_printf(out, "; %u bytes of code, %u SGPRs, %u VGPRs, %u bytes of scratch\n",
+                w.resources.code_bytes, w.resources.sgprs, w.resources.vgprs,
+                w.resources.scratch_bytes);
+    free(labelled);
+    free(w.offsets);
+    return w.resources;
+}

@@ -1,0 +1,109 @@
+/* Atomic updates, and the waits and cache invalidations that order memory. */
+#include "frontend/lower/select/selector.h"
+
+#include <stdio.h>
+
+bool within_workgroup(const char *scope)
+{
+    return scope && (starts_with(scope, "workgroup") || starts_with(scope, "wavefront") ||
+                     starts_with(scope, "singlethread"));
+}
+
+void order_before(Selector *s, IrOrdering ordering)
+{
+    if (ordering >= IR_RELEASE)
+        put_inst(&s->builder, new_soft_wait(s->machine));
+}
+
+void order_after(Selector *s, IrOrdering ordering, const char *scope)
+{
+    if (ordering < IR_ACQUIRE || ordering == IR_RELEASE)
+        return;
+    put_inst(&s->builder, new_soft_wait(s->machine));
+    Opcode invalidate =
+        s->builder.target->generation == GFX6 ? OP_buffer_wbinvl1 : OP_buffer_wbinvl1_vol;
+    if (!within_workgroup(scope))
+        put_inst(&s->builder, new_immediate(s->machine, invalidate, 0));
+}
+
+/* Compare-and-swap takes the place of IR_RMW_COUNT. */
+static const struct {
+    const char *memory, *lds, *lds_type;
+} names[IR_RMW_COUNT + 1] = {
+    [IR_RMW_XCHG] = {"swap", "wrxchg", "b"},
+    [IR_RMW_ADD] = {"add", "add", "u"},
+    [IR_RMW_SUB] = {"sub", "sub", "u"},
+    [IR_RMW_AND] = {"and", "and", "b"},
+    [IR_RMW_OR] = {"or", "or", "b"},
+    [IR_RMW_XOR] = {"xor", "xor", "b"},
+    [IR_RMW_MAX] = {"smax", "max", "i"},
+    [IR_RMW_MIN] = {"smin", "min", "i"},
+    [IR_RMW_UMAX] = {"umax", "max", "u"},
+    [IR_RMW_UMIN] = {"umin", "min", "u"},
+    [IR_RMW_UINC_WRAP] = {"inc", "inc", "u"},
+    [IR_RMW_UDEC_WRAP] = {"dec", "dec", "u"},
+    [IR_RMW_COUNT] = {"cmpswap", "cmpst", "b"},
+};
+
+static bool find_atomic(const Target *target, Format format, IrRmw rmw, unsigned bits, bool returns,
+                        Opcode *op)
+{
+    char mnemonic[48];
+    if (!names[rmw].memory || (bits != 32 && bits != 64))
+        return false;
+    if (format == FORMAT_DS)
+        snprintf(mnemonic, sizeof mnemonic, "ds_%s_%s%s%u", names[rmw].lds, returns ? "rtn_" : "",
+                 names[rmw].lds_type, bits);
+    else
+        snprintf(mnemonic, sizeof mnemonic, "%s_atomic_%s%s",
+                 format == FORMAT_MUBUF  ? "buffer"
+                 : format == FORMAT_FLAT ? "flat"
+                                         : "global",
+                 names[rmw].memory, bits == 64 ? "_x2" : "");
+    return isa_find(target, mnemonic, op);
+}
+
+Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw)
+{
+    Builder *b = &s->builder;
+    const IrType *type = inst->operands[1]->type;
+    Address address = address_in(s, inst->operands[0]);
+    if (!reach_memory(s, &address))
+        return (Vals){0};
+    Format format = format_for(s, address.space);
+    bool returns = ir_use_count(&s->uses, inst) || (format == FORMAT_DS && rmw == IR_RMW_XCHG);
+    Opcode op;
+    if (address.space == IR_SPACE_PRIVATE ||
+        !find_atomic(b->target, format, rmw, type->bits, returns, &op))
+        return refuse(s, "an atomic %s of %u bits in address space %u",
+                      rmw == IR_RMW_COUNT ? "cmpxchg" : ir_rmw_name(rmw), type->bits,
+                      address.space);
+    MInst *atomic = new_inst(s->machine, op);
+    aim_access(s, atomic, address);
+    Vals data =
+        pack_bits(b, value_of(s, inst->operands[1]), ir_scalar(type)->bits, ir_length(type));
+    atomic->src[SRC_DATA] = data;
+    if (rmw == IR_RMW_COUNT && format == FORMAT_DS)
+        atomic->src[SRC_DATA1] = value_of(s, inst->operands[2]);
+    else if (rmw == IR_RMW_COUNT)
+        atomic->src[SRC_DATA] = concatenate(s, value_of(s, inst->operands[2]), data);
+    atomic->flags |= M_EFFECT | (returns && format == FORMAT_MUBUF ? M_TIED : 0);
+    atomic->tied = SRC_DATA;
+    atomic->inst.glc = returns && format != FORMAT_DS;
+    atomic->dst[0] = new_temps(s->machine, VAL_VGPR, returns ? data.count : 0);
+    put_inst(b, atomic);
+    return unpack_bits(b, returns ? atomic->dst[0] : data, ir_scalar(type)->bits, ir_length(type));
+}
+
+Vals select_atomic(Selector *s, const IrInst *inst)
+{
+    order_before(s, inst->ordering);
+    Vals old = atomic_update(s, inst, inst->op == IR_CMPXCHG ? IR_RMW_COUNT : inst->rmw);
+    bool failure_acquires = inst->op == IR_CMPXCHG && inst->failure_ordering >= IR_ACQUIRE;
+    order_after(s, failure_acquires ? IR_ACQUIRE : inst->ordering, inst->scope);
+    if (inst->op != IR_CMPXCHG || !old.count)
+        return old;
+    Vals expected = value_of(s, inst->operands[1]);
+    return concatenate(s, old,
+                       one_part(s, int_compare(&s->builder, IR_EQ, old, expected, 32 * old.count)));
+}

@@ -1,0 +1,74 @@
+/* What the functions of one module share, and what selection learns about each. */
+#ifndef FRONTEND_LOWER_SELECT_COMPILATION_H
+#define FRONTEND_LOWER_SELECT_COMPILATION_H
+
+#include "frontend/ir/ir.h"
+#include "frontend/lower/machine/machine.h"
+
+/* What a wave is given in registers, in the order of the kernel ABI. */
+typedef enum {
+    INPUT_DISPATCH_PTR,
+    INPUT_QUEUE_PTR,
+    INPUT_ARGUMENT_PTR, /* a called function gets the address of the hidden arguments */
+    INPUT_DISPATCH_ID,
+    INPUT_GROUP_X,
+    INPUT_GROUP_Y,
+    INPUT_GROUP_Z,
+    INPUT_ITEM_X,
+    INPUT_ITEM_Y,
+    INPUT_ITEM_Z,
+    INPUT_COUNT
+} Input;
+
+enum { HIDDEN_ARGUMENT_BYTES = 256, HIDDEN_ARGUMENT_ALIGN = 8 };
+
+/* Addresses in LDS. Variables of no size come last, at `end`, where the launch adds more. */
+typedef struct {
+    IntMap offsets; /* by global id */
+    uint64_t end;
+    uint64_t open_align;
+} LdsLayout;
+
+typedef struct {
+    Arena arena;
+    IrModule *module;
+    const Target *target;
+    const LowerOptions *options;
+    VEC(IrGlobal *) reached; /* what is to be compiled */
+    const char **symbols;    /* by global id, as assembly spells them */
+    unsigned callee_inputs;  /* a bit for each Input that is handed to every called function */
+    uint32_t stack_align;
+    bool callees_use_flat_scratch;
+    LdsLayout shared_lds; /* what called functions use, which starts the LDS of each kernel */
+} Compilation;
+
+typedef struct {
+    uint64_t offset, size, align;
+} ArgumentSlot;
+
+/* How a kernel is launched. */
+typedef struct {
+    unsigned inputs;         /* a bit for each Input */
+    ArgumentSlot *arguments; /* the caller provides one for each */
+    uint64_t argument_bytes, argument_align;
+    uint64_t hidden_offset;
+    bool uses_hidden_arguments;
+    uint64_t lds_bytes;
+    uint32_t max_group_size;
+} Interface;
+
+/* Once `reached` is complete. */
+void compilation_survey(Compilation *compilation);
+void compilation_free(Compilation *compilation);
+/* Adds the variables that `function` names. */
+void lds_layout_add(LdsLayout *layout, const IrFunction *function);
+bool is_local(const IrGlobal *global); /* to its module */
+Role role_of(const IrFunction *function);
+/* The input that an intrinsic reads, or INPUT_COUNT. */
+Input input_of(IrIntrinsic intrinsic);
+
+/* A failure is left in `machine`. */
+void select_function(const Compilation *compilation, const IrFunction *function, MFunction *machine,
+                     Interface *interface);
+
+#endif

@@ -1,0 +1,279 @@
+/* The intrinsics that are one instruction, read the launch, or do nothing. */
+#include "frontend/lower/select/selector.h"
+
+#include "isa/effects.h"
+
+enum { TRAP_ABORT = 2, TRAP_DEBUG = 3 };
+
+uint32_t immediate_argument(Selector *s, const IrInst *call, uint32_t index)
+{
+    uint64_t bits = 0;
+    if (!ir_constant_bits(call->operands[index], &bits))
+        refuse(s, "%s with an argument that should be a constant", ir_callee(call)->name);
+    return (uint32_t)bits;
+}
+
+/* Arguments and results are packed into their operands. A further i1 argument asks for clamp. */
+static const struct {
+    IrIntrinsic intrinsic;
+    Opcode op;
+} direct[] = {
+    {IN_AMDGCN_SFFBH, OP_v_ffbh_i32},
+    {IN_AMDGCN_MUL_I24, OP_v_mul_i32_i24},
+    {IN_AMDGCN_MUL_U24, OP_v_mul_u32_u24},
+    {IN_AMDGCN_MULHI_I24, OP_v_mul_hi_i32_i24},
+    {IN_AMDGCN_MULHI_U24, OP_v_mul_hi_u32_u24},
+    {IN_AMDGCN_ALIGNBYTE, OP_v_alignbyte_b32},
+    {IN_AMDGCN_PERM, OP_v_perm_b32},
+    {IN_AMDGCN_LERP, OP_v_lerp_u8},
+    {IN_AMDGCN_SAD_U8, OP_v_sad_u8},
+    {IN_AMDGCN_SAD_HI_U8, OP_v_sad_hi_u8},
+    {IN_AMDGCN_SAD_U16, OP_v_sad_u16},
+    {IN_AMDGCN_MSAD_U8, OP_v_msad_u8},
+    {IN_AMDGCN_QSAD_PK_U16_U8, OP_v_qsad_pk_u16_u8},
+    {IN_AMDGCN_MQSAD_PK_U16_U8, OP_v_mqsad_pk_u16_u8},
+    {IN_AMDGCN_MQSAD_U32_U8, OP_v_mqsad_u32_u8},
+    {IN_AMDGCN_SDOT2, OP_v_dot2_i32_i16},
+    {IN_AMDGCN_UDOT2, OP_v_dot2_u32_u16},
+    {IN_AMDGCN_SDOT4, OP_v_dot4_i32_i8},
+    {IN_AMDGCN_UDOT4, OP_v_dot4_u32_u8},
+    {IN_AMDGCN_SDOT8, OP_v_dot8_i32_i4},
+    {IN_AMDGCN_UDOT8, OP_v_dot8_u32_u4},
+    {IN_AMDGCN_FDOT2, OP_v_dot2_f32_f16},
+    {IN_AMDGCN_LOG_CLAMP, OP_v_log_clamp_f32},
+    {IN_AMDGCN_RCP_LEGACY, OP_v_rcp_legacy_f32},
+    {IN_AMDGCN_RSQ_LEGACY, OP_v_rsq_legacy_f32},
+    {IN_AMDGCN_TRIG_PREOP, OP_v_trig_preop_f64},
+    {IN_AMDGCN_FMAD_FTZ, OP_v_mad_f32},
+    {IN_AMDGCN_FMAD_FTZ, OP_v_mad_legacy_f16},
+    {IN_AMDGCN_FMUL_LEGACY, OP_v_mul_legacy_f32},
+    {IN_AMDGCN_CUBEID, OP_v_cubeid_f32},
+    {IN_AMDGCN_CUBEMA, OP_v_cubema_f32},
+    {IN_AMDGCN_CUBESC, OP_v_cubesc_f32},
+    {IN_AMDGCN_CUBETC, OP_v_cubetc_f32},
+    {IN_AMDGCN_CVT_PKRTZ, OP_v_cvt_pkrtz_f16_f32},
+    {IN_AMDGCN_CVT_PKNORM_I16, OP_v_cvt_pknorm_i16_f32},
+    {IN_AMDGCN_CVT_PKNORM_U16, OP_v_cvt_pknorm_u16_f32},
+    {IN_AMDGCN_CVT_PK_I16, OP_v_cvt_pk_i16_i32},
+    {IN_AMDGCN_CVT_PK_U16, OP_v_cvt_pk_u16_u32},
+    {IN_AMDGCN_CVT_PK_U8_F32, OP_v_cvt_pk_u8_f32},
+    {IN_AMDGCN_CVT_OFF_F32_I4, OP_v_cvt_off_f32_i4},
+    {IN_AMDGCN_MBCNT_LO, OP_v_mbcnt_lo_u32_b32},
+    {IN_AMDGCN_MBCNT_HI, OP_v_mbcnt_hi_u32_b32},
+    {IN_AMDGCN_S_BITREPLICATE, OP_s_bitreplicate_b64_b32},
+    {IN_AMDGCN_S_QUADMASK, OP_s_quadmask_b32},
+    {IN_AMDGCN_S_QUADMASK, OP_s_quadmask_b64},
+    {IN_AMDGCN_S_WQM, OP_s_wqm_b32},
+    {IN_AMDGCN_S_WQM, OP_s_wqm_b64},
+    {IN_AMDGCN_S_GETPC, OP_s_getpc_b64},
+};
+
+static bool gives_type(Opcode op, const IrType *type)
+{
+    OperandType result = isa_rows[op].dst[0];
+    return type->bits == (result == TYPE_F16 ? 16 : 32 * type_dwords(result));
+}
+
+static Vals select_direct(Selector *s, const IrInst *inst, Opcode op)
+{
+    Builder *b = &s->builder;
+    Vals sources[MAX_SRCS] = {0};
+    bool scalar = isa_rows[op].format < FORMAT_SMEM, clamp = false;
+    for (uint32_t i = 0; i < ir_argument_count(inst); i++) {
+        const IrType *type = inst->operands[i]->type;
+        if (type->bits == 1) {
+            clamp = immediate_argument(s, inst, i);
+            continue;
+        }
+        if (dwords_for(type->bits) != type_dwords(isa_rows[op].src[i]))
+            return refuse(s, "%s", ir_callee(inst)->name);
+        sources[i] = copy_vals(s->machine, pack_bits(b, value_of(s, inst->operands[i]),
+                                                     ir_scalar(type)->bits, ir_length(type)));
+        for (uint32_t k = 0; scalar && k < sources[i].count; k++)
+            sources[i].at[k] = to_scalar(b, sources[i].at[k]);
+    }
+    MInst *made = put_alu(b, op, NO_PAIR, NO_PAIR, NO_PAIR);
+    for (unsigned i = 0; i < MAX_SRCS; i++)
+        made->src[i] = sources[i];
+    made->inst.clamp = clamp;
+    made->flags |= made->dst[0].count > 1 && !scalar ? M_EARLY_CLOBBER : 0;
+    return unpack_bits(b, made->dst[0], ir_scalar(inst->type)->bits, ir_length(inst->type));
+}
+
+/* Each takes its first argument, if it has one, as its immediate. */
+static Opcode control_op(IrIntrinsic intrinsic)
+{
+    switch (intrinsic) {
+    case IN_AMDGCN_ENDPGM: return OP_s_endpgm;
+    case IN_AMDGCN_S_DCACHE_INV: return OP_s_dcache_inv;
+    case IN_AMDGCN_S_DCACHE_INV_VOL: return OP_s_dcache_inv_vol;
+    case IN_AMDGCN_S_DCACHE_WB: return OP_s_dcache_wb;
+    case IN_AMDGCN_S_DCACHE_WB_VOL: return OP_s_dcache_wb_vol;
+    case IN_AMDGCN_BUFFER_WBINVL1: return OP_buffer_wbinvl1;
+    case IN_AMDGCN_BUFFER_WBINVL1_SC: return OP_buffer_wbinvl1_sc;
+    case IN_AMDGCN_BUFFER_WBINVL1_VOL: return OP_buffer_wbinvl1_vol;
+    case IN_AMDGCN_S_WAITCNT: return OP_s_waitcnt;
+    case IN_AMDGCN_S_SLEEP: return OP_s_sleep;
+    case IN_AMDGCN_S_INCPERFLEVEL: return OP_s_incperflevel;
+    case IN_AMDGCN_S_DECPERFLEVEL: return OP_s_decperflevel;
+    case IN_AMDGCN_S_SETHALT: return OP_s_sethalt;
+    case IN_AMDGCN_S_NOP: return OP_s_nop;
+    case IN_AMDGCN_S_SETPRIO: return OP_s_setprio;
+    default: return OP_COUNT;
+    }
+}
+
+static MInst *put_control(Selector *s, Opcode op, uint32_t imm)
+{
+    MInst *inst = put_alu(&s->builder, op, NO_PAIR, NO_PAIR, NO_PAIR);
+    inst->inst.imm = (int32_t)(imm & UINT16_MAX);
+    inst->flags |= M_EFFECT;
+    return inst;
+}
+
+static bool does_nothing(IrIntrinsic intrinsic)
+{
+    switch (intrinsic) {
+    case IN_ASSUME:
+    case IN_LIFETIME_START:
+    case IN_LIFETIME_END:
+    case IN_INVARIANT_START:
+    case IN_INVARIANT_END:
+    case IN_PREFETCH:
+    case IN_DONOTHING:
+    case IN_SIDEEFFECT:
+    case IN_FAKE_USE:
+    case IN_NOALIAS_SCOPE_DECL:
+    case IN_CONVERGENCE_ENTRY:
+    case IN_CONVERGENCE_ANCHOR:
+    case IN_CONVERGENCE_LOOP:
+    case IN_IS_CONSTANT:
+    case IN_STACKSAVE: /* since every alloca has a fixed place */
+    case IN_STACKRESTORE:
+    case IN_AMDGCN_UNREACHABLE:
+    case IN_AMDGCN_SCHED_BARRIER:
+    case IN_AMDGCN_SCHED_GROUP_BARRIER:
+    case IN_AMDGCN_IGLP_OPT: return true;
+    default: return false;
+    }
+}
+
+static Vals select_frexp(Selector *s, const IrInst *inst)
+{
+    Builder *b = &s->builder;
+    const IrType *type = inst->operands[0]->type;
+    uint32_t dwords = dwords_in(ir_scalar(inst->type->fields[1]));
+    Vals value = value_of(s, inst->operands[0]), mantissas = {0}, exponents = {0};
+    for (uint32_t i = 0; i < ir_length(type); i++) {
+        Pair x = pair_of(element_in(type, value, i));
+        FloatKind kind = ir_scalar(type)->kind;
+        mantissas =
+            concatenate(s, mantissas, vals_of(s->machine, float_unary(b, kind, F_MANTISSA, x)));
+        Vals exponent = one_part(s, float_exponent(b, kind, x));
+        exponents = concatenate(s, exponents, int_extend(b, exponent, 32, dwords, true));
+    }
+    return concatenate(s, mantissas, exponents);
+}
+
+static Vals select_div_scale(Selector *s, const IrInst *inst)
+{
+    Builder *b = &s->builder;
+    Pair x = pair_of(value_of(s, inst->operands[0])), y = pair_of(value_of(s, inst->operands[1]));
+    FloatKind kind = inst->operands[0]->type->kind;
+    if (kind != IR_TYPE_FLOAT && kind != IR_TYPE_DOUBLE)
+        return refuse(s, "%s", ir_callee(inst)->name);
+    const MInst *scale =
+        find_alu(b, kind == IR_TYPE_FLOAT ? OP_v_div_scale_f32 : OP_v_div_scale_f64,
+                 immediate_argument(s, inst, 2) ? x : y, y, x);
+    return concatenate(s, scale->dst[0], one_part(s, condition_of_mask(b, pair_of(scale->dst[1]))));
+}
+
+static Vals select_wide_mul24(Selector *s, const IrInst *inst, bool is_signed)
+{
+    Builder *b = &s->builder;
+    Val x = value_of(s, inst->operands[0]).at[0], y = value_of(s, inst->operands[1]).at[0];
+    Val low = alu(b, is_signed ? OP_v_mul_i32_i24 : OP_v_mul_u32_u24, x, y, NO_VAL);
+    Val high = alu(b, is_signed ? OP_v_mul_hi_i32_i24 : OP_v_mul_hi_u32_u24, x, y, NO_VAL);
+    return int_extend(b, vals_of(s->machine, (Pair){low, high}), 64, dwords_in(inst->type),
+                      is_signed);
+}
+
+static Vals is_in_segment(Selector *s, const IrInst *inst, unsigned space)
+{
+    Val high = value_of(s, inst->operands[0]).at[1], aperture = aperture_of(s, space);
+    return one_part(s, condition_compare(&s->builder, IR_EQ, single(high), single(aperture)));
+}
+
+static Vals select_special(Selector *s, const IrInst *inst, IrIntrinsic intrinsic)
+{
+    Builder *b = &s->builder;
+    const IrValue *first = inst->operands[0];
+    switch (intrinsic) {
+    case IN_EXPECT:
+    case IN_EXPECT_WITH_PROBABILITY:
+    case IN_SSA_COPY:
+    case IN_ARITHMETIC_FENCE:
+    case IN_LAUNDER_INVARIANT_GROUP:
+    case IN_STRIP_INVARIANT_GROUP: return value_of(s, first);
+    case IN_FREXP: return select_frexp(s, inst);
+    case IN_TRAP:
+    case IN_UBSANTRAP: return put_control(s, OP_s_trap, TRAP_ABORT)->dst[0];
+    case IN_DEBUGTRAP: return put_control(s, OP_s_trap, TRAP_DEBUG)->dst[0];
+    case IN_READCYCLECOUNTER:
+    case IN_AMDGCN_S_MEMTIME: return put_control(s, OP_s_memtime, 0)->dst[0];
+    case IN_READSTEADYCOUNTER:
+    case IN_AMDGCN_S_MEMREALTIME: return put_control(s, OP_s_memrealtime, 0)->dst[0];
+    case IN_AMDGCN_S_GETREG:
+        return put_control(s, OP_s_getreg_b32, immediate_argument(s, inst, 0))->dst[0];
+    case IN_AMDGCN_S_BARRIER:
+        put_inst(b, new_soft_wait(s->machine));
+        return put_control(s, OP_s_barrier, 0)->dst[0];
+    case IN_AMDGCN_WAVE_BARRIER: return put_inst(b, new_soft_wait(s->machine))->dst[0];
+    case IN_AMDGCN_WAVEFRONTSIZE: return one_part(s, constant(WAVE_LANES));
+    case IN_AMDGCN_GROUPSTATICSIZE: return int_constant(b, s->interface->lds_bytes, 1);
+    case IN_AMDGCN_IMPLICITARG_PTR: return remember_address(s, inst, hidden_arguments(s));
+    case IN_AMDGCN_KERNARG_SEGMENT_PTR:
+        if (s->machine->role != ROLE_KERNEL)
+            return int_constant(b, 0, 2);
+        return remember_address(s, inst, input_address(s, INPUT_ARGUMENT_PTR));
+    case IN_AMDGCN_DISPATCH_PTR:
+    case IN_AMDGCN_QUEUE_PTR:
+        return remember_address(s, inst, input_address(s, input_of(intrinsic)));
+    case IN_AMDGCN_IS_SHARED: return is_in_segment(s, inst, IR_SPACE_LOCAL);
+    case IN_AMDGCN_IS_PRIVATE: return is_in_segment(s, inst, IR_SPACE_PRIVATE);
+    case IN_AMDGCN_ADDRSPACECAST_NONNULL:
+        if (!ir_is_pointer(inst->type))
+            break;
+        return cast_address_space(s, value_of(s, first), first->type->space, inst->type->space,
+                                  false);
+    case IN_AMDGCN_MUL_I24:
+    case IN_AMDGCN_MUL_U24: return select_wide_mul24(s, inst, intrinsic == IN_AMDGCN_MUL_I24);
+    case IN_AMDGCN_DIV_SCALE: return select_div_scale(s, inst);
+    case IN_AMDGCN_ATOMIC_INC: return atomic_update(s, inst, IR_RMW_UINC_WRAP);
+    case IN_AMDGCN_ATOMIC_DEC: return atomic_update(s, inst, IR_RMW_UDEC_WRAP);
+    default: break;
+    }
+    if (input_of(intrinsic) != INPUT_COUNT)
+        return read_input(s, input_of(intrinsic));
+    if (intrinsic == IR_UNKNOWN_INTRINSIC || ir_intrinsic_traits(intrinsic))
+        return refuse(s, "%s", ir_callee(inst)->name);
+    return select_elementwise(s, inst, select_plain_intrinsic);
+}
+
+Vals select_intrinsic(Selector *s, const IrInst *inst)
+{
+    IrIntrinsic intrinsic = ir_intrinsic_of(inst);
+    Vals result;
+    if (does_nothing(intrinsic))
+        return int_constant(&s->builder, 0, dwords_in(inst->type));
+    for (size_t i = 0; i < COUNT_OF(direct); i++)
+        if (direct[i].intrinsic == intrinsic && gives_type(direct[i].op, inst->type))
+            return select_direct(s, inst, direct[i].op);
+    if (control_op(intrinsic) != OP_COUNT)
+        return put_control(s, control_op(intrinsic),
+                           ir_argument_count(inst) ? immediate_argument(s, inst, 0) : 0)
+            ->dst[0];
+    if (!select_lane_intrinsic(s, inst, &result))
+        result = select_special(s, inst, intrinsic);
+    return result.count == dwords_in(inst->type) ? result : refuse(s, "%s", ir_callee(inst)->name);
+}

@@ -1,0 +1,339 @@
+/* Loads and stores, and their addressing modes. */
+#include "frontend/lower/select/selector.h"
+
+enum {
+    MAX_LDS_OFFSET = 0xffff,
+    MAX_GFX6_SCALAR_OFFSET = 0xff * 4,
+    MAX_SCALAR_OFFSET = 0xfffff,
+    MIN_GLOBAL_OFFSET = -4096,
+    /* The last dword of a descriptor: any valid data format. */
+    DESCRIPTOR_FORMAT = 0xf000,
+    MAX_ACCESS_BYTES = 16,
+};
+
+Format format_for(const Selector *s, unsigned space)
+{
+    Generation generation = s->builder.target->generation;
+    if (space == IR_SPACE_LOCAL)
+        return FORMAT_DS;
+    if (space == IR_SPACE_PRIVATE || generation == GFX6)
+        return FORMAT_MUBUF;
+    if (space == IR_SPACE_FLAT || generation == GFX8)
+        return FORMAT_FLAT;
+    return generation == GFX7 ? FORMAT_MUBUF : FORMAT_GLOBAL;
+}
+
+/* Leaves an offset from `least` to `most`, adding the rest to the address. Neighbouring accesses
+ * get the same rest, and so share the sum. */
+static void fit_offset(Selector *s, Address *address, int64_t least, int64_t most)
+{
+    Builder *b = &s->builder;
+    if (address->sum.count == 1)
+        address->offset = (int32_t)address->offset;
+    if (address->offset >= least && address->offset <= most)
+        return;
+    int64_t kept = most ? address->offset & (int64_t)low_bits(63 - __builtin_clzll(most + 1)) : 0;
+    Vals rest = int_constant(b, (uint64_t)address->offset - (uint64_t)kept, address->sum.count);
+    bool has_scalar = !equals(address->scalar.at[0], 0) || int_is_scalar(address->sum);
+    Vals *part = has_scalar ? &address->scalar : &address->vector;
+    *part = int_add(b, *part, rest);
+    address->sum = int_add(b, address->scalar, address->vector);
+    address->offset = kept;
+    address->in_frame = false;
+}
+
+static void aim_at_scratch(Selector *s, MInst *inst, Address *address)
+{
+    /* The range check sees the register's part alone, so that must not be negative. */
+    bool safe = known_zeros(&s->builder, address->sum.at[0]) && (int32_t)address->offset >= 0;
+    fit_offset(s, address, 0, safe ? MAX_BUFFER_OFFSET : 0);
+    bool from_stack_pointer = address->in_frame && s->machine->role == ROLE_CALLEE;
+    inst->src[SRC_BASE] = physical_vals(s->machine, REG_SCRATCH_DESCRIPTOR, DESCRIPTOR_DWORDS);
+    inst->src[SRC_OFFSET] =
+        one_part(s, from_stack_pointer ? physical(REG_STACK_POINTER) : constant(0));
+    inst->inst.offen = !from_stack_pointer && !equals(address->sum.at[0], 0);
+    if (inst->inst.offen)
+        inst->src[SRC_ADDRESS] = address->sum;
+    s->machine->uses_scratch = true;
+}
+
+static void aim_through_descriptor(Selector *s, MInst *inst, Address *address)
+{
+    Builder *b = &s->builder;
+    fit_offset(s, address, 0, MAX_BUFFER_OFFSET);
+    inst->inst.addr64 = !int_is_scalar(address->sum);
+    Vals base = inst->inst.addr64 ? address->scalar : address->sum;
+    /* A descriptor's base has 48 bits, so it must be a true address. */
+    if (inst->inst.addr64 && !address->scalar_is_pointer) {
+        base = int_constant(b, 0, 2);
+        address->vector = address->sum;
+    }
+    Pair rest = {constant(inst->inst.addr64 ? 0 : UINT32_MAX), constant(DESCRIPTOR_FORMAT)};
+    inst->src[SRC_BASE] = concatenate(s, base, vals_of(s->machine, rest));
+    inst->src[SRC_OFFSET] = one_part(s, constant(0));
+    if (inst->inst.addr64)
+        inst->src[SRC_ADDRESS] = address->vector;
+}
+
+static void aim_global(Selector *s, MInst *inst, Address *address)
+{
+    fit_offset(s, address, MIN_GLOBAL_OFFSET, MAX_BUFFER_OFFSET);
+    if (equals(address->vector.at[1], 0) && !is_constant(address->scalar.at[0])) {
+        inst->src[SRC_ADDRESS] = one_part(s, address->vector.at[0]);
+        inst->src[SRC_BASE] = address->scalar;
+    } else {
+        inst->src[SRC_ADDRESS] = address->sum;
+    }
+}
+
+void aim_access(Selector *s, MInst *inst, Address address)
+{
+    Generation generation = s->builder.target->generation;
+    switch (isa_row(&inst->inst)->format) {
+    case FORMAT_SMEM:
+        fit_offset(s, &address, 0,
+                   address.offset % 4  ? 0
+                   : generation < GFX8 ? MAX_GFX6_SCALAR_OFFSET + 3
+                                       : MAX_SCALAR_OFFSET);
+        inst->src[SRC_BASE] = address.sum;
+        break;
+    case FORMAT_DS: {
+        bool wraps_well = generation > GFX6 || known_zeros(&s->builder, address.sum.at[0]);
+        fit_offset(s, &address, 0, wraps_well && (int32_t)address.offset >= 0 ? MAX_LDS_OFFSET : 0);
+        inst->src[SRC_ADDRESS] = address.sum;
+        s->machine->uses_lds = true;
+        break;
+    }
+    case FORMAT_MUBUF:
+        (address.space == IR_SPACE_PRIVATE ? aim_at_scratch : aim_through_descriptor)(s, inst,
+                                                                                      &address);
+        break;
+    case FORMAT_GLOBAL: aim_global(s, inst, &address); break;
+    default:
+        /* The aperture is chosen before the offset is added, so a generic address gets none. */
+        fit_offset(s, &address, 0, 0);
+        inst->src[SRC_ADDRESS] = address.sum;
+        inst->flags |= address.space == IR_SPACE_FLAT ? 0 : M_GLOBAL_ONLY;
+        s->machine->uses_lds |= address.space == IR_SPACE_FLAT;
+    }
+    inst->inst.offset = address.offset;
+}
+
+bool reach_memory(Selector *s, Address *address)
+{
+    if (address->space == IR_SPACE_CONSTANT_32BIT) {
+        Vals wide = cast_address_space(s, pointer_to(s, *address), address->space,
+                                       IR_SPACE_CONSTANT, false);
+        *address = address_at(s, wide, IR_SPACE_CONSTANT);
+    }
+    if (address->space == IR_SPACE_REGION || address->sum.count > 2) {
+        refuse(s, "an access to address space %u", address->space);
+        return false;
+    }
+    return true;
+}
+
+static uint64_t align_at(uint64_t align, uint64_t offset)
+{
+    return offset ? MIN_OF(align, offset & -offset) : align;
+}
+
+static Opcode access_op(const Selector *s, unsigned space, bool store, unsigned bytes, bool extend)
+{
+    Format format = format_for(s, space);
+    return store ? store_op(s->builder.target, format, bytes)
+                 : load_op(s->builder.target, format, bytes, extend);
+}
+
+/* How many of the `left` bytes the next access takes. Plain dwords are merged later, where they
+ * share their address. */
+static unsigned piece_size(const Selector *s, unsigned space, uint64_t left, uint64_t align,
+                           bool whole)
+{
+    bool global = space != IR_SPACE_LOCAL && space != IR_SPACE_PRIVATE && space != IR_SPACE_FLAT;
+    bool any_alignment = global && s->builder.target->generation > GFX6;
+    bool wide = space != IR_SPACE_PRIVATE && (whole || format_for(s, space) == FORMAT_FLAT);
+    for (unsigned size = wide ? MAX_ACCESS_BYTES : 4; size > 1;
+         size = size > 4 ? size - 4 : size / 2) {
+        unsigned needed = space == IR_SPACE_LOCAL ? (size == 12 ? 16 : size) : MIN_OF(size, 4);
+        if (size <= left && (any_alignment || align >= needed) &&
+            access_op(s, space, true, size, false) != OP_COUNT)
+            return size;
+    }
+    return 1;
+}
+
+static MInst *put_access(Selector *s, Opcode op, Address address, Access access, unsigned size)
+{
+    MInst *inst = new_inst(s->machine, op);
+    aim_access(s, inst, address);
+    Format format = isa_row(&inst->inst)->format;
+    inst->flags |= access.ordered ? M_EFFECT : M_PLAIN_ACCESS;
+    if (size == 4 && address.space != IR_SPACE_PRIVATE)
+        inst->align = (uint8_t)MIN_OF(access.align, MAX_ACCESS_BYTES);
+    if (format != FORMAT_DS && format != FORMAT_SMEM) {
+        inst->inst.glc = access.streaming || (access.ordered && has_trait(inst, LOADS));
+        inst->inst.slc = access.streaming;
+    }
+    return inst;
+}
+
+static Vals load_scalar(Selector *s, Address address, uint64_t bytes, Access access)
+{
+    unsigned skew = access.align >= 4 ? 0 : address.offset & 3;
+    Vals dwords = new_temps(s->machine, VAL_SGPR, (uint32_t)divide_up(skew + bytes, 4));
+    address.offset -= skew;
+    for (uint32_t i = 0; i < dwords.count; i++, address.offset += 4) {
+        MInst *inst = put_access(s, OP_s_load_dword, address, access, 4);
+        inst->dst[0] = one_part(s, dwords.at[i]);
+        put_inst(&s->builder, inst);
+    }
+    return skew ? int_shift(&s->builder, IR_LSHR, dwords, constant(8 * skew), 32 * dwords.count)
+                : dwords;
+}
+
+Vals load_dwords(Selector *s, Address address, uint64_t bytes, Access access)
+{
+    Builder *b = &s->builder;
+    Vals dwords = int_constant(b, 0, (uint32_t)divide_up(bytes, 4));
+    if (!reach_memory(s, &address))
+        return dwords;
+    access.unchanged |= address.space == IR_SPACE_CONSTANT;
+    if (access.unchanged && !access.ordered && address.space != IR_SPACE_FLAT &&
+        address.sum.count == 2 && int_is_scalar(address.sum) &&
+        (access.align >= 4 || address.dword_aligned))
+        return load_scalar(s, address, bytes, access);
+    uint64_t align = access.align;
+    for (uint64_t at = 0, size; at < bytes; at += size, address.offset += (int64_t)size) {
+        access.align = align_at(align, at);
+        size = piece_size(s, address.space, bytes - at, access.align, access.ordered);
+        bool extend = access.extend && size == bytes;
+        MInst *inst =
+            put_access(s, access_op(s, address.space, false, size, extend), address, access, size);
+        Vals parts = inst->dst[0] = new_temps(s->machine, VAL_VGPR, dwords_for(8 * size));
+        put_inst(b, inst);
+        if (size < 4)
+            (extend ? note_signs : note_zeros)(b, parts.at[0], 32 - 8 * (int)size);
+        for (uint32_t i = 0; i < parts.count; i++) {
+            Val *dword = &dwords.at[at / 4 + i];
+            *dword = word_or(b, *dword, word_shl(b, parts.at[i], constant(at % 4 * 8)));
+        }
+    }
+    return dwords;
+}
+
+void store_dwords(Selector *s, Address address, Vals data, uint64_t bytes, Access access)
+{
+    Builder *b = &s->builder;
+    if (!reach_memory(s, &address))
+        return;
+    uint64_t align = access.align;
+    for (uint64_t at = 0, size; at < bytes; at += size, address.offset += (int64_t)size) {
+        access.align = align_at(align, at);
+        size = piece_size(s, address.space, bytes - at, access.align, access.ordered);
+        MInst *inst =
+            put_access(s, access_op(s, address.space, true, size, false), address, access, size);
+        Vals parts = copy_vals(s->machine, (Vals){&data.at[at / 4], dwords_for(8 * size)});
+        parts.at[0] = word_lshr(b, parts.at[0], constant(at % 4 * 8));
+        inst->src[SRC_DATA] = parts;
+        put_inst(b, inst);
+    }
+}
+
+static Address member_address(Address address, const IrType *type, uint64_t index, Access *access,
+                              uint64_t align)
+{
+    uint64_t offset = ir_member_offset(type, index);
+    access->align = align_at(align, offset);
+    address.offset += (int64_t)offset;
+    return address;
+}
+
+Vals load_value(Selector *s, Address address, const IrType *type, Access access)
+{
+    if (!ir_is_aggregate(type))
+        return unpack_bits(&s->builder, load_dwords(s, address, type->store_size, access),
+                           ir_scalar(type)->bits, ir_length(type));
+    Vals value = new_vals(s->machine, dwords_in(type));
+    Val *next = value.at;
+    for (uint64_t i = 0, align = access.align; i < type->count && value.count; i++) {
+        Address at = member_address(address, type, i, &access, align);
+        Vals member = load_value(s, at, ir_member_type(type, i), access);
+        for (uint32_t k = 0; k < member.count; k++)
+            *next++ = member.at[k];
+    }
+    return value;
+}
+
+void store_value(Selector *s, Address address, const IrType *type, Vals value, Access access)
+{
+    Builder *b = &s->builder;
+    if (!ir_is_aggregate(type)) {
+        Vals packed = pack_bits(b, value, ir_scalar(type)->bits, ir_length(type));
+        if (type->bits % 8)
+            packed = int_extend(b, packed, type->bits, packed.count, false);
+        store_dwords(s, address, packed, type->store_size, access);
+        return;
+    }
+    for (uint64_t i = 0, align = access.align; i < type->count && value.count; i++) {
+        Address at = member_address(address, type, i, &access, align);
+        store_value(s, at, ir_member_type(type, i), member_in(type, value, i), access);
+    }
+}
+
+bool writes_global_memory(const IrInst *inst)
+{
+    const IrValue *pointer = ir_address_of(inst);
+    if (pointer) {
+        unsigned space = pointer->type->space;
+        bool writes = inst->op != IR_LOAD && space != IR_SPACE_LOCAL && space != IR_SPACE_PRIVATE;
+        return writes || inst->ordering >= IR_ACQUIRE;
+    }
+    /* What another workgroup wrote may become visible here. */
+    if (inst->op == IR_FENCE)
+        return !within_workgroup(inst->scope);
+    IrIntrinsic intrinsic = ir_intrinsic_of(inst);
+    return (ir_effects(inst) & IR_WRITES) && intrinsic != IN_AMDGCN_S_BARRIER &&
+           intrinsic != IN_ASSUME && intrinsic != IN_LIFETIME_START && intrinsic != IN_LIFETIME_END;
+}
+
+static bool is_unchanged(const Selector *s, const IrInst *load)
+{
+    const IrValue *base = load->operands[0];
+    while (base->kind == IR_VALUE_INST && (base->op == IR_GETELEMENTPTR || base->op == IR_BITCAST))
+        base = base->operands[0];
+    uint32_t read_only = IR_ATTR_NOALIAS | IR_ATTR_READONLY;
+    if (base->kind == IR_VALUE_ARGUMENT && s->machine->role == ROLE_KERNEL &&
+        (s->function->argument_attrs[base->id].flags & read_only) == read_only)
+        return true;
+    return !s->has_written || ir_attachment(load->attachments, "invariant.load") ||
+           (base->kind == IR_VALUE_GLOBAL && base->global->is_constant);
+}
+
+static Access access_of(const IrInst *inst)
+{
+    return (Access){.align = inst->align,
+                    .ordered = (inst->flags & IR_VOLATILE) || inst->ordering > IR_UNORDERED,
+                    .streaming = ir_attachment(inst->attachments, "nontemporal") != NULL};
+}
+
+Vals select_load(Selector *s, const IrInst *inst)
+{
+    const IrInst *user = sole_user(s, inst);
+    Access access = access_of(inst);
+    access.unchanged = is_unchanged(s, inst);
+    access.extend = ir_is_int(inst->type) && inst->type->bits % 8 == 0 && user &&
+                    (user->op == IR_SEXT || user->op == IR_SITOFP);
+    if (inst->ordering == IR_SEQ_CST)
+        order_before(s, inst->ordering);
+    Vals value = load_value(s, address_in(s, inst->operands[0]), inst->type, access);
+    order_after(s, inst->ordering, inst->scope);
+    return value;
+}
+
+void select_store(Selector *s, const IrInst *inst)
+{
+    order_before(s, inst->ordering);
+    store_value(s, address_in(s, inst->operands[1]), inst->operands[0]->type,
+                value_of(s, inst->operands[0]), access_of(inst));
+}

@@ -1,0 +1,147 @@
+/*
+ * Instruction selection. A value of the IR becomes a list of dwords: each element of a vector and
+ * each member of an aggregate has dwords of its own.
+ */
+#ifndef FRONTEND_LOWER_SELECT_SELECTOR_H
+#define FRONTEND_LOWER_SELECT_SELECTOR_H
+
+#include "frontend/ir/uniform.h"
+#include "frontend/lower/arithmetic/floats.h"
+#include "frontend/lower/select/compilation.h"
+
+enum { LIMIT_VALUE_DWORDS = 1 << 16, MAX_ELEMENT_OPERANDS = 6 };
+
+/* A pointer as the sum that addressing modes want: `sum` is `scalar` plus `vector`. */
+typedef struct {
+    Vals scalar, vector, sum;
+    int64_t offset;
+    unsigned space;
+    bool scalar_is_pointer; /* and not a mere offset, which may be negative */
+    bool dword_aligned;     /* `sum` is known to be */
+    bool in_frame;          /* `sum` is the bottom of this function's frame */
+} Address;
+
+/* How memory is to be touched. */
+typedef struct {
+    uint64_t align;
+    bool ordered;   /* volatile or atomic */
+    bool unchanged; /* nothing that the wave has run can have written it */
+    bool extend;    /* a lone byte or short is wanted sign-extended */
+    bool streaming;
+} Access;
+
+typedef struct {
+    Builder builder;
+    MFunction *machine;
+    const Compilation *compilation;
+    const IrFunction *function;
+    Interface *interface;
+    Arena *arena;
+
+    IrLoops loops;
+    IrDivergence divergence;
+    IrUses uses;
+    MBlock **blocks;     /* by IR block id */
+    IrBlock **sources;   /* by machine block; NULL if it splits an edge */
+    Vals *values;        /* by value id */
+    Address **addresses; /* by value id; NULL unless the pointer is known as a sum */
+    IntMap constants;    /* Vals by constant id, where they do not depend on the block */
+    bool *writing_loops; /* by loop id: it may write global memory */
+    bool has_written;    /* so may the code selected so far */
+    uint32_t element;    /* that select_elementwise() has reached */
+
+    LdsLayout lds;
+    Vals inputs[INPUT_COUNT];
+    Vals entry[MAX_DSTS]; /* the arguments that come in SGPRs, and in VGPRs */
+    Val packed_items;     /* of a called function: the three work-item ids */
+    Vals return_address;
+    Val overflow; /* of a called function: the address of what its registers cannot hold */
+} Selector;
+
+/* Makes one element of the result from one element of each operand. Empty if it cannot. */
+typedef Vals ElementFunction(Selector *s, const IrInst *inst, const Vals *x);
+
+/* select.c */
+
+Vals refuse(Selector *s, const char *format, ...) PRINTF_LIKE(2, 3);
+Vals select_elementwise(Selector *s, const IrInst *inst, ElementFunction *function);
+
+/* blocks.c */
+
+void lay_out_blocks(Selector *s);
+
+/* values.c */
+
+uint32_t dwords_in(const IrType *type); /* more than LIMIT_VALUE_DWORDS if it is too large */
+Vals value_of(Selector *s, const IrValue *value);                /* an i1 may be a condition */
+Vals numbers_of(Selector *s, const IrValue *value);              /* it is not */
+Vals element_in(const IrType *type, Vals value, uint32_t index); /* a scalar is all its elements */
+Vals member_in(const IrType *type, Vals value, uint64_t index);
+Vals concatenate(Selector *s, Vals first, Vals second);
+Vals one_part(Selector *s, Val value);
+Vals select_rearrangement(Selector *s, const IrInst *inst);
+/* The only instruction that uses `value`, if that is an instruction or an argument; else NULL. */
+const IrInst *sole_user(const Selector *s, const IrValue *value);
+
+/* operations.c and maths.c */
+
+const IrType *operand_type(const IrInst *inst, uint32_t index); /* of one element */
+Accuracy accuracy_of(const IrInst *inst);
+Vals to_integer(Selector *s, const IrInst *inst, Pair x, bool is_signed);
+ElementFunction select_operation;
+ElementFunction select_plain_intrinsic;
+
+/* addresses.c */
+
+Vals address_of_global(Selector *s, const IrGlobal *global);
+Address address_in(Selector *s, const IrValue *pointer);
+Address address_at(Selector *s, Vals pointer, unsigned space);
+Address new_frame_slot(Selector *s, uint64_t size, uint64_t align);
+Vals pointer_to(Selector *s, Address address);
+Vals remember_address(Selector *s, const IrValue *pointer, Address address); /* gives pointer_to */
+Vals select_element_pointer(Selector *s, const IrInst *inst);
+Vals select_alloca(Selector *s, const IrInst *inst);
+Val aperture_of(Selector *s, unsigned space); /* the high dword of its flat addresses */
+Vals cast_address_space(Selector *s, Vals pointer, unsigned from, unsigned to, bool may_be_null);
+
+/* memory.c */
+
+Format format_for(const Selector *s, unsigned space);
+/* Widens a 32-bit constant address; false after refusing a space that no instruction reaches. */
+bool reach_memory(Selector *s, Address *address);
+/* Sets the operands that say where. */
+void aim_access(Selector *s, MInst *inst, Address address);
+/* Packed bit to bit; what lies past `bytes` in the last dword may be anything. */
+Vals load_dwords(Selector *s, Address address, uint64_t bytes, Access access);
+void store_dwords(Selector *s, Address address, Vals data, uint64_t bytes, Access access);
+Vals load_value(Selector *s, Address address, const IrType *type, Access access);
+void store_value(Selector *s, Address address, const IrType *type, Vals value, Access access);
+bool writes_global_memory(const IrInst *inst);
+Vals select_load(Selector *s, const IrInst *inst);
+void select_store(Selector *s, const IrInst *inst);
+
+/* atomics.c */
+
+bool within_workgroup(const char *scope);
+void order_before(Selector *s, IrOrdering ordering);
+void order_after(Selector *s, IrOrdering ordering, const char *scope);
+Vals select_atomic(Selector *s, const IrInst *inst);
+Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw);
+
+/* convention.c */
+
+Vals read_input(Selector *s, Input input);
+Address input_address(Selector *s, Input input);
+Address hidden_arguments(Selector *s);
+void receive_arguments(Selector *s);
+void complete_entry(Selector *s);
+Vals select_call(Selector *s, const IrInst *inst);
+void select_return(Selector *s, const IrInst *inst);
+
+/* intrinsics.c and lanes.c */
+
+Vals select_intrinsic(Selector *s, const IrInst *inst);
+bool select_lane_intrinsic(Selector *s, const IrInst *inst, Vals *result); /* false if it is none */
+uint32_t immediate_argument(Selector *s, const IrInst *call, uint32_t index);
+
+#endif
