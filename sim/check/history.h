@@ -8,7 +8,7 @@
 #include "core/map.h"
 #include "sim/observer.h"
 
-enum { BLOCK_BYTES = 64, ACCESS_KINDS = ACCESS_ATOMIC + 1 };
+enum { BLOCK_BYTES = 64, ACCESS_KINDS = ACCESS_ATOMIC + 1, LAST_TIME = (1 << 30) - 2 };
 
 typedef struct {
     uint64_t bytes; /* of its block, a bit for each */
@@ -20,9 +20,11 @@ typedef struct {
 
 typedef struct {
     uint64_t recorded[ACCESS_KINDS]; /* the bytes of all its records of each AccessKind */
-    uint64_t foreign[ACCESS_KINDS];  /* those that groups before `group` recorded */
-    uint32_t group, time;            /* of the last access */
-    uint32_t written;                /* the time of the last write */
+    uint64_t foreign[2];             /* those that earlier groups loaded, and updated atomically */
+    /* The last access, and the bytes of those like it since any other or a barrier. */
+    uint64_t streak;
+    uint32_t wave, time : 30, kind : 2;
+    uint32_t written; /* the time of the last write */
     uint32_t first;
 } Block;
 

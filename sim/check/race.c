@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     uint64_t launch; /* counts them */
     uint32_t now;
+    bool exhausted; /* time has run out */
     History history;
     VEC(Released *)
     released; /* by group, then by wave; NULL for a group that has released nothing */
@@ -139,25 +140,20 @@ static bool kinds_conflict(AccessKind a, AccessKind b)
     return a != b || a == ACCESS_STORE;
 }
 
-/* Checks the block's records, drops what this access supersedes, and records it. */
-static void update_records(Visit *visit, Block *block, Piece piece)
+/* Also drops what this access supersedes, so that a byte has at most one record a wave and kind. */
+static void check_records(Visit *visit, Block *block, Piece piece)
 {
     History *history = &visit->launched->history;
-    Record current = visit->record;
-    current.bytes = piece.bytes;
+    AccessKind kind = visit->access->kind;
     for (uint32_t *link = &block->first; *link;) {
         Record *old = &history->records.items[*link];
         uint64_t shared = old->bytes & piece.bytes;
-        if (old->wave == current.wave && old->inst_index == current.inst_index &&
-            old->time >= visit->group->barrier_time) {
-            old->bytes |= current.bytes;
-            current.bytes = 0;
-        } else if (shared) {
+        if (shared) {
             bool ordered = is_ordered(visit, *old);
-            if (!ordered && !visit->reported && kinds_conflict(old->kind, current.kind))
+            if (!ordered && !visit->reported && kinds_conflict(old->kind, kind))
                 report_race(visit, *old,
                             piece.block * BLOCK_BYTES + (unsigned)__builtin_ctzll(shared));
-            if (current.kind == ACCESS_STORE || (ordered && old->kind == current.kind))
+            if (kind == ACCESS_STORE || (ordered && old->kind == kind))
                 old->bytes &= ~shared;
         }
         if (old->bytes)
@@ -165,22 +161,39 @@ static void update_records(Visit *visit, Block *block, Piece piece)
         else
             history_remove(history, link);
     }
-    if (current.bytes)
-        history_add(history, block, current);
+}
+
+static void add_record(const Visit *visit, Block *block, uint64_t bytes)
+{
+    History *history = &visit->launched->history;
+    Record record = visit->record;
+    record.bytes = bytes;
+    Record *latest = block->streak && block->first ? &history->records.items[block->first] : NULL;
+    if (latest && latest->inst_index == record.inst_index && latest->wave == record.wave)
+        latest->bytes |= bytes;
+    else
+        history_add(history, block, record);
 }
 
 static Block *find_block(const Visit *visit, uint64_t number)
 {
     History *history = &visit->launched->history;
+    Record current = visit->record;
+    bool is_lds = visit->access->space == SPACE_LDS;
     /* No global address is as low as those of the GDS. */
-    Block *block = visit->access->space == SPACE_LDS ? &visit->group->lds[number]
-                                                     : history_block(history, number);
-    if (visit->access->space == SPACE_LDS && block->time < visit->group->barrier_time)
+    Block *block = is_lds ? &visit->group->lds[number] : history_block(history, number);
+    bool after_barrier = block->time < visit->group->barrier_time;
+    if (is_lds && after_barrier)
         history_clear(history, block);
-    if (block->group != visit->record.wave / MAX_GROUP_WAVES)
-        memcpy(block->foreign, block->recorded, sizeof block->foreign);
-    block->group = visit->record.wave / MAX_GROUP_WAVES;
-    block->time = visit->record.time;
+    if (!in_same_group(block->wave, current.wave)) {
+        block->foreign[false] = block->recorded[ACCESS_LOAD];
+        block->foreign[true] = block->recorded[ACCESS_ATOMIC];
+    }
+    if (after_barrier || block->wave != current.wave || block->kind != current.kind)
+        block->streak = 0;
+    block->wave = current.wave;
+    block->time = current.time;
+    block->kind = current.kind;
     return block;
 }
 
@@ -196,21 +209,23 @@ static void visit_piece(Visit *visit, Piece piece)
     }
     if (kind != ACCESS_LOAD)
         block->written = visit->record.time;
-    if (visit->synchronises)
-        return;
 
     /* Once one group has read a byte, a later writer races with it, so other readers are not kept.
      */
-    uint64_t contested = block->recorded[ACCESS_STORE] |
-                         block->recorded[kind == ACCESS_LOAD ? ACCESS_ATOMIC : ACCESS_LOAD];
-    if (kind != ACCESS_STORE)
-        piece.bytes &= ~block->foreign[kind] | contested;
-    if (!piece.bytes)
+    bool is_atomic = kind == ACCESS_ATOMIC;
+    const uint64_t *recorded = block->recorded;
+    uint64_t contested = recorded[ACCESS_STORE] | recorded[is_atomic ? ACCESS_LOAD : ACCESS_ATOMIC];
+    piece.bytes &= ~block->streak &
+                   (kind == ACCESS_STORE ? UINT64_MAX : ~block->foreign[is_atomic] | contested);
+    if (!piece.bytes || visit->synchronises)
         return;
-    update_records(visit, block, piece);
+    if (piece.bytes & (recorded[ACCESS_LOAD] | recorded[ACCESS_STORE] | recorded[ACCESS_ATOMIC]))
+        check_records(visit, block, piece);
+    add_record(visit, block, piece.bytes);
     block->recorded[kind] |= piece.bytes;
-    for (unsigned other = 0; kind == ACCESS_STORE && other < ACCESS_KINDS; other++)
-        block->foreign[other] &= ~piece.bytes;
+    block->streak |= piece.bytes;
+    for (size_t i = 0; kind == ACCESS_STORE && i < COUNT_OF(block->foreign); i++)
+        block->foreign[i] &= ~piece.bytes;
 }
 
 /* Gathers the lanes' bytes by block first, since lanes often share one in any order. */
@@ -255,15 +270,31 @@ static void release(const Visit *visit)
     }
 }
 
+static void report_exhaustion(const Watch *watch)
+{
+    Launched *launched = watch->self;
+    Report report;
+    if (!launched->exhausted && report_begin(watch, "race", NO_CAUSE, NO_LANE, &report)) {
+        text_printf(&report.message, "only the first %d accesses were checked for races",
+                    LAST_TIME);
+        text_add(&report.fix, "check a smaller launch");
+        report_finish(watch, &report);
+    }
+    launched->exhausted = true;
+}
+
 static void on_access(const Watch *watch, const Access *access)
 {
     const Step *step = watch->step;
     Launched *launched = watch->self;
     GroupOrder *group = watch->group;
     bool is_lds = access->space == SPACE_LDS;
-    if (access->space == SPACE_SCRATCH || (is_lds && step->group->wave_count == 1) ||
-        launched->now == UINT32_MAX - 1)
+    if (access->space == SPACE_SCRATCH || (is_lds && step->group->wave_count == 1))
         return;
+    if (launched->now >= LAST_TIME) {
+        report_exhaustion(watch);
+        return;
+    }
     if (is_lds && group->launch != launched->launch) {
         memset(group->lds, 0, sizeof group->lds);
         group->launch = launched->launch;

@@ -51,6 +51,14 @@ OUT_OF_LINE void observe(const Wave *wave, const FastPlan *fast, Space space, ui
                                       .addr = addr, .host = host});
 }
 
+OUT_OF_LINE void observe_rows(const Wave *wave, const FastPlan *fast, uint64_t zero,
+                              const Vreg *position)
+{
+    for (unsigned part = 0; part < fast->plan.bytes; part += 4, zero += SCRATCH_ROW_BYTES)
+        observe(wave, fast, SPACE_SCRATCH, zero, (uintptr_t)wave->port->scratch + zero, position,
+                part);
+}
+
 INLINE void observe_lds(const Wave *wave, const FastPlan *fast, uint32_t zero, const Vreg *offset,
                         unsigned part)
 {
@@ -218,6 +226,8 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
     if (bytes == 4 && (address == &zeros || is_linear((Survey){.low = address}, exec, leader, 0))) {
         uint8_t *memory = port->scratch + block + row, *registers = (uint8_t *)wave + op->dst;
         bool loads = fast->plan.kind == ACCESS_LOAD;
+        if (port->step)
+            observe_rows(wave, fast, block + row, interleave(wave, &zeros, 0));
         copy_rows(loads ? registers : memory, loads ? memory : registers, rows, exec);
         return true;
     }
@@ -226,11 +236,8 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
     if (!all_inside((Survey){position, NULL, 0, (uint32_t)span, 0, bytes - 1, bytes}, exec, NULL))
         return false;
     Shape shape = exec == UINT64_MAX ? SHAPE_SCATTERED : SHAPE_PARTIAL;
-    for (unsigned i = 0; port->step && i < rows; i++) {
-        uintptr_t start = base + i * SCRATCH_ROW_BYTES;
-        observe(wave, fast, SPACE_SCRATCH, start - (uintptr_t)port->scratch, start, position,
-                4 * i);
-    }
+    if (port->step)
+        observe_rows(wave, fast, block, position);
     for (unsigned i = 0; i < rows; i++)
         move(wave, fast, fast->dword_movers[shape], base + i * SCRATCH_ROW_BYTES, position,
              op->dst + i * (uint32_t)sizeof(Vreg));
