@@ -101,30 +101,37 @@ Scalar widen_short_pointer(Decoder *d, Scalar pointer)
                         number_of(d, CELL_BITS, high ? strtoull(high, NULL, 0) << 32 : 0));
 }
 
+static Scalar add_offset(Decoder *d, const IrValue *gep, Scalar address, Scalar index,
+                         uint64_t stride)
+{
+    uint32_t flags = gep->flags & (IR_NUW | IR_NUSW | IR_INBOUNDS);
+    if (index.width > address.width) {
+        Action cut = {.rule = &RULE_TRUNC};
+        cut.flags = (flags & IR_NUW) | (flags & ~(uint32_t)IR_NUW ? IR_NSW : 0);
+        index = apply_unary(d, cut, address, index);
+    }
+    return apply_binary(d, (Action){.rule = &RULE_OFFSET, .flags = flags, .number = stride},
+                        address, index);
+}
+
 static Scalar add_indices(Decoder *d, const IrValue *gep, uint32_t element, Scalar address)
 {
     const IrType *type = gep->subject_type;
-    uint64_t constant = 0;
     for (uint32_t i = 1; i < gep->operand_count; i++) {
-        const IrValue *index = gep->operands[i];
-        uint64_t bits = 0;
-        bool known = ir_constant_bits(index, &bits);
+        uint64_t index = 0;
+        bool is_zero = ir_constant_bits(gep->operands[i], &index) && !index;
         if (i > 1 && type->kind == IR_TYPE_STRUCT) {
-            constant += type->offsets[bits];
-            type = type->fields[bits];
+            if (index)
+                address = add_offset(d, gep, address, number_of(d, address.width, 1),
+                                     type->offsets[index]);
+            type = type->fields[index];
             continue;
         }
         type = i > 1 ? type->element : type;
-        if (known) {
-            constant += (uint64_t)sign_extend(bits, ir_scalar(index->type)->bits) * type->size;
-            continue;
-        }
-        Scalar steps = operand_element(d, gep, i, element);
-        address = apply_binary(d, (Action){.rule = &RULE_OFFSET, .number = type->size}, address,
-                               resize_scalar(d, steps, MIN_OF(steps.width, CELL_BITS)));
+        if (!is_zero)
+            address = add_offset(d, gep, address, operand_element(d, gep, i, element), type->size);
     }
-    return constant ? apply_binary(d, PLAIN(ADD), address, number_of(d, address.width, constant))
-                    : address;
+    return address;
 }
 
 static Scalar element_address(Decoder *d, const IrValue *gep, uint32_t element)

@@ -303,11 +303,14 @@ static Allowed origin_of(ValuePool *pool, const Op *op, const Value *in, uint64_
     }
     if (op->flags & IR_CONTRACT && rule == &RULE_FMUL)
         made = (Allowed){.origin = ORIGIN_PRODUCT, .parts = {in[0], in[1]}};
+    if (op->flags & IR_CONTRACT && rule == &RULE_FADD && op->in[0] == op->in[1])
+        made = (Allowed){.origin = ORIGIN_PRODUCT,
+                         .parts = {in[0], EXACT(format_round(op->format, 2, ROUND_NEAREST))}};
     if (op->flags & IR_CONTRACT && rule == &RULE_SQRT)
         made.origin = ORIGIN_ROOT;
     if (op->flags & (IR_CONTRACT | IR_NINF) && (rule == &RULE_FADD || rule == &RULE_FSUB) &&
         (is_unit(op->format, in[0]) || is_unit(op->format, in[1])))
-        made.origin = ORIGIN_UNIT_SUM;
+        made.origin |= ORIGIN_UNIT_SUM;
     if (op->flags & (IR_REASSOC | IR_CONTRACT) && rule->traits & TRAIT_REGROUPS)
         made.origin |= ORIGIN_ARITHMETIC;
     if (made.origin && !all_tame(op, in, result))

@@ -90,6 +90,16 @@ static bool outside_ranges(const Op *op, uint64_t value)
     return true;
 }
 
+static bool offset_wraps(const Op *op, uint64_t base, int64_t index)
+{
+    Wide offset = (Wide)index * op->number;
+    if (HAS(IR_NUW) && index < 0 && op->number)
+        return true;
+    if (HAS(IR_NUSW | IR_INBOUNDS) && !fits_signed(offset, op->width))
+        return true;
+    return !fits_unsigned((UnsignedWide)(base + offset), op->width);
+}
+
 /* clang-format off */
 PARTIAL_RULE(ADD, 2, a + b, (HAS(IR_NUW) & ADD_CARRIES) | (HAS(IR_NSW) & ADD_OVERFLOWS),
              .poison_flags = WRAP_FLAGS)
@@ -176,7 +186,8 @@ RULE(UDEC_WRAP, 2, a == 0 || a > b ? b : a - 1, .traits = 0)
 RULE(USUB_COND, 2, a >= b ? a - b : a, .traits = 0)
 
 /* Pointers. `number` is the stride of an index, or the base of an aperture. */
-RULE(OFFSET, 2, a + (uint64_t)SB * op->number, .traits = 0)
+PARTIAL_RULE(OFFSET, 2, a + (uint64_t)SB * op->number, offset_wraps(op, a, SB),
+             .poison_flags = IR_NUW | IR_NUSW | IR_INBOUNDS, .traits = TRAIT_COSTLY_POISON)
 RULE(TO_FLAT, 1, a == UINT32_MAX ? 0 : op->number + a, .traits = 0)
 RULE(FROM_FLAT, 1, a == 0 ? UINT32_MAX : a, .traits = 0)
 RULE(IN_APERTURE, 1, a >> 32 == op->number >> 32, .traits = 0)

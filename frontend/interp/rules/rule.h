@@ -7,11 +7,12 @@
 enum { FIRST = 1, SECOND = 2, THIRD = 4, ALL_OPERANDS = 7 };
 
 enum {
-    TRAIT_MOVES_BITS = 1 << 0,   /* on floats, but neither flushes denormals nor changes NaNs */
-    TRAIT_MONOTONE = 1 << 1,     /* between an operand's ends and zero */
-    TRAIT_FLUSHES = 1 << 2,      /* may flush float denormals in any mode */
-    TRAIT_APPROXIMABLE = 1 << 3, /* `afn` frees its result */
-    TRAIT_REGROUPS = 1 << 4,     /* `reassoc` may merge it with its operands */
+    TRAIT_MOVES_BITS = 1 << 0,    /* on floats, but neither flushes denormals nor changes NaNs */
+    TRAIT_MONOTONE = 1 << 1,      /* between an operand's ends and zero */
+    TRAIT_FLUSHES = 1 << 2,       /* may flush float denormals in any mode */
+    TRAIT_APPROXIMABLE = 1 << 3,  /* `afn` frees its result */
+    TRAIT_REGROUPS = 1 << 4,      /* `reassoc` may merge it with its operands */
+    TRAIT_COSTLY_POISON = 1 << 5, /* only a tracked run looks for it */
 };
 
 #define LANE_OPERANDS                                                       \

@@ -100,6 +100,9 @@ static bool find_target(Wave *wave, const Access *access, unsigned lane, Targets
 
 static bool find_targets(Wave *wave, const Access *access, Targets *targets)
 {
+    if (wave->worker->pool.bytes + wave->worker->shadow_bytes > MAX_TRACKED_BYTES)
+        return wave_fail(wave, access->op, first_lane(access->lanes), INTERP_UNSUPPORTED,
+                         "unsupported", "a launch that accesses this much memory");
     FOR_EACH_BIT(lane, access->lanes)
         if (!find_target(wave, access, lane, targets))
             return false;
@@ -123,12 +126,13 @@ static uint8_t *find_quickly(Wave *wave, const Access *access, uint64_t *restric
     uint64_t outside = 0, low = 0;
     if (access->lanes != UINT64_MAX) {
         FOR_LANES(lane)
-            offsets[lane] = first;
+        offsets[lane] = first;
         blend_bits(offsets, pointers, access->lanes);
     } else {
         memcpy(offsets, pointers, WAVE_LANES * sizeof *offsets);
     }
-    FOR_LANES(lane) {
+    FOR_LANES(lane)
+    {
         low |= offsets[lane];
         offsets[lane] -= origin;
         outside |= offsets[lane] | (last - offsets[lane]);
@@ -154,7 +158,8 @@ static Touch next_touch(const Access *access, const Targets *targets, uint64_t *
 }
 
 #define GATHER(Type)                                       \
-    FOR_LANES(lane) {                                      \
+    FOR_LANES(lane)                                        \
+    {                                                      \
         Type word;                                         \
         memcpy(&word, bytes + offsets[lane], sizeof word); \
         bits[lane] = word;                                 \
@@ -243,9 +248,7 @@ static bool store(Wave *wave, const Access *access, const Cell *data)
         Touch touch = next_touch(access, &targets, &rest);
         shadow_store(wave, &touch, any_of(wave, data, &touch));
     }
-    return wave->worker->pool.bytes < MAX_TRACKED_BYTES ||
-           wave_fail(wave, access->op, first_lane(access->lanes), INTERP_STEP_LIMIT, "step-limit",
-                     "the run stores too much to be tracked");
+    return true;
 }
 
 /* False if no lane takes part. Lanes that are left out get zero. */
@@ -372,7 +375,7 @@ void run_set_bytes(Wave *wave, const Op *op)
             access.size = 1;
         cell_copy(wave, piece, byte, UINT64_MAX);
         FOR_LANES(lane)
-            piece->bits[lane] *= low_bits(8 * access.size) / UINT8_MAX;
+        piece->bits[lane] *= low_bits(8 * access.size) / UINT8_MAX;
         if (!store(wave, &access, piece))
             return;
     }

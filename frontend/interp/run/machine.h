@@ -88,7 +88,8 @@ typedef struct {
 struct Worker {
     Interp *run;
     ValuePool pool;
-    Object *regions; /* by Region index */
+    size_t shadow_bytes; /* of the regions */
+    Object *regions;     /* by Region index */
     size_t region_count;
     VEC(Object) lds; /* slot - 1 */
     Object runtime[RUNTIME_COUNT];

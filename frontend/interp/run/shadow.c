@@ -224,12 +224,16 @@ bool shadow_is_racy(const Wave *wave, const Touch *touch)
     return false;
 }
 
-static void open_touch(const Touch *touch, Byte **bytes)
+static void open_touch(Wave *wave, const Touch *touch, Byte **bytes)
 {
     InterpRange *range = &touch->object->touched;
     range->begin = range->end ? MIN_OF(range->begin, touch->offset) : touch->offset;
     range->end = MAX_OF(range->end, touch->offset + touch->size);
+    size_t pages = touch->object->pages.count;
     open_bytes(touch->object, touch->offset, touch->size, bytes);
+    if (touch->object->region)
+        wave->worker->shadow_bytes +=
+            (touch->object->pages.count - pages) * PAGE_BYTES * sizeof(Byte);
 }
 
 Value shadow_load(Wave *wave, const Touch *touch)
@@ -238,7 +242,7 @@ Value shadow_load(Wave *wave, const Touch *touch)
     if (object->read_only && !object->region && !object->pages.count)
         return (Value){bytes_read(object->bytes + touch->offset, touch->size), object->initial};
     Byte *bytes[sizeof(uint64_t)];
-    open_touch(touch, bytes);
+    open_touch(wave, touch, bytes);
     bool racy = shadow_is_racy(wave, touch);
     for (unsigned i = 0; i < touch->size; i++) {
         racy |= !follows_write(wave, touch, bytes[i], false);
@@ -285,7 +289,7 @@ static bool is_unchanged(const Touch *touch, const Byte *byte, Value value, unsi
 void shadow_store(Wave *wave, const Touch *touch, Value value)
 {
     Byte *bytes[sizeof(uint64_t)];
-    open_touch(touch, bytes);
+    open_touch(wave, touch, bytes);
     unsigned contested = 0;
     for (unsigned i = 0; i < touch->size; i++) {
         contested |= (unsigned)!follows_write(wave, touch, bytes[i], true) << i;
@@ -311,7 +315,7 @@ Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool
                           bool *commutes)
 {
     Byte *bytes[sizeof(uint64_t)];
-    open_touch(touch, bytes);
+    open_touch(wave, touch, bytes);
     *contested = false;
     *commutes = kind != NULL;
     for (unsigned i = 0; i < touch->size; i++) {
@@ -329,7 +333,7 @@ Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool
 void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value value)
 {
     Byte *bytes[sizeof(uint64_t)];
-    open_touch(touch, bytes);
+    open_touch(wave, touch, bytes);
     put_part(wave, touch, bytes, 0, touch->size, value);
     const Worker *worker = wave->worker;
     bool one_group = worker->run->group_count == 1 || !touch->object->region;

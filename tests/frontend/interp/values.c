@@ -104,6 +104,10 @@ static const struct {
     {"i32", "*", "%a = alloca i32, addrspace(5)\n%r = ptrtoint ptr addrspace(5) %a to i32"},
     {"i32", "c", "%a = alloca [4 x i32], addrspace(5)\n%e = getelementptr i32, ptr addrspace(5) %a, i32 3\n"
      "%x = ptrtoint ptr addrspace(5) %a to i32\n%y = ptrtoint ptr addrspace(5) %e to i32\n%r = sub i32 %y, %x"},
+    {"i64", "*", "%p = getelementptr nuw i8, ptr addrspace(1) %out, i32 -1\n%r = ptrtoint ptr addrspace(1) %p to i64"},
+    {"i32", "*", "%p = getelementptr inbounds i8, ptr addrspace(3) null, i64 4294967296\n"
+     "%r = ptrtoint ptr addrspace(3) %p to i32"},
+    {"i32", "fffffffc", "%p = getelementptr i32, ptr addrspace(3) null, i8 -1\n%r = ptrtoint ptr addrspace(3) %p to i32"},
     {"i32", "ffffffff", "%p = addrspacecast ptr null to ptr addrspace(3)\n%r = ptrtoint ptr addrspace(3) %p to i32"},
     {"i16", "0302", "@t = addrspace(4) constant [4 x i8] c\"\\00\\01\\02\\03\", align 2\n"
      "@p = addrspace(4) constant ptr addrspace(4) getelementptr (i8, ptr addrspace(4) @t, i64 2)\n---\n"
