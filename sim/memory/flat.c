@@ -7,8 +7,7 @@ static uint64_t lane_pair(const Vreg *pair, uint64_t lane)
     return pair[0].u32[lane] | (uint64_t)pair[1].u32[lane] << 32;
 }
 
-/* Where FLAT_SCRATCH says that the wave's block is, relative to where it really is. */
-static uint64_t flat_scratch_position(const Wave *wave, const Target *target)
+uint64_t flat_scratch_position(const Wave *wave, const Target *target)
 {
     unsigned code = reg_flat_scratch(target);
     uint64_t address = target->generation >= GFX9

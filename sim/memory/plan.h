@@ -45,6 +45,9 @@ static inline Vreg *operand_vgprs(Wave *wave, Operand operand)
 /* The value of SRC_OFFSET; 0 if there is none. */
 uint32_t scalar_offset(const Wave *wave, const Inst *inst);
 
+/* Where FLAT_SCRATCH says that the wave's block is, relative to where it really is. */
+uint64_t flat_scratch_position(const Wave *wave, const Target *target);
+
 /* A register's value after a load of one or two bytes. */
 static inline uint32_t plan_merge(const Plan *plan, uint32_t old, uint32_t extended)
 {

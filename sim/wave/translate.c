@@ -1,5 +1,7 @@
 #include "sim/wave/translate.h"
 
+#include "sim/memory/port.h"
+
 enum { TRACE_OPS = 192, TRACE_INSTS = 256 };
 
 Op *emit(Translator *t, Handler *handler)
@@ -36,6 +38,20 @@ static Op *run_condition_source(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
+/* M0 holds an address in the LDS, and above it a size and whether to extend the sign. */
+static Op *run_lds_direct(Wave *wave, Op *op)
+{
+    enum { SIZE_SHIFT = 16, SIGNED = 1 << 18 };
+    uint32_t m0 = wave->sgpr[SLOT_M0], value = 0;
+    unsigned bytes = MIN_OF(1u << (m0 >> SIZE_SHIFT & 3), 4), spare_bits = 32 - 8 * bytes;
+    uint32_t address = m0 & UINT16_MAX & -bytes;
+    if (wave->port && address + bytes <= wave->port->lds_bytes)
+        memcpy(&value, wave->port->lds + address, bytes);
+    wave->sgpr[op->dst] =
+        m0 & SIGNED ? (uint32_t)((int32_t)(value << spare_bits) >> spare_bits) : value;
+    return op_next(wave, op);
+}
+
 OpSource scalar_source(Translator *t, unsigned i)
 {
     const Operand *operand = &t->inst->src[i];
@@ -53,28 +69,18 @@ OpSource scalar_source(Translator *t, unsigned i)
     case REG_PRIVATE_LIMIT: return constant_source(ADDRESS_SCRATCH_APERTURE + UINT32_MAX);
     default: break;
     }
-    Op *op = emit(t, run_condition_source);
+    Op *op = emit(t, code == REG_LDS_DIRECT ? run_lds_direct : run_condition_source);
     op->aux = code;
     op->dst = SOURCE_SLOT(i);
     return (OpSource){.at = op->dst};
 }
 
-/* These two serve pixel shaders. */
-static const Operand *unusable_operand(const Inst *inst)
+static bool reads_pixel_order(const Inst *inst)
 {
     for (unsigned i = 0; i < MAX_SRCS; i++)
-        if (inst->src[i].code == REG_LDS_DIRECT || inst->src[i].code == REG_POPS_EXITING_WAVE_ID)
-            return &inst->src[i];
-    return NULL;
-}
-
-static void refuse_operand(Translator *t, const Operand *operand)
-{
-    Text name = {0};
-    isa_print_register(t->target, operand->code, operand->dwords, &name);
-    emit_fault(t, "unsupported", "%s cannot be run with the operand %s",
-               isa_mnemonic(t->target, t->inst->op), text_string(&name));
-    text_free(&name);
+        if (inst->src[i].code == REG_POPS_EXITING_WAVE_ID)
+            return true;
+    return false;
 }
 
 static void refuse_fetch(Translator *t)
@@ -139,12 +145,11 @@ static void translate_inst(Translator *t)
         return;
     }
     t->next_pc = t->pc + t->inst->size;
-    const Operand *unusable = unusable_operand(t->inst);
     if (isa_is_graphics(t->inst->op))
         emit_fault(t, "unsupported", "%s is a graphics instruction, which gcnsim does not run",
                    isa_mnemonic(t->target, t->inst->op));
-    else if (unusable)
-        refuse_operand(t, unusable);
+    else if (reads_pixel_order(t->inst))
+        emit_fault(t, "unsupported", "src_pops_exiting_wave_id has a value only in a pixel shader");
     else if (translate_by_format(t))
         note_vgprs_written(t->engine, t->inst);
     else

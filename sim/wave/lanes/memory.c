@@ -247,7 +247,7 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
 INLINE bool try_scratch(Wave *wave, const Op *op)
 {
     const Target *target = ((const FastPlan *)op->data)->plan.target;
-    uint64_t block = wave_pair(wave, reg_flat_scratch(target)) - wave->port->scratch_address;
+    uint64_t block = flat_scratch_position(wave, target);
     return try_private(wave, op, block, wave->sgpr[op->src[2].at] + (uint32_t)op->inst->offset,
                        op->inst->src[SRC_ADDRESS].dwords ? vreg_at(wave, op->src[0].at) : &zeros);
 }
@@ -318,6 +318,11 @@ INLINE bool try_flat(Wave *wave, const Op *op)
     const Vreg *pair = vreg_at(wave, op->src[0].at);
     uint64_t exec = wave_exec(wave);
     uint32_t high = pair[1].u32[__builtin_ctzll(exec)], offset = (uint32_t)op->inst->offset;
+    if (high == ADDRESS_SCRATCH_APERTURE >> 32)
+        return fast->plan.kind != ACCESS_ATOMIC &&
+               all_inside((Survey){pair, pair + 1, 0, MAX_WAVE_SCRATCH_BYTES, high, 0, 0}, exec,
+                          NULL) &&
+               try_private(wave, op, flat_scratch_position(wave, fast->plan.target), offset, pair);
     if (high != ADDRESS_LDS_APERTURE >> 32)
         return try_vector_address(wave, op);
     uint32_t size = wave->port->lds_bytes, bytes = fast->plan.bytes,
