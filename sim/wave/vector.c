@@ -137,6 +137,18 @@ static void extract(Vector *v, Value *value, Field field, bool is_signed)
               parameters(32 - field.width - field.offset, 32 - field.width));
 }
 
+/* The output modifiers, on a value that is or will become `type`. */
+static void scale_and_clamp(Vector *v, Value *value, OperandType type)
+{
+    static const int omod_exponents[] = {[OMOD_MUL2] = 1, [OMOD_MUL4] = 2, [OMOD_DIV2] = -1};
+    const Inst *inst = v->inst;
+    bool wide = type == TYPE_F64;
+    if (inst->omod && !(v->t->mode & MODE_IEEE) && !mode_keeps(v, type, DENORMAL_OUTPUTS))
+        apply(v, value, wide ? OP_omod_f64 : OP_omod_f32, (uint32_t)omod_exponents[inst->omod]);
+    if (inst->clamp)
+        apply(v, value, wide ? OP_clamp_f64 : OP_clamp_f32, v->t->mode);
+}
+
 /* Sources */
 
 static bool is_packed(const Inst *inst)
@@ -221,6 +233,10 @@ static void prepare_sources(Vector *v, bool high)
         permute_source(v);
     for (unsigned i = 0; i < v->source_count; i++)
         modify_source(v, i, high);
+    /* These only convert and pack, so their output modifiers may as well come first. */
+    if (inst->op == OP_v_cvt_pkrtz_f16_f32 || inst->op == OP_v_pack_b32_f16)
+        for (unsigned i = 0; i < v->source_count; i++)
+            scale_and_clamp(v, &v->sources[i], TYPE_F16);
     if (inst->op == OP_v_cvt_pkaccum_u8_f32) {
         v->sources[2] = vgpr_value(v, &inst->dst[0], INDEXED_DST, temporary(4));
         v->source_count = 3;
@@ -301,16 +317,12 @@ static Value compute(Vector *v, uint32_t to)
 
 static void modify_float_result(Vector *v, Value *result, OperandType type)
 {
-    static const int omod_exponents[] = {[OMOD_MUL2] = 1, [OMOD_MUL4] = 2, [OMOD_DIV2] = -1};
     const Inst *inst = v->inst;
     uint32_t mode = v->t->mode;
-    bool wide = type == TYPE_F64, flush = must_flush(v, type, DENORMAL_OUTPUTS);
+    bool flush = must_flush(v, type, DENORMAL_OUTPUTS);
     if (flush && type != TYPE_F16)
-        apply(v, result, wide ? OP_flush_f64 : OP_flush_f32, 0);
-    if (inst->omod && !(mode & MODE_IEEE) && !mode_keeps(v, type, DENORMAL_OUTPUTS))
-        apply(v, result, wide ? OP_omod_f64 : OP_omod_f32, (uint32_t)omod_exponents[inst->omod]);
-    if (inst->clamp)
-        apply(v, result, wide ? OP_clamp_f64 : OP_clamp_f32, mode);
+        apply(v, result, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, 0);
+    scale_and_clamp(v, result, type);
     if (type != TYPE_F16)
         return;
     if (isa_is(inst, MIX))
