@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     uint64_t number, lanes, address;
     unsigned bytes;
+    AccessKind kind;
     uint16_t addr[WAVE_LANES];
 } LdsStore;
 
@@ -58,10 +59,12 @@ typedef struct {
 
 /* The LDS stores that were unfinished at the last barrier. */
 typedef struct {
-    bool any;
+    size_t extent; /* of the dwords that are marked */
     struct LateStore {
         uint32_t store, barrier; /* program_pc of each */
         uint8_t wave;            /* plus 1 */
+        uint8_t bytes;           /* of the dword, a bit for each */
+        bool is_atomic;
     } dwords[LDS_DWORDS];
 } GroupWaits;
 
@@ -220,29 +223,40 @@ static void after(const Watch *watch)
 
 /* Barriers do not wait for stores. */
 
+/* The bytes from `address` to `end` that lie in the first one's dword, a bit for each. */
+static uint8_t bytes_in_dword(uint64_t address, uint64_t end)
+{
+    return (uint8_t)(low_bits((unsigned)(end - address)) << address % 4 & 0xf);
+}
+
+static void report_late_store(const Watch *watch, struct LateStore late, uint64_t address, int lane)
+{
+    Report report, at_barrier = {.address = ADDRESS_PROGRAM + late.barrier};
+    if (!report_begin(watch, "waitcnt", ADDRESS_PROGRAM + late.store, lane, &report))
+        return;
+    text_printf(&report.message,
+                "LDS address %" PRIu64
+                " is used before wave %d's store to it is certain to be done, "
+                "as s_barrier does not wait for stores",
+                address, late.wave - 1);
+    text_add(&report.cause_message, "the store is here");
+    report_needs(watch, &at_barrier, "s_waitcnt lgkmcnt(0)");
+    report.fix = at_barrier.fix;
+    report_finish(watch, &report);
+}
+
 static void check_late_stores(const Watch *watch, const Access *access)
 {
     const GroupWaits *group = watch->group;
     FOR_EACH_BIT(lane, access->lanes) {
-        uint64_t address = access->addr[lane];
-        for (uint64_t dword = address / 4; dword <= (address + access->bytes - 1) / 4; dword++) {
-            struct LateStore late = group->dwords[dword];
-            Report report;
-            if (!late.wave || late.wave == watch->step->wave_index + 1)
-                continue;
-            if (report_begin(watch, "waitcnt", ADDRESS_PROGRAM + late.store, (int)lane, &report)) {
-                text_printf(&report.message,
-                            "LDS address %" PRIu64
-                            " is used before wave %d's store to it is certain "
-                            "to be done, as s_barrier does not wait for stores",
-                            address, late.wave - 1);
-                text_add(&report.cause_message, "the store is here");
-                Report at_barrier = {.address = ADDRESS_PROGRAM + late.barrier};
-                report_needs(watch, &at_barrier, "s_waitcnt lgkmcnt(0)");
-                report.fix = at_barrier.fix;
-                report_finish(watch, &report);
+        uint64_t end = access->addr[lane] + access->bytes;
+        for (uint64_t at = access->addr[lane]; at < end; at = at / 4 * 4 + 4) {
+            struct LateStore late = group->dwords[at / 4];
+            if (late.bytes & bytes_in_dword(at, end) && late.wave != watch->step->wave_index + 1 &&
+                !(late.is_atomic && access->kind == ACCESS_ATOMIC)) {
+                report_late_store(watch, late, at, (int)lane);
+                return;
             }
-            return;
         }
     }
 }
@@ -253,7 +267,7 @@ static void on_access(const Watch *watch, const Access *access)
     if (access->space != SPACE_LDS)
         return;
     waits->lds_lanes |= access->lanes | access->dropped;
-    if (((const GroupWaits *)watch->group)->any && access->kind == ACCESS_LOAD)
+    if (((const GroupWaits *)watch->group)->extent)
         check_late_stores(watch, access);
     if (access->kind == ACCESS_LOAD || watch->facts->queue != QUEUE_LDS)
         return;
@@ -262,6 +276,7 @@ static void on_access(const Watch *watch, const Access *access)
     store->lanes = access->lanes;
     store->address = watch->step->address;
     store->bytes = access->bytes;
+    store->kind = access->kind;
     FOR_EACH_BIT(lane, access->lanes)
         store->addr[lane] = (uint16_t)access->addr[lane];
 }
@@ -271,12 +286,20 @@ static void mark_late_stores(GroupWaits *group, const WaveWaits *waits, const Wa
     for (const LdsStore *store = waits->stores; store < waits->stores + RECENT_STORES; store++) {
         if (store->number <= waits->done[LINE_LDS])
             continue;
-        struct LateStore late = {(uint32_t)program_pc(store->address),
-                                 (uint32_t)program_pc(wave->pc - 4), (uint8_t)(wave->index + 1)};
-        group->any = true;
-        FOR_EACH_BIT(lane, store->lanes)
-            for (unsigned byte = 0; byte < store->bytes; byte += 4)
-                group->dwords[(store->addr[lane] + byte) / 4] = late;
+        struct LateStore late = {.store = (uint32_t)program_pc(store->address),
+                                 .barrier = (uint32_t)program_pc(wave->pc - 4),
+                                 .wave = (uint8_t)(wave->index + 1),
+                                 .is_atomic = store->kind == ACCESS_ATOMIC};
+        FOR_EACH_BIT(lane, store->lanes) {
+            uint64_t end = store->addr[lane] + store->bytes;
+            for (uint64_t at = store->addr[lane]; at < end; at = at / 4 * 4 + 4) {
+                struct LateStore *marked = &group->dwords[at / 4];
+                late.bytes =
+                    bytes_in_dword(at, end) | (marked->wave == late.wave ? marked->bytes : 0);
+                *marked = late;
+                group->extent = MAX_OF(group->extent, at / 4 + 1);
+            }
+        }
     }
 }
 
@@ -284,8 +307,8 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 {
     const Group *group = watch->step->group;
     GroupWaits *state = watch->group;
-    if (state->any)
-        memset(state, 0, sizeof *state);
+    memset(state->dwords, 0, state->extent * sizeof state->dwords[0]);
+    state->extent = 0;
     for (unsigned i = 0; i < group->wave_count; i++) {
         WaveWaits *waits = waves[i];
         if (event == GROUP_BEGIN)

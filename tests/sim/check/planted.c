@@ -89,6 +89,8 @@ PLANTS(waitcnt,
     WAVE("gfx700", "buffer_store_dword v0, v1, s[8:11], 0 offen\nv_mov_b32 v0, 0", NULL),
     WAVE("gfx900", "s_mov_b64 exec, 1\n" LOAD("v4") "s_mov_b64 exec, 2\nv_mov_b32 v4, 0", NULL),
     WAVE("gfx803", "flat_load_dword v9, v[2:3]\ns_mov_b32 m0, 5\n+s_waitcnt vmcnt(0)\nv_movrels_b32 v6, v4", "v9 is read"),
+    WAVES("ds_add_u32 v1, v0\ns_barrier\nds_add_u32 v1, v0", NULL),
+    WAVES(OWN_SLOT "ds_write_b32 v4, v0\n+s_waitcnt lgkmcnt(0)\ns_barrier\nds_add_u32 v5, v0", "wave 1's store"),
     WAVES(OWN_SLOT "ds_write_b32 v4, v0\n+s_waitcnt lgkmcnt(0)\ns_barrier\nds_read_b32 v6, v5", "`s_waitcnt lgkmcnt(0)` before line 5"))
 
 PLANTS(hazard,
