@@ -136,3 +136,50 @@ char printf_next_conversion(const char **format)
     }
     return 0;
 }
+
+static const char *unescape_format(Arena *arena, const char *text)
+{
+    static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
+    char *format = arena_string(arena, text), *out = format;
+    while (*text) {
+        const char *letter = text[0] == '\\' && text[1] ? strchr(letters, text[1]) : NULL;
+        if (letter) {
+            *out++ = meanings[letter - letters];
+            text += 2;
+        } else if (starts_with(text, "\\72")) {
+            *out++ = ':';
+            text += 3;
+        } else {
+            *out++ = *text++;
+        }
+    }
+    *out = 0;
+    return format;
+}
+
+static bool take_format_field(const char **text, uint32_t *number)
+{
+    char *end;
+    unsigned long value = strtoul(*text, &end, 10);
+    if (end == *text || *end != ':' || value > UINT32_MAX)
+        return false;
+    *number = (uint32_t)value;
+    *text = end + 1;
+    return true;
+}
+
+bool printf_parse_format(Arena *arena, const char *text, PrintfFormat *format)
+{
+    uint32_t count;
+    if (!take_format_field(&text, &format->id) || !take_format_field(&text, &count) ||
+        count > strlen(text))
+        return false;
+    uint32_t *sizes = ARENA_NEW(arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!take_format_field(&text, &sizes[i]))
+            return false;
+    format->argument_bytes = sizes;
+    format->argument_count = count;
+    format->text = unescape_format(arena, text);
+    return true;
+}

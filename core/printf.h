@@ -2,7 +2,19 @@
 #ifndef CORE_PRINTF_H
 #define CORE_PRINTF_H
 
+#include "core/alloc.h"
 #include "core/text.h"
+
+/* From the metadata's "id:count:size:...:format". The text has its escapes resolved. */
+typedef struct {
+    uint32_t id;
+    const uint32_t *argument_bytes;
+    size_t argument_count;
+    const char *text;
+} PrintfFormat;
+
+/* False for any other layout, such as HIP's with its hash. */
+bool printf_parse_format(Arena *arena, const char *text, PrintfFormat *format);
 
 /*
  * `arguments` holds `count` values one after another, of the given sizes. A float has 2, 4 or 8

@@ -2,6 +2,7 @@
 #ifndef FRONTEND_INTERP_PROGRAM_H
 #define FRONTEND_INTERP_PROGRAM_H
 
+#include "core/printf.h"
 #include "frontend/interp/interp.h"
 #include "frontend/interp/op.h"
 
@@ -78,6 +79,7 @@ struct InterpProgram {
     VEC(Routine *) routines; /* the entry first */
     Routine **routine_of;    /* by IrGlobal id; NULL if it is not used */
     VEC(Variable) variables;
+    VEC(PrintfFormat) printf_formats;
     size_t op_count;
     uint32_t *variable_of; /* by IrGlobal id: its index plus 1 */
     uint32_t lds_slots;    /* the last slot that a variable has */
@@ -143,8 +145,9 @@ Handler run_read_first_lane, run_read_lane, run_write_lane, run_ballot, run_perm
     run_backward_permute, run_swizzle, run_dpp, run_set_inactive, run_reduce;
 Handler run_if_uniform; /* the operand if all lanes agree on it, or else an unknown value */
 bool dpp_is_known(uint64_t control);
-/* run/printf.c: `detail` is the call's Cells, one for each argument */
-Handler run_printf;
+/* run/printf.c */
+Handler run_printf;       /* `detail` is the call's Cells, one for each argument */
+Handler run_printf_alloc; /* size */
 
 /* How run_dpp finds its controls in `number`. */
 enum { DPP_ROW_MASK_SHIFT = 16, DPP_BANK_MASK_SHIFT = 20, DPP_ZERO_FILLS = 1 << 24 };

@@ -7,6 +7,7 @@
 
 #include "core/finding.h"
 #include "core/launch.h"
+#include "core/printf.h"
 #include "isa/target.h"
 
 /* Where the scratch memory lies that Mesa's SCRATCH_RSRC_DWORD0 and 1 describe. */
@@ -133,14 +134,6 @@ typedef struct {
     const HiddenArgument *hidden;
     size_t hidden_count;
 } Kernel;
-
-/* From the metadata's "id:count:size:...:format". The text has its escapes resolved. */
-typedef struct {
-    uint32_t id;
-    const uint32_t *argument_bytes;
-    size_t argument_count;
-    const char *text;
-} PrintfFormat;
 
 typedef struct {
     const char *name; /* of its file */

@@ -188,6 +188,11 @@ Cells decode_call(Decoder *d, const IrInst *call)
     } else if (callee && string_equal(callee->name, "printf") && callee->type->variadic &&
                ir_argument_count(call) && ir_is_pointer(call->operands[0]->type)) {
         result = decode_printf(d, call);
+    } else if (callee && string_equal(callee->name, "__printf_alloc") &&
+               d->program->printf_formats.count && ir_argument_count(call) == 1 &&
+               call->operands[0]->type->bits == 32 && call->type->bits == CELL_BITS) {
+        CellId size = scalar_operand(d, call, 0).cells.ids[0];
+        result = one_cell(d, add_op(d, run_printf_alloc, CELL_BITS, size, NO_CELL, NO_CELL)->out);
     } else {
         result = decode_plain_call(d, call, callee);
     }

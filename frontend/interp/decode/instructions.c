@@ -166,6 +166,11 @@ static Scalar select_element(Decoder *d, const IrValue *inst, uint32_t index)
     result.cells = choose_cells(d, operand_element(d, inst, 0, index).cells.ids[0], result.cells,
                                 operand_element(d, inst, 2, index).cells);
     uint32_t flags = flags_of(d, inst, true) & (IR_NNAN | IR_NINF | IR_NSZ);
+    for (uint32_t i = 1; i <= 2 && result.format && flags & IR_POISON_FLAGS; i++) {
+        Scalar arm = apply_unary(d, (Action){.rule = &RULE_FLOAT_FLAGS, .flags = flags}, result,
+                                 operand_element(d, inst, i, index));
+        result.cells = each_cell(d, run_poison_with, result.cells, arm.cells.ids[0]);
+    }
     const Rule *rule = selects_what_it_tests(inst) ? &RULE_TESTED_FLOAT
                        : result.format && flags    ? &RULE_FLOAT_FLAGS
                                                    : NULL;

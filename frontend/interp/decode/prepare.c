@@ -108,6 +108,21 @@ static unsigned code_object_version(const IrModule *module)
     return module->typed_pointers ? TYPED_POINTER_CODE_OBJECT : NEWEST_CODE_OBJECT;
 }
 
+static void read_printf_formats(InterpProgram *program)
+{
+    FOR_EACH(node, &program->module->metadata) {
+        const IrMetadata *list = *node;
+        for (size_t i = 0; string_equal(list->name, "llvm.printf.fmts") && i < list->count; i++) {
+            const IrMetadata *entry = list->items[i];
+            const IrMetadata *text = entry && entry->count ? entry->items[0] : NULL;
+            PrintfFormat format;
+            if (text && text->kind == IR_MD_STRING &&
+                printf_parse_format(&program->arena, text->text, &format))
+                VEC_PUSH_IN(&program->arena, &program->printf_formats, format);
+        }
+    }
+}
+
 static Cells load_arguments(Decoder *d)
 {
     const IrFunction *function = d->function;
@@ -163,6 +178,7 @@ InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function
     program->code_object_version = code_object_version(module);
     program->routine_of = ARENA_NEW(arena, Routine *, module->globals.count);
     program->variable_of = ARENA_NEW(arena, uint32_t, module->globals.count);
+    read_printf_formats(program);
     uint64_t argument_bytes = lay_out_arguments(program);
     program->argument_bytes = (uint32_t)MIN_OF(argument_bytes, LIMIT_ARGUMENT_BYTES);
 

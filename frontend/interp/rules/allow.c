@@ -19,6 +19,8 @@ static unsigned flush_of(const Op *op, unsigned mode, Format format)
 {
     if (op->rule->traits & TRAIT_MOVES_BITS)
         return 0;
+    if (op->rule->ulps > 0) /* LLVM guards the denormals of these by the input mode alone */
+        mode |= op->flush_in;
     bool always = op->rule->traits & TRAIT_FLUSHES && format == FORMAT_SINGLE;
     return always ? mode | FLUSH_TO_SIGNED_ZERO : mode;
 }
@@ -50,10 +52,10 @@ static bool is_plain_division(const Op *op, const uint64_t *in, uint64_t result)
 {
     Format format = op->format;
     double smallest = format_smallest_normal(format), divisor = fabs(format_value(format, in[1]));
+    double quotient = fabs(format_value(format, result));
     return op->rule == &RULE_FDIV && !(in[1] & low_bits(format_fraction_bits(format))) &&
-           divisor >= smallest && 1 / divisor >= smallest &&
-           isfinite(format_value(format, result)) && !format_is_denormal(format, in[0]) &&
-           !format_is_denormal(format, result);
+           divisor >= smallest && 1 / divisor >= smallest && !format_is_denormal(format, in[0]) &&
+           quotient >= smallest && isfinite(quotient);
 }
 
 static void add_approximations(const Op *op, const uint64_t *in, uint64_t result, Choices *choices)
@@ -287,9 +289,17 @@ static bool is_unit(Format format, Value value)
     return !value.allowed && fabs(format_value(format, value.bits)) == 1;
 }
 
+/* A subtraction from zero that compilers take for a negation. */
+static bool negates(const Op *op, const Value *in)
+{
+    return op->rule == &RULE_FSUB && !in[0].allowed && value_origin(in[1]) &&
+           (in[0].bits == format_sign(op->format) || (!in[0].bits && op->flags & IR_NSZ));
+}
+
 static Allowed origin_of(ValuePool *pool, const Op *op, const Value *in, uint64_t result)
 {
-    const Rule *rule = op->rule;
+    const Rule *rule = negates(op, in) ? &RULE_FNEG : op->rule;
+    in += rule != op->rule;
     Allowed made = {0};
     if (rule == &RULE_FNEG || rule == &RULE_FLOAT_FLAGS || rule == &RULE_TESTED_FLOAT ||
         (rule == &RULE_FPCAST && op->width > op->widths[0])) {

@@ -46,6 +46,7 @@ static void begin_wave(Worker *worker, unsigned index, uint64_t lanes)
 static bool begin_group(Worker *worker)
 {
     Interp *run = worker->run;
+    printf_flush_records(worker);
     uint64_t number = run->stopping ? run->group_count : run->next_group++;
     if (number >= run->group_count)
         return false;
@@ -90,6 +91,7 @@ static Wave *schedule(Worker *worker)
     Wave *wave = &worker->waves[worker->current];
     if (worker->result.outcome != INTERP_RUNNING) {
         worker->run->stopping = true;
+        printf_flush_records(worker);
         return NULL;
     }
     if (worker->wave_count && wave->state == WAVE_RUNNING)

@@ -75,6 +75,7 @@ typedef enum {
     RUNTIME_IMPLICIT_ARGUMENTS,
     RUNTIME_PACKET,
     RUNTIME_QUEUE,
+    RUNTIME_PRINTF,
     RUNTIME_COUNT
 } RuntimeObject;
 enum { RUNTIME_SPACING_BITS = 28 };
@@ -197,10 +198,11 @@ Object *object_of_region(const Worker *worker, const Region *region);
 Value object_pointer(const Object *object, unsigned width);
 Value global_pointer(Worker *worker, const IrGlobal *global);
 
-/* runtime.c and globals.c */
+/* runtime.c, globals.c and printf.c */
 
 void runtime_create(Worker *worker);
 void globals_mark_initialisers(Worker *worker);
+void printf_flush_records(Worker *worker);
 
 /* shadow.c: what each byte of a tracked run may hold, and who used it last */
 

@@ -1,6 +1,8 @@
-/* OpenCL's printf, as a call that has not yet been lowered to a buffer. */
+/* OpenCL's printf, as a call or as the records in a buffer that LLVM lowers a call to. */
 #include "core/printf.h"
 #include "frontend/interp/run/machine.h"
+
+enum { MAX_PRINTED_BYTES = 64 << 20, RECORD_ROOM = 4 << 20, RECORD_ALIGN = 128, ID_BYTES = 4 };
 
 /* Adds the characters and their NUL. */
 static bool read_string(Wave *wave, const Op *op, unsigned lane, uint32_t argument, Text *out)
@@ -22,19 +24,6 @@ static bool read_string(Wave *wave, const Op *op, unsigned lane, uint32_t argume
                      "argument %u of printf is no string", argument);
 }
 
-/* Moves past the next conversion, and returns its letter; 0 if there is none. */
-static char next_conversion(const char **format)
-{
-    for (const char *at = strchr(*format, '%'); at; at = strchr(at + 2, '%')) {
-        if (at[1] == '%')
-            continue;
-        at += strcspn(at, "diouxXfFeEgGaAcsp");
-        *format = at + (*at != 0);
-        return *at;
-    }
-    return 0;
-}
-
 static bool print_lane(Wave *wave, const Op *op, unsigned lane, Text *format, Text *bytes,
                        uint32_t *sizes)
 {
@@ -46,7 +35,7 @@ static bool print_lane(Wave *wave, const Op *op, unsigned lane, Text *format, Te
     for (uint32_t i = 1; i < count; i++) {
         const IrType *type = op->inst->operands[i]->type;
         size_t before = bytes->length;
-        if (next_conversion(&rest) == 's' && ir_is_pointer(type)) {
+        if (printf_next_conversion(&rest) == 's' && ir_is_pointer(type)) {
             if (!read_string(wave, op, lane, i, bytes))
                 return false;
         } else {
@@ -64,7 +53,6 @@ static bool print_lane(Wave *wave, const Op *op, unsigned lane, Text *format, Te
 
 void run_printf(Wave *wave, const Op *op)
 {
-    enum { MAX_PRINTED_BYTES = 64 << 20 };
     Worker *worker = wave->worker;
     Printout printout = {worker->group_number, worker->printed.length, 0};
     if (printout.begin > MAX_PRINTED_BYTES)
@@ -81,4 +69,59 @@ void run_printf(Wave *wave, const Op *op)
     free(sizes);
     printout.end = worker->printed.length;
     VEC_PUSH(&worker->printouts, printout);
+}
+
+/* Each record has its size in the four bytes before it. */
+void run_printf_alloc(Wave *wave, const Op *op)
+{
+    Worker *worker = wave->worker;
+    Object *records = &worker->runtime[RUNTIME_PRINTF];
+    if (!records->bytes) {
+        records->bytes = heap_array(records->capacity = RECORD_ROOM, 1);
+        records->name = "printf's buffer";
+        records->read_only = false;
+    }
+    FOR_EACH_BIT(lane, wave->active) {
+        uint64_t size = (uint32_t)wave->cells[op->in[0]].bits[lane];
+        uint64_t start = align_up(records->size + sizeof(uint32_t), RECORD_ALIGN);
+        Value pointer = EXACT(0);
+        if (start + size <= RECORD_ROOM) {
+            bytes_write(records->bytes + start - sizeof(uint32_t), sizeof(uint32_t), size);
+            records->size = start + size;
+            pointer = (Value){records->base + start, records->address};
+        }
+        cell_set(wave, &wave->cells[op->out], lane, pointer);
+    }
+}
+
+static void print_record(Worker *worker, const uint8_t *record, uint64_t size)
+{
+    FOR_EACH(format, &worker->run->program->printf_formats) {
+        uint64_t needed = ID_BYTES;
+        for (size_t i = 0; i < format->argument_count; i++)
+            needed += format->argument_bytes[i];
+        if (needed <= size && format->id == bytes_read(record, ID_BYTES))
+            printf_format(format->text, record + ID_BYTES, format->argument_bytes,
+                          format->argument_count, &worker->printed);
+    }
+}
+
+void printf_flush_records(Worker *worker)
+{
+    Object *records = &worker->runtime[RUNTIME_PRINTF];
+    if (!records->size)
+        return;
+    Printout printout = {worker->group_number, worker->printed.length, 0};
+    for (uint64_t end = 0; end < records->size && printout.begin <= MAX_PRINTED_BYTES;) {
+        uint64_t start = align_up(end + sizeof(uint32_t), RECORD_ALIGN);
+        if (start > records->size)
+            break;
+        end = start + bytes_read(records->bytes + start - sizeof(uint32_t), sizeof(uint32_t));
+        if (end <= records->size)
+            print_record(worker, records->bytes + start, end - start);
+    }
+    printout.end = worker->printed.length;
+    VEC_PUSH(&worker->printouts, printout);
+    records->size = 0;
+    shadow_clear(records);
 }

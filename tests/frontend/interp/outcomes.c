@@ -130,6 +130,20 @@ TEST(printf_prints_lane_by_lane)
     probe_free(&probe);
 }
 
+TEST(printf_prints_what_was_lowered_to_records)
+{
+    Probe probe;
+    probe_expect_done(&probe,
+                      "declare ptr addrspace(1) @__printf_alloc(i32)\n"
+                      "!llvm.printf.fmts = !{!0}\n!0 = !{!\"1:1:4:id\\5C72 %d\\5Cn\"}\n---\n"
+                      "%p = call ptr addrspace(1) @__printf_alloc(i32 8)\n"
+                      "%v = insertelement <2 x i32> <i32 1, i32 0>, i32 %id, i32 1\n"
+                      "store <2 x i32> %v, ptr addrspace(1) %p",
+                      2);
+    ck_assert_str_eq(text_string(interp_printed(probe.run)), "id: 0\nid: 1\n");
+    probe_free(&probe);
+}
+
 TEST(steps_enter_calls_and_show_values)
 {
     Probe probe;

@@ -62,6 +62,10 @@ static const struct {
     {"float", "7fa00000", "%r = select i1 true, float " SIGNALLING ", float 0.0"},
     {"float", "7fa00000 7fc00000 ! 0",
      "%c = fcmp uno float " SIGNALLING ", 1.0\n%r = select i1 %c, float " SIGNALLING ", float 0.0"},
+    {"float", "*", "%r = select nnan i1 false, float " SIGNALLING ", float 0.0"},
+    {"float", "ba000000 ba000400 ! ba000200",
+     "%p = fmul contract float " OVER_ONE ", " OVER_ONE "\n%n = fsub float -0.0, %p\n"
+     "%r = fadd contract float 1.0, %n"},
     {"float", "ffa00000", "%r = fneg float " SIGNALLING},
     {"float", "7fc00001 ! ffc00000", "%n = fdiv float 0.0, 0.0\n%r = call float @llvm.fabs.f32(float %n)"},
     {"float", "7fc00000 ! 7fa00000", "%r = call float @llvm.canonicalize.f32(float " SIGNALLING ")"},
