@@ -2,6 +2,8 @@
 #include "sim/hostcall.h"
 #include "sim/state.h"
 
+#include <fenv.h>
+
 static bool choose_host(const char *name, HostPath *path, Diag *diag)
 {
     *path = !name ? HOST_BEST : string_equal(name, "avx2") ? HOST_AVX2 : HOST_BASELINE;
@@ -55,7 +57,12 @@ void sim_free(Simulator *simulator)
 static void work(void *context, unsigned worker)
 {
     Dispatch *dispatch = context;
+    /* A program that embeds us may have changed the rounding mode, or flush denormals. */
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
     cursor_run_all(dispatch, dispatch->simulator->workers.items[worker]);
+    fesetenv(&callers);
 }
 
 bool sim_run(Simulator *simulator, const SimJob *job, SimResult *result, Diag *diag)

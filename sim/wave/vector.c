@@ -181,14 +181,13 @@ static void permute_source(Vector *v)
     value->source.at = value->spare;
 }
 
-/* Dot products take both halves at once. */
+/* Selects and negates both halves at once. Negating an integer flips its top bit too. */
 static void swizzle_source(Vector *v, unsigned i)
 {
     const Operand *operand = &v->inst->src[i];
     unsigned halves = (v->inst->op_sel >> i & 1) | (v->inst->op_sel_hi >> i & 1) << 1;
     uint32_t signs = (operand->neg ? 0x8000u : 0) | (operand->neg_hi ? 0x80000000u : 0);
-    apply(v, &v->sources[i], OP_swizzle_halves,
-          parameters(halves, operand->type == TYPE_V2F16 ? signs : 0));
+    apply(v, &v->sources[i], OP_swizzle_halves, parameters(halves, signs));
 }
 
 /* `high` is for the second pass of a packed instruction. */
@@ -198,14 +197,17 @@ static void modify_source(Vector *v, unsigned i, bool high)
     const Operand *operand = &inst->src[i];
     Value *value = &v->sources[i];
     OperandType type = element_type(operand->type);
-    if (type != operand->type && !is_packed(inst)) {
+    bool swizzles = type != operand->type &&
+                    (!is_packed(inst) || (type == TYPE_B16 && (operand->neg || operand->neg_hi)));
+    if (swizzles)
         swizzle_source(v, i);
+    if (swizzles && !is_packed(inst))
         return;
-    }
     if (isa_is(inst, MIX) && !(inst->op_sel_hi >> i & 1))
         type = TYPE_F32;
 
-    Field half = {((high ? inst->op_sel_hi : inst->op_sel) >> i & 1) * 16u, 16};
+    bool upper = swizzles ? high : (high ? inst->op_sel_hi : inst->op_sel) >> i & 1;
+    Field half = field_of(upper ? SEL_WORD_1 : SEL_WORD_0);
     if (inst->form == FORM_SDWA && i < COUNT_OF(inst->sdwa.src_sel))
         extract(v, value, field_of(inst->sdwa.src_sel[i]), operand->sext);
     if (type == TYPE_B16)

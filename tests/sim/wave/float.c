@@ -1,5 +1,21 @@
 /* The rules of floating point that MPFR cannot vouch for: NaNs, modifiers, legacy forms. */
+#include "tests/sim/sample.h"
 #include "tests/sim/wave/rig.h"
+
+#include <fenv.h>
+
+TEST(the_callers_rounding_mode_is_neither_used_nor_lost)
+{
+    Sample *sample = sample_prepare(
+        (SamplePlan){.code = "v_mov_b32 v4, 1\nv_add_f32 v4, 1.0, v4", .mcpu = "gfx900"});
+    Diag diag = {0};
+    fesetround(FE_UPWARD);
+    ck_assert(sim_run(sample->simulator, &sample->job, &sample->result, &diag));
+    ck_assert_int_eq(fegetround(), FE_UPWARD);
+    fesetround(FE_TONEAREST);
+    sample_expect(sample, "v4[0]=0x3f800000");
+    sample_free(sample);
+}
 
 /* clang-format off */
 TEST_EXAMPLES(constants,
