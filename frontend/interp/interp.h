@@ -95,7 +95,7 @@ typedef struct {
     Finding finding;
     const IrInst *inst; /* may be NULL */
     uint64_t item;
-    uint64_t address; /* INTERP_OUT_OF_BOUNDS, as in InterpAccess */
+    uint64_t address; /* for the kinds "address" and "alignment"; as in InterpAccess */
     uint32_t size;
 } InterpResult;
 

@@ -158,7 +158,8 @@ static double median(double x, double y, double z)
     return fmax(fmin(x, y), fmin(fmax(x, y), z));
 }
 
-/* With a NaN the result depends on the IEEE bit and on the order of the operands. */
+/* LLVM documents no result for a NaN. It depends on the IEEE bit, and on the order and the signs of
+ * the operands, which LLVM changes. */
 static void also_for_median(const Op *op, const uint64_t *in, Choices *choices)
 {
     Format format = op->format;
@@ -167,11 +168,12 @@ static void also_for_median(const Op *op, const uint64_t *in, Choices *choices)
         signalling |= format_is_signalling(format, in[i]);
     for (unsigned i = 0; signalling && i < 3; i++)
         choices_add(choices, in[i]);
-    if (format_is_nan(format, in[2]) && op->flags & OP_NO_QUIETING)
-        choices_add(choices,
-                    format_round(format,
-                                 fmax(format_value(format, in[0]), format_value(format, in[1])),
-                                 ROUND_NEAREST));
+    double x = format_value(format, in[0]), y = format_value(format, in[1]);
+    double z = format_value(format, in[2]), greatest = fmax(fmax(x, y), z);
+    if (isnan(x) || isnan(y) || isnan(z))
+        choices_add(choices, format_round(format, greatest, ROUND_NEAREST));
+    if (greatest == 0 && (isnan(x) || isnan(y) || isnan(z)))
+        choices_add(choices, format_round(format, -greatest, ROUND_NEAREST));
     also_either_zero(op, in, choices);
 }
 

@@ -21,6 +21,12 @@ typedef struct {
 
 static const char *const VERBS[] = {"a load", "a store", "an atomic"};
 
+/* The address as the caller knows it: LDS that a region backs lies in that region. */
+static uint64_t outer_address(const Object *object, uint64_t address)
+{
+    return object && object->region ? address - object->base + object->region->base : address;
+}
+
 static bool fail_out_of_bounds(Wave *wave, const Access *access, unsigned lane,
                                const Object *object, uint64_t address)
 {
@@ -37,10 +43,6 @@ static bool fail_out_of_bounds(Wave *wave, const Access *access, unsigned lane,
               "%s of %u byte%s is out of bounds: %s", VERBS[access->kind], access->size,
               plural(access->size), text_string(&where));
     text_free(&where);
-    InterpResult *result = &wave->worker->result;
-    result->address =
-        object && object->region ? address - object->base + object->region->base : address;
-    result->size = access->size;
     return false;
 }
 
@@ -50,18 +52,12 @@ static void announce(Wave *wave, const Access *access, unsigned lane, const Obje
     const InterpOptions *options = &wave->worker->run->options;
     if (!options->before_access || address >> 32 == ADDRESS_RUNTIME >> 32)
         return;
-    InterpAccess event = {access->op->inst,
-                          access->type,
-                          access->kind,
-                          wave_item(wave, lane),
-                          address,
-                          access->size,
-                          address >> 32 != ADDRESS_LDS_APERTURE >> 32 &&
-                              address >> 32 != ADDRESS_SCRATCH_APERTURE >> 32};
-    if (object && object->region) {
-        event.address = address - object->base + object->region->base;
-        event.in_memory = true;
-    }
+    InterpAccess event = {
+        .inst = access->op->inst, .type = access->type, .kind = access->kind, .size = access->size};
+    event.item = wave_item(wave, lane);
+    event.address = outer_address(object, address);
+    event.in_memory = event.address >> 32 != ADDRESS_LDS_APERTURE >> 32 &&
+                      event.address >> 32 != ADDRESS_SCRATCH_APERTURE >> 32;
     options->before_access(options->context, &event);
 }
 
@@ -83,6 +79,8 @@ static bool find_target(Wave *wave, const Access *access, unsigned lane, Targets
         object = NULL;
     announce(wave, access, lane, object, address);
     uint64_t offset = object ? address - object->base : 0;
+    wave->worker->result.address = outer_address(object, address);
+    wave->worker->result.size = access->size;
     if (!object || !object_holds(object, address, access->size))
         return fail_out_of_bounds(wave, access, lane, object, address);
     if (pointer.bits & low_bits(op->align_log2))
