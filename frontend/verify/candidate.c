@@ -45,7 +45,7 @@ static void note(Outcome *outcome, const Region *region, size_t slot,
     outcome->bytes_compared += comparison->bytes_compared;
     outcome->bytes_dropped += comparison->bytes_dropped;
     /* A wrong value says more than the stray store that may come with it. */
-    if (!comparison->mismatch ||
+    if (!comparison->mismatch || outcome->findings.list.count ||
         (outcome->region && (outcome->comparison.store || !comparison->store)))
         return;
     outcome->mismatch = comparison->store ? MISMATCH_VALUE : MISMATCH_STRAY;
@@ -66,14 +66,32 @@ const Symbol *candidate_variable(const Candidate *candidate, const char *name)
     return symbol;
 }
 
-/* The region of a variable whose bytes are part of the result; else NULL. A compiler may drop or
- * reshape one that no other module can see. */
-static const Region *visible_variable(const IrGlobal *variable, const Memory *memory)
+/* The region of a variable whose bytes are part of the result; else NULL. */
+static const Region *result_variable(const IrGlobal *variable, const Memory *memory)
+{
+    return variable->initializer && !variable->is_constant ? memory_named(memory, variable->name)
+                                                           : NULL;
+}
+
+/* A compiler may drop or reshape a variable only if no other module can see it. */
+static void note_missing(Outcome *outcome, const Reference *reference, const IrGlobal *variable,
+                         const Region *region)
 {
     const char *linkage = variable->linkage ? variable->linkage : "";
-    if (!variable->initializer || variable->is_constant || string_equal(linkage, "private"))
-        return NULL;
-    return memory_named(memory, variable->name);
+    if (!region || outcome->mismatch || string_equal(linkage, "internal") ||
+        string_equal(linkage, "private"))
+        return;
+    InterpRange touched = interp_touched(reference->run, region);
+    for (uint64_t offset = touched.begin; offset < touched.end; offset++) {
+        if (!interp_last_writer(reference->run, region, offset, &(uint64_t){0}))
+            continue;
+        const char *message =
+            arena_printf(&outcome->findings.arena,
+                         "@%s is written, but the code under test lacks it", variable->name);
+        blame(outcome, MISMATCH_FAULT,
+              &(Finding){.kind = "variable", .message = message, .lane = NO_LANE});
+        return;
+    }
 }
 
 static void compare_memory(const Candidate *candidate, const Plan *plan, const Reference *reference,
@@ -88,11 +106,13 @@ static void compare_memory(const Candidate *candidate, const Plan *plan, const R
         note(outcome, region, i, &comparison);
     }
     FOR_EACH(variable, &plan->harness->survey.variables) {
-        const Region *region = visible_variable(*variable, &reference->stage.memory);
+        const Region *region = result_variable(*variable, &reference->stage.memory);
         const Symbol *symbol = region ? candidate_variable(candidate, region->name) : NULL;
         const Region *holder = symbol ? memory_find(&stage->memory, symbol->address) : NULL;
-        if (!holder || !region_holds(holder, symbol->address, region->size))
+        if (!holder || !region_holds(holder, symbol->address, region->size)) {
+            note_missing(outcome, reference, *variable, region);
             continue;
+        }
         interp_compare(reference->run, region, holder->bytes + (symbol->address - holder->base),
                        &comparison);
         note(outcome, region, SIZE_MAX, &comparison);
@@ -167,10 +187,12 @@ static void compare_refinement(const Plan *plan, const Reference *reference, con
         note(outcome, region, i, &comparison);
     }
     FOR_EACH(variable, &plan->harness->survey.variables) {
-        const Region *region = visible_variable(*variable, &reference->stage.memory);
+        const Region *region = result_variable(*variable, &reference->stage.memory);
         const Region *twin = region ? memory_named(&stage->memory, region->name) : NULL;
-        if (!twin || twin->size != region->size)
+        if (!twin || twin->size != region->size) {
+            note_missing(outcome, reference, *variable, region);
             continue;
+        }
         interp_refines(reference->run, region, run, twin, &comparison);
         note(outcome, region, SIZE_MAX, &comparison);
     }

@@ -1,8 +1,12 @@
-#include "frontend/verify/session.h"
+#include "frontend/verify/module.h"
+
+#include "frontend/verify/shrink.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+
+enum { SHRINK_TRIES = 400 };
 
 const char *verdict_name(Verdict verdict)
 {
@@ -15,7 +19,7 @@ const char *verdict_name(Verdict verdict)
 bool verify_module(const Source *source, const VerifyOptions *options, Judgements *judgements,
                    Diag *diag)
 {
-    return session_run(source, options, (Errand){0}, judgements, diag);
+    return judge_module(source, options, (Errand){0}, judgements, diag);
 }
 
 void judgements_free(Judgements *judgements)
@@ -47,7 +51,7 @@ static bool fails_alike(const Retrial *retrial, const Source *source, Errand err
 {
     Judgements judgements = {0};
     Diag diag = {0};
-    session_run(source, &retrial->options, errand, &judgements, &diag);
+    judge_module(source, &retrial->options, errand, &judgements, &diag);
     const Mismatch *mismatch = judgements.list.count ? judgements.list.items[0].mismatch : NULL;
     bool alike = mismatch && string_equal(mismatch->kind, retrial->original->mismatch->kind);
     judgements_free(&judgements);
@@ -65,11 +69,24 @@ static bool text_fails_alike(const Retrial *retrial, const char *text, Errand er
     return alike;
 }
 
+static bool still_fails(void *retrial, const char *candidate)
+{
+    return text_fails_alike(retrial, candidate, (Errand){.hasty = true});
+}
+
 void verify_shrink(const Source *source, const VerifyOptions *options, Judgement *judgement,
                    Arena *arena)
 {
-    (void)options;
-    judgement->shrunk = arena_string(arena, source->text);
+    Retrial retrial;
+    retrial_begin(&retrial, options, judgement);
+    bool recompiles =
+        options->subject.kind == SUBJECT_OWN || options->subject.kind == SUBJECT_COMMAND;
+    Text shrunk = {0};
+    if (recompiles)
+        shrink(source->text,
+               &(ShrinkRequest){judgement->function, still_fails, &retrial, SHRINK_TRIES}, &shrunk);
+    judgement->shrunk = arena_string(arena, recompiles ? text_string(&shrunk) : source->text);
+    text_free(&shrunk);
 }
 
 static bool make_folders(char *path, Diag *diag)

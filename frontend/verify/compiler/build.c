@@ -101,9 +101,10 @@ static void print_batch(const Batch *batch, Text *out)
 
 static bool is_name_character(char c)
 {
-    return isalnum((unsigned char)c) || c == '_' || c == '.' || c == '$';
+    return isalnum((unsigned char)c) || c == '_' || c == '$';
 }
 
+/* What the harness adds is named NAME.SOMETHING, and counts too. */
 static bool mentions(const Text *printed, const char *name)
 {
     const char *text = text_string(printed);
@@ -111,12 +112,6 @@ static bool mentions(const Text *printed, const char *name)
         if (at > text && strchr(" @\"'", at[-1]) && !is_name_character(at[strlen(name)]))
             return true;
     return false;
-}
-
-static bool is_suspect(const Job *job, const Text *printed)
-{
-    return mentions(printed, job->harness.function->name) ||
-           mentions(printed, job->harness.kernel->name);
 }
 
 /* Whether the command fails whatever it is given, so that no function is to blame. */
@@ -148,7 +143,7 @@ static void split_batch(Builder *builder, const Batch *batch, const Text *printe
     Batch passed = {0};
     size_t unreached = 0;
     for (size_t i = 0; i < batch->count; i++) {
-        if (!all_alone && !is_suspect(batch->items[i], printed))
+        if (!all_alone && !mentions(printed, batch->items[i]->harness.function->name))
             continue;
         while (unreached < i)
             VEC_PUSH(&passed, batch->items[unreached++]);

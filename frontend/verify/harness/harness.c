@@ -2,6 +2,7 @@
 
 #include "frontend/ir/build.h"
 #include "frontend/verify/harness/addresses.h"
+#include "frontend/verify/harness/inreg.h"
 
 enum {
     PRIVATE_BYTES = 256, /* behind a pointer to private memory */
@@ -111,9 +112,11 @@ static void add_ports(Wrapper *w)
     add_pointees(w);
 }
 
+/* Counted in bytes, since LLVM shrinks an array of fat buffer pointers when it lowers them. */
 static IrValue *lane_slot(Wrapper *w, const IrType *type, IrValue *buffer)
 {
-    return ir_gep(&w->b, type, buffer, w->lane);
+    const IrType *bytes = ir_array_type(w->module, ir_int_type(w->module, 8), type->size);
+    return ir_gep(&w->b, bytes, buffer, w->lane);
 }
 
 static IrValue *as_bytes(Wrapper *w, IrValue *pointer)
@@ -168,7 +171,7 @@ static void emit_call(Wrapper *w)
     IrValue **arguments = ARENA_NEW(&w->module->arena, IrValue *, function->argument_count + 1);
     for (uint32_t i = 0; i < function->argument_count; i++)
         arguments[i] = lane_argument(w, i);
-    IrValue *result = ir_call(&w->b, function, arguments, function->argument_count);
+    IrValue *result = ir_call(&w->b, without_inreg(function), arguments, function->argument_count);
     if (w->results) {
         const IrType *kept = kept_result(w);
         if (kept != result->type)
@@ -269,6 +272,18 @@ static const char *find_obstacle(const IrFunction *function, bool may_edit)
     return obstacle;
 }
 
+/* Such a variable has no storage that the two sides could share. */
+static const char *variable_obstacle(Arena *arena, const Survey *survey)
+{
+    FOR_EACH(variable, &survey->variables) {
+        const char *linkage = (*variable)->linkage;
+        if (linkage &&
+            (string_equal(linkage, "available_externally") || string_equal(linkage, "extern_weak")))
+            return arena_printf(arena, "the %s variable @%s", linkage, (*variable)->name);
+    }
+    return NULL;
+}
+
 static Harness build(IrFunction *function, const Harness *model, bool may_edit)
 {
     Harness harness = {.function = function, .kernel = function};
@@ -277,6 +292,7 @@ static Harness build(IrFunction *function, const Harness *model, bool may_edit)
                  .module = function->module};
     Arena *arena = &w.module->arena;
     harness.survey = model ? model->survey : survey_function(arena, &w.usages, function);
+    harness.obstacle = variable_obstacle(arena, &harness.survey);
     harness.argument_count = function->argument_count;
     if (ir_is_kernel(function)) {
         for (uint32_t i = 0; i < function->argument_count; i++)

@@ -281,7 +281,7 @@ void feeder_begin(Feeder *feeder)
     }
 }
 
-void feeder_prune(Feeder *feeder)
+bool feeder_prune(Feeder *feeder)
 {
     Cells *cells = &feeder->trial->cells;
     size_t kept = 0;
@@ -289,7 +289,9 @@ void feeder_prune(Feeder *feeder)
         if (cell->item == UNIFORM_ITEM ||
             memchr(marks_at(feeder, cell->slot, cell->offset), MARK_TOUCHED, cell->size))
             cells->items[kept++] = *cell;
+    bool pruned = kept < cells->count;
     cells->count = kept;
+    return pruned;
 }
 
 void feeder_free(Feeder *feeder)

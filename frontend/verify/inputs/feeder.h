@@ -31,8 +31,8 @@ typedef struct {
 void feeder_begin(Feeder *feeder);
 /* The interpreter's before_access hook, whose context is the feeder. */
 void feeder_access(void *context, const InterpAccess *access);
-/* After a whole run, forgets the cells that nothing touched. */
-void feeder_prune(Feeder *feeder);
+/* After a whole run, forgets the cells that nothing touched. True if there were any. */
+bool feeder_prune(Feeder *feeder);
 void feeder_free(Feeder *feeder);
 
 #endif

@@ -34,9 +34,7 @@ static Slot parameter_slot(Plan *plan, uint32_t index)
     const Harness *harness = plan->harness;
     const IrFunction *function = harness->function;
     Slot slot = {.param = interp_signature(plan->program)->params[index],
-                 .port = harness->ports[index],
-                 .usage =
-                     usage_of(&plan->usages, harness->kernel, harness->kernel->arguments[index])};
+                 .port = harness->ports[index]};
     const char *name = slot.param.name;
     uint64_t number;
     slot.name = name && *name && !key_position(name, &number)
@@ -45,7 +43,8 @@ static Slot parameter_slot(Plan *plan, uint32_t index)
     slot.extent.after = slot.param.kind == PARAM_LDS ? FIRST_LDS_BYTES : FIRST_BUFFER_BYTES;
     if (index < harness->argument_count) {
         const IrAttrs *attrs = &function->argument_attrs[index];
-        slot.element = usage_of(&plan->usages, function, function->arguments[index])->element;
+        slot.usage = usage_of(&plan->usages, function, function->arguments[index]);
+        slot.element = slot.usage->element;
         slot.extent.after = MAX_OF(slot.extent.after, attrs->dereferenceable);
         if (slot.port.kind == PORT_SPREAD)
             plan->stride =

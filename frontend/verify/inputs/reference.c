@@ -24,8 +24,8 @@ void reference_free(Reference *reference)
     *reference = (Reference){0};
 }
 
-/* Returns whether the run may be relied on: one that starts again after a race may have lost the
- * inputs that were drawn on the way. */
+/* Returns whether the run saw just the trial's cells. One that starts again after a race may have
+ * lost those that were drawn on the way. */
 static bool attempt(Feeder feeder, Reference *reference)
 {
     Plan *plan = feeder.plan;
@@ -48,7 +48,7 @@ static bool attempt(Feeder feeder, Reference *reference)
                                  (STEP_WORK + MIN_OF(trial_items(feeder.trial), WAVE_LANES));
     bool reliable = !result->raced || feeder.trial->cells.count == known;
     if (result->outcome == INTERP_DONE && reliable)
-        feeder_prune(&feeder);
+        reliable = !feeder_prune(&feeder);
     feeder_free(&feeder);
     return reliable;
 }

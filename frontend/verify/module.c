@@ -1,4 +1,4 @@
-#include "frontend/verify/session.h"
+#include "frontend/verify/module.h"
 
 #include "core/parallel.h"
 #include "frontend/load.h"
@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+/* The functions of a module that await their verdicts. */
 typedef struct {
     const VerifyOptions *options;
     Errand errand;
@@ -19,7 +20,7 @@ typedef struct {
     Judgement *judgements; /* one for each job */
     Arena *arenas;         /* one for each worker */
     atomic_size_t next_job;
-} Session;
+} Docket;
 
 static bool is_definition(const IrFunction *function)
 {
@@ -82,40 +83,39 @@ static void refuse_all(const Source *source, const VerifyOptions *options, const
     }
 }
 
-static bool choose_target(Session *session, Diag *diag)
+static bool choose_target(Docket *docket, Diag *diag)
 {
-    const Subject *subject = &session->options->subject;
-    const char *asked = session->options->request->mcpu;
-    if (!choose_ir_target(session->module, asked ? asked : subject->mcpu, &session->target, diag))
+    const Subject *subject = &docket->options->subject;
+    const char *asked = docket->options->request->mcpu;
+    if (!choose_ir_target(docket->module, asked ? asked : subject->mcpu, &docket->target, diag))
         return false;
     Target commanded;
     if (!asked || !subject->mcpu)
         return true;
     return target_parse(subject->mcpu, &commanded, NO_LOC, diag) &&
-           (string_equal(commanded.name, session->target.name) ||
+           (string_equal(commanded.name, docket->target.name) ||
             diag_error(diag, NO_LOC, "--mcpu is %s, but the command has -mcpu=%s", asked,
                        subject->mcpu));
 }
 
-static bool load_subject(Session *session, Diag *diag)
+static bool load_subject(Docket *docket, Diag *diag)
 {
-    const Subject *subject = &session->options->subject;
+    const Subject *subject = &docket->options->subject;
     if (subject->kind == SUBJECT_IR) {
-        session->other_source = source_load(subject->text, diag);
-        session->other =
-            session->other_source ? ir_parse_tolerant(session->other_source, diag) : NULL;
-        if (session->other)
-            supply_addresses(session->other);
-        return session->other;
+        docket->other_source = source_load(subject->text, diag);
+        docket->other = docket->other_source ? ir_parse_tolerant(docket->other_source, diag) : NULL;
+        if (docket->other)
+            supply_addresses(docket->other);
+        return docket->other;
     }
     if (subject->kind != SUBJECT_COMPILED)
         return true;
     Build *build = build_from_file(subject->text,
-                                   session->options->request->mcpu ? &session->target : NULL, diag);
+                                   docket->options->request->mcpu ? &docket->target : NULL, diag);
     if (!build)
         return false;
-    VEC_PUSH(&session->builds, build);
-    session->target = *build->program->target;
+    VEC_PUSH(&docket->builds, build);
+    docket->target = *build->program->target;
     return true;
 }
 
@@ -130,9 +130,9 @@ static const char *target_obstacle(const IrFunction *function, const Target *tar
                         target->name);
 }
 
-static void pair_with_other(const Session *session, Job *job)
+static void pair_with_other(const Docket *docket, Job *job)
 {
-    IrFunction *twin = ir_find_function(session->other, job->harness.function->name);
+    IrFunction *twin = ir_find_function(docket->other, job->harness.function->name);
     if (twin && is_definition(twin))
         job->other = harness_like(twin, &job->harness);
     else
@@ -140,18 +140,18 @@ static void pair_with_other(const Session *session, Job *job)
     job->harness.obstacle = job->other.obstacle;
 }
 
-static Job make_job(const Session *session, IrFunction *function)
+static Job make_job(const Docket *docket, IrFunction *function)
 {
-    SubjectKind kind = session->options->subject.kind;
+    SubjectKind kind = docket->options->subject.kind;
     Job job = {.harness = harness_function(function, kind != SUBJECT_COMPILED)};
     if (kind == SUBJECT_COMPILED)
-        job.build = session->builds.items[0];
+        job.build = docket->builds.items[0];
     if (!job.harness.obstacle && kind == SUBJECT_COMMAND)
-        job.harness.obstacle = target_obstacle(function, &session->target);
+        job.harness.obstacle = target_obstacle(function, &docket->target);
     if (!job.harness.obstacle && kind == SUBJECT_IR)
-        pair_with_other(session, &job);
+        pair_with_other(docket, &job);
     else if (!job.harness.obstacle && ir_is_shader(function))
-        job.harness.obstacle = shader_obstacle(&job.harness, &session->target);
+        job.harness.obstacle = shader_obstacle(&job.harness, &docket->target);
     return job;
 }
 
@@ -162,25 +162,25 @@ static int by_place(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static void make_jobs(Session *session)
+static void make_jobs(Docket *docket)
 {
     VEC(IrFunction *) definitions = {0};
-    FOR_EACH(function, &session->module->functions)
+    FOR_EACH(function, &docket->module->functions)
         if (is_definition(*function))
             VEC_PUSH(&definitions, *function);
     if (definitions.count)
         qsort(definitions.items, definitions.count, sizeof *definitions.items, by_place);
-    if (session->options->subject.kind != SUBJECT_COMPILED)
-        supply_addresses(session->module);
+    if (docket->options->subject.kind != SUBJECT_COMPILED)
+        supply_addresses(docket->module);
     for (size_t i = 0; i < definitions.count; i++)
-        if (is_wanted(session->options, definitions.items[i]->name, i))
-            VEC_PUSH(&session->jobs, make_job(session, definitions.items[i]));
+        if (is_wanted(docket->options, definitions.items[i]->name, i))
+            VEC_PUSH(&docket->jobs, make_job(docket, definitions.items[i]));
     VEC_FREE(&definitions);
 }
 
-static bool names_parameter(const Session *session, const char *key)
+static bool names_parameter(const Docket *docket, const char *key)
 {
-    FOR_EACH(job, &session->jobs) {
+    FOR_EACH(job, &docket->jobs) {
         const IrFunction *kernel =
             job->harness.kernel ? job->harness.kernel : job->harness.function;
         for (uint32_t i = 0; i < kernel->argument_count; i++)
@@ -191,97 +191,96 @@ static bool names_parameter(const Session *session, const char *key)
 }
 
 /* A pin that is misspelt must not pass for one that was obeyed. */
-static bool check_pins(const Session *session, Diag *diag)
+static bool check_pins(const Docket *docket, Diag *diag)
 {
-    FOR_EACH(given, &session->options->request->arguments)
-        if (session->jobs.count && !names_parameter(session, given->key))
+    FOR_EACH(given, &docket->options->request->arguments)
+        if (docket->jobs.count && !names_parameter(docket, given->key))
             return diag_error(diag, given->loc, "no function of %s has an argument '%s'",
-                              session->module->source->name, given->key);
+                              docket->module->source->name, given->key);
     return true;
 }
 
 static void work(void *context, unsigned worker)
 {
-    Session *session = context;
-    const VerifyOptions *options = session->options;
-    for (size_t i; (i = atomic_fetch_add(&session->next_job, 1)) < session->jobs.count;) {
-        Job job = session->jobs.items[i];
+    Docket *docket = context;
+    const VerifyOptions *options = docket->options;
+    for (size_t i; (i = atomic_fetch_add(&docket->next_job, 1)) < docket->jobs.count;) {
+        Job job = docket->jobs.items[i];
         Build *own = NULL;
         if (options->subject.kind == SUBJECT_OWN && !job.harness.obstacle)
-            job.build = own = build_with_own(&job.harness, &session->target);
-        judge_job(&job, options, session->errand, &session->arenas[worker],
-                  &session->judgements[i]);
+            job.build = own = build_with_own(&job.harness, &docket->target);
+        judge_job(&job, options, docket->errand, &docket->arenas[worker], &docket->judgements[i]);
         build_free(own);
         if (options->judged)
             options->judged(options->context);
     }
 }
 
-static void judge_jobs(Session *session, Judgements *judgements)
+static void judge_jobs(Docket *docket, Judgements *judgements)
 {
     Arena *arena = &judgements->arena;
     char id[TARGET_ID_SIZE];
-    const char *file = arena_string(arena, session->module->source->name);
-    const char *mcpu = arena_string(arena, target_id(&session->target, id));
+    const char *file = arena_string(arena, docket->module->source->name);
+    const char *mcpu = arena_string(arena, target_id(&docket->target, id));
     size_t first = judgements->list.count;
-    FOR_EACH(job, &session->jobs)
+    FOR_EACH(job, &docket->jobs)
         VEC_PUSH_IN(arena, &judgements->list,
                     (Judgement){.file = file,
                                 .function = arena_string(arena, job->harness.function->name),
                                 .mcpu = mcpu});
-    unsigned width = parallel_width(session->options->request->threads, session->jobs.count);
-    session->judgements = judgements->list.items + first;
-    session->arenas = HEAP_NEW(Arena, width);
-    parallel_run(width, work, session);
+    unsigned width = parallel_width(docket->options->request->threads, docket->jobs.count);
+    docket->judgements = judgements->list.items + first;
+    docket->arenas = HEAP_NEW(Arena, width);
+    parallel_run(width, work, docket);
     for (unsigned i = 0; i < width; i++)
-        VEC_PUSH_IN(arena, &judgements->details, session->arenas[i]);
-    free(session->arenas);
+        VEC_PUSH_IN(arena, &judgements->details, docket->arenas[i]);
+    free(docket->arenas);
 }
 
 /* With nothing else to judge, a function that does not parse is plain bad input. */
-static bool check_some_parsed(const Session *session, Diag *diag)
+static bool check_some_parsed(const Docket *docket, Diag *diag)
 {
-    FOR_EACH(job, &session->jobs)
+    FOR_EACH(job, &docket->jobs)
         if (!job->harness.function->global->broken)
             return true;
-    IrModule *strict = ir_parse(session->module->source, diag);
+    IrModule *strict = ir_parse(docket->module->source, diag);
     if (strict)
         ir_module_free(strict);
     return strict != NULL;
 }
 
-static void session_free(Session *session)
+static void docket_free(Docket *docket)
 {
-    FOR_EACH(build, &session->builds)
+    FOR_EACH(build, &docket->builds)
         build_free(*build);
-    VEC_FREE(&session->builds);
-    VEC_FREE(&session->jobs);
-    if (session->module)
-        ir_module_free(session->module);
-    if (session->other)
-        ir_module_free(session->other);
-    source_free(session->other_source);
+    VEC_FREE(&docket->builds);
+    VEC_FREE(&docket->jobs);
+    if (docket->module)
+        ir_module_free(docket->module);
+    if (docket->other)
+        ir_module_free(docket->other);
+    source_free(docket->other_source);
 }
 
-bool session_run(const Source *source, const VerifyOptions *options, Errand errand,
-                 Judgements *judgements, Diag *diag)
+bool judge_module(const Source *source, const VerifyOptions *options, Errand errand,
+                  Judgements *judgements, Diag *diag)
 {
-    Session session = {
+    Docket docket = {
         .options = options, .errand = errand, .module = ir_parse_tolerant(source, diag)};
-    if (!session.module)
+    if (!docket.module)
         refuse_all(source, options, diag, judgements);
-    bool ok = session.module && choose_target(&session, diag) && load_subject(&session, diag);
+    bool ok = docket.module && choose_target(&docket, diag) && load_subject(&docket, diag);
     if (ok) {
-        make_jobs(&session);
-        ok = check_pins(&session, diag);
+        make_jobs(&docket);
+        ok = check_pins(&docket, diag);
     }
-    if (ok && session.jobs.count) {
+    if (ok && docket.jobs.count) {
         if (options->subject.kind == SUBJECT_COMMAND)
-            build_with_command(&options->subject, &session.target, session.jobs.items,
-                               session.jobs.count, &session.builds);
-        judge_jobs(&session, judgements);
-        ok = check_some_parsed(&session, diag);
+            build_with_command(&options->subject, &docket.target, docket.jobs.items,
+                               docket.jobs.count, &docket.builds);
+        judge_jobs(&docket, judgements);
+        ok = check_some_parsed(&docket, diag);
     }
-    session_free(&session);
+    docket_free(&docket);
     return ok;
 }

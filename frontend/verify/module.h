@@ -1,0 +1,11 @@
+/* The work on one module: parse it, harness its functions, compile them, and judge each. */
+#ifndef FRONTEND_VERIFY_MODULE_H
+#define FRONTEND_VERIFY_MODULE_H
+
+#include "frontend/verify/judge.h"
+
+/* verify_module, with an errand for each mismatch. */
+bool judge_module(const Source *source, const VerifyOptions *options, Errand errand,
+                  Judgements *judgements, Diag *diag);
+
+#endif
