@@ -14,6 +14,7 @@ enum {
     OPTION_LINES,
     OPTION_PRINT_AFTER,
     OPTION_VERIFY,
+    OPTION_TRIPLE,
 };
 
 static const Option options[] = {
@@ -25,6 +26,7 @@ static const Option options[] = {
     {OPTION_LINES, "lines", 'g', NULL, "Record the IR line of each instruction"},
     {OPTION_PRINT_AFTER, "print-after", 0, "PASS", "Show the code after PASS, or after `all`"},
     {OPTION_VERIFY, "verify-each", 0, NULL, "Check the IR after each pass"},
+    {OPTION_TRIPLE, "mtriple", 0, "TRIPLE", "Any amdgcn triple; kernels always follow the HSA ABI"},
 };
 
 typedef struct {
@@ -59,6 +61,9 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
     case OPTION_MCPU: job->mcpu = value->text; return true;
     case OPTION_KERNEL: job->lower.only = value->text + (value->text[0] == '@'); return true;
     case OPTION_LINES: job->lower.line_directives = true; return true;
+    case OPTION_TRIPLE:
+        return starts_with(value->text, "amdgcn") ||
+               diag_error(diag, value->loc, "'%s' is not an amdgcn triple", value->text);
     case OPTION_VERIFY: job->lower.verify = true; return true;
     case OPTION_PRINT_AFTER: job->lower.print_after = value->text; return check_pass(value, diag);
     default:

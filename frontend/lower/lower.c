@@ -31,7 +31,8 @@ static const struct {
 
 typedef struct {
     Compilation compilation;
-    IntMap seen; /* by global id */
+    IntMap seen;       /* by global id */
+    IntMap interfaces; /* of the functions, as they were before any pass ran */
     VEC(Compiled) functions;
     Text *out;
     Diag *diag;
@@ -112,6 +113,10 @@ static void prepare(Driver *d)
             reach_from(d, global->initializer);
         if (!global->function || !global->function->first)
             continue;
+        Interface *interface = ARENA_NEW(&compilation->arena, Interface, 1);
+        interface->signature =
+            function_signature(&compilation->arena, global->function, &interface->argument_bytes);
+        int_map_at(&d->interfaces, global->id)->pointer = interface;
         if (!opt_prepare(global->function, &options, d->diag))
             d->status = LOWER_INTERNAL_ERROR;
         FOR_EACH_BLOCK(block, global->function)
@@ -128,9 +133,8 @@ static void compile_function(Driver *d, const IrFunction *function)
                          .name = function->name,
                          .role = role_of(function),
                          .optimise = !compilation->options->unoptimised};
-    Compiled compiled = {.function = function};
-    compiled.interface.arguments =
-        ARENA_NEW(&d->compilation.arena, ArgumentSlot, function->argument_count + 1);
+    const Interface *interface = int_map_find(&d->interfaces, function->global->id)->pointer;
+    Compiled compiled = {.function = function, .interface = *interface};
     select_function(compilation, function, &machine, &compiled.interface);
     dump_machine(d, SELECT_PASS, &machine);
     for (size_t i = 0; i < COUNT_OF(passes) && machine.status == LOWER_OK; i++) {
@@ -189,7 +193,7 @@ static void write_module(Driver *d)
     char id[TARGET_ID_SIZE];
     text_printf(d->out, "\t.amdgcn_target \"amdgcn-amd-amdhsa--%s\"\n",
                 target_id(compilation->target, id));
-    text_add(d->out, "\t.amdhsa_code_object_version 5\n");
+    text_printf(d->out, "\t.amdhsa_code_object_version %u\n", compilation->code_object_version);
     if (compilation->options->line_directives) {
         text_add(d->out, "\t.file 1 ");
         write_quoted(compilation->module->source ? compilation->module->source->name : "", d->out);
@@ -240,6 +244,7 @@ LowerStatus lower_module(IrModule *module, const Target *target, const LowerOpti
     if (d.status != LOWER_OK)
         text_truncate(out, start);
     int_map_free(&d.seen);
+    int_map_free(&d.interfaces);
     compilation_free(&d.compilation);
     return d.status;
 }

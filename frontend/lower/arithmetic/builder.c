@@ -33,16 +33,26 @@ MInst *put_alu(Builder *b, Opcode op, Pair x, Pair y, Pair z)
     return put_inst(b, inst);
 }
 
+MInst *recall(const Builder *b, const void *recipe, size_t size)
+{
+    MInst *inst = name_map_get(&b->made, recipe, size);
+    return inst && in_region(b->block, inst->block) && !b->pinned ? inst : NULL;
+}
+
+void memorise(Builder *b, const void *recipe, size_t size, MInst *inst)
+{
+    name_map_put(&b->made, arena_copy(&b->function->arena, recipe, size), size, inst);
+}
+
 MInst *find_alu(Builder *b, Opcode op, Pair x, Pair y, Pair z)
 {
     Recipe recipe = {op, {x, y, z}};
-    MInst *inst = name_map_get(&b->made, (const char *)&recipe, sizeof recipe);
-    if (inst && in_region(b->block, inst->block) && !b->pinned)
+    MInst *inst = recall(b, &recipe, sizeof recipe);
+    if (inst)
         return inst;
     inst = put_alu(b, op, x, y, z);
     if (is_pure(inst))
-        name_map_put(&b->made, arena_copy(&b->function->arena, &recipe, sizeof recipe),
-                     sizeof recipe, inst);
+        memorise(b, &recipe, sizeof recipe, inst);
     return inst;
 }
 

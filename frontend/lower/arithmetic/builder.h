@@ -33,6 +33,9 @@ MInst *put_alu(Builder *b, Opcode op, Pair x, Pair y, Pair z);
 MInst *find_alu(Builder *b, Opcode op, Pair x, Pair y, Pair z);
 Pair alu_pair(Builder *b, Opcode op, Pair x, Pair y, Pair z);
 Val alu(Builder *b, Opcode op, Val x, Val y, Val z);
+/* What was made from `recipe`, any bytes, if it can be used here; else NULL. */
+MInst *recall(const Builder *b, const void *recipe, size_t size);
+void memorise(Builder *b, const void *recipe, size_t size, MInst *inst);
 /* Writes a register by name. */
 void put_move(Builder *b, Opcode op, Pair to, Pair from);
 

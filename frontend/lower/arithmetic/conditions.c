@@ -75,12 +75,11 @@ static Pair select_on_scc(Builder *b, Condition condition, Opcode op, Pair if_se
         uint64_t ops[2];
         Pair sources[4];
     } recipe = {{condition.compare, op}, {condition.a, condition.b, if_set, if_clear}};
-    MInst *inst = name_map_get(&b->made, (const char *)&recipe, sizeof recipe);
-    if (!inst || !in_region(b->block, inst->block)) {
+    MInst *inst = recall(b, &recipe, sizeof recipe);
+    if (!inst) {
         put_alu(b, condition.compare, condition.a, condition.b, NO_PAIR);
         inst = put_alu(b, op, if_set, if_clear, NO_PAIR);
-        name_map_put(&b->made, arena_copy(&b->function->arena, &recipe, sizeof recipe),
-                     sizeof recipe, inst);
+        memorise(b, &recipe, sizeof recipe, inst);
     }
     return pair_of(inst->dst[0]);
 }

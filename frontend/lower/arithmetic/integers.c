@@ -48,16 +48,34 @@ Vals int_extend(Builder *b, Vals x, unsigned bits, uint32_t dwords, bool is_sign
     return result;
 }
 
+/* The carry is in SCC, so the steps are shared all together or not at all. */
+static void scalar_carry_chain(Builder *b, Vals result, Vals x, Vals y, bool subtract)
+{
+    static const Opcode ops[2][2] = {{OP_s_add_u32, OP_s_addc_u32}, {OP_s_sub_u32, OP_s_subb_u32}};
+    Pair recipe[] = {{constant(subtract), NO_VAL}, pair_of(x), pair_of(y)};
+    MInst *step = x.count == 2 ? recall(b, recipe, sizeof recipe) : NULL;
+    if (!step) {
+        step = put_alu(b, ops[subtract][0], single(x.at[0]), single(y.at[0]), NO_PAIR);
+        for (uint32_t i = 1; i < x.count; i++)
+            put_alu(b, ops[subtract][1], single(x.at[i]), single(y.at[i]), NO_PAIR);
+        if (x.count == 2)
+            memorise(b, recipe, sizeof recipe, step);
+    }
+    for (uint32_t i = 0; i < x.count; i++, step = step->next)
+        result.at[i] = step->dst[0].at[0];
+}
+
 static void carry_chain(Builder *b, Vals result, Vals x, Vals y, bool subtract)
 {
-    static const Opcode ops[2][2][2] = {
-        {{OP_v_add_co_u32, OP_v_addc_co_u32}, {OP_v_sub_co_u32, OP_v_subb_co_u32}},
-        {{OP_s_add_u32, OP_s_addc_u32}, {OP_s_sub_u32, OP_s_subb_u32}}};
-    bool scalar = int_is_scalar(x) && int_is_scalar(y);
+    static const Opcode ops[2][2] = {{OP_v_add_co_u32, OP_v_addc_co_u32},
+                                     {OP_v_sub_co_u32, OP_v_subb_co_u32}};
+    if (int_is_scalar(x) && int_is_scalar(y)) {
+        scalar_carry_chain(b, result, x, y, subtract);
+        return;
+    }
     Pair carry = NO_PAIR;
     for (uint32_t i = 0; i < x.count; i++) {
-        MInst *step = (scalar ? put_alu : find_alu)(b, ops[scalar][subtract][i != 0],
-                                                    single(x.at[i]), single(y.at[i]), carry);
+        MInst *step = find_alu(b, ops[subtract][i != 0], single(x.at[i]), single(y.at[i]), carry);
         result.at[i] = step->dst[0].at[0];
         carry = pair_of(step->dst[1]);
     }

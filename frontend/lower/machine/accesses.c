@@ -35,7 +35,8 @@ static Vals *data_of(MInst *inst)
 static bool share_address(const MInst *a, const MInst *b)
 {
     return a->inst.op == b->inst.op && a->flags == b->flags && a->inst.slc == b->inst.slc &&
-           a->inst.glc == b->inst.glc && same_vals(a->src[SRC_ADDRESS], b->src[SRC_ADDRESS]) &&
+           a->inst.glc == b->inst.glc && a->inst.idxen == b->inst.idxen &&
+           same_vals(a->src[SRC_ADDRESS], b->src[SRC_ADDRESS]) &&
            same_vals(a->src[SRC_BASE], b->src[SRC_BASE]) &&
            same_vals(a->src[SRC_OFFSET], b->src[SRC_OFFSET]);
 }

@@ -14,7 +14,6 @@ enum {
     SGPR_MARGIN = SPARE_REGISTERS + 3,
     VGPR_MARGIN = SPARE_REGISTERS + 1,
     VGPR_MARGIN_AT_FULL_BUDGET = SPARE_REGISTERS + 13,
-    SGPRS_WITH_INIT_BUG = 90,
 };
 
 static bool is_source(const Allocator *a, unsigned reg)
@@ -390,10 +389,8 @@ void allocate_vgprs(MFunction *function)
 
 void allocate_sgprs(MFunction *function)
 {
-    const Target *target = function->target;
-    unsigned budget =
-        target_has(target, FEATURE_SGPR_INIT_BUG) ? SGPRS_WITH_INIT_BUG : target_sgprs(target);
-    Allocator a = {.function = function, .bank = VAL_SGPR, .limit = budget - SGPR_MARGIN};
+    Allocator a = {
+        .function = function, .bank = VAL_SGPR, .limit = function->sgpr_budget - SGPR_MARGIN};
     bool has_stack = function->role == ROLE_CALLEE || function->makes_calls;
     if (function->uses_scratch || has_stack) {
         for (a.used = 0; a.used < DESCRIPTOR_DWORDS; a.used++)

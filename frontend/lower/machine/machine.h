@@ -134,7 +134,7 @@ typedef struct {
     VEC(MBlock *) blocks;
     VEC(Temp) temps;
 
-    unsigned vgpr_budget;
+    unsigned sgpr_budget, vgpr_budget;
     unsigned sgprs, vgprs; /* in use, once allocated */
     unsigned whole_wave_first, whole_wave_count;
     unsigned sgpr_spills, vgpr_spills;

@@ -1,6 +1,8 @@
-/* Kernel descriptors and metadata of code object v5. */
+/* Kernel descriptors and metadata of code objects v4 and v5. */
 #include "frontend/lower/output/output.h"
 #include "isa/object/program.h"
+
+enum { V4_HIDDEN_BYTES = 56, V5_HIDDEN_BYTES = 256, DEFAULT_LDS_ALIGN = 16 };
 
 void write_quoted(const char *string, Text *out)
 {
@@ -18,9 +20,10 @@ static const IrMetadata *printf_formats(const IrModule *module)
     return NULL;
 }
 
-static uint64_t argument_segment_size(const Interface *interface)
+static uint64_t argument_segment_size(const Compilation *compilation, const Interface *interface)
 {
-    return interface->uses_hidden_arguments ? interface->hidden_offset + HIDDEN_ARGUMENT_BYTES
+    uint64_t hidden = compilation->code_object_version < 5 ? V4_HIDDEN_BYTES : V5_HIDDEN_BYTES;
+    return interface->uses_hidden_arguments ? interface->hidden_offset + hidden
                                             : align_up(interface->argument_bytes, 4);
 }
 
@@ -56,12 +59,13 @@ void write_descriptor(const Compilation *compilation, const Compiled *kernel, Te
                 compilation->symbols[function->global->id]);
     write_setting(out, "group_segment_fixed_size", interface->lds_bytes);
     write_setting(out, "private_segment_fixed_size", resources->scratch_bytes);
-    write_setting(out, "kernarg_size", argument_segment_size(interface));
+    write_setting(out, "kernarg_size", argument_segment_size(compilation, interface));
     write_setting(out, "user_sgpr_private_segment_buffer", 1);
     for (Input input = 0; input < INPUT_ITEM_X; input++)
         write_setting(out, input_names[input], interface->inputs >> input & 1);
     write_setting(out, "user_sgpr_flat_scratch_init", resources->flat_scratch);
-    write_setting(out, "uses_dynamic_stack", resources->unbounded_stack);
+    if (compilation->code_object_version >= 5)
+        write_setting(out, "uses_dynamic_stack", resources->unbounded_stack);
     write_setting(out, "system_sgpr_private_segment_wavefront_offset", resources->scratch);
     write_setting(out, "system_vgpr_workitem_id",
                   interface->inputs >> INPUT_ITEM_Z ? 2 : interface->inputs >> INPUT_ITEM_Y & 1);
@@ -92,37 +96,31 @@ static void write_string(Text *out, const char *key, const char *value)
     text_add_char(out, '\n');
 }
 
-/* What clang says of an OpenCL kernel's argument, or NULL. */
-static const char *argument_note(const IrFunction *function, const char *list, uint32_t index)
-{
-    const IrMetadata *notes = ir_attachment(function->global->attachments, list);
-    const IrMetadata *note = notes && index < notes->count ? notes->items[index] : NULL;
-    return note && note->kind == IR_MD_STRING ? note->text : NULL;
-}
-
 static void write_argument(const Compiled *kernel, uint32_t index, Text *out)
 {
     static const char *const space_names[] = {"generic", "global",   "region",
                                               "local",   "constant", "private"};
+    static const char *const type_names[] = {
+        [SCALAR_I8] = "char",    [SCALAR_U8] = "uchar",  [SCALAR_I16] = "short",
+        [SCALAR_U16] = "ushort", [SCALAR_I32] = "int",   [SCALAR_U32] = "uint",
+        [SCALAR_I64] = "long",   [SCALAR_U64] = "ulong", [SCALAR_F16] = "half",
+        [SCALAR_F32] = "float",  [SCALAR_F64] = "double"};
     const IrFunction *function = kernel->function;
     const IrValue *argument = function->arguments[index];
-    const IrAttrs *attrs = &function->argument_attrs[index];
-    ArgumentSlot slot = kernel->interface.arguments[index];
-    bool pointer = ir_is_pointer(argument->type) && !(attrs->flags & IR_ATTR_BYREF) &&
-                   argument->type->space < COUNT_OF(space_names);
-    bool local = pointer && argument->type->space == IR_SPACE_LOCAL;
-    write_slot(out, slot.offset, slot.size,
-               local     ? "dynamic_shared_pointer"
-               : pointer ? "global_buffer"
-                         : "by_value");
-    if (pointer)
+    const Param *param = &kernel->interface.signature.params[index];
+    write_slot(out, param->offset, param->size,
+               param->kind == PARAM_LDS      ? "dynamic_shared_pointer"
+               : param->kind == PARAM_BUFFER ? "global_buffer"
+                                             : "by_value");
+    if (param->kind != PARAM_VALUE && argument->type->space < COUNT_OF(space_names))
         text_printf(out, "        .address_space: %s\n", space_names[argument->type->space]);
-    if (local)
-        text_printf(out, "        .pointee_align: %llu\n",
-                    (unsigned long long)(attrs->align ? attrs->align : 16));
-    const char *name = argument_note(function, "kernel_arg_name", index);
-    write_string(out, "        .name", name ? name : argument->name);
-    write_string(out, "        .type_name", argument_note(function, "kernel_arg_type", index));
+    if (param->kind == PARAM_LDS)
+        text_printf(out, "        .pointee_align: %u\n",
+                    param->pointee_align ? param->pointee_align : DEFAULT_LDS_ALIGN);
+    write_string(out, "        .name", param->name);
+    if (param->type != SCALAR_UNKNOWN)
+        text_printf(out, "        .type_name: '%s%s'\n", type_names[param->type],
+                    param->kind == PARAM_VALUE ? "" : "*");
 }
 
 static void write_hidden_arguments(const Compilation *compilation, const Compiled *kernel,
@@ -130,16 +128,24 @@ static void write_hidden_arguments(const Compilation *compilation, const Compile
 {
     static const struct {
         HiddenKind first;
-        uint8_t offset, size, count;
+        uint8_t version, offset, size, count;
     } layout[] = {
-        {HIDDEN_BLOCK_COUNT_X, 0, 4, 3},      {HIDDEN_GROUP_SIZE_X, 12, 2, 3},
-        {HIDDEN_REMAINDER_X, 18, 2, 3},       {HIDDEN_GLOBAL_OFFSET_X, 40, 8, 3},
-        {HIDDEN_GRID_DIMS, 64, 2, 1},         {HIDDEN_PRINTF_BUFFER, 72, 8, 1},
-        {HIDDEN_DYNAMIC_LDS_SIZE, 120, 4, 1}, {HIDDEN_PRIVATE_BASE, 192, 4, 1},
-        {HIDDEN_SHARED_BASE, 196, 4, 1},      {HIDDEN_QUEUE_POINTER, 200, 8, 1},
+        {HIDDEN_GLOBAL_OFFSET_X, 4, 0, 8, 3},
+        {HIDDEN_PRINTF_BUFFER, 4, 24, 8, 1},
+        {HIDDEN_BLOCK_COUNT_X, 5, 0, 4, 3},
+        {HIDDEN_GROUP_SIZE_X, 5, 12, 2, 3},
+        {HIDDEN_REMAINDER_X, 5, 18, 2, 3},
+        {HIDDEN_GLOBAL_OFFSET_X, 5, 40, 8, 3},
+        {HIDDEN_GRID_DIMS, 5, 64, 2, 1},
+        {HIDDEN_PRINTF_BUFFER, 5, 72, 8, 1},
+        {HIDDEN_DYNAMIC_LDS_SIZE, 5, 120, 4, 1},
+        {HIDDEN_PRIVATE_BASE, 5, HIDDEN_PRIVATE_BASE_OFFSET, 4, 1},
+        {HIDDEN_SHARED_BASE, 5, HIDDEN_SHARED_BASE_OFFSET, 4, 1},
+        {HIDDEN_QUEUE_POINTER, 5, 200, 8, 1},
     };
     for (size_t i = 0; i < COUNT_OF(layout); i++) {
-        if (layout[i].first == HIDDEN_PRINTF_BUFFER && !printf_formats(compilation->module))
+        if (layout[i].version != compilation->code_object_version ||
+            (layout[i].first == HIDDEN_PRINTF_BUFFER && !printf_formats(compilation->module)))
             continue;
         for (unsigned k = 0; k < layout[i].count; k++)
             write_slot(out, kernel->interface.hidden_offset + layout[i].offset + k * layout[i].size,
@@ -177,7 +183,7 @@ static void write_kernel(const Compilation *compilation, const Compiled *kernel,
         write_argument(kernel, i, out);
     if (interface->uses_hidden_arguments)
         write_hidden_arguments(compilation, kernel, out);
-    write_number(out, "kernarg_segment_size", argument_segment_size(interface));
+    write_number(out, "kernarg_segment_size", argument_segment_size(compilation, interface));
     write_number(out, "kernarg_segment_align",
                  MAX_OF(interface->argument_align,
                         interface->uses_hidden_arguments ? HIDDEN_ARGUMENT_ALIGN : 0));
@@ -190,10 +196,11 @@ static void write_kernel(const Compilation *compilation, const Compiled *kernel,
     write_number(out, "vgpr_count", resources->vgprs);
     write_number(out, "sgpr_spill_count", resources->sgpr_spills);
     write_number(out, "vgpr_spill_count", resources->vgpr_spills);
-    text_printf(out, "    .uses_dynamic_stack: %s\n",
-                resources->unbounded_stack ? "true" : "false");
-    uint32_t size[3];
-    if (ir_required_group_size(function, size))
+    if (compilation->code_object_version >= 5)
+        text_printf(out, "    .uses_dynamic_stack: %s\n",
+                    resources->unbounded_stack ? "true" : "false");
+    const uint32_t *size = interface->signature.required_group;
+    if (size[0])
         text_printf(out, "    .reqd_workgroup_size: [%u, %u, %u]\n", size[0], size[1], size[2]);
 }
 
@@ -226,7 +233,7 @@ void write_metadata(const Compilation *compilation, const Compiled *functions, s
         return;
     if (printf_formats(compilation->module))
         write_printf_formats(printf_formats(compilation->module), out);
-    text_printf(out, "amdhsa.target: 'amdgcn-amd-amdhsa--%s'\namdhsa.version: [1, 2]\n...\n",
-                target_id(compilation->target, id));
+    text_printf(out, "amdhsa.target: 'amdgcn-amd-amdhsa--%s'\namdhsa.version: [1, %u]\n...\n",
+                target_id(compilation->target, id), compilation->code_object_version - 3);
     text_add(out, "\t.end_amdgpu_metadata\n");
 }

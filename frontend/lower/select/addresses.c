@@ -3,8 +3,8 @@
 
 enum {
     LIMIT_FRAME_BYTES = 128 << 10,
-    HIDDEN_PRIVATE_BASE = 192,
-    HIDDEN_SHARED_BASE = 196,
+    QUEUE_SHARED_BASE = 0x40,
+    QUEUE_PRIVATE_BASE = 0x44,
     LOG2_WAVE_LANES = 6,
 };
 
@@ -62,13 +62,17 @@ Address address_in(Selector *s, const IrValue *pointer)
         pointer = pointer->operands[0];
     if (!ir_is_constant(pointer) && s->addresses[pointer->id])
         return *s->addresses[pointer->id];
+    if (pointer->type->space == IR_SPACE_BUFFER_FAT)
+        return address_in_buffer(s, pointer);
     return address_at(s, value_of(s, pointer), pointer->type->space);
 }
 
 Vals pointer_to(Selector *s, Address address)
 {
     Builder *b = &s->builder;
-    return int_add(b, address.sum, int_constant(b, (uint64_t)address.offset, address.sum.count));
+    Vals sum =
+        int_add(b, address.sum, int_constant(b, (uint64_t)address.offset, address.sum.count));
+    return address.descriptor.count ? concatenate(s, sum, address.descriptor) : sum;
 }
 
 Vals remember_address(Selector *s, const IrValue *pointer, Address address)
@@ -177,7 +181,7 @@ Vals select_element_pointer(Selector *s, const IrInst *inst)
 {
     const IrValue *base = inst->operands[0];
     unsigned space = ir_scalar(inst->type)->space;
-    if (ir_pointer_bits(space) > 64)
+    if (ir_pointer_bits(space) > 64 && (space != IR_SPACE_BUFFER_FAT || ir_is_vector(inst->type)))
         return refuse(s, "getelementptr in address space %u", space);
     s->element = 0;
     if (!ir_is_vector(inst->type))
@@ -202,8 +206,12 @@ Val aperture_of(Selector *s, unsigned space)
         Pair base = physical_pair(shared ? REG_SHARED_BASE : REG_PRIVATE_BASE);
         return put_alu(b, OP_s_mov_b64, base, NO_PAIR, NO_PAIR)->dst[0].at[1];
     }
-    Address address = hidden_arguments(s);
-    address.offset += shared ? HIDDEN_SHARED_BASE : HIDDEN_PRIVATE_BASE;
+    bool in_queue = aperture_input(s->compilation) == INPUT_QUEUE_PTR;
+    Address address = in_queue ? input_address(s, INPUT_QUEUE_PTR) : hidden_arguments(s);
+    if (in_queue)
+        address.offset += shared ? QUEUE_SHARED_BASE : QUEUE_PRIVATE_BASE;
+    else
+        address.offset += shared ? HIDDEN_SHARED_BASE_OFFSET : HIDDEN_PRIVATE_BASE_OFFSET;
     return load_dwords(s, address, 4, (Access){.align = 4, .unchanged = true}).at[0];
 }
 
@@ -229,6 +237,8 @@ Vals cast_address_space(Selector *s, Vals pointer, unsigned from, unsigned to, b
         Pair flat = {pointer.at[0], aperture_of(s, from)};
         return vals_of(s->machine, choose_pair(b, is_set, flat, constant_pair(0)));
     }
+    if (from == IR_SPACE_BUFFER_RESOURCE && to == IR_SPACE_BUFFER_FAT)
+        return concatenate(s, int_constant(b, 0, 1), pointer);
     if (from == IR_SPACE_CONSTANT_32BIT && ir_pointer_bits(to) == 64) {
         const char *high = ir_attr_value(&s->function->attrs, "amdgpu-32bit-address-high-bits");
         return concatenate(s, pointer, int_constant(b, high ? strtoul(high, NULL, 0) : 0, 1));

@@ -26,10 +26,9 @@ void order_after(Selector *s, IrOrdering ordering, const char *scope)
         put_inst(&s->builder, new_immediate(s->machine, invalidate, 0));
 }
 
-/* Compare-and-swap takes the place of IR_RMW_COUNT. */
 static const struct {
     const char *memory, *lds, *lds_type;
-} names[IR_RMW_COUNT + 1] = {
+} names[RMW_COMPARE_SWAP + 1] = {
     [IR_RMW_XCHG] = {"swap", "wrxchg", "b"},
     [IR_RMW_ADD] = {"add", "add", "u"},
     [IR_RMW_SUB] = {"sub", "sub", "u"},
@@ -42,8 +41,16 @@ static const struct {
     [IR_RMW_UMIN] = {"umin", "min", "u"},
     [IR_RMW_UINC_WRAP] = {"inc", "inc", "u"},
     [IR_RMW_UDEC_WRAP] = {"dec", "dec", "u"},
-    [IR_RMW_COUNT] = {"cmpswap", "cmpst", "b"},
+    [RMW_COMPARE_SWAP] = {"cmpswap", "cmpst", "b"},
 };
+
+bool find_rmw(const char *name, IrRmw *rmw)
+{
+    for (*rmw = 0; *rmw <= RMW_COMPARE_SWAP; ++*rmw)
+        if (names[*rmw].memory && string_equal(names[*rmw].memory, name))
+            return true;
+    return false;
+}
 
 static bool find_atomic(const Target *target, Format format, IrRmw rmw, unsigned bits, bool returns,
                         Opcode *op)
@@ -63,11 +70,11 @@ static bool find_atomic(const Target *target, Format format, IrRmw rmw, unsigned
     return isa_find(target, mnemonic, op);
 }
 
-Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw)
+Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw, Address address,
+                   const IrValue *operand, const IrValue *expected)
 {
     Builder *b = &s->builder;
-    const IrType *type = inst->operands[1]->type;
-    Address address = address_in(s, inst->operands[0]);
+    const IrType *type = operand->type;
     if (!reach_memory(s, &address))
         return (Vals){0};
     Format format = format_for(s, address.space);
@@ -76,17 +83,18 @@ Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw)
     if (address.space == IR_SPACE_PRIVATE ||
         !find_atomic(b->target, format, rmw, type->bits, returns, &op))
         return refuse(s, "an atomic %s of %u bits in address space %u",
-                      rmw == IR_RMW_COUNT ? "cmpxchg" : ir_rmw_name(rmw), type->bits,
+                      rmw == RMW_COMPARE_SWAP ? "cmpxchg" : ir_rmw_name(rmw), type->bits,
                       address.space);
     MInst *atomic = new_inst(s->machine, op);
     aim_access(s, atomic, address);
-    Vals data =
-        pack_bits(b, value_of(s, inst->operands[1]), ir_scalar(type)->bits, ir_length(type));
+    Vals data = pack_bits(b, value_of(s, operand), ir_scalar(type)->bits, ir_length(type));
     atomic->src[SRC_DATA] = data;
-    if (rmw == IR_RMW_COUNT && format == FORMAT_DS)
-        atomic->src[SRC_DATA1] = value_of(s, inst->operands[2]);
-    else if (rmw == IR_RMW_COUNT)
-        atomic->src[SRC_DATA] = concatenate(s, value_of(s, inst->operands[2]), data);
+    if (rmw == RMW_COMPARE_SWAP && format == FORMAT_DS) {
+        atomic->src[SRC_DATA] = value_of(s, expected);
+        atomic->src[SRC_DATA1] = data;
+    } else if (rmw == RMW_COMPARE_SWAP) {
+        atomic->src[SRC_DATA] = concatenate(s, data, value_of(s, expected));
+    }
     atomic->flags |= M_EFFECT | (returns && format == FORMAT_MUBUF ? M_TIED : 0);
     atomic->tied = SRC_DATA;
     atomic->inst.glc = returns && format != FORMAT_DS;
@@ -98,10 +106,13 @@ Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw)
 Vals select_atomic(Selector *s, const IrInst *inst)
 {
     order_before(s, inst->ordering);
-    Vals old = atomic_update(s, inst, inst->op == IR_CMPXCHG ? IR_RMW_COUNT : inst->rmw);
-    bool failure_acquires = inst->op == IR_CMPXCHG && inst->failure_ordering >= IR_ACQUIRE;
+    bool compares = inst->op == IR_CMPXCHG;
+    Vals old = atomic_update(s, inst, compares ? RMW_COMPARE_SWAP : inst->rmw,
+                             address_in(s, inst->operands[0]), inst->operands[1 + compares],
+                             inst->operands[1]);
+    bool failure_acquires = compares && inst->failure_ordering >= IR_ACQUIRE;
     order_after(s, failure_acquires ? IR_ACQUIRE : inst->ordering, inst->scope);
-    if (inst->op != IR_CMPXCHG || !old.count)
+    if (!compares || !old.count)
         return old;
     Vals expected = value_of(s, inst->operands[1]);
     return concatenate(s, old,

@@ -58,6 +58,11 @@ void lds_layout_add(LdsLayout *layout, const IrFunction *function)
                 place_in_lds(layout, inst->operands[i]);
 }
 
+Input aperture_input(const Compilation *compilation)
+{
+    return compilation->code_object_version < 5 ? INPUT_QUEUE_PTR : INPUT_ARGUMENT_PTR;
+}
+
 static bool needs_apertures(const IrInst *inst)
 {
     IrIntrinsic intrinsic = ir_intrinsic_of(inst);
@@ -79,7 +84,7 @@ static void survey_callee(Compilation *compilation, const IrFunction *function)
                 continue;
             compilation->callees_use_flat_scratch = true;
             if (compilation->target->generation < GFX9)
-                compilation->callee_inputs |= 1u << INPUT_ARGUMENT_PTR;
+                compilation->callee_inputs |= 1u << aperture_input(compilation);
         }
 }
 
@@ -106,6 +111,7 @@ static const char *symbol_for(Arena *arena, const char *name)
 void compilation_survey(Compilation *compilation)
 {
     const IrModule *module = compilation->module;
+    compilation->code_object_version = code_object_version(module) < 5 ? 4 : 5;
     compilation->symbols = ARENA_NEW(&compilation->arena, const char *, module->globals.count + 1);
     FOR_EACH(global, &module->globals)
         compilation->symbols[(*global)->id] = symbol_for(&compilation->arena, (*global)->name);

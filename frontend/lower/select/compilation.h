@@ -2,8 +2,8 @@
 #ifndef FRONTEND_LOWER_SELECT_COMPILATION_H
 #define FRONTEND_LOWER_SELECT_COMPILATION_H
 
-#include "frontend/ir/ir.h"
 #include "frontend/lower/machine/machine.h"
+#include "frontend/signature.h"
 
 /* What a wave is given in registers, in the order of the kernel ABI. */
 typedef enum {
@@ -20,7 +20,11 @@ typedef enum {
     INPUT_COUNT
 } Input;
 
-enum { HIDDEN_ARGUMENT_BYTES = 256, HIDDEN_ARGUMENT_ALIGN = 8 };
+enum {
+    HIDDEN_ARGUMENT_ALIGN = 8,
+    HIDDEN_PRIVATE_BASE_OFFSET = 192,
+    HIDDEN_SHARED_BASE_OFFSET = 196
+};
 
 /* Addresses in LDS. Variables of no size come last, at `end`, where the launch adds more. */
 typedef struct {
@@ -38,19 +42,17 @@ typedef struct {
     const char **symbols;    /* by global id, as assembly spells them */
     unsigned callee_inputs;  /* a bit for each Input that is handed to every called function */
     uint32_t stack_align;
+    unsigned code_object_version; /* 4 or 5; the IR reads the hidden arguments of one of them */
     bool callees_use_flat_scratch;
     LdsLayout shared_lds; /* what called functions use, which starts the LDS of each kernel */
 } Compilation;
 
-typedef struct {
-    uint64_t offset, size, align;
-} ArgumentSlot;
-
 /* How a kernel is launched. */
 typedef struct {
-    unsigned inputs;         /* a bit for each Input */
-    ArgumentSlot *arguments; /* the caller provides one for each */
-    uint64_t argument_bytes, argument_align;
+    Signature signature; /* these two are known before selection */
+    uint64_t argument_bytes;
+    unsigned inputs; /* a bit for each Input */
+    uint64_t argument_align;
     uint64_t hidden_offset;
     bool uses_hidden_arguments;
     uint64_t lds_bytes;
@@ -63,6 +65,8 @@ void compilation_free(Compilation *compilation);
 /* Adds the variables that `function` names. */
 void lds_layout_add(LdsLayout *layout, const IrFunction *function);
 bool is_local(const IrGlobal *global); /* to its module */
+/* Where the flat addresses of LDS and scratch are found, before gfx9. */
+Input aperture_input(const Compilation *compilation);
 Role role_of(const IrFunction *function);
 /* The input that an intrinsic reads, or INPUT_COUNT. */
 Input input_of(IrIntrinsic intrinsic);

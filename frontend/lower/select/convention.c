@@ -6,7 +6,7 @@
  */
 #include "frontend/lower/select/selector.h"
 
-#include <string.h>
+#include "core/limits.h"
 
 enum {
     BANK_SGPR,
@@ -17,8 +17,10 @@ enum {
     ITEM_ID_BITS = 10,
     MAX_SHADER_SGPRS = 80,
     MAX_SHADER_VGPRS = 200,
-    DEFAULT_MAX_GROUP_SIZE = 1024,
     SIMDS_PER_UNIT = 4,
+    SGPRS_WITH_INIT_BUG = 90,
+    LEAST_SGPR_BUDGET = 40,
+    LEAST_VGPR_BUDGET = 24,
 };
 
 static const uint8_t callee_sgpr[INPUT_ITEM_X] = {4, 6, 8, 10, 12, 13, 14};
@@ -108,8 +110,8 @@ static Val item_id(Selector *s, unsigned axis)
             s->packed_items = new_temp(s->machine, VAL_VGPR);
         return word_field(b, s->packed_items, ITEM_ID_BITS * axis, ITEM_ID_BITS, false);
     }
-    uint32_t size[3];
-    uint32_t most = ir_required_group_size(s->function, size) ? size[axis] : DEFAULT_MAX_GROUP_SIZE;
+    uint32_t required = s->interface->signature.required_group[axis];
+    uint32_t most = required ? required : LIMIT_GROUP_ITEMS;
     Vals *input = &s->inputs[INPUT_ITEM_X + axis];
     if (!input->count)
         *input = new_temps(s->machine, VAL_VGPR, 1);
@@ -146,25 +148,23 @@ static void receive_kernel_arguments(Selector *s)
 {
     const IrFunction *function = s->function;
     Interface *interface = s->interface;
+    if (interface->argument_bytes > LIMIT_ARGUMENT_BYTES)
+        refuse(s, "more than %d bytes of arguments", LIMIT_ARGUMENT_BYTES);
     interface->argument_align = 4;
     for (uint32_t i = 0; i < function->argument_count; i++) {
         const IrValue *argument = function->arguments[i];
-        const IrAttrs *attrs = &function->argument_attrs[i];
-        bool by_reference = attrs->flags & IR_ATTR_BYREF;
-        const IrType *type = by_reference ? attrs->type : argument->type;
-        uint64_t align = by_reference && attrs->align ? attrs->align : MAX_OF(type->align, 1);
-        ArgumentSlot slot = {align_up(interface->argument_bytes, align), type->size, align};
-        interface->arguments[i] = slot;
-        interface->argument_bytes = slot.offset + slot.size;
+        const IrType *referenced = referenced_type(function, i);
+        uint64_t align = referenced ? MAX_OF(referenced->align, function->argument_attrs[i].align)
+                                    : argument->type->align;
         interface->argument_align = MAX_OF(interface->argument_align, align);
         if (!ir_use_count(&s->uses, argument))
             continue;
         Address address = input_address(s, INPUT_ARGUMENT_PTR);
-        address.offset = (int64_t)slot.offset;
-        if (by_reference && dwords_in(argument->type) != 2)
+        address.offset = interface->signature.params[i].offset;
+        if (referenced && dwords_in(argument->type) != 2)
             refuse(s, "a byref argument in address space %u", argument->type->space);
-        s->values[i] = by_reference ? remember_address(s, argument, address)
-                                    : load_value(s, address, type, (Access){.align = 1});
+        s->values[i] = referenced ? remember_address(s, argument, address)
+                                  : load_value(s, address, argument->type, (Access){.align = 1});
     }
     interface->hidden_offset = align_up(interface->argument_bytes, HIDDEN_ARGUMENT_ALIGN);
 }
@@ -252,20 +252,34 @@ static void lay_out_lds(Selector *s)
                s->builder.target->name, target_lds_bytes(s->builder.target));
 }
 
-/* All the waves of a workgroup must fit in one compute unit. */
-static void set_vgpr_budget(Selector *s)
+/* A kernel may ask to be kept to fewer registers. Calls need those of the convention. */
+static unsigned requested_budget(const Selector *s, const char *attribute, unsigned least,
+                                 unsigned most)
 {
-    const char *range = ir_attr_value(&s->function->attrs, "amdgpu-flat-work-group-size");
-    const char *comma = range ? strchr(range, ',') : NULL;
-    uint64_t most = comma ? strtoul(comma + 1, NULL, 10) : 0;
-    uint32_t size[3];
-    if (ir_required_group_size(s->function, size))
+    const char *value = ir_attr_value(&s->function->attrs, attribute);
+    uint64_t wanted = value ? strtoul(value, NULL, 10) : 0;
+    if (!wanted || s->machine->role != ROLE_KERNEL || calls_functions(s->function))
+        return most;
+    return (unsigned)MIN_OF(MAX_OF(wanted, least), most);
+}
+
+/* All the waves of a workgroup must fit in one compute unit. */
+static void set_budgets(Selector *s)
+{
+    const uint32_t *size = s->interface->signature.required_group;
+    uint64_t most = s->interface->signature.max_group_items;
+    if (size[0])
         most = (uint64_t)size[0] * size[1] * size[2];
-    if (!most || most > DEFAULT_MAX_GROUP_SIZE || s->machine->role == ROLE_CALLEE)
-        most = DEFAULT_MAX_GROUP_SIZE;
+    if (!most || most > LIMIT_GROUP_ITEMS || s->machine->role == ROLE_CALLEE)
+        most = LIMIT_GROUP_ITEMS;
     s->interface->max_group_size = (uint32_t)most;
     uint64_t waves = divide_up(most, SIMDS_PER_UNIT * WAVE_LANES);
-    s->machine->vgpr_budget = s->machine->role == ROLE_SHADER ? MAX_VGPRS : MAX_VGPRS / waves & ~3u;
+    unsigned vgprs = s->machine->role == ROLE_SHADER ? MAX_VGPRS : MAX_VGPRS / waves & ~3u;
+    const Target *target = s->builder.target;
+    unsigned sgprs =
+        target_has(target, FEATURE_SGPR_INIT_BUG) ? SGPRS_WITH_INIT_BUG : target_sgprs(target);
+    s->machine->vgpr_budget = requested_budget(s, "amdgpu-num-vgpr", LEAST_VGPR_BUDGET, vgprs);
+    s->machine->sgpr_budget = requested_budget(s, "amdgpu-num-sgpr", LEAST_SGPR_BUDGET, sgprs);
 }
 
 void receive_arguments(Selector *s)
@@ -273,7 +287,7 @@ void receive_arguments(Selector *s)
     if (s->function->type->variadic)
         refuse(s, "a variable number of arguments");
     lay_out_lds(s);
-    set_vgpr_budget(s);
+    set_budgets(s);
     s->machine->frame_align = s->compilation->stack_align;
     if (s->machine->role == ROLE_KERNEL)
         receive_kernel_arguments(s);

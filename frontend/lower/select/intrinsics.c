@@ -249,8 +249,6 @@ static Vals select_special(Selector *s, const IrInst *inst, IrIntrinsic intrinsi
     case IN_AMDGCN_MUL_I24:
     case IN_AMDGCN_MUL_U24: return select_wide_mul24(s, inst, intrinsic == IN_AMDGCN_MUL_I24);
     case IN_AMDGCN_DIV_SCALE: return select_div_scale(s, inst);
-    case IN_AMDGCN_ATOMIC_INC: return atomic_update(s, inst, IR_RMW_UINC_WRAP);
-    case IN_AMDGCN_ATOMIC_DEC: return atomic_update(s, inst, IR_RMW_UDEC_WRAP);
     default: break;
     }
     if (input_of(intrinsic) != INPUT_COUNT)
@@ -273,7 +271,7 @@ Vals select_intrinsic(Selector *s, const IrInst *inst)
         return put_control(s, control_op(intrinsic),
                            ir_argument_count(inst) ? immediate_argument(s, inst, 0) : 0)
             ->dst[0];
-    if (!select_lane_intrinsic(s, inst, &result))
+    if (!select_lane_intrinsic(s, inst, &result) && !select_memory_intrinsic(s, inst, &result))
         result = select_special(s, inst, intrinsic);
     return result.count == dwords_in(inst->type) ? result : refuse(s, "%s", ir_callee(inst)->name);
 }

@@ -211,10 +211,15 @@ static Vals compare_lanes(Selector *s, const IrInst *inst)
     return int_constant(b, 0, dwords_in(inst->type));
 }
 
-static Val write_lane(Builder *b, Val value, Val lane, Val old)
+Val lane_number(Builder *b)
 {
     Val low = alu(b, OP_v_mbcnt_lo_u32_b32, constant(UINT32_MAX), constant(0), NO_VAL);
-    Val own = alu(b, OP_v_mbcnt_hi_u32_b32, constant(UINT32_MAX), low, NO_VAL);
+    return alu(b, OP_v_mbcnt_hi_u32_b32, constant(UINT32_MAX), low, NO_VAL);
+}
+
+static Val write_lane(Builder *b, Val value, Val lane, Val old)
+{
+    Val own = lane_number(b);
     lane = word_and(b, to_scalar(b, lane), constant(WAVE_LANES - 1));
     value = to_scalar(b, value);
     return choose(b, condition_compare(b, IR_EQ, single(own), single(lane)), value, old);

@@ -16,7 +16,7 @@ Format format_for(const Selector *s, unsigned space)
     Generation generation = s->builder.target->generation;
     if (space == IR_SPACE_LOCAL)
         return FORMAT_DS;
-    if (space == IR_SPACE_PRIVATE || generation == GFX6)
+    if (space == IR_SPACE_PRIVATE || space == IR_SPACE_BUFFER_FAT || generation == GFX6)
         return FORMAT_MUBUF;
     if (space == IR_SPACE_FLAT || generation == GFX8)
         return FORMAT_FLAT;
@@ -42,11 +42,15 @@ static void fit_offset(Selector *s, Address *address, int64_t least, int64_t mos
     address->in_frame = false;
 }
 
-static void aim_at_scratch(Selector *s, MInst *inst, Address *address)
+/* The hardware's sum does not wrap as the IR's does, so neither part may be negative. */
+static void fit_buffer_offset(Selector *s, Address *address)
 {
-    /* The range check sees the register's part alone, so that must not be negative. */
     bool safe = known_zeros(&s->builder, address->sum.at[0]) && (int32_t)address->offset >= 0;
     fit_offset(s, address, 0, safe ? MAX_BUFFER_OFFSET : 0);
+}
+
+static void aim_at_scratch(Selector *s, MInst *inst, Address *address)
+{
     bool from_stack_pointer = address->in_frame && s->machine->role == ROLE_CALLEE;
     inst->src[SRC_BASE] = physical_vals(s->machine, REG_SCRATCH_DESCRIPTOR, DESCRIPTOR_DWORDS);
     inst->src[SRC_OFFSET] =
@@ -105,8 +109,12 @@ void aim_access(Selector *s, MInst *inst, Address address)
         break;
     }
     case FORMAT_MUBUF:
-        (address.space == IR_SPACE_PRIVATE ? aim_at_scratch : aim_through_descriptor)(s, inst,
-                                                                                      &address);
+        if (address.sum.count > 1) {
+            aim_through_descriptor(s, inst, &address);
+            break;
+        }
+        fit_buffer_offset(s, &address);
+        (address.space == IR_SPACE_PRIVATE ? aim_at_scratch : aim_at_buffer)(s, inst, &address);
         break;
     case FORMAT_GLOBAL: aim_global(s, inst, &address); break;
     default:
@@ -130,7 +138,7 @@ bool reach_memory(Selector *s, Address *address)
         refuse(s, "an access to address space %u", address->space);
         return false;
     }
-    return true;
+    return s->machine->status == LOWER_OK;
 }
 
 static uint64_t align_at(uint64_t align, uint64_t offset)
@@ -150,7 +158,7 @@ static Opcode access_op(const Selector *s, unsigned space, bool store, unsigned 
 static unsigned piece_size(const Selector *s, unsigned space, uint64_t left, uint64_t align,
                            bool whole)
 {
-    bool global = space != IR_SPACE_LOCAL && space != IR_SPACE_PRIVATE && space != IR_SPACE_FLAT;
+    bool global = space == IR_SPACE_GLOBAL || space == IR_SPACE_CONSTANT;
     bool any_alignment = global && s->builder.target->generation > GFX6;
     bool wide = space != IR_SPACE_PRIVATE && (whole || format_for(s, space) == FORMAT_FLAT);
     for (unsigned size = wide ? MAX_ACCESS_BYTES : 4; size > 1;

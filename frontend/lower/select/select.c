@@ -175,6 +175,20 @@ static void check_type(Selector *s, const IrType *type)
     text_free(&name);
 }
 
+static bool is_prepared(const Selector *s)
+{
+    for (uint32_t i = 0; i < s->loops.count; i++) {
+        const IrLoop *loop = &s->loops.loops[i];
+        if (loop->irreducible || loop->header->preds.count != 2)
+            return false;
+        FOR_EACH(pred, &loop->header->preds)
+            if (ir_loop_contains(&s->loops, loop, *pred) ? s->loops.innermost[(*pred)->id] != loop
+                                                         : (*pred)->last->block_count != 1)
+                return false;
+    }
+    return s->loops.order.count == s->function->block_count;
+}
+
 /* Refuses what has no place in registers, and finds the loops that write. */
 static void survey(Selector *s)
 {
@@ -192,7 +206,7 @@ static void survey(Selector *s)
             for (; loop && !s->writing_loops[loop->id]; loop = loop->parent)
                 s->writing_loops[loop->id] = true;
         }
-    if (s->loops.irreducible || s->loops.order.count != s->function->block_count)
+    if (!is_prepared(s))
         machine_fail(s->machine, LOWER_INTERNAL_ERROR, NO_LOC, "its control flow was not prepared");
 }
 

@@ -19,6 +19,10 @@ typedef struct {
     bool scalar_is_pointer; /* and not a mere offset, which may be negative */
     bool dword_aligned;     /* `sum` is known to be */
     bool in_frame;          /* `sum` is the bottom of this function's frame */
+                            /* In a buffer, where `sum` is the offset: */
+    Vals descriptor;
+    const IrValue *descriptor_source; /* which must be uniform */
+    Val index, scalar_offset;         /* VAL_NONE if there is none */
 } Address;
 
 /* How memory is to be touched. */
@@ -126,7 +130,18 @@ bool within_workgroup(const char *scope);
 void order_before(Selector *s, IrOrdering ordering);
 void order_after(Selector *s, IrOrdering ordering, const char *scope);
 Vals select_atomic(Selector *s, const IrInst *inst);
-Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw);
+#define RMW_COMPARE_SWAP IR_RMW_COUNT
+bool find_rmw(const char *name, IrRmw *rmw); /* as the instructions spell it */
+/* `expected` counts only for RMW_COMPARE_SWAP. */
+Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw, Address address,
+                   const IrValue *operand, const IrValue *expected);
+
+/* buffers.c */
+
+Address address_in_buffer(Selector *s, const IrValue *pointer);
+void aim_at_buffer(Selector *s, MInst *inst, Address *address);
+bool select_memory_intrinsic(Selector *s, const IrInst *call,
+                             Vals *result); /* false if it is none */
 
 /* convention.c */
 
@@ -142,6 +157,7 @@ void select_return(Selector *s, const IrInst *inst);
 
 Vals select_intrinsic(Selector *s, const IrInst *inst);
 bool select_lane_intrinsic(Selector *s, const IrInst *inst, Vals *result); /* false if it is none */
+Val lane_number(Builder *b);
 uint32_t immediate_argument(Selector *s, const IrInst *call, uint32_t index);
 
 #endif

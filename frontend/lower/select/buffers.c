@@ -1,0 +1,164 @@
+/* Memory behind buffer descriptors, and the intrinsics that move data straight into LDS. */
+#include "frontend/lower/select/selector.h"
+
+#include <string.h>
+
+enum { CACHE_GLC = 1 << 0, CACHE_SLC = 1 << 1, DESCRIPTOR_BASE_HIGH_BITS = 16 };
+#define CACHE_VOLATILE SIGN_BIT
+
+static void require_uniform(Selector *s, const IrValue *value)
+{
+    if (ir_is_divergent(&s->divergence, value))
+        refuse(s, "a buffer descriptor or scalar offset that differs between lanes");
+}
+
+/* A fat pointer is an offset, then a descriptor. */
+Address address_in_buffer(Selector *s, const IrValue *pointer)
+{
+    Vals parts = value_of(s, pointer);
+    Address address = address_at(s, (Vals){parts.at, 1}, IR_SPACE_BUFFER_FAT);
+    address.descriptor = (Vals){parts.at + 1, DESCRIPTOR_DWORDS};
+    address.descriptor_source = pointer;
+    return address;
+}
+
+void aim_at_buffer(Selector *s, MInst *inst, Address *address)
+{
+    Builder *b = &s->builder;
+    require_uniform(s, address->descriptor_source);
+    inst->src[SRC_BASE] = copy_vals(s->machine, address->descriptor);
+    for (uint32_t i = 0; i < DESCRIPTOR_DWORDS; i++)
+        inst->src[SRC_BASE].at[i] = to_scalar(b, address->descriptor.at[i]);
+    bool has_scalar_offset = address->scalar_offset.kind != VAL_NONE;
+    inst->src[SRC_OFFSET] = one_part(s, has_scalar_offset ? address->scalar_offset : constant(0));
+    inst->inst.idxen = address->index.kind != VAL_NONE;
+    inst->inst.offen = !equals(address->sum.at[0], 0);
+    inst->src[SRC_ADDRESS] =
+        concatenate(s, one_part(s, address->index), inst->inst.offen ? address->sum : (Vals){0});
+}
+
+/* From argument `next` on come an index if it is `indexed`, an offset, and a scalar offset. */
+static Address buffer_address(Selector *s, const IrInst *call, uint32_t descriptor, uint32_t next,
+                              bool indexed)
+{
+    Val index = indexed ? value_of(s, call->operands[next++]).at[0] : NO_VAL;
+    Address address = address_at(s, value_of(s, call->operands[next]), IR_SPACE_BUFFER_FAT);
+    address.index = index;
+    address.descriptor_source = call->operands[descriptor];
+    address.descriptor = value_of(s, address.descriptor_source);
+    if (ir_intrinsic_of(call) != IN_AMDGCN_S_BUFFER_LOAD) {
+        require_uniform(s, call->operands[next + 1]);
+        address.scalar_offset = to_scalar(&s->builder, value_of(s, call->operands[next + 1]).at[0]);
+    }
+    if (address.descriptor.count != DESCRIPTOR_DWORDS || address.sum.count != 1)
+        refuse(s, "this form of %s", ir_callee(call)->name);
+    return address;
+}
+
+static Access buffer_access(Selector *s, const IrInst *call, uint64_t bytes)
+{
+    uint32_t policy = immediate_argument(s, call, ir_argument_count(call) - 1);
+    bool atomic = strstr(ir_callee(call)->name, ".atomic.buffer.") != NULL;
+    return (Access){.align = bytes >= 4 ? 4 : 1 + (bytes == 2),
+                    .ordered = atomic || (policy & (CACHE_GLC | CACHE_VOLATILE)),
+                    .streaming = policy & CACHE_SLC};
+}
+
+/* Each lane fills a dword, from the first lane's LDS pointer on. `offset` counts on both sides. */
+static void load_to_lds(Selector *s, const IrInst *call, Address from, uint32_t offset_argument)
+{
+    Builder *b = &s->builder;
+    uint32_t bytes = immediate_argument(s, call, 2);
+    int32_t offset = (int32_t)immediate_argument(s, call, offset_argument);
+    if (bytes != 1 && bytes != 2 && bytes != 4) {
+        refuse(s, "a load to LDS of %u bytes", bytes);
+        return;
+    }
+    from.offset += offset;
+    Vals data = load_dwords(s, from, bytes, (Access){.align = from.descriptor.count ? bytes : 1});
+    Val base = to_scalar(b, value_of(s, call->operands[1]).at[0]);
+    Val slot = word_add(b, base, word_shl(b, lane_number(b), constant(2)));
+    Address to = address_at(s, one_part(s, slot), IR_SPACE_LOCAL);
+    to.offset += offset;
+    store_dwords(s, to, int_extend(b, data, 8 * bytes, 1, false), 4, (Access){.align = 4});
+}
+
+static Vals make_descriptor(Selector *s, const IrInst *call)
+{
+    Builder *b = &s->builder;
+    Vals base =
+        int_extend(b, value_of(s, call->operands[0]), call->operands[0]->type->bits, 2, false);
+    Val stride =
+        word_shl(b, value_of(s, call->operands[1]).at[0], constant(DESCRIPTOR_BASE_HIGH_BITS));
+    Val parts[] = {constant(0), base.at[0],
+                   word_or(b, word_extend(b, base.at[1], DESCRIPTOR_BASE_HIGH_BITS, false), stride),
+                   value_of(s, call->operands[2]).at[0], value_of(s, call->operands[3]).at[0]};
+    bool fat = call->type->space == IR_SPACE_BUFFER_FAT;
+    return copy_vals(s->machine, (Vals){parts + !fat, DESCRIPTOR_DWORDS + fat});
+}
+
+/* The names are amdgcn.{raw,struct,s}[.ptr][.atomic].buffer.WHAT. */
+static bool select_buffer_access(Selector *s, const IrInst *call, const char *name, Vals *result)
+{
+    bool indexed = starts_with(name, "amdgcn.struct.");
+    const char *what = strstr(name, ".buffer.");
+    IrRmw rmw;
+    if (!what || !(indexed || starts_with(name, "amdgcn.raw.") || starts_with(name, "amdgcn.s.")))
+        return false;
+    what += strlen(".buffer.");
+    if (string_equal(what, "load") && !ir_is_aggregate(call->type)) {
+        Address address = buffer_address(s, call, 0, 1, indexed);
+        *result =
+            load_value(s, address, call->type, buffer_access(s, call, call->type->store_size));
+    } else if (string_equal(what, "store")) {
+        const IrType *type = call->operands[0]->type;
+        Address address = buffer_address(s, call, 1, 2, indexed);
+        store_value(s, address, type, value_of(s, call->operands[0]),
+                    buffer_access(s, call, type->store_size));
+    } else if (string_equal(what, "load.lds") && ir_argument_count(call) == 7u + indexed) {
+        load_to_lds(s, call, buffer_address(s, call, 0, 3, indexed), 5 + indexed);
+    } else if (starts_with(what, "atomic.") && find_rmw(what + strlen("atomic."), &rmw)) {
+        uint32_t descriptor = rmw == RMW_COMPARE_SWAP ? 2 : 1;
+        Address address = buffer_address(s, call, descriptor, descriptor + 1, indexed);
+        *result = atomic_update(s, call, rmw, address, call->operands[0], call->operands[1]);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* The address is in M0. */
+static Vals count_in_lds(Selector *s, const IrInst *call, Opcode op)
+{
+    Builder *b = &s->builder;
+    Pair m0 = single(physical(REG_M0));
+    if (call->operands[0]->type->space != IR_SPACE_LOCAL)
+        return refuse(s, "%s outside LDS", ir_callee(call)->name);
+    put_move(b, OP_s_mov_b32, m0, single(to_scalar(b, value_of(s, call->operands[0]).at[0])));
+    MInst *count = put_alu(b, op, NO_PAIR, NO_PAIR, NO_PAIR);
+    count->flags |= M_EFFECT;
+    put_move(b, OP_s_mov_b32, m0, single(constant(UINT32_MAX)));
+    return count->dst[0];
+}
+
+bool select_memory_intrinsic(Selector *s, const IrInst *call, Vals *result)
+{
+    IrIntrinsic intrinsic = ir_intrinsic_of(call);
+    const IrValue *first = call->operands[0];
+    *result = (Vals){0};
+    switch (intrinsic) {
+    case IR_UNKNOWN_INTRINSIC: return false;
+    case IN_AMDGCN_MAKE_BUFFER_RSRC: *result = make_descriptor(s, call); return true;
+    case IN_AMDGCN_DS_APPEND: *result = count_in_lds(s, call, OP_ds_append); return true;
+    case IN_AMDGCN_DS_CONSUME: *result = count_in_lds(s, call, OP_ds_consume); return true;
+    case IN_AMDGCN_GLOBAL_LOAD_LDS:
+    case IN_AMDGCN_LOAD_TO_LDS: load_to_lds(s, call, address_in(s, first), 3); return true;
+    case IN_AMDGCN_ATOMIC_INC:
+    case IN_AMDGCN_ATOMIC_DEC: {
+        IrRmw rmw = intrinsic == IN_AMDGCN_ATOMIC_INC ? IR_RMW_UINC_WRAP : IR_RMW_UDEC_WRAP;
+        *result = atomic_update(s, call, rmw, address_in(s, first), call->operands[1], NULL);
+        return true;
+    }
+    default: return select_buffer_access(s, call, ir_intrinsic_name(intrinsic), result);
+    }
+}
