@@ -3,7 +3,7 @@
 
 A kernel's file starts with its launch, as gcnsim options in // comments, and its result is its
 first argument. Every run is checked against PoCL's result. Needs clang-22, lld-22,
-rocm-device-libs, pocl-opencl-icd, python3-numpy and python3-pyopencl.
+rocm-device-libs, time, pocl-opencl-icd, python3-numpy and python3-pyopencl.
 """
 import argparse
 import json
@@ -50,7 +50,8 @@ class Workload:
                     for word in ("-Xclang", "-mlink-builtin-bitcode",
                                  "-Xclang", str(BITCODE / f"oclc_{control}.bc"))]
         subprocess.run(["clang-22", "-O2", "-w", "-cl-std=CL1.2", "--target=amdgcn-amd-amdhsa",
-                        f"-mcpu={mcpu}", f"--rocm-device-lib-path={BITCODE}", *controls,
+                        f"-mcpu={mcpu}", "-mcode-object-version=5",
+                        f"--rocm-device-lib-path={BITCODE}", *controls,
                         str(source), "-o", str(self.program)], check=True)
 
     def save(self, role: str, values: np.ndarray) -> str:
@@ -98,16 +99,14 @@ class Workload:
 
 
 def run_once(command: list[str]) -> Run:
+    # Through GNU time, since a child of this process would start from its peak memory.
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
+    done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], capture_output=True, text=True)
     wall = time.perf_counter() - start
-    if status:
-        sys.exit(f"{' '.join(command)} failed:\n{output[:2000]}")
-    report = json.loads(output)
-    return Run(report["seconds"], wall, report["instructions"], usage.ru_maxrss * 1024)
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[:2000]}{done.stderr}")
+    report = json.loads(done.stdout)
+    return Run(report["seconds"], wall, report["instructions"], int(done.stderr.split()[-1]) * 1024)
 
 
 def time_gcnsim(args: argparse.Namespace, work: Workload, *options: str) -> Run:

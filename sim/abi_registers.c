@@ -78,8 +78,13 @@ static void plan_conveniences(Dispatch *dispatch)
     const Kernel *kernel = dispatch->job.kernel;
     const Program *program = dispatch->simulator->program;
     Startup *startup = &dispatch->startup;
+    Generation generation = program->target->generation;
     if (kernel->abi == ABI_LISTING)
         define_number(startup, REG_M0, UINT32_MAX, 1);
+    if ((kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER) && generation >= GFX7)
+        define_number(startup, reg_flat_scratch(program->target),
+                      generation >= GFX9 ? ADDRESS_SCRATCH : MAX_WAVE_SCRATCH_BYTES / WAVE_LANES,
+                      2);
     if (kernel->abi == ABI_PAL || kernel->abi == ABI_SHADER)
         define_number(startup, 0, RUNTIME_LOW_HALF, 1);
     if (kernel->abi == ABI_SHADER) {

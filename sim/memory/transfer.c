@@ -140,9 +140,10 @@ static bool scratch_fault(Transfer *transfer, const Access *piece, uint64_t lane
     const char *access = access_names[piece->kind];
     int64_t position = (int64_t)transfer->addr[lane];
     if (position < 0)
-        return port_fault(port, FAULT_ADDRESS, lane_of(piece, lane),
-                          "scratch %s below this wave's block; was the scratch wave offset added?",
-                          access);
+        return port_fault(
+            port, FAULT_ADDRESS, lane_of(piece, lane),
+            "scratch %s below this wave's block; is its descriptor or FLAT_SCRATCH set up?",
+            access);
     return port_fault(
         port, FAULT_ADDRESS, lane_of(piece, lane),
         "scratch %s at private address %" PRId64 ", but a work-item has %" PRIu64 " bytes%s",

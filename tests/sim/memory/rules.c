@@ -81,8 +81,7 @@ CHECK_RULES(scratch,
                "buffer_load_dword v4, off, s[12:15], 0 offset:8", "v4[5]=5"},
     {"gfx900", "v_mov_b32 v4, 0x44332211\nbuffer_store_dword v4, off, s[12:15], 0 offset:3\n"
                "buffer_load_dwordx2 v[4:5], off, s[12:15], 0", "v4[5]=0x11000000 v5[5]=0x443322"},
-    {"gfx900", "s_mov_b32 flat_scratch_lo, 0\ns_and_b32 flat_scratch_hi, s13, 0xffff\n"
-               "scratch_store_dwordx2 v1, v[0:1], off\nbuffer_load_dword v4, v1, s[12:15], 0 offen offset:4\n"
+    {"gfx900", "scratch_store_dwordx2 v1, v[0:1], off\nbuffer_load_dword v4, v1, s[12:15], 0 offen offset:4\n"
                APERTURE("private") "v_mov_b32 v6, v1\nflat_load_dword v5, v[6:7]", "v4[5]=20 v5[5]=5"},
     {"gfx803", "buffer_store_dword v0, off, s[12:15], 0 offset:4\ns_mov_b32 flat_scratch_hi, 1\n"
                "v_mov_b32 v6, 0\nv_mov_b32 v7, 0x20000\nflat_load_dword v4, v[6:7]", "v4[5]=5"},
