@@ -23,11 +23,14 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
 {
     TimingRequest *request = state;
     request->enabled = true;
-    if (id == OPTION_DEVICE)
+    switch (id) {
+    case OPTION_DEVICE:
+        request->device = *value;
         return request->has_board = load_board(value, &request->board, diag);
-    if (id != OPTION_TIMING)
-        *(id == OPTION_PROFILE ? &request->profile : &request->timeline) = *value;
-    return true;
+    case OPTION_PROFILE: request->profile = *value; return true;
+    case OPTION_TIMELINE: request->timeline = *value; return true;
+    default: return true;
+    }
 }
 
 OptionGroup timing_options(TimingRequest *request)
@@ -36,23 +39,30 @@ OptionGroup timing_options(TimingRequest *request)
                          request};
 }
 
-const Target *timing_default_target(const TimingRequest *request)
+static const char *path_of(Arena *arena, const Word *word)
 {
-    return request->has_board ? target_by_name(request->board.target.name) : NULL;
+    return word->text ? word_path(arena, word) : NULL;
+}
+
+static bool spares(const char *output, const char *other, Diag *diag)
+{
+    return !output || !other || option_spares_input(output, other, diag);
 }
 
 bool timing_execute(const TimingRequest *request, Simulator *simulator, const SimJob *job,
                     const Program *program, SimResult *result, TimingReport *report, Diag *diag)
 {
+    Arena arena = {0};
+    const char *device = path_of(&arena, &request->device);
+    const char *profile = path_of(&arena, &request->profile);
+    const char *timeline = path_of(&arena, &request->timeline);
+    TimingOptions chosen = {request->has_board ? &request->board : NULL, profile || timeline};
     *result = (SimResult){0};
     *report = (TimingReport){0};
-    Arena arena = {0};
-    const char *profile = request->profile.text ? word_path(&arena, &request->profile) : NULL;
-    const char *timeline = request->timeline.text ? word_path(&arena, &request->timeline) : NULL;
-    TimingOptions chosen = {request->has_board ? &request->board : NULL, profile || timeline};
     bool ok =
-        (!profile || option_spares_input(profile, program->name, diag)) &&
-        (!timeline || option_spares_input(timeline, program->name, diag)) &&
+        spares(profile, device, diag) && spares(timeline, device, diag) &&
+        (!profile || !timeline || !string_equal(profile, timeline) ||
+         diag_error(diag, request->timeline.loc, "--profile and --timeline name the same file")) &&
         timing_run(simulator, job, &chosen, result, report, diag) &&
         (!profile || write_profile_page(profile, report, program, job->kernel, result, diag)) &&
         (!timeline || write_perfetto_trace(timeline, report, program, diag));

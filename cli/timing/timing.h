@@ -10,13 +10,10 @@ typedef struct {
     bool enabled; /* any of the four options was given */
     bool has_board;
     Board board;
-    Word profile, timeline; /* their text is NULL if they were not asked for */
+    Word device, profile, timeline; /* the text is NULL for one that was not given */
 } TimingRequest;
 
 OptionGroup timing_options(TimingRequest *request);
-
-/* The chip of --device, for input that names no target when --mcpu is not given; else NULL. */
-const Target *timing_default_target(const TimingRequest *request);
 
 /* In place of sim_run. Also writes the profile and the timeline. Free both outputs either way. */
 bool timing_execute(const TimingRequest *request, Simulator *simulator, const SimJob *job,

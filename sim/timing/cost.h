@@ -17,6 +17,14 @@ typedef enum {
     PORT_COUNT
 } Port;
 
+/* What a wave is doing while others have its port. */
+static inline Stall port_stall(Port port)
+{
+    static const uint8_t stalls[PORT_COUNT] = {STALL_VALU, STALL_SCALAR, STALL_VMEM,
+                                               STALL_LDS,  STALL_BRANCH, STALL_NONE};
+    return stalls[port];
+}
+
 enum { CONDITION_SCC = 1, CONDITION_VCC = 2, CONDITION_EXEC = 4 };
 
 typedef struct Cost {
@@ -32,6 +40,7 @@ typedef struct Cost {
     const Inst *inst;           /* NULL where nothing can be decoded */
     struct Cost *successors[2]; /* the last seen: in line, and elsewhere */
     uint64_t fetched_by;        /* a bit for each instruction cache */
+    uint64_t held;              /* cycles for which it kept its port or unit from other waves */
     InstProfile profile;
 } Cost;
 

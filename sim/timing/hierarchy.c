@@ -56,6 +56,15 @@ void hierarchy_free(Hierarchy *memory)
     free(memory->slices);
 }
 
+uint64_t hierarchy_backlog(const Hierarchy *memory)
+{
+    uint64_t latest = MAX_OF(memory->dram.free_at, memory->gds.free_at);
+    for (unsigned i = 0; i < memory->board->l2_slices; i++)
+        latest = MAX_OF(latest, memory->slices[i].free_at);
+    latest /= TICKS_PER_CYCLE;
+    return latest - MIN_OF(latest, memory->stretch_start);
+}
+
 static void count(Hierarchy *memory, CacheKind kind, bool hit)
 {
     memory->counts[kind].accesses++;

@@ -22,6 +22,9 @@ typedef struct {
 void hierarchy_init(Hierarchy *memory, const Board *board);
 void hierarchy_free(Hierarchy *memory);
 
+/* How many cycles past the start of the stretch the busiest shared server has work for. */
+uint64_t hierarchy_backlog(const Hierarchy *memory);
+
 /* Each returns the cycle at which a request of compute unit `cu` is complete. */
 
 /* `coherent` loads, like stores and atomics, go past the L1. */

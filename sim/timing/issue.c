@@ -28,6 +28,7 @@ static Cost *cost_at(Model *model, const TimedWave *wave, uint64_t address)
         cost_of(model->board, model->target, group_peek(wave->group->group, wave->index).inst,
                 cost);
         cost->profile.address = address;
+        VEC_PUSH_IN(&model->arena, &model->all_costs, cost);
     }
     return known->pointer;
 }
@@ -105,6 +106,7 @@ static uint64_t use_lds(Model *model, ComputeUnit *unit, Cost *cost, uint64_t cy
     if (cost->unit == UNIT_EXPORT)
         return hierarchy_gds(&model->memory, busy, cycle);
     model->busy[RESOURCE_LDS] += busy;
+    cost->held += cost->port == PORT_LDS ? busy : 0;
     return occupy(unit, PORT_LDS, &unit->lds_free, busy, cycle) + busy + model->board->lds_latency;
 }
 
@@ -117,6 +119,7 @@ static uint64_t use_vector_memory(Model *model, ComputeUnit *unit, Cost *cost, u
     uint64_t done =
         hierarchy_vector(&model->memory, unit->index, footprint, cost->inst->glc, start);
     model->busy[RESOURCE_L1] += busy;
+    cost->held += busy;
     cost->profile.lines += footprint->line_count;
     cost->profile.l1_misses += footprint->line_count - (l1->hits - hits);
     if (cost->inst->dst[0].dwords)
@@ -168,11 +171,13 @@ static void follow(Model *model, const TimedWave *wave, uint64_t cycle)
     model->stopped |= wave->ended || followed->cycles->count >= MAX_FOLLOWED_STEPS;
 }
 
-static void occupy_port(Model *model, Simd *simd, const Cost *cost, uint64_t cycle)
+static void occupy_port(Model *model, Simd *simd, Cost *cost, uint64_t cycle)
 {
     unsigned busy = cost->port == PORT_VALU ? cost->cycles : SLOT_CYCLES;
     if (cost->port != PORT_NONE)
         simd->port_free[cost->port] = MAX_OF(simd->port_free[cost->port], cycle + busy);
+    if (cost->port <= PORT_SCALAR)
+        cost->held += busy;
     if (cost->port == PORT_VALU)
         model->busy[RESOURCE_VALU] += busy;
     else if (cost->port == PORT_SCALAR)
@@ -181,13 +186,11 @@ static void occupy_port(Model *model, Simd *simd, const Cost *cost, uint64_t cyc
 
 MemberState wave_issue(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_t cycle)
 {
-    static const uint8_t port_stalls[PORT_COUNT] = {STALL_VALU, STALL_SCALAR, STALL_VMEM,
-                                                    STALL_LDS,  STALL_BRANCH, STALL_NONE};
     Cost *cost = wave->next;
     Member *member = &wave->group->group->members[wave->index];
     uint64_t exec = wave_exec(member->wave), steps = member->steps;
     /* The wait for the SIMD's next slot belongs to whatever came before. */
-    Stall stall = cycle - wave->ready < SLOT_CYCLES ? STALL_NONE : port_stalls[cost->port];
+    Stall stall = cycle - wave->ready < SLOT_CYCLES ? STALL_NONE : port_stall(cost->port);
     wave_stall(model, unit, wave, stall, cycle);
     MemberState state = group_step(wave->group->group, wave->index);
     if (state == MEMBER_FAULTED)

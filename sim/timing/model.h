@@ -71,7 +71,8 @@ typedef struct {
     VEC(TimedGroup *) groups; /* by Group.seat */
 
     Arena arena;
-    IntMap costs;                  /* by address */
+    IntMap costs; /* by address */
+    VEC(Cost *) all_costs;
     uint64_t busy[RESOURCE_COUNT]; /* cycles, summed over the units of a kind */
     uint64_t resident_waves, sample_interval;
     uint64_t start_sum, end_sum; /* of all waves' first and last cycles */

@@ -58,6 +58,25 @@ static void add_instruction(TimingReport *report, const Cost *cost)
     report->operations += profile->lanes * cost->operations;
 }
 
+/*
+ * The oldest wave goes first, so a young one does all its queueing at its first instruction, which
+ * is not to blame. The queueing for a unit is therefore shared among those that kept it busy.
+ */
+static void share_out_queueing(Model *model, Port port)
+{
+    Stall stall = port_stall(port);
+    uint64_t queued = 0, held = 0;
+    FOR_EACH(cost, &model->all_costs)
+        if ((*cost)->port == port) {
+            queued += (*cost)->profile.cycles[stall];
+            held += (*cost)->held;
+        }
+    FOR_EACH(cost, &model->all_costs)
+        if ((*cost)->port == port && held)
+            (*cost)->profile.cycles[stall] =
+                (uint64_t)((double)queued * (double)(*cost)->held / (double)held);
+}
+
 static void find_utilisation(const Model *model, TimingReport *report)
 {
     const Hierarchy *memory = &model->memory;
@@ -80,12 +99,11 @@ static void find_utilisation(const Model *model, TimingReport *report)
 void summarise_run(Model *model)
 {
     TimingReport *report = model->report;
-    for (const struct IntSlot *slot = model->costs.slots;
-         slot < model->costs.slots + model->costs.capacity; slot++) {
-        const Cost *cost = slot->value.pointer;
-        if (slot->used && cost->profile.executed)
-            add_instruction(report, cost);
-    }
+    for (Port port = 0; port <= PORT_LDS; port++)
+        share_out_queueing(model, port);
+    FOR_EACH(cost, &model->all_costs)
+        if ((*cost)->profile.executed)
+            add_instruction(report, *cost);
     if (report->instructions.count)
         qsort(report->instructions.items, report->instructions.count, sizeof(InstProfile),
               by_address);

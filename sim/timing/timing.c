@@ -4,10 +4,16 @@
 #include "sim/timing/occupancy.h"
 
 /*
- * Compute units take turns to run this many cycles. They meet only in the L2, which is further away
- * than that, and a unit's waves stay in the host's caches meanwhile.
+ * Compute units take turns to run through a stretch of cycles, so that a unit's waves stay in the
+ * host's caches. They meet only in the shared servers, whose delays can be wrong by the work that
+ * those do in one stretch. The stretch therefore grows only while that work is small.
  */
-enum { STRETCH_CYCLES = 128 };
+enum {
+    SHORTEST_STRETCH = 128,
+    LONGEST_STRETCH = 2048,
+    TOLERATED_WORK = 128,
+    WARM_UP_CYCLES = 8192
+};
 
 static void note_access(void *self, const Step *step, const Access *access)
 {
@@ -40,11 +46,20 @@ static void fill_units(Model *model)
     }
 }
 
+static uint64_t next_stretch(const Model *model, uint64_t stretch)
+{
+    uint64_t backlog = hierarchy_backlog(&model->memory);
+    if (backlog > TOLERATED_WORK)
+        return MAX_OF(stretch / 2, SHORTEST_STRETCH);
+    return backlog < TOLERATED_WORK / 2 ? MIN_OF(stretch * 2, LONGEST_STRETCH) : stretch;
+}
+
 static void run_units(Model *model)
 {
     unsigned count = (unsigned)MIN_OF(model->board->compute_units, model->group_count), first = 0;
+    uint64_t stretch = SHORTEST_STRETCH;
     for (uint64_t start = 0; start != NEVER && !model->stopped; first = (first + 1) % count) {
-        uint64_t end = start + STRETCH_CYCLES;
+        uint64_t end = start + stretch;
         model->memory.stretch_start = start;
         if (model->record_timeline)
             timeline_sample(model, start, false);
@@ -54,6 +69,9 @@ static void run_units(Model *model)
             uint64_t next = unit_run(model, &model->units[(first + i) % count], end);
             start = MIN_OF(start, next);
         }
+        /* Early on, an error of a long stretch would be much of a short kernel. */
+        if (end >= WARM_UP_CYCLES)
+            stretch = next_stretch(model, stretch);
     }
     if (model->record_timeline)
         timeline_sample(model, model->report->cycles, true);

@@ -62,7 +62,8 @@ typedef struct {
     OccupancyLimit limit;
 } Occupancy;
 
-/* Sums over every wave. A stall is charged to the instruction that could not issue. */
+/* Sums over every wave. A wait is charged to the instruction that it held up; but queueing for a
+ * unit, to those that kept the unit busy. */
 typedef struct {
     uint64_t address, executed;
     uint64_t lanes; /* active ones, for a vector instruction */
