@@ -11,6 +11,7 @@ enum {
     MAX_CLAIM = 64,            /* groups taken from the queue at once */
     ROUNDS_WHILE_POLLING = 4,  /* before more groups are let in */
     ROUNDS_OTHERWISE = 256,
+    SHARES_WITHOUT_POLLING = 8, /* the others then have this many times less than the oldest */
 };
 
 static Group *current_group(const Cursor *cursor)
@@ -38,11 +39,11 @@ static bool admit_group(Cursor *cursor)
 static void end_round(Cursor *cursor)
 {
     Schedule *at = &cursor->at;
-    bool waits = ++at->idle_rounds >= (at->polled ? ROUNDS_WHILE_POLLING : ROUNDS_OTHERWISE);
+    bool is_stuck = ++at->idle_rounds >= (at->polled ? ROUNDS_WHILE_POLLING : ROUNDS_OTHERWISE);
     if (at->idle_rounds >= ROUNDS_WHILE_POLLING &&
         atomic_load(&cursor->dispatch->faulted_group) != NO_GROUP)
         at->finished = true;
-    if (waits) {
+    if (is_stuck) {
         size_t waves =
             (size_t)cursor->residents.items[0]->wave_count * cursor->dispatch->worker_count;
         size_t count = cursor->residents.count, wanted = at->polled ? 2 * count : count + 1;
@@ -52,6 +53,7 @@ static void end_round(Cursor *cursor)
         if (!at->polled)
             at->idle_rounds = 0;
     }
+    at->waits = at->polled;
     at->polled = false;
     at->position = 0;
 }
@@ -73,12 +75,15 @@ static void choose_wave(Cursor *cursor, unsigned first)
     cursor->at.wave_budget = MIN_OF(WAVE_TURN, cursor->dispatch->step_limit / 8 + 1);
 }
 
-/* The oldest group has half of the time, so that some wave always comes to its end. */
+/* The oldest group has at least half of the time, so that some wave always comes to its end. */
 static void begin_group_turn(Cursor *cursor)
 {
     Schedule *at = &cursor->at;
     uint64_t turn = MIN_OF(GROUP_TURN, cursor->dispatch->step_limit / 32 + 1);
-    at->group_budget = at->position ? turn / cursor->residents.count + 1 : turn;
+    uint64_t shares = cursor->residents.count * (at->waits ? 1 : SHARES_WITHOUT_POLLING);
+    at->group_budget = at->position ? turn / shares + 1 : turn;
+    cursor->worker->watchdog.oldest = cursor->residents.items[0];
+    cursor->worker->watchdog.waits = at->waits;
     choose_wave(cursor, group_seat(current_group(cursor))->next_wave);
 }
 
@@ -97,6 +102,8 @@ static void retire_group(Cursor *cursor)
     group_destroy(*slot);
     memmove(slot, slot + 1, (--cursor->residents.count - at->position) * sizeof(Group *));
     at->idle_rounds = 0;
+    if (at->position && at->waits)
+        admit_group(cursor); /* in its place, as the oldest may be waiting for any of them */
     if (at->position == cursor->residents.count)
         at->position = 0;
     if (cursor->residents.count || admit_group(cursor))

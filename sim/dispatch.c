@@ -7,6 +7,8 @@
 
 #define NO_END UINT64_MAX
 
+enum { DEFAULT_PATIENCE_SECONDS = 20 };
+
 static bool check_shape(const Launch *launch, Diag *diag)
 {
     uint64_t group_items = 1, grid_items = 1;
@@ -72,6 +74,8 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
         dispatch->groups_along[axis] = launch_groups_along(launch, axis);
     dispatch->group_count = launch_group_count(launch);
     dispatch->step_limit = launch->max_steps ? launch->max_steps : UINT64_MAX;
+    dispatch->patience =
+        job->patience_seconds > 0 ? job->patience_seconds : DEFAULT_PATIENCE_SECONDS;
     atomic_store(&dispatch->faulted_group, NO_GROUP);
 
     RuntimeAddresses addresses;

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t claimed, claimed_end;      /* groups taken from the queue but not yet started */
     unsigned idle_rounds;               /* over the residents, in which no group ended */
     bool polled;                        /* in this round */
+    bool waits;                         /* some wave polled in the last round */
     bool finished;
     uint64_t time;
 } Schedule;

@@ -5,6 +5,7 @@
 #include "core/map.h"
 #include "sim/dispatch.h"
 #include "sim/memory/port.h"
+#include "sim/watchdog.h"
 #include "sim/wave/wave.h"
 
 typedef struct Worker Worker;
@@ -18,13 +19,6 @@ typedef struct {
     WavePort ports[MAX_GROUP_WAVES];
     void *allocations[MAX_GROUP_WAVES], *lds_allocation;
 } Seat;
-
-/* Tells a hung kernel from a slow one. */
-typedef struct {
-    uint64_t steps; /* since the clock was read */
-    uint64_t waves_seen, progress_seen;
-    double last_reading, idle_seconds;
-} Watchdog;
 
 typedef struct {
     uint64_t address;
@@ -97,6 +91,7 @@ struct Dispatch {
     Device device;
     uint32_t groups_along[3];
     uint64_t group_count, step_limit;
+    double patience; /* seconds without progress after which the kernel is hung */
     unsigned worker_count;
 
     _Atomic uint64_t next_group, progress;
@@ -126,6 +121,7 @@ Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index);
  * or until it changes state. True if it asks that others run first.
  */
 bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped);
+void group_end_wave(Group *group, unsigned wave);
 unsigned worker_dirty_vgprs(Worker *worker);
 void worker_free(Worker *worker);
 

@@ -1,0 +1,186 @@
+/* Runs one wave of a workgroup, plainly or under observers. */
+#include "sim/hostcall.h"
+#include "sim/state.h"
+
+#include <inttypes.h>
+
+enum {
+    EXACT_STEPS = 1 << 10,   /* this close to the step limit, a wave is stepped */
+    TRACKED_STEPS = 1 << 14, /* of a listing's first wave, to see which registers it writes */
+};
+
+static void stop_wave(Group *group, unsigned index, WaveFault fault)
+{
+    group->members[index].state = MEMBER_FAULTED;
+    dispatch_report(group->dispatch, group, index, fault);
+}
+
+static void stop_hung_wave(Group *group, unsigned index, const char *awaited)
+{
+    const Dispatch *dispatch = group->dispatch;
+    uint64_t steps = group->members[index].steps;
+    Text message = {0};
+    if (awaited)
+        text_printf(&message, "the wave has waited %g s for %s", dispatch->patience, awaited);
+    else if (steps >= dispatch->step_limit)
+        text_printf(&message, "the wave has not ended after %" PRIu64 " instructions",
+                    dispatch->step_limit);
+    else
+        text_printf(&message, "the wave has not ended after %g s and %" PRIu64 " instructions",
+                    dispatch->patience, steps);
+    if (!awaited)
+        text_add(&message, "; if this is not an endless loop, allow more with --max-steps N");
+    stop_wave(group, index,
+              (WaveFault){awaited ? FAULT_DEADLOCK : FAULT_STEP_LIMIT, message.data, NO_LANE});
+    text_free(&message);
+}
+
+/* False if the wave is blocked, and must try again later. */
+static bool settle_unended(Group *group, unsigned index, WaveStatus status)
+{
+    Dispatch *dispatch = group->dispatch;
+    Worker *worker = group_seat(group)->worker;
+    Member *member = &group->members[index];
+    const char *awaited = NULL;
+    if (status == WAVE_FAULTED) {
+        const WaveFault *fault = engine_fault(worker->engine);
+        if (!string_equal(fault->kind, FAULT_BLOCKED)) {
+            stop_wave(group, index, *fault);
+            return true;
+        }
+        awaited = fault->message;
+        member->wave->status = WAVE_READY;
+        member->wave->port->polled = true;
+    }
+    if (dispatch->startup.hostcall_buffer && !hostcall_serve(dispatch->startup.hostcall_buffer)) {
+        stop_wave(group, index,
+                  (WaveFault){FAULT_UNSUPPORTED, "the only hostcall service is printf", NO_LANE});
+        return true;
+    }
+    bool impatient =
+        watchdog_is_due(&worker->watchdog) &&
+        watchdog_idle_seconds(&worker->watchdog, &dispatch->progress) >= dispatch->patience;
+    if (member->steps >= dispatch->step_limit ||
+        (impatient && (awaited || !dispatch->job.launch->max_steps))) {
+        stop_hung_wave(group, index, awaited);
+    } else if (status == WAVE_BARRIER) {
+        member->state = MEMBER_AT_BARRIER;
+        group->waiting++;
+    }
+    return !awaited;
+}
+
+/* Acts on how a run of the wave stopped. False if it is blocked. */
+static inline bool settle(Group *group, unsigned index, WaveStatus status)
+{
+    const Dispatch *dispatch = group->dispatch;
+    Worker *worker = group_seat(group)->worker;
+    Member *member = &group->members[index];
+    uint64_t steps = member->wave->steps - member->steps;
+    member->steps += steps;
+    worker->instructions += steps;
+    worker->watchdog.steps += steps + 1;
+    if (status == WAVE_ENDED) {
+        group_end_wave(group, index);
+        if (watchdog_is_due(&worker->watchdog)) /* so that other threads see the progress */
+            watchdog_idle_seconds(&worker->watchdog, &group->dispatch->progress);
+        return true;
+    }
+    if (status != WAVE_READY || member->steps >= dispatch->step_limit ||
+        watchdog_is_due(&worker->watchdog) || dispatch->startup.hostcall_buffer)
+        return settle_unended(group, index, status);
+    return true;
+}
+
+static Site find_site(Simulator *simulator, const Worker *worker, uint64_t address)
+{
+    Site site = {address,
+                 address == worker->engine_end ? NULL : engine_inst(worker->engine, address), 0};
+    /* Other workers have no observers, and must leave the map alone. */
+    if (site.inst && worker == simulator->workers.items[0]) {
+        IntValue *number = int_map_at(&simulator->inst_indices, address);
+        if (!number->number)
+            number->number = simulator->inst_indices.count;
+        site.inst_index = (uint32_t)number->number - 1;
+    }
+    return site;
+}
+
+static inline Step peek(const Group *group, unsigned wave)
+{
+    const Wave *state = group->members[wave].wave;
+    Worker *worker = group_seat(group)->worker;
+    Site *site = &worker->sites[state->pc / 4 % RECENT_SITES];
+    if (site->address != state->pc)
+        *site = find_site(group->dispatch->simulator, worker, state->pc);
+    return (Step){group, state, wave, site->inst, state->pc, site->inst_index, wave_exec(state)};
+}
+
+Step group_peek(const Group *group, unsigned wave)
+{
+    return peek(group, wave);
+}
+
+static bool tracks_writes(const Group *group, unsigned index)
+{
+    return group->index == 0 && index == 0 && group->dispatch->job.kernel->abi == ABI_LISTING &&
+           group->members[0].steps < TRACKED_STEPS;
+}
+
+static void note_writes(Dispatch *dispatch, const Step *step)
+{
+    Effects effects;
+    register_effects(dispatch->simulator->program->target, step->wave, step->inst, &effects);
+    for (unsigned i = 0; i < effects.write_count; i++)
+        memset(&dispatch->registers.written[effects.writes[i].first], true,
+               effects.writes[i].count);
+}
+
+/* False if the wave asks that others run first. */
+static bool step_wave(Group *group, unsigned index)
+{
+    const SimJob *job = &group->dispatch->job;
+    Worker *worker = group_seat(group)->worker;
+    Wave *wave = group->members[index].wave;
+    Step step = peek(group, index);
+    size_t observers = step.inst ? job->observer_count : 0;
+    if (step.inst && tracks_writes(group, index))
+        note_writes(group->dispatch, &step);
+    for (size_t i = 0; i < observers; i++)
+        if (job->observers[i].before)
+            job->observers[i].before(job->observers[i].self, &step);
+    wave->port->step = observers ? &step : NULL;
+    WaveStatus status = wave_step(worker->engine, wave);
+    wave->port->step = NULL;
+    for (size_t i = 0; status != WAVE_FAULTED && i < observers; i++)
+        if (job->observers[i].after)
+            job->observers[i].after(job->observers[i].self, &step);
+    if (status == WAVE_READY && wave->pc == worker->engine_end)
+        status = wave_step(worker->engine, wave);
+    bool sleeps = step.inst && step.inst->op == OP_s_sleep;
+    return settle(group, index, status) && !sleeps;
+}
+
+MemberState group_step(Group *group, unsigned wave)
+{
+    step_wave(group, wave);
+    return group->members[wave].state;
+}
+
+bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped)
+{
+    Member *member = &group->members[wave];
+    uint64_t end = member->steps + budget, limit = group->dispatch->step_limit;
+    bool goes_on = true;
+    while (goes_on && member->state == MEMBER_READY && member->steps < end) {
+        if (stepped || limit - member->steps <= EXACT_STEPS || tracks_writes(group, wave)) {
+            goes_on = step_wave(group, wave);
+            continue;
+        }
+        uint64_t until = MIN_OF(end, limit - EXACT_STEPS);
+        WaveStatus status = wave_run(group_seat(group)->worker->engine, member->wave, until);
+        goes_on = settle(group, wave, status) && (status != WAVE_READY || member->steps >= until);
+    }
+    member->wave->port->polled |= !goes_on;
+    return !goes_on;
+}
