@@ -9,7 +9,7 @@ enum {
     USUAL_TRIALS = 32,
     MOST_TRIALS = 600,
     USUAL_WORK = 2000000,
-    MOST_WORK = 30000000,
+    MOST_WORK = 15000000,
     TRIALS_WITHOUT_INPUT = 12,
     TRIALS_WHILE_UNDEFINED = 8,
     PATIENT_MAX_STEPS = 2000000,
@@ -156,7 +156,7 @@ static bool run_trial(Judge *judge, uint32_t number, Errand errand)
     return goes_on;
 }
 
-static bool wants_more(const Judge *judge, uint32_t done)
+static bool wants_more(const Judge *judge, uint32_t done, unsigned effort)
 {
     if (judge->options->trials)
         return done < judge->options->trials;
@@ -171,14 +171,16 @@ static bool wants_more(const Judge *judge, uint32_t done)
         return false;
     if (done < USUAL_TRIALS)
         return work < MOST_WORK;
-    return judge->has_inputs && done < MOST_TRIALS && work < USUAL_WORK;
+    bool may_write = judgement->bytes_compared || judge->job->harness.survey.branches;
+    return judge->has_inputs && may_write && done < MOST_TRIALS * effort &&
+           work < USUAL_WORK * (uint64_t)effort;
 }
 
 static void run_trials(Judge *judge, Errand errand)
 {
     const Judgement *judgement = judge->judgement;
     reference_choose_stride(&judge->plan);
-    for (uint32_t number = 0; wants_more(judge, number); number++)
+    for (uint32_t number = 0; wants_more(judge, number, errand.effort); number++)
         if (!run_trial(judge, number, errand))
             return;
     if (judgement->bytes_compared)

@@ -8,6 +8,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
+/* A module with fewer functions than this gives each of them more trials. */
+enum { MODULE_EFFORT = 12 };
+
 /* The functions of a module that await their verdicts. */
 typedef struct {
     const VerifyOptions *options;
@@ -175,6 +178,7 @@ static void make_jobs(Docket *docket)
     for (size_t i = 0; i < definitions.count; i++)
         if (is_wanted(docket->options, definitions.items[i]->name, i))
             VEC_PUSH(&docket->jobs, make_job(docket, definitions.items[i]));
+    docket->errand.effort = (unsigned)divide_up(MODULE_EFFORT, MAX_OF(definitions.count, 1));
     VEC_FREE(&definitions);
 }
 

@@ -6,7 +6,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { SHRINK_TRIES = 400 };
+enum {
+    SHRINK_TRIES = 400,
+    /* A smaller function that fails at all does so about as soon as the original did. */
+    RETRIAL_FACTOR = 4,
+    RETRIAL_SPARE = 32,
+    SAVING_FACTOR = 16,
+};
 
 const char *verdict_name(Verdict verdict)
 {
@@ -42,8 +48,9 @@ static void retrial_begin(Retrial *retrial, const VerifyOptions *options, const 
     retrial->request = *options->request;
     retrial->request.kernel = original->function;
     retrial->request.mcpu = original->mcpu;
-    retrial->options = (VerifyOptions){
-        .subject = options->subject, .request = &retrial->request, .trials = options->trials};
+    retrial->options = (VerifyOptions){.subject = options->subject,
+                                       .request = &retrial->request,
+                                       .trials = RETRIAL_FACTOR * original->trials + RETRIAL_SPARE};
     retrial->original = original;
 }
 
@@ -117,6 +124,7 @@ bool verify_save(const Source *source, const VerifyOptions *options, Judgement *
         .folder = own_folder, .name = name, .subject = subject, .diag = diag};
     Retrial retrial;
     retrial_begin(&retrial, options, judgement);
+    retrial.options.trials *= SAVING_FACTOR;
     size_t errors = diag->errors;
     text_fails_alike(&retrial, judgement->shrunk ? judgement->shrunk : source->text,
                      (Errand){.destination = &destination});

@@ -1,5 +1,7 @@
 #include "frontend/verify/harness/survey.h"
 
+enum { FLOAT_WEIGHT = 6 };
+
 typedef struct {
     Arena *arena;
     Usages *usages;
@@ -34,6 +36,9 @@ static void note_inst(Surveyor *surveyor, const IrFunction *function, const IrIn
         if (inst->op != IR_GETELEMENTPTR || i == 0)
             note_constant(surveyor, inst->operands[i]);
     note_intrinsic(survey, ir_intrinsic_of(inst));
+    survey->instructions++;
+    survey->weight +=
+        ir_length(inst->type) * (ir_is_float(ir_scalar(inst->type)) ? FLOAT_WEIGHT : 1);
     if (ir_address_of(inst))
         survey->alignment = MAX_OF(survey->alignment, inst->align);
     /* What an atomic returns depends on the other lanes, and compilers combine them. */

@@ -10,6 +10,7 @@ typedef struct {
     bool crosses_lanes, has_barrier, branches, has_dynamic_lds;
     bool follows_pointers;           /* an address comes from memory, or from within an argument */
     uint64_t alignment;              /* the most that an access claims */
+    uint64_t instructions, weight;   /* how many there are, and their cost in integer operations */
     VEC(const IrGlobal *) variables; /* those in memory that it names */
 } Survey;
 

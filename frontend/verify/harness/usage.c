@@ -3,6 +3,7 @@
 #include "frontend/ir/cfg.h"
 
 enum {
+    ANY_ELEMENT = -1,
     MOST_VIEWS = 8,
     MOST_STEPS = 200, /* of one walk along the uses */
     HARMLESS_INDEX_BITS = 8,
@@ -25,6 +26,8 @@ typedef struct {
 typedef struct {
     View view;
     unsigned position;
+    int element;  /* of a vector, or ANY_ELEMENT */
+    bool joined;  /* with other fields, side by side */
     bool blended; /* with other values, by arithmetic */
 } Field;
 
@@ -180,7 +183,8 @@ static void add_view(Walk *walk, View view)
     Views *views = &walk->usage->views;
     walk->usage->counts |= view.role >= ROLE_AMOUNT && view.shift == 0;
     FOR_EACH(known, views) {
-        if (known->shift != view.shift || known->bits != view.bits || known->kind != view.kind)
+        if (known->shift != view.shift || known->bits != view.bits || known->kind != view.kind ||
+            known->whole != view.whole)
             continue;
         if (view.role > known->role)
             *known = view;
@@ -283,6 +287,32 @@ static Field shift_down(Field field, uint64_t amount, uint64_t width)
     return field;
 }
 
+static Field join_elements(Field field, unsigned narrow, unsigned wide)
+{
+    field.joined = true;
+    if (field.element == ANY_ELEMENT) {
+        field.view.position = NEXT_POSITION;
+        return field;
+    }
+    field.position += (unsigned)field.element * narrow % wide;
+    field.element = field.element * (int)narrow / (int)wide;
+    return field;
+}
+
+/* The field as an instruction on scalars of that type sees it. */
+static View view_of(Field field, const IrType *scalar)
+{
+    View view = field.view;
+    bool is_part = field.joined && view.bits < scalar->bits && scalar->bits <= 64 &&
+                   field.position + view.bits <= scalar->bits;
+    if (is_part || view.bits == scalar->bits)
+        view.kind = number_kind(scalar);
+    view.whole = is_part ? (uint8_t)scalar->bits : 0;
+    if (view.position != NEXT_POSITION)
+        view.position = (uint8_t)field.position;
+    return view;
+}
+
 /* If the instruction only moves or cuts the field, says where it is in the result. */
 static bool moves_field(const IrUse *use, Field *field)
 {
@@ -290,6 +320,7 @@ static bool moves_field(const IrUse *use, Field *field)
     uint64_t constant, width = ir_scalar(user->type)->bits;
     bool by_constant = use->operand == 0 && user->operand_count > 1 &&
                        ir_constant_bits(user->operands[1], &constant);
+    const IrType *given = ir_scalar(user->operands[use->operand]->type);
     IrIntrinsic intrinsic = ir_intrinsic_of(user);
     if (by_constant && (user->op == IR_LSHR || user->op == IR_ASHR) && constant < width) {
         *field = shift_down(*field, constant, width);
@@ -307,6 +338,14 @@ static bool moves_field(const IrUse *use, Field *field)
     } else if (user->op == IR_BITCAST && width < field->view.bits) {
         field->view.bits = (uint8_t)width;
         field->view.repeats = true;
+    } else if (user->op == IR_BITCAST && width > given->bits && width <= 64) {
+        *field = join_elements(*field, given->bits, (unsigned)width);
+    } else if (user->op == IR_OR && field->view.bits < width && !by_constant &&
+               !field->view.repeats) {
+        field->joined = true;
+    } else if (user->op == IR_INSERTELEMENT && use->operand == 1 &&
+               ir_constant_bits(user->operands[2], &constant)) {
+        field->element = (int)(constant % WAVE_LANES);
     } else {
         return user->op == IR_BITCAST || user->op == IR_ZEXT || user->op == IR_SEXT ||
                passes_on(use);
@@ -328,14 +367,15 @@ static void follow_field(Walk *walk, const IrFunction *function, const IrValue *
             follow_field(walk, callee, callee->arguments[use->operand], field);
         } else if (moves_field(use, &next)) {
             follow_field(walk, function, use->user, next);
-        } else if (!ir_is_int(scalar)) {
-            next.view.kind = scalar->bits == field.view.bits ? number_kind(scalar) : NUMBER_INTEGER;
-            if (!field.blended)
-                add_view(walk, next.view);
         } else {
-            View view = view_in(graph, use, field.view);
+            View view = view_of(field, scalar);
+            if (ir_is_int(scalar))
+                view = view_in(graph, use, view);
             if (!field.blended || view.role > ROLE_DIVISOR)
                 add_view(walk, view);
+            /* A part has boundaries of its own too. */
+            if (!field.blended && view.whole && ir_is_int(scalar))
+                add_view(walk, field.view);
             next.blended = true;
             IrOp op = use->user->op;
             if (op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_OR || op == IR_XOR)
@@ -355,7 +395,8 @@ const Usage *usage_of(Usages *usages, const IrFunction *function, const IrValue 
     walk.seen = (IntMap){0};
     const IrType *scalar = ir_scalar(value->type);
     if (ir_is_int(scalar) || ir_is_float(scalar))
-        follow_field(&walk, function, value, (Field){.view.bits = MIN_OF(scalar->bits, 64)});
+        follow_field(&walk, function, value,
+                     (Field){.view.bits = MIN_OF(scalar->bits, 64), .element = ANY_ELEMENT});
     int_map_free(&walk.seen);
     int_map_at(&usages->values, (uintptr_t)value)->pointer = walk.usage;
     return walk.usage;

@@ -11,6 +11,7 @@ enum {
     DESCRIPTOR_FLAGS = 0x27fac, /* xyzw in order, as 32-bit floats */
     FAILURES_BEFORE_TAME = 2,
     CELL_WORK = 10,
+    ACCESS_WORK = 20,
 };
 
 /* Where a value goes, and who wants it. */
@@ -248,6 +249,7 @@ void feeder_access(void *context, const InterpAccess *access)
 {
     Feeder *feeder = context;
     uint32_t slot;
+    feeder->plan->work += ACCESS_WORK;
     if (!access->in_memory || !find_slot(feeder, access, &slot))
         return;
     int64_t offset = (int64_t)(access->address - feeder->stage->regions[slot]->base -

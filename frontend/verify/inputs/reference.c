@@ -44,8 +44,10 @@ static bool attempt(Feeder feeder, Reference *reference)
     reference->run =
         interp_start(plan->program, &reference->stage.launch, &reference->stage.memory, &options);
     const InterpResult *result = reference->result = interp_run(reference->run);
+    const Survey *survey = &plan->harness->survey;
+    uint64_t lanes = MIN_OF(trial_items(feeder.trial), WAVE_LANES);
     plan->work += RUN_WORK + result->instructions *
-                                 (STEP_WORK + MIN_OF(trial_items(feeder.trial), WAVE_LANES));
+                                 (STEP_WORK + lanes * survey->weight / survey->instructions);
     bool reliable = !result->raced || feeder.trial->cells.count == known;
     if (result->outcome == INTERP_DONE && reliable)
         reliable = !feeder_prune(&feeder);
@@ -75,7 +77,8 @@ static bool grow_slot(Plan *plan, Trial *trial, size_t index, int64_t offset, ui
     if (offset < -(int64_t)extent->before) {
         if (is_lds || slot->variable || index == plan->pointees || (uint64_t)-offset > most)
             return false;
-        extent->before = align_up(MAX_OF((uint64_t)-offset, 2 * extent->before), LEAD_GRAIN);
+        extent->before +=
+            align_up(MAX_OF((uint64_t)-offset - extent->before, extent->before), LEAD_GRAIN);
         return true;
     }
     int64_t end = offset + size;
@@ -87,6 +90,29 @@ static bool grow_slot(Plan *plan, Trial *trial, size_t index, int64_t offset, ui
     uint64_t roomy = MAX_OF(align_up((uint64_t)end, LDS_GRAIN) + SLACK_BYTES, 2 * extent->after);
     extent->after = MIN_OF(roomy, is_lds ? MAX_OF((uint64_t)end, (end + most) / 2) : most);
     return true;
+}
+
+static bool is_misaligned(const InterpResult *result)
+{
+    return string_equal(result->finding.kind, "alignment");
+}
+
+/* A test may claim an alignment at an odd offset from its pointer, which then has to be odd too. */
+static bool skew(const Plan *plan, Trial *trial, const Reference *reference)
+{
+    const InterpResult *result = reference->result;
+    for (size_t i = 0; i < plan->param_count; i++) {
+        const Region *region = reference->stage.regions[i];
+        const Slot *slot = &plan->slots.items[i];
+        if (!region || !region_holds(region, result->address, 1) || !result->inst ||
+            !result->inst->align || slot->fixed_size || slot->param.kind == PARAM_LDS ||
+            i == plan->pointees || trial->extents[i].before % LEAD_GRAIN)
+            continue;
+        uint64_t short_by = -result->address % MIN_OF(result->inst->align, LEAD_GRAIN);
+        trial->extents[i].before += short_by;
+        return short_by != 0;
+    }
+    return false;
 }
 
 static bool grow(Plan *plan, Trial *trial, Reference *reference)
@@ -134,7 +160,7 @@ static bool use_fewer_items(Plan *plan, Trial *trial, const Reference *reference
 /* Blames the work-item's own values first, and the arguments if that does not help. */
 static bool redraw(Plan *plan, Trial *trial, const InterpResult *result, IntMap *failures)
 {
-    if (!plan->aligned && string_equal(result->finding.kind, "alignment")) {
+    if (!plan->aligned && is_misaligned(result)) {
         plan->aligned = true;
         trial->cells.count = 0;
         return true;
@@ -162,6 +188,9 @@ bool reference_run(Plan *plan, Trial *trial, const Script *script, bool may_redr
         if (!result || result->outcome == INTERP_DONE || result->outcome == INTERP_UNSUPPORTED)
             break;
         if (result->outcome == INTERP_OUT_OF_BOUNDS && grow(plan, trial, reference))
+            continue;
+        if (trial->tame && plan->aligned && result->item == 0 && is_misaligned(result) &&
+            skew(plan, trial, reference))
             continue;
         if (!may_redraw)
             break;

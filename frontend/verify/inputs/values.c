@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { CORNER_COUNT = 5, TAME_LIMIT = 8, USUAL_ALIGNMENT = 16 };
+enum { CORNER_COUNT = 5, TAME_LIMIT = 8, FACTORS_TRIED = 200, USUAL_ALIGNMENT = 16 };
 
 typedef struct {
     unsigned exponent_bits, fraction_bits;
@@ -183,6 +183,15 @@ static uint64_t integer_constant(const Draw *draw, unsigned bits)
     }
 }
 
+/* A number that divides `multiple`, so that a quotient is just at a step. */
+static uint64_t divisor_of(const Draw *draw, uint64_t multiple)
+{
+    for (uint64_t factor = 2 + below(draw, FACTORS_TRIED); factor > 1; factor--)
+        if (multiple % factor == 0)
+            return chance(draw, 50) ? factor : multiple / factor;
+    return multiple;
+}
+
 static uint64_t integer_related(const Draw *draw, unsigned bits)
 {
     uint64_t other = earlier_value(draw) & low_bits(bits);
@@ -196,6 +205,7 @@ static uint64_t integer_related(const Draw *draw, unsigned bits)
     case 5: /* a product at a boundary */
         return low_bits(notable_width(draw, bits)) / (other ? other : 1) + nudge(draw);
     case 6: return other + nudge(draw);
+    case 7: return divisor_of(draw, other + nudge(draw));
     default: return other;
     }
 }
@@ -331,10 +341,28 @@ static uint64_t draw_field(const Draw *draw, const View *view)
     return value;
 }
 
+static uint64_t draw_part(const Draw *draw, const View *view)
+{
+    Drawer *drawer = draw->drawer;
+    unsigned position = view->position;
+    if (position == NEXT_POSITION)
+        position = drawer->unspent ? (unsigned)__builtin_ctzll(drawer->unspent) : 0;
+    uint64_t mask = low_bits(view->bits) << position;
+    if (!(drawer->unspent & mask)) {
+        View whole = *view;
+        whole.bits = view->whole;
+        drawer->whole = draw_field(draw, &whole);
+        drawer->unspent = low_bits(view->whole);
+    }
+    drawer->unspent &= ~mask;
+    return (drawer->whole & mask) >> position;
+}
+
 static uint64_t paint(const Draw *draw, uint64_t value, unsigned bits, const View *view)
 {
     for (unsigned shift = view->shift; shift + view->bits <= bits; shift += view->bits) {
-        value = (value & ~(low_bits(view->bits) << shift)) | draw_field(draw, view) << shift;
+        uint64_t field = view->whole ? draw_part(draw, view) : draw_field(draw, view);
+        value = (value & ~(low_bits(view->bits) << shift)) | field << shift;
         if (!view->repeats)
             break;
     }

@@ -21,7 +21,12 @@ typedef struct {
     uint8_t role; /* a Role */
     uint8_t limit;
     bool repeats; /* the input is a row of such fields */
+    /* If `whole` is not 0, the field is put together with others into a value of that many bits, of
+     * which `kind` and `role` then speak. */
+    uint8_t whole, position;
 } View;
+
+enum { NEXT_POSITION = UINT8_MAX }; /* successive fields are successive parts */
 
 typedef VEC(View) Views;
 
@@ -50,6 +55,7 @@ typedef struct {
     bool aligned;   /* counts are multiples of any usual alignment */
     uint32_t drawn;
     uint64_t earlier[REMEMBERED_VALUES];
+    uint64_t whole, unspent; /* a value that is given out in parts, and the bits that are left */
 } Drawer;
 
 /* `rounds` counts the drawers of corners that were made so far. */

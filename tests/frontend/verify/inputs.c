@@ -8,6 +8,13 @@ typedef struct {
 } Rarity;
 
 static const Rarity rarities[] = {
+    {"%v = insertelement <2 x i32> poison, i32 %a, i32 0\n%w = insertelement <2 x i32> %v, i32 %b, "
+     "i32 1\n"
+     "%d = bitcast <2 x i32> %w to double\n%e = fadd double %d, -0.3",
+     "%when = fcmp oeq double %e, 0.0"},
+    {"%l = zext i32 %a to i64\n%z = zext i32 %b to i64\n%h = shl i64 %z, 32\n%w = or i64 %h, %l\n"
+     "%s = add i64 %w, 81985529216486895",
+     "%when = icmp eq i64 %s, 0"},
     {"", "%x = icmp eq i32 %a, -2147483648\n%y = icmp eq i32 %b, -1\n%when = and i1 %x, %y"},
     {"", "%x = icmp eq i32 %a, %b\n%y = icmp ugt i32 %a, 100000\n%when = and i1 %x, %y"},
     {"%c = icmp slt i32 %a, 987654", "%when = icmp eq i32 %a, 987654"},
