@@ -99,6 +99,9 @@ def mutants_of(file: Path, function: str, assembly: str) -> Iterator[Mutant]:
         if not inside or not words or not re.match(r"\s+[a-z]", line):
             continue
         old = Instruction(words[0], [word.strip() for word in "".join(words[1:]).split(",")])
+        # Kernels set this up whether or not they reach scratch through a flat address.
+        if old.operands[0].startswith("flat_scratch"):
+            continue
         for kind, mutate in MUTATIONS.items():
             if new := mutate(old):
                 text = "\n".join([*lines[:number], f"\t{new}", *lines[number + 1:], ""])

@@ -9,7 +9,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { PROBE_SECONDS = 5 };
+enum { PROBE_SECONDS = 5, MOST_RETRIES = 3 };
 
 typedef VEC(Job *) Batch;
 
@@ -17,7 +17,8 @@ typedef struct {
     const Subject *subject;
     const Target *target;
     bool shaders;
-    bool probed; /* the command is known to work on an empty module */
+    bool probed;      /* the command is known to work on an empty module */
+    unsigned retries; /* how many larger batches failed before this one */
     Builds *builds;
 } Builder;
 
@@ -180,8 +181,11 @@ static void build_batch(Builder *builder, const Batch *batch)
             (*job)->build = build;
     } else {
         build_free(build);
-        /* Halving would wait out the time limit once at each level. */
-        split_batch(builder, batch, &output.printed, end == COMMAND_TIMED_OUT);
+        /* Halving would wait out the time limit at each level, and is slow if many fail. */
+        builder->retries++;
+        split_batch(builder, batch, &output.printed,
+                    end == COMMAND_TIMED_OUT || builder->retries > MOST_RETRIES);
+        builder->retries--;
     }
     command_output_free(&output);
 }
