@@ -17,6 +17,7 @@ static void add_to_line(HotLine *line, const Place *place, const InstProfile *pr
     if (total >= line->dearest) {
         line->dearest = total;
         line->place = *place;
+        line->sum.awaited = profile->awaited;
     }
     line->total += total;
     line->sum.executed += profile->executed;

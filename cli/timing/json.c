@@ -15,12 +15,13 @@ static json_t *stalls_json(const uint64_t cycles[STALL_COUNT])
 json_t *instruction_profile_json(const Place *place, const InstProfile *profile)
 {
     return json_pack(
-        "{s:o, s:o, s:I, s:o, s:I, s:I, s:I, s:I, s:I, s:o}", "file", json_text(place->file),
+        "{s:o, s:o, s:I, s:o, s:I, s:I, s:I, s:I, s:I, s:o, s:o}", "file", json_text(place->file),
         "line", place->line ? json_integer(place->line) : json_null(), "pc", (json_int_t)place->pc,
         "text", json_text(place->text), "executed", (json_int_t)profile->executed, "active_lanes",
         (json_int_t)profile->lanes, "cache_lines", (json_int_t)profile->lines, "l1_misses",
         (json_int_t)profile->l1_misses, "lds_conflict_cycles", (json_int_t)profile->conflict_cycles,
-        "wave_cycles", stalls_json(profile->cycles));
+        "wave_cycles", stalls_json(profile->cycles), "awaited_pc",
+        profile->awaited ? json_integer((json_int_t)program_pc(profile->awaited)) : json_null());
 }
 
 static json_t *hot_lines_json(const TimingReport *report, const Program *program)

@@ -31,7 +31,7 @@ static void render_occupancy(const TimingReport *report, Text *out)
 {
     const Occupancy *occupancy = &report->occupancy;
     start_row("occupancy", out);
-    text_printf(out, "%g of %d waves per SIMD, %s; %.1f on average\n", occupancy->possible,
+    text_printf(out, "%g of %d waves per SIMD, %s; %.2g on average\n", occupancy->possible,
                 SIMD_WAVES, occupancy_terms[occupancy->limit].label, occupancy->achieved);
     start_row("", out);
     text_printf(out, "%u VGPRs, %u SGPRs, %u bytes of LDS, %u wave%s per group", occupancy->vgprs,
@@ -117,6 +117,13 @@ static void render_stalls(const uint64_t cycles[STALL_COUNT], unsigned most, Tex
     }
 }
 
+static void render_short_place(const Place *place, Text *out)
+{
+    const char *slash = strrchr(place->file, '/');
+    text_printf(out, place->line ? "%s:%" PRIu64 : "%s:0x%" PRIx64, slash ? slash + 1 : place->file,
+                place->line ? place->line : place->pc);
+}
+
 static void render_hot_lines(const TimingReport *report, const Program *program, Text *out)
 {
     enum { LONGEST_TEXT = 44 };
@@ -125,10 +132,7 @@ static void render_hot_lines(const TimingReport *report, const Program *program,
     Arena arena = {0};
     size_t count = find_hot_lines(report, program, &arena, lines), place_width = 0, text_width = 0;
     for (size_t i = 0; i < count; i++) {
-        const char *slash = strrchr(lines[i].place.file, '/');
-        lines[i].place.file = slash ? slash + 1 : lines[i].place.file;
-        lines[i].place.column = 0;
-        place_render(&lines[i].place, &places[i]);
+        render_short_place(&lines[i].place, &places[i]);
         place_width = MAX_OF(place_width, places[i].length);
         text_width = MAX_OF(text_width, MIN_OF(strlen(lines[i].place.text), LONGEST_TEXT));
     }
@@ -140,6 +144,12 @@ static void render_hot_lines(const TimingReport *report, const Program *program,
                     100 * ratio(lines[i].total, total_of_stalls(report->wave_cycles)),
                     (int)place_width, places[i].data, width, width, text, cut);
         render_stalls(lines[i].sum.cycles, 2, out);
+        if (lines[i].sum.awaited) {
+            Place cause = program_place(program, lines[i].sum.awaited, &arena);
+            text_printf(out, " (%.*s at ", (int)strcspn(cause.text, " "), cause.text);
+            text_printf(out, cause.line ? "line %" PRIu64 ")" : "0x%" PRIx64 ")",
+                        cause.line ? cause.line : cause.pc);
+        }
         text_add_char(out, '\n');
         text_free(&places[i]);
     }

@@ -1,7 +1,7 @@
 /* A compute unit: seats workgroups, and chooses the waves that issue in each slot. */
 #include "sim/timing/model.h"
 
-#include <string.h>
+#include "sim/wave/wave.h"
 
 /* SIMD n is served in the cycles that leave n when divided by four. */
 static uint64_t slot_from(unsigned simd, uint64_t cycle)
@@ -31,10 +31,9 @@ static void seat_wave(Model *model, ComputeUnit *unit, TimedGroup *group, unsign
                       uint64_t cycle)
 {
     TimedWave *wave = &group->waves[index];
-    memset(wave, 0, offsetof(TimedWave, counters));
-    for (Counter c = 0; c < COUNTER_COUNT; c++)
-        wave->counters[c].raised = 0;
-    wave->group = group;
+    memset(wave, 0, offsetof(TimedWave, done));
+    wave->group = group->group;
+    wave->state = group->group->members[index].wave;
     wave->index = (uint8_t)index;
     wave->simd = (uint8_t)emptiest_simd(unit);
     /* The dispatcher starts one wave a cycle. */
@@ -47,8 +46,6 @@ static void seat_wave(Model *model, ComputeUnit *unit, TimedGroup *group, unsign
     simd->slots_taken |= 1u << wave->slot;
     simd->waves[simd->count++] = wave;
     unit->waves++;
-    model->resident_waves++;
-    model->start_sum += wave->started;
     wave_prepare(model, unit, wave, NULL, wave->started);
     wake(unit, wave);
 }
@@ -86,23 +83,24 @@ static void retire_wave(Model *model, ComputeUnit *unit, Simd *simd, unsigned po
             (--simd->count - position) * sizeof(TimedWave *));
     simd->slots_taken &= ~(1u << wave->slot);
     unit->waves--;
-    model->resident_waves--;
-    model->end_sum += wave->ready;
+    model->retired_wave_cycles += wave->ready - wave->started;
     model->report->cycles = MAX_OF(model->report->cycles, wave->ready);
     if (model->record_timeline)
         timeline_add_span(model, unit, wave, STALL_NONE, wave->started, wave->ready);
-    if (--wave->group->resident)
+    TimedGroup *group = model->groups.items[wave->group->seat];
+    if (--group->resident)
         return;
-    group_destroy(wave->group->group);
-    wave->group->group = NULL;
+    group_destroy(group->group);
+    group->group = NULL;
     unit->groups--;
 }
 
-static void release_barrier(Model *model, ComputeUnit *unit, TimedGroup *group, uint64_t cycle)
+static void release_barrier(Model *model, ComputeUnit *unit, Group *group, uint64_t cycle)
 {
-    if (!group_release_barrier(group->group))
+    if (!group_release_barrier(group))
         return;
-    for (TimedWave *wave = group->waves; wave < group->waves + group->group->wave_count; wave++) {
+    TimedWave *waves = model->groups.items[group->seat]->waves;
+    for (TimedWave *wave = waves; wave < waves + group->wave_count; wave++) {
         if (wave->ready != NEVER)
             continue;
         wave->ready = wave->barrier_from;
@@ -162,8 +160,25 @@ static void serve_simd(Model *model, ComputeUnit *unit, unsigned index)
         continue;
 }
 
+/* Asks the host for all the waves that are due at once, instead of missing on them one by one. */
+static void prefetch_waves(const ComputeUnit *unit, uint64_t end)
+{
+    for (const Simd *simd = unit->simds; simd < unit->simds + CU_SIMDS; simd++)
+        for (unsigned i = 0; simd->next_slot < end && i < simd->count; i++) {
+            const TimedWave *wave = simd->waves[i];
+            if (wave->ready >= end)
+                continue;
+            __builtin_prefetch(&wave->started);
+            __builtin_prefetch(&wave->group->members[wave->index]);
+            __builtin_prefetch(wave->state->sgpr);
+            __builtin_prefetch(&wave->state->sgpr[SLOT_EXEC]);
+            __builtin_prefetch(&wave->state->pc);
+        }
+}
+
 uint64_t unit_run(Model *model, ComputeUnit *unit, uint64_t end)
 {
+    prefetch_waves(unit, end);
     for (;;) {
         unsigned first = 0;
         for (unsigned i = 1; i < CU_SIMDS; i++)

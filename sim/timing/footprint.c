@@ -118,13 +118,23 @@ static unsigned half_wave_passes(Footprint *footprint, const Access *access, uns
     return fullest;
 }
 
+/* Lanes that stay within one aligned block of `bytes` cannot overload a bank. */
+static bool within_block(const uint64_t *addresses, uint64_t bytes)
+{
+    uint64_t differences = 0;
+    for (unsigned lane = 0; lane < HALF_WAVE; lane++)
+        differences |= addresses[lane] ^ addresses[0];
+    return differences < bytes;
+}
+
 void footprint_add_banks(Footprint *footprint, const Board *board, const Access *access)
 {
     unsigned width_shift = access->bytes > 8 ? 2 : access->bytes > 4, ideal = 1u << width_shift;
     unsigned banks = board->lds_banks >> width_shift;
-    bool spread =
-        access->bytes == 4 * ideal && board->lds_banks >= HALF_WAVE && is_contiguous(access);
     for (unsigned first = 0; first < WAVE_LANES; first += HALF_WAVE) {
+        bool all_active = (uint32_t)(access->lanes >> first) == UINT32_MAX;
+        bool spread = all_active && access->kind != ACCESS_ATOMIC &&
+                      within_block(access->addr + first, 4 * ideal * board->lds_banks);
         unsigned passes =
             spread ? ideal : half_wave_passes(footprint, access, first, 2 + width_shift, banks);
         footprint->lds_passes += ideal;

@@ -25,31 +25,32 @@ static Cost *cost_at(Model *model, const TimedWave *wave, uint64_t address)
     IntValue *known = int_map_at(&model->costs, address);
     if (!known->pointer) {
         Cost *cost = known->pointer = ARENA_NEW(&model->arena, Cost, 1);
-        cost_of(model->board, model->target, group_peek(wave->group->group, wave->index).inst,
-                cost);
+        cost_of(model->board, model->target, group_peek(wave->group, wave->index).inst, cost);
         cost->profile.address = address;
         VEC_PUSH_IN(&model->arena, &model->all_costs, cost);
     }
     return known->pointer;
 }
 
-/* When at most `count` operations are outstanding. */
-static uint64_t counter_falls_to(const CounterQueue *queue, unsigned count)
+static void raise_counter(TimedWave *wave, Counter counter, uint64_t done)
 {
-    return queue->raised > count ? queue->done[(queue->raised - count - 1) % COUNTER_DEPTH] : 0;
-}
-
-static void raise_counter(CounterQueue *queue, uint64_t done)
-{
-    done = MAX_OF(done, counter_falls_to(queue, 0));
-    queue->done[queue->raised++ % COUNTER_DEPTH] = done;
+    wave->drained[counter] = MAX_OF(wave->drained[counter], done);
+    wave->done[counter][wave->raised[counter]++ % COUNTER_DEPTH] =
+        (struct Completion){wave->drained[counter], wave->next};
 }
 
 static void wait_for_counters(Model *model, const ComputeUnit *unit, TimedWave *wave, Waitcnt wait)
 {
-    for (Counter c = 0; c < COUNTER_COUNT; c++)
+    for (Counter c = 0; c < COUNTER_COUNT; c++) {
+        if (wave->drained[c] <= wave->ready || wave->raised[c] <= wait.count[c])
+            continue;
+        struct Completion awaited =
+            wave->done[c][(wave->raised[c] - wait.count[c] - 1) % COUNTER_DEPTH];
+        if (awaited.cycle > wave->ready)
+            wave->next->profile.awaited = awaited.of->profile.address;
         wave_stall(model, unit, wave, c == COUNTER_LGKM ? STALL_LGKMCNT : STALL_VMCNT,
-                   counter_falls_to(&wave->counters[c], wait.count[c]));
+                   awaited.cycle);
+    }
 }
 
 static void fetch(Model *model, const ComputeUnit *unit, TimedWave *wave, uint64_t line)
@@ -64,7 +65,7 @@ static void fetch(Model *model, const ComputeUnit *unit, TimedWave *wave, uint64
 
 void wave_prepare(Model *model, ComputeUnit *unit, TimedWave *wave, Cost *previous, uint64_t cycle)
 {
-    uint64_t address = wave->group->group->members[wave->index].wave->pc;
+    uint64_t address = wave->state->pc;
     bool jumped = previous && address != previous->profile.address + previous->inst->size;
     Cost *cost = previous ? previous->successors[jumped] : NULL;
     if (!cost || cost->profile.address != address)
@@ -141,12 +142,11 @@ static void use_memory(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_
     else if (cost->port == PORT_LDS || model->footprint.lds_passes)
         done[COUNTER_LGKM] = use_lds(model, unit, cost, cycle);
     FOR_EACH_BIT(counter, cost->counters)
-        raise_counter(&wave->counters[counter], done[counter]);
+        raise_counter(wave, counter, done[counter]);
     footprint_clear(&model->footprint);
 }
 
-static void issue_special(Model *model, ComputeUnit *unit, TimedWave *wave, Wave *state,
-                          uint64_t cycle)
+static void issue_special(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_t cycle)
 {
     const Inst *inst = wave->next->inst;
     if (wave->next->counters)
@@ -154,16 +154,16 @@ static void issue_special(Model *model, ComputeUnit *unit, TimedWave *wave, Wave
     if (inst->op == OP_s_setprio)
         wave->priority = (uint8_t)(inst->imm & 3);
     else if (inst->op == OP_s_memtime)
-        wave_set_pair(state, inst->dst[0].code, cycle);
+        wave_set_pair(wave->state, inst->dst[0].code, cycle);
     else if (inst->op == OP_s_memrealtime)
-        wave_set_pair(state, inst->dst[0].code,
+        wave_set_pair(wave->state, inst->dst[0].code,
                       (uint64_t)((double)cycle * REAL_TIME_MHZ / model->board->clock_mhz));
 }
 
 static void follow(Model *model, const TimedWave *wave, uint64_t cycle)
 {
     Followed *followed = &model->followed;
-    if (wave->group->group->index != followed->group || wave->index != followed->wave)
+    if (wave->group->index != followed->group || wave->index != followed->wave)
         return;
     VEC_PUSH(followed->cycles, cycle);
     if (wave->ended)
@@ -187,15 +187,14 @@ static void occupy_port(Model *model, Simd *simd, Cost *cost, uint64_t cycle)
 MemberState wave_issue(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_t cycle)
 {
     Cost *cost = wave->next;
-    Member *member = &wave->group->group->members[wave->index];
-    uint64_t exec = wave_exec(member->wave), steps = member->steps;
+    uint64_t exec = wave_exec(wave->state), steps = wave->state->steps;
     /* The wait for the SIMD's next slot belongs to whatever came before. */
     Stall stall = cycle - wave->ready < SLOT_CYCLES ? STALL_NONE : port_stall(cost->port);
     wave_stall(model, unit, wave, stall, cycle);
-    MemberState state = group_step(wave->group->group, wave->index);
+    MemberState state = group_step(wave->group, wave->index);
     if (state == MEMBER_FAULTED)
         return state;
-    if (state == MEMBER_READY && member->steps == steps) {
+    if (state == MEMBER_READY && wave->state->steps == steps) {
         footprint_clear(&model->footprint);
         wave_stall(model, unit, wave, STALL_BARRIER, cycle + RETRY_CYCLES);
         return state;
@@ -210,7 +209,7 @@ MemberState wave_issue(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_
     if (cost->delays_scalar)
         wave->scalar_from = cycle + SCALAR_DELAY;
     if (cost->is_special)
-        issue_special(model, unit, wave, member->wave, cycle);
+        issue_special(model, unit, wave, cycle);
     wave->ready = cycle + cost->cycles;
     wave->ended = state == MEMBER_ENDED;
     if (wave->ended) {

@@ -11,26 +11,28 @@
 
 enum { COUNTER_DEPTH = 64 };
 
-/* When each of the latest operations that raised a counter completes; never out of order. */
-typedef struct {
-    uint64_t raised;
-    uint64_t done[COUNTER_DEPTH];
-} CounterQueue;
-
 typedef struct {
     uint64_t ready; /* the first cycle at which `next` could issue; NEVER at a barrier */
     Cost *next;
-    uint8_t port; /* of `next` */
-    uint8_t priority, simd, slot, index;
-    bool ended;           /* and keeps its slot until its stores are done */
+    /* Held directly, since a wave is seldom in the host's caches and each hop would miss. */
+    Group *group;
+    Wave *state;
     uint64_t scalar_from; /* the first cycle for a scalar ALU instruction */
     uint64_t fetched_line;
+    uint8_t port; /* of `next` */
+    uint8_t priority, simd, slot, index;
+    bool ended; /* and keeps its slot until its stores are done */
+    uint32_t raised[COUNTER_COUNT];
+    uint64_t drained[COUNTER_COUNT]; /* when each counter falls to zero */
     uint64_t started, barrier_from;
-    struct TimedGroup *group;
-    CounterQueue counters[COUNTER_COUNT];
+    /* When each of the latest operations that raised a counter completes; never out of order. */
+    struct Completion {
+        uint64_t cycle;
+        const Cost *of;
+    } done[COUNTER_COUNT][COUNTER_DEPTH];
 } TimedWave;
 
-typedef struct TimedGroup {
+typedef struct {
     Group *group;
     unsigned resident; /* waves that hold a slot */
     TimedWave waves[];
@@ -74,8 +76,7 @@ typedef struct {
     IntMap costs; /* by address */
     VEC(Cost *) all_costs;
     uint64_t busy[RESOURCE_COUNT]; /* cycles, summed over the units of a kind */
-    uint64_t resident_waves, sample_interval;
-    uint64_t start_sum, end_sum; /* of all waves' first and last cycles */
+    uint64_t sample_interval, retired_wave_cycles;
     size_t detail_spans;
     Footprint footprint; /* of the instruction in hand */
 } Model;

@@ -28,13 +28,23 @@ static void count_program_registers(const Program *program, Occupancy *occupancy
     }
 }
 
+/* Such a kernel may use all of the LDS, but is charged only for what its launch asks for. */
+static unsigned requested_lds(const Launch *launch)
+{
+    uint64_t bytes = launch->dynamic_lds_bytes;
+    FOR_EACH(argument, &launch->arguments)
+        bytes += argument->lds_bytes;
+    return (unsigned)MIN_OF(bytes, CU_LDS_BYTES);
+}
+
 static void allocate(const Dispatch *dispatch, Generation generation, Occupancy *occupancy)
 {
     const SimJob *job = dispatch_job(dispatch);
     const Launch *launch = job->launch;
-    unsigned items = 1;
+    unsigned items = 1, lds_bytes = dispatch_lds_bytes(dispatch);
     if (job->kernel->abi == ABI_LISTING || job->kernel->abi == ABI_SHADER) {
         count_program_registers(dispatch_program(dispatch), occupancy);
+        lds_bytes = requested_lds(launch);
     } else {
         occupancy->vgprs = job->kernel->descriptor.vgpr_count;
         occupancy->sgprs = job->kernel->descriptor.sgpr_count;
@@ -44,8 +54,7 @@ static void allocate(const Dispatch *dispatch, Generation generation, Occupancy 
     occupancy->group_waves = (unsigned)divide_up(items, WAVE_LANES);
     occupancy->vgprs = (unsigned)align_up(MAX_OF(occupancy->vgprs, 1), VGPR_GRANULE);
     occupancy->sgprs = (unsigned)align_up(MAX_OF(occupancy->sgprs, 1), generation >= GFX8 ? 16 : 8);
-    occupancy->lds_bytes =
-        (unsigned)align_up(dispatch_lds_bytes(dispatch), generation == GFX6 ? 256 : 512);
+    occupancy->lds_bytes = (unsigned)align_up(lds_bytes, generation == GFX6 ? 256 : 512);
 }
 
 static void lower_to(Occupancy *occupancy, double waves, OccupancyLimit limit)

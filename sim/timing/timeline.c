@@ -17,9 +17,20 @@ void timeline_add_span(Model *model, const ComputeUnit *unit, const TimedWave *w
     if (full && (stall != STALL_NONE || start >= *kept_until))
         return;
     model->detail_spans += detailed;
-    VEC_PUSH(&report->spans, (WaveSpan){start, end, wave->group->group->index,
-                                        wave->next->profile.address, (uint16_t)unit->index,
-                                        wave->simd, wave->slot, wave->index, (uint8_t)stall});
+    VEC_PUSH(&report->spans, (WaveSpan){start, end, wave->group->index, wave->next->profile.address,
+                                        (uint16_t)unit->index, wave->simd, wave->slot, wave->index,
+                                        (uint8_t)stall});
+}
+
+static uint64_t wave_cycles_until(const Model *model, uint64_t cycle)
+{
+    uint64_t sum = model->retired_wave_cycles;
+    for (const ComputeUnit *unit = model->units; unit < model->units + model->board->compute_units;
+         unit++)
+        for (const Simd *simd = unit->simds; simd < unit->simds + CU_SIMDS; simd++)
+            for (unsigned i = 0; i < simd->count; i++)
+                sum += cycle - MIN_OF(cycle, simd->waves[i]->started);
+    return sum;
 }
 
 void timeline_sample(Model *model, uint64_t cycle, bool last)
@@ -34,15 +45,13 @@ void timeline_sample(Model *model, uint64_t cycle, bool last)
         report->samples.count = MAX_SAMPLES / 2;
         model->sample_interval = cycle / (MAX_SAMPLES / 2);
     }
-    /* Waves that are seated may start, and lines that are queued may move, after `cycle`. */
+    /* Lines that are queued move after `cycle`. */
     const Hierarchy *memory = &model->memory;
-    uint64_t ends = model->end_sum + model->resident_waves * cycle;
-    uint64_t wave_cycles = ends > model->start_sum ? ends - model->start_sum : 0;
     uint64_t queued = memory->dram.free_at - MIN_OF(memory->dram.free_at, cycle * TICKS_PER_CYCLE);
     double moved = last || !queued ? 1 : 1 - (double)queued / (double)memory->dram.busy;
     uint64_t bytes =
         (uint64_t)(moved * (double)(memory->lines_read + memory->lines_written) * LINE_BYTES);
     VEC_PUSH(&report->samples,
-             (BoardSample){cycle, MAX_OF(wave_cycles, previous.wave_cycles),
-                           model->busy[RESOURCE_VALU], MAX_OF(bytes, previous.dram_bytes)});
+             (BoardSample){cycle, wave_cycles_until(model, cycle), model->busy[RESOURCE_VALU],
+                           MAX_OF(bytes, previous.dram_bytes)});
 }

@@ -6,14 +6,10 @@
 /*
  * Compute units take turns to run through a stretch of cycles, so that a unit's waves stay in the
  * host's caches. They meet only in the shared servers, whose delays can be wrong by the work that
- * those do in one stretch. The stretch therefore grows only while that work is small.
+ * those do in one stretch. The stretch therefore grows only while that work is small, and stays a
+ * small share of the run.
  */
-enum {
-    SHORTEST_STRETCH = 128,
-    LONGEST_STRETCH = 2048,
-    TOLERATED_WORK = 128,
-    WARM_UP_CYCLES = 8192
-};
+enum { SHORTEST_STRETCH = 128, LONGEST_STRETCH = 4096, TOLERATED_WORK = 512, SHARE_OF_RUN = 16 };
 
 static void note_access(void *self, const Step *step, const Access *access)
 {
@@ -49,8 +45,10 @@ static void fill_units(Model *model)
 static uint64_t next_stretch(const Model *model, uint64_t stretch)
 {
     uint64_t backlog = hierarchy_backlog(&model->memory);
-    if (backlog > TOLERATED_WORK)
-        return MAX_OF(stretch / 2, SHORTEST_STRETCH);
+    if (backlog > 4 * stretch) /* a long queue is merely served in another order */
+        return MIN_OF(stretch * 2, LONGEST_STRETCH);
+    if (backlog > TOLERATED_WORK && backlog < 2 * stretch)
+        return stretch / 2;
     return backlog < TOLERATED_WORK / 2 ? MIN_OF(stretch * 2, LONGEST_STRETCH) : stretch;
 }
 
@@ -69,9 +67,8 @@ static void run_units(Model *model)
             uint64_t next = unit_run(model, &model->units[(first + i) % count], end);
             start = MIN_OF(start, next);
         }
-        /* Early on, an error of a long stretch would be much of a short kernel. */
-        if (end >= WARM_UP_CYCLES)
-            stretch = next_stretch(model, stretch);
+        stretch =
+            MAX_OF(MIN_OF(next_stretch(model, stretch), end / SHARE_OF_RUN), SHORTEST_STRETCH);
     }
     if (model->record_timeline)
         timeline_sample(model, model->report->cycles, true);

@@ -66,7 +66,8 @@ typedef struct {
  * unit, to those that kept the unit busy. */
 typedef struct {
     uint64_t address, executed;
-    uint64_t lanes; /* active ones, for a vector instruction */
+    uint64_t awaited; /* the address of the memory instruction that it last waited for, or 0 */
+    uint64_t lanes;   /* active ones, for a vector instruction */
     uint64_t cycles[STALL_COUNT];
     uint64_t lines, l1_misses; /* of vector memory */
     uint64_t conflict_cycles;  /* of LDS */
