@@ -1,0 +1,59 @@
+/* Holds the finished run against --expect. */
+#include "cli/debug/debugger.h"
+#include "cli/launch/execute.h"
+#include "cli/launch/expect.h"
+#include "cli/terminal.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void copy_memory(const Memory *from, Memory *to)
+{
+    FOR_EACH(region, &to->regions) {
+        const Region *original = memory_find(from, (*region)->base);
+        if (original && original->size == (*region)->size)
+            memcpy((*region)->bytes, original->bytes, original->size);
+    }
+}
+
+/* Judging runs the launch again to lay blame, so it is given a setup of its own. */
+static bool judge(Debugger *debugger, Setup *twin, Expected *expected, Diag *diag)
+{
+    const Setup *setup = debugger->machine->setup;
+    if (!setup_open(twin, debugger->path, setup->request, debugger->results->interpret, diag) ||
+        !expected_prepare(expected, twin, debugger->results, &debugger->scratch, diag))
+        return false;
+    bool needs_registers = false;
+    FOR_EACH(judged, expected)
+        needs_registers |= judged->probe.registers.count != 0;
+    Execution execution = {0};
+    bool ok = !needs_registers || execute(twin, &(ResultOptions){0}, NULL, &execution, diag);
+    copy_memory(&setup->memory, &twin->memory);
+    ok =
+        ok && expected_judge(expected, twin, &execution.result.registers, &debugger->scratch, diag);
+    execution_free(&execution);
+    return ok;
+}
+
+void show_verdict(Debugger *debugger)
+{
+    if (!debugger->results->expectations.count)
+        return;
+    Setup twin = {0};
+    Expected expected = {0};
+    Diag diag = {0};
+    Text text = {0};
+    bool judged_all = judge(debugger, &twin, &expected, &diag);
+    FOR_EACH(judged, &expected) {
+        if (judged_all)
+            judged_render(judged, &text);
+        if (judged_all && judged->comparison.differing && !judged->probe.registers.count)
+            text_printf(&text, "  'why %s(%s)[%" PRIu64 "]' shows the store and its inputs\n",
+                        scalar_name(judged->type), judged->probe.name, judged->comparison.first[0]);
+    }
+    debugger->saw_mismatch = !judged_all || !expected_all_match(&expected);
+    fputs(text_string(&text), stdout);
+    text_free(&text);
+    terminal_print_diag(&diag);
+    setup_close(&twin);
+}
