@@ -70,6 +70,12 @@ static Cells decode_div_fmas(Decoder *d, const IrInst *call)
     return choose_cells(d, scalar_operand(d, call, 3).cells.ids[0], scaled, plain);
 }
 
+static Cells decode_trig_preop(Decoder *d, const IrInst *call)
+{
+    Action action = {.rule = &RULE_TRIG_PREOP, .detail = two_over_pi_bits(d->arena)};
+    return call->type->kind == IR_TYPE_DOUBLE ? elementwise(d, call, action, call->type) : NO_CELLS;
+}
+
 static Cells count_lanes_below(Decoder *d, const IrInst *call, Action action)
 {
     Scalar lane = cell_scalar(d, emit_special(d, SPECIAL_LANE, 32));
@@ -122,6 +128,7 @@ static bool decode_value(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, 
     case IN_AMDGCN_SDOT8: *result = decode_dot(d, call, 4, OP_SIGNED); break;
     case IN_AMDGCN_UDOT8: *result = decode_dot(d, call, 4, 0); break;
     case IN_AMDGCN_DIV_FMAS: *result = decode_div_fmas(d, call); break;
+    case IN_AMDGCN_TRIG_PREOP: *result = decode_trig_preop(d, call); break;
     case IN_AMDGCN_MQSAD_U32_U8: *result = decode_wide_mqsad(d, call); break;
     default: return false;
     }

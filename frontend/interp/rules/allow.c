@@ -21,7 +21,8 @@ static unsigned flush_of(const Op *op, unsigned mode, Format format)
         return 0;
     if (op->rule->ulps > 0) /* LLVM guards the denormals of these by the input mode alone */
         mode |= op->flush_in;
-    bool always = op->rule->traits & TRAIT_FLUSHES && format == FORMAT_SINGLE;
+    bool always =
+        op->rule->traits & TRAIT_FLUSHES && (format == FORMAT_SINGLE || op->rule == &RULE_FMAD_FTZ);
     return always ? mode | FLUSH_TO_SIGNED_ZERO : mode;
 }
 
@@ -47,15 +48,20 @@ static bool is_excluded(const Op *op, Format format, uint64_t bits)
            (op->flags & IR_NINF && format_is_infinite(format, bits));
 }
 
-/* Every way to divide gives this quotient: the divisor is a power of two, and all is normal. */
+static bool has_exact_reciprocal(Format format, uint64_t bits)
+{
+    double smallest = format_smallest_normal(format), value = fabs(format_value(format, bits));
+    return !(bits & low_bits(format_fraction_bits(format))) && value >= smallest &&
+           1 / value >= smallest;
+}
+
+/* Every way to divide gives this quotient. */
 static bool is_plain_division(const Op *op, const uint64_t *in, uint64_t result)
 {
     Format format = op->format;
-    double smallest = format_smallest_normal(format), divisor = fabs(format_value(format, in[1]));
-    double quotient = fabs(format_value(format, result));
-    return op->rule == &RULE_FDIV && !(in[1] & low_bits(format_fraction_bits(format))) &&
-           divisor >= smallest && 1 / divisor >= smallest && !format_is_denormal(format, in[0]) &&
-           quotient >= smallest && isfinite(quotient);
+    return op->rule == &RULE_FDIV && has_exact_reciprocal(format, in[1]) &&
+           !format_is_denormal(format, in[0]) && result & format_infinity(format) &&
+           isfinite(format_value(format, result));
 }
 
 static void add_approximations(const Op *op, const uint64_t *in, uint64_t result, Choices *choices)
@@ -265,7 +271,7 @@ static bool is_tame(Format format, Value value)
 
 static bool all_tame(const Op *op, const Value *in, uint64_t result)
 {
-    if (op->rule == &RULE_FDIV && fabs(format_value(op->format, in[1].bits)) != 1)
+    if (op->rule == &RULE_FDIV && !has_exact_reciprocal(op->format, in[1].bits))
         return false;
     for (unsigned i = 0; i < op->rule->arity; i++)
         if (!is_tame(op->format, in[i]))
@@ -287,6 +293,11 @@ static bool may_be_rewritten(const Op *op, const Value *in)
 static bool is_unit(Format format, Value value)
 {
     return !value.allowed && fabs(format_value(format, value.bits)) == 1;
+}
+
+static bool may_use_reciprocal(const Op *op, Value divisor)
+{
+    return op->flags & IR_ARCP || has_exact_reciprocal(op->format, divisor.bits);
 }
 
 /* A subtraction from zero that compilers take for a negation. */
@@ -316,6 +327,11 @@ static Allowed origin_of(ValuePool *pool, const Op *op, const Value *in, uint64_
     if (op->flags & IR_CONTRACT && rule == &RULE_FADD && op->in[0] == op->in[1])
         made = (Allowed){.origin = ORIGIN_PRODUCT,
                          .parts = {in[0], EXACT(format_round(op->format, 2, ROUND_NEAREST))}};
+    if (op->flags & IR_CONTRACT && rule == &RULE_FDIV && may_use_reciprocal(op, in[1]))
+        made = (Allowed){.origin = ORIGIN_PRODUCT,
+                         .parts = {in[0], EXACT(format_round(
+                                              op->format, 1 / format_value(op->format, in[1].bits),
+                                              ROUND_NEAREST))}};
     if (op->flags & IR_CONTRACT && rule == &RULE_SQRT)
         made.origin = ORIGIN_ROOT;
     if (op->flags & (IR_CONTRACT | IR_NINF) && (rule == &RULE_FADD || rule == &RULE_FSUB) &&

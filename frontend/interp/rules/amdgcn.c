@@ -196,13 +196,18 @@ static void also_for_fast_division(const Op *op, const uint64_t *in, Choices *ch
         choices_add_anything(choices);
 }
 
+static int exponent_field(const Op *op, double value)
+{
+    return MAX_OF(ilogb(value) - ilogb(format_smallest_normal(op->from_format)) + 1, 0);
+}
+
 static double fix_quotient(const Op *op, double quotient, double divisor, double dividend)
 {
     double exact = dividend / divisor, sign = signbit(divisor) != signbit(dividend) ? -1 : 1;
     if (!isfinite(divisor) || !isfinite(dividend) || divisor == 0 || dividend == 0)
         return exact;
     int underflow = op->format == FORMAT_DOUBLE ? -1075 : -150;
-    if (ilogb(dividend) - ilogb(divisor) < underflow)
+    if (exponent_field(op, dividend) - exponent_field(op, divisor) < underflow)
         return copysign(0, sign);
     return copysign(isnan(quotient) ? INFINITY : quotient, sign);
 }
@@ -217,12 +222,12 @@ static Scaling division_scaling(const Op *op, double dividend, double divisor, b
 {
     bool is_double = op->from_format == FORMAT_DOUBLE;
     double smallest = format_smallest_normal(op->from_format);
-    int scale = is_double ? 128 : 64, far_apart = is_double ? 768 : 96, bias = 1 - ilogb(smallest);
+    int scale = is_double ? 128 : 64, far_apart = is_double ? 768 : 96;
     if (dividend == 0 || divisor == 0)
         return (Scaling){.invalid = true};
     if (!isfinite(dividend) || !isfinite(divisor))
         return (Scaling){0};
-    int above = MAX_OF(ilogb(dividend) + bias, 0), below = MAX_OF(ilogb(divisor) + bias, 0);
+    int above = exponent_field(op, dividend), below = exponent_field(op, divisor);
     bool tiny_reciprocal = fabs(1 / divisor) < smallest;
     bool tiny_quotient = fabs(dividend / divisor) < smallest;
     if (above - below >= far_apart)

@@ -161,6 +161,10 @@ extern const Rule RULE_UBFE, RULE_SBFE, RULE_SFFBH, RULE_MUL_I24, RULE_MUL_U24, 
     RULE_DIV_SCALE_FLAG, RULE_SCALED_FMA, RULE_DIV_FIXUP, RULE_CUBEID, RULE_CUBEMA, RULE_CUBESC,
     RULE_CUBETC, RULE_NORM_I16, RULE_NORM_U16, RULE_PACK_U8, RULE_OFFSET_I4;
 
+/* two_over_pi.c. The rule's `detail` is the bits after the point. */
+extern const Rule RULE_TRIG_PREOP;
+const bool *two_over_pi_bits(Arena *arena);
+
 /* Adds the results within `error` of `real`. */
 void choices_add_near(Choices *choices, double real, double error);
 /* A sine or cosine of `radians`, whose exact value is `real`. */
