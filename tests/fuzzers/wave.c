@@ -1,6 +1,6 @@
 /*
- * Runs arbitrary bytes as ALU and control instructions, on both host paths, which must agree. The
- * first two bytes choose the target and the mode.
+ * Runs arbitrary bytes as ALU and control instructions, on each host path built, which must agree.
+ * The first two bytes choose the target and the mode.
  */
 #include "sim/wave/wave.h"
 

@@ -18,10 +18,12 @@
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define INLINE static inline __attribute__((always_inline, unused))
 
-/* Unrolling makes sanitized builds slow to compile, and the baseline is for rare hosts. */
+/* Unrolled and specialised handlers take minutes to compile with sanitizers. */
 #if CHUNK_AVX2 && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define SPECIALISED 1
 #define UNROLLED _Pragma("GCC unroll 8")
 #else
+#define SPECIALISED 0
 #define UNROLLED
 #endif
 

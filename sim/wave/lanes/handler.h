@@ -200,7 +200,7 @@ INLINE Op *run_cold(Wave *wave, Op *op, Compute *compute, unsigned shape)
 
 /* Each speed lists its handlers, by which sources are scalar. */
 #define VARIANTS_COLD(variant, name, shape) variant##_COLD(name, shape, 0)
-#if CHUNK_AVX2
+#if SPECIALISED
 #define VARIANTS_WARM(variant, name, shape) variant(name, shape, 0)
 #define VARIANTS_HOT1(variant, ...) variant(__VA_ARGS__, 0) variant(__VA_ARGS__, 1)
 #define VARIANTS_HOT2(variant, ...) VARIANTS_HOT1(variant, __VA_ARGS__) variant(__VA_ARGS__, 2)

@@ -46,9 +46,12 @@ INLINE Real power_of_two(int exponent)
     return from_bits(POWER_BITS(exponent));
 }
 
+/* Hidden from the optimiser, which takes one NaN to be as good as another. */
 INLINE Real default_nan(void)
 {
-    return from_bits(INFINITE_BITS | QUIET_BIT);
+    BitsLane bits = INFINITE_BITS | QUIET_BIT;
+    __asm__("" : "+r"(bits));
+    return from_bits(bits);
 }
 
 INLINE Real magnitude(Real x)

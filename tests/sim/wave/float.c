@@ -75,7 +75,7 @@ TEST_EXAMPLES(multiply_add,
 )
 
 TEST_EXAMPLES(nans,
-    {"gfx900", "v1=0xffc12345 v2=0x7f800001", "v_add_f32 v0, v1, v2; v_sqrt_f32 v3, -1.0",
+    {"gfx900", "v1=0xffc12345 v2=0x7f800001", "v_add_f32 v0, v1, v2; v_sqrt_f32 v3, v2",
      "v0=0x7fc00000 v3=0x7fc00000"},
     {"gfx900", "v1=0x7fc00001", "v_min_f32 v0, 2.0, v1; v_max_f32_e64 v2, v1, 2.0",
      "v0=2.0f v2=2.0f"},
