@@ -18,6 +18,7 @@ static const struct {
     {"combine", combine_instructions, true},
     {"merge-accesses", merge_accesses, false},
     {"legalise", legalise_operands, false},
+    {"whole-wave", isolate_whole_wave_work, false},
     {"hoist", hoist_invariants, true},
     {"allocate-vgprs", allocate_vgprs, false},
     {"linearise", linearise, false},

@@ -156,8 +156,7 @@ Vals int_field(Builder *b, Vals x, Val offset, Val width, bool is_signed)
     return choose_all(b, empty, int_constant(b, 0, x.count), x);
 }
 
-/* The dword that `count` elements of `bits` bits were unpacked from, or NO_VAL. */
-static Val unpacked_from(const Builder *b, const Val *elements, uint32_t count, unsigned bits)
+Val unpacked_from(const Builder *b, const Val *elements, uint32_t count, unsigned bits)
 {
     for (uint32_t i = 1; i < count; i++) {
         Val source;

@@ -41,7 +41,8 @@ MInst *recall(const Builder *b, const void *recipe, size_t size)
 
 void memorise(Builder *b, const void *recipe, size_t size, MInst *inst)
 {
-    name_map_put(&b->made, arena_copy(&b->function->arena, recipe, size), size, inst);
+    if (!b->pinned)
+        name_map_put(&b->made, arena_copy(&b->function->arena, recipe, size), size, inst);
 }
 
 MInst *find_alu(Builder *b, Opcode op, Pair x, Pair y, Pair z)
@@ -69,6 +70,14 @@ Val alu(Builder *b, Opcode op, Val x, Val y, Val z)
 void put_move(Builder *b, Opcode op, Pair to, Pair from)
 {
     put_inst(b, new_alu(b->function, op, to, from, NO_PAIR))->flags |= M_EFFECT;
+}
+
+Val touch_hwreg(Builder *b, Opcode op, Hwreg field, Val value)
+{
+    MInst *inst = put_alu(b, op, single(value), NO_PAIR, NO_PAIR);
+    inst->inst.imm = (int32_t)hwreg_pack(field);
+    inst->flags |= M_EFFECT;
+    return pair_of(inst->dst[0]).lo;
 }
 
 Val to_scalar(Builder *b, Val uniform)

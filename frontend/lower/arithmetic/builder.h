@@ -7,6 +7,7 @@
 #define FRONTEND_LOWER_ARITHMETIC_BUILDER_H
 
 #include "frontend/lower/machine/opcodes.h"
+#include "isa/effects.h"
 
 /* An i1, until some use decides which form it should take. */
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     const Target *target;
     MBlock *block;
     Loc loc;
-    bool pinned; /* MODE is not as usual */
+    bool pinned; /* MODE or EXEC is not as usual */
     IrDenormalMode f32_denormals;
     NameMap made;
     VEC(Condition) conditions;
@@ -38,6 +39,9 @@ MInst *recall(const Builder *b, const void *recipe, size_t size);
 void memorise(Builder *b, const void *recipe, size_t size, MInst *inst);
 /* Writes a register by name. */
 void put_move(Builder *b, Opcode op, Pair to, Pair from);
+
+/* s_getreg_b32, which gives the field, or an s_setreg of `value`. */
+Val touch_hwreg(Builder *b, Opcode op, Hwreg field, Val value);
 
 Val to_scalar(Builder *b, Val uniform);
 Val fresh_vector(Builder *b, Val value); /* a copy that nothing else uses */
@@ -116,5 +120,7 @@ Vals int_field(Builder *b, Vals x, Val offset, Val width, bool is_signed); /* ub
 /* Between `count` elements in dwords of their own, and the same packed bit to bit. */
 Vals pack_bits(Builder *b, Vals elements, unsigned bits, uint32_t count);
 Vals unpack_bits(Builder *b, Vals packed, unsigned bits, uint32_t count);
+/* The dword that `count` elements were unpacked from, or NO_VAL. */
+Val unpacked_from(const Builder *b, const Val *elements, uint32_t count, unsigned bits);
 
 #endif

@@ -1,9 +1,9 @@
 /* Division and square root, correctly rounded unless the IR asks for less. */
 #include "frontend/lower/arithmetic/floats.h"
 
-#include "isa/effects.h"
+enum { KEEP_DENORMALS = 3 };
 
-enum { MODE_F32_DENORMAL_OFFSET = 4, KEEP_DENORMALS = 3 };
+static const Hwreg f32_denormal_mode = {HWREG_MODE, 4, 2};
 
 #define F32 IR_TYPE_FLOAT
 #define F64 IR_TYPE_DOUBLE
@@ -19,17 +19,10 @@ static Pair residue(Builder *b, FloatKind kind, Pair x, Pair y, Pair z)
     return fused(b, kind, float_neg(b, kind, x), y, z);
 }
 
-static MInst *touch_denormal_mode(Builder *b, Opcode op, Val value)
-{
-    MInst *inst = put_alu(b, op, single(value), NO_PAIR, NO_PAIR);
-    inst->inst.imm = (int32_t)hwreg_pack((Hwreg){HWREG_MODE, MODE_F32_DENORMAL_OFFSET, 2});
-    inst->flags |= M_EFFECT;
-    return inst;
-}
-
 static void set_denormal_mode(Builder *b, Val mode)
 {
-    touch_denormal_mode(b, is_constant(mode) ? OP_s_setreg_imm32_b32 : OP_s_setreg_b32, mode);
+    touch_hwreg(b, is_constant(mode) ? OP_s_setreg_imm32_b32 : OP_s_setreg_b32, f32_denormal_mode,
+                mode);
 }
 
 /* Returns the mode to go back to, or NO_VAL if denormals were kept already. */
@@ -37,8 +30,8 @@ static Val keep_denormals(Builder *b)
 {
     if (b->f32_denormals.input == IR_DENORMAL_IEEE && b->f32_denormals.output == IR_DENORMAL_IEEE)
         return NO_VAL;
-    Val usual = flushes_f32(b) ? constant(0)
-                               : touch_denormal_mode(b, OP_s_getreg_b32, NO_VAL)->dst[0].at[0];
+    Val usual =
+        flushes_f32(b) ? constant(0) : touch_hwreg(b, OP_s_getreg_b32, f32_denormal_mode, NO_VAL);
     set_denormal_mode(b, constant(KEEP_DENORMALS));
     b->pinned = true;
     return usual;
@@ -57,13 +50,14 @@ static Pair divide_f32(Builder *b, Pair x, Pair y)
     const MInst *scaling = find_alu(b, OP_v_div_scale_f32, x, y, x);
     Pair dividend = pair_of(scaling->dst[0]), negated = float_neg(b, F32, divisor);
     Pair inverse = float_unary(b, F32, F_RCP, divisor);
+    bool was_pinned = b->pinned;
     Val usual = keep_denormals(b);
     inverse =
         fused(b, F32, fused(b, F32, negated, inverse, float_constant(F32, 1)), inverse, inverse);
     Pair quotient = float_binary(b, F32, F_MUL, dividend, inverse);
     quotient = fused(b, F32, fused(b, F32, negated, quotient, dividend), inverse, quotient);
     Pair error = fused(b, F32, negated, quotient, dividend);
-    b->pinned = false;
+    b->pinned = was_pinned;
     if (usual.kind != VAL_NONE)
         set_denormal_mode(b, usual);
     quotient = float_div_fmas(b, F32, error, inverse, quotient, pair_of(scaling->dst[1]));

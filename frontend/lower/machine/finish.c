@@ -225,6 +225,9 @@ void finish_instructions(MFunction *function)
         function->frame_bytes =
             (uint32_t)align_up(function->frame_bytes, MAX_OF(function->frame_align, STACK_ALIGN));
     function->uses_scratch |= function->makes_calls || function->frame_bytes;
+    if (function->frame_bytes > LIMIT_FRAME_BYTES)
+        machine_fail(function, LOWER_UNSUPPORTED, NO_LOC, "a frame of more than %d bytes",
+                     LIMIT_FRAME_BYTES);
     if (function->role == ROLE_SHADER && function->uses_scratch)
         machine_fail(function, LOWER_UNSUPPORTED, NO_LOC, "scratch memory in a shader");
     FOR_EACH_MBLOCK(block, function) {

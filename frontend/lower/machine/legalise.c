@@ -42,10 +42,12 @@ static Val copy_to(Legaliser *l, Val value, ValKind bank)
     uint64_t key = ((uint64_t)value.kind << 8 | bank) << 32 | value.number;
     IntValue *known = int_map_at(&l->copies, key);
     MInst *copy = known->pointer;
-    if (!copy || !in_region(l->inst->block, copy->block) || !is_pure(copy)) {
+    bool pinned = l->inst->flags & M_PINNED;
+    if (pinned || !copy || !in_region(l->inst->block, copy->block) || !is_pure(copy)) {
         copy = known->pointer =
             new_alu(l->function, bank == VAL_VGPR ? OP_v_mov_b32 : OP_s_mov_b32,
                     single(new_temp(l->function, bank)), single(value), NO_PAIR);
+        copy->flags = pinned ? M_PINNED : 0;
         insert_inst(l->function, l->inst->block, l->inst, copy);
     }
     return copy->dst[0].at[0];

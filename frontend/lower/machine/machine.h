@@ -48,6 +48,9 @@ enum {
     DESCRIPTOR_DWORDS = 4,
 };
 
+/* A wave can be given 8191 KiB of scratch. */
+enum { LIMIT_FRAME_BYTES = 8191 * 1024 / WAVE_LANES };
+
 typedef enum {
     M_REAL,
     M_PHI,     /* src[0] has a part for each predecessor */
@@ -68,6 +71,7 @@ typedef enum {
     M_PLAIN_ACCESS = 1 << 5,  /* neither volatile nor atomic, so it may be merged */
     M_SOFT_WAIT = 1 << 6,     /* an s_waitcnt that may go if nothing is outstanding */
     M_THROUGH_GOT = 1 << 7,   /* M_ADDRESS: of the symbol's entry in the offset table */
+    M_IN_STRETCH = 1 << 8,    /* of whole-wave work */
 } MFlag;
 
 /* A DPP move has this source only so that its result can be tied to it. */
@@ -78,7 +82,8 @@ typedef struct MBlock MBlock;
 typedef struct MInst {
     struct MInst *previous, *next;
     MBlock *block;
-    uint8_t kind, flags, tied;
+    uint16_t flags;
+    uint8_t kind, tied;
     uint8_t align; /* of a plain access, in bytes, up to 16 */
     uint32_t position;
     Vals dst[MAX_DSTS], src[MAX_SRCS];
@@ -123,6 +128,11 @@ typedef struct {
     uint8_t signs; /* leading bits known to repeat the one below them */
 } Temp;
 
+/* The instruction that turns all lanes on, and the one in its block that turns them back. */
+typedef struct {
+    MInst *first, *last;
+} Stretch;
+
 typedef enum { ROLE_KERNEL, ROLE_SHADER, ROLE_CALLEE } Role;
 
 typedef struct {
@@ -133,6 +143,7 @@ typedef struct {
     bool optimise;
     VEC(MBlock *) blocks;
     VEC(Temp) temps;
+    VEC(Stretch) whole_wave_work;
 
     unsigned sgpr_budget, vgpr_budget;
     unsigned sgprs, vgprs; /* in use, once allocated */

@@ -11,6 +11,7 @@ void combine_instructions(MFunction *function);
 void merge_accesses(MFunction *function);
 /* Copies the operands that an instruction cannot take as they are. */
 void legalise_operands(MFunction *function);
+void isolate_whole_wave_work(MFunction *function);
 void hoist_invariants(MFunction *function);
 /* On the control flow of one lane: registers that its path leaves alone keep their values. */
 void allocate_vgprs(MFunction *function);

@@ -2,7 +2,6 @@
 #include "frontend/lower/select/selector.h"
 
 enum {
-    LIMIT_FRAME_BYTES = 128 << 10,
     QUEUE_SHARED_BASE = 0x40,
     QUEUE_PRIVATE_BASE = 0x44,
     LOG2_WAVE_LANES = 6,
@@ -81,19 +80,22 @@ Vals remember_address(Selector *s, const IrValue *pointer, Address address)
     return pointer_to(s, address);
 }
 
+Val frame_bottom(Selector *s)
+{
+    if (s->machine->role != ROLE_CALLEE)
+        return constant(0);
+    return word_lshr(&s->builder, physical(REG_STACK_POINTER), constant(LOG2_WAVE_LANES));
+}
+
 Address new_frame_slot(Selector *s, uint64_t size, uint64_t align)
 {
-    Builder *b = &s->builder;
     uint64_t offset = align_up(s->machine->frame_bytes, MAX_OF(align, 4));
     if (offset + size > LIMIT_FRAME_BYTES)
         refuse(s, "a frame of more than %d bytes", LIMIT_FRAME_BYTES);
     else
         s->machine->frame_bytes = (uint32_t)(offset + size);
     s->machine->uses_scratch = true;
-    Val bottom = constant(0);
-    if (s->machine->role == ROLE_CALLEE)
-        bottom = word_lshr(b, physical(REG_STACK_POINTER), constant(LOG2_WAVE_LANES));
-    Address address = address_at(s, one_part(s, bottom), IR_SPACE_PRIVATE);
+    Address address = address_at(s, one_part(s, frame_bottom(s)), IR_SPACE_PRIVATE);
     address.offset = (int64_t)offset;
     address.in_frame = true;
     return address;

@@ -214,7 +214,13 @@ static Vals select_special(Selector *s, const IrInst *inst, IrIntrinsic intrinsi
     case IN_SSA_COPY:
     case IN_ARITHMETIC_FENCE:
     case IN_LAUNDER_INVARIANT_GROUP:
-    case IN_STRIP_INVARIANT_GROUP: return value_of(s, first);
+    case IN_STRIP_INVARIANT_GROUP:
+    case IN_AMDGCN_SET_INACTIVE:
+    case IN_AMDGCN_WQM:
+    case IN_AMDGCN_SOFTWQM:
+    case IN_AMDGCN_STRICT_WQM: return value_of(s, first);
+    case IN_AMDGCN_WWM:
+    case IN_AMDGCN_STRICT_WWM: return select_whole_wave(s, inst);
     case IN_FREXP: return select_frexp(s, inst);
     case IN_TRAP:
     case IN_UBSANTRAP: return put_control(s, OP_s_trap, TRAP_ABORT)->dst[0];
@@ -271,7 +277,8 @@ Vals select_intrinsic(Selector *s, const IrInst *inst)
         return put_control(s, control_op(intrinsic),
                            ir_argument_count(inst) ? immediate_argument(s, inst, 0) : 0)
             ->dst[0];
-    if (!select_lane_intrinsic(s, inst, &result) && !select_memory_intrinsic(s, inst, &result))
+    if (!select_lane_intrinsic(s, inst, &result) && !select_memory_intrinsic(s, inst, &result) &&
+        !select_state_intrinsic(s, inst, &result))
         result = select_special(s, inst, intrinsic);
     return result.count == dwords_in(inst->type) ? result : refuse(s, "%s", ir_callee(inst)->name);
 }

@@ -27,10 +27,15 @@ static Val read_lane(Builder *b, Val value, Val lane)
 /* A reduction keeps its total in whole-wave registers, and another lane's total in the next ones.
  */
 typedef struct {
-    IrOp op;             /* add, and, or, xor; or icmp, with: */
+    IrOp op;             /* add, and, or, xor, fadd; or icmp or fcmp, with: */
     IrPredicate prefers; /* the total that is kept */
     uint32_t dwords;
 } Reduction;
+
+static bool is_of_floats(const Reduction *r)
+{
+    return r->op == IR_FADD || r->op == IR_FCMP;
+}
 
 static Pair whole_wave(const Reduction *r, unsigned which)
 {
@@ -56,6 +61,11 @@ static Opcode dword_step_op(const Builder *b, const Reduction *r)
     case IR_AND: return OP_v_and_b32;
     case IR_OR: return OP_v_or_b32;
     case IR_XOR: return OP_v_xor_b32;
+    case IR_FADD: return r->dwords > 1 ? OP_v_add_f64 : OP_v_add_f32;
+    case IR_FCMP:
+        if (r->prefers == IR_FCMP_OLT)
+            return r->dwords > 1 ? OP_v_min_f64 : OP_v_min_f32;
+        return r->dwords > 1 ? OP_v_max_f64 : OP_v_max_f32;
     default:
         return r->prefers == IR_ULT   ? OP_v_min_u32
                : r->prefers == IR_UGT ? OP_v_max_u32
@@ -68,6 +78,10 @@ static void fold_in_other(Builder *b, const Reduction *r)
 {
     Pair total = whole_wave(r, 0), other = whole_wave(r, 1);
     Opcode ops[] = {dword_step_op(b, r), dword_step_op(b, r)};
+    if (is_of_floats(r)) {
+        put_step(b, ops[0], total, other, total);
+        return;
+    }
     if (r->dwords > 1 && r->op == IR_ADD) {
         ops[0] = OP_v_add_co_u32;
         ops[1] = OP_v_addc_co_u32;
@@ -122,6 +136,8 @@ static void reduce_with_swizzles(Builder *b, const Reduction *r)
 static uint64_t identity_of(const Reduction *r)
 {
     uint64_t ones = low_bits(32 * r->dwords);
+    if (is_of_floats(r)) /* -0, or a quiet NaN */
+        return r->op == IR_FADD ? ones - ones / 2 : ones;
     if (r->op != IR_ICMP)
         return r->op == IR_AND ? ones : 0;
     return r->prefers == IR_ULT   ? ones
@@ -142,6 +158,9 @@ static Vals total_in_lane(Builder *b, const Reduction *r, unsigned lane)
 static Vals reduce_lanes(Builder *b, const Reduction *r, Vals x)
 {
     bool has_dpp = isa_has_form(b->target, OP_v_mov_b32, FORM_DPP);
+    if (b->pinned)
+        machine_fail(b->function, LOWER_UNSUPPORTED, b->loc,
+                     "a wave reduction that feeds strict.wwm");
     unsigned needed = has_dpp && r->dwords == 1 ? 1 : 2 * r->dwords;
     b->function->whole_wave_count = MAX_OF(b->function->whole_wave_count, needed);
     Vals total = vals_of(b->function, whole_wave(r, 0));
@@ -159,6 +178,8 @@ static Vals reduce_lanes(Builder *b, const Reduction *r, Vals x)
     if (has_dpp)
         return upper;
     Vals lower = total_in_lane(b, r, 0);
+    if (is_of_floats(r))
+        return find_alu(b, dword_step_op(b, r), pair_of(lower), pair_of(upper), NO_PAIR)->dst[0];
     return r->op == IR_ADD    ? int_add(b, lower, upper)
            : r->op == IR_ICMP ? int_pick(b, r->prefers, lower, upper, 32 * r->dwords)
                               : int_logic(b, r->op, lower, upper);
@@ -189,6 +210,18 @@ static Vals select_reduction(Selector *s, const IrInst *inst, IrOp op, IrPredica
                      ? reduce_lanes(b, &r, x)
                      : reduce_uniform(s, &r, x);
     return op == IR_SUB ? int_sub(b, int_constant(b, 0, x.count), total) : total;
+}
+
+static Vals select_float_reduction(Selector *s, const IrInst *inst, IrOp op, IrPredicate prefers)
+{
+    Builder *b = &s->builder;
+    FloatKind kind = inst->type->kind;
+    if (kind != IR_TYPE_FLOAT && kind != IR_TYPE_DOUBLE)
+        return (Vals){0};
+    Pair x = pair_of(value_of(s, inst->operands[0]));
+    x = op == IR_FSUB ? float_neg(b, kind, x) : op == IR_FCMP ? float_quiet(b, kind, x) : x;
+    Reduction r = {op == IR_FSUB ? IR_FADD : op, prefers, dwords_in(inst->type)};
+    return reduce_lanes(b, &r, vals_of(s->machine, x));
 }
 
 static Vals ballot(Selector *s, const IrInst *inst, Val condition)
@@ -289,6 +322,14 @@ static Vals inverse_ballot(Selector *s, const IrInst *inst)
     return one_part(s, condition_of_mask(b, copy));
 }
 
+static Vals vote_in_quads(Selector *s, const IrInst *inst)
+{
+    Builder *b = &s->builder;
+    Pair mask = condition_mask(b, value_of(s, inst->operands[0]).at[0]);
+    mask = pair_of(put_pinned(b, OP_s_and_b64, mask, EXEC)->dst[0]);
+    return one_part(s, condition_of_mask(b, alu_pair(b, OP_s_wqm_b64, mask, NO_PAIR, NO_PAIR)));
+}
+
 bool select_lane_intrinsic(Selector *s, const IrInst *inst, Vals *result)
 {
     switch (ir_intrinsic_of(inst)) {
@@ -301,6 +342,19 @@ bool select_lane_intrinsic(Selector *s, const IrInst *inst, Vals *result)
     case IN_AMDGCN_DS_BPERMUTE:
     case IN_AMDGCN_DS_SWIZZLE: *result = move_dwords(s, inst); break;
     case IN_AMDGCN_BALLOT: *result = ballot(s, inst, value_of(s, inst->operands[0]).at[0]); break;
+    case IN_AMDGCN_WQM_VOTE: *result = vote_in_quads(s, inst); break;
+    case IN_AMDGCN_WAVE_REDUCE_FADD:
+        *result = select_float_reduction(s, inst, IR_FADD, IR_EQ);
+        break;
+    case IN_AMDGCN_WAVE_REDUCE_FSUB:
+        *result = select_float_reduction(s, inst, IR_FSUB, IR_EQ);
+        break;
+    case IN_AMDGCN_WAVE_REDUCE_FMIN:
+        *result = select_float_reduction(s, inst, IR_FCMP, IR_FCMP_OLT);
+        break;
+    case IN_AMDGCN_WAVE_REDUCE_FMAX:
+        *result = select_float_reduction(s, inst, IR_FCMP, IR_FCMP_OGT);
+        break;
     case IN_AMDGCN_INVERSE_BALLOT: *result = inverse_ballot(s, inst); break;
     case IN_AMDGCN_ICMP:
     case IN_AMDGCN_FCMP: *result = compare_lanes(s, inst); break;

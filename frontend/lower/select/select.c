@@ -55,7 +55,9 @@ static Vals make_phi(Selector *s, const IrInst *inst)
 {
     MBlock *block = s->blocks[inst->parent->id];
     bool vector = ir_is_divergent(&s->divergence, inst) || holds_floats(inst->type);
-    Vals parts = new_temps(s->machine, vector ? VAL_VGPR : VAL_SGPR, dwords_in(inst->type));
+    uint32_t dwords =
+        keeps_packed(s, inst->type) ? dwords_for(inst->type->bits) : dwords_in(inst->type);
+    Vals parts = new_temps(s->machine, vector ? VAL_VGPR : VAL_SGPR, dwords);
     for (uint32_t i = 0; i < parts.count; i++) {
         MInst *phi = new_phi(s->machine, parts.at[i], (uint32_t)block->preds.count);
         phi->loc = inst->loc;
@@ -65,12 +67,21 @@ static Vals make_phi(Selector *s, const IrInst *inst)
     return parts;
 }
 
+static Vals read_phi(Selector *s, const IrInst *inst)
+{
+    Vals parts = s->phis[inst->id];
+    return keeps_packed(s, inst->type) ? unpack_bits(&s->builder, parts, 16, ir_length(inst->type))
+                                       : parts;
+}
+
 static void feed_phi(Selector *s, const IrInst *inst, const IrValue *incoming, uint32_t index)
 {
     Builder *b = &s->builder;
     if (ir_is_undefined(incoming) && ir_scalar(inst->type)->bits != 1)
         return;
-    Vals parts = numbers_of(s, incoming), results = s->values[inst->id];
+    Vals parts = numbers_of(s, incoming), results = s->phis[inst->id];
+    if (keeps_packed(s, inst->type))
+        parts = pack_bits(b, parts, 16, ir_length(inst->type));
     for (uint32_t i = 0; i < parts.count; i++) {
         Val part =
             ir_scalar(inst->type)->bits == 1 ? word_extend(b, parts.at[i], 1, false) : parts.at[i];
@@ -96,7 +107,7 @@ static Feeds *make_phis(Selector *s)
     Feeds *feeds = ARENA_NEW(s->arena, Feeds, s->function->block_count);
     FOR_EACH_BLOCK(block, s->function)
         for (const IrInst *phi = block->first; phi->op == IR_PHI; phi = phi->next) {
-            s->values[phi->id] = make_phi(s, phi);
+            s->phis[phi->id] = make_phi(s, phi);
             for (uint32_t i = 0; i < phi->operand_count; i++)
                 VEC_PUSH_IN(s->arena, &feeds[phi->blocks[i]->id], (Feed){phi, phi->operands[i]});
         }
@@ -116,8 +127,11 @@ static void select_branch(Selector *s, const IrInst *inst, const Feeds *feeds)
                    s->divergence.branch[inst->parent->id]);
 }
 
-static Vals select_inst(Selector *s, const IrInst *inst)
+Vals select_inst(Selector *s, const IrInst *inst)
 {
+    Vals packed;
+    if (select_packed(s, inst, &packed))
+        return packed;
     switch (inst->op) {
     case IR_RET:
     case IR_UNREACHABLE: select_return(s, inst); return (Vals){0};
@@ -158,8 +172,8 @@ static void select_block(Selector *s, const IrBlock *block, const Feeds *feeds)
         s->builder.loc = inst->loc;
         if (inst->op == IR_BR)
             select_branch(s, inst, feeds);
-        else if (inst->op != IR_PHI)
-            s->values[inst->id] = select_inst(s, inst);
+        else
+            s->values[inst->id] = inst->op == IR_PHI ? read_phi(s, inst) : select_inst(s, inst);
         s->has_written |= writes_global_memory(inst);
     }
 }
@@ -243,6 +257,7 @@ void select_function(const Compilation *compilation, const IrFunction *function,
         .interface = interface,
         .arena = &arena,
         .loops = ir_loops(&arena, function),
+        .phis = ARENA_NEW(&arena, Vals, function->value_count + 1),
         .values = ARENA_NEW(&arena, Vals, function->value_count + 1),
         .addresses = ARENA_NEW(&arena, Address *, function->value_count + 1),
         .has_written = machine->role != ROLE_KERNEL,

@@ -47,12 +47,15 @@ typedef struct {
     IrUses uses;
     MBlock **blocks;     /* by IR block id */
     IrBlock **sources;   /* by machine block; NULL if it splits an edge */
+    Vals *phis;          /* by value id: as the machine's phis hold it */
     Vals *values;        /* by value id */
     Address **addresses; /* by value id; NULL unless the pointer is known as a sum */
     IntMap constants;    /* Vals by constant id, where they do not depend on the block */
     bool *writing_loops; /* by loop id: it may write global memory */
     bool has_written;    /* so may the code selected so far */
     uint32_t element;    /* that select_elementwise() has reached */
+
+    bool in_whole_wave;
 
     LdsLayout lds;
     Vals inputs[INPUT_COUNT];
@@ -68,6 +71,7 @@ typedef Vals ElementFunction(Selector *s, const IrInst *inst, const Vals *x);
 /* select.c */
 
 Vals refuse(Selector *s, const char *format, ...) PRINTF_LIKE(2, 3);
+Vals select_inst(Selector *s, const IrInst *inst); /* any but a phi or a branch */
 Vals select_elementwise(Selector *s, const IrInst *inst, ElementFunction *function);
 
 /* blocks.c */
@@ -95,11 +99,18 @@ Vals to_integer(Selector *s, const IrInst *inst, Pair x, bool is_signed);
 ElementFunction select_operation;
 ElementFunction select_plain_intrinsic;
 
+/* packed.c */
+
+/* Whether a phi should hold the vector with two elements in each dword. */
+bool keeps_packed(const Selector *s, const IrType *type);
+bool select_packed(Selector *s, const IrInst *inst, Vals *result); /* false if it would not pay */
+
 /* addresses.c */
 
 Vals address_of_global(Selector *s, const IrGlobal *global);
 Address address_in(Selector *s, const IrValue *pointer);
 Address address_at(Selector *s, Vals pointer, unsigned space);
+Val frame_bottom(Selector *s);
 Address new_frame_slot(Selector *s, uint64_t size, uint64_t align);
 Vals pointer_to(Selector *s, Address address);
 Vals remember_address(Selector *s, const IrValue *pointer, Address address); /* gives pointer_to */
@@ -153,10 +164,12 @@ void complete_entry(Selector *s);
 Vals select_call(Selector *s, const IrInst *inst);
 void select_return(Selector *s, const IrInst *inst);
 
-/* intrinsics.c and lanes.c */
+/* intrinsics.c, lanes.c, state.c and whole_wave.c */
 
 Vals select_intrinsic(Selector *s, const IrInst *inst);
 bool select_lane_intrinsic(Selector *s, const IrInst *inst, Vals *result); /* false if it is none */
+bool select_state_intrinsic(Selector *s, const IrInst *call, Vals *result); /* likewise */
+Vals select_whole_wave(Selector *s, const IrInst *call);
 Val lane_number(Builder *b);
 uint32_t immediate_argument(Selector *s, const IrInst *call, uint32_t index);
 

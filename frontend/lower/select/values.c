@@ -140,7 +140,7 @@ static Vals extract_element(Selector *s, const IrInst *inst)
 static Vals changeable_operand(Selector *s, const IrInst *inst)
 {
     const IrValue *operand = inst->operands[0];
-    bool own = operand->kind == IR_VALUE_INST && operand->op == inst->op &&
+    bool own = !s->in_whole_wave && operand->kind == IR_VALUE_INST && operand->op == inst->op &&
                sole_user(s, operand) == inst && operand->parent == inst->parent;
     return own ? value_of(s, operand) : copy_vals(s->machine, value_of(s, operand));
 }
