@@ -74,7 +74,8 @@ void opt_shape_loops(Pass *pass)
         for (int inside = 0; inside < 2 && !side.loop->irreducible; inside++) {
             side.inside = inside;
             BlockList sources = edges_from(pass, &side, side.loop->header);
-            if (sources.count > 1 || (!inside && sources.items[0]->last->block_count > 1))
+            if (sources.count > 1 || (inside ? loops.innermost[sources.items[0]->id] != side.loop
+                                             : sources.items[0]->last->block_count > 1))
                 funnel(pass, &side, &sources, side.loop->header);
         }
     }
