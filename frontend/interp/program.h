@@ -80,7 +80,7 @@ struct InterpProgram {
     Routine **routine_of;    /* by IrGlobal id; NULL if it is not used */
     VEC(Variable) variables;
     VEC(PrintfFormat) printf_formats;
-    size_t op_count;
+    size_t size;           /* its operations, and the cells of its values */
     uint32_t *variable_of; /* by IrGlobal id: its index plus 1 */
     uint32_t lds_slots;    /* the last slot that a variable has */
     const char *unsupported;

@@ -7,7 +7,7 @@
 #include "frontend/interp/rules/rule.h"
 #include "frontend/ir/cfg.h"
 
-enum { MAX_VALUE_CELLS = 1 << 14, MAX_ROUTINE_CELLS = 1 << 18, MAX_PROGRAM_OPS = 1 << 22 };
+enum { MAX_VALUE_CELLS = 1 << 14, MAX_ROUTINE_CELLS = 1 << 18, MAX_PROGRAM_SIZE = 1 << 22 };
 
 typedef struct {
     uint8_t width;

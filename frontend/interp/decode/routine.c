@@ -27,7 +27,7 @@ void decoder_finish(Decoder *d)
     for (uint32_t i = 1; i < routine->block_count; i++)
         routine->block_starts[i] += (uint32_t)d->prologue.count;
     routine->cell_count = (uint32_t)d->cells.count;
-    d->program->op_count += routine->ops.count;
+    d->program->size += routine->ops.count;
     VEC_FREE(&d->prologue);
     VEC_FREE(&d->body);
     int_map_free(&d->constants);
@@ -155,10 +155,15 @@ static void decode_return(Decoder *d, const IrInst *inst)
         arena_copy(d->arena, &value, sizeof value);
 }
 
+static bool is_too_large(const Decoder *d)
+{
+    return d->cells.count > MAX_ROUTINE_CELLS ||
+           d->program->size + d->body.count > MAX_PROGRAM_SIZE;
+}
+
 static Cells decode_by_class(Decoder *d, const Numbering *numbers, const IrInst *inst)
 {
-    if (d->cells.count > MAX_ROUTINE_CELLS ||
-        d->program->op_count + d->body.count > MAX_PROGRAM_OPS)
+    if (is_too_large(d))
         return refuse_inst(d, "a function this large");
     for (uint32_t i = 0; i < inst->operand_count; i++)
         check_type(d, inst->operands[i]->type);
@@ -202,13 +207,14 @@ static void decode_instruction(Decoder *d, const Numbering *numbers, const IrIns
         refuse_inst(d, "this form of %s", ir_op_name(inst->op));
     if (d->refusal) {
         note_refusal(d, first);
-        result = filled_cells(d, inst->type, POISON);
+        result = is_too_large(d) ? NO_CELLS : filled_cells(d, inst->type, POISON);
         d->refusal = NULL;
     }
     if (d->body.count == first)
         add_op(d, run_nothing, 0, NO_CELL, NO_CELL, NO_CELL);
     d->body.items[first].begins = true;
     d->routine->values[inst->id] = result;
+    d->program->size += result.count;
 }
 
 static void decode_block(Decoder *d, const Numbering *numbers, const IrBlock *block)
@@ -268,9 +274,8 @@ static void decode_body(Decoder *d)
     Numbering numbers = number_blocks(d);
     FOR_EACH_BLOCK(block, function)
         for (const IrInst *phi = block->first; phi->op == IR_PHI; phi = phi->next)
-            d->routine->values[phi->id] = d->cells.count <= MAX_ROUTINE_CELLS
-                                              ? fresh_cells(d, phi->type)
-                                              : refuse_inst(d, "a function this large");
+            d->routine->values[phi->id] = is_too_large(d) ? refuse_inst(d, "a function this large")
+                                                          : fresh_cells(d, phi->type);
     for (uint32_t i = 0; i < d->loops.order.count && !d->refusal; i++)
         decode_block(d, &numbers, d->loops.order.blocks[i]);
 }

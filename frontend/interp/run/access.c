@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Object *objects[WAVE_LANES];
     uint64_t offsets[WAVE_LANES]; /* in the objects' bytes */
+    bool ascending;               /* so no two are the same */
 } Targets;
 
 static const char *const VERBS[] = {"a load", "a store", "an atomic"};
@@ -101,9 +102,14 @@ static bool find_targets(Wave *wave, const Access *access, Targets *targets)
     if (wave->worker->pool.bytes + wave->worker->shadow_bytes > MAX_TRACKED_BYTES)
         return wave_fail(wave, access->op, first_lane(access->lanes), INTERP_UNSUPPORTED,
                          "unsupported", "a launch that accesses this much memory");
-    FOR_EACH_BIT(lane, access->lanes)
+    uint64_t least = 0;
+    targets->ascending = true;
+    FOR_EACH_BIT(lane, access->lanes) {
         if (!find_target(wave, access, lane, targets))
             return false;
+        targets->ascending &= targets->offsets[lane] >= least;
+        least = targets->offsets[lane] + 1;
+    }
     return true;
 }
 
@@ -147,7 +153,7 @@ static Touch next_touch(const Access *access, const Targets *targets, uint64_t *
 {
     unsigned first = first_lane(*rest);
     Touch touch = {access->op, targets->objects[first], targets->offsets[first], access->size, 0};
-    FOR_EACH_BIT(lane, *rest)
+    FOR_EACH_BIT(lane, targets->ascending ? *rest & -*rest : *rest)
         touch.lanes |= (uint64_t)(targets->offsets[lane] == touch.offset &&
                                   targets->objects[lane] == touch.object)
                        << lane;

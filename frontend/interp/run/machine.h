@@ -28,7 +28,7 @@ typedef struct {
     const Allowed *address; /* for pointers to it; NULL unless the compiler places it */
     bool read_only;
     IntMap pages; /* of its shadow */
-    InterpRange touched;
+    InterpRange touched, shadowed;
 } Object;
 
 typedef struct Frame {

@@ -45,8 +45,15 @@ static Byte *find_byte(const Object *object, uint64_t offset)
     return page ? (Byte *)page->pointer + offset % PAGE_BYTES : NULL;
 }
 
+static void extend(InterpRange *range, uint64_t offset, unsigned size)
+{
+    range->begin = range->end ? MIN_OF(range->begin, offset) : offset;
+    range->end = MAX_OF(range->end, offset + size);
+}
+
 static void open_bytes(Object *object, uint64_t offset, unsigned size, Byte **bytes)
 {
+    extend(&object->shadowed, offset, size);
     for (unsigned i = 0; i < size; i++, offset++) {
         if (i && offset % PAGE_BYTES) {
             bytes[i] = bytes[i - 1] + 1;
@@ -69,9 +76,9 @@ const Stored *shadow_find(const Object *object, uint64_t offset, unsigned *index
 
 uint64_t shadow_unvisited(const Object *object, uint64_t offset, uint64_t limit)
 {
-    if (!object->pages.count)
+    if (offset >= object->shadowed.end)
         return limit;
-    uint64_t end = offset;
+    uint64_t end = MAX_OF(offset, object->shadowed.begin);
     while (end - offset < limit && !find_byte(object, end))
         end = align_up(end + 1, PAGE_BYTES);
     return MIN_OF(end - offset, limit);
@@ -226,9 +233,7 @@ bool shadow_is_racy(const Wave *wave, const Touch *touch)
 
 static void open_touch(Wave *wave, const Touch *touch, Byte **bytes)
 {
-    InterpRange *range = &touch->object->touched;
-    range->begin = range->end ? MIN_OF(range->begin, touch->offset) : touch->offset;
-    range->end = MAX_OF(range->end, touch->offset + touch->size);
+    extend(&touch->object->touched, touch->offset, touch->size);
     size_t pages = touch->object->pages.count;
     open_bytes(touch->object, touch->offset, touch->size, bytes);
     if (touch->object->region)
