@@ -162,27 +162,38 @@ static char guess_letter(const Datum *datum, uint64_t active)
     return small ? 'd' : floats ? 'f' : 'x';
 }
 
-/* Binary and characters have no strides to fold, only runs. */
-static void format_runs(const Datum *datum, char letter, uint64_t active, Text *out)
+void format_runs(const char *const texts[WAVE_LANES], uint64_t active, Text *out)
 {
     for (unsigned first = 0, end; first < WAVE_LANES; first = end) {
-        for (end = first + 1; end < WAVE_LANES && datum->bits[end] == datum->bits[first] &&
+        for (end = first + 1; end < WAVE_LANES && string_equal(texts[end], texts[first]) &&
                               (active >> end & 1) == (active >> first & 1);)
             end++;
         text_printf(out, "%s[%u", first ? "  " : "", first);
         if (end > first + 1)
             text_printf(out, "..%u", end - 1);
-        text_add(out, "] ");
-        format_number(datum->bits[first], scalar_size(datum->type), letter, out);
-        text_add(out, active >> first & 1 ? "" : " (inactive)");
+        text_printf(out, "] %s%s", texts[first], active >> first & 1 ? "" : " (inactive)");
     }
+}
+
+/* Binary and characters have no strides to fold. */
+static void format_unfolded(const Datum *datum, char letter, uint64_t active, Text *out)
+{
+    Text lanes[WAVE_LANES] = {0};
+    const char *texts[WAVE_LANES];
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+        format_number(datum->bits[lane], scalar_size(datum->type), letter, &lanes[lane]);
+        texts[lane] = lanes[lane].data;
+    }
+    format_runs(texts, active, out);
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        text_free(&lanes[lane]);
 }
 
 static void format_lanes(const Datum *datum, char letter, uint64_t active, Text *out)
 {
     unsigned size = scalar_size(datum->type);
     if (letter == 't' || letter == 'c') {
-        format_runs(datum, letter, active, out);
+        format_unfolded(datum, letter, active, out);
         return;
     }
     if (!letter && datum->untyped) {
@@ -216,4 +227,25 @@ void datum_format(Machine *machine, const Datum *datum, char letter, uint64_t ac
     } else {
         scalar_print(datum->type, bits, out);
     }
+}
+
+void print_wrapped(const char *text)
+{
+    enum { COLUMNS = 100, MOST_INDENT = 12 };
+    const char *first = strstr(text, " [");
+    int indent = first ? (int)MIN_OF(first + 1 - text, MOST_INDENT) : 0;
+    for (size_t column = 0; *text;) {
+        const char *end = strstr(text + 1, "  [");
+        size_t length = end ? (size_t)(end - text) : strlen(text);
+        if (column && column + length > COLUMNS) {
+            column = (size_t)printf("\n%*s", indent, "");
+            text += 2;
+            length -= 2;
+        }
+        const char *newline = memrchr(text, '\n', length);
+        column = newline ? (size_t)(text + length - newline) : column + length;
+        fwrite(text, 1, length, stdout);
+        text += length;
+    }
+    putchar('\n');
 }

@@ -22,6 +22,10 @@ ScalarType type_for_letter(unsigned size, char letter);
 /* `letter` is one of x, u, d, f, t and c, or 0 for what suits the value. */
 void datum_format(Machine *machine, const Datum *datum, char letter, uint64_t active, Text *out);
 void format_number(uint64_t bits, unsigned size, char letter, Text *out);
+/* Joins neighbouring lanes that have the same text. */
+void format_runs(const char *const texts[WAVE_LANES], uint64_t active, Text *out);
+/* Prints a line, broken between its folded pieces where it is long. */
+void print_wrapped(const char *text);
 /* "out+0x10", "lds+0x40", "loop+4", or a bare number if it lies in nothing. */
 void format_address(Machine *machine, Space space, uint64_t address, Text *out);
 const char *space_name(Space space);

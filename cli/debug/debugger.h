@@ -46,6 +46,11 @@ typedef struct {
 } SourceFile;
 
 typedef struct {
+    uint64_t time, wave;
+    Home home;
+} Assigned;
+
+typedef struct {
     Machine *machine;
     const MachineOps *ops;
     const char *path;
@@ -57,6 +62,7 @@ typedef struct {
     Focus focus;
     VEC(Stop) stops;
     VEC(Display) displays;
+    VEC(Assigned) assigned; /* by `set`, in order of time */
     unsigned stops_made, displays_made;
     uint64_t reported_time; /* whose findings have been shown */
     uint64_t why_time;      /* of the instruction that `why` last found */

@@ -27,7 +27,7 @@ static void print_operand(Debugger *debugger, const char *name, Datum *datum, ui
     }
     text_add(&text, " = ");
     datum_format(debugger->machine, datum, 0, active, &text);
-    puts(text.data);
+    print_wrapped(text.data);
     text_free(&text);
 }
 
@@ -69,7 +69,8 @@ void show_outputs(Debugger *debugger, const StepRecord *record, bool only_change
         const NamedOperand *operand = &record->operands.writes.items[i];
         Datum datum;
         if (read_operand(debugger, record->focus, operand, NO_LANE, &datum) &&
-            (is_ir || !only_changes || !datum_equal(&datum, &record->before[i])))
+            ((is_ir && !operand->is_uncertain) || !only_changes ||
+             !datum_equal(&datum, &record->before[i])))
             print_operand(debugger, operand->name, &datum, record->active, NO_LANE);
     }
 }

@@ -23,9 +23,10 @@ void print_datum(Debugger *debugger, const char *label, const Datum *datum, char
 {
     WaveView wave = focused_wave(debugger);
     Text text = {0};
+    text_printf(&text, "%s = ", label);
     datum_format(debugger->machine, datum, letter,
                  wave.active || !wave.ended ? wave.active : UINT64_MAX, &text);
-    printf("%s = %s\n", label, text_string(&text));
+    print_wrapped(text.data);
     text_free(&text);
 }
 
@@ -52,10 +53,11 @@ static void print_contents(Debugger *debugger, const Datum *pointer, char letter
     size_t size = MIN_OF(pointer->extent, MOST_BYTES);
     uint8_t *bytes = HEAP_NEW(uint8_t, size);
     Text text = {0};
+    text_add(&text, "  ");
     if (debugger->ops->read_memory(debugger->machine, debugger->focus, pointer->space,
                                    pointer->bits[0], bytes, size))
         fold_array(bytes, size / scalar_size(type), style, &text);
-    printf("  %s\n", text_string(&text));
+    print_wrapped(text.data);
     text_free(&text);
     free(bytes);
 }
@@ -164,6 +166,10 @@ static bool assign(Debugger *debugger, const Datum *place, const Datum *value)
             return debugger_error(debugger, "that memory is read-only");
     }
     debugger->reported_time = NO_TIME;
+    Assigned assigned = {debugger->ops->time(debugger->machine), focus.wave, place->home};
+    while (debugger->assigned.count && VEC_LAST(&debugger->assigned).time > assigned.time)
+        debugger->assigned.count--;
+    VEC_PUSH_IN(&debugger->arena, &debugger->assigned, assigned);
     return true;
 }
 

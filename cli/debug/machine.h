@@ -58,7 +58,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    ScalarType type; /* as the instruction takes it, or SCALAR_UNKNOWN */
+    ScalarType type;   /* as the instruction takes it, or SCALAR_UNKNOWN */
+    bool is_uncertain; /* a phi, which is written only in the lanes that branch to it */
 } NamedOperand;
 
 typedef struct {

@@ -335,38 +335,26 @@ static bool describe_type(const IrType *type, Datum *datum)
     }
 }
 
-/* Runs of lanes that print alike are shown once. */
-static const char *value_text(Machine *machine, Focus focus, const IrValue *value, uint64_t lanes,
-                              uint64_t active, Arena *arena)
+static const char *lane_text(Machine *machine, Focus focus, const IrValue *value, unsigned lane,
+                             Arena *arena)
 {
-    const Interp *run = self_of(machine)->run;
-    const char *texts[WAVE_LANES] = {0};
     Text text = {0};
-    FOR_EACH_BIT(lane, lanes) {
-        text_truncate(&text, 0);
-        if (!interp_print_value(run, index_of(machine, focus.wave), focus.frame, value,
-                                (unsigned)lane, &text))
-            text_add(&text, "(no value yet)");
-        texts[lane] =
-            arena_printf(arena, "%s%s", text.data, active >> lane & 1 ? "" : " (inactive)");
-    }
-    text_truncate(&text, 0);
-    for (unsigned first = 0, last; first < WAVE_LANES; first = last + 1) {
-        for (last = first; texts[first] && last + 1 < WAVE_LANES && texts[last + 1] &&
-                           string_equal(texts[first], texts[last + 1]);)
-            last++;
-        if (texts[first] && !(lanes & (lanes - 1)))
-            text_add(&text, texts[first]);
-        else if (texts[first])
-            text_printf(&text, first == last ? "%s[%u] " : "%s[%u..", text.length ? "  " : "",
-                        first);
-        if (texts[first] && (lanes & (lanes - 1))) {
-            if (first != last)
-                text_printf(&text, "%u] ", last);
-            text_add(&text, texts[first]);
-        }
-    }
-    const char *copy = arena_string(arena, text_string(&text));
+    bool printed = interp_print_value(self_of(machine)->run, index_of(machine, focus.wave),
+                                      focus.frame, value, lane, &text);
+    const char *copy = printed ? arena_string(arena, text.data) : "(no value)";
+    text_free(&text);
+    return copy;
+}
+
+static const char *value_text(Machine *machine, Focus focus, const IrValue *value, uint64_t active,
+                              Arena *arena)
+{
+    const char *texts[WAVE_LANES];
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        texts[lane] = lane_text(machine, focus, value, lane, arena);
+    Text text = {0};
+    format_runs(texts, active, &text);
+    const char *copy = arena_string(arena, text.data);
     text_free(&text);
     return copy;
 }
@@ -394,8 +382,9 @@ static bool read_name(Machine *machine, Focus focus, const char *name, int lane,
         if (!interp_read_value(self->run, view.index, focus.frame, value, i, &datum->bits[i]))
             is_number = !(needed >> i & 1);
     if (!is_number)
-        datum->text = value_text(machine, focus, value, lane == NO_LANE ? UINT64_MAX : needed,
-                                 lane == NO_LANE && !view.ended ? view.active : UINT64_MAX, arena);
+        datum->text = lane == NO_LANE ? value_text(machine, focus, value,
+                                                   view.ended ? UINT64_MAX : view.active, arena)
+                                      : lane_text(machine, focus, value, (unsigned)lane, arena);
     return true;
 }
 
@@ -410,6 +399,15 @@ static bool read_memory(Machine *machine, Focus focus, Space space, uint64_t add
                               spaces[space], address, bytes, size);
 }
 
+static void add_phi(Arena *arena, NamedOperands *named, const IrInst *phi, const IrBlock *from)
+{
+    const IrValue *incoming = ir_phi_value(phi, from);
+    if (incoming && !ir_is_constant(incoming))
+        VEC_PUSH_IN(arena, &named->reads, (NamedOperand){.name = value_name(arena, incoming)});
+    VEC_PUSH_IN(arena, &named->writes,
+                (NamedOperand){.name = value_name(arena, phi), .is_uncertain = true});
+}
+
 static bool operands(Machine *machine, Arena *arena, NamedOperands *named)
 {
     const IrInst *inst = inst_of(current(machine).pc);
@@ -417,16 +415,44 @@ static bool operands(Machine *machine, Arena *arena, NamedOperands *named)
         if (!ir_is_constant(inst->operands[i]))
             VEC_PUSH_IN(arena, &named->reads,
                         (NamedOperand){.name = value_name(arena, inst->operands[i])});
+    for (uint32_t i = 0; inst && i < inst->block_count; i++)
+        for (const IrInst *phi = inst->blocks[i]->first; phi->op == IR_PHI; phi = phi->next)
+            add_phi(arena, named, phi, inst->parent);
     if (inst && has_result(inst))
         VEC_PUSH_IN(arena, &named->writes, (NamedOperand){.name = value_name(arena, inst)});
     return inst && (ir_effects(inst) & IR_CONVERGENT);
 }
 
+static const IrBlock *successor_of_lane(Machine *machine, const WaveView *view, unsigned lane)
+{
+    const IrInst *branch = inst_of(view->pc);
+    uint64_t chosen = 0, bits;
+    if (!branch->block_count)
+        return NULL;
+    if (branch->operand_count && !ir_constant_bits(branch->operands[0], &chosen))
+        interp_read_value(self_of(machine)->run, view->index, 0, branch->operands[0], lane,
+                          &chosen);
+    if (branch->op == IR_BR)
+        return branch->blocks[branch->operand_count && !chosen];
+    for (uint32_t i = 1; i < branch->operand_count; i++)
+        if (ir_constant_bits(branch->operands[i], &bits) && bits == chosen)
+            return branch->blocks[i];
+    return branch->blocks[0];
+}
+
+/* A phi is written by the branch into its block. */
 static bool will_write(Machine *machine, const Home *variable)
 {
     WaveView view = current(machine);
-    return view.pc == variable->at &&
-           (variable->lane == NO_LANE || (view.active >> variable->lane & 1));
+    const IrValue *value = inst_of(variable->at);
+    uint64_t lanes =
+        view.active & (variable->lane == NO_LANE ? UINT64_MAX : UINT64_C(1) << variable->lane);
+    if (value->op != IR_PHI)
+        return view.pc == variable->at && lanes;
+    FOR_EACH_BIT(lane, lanes)
+        if (successor_of_lane(machine, &view, (unsigned)lane) == value->parent)
+            return true;
+    return false;
 }
 
 static const MachineOps interpreter_ops = {

@@ -152,8 +152,7 @@ static uint64_t frame_pc(Machine *machine, uint64_t wave, unsigned frame)
 static bool is_code_label(const Program *program, const Symbol *symbol)
 {
     const Segment *segment = program_segment_at(program, symbol->address);
-    return segment && segment->executable && symbol->kind != SYMBOL_LDS &&
-           !strchr(symbol->name, '^');
+    return segment && segment->executable && symbol->kind != SYMBOL_LDS;
 }
 
 /* A kernel of code object v2 starts after the header that its symbol names. */
@@ -227,8 +226,7 @@ static void find_line(Machine *machine, const char *file, uint32_t line, Arena *
 static void list_labels(Machine *machine, Arena *arena, Names *names)
 {
     FOR_EACH(symbol, &machine->setup->program->symbols)
-        if (!strchr(symbol->name, '^'))
-            VEC_PUSH_IN(arena, names, symbol->name);
+        VEC_PUSH_IN(arena, names, symbol->name);
 }
 
 static const char *register_name(Machine *machine, Arena *arena, unsigned code, unsigned dwords)
@@ -391,10 +389,10 @@ static NamedOperand name_range(Machine *machine, Arena *arena, const Inst *inst,
     OperandType type = range.operand == NO_OPERAND ? TYPE_NONE
                        : range.operand < MAX_DSTS  ? inst->dst[range.operand].type
                                                    : inst->src[range.operand - MAX_DSTS].type;
-    return (NamedOperand){register_name(machine, arena, range.first, range.count),
-                          type == TYPE_F32   ? SCALAR_F32
-                          : type == TYPE_F64 ? SCALAR_F64
-                                             : SCALAR_UNKNOWN};
+    return (NamedOperand){.name = register_name(machine, arena, range.first, range.count),
+                          .type = type == TYPE_F32   ? SCALAR_F32
+                                  : type == TYPE_F64 ? SCALAR_F64
+                                                     : SCALAR_UNKNOWN};
 }
 
 static bool crosses_lanes(const Inst *inst)

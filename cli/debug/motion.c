@@ -204,8 +204,10 @@ static bool restart(Debugger *debugger, const char *arguments)
                               "the launch is set by the command line, so nothing may follow");
     /* What was set before the first step is part of the launch. */
     if (debugger->ops->time(debugger->machine) ||
-        debugger->ops->state(debugger->machine) != MACHINE_RUNNING)
+        debugger->ops->state(debugger->machine) != MACHINE_RUNNING) {
         debugger->ops->restart(debugger->machine);
+        debugger->assigned.count = 0;
+    }
     debugger->reported_time = debugger->why_time = NO_TIME;
     debugger->printed_length = 0;
     debugger->saw_mismatch = false;

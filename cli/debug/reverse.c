@@ -1,7 +1,6 @@
 /* Going backwards. Each command replays stretches of the run, latest first, to find its moment. */
 #include "cli/debug/debugger.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 typedef struct Search Search;
@@ -151,12 +150,18 @@ static bool find_home(Debugger *debugger, const char *text, Datum *datum)
     Expression expression = debugger_expression(debugger, debugger->focus, text);
     if (!*text)
         return debugger_error(debugger, "'why' needs a register or an address, as in 'why v1[5]'");
-    if (!expression_evaluate(&expression, datum) ||
-        (datum->home.kind == HOME_NONE && !expression_load(&expression, datum, 0)))
+    if (!expression_evaluate(&expression, datum))
         return debugger_error(debugger, "%s", expression.error);
-    return datum->home.kind != HOME_NONE ||
-           debugger_error(debugger,
-                          "each lane has its own address here; pick one, as in *v[2:3][5]");
+    if (datum->home.kind == HOME_NONE) {
+        if (!expression_load(&expression, datum, 0))
+            return debugger_error(debugger, "%s", expression.error);
+        text = arena_printf(&debugger->scratch, "*(%s)", text);
+    }
+    if (datum->home.kind == HOME_NONE)
+        return debugger_error(debugger,
+                              "each lane has its own address here; pick one, as in *v[2:3][5]");
+    print_datum(debugger, text, datum, 0);
+    return true;
 }
 
 static void explain(Debugger *debugger, const Search *search, uint64_t time)
@@ -181,18 +186,32 @@ static void explain(Debugger *debugger, const Search *search, uint64_t time)
     debugger->why_time = time;
 }
 
+static bool overlap(const Home *a, const Home *b)
+{
+    uint64_t unit =
+        a->kind == HOME_VARIABLE ? sizeof(uint32_t) : 1; /* a register's key counts dwords */
+    return a->kind == b->kind && a->space == b->space && a->at * unit < b->at * unit + b->size &&
+           b->at * unit < a->at * unit + a->size &&
+           (a->lane == b->lane || a->lane == NO_LANE || b->lane == NO_LANE);
+}
+
+static void note_assignments(Debugger *debugger, const Search *search, uint64_t written,
+                             uint64_t now)
+{
+    bool is_shared = search->home.kind == HOME_MEMORY && search->home.space != SPACE_SCRATCH;
+    FOR_EACH(assigned, &debugger->assigned)
+        if ((written == NO_TIME || assigned->time > written) && assigned->time <= now &&
+            (is_shared || assigned->wave == search->wave) &&
+            overlap(&assigned->home, &search->home))
+            printf("It was changed with 'set' at step %" PRIu64 ".\n", assigned->time);
+}
+
 bool command_why(Debugger *debugger, const char *arguments)
 {
     Machine *machine = debugger->machine;
     Datum datum;
     if (!find_home(debugger, arguments, &datum))
         return false;
-    Text label = {0};
-    if (datum.home.kind == HOME_MEMORY && !isalpha((unsigned char)*arguments))
-        format_address(machine, datum.home.space, datum.home.at, &label);
-    print_datum(debugger, label.length ? label.data : arguments, &datum, 0);
-    text_free(&label);
-
     Focus focus = debugger->focus;
     uint64_t now = debugger->ops->time(machine);
     bool faulted = debugger->ops->state(machine) == MACHINE_FAULTED;
@@ -204,6 +223,7 @@ bool command_why(Debugger *debugger, const char *arguments)
     else
         puts(*debugger->interrupted ? "Interrupted."
                                     : "No instruction has written it since the launch began.");
+    note_assignments(debugger, &search, time, now);
     debugger->ops->seek(machine, now);
     if (faulted)
         debugger->ops->step(machine);

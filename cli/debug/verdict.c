@@ -35,6 +35,16 @@ static bool judge(Debugger *debugger, Setup *twin, Expected *expected, Diag *dia
     return ok;
 }
 
+static void suggest_why(const Judged *judged, Text *out)
+{
+    if (judged->type == judged->probe.type)
+        text_printf(out, "  'why %s", judged->probe.name);
+    else
+        text_printf(out, "  'why %s(%s)", scalar_name(judged->type), judged->probe.name);
+    text_printf(out, "[%" PRIu64 "]' shows the store and its inputs\n",
+                judged->comparison.first[0]);
+}
+
 void show_verdict(Debugger *debugger)
 {
     if (!debugger->results->expectations.count)
@@ -48,8 +58,7 @@ void show_verdict(Debugger *debugger)
         if (judged_all)
             judged_render(judged, &text);
         if (judged_all && judged->comparison.differing && !judged->probe.registers.count)
-            text_printf(&text, "  'why %s(%s)[%" PRIu64 "]' shows the store and its inputs\n",
-                        scalar_name(judged->type), judged->probe.name, judged->comparison.first[0]);
+            suggest_why(judged, &text);
     }
     debugger->saw_mismatch = !judged_all || !expected_all_match(&expected);
     fputs(text_string(&text), stdout);

@@ -225,6 +225,9 @@ static bool set_register_counts(Assembler *as, const KernelBlock *block, const u
     bool has_bug = target_has(target, FEATURE_SGPR_INIT_BUG);
     unsigned reserved = reserved_sgprs(target, counts[RESERVE_VCC], counts[RESERVE_FLAT_SCRATCH],
                                        counts[RESERVE_XNACK]);
+    /* gfx6 has no flat scratch. LLVM counts it by default, but only where there is room. */
+    if (target->generation == GFX6 && counts[NEXT_FREE_SGPR] + reserved > target_sgprs(target))
+        reserved = reserved_sgprs(target, counts[RESERVE_VCC], false, false);
     unsigned most = has_bug                      ? SGPRS_WITH_INIT_BUG - reserved
                     : target->generation >= GFX8 ? target_sgprs(target)
                                                  : target_sgprs(target) - reserved;

@@ -25,13 +25,13 @@ static bool report_undefined(Assembler *as, const Patch *patch, const AsmSymbol 
 {
     enum { MOST_SUGGESTIONS = 100 };
     const char *name = symbol->entry.name;
-    if (starts_with(name, ".L") && strchr(name, '^'))
+    if (starts_with(name, ".L") && strchr(name, NUMBERED_LABEL_MARK))
         return diag_error(as->diag, patch->loc, "no label '%.*s:' comes after this",
-                          (int)strcspn(name + 2, "^"), name + 2);
+                          (int)strspn(name + 2, "0123456789"), name + 2);
     Suggestion suggestion = {.typed = name};
     if (as->diag->errors < MOST_SUGGESTIONS)
         FOR_EACH(other, &as->symbol_list)
-            if ((*other)->state != STATE_UNDEFINED)
+            if ((*other)->state != STATE_UNDEFINED && *(*other)->entry.name)
                 suggestion_offer(&suggestion, (*other)->entry.name);
     if (suggestion.best)
         return diag_error(as->diag, patch->loc, "'%s' is not defined; did you mean '%s'?", name,

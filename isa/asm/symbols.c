@@ -78,7 +78,8 @@ AsmSymbol *numbered_label(Assembler *as, uint64_t number, bool forward)
     if (!instance)
         return NULL;
     char name[64];
-    int length = snprintf(name, sizeof name, ".L%" PRIu64 "^%" PRIu64, number, instance);
+    int length = snprintf(name, sizeof name, ".L%" PRIu64 "%c%" PRIu64, number, NUMBERED_LABEL_MARK,
+                          instance);
     return symbol_named(as, (Lexeme){name, (size_t)length});
 }
 

@@ -1,4 +1,4 @@
-#include "isa/inst.h"
+#include "isa/effects.h"
 #include "isa/object/loader.h"
 
 #include <string.h>
@@ -92,6 +92,17 @@ size_t program_line_addresses(const Program *program, LineTable table, const cha
     return count;
 }
 
+static const char *branch_label(const Program *program, const Inst *inst, uint64_t address)
+{
+    const char *name = NULL;
+    if (isa_row(inst)->immediate == IMM_BRANCH)
+        FOR_EACH(symbol, &program->symbols)
+            if (symbol->address == isa_branch_target(inst, address) &&
+                (!name || !starts_with(symbol->name, ".L")))
+                name = symbol->name;
+    return name;
+}
+
 static const char *instruction_text(const Program *program, uint64_t address, Arena *arena)
 {
     const Segment *segment = program_segment_at(program, address);
@@ -103,7 +114,11 @@ static const char *instruction_text(const Program *program, uint64_t address, Ar
     if (!isa_decode(program->target, bytes, size, &inst))
         return arena_printf(arena, ".long 0x%08x", (unsigned)load_le(bytes, MIN_OF(size, 4)));
     Text text = {0};
-    isa_print(program->target, &inst, &text);
+    const char *label = branch_label(program, &inst, address);
+    if (label)
+        isa_print_symbolic(program->target, &inst, label, &text);
+    else
+        isa_print(program->target, &inst, &text);
     const char *copy = arena_string(arena, text_string(&text));
     text_free(&text);
     return copy;

@@ -134,7 +134,8 @@ static void relocate(Loader *loader)
 static bool classify(const Object *object, const ObjectSymbol *symbol, uint64_t address,
                      SymbolKind *kind)
 {
-    if (!*symbol->name || symbol->type == STT_SECTION || symbol->section == SECTION_ABSOLUTE)
+    if (!*symbol->name || strchr(symbol->name, NUMBERED_LABEL_MARK) ||
+        symbol->type == STT_SECTION || symbol->section == SECTION_ABSOLUTE)
         return false;
     if (!symbol_is_in_section(symbol)) {
         *kind = symbol->section == SECTION_LDS ? SYMBOL_LDS : SYMBOL_UNDEFINED;

@@ -53,6 +53,9 @@ extern const SectionTypeName section_type_names[SECTION_TYPE_COUNT];
 #define SECTION_LDS (UINT32_MAX - 2)
 #define NO_SYMBOL UINT32_MAX
 
+/* In the name of a label such as `1:`, between its number and the count of its definitions. */
+#define NUMBERED_LABEL_MARK '\2'
+
 #define LIMIT_IMAGE_BYTES (UINT64_C(1) << 30) /* all the sections of one object */
 enum { LIMIT_SECTIONS = 30000, LIMIT_ALIGNMENT = 1 << 16 };
 

@@ -1,4 +1,5 @@
 #include "core/random.h"
+#include "isa/object/descriptor.h"
 #include "tests/isa/asm/assembled.h"
 
 #include <inttypes.h>
@@ -111,6 +112,15 @@ TEST_ROWS(a_mistake_is_named_with_its_place, COUNT_OF(mistakes))
     ck_assert(!try_assemble(mistakes[row].text, &object, &messages));
     EXPECT_CONTAINS(text_string(&messages), mistakes[row].message);
     text_free(&messages);
+    object_free(&object);
+}
+
+TEST(gfx6_reserves_no_flat_scratch_at_the_cost_of_its_last_sgprs)
+{
+    Object object = assembled(
+        "; RUN: -mcpu=gfx600\n" KERNEL(".amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 102"));
+    ck_assert_uint_eq(descriptor_from_kd((uint8_t *)object.sections.items[0].bytes.data).sgpr_count,
+                      104);
     object_free(&object);
 }
 
