@@ -137,7 +137,8 @@ typedef struct {
 bool interp_compare(const Interp *run, const Region *region, const uint8_t *actual,
                     InterpComparison *comparison);
 /* The same for another tracked run, which must refine this one: its result must be allowed, and it
- * may leave poison or undef only where this one allows anything. The regions have one size. */
+ * may leave poison or undef only where this one allows anything. What it could not track is
+ * dropped. The regions have one size. */
 bool interp_refines(const Interp *run, const Region *region, const Interp *other,
                     const Region *other_region, InterpComparison *comparison);
 /* Whether the byte has only one allowed value. */

@@ -41,7 +41,7 @@ static unsigned count_open_bytes(Value value, unsigned width)
 static void disagree(InterpComparison *comparison, const Piece *piece, uint64_t offset,
                      uint64_t actual, const char *remark)
 {
-    if (comparison->mismatch && comparison->offset <= offset)
+    if (comparison->mismatch)
         return;
     const Op *op = piece->stored ? piece->stored->op : NULL;
     comparison->mismatch = true;
@@ -58,82 +58,100 @@ static void disagree(InterpComparison *comparison, const Piece *piece, uint64_t 
     text_free(&text);
 }
 
-static void judge(const Piece *piece, uint64_t offset, const uint8_t *actual,
-                  InterpComparison *comparison)
+/* The bits that are poison or undef, or else those that were too loose to track. */
+static uint64_t open_bits(Value value, unsigned width, bool undefined)
 {
-    uint64_t bits = bytes_read(actual + offset, piece->size);
-    if (!value_allows(piece->value, 8 * piece->size, bits))
-        disagree(comparison, piece, offset, bits, "");
-    if (piece->stored && piece->stored->op) {
-        unsigned open = count_open_bytes(piece->value, 8 * piece->size);
-        comparison->bytes_dropped += open;
-        comparison->bytes_compared += piece->size - open;
+    if (value_is(value, ALLOW_PAIR)) {
+        unsigned split = value.allowed->split;
+        return open_bits(value.allowed->parts[0], split, undefined) |
+               open_bits(value.allowed->parts[1], width - split, undefined) << split;
     }
+    if (value_is(value, ALLOW_SET) || value_is(value, ALLOW_RANGE))
+        return 0;
+    bool is_undefined = value_has_poison(value) || value_has_undef(value);
+    return is_undefined == undefined ? value_free_bits(value, width) : 0;
+}
+
+typedef struct {
+    ValuePool pool;
+    const Object *ours;
+    const Object *theirs; /* NULL unless `actual` comes from another tracked run */
+    const uint8_t *actual;
+    InterpComparison *comparison;
+} Judgement;
+
+/* Returns whether the other run's value is known well enough to be compared. */
+static bool check_other_run(Judgement *judgement, const Piece *piece, uint64_t offset,
+                            uint64_t bits)
+{
+    unsigned width = 8 * piece->size;
+    uint64_t undefined = 0, unknown = 0;
+    for (unsigned done = 0; done < piece->size;) {
+        Piece part = piece_at(&judgement->pool, judgement->theirs, offset + done);
+        undefined |= open_bits(part.value, 8 * part.size, true) << 8 * done;
+        unknown |= open_bits(part.value, 8 * part.size, false) << 8 * done;
+        done += part.size;
+    }
+    uint64_t constrained = value_is_open(piece->value, width)
+                               ? 0
+                               : low_bits(width) & ~open_bits(piece->value, width, true) &
+                                     ~open_bits(piece->value, width, false);
+    if (undefined & constrained)
+        disagree(judgement->comparison, piece, offset, bits, ", not poison or undef");
+    return !(unknown & constrained);
+}
+
+/* Returns the size of the piece at `offset`. */
+static unsigned judge_piece(Judgement *judgement, uint64_t offset)
+{
+    InterpComparison *comparison = judgement->comparison;
+    Piece piece = piece_at(&judgement->pool, judgement->ours, offset);
+    uint64_t bits = bytes_read(judgement->actual + offset, piece.size);
+    bool known = !judgement->theirs || check_other_run(judgement, &piece, offset, bits);
+    if (known && !value_allows(piece.value, 8 * piece.size, bits))
+        disagree(comparison, &piece, offset, bits, "");
+    if (!known || (piece.stored && piece.stored->op)) {
+        unsigned open = known ? count_open_bytes(piece.value, 8 * piece.size) : piece.size;
+        comparison->bytes_dropped += open;
+        comparison->bytes_compared += piece.size - open;
+    }
+    return piece.size;
+}
+
+static bool judge(const Interp *run, const Region *region, Judgement judgement)
+{
+    *judgement.comparison = (InterpComparison){0};
+    const Object untouched = {.bytes = region->bytes};
+    const Object *object = object_of_region(run->workers, region);
+    judgement.ours = object = object ? object : &untouched;
+    for (uint64_t offset = 0; offset < region->size;) {
+        uint64_t plain = shadow_unvisited(object, offset, region->size - offset);
+        if (judgement.theirs)
+            plain = shadow_unvisited(judgement.theirs, offset, plain);
+        uint64_t end = offset + MAX_OF(plain, 1);
+        if (plain &&
+            (object->initial || !memcmp(judgement.actual + offset, region->bytes + offset, plain)))
+            offset = end;
+        while (offset < end)
+            offset += judge_piece(&judgement, offset);
+    }
+    arena_free(&judgement.pool.arena);
+    return !judgement.comparison->mismatch;
 }
 
 bool interp_compare(const Interp *run, const Region *region, const uint8_t *actual,
                     InterpComparison *comparison)
 {
-    *comparison = (InterpComparison){0};
-    const Object *object = object_of_region(run->workers, region);
-    const Object untouched = {.bytes = region->bytes};
-    object = object ? object : &untouched;
-    ValuePool pool = {0};
-    for (uint64_t offset = 0; offset < region->size;) {
-        uint64_t plain = shadow_unvisited(object, offset, region->size - offset);
-        if (plain && (object->initial || !memcmp(actual + offset, region->bytes + offset, plain))) {
-            offset += plain;
-            continue;
-        }
-        for (uint64_t end = offset + MAX_OF(plain, 1); offset < end;) {
-            Piece piece = piece_at(&pool, object, offset);
-            judge(&piece, offset, actual, comparison);
-            offset += piece.size;
-        }
-    }
-    arena_free(&pool.arena);
-    return !comparison->mismatch;
-}
-
-/* The bits that are poison or undef. */
-static uint64_t undefined_bits(Value value, unsigned width)
-{
-    if (!value_is(value, ALLOW_PAIR))
-        return value_has_poison(value) || value_has_undef(value) ? value_free_bits(value, width)
-                                                                 : 0;
-    unsigned split = value.allowed->split;
-    return undefined_bits(value.allowed->parts[0], split) |
-           undefined_bits(value.allowed->parts[1], width - split) << split;
+    return judge(run, region, (Judgement){.actual = actual, .comparison = comparison});
 }
 
 bool interp_refines(const Interp *run, const Region *region, const Interp *other,
                     const Region *other_region, InterpComparison *comparison)
 {
-    interp_compare(run, region, other_region->bytes, comparison);
-    const Object *ours = object_of_region(run->workers, region);
-    const Object *theirs = object_of_region(other->workers, other_region);
-    if (!ours || !theirs)
-        return !comparison->mismatch;
-    ValuePool pool = {0};
-    for (uint64_t offset = theirs->touched.begin; offset < theirs->touched.end;) {
-        Piece piece = piece_at(&pool, ours, offset);
-        uint64_t undefined = 0;
-        for (unsigned done = 0; done < piece.size;) {
-            Piece part = piece_at(&pool, theirs, offset + done);
-            undefined |= undefined_bits(part.value, 8 * part.size) << 8 * done;
-            done += part.size;
-        }
-        unsigned width = 8 * piece.size;
-        bool listed = value_is(piece.value, ALLOW_SET) || value_is(piece.value, ALLOW_RANGE);
-        uint64_t free =
-            listed && !value_is_open(piece.value, width) ? 0 : value_free_bits(piece.value, width);
-        if (undefined & low_bits(width) & ~free)
-            disagree(comparison, &piece, offset,
-                     bytes_read(other_region->bytes + offset, piece.size), ", not poison or undef");
-        offset += piece.size;
-    }
-    arena_free(&pool.arena);
-    return !comparison->mismatch;
+    return judge(run, region,
+                 (Judgement){.theirs = object_of_region(other->workers, other_region),
+                             .actual = other_region->bytes,
+                             .comparison = comparison});
 }
 
 InterpRange interp_touched(const Interp *run, const Region *region)

@@ -81,6 +81,20 @@ TEST(poison_refines_only_poison)
     probe_free(&poison);
 }
 
+TEST(what_the_other_run_cannot_track_is_dropped)
+{
+    Probe seven, loose;
+    probe_expect_done(&seven, "store i64 7, ptr addrspace(1) %out", 1);
+    probe_expect_done(
+        &loose, "%t = call i64 @llvm.readcyclecounter()\nstore i64 %t, ptr addrspace(1) %out", 1);
+    InterpComparison comparison;
+    ck_assert(interp_refines(seven.run, seven.out, loose.run, loose.out, &comparison));
+    ck_assert_uint_eq(comparison.bytes_compared, 0);
+    ck_assert_uint_eq(comparison.bytes_dropped, 8);
+    probe_free(&seven);
+    probe_free(&loose);
+}
+
 TEST(a_plain_function_takes_arguments_by_lane)
 {
     Probe probe;
