@@ -85,6 +85,23 @@ static bool run_passes(const Job *job, IrModule *module, Diag *diag)
     return true;
 }
 
+/*
+ * LLVM's opt reads a module that names no target under its generic data layout, in which no integer
+ * is aligned to more than 4. Tests written for it expect that, and promising less is always sound.
+ */
+static void use_generic_alignments(IrModule *module)
+{
+    FOR_EACH(function, &module->functions) {
+        FOR_EACH_BLOCK(block, *function) {
+            FOR_EACH_INST(inst, block) {
+                if (inst->default_align && !inst->ordering &&
+                    ir_is_int(inst->op == IR_LOAD ? inst->type : inst->operands[0]->type))
+                    inst->align = MIN_OF(inst->align, 4);
+            }
+        }
+    }
+}
+
 static ExitStatus run_opt(Words *words, Diag *diag)
 {
     Job job = {.arena = &words->arena, .output = "-", .level = 2};
@@ -103,6 +120,8 @@ static ExitStatus run_opt(Words *words, Diag *diag)
     bool ok = module && run_passes(&job, module, diag);
     if (ok) {
         Text out = {0};
+        if (!module->triple && !module->data_layout)
+            use_generic_alignments(module);
         ir_print_module(&out, module);
         ok = file_write(job.output, text_string(&out), out.length, diag);
         text_free(&out);

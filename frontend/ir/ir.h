@@ -235,6 +235,7 @@ struct IrValue {
     IrRmw rmw;
     IrOrdering ordering, failure_ordering;
     uint64_t align;             /* of an access or an alloca: as written, or else the default */
+    bool default_align;         /* none was written */
     const char *scope;          /* syncscope; NULL for the system's */
     const IrType *subject_type; /* see ops.def */
     const int32_t *indices;     /* in a shuffle's mask, -1 is poison */

@@ -132,7 +132,11 @@ static IrValue *combine_cast(IrBuilder *b, IrInst *inst)
     case IR_SEXT:
         if (is_extension(x))
             return ir_cast(b, x->op, x->operands[0], inst->type);
-        return is_non_negative(x) ? ir_cast(b, IR_ZEXT, x, inst->type) : NULL;
+        if (!is_non_negative(x))
+            return NULL;
+        inst->op = IR_ZEXT;
+        inst->flags = IR_NNEG;
+        return inst;
     case IR_ZEXT:
         if (x->op == IR_TRUNC && x->operands[0]->type == inst->type && opt_width(inst) <= 32)
             return with(b, IR_AND, x->operands[0], low_bits(opt_width(x)));

@@ -17,18 +17,36 @@ static const struct {
     const char *name;
     int when;
 } pipeline[] = {
-    {"inline", ALWAYS},           {"expand-constants", ALWAYS},
-    {"sroa", OPTIMIZING},         {"expand-intrinsics", ALWAYS},
-    {"instcombine", OPTIMIZING},  {"expand-memory", ALWAYS},
-    {"simplifycfg", OPTIMIZING},  {"sroa", OPTIMIZING},
-    {"expand-atomics", ALWAYS},   {"cse", OPTIMIZING},
-    {"instcombine", OPTIMIZING},  {"expand-division", ALWAYS},
-    {"lower-switch", ALWAYS},     {"simplifycfg", OPTIMIZING},
-    {"instcombine", OPTIMIZING},  {"merge-stores", OPTIMIZING},
-    {"expand-constants", ALWAYS}, {"unify-exits", ALWAYS},
-    {"fix-irreducible", ALWAYS},  {"loop-simplify", ALWAYS},
-    {"licm", OPTIMIZING},         {"cse", OPTIMIZING},
-    {"dce", OPTIMIZING},          {"lcssa", ALWAYS},
+    /* clang-format off */
+    {"inline", ALWAYS},
+    {"expand-constants", ALWAYS},
+    {"sroa", OPTIMIZING},
+    {"expand-intrinsics", ALWAYS},
+    {"instcombine", OPTIMIZING},
+    {"expand-memory", ALWAYS},
+    {"simplifycfg", OPTIMIZING},
+    {"sroa", OPTIMIZING},
+    {"infer-address-spaces", OPTIMIZING},
+    {"expand-atomics", ALWAYS},
+    {"cse", OPTIMIZING},
+    {"instcombine", OPTIMIZING},
+    {"expand-division", ALWAYS},
+    {"expand-floats", ALWAYS},
+    {"lower-switch", ALWAYS},
+    {"simplifycfg", OPTIMIZING},
+    {"instcombine", OPTIMIZING},
+    {"merge-stores", OPTIMIZING},
+    {"unify-exits", ALWAYS},
+    {"fix-irreducible", ALWAYS},
+    {"loop-simplify", ALWAYS},
+    {"licm", OPTIMIZING},
+    {"loop-reduce", OPTIMIZING},
+    {"cse", OPTIMIZING},
+    {"dce", OPTIMIZING},
+    {"expand-constants", ALWAYS},
+    {"lcssa", ALWAYS},
+    {"waterfall", ALWAYS},
+    /* clang-format on */
 };
 
 size_t opt_pass_count(void)

@@ -144,7 +144,8 @@ static void parse_access(Parser *p, IrInst *inst)
     if (atomic)
         parse_atomicity(p, inst);
     inst->align = modifies ? accessed->store_size : accessed->align;
-    if (accept_operand_comma(p)) {
+    inst->default_align = !accept_operand_comma(p);
+    if (!inst->default_align) {
         expect_word(p, "align");
         inst->align = parse_alignment(p);
     }
