@@ -69,7 +69,7 @@ static const struct {
     {SWAP, "b start;r", "Breakpoint 1, wave 0;=> 0x0000 swap.s:4", 0},
     {SWAP, "break 13;break swap.cl:3;break *0xc;c",
      "swap.s:14;swap.s:14;Breakpoint 3, wave 0;s_mov_b32", 0},
-    {SWAP, "break 24 if v1 == 75;run;print $wave;print s4", "$wave = 1;s4 = 0", 0},
+    {SWAP, "break 24 if v1 == 127;run;print $wave;print s4", "$wave = 1;s4 = 0", 0},
     {SWAP, "tbreak bump;run;continue", "Temporary breakpoint 1, wave 0;ended after 60 instructions",
      0},
     {SWAP, "b 9;b 21;disable 1;r;enable;delete 2;info breakpoints",
