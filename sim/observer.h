@@ -28,8 +28,8 @@ typedef struct {
     /* [WAVE_LANES]. LDS and GDS addresses count from 0; those of scratch from the start of the
      * wave's block, in which the lanes' dwords are interleaved (see scratch_position). */
     const uint64_t *addr;
-    /* [WAVE_LANES]: where those bytes are on the host. */
-    uint8_t *const *host;
+    /* Hints: lanes that are known to go on where the one before stops, or to have its address. */
+    uint64_t following, repeating;
 } Access;
 
 /* Where the byte at a lane's private address lies in its wave's block. */

@@ -236,16 +236,15 @@ const Spans *access_spans(const Watch *watch, const Access *access)
     if (spans->count || !access->lanes)
         return spans;
     const uint64_t *addr = access->addr;
-    uint64_t bytes = access->bytes;
-    unsigned first = (unsigned)first_lane(access->lanes);
-    struct Span span = {addr[first], addr[first], first};
-    FOR_EACH_BIT(lane, access->lanes) {
-        if (addr[lane] == span.end) {
-            span.end += bytes;
-        } else if (addr[lane] + bytes != span.end) {
+    struct Span span = {addr[first_lane(access->lanes)], addr[first_lane(access->lanes)]};
+    FOR_EACH_BIT(lane, access->lanes & ~access->following & ~access->repeating) {
+        uint64_t followers = (uint64_t)__builtin_ctzll(~(access->following >> lane >> 1));
+        uint64_t end = addr[lane] + (followers + 1) * access->bytes;
+        if (addr[lane] < span.start || addr[lane] > span.end) {
             add_span(spans, span);
-            span = (struct Span){addr[lane], addr[lane] + bytes, (unsigned)lane};
+            span = (struct Span){addr[lane], end};
         }
+        span.end = MAX_OF(span.end, end);
     }
     add_span(spans, span);
     return spans;

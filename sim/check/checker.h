@@ -40,7 +40,6 @@ typedef struct {
 typedef struct {
     struct Span {
         uint64_t start, end;
-        unsigned lane; /* the first */
     } items[WAVE_LANES];
     size_t count;
 } Spans;

@@ -190,7 +190,7 @@ static bool is_shared(const Access *piece)
 #define MOVE_WORDS(Type)                                                 \
     FOR_EACH_BIT(lane, piece->lanes) {                                   \
         uint8_t *row = transfer_row(transfer, lane) + piece->part;       \
-        void *host = piece->host[lane];                                  \
+        void *host = hosts[lane];                                        \
         Type word;                                                       \
         if ((uintptr_t)host % sizeof word) {                             \
             memcpy(loads ? row : host, loads ? host : row, sizeof word); \
@@ -203,7 +203,7 @@ static bool is_shared(const Access *piece)
         }                                                                \
     }
 
-static void copy_piece(Transfer *transfer, const Access *piece)
+static void copy_piece(Transfer *transfer, const Access *piece, uint8_t *const *hosts)
 {
     bool loads = piece->kind == ACCESS_LOAD;
     switch (piece->bytes) {
@@ -213,13 +213,13 @@ static void copy_piece(Transfer *transfer, const Access *piece)
     case 8: MOVE_WORDS(uint64_t) break;
     default:
         FOR_EACH_BIT(lane, piece->lanes) {
-            uint8_t *row = transfer_row(transfer, lane) + piece->part, *host = piece->host[lane];
+            uint8_t *row = transfer_row(transfer, lane) + piece->part, *host = hosts[lane];
             memcpy(loads ? row : host, loads ? host : row, piece->bytes);
         }
     }
 }
 
-static void update_piece(Transfer *transfer, const Access *piece)
+static void update_piece(Transfer *transfer, const Access *piece, uint8_t *const *hosts)
 {
     AtomicUpdate update = {transfer->plan->atomic, piece->bytes, transfer->wave->mode, 0, 0};
     FOR_EACH_BIT(lane, piece->lanes) {
@@ -228,8 +228,8 @@ static void update_piece(Transfer *transfer, const Access *piece)
         memcpy(&update.second, row + STAGE_SECOND, sizeof update.second);
         update.operand &= low_bits(8 * piece->bytes);
         update.second &= low_bits(8 * piece->bytes);
-        uint64_t old = is_shared(piece) ? atomic_update_shared(&update, piece->host[lane])
-                                        : atomic_update_private(&update, piece->host[lane]);
+        uint64_t old = is_shared(piece) ? atomic_update_shared(&update, hosts[lane])
+                                        : atomic_update_private(&update, hosts[lane]);
         memcpy(row, &old, piece->bytes);
     }
 }
@@ -243,14 +243,13 @@ static bool move_in_space(Transfer *transfer, Access piece)
     if (!find_bytes(transfer, &piece, host))
         return false;
     piece.addr = transfer->addr;
-    piece.host = host;
     if (port->step)
         port_notify(port, &piece);
 
     if (piece.kind == ACCESS_ATOMIC)
-        update_piece(transfer, &piece);
+        update_piece(transfer, &piece, host);
     else
-        copy_piece(transfer, &piece);
+        copy_piece(transfer, &piece, host);
     if (piece.kind != ACCESS_STORE) {
         FOR_EACH_BIT(lane, piece.dropped)
             memset(transfer_row(transfer, lane) + piece.part, 0, piece.bytes);

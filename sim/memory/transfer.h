@@ -29,7 +29,7 @@ void transfer_begin(Transfer *transfer, Wave *wave, const Plan *plan);
 bool transfer_end(Transfer *transfer);
 
 /*
- * Moves one piece, whose `addr` and `host` are filled in here. In SPACE_GLOBAL, addresses in the
+ * Moves one piece, whose addresses are in `transfer->addr`. In SPACE_GLOBAL, addresses in the
  * scratch window go to the wave's scratch. LDS and GDS addresses must be in range.
  */
 bool transfer_move(Transfer *transfer, Access piece);

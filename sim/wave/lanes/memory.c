@@ -36,34 +36,37 @@ OUT_OF_LINE Op *run_general(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
-/* Shows observers a piece whose lanes are at `offset` from `base` on the host, and from `zero`. */
+/* Shows observers a piece whose lanes' addresses are at `offset` from `zero`. */
 OUT_OF_LINE void observe(const Wave *wave, const FastPlan *fast, Space space, uint64_t zero,
-                         uintptr_t base, const Vreg *offset, unsigned part)
+                         const Vreg *offset, Shape shape, unsigned part)
 {
-    uint64_t addr[WAVE_LANES];
-    uint8_t *host[WAVE_LANES];
-    for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+    uint64_t addr[WAVE_LANES], later_in_chunk = ~(UINT64_MAX / low_bits(CHUNK_LANES));
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
         addr[lane] = zero + offset->u32[lane];
-        host[lane] = (uint8_t *)(base + offset->u32[lane]);
-    }
-    unsigned bytes = space == SPACE_SCRATCH ? MIN_OF(fast->plan.bytes, 4) : fast->plan.bytes;
-    port_notify(wave->port, &(Access){space, fast->plan.kind, bytes, wave_exec(wave), .part = part,
-                                      .addr = addr, .host = host});
+    Access access = {.space = space,
+                     .kind = fast->plan.kind,
+                     .bytes =
+                         space == SPACE_SCRATCH ? MIN_OF(fast->plan.bytes, 4) : fast->plan.bytes,
+                     .lanes = wave_exec(wave),
+                     .part = part,
+                     .addr = addr,
+                     .following = shape == SHAPE_RUNS ? later_in_chunk : 0,
+                     .repeating = shape == SHAPE_UNIFORM ? later_in_chunk : 0};
+    port_notify(wave->port, &access);
 }
 
 OUT_OF_LINE void observe_rows(const Wave *wave, const FastPlan *fast, uint64_t zero,
-                              const Vreg *position)
+                              const Vreg *position, Shape shape)
 {
     for (unsigned part = 0; part < fast->plan.bytes; part += 4, zero += SCRATCH_ROW_BYTES)
-        observe(wave, fast, SPACE_SCRATCH, zero, (uintptr_t)wave->port->scratch + zero, position,
-                part);
+        observe(wave, fast, SPACE_SCRATCH, zero, position, shape, part);
 }
 
 INLINE void observe_lds(const Wave *wave, const FastPlan *fast, uint32_t zero, const Vreg *offset,
-                        unsigned part)
+                        Shape shape, unsigned part)
 {
     if (wave->port->step)
-        observe(wave, fast, SPACE_LDS, zero, (uintptr_t)wave->port->lds + zero, offset, part);
+        observe(wave, fast, SPACE_LDS, zero, offset, shape, part);
 }
 
 OUT_OF_LINE void move_adjusted(Wave *wave, const Plan *plan, Mover *mover, uintptr_t base,
@@ -154,8 +157,7 @@ INLINE bool try_global(Wave *wave, const Op *op, uint64_t origin, const Vreg *lo
     if (low->u32[WAVE_LANES - 1] - low->u32[0] <= WAVE_LANES * bytes)
         prefetch_stream(window->base + low->u32[0], bytes);
     if (wave->port->step)
-        observe(wave, fast, SPACE_GLOBAL, origin + ((uint64_t)window->high << 32), window->base,
-                low, 0);
+        observe(wave, fast, SPACE_GLOBAL, origin + ((uint64_t)window->high << 32), low, shape, 0);
     order_before_store();
     move(wave, fast, fast->movers[shape], window->base, low, op->dst);
     return true;
@@ -227,7 +229,8 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
         uint8_t *memory = port->scratch + block + row, *registers = (uint8_t *)wave + op->dst;
         bool loads = fast->plan.kind == ACCESS_LOAD;
         if (port->step)
-            observe_rows(wave, fast, block + row, interleave(wave, &zeros, 0));
+            observe_rows(wave, fast, block + row, interleave(wave, &zeros, 0),
+                         exec == UINT64_MAX ? SHAPE_RUNS : SHAPE_PARTIAL);
         copy_rows(loads ? registers : memory, loads ? memory : registers, rows, exec);
         return true;
     }
@@ -237,7 +240,7 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
         return false;
     Shape shape = exec == UINT64_MAX ? SHAPE_SCATTERED : SHAPE_PARTIAL;
     if (port->step)
-        observe_rows(wave, fast, block, position);
+        observe_rows(wave, fast, block, position, shape);
     for (unsigned i = 0; i < rows; i++)
         move(wave, fast, fast->dword_movers[shape], base + i * SCRATCH_ROW_BYTES, position,
              op->dst + i * (uint32_t)sizeof(Vreg));
@@ -295,12 +298,12 @@ INLINE bool try_lds(Wave *wave, const Op *op)
     if (shape == SHAPE_STRAY)
         return false;
     uintptr_t lds = (uintptr_t)wave->port->lds;
-    observe_lds(wave, fast, plan->offsets[0], address, 0);
+    observe_lds(wave, fast, plan->offsets[0], address, shape, 0);
     if (!fast->two_offsets) {
         move(wave, fast, fast->movers[shape], lds + plan->offsets[0], address, op->dst);
         return true;
     }
-    observe_lds(wave, fast, plan->offsets[1], address, plan->bytes);
+    observe_lds(wave, fast, plan->offsets[1], address, shape, plan->bytes);
     /* A load leaves for last the half that may overwrite the addresses. */
     unsigned last = plan->kind != ACCESS_LOAD || op->src[0].at >= op->src[1].at;
     uint32_t registers[2] = {op->dst, op->src[1].at};
@@ -333,7 +336,7 @@ INLINE bool try_flat(Wave *wave, const Op *op)
         (Survey){pair, pair + 1, 0, size - offset - bytes, high, misalignment, bytes}, exec);
     if (shape == SHAPE_STRAY)
         return false;
-    observe_lds(wave, fast, offset, pair, 0);
+    observe_lds(wave, fast, offset, pair, shape, 0);
     move(wave, fast, fast->movers[shape], (uintptr_t)wave->port->lds + offset, pair, op->dst);
     return true;
 }

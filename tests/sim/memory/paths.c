@@ -71,6 +71,10 @@ static void add_access(Random *random, bool gfx9, Text *code)
 static void hash_access(void *sum, const Step *step, const Access *access)
 {
     FOR_EACH_BIT(lane, access->lanes) {
+        if ((access->following | access->repeating) >> lane & 1) {
+            uint64_t distance = access->following >> lane & 1 ? access->bytes : 0;
+            EXPECT(access->addr[lane] == access->addr[lane - 1] + distance, "a wrong hint");
+        }
         uint64_t who =
             mix_bits(step->address << 16 | lane << 4 | access->space << 2 | access->kind);
         for (unsigned i = 0; i < access->bytes; i++)
