@@ -10,6 +10,7 @@ enum {
     STEPS_PER_IR_STEP = 200,
     RUN_WORK = 1000,
     STEP_WORK = 12,
+    SCRATCH_WORK = 2, /* for a byte of each lane */
 };
 
 void candidate_free(Candidate *candidate)
@@ -170,7 +171,8 @@ static void simulate(Candidate *candidate, Plan *plan, const Trial *trial,
     }
     if (candidate->findings.list.count && !outcome->mismatch)
         take_finding(candidate, outcome);
-    plan->work += RUN_WORK + STEP_WORK * result.instructions;
+    plan->work += RUN_WORK + STEP_WORK * result.instructions +
+                  result.waves * candidate->kernel->descriptor.scratch_bytes * SCRATCH_WORK;
     sim_result_free(&result);
     diag_free(&diag);
 }

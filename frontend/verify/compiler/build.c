@@ -190,6 +190,11 @@ static void build_batch(Builder *builder, const Batch *batch)
     command_output_free(&output);
 }
 
+static bool needs_graphics(const IrFunction *function)
+{
+    return ir_is_shader(function) || function->convention == IR_CC_GFX;
+}
+
 void build_with_command(const Subject *subject, const Target *target, Job *jobs, size_t count,
                         Builds *builds)
 {
@@ -197,7 +202,7 @@ void build_with_command(const Subject *subject, const Target *target, Job *jobs,
     for (int shaders = 0; shaders < 2; shaders++) {
         Batch batch = {0};
         for (Job *job = jobs; job < jobs + count; job++)
-            if (!job->harness.obstacle && ir_is_shader(job->harness.function) == shaders)
+            if (!job->harness.obstacle && needs_graphics(job->harness.function) == shaders)
                 VEC_PUSH(&batch, job);
         builder.shaders = shaders;
         build_slice(&builder, &batch, 0, batch.count);

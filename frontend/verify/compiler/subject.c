@@ -139,14 +139,16 @@ static void add_target(Arena *arena, const Subject *subject, const Target *targe
                     target->sramecc == SETTING_ON ? "-mattr=+sramecc" : "-mattr=-sramecc");
 }
 
-/* Adds the line that says most: the first with a word of failure, else the first of all. */
+/* Adds the line that says most: the one with the gravest marker, else the first. */
 static void add_message(const Text *printed, const char *folder, Text *reason)
 {
     static const char *const markers[] = {"LLVM ERROR", "error:", "Assertion", "UNREACHABLE",
-                                          "Running pass '"};
+                                          "' on function '"};
     const char *all = text_string(printed), *line = NULL;
     for (size_t i = 0; i < COUNT_OF(markers) && !line; i++)
         line = strstr(all, markers[i]);
+    while (line && line > all && line[-1] != '\n' && line[-1] != '\t')
+        line--;
     if (!line)
         line = all + strspn(all, " \t\r\n");
     const char *end = line + MIN_OF(strcspn(line, "\r\n"), MOST_REASON_BYTES);

@@ -129,9 +129,18 @@ static void copy_block(Wrapper *w, IrValue *to, IrValue *from, uint64_t size)
 {
     to = as_bytes(w, to);
     from = as_bytes(w, from);
-    ir_call_intrinsic(
+    IrInst *copy = ir_call_intrinsic(
         &w->b, IN_MEMCPY, ir_type(w->module, IR_TYPE_VOID),
         IR_VALUES(to, from, ir_const_int(w->module, 32, size), ir_const_int(w->module, 1, 0)));
+    /* Compilers are slow over a long copy that they must make byte by byte. */
+    IrAttrs *attrs = ARENA_NEW(&w->module->arena, IrAttrs, ir_argument_count(copy));
+    if (size % sizeof(uint32_t) == 0) {
+        ir_set_attr(w->module, &attrs[0], "align 4", NULL);
+        attrs[0].align = sizeof(uint32_t);
+        attrs[1] = attrs[0];
+    }
+    copy->call =
+        arena_copy(&w->module->arena, &(IrCallSite){.arguments = attrs}, sizeof(IrCallSite));
 }
 
 static IrValue *private_copy(Wrapper *w, uint32_t index)
@@ -284,6 +293,15 @@ static const char *variable_obstacle(Arena *arena, const Survey *survey)
     return NULL;
 }
 
+static const char *pointer_obstacle(Wrapper *w)
+{
+    for (uint32_t i = 0; i < w->harness->argument_count; i++)
+        if (points_to_memory(w, i) &&
+            w->model->arguments[i]->type->space == IR_SPACE_CONSTANT_32BIT)
+            return "a buffer behind a parameter in address space 6";
+    return NULL;
+}
+
 static Harness build(IrFunction *function, const Harness *model, bool may_edit)
 {
     Harness harness = {.function = function, .kernel = function};
@@ -294,6 +312,8 @@ static Harness build(IrFunction *function, const Harness *model, bool may_edit)
     harness.survey = model ? model->survey : survey_function(arena, &w.usages, function);
     harness.obstacle = variable_obstacle(arena, &harness.survey);
     harness.argument_count = function->argument_count;
+    if (!harness.obstacle)
+        harness.obstacle = pointer_obstacle(&w);
     if (ir_is_kernel(function)) {
         for (uint32_t i = 0; i < function->argument_count; i++)
             VEC_PUSH_IN(arena, &w.ports, (Port){PORT_DIRECT, function->arguments[i]->type});

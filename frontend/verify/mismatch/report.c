@@ -1,12 +1,12 @@
 #include "frontend/verify/mismatch/report.h"
 
-#include "core/fold.h"
 #include "frontend/verify/mismatch/origin.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
-enum { MOST_PIECES = 12, MOST_PINNED_BYTES = 4096, PLAIN_NUMBERS = 10 };
+enum { MOST_PIECES = 12, PLAIN_NUMBERS = 10 };
 
 static const char *take(Arena *arena, Text *text)
 {
@@ -19,7 +19,9 @@ static const char *take(Arena *arena, Text *text)
 static void print_number(NumberKind kind, unsigned bits, uint64_t value, Text *out)
 {
     value &= low_bits(bits);
-    if (kind == NUMBER_BFLOAT)
+    if (kind != NUMBER_INTEGER && isnan(number_to_double(kind, value)))
+        text_add(out, "nan");
+    else if (kind == NUMBER_BFLOAT)
         text_printf(out, "%g", number_to_double(kind, value));
     else if (kind != NUMBER_INTEGER)
         scalar_print(scalar_of('f', bits / 8), value, out);
@@ -91,15 +93,6 @@ static void print_cells(const Cells *cells, bool is_buffer, Text *out)
         text_printf(out, ", and %zu more", cells->count - i);
 }
 
-static void print_pinned(const Slot *slot, Text *out)
-{
-    uint64_t size = MIN_OF(slot->extent.before + slot->extent.after, MOST_PINNED_BYTES);
-    ScalarType type = scalar_fitting(slot->param.type, size);
-    fold_array(slot->pinned, size / scalar_size(type),
-               (FoldStyle){.type = type, .hex = !scalar_is_float(type), .max_pieces = 2}, out);
-    text_add(out, " (as given)");
-}
-
 static void print_input(const Plan *plan, const Trial *trial, size_t index, Text *out)
 {
     const Slot *slot = &plan->slots.items[index];
@@ -113,7 +106,7 @@ static void print_input(const Plan *plan, const Trial *trial, size_t index, Text
         qsort(cells.items, cells.count, sizeof(Cell), by_offset);
         print_cells(&cells, slot->param.kind != PARAM_VALUE && !lone_value, out);
     } else if (slot->pinned) {
-        print_pinned(slot, out);
+        text_printf(out, "%s (as given)", request_for(plan->request, index, &slot->param)->text);
     }
     VEC_FREE(&cells);
 }
@@ -196,7 +189,10 @@ static const char *describe_memory(Arena *arena, const Witness *witness, Plan *p
                                    const Candidate *candidate, Mismatch *mismatch)
 {
     const InterpComparison *comparison = &witness->outcome.comparison;
-    bool one_value = starts_with(comparison->allowed, "0x") && !strchr(comparison->allowed, ' ');
+    /* The padding of a narrow type is not worth a mention. */
+    const char *rest = comparison->allowed + strspn(comparison->allowed, "0123456789abcdefx");
+    bool one_value = starts_with(comparison->allowed, "0x") &&
+                     (!*rest || (comparison->type && comparison->type->bits % 8 && *rest == ';'));
     mismatch->where = describe_where(arena, plan, witness);
     mismatch->actual = describe_value(arena, comparison, comparison->actual);
     mismatch->expected = one_value || !comparison->store

@@ -1,0 +1,81 @@
+; Functions that llc 22 compiles wrongly for gfx900. ../llvm-bugs.md explains each.
+
+define i32 @reduce_constant() {
+  %r = call i32 @llvm.amdgcn.wave.reduce.add.i32(i32 123, i32 0)
+  ret i32 %r
+}
+
+define i32 @udiv_24_bits(i24 %a, i24 %b) {
+  %q = udiv i24 %a, %b
+  %r = zext i24 %q to i32
+  ret i32 %r
+}
+
+define i64 @mul_u24_add(i32 %a, i32 %b, i64 %c) {
+  %product = call i64 @llvm.amdgcn.mul.u24.i64(i32 %a, i32 %b)
+  %r = add i64 %product, %c
+  ret i64 %r
+}
+
+define i1 @fptoui_to_i1(double %x) {
+  %r = fptoui double %x to i1
+  ret i1 %r
+}
+
+define bfloat @wide_to_bfloat(i128 %x) {
+  %r = uitofp i128 %x to bfloat
+  ret bfloat %r
+}
+
+define bfloat @fma_bfloat(bfloat %a, bfloat %b, bfloat %c) {
+  %r = call bfloat @llvm.fma.bf16(bfloat %a, bfloat %b, bfloat %c)
+  ret bfloat %r
+}
+
+define float @zero_minus(float %a, float %b) {
+  %negated = fsub float 0.0, %a
+  %r = fmul float %negated, %b
+  ret float %r
+}
+
+define float @max_of_max(float %a, float %b, float %c) {
+  %inner = call float @llvm.maxnum.f32(float %a, float %b)
+  %r = call float @llvm.maxnum.f32(float %c, float %inner)
+  ret float %r
+}
+
+define half @select_zero(half %a, half %b) {
+  %greater = fcmp nnan nsz ogt half %a, %b
+  %r = select i1 %greater, half %a, half %b
+  ret half %r
+}
+
+define float @exp2_of_half(half %x) {
+  %wide = fpext half %x to float
+  %r = call float @llvm.exp2.f32(float %wide)
+  ret float %r
+}
+
+define i32 @late_alloca(i1 %go, i32 %index) {
+entry:
+  br i1 %go, label %body, label %end
+body:
+  %array = alloca [2 x i32], addrspace(5)
+  store volatile i32 7, ptr addrspace(5) %array
+  %slot = getelementptr i32, ptr addrspace(5) %array, i32 %index
+  %value = load volatile i32, ptr addrspace(5) %slot
+  br label %end
+end:
+  %r = phi i32 [ %value, %body ], [ 0, %entry ]
+  ret i32 %r
+}
+
+define amdgpu_kernel void @pass_inreg(ptr addrspace(1) %out, i32 %x) {
+  %r = call i32 @take_inreg(i32 inreg %x)
+  store i32 %r, ptr addrspace(1) %out
+  ret void
+}
+
+define i32 @take_inreg(i32 inreg %x) {
+  ret i32 %x
+}
