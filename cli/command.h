@@ -22,8 +22,7 @@ typedef struct {
     ExitStatus (*run)(Words *words, Diag *diag);
 } Command;
 
-__attribute__((weak)) /* TEMPORARY */ extern const Command run_command, interp_command,
-    debug_command, test_command, diff_command, fuzz_command, compile_command, opt_command,
-    as_command, dis_command;
+extern const Command run_command, interp_command, debug_command, test_command, diff_command,
+    fuzz_command, compile_command, opt_command, as_command, dis_command;
 
 #endif

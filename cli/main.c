@@ -16,8 +16,6 @@ static const Command *find_command(const char *name, Diag *diag)
 {
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (!commands[i])
-            continue; // TEMPORARY
         if (string_equal(commands[i]->name, name))
             return commands[i];
         suggestion_offer(&suggestion, commands[i]->name);

@@ -57,14 +57,18 @@ static void make_tables(Parser *parser, const OptionGroup *groups, size_t group_
     VEC_PUSH_IN(parser->arena, &parser->letters, '\0');
 }
 
+static bool is_llvm_spelling(const char *word)
+{
+    return starts_with(word, "-mcpu") || starts_with(word, "-mtriple");
+}
+
 static char **make_argv(Words *words)
 {
     char **argv = ARENA_NEW(&words->arena, char *, words->list.count + 2);
     argv[0] = "gcnsim";
     for (size_t i = 0; i < words->list.count; i++) {
         const char *text = words->list.items[i].text;
-        argv[i + 1] =
-            arena_printf(&words->arena, "%s%s", starts_with(text, "-mcpu") ? "-" : "", text);
+        argv[i + 1] = arena_printf(&words->arena, "%s%s", is_llvm_spelling(text) ? "-" : "", text);
     }
     return argv;
 }

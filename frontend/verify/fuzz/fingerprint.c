@@ -6,37 +6,49 @@
 
 typedef VEC(const char *) Names;
 
-static const char *operation_name(const IrInst *inst)
+/* How much an operation says about the cause of a mismatch. */
+typedef enum { RANK_CARRIER, RANK_COMMON, RANK_TELLING } Rank;
+
+static bool is_listed(const char *name, const char *list)
 {
-    static const char *const carriers[] = {"load",
-                                           "store",
-                                           "getelementptr",
-                                           "ret",
-                                           "br",
-                                           "phi",
-                                           "zext",
-                                           "sext",
-                                           "trunc",
-                                           "bitcast",
-                                           "extractelement",
-                                           "insertelement",
-                                           "extractvalue",
-                                           "amdgcn.workitem.id.x"};
+    size_t length = strlen(name);
+    for (const char *at = list; (at = strstr(at, name)); at++)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
+}
+
+static Rank rank_of(const char *name)
+{
+    if (is_listed(
+            name,
+            " load store getelementptr ret br phi call zext sext trunc bitcast extractelement "
+            "insertelement extractvalue amdgcn.workitem.id.x "))
+        return RANK_CARRIER;
+    return is_listed(name, " add sub and or xor shl lshr icmp select switch umax umin ")
+               ? RANK_COMMON
+               : RANK_TELLING;
+}
+
+static void note_operation(const IrInst *inst, Names *names, Rank *best)
+{
     IrIntrinsic intrinsic = ir_intrinsic_of(inst);
     const char *name = intrinsic ? ir_intrinsic_name(intrinsic) : ir_op_name(inst->op);
-    for (size_t i = 0; i < COUNT_OF(carriers); i++)
-        if (string_equal(name, carriers[i]))
-            return NULL;
-    return name;
+    Rank rank = rank_of(name);
+    if (rank > *best)
+        names->count = 0;
+    *best = MAX_OF(*best, rank);
+    if (rank == *best && rank != RANK_CARRIER)
+        VEC_PUSH(names, name);
 }
 
 static void collect_names(const IrModule *module, Names *names)
 {
+    Rank best = RANK_CARRIER;
     FOR_EACH(function, &module->functions)
         FOR_EACH_BLOCK(block, *function)
             FOR_EACH_INST(inst, block)
-                if (operation_name(inst))
-                    VEC_PUSH(names, operation_name(inst));
+                note_operation(inst, names, &best);
 }
 
 static int by_name(const void *a, const void *b)
