@@ -91,20 +91,9 @@ static ExitStatus debug(Setup *setup, const char *path, const ResultOptions *res
     if (!machine)
         return EXIT_BAD_INPUT;
     terminal_print_diag(diag);
-    Debugger debugger = {.machine = machine,
-                         .ops = machine->ops,
-                         .path = path,
-                         .results = results,
-                         .interrupted = &interrupted,
-                         .reported_time = NO_TIME,
-                         .why_time = NO_TIME};
-    focus_on_current(&debugger);
+    Debugger debugger = debugger_open(machine, path, results, &interrupted);
     ExitStatus status = converse(&debugger, script, interactive);
-    free_stops(&debugger);
-    free_sources(&debugger);
-    arena_free(&debugger.scratch);
-    arena_free(&debugger.arena);
-    machine->ops->free(machine);
+    debugger_close(&debugger);
     return status;
 }
 

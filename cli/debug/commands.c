@@ -70,6 +70,29 @@ static const char expression_help[] =
     "  $lane  $wave  $group  $step            where and when the run is\n"
     "A condition that has lanes holds if it does in any active one.\n";
 
+Debugger debugger_open(Machine *machine, const char *path, const ResultOptions *results,
+                       volatile sig_atomic_t *interrupted)
+{
+    Debugger debugger = {.machine = machine,
+                         .ops = machine->ops,
+                         .path = path,
+                         .results = results,
+                         .interrupted = interrupted,
+                         .reported_time = NO_TIME,
+                         .why_time = NO_TIME};
+    focus_on_current(&debugger);
+    return debugger;
+}
+
+void debugger_close(Debugger *debugger)
+{
+    free_stops(debugger);
+    free_sources(debugger);
+    arena_free(&debugger->scratch);
+    arena_free(&debugger->arena);
+    debugger->ops->free(debugger->machine);
+}
+
 bool debugger_error(Debugger *debugger, const char *format, ...)
 {
     fflush(stdout);

@@ -104,6 +104,10 @@ typedef struct {
 extern const DebugCommand debug_commands[], info_commands[];
 
 /* commands.c */
+/* The debugger takes the machine. Whatever it is doing stops soon after `*interrupted` is set. */
+Debugger debugger_open(Machine *machine, const char *path, const ResultOptions *results,
+                       volatile sig_atomic_t *interrupted);
+void debugger_close(Debugger *debugger);
 bool debugger_error(Debugger *debugger, const char *format, ...)
     PRINTF_LIKE(2, 3); /* returns false */
 const DebugCommand *debugger_find_command(const DebugCommand *table, const char *line);

@@ -14,6 +14,7 @@ enum {
     LIMIT_EXPANDED_LINES = 1 << 22,
     LIMIT_EXPANDED_BYTES = 1 << 27,
     LIMIT_DEFINITION_DEPTH = 4000, /* of symbols defined through later ones */
+    LIMIT_DEFERRED = 1 << 21,
     LIMIT_EXPANSION_ERRORS = 50,
     LIMIT_WARNINGS = 1000,
 };
@@ -129,7 +130,7 @@ typedef struct Assembler {
     Text rewritten;
     NameMap files, macros, directives;
     VEC(Condition) conditions;
-    uint64_t expanded_lines, expanded_bytes, expansions;
+    uint64_t expanded_lines, expanded_bytes, expansions, deferred;
     unsigned expansion_errors, warnings;
     bool alternate_macros;
 
@@ -150,6 +151,15 @@ typedef struct Assembler {
     bool has_source_line, has_instructions;
     unsigned metadata_version; /* the code object version that the metadata implies, or 0 */
 } Assembler;
+
+#define TOO_MANY_DEFERRED "more than 2097152 addresses and later symbols are in use"
+
+/* Counts a value that takes memory until the end. */
+static inline bool asm_may_defer(Assembler *as)
+{
+    as->stopped |= ++as->deferred > LIMIT_DEFERRED;
+    return as->deferred <= LIMIT_DEFERRED;
+}
 
 /* A handler fails through the cursor, or after it has made a diagnostic itself. */
 typedef struct {

@@ -18,12 +18,13 @@ static bool emit_patched(Assembler *as, Cursor *cursor, Patch patch, const char 
     const Section *section = current_section(as);
     if (section->type == SHT_NOBITS)
         return cursor_fail(cursor, at, "section %s can hold only zeros", section->name);
+    if (!asm_may_defer(as))
+        return cursor_fail(cursor, at, TOO_MANY_DEFERRED);
     patch.section = as->section.current;
     patch.offset = section->size;
     patch.loc = asm_loc(as, at);
     if (!asm_emit_repeated(as, cursor, "", 1, patch.size))
         return false;
-    as->expanded_bytes += sizeof patch / 4;
     VEC_PUSH(&as->patches, patch);
     return true;
 }

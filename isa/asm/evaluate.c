@@ -105,8 +105,8 @@ const char *value_apply(Assembler *as, Operator op, Value *left, const Value *ri
 {
     if (!left->pending && !right->pending)
         return apply_known(op, left, right);
-    /* Each takes memory until the end, so it counts as expanded text does. */
-    as->expanded_bytes += sizeof(Expr) / 4;
+    if (!asm_may_defer(as))
+        return TOO_MANY_DEFERRED;
     Expr *expr = ARENA_NEW(&as->arena, Expr, 1);
     *expr = (Expr){.op = op, .left = *left, .right = *right, .loc = loc};
     *left = (Value){.pending = expr};

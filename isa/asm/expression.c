@@ -158,6 +158,8 @@ static bool parse_name(Parser *parser, Value *value)
         return cursor_fail(cursor, at, "expected an expression");
     if (*at != '"' && cursor_accept(cursor, '('))
         return parse_call(parser, name, value);
+    if (word_is(name, ".") && !asm_may_defer(parser->as))
+        return cursor_fail(cursor, at, TOO_MANY_DEFERRED);
     AsmSymbol *symbol =
         word_is(name, ".") ? symbol_here(parser->as) : symbol_named(parser->as, name);
     *value = symbol_value(parser->as, symbol, asm_loc(parser->as, at));

@@ -295,6 +295,14 @@ static bool handle_exit(Assembler *as, Cursor *cursor, int variant UNUSED)
     return true;
 }
 
+static bool can_exit(LineList body)
+{
+    for (size_t i = 0; i < body.count; i++)
+        if (strcasestr(body.items[i].text, ".exitm"))
+            return true;
+    return false;
+}
+
 static bool handle_rept(Assembler *as, Cursor *cursor, int variant UNUSED)
 {
     uint64_t count = 0;
@@ -305,6 +313,9 @@ static bool handle_rept(Assembler *as, Cursor *cursor, int variant UNUSED)
     Frame *frame = count ? input_push(as, FRAME_REPEAT, body) : NULL;
     if (frame)
         frame->passes = count;
+    /* Then the first line is refused, rather than the one that is millions of lines away. */
+    if (as->expanded_lines + count * body.count > LIMIT_EXPANDED_LINES && !can_exit(body))
+        as->expanded_lines = LIMIT_EXPANDED_LINES;
     return true;
 }
 

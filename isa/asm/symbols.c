@@ -45,7 +45,6 @@ static void place_here(Assembler *as, AsmSymbol *symbol)
 AsmSymbol *symbol_here(Assembler *as)
 {
     AsmSymbol *symbol = symbol_new(as, "");
-    as->expanded_bytes += sizeof *symbol / 4;
     place_here(as, symbol);
     return symbol;
 }

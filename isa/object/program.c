@@ -172,6 +172,20 @@ static void report_choices(const Program *program, const char *name, const Kerne
     text_free(&list);
 }
 
+/* The only one whose C++ name is that, as `add` is for _Z3addPii. */
+static const Kernel *find_mangled(const Kernel *kernels, size_t count, const char *name)
+{
+    Text prefix = {0};
+    text_printf(&prefix, "_Z%zu%s", strlen(name), name);
+    const Kernel *found = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; i < count; i++)
+        if (starts_with(kernels[i].signature.name, prefix.data) && matches++ == 0)
+            found = &kernels[i];
+    text_free(&prefix);
+    return matches == 1 ? found : NULL;
+}
+
 const Kernel *program_select_kernel(const Program *program, const char *name, Diag *diag)
 {
     const ProgramDetail *detail = program->detail;
@@ -183,6 +197,8 @@ const Kernel *program_select_kernel(const Program *program, const char *name, Di
         found = find_among(detail->labels.items, detail->labels.count, name);
     if (name && !found)
         found = program_find_entry(program, name);
+    if (name && !found)
+        found = find_mangled(choices, count, name);
     if (!found)
         report_choices(program, name, choices, count, diag);
     return found;

@@ -187,7 +187,7 @@ TEST(pal_metadata_describes_a_kernel)
 TEST(choosing_among_several_lists_them)
 {
     Program *program =
-        load(".irp k, first, second\n\\k: s_endpgm\n.amdhsa_kernel \\k\n"
+        load(".irp k, first, second, _Z3addPi\n\\k: s_endpgm\n.amdhsa_kernel \\k\n"
              ".amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n.end_amdhsa_kernel\n.endr",
              false);
     Diag diag = {0};
@@ -195,6 +195,7 @@ TEST(choosing_among_several_lists_them)
     ck_assert_ptr_null(program_select_kernel(program, "secnod", &diag));
     EXPECT_CONTAINS(diag.entries.items[0].message, "--kernel: first, second");
     EXPECT_CONTAINS(diag.entries.items[1].message, "did you mean 'second'");
+    ck_assert_str_eq(program_select_kernel(program, "add", &diag)->signature.name, "_Z3addPi");
     diag_free(&diag);
     program_free(program);
 }
