@@ -1,8 +1,6 @@
-/* Runs the chosen checkers as one observer, and keeps their findings. */
-#include "core/random.h"
+/* Runs the chosen checkers as one observer. */
 #include "sim/check/checker.h"
 
-#include <inttypes.h>
 #include <strings.h>
 
 static const CheckerClass *const classes[] = {&waitcnt_checker, &hazard_checker, &race_checker,
@@ -17,9 +15,8 @@ typedef struct {
 struct Checker {
     const Program *program;
     unsigned kinds;
-    Findings *findings;
     Arena arena;
-    IntMap reported; /* from a hash of the kind and both places to 1 + an index in `findings` */
+    Reports reports;
     VEC(Facts *) facts;
     VEC(SeatState *) seats;
 
@@ -64,7 +61,7 @@ Checker *checker_create(const Program *program, unsigned kinds, Findings *findin
     Checker *checker = HEAP_NEW(Checker, 1);
     checker->program = program;
     checker->kinds = kinds;
-    checker->findings = findings;
+    checker->reports = (Reports){.program = program, .findings = findings};
     for (size_t i = 0; i < CLASS_COUNT; i++) {
         if (!(kinds & classes[i]->kind))
             continue;
@@ -101,7 +98,7 @@ void checker_free(Checker *checker)
     }
     VEC_FREE(&checker->seats);
     VEC_FREE(&checker->facts);
-    int_map_free(&checker->reported);
+    reports_free(&checker->reports);
     arena_free(&checker->arena);
     free(checker);
 }
@@ -109,6 +106,11 @@ void checker_free(Checker *checker)
 const Target *checker_target(const Checker *checker)
 {
     return checker->program->target;
+}
+
+Reports *checker_reports(Checker *checker)
+{
+    return &checker->reports;
 }
 
 bool checker_has(const Checker *checker, CheckKind kind)
@@ -268,73 +270,4 @@ static void on_group(void *self, const Group *group, GroupEvent event)
 Observer checker_observer(Checker *checker)
 {
     return (Observer){checker, on_before, on_access, on_after, on_group};
-}
-
-/* Reporting */
-
-static IntValue *report_slot(Checker *checker, const Report *report)
-{
-    uint64_t key = hash_bytes(report->kind, strlen(report->kind));
-    return int_map_at(&checker->reported,
-                      mix_bits(mix_bits(key ^ report->address) ^ report->cause));
-}
-
-bool report_begin(const Watch *watch, const char *kind, uint64_t cause, int lane, Report *report)
-{
-    *report = (Report){.kind = kind,
-                       .address = watch->step->address,
-                       .cause = cause,
-                       .wave = watch->step->wave_index,
-                       .lane = lane};
-    Findings *findings = watch->checker->findings;
-    uint64_t number = report_slot(watch->checker, report)->number;
-    if (!number || number > findings->list.count)
-        return true;
-    findings->list.items[number - 1].count++;
-    return false;
-}
-
-void report_finish(const Watch *watch, Report *report)
-{
-    Checker *checker = watch->checker;
-    const uint32_t *id = watch->step->group->id;
-    Finding finding = {
-        .kind = report->kind,
-        .message = report->message.data,
-        .place = program_place(checker->program, report->address, &checker->arena),
-        .group = {id[0], id[1], id[2]},
-        .wave = report->wave,
-        .lane = report->lane,
-        .fix = report->fix.data,
-    };
-    if (report->cause != NO_CAUSE && report->cause_message.data) {
-        finding.cause = program_place(checker->program, report->cause, &checker->arena);
-        finding.cause_message = report->cause_message.data;
-    }
-    report_slot(checker, report)->number = findings_add(checker->findings, &finding) + 1;
-    text_free(&report->message);
-    text_free(&report->cause_message);
-    text_free(&report->fix);
-}
-
-void report_needs(const Watch *watch, Report *report, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    text_add(&report->fix, "needs `");
-    text_vprintf(&report->fix, format, arguments);
-    va_end(arguments);
-    Place place = program_place(watch->checker->program, report->address, &watch->checker->arena);
-    if (place.line)
-        text_printf(&report->fix, "` before line %u", place.line);
-    else
-        text_printf(&report->fix, "` before 0x%" PRIx64, place.pc);
-}
-
-void report_register(const Watch *watch, unsigned code, Text *out)
-{
-    if (code == REG_SCC)
-        text_add(out, "scc");
-    else
-        isa_print_register(checker_target(watch->checker), code, 1, out);
 }

@@ -64,6 +64,17 @@ extern const CheckerClass waitcnt_checker, hazard_checker, race_checker, uninit_
 #define NO_CAUSE UINT64_MAX
 
 typedef struct {
+    const Program *program;
+    Findings *findings;
+    Arena arena;
+    IntMap counted;   /* from a hash of the kind and both places to 1 + an index in `findings` */
+    IntMap withdrawn; /* has a hash of the kind and the cause */
+} Reports;
+
+void reports_free(Reports *reports);
+Reports *checker_reports(Checker *checker);
+
+typedef struct {
     const char *kind;
     uint64_t address, cause; /* of instructions */
     unsigned wave;
@@ -77,6 +88,8 @@ typedef struct {
  */
 bool report_begin(const Watch *watch, const char *kind, uint64_t cause, int lane, Report *report);
 void report_finish(const Watch *watch, Report *report);
+/* Takes back the findings of a kind that an instruction caused, and keeps later ones out. */
+void report_withdraw(const Watch *watch, const char *kind, uint64_t cause);
 /* Writes the fix "needs `INSTRUCTION` before line 12". */
 void report_needs(const Watch *watch, Report *report, const char *format, ...) PRINTF_LIKE(3, 4);
 void report_register(const Watch *watch, unsigned code, Text *out);

@@ -119,6 +119,9 @@ static void report_race(Visit *visit, Record old, uint64_t address)
         !report_begin(watch, "race", checker_address_of(watch->checker, old.inst_index),
                       lane_at(access, address), &report))
         return;
+    /* Whether such a load finds the LDS unwritten depends on the race. */
+    if (access->space == SPACE_LDS && old.kind != ACCESS_STORE)
+        report_withdraw(watch, "uninit", report.cause);
     text_printf(&report.message, "this %s at ", kinds[access->kind]);
     if (access->space == SPACE_GLOBAL)
         memory_describe(watch->step->wave->port->memory, address, &report.message);

@@ -117,6 +117,8 @@ PLANTS(race,
           "load at LDS address 0 races with a store by wave 0"),
     WAVES(OWN_SLOT "ds_read_b32 v6, v5\n" WAIT_ALL "+s_barrier\nv_cmpx_lt_u32 vcc, 63, v0\nds_write_b32 v4, v0",
           "store at LDS address 256 races with a load by wave 0"),
+    WAVES("v_lshlrev_b32 v4, 2, v0\nds_write_b32 v4, v0\n" WAIT_ALL "+s_barrier\nv_or_b32 v5, 256, v4\n"
+          "ds_read_b32 v6, v5\n" WAIT_ALL "global_store_dword v4, v6, s[4:5]", "races with a load"),
     WAVES("+v_lshlrev_b32 v1, 2, v0\nglobal_store_dword v1, v0, s[4:5]", "needs `s_barrier`"),
     GROUPS("+v_lshl_add_u32 v1, s2, 8, v1\nglobal_store_dword v1, v0, s[4:5]", "wave 0 of workgroup (0, 0, 0)"),
     GROUPS("v_add_u32 v1, s2, v1\nglobal_store_byte v1, v0, s[4:5]\nglobal_load_ubyte v4, v1, s[4:5] offset:2", NULL),
