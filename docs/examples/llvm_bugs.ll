@@ -17,6 +17,29 @@ define i64 @mul_u24_add(i32 %a, i32 %b, i64 %c) {
   ret i64 %r
 }
 
+define i64 @masked_mad(i64 %x) {
+  %low = and i64 %x, 16777215
+  %product = mul i64 %low, 255
+  %r = add i64 %product, %x
+  ret i64 %r
+}
+
+define i32 @sdiv_narrowed(i16 %a, i16 %b) {
+  %x = sext i16 %a to i32
+  %y = sext i16 %b to i32
+  %r = sdiv i32 %x, %y
+  ret i32 %r
+}
+
+define amdgpu_kernel void @ctlz_or_minus_one(ptr addrspace(1) %p) {
+  %x = load i16, ptr addrspace(1) %p, align 1
+  %count = call i16 @llvm.ctlz.i16(i16 %x, i1 true)
+  %none = icmp eq i16 %x, 0
+  %r = select i1 %none, i16 -1, i16 %count
+  store i16 %r, ptr addrspace(1) %p
+  ret void
+}
+
 define i1 @fptoui_to_i1(double %x) {
   %r = fptoui double %x to i1
   ret i1 %r

@@ -12,7 +12,7 @@ enum {
     MOST_WORK = 15000000,
     TRIALS_WITHOUT_INPUT = 12,
     TRIALS_WHILE_UNDEFINED = 8,
-    PATIENT_MAX_STEPS = 2000000,
+    PATIENT_STEPS = 2000000, /* of all the lanes of a wave */
 };
 
 typedef struct {
@@ -131,21 +131,28 @@ static bool note_outcome(Judge *judge, Witness *witness, Errand errand)
     return false;
 }
 
+/* A loop that tame inputs do not end soon may be long rather than endless. */
+static bool run_patiently(Plan *plan, Witness *witness)
+{
+    uint64_t usual = plan->max_steps;
+    plan->max_steps =
+        MAX_OF(PATIENT_STEPS / MIN_OF(trial_items(&witness->trial), WAVE_LANES), usual);
+    reference_free(&witness->reference);
+    if (reference_run(plan, &witness->trial, NULL, false, &witness->reference))
+        return true;
+    plan->max_steps = usual;
+    return false;
+}
+
 static bool run_trial(Judge *judge, uint32_t number, Errand errand)
 {
     Plan *plan = &judge->plan;
     Witness witness = {.trial = trial_choose(plan, number)};
     bool defined = reference_run(plan, &witness.trial, NULL, true, &witness.reference);
     const InterpResult *result = witness.reference.result;
-    /* A loop that tame inputs do not end soon may be long rather than endless. */
     if (number == 0 && result && result->outcome == INTERP_STEP_LIMIT &&
-        !plan->request->max_steps) {
-        uint64_t usual = plan->max_steps;
-        plan->max_steps = PATIENT_MAX_STEPS;
-        reference_free(&witness.reference);
-        defined = reference_run(plan, &witness.trial, NULL, false, &witness.reference);
-        plan->max_steps = defined ? plan->max_steps : usual;
-    }
+        !plan->request->max_steps && !errand.hasty)
+        defined = run_patiently(plan, &witness);
     judge->has_inputs |= witness.trial.cells.count != 0 || !defined;
     if (defined)
         witness.outcome =
@@ -156,16 +163,19 @@ static bool run_trial(Judge *judge, uint32_t number, Errand errand)
     return goes_on;
 }
 
-static bool wants_more(const Judge *judge, uint32_t done, unsigned effort)
+static bool wants_more(const Judge *judge, uint32_t done, Errand errand)
 {
+    const Judgement *judgement = judge->judgement;
+    uint64_t work = judge->plan.work, effort = errand.effort;
+    if (errand.hasty && work > (judgement->trials ? MOST_WORK : USUAL_WORK))
+        return false;
     if (judge->options->trials)
         return done < judge->options->trials;
-    const Judgement *judgement = judge->judgement;
-    uint64_t work = judge->plan.work;
     if (done < LEAST_TRIALS)
         return true;
     if (!judgement->trials)
-        return done < TRIALS_WHILE_UNDEFINED || (done < USUAL_TRIALS && work < USUAL_WORK);
+        return done < USUAL_TRIALS &&
+               work < (done < TRIALS_WHILE_UNDEFINED ? MOST_WORK : USUAL_WORK);
     if (!judge->has_inputs && done >= TRIALS_WITHOUT_INPUT &&
         !judge->job->harness.survey.crosses_lanes)
         return false;
@@ -173,14 +183,14 @@ static bool wants_more(const Judge *judge, uint32_t done, unsigned effort)
         return work < MOST_WORK;
     bool may_write = judgement->bytes_compared || judge->job->harness.survey.branches;
     return judge->has_inputs && may_write && done < MOST_TRIALS * effort &&
-           work < USUAL_WORK * (uint64_t)effort;
+           work < USUAL_WORK * effort;
 }
 
 static void run_trials(Judge *judge, Errand errand)
 {
     const Judgement *judgement = judge->judgement;
     reference_choose_stride(&judge->plan);
-    for (uint32_t number = 0; wants_more(judge, number, errand.effort); number++)
+    for (uint32_t number = 0; wants_more(judge, number, errand); number++)
         if (!run_trial(judge, number, errand))
             return;
     if (judgement->bytes_compared)

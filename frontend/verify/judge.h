@@ -6,7 +6,7 @@
 
 /* What to do beyond the verdict. */
 typedef struct {
-    bool hasty;               /* leave a mismatch's input as it was found */
+    bool hasty;               /* give up early, and leave a mismatch's input as it was found */
     unsigned effort;          /* a multiple of the usual work; at least 1 */
     Destination *destination; /* NULL not to save it */
 } Errand;

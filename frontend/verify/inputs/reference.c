@@ -3,6 +3,7 @@
 enum {
     MOST_REDRAWS = 24,
     MOST_TAME_REDRAWS = 4,
+    MOST_REDRAWING_WORK = 2000000,
     MOST_ITEM_FAILURES = 4,
     SLACK_BYTES = 64,  /* for loads that a compiler widens */
     LEAD_GRAIN = 4096, /* keeps a pointer aligned when its buffer grows downward */
@@ -180,6 +181,7 @@ bool reference_run(Plan *plan, Trial *trial, const Script *script, bool may_redr
     IntMap failures = {0};
     Feeder feeder = {.plan = plan, .trial = trial, .failures = &failures, .script = script};
     unsigned redraws = 0;
+    uint64_t work_limit = plan->work + MOST_REDRAWING_WORK;
     *reference = (Reference){0};
     for (;;) {
         if (!attempt(feeder, reference))
@@ -195,7 +197,7 @@ bool reference_run(Plan *plan, Trial *trial, const Script *script, bool may_redr
         if (!may_redraw)
             break;
         if (redraws++ < (trial->tame ? MOST_TAME_REDRAWS : MOST_REDRAWS) &&
-            redraw(plan, trial, result, &failures))
+            plan->work < work_limit && redraw(plan, trial, result, &failures))
             continue;
         if (!use_fewer_items(plan, trial, reference))
             break;
