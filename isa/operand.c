@@ -59,8 +59,6 @@ unsigned constant_code(const Target *target, OperandType type, uint64_t bits)
 {
     bool half = type == TYPE_B16 || type == TYPE_F16, wide = type_dwords(type) > 1;
     int64_t value = wide ? (int64_t)bits : half ? (int16_t)bits : (int32_t)bits;
-    if (half && target->generation < GFX8)
-        return CODE_LITERAL;
     if (value >= 0 && value <= 64)
         return CODE_INT_ZERO + (unsigned)value;
     if (value >= -16 && value < 0)

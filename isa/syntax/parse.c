@@ -11,8 +11,8 @@ static bool has_short_reading(const Target *target, Opcode op, Form form)
 {
     const InstRow *row = &isa_rows[op];
     Format format = isa_format(target, op);
-    /* Three operands to gfx8's v_add_u32 are gfx9 code, which expects VCC to be left alone. */
-    if (target->generation == GFX8 && row->dst[1] && !row->src[2])
+    /* v_add_u32 or v_add_i32 with three operands is gfx9 code, which expects VCC to be kept. */
+    if (target->generation < GFX9 && row->dst[1] && !row->src[2])
         return false;
     if (format == FORMAT_VOPC || format == FORMAT_VOP2)
         return form == FORM_PLAIN &&

@@ -161,9 +161,11 @@ static RegisterMatch parse_single(const Syntax *syntax, Cursor *cursor, Operand 
 {
     Lexeme word = cursor_word(cursor);
     RegisterMatch match = REGISTER_ABSENT;
-    for (unsigned i = 0; word.length && match == REGISTER_ABSENT && i < BANKS; i++)
+    /* In s1@rel32@lo, s1 is a symbol. */
+    bool may_be_register = word.length && (cursor->at == cursor->end || *cursor->at != '@');
+    for (unsigned i = 0; may_be_register && match == REGISTER_ABSENT && i < BANKS; i++)
         match = parse_numbered(syntax, cursor, word, bank_at(syntax->target, i), operand);
-    if (word.length && match == REGISTER_ABSENT)
+    if (may_be_register && match == REGISTER_ABSENT)
         match = parse_named(syntax->target, cursor, word, operand);
     if (match == REGISTER_ABSENT)
         cursor->at = word.text;

@@ -115,7 +115,11 @@ static uint64_t use_vector_memory(Model *model, ComputeUnit *unit, Cost *cost, u
 {
     const Footprint *footprint = &model->footprint;
     const HitCount *l1 = &model->memory.counts[CACHE_L1];
-    unsigned busy = MAX_OF(MAX_OF(footprint->address_cycles, footprint->line_count), SLOT_CYCLES);
+    /* A line a cycle; but perftest shows that a run which straddles one more pays nothing for it.
+     */
+    unsigned busy = MAX_OF(footprint->address_cycles, SLOT_CYCLES);
+    if (footprint->line_count > busy + 1)
+        busy = footprint->line_count;
     uint64_t start = occupy(unit, PORT_VMEM, &unit->l1_free, busy, cycle), hits = l1->hits;
     uint64_t done =
         hierarchy_vector(&model->memory, unit->index, footprint, cost->inst->glc, start);

@@ -125,3 +125,12 @@ TEST_ROWS(refusals_name_the_cause_and_the_place, COUNT_OF(refusals))
     EXPECT(starts_with(cursor.error_at, refusals[row].caret), "the caret is at '%s'",
            cursor.error_at);
 }
+
+TEST(a_symbol_with_a_relocation_may_be_named_like_a_register)
+{
+    const char *text = "s1@rel32@lo";
+    Cursor cursor = {.at = text, .end = text + strlen(text)};
+    Syntax syntax = {.target = target_by_name("gfx900")};
+    ck_assert_int_eq(isa_parse_register(&syntax, &cursor, &(Operand){0}), REGISTER_ABSENT);
+    ck_assert_ptr_eq(cursor.at, text);
+}

@@ -73,14 +73,13 @@ TEST_ROWS(every_form_of_every_row_survives_text_and_bytes, COUNT_OF(chips))
 }
 
 /* What decodes but has no spelling: LLVM's syntax cannot say these. */
-static bool is_unspeakable(const Target *target, const Inst *inst)
+static bool is_unspeakable(const Inst *inst)
 {
-    bool early_half = target->generation < GFX8 && inst->src[0].type == TYPE_F16;
     bool half_pair = inst->compr && (inst->dmask ^ inst->dmask >> 1) & 5;
     bool reserved_target =
         inst->op == OP_exp && inst->imm > 9 && inst->imm < 32 && inst->imm / 4 != 3;
     return (inst->op == OP_v_nop && inst->form == FORM_SDWA) || half_pair || reserved_target ||
-           (early_half && code_is_inline(inst->src[0].code)) ||
+
            (isa_row(inst)->immediate == IMM_GPR_IDX && inst->imm > 15);
 }
 
@@ -97,7 +96,7 @@ TEST_ROWS(whatever_decodes_survives_text_and_bytes, COUNT_OF(chips))
         if (trial % 8 == 0)
             bytes[0] = (uint8_t)(CODE_SDWA + random_below(&random, 2));
         Inst inst;
-        if (isa_decode(target, bytes, sizeof bytes, &inst) && !is_unspeakable(target, &inst)) {
+        if (isa_decode(target, bytes, sizeof bytes, &inst) && !is_unspeakable(&inst)) {
             expect_round_trip(target, &inst);
             decoded++;
         }
