@@ -4,7 +4,7 @@
 #include "frontend/lower/output/output.h"
 #include "frontend/opt/opt.h"
 
-/* What LLVM also sets aside for calls whose depth it cannot know. */
+/* What LLVM also sets aside for a stack whose depth it cannot know. */
 enum { ASSUMED_STACK_BYTES = 16384 };
 
 #define SELECT_PASS "select"
@@ -162,10 +162,9 @@ static Resources callee_resources(const Driver *d)
             continue;
         most.sgprs = MAX_OF(most.sgprs, compiled->resources.sgprs);
         most.vgprs = MAX_OF(most.vgprs, compiled->resources.vgprs);
-        most.scratch_bytes = MAX_OF(most.scratch_bytes, compiled->resources.scratch_bytes);
-        most.unbounded_stack |= compiled->resources.calls;
+        most.scratch_bytes += compiled->resources.scratch_bytes;
+        most.unbounded_stack |= compiled->resources.calls || compiled->resources.unbounded_stack;
     }
-    most.scratch_bytes += most.unbounded_stack ? ASSUMED_STACK_BYTES : 0;
     return most;
 }
 
@@ -180,9 +179,12 @@ static void write_kernels(Driver *d)
             own->sgprs = MAX_OF(own->sgprs, callees.sgprs);
             own->vgprs = MAX_OF(own->vgprs, callees.vgprs);
             own->scratch_bytes += callees.scratch_bytes;
-            own->unbounded_stack = callees.unbounded_stack;
+            own->unbounded_stack |= callees.unbounded_stack;
             own->vcc = true;
         }
+        own->scratch_bytes =
+            MIN_OF(own->scratch_bytes + (own->unbounded_stack ? ASSUMED_STACK_BYTES : 0),
+                   LIMIT_FRAME_BYTES);
         write_descriptor(&d->compilation, compiled, d->out);
     }
     write_metadata(&d->compilation, d->functions.items, d->functions.count, d->out);

@@ -170,6 +170,12 @@ static void place_source(Allocator *a, unsigned index)
     if (!parts.count ||
         (fixed ? code_is_vgpr(fixed[0]) != (a->bank == VAL_VGPR) : parts.at[0].kind != a->bank))
         return;
+    /* Two copies of one operand would be two values on the constant bus. */
+    for (unsigned i = 0; i < index && a->inst->kind == M_REAL; i++)
+        if (same_vals(a->inst->src[i], parts)) {
+            a->inst->inst.src[index].code = a->inst->inst.src[i].code;
+            return;
+        }
     unsigned base = fixed ? 0 : source_base(a, parts);
     a->inst->inst.src[index].code = (uint16_t)(a->first_code + base);
     for (uint32_t i = 0; i < parts.count; i++)
@@ -391,14 +397,15 @@ void allocate_sgprs(MFunction *function)
 {
     Allocator a = {
         .function = function, .bank = VAL_SGPR, .limit = function->sgpr_budget - SGPR_MARGIN};
-    bool has_stack = function->role == ROLE_CALLEE || function->makes_calls;
+    bool has_stack =
+        function->role == ROLE_CALLEE || function->makes_calls || function->stack_grows;
     if (function->uses_scratch || has_stack) {
         for (a.used = 0; a.used < DESCRIPTOR_DWORDS; a.used++)
             a.reserved[REG_SCRATCH_DESCRIPTOR + a.used] = true;
     }
     if (has_stack) {
-        a.reserved[REG_STACK_POINTER] = true;
-        a.used = REG_STACK_POINTER + 1;
+        a.reserved[REG_STACK_POINTER] = a.reserved[REG_STACK_TOP] = true;
+        a.used = REG_STACK_TOP + 1;
     }
     allocate(&a);
     function->sgprs = a.used;

@@ -151,6 +151,17 @@ static bool fuse_masked_halves(const Combiner *c, MInst *inst)
     return false;
 }
 
+/* Of a plain product, often only the high half is wanted. */
+static void narrow_product(const Combiner *c, MInst *inst)
+{
+    if (c->uses[inst->dst[0].at[0].number] || !equals(inst->src[2].at[0], 0) ||
+        !equals(inst->src[2].at[1], 0))
+        return;
+    change_op(inst, is_op(inst, OP_v_mad_u64_u32) ? OP_v_mul_hi_u32 : OP_v_mul_hi_i32);
+    inst->dst[0] = (Vals){&inst->dst[0].at[1], 1};
+    inst->dst[1] = inst->src[2] = (Vals){0};
+}
+
 static void combine_vector(const Combiner *c, MInst *inst)
 {
     if (inst->inst.form == FORM_DPP)
@@ -160,6 +171,8 @@ static void combine_vector(const Combiner *c, MInst *inst)
             fold_modifiers(c->function, inst, i);
     if (!is_pure(inst) || (inst->dst[1].count && c->uses[inst->dst[1].at[0].number]))
         return;
+    if (is_op(inst, OP_v_mad_u64_u32) || is_op(inst, OP_v_mad_i64_i32))
+        narrow_product(c, inst);
     if (is_op(inst, OP_v_or_b32) && fuse_masked_halves(c, inst))
         return;
     for (size_t i = 0; i < COUNT_OF(fusions); i++)

@@ -2,7 +2,7 @@
 #include "frontend/lower/machine/opcodes.h"
 #include "frontend/lower/machine/passes.h"
 
-enum { STACK_ALIGN = 16, FLAT_SCRATCH_UNIT_SHIFT = 8 };
+enum { XORS_IN_A_SWAP = 3, INDEXES_SOURCE = 1, INDEXES_RESULT = 8, FLAT_SCRATCH_UNIT_SHIFT = 8 };
 
 typedef struct {
     MFunction *function;
@@ -80,7 +80,7 @@ static void expand_entry(Expander *e)
             set_up_flat_scratch(e);
         put_scalar(e, OP_s_add_u32, base, physical(base), physical(function->wave_offset));
         put_scalar(e, OP_s_addc_u32, base + 1, physical(base + 1), constant(0));
-        if (function->makes_calls)
+        if (function->makes_calls || function->stack_grows)
             put_scalar(e, OP_s_mov_b32, REG_STACK_POINTER,
                        constant(function->frame_bytes * WAVE_LANES), NO_VAL);
     }
@@ -88,18 +88,26 @@ static void expand_entry(Expander *e)
         put_scalar(e, OP_s_mov_b32, REG_M0, constant(UINT32_MAX), NO_VAL);
 }
 
+/* Moves the stack pointer past this function's frame, or back. A kernel's is past it already. */
+static void pass_frame(Expander *e, Opcode op)
+{
+    const MFunction *function = e->function;
+    Val stack = physical(REG_STACK_POINTER), top = physical(REG_STACK_TOP);
+    for (unsigned step = 0; function->stack_grows && step < XORS_IN_A_SWAP; step++)
+        put_scalar(e, OP_s_xor_b32, step % 2 ? REG_STACK_TOP : REG_STACK_POINTER, stack, top);
+    if (!function->stack_grows && function->role == ROLE_CALLEE)
+        put_scalar(e, op, REG_STACK_POINTER, stack, constant(function->frame_bytes * WAVE_LANES));
+}
+
 static void expand_call(Expander *e)
 {
     MFunction *function = e->function;
-    Val stack = physical(REG_STACK_POINTER), frame = constant(function->frame_bytes * WAVE_LANES);
     transfer_whole_wave(e, true, e->call_save_area);
-    if (function->role == ROLE_CALLEE)
-        put_scalar(e, OP_s_add_u32, REG_STACK_POINTER, stack, frame);
+    pass_frame(e, OP_s_add_u32);
     put(e, new_soft_wait(function));
     put(e, new_alu(function, OP_s_swappc_b64, physical_pair(REG_RETURN_ADDRESS),
                    physical_pair(e->before->inst.src[2].code), NO_PAIR));
-    if (function->role == ROLE_CALLEE)
-        put_scalar(e, OP_s_sub_u32, REG_STACK_POINTER, stack, frame);
+    pass_frame(e, OP_s_sub_u32);
     transfer_whole_wave(e, false, e->call_save_area);
 }
 
@@ -118,6 +126,36 @@ static void expand_return(Expander *e)
     if (function->role == ROLE_CALLEE)
         put(e,
             new_alu(function, OP_s_setpc_b64, NO_PAIR, physical_pair(REG_RETURN_ADDRESS), NO_PAIR));
+}
+
+static void expand_open_stack(Expander *e)
+{
+    uint32_t frame = e->function->role == ROLE_CALLEE ? e->function->frame_bytes : 0;
+    put_scalar(e, OP_s_add_u32, REG_STACK_TOP, physical(REG_STACK_POINTER),
+               constant(frame * WAVE_LANES));
+}
+
+static void expand_indexed(Expander *e)
+{
+    MFunction *function = e->function;
+    const Inst *inst = &e->before->inst;
+    bool writes = e->before->kind == M_WRITE_INDEXED;
+    Opcode relative = writes ? OP_v_movreld_b32 : OP_v_movrels_b32;
+    bool through_m0 = isa_available(function->target, relative);
+    Val index = physical(inst->src[1].code), from = physical(inst->src[writes ? 2 : 0].code);
+    if (through_m0)
+        put_scalar(e, OP_s_mov_b32, REG_M0, index, NO_VAL);
+    else
+        put(e, new_alu(function, OP_s_set_gpr_idx_on, NO_PAIR, single(index), NO_PAIR))->inst.imm =
+            writes ? INDEXES_RESULT : INDEXES_SOURCE;
+    MInst *move =
+        put_scalar(e, through_m0 ? relative : OP_v_mov_b32, inst->dst[0].code, from, NO_VAL);
+    move->span = (uint8_t)e->before->src[0].count;
+    move->flags = writes ? M_TIED : 0;
+    if (!through_m0)
+        put(e, new_inst(function, OP_s_set_gpr_idx_off));
+    else if (function->uses_lds || function->makes_calls || function->role == ROLE_CALLEE)
+        put_scalar(e, OP_s_mov_b32, REG_M0, constant(UINT32_MAX), NO_VAL);
 }
 
 /* The addends are the distances from the end of s_getpc_b64 to the two literals. */
@@ -221,9 +259,8 @@ void finish_instructions(MFunction *function)
     Expander e = {.function = function};
     e.entry_save_area = reserve_save_area(function, function->role == ROLE_CALLEE);
     e.call_save_area = reserve_save_area(function, function->makes_calls);
-    if (function->makes_calls)
-        function->frame_bytes =
-            (uint32_t)align_up(function->frame_bytes, MAX_OF(function->frame_align, STACK_ALIGN));
+    if (function->makes_calls || function->stack_grows)
+        function->frame_bytes = (uint32_t)align_up(function->frame_bytes, function->frame_align);
     function->uses_scratch |= function->makes_calls || function->frame_bytes;
     if (function->frame_bytes > LIMIT_FRAME_BYTES)
         machine_fail(function, LOWER_UNSUPPORTED, NO_LOC, "a frame of more than %d bytes",
@@ -238,6 +275,9 @@ void finish_instructions(MFunction *function)
             case M_CALL: expand_call(&e); break;
             case M_RETURN: expand_return(&e); break;
             case M_ADDRESS: expand_address(&e); break;
+            case M_READ_INDEXED:
+            case M_WRITE_INDEXED: expand_indexed(&e); break;
+            case M_OPEN_STACK: expand_open_stack(&e); break;
             default: continue;
             }
             remove_inst(inst);

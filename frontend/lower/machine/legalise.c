@@ -129,6 +129,7 @@ static void legalise_vector(Legaliser *l)
         inst->inst.form = FORM_E64;
     /* One scalar value can be read, and those that cannot be anywhere else come first. */
     Vals on_bus = has_trait(inst, READS_VCC) ? physical_vals(l->function, REG_VCC, 2) : (Vals){0};
+    Vals bus_registers = on_bus;
     for (int pass = 0; pass < 2; pass++)
         for (unsigned i = 0; i < MAX_SRCS; i++) {
             Vals parts = inst->src[i];
@@ -141,9 +142,12 @@ static void legalise_vector(Legaliser *l)
                 move_source(l, i, VAL_VGPR);
                 continue;
             }
-            on_bus = parts;
-            if (!all_of_kind(parts, VAL_REGISTER))
+            if (on_bus.count && bus_is_free)
+                inst->src[i] = bus_registers;
+            else if (!all_of_kind(parts, VAL_REGISTER))
                 move_source(l, i, VAL_SGPR);
+            on_bus = parts;
+            bus_registers = inst->src[i];
         }
 }
 
@@ -157,6 +161,12 @@ static void legalise_pseudo(Legaliser *l)
     move_source(l, 2, VAL_SGPR);
 }
 
+static void legalise_indexed(Legaliser *l)
+{
+    for (unsigned i = 0; i < MAX_SRCS; i++)
+        move_source(l, i, i == 1 ? VAL_SGPR : VAL_VGPR);
+}
+
 void legalise_operands(MFunction *function)
 {
     Legaliser l = {.function = function, .uses = count_uses(function)};
@@ -167,6 +177,8 @@ void legalise_operands(MFunction *function)
                 legalise_vector(&l);
             else if (inst->kind == M_REAL)
                 legalise_plain(&l);
+            else if (inst->kind == M_READ_INDEXED || inst->kind == M_WRITE_INDEXED)
+                legalise_indexed(&l);
             else
                 legalise_pseudo(&l);
         }

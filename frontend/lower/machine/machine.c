@@ -204,7 +204,8 @@ bool is_salu(const MInst *inst)
 
 bool writes_scc(const MInst *inst)
 {
-    return inst->kind == M_ADDRESS || inst->kind == M_CALL || has_trait(inst, WRITES_SCC);
+    return inst->kind == M_ADDRESS || inst->kind == M_CALL || inst->kind == M_OPEN_STACK ||
+           has_trait(inst, WRITES_SCC);
 }
 
 bool is_pure(const MInst *inst)

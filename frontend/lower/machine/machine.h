@@ -44,6 +44,7 @@ enum {
     REG_SCRATCH_DESCRIPTOR = 0,
     REG_RETURN_ADDRESS = 30,
     REG_STACK_POINTER = 32, /* in bytes per wave; it stays at the bottom of the frame */
+    REG_STACK_TOP = 33,     /* past the allocas of no fixed size, in a function that has any */
     MAX_BUFFER_OFFSET = 4095,
     DESCRIPTOR_DWORDS = 4,
 };
@@ -53,12 +54,15 @@ enum { LIMIT_FRAME_BYTES = 8191 * 1024 / WAVE_LANES };
 
 typedef enum {
     M_REAL,
-    M_PHI,     /* src[0] has a part for each predecessor */
-    M_ENTRY,   /* in these three, operand 0 lists SGPRs and operand 1 VGPRs; see `fixed` */
-    M_CALL,    /* src[2] is the callee's address */
-    M_RETURN,  /* or the end of a kernel or shader */
-    M_ADDRESS, /* dst[0] is the address of `symbol` */
-    M_SPILL,   /* these two move between inst.src[0].code and the slot of temporary inst.imm */
+    M_PHI,           /* src[0] has a part for each predecessor */
+    M_ENTRY,         /* in these three, operand 0 lists SGPRs and operand 1 VGPRs; see `fixed` */
+    M_CALL,          /* src[2] is the callee's address */
+    M_RETURN,        /* or the end of a kernel or shader */
+    M_ADDRESS,       /* dst[0] is the address of `symbol` */
+    M_READ_INDEXED,  /* dst[0] is the part of src[0] that the SGPR src[1] numbers */
+    M_WRITE_INDEXED, /* dst[0] is src[0] with that part replaced by src[2] */
+    M_OPEN_STACK,    /* sets REG_STACK_TOP to the end of the frame */
+    M_SPILL, /* these two move between inst.src[0].code and the slot of temporary inst.imm */
     M_RELOAD,
 } MKind;
 
@@ -84,6 +88,7 @@ typedef struct MInst {
     MBlock *block;
     uint16_t flags;
     uint8_t kind, tied;
+    uint8_t span;  /* of an indexed move: how many VGPRs its base stands for */
     uint8_t align; /* of a plain access, in bytes, up to 16 */
     uint32_t position;
     Vals dst[MAX_DSTS], src[MAX_SRCS];
@@ -150,7 +155,7 @@ typedef struct {
     unsigned whole_wave_first, whole_wave_count;
     unsigned sgpr_spills, vgpr_spills;
     uint32_t frame_bytes, frame_align; /* of scratch, in each lane */
-    bool makes_calls, uses_scratch, uses_flat_scratch, uses_lds;
+    bool stack_grows, makes_calls, uses_scratch, uses_flat_scratch, uses_lds;
     unsigned flat_scratch_init, wave_offset; /* the SGPRs in which a kernel is given these */
 
     LowerStatus status;

@@ -4,6 +4,7 @@
 
 #include "core/map.h"
 
+enum { MAX_SPECULATED_MOVES = 2 };
 enum { SPARE_FOR_CYCLES, SPARE_FOR_MEMORY, SPARE_FOR_OFFSETS };
 
 /* A register of the bank (VAL_REGISTER), the slot of a temporary, or a constant. */
@@ -19,6 +20,7 @@ typedef struct {
     VEC(Move) moves;
     MBlock *block;
     MInst *before;
+    bool *lends; /* by block: it has the moves of one of its two edges */
 } Resolver;
 
 bool is_rematerialised(const Allocator *a, uint32_t temp)
@@ -125,6 +127,34 @@ static void add_move(Resolver *r, Location to, Location from)
         VEC_PUSH(&r->moves, (Move){to, from});
 }
 
+static bool moves_spare(const Resolver *r, const MBlock *other)
+{
+    const Allocator *a = r->allocator;
+    bool needed[MAX_VGPRS] = {0};
+    size_t count = a->liveness.live_in[other->index].count;
+    for (const MInst *phi = other->first; phi && phi->kind == M_PHI; phi = phi->next)
+        count += phi->dst[0].at[0].kind == a->bank;
+    for (size_t i = 0; i < count; i++)
+        if (a->edge_homes[other->index][0][i] >= 0)
+            needed[a->edge_homes[other->index][0][i]] = true;
+    FOR_EACH(move, &r->moves)
+        if (move->to.kind != VAL_REGISTER || needed[move->to.number] || is_temp(move->from))
+            return false;
+    return true;
+}
+
+/* A block that would hold nothing else is not needed if the moves can go before the branch. */
+static MBlock *block_for_moves(Resolver *r, MBlock *pred, const MBlock *to)
+{
+    MBlock *fork = pred->preds.count == 1 ? pred->preds.items[0] : NULL;
+    if (!r->moves.count || pred->first || !fork || fork->succ_count != 2 || r->lends[fork->index])
+        return pred;
+    bool pays = fork->branch == BRANCH_LANES || to->index <= fork->index ||
+                r->moves.count <= MAX_SPECULATED_MOVES;
+    r->lends[fork->index] = pays && moves_spare(r, fork->succs[fork->succs[0] == pred]);
+    return r->lends[fork->index] ? fork : pred;
+}
+
 static void resolve_edge(Resolver *r, MBlock *block, uint32_t index)
 {
     Allocator *a = r->allocator;
@@ -147,7 +177,7 @@ static void resolve_edge(Resolver *r, MBlock *block, uint32_t index)
             add_move(r, location_of(a, result, a->temps[result.number].first_home), from);
     }
     bool at_start = block->preds.count == 1;
-    r->block = at_start ? block : block->preds.items[index];
+    r->block = at_start ? block : block_for_moves(r, block->preds.items[index], block);
     r->before = at_start ? first_after_phis(block) : NULL;
     perform_all(r);
 }
@@ -257,7 +287,9 @@ static void expand_spill(Resolver *r, MInst *inst)
 void resolve_moves(Allocator *a)
 {
     MFunction *function = a->function;
-    Resolver r = {.allocator = a, .first_spare = a->used};
+    Resolver r = {.allocator = a,
+                  .first_spare = a->used,
+                  .lends = ARENA_NEW(a->arena, bool, function->blocks.count)};
     uint32_t slots = assign_slots(a);
     FOR_EACH_MBLOCK(block, function)
         for (uint32_t i = 0; i < block->preds.count; i++)

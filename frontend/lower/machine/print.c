@@ -34,9 +34,16 @@ static void print_operands(const MFunction *function, const Vals *parts, const O
 
 static void print_inst(const MFunction *function, const MInst *inst, Text *out)
 {
-    static const char *const pseudo_names[] = {
-        [M_PHI] = "phi",         [M_ENTRY] = "entry", [M_CALL] = "call",    [M_RETURN] = "return",
-        [M_ADDRESS] = "address", [M_SPILL] = "spill", [M_RELOAD] = "reload"};
+    static const char *const pseudo_names[] = {[M_PHI] = "phi",
+                                               [M_ENTRY] = "entry",
+                                               [M_CALL] = "call",
+                                               [M_RETURN] = "return",
+                                               [M_ADDRESS] = "address",
+                                               [M_OPEN_STACK] = "open_stack",
+                                               [M_READ_INDEXED] = "read_indexed",
+                                               [M_WRITE_INDEXED] = "write_indexed",
+                                               [M_SPILL] = "spill",
+                                               [M_RELOAD] = "reload"};
     text_add(out, "   ");
     print_operands(function, inst->dst, inst->inst.dst, MAX_DSTS, out);
     text_printf(out, "%s %s", inst->dst[0].count || inst->dst[1].count ? " =" : "",

@@ -9,7 +9,8 @@ enum { MAX_UNSKIPPED = 4 };
 static bool is_self_move(const MInst *inst)
 {
     return (is_op(inst, OP_s_mov_b32) || is_op(inst, OP_s_mov_b64) || is_op(inst, OP_v_mov_b32)) &&
-           inst->inst.form == FORM_PLAIN && inst->inst.dst[0].code == inst->inst.src[0].code;
+           inst->inst.form == FORM_PLAIN && !inst->span &&
+           inst->inst.dst[0].code == inst->inst.src[0].code;
 }
 
 /* The two sources of neighbouring moves as one, if they can be. */

@@ -44,6 +44,10 @@ static bool add_needs(const Target *target, const State *state, const MInst *ins
         return false;
     Effects effects;
     isa_effects(target, &inst->inst, &effects);
+    if (inst->span && (inst->flags & M_TIED))
+        effects.writes[effects.write_count++] = (RegRange){inst->inst.dst[0].code, inst->span, 0};
+    else if (inst->span)
+        effects.reads[effects.read_count++] = (RegRange){inst->inst.src[0].code, inst->span, 0};
     bool needed = false;
     FOR_EACH(pending, &state->pending) {
         bool is_result = pending->counter != COUNTER_EXP;

@@ -140,7 +140,8 @@ Resources write_function(const Compilation *compilation, const IrFunction *funct
                               .scratch_bytes = machine->frame_bytes,
                               .scratch = machine->uses_scratch,
                               .flat_scratch = machine->uses_flat_scratch,
-                              .calls = machine->makes_calls},
+                              .calls = machine->makes_calls,
+                              .unbounded_stack = machine->stack_grows},
                 .offsets = HEAP_NEW(uint64_t, count + 1)};
     bool *labelled = HEAP_NEW(bool, count);
     FOR_EACH_MBLOCK(block, machine) {

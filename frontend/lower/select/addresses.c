@@ -1,10 +1,9 @@
-/* Pointers: of globals, of the frame, of elements, and in other address spaces. */
+/* Pointers: of globals, of elements, and in other address spaces. */
 #include "frontend/lower/select/selector.h"
 
 enum {
     QUEUE_SHARED_BASE = 0x40,
     QUEUE_PRIVATE_BASE = 0x44,
-    LOG2_WAVE_LANES = 6,
 };
 
 static Vals address_in_lds(Selector *s, const IrGlobal *global)
@@ -80,38 +79,6 @@ Vals remember_address(Selector *s, const IrValue *pointer, Address address)
     return pointer_to(s, address);
 }
 
-Val frame_bottom(Selector *s)
-{
-    if (s->machine->role != ROLE_CALLEE)
-        return constant(0);
-    return word_lshr(&s->builder, physical(REG_STACK_POINTER), constant(LOG2_WAVE_LANES));
-}
-
-Address new_frame_slot(Selector *s, uint64_t size, uint64_t align)
-{
-    uint64_t offset = align_up(s->machine->frame_bytes, MAX_OF(align, 4));
-    if (offset + size > LIMIT_FRAME_BYTES)
-        refuse(s, "a frame of more than %d bytes", LIMIT_FRAME_BYTES);
-    else
-        s->machine->frame_bytes = (uint32_t)(offset + size);
-    s->machine->uses_scratch = true;
-    Address address = address_at(s, one_part(s, frame_bottom(s)), IR_SPACE_PRIVATE);
-    address.offset = (int64_t)offset;
-    address.in_frame = true;
-    return address;
-}
-
-Vals select_alloca(Selector *s, const IrInst *inst)
-{
-    uint64_t count;
-    if (!ir_constant_bits(inst->operands[0], &count) || s->builder.block->loop)
-        return refuse(s, "an alloca whose size or number is not known until it runs");
-    if (inst->type->space != IR_SPACE_PRIVATE)
-        return refuse(s, "an alloca in address space %u", inst->type->space);
-    uint64_t size = MIN_OF(count, UINT32_MAX) * MIN_OF(inst->subject_type->size, UINT32_MAX);
-    return remember_address(s, inst, new_frame_slot(s, MIN_OF(size, UINT32_MAX), inst->align));
-}
-
 static bool never_wraps(const IrValue *sum, uint32_t flag)
 {
     return sum->op == IR_OR || (sum->flags & flag);
@@ -169,6 +136,9 @@ static Address walk_indices(Selector *s, const IrInst *inst, Address address)
             parts = ir_is_vector(index->type)
                         ? int_extend(b, parts, index->type->element->bits, dwords, true)
                         : split_index(s, index, dwords, &known);
+            /* Only in bounds, and before any lane's own part, is a partial sum an address too. */
+            address.scalar_is_pointer &= !int_is_scalar(parts) || ((inst->flags & IR_INBOUNDS) &&
+                                                                   int_is_scalar(address.vector));
             add_scaled(s, &address, parts, type->size);
             varies = true;
         }

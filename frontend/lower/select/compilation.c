@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+enum { LEAST_STACK_ALIGN = 16 };
+
 bool is_local(const IrGlobal *global)
 {
     return global->linkage &&
@@ -111,6 +113,7 @@ static const char *symbol_for(Arena *arena, const char *name)
 void compilation_survey(Compilation *compilation)
 {
     const IrModule *module = compilation->module;
+    compilation->stack_align = LEAST_STACK_ALIGN;
     compilation->code_object_version = code_object_version(module) < 5 ? 4 : 5;
     compilation->symbols = ARENA_NEW(&compilation->arena, const char *, module->globals.count + 1);
     FOR_EACH(global, &module->globals)

@@ -1,8 +1,8 @@
 /*
  * Where arguments and results are: for kernels as in the HSA ABI, for shaders and called functions
  * in LLVM's registers. Unlike LLVM's, a called function keeps no register for its caller but the
- * stack pointer and the scratch descriptor, and what does not fit in v0 to v29 goes in the caller's
- * frame, at an address given in v30.
+ * stack pointers and the scratch descriptor, and what does not fit in v0 to v29 goes in the
+ * caller's frame, at an address given in v30.
  */
 #include "frontend/lower/select/selector.h"
 
@@ -295,6 +295,7 @@ void receive_arguments(Selector *s)
         receive_shader_arguments(s);
     else
         receive_callee_arguments(s);
+    open_stack(s);
 }
 
 static void place_kernel_inputs(Selector *s, MInst *entry)
@@ -431,6 +432,7 @@ void select_return(Selector *s, const IrInst *inst)
     if (s->machine->role == ROLE_CALLEE) {
         scatter_dwords(s, exit, &lists[BANK_VGPR], own_overflow(s));
         send_in(s, exit, s->return_address, REG_RETURN_ADDRESS);
+        set_stack_top(s, s->callers_stack_top);
     } else if (lists[BANK_SGPR].count > MAX_SHADER_SGPRS ||
                lists[BANK_VGPR].count > MAX_SHADER_VGPRS) {
         refuse(s, "a shader with more results than there are registers");

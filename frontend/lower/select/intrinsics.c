@@ -96,6 +96,9 @@ static Vals select_direct(Selector *s, const IrInst *inst, Opcode op)
     for (unsigned i = 0; i < MAX_SRCS; i++)
         made->src[i] = sources[i];
     made->inst.clamp = clamp;
+    if (op == OP_v_mbcnt_lo_u32_b32 || op == OP_v_mbcnt_hi_u32_b32) /* it adds at most 32 */
+        note_zeros(b, made->dst[0].at[0],
+                   (int)MIN_OF(known_zeros(b, sources[1].at[0]), known_zeros(b, constant(32))) - 1);
     made->flags |= made->dst[0].count > 1 && !scalar ? M_EARLY_CLOBBER : 0;
     return unpack_bits(b, made->dst[0], ir_scalar(inst->type)->bits, ir_length(inst->type));
 }
@@ -134,22 +137,9 @@ static MInst *put_control(Selector *s, Opcode op, uint32_t imm)
 static bool does_nothing(IrIntrinsic intrinsic)
 {
     switch (intrinsic) {
-    case IN_ASSUME:
-    case IN_LIFETIME_START:
-    case IN_LIFETIME_END:
-    case IN_INVARIANT_START:
-    case IN_INVARIANT_END:
-    case IN_PREFETCH:
-    case IN_DONOTHING:
-    case IN_SIDEEFFECT:
-    case IN_FAKE_USE:
-    case IN_NOALIAS_SCOPE_DECL:
     case IN_CONVERGENCE_ENTRY:
     case IN_CONVERGENCE_ANCHOR:
     case IN_CONVERGENCE_LOOP:
-    case IN_IS_CONSTANT:
-    case IN_STACKSAVE: /* since every alloca has a fixed place */
-    case IN_STACKRESTORE:
     case IN_AMDGCN_UNREACHABLE:
     case IN_AMDGCN_SCHED_BARRIER:
     case IN_AMDGCN_SCHED_GROUP_BARRIER:
@@ -209,12 +199,7 @@ static Vals select_special(Selector *s, const IrInst *inst, IrIntrinsic intrinsi
     Builder *b = &s->builder;
     const IrValue *first = inst->operands[0];
     switch (intrinsic) {
-    case IN_EXPECT:
-    case IN_EXPECT_WITH_PROBABILITY:
-    case IN_SSA_COPY:
     case IN_ARITHMETIC_FENCE:
-    case IN_LAUNDER_INVARIANT_GROUP:
-    case IN_STRIP_INVARIANT_GROUP:
     case IN_AMDGCN_SET_INACTIVE:
     case IN_AMDGCN_WQM:
     case IN_AMDGCN_SOFTWQM:

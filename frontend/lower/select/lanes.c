@@ -185,6 +185,12 @@ static Vals reduce_lanes(Builder *b, const Reduction *r, Vals x)
                               : int_logic(b, r->op, lower, upper);
 }
 
+Val wave_maximum(Builder *b, Val x)
+{
+    return is_vector(x) ? reduce_lanes(b, &(Reduction){IR_ICMP, IR_UGT, 1}, (Vals){&x, 1}).at[0]
+                        : x;
+}
+
 static Vals reduce_uniform(Selector *s, const Reduction *r, Vals x)
 {
     Builder *b = &s->builder;

@@ -32,8 +32,6 @@ static Vals integer_intrinsic(Selector *s, const IrInst *inst, const Vals *x)
         if (bits != 32 && bits != 64)
             return (Vals){0};
         return int_field(b, x[0], x[1].at[0], x[2].at[0], intrinsic == IN_AMDGCN_SBFE);
-    case IN_CONVERT_FROM_FP16:
-        return vals_of(s->machine, float_convert(b, IR_TYPE_HALF, inst->type->kind, pair_of(x[0])));
     default: return (Vals){0};
     }
 }
@@ -127,7 +125,6 @@ static Pair float_intrinsic(Selector *s, const IrInst *inst, const Vals *x)
     case IN_IS_FPCLASS:
     case IN_AMDGCN_CLASS: return single(float_class(b, kind, first, second.lo));
     case IN_AMDGCN_FREXP_EXP: return single(float_exponent(b, kind, first));
-    case IN_CONVERT_TO_FP16: return float_convert(b, kind, IR_TYPE_HALF, first);
     case IN_LRINT:
     case IN_LLRINT: return pair_of(to_integer(s, inst, float_unary(b, kind, F_RINT, first), true));
     case IN_LROUND:

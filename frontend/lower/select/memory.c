@@ -300,9 +300,7 @@ bool writes_global_memory(const IrInst *inst)
     /* What another workgroup wrote may become visible here. */
     if (inst->op == IR_FENCE)
         return !within_workgroup(inst->scope);
-    IrIntrinsic intrinsic = ir_intrinsic_of(inst);
-    return (ir_effects(inst) & IR_WRITES) && intrinsic != IN_AMDGCN_S_BARRIER &&
-           intrinsic != IN_ASSUME && intrinsic != IN_LIFETIME_START && intrinsic != IN_LIFETIME_END;
+    return (ir_effects(inst) & IR_WRITES) && ir_intrinsic_of(inst) != IN_AMDGCN_S_BARRIER;
 }
 
 static bool is_unchanged(const Selector *s, const IrInst *load)

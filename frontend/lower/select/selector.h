@@ -62,6 +62,7 @@ typedef struct {
     Vals entry[MAX_DSTS]; /* the arguments that come in SGPRs, and in VGPRs */
     Val packed_items;     /* of a called function: the three work-item ids */
     Vals return_address;
+    Val callers_stack_top;
     Val overflow; /* of a called function: the address of what its registers cannot hold */
 } Selector;
 
@@ -110,14 +111,21 @@ bool select_packed(Selector *s, const IrInst *inst, Vals *result); /* false if i
 Vals address_of_global(Selector *s, const IrGlobal *global);
 Address address_in(Selector *s, const IrValue *pointer);
 Address address_at(Selector *s, Vals pointer, unsigned space);
-Val frame_bottom(Selector *s);
-Address new_frame_slot(Selector *s, uint64_t size, uint64_t align);
 Vals pointer_to(Selector *s, Address address);
 Vals remember_address(Selector *s, const IrValue *pointer, Address address); /* gives pointer_to */
 Vals select_element_pointer(Selector *s, const IrInst *inst);
-Vals select_alloca(Selector *s, const IrInst *inst);
 Val aperture_of(Selector *s, unsigned space); /* the high dword of its flat addresses */
 Vals cast_address_space(Selector *s, Vals pointer, unsigned from, unsigned to, bool may_be_null);
+
+/* stack.c */
+
+Val frame_bottom(Selector *s);
+Address new_frame_slot(Selector *s, uint64_t size, uint64_t align);
+void open_stack(Selector *s);
+/* In bytes for each wave. Neither does anything unless the function's stack can grow. */
+Val stack_top(Selector *s);
+void set_stack_top(Selector *s, Val top);
+Vals select_alloca(Selector *s, const IrInst *inst);
 
 /* memory.c */
 
@@ -170,6 +178,7 @@ Vals select_intrinsic(Selector *s, const IrInst *inst);
 bool select_lane_intrinsic(Selector *s, const IrInst *inst, Vals *result); /* false if it is none */
 bool select_state_intrinsic(Selector *s, const IrInst *call, Vals *result); /* likewise */
 Vals select_whole_wave(Selector *s, const IrInst *call);
+Val wave_maximum(Builder *b, Val x); /* unsigned, over the active lanes */
 Val lane_number(Builder *b);
 uint32_t immediate_argument(Selector *s, const IrInst *call, uint32_t index);
 

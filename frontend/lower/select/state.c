@@ -81,6 +81,11 @@ bool select_state_intrinsic(Selector *s, const IrInst *call, Vals *result)
         *result = is_callee && !immediate_argument(s, call, 0) ? s->return_address
                                                                : int_constant(b, 0, 2);
         break;
+    case IN_STACKSAVE: *result = one_part(s, stack_top(s)); break;
+    case IN_STACKRESTORE:
+        set_stack_top(s, value_of(s, call->operands[0]).at[0]);
+        *result = (Vals){0};
+        break;
     case IN_FRAMEADDRESS:
         *result = one_part(s, immediate_argument(s, call, 0) ? constant(0) : frame_bottom(s));
         break;

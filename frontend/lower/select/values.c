@@ -116,24 +116,54 @@ static Vals nested_member(const IrInst *inst, Vals value)
     return value;
 }
 
-static Val is_index(Selector *s, const IrValue *index, uint32_t element)
+static Val index_of(Selector *s, const IrValue *index)
 {
-    Val low =
-        word_extend(&s->builder, numbers_of(s, index).at[0], MIN_OF(index->type->bits, 32), false);
-    return condition_compare(&s->builder, IR_EQ, single(low), single(constant(element)));
+    return word_extend(&s->builder, numbers_of(s, index).at[0], MIN_OF(index->type->bits, 32),
+                       false);
+}
+
+/* With a scalar index, an instruction can reach into a run of VGPRs. NULL if that would not pay. */
+static MInst *put_indexed(Selector *s, MKind kind, const IrType *type, Vals vector, Val index)
+{
+    enum { LEAST_INDEXED = 5, MOST_INDEXED = 32, OTHER_VGPRS = 20 };
+    if (is_vector(index) || vector.count != type->count || vector.count < LEAST_INDEXED ||
+        vector.count > MOST_INDEXED || vector.count + OTHER_VGPRS > s->machine->vgpr_budget ||
+        s->in_whole_wave)
+        return NULL;
+    Builder *b = &s->builder;
+    MInst *inst = new_pseudo(s->machine, kind);
+    inst->src[0] = copy_vals(s->machine, as_numbers(b, vector));
+    if (low_bits(32 - known_zeros(b, index)) >= vector.count)
+        index = word_pick(b, IR_ULT, index, constant(vector.count - 1));
+    inst->src[1] = one_part(s, index);
+    inst->dst[0] = new_temps(s->machine, VAL_VGPR, kind == M_WRITE_INDEXED ? vector.count : 1);
+    return put_inst(b, inst);
 }
 
 static Vals extract_element(Selector *s, const IrInst *inst)
 {
+    Builder *b = &s->builder;
     const IrType *type = inst->operands[0]->type;
-    Vals vector = value_of(s, inst->operands[0]), result = member_in(type, vector, 0);
-    uint64_t index;
-    if (ir_constant_bits(inst->operands[1], &index))
-        return index < type->count ? member_in(type, vector, index) : result;
-    for (uint32_t i = 1; i < type->count; i++)
-        result = choose_all(&s->builder, is_index(s, inst->operands[1], i),
-                            member_in(type, vector, i), result);
-    return result;
+    Vals vector = value_of(s, inst->operands[0]);
+    uint64_t known;
+    if (ir_constant_bits(inst->operands[1], &known))
+        return member_in(type, vector, known < type->count ? known : 0);
+    Val index = index_of(s, inst->operands[1]);
+    const MInst *read =
+        int_is_scalar(vector) ? NULL : put_indexed(s, M_READ_INDEXED, type, vector, index);
+    if (read)
+        return read->dst[0];
+    /* Each bit of the index halves the candidates. */
+    vector = copy_vals(s->machine, vector);
+    for (uint32_t step = 1; step < type->count; step *= 2) {
+        Val upper = condition_compare(b, IR_NE, single(word_and(b, index, constant(step))),
+                                      single(constant(0)));
+        for (uint32_t i = 0; i + step < type->count; i += 2 * step) {
+            Vals lower = member_in(type, vector, i);
+            overwrite(lower, choose_all(b, upper, member_in(type, vector, i + step), lower));
+        }
+    }
+    return member_in(type, vector, 0);
 }
 
 /* A value with one user, in the same block, can be changed in place: a chain stays linear. */
@@ -154,9 +184,21 @@ static Vals insert_element(Selector *s, const IrInst *inst)
             overwrite(member_in(inst->type, vector, index), element);
         return vector;
     }
+    Builder *b = &s->builder;
+    Val place = index_of(s, inst->operands[2]);
+    element = as_numbers(b, element);
+    MInst *write = int_is_scalar(vector) && int_is_scalar(element)
+                       ? NULL
+                       : put_indexed(s, M_WRITE_INDEXED, inst->type, vector, place);
+    if (write) {
+        write->src[2] = element;
+        write->flags |= M_TIED;
+        return copy_vals(s->machine, write->dst[0]);
+    }
     for (uint32_t i = 0; i < inst->type->count; i++) {
         Vals old = member_in(inst->type, vector, i);
-        overwrite(old, choose_all(&s->builder, is_index(s, inst->operands[2], i), element, old));
+        Val here = condition_compare(b, IR_EQ, single(place), single(constant(i)));
+        overwrite(old, choose_all(b, here, element, old));
     }
     return vector;
 }

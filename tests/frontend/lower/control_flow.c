@@ -1,0 +1,57 @@
+#include "tests/frontend/lower/judge.h"
+#include "tests/frontend/lower/maze.h"
+
+TEST_ROWS(mazes_match, CHIP_COUNT)
+{
+    static const MazeShape shapes[] = {
+        {4, 4, false, false},  {8, 6, true, false},  {12, 8, false, false},
+        {20, 8, false, false}, {6, 60, false, true}, {10, 90, true, false},
+    };
+    Text module = {0};
+    text_add(&module, maze_prelude);
+    for (size_t i = 0; i < 2 * COUNT_OF(shapes); i++)
+        add_maze(&module, 100 * (uint64_t)row + i, shapes[i % COUNT_OF(shapes)]);
+    expect_matches(module.data, chips[row], "--lanes 64 --trials 2");
+    text_free(&module);
+}
+
+TEST(both_banks_spill_under_a_small_budget)
+{
+    Text module = {0};
+    text_add(&module, maze_prelude);
+    add_maze(&module, 1, (MazeShape){6, 120, false, true});
+    const char *assembly = compile_text(module.data, "");
+    EXPECT_CONTAINS(assembly, "v_writelane_b32");
+    EXPECT_CONTAINS(assembly, "buffer_store_dword");
+    expect_matches(module.data, "gfx900", "--lanes 64 --trials 1");
+    text_free(&module);
+}
+
+TEST(a_branch_over_more_than_its_reach_is_long)
+{
+    enum { LENGTH = 17000 };
+    Text module = {0};
+    text_add(&module, "define void @f(ptr addrspace(1) %out, i32 %v0, i1 %c) {\n"
+                      "  br i1 %c, label %body, label %end\nbody:\n");
+    for (int i = 0; i < LENGTH; i++)
+        text_printf(&module, "  %%v%d = %s i32 %%v%d, %d\n", i + 1, i % 2 ? "add" : "xor", i,
+                    1000 + i);
+    text_printf(&module, "  store i32 %%v%d, ptr addrspace(1) %%out\n", LENGTH);
+    text_add(&module, "  br label %end\nend:\n  ret void\n}\n");
+    EXPECT_CONTAINS(compile_text(module.data, "-O0"), "s_getpc_b64");
+    scratch_write("far.s", compile_text(module.data, "-O0"));
+    EXPECT_STATUS(shell("gcnsim as far.s -o far.o"), 0);
+    text_free(&module);
+}
+
+TEST(an_endless_loop_within_another_compiles)
+{
+    EXPECT_CONTAINS(compile_text("define void @f(ptr addrspace(1) %p, i1 %c) {\n"
+                                 "  br label %outer\nouter:\n"
+                                 "  store volatile i32 0, ptr addrspace(1) %p\n"
+                                 "  br label %inner\ninner:\n"
+                                 "  store volatile i32 1, ptr addrspace(1) %p\n"
+                                 "  br i1 %c, label %outer, label %inner\n}\n",
+                                 ""),
+                    "s_cbranch_exec");
+}
