@@ -2,7 +2,6 @@
 #include "sim/wave/engine.h"
 #include "sim/wave/semantics.h"
 
-#include <fenv.h>
 #include <float.h>
 #include <math.h>
 
@@ -254,28 +253,6 @@ static uint64_t two_over_pi_segment(uint64_t angle, unsigned segment)
         scalbn((double)digits, (exponent >= FIRST_SCALED ? SCALE : 0) - DBL_MANT_DIG - skipped)};
     return view.bits;
 }
-
-/*
- * Scaling a rounded sum down rounds again. That errs only in round-to-nearest, and only if the sum
- * landed midway between two denormals; the sums rounded each way then say from which side.
- */
-#define DEFINE_SCALED_FMA(name, Type, fused, scale, absolute, smallest)                 \
-    Type name(Type a, Type b, Type c, int exponent)                                     \
-    {                                                                                   \
-        Type sum = fused(a, b, c), result = scale(sum, exponent);                       \
-        if (exponent > 0 || fegetround() != FE_TONEAREST ||                             \
-            absolute(sum - scale(result, -exponent)) != scale(smallest, -exponent - 1)) \
-            return result;                                                              \
-        volatile Type addend = c, above, below;                                         \
-        fesetround(FE_UPWARD);                                                          \
-        above = fused(a, b, addend);                                                    \
-        fesetround(FE_DOWNWARD);                                                        \
-        below = fused(a, b, addend);                                                    \
-        fesetround(FE_TONEAREST);                                                       \
-        return scale(sum == above ? below : above, exponent);                           \
-    }
-DEFINE_SCALED_FMA(scaled_fma_f32, float, fmaf, scalbnf, fabsf, FLT_TRUE_MIN)
-DEFINE_SCALED_FMA(scaled_fma_f64, double, fma, scalbn, fabs, DBL_TRUE_MIN)
 
 #define LANE(name, traits, ...)                                                           \
     static uint64_t compute_##name(Lane *lane)                                            \

@@ -4,7 +4,7 @@ GCC_LANE_FLAGS := -fno-tree-vectorize -fno-tree-reassoc -fno-tree-ter -fno-tree-
 LANE_FLAGS := -fno-strict-aliasing \
 	$(if $(findstring clang,$(shell $(CC) --version)),,$(GCC_LANE_FLAGS))
 
-# This runs under each of the host's rounding modes.
-$(BUILD)/obj/sim/wave/each_lane.o: FILE_FLAGS := -frounding-math
+# These run under each of the host's rounding modes.
+$(BUILD)/obj/sim/wave/each_lane.o $(BUILD)/obj/sim/wave/scaled_fma.o: FILE_FLAGS := -frounding-math
 # Every wave starts with copies that the C library makes several times faster than inline code.
 $(BUILD)/obj/sim/abi_registers.o: FILE_FLAGS := -fno-builtin-memcpy -fno-builtin-memset

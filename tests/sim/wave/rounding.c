@@ -70,6 +70,7 @@ typedef enum {
     MULTIPLY,
     FUSED,
     UNFUSED,
+    RESCALED,
     DIVIDE,
     SCALE,
     CONVERT,
@@ -92,6 +93,7 @@ static int evaluate(Function function, mpfr_t result, mpfr_t in[3], mpfr_rnd_t r
     case ADD: return mpfr_add(result, in[0], in[1], rounding);
     case SUBTRACT: return mpfr_sub(result, in[0], in[1], rounding);
     case MULTIPLY: return mpfr_mul(result, in[0], in[1], rounding);
+    case RESCALED:
     case FUSED: return mpfr_fma(result, in[0], in[1], in[2], rounding);
     case DIVIDE: return mpfr_div(result, in[0], in[1], rounding);
     case SCALE: return mpfr_mul_2si(result, in[0], mpfr_get_si(in[1], rounding), rounding);
@@ -131,6 +133,8 @@ static double expected(Function function, const Number *type, const double in[3]
     }
     mpfr_init2(result, type->fraction_bits + 1);
     int direction = evaluate(function, result, sources, rounding);
+    if (function == RESCALED)
+        mpfr_mul_2si(result, result, (fabs(in[2]) >= 2 ? 2 : -2) * (long)type->bits, MPFR_RNDN);
     mpfr_exp_t least = mpfr_get_emin(), most = mpfr_get_emax();
     mpfr_set_emin(2 - bias(type) - (int)type->fraction_bits);
     mpfr_set_emax(bias(type) + 1);
@@ -181,6 +185,10 @@ static const struct {
     {"v_subrev_f32 v0, v4, v2", SUBTRACT, &f32, &f32, &f32, EVERY_MODE, false},
     {"v_mad_f16 v0, v2, v4, v6", UNFUSED, &f16, &f16, &f16, EVERY_MODE, true},
     {"v_mad_f32 v0, v2, v4, v6", UNFUSED, &f32, &f32, &f32, EVERY_MODE, true},
+    {"s_mov_b64 vcc, -1; v_div_fmas_f32 v0, v2, v4, v6", RESCALED, &f32, &f32, &f32, EVERY_MODE,
+     false},
+    {"s_mov_b64 vcc, -1; v_div_fmas_f64 v[0:1], v[2:3], v[4:5], v[6:7]", RESCALED, &f64, &f64, &f64,
+     EVERY_MODE, false},
     {"v_ldexp_f16 v0, v2, v4", SCALE, &f16, &f16, &i16, EVERY_MODE, false},
     {"v_ldexp_f32 v0, v2, v4", SCALE, &f32, &f32, &i32, EVERY_MODE, false},
     {"v_ldexp_f64 v[0:1], v[2:3], v4", SCALE, &f64, &f64, &i32, EVERY_MODE, false},
@@ -230,6 +238,7 @@ static unsigned mode_field(uint32_t mode, const Number *type, unsigned f32_shift
 static double as_mode_says(int row, uint32_t mode, const Number *type, double value, bool output)
 {
     bool keeps = mode_field(mode, type, MODE_DENORMAL_F32_SHIFT) >> output & 1;
+    keeps |= cases[row].function == RESCALED && !output;
     return !type->fraction_bits || (keeps && !cases[row].flushes) ? value : flushed(type, value);
 }
 
