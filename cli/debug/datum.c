@@ -1,23 +1,18 @@
 #include "cli/debug/datum.h"
 
 #include "core/fold.h"
+#include "isa/object/object.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-static int64_t signed_bits(uint64_t bits, unsigned size)
-{
-    unsigned spare = 64 - 8 * size;
-    return (int64_t)(bits << spare) >> spare;
-}
-
 int64_t datum_integer(const Datum *datum, unsigned lane)
 {
     uint64_t bits = datum_bits(datum, lane);
     if (!scalar_is_float(datum->type))
-        return scalar_is_signed(datum->type) ? signed_bits(bits, scalar_size(datum->type))
+        return scalar_is_signed(datum->type) ? sign_extend_bytes(bits, scalar_size(datum->type))
                                              : (int64_t)bits;
     double real = scalar_to_double(datum->type, bits);
     return fabs(real) < 0x1p63 ? (int64_t)real : INT64_MIN;
@@ -122,7 +117,7 @@ void format_number(uint64_t bits, unsigned size, char letter, Text *out)
 static bool is_small(uint64_t bits, unsigned size)
 {
     enum { SMALL = 1 << 24 };
-    return signed_bits(bits, size) < SMALL && signed_bits(bits, size) > -SMALL;
+    return sign_extend_bytes(bits, size) < SMALL && sign_extend_bytes(bits, size) > -SMALL;
 }
 
 static bool looks_like_float(uint64_t bits, unsigned size)

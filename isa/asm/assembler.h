@@ -111,6 +111,7 @@ typedef struct {
     unsigned size;
     Value value;
     Loc loc;
+    RelocationType forced; /* by .reloc */
 } Patch;
 
 typedef struct {

@@ -142,17 +142,21 @@ static bool handle_fill(Assembler *as, Cursor *cursor, int has_size)
     return asm_emit_repeated(as, cursor, bytes, size, count);
 }
 
-bool advance_to(Assembler *as, Cursor *cursor, Value place, uint8_t fill, const char *at)
+/* False unless the place is a number, or a label of the current section plus one. */
+static bool offset_in_section(Assembler *as, Value place, uint64_t *offset)
 {
     value_refresh(as, &place);
-    if (place.base && place.base->entry.section == as->section.current && !place.specifier) {
-        place.number = (int64_t)((uint64_t)place.number + place.base->entry.value);
-        place.base = NULL;
-    }
-    uint64_t size = current_section(as)->size;
-    if (!value_is_constant(&place) || place.number < (int64_t)size)
+    *offset = (uint64_t)place.number + (place.base ? place.base->entry.value : 0);
+    return !place.pending && !place.minus && !place.specifier &&
+           (!place.base || place.base->entry.section == as->section.current);
+}
+
+bool advance_to(Assembler *as, Cursor *cursor, Value place, uint8_t fill, const char *at)
+{
+    uint64_t offset, size = current_section(as)->size;
+    if (!offset_in_section(as, place, &offset) || (int64_t)offset < (int64_t)size)
         return cursor_fail(cursor, at, "expected a place further on in this section");
-    return asm_emit_repeated(as, cursor, &fill, 1, (uint64_t)place.number - size);
+    return asm_emit_repeated(as, cursor, &fill, 1, offset - size);
 }
 
 static bool handle_org(Assembler *as, Cursor *cursor, int variant UNUSED)
@@ -206,6 +210,37 @@ static bool handle_align(Assembler *as, Cursor *cursor, int variant)
            asm_emit_repeated(as, cursor, bytes, size, gap / size);
 }
 
+/* PLACE, TYPE, SYMBOL: a relocation of bytes that are already there. */
+static bool handle_reloc(Assembler *as, Cursor *cursor, int variant UNUSED)
+{
+    cursor_peek(cursor);
+    const char *at = cursor->at;
+    Value place;
+    if (!asm_parse_value(as, cursor, false, &place) || !cursor_expect(cursor, ','))
+        return false;
+    Lexeme name = cursor_word(cursor);
+    RelocationType type = RELOC_NONE;
+    while (type < RELOC_COUNT &&
+           !(relocation_rows[type].name && word_is(name, relocation_rows[type].name)))
+        type++;
+    if (type == RELOC_COUNT)
+        return cursor_fail(cursor, name.text, "expected a relocation such as R_AMDGPU_REL32_LO");
+    Patch patch = {.kind = PATCH_DATA,
+                   .section = as->section.current,
+                   .size = relocation_rows[type].bytes,
+                   .loc = asm_loc(as, at),
+                   .forced = type};
+    uint64_t length = current_section(as)->bytes.length;
+    if (!offset_in_section(as, place, &patch.offset) || patch.offset > length ||
+        patch.size > length - patch.offset)
+        return cursor_fail(cursor, at, "expected a place earlier in this section");
+    if (!cursor_expect(cursor, ',') || !asm_parse_value(as, cursor, false, &patch.value))
+        return false;
+    if (type != RELOC_NONE)
+        VEC_PUSH(&as->patches, patch);
+    return true;
+}
+
 /* "FILE"[, SKIP[, COUNT]] */
 static bool handle_incbin(Assembler *as, Cursor *cursor, int variant UNUSED)
 {
@@ -256,6 +291,7 @@ const Directive data_directives[] = {
     {".p2align", handle_align, ALIGN_BY_POWER | 1},
     {".p2alignw", handle_align, ALIGN_BY_POWER | 2},
     {".p2alignl", handle_align, ALIGN_BY_POWER | 4},
+    {".reloc", handle_reloc, 0},
     {".incbin", handle_incbin, 0},
     {0},
 };

@@ -125,7 +125,8 @@ static uint64_t add_symbols(Walk *walk)
     return block;
 }
 
-static void add_reference(const Object *object, const Relocation *relocation, Text *out)
+static void add_reference(const Object *object, const Relocation *relocation, bool specified,
+                          Text *out)
 {
     const RelocationRow *row = &relocation_rows[relocation->type];
     if (relocation->symbol == NO_SYMBOL) {
@@ -133,7 +134,7 @@ static void add_reference(const Object *object, const Relocation *relocation, Te
         return;
     }
     listing_add_name(object->symbols.items[relocation->symbol].name, out);
-    if (row->specifier && relocation->type != RELOC_ABS64)
+    if (specified && row->specifier && relocation->type != RELOC_ABS64)
         text_printf(out, "@%s", row->specifier);
     if (relocation->addend)
         text_printf(out, "%+" PRId64, relocation->addend);
@@ -185,8 +186,9 @@ static bool has_literal(const Inst *inst)
 static bool symbolic_operand(Walk *walk, const Inst *inst, Text *out)
 {
     const Relocation *relocation = next_relocation(walk);
-    if (relocation && relocation->offset < walk->offset + inst->size) {
-        add_reference(walk->listing->object, relocation, out);
+    if (relocation && relocation->offset < walk->offset + inst->size &&
+        !walk->listing->object->linked) {
+        add_reference(walk->listing->object, relocation, true, out);
         if (relocation->type == RELOC_REL16)
             return relocation->offset == walk->offset && isa_row(inst)->immediate == IMM_BRANCH;
         return relocation->offset == walk->offset + 4 && has_literal(inst) &&
@@ -197,6 +199,20 @@ static bool symbolic_operand(Walk *walk, const Inst *inst, Text *out)
     if (label)
         listing_add_name(label->name, out);
     return true;
+}
+
+/* Linked code keeps its bytes, and says on a line of its own how to work them out anew. */
+static void add_linked_relocation(Walk *walk, const Inst *inst)
+{
+    const Relocation *relocation = next_relocation(walk);
+    Text *out = walk->listing->out;
+    uint64_t end = walk->offset + inst->size;
+    if (!walk->listing->object->linked || !relocation || relocation->offset >= end)
+        return;
+    text_printf(out, "\t.reloc . - %" PRIu64 ", %s, ", end - relocation->offset,
+                relocation_rows[relocation->type].name);
+    add_reference(walk->listing->object, relocation, false, out);
+    text_add_char(out, '\n');
 }
 
 static uint64_t add_instruction(Walk *walk, uint64_t room)
@@ -219,6 +235,7 @@ static uint64_t add_instruction(Walk *walk, uint64_t room)
             text_printf(out, "%s0x%08" PRIx64, at ? ", " : " ", load_le(bytes + at, 4));
         end_line(walk, start, faithful ? inst.size : 0);
         text_printf(out, "%s%s\n", faithful ? "" : " ", faithful ? "" : text.data);
+        add_linked_relocation(walk, &inst);
     }
     text_free(&symbol);
     text_free(&text);
@@ -230,7 +247,7 @@ static uint64_t add_relocated_data(Walk *walk, const Relocation *relocation)
     unsigned size = relocation_rows[relocation->type].bytes;
     Text *out = walk->listing->out;
     text_add(out, size == 8 ? "\t.quad " : size == 4 ? "\t.long " : "\t.short ");
-    add_reference(walk->listing->object, relocation, out);
+    add_reference(walk->listing->object, relocation, true, out);
     text_add(out, relocation->type == RELOC_REL32 ? " - .\n" : "\n");
     return size;
 }

@@ -136,7 +136,8 @@ static bool parse_call(Parser *parser, Lexeme name, Value *value)
     do {
         Value argument;
         if (!parse_infix(parser, 0, &argument) ||
-            (which == 0 && !weigh_reservation(parser, count, &argument, name.text)))
+            (word_is(name, "extrasgprs") &&
+             !weigh_reservation(parser, count, &argument, name.text)))
             return false;
         if (count++ == 0)
             *value = argument;

@@ -136,6 +136,10 @@ static bool apply_patch(Assembler *as, Patch *patch)
         if (symbols[i] && symbols[i]->state == STATE_UNDEFINED &&
             !may_be_external(patch, symbols[i]))
             return report_undefined(as, patch, symbols[i]);
+    if (patch->forced)
+        return value->base && !value->minus
+                   ? add_relocation(as, patch, patch->forced, (uint64_t)value->number)
+                   : diag_error(as->diag, patch->loc, "a relocation needs a symbol");
     if (patch->kind == PATCH_BRANCH)
         return patch_branch(as, patch);
     if (!value_is_constant(value))

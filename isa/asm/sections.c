@@ -3,17 +3,25 @@
 
 #include <string.h>
 
+enum {
+    KNOWN_TEXT,
+    KNOWN_HSATEXT,
+    KNOWN_RODATA,
+    KNOWN_DATA,
+    KNOWN_BSS
+}; /* have directives of their own */
+
 /* A name also stands for those that add a suffix to it, as .text does for .text.hot. */
 static const struct {
     const char *name;
     uint32_t type;
     uint64_t flags;
 } conventions[] = {
-    {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
-    {".hsatext", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
-    {".rodata", SHT_PROGBITS, SHF_ALLOC},
-    {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
-    {".bss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE},
+    [KNOWN_TEXT] = {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
+    [KNOWN_HSATEXT] = {".hsatext", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
+    [KNOWN_RODATA] = {".rodata", SHT_PROGBITS, SHF_ALLOC},
+    [KNOWN_DATA] = {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
+    [KNOWN_BSS] = {".bss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE},
     {".init_array", SHT_INIT_ARRAY, SHF_ALLOC | SHF_WRITE},
     {".fini_array", SHT_FINI_ARRAY, SHF_ALLOC | SHF_WRITE},
     {".note.GNU-stack", SHT_PROGBITS, 0},
@@ -210,14 +218,9 @@ static bool handle_previous(Assembler *as, Cursor *cursor UNUSED, int variant UN
 }
 
 const Directive section_directives[] = {
-    {".text", handle_known, 0},
-    {".hsatext", handle_known, 1},
-    {".rodata", handle_known, 2},
-    {".data", handle_known, 3},
-    {".bss", handle_known, 4},
-    {".section", handle_section, false},
-    {".pushsection", handle_section, true},
-    {".popsection", handle_pop, 0},
-    {".previous", handle_previous, 0},
-    {0},
+    {".text", handle_known, KNOWN_TEXT},     {".hsatext", handle_known, KNOWN_HSATEXT},
+    {".rodata", handle_known, KNOWN_RODATA}, {".data", handle_known, KNOWN_DATA},
+    {".bss", handle_known, KNOWN_BSS},       {".section", handle_section, false},
+    {".pushsection", handle_section, true},  {".popsection", handle_pop, 0},
+    {".previous", handle_previous, 0},       {0},
 };

@@ -25,10 +25,12 @@ static bool target_of_id(Assembler *as, const char *id, Loc loc, Target *target)
         return diag_error(as->diag, loc, "expected a target such as \"amdgcn-amd-amdhsa--gfx900\"");
     chip++;
     size_t length = strcspn(chip, ":+");
-    const Target *old = length == strlen("gfx900") && starts_with(chip, "gfx90")
-                            ? target_by_old_version(9, 0, (unsigned)(chip[length - 1] - '0'))
-                            : NULL;
-    const char *name = old ? old->name : arena_substring(&as->arena, chip, length);
+    const Target *known = NULL;
+    if (starts_with(chip, "gfx9-generic"))
+        known = target_by_version(9, 0, 0);
+    else if (length == strlen("gfx90x") && starts_with(chip, "gfx90"))
+        known = target_by_old_version(9, 0, (unsigned)(chip[length - 1] - '0'));
+    const char *name = known ? known->name : arena_substring(&as->arena, chip, length);
     return target_parse(
         arena_printf(&as->arena, "%s%s", name, chip[length] == ':' ? chip + length : ""), target,
         loc, as->diag);

@@ -7,6 +7,7 @@
 /* The header's flags. Before v4 a feature had one bit; since then it has two, for a Setting. */
 enum {
     FLAGS_MACH = 0xff,
+    MACH_GFX9_GENERIC = 0x51,
     FLAGS_XNACK_V3 = 0x100,
     FLAGS_SRAMECC_V3 = 0x200,
     FLAGS_XNACK_SHIFT = 8,

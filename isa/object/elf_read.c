@@ -282,7 +282,10 @@ static bool choose_target(Reader *reader, uint32_t flags, const Target *wanted)
 {
     Object *object = reader->object;
     unsigned mach = flags & FLAGS_MACH;
-    const Target *own = mach ? target_by_mach(mach) : target_from_note(object);
+    /* Generic code keeps to what every chip of its family has. */
+    const Target *own = mach == MACH_GFX9_GENERIC ? target_by_name("gfx900")
+                        : mach                    ? target_by_mach(mach)
+                                                  : target_from_note(object);
     if (mach && !own)
         return diag_error_in(reader->diag, object->name,
                              "the code is for a chip outside gfx6 to gfx9 (ELF machine flag %#x)",

@@ -126,6 +126,10 @@ static const char *instruction_text(const Program *program, uint64_t address, Ar
 
 Place program_place(const Program *program, uint64_t address, Arena *arena)
 {
+    const Symbol *symbol = address < ADDRESS_PROGRAM ? program_symbol_at(program, address) : NULL;
+    if (symbol)
+        return (Place){.file = program->name,
+                       .text = arena_printf(arena, "(the undefined symbol %s)", symbol->name)};
     bool from_source = program->detail->places_name_source;
     ProgramLine line =
         program_line_at(program, from_source ? LINES_SOURCE : LINES_ASSEMBLY, address);

@@ -5,22 +5,25 @@
 /* Wide enough that an index a little out of range faults instead of reaching the next section. */
 enum { SECTION_GAP = 1 << 16 };
 
+/* clang-format off */
 const RelocationRow relocation_rows[RELOC_COUNT] = {
-    [RELOC_ABS32_LO] = {"abs32@lo", .bytes = 4},
-    [RELOC_ABS32_HI] = {"abs32@hi", .bytes = 4, .high = true},
-    [RELOC_ABS64] = {"abs64", .bytes = 8},
-    [RELOC_REL32] = {NULL, .bytes = 4, .relative = true},
-    [RELOC_REL64] = {"rel64", .bytes = 8, .relative = true},
-    [RELOC_ABS32] = {NULL, .bytes = 4},
-    [RELOC_GOTPCREL] = {"gotpcrel", .bytes = 4, .relative = true, .through_got = true},
-    [RELOC_GOTPCREL32_LO] = {"gotpcrel32@lo", .bytes = 4, .relative = true, .through_got = true},
-    [RELOC_GOTPCREL32_HI] = {"gotpcrel32@hi", .bytes = 4, .relative = true, .through_got = true,
-                             .high = true},
-    [RELOC_REL32_LO] = {"rel32@lo", .bytes = 4, .relative = true},
-    [RELOC_REL32_HI] = {"rel32@hi", .bytes = 4, .relative = true, .high = true},
-    [RELOC_RELATIVE64] = {NULL, .bytes = 8},
-    [RELOC_REL16] = {NULL, .bytes = 2, .relative = true},
+#define ROW(type, text, ...) [RELOC_##type] = {"R_AMDGPU_" #type, text, .bytes = __VA_ARGS__},
+    ROW(NONE,          NULL,            0)
+    ROW(ABS32_LO,      "abs32@lo",      4)
+    ROW(ABS32_HI,      "abs32@hi",      4, .high = true)
+    ROW(ABS64,         "abs64",         8)
+    ROW(REL32,         NULL,            4, .relative = true)
+    ROW(REL64,         "rel64",         8, .relative = true)
+    ROW(ABS32,         NULL,            4)
+    ROW(GOTPCREL,      "gotpcrel",      4, .relative = true, .through_got = true)
+    ROW(GOTPCREL32_LO, "gotpcrel32@lo", 4, .relative = true, .through_got = true)
+    ROW(GOTPCREL32_HI, "gotpcrel32@hi", 4, .relative = true, .through_got = true, .high = true)
+    ROW(REL32_LO,      "rel32@lo",      4, .relative = true)
+    ROW(REL32_HI,      "rel32@hi",      4, .relative = true, .high = true)
+    ROW(RELATIVE64,    NULL,            8)
+    ROW(REL16,         NULL,            2, .relative = true)
 };
+/* clang-format on */
 
 const SectionTypeName section_type_names[SECTION_TYPE_COUNT] = {
     {"progbits", SHT_PROGBITS},     {"nobits", SHT_NOBITS},         {"note", SHT_NOTE},

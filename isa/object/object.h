@@ -32,6 +32,7 @@ typedef enum {
 } RelocationType;
 
 typedef struct {
+    const char *name;
     const char *specifier; /* what follows the `@` in assembly */
     uint8_t bytes;         /* 0 for a type that does not exist */
     bool relative, through_got, high;

@@ -325,11 +325,6 @@ const Finding *replay_finding(const Replay *replay, uint64_t time, size_t index)
     return NULL;
 }
 
-const Findings *replay_findings(const Replay *replay)
-{
-    return &replay->findings;
-}
-
 bool replay_edit(Replay *replay, Cell cell, uint32_t value)
 {
     Edit edit = {cursor_time(replay->cursor), cell, value};

@@ -41,7 +41,6 @@ const Call *replay_call(const Replay *replay, uint64_t wave, unsigned frame);
 
 /* The `index`th finding that the checkers first made at that time, or NULL. */
 const Finding *replay_finding(const Replay *replay, uint64_t time, size_t index);
-const Findings *replay_findings(const Replay *replay);
 
 typedef struct {
     uint64_t wave; /* whose LDS, scratch or registers are meant */

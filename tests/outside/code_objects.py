@@ -3,7 +3,7 @@
 
 For each file, release of llc and OS: the object that gcnsim assembles from llc's text must equal
 the one that llvm-mc or llc writes, and so must the one assembled from gcnsim's disassembly of that. For HSA
-the two must also be equal once ld.lld has linked them, and after disassembling the linked file.
+the two are compared once ld.lld has linked them, and the linked code must survive `dis` and `as` too.
 """
 import argparse
 import random
@@ -80,7 +80,11 @@ def check(gcnsim: str, compiler: list[str], source: Path, folder: Path) -> str |
     problem = run(gcnsim, "as", text, "-o", ours)
     problem = problem or (relink("as") if links else differences("as", theirs, ours))
     problem = problem or reassemble(theirs) or differences("dis", theirs, ours)
-    return problem or (reassemble(linked) if links else "")
+    if links and not problem:
+        problem = reassemble(linked)
+        if not problem and contents(linked).get(".text") != contents(ours).get(".text"):
+            problem = "dis of the linked file: .text differs"
+    return problem
 
 
 def main() -> int:

@@ -47,6 +47,8 @@ static const struct {
     {".ifdef x\n.byte 1\n.endif\n.ifc a, a\n.byte 2\n.endif\n.ifb\n.byte 3\n.endif", "0203"},
     {".byte 1\n.end\njunk", "01"},
     /* The target */
+    {".amdgcn_target \"amdgcn-amd-amdhsa--gfx9-generic\"\n.byte .amdgcn.gfx_generation_number",
+     "09"},
     {"; RUN: llvm-mc -mcpu=tahiti %s\ns_mov_b32 s0, 0", "800380be"},
     {"s_mov_b32 s0, 0\n.amd_amdgpu_isa \"amdgcn-unknown-unknown--gfx700\"", "800380be"},
     {".hsa_code_object_isa 8,0,3,\"AMD\",\"AMDGPU\"\n.byte .option.machine_version_stepping", "03"},

@@ -51,6 +51,24 @@ TEST(a_kernel_comes_back_with_its_symbols_descriptor_lines_and_metadata)
     text_free(&listing);
 }
 
+TEST(linked_code_keeps_its_bytes_and_regains_its_relocations)
+{
+    Object object =
+        assembled("s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, 0x20000\ns_addc_u32 s1, s1, lit(0)\n"
+                  ".rodata\n.long 1\ntable: .long 2");
+    Text listing = {0};
+    object.linked = true;
+    disassemble(&object, &listing);
+    EXPECT_CONTAINS(listing.data, ".reloc . - 4, R_AMDGPU_REL32_HI, table+12");
+    Object again = assembled(listing.data);
+    ck_assert_mem_eq(again.sections.items[0].bytes.data, object.sections.items[0].bytes.data, 20);
+    const Relocation *low = again.sections.items[0].relocations.items;
+    ck_assert(low->offset == 8 && low->type == RELOC_REL32_LO && low->addend == 4);
+    text_free(&listing);
+    object_free(&object);
+    object_free(&again);
+}
+
 TEST(an_old_kernel_header_comes_back_by_its_fields)
 {
     Text listing = {0};

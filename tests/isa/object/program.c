@@ -116,6 +116,9 @@ TEST_ROWS(a_listing_may_use_undefined_and_lds_symbols, 2)
     const Symbol *gone = program_find_symbol(program, "gone");
     ck_assert(gone->kind == SYMBOL_UNDEFINED &&
               program_symbol_at(program, gone->address + 8) == gone);
+    Arena arena = {0};
+    EXPECT_CONTAINS(program_place(program, gone->address, &arena).text, "undefined symbol gone");
+    arena_free(&arena);
     ck_assert_uint_eq(read_at(program, kernel->entry + 4, 4), gone->address >> 32);
     ck_assert_uint_eq(read_at(program, kernel->entry + 12, 4), 16);
     program_free(program);
