@@ -257,10 +257,23 @@ static uint32_t pal_register(const json_t *pipeline, uint32_t address)
     return pal_number(json_object_get(pipeline, ".registers"), key);
 }
 
-/* A pipeline names one function for each stage, so of several in a stage only the last is named. */
-static bool find_pal_stage(const json_t *pipeline, const char *function, size_t *found)
+/* LLVM aligns entry points to 256 bytes, and opens what can be called with a wait for everything.
+ */
+static bool looks_callable(const Program *program, const Kernel *function)
 {
-    if (json_object_get(json_object_get(pipeline, ".shader_functions"), function))
+    enum { ENTRY_ALIGNMENT = 256 };
+    const uint8_t *code = program_bytes(program, function->entry, 4);
+    Inst first;
+    return function->entry % ENTRY_ALIGNMENT ||
+           (code && isa_decode(program->target, code, 4, &first) && first.op == OP_s_waitcnt &&
+            !first.imm);
+}
+
+/* A pipeline names one function for each stage, so of several in a stage only the last is named. */
+static bool find_pal_stage(const Program *program, const json_t *pipeline, const Kernel *function,
+                           size_t *found)
+{
+    if (json_object_get(json_object_get(pipeline, ".shader_functions"), function->signature.name))
         return false;
     size_t present = 0;
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
@@ -273,19 +286,17 @@ static bool find_pal_stage(const json_t *pipeline, const char *function, size_t 
             continue;
         *found = i;
         present++;
-        if (name && string_equal(name, function))
+        if (name && string_equal(name, function->signature.name))
             return true;
     }
-    return present == 1;
+    return present == 1 && !looks_callable(program, function);
 }
 
 static void read_pal_pipeline(Loader *loader, const json_t *pipeline)
 {
-    enum { ENTRY_ALIGNMENT = 256 };
     FOR_EACH(function, &loader->program->detail->functions) {
         size_t index = 0;
-        if (function->entry % ENTRY_ALIGNMENT ||
-            !find_pal_stage(pipeline, function->signature.name, &index))
+        if (!find_pal_stage(loader->program, pipeline, function, &index))
             continue;
         const json_t *stage =
             json_object_get(json_object_get(pipeline, ".hardware_stages"), stages[index].pal_name);

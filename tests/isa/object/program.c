@@ -175,13 +175,15 @@ TEST_ROWS(with_no_os_the_code_shows_where_the_arguments_are, COUNT_OF(layouts))
 
 TEST(pal_metadata_describes_a_kernel)
 {
-    Program *program = load(".type k,@function\nk: s_endpgm\n.amdgpu_pal_metadata\n"
+    Program *program = load(".type f,@function\nf: s_waitcnt 0\ns_setpc_b64 s[30:31]\n.p2align 8\n"
+                            ".type k,@function\nk: s_endpgm\n.amdgpu_pal_metadata\n"
                             "amdpal.pipelines:\n- .hardware_stages:\n"
                             "    .cs: {.entry_point: k, .scratch_memory_size: 0x10}\n"
                             "  .registers:\n    '0x2e13 (COMPUTE_PGM_RSRC2)': 0x884\n"
                             ".end_amdgpu_pal_metadata",
                             true);
     const Kernel *kernel = &program->kernels.items[0];
+    ck_assert_uint_eq(program->kernels.count, 1);
     ck_assert(kernel->abi == ABI_PAL && kernel->descriptor.item_id_count == 2);
     ck_assert_uint_eq(kernel->descriptor.scratch_bytes, 16);
     program_free(program);
