@@ -142,10 +142,10 @@ def report_scaling(args: argparse.Namespace, folder: Path) -> None:
     def run(items: int, threads: int) -> Run:
         return time_gcnsim(args, work, *launch, "--grid", str(items), "--threads", str(threads))
 
-    one, two, large = run(grid, 1), run(grid, 2), run(10 * grid, 2)
-    print(f"two threads: {one.seconds / two.seconds:.2f} times one")
-    print(f"ten times the grid: {large.seconds / two.seconds:.1f} times the time, "
-          f"{(large.peak_bytes - two.peak_bytes) // 1024} KiB more memory")
+    one, small, large = run(10 * grid, 1), run(grid, 2), run(10 * grid, 2)
+    print(f"two threads: {one.seconds / large.seconds:.2f} times one")
+    print(f"ten times the grid: {large.seconds / small.seconds:.1f} times the time, "
+          f"{(large.peak_bytes - small.peak_bytes) // 1024} KiB more memory")
     print(f"one workgroup, from start to exit: {run(256, 2).wall * 1e3:.1f} ms")
 
 
