@@ -21,7 +21,7 @@ static uint64_t reversed(uint64_t value, unsigned bits)
     return result;
 }
 
-/* Bit i of each group of `from` bits, ORed, fills group i of `to` bits. */
+/* Sets all of group i of `to` bits if any bit is set in group i of `from` bits. */
 static uint64_t regrouped(uint64_t value, unsigned from, unsigned to)
 {
     uint64_t result = 0;

@@ -28,12 +28,12 @@ const Semantics *find_semantics(const Engine *engine, unsigned op)
 /* The low bits of a compare's opcode say for which relations it is true. */
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, ORDERED = LESS | EQUAL | GREATER };
 
-static unsigned plan_float_compare(unsigned relations, bool wide, Plan *plan)
+static unsigned reduce_float_compare(unsigned relations, bool wide, Recipe *recipe)
 {
-    plan->inverted = relations & UNORDERED;
-    relations = (plan->inverted ? ~relations : relations) & ORDERED;
+    recipe->inverted = relations & UNORDERED;
+    relations = (recipe->inverted ? ~relations : relations) & ORDERED;
     if ((relations & (LESS | GREATER)) == GREATER) {
-        plan->traits |= SWAPPED;
+        recipe->traits |= SWAPPED;
         relations ^= LESS | GREATER;
     }
     switch (relations) {
@@ -46,11 +46,12 @@ static unsigned plan_float_compare(unsigned relations, bool wide, Plan *plan)
     }
 }
 
-static unsigned plan_integer_compare(unsigned relations, bool wide, bool is_signed, Plan *plan)
+static unsigned reduce_integer_compare(unsigned relations, bool wide, bool is_signed,
+                                       Recipe *recipe)
 {
-    plan->inverted = __builtin_popcount(relations) > 1;
-    relations ^= plan->inverted ? ORDERED : 0;
-    plan->traits |= (relations == GREATER ? SWAPPED : 0) | (is_signed ? SIGNED_16 : 0);
+    recipe->inverted = __builtin_popcount(relations) > 1;
+    relations ^= recipe->inverted ? ORDERED : 0;
+    recipe->traits |= (relations == GREATER ? SWAPPED : 0) | (is_signed ? SIGNED_16 : 0);
     if (!relations)
         return OP_never;
     if (relations == EQUAL)
@@ -60,13 +61,14 @@ static unsigned plan_integer_compare(unsigned relations, bool wide, bool is_sign
     return wide ? OP_v_cmp_lt_u64 : OP_v_cmp_lt_u32;
 }
 
-static unsigned plan_compare(const Target *target, const InstRow *row, Plan *plan)
+static unsigned reduce_compare(const Target *target, const InstRow *row, Recipe *recipe)
 {
     unsigned opcode = (unsigned)row->opcode[target->generation];
     bool wide = type_dwords(row->src[0]) > 1;
     if (type_is_float(row->src[0]))
-        return plan_float_compare(opcode & (ORDERED | UNORDERED), wide, plan);
-    return plan_integer_compare(opcode & ORDERED, wide, strrchr(row->name, '_')[1] == 'i', plan);
+        return reduce_float_compare(opcode & (ORDERED | UNORDERED), wide, recipe);
+    return reduce_integer_compare(opcode & ORDERED, wide, strrchr(row->name, '_')[1] == 'i',
+                                  recipe);
 }
 
 static unsigned unflagged_form(unsigned op)
@@ -101,24 +103,24 @@ static unsigned fastest_form(unsigned op, const Inst *inst, uint32_t mode, bool 
     return mode >> MODE_DENORMAL_F32_SHIFT & 3 || op != inst->op ? op : flushing_form(op);
 }
 
-bool plan_instruction(const Engine *engine, const Inst *inst, uint32_t mode, bool unflagged,
-                      Plan *plan)
+bool find_recipe(const Engine *engine, const Inst *inst, uint32_t mode, bool unflagged,
+                 Recipe *recipe)
 {
     const InstRow *row = isa_row(inst);
-    *plan = (Plan){0};
+    *recipe = (Recipe){0};
     unsigned op = inst->op;
     if (row->format == FORMAT_VOPC && row->src[0] == row->src[1])
-        op = plan_compare(&engine->target, row, plan);
+        op = reduce_compare(&engine->target, row, recipe);
     bool saturates = inst->clamp && engine->target.generation >= GFX8;
-    plan->each_lane = saturates ? lane_semantics(op) : NULL;
-    for (; !plan->each_lane && op < OP_COUNT && aliases[op].other; op = aliases[op].other)
-        plan->traits |= aliases[op].traits;
-    if (!plan->each_lane)
-        plan->lanes = find_semantics(engine, fastest_form(op, inst, mode, unflagged));
-    if (!plan->lanes)
-        plan->each_lane = lane_semantics(op);
-    if (!plan->lanes && !plan->each_lane)
+    recipe->each_lane = saturates ? lane_semantics(op) : NULL;
+    for (; !recipe->each_lane && op < OP_COUNT && aliases[op].other; op = aliases[op].other)
+        recipe->traits |= aliases[op].traits;
+    if (!recipe->each_lane)
+        recipe->lanes = find_semantics(engine, fastest_form(op, inst, mode, unflagged));
+    if (!recipe->lanes)
+        recipe->each_lane = lane_semantics(op);
+    if (!recipe->lanes && !recipe->each_lane)
         return false;
-    plan->traits |= plan->lanes ? plan->lanes->traits : plan->each_lane->traits;
+    recipe->traits |= recipe->lanes ? recipe->lanes->traits : recipe->each_lane->traits;
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "sim/wave/op.h"
 
-/* Operations that are no instruction: modifiers, and what many instructions have in common. */
+/* Operations that are no instruction, starting with the modifiers. */
 enum {
     OP_extract = OP_COUNT,
     OP_extract_signed,
@@ -23,7 +23,7 @@ enum {
     OP_clamp_f32,
     OP_clamp_f64,
     OP_never,
-    /* Faster ways to run common instructions, where plan_instruction() finds that they apply. */
+    /* Faster ways to run common instructions, where find_recipe() finds that they apply. */
     OP_addc_unflagged,
     OP_mad_u64_unflagged,
     OP_mad_i64_unflagged,
@@ -76,12 +76,12 @@ typedef struct {
     const struct LaneSemantics *each_lane;
     unsigned traits;
     bool inverted; /* a compare */
-} Plan;
+} Recipe;
 
 const Semantics *find_semantics(const Engine *engine, unsigned op); /* NULL if there are none */
 /* `unflagged` says that nothing reads the mask in dst[1]. */
-bool plan_instruction(const Engine *engine, const Inst *inst, uint32_t mode, bool unflagged,
-                      Plan *plan);
+bool find_recipe(const Engine *engine, const Inst *inst, uint32_t mode, bool unflagged,
+                 Recipe *recipe);
 
 /* Rare instructions are computed a lane at a time, by the same code on every host. */
 typedef struct {

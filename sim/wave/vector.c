@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     Translator *t;
     const Inst *inst;
-    Plan plan;
+    Recipe recipe;
     unsigned rounding; /* the host's, after the operations so far */
     Value sources[OP_SOURCES];
     unsigned source_count;
@@ -53,7 +53,7 @@ static bool mode_keeps(const Vector *v, OperandType type, unsigned denormals)
 
 static bool must_flush(const Vector *v, OperandType type, unsigned denormals)
 {
-    unsigned traits = v->plan.traits;
+    unsigned traits = v->recipe.traits;
     if (traits & NEVER_FLUSHES || (traits & KEEPS_INPUTS && denormals == DENORMAL_INPUTS) ||
         (traits & ALWAYS_FLUSHES && type == TYPE_F32) ||
         (traits & FLUSHES_FROM_GFX9 && v->t->target->generation < GFX9))
@@ -211,14 +211,14 @@ static void modify_source(Vector *v, unsigned i, bool high)
     if (inst->form == FORM_SDWA && i < COUNT_OF(inst->sdwa.src_sel))
         extract(v, value, field_of(inst->sdwa.src_sel[i]), operand->sext);
     if (type == TYPE_B16)
-        extract(v, value, half, v->plan.traits & SIGNED_16);
+        extract(v, value, half, v->recipe.traits & SIGNED_16);
     else if (type == TYPE_F16)
         apply(v, value, OP_widen_f16,
               parameters(half.offset, must_flush(v, type, DENORMAL_INPUTS)));
     else if (type_is_float(type) && must_flush(v, type, DENORMAL_INPUTS))
         apply(v, value, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, 0);
 
-    bool negate = (high ? operand->neg_hi : operand->neg) && !(v->plan.traits & NEGATES);
+    bool negate = (high ? operand->neg_hi : operand->neg) && !(v->recipe.traits & NEGATES);
     if ((operand->abs || negate) && (type_is_float(type) || inst->op == OP_v_cndmask_b32))
         apply(v, value, type == TYPE_F64 ? OP_sign_f64 : OP_sign_f32,
               parameters(operand->abs, negate));
@@ -243,7 +243,7 @@ static void prepare_sources(Vector *v, bool high)
         v->sources[2] = vgpr_value(v, &inst->dst[0], INDEXED_DST, temporary(4));
         v->source_count = 3;
     }
-    if (v->plan.traits & SWAPPED) {
+    if (v->recipe.traits & SWAPPED) {
         Value first = v->sources[0];
         v->sources[0] = v->sources[1];
         v->sources[1] = first;
@@ -258,7 +258,7 @@ static Handler *choose_handler(Vector *v)
     unsigned scalars = 0, kept = 0;
     for (unsigned i = 0; i < v->source_count; i++)
         scalars |= (unsigned)v->sources[i].scalar << i;
-    const Semantics *semantics = v->plan.lanes;
+    const Semantics *semantics = v->recipe.lanes;
     for (unsigned variant = 1; semantics && variant < COUNT_OF(semantics->run); variant++)
         if (semantics->run[variant] && !(variant & ~scalars) &&
             __builtin_popcount(variant) > __builtin_popcount(kept))
@@ -283,9 +283,9 @@ static unsigned mask_read(Vector *v)
 static unsigned computation_rounding(const Vector *v)
 {
     const Inst *inst = v->inst;
-    if (v->plan.traits & ROUNDS_TO_ZERO)
+    if (v->recipe.traits & ROUNDS_TO_ZERO)
         return ROUND_ZERO;
-    if (!(v->plan.traits & ROUNDS))
+    if (!(v->recipe.traits & ROUNDS))
         return ROUND_NEAREST;
     bool single = isa_is(inst, MIX) || v->t->target->generation < GFX8;
     return rounding_for(v, single && inst->dst[0].type == TYPE_F16 ? TYPE_F32 : inst->dst[0].type);
@@ -296,7 +296,7 @@ static Value compute(Vector *v, uint32_t to)
     const Inst *inst = v->inst;
     bool compares = inst->dst[0].type == TYPE_MASK;
     Handler *handler = choose_handler(v);
-    unsigned aux = compares ? v->plan.inverted : mask_read(v);
+    unsigned aux = compares ? v->recipe.inverted : mask_read(v);
     set_rounding(v, computation_rounding(v));
     Op *op = emit(v->t, handler);
     for (unsigned i = 0; i < v->source_count; i++)
@@ -305,10 +305,10 @@ static Value compute(Vector *v, uint32_t to)
     op->sdst = inst->dst[!compares].code;
     op->aux = aux;
     op->number = parameters(v->t->mode, v->t->target->generation);
-    if (v->plan.traits & NEGATES)
+    if (v->recipe.traits & NEGATES)
         op->number = inst->src[0].neg | inst->src[1].neg << 1 | inst->src[2].neg << 2;
-    if (v->plan.each_lane) {
-        op->table = v->plan.each_lane;
+    if (v->recipe.each_lane) {
+        op->table = v->recipe.each_lane;
         for (unsigned i = 0; i < v->source_count; i++)
             op->src[i].bits = v->sources[i].dwords;
     }
@@ -335,10 +335,10 @@ static void modify_float_result(Vector *v, Value *result, OperandType type)
 
 static void saturate_16(Vector *v, Value *result)
 {
-    if (v->plan.traits & SIGNED_16)
+    if (v->recipe.traits & SIGNED_16)
         apply(v, result, OP_saturate, parameters((uint32_t)INT16_MIN, INT16_MAX));
     else
-        apply(v, result, v->plan.traits & SUBTRACTS ? OP_saturate : OP_saturate_unsigned,
+        apply(v, result, v->recipe.traits & SUBTRACTS ? OP_saturate : OP_saturate_unsigned,
               parameters(0, UINT16_MAX));
 }
 
@@ -373,9 +373,9 @@ static void place_result(Vector *v, Value *result)
         unused = inst->sdwa.dst_unused;
     } else if (half) {
         bool selects = isa_is(inst, OP_SEL);
-        bool high = (selects && inst->op_sel & OP_SEL_DST) || v->plan.traits & HIGH_HALF;
+        bool high = (selects && inst->op_sel & OP_SEL_DST) || v->recipe.traits & HIGH_HALF;
         field = field_of(high ? SEL_WORD_1 : SEL_WORD_0);
-        if (v->t->target->generation >= GFX9 && (selects || v->plan.traits & KEEPS_HALF))
+        if (v->t->target->generation >= GFX9 && (selects || v->recipe.traits & KEEPS_HALF))
             unused = UNUSED_PRESERVE;
     }
     if (field.width == 32)
@@ -394,7 +394,7 @@ bool translate_vector(Translator *t)
     const Operand *dst = &inst->dst[0];
     Vector v = {.t = t, .inst = inst};
     bool unflagged = inst->dst[1].type == TYPE_MASK && mask_is_dead(t, inst->dst[1].code);
-    if (!plan_instruction(t->engine, inst, t->mode, unflagged, &v.plan))
+    if (!find_recipe(t->engine, inst, t->mode, unflagged, &v.recipe))
         return false;
 
     Value result;

@@ -2,9 +2,13 @@
 #ifndef SIM_WAVE_LANES_CHUNK_H
 #define SIM_WAVE_LANES_CHUNK_H
 
-#include "sim/wave/lanes/lanes.h"
+#include "sim/wave/op.h"
 
 #include <math.h>
+
+#ifndef HOST
+#define HOST baseline
+#endif
 
 #if defined(__AVX2__) && defined(__FMA__) && !defined(GCNSIM_PORTABLE)
 #include <immintrin.h>

@@ -198,7 +198,10 @@ INLINE Op *run_cold(Wave *wave, Op *op, Compute *compute, unsigned shape)
         operands->flag = high_dwords(first_flag, second_flag);                        \
     }
 
-/* Each speed lists its handlers, by which sources are scalar. */
+/*
+ * A row's speed says which handlers it gets, each numbered by the set of its scalar sources. COLD
+ * is one small loop and WARM one unrolled; HOTn adds handlers for scalars in the first n sources.
+ */
 #define VARIANTS_COLD(variant, name, shape) variant##_COLD(name, shape, 0)
 #if SPECIALISED
 #define VARIANTS_WARM(variant, name, shape) variant(name, shape, 0)

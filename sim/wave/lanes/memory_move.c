@@ -5,6 +5,7 @@
 #define MOVER(name)                                                              \
     static void name(Wave *wave UNUSED, const Plan *plan UNUSED, uintptr_t base, \
                      const uint32_t *offset, Vreg *registers)
+#define FOR_ACTIVE_LANES(lane, wave) FOR_EACH_BIT(lane, wave_exec(wave))
 #define FOR_DWORDS(dword, bytes) \
     _Pragma("GCC unroll 4") for (size_t dword = 0; dword < ((bytes) + 3) / 4; dword++)
 
@@ -125,11 +126,10 @@ INLINE void store_rows(const Vreg *registers, uintptr_t base, const uint32_t *of
                  mask_condition(exec, chunk));                                 \
     }
 
-MOVER(load_partial_run){EACH_PARTIAL_CHUNK(load_where)}
-
-MOVER(store_partial_run){EACH_PARTIAL_CHUNK(store_where)}
-
 /* clang-format off */
+MOVER(load_partial_run)  { EACH_PARTIAL_CHUNK(load_where) }
+MOVER(store_partial_run) { EACH_PARTIAL_CHUNK(store_where) }
+
 #define COMMON_MOVERS(bytes)                                                \
     MOVER(load_partial_##bytes)  { EACH_ACTIVE(load_lane, bytes); }         \
     MOVER(store_partial_##bytes) { EACH_ACTIVE(store_lane, bytes); }        \
