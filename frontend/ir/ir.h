@@ -10,7 +10,7 @@
 #include "frontend/ir/type.h"
 
 enum {
-    IR_LIMIT_NESTING = 200, /* of types, constants and metadata; so these may be recursed on */
+    IR_LIMIT_NESTING = 200, /* of loops; and of types, constants and metadata, for recursion */
     IR_LIMIT_INT_BITS = 1 << 16,
     IR_LIMIT_VECTOR_BITS = 1 << 20,
     IR_LIMIT_ATTRIBUTES = 1024, /* in one list */

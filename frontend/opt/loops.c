@@ -1,8 +1,6 @@
 /* Gives loops the form that later passes and instruction selection count on. */
 #include "frontend/opt/pass.h"
 
-typedef VEC(IrBlock *) BlockList;
-
 /* The edges into a block of a loop that come from inside it, or those from outside. */
 typedef struct {
     const IrLoops *loops;
@@ -140,98 +138,4 @@ void opt_fix_irreducible(Pass *pass)
         ir_refresh(pass->function);
         arena_free(&pass->arena);
     }
-}
-
-/* A value that leaves a loop is stored at the loop's exits, and loaded where it is used. */
-typedef struct {
-    Pass *pass;
-    IrLoops loops;
-    IrDominators dominators;
-    BlockList *exits;   /* by loop id, once needed */
-    IrInst **variables; /* by value id */
-    InstList all_variables;
-} Closer;
-
-static const BlockList *exits_of(Closer *c, const IrLoop *loop)
-{
-    BlockList *exits = &c->exits[loop->id];
-    if (exits->count)
-        return exits;
-    IntMap seen = {0};
-    for (uint32_t i = 0; i < loop->block_count; i++) {
-        const IrInst *branch = loop->blocks[i]->last;
-        for (uint32_t edge = 0; edge < branch->block_count; edge++)
-            if (!ir_loop_contains(&c->loops, loop, branch->blocks[edge]) &&
-                !int_map_at(&seen, branch->blocks[edge]->id)->number++)
-                VEC_PUSH_IN(&c->pass->arena, exits, branch->blocks[edge]);
-    }
-    int_map_free(&seen);
-    return exits;
-}
-
-static IrValue *reload(IrInst *variable, IrInst *before)
-{
-    IrBuilder b = ir_before(before);
-    return ir_load(&b, variable->subject_type, variable, 0);
-}
-
-static IrInst *variable_for(Closer *c, IrInst *value, const IrLoop *loop)
-{
-    if (c->variables[value->id])
-        return c->variables[value->id];
-    IrBuilder b = ir_before(c->pass->function->first->first);
-    IrInst *variable = c->variables[value->id] = ir_alloca(&b, value->type);
-    VEC_PUSH_IN(&c->pass->arena, &c->all_variables, variable);
-    const BlockList *exits = exits_of(c, loop);
-    FOR_EACH(exit, exits) {
-        if (!ir_dominates(&c->dominators, value->parent, *exit))
-            continue;
-        b = ir_before(ir_first_non_phi(*exit));
-        b.loc = value->loc;
-        IrInst *phi = ir_phi(&b, value->type);
-        ir_store(&b, phi, variable, 0);
-        FOR_EACH(pred, &(*exit)->preds) {
-            bool leaves = ir_loop_contains(&c->loops, loop, *pred);
-            ir_add_incoming(phi, leaves ? value : reload(variable, (*pred)->last), *pred);
-        }
-    }
-    return variable;
-}
-
-/* Closes the innermost loop of each value that leaves one; returns whether there was any. */
-static bool close_round(Pass *pass)
-{
-    IrFunction *function = pass->function;
-    Closer c = {.pass = pass, .loops = ir_loops(&pass->arena, function)};
-    VEC(IrUse) escapes = {0};
-    for (uint32_t i = 0; c.loops.count && i < c.loops.order.count; i++) {
-        FOR_EACH_INST(inst, c.loops.order.blocks[i]) {
-            for (uint32_t o = 0; o < inst->operand_count; o++) {
-                const IrValue *value = inst->operands[o];
-                const IrLoop *loop = value->parent ? c.loops.innermost[value->parent->id] : NULL;
-                const IrBlock *at = inst->op == IR_PHI ? inst->blocks[o] : inst->parent;
-                if (loop && value->type->sized && !ir_loop_contains(&c.loops, loop, at))
-                    VEC_PUSH_IN(&pass->arena, &escapes, (IrUse){inst, o});
-            }
-        }
-    }
-    if (!escapes.count)
-        return false;
-    c.dominators = ir_dominators(&pass->arena, function);
-    c.exits = ARENA_NEW(&pass->arena, BlockList, c.loops.count);
-    c.variables = ARENA_NEW(&pass->arena, IrInst *, function->value_count);
-    FOR_EACH(use, &escapes) {
-        IrInst *user = use->user, *value = user->operands[use->operand];
-        IrInst *variable = variable_for(&c, value, c.loops.innermost[value->parent->id]);
-        user->operands[use->operand] =
-            reload(variable, user->op == IR_PHI ? user->blocks[use->operand]->last : user);
-    }
-    opt_promote(pass, &c.all_variables);
-    return true;
-}
-
-void opt_close_loops(Pass *pass)
-{
-    while (close_round(pass))
-        arena_free(&pass->arena);
 }

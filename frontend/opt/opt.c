@@ -26,6 +26,7 @@ static const struct {
     {"expand-memory", ALWAYS},
     {"simplifycfg", OPTIMIZING},
     {"sroa", OPTIMIZING},
+    {"expand-printf", ALWAYS},
     {"infer-address-spaces", OPTIMIZING},
     {"expand-atomics", ALWAYS},
     {"cse", OPTIMIZING},

@@ -17,6 +17,7 @@ typedef struct {
 #include "frontend/opt/passes.def"
 
 typedef VEC(IrInst *) InstList;
+typedef VEC(IrBlock *) BlockList;
 
 /*
  * Offers each instruction to `expand`, last first, so that splitting blocks takes linear time. If

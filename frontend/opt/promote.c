@@ -1,8 +1,6 @@
 /* Builds SSA form for variables in memory: phis at iterated dominance frontiers, then renaming. */
 #include "frontend/opt/pass.h"
 
-typedef VEC(IrBlock *) BlockList;
-
 typedef struct {
     IrInst *alloca;
     BlockList stored_in;

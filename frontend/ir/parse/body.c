@@ -1,4 +1,5 @@
 /* Reads a function's body, and keeps track of its names. */
+#include "frontend/ir/cfg.h"
 #include "frontend/ir/parse/parser.h"
 
 #include <inttypes.h>
@@ -192,6 +193,17 @@ static void skip_use_list_orders(Parser *p)
             advance(p);
 }
 
+static void limit_loop_depth(Parser *p)
+{
+    if (p->function->block_count <= IR_LIMIT_NESTING)
+        return;
+    IrLoops loops = ir_loops(&p->scratch, p->function);
+    for (uint32_t i = 0; i < loops.count; i++)
+        if (loops.loops[i].depth > IR_LIMIT_NESTING)
+            fail_at(p, loops.loops[i].header->loc,
+                    "this loop is nested deeper than the limit of %d", IR_LIMIT_NESTING);
+}
+
 void parse_body(Parser *p, IrFunction *function, const Token *argument_names)
 {
     name_map_free(&p->locals);
@@ -213,4 +225,5 @@ void parse_body(Parser *p, IrFunction *function, const Token *argument_names)
         if (!(*local)->defined)
             fail_at(p, (*local)->first_use, "%%%s is not defined", (*local)->key + 1);
     ir_refresh(function);
+    limit_loop_depth(p);
 }

@@ -135,6 +135,24 @@ TEST(deep_nesting_and_cycles_are_refused)
     text_free(&deep);
 }
 
+TEST(loops_nested_past_the_limit_are_refused)
+{
+    Text text = {0};
+    Diag diag = {0};
+    text_add(&text, "define void @f(i1 %c) {\n");
+    for (int i = 0; i <= IR_LIMIT_NESTING; i++)
+        text_printf(&text, "br label %%head%d\nhead%d:\n", i, i);
+    for (int i = IR_LIMIT_NESTING; i >= 0; i--)
+        text_printf(&text, "br i1 %%c, label %%head%d, label %%past%d\npast%d:\n", i, i, i);
+    text_add(&text, "ret void\n}\n");
+    Source *source = source_from_bytes("loops.ll", text.data, text.length, &diag);
+    ck_assert_ptr_null(ir_parse(source, &diag));
+    EXPECT_CONTAINS(diag_first_error(&diag)->message, "nested deeper");
+    source_free(source);
+    diag_free(&diag);
+    text_free(&text);
+}
+
 TEST(types_follow_the_amdgpu_layout)
 {
     IrSample sample = ir_sample("@g = external global { i1, <3 x i15>, ptr addrspace(3), i65, "

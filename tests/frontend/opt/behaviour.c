@@ -185,3 +185,31 @@ TEST_ROWS(any_control_flow_survives_the_pipeline, 2)
     }
     expect_same_behaviour(&text, row ? "prepare" : "sroa,prepare -O0", "switch|alloca");
 }
+
+TEST(printf_prints_what_the_interpreter_prints)
+{
+    scratch_write("p.ll",
+                  "@f = addrspace(4) constant [22 x i8] c\"n:%d %s %.1f %v2hhd\\0A\\00\\00\"\n"
+                  "@s = addrspace(4) constant [5 x i8] c\"four\\00\"\n"
+                  "declare i32 @printf(ptr addrspace(4), ...)\n"
+                  "define amdgpu_kernel void @k() {\n"
+                  "  %id = call i32 @llvm.amdgcn.workitem.id.x()\n"
+                  "  call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) @f, i32 %id, "
+                  "ptr addrspace(4) @s, double 2.5, <2 x i8> <i8 -1, i8 7>)\n  ret void\n}\n");
+    for (int compiled = 0; compiled < 2; compiled++) {
+        Outcome done = shell("gcnsim %s p.ll --lanes 2 2>&1", compiled ? "run" : "interp");
+        EXPECT_STATUS(done, 0);
+        EXPECT_CONTAINS(done.out, "n:0 four 2.5 -1,7\nn:1 four 2.5 -1,7\n");
+    }
+}
+
+TEST(a_divergent_callee_is_called_in_turn)
+{
+    Text text = {0};
+    text_add(&text, "define i32 @twice(i32 %x) noinline {\n%r = shl i32 %x, 1\nret i32 %r\n}\n"
+                    "define i32 @less(i32 %x) noinline {\n%r = sub i32 %x, 9\nret i32 %r\n}\n");
+    add_function(&text, "i32",
+                 "%c = trunc T %y to i1\n%to = select i1 %c, ptr @twice, ptr @less\n"
+                 "%r = call T %to(T %x)");
+    expect_right_when_compiled(&text);
+}
