@@ -143,12 +143,17 @@ static Pair mask_of(const Waiting *waiting)
     return (Pair){waiting->values[0], waiting->values[1]};
 }
 
+static int by_falling_target(const void *key, const void *waiting)
+{
+    uint32_t wanted = *(const uint32_t *)key, target = ((const Waiting *)waiting)->target;
+    return (wanted < target) - (wanted > target);
+}
+
 static Waiting *find_waiting(const Agenda *agenda, uint32_t target)
 {
-    for (size_t i = agenda->count; i-- && agenda->items[i].target <= target;)
-        if (agenda->items[i].target == target)
-            return &agenda->items[i];
-    return NULL;
+    if (!agenda->count)
+        return NULL;
+    return bsearch(&target, agenda->items, agenda->count, sizeof(Waiting), by_falling_target);
 }
 
 /* The entry for `target`, made if need be, with values that are free to change. */

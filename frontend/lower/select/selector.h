@@ -19,7 +19,8 @@ typedef struct {
     bool scalar_is_pointer; /* and not a mere offset, which may be negative */
     bool dword_aligned;     /* `sum` is known to be */
     bool in_frame;          /* `sum` is the bottom of this function's frame */
-                            /* In a buffer, where `sum` is the offset: */
+
+    /* In a buffer, where `sum` is the offset: */
     Vals descriptor;
     const IrValue *descriptor_source; /* which must be uniform */
     Val index, scalar_offset;         /* VAL_NONE if there is none */
@@ -54,8 +55,7 @@ typedef struct {
     bool *writing_loops; /* by loop id: it may write global memory */
     bool has_written;    /* so may the code selected so far */
     uint32_t element;    /* that select_elementwise() has reached */
-
-    bool in_whole_wave;
+    bool in_whole_wave;  /* instructions are being selected again, for strict.wwm */
 
     LdsLayout lds;
     Vals inputs[INPUT_COUNT];
