@@ -1,4 +1,4 @@
-/* Builds a text file of the source tree into the program. List it in a rules.mk as well. */
+/* Builds a text file of the source tree into the program. See sim/timing/rules.mk for its rule. */
 #ifndef CORE_EMBED_H
 #define CORE_EMBED_H
 

@@ -16,8 +16,13 @@ const TimingTerm stall_terms[STALL_COUNT] = {
 };
 
 const TimingTerm resource_terms[RESOURCE_COUNT] = {
-    {"valu", "vector ALU"}, {"scalar", "scalar unit"}, {"lds", "LDS"}, {"l1", "L1"},
-    {"l2", "L2"},           {"dram", "DRAM"},
+    {"valu", "vector ALU"},
+    {"scalar", "scalar unit"},
+    {"lds", "LDS"},
+    {"l1", "L1"},
+    {"l2", "L2"},
+    {"dram", "DRAM"},
+    {"dispatcher", "wave dispatcher"},
 };
 
 const TimingTerm cache_terms[CACHE_COUNT] = {
@@ -87,6 +92,7 @@ static void find_utilisation(const Model *model, TimingReport *report)
     for (unsigned i = 0; i < model->board->l2_slices; i++)
         slice = MAX_OF(slice, memory->slices[i].busy);
     busy[RESOURCE_VALU] /= CU_SIMDS;
+    busy[RESOURCE_DISPATCHER] = (double)model->dispatcher.busy / TICKS_PER_CYCLE;
     busy[RESOURCE_L2] = (double)slice / TICKS_PER_CYCLE;
     busy[RESOURCE_DRAM] = (double)memory->dram.busy / TICKS_PER_CYCLE;
     for (BoardResource resource = 0; resource < RESOURCE_COUNT; resource++)

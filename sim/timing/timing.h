@@ -30,6 +30,7 @@ typedef enum {
     RESOURCE_L1,
     RESOURCE_L2, /* its busiest slice */
     RESOURCE_DRAM,
+    RESOURCE_DISPATCHER,
     RESOURCE_COUNT
 } BoardResource;
 

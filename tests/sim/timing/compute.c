@@ -135,3 +135,14 @@ TEST(the_timeline_of_a_long_run_is_bounded)
     ck_assert_uint_lt(report.detail_end, report.cycles);
     timing_report_free(&report);
 }
+
+TEST(very_short_waves_are_limited_by_the_dispatcher)
+{
+    TimingReport report = timed_report(
+        (TimedPlan){.device = "base = vega64", .body = "s_nop 0", .repeats = 1, .waves = 4096});
+    Text sentence = {0};
+    EXPECT_NEAR((double)report.cycles, 4096, 0.05);
+    ck_assert_str_eq(timing_bottleneck(&report, &sentence), "dispatcher");
+    text_free(&sentence);
+    timing_report_free(&report);
+}
