@@ -172,7 +172,6 @@ static void resolve_edge(Resolver *r, MBlock *block, uint32_t index)
         if (result.kind != a->bank)
             continue;
         Location from = location_of(a, phi->src[0].at[index], *home++);
-
         if (a->liveness.last_live[result.number])
             add_move(r, location_of(a, result, a->temps[result.number].first_home), from);
     }
