@@ -26,6 +26,7 @@ typedef struct Checker Checker;
  */
 Checker *checker_create(const Program *program, unsigned kinds, Findings *findings);
 Observer checker_observer(Checker *checker);
+/* Call it before `findings` is listed or freed: it removes those that a later one explained. */
 void checker_free(Checker *checker);
 
 #endif

@@ -4,16 +4,30 @@
 
 #include <inttypes.h>
 
-void reports_free(Reports *reports)
-{
-    int_map_free(&reports->counted);
-    int_map_free(&reports->withdrawn);
-    arena_free(&reports->arena);
-}
-
 static uint64_t cause_key(const char *kind, uint64_t cause)
 {
     return mix_bits(hash_bytes(kind, strlen(kind)) ^ cause);
+}
+
+static void remove_withdrawn(const Reports *reports)
+{
+    Findings *findings = reports->findings;
+    size_t kept = 0;
+    FOR_EACH(finding, &findings->list)
+        if (!int_map_find(&reports->withdrawn,
+                          cause_key(finding->kind, ADDRESS_PROGRAM + finding->cause.pc)) ||
+            !finding->cause.has_pc)
+            findings->list.items[kept++] = *finding;
+    findings->list.count = kept;
+}
+
+void reports_free(Reports *reports)
+{
+    if (reports->withdrawn.count)
+        remove_withdrawn(reports);
+    int_map_free(&reports->counted);
+    int_map_free(&reports->withdrawn);
+    arena_free(&reports->arena);
 }
 
 static IntValue *report_slot(Reports *reports, const Report *report)
@@ -39,27 +53,9 @@ bool report_begin(const Watch *watch, const char *kind, uint64_t cause, int lane
     return false;
 }
 
-static void remove_finding(Reports *reports, size_t index)
-{
-    Finding *finding = &reports->findings->list.items[index];
-    memmove(finding, finding + 1, (--reports->findings->list.count - index) * sizeof *finding);
-    for (size_t i = 0; i < reports->counted.capacity; i++) {
-        struct IntSlot *slot = &reports->counted.slots[i];
-        if (slot->used && slot->value.number > index)
-            slot->value.number--;
-    }
-}
-
 void report_withdraw(const Watch *watch, const char *kind, uint64_t cause)
 {
-    Reports *reports = checker_reports(watch->checker);
-    int_map_at(&reports->withdrawn, cause_key(kind, cause));
-    for (size_t i = reports->findings->list.count; i-- > 0;) {
-        const Finding *finding = &reports->findings->list.items[i];
-        if (string_equal(finding->kind, kind) && finding->cause.has_pc &&
-            finding->cause.pc == program_pc(cause))
-            remove_finding(reports, i);
-    }
+    int_map_at(&checker_reports(watch->checker)->withdrawn, cause_key(kind, cause));
 }
 
 void report_finish(const Watch *watch, Report *report)
