@@ -19,6 +19,7 @@ typedef struct {
  *  - no integer division, switch, memcpy, memmove or memset, no atomic that GCN lacks, and none of
  *    the intrinsics that expand_intrinsics.c lists;
  *  - no unreachable block, no `unreachable`, at most one ret, and no br with equal targets;
+ *  - no frem, and no divergent callee, buffer resource or scalar offset;
  *  - only reducible loops, each with a preheader and one latch, in LCSSA form.
  * It reads callees and may add declarations, so module->functions may grow. Both functions return
  * false only if `verify` finds that a pass went wrong, and ignore a function with no body.

@@ -186,27 +186,20 @@ void declare_variable(Parser *p, Declared *declared)
     declared->rest = p->previous_end;
 }
 
-static bool leads_to(const IrValue *value, const IrGlobal *alias, unsigned steps)
+void check_alias(Parser *p, const IrGlobal *alias)
 {
-    if (steps > IR_LIMIT_NESTING)
-        return true;
-    if (value->kind == IR_VALUE_GLOBAL)
-        return value->global == alias ||
-               (value->global->kind == IR_GLOBAL_ALIAS && value->global->initializer &&
-                leads_to(value->global->initializer, alias, steps + 1));
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (leads_to(value->operands[i], alias, steps + 1))
-            return true;
-    return false;
-}
-
-static void define_alias(Parser *p, IrGlobal *alias)
-{
-    IrValue *target =
-        current_opcode(p) == IR_OP_COUNT ? parse_typed_constant(p) : parse_constant(p, NULL);
-    if (leads_to(target, alias, 0))
-        fail_at(p, alias->loc, "this alias leads back to itself, or through too many others");
-    alias->initializer = target;
+    const IrValue *value = alias->initializer;
+    for (unsigned steps = 0; value; steps++) {
+        if (steps > IR_LIMIT_NESTING)
+            fail_at(p, alias->loc, "this alias leads back to itself, or through too many others");
+        for (uint32_t i = 1; i < value->operand_count; i++)
+            if (value->operands[i]->kind != IR_VALUE_INT)
+                fail_at(p, alias->loc, "an alias must lie at a fixed offset from one global");
+        if (value->kind != IR_VALUE_GLOBAL)
+            value = value->operand_count ? value->operands[0] : NULL;
+        else
+            value = value->global->kind == IR_GLOBAL_ALIAS ? value->global->initializer : NULL;
+    }
 }
 
 void define_global(Parser *p, const Declared *declared)
@@ -224,7 +217,8 @@ void define_global(Parser *p, const Declared *declared)
         return;
     }
     if (global->kind == IR_GLOBAL_ALIAS)
-        define_alias(p, global);
+        global->initializer =
+            current_opcode(p) == IR_OP_COUNT ? parse_typed_constant(p) : parse_constant(p, NULL);
     else if (declared->has_body)
         global->initializer = parse_constant(p, global->type);
     while (accept_mark(p, ','))

@@ -178,6 +178,11 @@ static void define(Parser *p, Entity *entity)
         longjmp(p->escape, 1);
 }
 
+static void check(Parser *p, Entity *entity)
+{
+    check_alias(p, entity->declared.global);
+}
+
 static bool attempt(Parser *p, Step *step, Entity *entity)
 {
     arena_free(&p->scratch);
@@ -254,6 +259,7 @@ static bool read_module(Reader *r)
            read_all(r, ENTITY_ALIAS, ENTITY_ALIAS, declare) &&
            read_all(r, ENTITY_METADATA, ENTITY_METADATA, read_metadata) &&
            read_all(r, ENTITY_VARIABLE, ENTITY_ALIAS, define) &&
+           read_all(r, ENTITY_ALIAS, ENTITY_ALIAS, check) &&
            read_all(r, ENTITY_FUNCTION, ENTITY_FUNCTION, define);
 }
 

@@ -138,5 +138,6 @@ typedef struct {
 void declare_function(Parser *p, Declared *declared);
 void declare_variable(Parser *p, Declared *declared);
 void define_global(Parser *p, const Declared *declared);
+void check_alias(Parser *p, const IrGlobal *alias); /* once all are defined */
 
 #endif
