@@ -108,7 +108,7 @@ static bool expand_words(Words *words, Diag *diag)
         if (string_equal(word.text, "-ex") || string_equal(word.text, "-batch"))
             word.text = arena_printf(&words->arena, "-%s", word.text);
         if (*word.text == '-' || !file_has_extension(word.text, ".case"))
-            VEC_PUSH_IN(&words->arena, &words->list, word);
+            VEC_PUSH(&words->list, word);
         else if (!words_add_case(words, word_path(&words->arena, &word), diag))
             return false;
     }

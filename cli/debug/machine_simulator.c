@@ -251,7 +251,8 @@ static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs)
              (unsigned)__builtin_popcount(kernel->descriptor.system_sgprs);
     *vgprs = kernel->descriptor.item_id_count;
     Inst inst;
-    for (uint64_t at = kernel->entry; code && at < MIN_OF(kernel->end, code->address + code->size);
+    for (uint64_t at = kernel->entry;
+         code && code->bytes && at < MIN_OF(kernel->end, code->address + code->size);
          at += inst.size) {
         uint64_t offset = at - code->address;
         if (!isa_decode(target, code->bytes + offset, code->size - offset, &inst)) {

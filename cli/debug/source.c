@@ -192,8 +192,11 @@ static bool list_lines(Debugger *debugger, ProgramLine first, uint32_t last)
     size_t length;
     if (!source)
         return debugger_error(debugger, "cannot read %s; 'disassemble' shows the code", first.file);
-    if (!source_line(source, first.line, &length))
-        return debugger_error(debugger, "%s has only %u lines", first.file, source->line_count);
+    uint32_t count =
+        source->line_count - (source->line_starts[source->line_count - 1] == source->size);
+    if (!first.line || first.line > count)
+        return debugger_error(debugger, "%s has lines 1 to %u", first.file, count);
+    last = MIN_OF(last, count);
     Site here = focused_wave(debugger).ended ? (Site){0} : site_of(debugger, focused_pc(debugger));
     ProgramLine line = first;
     for (const char *text; line.line <= last && (text = source_line(source, line.line, &length));

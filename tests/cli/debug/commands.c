@@ -134,7 +134,8 @@ static const struct {
     {"private.s", "run;print scratch[1];lane 3;x/1d scratch+4;why scratch[1][2]",
      "[0..63] 0, 1 .. 63;scratch+0x4:\t3;lane 2 of", 0},
     {"swap.o --buf 0=u32:64", "break 3;run;list", "at swap.cl:3;=> 3    third", 0},
-    {"swap.case", "break 21;run", "Breakpoint 1, wave 0", 0},
+    {"swap.case --seed 1 --seed 2 --seed 3 --seed 4 --seed 5 --seed 6", "break 21;run",
+     "Breakpoint 1, wave 0", 0},
 
     {LOWERED, "break 21;run;list;continue;print out[4]", "k.ll:21\tstore i32 %t;=> 21;out[4] = 8",
      0},
