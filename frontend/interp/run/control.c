@@ -3,11 +3,15 @@
  * which any wait runs next. Loops are contiguous and end with the jump back, so lanes meet again as
  * early as they can: at a branch's post-dominator at the latest.
  */
+#include "core/parallel.h"
 #include "frontend/interp/run/machine.h"
 
 #include <inttypes.h>
 
-enum { MAX_CALL_DEPTH = 1000, MAX_LIVE_CELLS = 1 << 21 };
+enum { MAX_CALL_DEPTH = 1000, MAX_LIVE_CELLS = 1 << 21, PATIENCE_SECONDS = 20 };
+
+/* Time beyond this was spent elsewhere, as at a debugger's prompt. */
+static const double LONGEST_SLICE_SECONDS = 0.25;
 
 uint64_t wave_item(const Wave *wave, unsigned lane)
 {
@@ -115,14 +119,31 @@ void wave_enter(Wave *wave, const Routine *routine, uint64_t lanes)
     wave->depth++;
 }
 
-static void check_steps(Wave *wave, const Op *op)
+/* A wave yields now and then, so that one that spins on another's flag cannot starve it. Returns
+ * false if it counts as hung. */
+static bool end_time_slice(Wave *wave, const Op *op)
 {
-    uint64_t limit = wave->worker->run->max_steps;
+    Worker *worker = wave->worker;
+    uint64_t limit = worker->run->max_steps;
     if (wave->steps > limit)
-        wave_fail(wave, op, first_lane(wave->active), INTERP_STEP_LIMIT, "step-limit",
-                  "the wave has not ended after %" PRIu64 " instructions", limit);
-    else if (wave->steps >= wave->yield_at)
-        wave->state = WAVE_YIELDED;
+        return wave_fail(wave, op, first_lane(wave->active), INTERP_STEP_LIMIT, "step-limit",
+                         "the wave has not ended after %" PRIu64 " instructions", limit);
+    double now = clock_seconds();
+    worker->waited += MIN_OF(now - worker->checked_at, LONGEST_SLICE_SECONDS);
+    worker->checked_at = now;
+    if (limit == UINT64_MAX && worker->waited > PATIENCE_SECONDS)
+        return wave_fail(wave, op, first_lane(wave->active), INTERP_STEP_LIMIT, "step-limit",
+                         "no wave of the workgroup has ended for %d seconds; --max-steps sets a "
+                         "limit in instructions instead",
+                         PATIENCE_SECONDS);
+    wave->yield_at = MIN_OF(wave->steps + TIME_SLICE, limit);
+    wave->state = WAVE_YIELDED;
+    return true;
+}
+
+static bool may_go_on(Wave *wave, const Op *op)
+{
+    return wave->steps < wave->yield_at || end_time_slice(wave, op);
 }
 
 static const Routine *find_callee(Wave *wave, const Op *op, uint64_t *lanes)
@@ -171,8 +192,7 @@ void run_call(Wave *wave, const Op *op)
 {
     wave->frame->call = op;
     wave->frame->calling = wave->frame->yet_to_call = wave->active;
-    check_steps(wave, op);
-    if (wave->state != WAVE_FAILED)
+    if (may_go_on(wave, op))
         call_next(wave, op);
 }
 
@@ -237,7 +257,7 @@ void run_branch(Wave *wave, const Op *op)
     if ((operand->poison | operand->loose) & rest &&
         !require_exact(wave, op, operand, rest, "a branch depends on"))
         return;
-    if (wave->steps >= wave->yield_at && (check_steps(wave, op), wave->state == WAVE_FAILED))
+    if (!may_go_on(wave, op))
         return;
     /* The operand may be a phi that one of these edges writes, but only in that edge's lanes. */
     uint32_t first = wave->frame->block + 1;

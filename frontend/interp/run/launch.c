@@ -2,8 +2,7 @@
 #include "core/parallel.h"
 #include "frontend/interp/run/machine.h"
 
-/* A wave yields now and then, so that one that spins on another's flag cannot starve it. */
-enum { DEFAULT_MAX_STEPS = 100000000, TIME_SLICE = 1 << 16, MAX_REPEATS = 6 };
+enum { MAX_REPEATS = 6 };
 
 static void worker_create(Worker *worker, Interp *run)
 {
@@ -37,6 +36,7 @@ static void begin_wave(Worker *worker, unsigned index, uint64_t lanes)
     wave->tracks = options->track;
     wave->hurries = !options->track && !options->before_access;
     wave->steps = 0;
+    wave->yield_at = MIN_OF(TIME_SLICE, worker->run->max_steps);
     wave->live = lanes & ~options->inactive_lanes;
     wave->state = wave->live ? WAVE_YIELDED : WAVE_ENDED;
     worker->result.waves += wave->live != 0;
@@ -96,13 +96,14 @@ static Wave *schedule(Worker *worker)
     }
     if (worker->wave_count && wave->state == WAVE_RUNNING)
         return wave;
+    if (wave->state == WAVE_ENDED)
+        worker->waited = 0;
     do {
         for (unsigned i = 1; i <= worker->wave_count; i++) {
             wave = &worker->waves[(worker->current + i) % worker->wave_count];
             if (wave->state == WAVE_YIELDED) {
                 worker->current = wave->index;
                 wave->state = WAVE_RUNNING;
-                wave->yield_at = MIN_OF(wave->steps + TIME_SLICE, worker->run->max_steps);
                 return wave;
             }
         }
@@ -204,7 +205,7 @@ Interp *interp_start(const InterpProgram *program, const Launch *launch, Memory 
     run->launch = launch;
     run->memory = memory;
     run->options = *options;
-    run->max_steps = launch->max_steps ? launch->max_steps : DEFAULT_MAX_STEPS;
+    run->max_steps = launch->max_steps ? launch->max_steps : UINT64_MAX;
     run->group_count = launch_group_count(launch);
     bool serial = options->track || options->before_access || run->group_count == 1;
     run->thread_count = serial ? 1 : parallel_width(launch->threads, run->group_count);

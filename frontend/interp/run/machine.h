@@ -48,7 +48,7 @@ typedef enum { WAVE_RUNNING, WAVE_YIELDED, WAVE_AT_BARRIER, WAVE_ENDED, WAVE_FAI
 
 typedef struct Worker Worker;
 
-enum { MAX_TRACKED_BYTES = 1 << 30 };
+enum { MAX_TRACKED_BYTES = 1 << 30, TIME_SLICE = 1 << 12 /* steps */ };
 
 struct Wave {
     const Op *next;
@@ -105,6 +105,7 @@ struct Worker {
     Wave waves[LIMIT_GROUP_ITEMS / WAVE_LANES];
     unsigned wave_count, current;
     uint64_t clock, barrier_at; /* the clock ticks when work-items synchronise */
+    double waited, checked_at;  /* seconds since a wave last ended, as of that time */
 
     InterpResult result;
     Arena messages;
