@@ -17,6 +17,19 @@ define i64 @mul_u24_add(i32 %a, i32 %b, i64 %c) {
   ret i64 %r
 }
 
+define i32 @ubfe_low_bit(i32 %x) {
+  %sign = ashr i32 %x, 31
+  %r = call i32 @llvm.amdgcn.ubfe.i32(i32 %sign, i32 0, i32 1)
+  ret i32 %r
+}
+
+define i32 @add_shifted_half(i16 %a, i32 %b) {
+  %shifted = ashr i16 %a, 8
+  %wide = zext i16 %shifted to i32
+  %r = add i32 %wide, %b
+  ret i32 %r
+}
+
 define i64 @masked_mad(i64 %x) {
   %low = and i64 %x, 16777215
   %product = mul i64 %low, 255
@@ -64,6 +77,13 @@ define float @zero_minus(float %a, float %b) {
 define float @max_of_max(float %a, float %b, float %c) {
   %inner = call float @llvm.maxnum.f32(float %a, float %b)
   %r = call float @llvm.maxnum.f32(float %c, float %inner)
+  ret float %r
+}
+
+define float @fract_of_infinity(float nofpclass(nan) %x) {
+  %floor = call float @llvm.floor.f32(float %x)
+  %part = fsub float %x, %floor
+  %r = call float @llvm.minnum.f32(float %part, float 0x3FEFFFFFE0000000)
   ret float %r
 }
 

@@ -6,19 +6,20 @@ import subprocess
 import sys
 from pathlib import Path
 
-EXAMPLES = {"docs/examples/llvm_bugs.ll": "gfx900", "docs/examples/llvm_bugs_gfx6.ll": "gfx600"}
+EXAMPLES = [("llvm_bugs.ll", "gfx900", "llc-22"), ("llvm_bugs_gfx6.ll", "gfx600", "llc-22"),
+            ("llvm_bugs_gisel.ll", "gfx900", "llc-22 -global-isel")]
 
 
-def verdicts(against: str) -> dict[str, str]:
-    lines = [line for file, mcpu in EXAMPLES.items() for line in subprocess.run(
-        ["build/gcnsim", "diff", file, "--against", against, "--mcpu", mcpu, "--json"],
-        capture_output=True, text=True, check=False).stdout.splitlines()]
+def verdicts(own: bool) -> dict[str, str]:
+    lines = [line for file, mcpu, llc in EXAMPLES for line in subprocess.run(
+        ["build/gcnsim", "diff", f"docs/examples/{file}", "--against", "own" if own else llc,
+         "--mcpu", mcpu, "--json"], capture_output=True, text=True, check=False).stdout.splitlines()]
     return {row["function"]: row["verdict"] for row in map(json.loads, lines)}
 
 
 def main() -> int:
     listed = re.findall(r"(?m)^\| `(\w+)` \|", Path("docs/llvm-bugs.md").read_text())
-    found = {"llc-22": verdicts("llc-22"), "own": verdicts("own")}
+    found = {"llc-22": verdicts(own=False), "own": verdicts(own=True)}
     faults = [f"{name} against {against}: {found[against].get(name)}, not {wanted}"
               for name in listed for against, wanted in (("llc-22", "mismatch"), ("own", "match"))
               if found[against].get(name) != wanted]

@@ -9,12 +9,12 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { PROBE_SECONDS = 5, MOST_RETRIES = 3 };
+enum { SHORT_SECONDS = 5, MOST_RETRIES = 3 };
 
 typedef VEC(Job *) Batch;
 
 typedef struct {
-    const Subject *subject;
+    Subject subject;
     const Target *target;
     bool shaders;
     bool probed;      /* the command is known to work on an empty module */
@@ -120,8 +120,8 @@ static bool always_fails(Builder *builder)
 {
     if (builder->probed)
         return false;
-    Subject hasty = *builder->subject;
-    hasty.seconds = hasty.seconds ? MIN_OF(hasty.seconds, PROBE_SECONDS) : PROBE_SECONDS;
+    Subject hasty = builder->subject;
+    hasty.seconds = MIN_OF(hasty.seconds, SHORT_SECONDS);
     CommandOutput output = {0};
     builder->probed =
         subject_run(&hasty, builder->target, builder->shaders, &(Text){0}, &output) == COMMAND_DONE;
@@ -165,8 +165,12 @@ static void build_batch(Builder *builder, const Batch *batch)
     CommandOutput output = {0};
     Text ir = {0};
     print_batch(batch, &ir);
-    CommandEnd end = subject_run(builder->subject, builder->target, builder->shaders, &ir, &output);
+    CommandEnd end =
+        subject_run(&builder->subject, builder->target, builder->shaders, &ir, &output);
     text_free(&ir);
+    /* Functions that hang a compiler come in families, and one full wait is enough. */
+    if (end == COMMAND_TIMED_OUT && batch->count == 1)
+        builder->subject.seconds = MIN_OF(builder->subject.seconds, SHORT_SECONDS);
     if (end == COMMAND_DONE) {
         text_add_bytes(&build->code, output.code.data, output.code.length);
         load_code(build, builder->target, VERDICT_UNSUPPORTED);
@@ -198,7 +202,9 @@ static bool needs_graphics(const IrFunction *function)
 void build_with_command(const Subject *subject, const Target *target, Job *jobs, size_t count,
                         Builds *builds)
 {
-    Builder builder = {.subject = subject, .target = target, .builds = builds};
+    Builder builder = {.subject = *subject, .target = target, .builds = builds};
+    if (!subject->seconds)
+        builder.subject.seconds = DEFAULT_COMPILER_SECONDS;
     for (int shaders = 0; shaders < 2; shaders++) {
         Batch batch = {0};
         for (Job *job = jobs; job < jobs + count; job++)

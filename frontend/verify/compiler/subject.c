@@ -163,8 +163,8 @@ static void add_message(const Text *printed, const char *folder, Text *reason)
     }
 }
 
-static CommandEnd explain(const Subject *subject, ProcessStatus status, unsigned seconds,
-                          const char *folder, CommandOutput *output)
+static CommandEnd explain(const Subject *subject, ProcessStatus status, const char *folder,
+                          CommandOutput *output)
 {
     const char *name = program_name(subject);
     switch (status.end) {
@@ -173,8 +173,8 @@ static CommandEnd explain(const Subject *subject, ProcessStatus status, unsigned
                     strerror(status.code));
         return COMMAND_MISSING;
     case PROCESS_TIMED_OUT:
-        text_printf(&output->reason, "%s timed out after %u second%s", name, seconds,
-                    plural(seconds));
+        text_printf(&output->reason, "%s timed out after %u second%s", name, subject->seconds,
+                    plural(subject->seconds));
         return COMMAND_TIMED_OUT;
     case PROCESS_SIGNALLED:
         text_printf(&output->reason, "%s crashed (%s)", name, strsignal(status.code));
@@ -206,12 +206,11 @@ static CommandEnd run_in(Arena *arena, const char *folder, const Subject *subjec
     Diag diag = {0};
     CommandEnd end = COMMAND_DONE;
     if (file_write(input, text_string(ir), ir->length, &diag)) {
-        unsigned seconds = subject->seconds ? subject->seconds : DEFAULT_COMPILER_SECONDS;
-        ProcessStatus status = process_run(words.items, seconds, &output->printed);
+        ProcessStatus status = process_run(words.items, subject->seconds, &output->printed);
         if (status.end != PROCESS_EXITED || status.code != 0 ||
             !file_read(result, LIMIT_OBJECT_FILE_BYTES, &output->code, &diag) ||
             !output->code.length)
-            end = explain(subject, status, seconds, folder, output);
+            end = explain(subject, status, folder, output);
     } else {
         text_add(&output->reason, diag_first_error(&diag)->message);
         end = COMMAND_MISSING;

@@ -14,6 +14,7 @@ typedef struct {
     Text reason;  /* one line, unless it is done */
 } CommandOutput;
 
+/* The subject's time limit must be set. */
 CommandEnd subject_run(const Subject *subject, const Target *target, bool shaders, const Text *ir,
                        CommandOutput *output);
 void command_output_free(CommandOutput *output);

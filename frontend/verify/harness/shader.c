@@ -72,10 +72,8 @@ const char *shader_obstacle(const Harness *harness, const Target *target)
     Placer arguments = {.target = target}, results = {.target = target, .bank = BY_TYPE};
     for (uint32_t i = 0; i < shader->argument_count; i++) {
         const IrType *type = shader->arguments[i]->type;
-        const Port *port = &harness->ports[i];
         place_argument(&arguments, shader, i);
-        if (ir_is_pointer(type) && type->bits == 32 &&
-            (port->type != type || harness->kernel->arguments[i]->type == type))
+        if (ir_is_pointer(type) && type->bits == 32)
             obstacle = "a shader's parameter that is a 32-bit pointer";
         if (arguments.bank == ALL_VECTOR && may_skip_inputs(shader) &&
             is_unused(shader, shader->arguments[i]))

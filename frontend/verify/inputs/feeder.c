@@ -214,6 +214,7 @@ static void fill_raw(const Order *order, int64_t offset, uint32_t size)
         fill(order, element, offset + done);
 }
 
+/* The interpreter reads some values in pieces, which must be drawn together at the first. */
 static void fill_access(Feeder *feeder, const InterpAccess *access, uint32_t slot, int64_t offset)
 {
     const IrInst *inst = access->inst;
