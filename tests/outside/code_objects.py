@@ -52,9 +52,9 @@ def run(*command: str | Path) -> str:
     return (done.stderr[:400] or "failed") if done.returncode else ""
 
 
-def differences(what: str, wanted: Path, got: Path) -> str:
+def differences(what: str, wanted: Path, got: Path, ignored: str = "") -> str:
     a, b = contents(wanted), contents(got)
-    names = sorted(name for name in a | b if a.get(name) != b.get(name))
+    names = sorted(name for name in a | b if name != ignored and a.get(name) != b.get(name))
     return f"{what}: {', '.join(names)} differ" if names else ""
 
 
@@ -77,9 +77,11 @@ def check(gcnsim: str, compiler: list[str], source: Path, folder: Path) -> str |
         return run("ld.lld-22", "-shared", ours, "-o", relinked) or differences(what, linked, relinked)
 
     links = "amdhsa" in " ".join(compiler) and not run("ld.lld-22", "-shared", theirs, "-o", linked)
+    # LLVM leaves common symbols to the linker, and gcnsim gives them their room at once.
+    ignored = ".bss" if b"\t.comm\t" in text.read_bytes() else ""
     problem = run(gcnsim, "as", text, "-o", ours)
-    problem = problem or (relink("as") if links else differences("as", theirs, ours))
-    problem = problem or reassemble(theirs) or differences("dis", theirs, ours)
+    problem = problem or (relink("as") if links else differences("as", theirs, ours, ignored))
+    problem = problem or reassemble(theirs) or differences("dis", theirs, ours, ignored)
     if links and not problem:
         problem = reassemble(linked)
         if not problem and contents(linked).get(".text") != contents(ours).get(".text"):
