@@ -176,26 +176,65 @@ static ptrdiff_t try_reading(const Syntax *syntax, Cursor *cursor, const char *s
     return check(&p) ? SUCCESS : 2 * (cursor->end - start + 1) - reading.is_short;
 }
 
-bool isa_parse(const Syntax *syntax, Cursor *cursor, ParsedInst *parsed)
+/* The cursor is after the mnemonic, which begins at `start`. */
+static bool try_readings(const Syntax *syntax, Cursor *cursor, const char *start,
+                         const Mnemonic *mnemonic, ParsedInst *parsed)
 {
-    Mnemonic mnemonic;
-    cursor_peek(cursor);
-    const char *start = cursor->at, *operands;
-    if (!syntax_parse_mnemonic(syntax->target, cursor, &mnemonic))
-        return false;
-    operands = cursor->at;
+    const char *operands = cursor->at;
     ptrdiff_t best = 0;
-    FOR_EACH_BIT(form, mnemonic.forms)
-        for (int is_short = 0; is_short <= has_short_reading(syntax->target, mnemonic.op, form);
+    FOR_EACH_BIT(form, mnemonic->forms)
+        for (int is_short = 0; is_short <= has_short_reading(syntax->target, mnemonic->op, form);
              is_short++) {
             Cursor attempt = {.at = operands, .end = cursor->end};
             ptrdiff_t rank =
-                try_reading(syntax, &attempt, start, &mnemonic, (Reading){form, is_short}, parsed);
+                try_reading(syntax, &attempt, start, mnemonic, (Reading){form, is_short}, parsed);
             if (rank == SUCCESS || rank >= best)
                 *cursor = attempt;
             if (rank == SUCCESS)
                 return true;
             best = MAX_OF(best, rank);
         }
+    return false;
+}
+
+/* Some names changed their meaning. If the line suits another meaning, that is the better error. */
+static void explain_other_meaning(const Syntax *syntax, Cursor *cursor, const char *start,
+                                  Opcode op)
+{
+    const Target *target = syntax->target;
+    const char *name = isa_mnemonic(target, op);
+    for (size_t i = 0; i < target_count(); i++) {
+        Syntax other = {target_at(i), syntax->expression, syntax->self};
+        Cursor attempt = {.at = start, .end = cursor->end};
+        Mnemonic mnemonic;
+        ParsedInst parsed;
+        Opcode meant;
+        if (!isa_find(other.target, name, &meant) || meant == op ||
+            !syntax_parse_mnemonic(other.target, &attempt, &mnemonic) ||
+            !try_readings(&other, &attempt, start, &mnemonic, &parsed))
+            continue;
+        cursor->error_at = NULL;
+        if (isa_available(target, meant))
+            cursor_fail(cursor, start,
+                        "these operands are for gfx%d's %s, which is called %s on %s",
+                        other.target->major, name, isa_mnemonic(target, meant), target->name);
+        else
+            cursor_fail(cursor, start,
+                        "these operands are for gfx%d's %s; on %s that name means %s",
+                        other.target->major, name, target->name, isa_rows[op].name);
+        return;
+    }
+}
+
+bool isa_parse(const Syntax *syntax, Cursor *cursor, ParsedInst *parsed)
+{
+    Mnemonic mnemonic;
+    cursor_peek(cursor);
+    const char *start = cursor->at;
+    if (!syntax_parse_mnemonic(syntax->target, cursor, &mnemonic))
+        return false;
+    if (try_readings(syntax, cursor, start, &mnemonic, parsed))
+        return true;
+    explain_other_meaning(syntax, cursor, start, mnemonic.op);
     return false;
 }
