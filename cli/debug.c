@@ -2,7 +2,6 @@
 #include "cli/launch/expect.h"
 #include "cli/launch_options.h"
 #include "cli/terminal.h"
-#include "cli/timing/timing.h"
 #include "core/file.h"
 
 #include <inttypes.h>
@@ -83,7 +82,10 @@ static ExitStatus debug(Setup *setup, const char *path, const ResultOptions *res
     if (results->json || results->dumps.count || results->trace_path)
         diag_note(diag, NO_LOC,
                   "--json, --dump and --trace do nothing here; use 'print', 'x' and 'step'");
-    if (!expected_prepare(&(Expected){0}, setup, results, script->arena, diag))
+    if (results->timing.profile.text || results->timing.timeline.text)
+        diag_note(diag, NO_LOC, "only 'gcnsim run' writes --profile and --timeline");
+    if (!result_options_suit(results, diag) ||
+        !expected_prepare(&(Expected){0}, setup, results, script->arena, diag))
         return EXIT_BAD_INPUT;
     Machine *machine = results->interpret
                            ? interpreter_machine(setup)
@@ -119,20 +121,17 @@ static ExitStatus run_debug(Words *words, Diag *diag)
 {
     LaunchRequest request;
     ResultOptions results;
-    TimingRequest timing = {0}; /* accepted, since a case file may hold them */
     Script script = {.arena = &words->arena};
     OptionGroup groups[] = {{"Debugging", options, COUNT_OF(options), apply_option, &script},
                             launch_options(&request),
                             result_options(&results),
-                            timing_options(&timing)};
+                            timing_options(&results.timing)};
     Operands operands;
     ExitStatus status = EXIT_BAD_INPUT;
     Setup setup = {0};
     if (expand_words(words, diag) &&
         options_parse(&debug_command, groups, COUNT_OF(groups), words, &operands, &status, diag)) {
         const char *path = options_one_file(&debug_command, words, operands, diag);
-        if (timing.enabled)
-            diag_note(diag, NO_LOC, "the debugger does not count cycles; 'gcnsim run' does");
         bool opened = path && setup_open(&setup, path, &request, results.interpret, diag);
         status = opened ? debug(&setup, path, &results, &script, diag) : EXIT_BAD_INPUT;
     }

@@ -88,6 +88,7 @@ void debugger_close(Debugger *debugger)
 {
     free_stops(debugger);
     free_sources(debugger);
+    wave_clock_free(&debugger->clock);
     arena_free(&debugger->scratch);
     arena_free(&debugger->arena);
     debugger->ops->free(debugger->machine);

@@ -1,7 +1,8 @@
-/* A debugging session, and the commands that act on it. */
+/* The debugger's state, and the commands that act on it. */
 #ifndef CLI_DEBUG_DEBUGGER_H
 #define CLI_DEBUG_DEBUGGER_H
 
+#include "cli/debug/clock.h"
 #include "cli/debug/expression.h"
 #include "cli/launch/result_options.h"
 
@@ -56,7 +57,7 @@ typedef struct {
     const char *path;
     const ResultOptions *results;
     volatile sig_atomic_t *interrupted;
-    Arena arena;   /* lasts for the session */
+    Arena arena;   /* lasts as long as the debugger */
     Arena scratch; /* and this for one command */
 
     Focus focus;
@@ -68,6 +69,7 @@ typedef struct {
     uint64_t why_time;      /* of the instruction that `why` last found */
     size_t printed_length;  /* of the kernel's output that has been shown */
 
+    WaveClock clock;
     VEC(SourceFile) files;
     ProgramLine shown_line;  /* the last source line that a stop showed */
     ProgramLine next_listed; /* where a bare `list` goes on; no file to start afresh */
@@ -173,6 +175,7 @@ void describe_wave(const WaveView *wave, Text *out);
 void describe_site(Debugger *debugger, uint64_t pc, Text *out); /* "in f at k.s:12" */
 void show_instruction(Debugger *debugger, uint64_t pc, const char *marker);
 void show_position(Debugger *debugger); /* of the focused wave, with the displays */
+void show_cycle(Debugger *debugger);    /* of the focused wave, under --timing */
 void show_frame(Debugger *debugger, unsigned frame);
 void free_sources(Debugger *debugger);
 

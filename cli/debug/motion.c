@@ -108,6 +108,7 @@ static void show_end(Debugger *debugger)
     uint64_t time = debugger->ops->time(debugger->machine);
     printf("%s ended after %" PRIu64 " instruction%s.\n", debugger->machine->setup->signature->name,
            time, plural(time));
+    show_cycle(debugger);
     show_verdict(debugger);
 }
 

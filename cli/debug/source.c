@@ -112,6 +112,18 @@ static void show_source_line(Debugger *debugger, ProgramLine line)
            text ? text + indent : "");
 }
 
+void show_cycle(Debugger *debugger)
+{
+    if (!debugger->results->timing.enabled)
+        return;
+    WaveView wave = focused_wave(debugger);
+    if (debugger->assigned.count)
+        puts("   cycle unknown: 'set' has changed the run");
+    else
+        wave_clock_show(&debugger->clock, debugger->machine->setup, &debugger->results->timing,
+                        &wave);
+}
+
 void show_position(Debugger *debugger)
 {
     debugger->next_listed = (ProgramLine){0};
@@ -125,6 +137,7 @@ void show_position(Debugger *debugger)
         debugger->shown_line = site.source;
         print_site(debugger, pc, &site, "=>");
     }
+    show_cycle(debugger);
     show_displays(debugger);
 }
 

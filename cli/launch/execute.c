@@ -52,9 +52,8 @@ bool execute(Setup *setup, const ResultOptions *options, const StoreListener *li
              Execution *execution, Diag *diag)
 {
     *execution = (Execution){0};
-    if (setup->interpreted && (options->checks || options->timing.enabled))
-        return diag_error(diag, NO_LOC, "%s examines machine code, so it needs 'gcnsim run'",
-                          options->checks ? "--check" : "--timing");
+    if (!result_options_suit(options, diag))
+        return false;
     OutputFile file = {0};
     /* With --json, standard output holds the object alone. */
     bool to_stderr = options->trace_path && options->json && string_equal(options->trace_path, "-");

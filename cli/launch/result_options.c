@@ -81,3 +81,11 @@ OptionGroup result_options(ResultOptions *options)
     *options = (ResultOptions){0};
     return (OptionGroup){"Results", table, COUNT_OF(table), apply, options};
 }
+
+bool result_options_suit(const ResultOptions *options, Diag *diag)
+{
+    if (!options->interpret || (!options->checks && !options->timing.enabled))
+        return true;
+    return diag_error(diag, NO_LOC, "%s examines machine code, and the interpreter runs none",
+                      options->checks ? "--check" : "--timing");
+}

@@ -38,5 +38,7 @@ typedef struct {
 
 /* Sets `options` to the defaults; parsing then fills it in. Free its arena afterwards. */
 OptionGroup result_options(ResultOptions *options);
+/* Refuses what the interpreter cannot do, if that is what will run. */
+bool result_options_suit(const ResultOptions *options, Diag *diag);
 
 #endif

@@ -63,7 +63,7 @@ static const char ir[] = "@tile = addrspace(3) global [64 x i32] poison\n"
 static const struct {
     const char *launch, *commands, *output;
     int status;
-} sessions[] = {
+} scripts[] = {
     {SWAP, "break loop;run;continue;print s4", "Breakpoint 1, wave 0 in loop at swap.s:9;s4 = 1",
      0},
     {SWAP, "b start;r", "Breakpoint 1, wave 0;=> 0x0000 swap.s:4", 0},
@@ -151,7 +151,7 @@ static const struct {
     {INTERPRETED " --buf out=i32:8", "run;print %p[8]", "[address];=> k.ll:21;%p[8] = 0x", 3},
 };
 
-static Outcome run_session(const char *launch, const char *commands)
+static Outcome run_script(const char *launch, const char *commands)
 {
     scratch_write("swap.s", assembly);
     scratch_write("swap.cl", "first\nsecond\nthird\n");
@@ -169,15 +169,15 @@ static Outcome run_session(const char *launch, const char *commands)
                  starts_with(launch, "swap.o") ? "gcnsim as swap.s -o swap.o;" : "", launch);
 }
 
-TEST_ROWS(a_script_gives_this_output, COUNT_OF(sessions))
+TEST_ROWS(a_script_gives_this_output, COUNT_OF(scripts))
 {
-    Outcome outcome = run_session(sessions[row].launch, sessions[row].commands);
-    EXPECT_STATUS(outcome, sessions[row].status);
+    Outcome outcome = run_script(scripts[row].launch, scripts[row].commands);
+    EXPECT_STATUS(outcome, scripts[row].status);
     const char *at = outcome.out;
-    for (const char *piece = sessions[row].output; *piece;) {
+    for (const char *piece = scripts[row].output; *piece;) {
         size_t length = strcspn(piece, ";");
         at = memmem(at, strlen(at), piece, length);
-        EXPECT(at, "%s: no \"%.*s\" in its place in:\n%.2000s", sessions[row].commands, (int)length,
+        EXPECT(at, "%s: no \"%.*s\" in its place in:\n%.2000s", scripts[row].commands, (int)length,
                piece, outcome.out);
         at += length;
         piece += length + (piece[length] != 0);
@@ -209,7 +209,7 @@ TEST_ROWS(a_slip_is_explained_and_ends_the_script, COUNT_OF(slips))
 {
     char commands[100];
     snprintf(commands, sizeof commands, "%s;echo reached", slips[row].commands);
-    Outcome outcome = run_session(SWAP, commands);
+    Outcome outcome = run_script(SWAP, commands);
     EXPECT_STATUS(outcome, 2);
     EXPECT_CONTAINS(outcome.err, slips[row].message);
     EXPECT_LACKS(outcome.out, "reached");
@@ -223,4 +223,15 @@ TEST(at_the_prompt_an_empty_line_repeats_and_an_error_ends_nothing)
     EXPECT_STATUS(outcome, 2);
     ck_assert(starts_with(outcome.out, "first\n"));
     EXPECT_CONTAINS(outcome.out, "$step = 3");
+}
+
+TEST(with_timing_each_stop_shows_its_cycle)
+{
+    scratch_write(
+        "k.s",
+        "v_add_f32 v1, v0, v0\nv_rcp_f32 v1, v1\nv_add_f32 v1, v1, v1\nv_add_f32 v1, v1, v1\n");
+    Outcome outcome = shell("gcnsim debug k.s --device r9-nano --mcpu fiji --batch -ex step -ex "
+                            "step -ex step -ex reverse-step | "
+                            "awk '/cycle/ { if (seen++) print $2 - last; last = $2 }'");
+    ck_assert_str_eq(outcome.out, "16\n4\n-4\n");
 }
