@@ -1,7 +1,7 @@
 /* Calls, inline assembly, and the promises that attributes and metadata make about values. */
 #include "frontend/interp/decode/decoder.h"
 
-#include <ctype.h>
+#include "frontend/ir/assembly.h"
 
 static Cells constrain(Decoder *d, Cells cells, const IrType *type, Action action)
 {
@@ -70,46 +70,17 @@ Cells apply_metadata(Decoder *d, Cells cells, const IrInst *inst)
     return cells;
 }
 
-static bool holds_only_comments(const char *text)
-{
-    while (*text) {
-        if (*text == ';' || *text == '#' || starts_with(text, "//"))
-            text += strcspn(text, "\n");
-        else if (starts_with(text, "/*") && strstr(text, "*/"))
-            text = strstr(text, "*/") + 2;
-        else if (isspace((unsigned char)*text))
-            text++;
-        else
-            return false;
-    }
-    return true;
-}
-
-/* With no instruction, an output is the input that is tied to it, or else any value. */
 static Cells decode_assembly(Decoder *d, const IrInst *call)
 {
-    const IrAsm *assembly = ir_called_value(call)->assembly;
-    if (!holds_only_comments(assembly->text) || strchr(assembly->constraints, '*'))
+    if (!ir_is_empty_asm(call))
         return refuse_inst(d, "inline assembly");
-    bool several = call->type->kind == IR_TYPE_STRUCT;
-    uint64_t outputs = several ? call->type->count : call->type->kind != IR_TYPE_VOID;
     CellList result = {0};
-    for (uint64_t output = 0; output < outputs; output++) {
-        const IrType *type = several ? call->type->fields[output] : call->type;
-        Cells cells = filled_cells(d, type, UNKNOWN(0));
-        uint32_t input = 0;
-        bool scalar = false;
-        uint64_t position = 0;
-        for (const char *at = assembly->constraints; *at; at += *at == ',', position++) {
-            size_t length = strcspn(at, ",");
-            scalar |= position == output && memchr(at, 's', length);
-            if (isdigit((unsigned char)*at) && strtoul(at, NULL, 10) == output &&
-                input < ir_argument_count(call) && call->operands[input]->type == type)
-                cells = cells_of(d, call->operands[input]);
-            input += *at != '=' && *at != '~';
-            at += length;
-        }
-        append_cells(d, &result, scalar ? each_cell(d, run_if_uniform, cells, NO_CELL) : cells);
+    for (uint32_t i = 0; i < ir_asm_output_count(call); i++) {
+        IrAsmOutput output = ir_asm_output(call, i);
+        Cells cells =
+            output.input ? cells_of(d, output.input) : filled_cells(d, output.type, UNKNOWN(0));
+        append_cells(d, &result,
+                     output.scalar ? each_cell(d, run_if_uniform, cells, NO_CELL) : cells);
     }
     return list_cells(result);
 }

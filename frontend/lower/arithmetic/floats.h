@@ -80,8 +80,15 @@ Pair float_divide(Builder *b, FloatKind kind, Pair x, Pair y, Accuracy accuracy)
 Pair float_div_fmas(Builder *b, FloatKind kind, Pair x, Pair y, Pair z, Pair mask);
 Pair float_sqrt(Builder *b, FloatKind kind, Pair x, Accuracy accuracy);
 
-/* functions.c: exp, exp2, exp10, log, log2, log10, sin and cos; not of doubles. */
+/* functions.c. The first two give NO_PAIR for a double that they cannot compute well enough. */
 
+/* exp, exp2, exp10, log, log2, log10, sin or cos */
 Pair float_function(Builder *b, FloatKind kind, IrIntrinsic function, Pair x, Accuracy accuracy);
+Pair float_power(Builder *b, FloatKind kind, Pair x, Pair y, Accuracy accuracy);
+Pair float_integer_power(Builder *b, FloatKind kind, Pair x, Val exponent);
+
+/* series.c: the exponentials and logarithms of a double; NO_PAIR for any other function. */
+
+Pair double_function(Builder *b, IrIntrinsic function, Pair x);
 
 #endif

@@ -1,4 +1,5 @@
-/* Exponentials, logarithms, sine and cosine, from the hardware's base-2 and per-turn forms. */
+/* Exponentials, logarithms, powers, sine and cosine, from the hardware's base-2 and per-turn forms.
+ */
 #include "frontend/lower/arithmetic/floats.h"
 
 #include <math.h>
@@ -92,8 +93,60 @@ static Pair function_of_float(Builder *b, IrIntrinsic function, Pair x, bool rou
 
 Pair float_function(Builder *b, FloatKind kind, IrIntrinsic function, Pair x, Accuracy accuracy)
 {
+    if (kind == IR_TYPE_DOUBLE)
+        return double_function(b, function, x);
     bool rough = accuracy.approximate || is_narrow(kind);
     bool normal = flushes_f32(b) || kind == IR_TYPE_HALF;
     return float_narrow(b, kind,
                         function_of_float(b, function, float_widen(b, kind, x), rough, normal));
+}
+
+/* The logarithm's error is multiplied by the result's exponent, so it is taken in a wider type. */
+static Pair power_of_size(Builder *b, FloatKind kind, Pair size, Pair y, Accuracy accuracy)
+{
+    FloatKind wide = is_narrow(kind) ? F32 : accuracy.approximate ? kind : IR_TYPE_DOUBLE;
+    if (wide != kind) {
+        size = float_convert(b, kind, wide, size);
+        y = float_convert(b, kind, wide, y);
+    }
+    Pair exponent =
+        float_binary(b, wide, F_MUL, float_function(b, wide, IN_LOG2, size, accuracy), y);
+    Pair power = float_function(b, wide, IN_EXP2, exponent, accuracy);
+    return wide == kind ? power : float_convert(b, wide, kind, power);
+}
+
+static Val is_whole(Builder *b, FloatKind kind, Pair x)
+{
+    return float_compare(b, kind, IR_FCMP_OEQ, float_unary(b, kind, F_TRUNC, x), x);
+}
+
+Pair float_power(Builder *b, FloatKind kind, Pair x, Pair y, Accuracy accuracy)
+{
+    if (kind == IR_TYPE_DOUBLE && !accuracy.approximate)
+        return NO_PAIR;
+    Pair one = float_constant(kind, 1), size = float_abs(b, kind, x);
+    Val trivial = condition_logic(b, IR_OR, float_compare(b, kind, IR_FCMP_OEQ, size, one),
+                                  float_compare(b, kind, IR_FCMP_OEQ, y, float_constant(kind, 0)));
+    Pair power = choose_pair(b, trivial, one, power_of_size(b, kind, size, y, accuracy));
+    Val whole = is_whole(b, kind, y);
+    Val even = is_whole(b, kind, float_binary(b, kind, F_MUL, y, float_constant(kind, 0.5)));
+    Val odd = condition_logic(b, IR_AND, whole, condition_not(b, even));
+    power = choose_pair(b, odd, float_copysign(b, kind, power, x), power);
+    Val negative = float_class(b, kind, x, constant(IR_FP_NNORM | IR_FP_NSUB));
+    Val invalid = condition_logic(b, IR_AND, negative, condition_not(b, whole));
+    return choose_pair(b, invalid, float_constant(kind, NAN), power);
+}
+
+/* By squaring, a step for each bit that the exponent may have. */
+Pair float_integer_power(Builder *b, FloatKind kind, Pair x, Val exponent)
+{
+    Val size = word_pick(b, IR_SGT, exponent, word_sub(b, constant(0), exponent));
+    Pair one = float_constant(kind, 1), power = choose_pair(b, size, x, one);
+    for (unsigned bit = 1; bit < 32 - known_zeros(b, size); bit++) {
+        x = float_binary(b, kind, F_MUL, x, x);
+        power = choose_pair(b, word_lshr(b, size, constant(bit)),
+                            float_binary(b, kind, F_MUL, power, x), power);
+    }
+    Val negative = condition_compare(b, IR_SLT, single(exponent), single(constant(0)));
+    return choose_pair(b, negative, float_divide(b, kind, one, power, (Accuracy){0}), power);
 }

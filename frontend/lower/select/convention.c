@@ -6,6 +6,8 @@
  */
 #include "frontend/lower/select/selector.h"
 
+#include "frontend/ir/assembly.h"
+
 #include "core/limits.h"
 
 enum {
@@ -230,7 +232,8 @@ static bool calls_functions(const IrFunction *function)
 {
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INST(inst, block)
-            if (inst->op == IR_CALL && ir_intrinsic_of(inst) == IR_NOT_INTRINSIC)
+            if (inst->op == IR_CALL && ir_intrinsic_of(inst) == IR_NOT_INTRINSIC &&
+                !ir_is_empty_asm(inst))
                 return true;
     return false;
 }
@@ -395,9 +398,25 @@ static const char *why_not_callable(const Selector *s, const IrInst *inst)
     return NULL;
 }
 
+static Vals select_empty_assembly(Selector *s, const IrInst *call)
+{
+    Vals result = {0};
+    for (uint32_t i = 0; i < ir_asm_output_count(call); i++) {
+        IrAsmOutput output = ir_asm_output(call, i);
+        result = concatenate(s, result,
+                             output.input ? value_of(s, output.input)
+                                          : int_constant(&s->builder, 0, dwords_in(output.type)));
+    }
+    if (ir_called_value(call)->assembly->side_effects) /* no access is moved across it */
+        put_inst(&s->builder, new_soft_wait(s->machine));
+    return result;
+}
+
 Vals select_call(Selector *s, const IrInst *inst)
 {
     Builder *b = &s->builder;
+    if (ir_is_empty_asm(inst))
+        return select_empty_assembly(s, inst);
     if (why_not_callable(s, inst))
         return refuse(s, "%s", why_not_callable(s, inst));
     MInst *call = new_pseudo(s->machine, M_CALL);

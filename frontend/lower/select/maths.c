@@ -99,6 +99,16 @@ static Pair clamped_rsq(Builder *b, FloatKind kind, Pair x)
     return choose_pair(b, infinite, float_copysign(b, kind, most, root), root);
 }
 
+/* Zero times anything is +0. */
+static Pair legacy_fma(Builder *b, FloatKind kind, Pair x, Pair y, Pair z)
+{
+    Pair zero = float_constant(kind, 0);
+    Val vanishes = condition_logic(b, IR_OR, float_compare(b, kind, IR_FCMP_OEQ, x, zero),
+                                   float_compare(b, kind, IR_FCMP_OEQ, y, zero));
+    x = choose_pair(b, vanishes, zero, x);
+    return float_op(b, kind, F_FMA, x, choose_pair(b, vanishes, zero, y), z);
+}
+
 static Pair float_intrinsic(Selector *s, const IrInst *inst, const Vals *x)
 {
     Builder *b = &s->builder;
@@ -136,10 +146,10 @@ static Pair float_intrinsic(Selector *s, const IrInst *inst, const Vals *x)
     case IN_LOG2:
     case IN_LOG10:
     case IN_SIN:
-    case IN_COS:
-        return kind == IR_TYPE_DOUBLE
-                   ? NO_PAIR
-                   : float_function(b, kind, intrinsic, first, accuracy_of(inst));
+    case IN_COS: return float_function(b, kind, intrinsic, first, accuracy_of(inst));
+    case IN_POW: return float_power(b, kind, first, second, accuracy_of(inst));
+    case IN_POWI: return float_integer_power(b, kind, first, exponent_argument(s, inst, x[1]));
+    case IN_AMDGCN_FMA_LEGACY: return legacy_fma(b, kind, first, second, third);
     case IN_AMDGCN_FDIV_FAST: return float_divide(b, kind, first, second, (Accuracy){false, 2.5f});
     case IN_AMDGCN_RSQ_CLAMP: return is_narrow(kind) ? NO_PAIR : clamped_rsq(b, kind, first);
     case IN_AMDGCN_DIV_FMAS:

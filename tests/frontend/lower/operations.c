@@ -109,16 +109,50 @@ TEST_ROWS(conversions_match, CHIP_COUNT)
                  "%e = bitcast # %b to <2 x i8>\n%n = extractelement <2 x i8> %e, i32 0\n"
                  "%w = fpext # %a to double\n%r = call double @llvm.ldexp(double %w, i8 %n)",
                  float_types[f % 2], "double", false);
-        if (f == DOUBLE)
-            break;
-        add_case(&module, "%r = fptrunc # %a to $", "double", type, false);
-        for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (f != DOUBLE)
+            add_case(&module, "%r = fptrunc # %a to $", "double", type, false);
+        for (size_t i = 0; i < COUNT_OF(functions) - (f == DOUBLE); i++) { /* which has no sine */
             text_truncate(&body, 0);
             text_printf(&body, "%%r = call # @llvm.%s(# %%a)", functions[i]);
             add_case(&module, body.data, type, type, false);
         }
     }
+    add_case(&module, "%r = call # @llvm.amdgcn.fma.legacy(# %a, # %b, # %c)", "float", "float",
+             false);
+    add_case(&module,
+             "%p = call {#, #} asm sideeffect \"; nothing\", \"=v,=v,v,1\"(# %a, # %b)\n"
+             "%r = extractvalue {#, #} %p, 1",
+             "i64", "i64", false);
     expect_matches(module.data, chips[row], "--lanes 64 --trials 4");
     text_free(&body);
     text_free(&module);
+}
+
+/* diff accepts any power, so these are compared with the one that the interpreter picks. */
+TEST_ROWS(powers_are_close, CHIP_COUNT)
+{
+    scratch_write(
+        "powers.ll",
+        "@x = addrspace(4) constant [16 x float] [float 0.0, float -0.0, float 1.0, float -1.0,\n"
+        "  float 0.5, float -0.5, float 2.0, float -3.0, float 7.25, float 31.0, float -20.0,\n"
+        "  float 1.0009765625, float 65537.0, float 0x7FF0000000000000,\n"
+        "  float 0xFFF0000000000000, float 0x7FF8000000000000]\n"
+        "define amdgpu_kernel void @k(ptr addrspace(1) %pow, ptr addrspace(1) %powi) {\n"
+        "  %i = call i32 @llvm.amdgcn.workitem.id.x()\n"
+        "  %row = lshr i32 %i, 4\n  %column = and i32 %i, 15\n  %n = sub i32 %column, 7\n"
+        "  %px = getelementptr float, ptr addrspace(4) @x, i32 %row\n"
+        "  %py = getelementptr float, ptr addrspace(4) @x, i32 %column\n"
+        "  %x = load float, ptr addrspace(4) %px\n  %y = load float, ptr addrspace(4) %py\n"
+        "  %a = call float @llvm.pow(float %x, float %y)\n"
+        "  %b = call float @llvm.powi(float %x, i32 %n)\n"
+        "  %pa = getelementptr float, ptr addrspace(1) %pow, i32 %i\n"
+        "  %pb = getelementptr float, ptr addrspace(1) %powi, i32 %i\n"
+        "  store float %a, ptr addrspace(1) %pa\n  store float %b, ptr addrspace(1) %pb\n"
+        "  ret void\n}\n");
+    const char *launch = "powers.ll --grid 256 --group 64 --buf 0=f32:256 --buf 1=f32:256";
+    Outcome compared = shell("gcnsim interp %s --dump 0=pow.npy --dump 1=powi.npy && "
+                             "gcnsim run %s --mcpu %s --expect 0=@pow.npy --tolerance 0=ulp:1 "
+                             "--expect 1=@powi.npy --tolerance 1=ulp:8",
+                             launch, launch, chips[row]);
+    EXPECT_STATUS(compared, 0);
 }
