@@ -1,6 +1,8 @@
 /* Builds the atomics that GCN lacks from a loop around cmpxchg of one or two dwords. */
 #include "frontend/opt/pass.h"
 
+static const IrRmw float_operations[] = {IR_RMW_FADD, IR_RMW_FMIN, IR_RMW_FMAX};
+
 static IrValue *wrapping_step(IrBuilder *b, IrRmw rmw, IrValue *old, IrValue *limit)
 {
     if (rmw == IR_RMW_UINC_WRAP) {
@@ -112,13 +114,12 @@ static IrValue *expand_to_loop(IrBuilder *b, const IrInst *inst)
 static IrValue *expand_buffer_call(IrBuilder *b, IrInst *call)
 {
     enum { FAMILY = IN_AMDGCN_RAW_PTR_BUFFER_LOAD - IN_AMDGCN_RAW_BUFFER_LOAD, MAX_ARGUMENTS = 7 };
-    static const IrRmw operations[] = {IR_RMW_FADD, IR_RMW_FMIN, IR_RMW_FMAX};
     IrIntrinsic intrinsic = ir_intrinsic_of(call);
     if (intrinsic < IN_AMDGCN_RAW_BUFFER_ATOMIC_FADD ||
         intrinsic > IN_AMDGCN_STRUCT_PTR_BUFFER_ATOMIC_FMAX)
         return NULL;
     unsigned which = (intrinsic - IN_AMDGCN_RAW_BUFFER_ATOMIC_FADD) % FAMILY;
-    if (which >= COUNT_OF(operations) || (call->type->bits != 32 && call->type->bits != 64))
+    if (which >= COUNT_OF(float_operations) || (call->type->bits != 32 && call->type->bits != 64))
         return NULL;
     const IrType *word = ir_int_type(b->module, call->type->bits);
     IrBlock *rest = opt_open_gap(b), *entry = b->block;
@@ -127,12 +128,13 @@ static IrValue *expand_buffer_call(IrBuilder *b, IrInst *call)
     opt_enter_block(b, loop);
     IrInst *seen = ir_phi(b, word);
     IrValue *old = opt_reinterpret(b, seen, call->type), *arguments[MAX_ARGUMENTS];
-    arguments[0] = opt_reinterpret(b, modified(b, operations[which], old, call->operands[0]), word);
+    arguments[0] =
+        opt_reinterpret(b, modified(b, float_operations[which], old, call->operands[0]), word);
     arguments[1] = seen;
     for (uint32_t i = 1; i < ir_argument_count(call); i++)
         arguments[i + 1] = call->operands[i];
-    IrValue *found = ir_call_intrinsic(b, intrinsic - which + COUNT_OF(operations), word, arguments,
-                                       ir_argument_count(call) + 1);
+    IrValue *found = ir_call_intrinsic(b, intrinsic - which + COUNT_OF(float_operations), word,
+                                       arguments, ir_argument_count(call) + 1);
     ir_add_incoming(seen, ir_zero(b->module, word),
                     entry); /* a guess, and what lies out of range */
     ir_add_incoming(seen, found, loop);
@@ -140,10 +142,27 @@ static IrValue *expand_buffer_call(IrBuilder *b, IrInst *call)
     return old;
 }
 
+/* Up to LLVM 18, float atomics were intrinsics too. Their rows go add, min, max. */
+static IrValue *expand_call(IrBuilder *b, IrInst *call)
+{
+    IrIntrinsic intrinsic = ir_intrinsic_of(call);
+    if (intrinsic < IN_AMDGCN_DS_FADD || intrinsic > IN_AMDGCN_FLAT_ATOMIC_FMAX)
+        return expand_buffer_call(b, call);
+    if (!ir_is_pointer(call->operands[0]->type) ||
+        (call->type->bits != 32 && call->type->bits != 64))
+        return NULL;
+    IrInst atomic = *call;
+    atomic.op = IR_ATOMICRMW;
+    atomic.rmw = float_operations[(intrinsic - IN_AMDGCN_DS_FADD) % COUNT_OF(float_operations)];
+    atomic.ordering = IR_MONOTONIC;
+    atomic.align = call->type->store_size;
+    return expand_to_loop(b, &atomic);
+}
+
 static IrValue *expand(Pass *pass UNUSED, IrBuilder *b, IrInst *inst)
 {
     if (inst->op == IR_CALL)
-        return expand_buffer_call(b, inst);
+        return expand_call(b, inst);
     if (inst->op != IR_ATOMICRMW && inst->op != IR_CMPXCHG)
         return NULL;
     if (inst->operands[0]->type->space == IR_SPACE_PRIVATE)

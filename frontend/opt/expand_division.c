@@ -41,9 +41,11 @@ static IrValue *to_float(IrBuilder *b, IrValue *integer)
     return ir_cast(b, IR_UITOFP, integer, ir_type(b->module, IR_TYPE_FLOAT));
 }
 
+/* IR allows the reciprocal more error than the hardware has, and so a result out of range. */
 static IrValue *from_float(IrBuilder *b, IrValue *real, const IrType *type)
 {
-    return ir_resize(b, ir_cast(b, IR_FPTOUI, real, ir_int_type(b->module, 32)), type, false);
+    IrValue *integer = ir_cast(b, IR_FPTOUI, real, ir_int_type(b->module, 32));
+    return ir_resize(b, ir_unary(b, IR_FREEZE, integer), type, false);
 }
 
 static IrValue *scaled(IrBuilder *b, IrValue *real, double factor)

@@ -71,6 +71,14 @@ static const struct {
      "br label %l\nl: %i = phi i32 [0, %entry], [%r, %l]\n%m = mul i32 %x, %y\n"
      "%r = add i32 %i, %m\n%c = icmp ult i32 %r, 99\nbr i1 %c, label %l, label %o\no:" RETURN,
      "entry:\n  %m = mul", "%l ]\n  %m"},
+    {"expand-atomics",
+     "%o = call float @llvm.amdgcn.global.atomic.fmin.f32.p1(ptr addrspace(1) %p, float 2.0)\nret "
+     "i32 0",
+     "call float @llvm.minnum.f32", "%o ="},
+    {"expand-atomics",
+     "%o = call float @llvm.amdgcn.struct.buffer.atomic.fmax.f32(float 2.0, <4 x i32> poison, "
+     "i32 %x, i32 %y, i32 0, i32 0)\nret i32 0",
+     "call i32 @llvm.amdgcn.struct.buffer.atomic.cmpswap.i32", "%o ="},
     {"inline", "%r = call i32 @f(i32 %y, i32 %x, i32 inreg 0, ptr addrspace(1) %p)" RETURN,
      "call i32 @f(i32 %y", "br "},
 };
