@@ -4,6 +4,8 @@
 #include "frontend/lower/output/output.h"
 #include "frontend/opt/opt.h"
 
+#include <limits.h>
+
 /* What LLVM also sets aside for a stack whose depth it cannot know. */
 enum { ASSUMED_STACK_BYTES = 16384 };
 
@@ -127,13 +129,17 @@ static void prepare(Driver *d)
     }
 }
 
-static void compile_function(Driver *d, const IrFunction *function)
+/* `callees` is NULL while they are not all compiled, and then a call may change any register. */
+static void compile_function(Driver *d, const IrFunction *function, const Resources *callees)
 {
     const Compilation *compilation = &d->compilation;
-    MFunction machine = {.target = compilation->target,
-                         .name = function->name,
-                         .role = role_of(function),
-                         .optimise = !compilation->options->unoptimised};
+    MFunction machine = {
+        .target = compilation->target,
+        .name = function->name,
+        .role = role_of(function),
+        .optimise = !compilation->options->unoptimised,
+        .clobbered_sgprs = callees ? MAX_OF(callees->sgprs, REG_STACK_TOP + 1) : UINT_MAX,
+        .clobbered_vgprs = callees ? MAX_OF(callees->vgprs, CONVENTION_VGPRS) : UINT_MAX};
     const Interface *interface = int_map_find(&d->interfaces, function->global->id)->pointer;
     Compiled compiled = {.function = function, .interface = *interface};
     select_function(compilation, function, &machine, &compiled.interface);
@@ -168,9 +174,16 @@ static Resources callee_resources(const Driver *d)
     return most;
 }
 
+/* They come last, so that they can keep values in registers that no callee touches. */
 static void write_kernels(Driver *d)
 {
     Resources callees = callee_resources(d);
+    FOR_EACH(entry, &d->compilation.module->globals) {
+        const IrFunction *function = (*entry)->function;
+        if (int_map_find(&d->seen, (*entry)->id) && function && function->first &&
+            ir_is_kernel(function))
+            compile_function(d, function, &callees);
+    }
     FOR_EACH(compiled, &d->functions) {
         Resources *own = &compiled->resources;
         if (!ir_is_kernel(compiled->function))
@@ -206,8 +219,8 @@ static void write_module(Driver *d)
         const IrGlobal *global = *entry;
         if (!int_map_find(&d->seen, global->id))
             continue;
-        if (global->function && global->function->first)
-            compile_function(d, global->function);
+        if (global->function && global->function->first && !ir_is_kernel(global->function))
+            compile_function(d, global->function, NULL);
         const char *problem =
             global->kind == IR_GLOBAL_VARIABLE ? write_variable(compilation, global, d->out) : NULL;
         if (problem)

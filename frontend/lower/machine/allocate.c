@@ -95,6 +95,14 @@ static unsigned free_or_evicted_register(Allocator *a, bool may_be_source)
     return (unsigned)best;
 }
 
+static bool is_read_by(const Allocator *a, const MInst *inst, uint32_t temp)
+{
+    FOR_EACH_PART(part, inst->src)
+        if (same_val(*part, (Val){a->bank, temp}))
+            return true;
+    return false;
+}
+
 /* Empties `reg`, which the caller has marked as a source or a result. */
 static void displace(Allocator *a, unsigned reg)
 {
@@ -102,7 +110,7 @@ static void displace(Allocator *a, unsigned reg)
     if (temp == NO_TEMP)
         return;
     int refuge = free_register(a, false);
-    if (refuge == NOWHERE) {
+    if (refuge == NOWHERE || (a->inst->kind == M_CALL && !is_read_by(a, a->inst, temp))) {
         evict(a, temp);
         return;
     }
@@ -189,7 +197,11 @@ static void place_source(Allocator *a, unsigned index)
         int home = is_temp(value) ? a->temps[value.number].home : NOWHERE;
         insert_fill(a, a->block, a->inst, reg, value, home);
         a->used = MAX_OF(a->used, reg + 1);
-        if (home == IN_MEMORY)
+        /* Its old register need not be saved from the parts still to be placed. */
+        bool moves = fixed && home >= 0 && a->temps[value.number].last_use <= a->inst->position;
+        if (moves)
+            release(a, value.number);
+        if (moves || home == IN_MEMORY)
             occupy(a, reg, value.number);
     }
 }
@@ -205,12 +217,38 @@ static bool can_take(const Allocator *a, int base, uint32_t count)
     return true;
 }
 
+static bool outlives_call(const Allocator *a, uint32_t temp)
+{
+    return a->calls.count && a->liveness.last_live[temp] > VEC_LAST(&a->calls) &&
+           !is_rematerialised(a, temp);
+}
+
+/* Free registers that calls leave alone, if some of `parts` need them; else NOWHERE. */
+static int shelter_for(Allocator *a, Vals parts)
+{
+    bool needed = false;
+    for (uint32_t i = 0; i < parts.count; i++)
+        needed |= outlives_call(a, parts.at[i].number);
+    if (!needed || a->preserved >= a->limit)
+        return NOWHERE;
+    int wish = wished_register(a, parts.at[0].number);
+    if (wish >= (int)a->preserved && can_take(a, wish, parts.count))
+        return wish;
+    for (int base = (int)a->preserved; base < (int)a->limit; base++)
+        if (can_take(a, base, parts.count))
+            return base;
+    return NOWHERE;
+}
+
 static unsigned result_base(Allocator *a, unsigned index)
 {
     const MInst *inst = a->inst;
     Vals parts = inst->dst[index];
     if (index == 0 && (inst->flags & M_TIED))
         return inst->inst.src[inst->tied].code - a->first_code;
+    int shelter = shelter_for(a, parts);
+    if (shelter != NOWHERE)
+        return (unsigned)shelter;
     for (uint32_t i = 0; i < parts.count; i++) {
         int wish = wished_register(a, parts.at[i].number);
         if (wish != NOWHERE && can_take(a, wish - (int)i, parts.count))
@@ -251,6 +289,28 @@ static void release_if_dead(Allocator *a, Val value)
         release(a, value.number);
 }
 
+/* Results whose registers are prescribed are copied out of the way of the next call. */
+static void shelter_results(Allocator *a)
+{
+    FOR_EACH_PART(part, a->inst->dst) {
+        int reg = part->kind == a->bank ? shelter_for(a, (Vals){part, 1}) : NOWHERE;
+        if (reg == NOWHERE || a->temps[part->number].home < 0)
+            continue;
+        insert_fill(a, a->block, a->inst->next, (unsigned)reg, *part, a->temps[part->number].home);
+        release(a, part->number);
+        occupy(a, (unsigned)reg, part->number);
+        grant_register(a, part->number, (unsigned)reg);
+    }
+}
+
+static void clobber(Allocator *a)
+{
+    a->calls.count--;
+    for (unsigned reg = 0; reg < MIN_OF(a->preserved, MAX_VGPRS); reg++)
+        if (a->owner[reg] != NO_TEMP)
+            evict(a, a->owner[reg]);
+}
+
 static void allocate_inst(Allocator *a)
 {
     MInst *inst = a->inst;
@@ -262,13 +322,14 @@ static void allocate_inst(Allocator *a)
             place_source(a, i);
     FOR_EACH_PART(part, inst->src)
         release_if_dead(a, *part);
-    for (unsigned reg = 0; inst->kind == M_CALL && reg < MAX_VGPRS; reg++)
-        if (a->owner[reg] != NO_TEMP)
-            evict(a, a->owner[reg]);
+    if (inst->kind == M_CALL)
+        clobber(a);
     for (unsigned i = 0; i < MAX_DSTS; i++)
         place_result(a, i);
     FOR_EACH_PART(part, inst->dst)
         release_if_dead(a, *part);
+    if (inst->kind == M_CALL || inst->kind == M_ENTRY)
+        shelter_results(a);
 }
 
 static bool is_own_phi(const Allocator *a, const MInst *inst)
@@ -291,6 +352,9 @@ static void place_phis(Allocator *a, const int16_t *operand_homes)
                 a->temps[temp].home = a->temps[temp].first_home = IN_MEMORY;
             if (a->temps[temp].home != IN_MEMORY)
                 continue;
+            int shelter = shelter_for(a, a->inst->dst[0]);
+            if (shelter != NOWHERE && (reg < (int)a->preserved || !can_take(a, reg, 1)))
+                reg = round ? shelter : NOWHERE;
             if (!can_take(a, reg, 1))
                 reg = round ? wished_register(a, temp) : NOWHERE;
             if (round && !can_take(a, reg, 1))
@@ -362,6 +426,14 @@ static void allocate_block(Allocator *a, MBlock *block)
         record_edge(a, block->succs[i]);
 }
 
+static void list_calls(Allocator *a)
+{
+    for (size_t i = a->function->blocks.count; i--;)
+        for (const MInst *inst = a->function->blocks.items[i]->last; inst; inst = inst->previous)
+            if (inst->kind == M_CALL)
+                VEC_PUSH_IN(a->arena, &a->calls, inst->position);
+}
+
 static void allocate(Allocator *a)
 {
     MFunction *function = a->function;
@@ -372,6 +444,7 @@ static void allocate(Allocator *a)
     a->edge_homes = ARENA_NEW(&scratch, int16_t **, function->blocks.count);
     FOR_EACH_MBLOCK(block, function)
         a->edge_homes[block->index] = ARENA_NEW(&scratch, int16_t *, block->preds.count + 1);
+    list_calls(a);
     find_webs(a);
     FOR_EACH_MBLOCK(block, function)
         if (function->status == LOWER_OK)
@@ -387,7 +460,10 @@ void allocate_vgprs(MFunction *function)
     Allocator a = {.function = function,
                    .bank = VAL_VGPR,
                    .first_code = REG_VGPR,
-                   .limit = function->vgpr_budget - margin - function->whole_wave_count};
+                   .limit = function->vgpr_budget - margin - function->whole_wave_count,
+                   .preserved = function->clobbered_vgprs};
+    if (function->makes_calls && a.preserved <= a.limit)
+        a.used = a.preserved; /* so that calls leave the whole-wave registers alone */
     allocate(&a);
     function->whole_wave_first = a.used;
     function->vgprs = a.used + function->whole_wave_count;
@@ -395,8 +471,10 @@ void allocate_vgprs(MFunction *function)
 
 void allocate_sgprs(MFunction *function)
 {
-    Allocator a = {
-        .function = function, .bank = VAL_SGPR, .limit = function->sgpr_budget - SGPR_MARGIN};
+    Allocator a = {.function = function,
+                   .bank = VAL_SGPR,
+                   .limit = function->sgpr_budget - SGPR_MARGIN,
+                   .preserved = function->clobbered_sgprs};
     bool has_stack =
         function->role == ROLE_CALLEE || function->makes_calls || function->stack_grows;
     if (function->uses_scratch || has_stack) {

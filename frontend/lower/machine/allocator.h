@@ -32,6 +32,8 @@ typedef struct {
     Arena *arena;
     ValKind bank;
     unsigned first_code, limit, used;
+    unsigned preserved;  /* calls leave this register and those above it alone */
+    VEC(uint32_t) calls; /* the positions of those still to come, the next one last */
     bool reserved[MAX_VGPRS];
     Liveness liveness;
     TempState *temps;

@@ -30,7 +30,7 @@ static MInst *put_scalar(Expander *e, Opcode op, unsigned dst, Val a, Val b)
 static void transfer_whole_wave(Expander *e, bool store, uint32_t area)
 {
     MFunction *function = e->function;
-    if (!function->whole_wave_count)
+    if (!function->whole_wave_count || function->whole_wave_first >= function->clobbered_vgprs)
         return;
     Pair saved = physical_pair(spare_sgpr_pair(function));
     put(e, new_alu(function, OP_s_or_saveexec_b64, saved, constant_pair(UINT64_MAX), NO_PAIR));

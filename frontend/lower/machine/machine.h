@@ -45,6 +45,7 @@ enum {
     REG_RETURN_ADDRESS = 30,
     REG_STACK_POINTER = 32, /* in bytes per wave; it stays at the bottom of the frame */
     REG_STACK_TOP = 33,     /* past the allocas of no fixed size, in a function that has any */
+    CONVENTION_VGPRS = 32,  /* all that a call is given or gives back lies in these */
     MAX_BUFFER_OFFSET = 4095,
     DESCRIPTOR_DWORDS = 4,
 };
@@ -152,6 +153,8 @@ typedef struct {
 
     unsigned sgpr_budget, vgpr_budget;
     unsigned sgprs, vgprs; /* in use, once allocated */
+    /* Calls change only registers below these. */
+    unsigned clobbered_sgprs, clobbered_vgprs;
     unsigned whole_wave_first, whole_wave_count;
     unsigned sgpr_spills, vgpr_spills;
     uint32_t frame_bytes, frame_align; /* of scratch, in each lane */

@@ -46,6 +46,12 @@ static const struct {
      "define <2 x i16> @f(<2 x i16> %x, <2 x i16> %y) { %r = add <2 x i16> %x, %y "
      "ret <2 x i16> %r }",
      "v_pk_add_u16 v0, v0, v1", "v_lsh"},
+    {"gfx900",
+     "define amdgpu_kernel void @k(ptr addrspace(1) %p) { "
+     "%i = call i32 @llvm.amdgcn.workitem.id.x() %r = call i32 @f(i32 %i) %s = add i32 %r, %i "
+     "store i32 %s, ptr addrspace(1) %p ret void } "
+     "define i32 @f(i32 %x) noinline { %r = mul i32 %x, %x ret i32 %r }",
+     "s_swappc_b64", "buffer_store"},
 };
 
 TEST_ROWS(chooses_good_instructions, COUNT_OF(choices))
