@@ -263,6 +263,17 @@ void fail_at(Parser *p, Loc loc, const char *format, ...)
     longjmp(p->escape, 1);
 }
 
+static void refuse_stray_byte(Parser *p, Token token, const char *what)
+{
+    const char *found = p->source->text + token.start;
+    Loc loc = {p->source, token.start};
+    if (token.kind != TOKEN_MARK || (*found >= ' ' && *found <= '~'))
+        return;
+    if (starts_with(found, "\xc2\xa0"))
+        fail_at(p, loc, "this is a no-break space; type a plain one");
+    fail_at(p, loc, "expected %s, not the byte 0x%02x", what, (unsigned char)*found);
+}
+
 void fail_expected(Parser *p, const char *what)
 {
     const char *found = p->source->text + p->token.start;
@@ -270,8 +281,9 @@ void fail_expected(Parser *p, const char *what)
         fail_at(p, (Loc){p->source, p->previous_end}, "expected %s, but the file ends", what);
     if (at_mark(p, '"'))
         fail_at(p, here(p), "this string has no closing quote");
-    if (p->token.kind == TOKEN_MARK && (*found < ' ' || *found > '~'))
-        fail_at(p, here(p), "expected %s, not the byte 0x%02x", what, (unsigned char)*found);
+    refuse_stray_byte(p, p->token, what);
+    /* One that follows a name hides the `=` or `:` by which the name is known. */
+    refuse_stray_byte(p, lex(p->source, p->token.end), what);
     size_t length = MIN_OF(p->token.end - p->token.start, strcspn(found, "\n"));
     fail_at(p, here(p), "expected %s, not '%.*s'", what, (int)MIN_OF(length, LONGEST_QUOTATION),
             found);

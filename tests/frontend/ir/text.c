@@ -75,6 +75,7 @@ static const struct {
     const char *body, *place, *message;
 } faults[] = {
     {"%a = ad i32 %x, 1\nret void", "2:6", "did you mean 'add'"},
+    {"%a\xc2\xa0= add i32 %x, 1\nret void", "2:3", "no-break space"},
     {"%a = add i64 %x, 1\nret void", "2:14", "has type i32, but i64 is expected"},
     {"%a = add i32 %y, 1\nret void", "2:14", "%y is not defined"},
     {"%a = add i32 %b, 1\n%b = add i32 1, 1\nret void", "2:1", "not defined on every path"},
