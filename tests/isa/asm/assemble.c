@@ -19,6 +19,7 @@ static const struct {
     {"start: .byte end - start, . - start\nend:", "0201"},
     {"\"odd name\" = 5\n.byte \"odd name\"", "05"},
     /* Data */
+    {".dc.b 1\n.dc.w 2\n.dc.l 3\n.dc.s 1.0", "010200030000000000803f"},
     {".short 0x102\n.long -2\n.quad 1", "0201feffffff0100000000000000"},
     {".ascii \"a;\\101\\x42\"\n.asciz \"//\"", "613b41422f2f00"},
     {".float 1.5\n.double -2", "0000c03f00000000000000c0"},
