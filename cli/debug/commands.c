@@ -13,7 +13,7 @@ static CommandFunction command_info, command_help, command_source, command_echo,
 const DebugCommand debug_commands[] = {
     {"run", "r", "", "Start the launch again, and run until something stops it", command_run, COMPLETE_NOTHING, REPEAT_NEVER},
     {"start", "starti", "", "Start it again, and stop at the first instruction", command_start, COMPLETE_NOTHING, REPEAT_NEVER},
-    {"continue", "c", "", "Run on until something stops it", command_continue, COMPLETE_NOTHING, REPEAT_SAME},
+    {"continue", "c cont", "", "Run on until something stops it", command_continue, COMPLETE_NOTHING, REPEAT_SAME},
     {"step", "s si stepi", "[N]", "Run N instructions of this wave, and show what they change", command_step, COMPLETE_NOTHING, REPEAT_SAME},
     {"next", "n ni nexti", "[N]", "The same, but a call counts as one", command_next, COMPLETE_NOTHING, REPEAT_SAME},
     {"step-line", "sl", "[N]", "Run this wave to another source line", command_step_line, COMPLETE_NOTHING, REPEAT_SAME},
@@ -26,6 +26,8 @@ const DebugCommand debug_commands[] = {
     {"tbreak", "", "[LOCATION] [if EXPR]", "The same, once", command_tbreak, COMPLETE_LABEL, REPEAT_NEVER},
     {"watch", "", "EXPR [if EXPR]", "Stop when a value changes, or at any store into a buffer", command_watch, COMPLETE_VALUE, REPEAT_NEVER},
     {"delete", "d", "[N...]", "Remove breakpoints and watchpoints; by default all", command_delete, COMPLETE_NOTHING, REPEAT_NEVER},
+    {"clear", "", "[LOCATION]", "Remove the breakpoints there", command_clear, COMPLETE_LABEL, REPEAT_NEVER},
+    {"condition", "", "N [EXPR]", "Give one a new condition, or none", command_condition, COMPLETE_VALUE, REPEAT_NEVER},
     {"disable", "", "[N...]", "Turn them off", command_disable, COMPLETE_NOTHING, REPEAT_NEVER},
     {"enable", "", "[N...]", "Turn them on again", command_enable, COMPLETE_NOTHING, REPEAT_NEVER},
     {"print", "p", "[/x|u|d|f|t|c] EXPR", "Show a value; see 'help expressions'", command_print, COMPLETE_VALUE, REPEAT_SAME},
@@ -50,7 +52,7 @@ const DebugCommand debug_commands[] = {
 };
 
 const DebugCommand info_commands[] = {
-    {"registers", "r locals", "[NAME...]", "The wave's registers, or the frame's %values", info_registers, COMPLETE_VALUE, REPEAT_NEVER},
+    {"registers", "r all-registers locals", "[NAME...]", "The wave's registers, or the frame's %values", info_registers, COMPLETE_VALUE, REPEAT_NEVER},
     {"waves", "w threads", "", "The waves in progress", info_waves, COMPLETE_NOTHING, REPEAT_NEVER},
     {"breakpoints", "b br watchpoints", "", "Breakpoints and watchpoints", info_breakpoints, COMPLETE_NOTHING, REPEAT_NEVER},
     {"buffers", "", "", "Everything in global memory", info_buffers, COMPLETE_NOTHING, REPEAT_NEVER},

@@ -128,13 +128,15 @@ WaveView focused_wave(Debugger *debugger);
 void focus_on(Debugger *debugger, uint64_t wave); /* or on the current one, if that wave is gone */
 void focus_on_current(Debugger *debugger);
 
-/* stops.c */
-CommandFunction command_break, command_tbreak, command_watch, command_delete, command_enable,
-    command_disable, info_breakpoints;
+/* locations.c */
 /* False unless the text is LINE or FILE:LINE. */
 bool split_line_number(Debugger *debugger, const char *text, const char **file, uint32_t *line);
 /* The addresses of a label, a line or `*PC`. */
 bool find_location(Debugger *debugger, const char *text, Arena *arena, Numbers *pcs);
+
+/* stops.c */
+CommandFunction command_break, command_tbreak, command_watch, command_delete, command_enable,
+    command_disable, command_clear, command_condition, info_breakpoints;
 Stop *breakpoint_at(Debugger *debugger, const WaveView *wave); /* NULL if none holds */
 Stop *triggered_watch(Debugger *debugger, uint64_t stepped_wave);
 void refresh_watches(Debugger *debugger); /* after time has jumped */

@@ -6,69 +6,17 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool find_address(Debugger *debugger, const char *text, Arena *arena, Numbers *pcs)
+/* Keeps a condition, and tries it, so that a slip shows now. */
+static bool read_condition(Debugger *debugger, const char *text, const char **condition)
 {
+    *condition = arena_string(&debugger->arena, text);
+    Expression expression = debugger_expression(debugger, debugger->focus, *condition);
     Datum datum;
-    if (!debugger->machine->has_addresses)
-        return debugger_error(debugger, "IR has no addresses; give a line, a block or a function");
-    if (!debugger_evaluate(debugger, text, &datum))
-        return false;
-    /* Listings show addresses from the start of the program. */
-    uint64_t address = datum.bits[0] + (datum.bits[0] < ADDRESS_PROGRAM ? ADDRESS_PROGRAM : 0);
-    Site site = debugger->ops->site(debugger->machine, address, &debugger->scratch);
-    uint64_t pc = site.first;
-    while (pc && pc < address)
-        pc = debugger->ops->site(debugger->machine, pc, &debugger->scratch).next;
-    if (!site.text || pc != address)
-        return debugger_error(debugger, "no instruction starts at 0x%" PRIx64, datum.bits[0]);
-    VEC_PUSH_IN(arena, pcs, address);
-    return true;
+    return expression_evaluate(&expression, &datum) || expression.unavailable ||
+           debugger_error(debugger, "%s", expression.error);
 }
 
-static bool unknown_label(Debugger *debugger, const char *name)
-{
-    Names labels = {0};
-    Suggestion suggestion = {.typed = name};
-    debugger->ops->list_labels(debugger->machine, &debugger->scratch, &labels);
-    FOR_EACH(label, &labels)
-        suggestion_offer(&suggestion, *label);
-    if (suggestion.best && !string_equal(suggestion.best, name))
-        return debugger_error(debugger, "no code is labelled '%s'; did you mean '%s'?", name,
-                              suggestion.best);
-    return debugger_error(debugger, "no code is labelled '%s'", name);
-}
-
-bool split_line_number(Debugger *debugger, const char *text, const char **file, uint32_t *line)
-{
-    const char *colon = strrchr(text, ':'), *digits = colon ? colon + 1 : text;
-    if (!*digits || digits[strspn(digits, "0123456789")])
-        return false;
-    *file = colon ? arena_substring(&debugger->scratch, text, (size_t)(colon - text)) : NULL;
-    *line = (uint32_t)MIN_OF(strtoull(digits, NULL, 10), INT32_MAX);
-    return true;
-}
-
-bool find_location(Debugger *debugger, const char *text, Arena *arena, Numbers *pcs)
-{
-    const char *file;
-    uint32_t line;
-    if (!*text) {
-        WaveView wave = focused_wave(debugger);
-        VEC_PUSH_IN(arena, pcs,
-                    debugger->ops->frame_pc(debugger->machine, wave.number, debugger->focus.frame));
-        return true;
-    }
-    if (*text == '*' || starts_with(text, "0x"))
-        return find_address(debugger, text + (*text == '*'), arena, pcs);
-    if (split_line_number(debugger, text, &file, &line)) {
-        debugger->ops->find_line(debugger->machine, file, line, arena, pcs);
-        return pcs->count || debugger_error(debugger, "no code is known at or after line %s", text);
-    }
-    debugger->ops->find_label(debugger->machine, text, arena, pcs);
-    return pcs->count || unknown_label(debugger, text);
-}
-
-/* Splits "WHAT if CONDITION" into the stop's two texts, and tries the condition. */
+/* Splits "WHAT if CONDITION" into the stop's two texts. */
 static bool read_texts(Debugger *debugger, const char *arguments, Stop *stop)
 {
     const char *word = arguments;
@@ -80,13 +28,7 @@ static bool read_texts(Debugger *debugger, const char *arguments, Stop *stop)
     while (length && isblank((unsigned char)arguments[length - 1]))
         length--;
     stop->text = arena_substring(&debugger->arena, arguments, length);
-    if (!word)
-        return true;
-    stop->condition = arena_string(&debugger->arena, word + 2 + strspn(word + 2, " \t"));
-    Expression expression = debugger_expression(debugger, debugger->focus, stop->condition);
-    Datum datum;
-    return expression_evaluate(&expression, &datum) || expression.unavailable ||
-           debugger_error(debugger, "%s", expression.error);
+    return !word || read_condition(debugger, word + 2 + strspn(word + 2, " \t"), &stop->condition);
 }
 
 static Stop *add_stop(Debugger *debugger, Stop stop)
@@ -321,19 +263,88 @@ static void act(Debugger *debugger, Stop *stop, Action action)
         stop->disabled = action == DO_DISABLE;
 }
 
+typedef struct {
+    unsigned long first, last;
+} NumberRange;
+
+/* Takes "N" or "N-M", of which some stop must have a number. */
+static bool take_range(Debugger *debugger, const char **text, NumberRange *range)
+{
+    int length = (int)strcspn(*text, " \t,");
+    char *end;
+    range->first = range->last = strtoul(*text, &end, 10);
+    if (*end == '-')
+        range->last = strtoul(end + 1, &end, 10);
+    FOR_EACH(stop, &debugger->stops) {
+        if (end == *text + length && stop->number >= range->first && stop->number <= range->last) {
+            *text = end + strspn(end, " \t,");
+            return true;
+        }
+    }
+    return debugger_error(debugger, "no breakpoint or watchpoint has the number '%.*s'", length,
+                          *text);
+}
+
+/* Acts on none unless all the numbers are right. */
 static bool act_on_numbers(Debugger *debugger, const char *arguments, Action action)
 {
-    for (size_t i = debugger->stops.count; !*arguments && i-- > 0;)
-        act(debugger, &debugger->stops.items[i], action);
-    for (char *end; *arguments; arguments = end + strspn(end, " \t,")) {
-        unsigned long number = strtoul(arguments, &end, 10);
-        Stop *found = NULL;
-        FOR_EACH(stop, &debugger->stops)
-            found = stop->number == number ? stop : found;
-        if (!found)
-            return debugger_error(debugger, "no breakpoint or watchpoint has the number '%.*s'",
-                                  (int)strcspn(arguments, " \t,"), arguments);
-        act(debugger, found, action);
+    const DebugCommand *noun = debugger_find_command(info_commands, arguments);
+    if (noun && noun->run == info_breakpoints) { /* gdb's "delete breakpoints" */
+        arguments += strcspn(arguments, " \t");
+        arguments += strspn(arguments, " \t");
+    }
+    VEC(NumberRange) ranges = {0};
+    for (NumberRange range; *arguments;) {
+        if (!take_range(debugger, &arguments, &range))
+            return false;
+        VEC_PUSH_IN(&debugger->scratch, &ranges, range);
+    }
+    for (size_t i = debugger->stops.count; i-- > 0;) {
+        Stop *stop = &debugger->stops.items[i];
+        bool named = !ranges.count;
+        FOR_EACH(range, &ranges)
+            named |= stop->number >= range->first && stop->number <= range->last;
+        if (named)
+            act(debugger, stop, action);
+    }
+    return true;
+}
+
+static bool share_a_pc(const Numbers *some, const Numbers *others)
+{
+    FOR_EACH(pc, some)
+        FOR_EACH(other, others)
+            if (*pc == *other)
+                return true;
+    return false;
+}
+
+bool command_clear(Debugger *debugger, const char *arguments)
+{
+    Numbers pcs = {0};
+    if (!find_location(debugger, arguments, &debugger->scratch, &pcs))
+        return false;
+    size_t before = debugger->stops.count;
+    for (size_t i = before; i-- > 0;)
+        if (share_a_pc(&debugger->stops.items[i].pcs, &pcs))
+            remove_stop(debugger, &debugger->stops.items[i]);
+    return debugger->stops.count < before || debugger_error(debugger, "no breakpoint is there");
+}
+
+bool command_condition(Debugger *debugger, const char *arguments)
+{
+    NumberRange range;
+    const char *condition = NULL;
+    if (!*arguments)
+        return debugger_error(debugger, "'condition' needs the number of a breakpoint");
+    if (!take_range(debugger, &arguments, &range) ||
+        (*arguments && !read_condition(debugger, arguments, &condition)))
+        return false;
+    FOR_EACH(stop, &debugger->stops) {
+        if (stop->number >= range.first && stop->number <= range.last) {
+            stop->condition = condition;
+            confirm(debugger, stop);
+        }
     }
     return true;
 }

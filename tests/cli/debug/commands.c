@@ -74,6 +74,9 @@ static const struct {
      0},
     {SWAP, "b 9;b 21;disable 1;r;enable;delete 2;info breakpoints",
      "Breakpoint 2, wave;1   Breakpoint in loop", 0},
+    {SWAP, "b 9;b 14;b 21;b 24;delete 1-2;disable breakpoints 4;r", "Breakpoint 3, wave", 0},
+    {SWAP, "b 9;b bump;clear loop;cond 2 s4 == 2;r;p s4;cond 2;rc;p s4",
+     "Breakpoint 2, wave 0;s4 = 2;s4 = 1", 0},
     {SWAP, "watch s4;c;c", "Old value = 0;New value = 1;s_add_u32 s4;New value = 2", 0},
     {SWAP, "watch v1[5] if v1[5] > 20;c", "Old value = 15;New value = 25", 0},
     {SWAP, "watch out[3];watch lds[70];c;c",
@@ -201,6 +204,8 @@ static const struct {
     {"set *start = 0", "read-only"},
     {"wave 2", "the launch has 2 waves"},
     {"delete 4", "no breakpoint or watchpoint has the number '4'"},
+    {"break 9;delete 1x", "no breakpoint or watchpoint has the number '1x'"},
+    {"break 9;clear 21", "no breakpoint is there"},
     {"run;step", "the kernel has ended"},
     {"source lines", "scripts nest more than 16 deep"},
 };
