@@ -99,6 +99,18 @@ define float @exp2_of_half(half %x) {
   ret float %r
 }
 
+define amdgpu_kernel void @compare_extended(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %all = load <4 x i16>, ptr addrspace(1) %in, align 2
+  %first = load i16, ptr addrspace(1) %in, align 2
+  %wide = sext i16 %first to i32
+  %x = bitcast i32 %wide to float
+  %unordered = fcmp ueq float %x, -255.0
+  store <4 x i16> %all, ptr addrspace(1) %out, align 2
+  %r = zext i1 %unordered to i8
+  store i8 %r, ptr addrspace(1) %out
+  ret void
+}
+
 define i32 @late_alloca(i1 %go, i32 %index) {
 entry:
   br i1 %go, label %body, label %end

@@ -15,3 +15,25 @@ define i32 @ubfe_wide(i32 inreg %x, i32 inreg %width) {
   %r = call i32 @llvm.amdgcn.ubfe.i32(i32 %x, i32 0, i32 %width)
   ret i32 %r
 }
+
+define amdgpu_kernel void @divergent_phi(ptr addrspace(1) %p, i16 %limit) {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %mine = getelementptr i16, ptr addrspace(1) %p, i32 %lane
+  %x = load i16, ptr addrspace(1) %mine
+  %below = icmp sgt i16 %limit, %x
+  br i1 %below, label %end, label %other
+other:
+  br label %end
+end:
+  %flag = phi i1 [ false, %entry ], [ true, %other ]
+  %r = sext i1 %flag to i8
+  store i8 %r, ptr addrspace(1) %mine
+  ret void
+}
+
+define <2 x i32> @insert_48_bits(i32 %index) {
+  %v = insertelement <2 x i48> <i48 1, i48 1>, i48 0, i32 %index
+  %r = trunc <2 x i48> %v to <2 x i32>
+  ret <2 x i32> %r
+}

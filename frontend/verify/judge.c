@@ -51,6 +51,19 @@ static bool fits_signature(const Plan *plan, const Signature *signature)
     return true;
 }
 
+/* LLVM deletes a function whose features the target lacks, and leaves its callers to call null. */
+static const IrFunction *deleted_callee(const Judge *judge)
+{
+    if (judge->options->subject.kind != SUBJECT_COMMAND)
+        return NULL;
+    FOR_EACH(callee, &judge->job->harness.survey.featured) {
+        const Symbol *symbol = program_find_symbol(judge->candidate.program, (*callee)->name);
+        if (!symbol && !(*callee)->global->linkage && *callee != judge->job->harness.function)
+            return *callee;
+    }
+    return NULL;
+}
+
 /* Each of these steps returns false once it has reached a verdict. */
 static bool prepare(Judge *judge)
 {
@@ -65,6 +78,11 @@ static bool prepare(Judge *judge)
             program_find_entry(candidate->program, harness_entry(&job->harness)->name);
         if (!candidate->kernel)
             return conclude(judge, VERDICT_ERROR, "the compiled code does not have this function");
+        const IrFunction *deleted = deleted_callee(judge);
+        if (deleted)
+            return conclude(
+                judge, VERDICT_ERROR,
+                arena_printf(judge->arena, "the compiled code does not have @%s", deleted->name));
         uint32_t all = target_lds_bytes(candidate->program->target);
         free_lds = all - MIN_OF(candidate->kernel->descriptor.lds_bytes, all);
     } else {

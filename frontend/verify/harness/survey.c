@@ -49,6 +49,8 @@ static void note_inst(Surveyor *surveyor, const IrFunction *function, const IrIn
 
 static void note_function(Surveyor *surveyor, const IrFunction *function)
 {
+    if (function->first && ir_find_attr(&function->attrs, "target-features"))
+        VEC_PUSH_IN(surveyor->arena, &surveyor->survey.featured, function);
     surveyor->survey.branches |= function->block_count > 1;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INST(inst, block)

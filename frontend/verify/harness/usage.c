@@ -251,7 +251,7 @@ static View view_in(const Graph *graph, const IrUse *use, View view)
     case IR_UDIV:
     case IR_SDIV:
     case IR_UREM:
-    case IR_SREM: view.role = use->operand ? ROLE_DIVISOR : ROLE_DATA; return view;
+    case IR_SREM: view.role = use->operand ? ROLE_DIVISOR : ROLE_DIVIDEND; return view;
     case IR_SHL:
     case IR_LSHR:
     case IR_ASHR: return use->operand ? with_limit(view, ir_scalar(user->type)->bits) : view;

@@ -313,6 +313,17 @@ static Mood mood_of_value(const Draw *draw)
     return mood == MOOD_RELATED && !draw->drawer->drawn ? MOOD_MIXED : mood;
 }
 
+/* Large, and just below a multiple of most small numbers: an estimated quotient rounds up there. */
+static uint64_t hard_dividend(const Draw *draw, unsigned bits)
+{
+    enum { SMOOTH = 3 * 3 * 5 * 7 * 11 * 13, FLOAT_DIGITS = 24 };
+    unsigned width =
+        (bits > FLOAT_DIGITS && chance(draw, 25) ? FLOAT_DIGITS : bits) - chance(draw, 25);
+    uint64_t large = low_bits(width) - (random_bits(draw->random) & low_bits(width - 2));
+    uint64_t value = large - large % SMOOTH - chance(draw, 80);
+    return chance(draw, 20) ? -value : value;
+}
+
 static uint64_t draw_for_role(const Draw *draw, Mood mood, const View *view)
 {
     if (view->role == ROLE_COUNT && draw->drawer->aligned)
@@ -325,6 +336,8 @@ static uint64_t draw_for_role(const Draw *draw, Mood mood, const View *view)
         const uint64_t ends[] = {0, 1, view->limit / 2, view->limit - 1u, view->limit};
         return chance(draw, 50) ? RANDOM_PICK(draw->random, ends) : below(draw, view->limit);
     }
+    if (view->role == ROLE_DIVIDEND && mood > MOOD_CORNERS && view->bits > 16 && chance(draw, 25))
+        return hard_dividend(draw, view->bits);
     if (view->role == ROLE_DIVISOR && mood != MOOD_CORNERS && chance(draw, 30))
         return (1 + below(draw, chance(draw, 50) ? 16 : 256)) * (chance(draw, 75) ? 1 : UINT64_MAX);
     uint64_t value = draw_integer(draw, mood, view->bits);

@@ -9,6 +9,7 @@ typedef enum { NUMBER_INTEGER, NUMBER_HALF, NUMBER_BFLOAT, NUMBER_FLOAT, NUMBER_
 
 typedef enum {
     ROLE_DATA,
+    ROLE_DIVIDEND,
     ROLE_DIVISOR, /* zero is undefined */
     ROLE_AMOUNT,  /* a shift or a position: of interest from 0 to `limit` */
     ROLE_COUNT,   /* an index, a length or a loop's bound, which must stay small */
