@@ -78,17 +78,25 @@ bool opt_has_pass(const char *name)
     return find_pass(name) != NULL;
 }
 
-static void apply(IrFunction *function, PassFunction *run, const OptOptions *options)
+/* False if the function grew past the limit. */
+static bool apply(IrFunction *function, PassFunction *run, const OptOptions *options)
 {
-    Pass pass = {.function = function, .module = function->module, .options = options};
+    Pass pass = {.function = function,
+                 .module = function->module,
+                 .options = options,
+                 .values_before = function->value_count};
     run(&pass);
     arena_free(&pass.arena);
     ir_refresh(function);
+    return !pass.overgrown;
 }
 
 static bool run_named(IrFunction *function, const char *name, const OptOptions *options, Diag *diag)
 {
-    apply(function, find_pass(name), options);
+    if (!apply(function, find_pass(name), options))
+        return diag_error(diag, function->global->loc,
+                          "the pass %s makes @%s grow past the limit of %d instructions", name,
+                          function->name, LIMIT_PASS_GROWTH);
     if (options->after_pass)
         options->after_pass(options->self, name, function);
     if (options->verify && !ir_verify_function(function, diag))

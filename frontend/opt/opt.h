@@ -22,7 +22,7 @@ typedef struct {
  *  - no frem, and no divergent callee, buffer resource or scalar offset;
  *  - only reducible loops, each with a preheader and one latch, in LCSSA form.
  * It reads callees and may add declarations, so module->functions may grow. Both functions return
- * false only if `verify` finds that a pass went wrong, and ignore a function with no body.
+ * false if it grows too large or `verify` finds a fault, and ignore a function with no body.
  */
 bool opt_prepare(IrFunction *function, const OptOptions *options, Diag *diag);
 /* `pass` must be the name of one. */

@@ -11,7 +11,18 @@ typedef struct {
     IrModule *module;
     const OptOptions *options;
     Arena arena; /* freed after the pass */
+    bool overgrown;
+    uint32_t values_before; /* the function's value_count at the start */
 } Pass;
+
+enum { LIMIT_PASS_GROWTH = 1 << 20 };
+
+/* Once this holds, expansion stops short and the pass fails. */
+static inline bool opt_has_overgrown(Pass *pass)
+{
+    return pass->overgrown |=
+           pass->function->value_count > (uint64_t)pass->values_before + LIMIT_PASS_GROWTH;
+}
 
 #define PASS(function, name, summary) void opt_##function(Pass *pass);
 #include "frontend/opt/passes.def"

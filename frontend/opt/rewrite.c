@@ -10,7 +10,7 @@ void opt_expand_each(Pass *pass, Expander *expand)
     FOR_EACH_BLOCK(block, pass->function)
         FOR_EACH_INST(inst, block)
             VEC_PUSH_IN(&pass->arena, &insts, inst);
-    while (insts.count) {
+    while (insts.count && !opt_has_overgrown(pass)) {
         IrInst *inst = VEC_POP(&insts);
         IrBuilder b = ir_before(inst);
         ir_resolve_operands(inst);
@@ -29,6 +29,8 @@ IrValue *opt_expand_elements(Pass *pass, IrBuilder *b, IrInst *inst, Expander *e
     IrValue *result = ir_poison(b->module, inst->type);
     IrValue **operands = ARENA_NEW(&pass->arena, IrValue *, inst->operand_count);
     for (uint32_t element = 0; element < inst->type->count; element++) {
+        if (opt_has_overgrown(pass))
+            return NULL;
         for (uint32_t i = 0; i < inst->operand_count; i++) {
             IrValue *whole = inst->operands[i];
             operands[i] = ir_const_member(b->module, whole, element);

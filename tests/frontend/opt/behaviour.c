@@ -203,6 +203,15 @@ TEST(printf_prints_what_the_interpreter_prints)
     }
 }
 
+TEST(expansion_past_the_limit_is_refused)
+{
+    scratch_write("long.ll", "define <999999 x i1> @f(<999999 x i1> %a, <999999 x i1> %b) {\n"
+                             "  %q = sdiv <999999 x i1> %a, %b\n  ret <999999 x i1> %q\n}\n");
+    Outcome done = shell("gcnsim opt long.ll --passes expand-division");
+    EXPECT_STATUS(done, 2);
+    EXPECT_CONTAINS(done.err, "makes @f grow past the limit");
+}
+
 TEST(a_divergent_callee_is_called_in_turn)
 {
     Text text = {0};
