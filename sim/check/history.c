@@ -1,5 +1,7 @@
 #include "sim/check/history.h"
 
+#include <string.h>
+
 enum { PAGE_BLOCKS = 64 };
 
 Block *history_block(History *history, uint64_t number)
@@ -42,7 +44,9 @@ void history_clear(History *history, Block *block)
 {
     while (block->first)
         history_remove(history, &block->first);
-    *block = (Block){0};
+    if (block->updaters)
+        memset(block->updaters, 0, BLOCK_BYTES);
+    *block = (Block){.updaters = block->updaters};
 }
 
 void history_free(History *history)

@@ -26,6 +26,9 @@ typedef struct {
     uint32_t wave, time : 30, kind : 2;
     uint32_t written; /* the time of the last write */
     uint32_t first;
+    /* For each dword, 1 + the wave whose atomic was its last write, or 0. NULL before any atomic.
+     */
+    uint32_t *updaters;
 } Block;
 
 /* Ready when zeroed. */

@@ -1,13 +1,13 @@
 /*
  * Data races between waves, and barriers that a wave never reaches.
  *
- * Time counts the accesses of the launch, and an earlier one
- * is ordered before a later by a barrier between them, or by a release after the first and an
- * acquire before the second. Releases and acquires are matched by time and not by address, so an
- * unrelated pair may hide a race, but memory does not grow with the number of them.
+ * Time counts the accesses of the launch. An earlier one is ordered before a later by a barrier
+ * between them, or by a release after the first and an acquire before the second, if the two waves
+ * are in contact. Unlike vector clocks, this takes no more memory for more releases.
  */
 #include "core/limits.h"
 #include "sim/check/checker.h"
+#include "sim/check/contacts.h"
 #include "sim/check/history.h"
 
 #include <inttypes.h>
@@ -22,15 +22,16 @@ typedef struct {
     uint32_t now;
     bool exhausted; /* time has run out */
     History history;
-    VEC(Released *)
-    released; /* by group, then by wave; NULL for a group that has released nothing */
+    /* By group, then by wave; NULL for a group that has released nothing. */
+    VEC(Released *) released;
+    GroupContacts contacts;
+    uint32_t gws_user; /* 1 + the last wave to use a launch-wide barrier or semaphore, or 0 */
 } Launched;
 
 typedef struct {
     uint32_t fenced;   /* its stores before this time are done */
     uint32_t signaled; /* when it last wrote anything */
-    /* It has seen a write of this time: from its own group, from any, and then cleared its cache.
-     */
+    /* It has seen a write of this time: in any space, outside the LDS, and with a clear cache. */
     uint32_t acquired_near, acquired, refreshed;
     uint64_t last_address; /* of an instruction that was watched */
 } WaveOrder;
@@ -38,6 +39,7 @@ typedef struct {
 typedef struct {
     uint64_t launch; /* whose History has the records of `lds` */
     uint32_t barrier_time;
+    WaveContacts contacts; /* since then */
     WaveOrder waves[MAX_GROUP_WAVES];
     Block lds[LIMIT_LDS_BYTES / BLOCK_BYTES];
 } GroupOrder;
@@ -50,8 +52,7 @@ typedef struct {
     GroupOrder *group;
     WaveOrder *wave;
     Record record;
-    bool synchronises; /* a swap, a compare-and-swap or a load with glc, which may be half of a lock
-                        */
+    bool synchronises; /* a swap, a compare-and-swap or a load with glc: perhaps part of a lock */
     bool acquires, reported;
 } Visit;
 
@@ -60,9 +61,22 @@ typedef struct {
     uint64_t block, bytes;
 } Piece;
 
-static bool in_same_group(uint32_t wave, uint32_t other)
+static uint32_t wave_number(const Step *step)
 {
-    return wave / MAX_GROUP_WAVES == other / MAX_GROUP_WAVES;
+    return (uint32_t)step->group->index * MAX_GROUP_WAVES + step->wave_index;
+}
+
+static void add_contact(const Visit *visit, uint32_t other)
+{
+    if (other != visit->record.wave)
+        contacts_add(&visit->launched->contacts, &visit->group->contacts, visit->record.wave,
+                     other);
+}
+
+static bool is_contact(const Visit *visit, uint32_t other)
+{
+    return contacts_have(&visit->launched->contacts, &visit->group->contacts, visit->record.wave,
+                         other);
 }
 
 static bool is_ordered(const Visit *visit, Record old)
@@ -74,13 +88,15 @@ static bool is_ordered(const Visit *visit, Record old)
     unsigned member = old.wave % MAX_GROUP_WAVES;
     if (in_same_group(old.wave, visit->record.wave))
         return old.time < visit->group->barrier_time ||
-               (old.time < wave->acquired_near && old.time < visit->group->waves[member].signaled);
+               (old.time < wave->acquired_near && old.time < visit->group->waves[member].signaled &&
+                is_contact(visit, old.wave));
     bool is_cached = visit->access->kind == ACCESS_LOAD && visit->access->space == SPACE_GLOBAL;
     if (old.time >= (is_cached ? wave->refreshed : wave->acquired) ||
         group >= visit->launched->released.count || !visit->launched->released.items[group])
         return false;
     Released released = visit->launched->released.items[group][member];
-    return old.time < (old.kind == ACCESS_LOAD ? released.reads : released.writes);
+    return old.time < (old.kind == ACCESS_LOAD ? released.reads : released.writes) &&
+           is_contact(visit, old.wave);
 }
 
 static void describe_wave(const Visit *visit, uint32_t wave, Text *out)
@@ -200,6 +216,36 @@ static Block *find_block(const Visit *visit, uint64_t number)
     return block;
 }
 
+/* The first byte of each dword that has one of `bytes`. */
+static uint64_t dword_starts(uint64_t bytes)
+{
+    bytes |= bytes >> 1;
+    return (bytes | bytes >> 2) & UINT64_C(0x1111111111111111);
+}
+
+/* The wave comes into contact with those whose writes it reads. */
+static void meet_writers(const Visit *visit, const Block *block, uint64_t bytes)
+{
+    const Record *records = visit->launched->history.records.items;
+    for (uint32_t i = block->recorded[ACCESS_STORE] & bytes ? block->first : 0; i;
+         i = records[i].next)
+        if (records[i].kind == ACCESS_STORE && records[i].bytes & bytes)
+            add_contact(visit, records[i].wave);
+    FOR_EACH_BIT(byte, block->updaters ? dword_starts(bytes) : 0)
+        if (block->updaters[byte / 4])
+            add_contact(visit, block->updaters[byte / 4] - 1);
+}
+
+static void note_write(const Visit *visit, Block *block, uint64_t bytes)
+{
+    bool is_atomic = visit->access->kind == ACCESS_ATOMIC;
+    block->written = visit->record.time;
+    if (is_atomic && !block->updaters)
+        block->updaters = ARENA_NEW(&visit->launched->history.arena, uint32_t, BLOCK_BYTES / 4);
+    FOR_EACH_BIT(byte, block->updaters ? dword_starts(bytes) : 0)
+        block->updaters[byte / 4] = is_atomic ? visit->record.wave + 1 : 0;
+}
+
 static void visit_piece(Visit *visit, Piece piece)
 {
     Block *block = find_block(visit, piece.block);
@@ -210,11 +256,12 @@ static void visit_piece(Visit *visit, Piece piece)
         if (visit->access->space != SPACE_LDS)
             wave->acquired = MAX_OF(wave->acquired, block->written);
     }
+    if (visit->acquires || kind == ACCESS_ATOMIC)
+        meet_writers(visit, block, piece.bytes);
     if (kind != ACCESS_LOAD)
-        block->written = visit->record.time;
+        note_write(visit, block, piece.bytes);
 
-    /* Once one group has read a byte, a later writer races with it, so other readers are not kept.
-     */
+    /* A writer will race with the first group to read a byte, so other readers are not kept. */
     bool is_atomic = kind == ACCESS_ATOMIC;
     const uint64_t *recorded = block->recorded;
     uint64_t contested = recorded[ACCESS_STORE] | recorded[is_atomic ? ACCESS_LOAD : ACCESS_ATOMIC];
@@ -305,11 +352,10 @@ static void on_access(const Watch *watch, const Access *access)
     AtomicOp op = watch->facts->plan.atomic;
     bool is_atomic = access->kind == ACCESS_ATOMIC;
     Visit visit = {watch, access, launched, group, .wave = &group->waves[step->wave_index]};
-    visit.record =
-        (Record){.time = ++launched->now,
-                 .wave = (uint32_t)step->group->index * MAX_GROUP_WAVES + step->wave_index,
-                 .inst_index = step->inst_index,
-                 .kind = access->kind};
+    visit.record = (Record){.time = ++launched->now,
+                            .wave = wave_number(step),
+                            .inst_index = step->inst_index,
+                            .kind = access->kind};
     visit.synchronises = is_atomic ? op == ATOMIC_SWAP || atomic_compares(op)
                                    : access->kind == ACCESS_LOAD && step->inst->glc;
     visit.acquires = (is_atomic || visit.synchronises) && step->inst->dst[0].dwords;
@@ -321,16 +367,17 @@ static void on_access(const Watch *watch, const Access *access)
     }
 }
 
-/* A wave that has passed a launch-wide barrier or semaphore has released and acquired everything.
- */
+/* A launch-wide barrier or semaphore releases and acquires everything. */
 static void synchronise_launch(const Watch *watch)
 {
     Launched *launched = watch->self;
     GroupOrder *group = watch->group;
     WaveOrder *wave = &group->waves[watch->step->wave_index];
-    Visit visit = {watch,    NULL,
-                   launched, group,
-                   wave,     .record.wave = (uint32_t)watch->step->group->index * MAX_GROUP_WAVES};
+    Visit visit = {.watch = watch, .launched = launched, .group = group, .wave = wave};
+    visit.record.wave = wave_number(watch->step);
+    if (launched->gws_user)
+        add_contact(&visit, launched->gws_user - 1);
+    launched->gws_user = visit.record.wave + 1;
     wave->signaled = wave->acquired = wave->acquired_near = ++launched->now;
     release(&visit);
 }
@@ -397,6 +444,7 @@ static void forget(void *self)
     Launched *launched = self;
     history_free(&launched->history);
     VEC_FREE(&launched->released);
+    VEC_FREE(&launched->contacts);
     *launched = (Launched){.launch = launched->launch + 1};
 }
 
@@ -414,6 +462,7 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves UN
         pass_barrier(order, group->wave_count);
     }
     order->barrier_time = launched->now + 1;
+    order->contacts = (WaveContacts){0};
 }
 
 const CheckerClass race_checker = {

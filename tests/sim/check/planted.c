@@ -112,7 +112,21 @@ PLANTS(bounds,
     "wait: global_load_dword v6, v4, s[4:5] offset:512 glc\n" WAIT_ALL "v_cmp_eq_u32 vcc, 0, v6\n" \
     "s_cbranch_vccnz wait\n" acquire "buffer_wbinvl1_vol\n" LOAD("v7")
 
+/* Each wave in turn adds to a word at `flag`, before and after a store that all of them make. */
+#define TURNS(flag)                                                                      \
+    "v_readfirstlane_b32 s20, v0\ns_add_u32 s20, s20, s2\ns_lshl_b32 s20, s20, 2\n"      \
+    "v_and_b32 v1, 252, v1\nv_mov_b32 v4, s20\n" flag                                    \
+    ".rept 2\nglobal_atomic_add v6, v4, v0, s[4:5] offset:512 glc\n" WAIT_ALL ".endr\n" \
+    "global_store_dword v1, v0, s[4:5]\n" WAIT_ALL "global_atomic_add v4, v0, s[4:5] offset:512"
+
 PLANTS(race,
+    WAVES(TURNS("+v_mov_b32 v4, 0\n"), "races with a store by wave 0"),
+    GROUPS(TURNS("+v_mov_b32 v4, 0\n"), "races with a store by wave 0"),
+    /* Group 2 hears of group 0's store only through group 1. */
+    {"gfx900", "v_lshlrev_b32 v4, 2, s2\nglobal_load_dword v6, v4, s[4:5] offset:512 glc\n" WAIT_ALL "buffer_wbinvl1_vol\n"
+               "s_cmp_eq_u32 s2, 1\ns_cbranch_scc1 pass\n" STORE("v0") WAIT_ALL
+               "pass: v_add_u32 v4, 4, v4\nv_mov_b32 v5, 0x100\nv_cmp_eq_u32 vcc, 8, v4\n+s_mov_b64 vcc, 0\n"
+               "v_cndmask_b32 v4, v4, v5, vcc\nglobal_store_dword v4, v0, s[4:5] offset:512", "workgroup (0, 0, 0)", 192, 64},
     WAVES(OWN_SLOT "ds_write_b32 v4, v0\n" WAIT_ALL "+s_barrier\nv_cmpx_lt_u32 vcc, 63, v0\nds_read_b32 v6, v5",
           "load at LDS address 0 races with a store by wave 0"),
     WAVES(OWN_SLOT "ds_read_b32 v6, v5\n" WAIT_ALL "+s_barrier\nv_cmpx_lt_u32 vcc, 63, v0\nds_write_b32 v4, v0",
