@@ -173,7 +173,8 @@ const IrFunction *interp_frame_function(const Interp *run, unsigned wave, unsign
  * if the frame has no such value. A wave that has ended keeps its outermost frame as frame 0. */
 bool interp_print_value(const Interp *run, unsigned wave, unsigned frame, const IrValue *value,
                         unsigned lane, Text *out);
-/* The low 64 bits of the value's first scalar. False also if it is poison. */
+/* The low 64 bits of the value's first scalar. False also if it is poison. For a variable in LDS,
+ * its address; false if the program does not use it. */
 bool interp_read_value(const Interp *run, unsigned wave, unsigned frame, const IrValue *value,
                        unsigned lane, uint64_t *bits);
 /* Reads through a pointer of that IR address space. False if the bytes lie in no object. */

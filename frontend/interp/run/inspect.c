@@ -144,6 +144,12 @@ bool interp_print_value(const Interp *run, unsigned wave, unsigned frame, const 
 bool interp_read_value(const Interp *run, unsigned wave, unsigned frame, const IrValue *value,
                        unsigned lane, uint64_t *bits)
 {
+    if (value->kind == IR_VALUE_GLOBAL) {
+        uint32_t index = run->program->variable_of[value->global->id];
+        uint32_t slot = index ? run->program->variables.items[index - 1].slot : 0;
+        *bits = slot_address(slot);
+        return slot != 0;
+    }
     const Frame *found = frame_at(wave_at(run, wave), frame);
     const Cells *cells = cells_in(found, value);
     if (!cells || lane >= WAVE_LANES)
