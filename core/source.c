@@ -43,8 +43,14 @@ Source *source_from_bytes(const char *name, const void *bytes, size_t size, Diag
     size_t before_nul = strlen(source->text);
     if (before_nul == source->size)
         return source;
-    diag_error(diag, (Loc){source, (uint32_t)before_nul},
-               "NUL byte in a text file: it is binary or UTF-16; save it as UTF-8");
+    if (starts_with(source->text, "BC\xc0\xde"))
+        diag_error_in(diag, name,
+                      "this is LLVM bitcode; llvm-dis turns it into the text that gcnsim reads");
+    else if (starts_with(source->text, "\177ELF"))
+        diag_error_in(diag, name, "this is a code object, where text is needed");
+    else
+        diag_error(diag, (Loc){source, (uint32_t)before_nul},
+                   "NUL byte in a text file: it is binary or UTF-16; save it as UTF-8");
     source_free(source);
     return NULL;
 }

@@ -49,9 +49,6 @@ static bool load_machine_code(Setup *setup, const char *name, const Text *bytes,
 
 static bool load(Setup *setup, const char *name, const Text *bytes, bool interpret, Diag *diag)
 {
-    if (starts_with(text_string(bytes), "BC\xc0\xde"))
-        return diag_error_in(
-            diag, name, "this is LLVM bitcode; llvm-dis turns it into the text that gcnsim reads");
     if (file_has_extension(name, ".case"))
         return diag_error_in(diag, name, "this is a case file; write @%s, or use 'gcnsim test'",
                              name);

@@ -77,6 +77,9 @@ static bool use_input(IrInst *inst, unsigned skipped)
 
 static bool drop_annotations(IrInst *inst, unsigned variant UNUSED)
 {
+    /* Without `inbounds`, wild indices become defined, and the search strays to those. */
+    if (inst->op == IR_GETELEMENTPTR)
+        return false;
     bool had_any = inst->flags || inst->attachments;
     inst->flags = 0;
     inst->attachments = NULL;

@@ -160,6 +160,16 @@ TEST(an_output_that_cannot_be_finished_leaves_the_old_file)
     ck_assert_str_eq(run.out, "2 out.bin old\n");
 }
 
+TEST(files_of_other_kinds_are_named_as_such)
+{
+    scratch_write_bytes("k.bc", "BC\xc0\xde\x35\x14\0\0", 8);
+    EXPECT_CONTAINS(shell("gcnsim run k.bc").err, "llvm-dis");
+    EXPECT_CONTAINS(shell("gcnsim diff k.bc").err, "llvm-dis");
+    EXPECT_CONTAINS(shell("gcnsim as " SQUARES " -o k.o && gcnsim opt k.o").err,
+                    "is a code object");
+    EXPECT_CONTAINS(shell("gcnsim run " SAXPY ".case").err, "is a case file");
+}
+
 TEST(every_command_has_help_with_examples)
 {
     Outcome run = shell("for c in run interp debug test diff fuzz compile opt as dis; do "

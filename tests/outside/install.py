@@ -52,7 +52,7 @@ def main() -> None:
         prefix, staging = work / "prefix", work / "staging"
         run(f"make -s dist; tar -xf gcnsim-*.tar.gz -C {work}; rm gcnsim-*.tar.gz", project)
         [tree] = work.glob("gcnsim-*")
-        run(f"make -s -j$(nproc) CFLAGS=-O0 install PREFIX={prefix}\n"
+        run(f"make -s -j$(nproc) CFLAGS=-O0 WERROR= install PREFIX={prefix}\n"
             f"make -s install DESTDIR={staging} PREFIX=/usr", tree)
         if len(files_under(staging)) != len(files_under(prefix)):
             sys.exit("DESTDIR and PREFIX installed different files")

@@ -26,8 +26,8 @@ static const char *some_slot(Generator *generator, const char *type, const char 
     const char *wish = emit_value(generator, "and i32 %s, %d",
                                   pick_operand(generator, INT_SHAPE(32)), FUZZ_GROUP_ITEMS - 1);
     const char *index = emit_value(generator, "call i32 @llvm.umin.i32(i32 %s, i32 %%id)", wish);
-    return emit_value(generator, "getelementptr %s, ptr addrspace(3) %s, i32 %s", type, array,
-                      index);
+    return emit_value(generator, "getelementptr inbounds %s, ptr addrspace(3) %s, i32 %s", type,
+                      array, index);
 }
 
 void write_lds_exchange(Generator *generator)
@@ -42,8 +42,8 @@ void write_lds_exchange(Generator *generator)
     text_printf(&generator->module->variables,
                 "%s = internal addrspace(3) global [%d x %s] undef, align 16\n", array,
                 FUZZ_GROUP_ITEMS, type);
-    const char *mine =
-        emit_value(generator, "getelementptr %s, ptr addrspace(3) %s, i32 %%id", type, array);
+    const char *mine = emit_value(
+        generator, "getelementptr inbounds %s, ptr addrspace(3) %s, i32 %%id", type, array);
     emit_line(generator, "store %s %s, ptr addrspace(3) %s", type, pick_value(generator, shape),
               mine);
     write_barrier(generator);
@@ -66,8 +66,8 @@ static const char *some_element(Generator *generator, const char *type, const ch
 {
     const char *index =
         emit_value(generator, "urem i32 %s, %u", pick_value(generator, INT_SHAPE(32)), length);
-    return emit_value(generator, "getelementptr %s, ptr addrspace(5) %s, i32 %s", type, array,
-                      index);
+    return emit_value(generator, "getelementptr inbounds %s, ptr addrspace(5) %s, i32 %s", type,
+                      array, index);
 }
 
 void write_private_array(Generator *generator)
@@ -79,9 +79,10 @@ void write_private_array(Generator *generator)
                 type);
     for (unsigned i = 0; i <= length; i++) {
         const char *element =
-            i < length ? emit_value(generator, "getelementptr %s, ptr addrspace(5) %s, i32 %u",
-                                    type, array, i)
-                       : some_element(generator, type, array, length);
+            i < length
+                ? emit_value(generator, "getelementptr inbounds %s, ptr addrspace(5) %s, i32 %u",
+                             type, array, i)
+                : some_element(generator, type, array, length);
         emit_line(generator, "store %s %s, ptr addrspace(5) %s", type,
                   pick_operand(generator, shape), element);
     }
