@@ -31,8 +31,6 @@ IrModule *ir_extract_module(const IrModule *module, const IrGlobal *const *roots
 IrGlobal *ir_add_variable(IrModule *module, const char *name, const IrType *type, uint32_t space);
 IrFunction *ir_add_function(IrModule *module, const char *name, const IrType *type);
 IrFunction *ir_clone_function(const IrFunction *function, const char *name); /* in its module */
-/* Drops each global whose `removed` is set. Only metadata may still refer to them. */
-void ir_sweep_globals(IrModule *module);
 void ir_remove_body(IrFunction *function); /* leaves a valid declaration */
 
 /* Adds or replaces a word (`value` NULL; a flag such as "noinline" counts) or "key"="value". */
@@ -47,11 +45,8 @@ const IrAttachment *ir_attach(IrModule *module, const IrAttachment *list, const 
 /* `after` NULL appends; `name` may be NULL, and need not be unique. */
 IrBlock *ir_add_block(IrFunction *function, IrBlock *after, const char *name);
 void ir_erase_block(IrBlock *block); /* phis of its successors are left to the caller */
-void ir_move_block(IrBlock *block, IrBlock *after);
 /* Moves `at` and what follows to a new block, which the old one then branches to. */
 IrBlock *ir_split_block(IrInst *at);
-/* Puts a new block on the edge to from->last->blocks[index]. */
-IrBlock *ir_split_edge(IrBlock *from, uint32_t index);
 IrInst *ir_first_non_phi(const IrBlock *block);
 
 void ir_erase(IrInst *inst);

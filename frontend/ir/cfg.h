@@ -16,7 +16,7 @@ typedef struct {
 IrOrder ir_reverse_post_order(Arena *arena, const IrFunction *function);
 
 typedef struct {
-    IrBlock **parent;   /* the immediate (post-)dominator; NULL for a root or if unreached */
+    IrBlock **parent;   /* the immediate dominator; NULL for the entry or if unreached */
     IrBlock **preorder; /* the tree's blocks, each followed at once by all that it dominates */
     uint32_t count;
     uint32_t *enter, *leave; /* a block's subtree is preorder[enter] up to preorder[leave - 1] */
@@ -24,8 +24,6 @@ typedef struct {
 } IrDominators;
 
 IrDominators ir_dominators(Arena *arena, const IrFunction *function);
-/* The roots hang from a virtual exit, which follows each ret, unreachable and endless loop. */
-IrDominators ir_post_dominators(Arena *arena, const IrFunction *function);
 /* A block dominates itself. False if either is not in the tree. */
 bool ir_dominates(const IrDominators *tree, const IrBlock *a, const IrBlock *b);
 

@@ -1,29 +1,17 @@
-/* Dominators and post-dominators, by the semi-dominator method with path compression. */
+/* Dominators, by the semi-dominator method with path compression. */
 #include "frontend/ir/cfg.h"
 
-/* Nodes are blocks by id; a reversed graph has one more, the virtual exit, as its root. */
+/* Nodes are blocks by id. */
 typedef struct {
     const IrFunction *function;
     Arena *arena;
-    bool reversed;
     IrBlock **blocks;
-    bool *follows_root;
     uint32_t *number; /* by node: its place in depth-first order, or IR_UNREACHED */
     uint32_t count;
     /* By number: */
     uint32_t *node, *parent, *semi, *label, *ancestor, *dominator;
     uint32_t *stack, *next_edge;
 } Search;
-
-static uint32_t edge_count(const IrBlock *block, bool backwards)
-{
-    return backwards ? (uint32_t)block->preds.count : block->last->block_count;
-}
-
-static uint32_t edge_target(const IrBlock *block, bool backwards, uint32_t index)
-{
-    return (backwards ? block->preds.items[index] : block->last->blocks[index])->id;
-}
 
 static uint32_t visit(Search *s, uint32_t node, uint32_t parent)
 {
@@ -41,32 +29,13 @@ static void search_from(Search *s, uint32_t node)
     while (depth) {
         uint32_t top = s->stack[depth - 1];
         const IrBlock *block = s->blocks[s->node[top]];
-        if (s->next_edge[top] == edge_count(block, s->reversed)) {
+        if (s->next_edge[top] == block->last->block_count) {
             depth--;
             continue;
         }
-        uint32_t target = edge_target(block, s->reversed, s->next_edge[top]++);
+        uint32_t target = block->last->blocks[s->next_edge[top]++]->id;
         if (s->number[target] == IR_UNREACHED)
             s->stack[depth++] = visit(s, target, top);
-    }
-}
-
-static void search_from_exits(Search *s)
-{
-    visit(s, s->function->block_count, 0);
-    FOR_EACH_BLOCK(block, s->function) {
-        s->follows_root[block->id] = !block->last->block_count;
-        if (s->follows_root[block->id])
-            search_from(s, block->id);
-    }
-    /* What is left never ends. The last block in order lies in an endless loop, not before it. */
-    IrOrder order = ir_reverse_post_order(s->arena, s->function);
-    for (uint32_t i = order.count; i--;) {
-        uint32_t node = order.blocks[i]->id;
-        if (s->number[node] == IR_UNREACHED) {
-            s->follows_root[node] = true;
-            search_from(s, node);
-        }
     }
 }
 
@@ -89,9 +58,9 @@ static void find_dominators(Search *s)
 {
     for (uint32_t at = s->count; --at;) {
         const IrBlock *block = s->blocks[s->node[at]];
-        uint32_t semi = s->follows_root[block->id] ? 0 : s->parent[at];
-        for (uint32_t i = 0; i < edge_count(block, !s->reversed); i++) {
-            uint32_t from = s->number[edge_target(block, !s->reversed, i)];
+        uint32_t semi = s->parent[at];
+        FOR_EACH(pred, &block->preds) {
+            uint32_t from = s->number[(*pred)->id];
             if (from != IR_UNREACHED) {
                 uint32_t candidate = s->semi[evaluate(s, from, at)];
                 semi = MIN_OF(semi, candidate);
@@ -109,10 +78,10 @@ static void find_dominators(Search *s)
 
 static IrDominators lay_out_tree(Arena *arena, Search *s)
 {
-    uint32_t blocks = s->function->block_count, first = s->reversed;
+    uint32_t blocks = s->function->block_count;
     IrDominators tree = {.parent = ARENA_NEW(arena, IrBlock *, blocks),
                          .preorder = ARENA_NEW(arena, IrBlock *, blocks),
-                         .count = s->count - first,
+                         .count = s->count,
                          .enter = ARENA_NEW(arena, uint32_t, blocks),
                          .leave = ARENA_NEW(arena, uint32_t, blocks),
                          .depth = ARENA_NEW(arena, uint32_t, blocks)};
@@ -123,7 +92,7 @@ static IrDominators lay_out_tree(Arena *arena, Search *s)
         if (at)
             size[s->dominator[at]] += size[at];
     }
-    for (uint32_t at = first; at < s->count; at++) {
+    for (uint32_t at = 0; at < s->count; at++) {
         uint32_t id = s->node[at], above = s->dominator[at];
         tree.enter[id] = free_slot[above];
         tree.leave[id] = free_slot[above] += size[at];
@@ -135,39 +104,25 @@ static IrDominators lay_out_tree(Arena *arena, Search *s)
     return tree;
 }
 
-static IrDominators dominators(Arena *arena, const IrFunction *function, bool reversed)
+IrDominators ir_dominators(Arena *arena, const IrFunction *function)
 {
     Arena scratch = {0};
-    uint32_t nodes = function->block_count + 1;
-    Search s = {.function = function, .arena = &scratch, .reversed = reversed};
+    uint32_t nodes = function->block_count;
+    Search s = {.function = function, .arena = &scratch};
     uint32_t **arrays[] = {&s.number,   &s.node,      &s.parent, &s.semi,     &s.label,
                            &s.ancestor, &s.dominator, &s.stack,  &s.next_edge};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         *arrays[i] = ARENA_NEW(&scratch, uint32_t, nodes);
     s.blocks = ARENA_NEW(&scratch, IrBlock *, nodes);
-    s.follows_root = ARENA_NEW(&scratch, bool, nodes);
     for (uint32_t i = 0; i < nodes; i++)
         s.number[i] = IR_UNREACHED;
     FOR_EACH_BLOCK(block, function)
         s.blocks[block->id] = block;
-    if (reversed)
-        search_from_exits(&s);
-    else
-        search_from(&s, function->first->id);
+    search_from(&s, function->first->id);
     find_dominators(&s);
     IrDominators tree = lay_out_tree(arena, &s);
     arena_free(&scratch);
     return tree;
-}
-
-IrDominators ir_dominators(Arena *arena, const IrFunction *function)
-{
-    return dominators(arena, function, false);
-}
-
-IrDominators ir_post_dominators(Arena *arena, const IrFunction *function)
-{
-    return dominators(arena, function, true);
 }
 
 bool ir_dominates(const IrDominators *tree, const IrBlock *a, const IrBlock *b)

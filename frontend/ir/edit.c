@@ -43,12 +43,6 @@ void ir_erase_block(IrBlock *block)
     block->parent = NULL;
 }
 
-void ir_move_block(IrBlock *block, IrBlock *after)
-{
-    unlink_block(block);
-    ir_link_block(block, after);
-}
-
 IrBlock *ir_split_block(IrInst *at)
 {
     IrBlock *head = at->parent, *tail = ir_add_block(head->parent, head, NULL);
@@ -71,18 +65,6 @@ static uint32_t incoming_index(const IrInst *phi, const IrBlock *from)
     while (index < phi->block_count && phi->blocks[index] != from)
         index++;
     return index;
-}
-
-IrBlock *ir_split_edge(IrBlock *from, uint32_t index)
-{
-    IrBlock *to = from->last->blocks[index], *middle = ir_add_block(from->parent, from, NULL);
-    from->last->blocks[index] = middle;
-    for (IrInst *phi = to->first; phi && phi->op == IR_PHI; phi = phi->next)
-        phi->blocks[incoming_index(phi, from)] = middle;
-    IrBuilder b = ir_at_end(middle);
-    b.loc = from->last->loc;
-    ir_br(&b, to);
-    return middle;
 }
 
 IrInst *ir_first_non_phi(const IrBlock *block)

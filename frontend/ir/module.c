@@ -100,21 +100,6 @@ IrFunction *ir_add_function(IrModule *module, const char *name, const IrType *ty
     return ir_new_function(module, unused_name(module, name), type, IR_SPACE_FLAT);
 }
 
-void ir_sweep_globals(IrModule *module)
-{
-    size_t count = module->globals.count, kept = 0;
-    name_map_free(&module->global_names);
-    module->global_names = (NameMap){0};
-    module->globals.count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!module->globals.items[i]->removed)
-            enter_global(module, module->globals.items[i]);
-    FOR_EACH(function, &module->functions)
-        if (!(*function)->global->removed)
-            module->functions.items[kept++] = *function;
-    module->functions.count = kept;
-}
-
 void ir_remove_body(IrFunction *function)
 {
     IrGlobal *global = function->global;

@@ -29,14 +29,12 @@ static void check_against_definitions(IrSample *sample)
 {
     const IrFunction *f = sample->function;
     IrDominators forward = ir_dominators(&sample->arena, f);
-    IrDominators backward = ir_post_dominators(&sample->arena, f);
     IrLoops loops = ir_loops(&sample->arena, f);
     for (uint32_t i = 0; i < loops.order.count; i++) {
         for (uint32_t j = 0; j < loops.order.count; j++) {
             const IrBlock *a = loops.order.blocks[i], *b = loops.order.blocks[j];
             const IrLoop *around = outermost(loops.innermost[a->id]);
             EXPECT(ir_dominates(&forward, a, b) == !reaches(f->first, b, a), "dominance");
-            EXPECT(ir_dominates(&backward, a, b) == !reaches(b, f->last, a), "post-dominance");
             EXPECT(a == b || (around && ir_loop_contains(&loops, around, b)) ==
                                  (reaches(a, b, NULL) && reaches(b, a, NULL)),
                    "cycles");
