@@ -4,7 +4,7 @@
 typedef struct {
     IrInst *alloca;
     BlockList stored_in;
-    bool crosses_blocks; /* some load is not preceded by a store in its block */
+    BlockList needed_in; /* where a load is not preceded by a store */
     IrValue *current;
 } Variable;
 
@@ -27,7 +27,7 @@ typedef struct {
     /* By block id: */
     BlockList *frontiers;
     VEC(Merge) *merges;
-    const Variable **merged;
+    const Variable **merged, **stored, **live_in;
     VEC(Undo) undo;
 } Promoter;
 
@@ -64,18 +64,35 @@ static void find_accesses(Promoter *p)
             if (inst->op == IR_STORE)
                 VEC_PUSH_IN(&p->pass->arena, &v->stored_in, block);
             else
-                v->crosses_blocks = true;
+                VEC_PUSH_IN(&p->pass->arena, &v->needed_in, block);
         }
     }
 }
 
+static void find_live_range(Promoter *p, Variable *v)
+{
+    FOR_EACH(block, &v->stored_in)
+        p->stored[(*block)->id] = v;
+    while (v->needed_in.count) {
+        IrBlock *block = VEC_POP(&v->needed_in);
+        if (p->live_in[block->id] == v)
+            continue;
+        p->live_in[block->id] = v;
+        FOR_EACH(pred, &block->preds)
+            if (p->stored[(*pred)->id] != v && p->live_in[(*pred)->id] != v)
+                VEC_PUSH_IN(&p->pass->arena, &v->needed_in, *pred);
+    }
+}
+
+/* Only where the variable is live: dead phis can outnumber the instructions many times over. */
 static void place_phis(Promoter *p, Variable *v)
 {
+    find_live_range(p, v);
     BlockList *work = &v->stored_in;
-    while (v->crosses_blocks && work->count) {
+    while (work->count) {
         const BlockList *frontier = &p->frontiers[VEC_POP(work)->id];
         FOR_EACH(block, frontier) {
-            if (p->merged[(*block)->id] == v)
+            if (p->merged[(*block)->id] == v || p->live_in[(*block)->id] != v)
                 continue;
             p->merged[(*block)->id] = v;
             IrBuilder b = ir_at_end(*block);
@@ -126,6 +143,8 @@ void opt_promote(Pass *pass, const InstList *allocas)
                   .variables = ARENA_NEW(arena, Variable *, function->value_count),
                   .frontiers = ARENA_NEW(arena, BlockList, function->block_count),
                   .merges = arena_array(arena, function->block_count, sizeof *p.merges),
+                  .stored = ARENA_NEW(arena, const Variable *, function->block_count),
+                  .live_in = ARENA_NEW(arena, const Variable *, function->block_count),
                   .merged = ARENA_NEW(arena, const Variable *, function->block_count)};
     FOR_EACH(alloca, allocas) {
         Variable *v = p.variables[(*alloca)->id] = ARENA_NEW(arena, Variable, 1);
