@@ -279,6 +279,13 @@ static bool add_printf_buffer(Dispatch *dispatch, Diag *diag)
             program->name);
     if (!has_hidden(dispatch->job.kernel, HIDDEN_PRINTF_BUFFER))
         return true;
+    /* OpenCL numbers its formats from 1; HIP gives them all 0, and lays the buffer out otherwise.
+     */
+    if (program->printf_formats.count && program->printf_formats.items[0].id == 0)
+        return diag_error(diag, NO_LOC,
+                          "%s uses HIP's -mprintf-kind=buffered, which is not supported; "
+                          "compile it with -mprintf-kind=hostcall",
+                          program->name);
     Region *region =
         runtime_region(dispatch->job.memory, "printf buffer", PRINTF_BUFFER_BYTES, diag);
     if (region)

@@ -239,6 +239,28 @@ TEST(a_launch_that_does_not_fit_is_refused)
     sample_free(sample);
 }
 
+TEST(the_buffered_printf_of_hip_is_refused)
+{
+    static const char code[] = KERNEL(
+        "",
+        "") ".amdgpu_metadata\n"
+            "amdhsa.version: [1, 2]\n"
+            "amdhsa.printf: ['0:0:bf21b7f5d4281c1b,%d']\n"
+            "amdhsa.kernels:\n"
+            "  - {.name: k, .symbol: k.kd, .kernarg_segment_size: 16, .kernarg_segment_align: 8,\n"
+            "     .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .wavefront_size: "
+            "64,\n"
+            "     .sgpr_count: 48, .vgpr_count: 32, .max_flat_workgroup_size: 64,\n"
+            "     .args: [{.offset: 8, .size: 8, .value_kind: hidden_printf_buffer}]}\n"
+            ".end_amdgpu_metadata\n";
+    Sample *sample = sample_prepare((SamplePlan){.code = code});
+    Diag diag = {0};
+    ck_assert(!sim_run(sample->simulator, &sample->job, &sample->result, &diag));
+    EXPECT_CONTAINS(diag_first_error(&diag)->message, "-mprintf-kind=buffered");
+    diag_free(&diag);
+    sample_free(sample);
+}
+
 static uint64_t hash_to_end(Cursor *cursor)
 {
     uint64_t hash = 0;
