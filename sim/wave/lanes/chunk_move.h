@@ -22,7 +22,7 @@ INLINE U32 load_widened(const void *from, unsigned bytes)
 #else
     for (unsigned i = 0; i < CHUNK_LANES; i++) {
         uint32_t value = 0;
-        memcpy(&value, (const uint8_t *)from + i * bytes, bytes);
+        memcpy(&value, (const uint8_t *)from + i * bytes, bytes == 1 ? 1 : 2);
         chunk[i] = value;
     }
 #endif
