@@ -38,9 +38,10 @@ typedef struct {
     uint64_t whole_number;
 } Hold;
 
-/* A piece of a store to the LDS, in case a barrier finds it unfinished. */
+/* A piece of a store to the LDS, in case its bytes are used while it is unfinished. */
 typedef struct {
     uint64_t number, lanes, address;
+    Line line; /* LINE_VMEM for a load that goes straight to the LDS */
     unsigned bytes;
     AccessKind kind;
     uint16_t addr[WAVE_LANES];
@@ -55,6 +56,7 @@ typedef struct {
     uint64_t lds_lanes; /* of the flat instruction at hand */
     LdsStore stores[RECENT_STORES];
     unsigned next_store;
+    uint64_t last_lds_load; /* the number of the last store in LINE_VMEM */
 } WaveWaits;
 
 /* The LDS stores that were unfinished at the last barrier. */
@@ -64,6 +66,7 @@ typedef struct {
         uint32_t store, barrier; /* program_pc of each */
         uint8_t wave;            /* plus 1 */
         uint8_t bytes;           /* of the dword, a bit for each */
+        uint8_t counter;
         bool is_atomic;
     } dwords[LDS_DWORDS];
 } GroupWaits;
@@ -221,7 +224,7 @@ static void after(const Watch *watch)
     }
 }
 
-/* Barriers do not wait for stores. */
+/* Bytes of the LDS that are used before a write to them is done */
 
 /* The bytes from `address` to `end` that lie in the first one's dword, a bit for each. */
 static uint8_t bytes_in_dword(uint64_t address, uint64_t end)
@@ -240,7 +243,7 @@ static void report_late_store(const Watch *watch, struct LateStore late, uint64_
                 "as s_barrier does not wait for stores",
                 address, late.wave - 1);
     text_add(&report.cause_message, "the store is here");
-    report_needs(watch, &at_barrier, "s_waitcnt lgkmcnt(0)");
+    report_needs(watch, &at_barrier, "s_waitcnt %s(0)", counter_name(late.counter));
     report.fix = at_barrier.fix;
     report_finish(watch, &report);
 }
@@ -261,6 +264,45 @@ static void check_late_stores(const Watch *watch, const Access *access)
     }
 }
 
+/* The lanes of `access` that reach what a load to the LDS writes, a dword for each of its lanes. */
+static uint64_t lanes_reaching(const Access *access, const LdsStore *load)
+{
+    int first = first_lane(load->lanes);
+    uint64_t lanes = 0, base = (uint64_t)(load->addr[first] / 4 - first);
+    FOR_EACH_BIT(lane, access->lanes) {
+        for (uint64_t at = access->addr[lane]; at < access->addr[lane] + access->bytes;
+             at = at / 4 * 4 + 4)
+            if (at / 4 - base < WAVE_LANES && load->lanes >> (at / 4 - base) & 1)
+                lanes |= UINT64_C(1) << lane;
+    }
+    return lanes;
+}
+
+static void check_lds_loads(const Watch *watch, const Access *access)
+{
+    WaveWaits *waits = watch->wave;
+    for (unsigned age = 1; age <= RECENT_STORES; age++) {
+        const LdsStore *load = &waits->stores[(waits->next_store - age) % RECENT_STORES];
+        if (load->line != LINE_VMEM || load->number <= waits->done[LINE_VMEM])
+            continue;
+        int lane = first_lane(lanes_reaching(access, load));
+        if (lane == NO_LANE)
+            continue;
+        unsigned count = (unsigned)(waits->issued[LINE_VMEM] - load->number);
+        Report report;
+        if (report_begin(watch, "waitcnt", load->address, lane, &report)) {
+            text_printf(&report.message,
+                        "LDS address %" PRIu64
+                        " is used before its load is certain to have returned",
+                        access->addr[lane]);
+            text_add(&report.cause_message, "the load is here");
+            report_needs(watch, &report, "s_waitcnt vmcnt(%u)", count);
+            report_finish(watch, &report);
+        }
+        apply_wait(waits, COUNTER_VM, count);
+    }
+}
+
 static void on_access(const Watch *watch, const Access *access)
 {
     WaveWaits *waits = watch->wave;
@@ -269,10 +311,16 @@ static void on_access(const Watch *watch, const Access *access)
     waits->lds_lanes |= access->lanes | access->dropped;
     if (((const GroupWaits *)watch->group)->extent)
         check_late_stores(watch, access);
-    if (access->kind == ACCESS_LOAD || watch->facts->queue != QUEUE_LDS)
+    Queue queue = watch->facts->queue;
+    if (queue != QUEUE_VMEM && waits->last_lds_load > waits->done[LINE_VMEM])
+        check_lds_loads(watch, access);
+    if (access->kind == ACCESS_LOAD || !access->lanes || queue == QUEUE_FLAT)
         return;
     LdsStore *store = &waits->stores[waits->next_store++ % RECENT_STORES];
-    store->number = waits->issued[LINE_LDS] + 1;
+    store->line = queue == QUEUE_VMEM ? LINE_VMEM : LINE_LDS;
+    store->number = waits->issued[store->line] + 1;
+    if (store->line == LINE_VMEM)
+        waits->last_lds_load = store->number;
     store->lanes = access->lanes;
     store->address = watch->step->address;
     store->bytes = access->bytes;
@@ -284,11 +332,12 @@ static void on_access(const Watch *watch, const Access *access)
 static void mark_late_stores(GroupWaits *group, const WaveWaits *waits, const Wave *wave)
 {
     for (const LdsStore *store = waits->stores; store < waits->stores + RECENT_STORES; store++) {
-        if (store->number <= waits->done[LINE_LDS])
+        if (store->number <= waits->done[store->line])
             continue;
         struct LateStore late = {.store = (uint32_t)program_pc(store->address),
                                  .barrier = (uint32_t)program_pc(wave->pc - 4),
                                  .wave = (uint8_t)(wave->index + 1),
+                                 .counter = (uint8_t)lines[store->line].counter,
                                  .is_atomic = store->kind == ACCESS_ATOMIC};
         FOR_EACH_BIT(lane, store->lanes) {
             uint64_t end = store->addr[lane] + store->bytes;
@@ -314,7 +363,8 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
         if (event == GROUP_BEGIN)
             memcpy(waits->done, waits->issued, sizeof waits->done);
         else if (group->members[i].state == MEMBER_AT_BARRIER &&
-                 waits->done[LINE_LDS] < waits->issued[LINE_LDS])
+                 (waits->done[LINE_LDS] < waits->issued[LINE_LDS] ||
+                  waits->done[LINE_VMEM] < waits->last_lds_load))
             mark_late_stores(state, waits, group->members[i].wave);
     }
 }

@@ -67,6 +67,7 @@ static void check_plant(const char *kind, const Plant *plant)
 
 #define LOAD(reg) "global_load_dword " reg ", v[2:3], off\n"
 #define STORE(reg) "global_store_dword v[2:3], " reg ", off\n"
+#define LOAD_TO_LDS "buffer_load_dword v1, s[8:11], 0 offen lds\n"
 #define OWN_SLOT "v_lshlrev_b32 v4, 2, v0\nv_xor_b32 v5, 256, v4\n"
 #define WAIT_ALL "s_waitcnt vmcnt(0) lgkmcnt(0)\n"
 
@@ -89,6 +90,10 @@ PLANTS(waitcnt,
     WAVE("gfx700", "buffer_store_dword v0, v1, s[8:11], 0 offen\nv_mov_b32 v0, 0", NULL),
     WAVE("gfx900", "s_mov_b64 exec, 1\n" LOAD("v4") "s_mov_b64 exec, 2\nv_mov_b32 v4, 0", NULL),
     WAVE("gfx803", "flat_load_dword v9, v[2:3]\ns_mov_b32 m0, 5\n+s_waitcnt vmcnt(0)\nv_movrels_b32 v6, v4", "v9 is read"),
+    WAVE("gfx803", "s_mov_b32 m0, 0x10000\n" LOAD_TO_LDS LOAD_TO_LDS "+s_waitcnt vmcnt(0)\nds_read_b32 v4, v1 offset:128", "`s_waitcnt vmcnt(0)` before line 5"),
+    WAVE("gfx803", "s_mov_b32 m0, 0x10000\n" LOAD_TO_LDS "ds_read_b32 v4, v1 offset:256", NULL),
+    WAVES("v_readfirstlane_b32 s20, v0\ns_lshl_b32 m0, s20, 2\n" OWN_SLOT LOAD_TO_LDS "+s_waitcnt vmcnt(0)\ns_barrier\n"
+          "ds_read_b32 v6, v5", "`s_waitcnt vmcnt(0)` before line 7"),
     WAVES("ds_add_u32 v1, v0\ns_barrier\nds_add_u32 v1, v0", NULL),
     WAVES(OWN_SLOT "ds_write_b32 v4, v0\n+s_waitcnt lgkmcnt(0)\ns_barrier\nds_add_u32 v5, v0", "wave 1's store"),
     WAVES(OWN_SLOT "ds_write_b32 v4, v0\n+s_waitcnt lgkmcnt(0)\ns_barrier\nds_read_b32 v6, v5", "`s_waitcnt lgkmcnt(0)` before line 5"))
