@@ -113,6 +113,24 @@ static const char *value_text(Machine *machine, Focus focus, const IrValue *valu
     return copy;
 }
 
+/* A variable in global memory is found elsewhere, by its region. */
+static bool read_lds_variable(InterpreterMachine *self, const char *name, Datum *datum)
+{
+    const IrGlobal *global = ir_find_global(self->machine.setup->module, name + (*name == '@'));
+    uint64_t address;
+    if (!global || global->space != IR_SPACE_LOCAL ||
+        !interp_read_value(self->run, 0, 0, global->address, 0, &address))
+        return false;
+    const IrType *type = global->type;
+    while (type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_VECTOR)
+        type = type->element;
+    Datum element = {0};
+    bool is_typed = describe_type(type, &element) && scalar_size(element.type) == type->size;
+    *datum = pointer_datum(SPACE_LDS, address, is_typed ? element.type : SCALAR_UNKNOWN,
+                           global->type->size);
+    return true;
+}
+
 bool interpreter_read_name(Machine *machine, Focus focus, const char *name, int lane, Arena *arena,
                            Datum *datum)
 {
@@ -124,8 +142,9 @@ bool interpreter_read_name(Machine *machine, Focus focus, const char *name, int 
         *datum = (Datum){.type = SCALAR_U64, .untyped = true, .bits = {view.active}};
         return true;
     }
-    const IrValue *value =
-        *name == '%' ? find_value(self, function_of(machine, focus), name) : NULL;
+    if (*name != '%')
+        return read_lds_variable(self, name, datum);
+    const IrValue *value = find_value(self, function_of(machine, focus), name);
     if (!value)
         return false;
     *datum = (Datum){.per_lane = true,

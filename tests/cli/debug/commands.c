@@ -149,6 +149,8 @@ static const struct {
      "br i1 %more;%next[1] = 2;New value = [0..63] 0", 0},
     {INTERPRETED, "b 21;r;p %pair;p *%l;x/2d %l;info locals",
      "[0..63] <3, poison>;0, 2 .. 126;:\t0\t2;%next = ", 0},
+    {INTERPRETED, "watch @tile[5];c;p @tile;x/2d tile+8;why @tile[3]",
+     "New value = 10;[0..63] 0, 2 .. 126;:\t4\t6;lane 3 of wave 0;store i32 %t", 0},
     {INTERPRETED, "run;why out[7];rs 2;print out[7]",
      "store i32 %t;%t[7] = 14;=> k.ll:21;out[7] = 0", 0},
     {INTERPRETED " --buf out=i32:8", "run;print %p[8]", "[address];=> k.ll:21;%p[8] = 0x", 3},
