@@ -60,7 +60,7 @@ static void begin_instruction(const Watch *watch)
 
 static bool cares(const Facts *facts)
 {
-    return facts->is_memory;
+    return facts->reaches_memory;
 }
 
 const CheckerClass bounds_checker = {

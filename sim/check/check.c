@@ -1,5 +1,6 @@
 /* Runs the chosen checkers as one observer. */
 #include "sim/check/checker.h"
+#include "sim/memory/lds_direct.h"
 
 #include <strings.h>
 
@@ -24,7 +25,7 @@ struct Checker {
     Watch watches[CLASS_COUNT];
     size_t active_count;
     const Wave *watched;      /* the wave that `watches` are set up for */
-    unsigned memory_watchers; /* of the instruction at hand, if it is one of memory */
+    unsigned memory_watchers; /* of the instruction at hand, if it reaches memory */
     Effects displaced;
     Spans spans; /* of the access at hand, once they are asked for */
 };
@@ -157,6 +158,7 @@ static const Facts *learn_facts(Checker *checker, const Step *step)
     facts->queue = isa_queue(step->inst);
     facts->counters = isa_counters(target, step->inst);
     facts->is_memory = plan_make(target, &facts->inst, &facts->plan);
+    facts->reaches_memory = facts->is_memory || step->inst->src[0].code == REG_LDS_DIRECT;
     facts->is_relative = register_is_relative(step->inst);
     list_registers(facts);
     for (size_t i = 0; i < checker->active_count; i++)
@@ -185,6 +187,31 @@ static SeatState *watch_wave(Checker *checker, const Group *group, unsigned wave
     return seat;
 }
 
+static void on_access(void *self, const Step *step UNUSED, const Access *access)
+{
+    Checker *checker = self;
+    checker->spans.count = 0;
+    FOR_EACH_BIT(i, checker->memory_watchers)
+        if (checker->active[i]->access)
+            checker->active[i]->access(&checker->watches[i], access);
+}
+
+/* The ALU reads this operand, and tells no observer. */
+static void watch_lds_direct(Checker *checker, const Step *step)
+{
+    LdsDirect source = lds_direct_unpack(step->wave->sgpr[REG_M0]);
+    const uint64_t addr[WAVE_LANES] = {source.address};
+    bool fits = source.address + source.bytes <= step->group->lds_bytes;
+    Access access = {.space = SPACE_LDS,
+                     .kind = ACCESS_LOAD,
+                     .bytes = source.bytes,
+                     .lanes = fits,
+                     .dropped = !fits,
+                     .scalar = true,
+                     .addr = addr};
+    on_access(checker, step, &access);
+}
+
 static void on_before(void *self, const Step *step)
 {
     Checker *checker = self;
@@ -198,7 +225,7 @@ static void on_before(void *self, const Step *step)
         register_effects(checker_target(checker), step->wave, step->inst, &checker->displaced);
         effects = &checker->displaced;
     }
-    checker->memory_watchers = facts->is_memory ? facts->watchers : 0;
+    checker->memory_watchers = facts->reaches_memory ? facts->watchers : 0;
     FOR_EACH_BIT(i, facts->watchers) {
         Watch *watch = &checker->watches[i];
         watch->step = step;
@@ -206,15 +233,8 @@ static void on_before(void *self, const Step *step)
         watch->effects = effects;
         checker->active[i]->before(watch);
     }
-}
-
-static void on_access(void *self, const Step *step UNUSED, const Access *access)
-{
-    Checker *checker = self;
-    checker->spans.count = 0;
-    FOR_EACH_BIT(i, checker->memory_watchers)
-        if (checker->active[i]->access)
-            checker->active[i]->access(&checker->watches[i], access);
+    if (facts->reaches_memory && !facts->is_memory && lanes_touched(step))
+        watch_lds_direct(checker, step);
 }
 
 static void on_after(void *self, const Step *step UNUSED)

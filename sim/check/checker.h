@@ -18,6 +18,7 @@ typedef struct {
     Queue queue;
     unsigned counters;
     bool is_relative, is_memory;
+    bool reaches_memory;                  /* is_memory, or it has the operand lds_direct */
     Plan plan;                            /* if is_memory */
     uint32_t hazards_opened, hazards_met; /* a bit for each rule */
     /* The registers that it reads or writes but EXEC, padded with REG_NULL, if they are so few. */
@@ -52,7 +53,7 @@ typedef struct {
     bool (*cares)(const Facts *facts); /* if not, no hook is called; NULL for always */
     void (*before)(const Watch *watch);
     void (*access)(const Watch *watch, const Access *access);
-    void (*after)(const Watch *watch); /* of a memory instruction */
+    void (*after)(const Watch *watch); /* of one that reaches memory */
     /* `watch->step` names the group and no instruction. `waves` has the state of each wave. */
     void (*group)(const Watch *watch, GroupEvent event, void *const *waves);
     void (*free_self)(void *self), (*free_wave)(void *wave);

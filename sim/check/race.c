@@ -384,7 +384,7 @@ static void synchronise_launch(const Watch *watch)
 
 static bool cares(const Facts *facts)
 {
-    return facts->is_memory || isa_unit(&facts->inst) == UNIT_INTERNAL;
+    return facts->reaches_memory || isa_unit(&facts->inst) == UNIT_INTERNAL;
 }
 
 static void before(const Watch *watch)

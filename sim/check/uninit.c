@@ -258,11 +258,26 @@ static uint32_t loaded_bits(const Watch *watch, unsigned code, uint64_t lane, un
     return plan_merge(plan, shadow_bits(watch->wave, code, lane), bits);
 }
 
+/* Whatever the ALU computes from an unwritten lds_direct is wholly undefined. */
+static void follow_lds_direct(const Watch *watch, Origin origin)
+{
+    const Effects *effects = watch->effects;
+    uint64_t lanes = lanes_touched(watch->step);
+    uint32_t bits[WAVE_LANES];
+    memset(bits, 0xff, sizeof bits);
+    for (const RegRange *range = effects->writes; range < effects->writes + effects->write_count;
+         range++)
+        for (unsigned code = range->first; code < range->first + range->count; code++)
+            shadow_set(watch->wave, code, code_is_vgpr(code) ? lanes : 1, bits, origin);
+}
+
 static void after(const Watch *watch)
 {
     const Follower *follower = watch->self;
     Shadow *shadow = watch->wave;
     Operand out = watch->step->inst->dst[0];
+    if (!watch->facts->is_memory && follower->loaded.known)
+        follow_lds_direct(watch, follower->loaded);
     if (!watch->facts->is_memory || is_permute(watch->step->inst))
         return;
     uint64_t lanes = code_is_vgpr(out.code) ? watch->step->exec : 1;

@@ -1,5 +1,6 @@
 #include "sim/wave/translate.h"
 
+#include "sim/memory/lds_direct.h"
 #include "sim/memory/port.h"
 
 enum { TRACE_OPS = 192, TRACE_INSTS = 256 };
@@ -38,17 +39,15 @@ static Op *run_condition_source(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
-/* M0 holds an address in the LDS, and above it a size and whether to extend the sign. */
 static Op *run_lds_direct(Wave *wave, Op *op)
 {
-    enum { SIZE_SHIFT = 16, SIGNED = 1 << 18 };
-    uint32_t m0 = wave->sgpr[SLOT_M0], value = 0;
-    unsigned bytes = MIN_OF(1u << (m0 >> SIZE_SHIFT & 3), 4), spare_bits = 32 - 8 * bytes;
-    uint32_t address = m0 & UINT16_MAX & -bytes;
-    if (wave->port && address + bytes <= wave->port->lds_bytes)
-        memcpy(&value, wave->port->lds + address, bytes);
+    LdsDirect source = lds_direct_unpack(wave->sgpr[SLOT_M0]);
+    unsigned spare_bits = 32 - 8 * source.bytes;
+    uint32_t value = 0;
+    if (wave->port && source.address + source.bytes <= wave->port->lds_bytes)
+        memcpy(&value, wave->port->lds + source.address, source.bytes);
     wave->sgpr[op->dst] =
-        m0 & SIGNED ? (uint32_t)((int32_t)(value << spare_bits) >> spare_bits) : value;
+        source.is_signed ? (uint32_t)((int32_t)(value << spare_bits) >> spare_bits) : value;
     return op_next(wave, op);
 }
 

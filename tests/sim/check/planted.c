@@ -68,6 +68,7 @@ static void check_plant(const char *kind, const Plant *plant)
 #define LOAD(reg) "global_load_dword " reg ", v[2:3], off\n"
 #define STORE(reg) "global_store_dword v[2:3], " reg ", off\n"
 #define LOAD_TO_LDS "buffer_load_dword v1, s[8:11], 0 offen lds\n"
+#define LDS_DIRECT "s_mov_b32 m0, 0x20000\ns_nop 0\nv_mov_b32 v4, lds_direct\n"
 #define OWN_SLOT "v_lshlrev_b32 v4, 2, v0\nv_xor_b32 v5, 256, v4\n"
 #define WAIT_ALL "s_waitcnt vmcnt(0) lgkmcnt(0)\n"
 
@@ -125,6 +126,7 @@ PLANTS(bounds,
     "global_store_dword v1, v0, s[4:5]\n" WAIT_ALL "global_atomic_add v4, v0, s[4:5] offset:512"
 
 PLANTS(race,
+    WAVES(OWN_SLOT "ds_write_b32 v4, v0\n" WAIT_ALL "+s_barrier\n" LDS_DIRECT, "load at LDS address 0 races"),
     WAVES(TURNS("+v_mov_b32 v4, 0\n"), "races with a store by wave 0"),
     GROUPS(TURNS("+v_mov_b32 v4, 0\n"), "races with a store by wave 0"),
     /* Group 2 hears of group 0's store only through group 1. */
@@ -148,6 +150,7 @@ PLANTS(race,
           "wave 1 never reaches this barrier"))
 
 PLANTS(uninit,
+    WAVE("gfx900", "+ds_write_b32 v1, v0\n" WAIT_ALL LDS_DIRECT STORE("v4"), "(LDS)"),
     WAVE("gfx900", "+v_mov_b32 v4, 0\nv_add_u32 v5, v4, v0\n" STORE("v5"), "unwritten v4 is first read here"),
     WAVE("gfx900", "+v_mov_b32 v4, 0\nv_mul_f32 v5, 2.0, v4\n" STORE("v5"), "(v4)"),
     WAVE("gfx900", "v_add_u32 v5, v4, v6\n+v_mov_b32 v5, 0\n" STORE("v5"), "(v4)"),
