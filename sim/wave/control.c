@@ -1,4 +1,5 @@
 /* Scalar instructions that steer a wave: branches, calls, hardware registers, traps. */
+#include "sim/sim.h"
 #include "sim/wave/translate.h"
 
 /* Branches */
@@ -235,13 +236,13 @@ static void translate_trap(Translator *t)
     int id = t->inst->imm & 0xff;
     if (id == TRAP_DEBUG)
         return; /* with no debugger attached, the handler returns at once */
-    emit_fault(t, "trap", "the kernel trapped: s_trap %d%s", id,
+    emit_fault(t, FAULT_TRAP, "the kernel trapped: s_trap %d%s", id,
                id == TRAP_ABORT ? ", an abort or a failed assertion" : "");
 }
 
 static void translate_halt(Translator *t)
 {
-    emit_fault(t, "trap", "%s halts the wave, and nothing will resume it",
+    emit_fault(t, FAULT_TRAP, "%s halts the wave, and nothing will resume it",
                isa_mnemonic(t->target, t->inst->op));
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/memory/lds_direct.h"
 #include "sim/memory/port.h"
+#include "sim/sim.h"
 
 enum { TRACE_OPS = 192, TRACE_INSTS = 256 };
 
@@ -93,13 +94,13 @@ static void refuse_fetch(Translator *t)
         Problem problem = {0};
         isa_decode_or_explain(t->target, region->bytes + offset, region->size - offset, &inst,
                               &problem);
-        emit_fault(t, "instruction", "0x%08x is not an instruction of %s: %s", word,
+        emit_fault(t, FAULT_ILLEGAL, "0x%08x is not an instruction of %s: %s", word,
                    t->target->name, problem.message);
         return;
     }
     Text place = {0};
     memory_describe(t->engine->memory, t->pc, &place);
-    emit_fault(t, "instruction", "the program counter is %s: %s",
+    emit_fault(t, FAULT_ILLEGAL, "the program counter is %s: %s",
                t->pc % 4 ? "misaligned" : "outside the code", text_string(&place));
     text_free(&place);
 }
@@ -145,14 +146,16 @@ static void translate_inst(Translator *t)
     }
     t->next_pc = t->pc + t->inst->size;
     if (isa_is_graphics(t->inst->op))
-        emit_fault(t, "unsupported", "%s is a graphics instruction, which gcnsim does not run",
+        emit_fault(t, FAULT_UNSUPPORTED, "%s is a graphics instruction, which gcnsim does not run",
                    isa_mnemonic(t->target, t->inst->op));
     else if (reads_pixel_order(t->inst))
-        emit_fault(t, "unsupported", "src_pops_exiting_wave_id has a value only in a pixel shader");
+        emit_fault(t, FAULT_UNSUPPORTED,
+                   "src_pops_exiting_wave_id has a value only in a pixel shader");
     else if (translate_by_format(t))
         note_vgprs_written(t->engine, t->inst);
     else
-        emit_fault(t, "unsupported", "%s is not supported", isa_mnemonic(t->target, t->inst->op));
+        emit_fault(t, FAULT_UNSUPPORTED, "%s is not supported",
+                   isa_mnemonic(t->target, t->inst->op));
 }
 
 static Op *run_end_of_code(Wave *wave, Op *op)
