@@ -4,8 +4,9 @@
 
 #include <strings.h>
 
-static const CheckerClass *const classes[] = {&waitcnt_checker, &hazard_checker, &race_checker,
-                                              &uninit_checker, &bounds_checker};
+static const CheckerClass *const classes[] = {&waitcnt_checker, &hazard_checker,
+                                              &race_checker,    &attendance_checker,
+                                              &uninit_checker,  &bounds_checker};
 enum { CLASS_COUNT = COUNT_OF(classes) };
 
 typedef struct {

@@ -59,8 +59,8 @@ typedef struct {
     void (*free_self)(void *self), (*free_wave)(void *wave);
 } CheckerClass;
 
-extern const CheckerClass waitcnt_checker, hazard_checker, race_checker, uninit_checker,
-    bounds_checker;
+extern const CheckerClass waitcnt_checker, hazard_checker, race_checker, attendance_checker,
+    uninit_checker, bounds_checker;
 
 #define NO_CAUSE UINT64_MAX
 

@@ -1,5 +1,5 @@
 /*
- * Data races between waves, and barriers that a wave never reaches.
+ * Data races between waves.
  *
  * Time counts the accesses of the launch. An earlier one is ordered before a later by a barrier
  * between them, or by a release after the first and an acquire before the second, if the two waves
@@ -33,7 +33,6 @@ typedef struct {
     uint32_t signaled; /* when it last wrote anything */
     /* It has seen a write of this time: in any space, outside the LDS, and with a clear cache. */
     uint32_t acquired_near, acquired, refreshed;
-    uint64_t last_address; /* of an instruction that was watched */
 } WaveOrder;
 
 typedef struct {
@@ -384,7 +383,7 @@ static void synchronise_launch(const Watch *watch)
 
 static bool cares(const Facts *facts)
 {
-    return facts->reaches_memory || isa_unit(&facts->inst) == UNIT_INTERNAL;
+    return facts->reaches_memory || facts->inst.op == OP_s_waitcnt;
 }
 
 static void before(const Watch *watch)
@@ -392,7 +391,6 @@ static void before(const Watch *watch)
     const Launched *launched = watch->self;
     const Inst *inst = watch->step->inst;
     WaveOrder *wave = &((GroupOrder *)watch->group)->waves[watch->step->wave_index];
-    wave->last_address = watch->step->address;
     if (inst->op == OP_s_waitcnt &&
         !waitcnt_unpack(checker_target(watch->checker), (unsigned)inst->imm).count[COUNTER_VM])
         wave->fenced = launched->now + 1;
@@ -400,30 +398,6 @@ static void before(const Watch *watch)
         wave->refreshed = wave->acquired;
     else if (watch->facts->plan.execute == execute_gws)
         synchronise_launch(watch);
-}
-
-static void check_attendance(const Watch *watch)
-{
-    const Group *group = watch->step->group;
-    const GroupOrder *order = watch->group;
-    unsigned absent = 0, present = 0;
-    if (group->running == group->wave_count)
-        return;
-    while (group->members[absent].state != MEMBER_ENDED)
-        absent++;
-    while (group->members[present].state != MEMBER_AT_BARRIER)
-        present++;
-    Step step = {
-        .group = group, .wave_index = present, .address = order->waves[present].last_address};
-    uint64_t ending = order->waves[absent].last_address;
-    Watch at_barrier = *watch;
-    at_barrier.step = &step;
-    Report report;
-    if (!report_begin(&at_barrier, "race", ending ? ending : NO_CAUSE, NO_LANE, &report))
-        return;
-    text_printf(&report.message, "wave %u never reaches this barrier", absent);
-    text_add(&report.cause_message, "it gets this far and ends");
-    report_finish(&at_barrier, &report);
 }
 
 static void pass_barrier(GroupOrder *order, unsigned wave_count)
@@ -458,7 +432,6 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves UN
             forget(launched);
         memset(order->waves, 0, sizeof order->waves);
     } else if (event == GROUP_BARRIER) {
-        check_attendance(watch);
         pass_barrier(order, group->wave_count);
     }
     order->barrier_time = launched->now + 1;

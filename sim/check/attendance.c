@@ -1,0 +1,58 @@
+/* Barriers that a wave never reaches, which count as races. */
+#include "sim/check/checker.h"
+
+/* Each wave's state is the address of the last instruction that was watched. */
+static void before(const Watch *watch)
+{
+    *(uint64_t *)watch->wave = watch->step->address;
+}
+
+static bool cares(const Facts *facts)
+{
+    return facts->inst.op == OP_s_barrier || isa_unit(&facts->inst) == UNIT_BRANCH ||
+           facts->inst.op == OP_s_endpgm;
+}
+
+static unsigned first_member(const Group *group, MemberState state)
+{
+    unsigned i = 0;
+    while (group->members[i].state != state)
+        i++;
+    return i;
+}
+
+static void check(const Watch *watch, void *const *waves)
+{
+    const Group *group = watch->step->group;
+    unsigned absent = first_member(group, MEMBER_ENDED);
+    unsigned present = first_member(group, MEMBER_AT_BARRIER);
+    uint64_t ending = *(const uint64_t *)waves[absent];
+    Step step = {
+        .group = group, .wave_index = present, .address = *(const uint64_t *)waves[present]};
+    Watch at_barrier = *watch;
+    at_barrier.step = &step;
+    Report report;
+    if (!report_begin(&at_barrier, "race", ending ? ending : NO_CAUSE, NO_LANE, &report))
+        return;
+    text_printf(&report.message, "wave %u never reaches this barrier", absent);
+    text_add(&report.cause_message, "it gets this far and ends");
+    report_finish(&at_barrier, &report);
+}
+
+static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
+{
+    const Group *group = watch->step->group;
+    if (event == GROUP_BARRIER && group->running != group->wave_count)
+        check(watch, waves);
+    for (unsigned i = 0; event == GROUP_BEGIN && i < group->wave_count; i++)
+        *(uint64_t *)waves[i] = 0;
+}
+
+const CheckerClass attendance_checker = {
+    .name = "race",
+    .kind = CHECK_RACE,
+    .wave_bytes = sizeof(uint64_t),
+    .cares = cares,
+    .before = before,
+    .group = on_group,
+};
