@@ -33,6 +33,7 @@ typedef struct {
     uint32_t signaled; /* when it last wrote anything */
     /* It has seen a write of this time: in any space, outside the LDS, and with a clear cache. */
     uint32_t acquired_near, acquired, refreshed;
+    uint32_t swapped; /* when it last swapped a word, as taking a lock does */
 } WaveOrder;
 
 typedef struct {
@@ -83,6 +84,10 @@ static bool is_ordered(const Visit *visit, Record old)
     if (old.wave == visit->record.wave)
         return true;
     const WaveOrder *wave = visit->wave;
+    /* The store that frees a lock has no release after it, but the next holder has seen it. */
+    if (old.seen && old.time <= MAX_OF(wave->swapped, wave->refreshed) &&
+        is_contact(visit, old.wave))
+        return true;
     size_t group = old.wave / MAX_GROUP_WAVES;
     unsigned member = old.wave % MAX_GROUP_WAVES;
     if (in_same_group(old.wave, visit->record.wave))
@@ -225,11 +230,14 @@ static uint64_t dword_starts(uint64_t bytes)
 /* The wave comes into contact with those whose writes it reads. */
 static void meet_writers(const Visit *visit, const Block *block, uint64_t bytes)
 {
-    const Record *records = visit->launched->history.records.items;
+    Record *records = visit->launched->history.records.items;
     for (uint32_t i = block->recorded[ACCESS_STORE] & bytes ? block->first : 0; i;
-         i = records[i].next)
-        if (records[i].kind == ACCESS_STORE && records[i].bytes & bytes)
+         i = records[i].next) {
+        if (records[i].kind == ACCESS_STORE && records[i].bytes & bytes) {
             add_contact(visit, records[i].wave);
+            records[i].seen |= visit->synchronises;
+        }
+    }
     FOR_EACH_BIT(byte, block->updaters ? dword_starts(bytes) : 0)
         if (block->updaters[byte / 4])
             add_contact(visit, block->updaters[byte / 4] - 1);
@@ -358,6 +366,8 @@ static void on_access(const Watch *watch, const Access *access)
     visit.synchronises = is_atomic ? op == ATOMIC_SWAP || atomic_compares(op)
                                    : access->kind == ACCESS_LOAD && step->inst->glc;
     visit.acquires = (is_atomic || visit.synchronises) && step->inst->dst[0].dwords;
+    if (is_atomic && visit.synchronises)
+        visit.wave->swapped = launched->now;
     visit_spans(&visit, access_spans(watch, access));
     if (access->kind != ACCESS_LOAD) {
         visit.wave->signaled = launched->now;

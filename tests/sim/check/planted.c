@@ -125,7 +125,17 @@ PLANTS(bounds,
     ".rept 2\nglobal_atomic_add v6, v4, v0, s[4:5] offset:512 glc\n" WAIT_ALL ".endr\n" \
     "global_store_dword v1, v0, s[4:5]\n" WAIT_ALL "global_atomic_add v4, v0, s[4:5] offset:512"
 
+/* One lane of each wave takes a lock, adds to a word, and frees the lock with a plain store. */
+#define LOCKED(take)                                                                         \
+    "s_mov_b64 exec, 1\nv_mov_b32 v4, 0\nv_mov_b32 v5, 1\nspin:\n" take WAIT_ALL             \
+    "v_cmp_ne_u32 vcc, 0, v6\ns_cbranch_vccnz spin\nbuffer_wbinvl1_vol\n"                    \
+    "global_atomic_add v4, v5, s[4:5] offset:4\n" WAIT_ALL "global_store_dword v4, v4, s[4:5]"
+#define SWAP "v_mov_b32 v6, 0\n+global_atomic_swap v6, v4, v5, s[4:5] glc\n"
+
 PLANTS(race,
+    WAVES(LOCKED(SWAP), "races with a store"),
+    GROUPS(LOCKED(SWAP), "races with a store"),
+    GROUPS(LOCKED("v_mov_b32 v6, 0\n+global_load_dword v6, v4, s[4:5] glc\n"), "races with a store"),
     WAVES(OWN_SLOT "ds_write_b32 v4, v0\n" WAIT_ALL "+s_barrier\n" LDS_DIRECT, "load at LDS address 0 races"),
     WAVES(TURNS("+v_mov_b32 v4, 0\n"), "races with a store by wave 0"),
     GROUPS(TURNS("+v_mov_b32 v4, 0\n"), "races with a store by wave 0"),
