@@ -108,6 +108,8 @@ static void prepare(Driver *d)
                           .verify = compilation->options->verify,
                           .after_pass = dump_ir,
                           .self = d};
+    /* Unless they are verified, the passes fail only on a function that grows too large. */
+    LowerStatus failure = options.verify ? LOWER_INTERNAL_ERROR : LOWER_UNSUPPORTED;
     for (size_t next = 0; next < compilation->reached.count; next++) {
         IrGlobal *global = compilation->reached.items[next];
         if (global->broken)
@@ -121,7 +123,7 @@ static void prepare(Driver *d)
             function_signature(&compilation->arena, global->function, &interface->argument_bytes);
         int_map_at(&d->interfaces, global->id)->pointer = interface;
         if (!opt_prepare(global->function, &options, d->diag))
-            d->status = LOWER_INTERNAL_ERROR;
+            d->status = failure;
         FOR_EACH_BLOCK(block, global->function)
             FOR_EACH_INST(inst, block)
                 for (uint32_t i = 0; i < inst->operand_count; i++)

@@ -55,7 +55,7 @@ static inline int64_t sign_extend(uint64_t bits, unsigned width)
     {                                                                             \
         const Op local = *op;                                                     \
         FOR_LANES(i)                                                              \
-        out[i] = name##_scalar(&local, as[i], bs[i], cs[i]);                      \
+            out[i] = name##_scalar(&local, as[i], bs[i], cs[i]);                  \
     }
 
 #define RULE(name, count, expression, ...) \
@@ -77,7 +77,7 @@ static inline int64_t sign_extend(uint64_t bits, unsigned width)
     {                                                                                           \
         uint64_t any = 0, lanes = 0;                                                            \
         FOR_LANES(i)                                                                            \
-        any |= name##_test(op, rs[i], as[i], bs[i], cs[i]);                                     \
+            any |= name##_test(op, rs[i], as[i], bs[i], cs[i]);                                 \
         for (unsigned i = 0; any && i < WAVE_LANES; i++)                                        \
             lanes |= name##_test(op, rs[i], as[i], bs[i], cs[i]) << i;                          \
         return lanes;                                                                           \

@@ -130,13 +130,12 @@ static uint8_t *find_quickly(Wave *wave, const Access *access, uint64_t *restric
     uint64_t outside = 0, low = 0;
     if (access->lanes != UINT64_MAX) {
         FOR_LANES(lane)
-        offsets[lane] = first;
+            offsets[lane] = first;
         blend_bits(offsets, pointers, access->lanes);
     } else {
         memcpy(offsets, pointers, WAVE_LANES * sizeof *offsets);
     }
-    FOR_LANES(lane)
-    {
+    FOR_LANES(lane) {
         low |= offsets[lane];
         offsets[lane] -= origin;
         outside |= offsets[lane] | (last - offsets[lane]);
@@ -162,8 +161,7 @@ static Touch next_touch(const Access *access, const Targets *targets, uint64_t *
 }
 
 #define GATHER(Type)                                       \
-    FOR_LANES(lane)                                        \
-    {                                                      \
+    FOR_LANES(lane) {                                      \
         Type word;                                         \
         memcpy(&word, bytes + offsets[lane], sizeof word); \
         bits[lane] = word;                                 \
@@ -379,7 +377,7 @@ void run_set_bytes(Wave *wave, const Op *op)
             access.size = 1;
         cell_copy(wave, piece, byte, UINT64_MAX);
         FOR_LANES(lane)
-        piece->bits[lane] *= low_bits(8 * access.size) / UINT8_MAX;
+            piece->bits[lane] *= low_bits(8 * access.size) / UINT8_MAX;
         if (!store(wave, &access, piece))
             return;
     }

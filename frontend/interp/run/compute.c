@@ -145,7 +145,7 @@ void run_slice(Wave *wave, const Op *op)
     const Cell *whole = OPERAND(0);
     uint64_t bits[WAVE_LANES];
     FOR_LANES(lane)
-    bits[lane] = whole->bits[lane] >> op->number & op->mask;
+        bits[lane] = whole->bits[lane] >> op->number & op->mask;
     set_exact(wave, op, bits);
     FOR_EACH_BIT(lane, (whole->poison | whole->loose) & wave->active)
         set_part(wave, op, lane,
@@ -158,7 +158,7 @@ void run_join(Wave *wave, const Op *op)
     const Cell *low = OPERAND(0), *high = OPERAND(1);
     uint64_t bits[WAVE_LANES];
     FOR_LANES(lane)
-    bits[lane] = low->bits[lane] | high->bits[lane] << op->widths[0];
+        bits[lane] = low->bits[lane] | high->bits[lane] << op->widths[0];
     set_exact(wave, op, bits);
     if (!wave->tracks) {
         RESULT->poison |= (low->poison | high->poison) & wave->active;
@@ -218,12 +218,12 @@ void run_special(Wave *wave, const Op *op)
     case SPECIAL_ITEM_Z: list_item_ids(wave, special - SPECIAL_ITEM_X, bits); break;
     case SPECIAL_LANE:
         FOR_LANES(lane)
-        bits[lane] = lane;
+            bits[lane] = lane;
         break;
     case SPECIAL_RESULT:
         FOR_LANES(lane)
-        bits[lane] = (results ? results->base : 0) +
-                     wave_item(wave, lane) * worker->run->program->result_bytes;
+            bits[lane] = (results ? results->base : 0) +
+                         wave_item(wave, lane) * worker->run->program->result_bytes;
         break;
     case SPECIAL_HAS_RESULT: cell_fill(wave, RESULT, lanes, EXACT(results != NULL)); return;
     case SPECIAL_GROUP_X:
