@@ -164,6 +164,10 @@ static bool check_usage(const Differ *differ, Operands operands, Diag *diag)
     if (differ->request.settings.count)
         return diag_error(diag, differ->request.settings.items[0].loc,
                           "IR has no registers for --set; pin an input with --arg or --buf");
+    FOR_EACH(placement, &differ->request.placements)
+        if (placement->is_address)
+            return diag_error(diag, placement->loc,
+                              "diff chooses where buffers lie, so it takes no --buf-address");
     const char *mcpu =
         differ->request.mcpu ? differ->request.mcpu : differ->judging.verify.subject.mcpu;
     return !mcpu || target_parse(mcpu, &(Target){0}, NO_LOC, diag);

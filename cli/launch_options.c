@@ -13,6 +13,7 @@ enum {
     ARG,
     BUF,
     BUF_OFFSET,
+    BUF_ADDRESS,
     LDS,
     DYNAMIC_LDS,
     SET,
@@ -37,6 +38,8 @@ static const Option options[] = {
      "dump)"},
     {BUF_OFFSET, "buf-offset", 0, "KEY=BYTES",
      "the argument points this far into its buffer, for negative indices"},
+    {BUF_ADDRESS, "buf-address", 0, "KEY=ADDRESS",
+     "where the buffer starts, say just below a multiple of 4 GiB"},
     {LDS, "lds", 0, "KEY=BYTES", "the size of a local pointer argument"},
     {DYNAMIC_LDS, "dynamic-lds", 0, "BYTES",
      "the size of an unsized LDS array, such as HIP's extern __shared__"},
@@ -107,14 +110,21 @@ static bool add_argument(LaunchRequest *request, ParamKind kind, const Word *val
     return true;
 }
 
-static bool add_offset(LaunchRequest *request, const Word *value, Diag *diag)
+static bool add_placement(LaunchRequest *request, bool is_address, const Word *value, Diag *diag)
 {
-    OffsetRequest offset = {.loc = value->loc};
+    const char *option = is_address ? "--buf-address" : "--buf-offset";
+    uint64_t most = is_address ? ADDRESS_BUFFERS - LIMIT_BUFFER_BYTES : LIMIT_BUFFER_BYTES;
+    Placement placement = {.loc = value->loc, .is_address = is_address};
     Word rest;
-    if (!option_split(&request->arena, value, "--buf-offset KEY=BYTES", &offset.key, &rest, diag) ||
-        !option_number(&rest, "--buf-offset", 0, LIMIT_BUFFER_BYTES, &offset.bytes, diag))
+    if (!option_split(&request->arena, value,
+                      arena_printf(&request->arena, "%s KEY=NUMBER", option), &placement.key, &rest,
+                      diag) ||
+        !option_number(&rest, option, 0, most, &placement.number, diag))
         return false;
-    VEC_PUSH(&request->offsets, offset);
+    if (is_address && placement.number % REGION_ALIGNMENT)
+        return diag_error(diag, value->loc, "--buf-address takes a multiple of %d",
+                          REGION_ALIGNMENT);
+    VEC_PUSH(&request->placements, placement);
     return true;
 }
 
@@ -140,7 +150,8 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
     case GROUP: return parse_extents(request, value, "--group", request->group, diag);
     case ARG: return add_argument(request, PARAM_VALUE, value, diag);
     case BUF: return add_argument(request, PARAM_BUFFER, value, diag);
-    case BUF_OFFSET: return add_offset(request, value, diag);
+    case BUF_OFFSET:
+    case BUF_ADDRESS: return add_placement(request, id == BUF_ADDRESS, value, diag);
     case LDS: return add_argument(request, PARAM_LDS, value, diag);
     case DYNAMIC_LDS:
         return parse_u32(value, "--dynamic-lds", 0, LIMIT_LDS_BYTES, &request->dynamic_lds_bytes,

@@ -36,11 +36,12 @@ static uint64_t default_buffer_bytes(const Binder *binder)
 }
 
 static const Region *make_buffer(const Binder *binder, const char *name,
-                                 const ArgumentRequest *given, ScalarType type)
+                                 const ArgumentRequest *given, ScalarType type, const Placement *at)
 {
+    uint64_t size = given ? given->data.size : default_buffer_bytes(binder);
     Region *region =
-        memory_add(binder->memory, REGION_BUFFER, name,
-                   given ? given->data.size : default_buffer_bytes(binder), binder->diag);
+        at ? memory_add_at(binder->memory, REGION_BUFFER, name, at->number, size, binder->diag)
+           : memory_add(binder->memory, REGION_BUFFER, name, size, binder->diag);
     if (!region)
         return NULL;
     region->type = given && given->data.type ? given->data.type : type;
@@ -76,18 +77,14 @@ static bool check_kind(const ArgumentRequest *given, const Param *param, Diag *d
            diag_error(diag, given->loc, "argument %s %s", given->key, kinds[param->kind]);
 }
 
-static bool find_offset(const Binder *binder, size_t position, const Region *region,
-                        uint64_t *bytes)
+static const Placement *find_placement(const Binder *binder, size_t position, bool is_address)
 {
-    const OffsetRequest *last = NULL;
-    FOR_EACH(offset, &binder->request->offsets)
-        if (key_names(offset->key, position, &binder->signature.params[position]))
-            last = offset;
-    *bytes = last ? last->bytes : 0;
-    return *bytes <= region->size ||
-           diag_error(binder->diag, last->loc,
-                      "the offset is past the end of %s (%" PRIu64 " bytes)", region->name,
-                      region->size);
+    const Placement *last = NULL;
+    FOR_EACH(placement, &binder->request->placements)
+        if (placement->is_address == is_address &&
+            key_names(placement->key, position, &binder->signature.params[position]))
+            last = placement;
+    return last;
 }
 
 static bool bind_buffer(const Binder *binder, size_t position, const ArgumentRequest *given,
@@ -95,13 +92,20 @@ static bool bind_buffer(const Binder *binder, size_t position, const ArgumentReq
 {
     Arena *arena = &binder->memory->arena;
     const Param *param = &argument->param;
-    uint64_t number, offset;
+    uint64_t number;
     bool named = param->name && *param->name && !key_position(param->name, &number);
     const Region *region =
         make_buffer(binder, named ? param->name : arena_printf(arena, "arg%zu", position), given,
-                    param->kind == PARAM_VALUE ? SCALAR_UNKNOWN : param->type);
-    if (!region || !find_offset(binder, position, region, &offset))
+                    param->kind == PARAM_VALUE ? SCALAR_UNKNOWN : param->type,
+                    find_placement(binder, position, true));
+    if (!region)
         return false;
+    const Placement *inward = find_placement(binder, position, false);
+    uint64_t offset = inward ? inward->number : 0;
+    if (offset > region->size)
+        return diag_error(binder->diag, inward->loc,
+                          "the offset is past the end of %s (%" PRIu64 " bytes)", region->name,
+                          region->size);
     argument->buffer = region->name;
     if (param->kind != PARAM_LDS) {
         uint64_t address = region->base + offset;
@@ -188,7 +192,7 @@ static bool bind_loose_buffers(const Binder *binder)
         if (given->kind != PARAM_BUFFER || !is_address_taken(binder->request, given->key))
             return report_unknown_key(binder, given);
         if (!memory_named(binder->memory, given->key) &&
-            !make_buffer(binder, given->key, given, SCALAR_UNKNOWN))
+            !make_buffer(binder, given->key, given, SCALAR_UNKNOWN, NULL))
             return false;
     }
     return true;
@@ -284,11 +288,11 @@ bool request_bind(const LaunchRequest *request, const Signature *signature, Memo
     }
     if (!bind_loose_buffers(&binder))
         return false;
-    FOR_EACH(offset, &request->offsets)
-        if (!names_parameter(&binder.signature, offset->key) ||
-            !launch_buffer(launch, memory, offset->key))
-            return diag_error(diag, offset->loc, "--buf-offset: '%s' is not a buffer argument",
-                              offset->key);
+    FOR_EACH(placement, &request->placements)
+        if (!names_parameter(&binder.signature, placement->key) ||
+            !launch_buffer(launch, memory, placement->key))
+            return diag_error(diag, placement->loc, "'%s' is not a buffer argument",
+                              placement->key);
     FOR_EACH(given, &request->settings) {
         RegisterSetting setting;
         if (!bind_setting(&binder, given, &setting))

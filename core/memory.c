@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HOST_ALIGNMENT = 64, HUGE_PAGE_BYTES = 2 << 20, WIDELY_SPACED_REGIONS = 256 };
+enum { HUGE_PAGE_BYTES = 2 << 20, WIDELY_SPACED_REGIONS = 256 };
 
 /* Scaled 32-bit indices cannot cross the wide gap. Later regions must share what is left. */
 #define WIDE_GAP (UINT64_C(1) << 37)
@@ -59,7 +59,7 @@ Region *memory_add_at(Memory *memory, RegionKind kind, const char *name, uint64_
 {
     if (!check_room(memory, name, base, size, diag))
         return NULL;
-    uint8_t *allocation = calloc(1, size + REGION_PADDING + HOST_ALIGNMENT);
+    uint8_t *allocation = calloc(1, size + REGION_PADDING + REGION_ALIGNMENT);
     if (!allocation) {
         diag_error(diag, NO_LOC, "this host has no room for the %" PRIu64 " bytes of %s", size,
                    name);
@@ -71,7 +71,7 @@ Region *memory_add_at(Memory *memory, RegionKind kind, const char *name, uint64_
                        .index = (uint32_t)memory->regions.count,
                        .base = base,
                        .size = size,
-                       .bytes = allocation + -(uintptr_t)allocation % HOST_ALIGNMENT,
+                       .bytes = allocation + -(uintptr_t)allocation % REGION_ALIGNMENT,
                        .allocation = allocation};
     prefer_huge_pages(region->bytes, size);
     memory->total_bytes += size;

@@ -14,6 +14,7 @@
 
 /* Zeroed host bytes past a region's end, so that a widened load stays inside its allocation. */
 enum { REGION_PADDING = 256 };
+enum { REGION_ALIGNMENT = 64 }; /* of its bytes on the host */
 
 typedef enum {
     REGION_BUFFER,  /* an argument's buffer */
@@ -28,7 +29,7 @@ typedef struct {
     bool read_only;
     uint32_t index; /* in order of creation; a key for side tables */
     uint64_t base, size;
-    uint8_t *bytes; /* aligned to 64 */
+    uint8_t *bytes;
     void *allocation;
 } Region;
 

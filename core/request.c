@@ -106,6 +106,6 @@ void request_free(LaunchRequest *request)
 {
     arena_free(&request->arena);
     VEC_FREE(&request->arguments);
-    VEC_FREE(&request->offsets);
+    VEC_FREE(&request->placements);
     VEC_FREE(&request->settings);
 }

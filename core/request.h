@@ -20,12 +20,13 @@ typedef struct {
     Loc loc;
 } SettingRequest;
 
-/* One --buf-offset: the argument points this far into its buffer. */
+/* One --buf-offset or --buf-address. */
 typedef struct {
     const char *key;
     Loc loc;
-    uint64_t bytes;
-} OffsetRequest;
+    bool is_address;
+    uint64_t number;
+} Placement;
 
 /* Ready when zeroed, but for `seed`. Where a key is given twice, the later one wins. */
 typedef struct {
@@ -35,7 +36,7 @@ typedef struct {
     uint32_t grid[3], group[3]; /* zeros if not given; --lanes sets both */
     uint32_t dimensions;
     VEC(ArgumentRequest) arguments;
-    VEC(OffsetRequest) offsets;
+    VEC(Placement) placements;
     VEC(SettingRequest) settings;
     uint32_t dynamic_lds_bytes;
     uint64_t seed, max_steps;

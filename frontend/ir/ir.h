@@ -279,7 +279,6 @@ struct IrGlobal {
     IrValue *initializer; /* or an alias's target; NULL if defined elsewhere */
     IrFunction *function;
     bool is_constant, externally_initialized;
-    bool removed;
     const char *linkage;    /* "internal", "weak_odr", ...; NULL if not given */
     const char *qualifiers; /* visibility and the like as written, each followed by a space */
     const char *unnamed_addr, *section; /* NULL if not given */

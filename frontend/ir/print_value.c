@@ -219,7 +219,7 @@ void ir_print_value(Text *out, const IrValue *value)
 
 static bool is_gone(const IrValue *value)
 {
-    if (!value || (value->kind == IR_VALUE_GLOBAL && value->global->removed))
+    if (!value)
         return true;
     for (uint32_t i = 0; i < value->operand_count; i++)
         if (is_gone(value->operands[i]))

@@ -95,17 +95,6 @@ Program *program_from_bytes(const char *name, const void *bytes, size_t size,
     return program;
 }
 
-Program *program_load(const char *path, const ProgramOptions *options, Diag *diag)
-{
-    Text bytes = {0};
-    Program *program = NULL;
-    if (file_read(path, LIMIT_OBJECT_FILE_BYTES, &bytes, diag))
-        program = program_from_bytes(file_display_name(path), text_string(&bytes), bytes.length,
-                                     options, diag);
-    text_free(&bytes);
-    return program;
-}
-
 bool program_map(const Program *program, Memory *memory, Diag *diag)
 {
     FOR_EACH(segment, &program->segments) {

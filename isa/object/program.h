@@ -156,7 +156,6 @@ typedef struct {
  * The loaders take assembly, an ELF code object or an offload bundle, and return NULL after an
  * error. They copy what they keep. `options` may be NULL.
  */
-Program *program_load(const char *path, const ProgramOptions *options, Diag *diag);
 Program *program_from_bytes(const char *name, const void *bytes, size_t size,
                             const ProgramOptions *options, Diag *diag);
 Program *program_from_assembly(const Source *source, const ProgramOptions *options, Diag *diag);

@@ -145,3 +145,20 @@ TEST_ROWS(bad_usage_is_named, 8)
     EXPECT_STATUS(outcome, 2);
     EXPECT_CONTAINS(outcome.err, cases[row][1]);
 }
+
+TEST(a_carry_lost_from_an_address_is_caught_and_replays)
+{
+    scratch_write("k.ll", "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\n"
+                          "  %id = call i32 @llvm.amdgcn.workitem.id.x()\n"
+                          "  %at = getelementptr i32, ptr addrspace(1) %out, i32 %id\n"
+                          "  store i32 %id, ptr addrspace(1) %at\n  ret void\n}\n");
+    EXPECT_STATUS(shell("gcnsim compile k.ll --mcpu fiji -o right.s && gcnsim diff k.ll --mcpu "
+                        "fiji --against right.s"),
+                  0);
+    Outcome outcome = shell("sed 's/v_addc_u32/s_mov_b64 vcc, 0\\n&/' right.s > wrong.s\n"
+                            "gcnsim diff k.ll --mcpu fiji --against wrong.s --save found");
+    EXPECT_STATUS(outcome, 1);
+    EXPECT_CONTAINS(outcome.out, "cross a multiple of 4 GiB");
+    EXPECT_STATUS(shell("gcnsim test found"), 3);
+    EXPECT_STATUS(shell("gcnsim run @$(echo found/*/*.case) right.s"), 0);
+}

@@ -85,9 +85,9 @@ static bool pin_buffer(Plan *plan, size_t index, const ArgumentRequest *given, D
     if (given->data.size > most)
         return diag_error(diag, given->loc, "%s is over the %" PRIu64 " bytes that can be judged",
                           given->key, most);
-    FOR_EACH(offset, &plan->request->offsets)
-        if (key_names(offset->key, index, &slot->param))
-            slot->extent.before = MIN_OF(offset->bytes, given->data.size);
+    FOR_EACH(placement, &plan->request->placements)
+        if (!placement->is_address && key_names(placement->key, index, &slot->param))
+            slot->extent.before = MIN_OF(placement->number, given->data.size);
     slot->extent.after = given->data.size - slot->extent.before;
     if (given->data.type)
         slot->param.type = given->data.type;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { STAGE_WORK = 300, BYTES_PER_WORK = 16 };
+enum { STAGE_WORK = 300, BYTES_PER_WORK = 16, STRADDLING_ONE_IN = 6 };
 
 uint64_t trial_items(const Trial *trial)
 {
@@ -125,6 +125,7 @@ Trial trial_choose(Plan *plan, uint32_t number)
                    .extents = HEAP_NEW(Extent, plan->slots.count + 1)};
     for (size_t i = 0; i < plan->slots.count; i++)
         trial.extents[i] = plan->slots.items[i].extent;
+    trial.straddles = !trial.tame && mix_bits(trial.noise) % STRADDLING_ONE_IN == 0;
     choose_shape(plan, number, &trial);
     return trial;
 }
@@ -159,14 +160,36 @@ static void fill_with_noise(uint8_t *bytes, uint64_t size, uint64_t seed)
     memcpy(bytes + whole, &word, size - whole);
 }
 
-static Region *add_region(const Slot *slot, uint64_t size, const Program *program, Memory *memory,
-                          Diag *diag)
+static bool promises_wide_alignment(const IrFunction *function)
+{
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        if (function->argument_attrs[i].align > REGION_ALIGNMENT)
+            return true;
+    return false;
+}
+
+uint64_t trial_straddling_base(const Plan *plan, const Trial *trial, size_t index)
+{
+    const uint64_t spacing = UINT64_C(1) << 36;
+    const Slot *slot = &plan->slots.items[index];
+    uint64_t boundary = (index + 1) * spacing;
+    /* Inputs hold addresses of the pointees, so those stay where they are. */
+    if (!trial->straddles || index >= plan->param_count || index == plan->pointees ||
+        slot->param.kind != PARAM_BUFFER || boundary >= ADDRESS_BUFFERS ||
+        promises_wide_alignment(plan->harness->function))
+        return 0;
+    return boundary - (trial->extents[index].before / REGION_ALIGNMENT + 1) * REGION_ALIGNMENT;
+}
+
+static Region *add_region(const Slot *slot, uint64_t base, uint64_t size, const Program *program,
+                          Memory *memory, Diag *diag)
 {
     const Symbol *symbol =
         slot->variable && program ? program_find_symbol(program, slot->name) : NULL;
     if (symbol && symbol->kind == SYMBOL_UNDEFINED)
-        return memory_add_at(memory, REGION_BUFFER, slot->name, symbol->address, size, diag);
-    return memory_add(memory, REGION_BUFFER, slot->name, size, diag);
+        base = symbol->address;
+    return base ? memory_add_at(memory, REGION_BUFFER, slot->name, base, size, diag)
+                : memory_add(memory, REGION_BUFFER, slot->name, size, diag);
 }
 
 static bool make_slot(Plan *plan, const Trial *trial, size_t index, const Program *program,
@@ -179,7 +202,8 @@ static bool make_slot(Plan *plan, const Trial *trial, size_t index, const Progra
     if (slot->param.kind == PARAM_VALUE) {
         bytes = arena_array(&stage->memory.arena, size + sizeof(uint64_t), 1);
     } else {
-        Region *region = add_region(slot, size, program, &stage->memory, diag);
+        Region *region = add_region(slot, trial_straddling_base(plan, trial, index), size, program,
+                                    &stage->memory, diag);
         if (!region)
             return false;
         region->type = slot->param.type;

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t stride;
     uint64_t noise; /* seeds the bytes and registers that hold no input; 0 leaves them zero */
     bool tame;
+    bool straddles;  /* buffers cross a multiple of 4 GiB, so that a lost carry shows */
     Extent *extents; /* by slot */
     Cells cells;
     uint32_t address_count; /* given out among the pointees */
@@ -39,6 +40,9 @@ void trial_free(Trial *trial);
 uint64_t trial_items(const Trial *trial);
 /* Makes it one workgroup of `items` in a row, all active. False if the launch cannot be that. */
 bool trial_set_items(const Plan *plan, Trial *trial, uint32_t items);
+
+/* Where that makes a slot's buffer start; 0 if it lies where any other would. */
+uint64_t trial_straddling_base(const Plan *plan, const Trial *trial, size_t index);
 
 typedef struct {
     Memory memory;

@@ -222,6 +222,9 @@ void report_mismatch(Arena *arena, const Witness *witness, Plan *plan, const Can
     *mismatch = (Mismatch){.kind = outcome->mismatch,
                            .launch = describe_launch(arena, plan, &witness->trial),
                            .lane = NO_LANE};
+    if (witness->trial.straddles)
+        mismatch->launch = arena_printf(arena, "%s, with buffers that cross a multiple of 4 GiB",
+                                        mismatch->launch);
     describe_inputs(arena, plan, &witness->trial, mismatch);
     judgement->mismatch = mismatch;
     if (outcome->region) {

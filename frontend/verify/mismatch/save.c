@@ -98,6 +98,8 @@ static void add_buffer(Saver *saver, size_t index)
     uint64_t before = saver->witness->trial.extents[index].before;
     if (before)
         text_printf(&saver->lines, " --buf-offset %s=%" PRIu64, key, before);
+    if (trial_straddling_base(saver->plan, &saver->witness->trial, index))
+        text_printf(&saver->lines, " --buf-address %s=0x%" PRIx64, key, region->base);
     end_line(saver, &saver->plan->slots.items[index]);
 }
 

@@ -153,6 +153,11 @@ static void reduce_cell(Reducer *reducer, size_t index)
 void witness_reduce(Witness *witness, Plan *plan, Candidate *candidate)
 {
     Reducer reducer = {witness, plan, candidate, plan->work + REDUCTION_WORK};
+    if (witness->trial.straddles) {
+        Trial usual = variant(&reducer);
+        usual.straddles = false;
+        try_trial(&reducer, usual, NULL);
+    }
     reduce_lanes(&reducer);
     Trial quiet = variant(&reducer);
     quiet.noise = 0;
