@@ -167,6 +167,15 @@ static Pair narrow_fma(Builder *b, FloatKind kind, Pair x, Pair y, Pair z)
     return float_convert(b, wide, kind, sum);
 }
 
+/* A fraction stays below 1, which rounding it to the narrow type could reach. */
+static Pair narrow_fract(Builder *b, FloatKind kind, Pair x)
+{
+    Pair most = float_constant(IR_TYPE_FLOAT, kind == IR_TYPE_HALF ? 1 - 0x1p-11 : 1 - 0x1p-8);
+    Pair wide = float_unary(b, IR_TYPE_FLOAT, F_FRACT, float_widen(b, kind, x));
+    Val too_near = float_compare(b, IR_TYPE_FLOAT, IR_FCMP_OGT, wide, most);
+    return float_narrow(b, kind, choose_pair(b, too_near, most, wide));
+}
+
 Pair float_op(Builder *b, FloatKind kind, FloatOp op, Pair x, Pair y, Pair z)
 {
     Opcode opcode = opcode_for(b, kind, op);
@@ -178,6 +187,8 @@ Pair float_op(Builder *b, FloatKind kind, FloatOp op, Pair x, Pair y, Pair z)
         return alu_pair(b, opcode, x, y, z);
     if (is_narrow(kind) && op == F_FMA)
         return narrow_fma(b, kind, x, y, z);
+    if (is_narrow(kind) && op == F_FRACT)
+        return narrow_fract(b, kind, x);
     if (is_narrow(kind)) {
         x = float_widen(b, kind, x);
         y = float_widen(b, kind, y);

@@ -156,3 +156,14 @@ TEST_ROWS(powers_are_close, CHIP_COUNT)
                              launch, launch, chips[row]);
     EXPECT_STATUS(compared, 0);
 }
+
+TEST_ROWS(the_fraction_of_a_tiny_negative_half_stays_below_one, CHIP_COUNT)
+{
+    scratch_write("fract.ll", "define amdgpu_kernel void @k(ptr addrspace(1) %out, half %x) {\n"
+                              "  %r = call half @llvm.amdgcn.fract.f16(half %x)\n"
+                              "  store half %r, ptr addrspace(1) %out\n  ret void\n}\n");
+    Outcome run = shell("gcnsim run fract.ll --mcpu %s --arg x=f16:-0.0001 --buf out=f16:1 "
+                        "--expect out=f16:1:0x3bff",
+                        chips[row]);
+    EXPECT_STATUS(run, 0);
+}
