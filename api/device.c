@@ -59,8 +59,7 @@ static Program *compile(const char *name, const void *bytes, size_t size, const 
     Program *program = module && choose_ir_target(module, mcpu, &target, diag)
                            ? compile_ir_program(module, &target, NULL, diag)
                            : NULL;
-    if (module)
-        ir_module_free(module);
+    ir_module_free(module);
     source_free(source);
     return program;
 }

@@ -122,8 +122,7 @@ static ExitStatus run_compile(Words *words, Diag *diag)
         path && option_spares_input(job.output, path, diag) ? source_load(path, diag) : NULL;
     IrModule *module = source ? ir_parse(source, diag) : NULL;
     bool ok = module && compile(&job, module, diag);
-    if (module)
-        ir_module_free(module);
+    ir_module_free(module);
     source_free(source);
     return ok ? EXIT_OK : EXIT_BAD_INPUT;
 }

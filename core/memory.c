@@ -163,22 +163,6 @@ void memory_describe(const Memory *memory, uint64_t address, Text *out)
                 plural(region->size), region->base);
 }
 
-bool memory_clone(const Memory *memory, Memory *copy, Diag *diag)
-{
-    FOR_EACH(entry, &memory->regions) {
-        const Region *region = *entry;
-        Region *twin =
-            memory_add_at(copy, region->kind, region->name, region->base, region->size, diag);
-        if (!twin)
-            return false;
-        twin->type = region->type;
-        twin->read_only = region->read_only;
-        memcpy(twin->bytes, region->bytes, region->size);
-    }
-    copy->next_base = memory->next_base;
-    return true;
-}
-
 void memory_free(Memory *memory)
 {
     FOR_EACH(region, &memory->regions)

@@ -50,8 +50,6 @@ Region *memory_find(const Memory *memory, uint64_t address); /* NULL if none hol
 Region *memory_named(const Memory *memory, const char *name);
 /* "out+0x40", or for a stray address "12 bytes past the end of buffer out (256 bytes at 0x...)". */
 void memory_describe(const Memory *memory, uint64_t address, Text *out);
-/* Fills the empty `copy` with the same regions, indices and contents. */
-bool memory_clone(const Memory *memory, Memory *copy, Diag *diag);
 void memory_free(Memory *memory);
 
 static inline bool region_holds(const Region *region, uint64_t address, uint64_t size)

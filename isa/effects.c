@@ -23,13 +23,6 @@ Unit isa_unit(const Inst *inst)
     }
 }
 
-const char *isa_unit_name(Unit unit)
-{
-    static const char *const names[UNIT_COUNT] = {"salu", "smem",   "valu",   "vmem",
-                                                  "lds",  "export", "branch", "internal"};
-    return names[unit];
-}
-
 unsigned isa_issue_cycles(const Target *target, const Inst *inst)
 {
     enum { FULL = 4, HALF = 8, QUARTER = 16 };

@@ -17,7 +17,6 @@ typedef enum {
 } Unit;
 
 Unit isa_unit(const Inst *inst);
-const char *isa_unit_name(Unit unit);
 /* How long the instruction holds its ALU: 4 at full rate. */
 unsigned isa_issue_cycles(const Target *target, const Inst *inst);
 

@@ -101,8 +101,7 @@ void setup_close(Setup *setup)
         program_free(setup->program);
     if (setup->interpreted)
         interp_program_free(setup->interpreted);
-    if (setup->module)
-        ir_module_free(setup->module);
+    ir_module_free(setup->module);
     source_free(setup->source);
     *setup = (Setup){0};
 }

@@ -248,8 +248,7 @@ static bool check_some_parsed(const Docket *docket, Diag *diag)
         if (!job->harness.function->global->broken)
             return true;
     IrModule *strict = ir_parse(docket->module->source, diag);
-    if (strict)
-        ir_module_free(strict);
+    ir_module_free(strict);
     return strict != NULL;
 }
 
@@ -259,10 +258,8 @@ static void docket_free(Docket *docket)
         build_free(*build);
     VEC_FREE(&docket->builds);
     VEC_FREE(&docket->jobs);
-    if (docket->module)
-        ir_module_free(docket->module);
-    if (docket->other)
-        ir_module_free(docket->other);
+    ir_module_free(docket->module);
+    ir_module_free(docket->other);
     source_free(docket->other_source);
 }
 

@@ -53,8 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         interp_program_free(program);
         tried++;
     }
-    if (module)
-        ir_module_free(module);
+    ir_module_free(module);
     if (source)
         source_free(source);
     diag_free(&diag);

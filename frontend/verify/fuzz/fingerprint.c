@@ -72,8 +72,7 @@ void fuzz_fingerprint(const char *module_text, Text *out)
         if (!i || !string_equal(names.items[i - 1], names.items[i]))
             text_printf(out, "%s%s", i ? " " : "", names.items[i]);
     VEC_FREE(&names);
-    if (module)
-        ir_module_free(module);
+    ir_module_free(module);
     source_free(source);
     diag_free(&diag);
 }
