@@ -207,7 +207,9 @@ static bool settle(Campaign *campaign, Operands operands, Diag *diag)
     if (request->kernel)
         return diag_error(diag, NO_LOC,
                           "to run one kernel again, give its --seed, --first NUMBER and --count 1");
-    request->mcpu = request->mcpu ? request->mcpu : subject->mcpu ? subject->mcpu : "gfx900";
+    request->mcpu = request->mcpu   ? request->mcpu
+                    : subject->mcpu ? subject->mcpu
+                                    : default_target()->name;
     Target target;
     if (!target_parse(request->mcpu, &target, NO_LOC, diag))
         return false;

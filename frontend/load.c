@@ -33,7 +33,7 @@ bool choose_ir_target(const IrModule *module, const char *mcpu, Target *target, 
             return target_parse(cpu, target, (*function)->global->loc, diag);
     }
     if (!run_line_target(module->source, target))
-        *target = *target_by_name("gfx900");
+        *target = *default_target();
     return true;
 }
 

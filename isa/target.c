@@ -146,3 +146,8 @@ const char *target_id(const Target *target, char id[TARGET_ID_SIZE])
              xnack[target->xnack]);
     return id;
 }
+
+const Target *default_target(void)
+{
+    return target_by_name("gfx900");
+}

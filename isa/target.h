@@ -41,6 +41,7 @@ const Target *target_at(size_t index);
 const Target *target_by_mach(unsigned elf_mach); /* NULL if it is not ours */
 const Target *target_by_version(unsigned major, unsigned minor, unsigned stepping);
 const Target *target_by_name(const char *name); /* "gfx803" or "fiji", in any case; or NULL */
+const Target *default_target(void);             /* where neither the user nor the file names one */
 
 /* Reads "gfx906", "tahiti" or "gfx906:sramecc+:xnack-"; an error suggests what was meant. */
 bool target_parse(const char *id, Target *target, Loc loc, Diag *diag);

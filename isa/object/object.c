@@ -30,11 +30,6 @@ const SectionTypeName section_type_names[SECTION_TYPE_COUNT] = {
     {"init_array", SHT_INIT_ARRAY}, {"fini_array", SHT_FINI_ARRAY},
 };
 
-const Target *default_target(void)
-{
-    return target_by_name("gfx900");
-}
-
 static void free_lines(Lines *lines)
 {
     FOR_EACH(file, &lines->files)

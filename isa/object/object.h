@@ -121,8 +121,6 @@ typedef struct {
     Lines assembly_lines, source_lines;
 } Object;
 
-const Target *default_target(void);
-
 void object_free(Object *object);
 /* The index of the section of that name, which is added if there is none. */
 uint32_t object_ensure_section(Object *object, const char *name, uint32_t type, uint64_t flags);
