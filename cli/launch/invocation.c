@@ -22,6 +22,9 @@ static bool spares_inputs(const Invocation *invocation, const char *program, con
     if (!output)
         return true;
     bool ok = option_spares_input(output, program, diag);
+    const Word *device = &invocation->results.timing.device;
+    if (device->text)
+        ok = ok && option_spares_input(output, word_path(&invocation->words->arena, device), diag);
     FOR_EACH(source, &invocation->words->cases)
         ok = ok && option_spares_input(output, (*source)->name, diag);
     FOR_EACH(argument, &invocation->request.arguments)

@@ -44,23 +44,17 @@ static const char *path_of(Arena *arena, const Word *word)
     return word->text ? word_path(arena, word) : NULL;
 }
 
-static bool spares(const char *output, const char *other, Diag *diag)
-{
-    return !output || !other || option_spares_input(output, other, diag);
-}
-
 bool timing_execute(const TimingRequest *request, Simulator *simulator, const SimJob *job,
                     const Program *program, SimResult *result, TimingReport *report, Diag *diag)
 {
     Arena arena = {0};
-    const char *device = path_of(&arena, &request->device);
     const char *profile = path_of(&arena, &request->profile);
     const char *timeline = path_of(&arena, &request->timeline);
     TimingOptions chosen = {request->has_board ? &request->board : NULL, profile || timeline};
     *result = (SimResult){0};
     *report = (TimingReport){0};
     bool ok =
-        spares(profile, device, diag) && spares(timeline, device, diag) &&
+
         (!profile || !timeline || !string_equal(profile, timeline) ||
          diag_error(diag, request->timeline.loc, "--profile and --timeline name the same file")) &&
         timing_run(simulator, job, &chosen, result, report, diag) &&

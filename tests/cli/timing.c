@@ -82,3 +82,14 @@ TEST_ROWS(what_cannot_be_timed_is_refused, COUNT_OF(refusals))
     EXPECT_STATUS(outcome, 2);
     EXPECT_CONTAINS(outcome.err, refusals[row][1]);
 }
+
+TEST_ROWS(no_output_replaces_the_device_file, 4)
+{
+    static const char *const outputs[] = {"--profile ", "--timeline ", "--trace=", "--dump v0="};
+    scratch_write("k.s", "s_endpgm\n");
+    scratch_write("my.device", "base = vega64\n");
+    Outcome run = shell("gcnsim run k.s --device my.device %smy.device", outputs[row]);
+    EXPECT_STATUS(run, 2);
+    EXPECT_CONTAINS(run.err, "will not be overwritten");
+    ck_assert_str_eq(scratch_read("my.device"), "base = vega64\n");
+}
