@@ -60,6 +60,10 @@ typedef struct {
     /* Track the allowed results and the races, on one thread. Otherwise one result is computed,
      * quickly: undef reads as zero, and poison is tracked in values but not in memory. */
     bool track;
+    /* Unless it is 0, a tracked run draws one result wherever an operation has several, so that
+     * what it computes is sure to be allowed. `original` is the program that it should refine. */
+    uint64_t sample_seed;
+    const InterpProgram *original;
     /* Called before the bounds are checked and the bytes read, so it may fill bytes that were never
      * touched. It forces one thread. A tracked run that finds a race starts again, so the hook may
      * see the same accesses twice. Kernel arguments and the dispatch packet are left out. */
@@ -89,6 +93,10 @@ typedef struct {
     uint64_t waves, instructions;
     double seconds;
     bool raced; /* tracked runs: work-items met at some address in no fixed order */
+    /* One of them wrote, and they were not both atomics whose scopes include each other. Lanes
+     * that store one value with one instruction do not count. */
+    bool data_race;
+    const IrInst *race_inst; /* the later access of the first such pair; may be NULL */
 
     /* Unless it is running or done. The kinds are "address", "alignment", "division", "poison",
      * "unreachable", "undefined", "trap", "step-limit", "unsupported" and "indeterminate". */
@@ -121,6 +129,9 @@ typedef struct {
     uint64_t bytes_compared; /* written, with some bit that is constrained */
     uint64_t bytes_dropped;  /* written, but poison, undef or too loosely defined */
     bool mismatch;
+    /* From interp_refines: the other run's set reaches beyond this one's, and does so even where
+     * this one has a single value. Sets may be too wide, so neither proves a mismatch. */
+    bool looser, looser_than_exact;
 
     /* The first disagreement. */
     uint64_t offset;

@@ -217,7 +217,7 @@ static Value any_of(Wave *wave, const Cell *data, const Touch *touch)
     }
     if (!others)
         return last;
-    wave->worker->result.raced = true;
+    shadow_note_data_race(wave, touch->op);
     if (value_is(last, ALLOW_PAIR) || value_is(last, ALLOW_ADDRESS)) {
         FOR_EACH_BIT(lane, others)
             last = value_union(pool_of(wave), last, cell_get(data, lane), 8 * touch->size);

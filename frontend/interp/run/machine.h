@@ -47,6 +47,8 @@ typedef struct Frame {
 typedef enum { WAVE_RUNNING, WAVE_YIELDED, WAVE_AT_BARRIER, WAVE_ENDED, WAVE_FAILED } WaveState;
 
 typedef struct Worker Worker;
+typedef struct SuspendedGroup SuspendedGroup;
+typedef struct Handovers Handovers;
 
 enum { MAX_TRACKED_BYTES = 1 << 30, TIME_SLICE = 1 << 12 /* steps */ };
 
@@ -106,6 +108,10 @@ struct Worker {
     unsigned wave_count, current;
     uint64_t clock, barrier_at; /* the clock ticks when work-items synchronise */
     double waited, checked_at;  /* seconds since a wave last ended, as of that time */
+
+    VEC(SuspendedGroup *) suspended; /* workgroups that have begun, and wait for their turn */
+    unsigned slices;                 /* that this workgroup has had in its turn */
+    Handovers *handovers;            /* NULL unless a tracked run may wait on an atomic */
 
     InterpResult result;
     Arena messages;
@@ -233,6 +239,7 @@ void shadow_store(Wave *wave, const Touch *touch, Value value);
 Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool *contested,
                           bool *commutes);
 void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value value);
+void shadow_note_data_race(Wave *wave, const Op *op);
 bool shadow_is_racy(const Wave *wave, const Touch *touch);
 /* What wrote the byte, and which of its bytes this is; NULL if nothing did. */
 const Stored *shadow_find(const Object *object, uint64_t offset, unsigned *index);

@@ -209,6 +209,13 @@ static void record_read(const Wave *wave, const Touch *touch, Byte *byte)
     record(wave, touch, &byte->read, &byte->read_is_synchronous, is_settled(wave, &byte->read));
 }
 
+void shadow_note_data_race(Wave *wave, const Op *op)
+{
+    InterpResult *result = &wave->worker->result;
+    result->race_inst = result->data_race ? result->race_inst : op->inst;
+    result->raced = result->data_race = true;
+}
+
 /* A load that came too early cannot be taken back, so the run will be repeated. */
 static void check_earlier_reads(Wave *wave, const Touch *touch, const Byte *byte, unsigned index)
 {
@@ -219,7 +226,7 @@ static void check_earlier_reads(Wave *wave, const Touch *touch, const Byte *byte
     IntValue *known = int_map_at(&run->racy, touch->object->base + touch->offset + index);
     run->found_race |= !known->number;
     known->number = true;
-    wave->worker->result.raced = true;
+    shadow_note_data_race(wave, touch->op);
 }
 
 bool shadow_is_racy(const Wave *wave, const Touch *touch)
@@ -254,7 +261,8 @@ Value shadow_load(Wave *wave, const Touch *touch)
         record_read(wave, touch, bytes[i]);
     }
     Value value = contents(pool_of(wave), touch, bytes, 0, touch->size);
-    wave->worker->result.raced |= racy;
+    if (racy)
+        shadow_note_data_race(wave, touch->op);
     return racy ? UNKNOWN(value.bits) : value;
 }
 
@@ -281,7 +289,7 @@ static void put_either(Wave *wave, const Touch *touch, Byte *const *bytes, Value
             part = value_union(pool, part, contents(pool, touch, bytes, i, size), 8 * size);
         put_part(wave, touch, bytes, i, size, part);
     }
-    wave->worker->result.raced = true;
+    shadow_note_data_race(wave, touch->op);
 }
 
 static bool is_unchanged(const Touch *touch, const Byte *byte, Value value, unsigned index)
