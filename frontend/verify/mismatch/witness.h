@@ -2,7 +2,7 @@
 #ifndef FRONTEND_VERIFY_MISMATCH_WITNESS_H
 #define FRONTEND_VERIFY_MISMATCH_WITNESS_H
 
-#include "frontend/verify/candidate.h"
+#include "frontend/verify/candidate/candidate.h"
 
 typedef struct {
     Trial trial;

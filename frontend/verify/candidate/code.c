@@ -1,0 +1,76 @@
+/* Runs a trial in compiled code. */
+#include "frontend/verify/candidate/runners.h"
+#include "frontend/verify/harness/shader.h"
+
+enum { SCRATCH_WORK = 2 }; /* for a byte of each lane */
+
+static void compare_memory(const Candidate *candidate, const Plan *plan, const Reference *reference,
+                           const Stage *stage, Outcome *outcome)
+{
+    InterpComparison comparison;
+    for (size_t i = 0; i < plan->slots.count; i++) {
+        const Region *region = reference->stage.regions[i];
+        if (!region)
+            continue;
+        interp_compare(reference->run, region, stage->regions[i]->bytes, &comparison);
+        outcome_note(outcome, region, i, &comparison);
+    }
+    FOR_EACH(variable, &plan->harness->survey.variables) {
+        const Region *region = result_variable(*variable, &reference->stage.memory);
+        const Symbol *symbol = region ? candidate_variable(candidate, region->name) : NULL;
+        const Region *holder = symbol ? memory_find(&stage->memory, symbol->address) : NULL;
+        if (!holder || !region_holds(holder, symbol->address, region->size)) {
+            outcome_note_missing(outcome, reference, *variable, region);
+            continue;
+        }
+        interp_compare(reference->run, region, holder->bytes + (symbol->address - holder->base),
+                       &comparison);
+        outcome_note(outcome, region, SIZE_MAX, &comparison);
+    }
+}
+
+/* A checker reports each finding once, so the next trial needs a new one. */
+static void take_finding(Candidate *candidate, Outcome *outcome)
+{
+    const Finding *finding = &candidate->findings.list.items[0];
+    outcome_blame(outcome, string_equal(finding->kind, "hazard") ? "hazard" : "waitcnt", finding);
+    checker_free(candidate->checker);
+    candidate->checker = NULL;
+    findings_free(&candidate->findings);
+    candidate->findings = (Findings){0};
+}
+
+void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Reference *reference,
+              Stage *stage, Outcome *outcome)
+{
+    if (!candidate->checker)
+        candidate->checker =
+            checker_create(candidate->program, CHECK_WAITCNT | CHECK_HAZARD, &candidate->findings);
+    Observer observer = checker_observer(candidate->checker);
+    SimJob job = {.kernel = candidate->kernel,
+                  .launch = &stage->launch,
+                  .memory = &stage->memory,
+                  .observers = &observer,
+                  .observer_count = 1,
+                  .garbage_seed = trial->noise};
+    SimResult result = {0};
+    Diag diag = {0};
+    if (!sim_run(candidate->simulator, &job, &result, &diag)) {
+        outcome_give_up(outcome, diag_first_error(&diag)->message);
+    } else if (result.fault && string_equal(result.fault->kind, FAULT_UNSUPPORTED)) {
+        outcome_give_up(outcome, result.fault->message);
+    } else if (result.fault) {
+        outcome_blame(outcome, MISMATCH_FAULT, result.fault);
+    } else {
+        if (ir_is_shader(plan->harness->function))
+            shader_store_results(plan, trial, candidate->program->target, &result.registers,
+                                 &reference->stage, stage);
+        compare_memory(candidate, plan, reference, stage, outcome);
+    }
+    if (candidate->findings.list.count && !outcome->mismatch)
+        take_finding(candidate, outcome);
+    plan->work += RUN_WORK + STEP_WORK * result.instructions +
+                  result.waves * candidate->kernel->descriptor.scratch_bytes * SCRATCH_WORK;
+    sim_result_free(&result);
+    diag_free(&diag);
+}
