@@ -4,6 +4,7 @@
 #include "core/limits.h"
 #include "core/version.h"
 #include "frontend/load.h"
+#include "isa/asm/load.h"
 
 const char *gcnsim_version(void)
 {

@@ -3,7 +3,6 @@
 #include "frontend/load.h"
 #include "frontend/lower/lower.h"
 #include "isa/asm/assemble.h"
-#include "isa/object/elf.h"
 
 enum {
     OPTION_OUTPUT,
@@ -74,21 +73,6 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
     }
 }
 
-/* Replaces assembly by its code object. */
-static bool assemble_text(const Target *target, Text *text, Diag *diag)
-{
-    Source *source = source_from_bytes("<compiled>", text->data, text->length, diag);
-    Object object = {0};
-    text_truncate(text, 0);
-    bool ok = source && assemble(source, &(AssemblyOptions){.target = target}, &object, diag);
-    if (ok)
-        dwarf_add_lines(&object);
-    ok = ok && object_write(&object, text, diag);
-    object_free(&object);
-    source_free(source);
-    return ok;
-}
-
 static bool compile(const Job *job, IrModule *module, Diag *diag)
 {
     Target target;
@@ -102,7 +86,9 @@ static bool compile(const Job *job, IrModule *module, Diag *diag)
     fputs(text_string(&dumps), stderr);
     bool as_object = !job->assembly && (file_has_extension(job->output, ".o") ||
                                         file_has_extension(job->output, ".hsaco"));
-    ok = ok && (!as_object || assemble_text(&target, &text, diag)) &&
+    ok = ok &&
+         (!as_object ||
+          assemble_in_place("<compiled>", &(AssemblyOptions){.target = &target}, &text, diag)) &&
          file_write(job->output, text.data, text.length, diag);
     text_free(&dumps);
     text_free(&text);

@@ -10,6 +10,9 @@ _gcnsim() {
             sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p') --help"
     elif [[ $previous == --mcpu ]]; then
         choices=$(echo gfx60{0,1,2} gfx70{0..5} gfx8{01,02,03,05,10} gfx90{0,2,4,6,9,c})
+    elif [[ $previous == -I || $previous == --include ]]; then
+        mapfile -t COMPREPLY < <(compgen -d -- "$word")
+        return
     elif [[ $word == @* ]]; then
         mapfile -t COMPREPLY < <(compgen -f -P @ -- "${word#@}")
         return

@@ -1,3 +1,4 @@
+#include "cli/assembly_options.h"
 #include "cli/debug/debugger.h"
 #include "cli/launch/expect.h"
 #include "cli/launch_options.h"
@@ -124,6 +125,7 @@ static ExitStatus run_debug(Words *words, Diag *diag)
     Script script = {.arena = &words->arena};
     OptionGroup groups[] = {{"Debugging", options, COUNT_OF(options), apply_option, &script},
                             launch_options(&request),
+                            assembly_options(&request),
                             result_options(&results),
                             timing_options(&results.timing)};
     Operands operands;

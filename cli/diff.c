@@ -1,3 +1,4 @@
+#include "cli/assembly_options.h"
 #include "cli/diff_verdicts.h"
 #include "cli/launch_options.h"
 #include "cli/terminal.h"
@@ -198,7 +199,8 @@ static ExitStatus run(Words *words, Diag *diag)
 {
     Differ differ = {.lock = PTHREAD_MUTEX_INITIALIZER};
     OptionGroup launch = launch_options(&differ.request);
-    const OptionGroup groups[] = {judging_options(&differ.judging, &differ.request), launch};
+    const OptionGroup groups[] = {judging_options(&differ.judging, &differ.request), launch,
+                                  assembly_options(&differ.request)};
     Operands operands;
     ExitStatus status = EXIT_BAD_INPUT;
     if (options_parse(&diff_command, groups, COUNT_OF(groups), words, &operands, &status, diag))

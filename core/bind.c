@@ -87,17 +87,35 @@ static const Placement *find_placement(const Binder *binder, size_t position, bo
     return last;
 }
 
+static size_t count_named(const Signature *signature, const char *name)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < signature->param_count; i++)
+        count += signature->params[i].name && string_equal(signature->params[i].name, name);
+    return count;
+}
+
+/* Buffers are found by name, so no two may share one. */
+static const char *buffer_name(const Binder *binder, size_t position)
+{
+    const char *name = binder->signature.params[position].name;
+    uint64_t number;
+    if (name && *name && !key_position(name, &number) && count_named(&binder->signature, name) == 1)
+        return name;
+    name = arena_printf(&binder->memory->arena, "arg%zu", position);
+    while (count_named(&binder->signature, name))
+        name = arena_printf(&binder->memory->arena, "%s_", name);
+    return name;
+}
+
 static bool bind_buffer(const Binder *binder, size_t position, const ArgumentRequest *given,
                         Argument *argument)
 {
     Arena *arena = &binder->memory->arena;
     const Param *param = &argument->param;
-    uint64_t number;
-    bool named = param->name && *param->name && !key_position(param->name, &number);
-    const Region *region =
-        make_buffer(binder, named ? param->name : arena_printf(arena, "arg%zu", position), given,
-                    param->kind == PARAM_VALUE ? SCALAR_UNKNOWN : param->type,
-                    find_placement(binder, position, true));
+    const Region *region = make_buffer(binder, buffer_name(binder, position), given,
+                                       param->kind == PARAM_VALUE ? SCALAR_UNKNOWN : param->type,
+                                       find_placement(binder, position, true));
     if (!region)
         return false;
     const Placement *inward = find_placement(binder, position, false);
@@ -125,6 +143,11 @@ static bool bind_argument(const Binder *binder, size_t position, Argument *argum
 {
     const Param *param = &binder->signature.params[position];
     const ArgumentRequest *given = request_for(binder->request, position, param);
+    if (given && !key_position(given->key, &(uint64_t){0}) && param->name &&
+        count_named(&binder->signature, param->name) > 1)
+        return diag_error(binder->diag, given->loc,
+                          "several arguments of %s are named '%s'; give a position, such as %zu",
+                          binder->signature.name, param->name, position);
     if (given && !check_kind(given, param, binder->diag))
         return false;
     if (param->size > LIMIT_ARGUMENT_BYTES)

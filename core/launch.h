@@ -26,6 +26,7 @@ typedef struct {
     uint32_t undescribed_bytes;
     uint32_t required_group[3]; /* zeros if any size will do */
     uint32_t max_group_items;   /* 0 if unknown */
+    bool uniform_groups;        /* the grid must hold no partial workgroup */
 } Signature;
 
 typedef struct {

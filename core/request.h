@@ -2,6 +2,7 @@
 #ifndef CORE_REQUEST_H
 #define CORE_REQUEST_H
 
+#include "core/assembly_inputs.h"
 #include "core/data.h"
 #include "core/launch.h"
 
@@ -38,6 +39,7 @@ typedef struct {
     VEC(ArgumentRequest) arguments;
     VEC(Placement) placements;
     VEC(SettingRequest) settings;
+    AssemblyInputs assembly;
     uint32_t dynamic_lds_bytes;
     uint64_t seed, max_steps;
     unsigned threads;
@@ -61,6 +63,8 @@ bool request_bind(const LaunchRequest *request, const Signature *signature, Memo
 /* The same for the grid and workgroup alone. */
 bool request_shape(const LaunchRequest *request, const Signature *signature, Launch *launch,
                    Diag *diag);
+/* Warns if the grid has a partial workgroup, and the kernel was compiled for none. */
+void launch_check_uniform(const Launch *launch, const Signature *signature, Diag *diag);
 /* What `random` is seeded with in the buffer of that name. */
 uint64_t request_seed_for(const LaunchRequest *request, const char *buffer);
 void request_free(LaunchRequest *request);

@@ -62,3 +62,16 @@ bool request_shape(const LaunchRequest *request, const Signature *signature, Lau
     }
     return check_group(signature, launch, diag);
 }
+
+void launch_check_uniform(const Launch *launch, const Signature *signature, Diag *diag)
+{
+    for (unsigned axis = 0; axis < 3 && signature->uniform_groups; axis++) {
+        if (launch->grid[axis] % launch->group[axis] == 0)
+            continue;
+        diag_warning(diag, NO_LOC,
+                     "%s was compiled for uniform workgroups, but along %c the grid of %" PRIu32
+                     " is no multiple of the workgroup of %" PRIu32 ", so its results may be wrong",
+                     signature->name, "xyz"[axis], launch -> grid[axis], launch -> group[axis]);
+        return;
+    }
+}

@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "frontend/lower/lower.h"
+#include "isa/asm/load.h"
 #include "isa/run_line.h"
 
 #include <string.h>

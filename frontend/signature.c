@@ -58,6 +58,12 @@ static ParamKind kind_of(const IrType *type)
     return ir_is_pointer(type) && type->bits == 64 ? PARAM_BUFFER : PARAM_VALUE;
 }
 
+static bool has_uniform_groups(const IrFunction *function)
+{
+    const IrAttr *attr = ir_find_attr(&function->attrs, "uniform-work-group-size");
+    return attr && !(attr->value && string_equal(attr->value, "false"));
+}
+
 static uint32_t max_group_items(const IrFunction *function)
 {
     const char *sizes = ir_attr_value(&function->attrs, "amdgpu-flat-work-group-size");
@@ -89,7 +95,8 @@ Signature function_signature(Arena *arena, const IrFunction *function, uint64_t 
     Signature signature = {.name = function->name,
                            .params = params,
                            .param_count = function->argument_count,
-                           .max_group_items = max_group_items(function)};
+                           .max_group_items = max_group_items(function),
+                           .uniform_groups = has_uniform_groups(function)};
     ir_required_group_size(function, signature.required_group);
     *bytes = end;
     return signature;

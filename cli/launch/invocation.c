@@ -1,5 +1,6 @@
 #include "cli/launch/invocation.h"
 
+#include "cli/assembly_options.h"
 #include "cli/launch_options.h"
 #include "cli/terminal.h"
 #include "core/dump.h"
@@ -9,9 +10,9 @@ bool invocation_parse(Invocation *invocation, const Command *command, Words *wor
                       ExitStatus *status, Diag *diag)
 {
     *invocation = (Invocation){.words = words, .report.setup = &invocation->setup};
-    OptionGroup groups[] = {launch_options(&invocation->request),
-                            result_options(&invocation->results),
-                            timing_options(&invocation->results.timing)};
+    OptionGroup groups[] = {
+        launch_options(&invocation->request), assembly_options(&invocation->request),
+        result_options(&invocation->results), timing_options(&invocation->results.timing)};
     return options_parse(command, groups, COUNT_OF(groups), words, &invocation->operands, status,
                          diag);
 }
@@ -25,6 +26,9 @@ static bool spares_inputs(const Invocation *invocation, const char *program, con
     const Word *device = &invocation->results.timing.device;
     if (device->text)
         ok = ok && option_spares_input(output, word_path(&invocation->words->arena, device), diag);
+    if (invocation->setup.program)
+        FOR_EACH(path, &invocation->setup.program->included_files)
+            ok = ok && option_spares_input(output, *path, diag);
     FOR_EACH(source, &invocation->words->cases)
         ok = ok && option_spares_input(output, (*source)->name, diag);
     FOR_EACH(argument, &invocation->request.arguments)

@@ -3,6 +3,7 @@
 #include "core/file.h"
 #include "core/limits.h"
 #include "frontend/load.h"
+#include "isa/asm/load.h"
 
 #include <string.h>
 
@@ -38,7 +39,8 @@ static bool load_machine_code(Setup *setup, const char *name, const Text *bytes,
     const char *mcpu = setup->request->mcpu;
     if (mcpu && !target_parse(mcpu, &setup->target, NO_LOC, diag))
         return false;
-    ProgramOptions options = {.target = mcpu ? &setup->target : NULL};
+    ProgramOptions options = {.target = mcpu ? &setup->target : NULL,
+                              .inputs = setup->request->assembly};
     setup->program = program_from_bytes(name, text_string(bytes), bytes->length, &options, diag);
     if (!setup->program)
         return false;
@@ -80,7 +82,10 @@ bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bo
         setup->simulator = sim_create(setup->program, request->host, diag);
         ok = setup->simulator != NULL;
     }
-    return ok && setup_reset(setup, diag);
+    if (!ok || !setup_reset(setup, diag))
+        return false;
+    launch_check_uniform(&setup->launch, setup->signature, diag);
+    return true;
 }
 
 bool setup_reset(Setup *setup, Diag *diag)

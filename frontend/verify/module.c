@@ -113,8 +113,9 @@ static bool load_subject(Docket *docket, Diag *diag)
     }
     if (subject->kind != SUBJECT_COMPILED)
         return true;
-    Build *build = build_from_file(subject->text,
-                                   docket->options->request->mcpu ? &docket->target : NULL, diag);
+    Build *build =
+        build_from_file(subject->text, docket->options->request->mcpu ? &docket->target : NULL,
+                        docket->options->request->assembly, diag);
     if (!build)
         return false;
     VEC_PUSH(&docket->builds, build);

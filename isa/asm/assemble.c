@@ -1,5 +1,6 @@
 /* Reads statements one by one, and hands each to the part that knows it. */
 #include "isa/asm/assembler.h"
+#include "isa/object/elf.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -109,6 +110,8 @@ static void run(Assembler *as, const Source *source)
             name_map_put(&as->directives, row->name, strlen(row->name), (void *)row);
     section_named(as, ".text");
     predefine_symbols(as);
+    if (!define_given_symbols(as))
+        return;
     while (input_next(as, false))
         run_line(as);
     if (as->stopped)
@@ -148,4 +151,18 @@ bool assemble(const Source *source, const AssemblyOptions *options, Object *obje
     run(as, source);
     assembler_free(as);
     return diag->errors == errors;
+}
+
+bool assemble_in_place(const char *name, const AssemblyOptions *options, Text *text, Diag *diag)
+{
+    Source *source = source_from_bytes(name, text->data, text->length, diag);
+    Object object = {0};
+    text_truncate(text, 0);
+    bool ok = source && assemble(source, options, &object, diag);
+    if (ok)
+        dwarf_add_lines(&object);
+    ok = ok && object_write(&object, text, diag);
+    object_free(&object);
+    source_free(source);
+    return ok;
 }

@@ -2,18 +2,19 @@
 #ifndef ISA_ASM_ASSEMBLE_H
 #define ISA_ASM_ASSEMBLE_H
 
+#include "core/assembly_inputs.h"
 #include "isa/object/object.h"
 
 typedef struct {
     const Target *target; /* NULL: what the file says, else gfx900 */
-    /* Searched by .include and .incbin after the folder of the file that names them. */
-    const char *const *include_folders;
-    size_t include_folder_count;
+    AssemblyInputs inputs;
     bool no_files;   /* refuse .include and .incbin */
     Text *encodings; /* if not NULL, receives "TEXT ; encoding: [0x..]" for each instruction */
 } AssemblyOptions;
 
 /* Fills the empty `object`, which must be freed either way. Every bad line gets its error. */
 bool assemble(const Source *source, const AssemblyOptions *options, Object *object, Diag *diag);
+/* Replaces assembly by its relocatable code object. */
+bool assemble_in_place(const char *name, const AssemblyOptions *options, Text *text, Diag *diag);
 
 #endif

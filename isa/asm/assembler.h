@@ -41,6 +41,9 @@ typedef enum {
     STATE_VARIABLE,
 } SymbolState;
 
+/* LLVM predefines some symbols for HSA code objects from v3 on, and others for all the rest. */
+typedef enum { DIALECT_ANY, DIALECT_V2, DIALECT_V3 } Dialect;
+
 struct AsmSymbol {
     ObjectSymbol entry;
     SymbolState state;
@@ -51,6 +54,7 @@ struct AsmSymbol {
     uint32_t index; /* in the object, or NO_SYMBOL */
     bool declared;  /* by .globl or the like */
     bool predefined;
+    Dialect dialect; /* in which it counts as defined; its value can be used in any */
 };
 
 typedef struct {
@@ -129,7 +133,7 @@ typedef struct Assembler {
     size_t depth;
     Line line;
     Text rewritten;
-    NameMap files, macros, directives;
+    NameMap files, included_files, macros, directives;
     VEC(Condition) conditions;
     uint64_t expanded_lines, expanded_bytes, expansions, deferred;
     unsigned expansion_errors, warnings;
@@ -150,6 +154,7 @@ typedef struct Assembler {
     VEC(struct KernelBlock *) kernel_blocks;
     LineRow next_source_line;
     bool has_source_line, has_instructions;
+    Dialect dialect;
     unsigned metadata_version; /* the code object version that the metadata implies, or 0 */
 } Assembler;
 
@@ -235,7 +240,10 @@ AsmSymbol *numbered_label(Assembler *as, uint64_t number,
 bool asm_define_label(Assembler *as, Cursor *cursor, AsmSymbol *symbol, const char *at);
 bool define_numbered_label(Assembler *as, Cursor *cursor, uint64_t number, const char *at);
 bool assign_symbol(Assembler *as, Cursor *cursor, AsmSymbol *symbol, const char *at);
+bool symbol_is_defined(const Assembler *as, const AsmSymbol *symbol);
 void predefine_symbols(Assembler *as);
+/* Sets the symbols of --defsym. */
+bool define_given_symbols(Assembler *as);
 uint32_t symbol_index(Assembler *as, AsmSymbol *symbol);
 void finish_symbols(Assembler *as);
 

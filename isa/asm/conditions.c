@@ -43,7 +43,7 @@ static bool evaluate(Assembler *as, Cursor *cursor, int test, bool *holds)
     }
     if (test & IF_DEFINED) {
         const AsmSymbol *symbol = asm_take_symbol(as, cursor);
-        *holds = symbol && symbol->state != STATE_UNDEFINED;
+        *holds = symbol && symbol_is_defined(as, symbol);
         return symbol != NULL;
     }
     int64_t number = 0;

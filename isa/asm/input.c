@@ -111,6 +111,7 @@ void input_free(Assembler *as)
     }
     text_free(&as->rewritten);
     name_map_free(&as->files);
+    name_map_free(&as->included_files);
 }
 
 static bool within_expansion_limits(Assembler *as)
@@ -225,6 +226,18 @@ void asm_report(Assembler *as, Cursor *cursor)
     }
 }
 
+static const char *record_included_file(Assembler *as, const char *path)
+{
+    Object *object = as->object;
+    char *kept = name_map_get(&as->included_files, path, strlen(path));
+    if (!kept) {
+        kept = arena_string(&object->arena, path);
+        name_map_put(&as->included_files, kept, strlen(kept), kept);
+        VEC_PUSH_IN(&object->arena, &object->included_files, kept);
+    }
+    return kept;
+}
+
 const char *input_find_file(Assembler *as, Cursor *cursor)
 {
     cursor_peek(cursor);
@@ -238,13 +251,14 @@ const char *input_find_file(Assembler *as, Cursor *cursor)
     }
     const char *anchor = as->object->assembly_lines.files.items[as->line.file].name;
     const char *path = file_beside(&as->arena, anchor, name);
-    for (size_t i = 0; access(path, F_OK) != 0 && i < as->options->include_folder_count; i++)
-        path = arena_printf(&as->arena, "%s/%s", as->options->include_folders[i], name);
+    FOR_EACH(folder, &as->options->inputs.folders)
+        if (access(path, F_OK) != 0)
+            path = arena_printf(&as->arena, "%s/%s", *folder, name);
     if (access(path, F_OK) != 0)
         path = name;
     if (access(path, F_OK) == 0 && !string_equal(path, "-"))
-        return path;
-    cursor_fail(cursor, at, "cannot find the file '%s'", name);
+        return record_included_file(as, path);
+    cursor_fail(cursor, at, "cannot find the file '%s'; give its folder with -I DIR", name);
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 /* The symbol table: labels, variables and the directives that describe them. */
 #include "isa/asm/assembler.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -49,10 +50,16 @@ AsmSymbol *symbol_here(Assembler *as)
     return symbol;
 }
 
+bool symbol_is_defined(const Assembler *as, const AsmSymbol *symbol)
+{
+    return symbol->state != STATE_UNDEFINED && (!symbol->dialect || symbol->dialect == as->dialect);
+}
+
 static bool claim(Assembler *as, Cursor *cursor, AsmSymbol *symbol, const char *at)
 {
     if (symbol->state != STATE_UNDEFINED && !symbol->loc.file)
-        return cursor_fail(cursor, at, "'%s' is predefined", symbol->entry.name);
+        return cursor_fail(cursor, at, "'%s' is %s", symbol->entry.name,
+                           symbol->predefined ? "predefined" : "already defined by --defsym");
     if (symbol->state != STATE_UNDEFINED)
         return cursor_fail(cursor, at, "'%s' is already defined, at %s:%u", symbol->entry.name,
                            symbol->loc.file->name, loc_line(symbol->loc));
@@ -100,13 +107,16 @@ bool assign_symbol(Assembler *as, Cursor *cursor, AsmSymbol *symbol, const char 
         return false;
     symbol->state = STATE_VARIABLE;
     symbol->value = value;
+    symbol->dialect = DIALECT_ANY;
     symbol_publish(symbol);
     return true;
 }
 
-static AsmSymbol *predefine(Assembler *as, const char *name, int64_t number)
+static AsmSymbol *predefine(Assembler *as, Dialect dialect, const char *name, int64_t number)
 {
     AsmSymbol *symbol = symbol_named(as, (Lexeme){name, strlen(name)});
+    if (!symbol->predefined)
+        symbol->dialect = dialect;
     symbol->state = STATE_VARIABLE;
     symbol->value = (Value){.number = number};
     symbol->predefined = true;
@@ -116,16 +126,46 @@ static AsmSymbol *predefine(Assembler *as, const char *name, int64_t number)
 void predefine_symbols(Assembler *as)
 {
     const Target *target = &as->object->target;
-    predefine(as, ".amdgcn.gfx_generation_number", target->major);
-    predefine(as, ".amdgcn.gfx_generation_minor", target->minor);
-    predefine(as, ".amdgcn.gfx_generation_stepping", target->stepping);
-    predefine(as, ".option.machine_version_major", target->major);
-    predefine(as, ".option.machine_version_minor", target->minor);
-    predefine(as, ".option.machine_version_stepping", target->stepping);
-    as->next_free[false][false] = predefine(as, ".amdgcn.next_free_sgpr", 0);
-    as->next_free[false][true] = predefine(as, ".amdgcn.next_free_vgpr", 0);
-    as->next_free[true][false] = predefine(as, ".kernel.sgpr_count", 0);
-    as->next_free[true][true] = predefine(as, ".kernel.vgpr_count", 0);
+    predefine(as, DIALECT_V3, ".amdgcn.gfx_generation_number", target->major);
+    predefine(as, DIALECT_V3, ".amdgcn.gfx_generation_minor", target->minor);
+    predefine(as, DIALECT_V3, ".amdgcn.gfx_generation_stepping", target->stepping);
+    predefine(as, DIALECT_V2, ".option.machine_version_major", target->major);
+    predefine(as, DIALECT_V2, ".option.machine_version_minor", target->minor);
+    predefine(as, DIALECT_V2, ".option.machine_version_stepping", target->stepping);
+    as->next_free[false][false] = predefine(as, DIALECT_V3, ".amdgcn.next_free_sgpr", 0);
+    as->next_free[false][true] = predefine(as, DIALECT_V3, ".amdgcn.next_free_vgpr", 0);
+    as->next_free[true][false] = predefine(as, DIALECT_V2, ".kernel.sgpr_count", 0);
+    as->next_free[true][true] = predefine(as, DIALECT_V2, ".kernel.vgpr_count", 0);
+}
+
+static bool define_given_symbol(Assembler *as, const SymbolDefinition *given)
+{
+    Lexeme name = {given->name, strlen(given->name)};
+    bool is_name = !isdigit((unsigned char)*name.text) && !string_equal(name.text, ".");
+    for (size_t i = 0; i < name.length; i++)
+        is_name &= is_symbol_character(name.text[i]);
+    if (!is_name)
+        return diag_error(as->diag, given->loc, "--defsym: '%s' is no symbol's name", name.text);
+    Cursor cursor = {.at = given->value, .end = given->value + strlen(given->value)};
+    int64_t number;
+    const char *digits = given->value + (*given->value == '-');
+    if (!isdigit((unsigned char)*digits) || digits[strspn(digits, "0123456789abcdefxABCDEFX")] ||
+        !asm_parse_constant(as, &cursor, &number) || cursor_peek(&cursor))
+        return diag_error(as->diag, given->loc, "--defsym takes an integer for %s, not '%s'",
+                          name.text, given->value);
+    AsmSymbol *symbol = symbol_named(as, name);
+    symbol->state = STATE_VARIABLE;
+    symbol->value = (Value){.number = number};
+    symbol->dialect = DIALECT_ANY;
+    return true;
+}
+
+bool define_given_symbols(Assembler *as)
+{
+    FOR_EACH(given, &as->options->inputs.symbols)
+        if (!define_given_symbol(as, given))
+            return false;
+    return true;
 }
 
 uint32_t symbol_index(Assembler *as, AsmSymbol *symbol)

@@ -2,39 +2,13 @@
 #include "isa/asm/assembler.h"
 #include "isa/object/elf.h"
 #include "isa/object/metadata.h"
+#include "isa/object/target_id.h"
 #include "isa/run_line.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { DEFAULT_CODE_OBJECT_VERSION = 5 };
-
-/* Code object v2 marks XNACK on gfx9 by adding one to the stepping. */
-static const Target *target_by_old_version(unsigned major, unsigned minor, unsigned stepping)
-{
-    const Target *target = target_by_version(major, minor, stepping);
-    return target || major != 9 || stepping % 2 == 0
-               ? target
-               : target_by_version(major, minor, stepping - 1);
-}
-
-/* "amdgcn-amd-amdhsa--gfx906:xnack-"; v3 wrote "gfx906+xnack+sram-ecc". */
-static bool target_of_id(Assembler *as, const char *id, Loc loc, Target *target)
-{
-    const char *chip = strstr(id, "-gfx");
-    if (!chip)
-        return diag_error(as->diag, loc, "expected a target such as \"amdgcn-amd-amdhsa--gfx900\"");
-    chip++;
-    size_t length = strcspn(chip, ":+");
-    const Target *known = NULL;
-    if (starts_with(chip, "gfx9-generic"))
-        known = target_by_version(9, 0, 0);
-    else if (length == strlen("gfx90x") && starts_with(chip, "gfx90"))
-        known = target_by_old_version(9, 0, (unsigned)(chip[length - 1] - '0'));
-    const char *name = known ? known->name : arena_substring(&as->arena, chip, length);
-    return target_parse(
-        arena_printf(&as->arena, "%s%s", name, chip[length] == ':' ? chip + length : ""), target,
-        loc, as->diag);
-}
 
 static bool adopt_target(Assembler *as, const Target *target, Loc loc)
 {
@@ -75,7 +49,7 @@ static bool handle_target(Assembler *as, Cursor *cursor, int as_note)
     Target target;
     if (!id)
         return false;
-    if (!target_of_id(as, id, loc, &target) || !adopt_target(as, &target, loc)) {
+    if (!target_parse_with_triple(id, &target, loc, as->diag) || !adopt_target(as, &target, loc)) {
         as->stopped = true;
         return false;
     }
@@ -83,6 +57,8 @@ static bool handle_target(Assembler *as, Cursor *cursor, int as_note)
                      : strstr(id, "-amdpal-") ? OS_PAL
                      : strstr(id, "-mesa3d-") ? OS_MESA
                                               : as->object->os;
+    if (as_note || as->object->os != OS_HSA)
+        as->dialect = DIALECT_V2;
     if (as_note)
         add_note(as, "AMD", NOTE_ISA_NAME, id, strlen(id));
     return true;
@@ -106,14 +82,16 @@ static bool handle_old_isa(Assembler *as, Cursor *cursor, int variant UNUSED)
     if (at) {
         if (!take_numbers(as, cursor, version, COUNT_OF(version)))
             return false;
-        target =
-            target_by_old_version((unsigned)version[0], (unsigned)version[1], (unsigned)version[2]);
-        if (!target)
+        Target named;
+        if (!target_of_v2_version((unsigned)version[0], (unsigned)version[1], (unsigned)version[2],
+                                  &named))
             return cursor_fail(cursor, at, "no chip from gfx6 to gfx9 has this version");
-        if (!adopt_target(as, target, asm_loc(as, at)))
+        /* LLVM takes the settings from its options, whatever the version implies. */
+        if (!adopt_target(as, target_by_mach(named.elf_mach), asm_loc(as, at)))
             return false;
         cursor->at = cursor->end;
     }
+    as->dialect = DIALECT_V2;
     static const char names[] = "AMD\0AMDGPU";
     Text note = {0};
     text_add_le(&note, 2, sizeof "AMD");
@@ -136,6 +114,7 @@ static bool handle_old_version(Assembler *as, Cursor *cursor, int variant UNUSED
     add_note(as, "AMD", NOTE_CODE_OBJECT_VERSION, note, sizeof note);
     as->object->os = OS_HSA;
     as->object->version = FIRST_CODE_OBJECT_VERSION;
+    as->dialect = DIALECT_V2;
     return true;
 }
 
@@ -150,6 +129,7 @@ static bool handle_version(Assembler *as, Cursor *cursor, int variant UNUSED)
         return cursor_fail(cursor, at, "only code object versions 2 to 6 are supported");
     as->object->os = as->object->os ? as->object->os : OS_HSA;
     as->object->version = (unsigned)version;
+    as->dialect = version == FIRST_CODE_OBJECT_VERSION ? DIALECT_V2 : DIALECT_V3;
     return true;
 }
 
@@ -228,10 +208,31 @@ static bool handle_pal_registers(Assembler *as, Cursor *cursor, int variant UNUS
     return !cursor->error_at;
 }
 
+/* A directive of v2 settles it from the first line, unless a condition may skip that directive. */
+static Dialect first_dialect(LineList lines)
+{
+    size_t conditions = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        Cursor cursor = line_cursor(&lines.items[i]);
+        if (cursor_peek(&cursor) != '.')
+            continue;
+        Lexeme word = cursor_word(&cursor);
+        if (!strncasecmp(word.text, ".if", strlen(".if")))
+            conditions++;
+        else if (conditions)
+            conditions -= word_is(word, ".endif");
+        else if (word_is(word, ".hsa_code_object_version") ||
+                 word_is(word, ".hsa_code_object_isa") || word_is(word, ".amd_amdgpu_isa"))
+            return DIALECT_V2;
+    }
+    return DIALECT_V3;
+}
+
 /* Without an OS, LLVM names the chip only after the code, so the directive is looked for first. */
 bool asm_choose_target(Assembler *as, LineList lines)
 {
     Object *object = as->object;
+    as->dialect = first_dialect(lines);
     if (as->options->target) {
         object->target = *as->options->target;
         return true;
@@ -250,7 +251,7 @@ bool asm_choose_target(Assembler *as, LineList lines)
         cursor_peek(&cursor);
         Loc loc = line_loc(as, &lines.items[i], cursor.at);
         const char *id = take_arena_string(&as->arena, &cursor);
-        return !id || target_of_id(as, id, loc, &object->target);
+        return !id || target_parse_with_triple(id, &object->target, loc, as->diag);
     }
     return true;
 }

@@ -1,4 +1,5 @@
 #include "isa/object/elf.h"
+#include "isa/object/target_id.h"
 
 #include <string.h>
 
@@ -30,15 +31,20 @@ static bool take_number(Bytes file, size_t *at, uint64_t *number)
     return true;
 }
 
+typedef enum { FIT_NONE, FIT_GENERIC, FIT_CHIP } Fit;
+
 /* An id looks like "hipv4-amdgcn-amd-amdhsa--gfx906:xnack-". */
-static const Target *target_of_entry(const char *id)
+static Fit fit_of_entry(const char *id, const Target *wanted)
 {
-    const char *chip = strstr(id, "-gfx");
-    if (!chip || !strstr(id, "amdgcn"))
-        return NULL;
-    char name[TARGET_ID_SIZE] = {0};
-    memcpy(name, chip + 1, MIN_OF(strcspn(chip + 1, ":"), sizeof name - 1));
-    return target_by_name(name);
+    Diag ignored = {0};
+    Target own;
+    bool is_ours = strstr(id, "amdgcn") && target_parse_with_triple(id, &own, NO_LOC, &ignored);
+    diag_free(&ignored);
+    if (!is_ours || (wanted && !target_settings_agree(&own, wanted)))
+        return FIT_NONE;
+    if (strstr(id, GENERIC_GFX9))
+        return !wanted || wanted->major == own.major ? FIT_GENERIC : FIT_NONE;
+    return !wanted || wanted->elf_mach == own.elf_mach ? FIT_CHIP : FIT_NONE;
 }
 
 static bool select_entry(const char *name, Bytes bundle, const Target *target, Bytes *code,
@@ -48,7 +54,8 @@ static bool select_entry(const char *name, Bytes bundle, const Target *target, B
     uint64_t count, offset, size, id_length;
     if (!take_number(bundle, &at, &count))
         return diag_error_in(diag, name, "the offload bundle is cut short");
-    for (uint64_t i = 0; i < count; i++) {
+    Fit best = FIT_NONE;
+    for (uint64_t i = 0; i < count && best != FIT_CHIP; i++) {
         if (!take_number(bundle, &at, &offset) || !take_number(bundle, &at, &size) ||
             !take_number(bundle, &at, &id_length) || id_length > bundle.size - at ||
             offset > bundle.size || size > bundle.size - offset)
@@ -57,14 +64,16 @@ static bool select_entry(const char *name, Bytes bundle, const Target *target, B
         size_t id_start = ids->length;
         text_add_bytes(ids, bundle.data + at, id_length);
         at += id_length;
-        const Target *found = target_of_entry(text_string(ids) + id_start);
-        if (found && (!target || found->elf_mach == target->elf_mach)) {
+        Fit fit = fit_of_entry(text_string(ids) + id_start, target);
+        if (fit > best) {
+            best = fit;
             *code = (Bytes){bundle.data + offset, size};
-            return true;
         }
     }
-    return diag_error_in(diag, name, "the offload bundle has no code for %s; it holds %s",
-                         target ? target->name : "gfx6 to gfx9",
+    char id[TARGET_ID_SIZE];
+    return best != FIT_NONE ||
+           diag_error_in(diag, name, "the offload bundle has no code for %s; it holds %s",
+                         target ? target_id(target, id) : "gfx6 to gfx9",
                          count ? text_string(ids) : "nothing");
 }
 

@@ -8,6 +8,8 @@
 enum {
     FLAGS_MACH = 0xff,
     MACH_GFX9_GENERIC = 0x51,
+    FLAGS_XNACK_V2 = 0x1, /* early v2 objects have only these two bits, and no chip */
+    FLAGS_TRAP_HANDLER_V2 = 0x2,
     FLAGS_XNACK_V3 = 0x100,
     FLAGS_SRAMECC_V3 = 0x200,
     FLAGS_XNACK_SHIFT = 8,

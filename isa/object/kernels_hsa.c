@@ -171,6 +171,8 @@ static bool apply_metadata(Loader *loader, Kernel *kernel, const json_t *entry)
         kernel->signature.required_group[axis] = to_u32(json_array_get(required, axis));
     kernel->signature.max_group_items =
         to_u32(member(properties, ".max_flat_workgroup_size", "MaxFlatWorkGroupSize"));
+    const json_t *uniform = json_object_get(entry, ".uniform_work_group_size");
+    kernel->signature.uniform_groups = json_is_true(uniform) || json_integer_value(uniform);
     kernel->descriptor.dynamic_stack |=
         json_is_true(member(properties, ".uses_dynamic_stack", "IsDynamicCallStack"));
     uint32_t size = to_u32(member(properties, ".kernarg_segment_size", "KernargSegmentSize"));

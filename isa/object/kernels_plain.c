@@ -317,5 +317,7 @@ bool find_configured_kernels(Loader *loader)
     if (pipeline)
         read_pal_pipeline(loader, pipeline);
     const Section *config = object_section_named(loader->object, ".AMDGPU.config");
-    return !config || read_config_section(loader, config);
+    /* An HSA kernel is described by its own descriptor, whatever else the file holds. */
+    bool described = loader->object->os == OS_HSA && loader->program->kernels.count;
+    return !config || !config->size || described || read_config_section(loader, config);
 }

@@ -35,6 +35,10 @@ typedef struct {
     uint64_t got_address;
 } Loader;
 
+Program *program_new(void);
+/* Takes all the steps below, once `detail->object` is filled in. */
+bool program_load_object(Program *program, Diag *diag);
+
 /* Lays out segments and symbols, and applies relocations. */
 bool link_image(Loader *loader);
 /* Once the kernels are known, places LDS symbols after what those allocate themselves. */

@@ -1,3 +1,8 @@
+/*
+ * LLVM's reader of YAML allows more than the standard does, and hand-written kernels rely on it:
+ * inside braces, a list may be written with dashes, and a comma may be left out after a bracket.
+ * So libyaml only scans the text, and the grammar is here.
+ */
 #include "isa/object/metadata.h"
 
 #include <ctype.h>
@@ -10,21 +15,36 @@ enum { LIMIT_YAML_NESTING = 30 };
 
 typedef struct {
     yaml_parser_t parser;
-    yaml_event_t event;
+    yaml_token_t token;
     YamlError *error;
 } YamlReader;
 
 static bool fail(YamlReader *reader, yaml_mark_t mark, const char *message)
 {
-    *reader->error = (YamlError){mark.line, mark.column, message ? message : "malformed YAML"};
+    if (!reader->error->message)
+        *reader->error = (YamlError){mark.line, mark.column, message ? message : "malformed YAML"};
     return false;
 }
 
-static bool advance(YamlReader *reader)
+static bool fail_here(YamlReader *reader, const char *message)
 {
-    yaml_event_delete(&reader->event);
-    return yaml_parser_parse(&reader->parser, &reader->event) ||
-           fail(reader, reader->parser.problem_mark, reader->parser.problem);
+    return fail(reader, reader->token.start_mark, message);
+}
+
+/* After an error the token is YAML_NO_TOKEN, which nothing accepts. */
+static void advance(YamlReader *reader)
+{
+    yaml_token_delete(&reader->token);
+    if (!yaml_parser_scan(&reader->parser, &reader->token))
+        fail(reader, reader->parser.problem_mark, reader->parser.problem);
+}
+
+static bool accept(YamlReader *reader, yaml_token_type_t type)
+{
+    if (reader->token.type != type)
+        return false;
+    advance(reader);
+    return true;
 }
 
 /* Returns what follows the number, or NULL if the text starts with none. */
@@ -49,22 +69,39 @@ static json_t *plain_scalar(const char *text)
     return json_string_nocheck(text);
 }
 
-static json_t *read_scalar(const yaml_event_t *event)
+typedef enum { TAG_NONE, TAG_STRING, TAG_OTHER } Tag;
+
+/* The anchor and the tag that may come before a node. */
+static Tag read_properties(YamlReader *reader)
 {
-    const char *text = (const char *)event->data.scalar.value;
-    const char *tag = (const char *)event->data.scalar.tag;
-    if (tag ? ends_with(tag, "str") : event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
-        return json_stringn_nocheck(text, event->data.scalar.length);
-    return plain_scalar(text);
+    Tag tag = TAG_NONE;
+    do {
+        if (reader->token.type == YAML_TAG_TOKEN)
+            tag = ends_with((const char *)reader->token.data.tag.suffix, "str") ? TAG_STRING
+                                                                                : TAG_OTHER;
+    } while (accept(reader, YAML_TAG_TOKEN) || accept(reader, YAML_ANCHOR_TOKEN));
+    return tag;
 }
 
-static json_t *read_node(YamlReader *reader, unsigned depth);
+static json_t *read_scalar(YamlReader *reader, Tag tag)
+{
+    const yaml_token_t *token = &reader->token;
+    const char *text = (const char *)token->data.scalar.value;
+    bool is_string = tag ? tag == TAG_STRING : token->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    json_t *value =
+        is_string ? json_stringn_nocheck(text, token->data.scalar.length) : plain_scalar(text);
+    advance(reader);
+    return value;
+}
+
+static json_t *read_node(YamlReader *reader, bool is_value, unsigned depth);
 
 static bool read_entry(YamlReader *reader, json_t *map, unsigned depth)
 {
-    if (reader->event.type != YAML_SCALAR_EVENT)
-        return fail(reader, reader->event.start_mark, "a key must be a string or a number");
-    const char *text = (const char *)reader->event.data.scalar.value;
+    read_properties(reader);
+    if (reader->token.type != YAML_SCALAR_TOKEN)
+        return fail_here(reader, "expected a key, which must be a string or a number");
+    const char *text = (const char *)reader->token.data.scalar.value;
     /* PAL's registers are written as "0x2e12 (COMPUTE_PGM_RSRC1)". */
     uint64_t number;
     const char *end = read_integer(text, &number);
@@ -73,68 +110,130 @@ static bool read_entry(YamlReader *reader, json_t *map, unsigned depth)
         text_printf(&key, "%" PRIu64, number);
     else
         text_add(&key, text);
-    json_t *value = advance(reader) ? read_node(reader, depth) : NULL;
+    advance(reader);
+    json_t *value =
+        accept(reader, YAML_VALUE_TOKEN) ? read_node(reader, true, depth) : json_string("");
     json_object_set_new_nocheck(map, text_string(&key), value);
     text_free(&key);
     return value != NULL;
 }
 
-static json_t *read_collection(YamlReader *reader, json_t *collection, yaml_event_type_t end,
-                               unsigned depth)
+static bool read_block_map(YamlReader *reader, json_t *map, unsigned depth)
 {
-    bool ok = depth <= LIMIT_YAML_NESTING ||
-              fail(reader, reader->event.start_mark, "it is nested too deeply");
-    while (ok && advance(reader)) {
-        if (reader->event.type == end)
-            return collection;
-        ok = json_is_object(collection)
-                 ? read_entry(reader, collection, depth)
-                 : json_array_append_new(collection, read_node(reader, depth)) == 0;
+    while (accept(reader, YAML_KEY_TOKEN))
+        if (!read_entry(reader, map, depth))
+            return false;
+    return accept(reader, YAML_BLOCK_END_TOKEN) ||
+           fail_here(reader, "expected a key, indented as the others are");
+}
+
+static bool read_flow_map(YamlReader *reader, json_t *map, unsigned depth)
+{
+    while (!accept(reader, YAML_FLOW_MAPPING_END_TOKEN)) {
+        if (!accept(reader, YAML_KEY_TOKEN) && reader->token.type != YAML_SCALAR_TOKEN)
+            return fail_here(reader, "expected ',' or '}'");
+        if (!read_entry(reader, map, depth))
+            return false;
+        accept(reader, YAML_FLOW_ENTRY_TOKEN);
     }
-    json_decref(collection);
+    return true;
+}
+
+static bool read_dashed_items(YamlReader *reader, json_t *list, unsigned depth)
+{
+    while (accept(reader, YAML_BLOCK_ENTRY_TOKEN))
+        if (json_array_append_new(list, read_node(reader, false, depth)) != 0)
+            return false;
+    return true;
+}
+
+static bool read_block_list(YamlReader *reader, json_t *list, unsigned depth)
+{
+    return read_dashed_items(reader, list, depth) &&
+           (accept(reader, YAML_BLOCK_END_TOKEN) ||
+            fail_here(reader, "expected '-', indented as the others are"));
+}
+
+static bool read_flow_list(YamlReader *reader, json_t *list, unsigned depth)
+{
+    while (!accept(reader, YAML_FLOW_SEQUENCE_END_TOKEN)) {
+        if (reader->token.type == YAML_FLOW_ENTRY_TOKEN)
+            return fail_here(reader, "expected a value before this ','");
+        if (json_array_append_new(list, read_node(reader, false, depth)) != 0)
+            return false;
+        if (!accept(reader, YAML_FLOW_ENTRY_TOKEN) &&
+            reader->token.type != YAML_FLOW_SEQUENCE_END_TOKEN)
+            return fail_here(reader, "expected ',' or ']'");
+    }
+    return true;
+}
+
+/* Only the value of a key may be a list whose dashes are not indented. */
+static json_t *read_node(YamlReader *reader, bool is_value, unsigned depth)
+{
+    Tag tag = read_properties(reader);
+    if (reader->token.type == YAML_SCALAR_TOKEN)
+        return read_scalar(reader, tag);
+    json_t *node = NULL;
+    bool ok;
+    if (reader->token.type == YAML_ALIAS_TOKEN)
+        ok = fail_here(reader, "aliases are not supported");
+    else if (++depth > LIMIT_YAML_NESTING)
+        ok = fail_here(reader, "it is nested too deeply");
+    else if (accept(reader, YAML_BLOCK_MAPPING_START_TOKEN))
+        ok = read_block_map(reader, node = json_object(), depth);
+    else if (accept(reader, YAML_FLOW_MAPPING_START_TOKEN))
+        ok = read_flow_map(reader, node = json_object(), depth);
+    else if (accept(reader, YAML_BLOCK_SEQUENCE_START_TOKEN))
+        ok = read_block_list(reader, node = json_array(), depth);
+    else if (accept(reader, YAML_FLOW_SEQUENCE_START_TOKEN))
+        ok = read_flow_list(reader, node = json_array(), depth);
+    else if (is_value && reader->token.type == YAML_BLOCK_ENTRY_TOKEN)
+        ok = read_dashed_items(reader, node = json_array(), depth);
+    else
+        return json_string("");
+    if (ok)
+        return node;
+    json_decref(node);
     return NULL;
 }
 
-static json_t *read_node(YamlReader *reader, unsigned depth)
+static bool is_at_document_end(const YamlReader *reader)
 {
-    switch (reader->event.type) {
-    case YAML_SCALAR_EVENT: return read_scalar(&reader->event);
-    case YAML_SEQUENCE_START_EVENT:
-        return read_collection(reader, json_array(), YAML_SEQUENCE_END_EVENT, depth + 1);
-    case YAML_MAPPING_START_EVENT:
-        return read_collection(reader, json_object(), YAML_MAPPING_END_EVENT, depth + 1);
-    default: fail(reader, reader->event.start_mark, "aliases are not supported"); return NULL;
-    }
+    yaml_token_type_t type = reader->token.type;
+    return type == YAML_STREAM_END_TOKEN || type == YAML_DOCUMENT_END_TOKEN ||
+           type == YAML_DOCUMENT_START_TOKEN;
 }
 
 static json_t *read_document(YamlReader *reader)
 {
-    do {
-        if (!advance(reader))
-            return NULL;
-    } while (reader->event.type == YAML_STREAM_START_EVENT ||
-             reader->event.type == YAML_DOCUMENT_START_EVENT);
-    if (reader->event.type == YAML_STREAM_END_EVENT)
+    advance(reader);
+    while (accept(reader, YAML_STREAM_START_TOKEN) ||
+           accept(reader, YAML_VERSION_DIRECTIVE_TOKEN) ||
+           accept(reader, YAML_TAG_DIRECTIVE_TOKEN) || accept(reader, YAML_DOCUMENT_START_TOKEN))
+        continue;
+    if (reader->token.type == YAML_STREAM_END_TOKEN)
         return json_object();
-    if (reader->event.type != YAML_MAPPING_START_EVENT) {
-        fail(reader, reader->event.start_mark, "it must be a map of keys and values");
-        return NULL;
-    }
-    json_t *document = read_node(reader, 0);
-    if (document && !advance(reader)) {
-        json_decref(document);
-        return NULL;
-    }
-    return document;
+    yaml_mark_t start = reader->token.start_mark;
+    json_t *document = read_node(reader, false, 0);
+    if (json_is_object(document) && is_at_document_end(reader))
+        return document;
+    if (json_is_object(document))
+        fail_here(reader, "this lies outside the map of keys and values");
+    else
+        fail(reader, start, "it must be a map of keys and values");
+    json_decref(document);
+    return NULL;
 }
 
 json_t *metadata_from_yaml(Bytes text, YamlError *error)
 {
+    *error = (YamlError){0};
     YamlReader reader = {.error = error};
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, text.data, text.size);
     json_t *metadata = read_document(&reader);
-    yaml_event_delete(&reader.event);
+    yaml_token_delete(&reader.token);
     yaml_parser_delete(&reader.parser);
     return metadata;
 }

@@ -119,6 +119,7 @@ typedef struct {
     VEC(Section) sections;
     VEC(ObjectSymbol) symbols;
     Lines assembly_lines, source_lines;
+    VEC(const char *) included_files; /* by .include and .incbin; in the arena */
 } Object;
 
 void object_free(Object *object);

@@ -1,12 +1,8 @@
-#include "core/file.h"
-#include "core/limits.h"
-#include "isa/asm/assemble.h"
-#include "isa/object/elf.h"
 #include "isa/object/loader.h"
 
 #include <string.h>
 
-static Program *program_new(void)
+Program *program_new(void)
 {
     Program *program = HEAP_NEW(Program, 1);
     program->detail = HEAP_NEW(ProgramDetail, 1);
@@ -23,12 +19,14 @@ void program_free(Program *program)
     free(program);
 }
 
-static bool load(Program *program, Diag *diag)
+bool program_load_object(Program *program, Diag *diag)
 {
     Object *object = &program->detail->object;
     program->name = object->name;
     program->target = &object->target;
     program->code_object_version = object->version;
+    FOR_EACH(path, &object->included_files)
+        VEC_PUSH_IN(&object->arena, &program->included_files, *path);
     Loader loader = {.program = program,
                      .object = object,
                      .arena = &object->arena,
@@ -46,53 +44,6 @@ static bool load(Program *program, Diag *diag)
     }
     json_decref(loader.metadata);
     return loaded;
-}
-
-static Program *finish(Program *program, bool has_object, Diag *diag)
-{
-    if (has_object && load(program, diag))
-        return program;
-    program_free(program);
-    return NULL;
-}
-
-static void name_source(Program *program, const Source *source, Diag *diag)
-{
-    Object *object = &program->detail->object;
-    program->detail->places_name_source = true;
-    FOR_EACH(file, &object->source_lines.files) {
-        if (!*file->name)
-            continue;
-        file->name = arena_string(&object->arena, source->name);
-        file->text = source_from_bytes(source->name, source->text, source->size, diag);
-    }
-}
-
-Program *program_from_assembly(const Source *source, const ProgramOptions *options, Diag *diag)
-{
-    Program *program = program_new();
-    AssemblyOptions assembly = {.target = options ? options->target : NULL};
-    bool assembled = assemble(source, &assembly, &program->detail->object, diag);
-    if (assembled && options && options->compiled_from)
-        name_source(program, options->compiled_from, diag);
-    return finish(program, assembled, diag);
-}
-
-Program *program_from_bytes(const char *name, const void *bytes, size_t size,
-                            const ProgramOptions *options, Diag *diag)
-{
-    if (is_binary_object(bytes, size)) {
-        Program *program = program_new();
-        bool read = object_read(&program->detail->object, name, bytes, size,
-                                options ? options->target : NULL, diag);
-        return finish(program, read, diag);
-    }
-    Source *source = source_from_bytes(name, bytes, size, diag);
-    if (!source)
-        return NULL;
-    Program *program = program_from_assembly(source, options, diag);
-    source_free(source);
-    return program;
 }
 
 bool program_map(const Program *program, Memory *memory, Diag *diag)

@@ -143,22 +143,11 @@ typedef struct {
     VEC(Symbol) symbols;          /* by address; with the local labels of assembly */
     VEC(Kernel) kernels;          /* none if the file has only functions */
     VEC(PrintfFormat) printf_formats;
+    VEC(const char *) included_files; /* by .include and .incbin */
     struct ProgramDetail *detail;
 } Program;
 
-typedef struct {
-    const Target *target; /* NULL: what the file says, else gfx900 */
-    /* The assembly was compiled from this IR, whose lines its `.loc`s give: Places name those. */
-    const Source *compiled_from;
-} ProgramOptions;
-
-/*
- * The loaders take assembly, an ELF code object or an offload bundle, and return NULL after an
- * error. They copy what they keep. `options` may be NULL.
- */
-Program *program_from_bytes(const char *name, const void *bytes, size_t size,
-                            const ProgramOptions *options, Diag *diag);
-Program *program_from_assembly(const Source *source, const ProgramOptions *options, Diag *diag);
+/* isa/asm/load.h makes programs. */
 void program_free(Program *program);
 
 /* Adds a REGION_PROGRAM copy of each segment. */

@@ -309,7 +309,9 @@ static const Modifier *find_modifier(Lexeme word, unsigned places, bool *negated
             continue;
         *negated = has_no && m->kind == KIND_FLAG &&
                    word_is((Lexeme){word.text + 2, word.length - 2}, m->name);
-        if (*negated || word_is(word, m->name))
+        /* The manuals name the field of flat instructions so. */
+        bool is_synonym = m->kind == KIND_OFFSET && (places & FLAT) && word_is(word, "inst_offset");
+        if (*negated || is_synonym || word_is(word, m->name))
             return m;
     }
     return NULL;

@@ -1,5 +1,6 @@
 /* Whatever assembles can be written as a code object, which can be read and loaded. */
 #include "isa/asm/assemble.h"
+#include "isa/asm/load.h"
 #include "isa/object/elf.h"
 #include "isa/object/program.h"
 

@@ -1,5 +1,6 @@
 /* Any ELF file or bundle is loaded and disassembled, or refused. */
 #include "isa/asm/disassemble.h"
+#include "isa/asm/load.h"
 #include "isa/object/elf.h"
 #include "isa/object/program.h"
 

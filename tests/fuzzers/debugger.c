@@ -1,5 +1,6 @@
 /* Reads the input as commands for the debugger. Run it with -close_fd_mask=3. */
 #include "cli/debug/debugger.h"
+#include "isa/asm/load.h"
 #include "sim/check/check.h"
 
 #include <string.h>

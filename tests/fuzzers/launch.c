@@ -3,6 +3,7 @@
  * scratch: plainly, and under every checker and the trace. The two must end alike. The first byte
  * chooses the target.
  */
+#include "isa/asm/load.h"
 #include "sim/check/check.h"
 #include "sim/trace.h"
 

@@ -1,5 +1,6 @@
 #include "tests/sim/sample.h"
 
+#include "isa/asm/load.h"
 #include "sim/dispatch.h"
 #include "sim/memory/resource.h"
 

@@ -199,6 +199,8 @@ static void write_kernel(const Compilation *compilation, const Compiled *kernel,
     if (compilation->code_object_version >= 5)
         text_printf(out, "    .uses_dynamic_stack: %s\n",
                     resources->unbounded_stack ? "true" : "false");
+    if (interface->signature.uniform_groups)
+        write_number(out, "uniform_work_group_size", 1);
     const uint32_t *size = interface->signature.required_group;
     if (size[0])
         text_printf(out, "    .reqd_workgroup_size: [%u, %u, %u]\n", size[0], size[1], size[2]);

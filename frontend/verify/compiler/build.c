@@ -5,6 +5,9 @@
 #include "frontend/ir/build.h"
 #include "frontend/lower/lower.h"
 #include "frontend/verify/compiler/subject.h"
+#include "isa/asm/assemble.h"
+#include "isa/asm/load.h"
+#include "isa/object/elf.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -76,16 +79,26 @@ Build *build_with_own(const Harness *harness, const Target *target)
     return build;
 }
 
-Build *build_from_file(const char *path, const Target *target, Diag *diag)
+Build *build_from_file(const char *path, const Target *target, AssemblyInputs inputs, Diag *diag)
 {
     Build *build = HEAP_NEW(Build, 1);
     if (file_read(path, LIMIT_OBJECT_FILE_BYTES, &build->code, diag))
-        build->program = program_from_bytes(path, text_string(&build->code), build->code.length,
-                                            &(ProgramOptions){.target = target}, diag);
-    if (build->program)
-        return build;
-    build_free(build);
-    return NULL;
+        build->program =
+            program_from_bytes(path, text_string(&build->code), build->code.length,
+                               &(ProgramOptions){.target = target, .inputs = inputs}, diag);
+    if (!build->program) {
+        build_free(build);
+        return NULL;
+    }
+    /* A saved finding must replay without the other files and the options. */
+    if ((build->program->included_files.count || inputs.symbols.count) &&
+        !is_binary_object(build->code.data, build->code.length)) {
+        Diag repeated = {0};
+        assemble_in_place(path, &(AssemblyOptions){.target = target, .inputs = inputs},
+                          &build->code, &repeated);
+        diag_free(&repeated);
+    }
+    return build;
 }
 
 static void print_batch(const Batch *batch, Text *out)

@@ -28,7 +28,7 @@ Build *build_with_own(const Harness *harness, const Target *target);
 void build_with_command(const Subject *subject, const Target *target, Job *jobs, size_t count,
                         Builds *builds);
 /* NULL after an error. `target` may be NULL. */
-Build *build_from_file(const char *path, const Target *target, Diag *diag);
+Build *build_from_file(const char *path, const Target *target, AssemblyInputs inputs, Diag *diag);
 void build_free(Build *build);
 
 /* Prints the function's entry, with all that it refers to. */

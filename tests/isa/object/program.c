@@ -1,5 +1,6 @@
 #include "isa/object/program.h"
 
+#include "isa/asm/load.h"
 #include "isa/object/elf.h"
 #include "tests/isa/asm/assembled.h"
 

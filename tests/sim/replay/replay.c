@@ -2,6 +2,7 @@
 
 #include "core/random.h"
 #include "core/request.h"
+#include "isa/asm/load.h"
 #include "tests/support/test.h"
 
 /* Each wave keeps stirring a register, the LDS and a buffer, with a barrier in every round. */
