@@ -8,6 +8,10 @@ static void explain_buffer(const Watch *watch, uint64_t address, Report *report)
 {
     const Wave *wave = watch->step->wave;
     Resource resource = resource_read(wave, &watch->facts->plan);
+    if (resource.unbound && isa_unit(watch->step->inst) != UNIT_SMEM) {
+        text_add(&report->message, "the buffer descriptor is unbound (its data format is 0)");
+        return;
+    }
     text_printf(&report->message,
                 "offset %" PRId64 " is outside its buffer descriptor (num_records %u",
                 (int64_t)(address - resource.base), resource.records);
@@ -36,7 +40,7 @@ static void check(const Watch *watch, const Access *access)
     Report report;
     /* The later pieces of an access are not counted again. */
     bool *counted = watch->self;
-    if (!access->dropped || *counted)
+    if (!access->dropped || access->space == SPACE_SCRATCH /* which faults */ || *counted)
         return;
     *counted = true;
     if (!report_begin(watch, "bounds", NO_CAUSE, access->scalar ? NO_LANE : lane, &report))

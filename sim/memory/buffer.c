@@ -7,32 +7,37 @@ typedef struct {
     Resource resource;
     uint32_t soffset;
     uint32_t index[WAVE_LANES], offset[WAVE_LANES];
+    uint64_t dropped; /* the lanes that were out of range */
 } BufferAccess;
 
-static uint64_t position_of(const Resource *resource, uint32_t index, uint32_t offset)
+static uint64_t position_of(const Resource *resource, uint32_t index, uint64_t offset)
 {
     if (!resource->swizzled)
-        return (uint32_t)(index * resource->stride) + (uint64_t)offset;
+        return (uint32_t)(index * resource->stride) + offset;
     uint64_t within = offset & (resource->element_bytes - 1);
     uint64_t neighbour = index & (resource->index_stride - 1);
     return (index - neighbour) * resource->stride + (offset - within) * resource->index_stride +
            neighbour * resource->element_bytes + within;
 }
 
-/* Whether the lane's byte at `offset`, which lies at `position`, is in range. */
-static bool in_range(const BufferAccess *access, uint64_t lane, uint32_t offset, uint64_t position)
+/* Whether the byte that is `part` bytes into the lane's access is in range. No part wraps. */
+static bool in_range(const BufferAccess *access, uint64_t lane, unsigned part)
 {
     const Resource *resource = &access->resource;
     const Plan *plan = access->transfer.plan;
     Generation generation = plan->target->generation;
     uint32_t index = access->index[lane];
+    uint64_t offset = (uint64_t)access->offset[lane] + part;
+    uint32_t byte_limit = resource_byte_limit(resource, access->soffset);
+    if (resource->unbound)
+        return false;
     if (generation >= GFX9) {
         if (plan->inst->idxen && resource->stride)
             return index < resource->records;
-        return (resource->adds_lane && !plan->inst->idxen) || offset < resource->records;
+        return (resource->adds_lane && !plan->inst->idxen) || offset < byte_limit;
     }
     if (!resource->stride || (generation == GFX8 && !resource->swizzled))
-        return position < resource_byte_limit(resource, plan, access->soffset);
+        return position_of(resource, index, offset) < byte_limit;
     bool checks_offset = generation == GFX8 || plan->inst->idxen || resource->adds_lane;
     return index < resource->records && (!checks_offset || offset < resource->stride);
 }
@@ -43,22 +48,19 @@ static uint64_t alignment_mask(const Plan *plan, unsigned bytes)
     return plan->target->generation == GFX6 ? ~(uint64_t)(MIN_OF(bytes, 4) - 1) : UINT64_MAX;
 }
 
-static uint64_t locate(BufferAccess *access, uint64_t lane, unsigned part)
-{
-    return position_of(&access->resource, access->index[lane], access->offset[lane] + part);
-}
-
 /* Sets the addresses of a piece, and drops the lanes whose byte at `checked` is out of range. */
 static Access place_piece(BufferAccess *access, Access piece, unsigned checked, uint64_t alignment)
 {
     uint64_t origin = access->resource.base + access->soffset;
     FOR_EACH_BIT(lane, piece.lanes) {
-        uint64_t position = locate(access, lane, piece.part);
+        uint64_t position = position_of(&access->resource, access->index[lane],
+                                        (uint64_t)access->offset[lane] + piece.part);
         access->transfer.addr[lane] = ((origin + position) & alignment);
-        if (!in_range(access, lane, access->offset[lane] + checked, locate(access, lane, checked)))
+        if (!in_range(access, lane, checked))
             piece.dropped |= UINT64_C(1) << lane;
     }
     piece.lanes &= ~piece.dropped;
+    access->dropped |= piece.dropped;
     return piece;
 }
 
@@ -87,9 +89,7 @@ static bool move_checked(BufferAccess *access, Access whole)
     Access piece = whole;
     piece.bytes = unbroken_bytes(access, whole);
     if (piece.bytes == whole.bytes) {
-        /* Both ends are checked, since an offset may wrap between them. */
-        Access first = place_piece(access, whole, 0, alignment);
-        Access placed = last_dword ? place_piece(access, first, last_dword, alignment) : first;
+        Access placed = place_piece(access, whole, last_dword, alignment);
         if (all_or_nothing || !last_dword || !placed.dropped)
             return transfer_move(&access->transfer, placed);
         piece.bytes = 4;
@@ -115,6 +115,8 @@ static bool move_buffer(BufferAccess *access, Access whole)
             transfer->addr[lane] =
                 (origin + vgprs[0].u32[lane] + ((uint64_t)vgprs[1].u32[lane] << 32)) &
                 alignment_mask(transfer->plan, whole.bytes);
+        whole.dropped = access->dropped = access->resource.unbound ? whole.lanes : 0;
+        whole.lanes &= ~whole.dropped;
         return transfer_move(transfer, whole);
     }
     FOR_EACH_BIT(lane, whole.lanes) {
@@ -133,7 +135,7 @@ static bool move_formatted(BufferAccess *access)
     const Resource *resource = &access->resource;
     BufferFormat format = {resource->data_format, resource->number_format, resource->selects};
     if (isa_row(inst)->format == FORMAT_MTBUF)
-        format = (BufferFormat){inst->data_format, inst->number_format, SELECT_IDENTITY};
+        format = typed_format(inst->data_format, inst->number_format);
 
     Access whole = whole_piece(transfer, SPACE_GLOBAL, transfer->exec);
     whole.bytes = format_bytes(format);
@@ -142,7 +144,7 @@ static bool move_formatted(BufferAccess *access)
     if (whole.bytes && !move_buffer(access, whole))
         return false;
     if (whole.kind == ACCESS_LOAD)
-        format_convert_load(transfer, format);
+        format_convert_load(transfer, format, access->dropped);
     return true;
 }
 
@@ -152,6 +154,7 @@ bool execute_buffer(Wave *wave, const Plan *plan)
     Transfer *transfer = &access.transfer;
     transfer_begin(transfer, wave, plan);
     access.resource = resource_read(wave, plan);
+    access.dropped = 0;
     access.soffset = scalar_offset(wave, plan->inst);
     if (plan->inst->op == OP_buffer_store_lds_dword &&
         !transfer_move_lds_dwords(transfer, ACCESS_LOAD))

@@ -91,13 +91,13 @@ bool execute_ds_addtid(Wave *wave, const Plan *plan)
 }
 
 /* One atomic for the whole wave, whose result goes to each active lane. */
-static bool update_once(Wave *wave, const Plan *plan, uint32_t offset, uint32_t operand)
+static bool update_once(Wave *wave, const Plan *plan, Share share, uint32_t offset,
+                        uint32_t operand)
 {
     Transfer transfer;
     transfer_begin(&transfer, wave, plan);
     if (!transfer.exec)
         return true;
-    Share share = whole_share(wave, plan);
     unsigned first = (unsigned)__builtin_ctzll(transfer.exec);
     uint8_t *result = transfer_row(&transfer, first);
     memcpy(result, &operand, sizeof operand);
@@ -110,9 +110,13 @@ static bool update_once(Wave *wave, const Plan *plan, uint32_t offset, uint32_t 
     return transfer_end(&transfer);
 }
 
+/* In the LDS, AMD's own kernels need M0 ignored, though LLVM puts an address there. */
 bool execute_ds_counter(Wave *wave, const Plan *plan)
 {
-    return update_once(wave, plan, plan->offsets[0],
+    Share share = whole_share(wave, plan);
+    if (share.space == SPACE_LDS)
+        share.base = 0;
+    return update_once(wave, plan, share, plan->offsets[0],
                        (uint32_t)__builtin_popcountll(wave_exec(wave)));
 }
 
@@ -130,7 +134,8 @@ bool execute_ordered_count(Wave *wave, const Plan *plan)
     chosen.atomic = control & SWAPS ? ATOMIC_SWAP : ATOMIC_ADD;
     uint64_t exec = wave_exec(wave);
     const Vreg *value = operand_vgprs(wave, plan->inst->src[SRC_ADDRESS]);
-    if (!update_once(wave, &chosen, offset, exec ? value->u32[__builtin_ctzll(exec)] : 0))
+    if (!update_once(wave, &chosen, whole_share(wave, plan), offset,
+                     exec ? value->u32[__builtin_ctzll(exec)] : 0))
         return false;
     if (control & RELEASES && __atomic_load_n(turn, __ATOMIC_RELAXED) == port->ticket)
         __atomic_store_n(turn, port->ticket + 1, __ATOMIC_RELEASE);

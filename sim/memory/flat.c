@@ -45,18 +45,20 @@ bool execute_flat(Wave *wave, const Plan *plan)
     transfer_begin(&transfer, wave, plan);
     const Vreg *pair = operand_vgprs(wave, plan->inst->src[SRC_ADDRESS]);
     bool aligns_lds = plan->target->generation < GFX9 || plan->kind == ACCESS_ATOMIC;
-    uint32_t lds_alignment = !aligns_lds                   ? 1
+    uint64_t lds_alignment = !aligns_lds                   ? 1
                              : plan->kind == ACCESS_ATOMIC ? plan->bytes
                                                            : MIN_OF(plan->bytes, 4);
     uint64_t lds_lanes = 0, private_lanes = 0;
     uint32_t private_address[WAVE_LANES];
     FOR_EACH_BIT(lane, transfer.exec) {
+        /* The space is chosen before the offset is added. */
+        uint32_t aperture = pair[1].u32[lane];
         uint64_t address = lane_pair(pair, lane) + (uint64_t)plan->inst->offset;
         transfer.addr[lane] = address;
-        if (address >> 32 == ADDRESS_LDS_APERTURE >> 32) {
+        if (aperture == ADDRESS_LDS_APERTURE >> 32) {
             lds_lanes |= UINT64_C(1) << lane;
-            transfer.addr[lane] = (uint32_t)address & ~(lds_alignment - 1);
-        } else if (address >> 32 == ADDRESS_SCRATCH_APERTURE >> 32) {
+            transfer.addr[lane] = (address - ADDRESS_LDS_APERTURE) & ~(lds_alignment - 1);
+        } else if (aperture == ADDRESS_SCRATCH_APERTURE >> 32) {
             private_lanes |= UINT64_C(1) << lane;
             private_address[lane] = (uint32_t)address;
         }

@@ -25,6 +25,19 @@ static const uint8_t component_bits[16][COMPONENTS] = {
     [14] = {32, 32, 32, 32},
 };
 
+BufferFormat typed_format(unsigned data, unsigned number)
+{
+    BufferFormat format = {data, number, 0};
+    for (unsigned i = 0; i < COMPONENTS && component_bits[data][i]; i++)
+        format.selects |= (SELECT_FIRST + i) << 3 * i;
+    return format;
+}
+
+static unsigned select_of(BufferFormat format, unsigned component)
+{
+    return format.selects >> 3 * component & 7;
+}
+
 unsigned format_bytes(BufferFormat format)
 {
     const uint8_t *bits = component_bits[format.data];
@@ -114,13 +127,25 @@ static uint32_t read_component(Transfer *transfer, BufferFormat format, unsigned
     return decode(FLOAT, narrow, 16);
 }
 
+/* A store undoes dst_sel: a field comes from the first component that a load would put it in. */
+static unsigned stored_component(BufferFormat format, unsigned field)
+{
+    unsigned component = 0;
+    while (component < COMPONENTS && select_of(format, component) != SELECT_FIRST + field)
+        component++;
+    return component;
+}
+
 void format_stage_store(Transfer *transfer, BufferFormat format)
 {
     const uint8_t *bits = component_bits[format.data];
     FOR_EACH_BIT(lane, transfer->exec) {
         uint32_t element[COMPONENTS] = {0};
-        for (unsigned i = 0, at = 0; i < transfer->plan->components && bits[i]; at += bits[i++]) {
-            uint32_t word = read_component(transfer, format, i, lane);
+        for (unsigned i = 0, at = 0; i < COMPONENTS && bits[i]; at += bits[i++]) {
+            unsigned component = stored_component(format, i);
+            if (component >= transfer->plan->components)
+                continue;
+            uint32_t word = read_component(transfer, format, component, lane);
             uint32_t field = encode(format.number, word, bits[i]) & (uint32_t)low_bits(bits[i]);
             element[at / 32] |= field << at % 32;
         }
@@ -128,32 +153,34 @@ void format_stage_store(Transfer *transfer, BufferFormat format)
     }
 }
 
+/* Out of range, `row` is NULL, and all is 0 but what selects the constant 1. */
 static void decode_element(BufferFormat format, const uint8_t *row, uint32_t selected[COMPONENTS])
 {
     const uint8_t *bits = component_bits[format.data];
     uint32_t one = !bits[0] ? 0 : is_integer(format) ? 1 : F32_ONE;
-    uint32_t element[COMPONENTS] = {0}, values[COMPONENTS] = {0, 0, 0, one};
-    memcpy(element, row, format_bytes(format));
-    for (unsigned i = 0, at = 0; i < COMPONENTS && bits[i]; at += bits[i++]) {
+    uint32_t element[COMPONENTS] = {0}, values[COMPONENTS] = {0, 0, 0, row ? one : 0};
+    if (row)
+        memcpy(element, row, format_bytes(format));
+    for (unsigned i = 0, at = 0; row && i < COMPONENTS && bits[i]; at += bits[i++]) {
         uint32_t field = element[at / 32] >> at % 32 & (uint32_t)low_bits(bits[i]);
         values[i] = decode(format.number, field, bits[i]);
     }
     for (unsigned i = 0; i < COMPONENTS; i++) {
-        unsigned select = format.selects >> 3 * i & 7;
+        unsigned select = select_of(format, i);
         selected[i] = select >= SELECT_FIRST ? values[select - SELECT_FIRST]
                       : select == SELECT_ONE ? one
                                              : 0;
     }
 }
 
-void format_convert_load(Transfer *transfer, BufferFormat format)
+void format_convert_load(Transfer *transfer, BufferFormat format, uint64_t out_of_range)
 {
     const Plan *plan = transfer->plan;
     Operand destination = plan->inst->dst[0];
     FOR_EACH_BIT(lane, transfer->exec) {
         uint8_t *row = transfer_row(transfer, lane);
         uint32_t values[COMPONENTS];
-        decode_element(format, row, values);
+        decode_element(format, out_of_range >> lane & 1 ? NULL : row, values);
         if (!isa_is(plan->inst, D16)) {
             memcpy(row, values, sizeof values);
             continue;

@@ -19,6 +19,7 @@ typedef struct {
     unsigned selects; /* dst_sel: three bits for each component */
     unsigned number_format, data_format;
     bool swizzled, adds_lane;
+    bool unbound; /* its data format is INVALID, so that every vector access is out of range */
     unsigned element_bytes, index_stride;
 } Resource;
 
@@ -41,15 +42,14 @@ static inline Resource resource_read(const Wave *wave, const Plan *plan)
     };
     if (generation >= GFX8 && resource.adds_lane && !plan->components)
         resource.stride |= resource.data_format << 14;
+    else
+        resource.unbound = !resource.data_format;
     return resource;
 }
 
 /* Where a buffer that is checked in bytes ends, counted from its base plus `soffset`. */
-static inline uint32_t resource_byte_limit(const Resource *resource, const Plan *plan,
-                                           uint32_t soffset)
+static inline uint32_t resource_byte_limit(const Resource *resource, uint32_t soffset)
 {
-    if (plan->target->generation >= GFX9)
-        return resource->records;
     return resource->records - MIN_OF(soffset, resource->records);
 }
 

@@ -113,6 +113,12 @@ static bool is_widened_load(const Access *piece, uint64_t address)
     return piece->kind == ACCESS_LOAD && address % block + piece->bytes <= block;
 }
 
+static bool is_in_aperture(uint64_t address)
+{
+    return address >> 32 == ADDRESS_LDS_APERTURE >> 32 ||
+           address >> 32 == ADDRESS_SCRATCH_APERTURE >> 32;
+}
+
 static bool find_global(Transfer *transfer, const Access *piece, uint8_t **host)
 {
     const Region *region = NULL;
@@ -120,6 +126,11 @@ static bool find_global(Transfer *transfer, const Access *piece, uint8_t **host)
         uint64_t address = transfer->addr[lane];
         if (!region || address - region->base >= region->size) {
             region = memory_find(transfer->wave->port->memory, address);
+            if (!region && is_in_aperture(address))
+                return global_fault(
+                    transfer, piece, lane,
+                    " is in an aperture, which only a flat instruction reaches, and "
+                    "only if its address is there before the offset is added");
             if (!region)
                 return global_fault(transfer, piece, lane, " is outside every buffer");
             if (region->read_only && piece->kind != ACCESS_LOAD)
@@ -139,6 +150,13 @@ static bool scratch_fault(Transfer *transfer, const Access *piece, uint64_t lane
     WavePort *port = transfer->wave->port;
     const char *access = access_names[piece->kind];
     int64_t position = (int64_t)transfer->addr[lane];
+    /* Observers see it as dropped, so that a checker can say what the kernel should declare. */
+    Access stray = *piece;
+    stray.lanes = 0;
+    stray.dropped = UINT64_C(1) << lane;
+    stray.addr = transfer->addr;
+    if (port->step && position >= 0)
+        port_notify(port, &stray);
     if (position < 0)
         return port_fault(
             port, FAULT_ADDRESS, lane_of(piece, lane),

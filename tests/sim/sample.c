@@ -18,7 +18,7 @@ static void set(Sample *sample, const char *name, uint64_t number, const uint32_
 
 static void set_registers(Sample *sample)
 {
-    enum { IDENTITY_F32 = 0x27fac, SCRATCH_LAYOUT = 0xe80000 };
+    enum { IDENTITY_F32 = 0x27fac, SCRATCH_LAYOUT = 0xe80000, VALID_FORMAT = 0xf000 };
     uint64_t base = sample->buffer->base;
     uint32_t offsets[WAVE_LANES], addresses[WAVE_LANES];
     for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
@@ -31,7 +31,8 @@ static void set_registers(Sample *sample)
     set(sample, "s11", IDENTITY_F32, NULL);
     set(sample, "s[12:13]", ADDRESS_SCRATCH | UINT64_C(1) << (32 + RESOURCE_SWIZZLE_BIT), NULL);
     set(sample, "s14", UINT32_MAX, NULL);
-    set(sample, "s15", SCRATCH_LAYOUT, NULL);
+    bool has_format = sample->program->target->generation < GFX8;
+    set(sample, "s15", SCRATCH_LAYOUT | (has_format ? VALID_FORMAT : 0), NULL);
     set(sample, "v1", 0, offsets);
     set(sample, "v2", 0, addresses);
     set(sample, "v3", base >> 32, NULL);

@@ -37,6 +37,7 @@ static Location resolve_buffer(Decoder *d, const Location *buffer, uint64_t offs
         .width = width};
     Op *op = add_op(d, run_buffer_address, 0, NO_CELL, NO_CELL, NO_CELL);
     op->number = offset;
+    op->space = (uint8_t)buffer->space;
     op->detail = arena_copy(d->arena, &operands, sizeof operands);
     return (Location){.pointer = found[0],
                       .space = IR_SPACE_GLOBAL,

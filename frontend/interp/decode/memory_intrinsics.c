@@ -178,7 +178,9 @@ static Location buffer_operands(Decoder *d, const IrInst *call, uint32_t resourc
     location.resource = as_integer(d, cells_of(d, call->operands[resource]), RESOURCE_BITS).cells;
     location.index = indexed ? dword_operand(d, call, place++) : NO_CELL;
     location.offset = dword_operand(d, call, place);
-    if (ir_intrinsic_of(call) != IN_AMDGCN_S_BUFFER_LOAD)
+    location.space = ir_intrinsic_of(call) == IN_AMDGCN_S_BUFFER_LOAD ? IR_SPACE_CONSTANT
+                                                                      : IR_SPACE_BUFFER_RESOURCE;
+    if (location.space != IR_SPACE_CONSTANT)
         location.scalar_offset = dword_operand(d, call, place + 1);
     if (!type->bits && type->kind != IR_TYPE_VOID)
         refuse_inst(d, "a buffer access with a status result");

@@ -127,18 +127,24 @@ static bool select_buffer_access(Selector *s, const IrInst *call, const char *na
     return true;
 }
 
-/* The address is in M0. */
+/* Sources disagree on whether ds_append and ds_consume add M0 to their address, so an ordinary
+ * atomic does their work: the first lane brings the count of lanes, and the others 0. */
 static Vals count_in_lds(Selector *s, const IrInst *call, Opcode op)
 {
     Builder *b = &s->builder;
-    Pair m0 = single(physical(REG_M0));
     if (call->operands[0]->type->space != IR_SPACE_LOCAL)
         return refuse(s, "%s outside LDS", ir_callee(call)->name);
-    put_move(b, OP_s_mov_b32, m0, single(to_scalar(b, value_of(s, call->operands[0]).at[0])));
-    MInst *count = put_alu(b, op, NO_PAIR, NO_PAIR, NO_PAIR);
-    count->flags |= M_EFFECT;
-    put_move(b, OP_s_mov_b32, m0, single(constant(UINT32_MAX)));
-    return count->dst[0];
+    MInst *count = put_alu(b, OP_s_bcnt1_i32_b64, EXEC, NO_PAIR, NO_PAIR);
+    count->flags |= M_PINNED;
+    Val own = lane_number(b);
+    Val is_first = condition_compare(b, IR_EQ, single(own), single(to_scalar(b, own)));
+    MInst *atomic = new_inst(s->machine, op);
+    aim_access(s, atomic, address_in(s, call->operands[0]));
+    atomic->src[SRC_DATA] = one_part(s, choose(b, is_first, count->dst[0].at[0], constant(0)));
+    atomic->dst[0] = new_temps(s->machine, VAL_VGPR, 1);
+    atomic->flags |= M_EFFECT;
+    put_inst(b, atomic);
+    return one_part(s, to_scalar(b, atomic->dst[0].at[0]));
 }
 
 bool select_memory_intrinsic(Selector *s, const IrInst *call, Vals *result)
@@ -149,8 +155,8 @@ bool select_memory_intrinsic(Selector *s, const IrInst *call, Vals *result)
     switch (intrinsic) {
     case IR_UNKNOWN_INTRINSIC: return false;
     case IN_AMDGCN_MAKE_BUFFER_RSRC: *result = make_descriptor(s, call); return true;
-    case IN_AMDGCN_DS_APPEND: *result = count_in_lds(s, call, OP_ds_append); return true;
-    case IN_AMDGCN_DS_CONSUME: *result = count_in_lds(s, call, OP_ds_consume); return true;
+    case IN_AMDGCN_DS_APPEND: *result = count_in_lds(s, call, OP_ds_add_rtn_u32); return true;
+    case IN_AMDGCN_DS_CONSUME: *result = count_in_lds(s, call, OP_ds_sub_rtn_u32); return true;
     case IN_AMDGCN_GLOBAL_LOAD_LDS:
     case IN_AMDGCN_LOAD_TO_LDS: load_to_lds(s, call, address_in(s, first), 3); return true;
     case IN_AMDGCN_ATOMIC_INC:

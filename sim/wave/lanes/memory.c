@@ -260,9 +260,11 @@ INLINE bool try_scratch(Wave *wave, const Op *op)
 INLINE bool try_buffer_addr64(Wave *wave, const Op *op)
 {
     const Plan *plan = &((const FastPlan *)op->data)->plan;
-    uint64_t origin = resource_read(wave, plan).base + source_scalar(wave, &op->src[1]);
+    Resource resource = resource_read(wave, plan);
+    uint64_t origin = resource.base + source_scalar(wave, &op->src[1]);
     const Vreg *pair = vreg_at(wave, op->src[0].at);
-    return try_global(wave, op, origin + (uint32_t)op->inst->offset, pair, pair + 1, UINT32_MAX);
+    return !resource.unbound &&
+           try_global(wave, op, origin + (uint32_t)op->inst->offset, pair, pair + 1, UINT32_MAX);
 }
 
 INLINE bool try_buffer(Wave *wave, const Op *op)
@@ -272,8 +274,8 @@ INLINE bool try_buffer(Wave *wave, const Op *op)
     uint32_t soffset = source_scalar(wave, &op->src[1]), offset = (uint32_t)op->inst->offset;
     uint64_t origin = resource.base + soffset;
     const Vreg *address = op->inst->offen ? vreg_at(wave, op->src[0].at) : &zeros;
-    uint32_t limit = resource_byte_limit(&resource, plan, soffset);
-    if (resource.stride)
+    uint32_t limit = resource_byte_limit(&resource, soffset);
+    if (resource.stride || resource.unbound)
         return false;
     if (resource.swizzled)
         return resource.adds_lane && resource.element_bytes == 4 && plan->kind != ACCESS_ATOMIC &&

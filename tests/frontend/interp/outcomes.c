@@ -130,6 +130,33 @@ TEST(buffers_check_their_range)
     probe_free(&probe);
 }
 
+/* Stores two dwords through a descriptor of 8 bytes. */
+static const struct {
+    int flags, offset, scalar_offset;
+    InterpOutcome outcome;
+    uint64_t stored;
+} buffer_stores[] = {
+    {0x20000, 0, 0, INTERP_DONE, 0x200000001}, {0x20000, 4, 0, INTERP_DONE, 0x100000000},
+    {0x07fff, 0, 0, INTERP_DONE, 0}, /* data format 0 */
+    {0x20000, -4, 0, INTERP_DONE, 0},          {0x20000, 0, 8, INTERP_INDETERMINATE, 0},
+};
+
+TEST_ROWS(a_buffer_store_counts_where_all_sources_agree, COUNT_OF(buffer_stores))
+{
+    Text body = {0};
+    text_printf(
+        &body,
+        "%%b = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %%out, "
+        "i16 0, i64 8, i32 %d)\ncall void @llvm.amdgcn.raw.ptr.buffer.store.v2i32(<2 x i32> "
+        "<i32 1, i32 2>, ptr addrspace(8) %%b, i32 %d, i32 %d, i32 0)",
+        buffer_stores[row].flags, buffer_stores[row].offset, buffer_stores[row].scalar_offset);
+    Probe probe;
+    ck_assert_int_eq(probe_run(&probe, body.data, 1)->outcome, buffer_stores[row].outcome);
+    ck_assert_uint_eq(probe_value(&probe, 0, 8), buffer_stores[row].stored);
+    probe_free(&probe);
+    text_free(&body);
+}
+
 TEST(printf_prints_lane_by_lane)
 {
     Probe probe;

@@ -174,3 +174,38 @@ define amdgpu_kernel void @indexes_registers(ptr addrspace(1) %data, i32 %from, 
   store <8 x i32> %both, ptr addrspace(1) %slot
   ret void
 }
+
+@counters = internal addrspace(3) global [4 x i32] poison
+
+define amdgpu_kernel void @counts_lanes(ptr addrspace(1) noalias %out, i32 %which) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %index = and i32 %which, 3
+  %counter = getelementptr i32, ptr addrspace(3) @counters, i32 %index
+  %first = icmp eq i32 %id, 0
+  br i1 %first, label %set, label %append
+
+set:
+  store i32 100, ptr addrspace(3) %counter
+  br label %append
+
+append:
+  call void @llvm.amdgcn.s.barrier()
+  %before = call i32 @llvm.amdgcn.ds.append.p3(ptr addrspace(3) %counter, i1 false)
+  call void @llvm.amdgcn.s.barrier()
+  %late = icmp ugt i32 %id, 9
+  br i1 %late, label %consume, label %done
+
+consume:
+  %between = call i32 @llvm.amdgcn.ds.consume.p3(ptr addrspace(3) %counter, i1 false)
+  br label %done
+
+done:
+  %old = phi i32 [%before, %append], [%between, %consume]
+  call void @llvm.amdgcn.s.barrier()
+  %after = load i32, ptr addrspace(3) %counter
+  %slot = getelementptr [2 x i32], ptr addrspace(1) %out, i32 %id
+  %second = getelementptr i32, ptr addrspace(1) %slot, i32 1
+  store i32 %old, ptr addrspace(1) %slot
+  store i32 %after, ptr addrspace(1) %second
+  ret void
+}

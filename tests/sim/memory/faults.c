@@ -11,7 +11,7 @@ static const struct {
     {"s_nop 0\nglobal_atomic_add v[2:3], v0, off offset:2", "misaligned", 0},
     {"s_nop 0\nglobal_store_dword v1, v0, s[0:1]", "read-only", 0},
     {"s_nop 0\ns_load_dword s20, s[4:5], 0x400", "buffer data", NO_LANE},
-    {"v_mov_b32 v3, 0x10000\nglobal_load_dword v4, v[2:3], off", "outside every buffer", 0},
+    {"v_mov_b32 v3, 0x30000\nglobal_load_dword v4, v[2:3], off", "outside every buffer", 0},
     {"v_lshlrev_b32 v4, 12, v0\nbuffer_store_dword v0, v4, s[12:15], 0 offen", "stack overflow",
      32},
 };
@@ -32,6 +32,16 @@ TEST(a_store_that_faults_writes_no_lane)
 {
     Sample *sample = sample_run((SamplePlan){.code = strays[0].code});
     ck_assert_uint_eq(sample_value(sample, "@1000"), 0xebeae9e8);
+    sample_free(sample);
+}
+
+TEST(a_flat_offset_does_not_carry_an_address_into_an_aperture)
+{
+    Sample *sample = sample_run((SamplePlan){
+        .code = "s_mov_b64 s[20:21], src_shared_base\n"
+                "v_add_u32 v5, s21, -1\nv_mov_b32 v4, -4\nflat_load_dword v4, v[4:5] offset:4"});
+    ck_assert_ptr_nonnull(sample->result.fault);
+    EXPECT_CONTAINS(sample->result.fault->message, "before the offset is added");
     sample_free(sample);
 }
 

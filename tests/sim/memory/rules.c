@@ -14,6 +14,7 @@ typedef struct {
     }
 
 #define STRIDE(bytes) "s_or_b32 s9, s9, " #bytes " << 16\n"
+#define UNBOUND "s_mov_b32 s11, 0x7fac\n"
 #define FILL_LDS "v_or_b32 v4, 0x100, v0\nds_write_b32 v1, v4\n"
 #define APERTURE(name) "s_mov_b64 s[20:21], src_" name "_base\nv_mov_b32 v7, s21\n"
 
@@ -47,10 +48,20 @@ CHECK_RULES(global_widths,
     {"gfx900", "s_mov_b32 m0, 16\nglobal_load_dword v[2:3], off lds\nds_read_b32 v4, v1", "v4[5]=0x07060504"})
 
 CHECK_RULES(buffer_ranges,
-    /* soffset counts towards the range before gfx9 */
+    /* soffset counts towards the range */
     {"gfx600", "s_mov_b32 s10, 16\nbuffer_load_dword v4, v1, s[8:11], 8 offen", "v4[1]=0x0f0e0d0c v4[2]=0"},
     {"gfx803", "s_mov_b32 s10, 16\nbuffer_load_dword v4, v1, s[8:11], 8 offen", "v4[1]=0x0f0e0d0c v4[2]=0"},
-    {"gfx900", "s_mov_b32 s10, 16\nbuffer_load_dword v4, v1, s[8:11], 8 offen", "v4[3]=0x17161514 v4[4]=0"},
+    {"gfx900", "s_mov_b32 s10, 16\nbuffer_load_dword v4, v1, s[8:11], 8 offen", "v4[1]=0x0f0e0d0c v4[2]=0"},
+    {"gfx900", "s_mov_b32 s10, 4\nbuffer_store_dword v0, v1, s[8:11], 8 offen", "@8=0x0b0a0908"},
+    /* the later dwords of a wide access do not wrap into range */
+    {"gfx900", "v_mov_b32 v4, -4\nbuffer_load_dwordx4 v[4:7], v4, s[8:11], 0 offen", "v4=0 v5=0 v6=0 v7=0"},
+    {"gfx700", "v_mov_b32 v4, -1\nbuffer_store_dwordx2 v[0:1], v4, s[8:11], 0 offen", "@0=0x03020100 @4=0x07060504"},
+    /* data format 0 is an unbound resource, but not to scalar loads */
+    {"gfx900", UNBOUND "buffer_load_dword v0, v1, s[8:11], 0 offen\ns_buffer_load_dword s20, s[8:11], 4", "v0=0 s20=0x07060504"},
+    {"gfx803", UNBOUND "buffer_store_byte v0, v1, s[8:11], 0 offen\nbuffer_atomic_add v0, v1, s[8:11], 0 offen glc", "@4=0x07060504 v0=0"},
+    {"gfx700", UNBOUND "s_mov_b64 s[8:9], 0\nbuffer_load_dword v0, v[2:3], s[8:11], 0 addr64", "v0=0"},
+    {"gfx700", "s_mov_b32 s11, 0x800000\nbuffer_load_dword v0, off, s[8:11], 0", "v0=0"},
+    {"gfx900", UNBOUND "tbuffer_load_format_x v0, off, s[8:11], 0 format:[BUF_DATA_FORMAT_32,BUF_NUM_FORMAT_UINT]", "v0=0"},
     /* records are counted, but on gfx8 bytes are */
     {"gfx700", STRIDE(8) "s_mov_b32 s10, 16\nbuffer_load_dword v4, v0, s[8:11], 0 idxen", "v4[15]=0x7b7a7978 v4[16]=0"},
     {"gfx803", STRIDE(8) "s_mov_b32 s10, 16\nbuffer_load_dword v4, v0, s[8:11], 0 idxen", "v4[1]=0x0b0a0908 v4[2]=0"},
@@ -67,7 +78,7 @@ CHECK_RULES(buffer_ranges,
     {"gfx600", "buffer_load_dword v4, v1, s[8:11], 0 offen offset:3", "v4[1]=0x07060504"},
     {"gfx700", "buffer_load_dword v4, v1, s[8:11], 0 offen offset:3", "v4[1]=0x0a090807"},
     /* ((9 / 8) * 16 + (4 / 4) * 4) * 8 + (9 % 8) * 4 = 164; soffset is added unswizzled */
-    {"gfx700", STRIDE(16) "s_bitset1_b32 s9, 31\ns_mov_b32 s11, 0x80000\ns_mov_b64 exec, 0x200\n"
+    {"gfx700", STRIDE(16) "s_bitset1_b32 s9, 31\ns_mov_b32 s11, 0xa0000\ns_mov_b64 exec, 0x200\n"
                "buffer_load_dword v4, v0, s[8:11], 4 idxen offset:4", "v4[9]=0xabaaa9a8"},
     {"gfx803", STRIDE(4) "s_mov_b32 s11, 0x800000\nbuffer_load_dword v4, off, s[8:11], 0", "v4[2]=0x0b0a0908"},
     {"gfx803", "s_mov_b32 s11, 0x808000\nbuffer_load_dword v4, off, s[8:11], 0", "v4[0]=0x03020100 v4[1]=0"},
@@ -102,7 +113,8 @@ CHECK_RULES(lds,
     {"gfx900", FILL_LDS "v_mov_b32 v5, -1\nds_read_u16_d16_hi v5, v1", "v5[2]=0x0102ffff"},
     {"gfx900", FILL_LDS "s_mov_b32 m0, 4\ns_nop 0\nds_read_addtid_b32 v5 offset:4", "v5[1]=0x103"},
     {"gfx803", FILL_LDS "s_mov_b64 exec, 4\nds_add_src2_u32 v1 offset:0x7fff\nds_read_b32 v5, v1", "v5[2]=0x203"},
-    {"gfx803", FILL_LDS "s_mov_b32 m0, 4\ns_mov_b64 exec, 14\nds_append v5 offset:4\nds_consume v6 offset:4", "v5[3]=0x102 v6[1]=0x105"},
+    {"gfx803", FILL_LDS "s_mov_b32 m0, 4\ns_mov_b64 exec, 14\nds_append v5 offset:4\nds_consume v6 offset:4", "v5[3]=0x101 v6[1]=0x104"},
+    {"gfx900", "s_mov_b32 m0, 0x80010\nv_mov_b32 v4, 4\nds_append v5 offset:4 gds\nds_read_b32 v6, v4 gds", "v5=0 v6=64"},
     {"gfx803", "s_mov_b32 m0, 0x100008\nds_write_b32 v1, v1 gds\ns_mov_b32 m0, 0x100\nds_read_b32 v5, v1 gds\nds_read_b32 v6, v1", "v5[5]=4 v5[6]=0 v6[1]=0"},
     {"gfx900", "s_mov_b32 m0, 0\nv_mov_b32 v4, 5\nds_ordered_count v5, v4 offset:0x104 gds\nds_ordered_count v6, v4 offset:0x104 gds", "v5[9]=0 v6[9]=5"})
 
@@ -121,7 +133,7 @@ CHECK_RULES(permutes,
 CHECK_RULES(formats,
     {"gfx900", STORED(0x807f00ff) TBUFFER("load_format_xyzw v[4:7]", "8_8_8_8", "UNORM"), "v4=0x3f800000 v5=0 v7=0x3f008081"},
     {"gfx900", STORED(0x807f00ff) TBUFFER("load_format_xyzw v[4:7]", "8_8_8_8", "SNORM"), "v6=0x3f800000 v7=0xbf800000"},
-    {"gfx900", STORED(0xfffe0003) TBUFFER("load_format_xyzw v[4:7]", "16_16", "SSCALED"), "v4=0x40400000 v5=0xc0000000 v6=0 v7=0x3f800000"},
+    {"gfx900", STORED(0xfffe0003) TBUFFER("load_format_xyzw v[4:7]", "16_16", "SSCALED"), "v4=0x40400000 v5=0xc0000000 v6=0 v7=0"},
     {"gfx900", STORED(0xc00007ff) TBUFFER("load_format_xyzw v[4:7]", "2_10_10_10", "SINT"), "v4=-1 v5=1 v6=0 v7=-1"},
     {"gfx900", STORED(0x782003c0) TBUFFER("load_format_xyz v[4:6]", "10_11_11", "FLOAT"), "v4=0x3f800000 v5=0x40000000 v6=0x3f800000"},
     {"gfx900", STORED(0x0001c000) TBUFFER("load_format_xy v[4:5]", "16_16", "FLOAT"), "v4=0xc0000000 v5=0x33800000"},
@@ -130,6 +142,12 @@ CHECK_RULES(formats,
     {"gfx803", STORED(0x00ff) TBUFFER("load_format_d16_xy v[4:5]", "8_8", "UNORM"), "v4=0x3c00 v5=0"},
     {"gfx900", STORED(0xff00) TBUFFER("load_format_d16_xy v4", "8_8", "UNORM"), "v4=0x3c000000"},
     {"gfx900", "v_mov_b32 v4, 0x3c00c000\n" TBUFFER("store_format_d16_xy v4", "32_32", "FLOAT"), "@0=0xc0000000 @4=0x3f800000"},
+    /* out of range, only the constant 1 is not 0 */
+    {"gfx900", "s_mov_b32 s10, 4\ns_mov_b32 s11, 0x27e0c\nbuffer_load_format_xyzw v[4:7], v1, s[8:11], 0 offen", "v4[1]=0 v5[1]=0x3f800000 v7[1]=0 v7[0]=0x3f800000"},
+    {"gfx700", "s_mov_b32 s10, 0\n" TBUFFER("load_format_x v0", "16", "SNORM_OGL"), "v0=0"},
+    /* 8_8_8_8 UINT, selecting z, y, x, w */
+    {"gfx900", "s_mov_b32 s11, 0x54f2e\nv_mov_b32 v4, 1\nv_mov_b32 v5, 2\nv_mov_b32 v6, 3\nv_mov_b32 v7, 4\n"
+               "buffer_store_format_xyzw v[4:7], off, s[8:11], 0", "@0=0x04010203"},
     /* 8_8 UINT, selecting y, 1, 0, x */
     {"gfx803", "s_mov_b32 s11, 0x1c80d\nbuffer_load_format_xyzw v[4:7], v1, s[8:11], 0 offen", "v4[1]=5 v5[1]=1 v6[1]=0 v7[1]=4"},
     {"gfx803", "s_mov_b32 s11, 0xfac\nbuffer_load_format_x v0, v1, s[8:11], 0 offen", "v0[1]=0"})
