@@ -33,7 +33,7 @@ typedef struct gcnsim_launch
 /* The same numbers as the command's exit statuses. */
 typedef enum {
     GCNSIM_OK = 0,
-    GCNSIM_FINDING = 1, /* the kernel ran to its end, and a checker found something */
+    GCNSIM_FINDING = 1, /* the kernel ran to its end, and a checker found an error */
     GCNSIM_ERROR = 2,   /* bad input; see gcnsim_error */
     GCNSIM_FAULT = 3    /* the kernel faulted; finding 0 says how */
 } gcnsim_status;
@@ -101,6 +101,8 @@ const char *gcnsim_printed(const gcnsim_launch *launch);   /* by the kernel's pr
 size_t gcnsim_finding_count(const gcnsim_launch *launch);
 const char *gcnsim_finding_kind(const gcnsim_launch *launch, size_t index); /* "race", "address" */
 uint32_t gcnsim_finding_line(const gcnsim_launch *launch, size_t index);    /* 0 if unknown */
+/* "error", or "warning" if the sources disagree. Warnings alone leave the status GCNSIM_OK. */
+const char *gcnsim_finding_severity(const gcnsim_launch *launch, size_t index);
 /* All of it, as the command prints it. */
 const char *gcnsim_finding_text(const gcnsim_launch *launch, size_t index);
 

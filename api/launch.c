@@ -220,9 +220,9 @@ gcnsim_status gcnsim_run(gcnsim_launch *launch)
     memory_free(&storage);
     if (device_conclude(launch->device, ok) != GCNSIM_OK)
         return GCNSIM_ERROR;
-    return launch->result.fault          ? GCNSIM_FAULT
-           : launch->findings.list.count ? GCNSIM_FINDING
-                                         : GCNSIM_OK;
+    return launch->result.fault                      ? GCNSIM_FAULT
+           : findings_first_error(&launch->findings) ? GCNSIM_FINDING
+                                                     : GCNSIM_OK;
 }
 
 uint64_t gcnsim_waves(const gcnsim_launch *launch)
@@ -248,6 +248,13 @@ size_t gcnsim_finding_count(const gcnsim_launch *launch)
 const char *gcnsim_finding_kind(const gcnsim_launch *launch, size_t index)
 {
     return index < launch->findings.list.count ? launch->findings.list.items[index].kind : NULL;
+}
+
+const char *gcnsim_finding_severity(const gcnsim_launch *launch, size_t index)
+{
+    return index < launch->findings.list.count
+               ? finding_severity_name(&launch->findings.list.items[index])
+               : NULL;
 }
 
 uint32_t gcnsim_finding_line(const gcnsim_launch *launch, size_t index)

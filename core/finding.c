@@ -27,6 +27,19 @@ void findings_free(Findings *findings)
     VEC_FREE(&findings->list);
 }
 
+const Finding *findings_first_error(const Findings *findings)
+{
+    FOR_EACH(finding, &findings->list)
+        if (finding->severity == FINDING_ERROR)
+            return finding;
+    return NULL;
+}
+
+const char *finding_severity_name(const Finding *finding)
+{
+    return finding->severity == FINDING_ERROR ? "error" : "warning";
+}
+
 void place_render(const Place *place, Text *out)
 {
     text_add(out, place->file ? place->file : "gcnsim");
@@ -50,7 +63,8 @@ static void render_instruction(const Place *place, Text *out)
 
 void finding_render(const Finding *finding, bool colour, Text *out)
 {
-    render_heading(&finding->place, "error", colour ? "\033[1;31m" : "", out);
+    const char *style = finding->severity == FINDING_ERROR ? "\033[1;31m" : "\033[1;35m";
+    render_heading(&finding->place, finding_severity_name(finding), colour ? style : "", out);
     text_printf(out, "%s [%s]\n", finding->message, finding->kind);
     render_instruction(&finding->place, out);
     text_printf(out, "  in workgroup (%" PRIu32 ",%" PRIu32 ",%" PRIu32 "), wave %" PRIu32,
@@ -101,6 +115,7 @@ json_t *finding_json(const Finding *finding)
 {
     json_t *object = json_object();
     set_text(object, "kind", finding->kind);
+    set_text(object, "severity", finding_severity_name(finding));
     set_text(object, "message", finding->message);
     work_item_json(place_json(object, &finding->place), finding->group, finding->wave,
                    finding->lane);

@@ -18,8 +18,12 @@ typedef struct {
 
 enum { NO_LANE = -1 };
 
+/* A warning rests on a rule on which the sources disagree, so it fails nothing. */
+typedef enum { FINDING_ERROR, FINDING_WARNING } FindingSeverity;
+
 typedef struct {
     const char *kind; /* "waitcnt", "race", "address", "step-limit", ... */
+    FindingSeverity severity;
     const char *message;
     Place place;
     uint32_t group[3], wave; /* of its first occurrence */
@@ -39,6 +43,8 @@ typedef struct {
 /* Copies it with its strings, and a count of at least 1. Returns its index in the list. */
 size_t findings_add(Findings *findings, const Finding *finding);
 void findings_free(Findings *findings);
+const Finding *findings_first_error(const Findings *findings); /* NULL if all are warnings */
+const char *finding_severity_name(const Finding *finding);
 
 void place_render(const Place *place, Text *out); /* "saxpy.s:12:3" or "saxpy.o:0x1c" */
 void finding_render(const Finding *finding, bool colour, Text *out);

@@ -64,11 +64,12 @@ static bool stop_for_findings(Debugger *debugger, uint64_t time)
     if (time == debugger->reported_time || !debugger->ops->finding(machine, time, 0))
         return false;
     debugger->reported_time = time;
-    debugger->saw_finding = true;
     debugger->ops->seek(machine, time);
     const Finding *finding;
-    for (size_t i = 0; (finding = debugger->ops->finding(machine, time, i)); i++)
+    for (size_t i = 0; (finding = debugger->ops->finding(machine, time, i)); i++) {
+        debugger->saw_finding |= finding->severity == FINDING_ERROR;
         show_finding(debugger, finding);
+    }
     return true;
 }
 

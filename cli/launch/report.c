@@ -47,7 +47,8 @@ ExitStatus report_status(const Report *report)
 {
     if (report->execution.result.fault)
         return EXIT_FAULT;
-    return report->execution.findings.list.count || !expected_all_match(&report->expected)
+    return findings_first_error(&report->execution.findings) ||
+                   !expected_all_match(&report->expected)
                ? EXIT_MISMATCH
                : EXIT_OK;
 }
@@ -121,9 +122,9 @@ static const char *status_name(const Report *report)
 {
     if (report->execution.result.fault)
         return "fault";
-    return !expected_all_match(&report->expected)  ? "mismatch"
-           : report->execution.findings.list.count ? "finding"
-                                                   : "ok";
+    return !expected_all_match(&report->expected)              ? "mismatch"
+           : findings_first_error(&report->execution.findings) ? "finding"
+                                                               : "ok";
 }
 
 json_t *report_json(const Report *report)

@@ -16,7 +16,6 @@ typedef struct {
 
 struct Checker {
     const Program *program;
-    unsigned kinds;
     Arena arena;
     Reports reports;
     VEC(Facts *) facts;
@@ -37,7 +36,7 @@ static unsigned kind_named(const char *name, size_t length)
         return CHECK_ALL;
     for (size_t i = 0; i < CLASS_COUNT; i++)
         if (strlen(classes[i]->name) == length && strncasecmp(name, classes[i]->name, length) == 0)
-            return classes[i]->kind | (classes[i] == &hazard_checker ? CHECK_DISPUTED_HAZARDS : 0);
+            return classes[i]->kind;
     return 0;
 }
 
@@ -62,7 +61,6 @@ Checker *checker_create(const Program *program, unsigned kinds, Findings *findin
 {
     Checker *checker = HEAP_NEW(Checker, 1);
     checker->program = program;
-    checker->kinds = kinds;
     checker->reports = (Reports){.program = program, .findings = findings};
     for (size_t i = 0; i < CLASS_COUNT; i++) {
         if (!(kinds & classes[i]->kind))
@@ -113,11 +111,6 @@ const Target *checker_target(const Checker *checker)
 Reports *checker_reports(Checker *checker)
 {
     return &checker->reports;
-}
-
-bool checker_has(const Checker *checker, CheckKind kind)
-{
-    return checker->kinds & kind;
 }
 
 uint64_t checker_address_of(const Checker *checker, uint32_t inst_index)

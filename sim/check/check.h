@@ -10,9 +10,7 @@ typedef enum {
     CHECK_RACE = 1 << 2,
     CHECK_UNINIT = 1 << 3,
     CHECK_BOUNDS = 1 << 4,
-    /* With CHECK_HAZARD: also the rules on which the manuals and LLVM disagree. */
-    CHECK_DISPUTED_HAZARDS = 1 << 5,
-    CHECK_ALL = (1 << 6) - 1,
+    CHECK_ALL = (1 << 5) - 1,
 } CheckKind;
 
 /* Adds the kinds in "waitcnt,race" to `*kinds`; all of them for NULL, "" or "all". */

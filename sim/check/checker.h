@@ -77,6 +77,7 @@ Reports *checker_reports(Checker *checker);
 
 typedef struct {
     const char *kind;
+    FindingSeverity severity;
     uint64_t address, cause; /* of instructions */
     unsigned wave;
     int lane;
@@ -97,7 +98,6 @@ void report_register(const Watch *watch, unsigned code, Text *out);
 
 const Spans *access_spans(const Watch *watch, const Access *access);
 const Target *checker_target(const Checker *checker);
-bool checker_has(const Checker *checker, CheckKind kind);
 /* Of an instruction that has run. */
 uint64_t checker_address_of(const Checker *checker, uint32_t inst_index);
 

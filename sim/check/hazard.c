@@ -10,6 +10,13 @@ typedef struct {
     unsigned next;
 } Recent;
 
+static bool outranks(Hazard a, Hazard b)
+{
+    if (a.missing && b.missing && a.rule->disputed != b.rule->disputed)
+        return b.rule->disputed;
+    return a.missing > b.missing;
+}
+
 static Hazard find_hazard(const Recent *recent, const Facts *next)
 {
     HazardTracker tracker;
@@ -21,19 +28,29 @@ static Hazard find_hazard(const Recent *recent, const Facts *next)
         else if (tracker.count)
             hazard_wait(&tracker, recent->facts[i]->hazards.wait_states);
     }
-    return hazard_check(&tracker, &next->hazards);
+    /* Rule by rule, so that a disputed one hides no other. */
+    Hazard worst = {0};
+    uint32_t pending = tracker.rules;
+    FOR_EACH_BIT(rule, pending) {
+        tracker.rules = 1u << rule;
+        Hazard hazard = hazard_check(&tracker, &next->hazards);
+        if (outranks(hazard, worst))
+            worst = hazard;
+    }
+    return worst;
 }
 
 static void check(const Watch *watch)
 {
     Hazard hazard = find_hazard(watch->wave, watch->facts);
     Report report;
-    if (!hazard.missing ||
-        (hazard.rule->disputed && !checker_has(watch->checker, CHECK_DISPUTED_HAZARDS)))
+    if (!hazard.missing)
         return;
-    *(Recent *)watch->wave = (Recent){0}; /* so that one fault is one finding */
+    if (!hazard.rule->disputed)
+        *(Recent *)watch->wave = (Recent){0}; /* so that one fault is one finding */
     if (!report_begin(watch, "hazard", hazard.tag, NO_LANE, &report))
         return;
+    report.severity = hazard.rule->disputed ? FINDING_WARNING : FINDING_ERROR;
     text_printf(&report.message, "%s needs %u wait state%s after %s, but has %u", hazard.rule->then,
                 hazard.needed, plural(hazard.needed), hazard.rule->first,
                 hazard.needed - hazard.missing);

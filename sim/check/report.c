@@ -64,6 +64,7 @@ void report_finish(const Watch *watch, Report *report)
     const uint32_t *id = watch->step->group->id;
     Finding finding = {
         .kind = report->kind,
+        .severity = report->severity,
         .message = report->message.data,
         .place = program_place(reports->program, report->address, &reports->arena),
         .group = {id[0], id[1], id[2]},

@@ -237,6 +237,8 @@ static void report_late_store(const Watch *watch, struct LateStore late, uint64_
     Report report, at_barrier = {.address = ADDRESS_PROGRAM + late.barrier};
     if (!report_begin(watch, "waitcnt", ADDRESS_PROGRAM + late.store, lane, &report))
         return;
+    /* LLVM waits for DS instructions here, yet kernels that AMD ships do not. */
+    report.severity = late.counter == COUNTER_LGKM ? FINDING_WARNING : FINDING_ERROR;
     text_printf(&report.message,
                 "LDS address %" PRIu64
                 " is used before wave %d's store to it is certain to be done, "

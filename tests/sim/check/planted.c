@@ -96,12 +96,13 @@ PLANTS(waitcnt,
     WAVES("v_readfirstlane_b32 s20, v0\ns_lshl_b32 m0, s20, 2\n" OWN_SLOT LOAD_TO_LDS "+s_waitcnt vmcnt(0)\ns_barrier\n"
           "ds_read_b32 v6, v5", "`s_waitcnt vmcnt(0)` before line 7"),
     WAVES("ds_add_u32 v1, v0\ns_barrier\nds_add_u32 v1, v0", NULL),
-    WAVES(OWN_SLOT "ds_write_b32 v4, v0\n+s_waitcnt lgkmcnt(0)\ns_barrier\nds_add_u32 v5, v0", "wave 1's store"),
+    WAVES(OWN_SLOT "ds_write_b32 v4, v0\n+s_waitcnt lgkmcnt(0)\ns_barrier\nds_add_u32 v5, v0", "warning: LDS address 256 is used before wave 1's store"),
     WAVES(OWN_SLOT "ds_write_b32 v4, v0\n+s_waitcnt lgkmcnt(0)\ns_barrier\nds_read_b32 v6, v5", "`s_waitcnt lgkmcnt(0)` before line 5"))
 
 PLANTS(hazard,
     WAVE("gfx900", "v_mov_b32 v4, v0\ns_nop 0\n+s_nop 0\nv_mov_b32 v5, v4 row_shr:1 bound_ctrl:0", "needs `s_nop 0` before line 4"),
     WAVE("gfx803", "v_readfirstlane_b32 s20, v0\n+s_nop 4\nbuffer_load_dword v4, off, s[8:11], s20", "`s_nop 4`"),
+    WAVE("gfx600", "s_mov_b32 s10, 64\n+s_nop 3\ns_buffer_load_dword s20, s[8:11], 0", "warning: s_buffer_load needs 4"),
     WAVE("gfx700", "v_readfirstlane_b32 s20, v0\nbuffer_load_dword v4, off, s[8:11], s20", NULL),
     WAVE("gfx600", "v_cmp_eq_u32 vcc, 0, v0\n+s_nop 3\nv_div_fmas_f32 v4, v0, v0, v0", "v_div_fmas needs 4"))
 
