@@ -97,6 +97,7 @@ typedef struct {
      * that store one value with one instruction do not count. */
     bool data_race;
     const IrInst *race_inst; /* the later access of the first such pair; may be NULL */
+    bool read_unset;         /* tracked runs: a load found memory that nothing had written */
 
     /* Unless it is running or done. The kinds are "address", "alignment", "division", "poison",
      * "unreachable", "undefined", "trap", "step-limit", "unsupported" and "indeterminate". */
@@ -154,6 +155,9 @@ bool interp_refines(const Interp *run, const Region *region, const Interp *other
                     const Region *other_region, InterpComparison *comparison);
 /* Whether the byte has only one allowed value. */
 bool interp_byte_is_exact(const Interp *run, const Region *region, uint64_t offset);
+/* What was done with the byte. Neither counts an atomic that both reads and writes. */
+enum { INTERP_BYTE_LOADED = 1 << 0, INTERP_BYTE_STORED_ATOMICALLY = 1 << 1 };
+unsigned interp_byte_uses(const Interp *run, const Region *region, uint64_t offset);
 /* The instruction and work-item that last wrote the byte; NULL if none did. */
 const IrInst *interp_last_writer(const Interp *run, const Region *region, uint64_t offset,
                                  uint64_t *item);

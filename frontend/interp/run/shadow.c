@@ -21,7 +21,7 @@ typedef struct {
     const Stored *stored;
     const Rule *atomic; /* if all writes that another could still race with were of this kind */
     Visit write, read;
-    uint8_t index, original;
+    uint8_t index, original, uses;
     bool write_is_synchronous, read_is_synchronous;
 } Byte;
 
@@ -72,6 +72,13 @@ const Stored *shadow_find(const Object *object, uint64_t offset, unsigned *index
     if (byte)
         *index = byte->index;
     return byte ? byte->stored : NULL;
+}
+
+unsigned interp_byte_uses(const Interp *run, const Region *region, uint64_t offset)
+{
+    const Object *object = object_of_region(run->workers, region);
+    const Byte *byte = object ? find_byte(object, offset) : NULL;
+    return byte ? byte->uses : 0;
 }
 
 uint64_t shadow_unvisited(const Object *object, uint64_t offset, uint64_t limit)
@@ -259,6 +266,8 @@ Value shadow_load(Wave *wave, const Touch *touch)
     for (unsigned i = 0; i < touch->size; i++) {
         racy |= !follows_write(wave, touch, bytes[i], false);
         record_read(wave, touch, bytes[i]);
+        bytes[i]->uses |= INTERP_BYTE_LOADED;
+        wave->worker->result.read_unset |= object->initial && !bytes[i]->stored;
     }
     Value value = contents(pool_of(wave), touch, bytes, 0, touch->size);
     if (racy)
@@ -321,6 +330,8 @@ void shadow_store(Wave *wave, const Touch *touch, Value value)
         record(wave, touch, &bytes[i]->write, &bytes[i]->write_is_synchronous,
                !(contested >> i & 1));
         bytes[i]->atomic = NULL;
+        if (touch->op->inst && touch->op->inst->ordering != IR_NOT_ATOMIC)
+            bytes[i]->uses |= INTERP_BYTE_STORED_ATOMICALLY;
     }
 }
 
