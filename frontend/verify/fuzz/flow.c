@@ -10,12 +10,6 @@ typedef struct {
     const char *entries[MOST_CARRIED];
 } Merge;
 
-static void start_block(Generator *generator, const char *label)
-{
-    generator->block = label;
-    text_printf(&generator->body, "%s:\n", label);
-}
-
 static Merge new_merge(Generator *generator)
 {
     Merge merge = {.count = 1 + roll(generator, MOST_CARRIED)};

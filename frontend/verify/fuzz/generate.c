@@ -6,10 +6,12 @@
 #include <strings.h>
 
 enum { DEEPEST_NESTING = 3, MOST_PARAMETERS = 3, HELPER_STATEMENTS = 5, STRIDE_ALIGNMENT = 16 };
+enum { KERNEL_TOPICS = TOPIC_CALLS | TOPIC_LDS | TOPIC_OVERLAP | TOPIC_FLAT | TOPIC_SHARING };
+#define FIRST_WITH_FLAT GFX7
 
-static const char *const topic_names[] = {"division", "wide",       "vectors",    "floats",
-                                          "branches", "loops",      "lds",        "scratch",
-                                          "calls",    "cross-lane", "reductions", "intrinsics"};
+static const char *const topic_names[] = {
+    "division", "wide",       "vectors",    "floats",     "branches", "loops", "lds",    "scratch",
+    "calls",    "cross-lane", "reductions", "intrinsics", "overlap",  "flat",  "sharing"};
 
 bool topics_parse(const char *list, Loc loc, unsigned *topics, Diag *diag)
 {
@@ -53,7 +55,7 @@ static void write_call(Generator *caller)
                         .random = {random_bits(&caller->random)},
                         .block = "entry",
                         .budget = HELPER_STATEMENTS,
-                        .topics = caller->topics & ~(unsigned)(TOPIC_CALLS | TOPIC_LDS),
+                        .topics = caller->topics & ~(unsigned)KERNEL_TOPICS,
                         .convergence_is_open = true};
     callee.name = fresh_name(caller, arena_printf(&module->arena, "%s.helper", caller->name));
     Text parameters = {0}, arguments = {0};
@@ -89,7 +91,15 @@ void write_statements(Generator *generator, unsigned count)
         else if (may_nest && wants(generator, TOPIC_LOOPS, 12))
             write_loop(generator);
         else if (!generator->depth && wants(generator, TOPIC_LDS, 8))
-            write_lds_exchange(generator);
+            write_exchange(generator, true);
+        else if (!generator->depth && wants(generator, TOPIC_SHARING, 8))
+            write_exchange(generator, false);
+        else if (!generator->depth && wants(generator, TOPIC_SHARING, 8))
+            write_hand_over(generator);
+        else if (wants(generator, TOPIC_OVERLAP, 14))
+            write_overlapping_accesses(generator);
+        else if (wants(generator, TOPIC_FLAT, 10))
+            write_flat_accesses(generator);
         else if (wants(generator, TOPIC_SCRATCH, 6))
             write_private_array(generator);
         else if (wants(generator, TOPIC_CALLS, 6))
@@ -112,9 +122,26 @@ static Generator start_kernel(FuzzModule *module, uint64_t number)
         arena_printf(&module->arena, "fuzz_%" PRIu64 "_%" PRIu64, module->recipe->seed, number);
     for (unsigned topic = 1; topic < TOPIC_ALL; topic *= 2)
         generator.topics |= chance(&generator, 35) ? topic & module->recipe->topics : 0;
+    if (module->recipe->generation < FIRST_WITH_FLAT)
+        generator.topics &= ~(unsigned)TOPIC_FLAT;
     generator.uniform_percent = RANDOM_PICK(&generator.random, uniform_percents);
     generator.budget = RANDOM_PICK(&generator.random, budgets);
+    generator.group_items = (generator.topics & TOPIC_SHARING ? 4 : 2) * WAVE_LANES;
+    generator.overlap_align = 1U << 2 * roll(&generator, 3);
     return generator;
+}
+
+static void add_pointer_parameters(Generator *generator, Text *list)
+{
+    for (unsigned i = 0; generator->topics & TOPIC_OVERLAP && i < OVERLAPPING_PARAMETERS; i++)
+        text_printf(list, ", %s align %u %%overlap%u", GLOBAL_POINTER, generator->overlap_align, i);
+    if (generator->topics & TOPIC_SHARING)
+        text_printf(list, ", %s noalias align 16 %%board", GLOBAL_POINTER);
+    if (!(generator->topics & (TOPIC_OVERLAP | TOPIC_FLAT)))
+        return;
+    text_printf(list, ", %s noalias align 16 %%windows", GLOBAL_POINTER);
+    emit_line(generator, "%%my_window = getelementptr [%d x i8], %s %%windows, i32 %%id",
+              WINDOW_BYTES, GLOBAL_POINTER);
 }
 
 static void write_kernel(FuzzModule *module, uint64_t number, Text *out)
@@ -125,10 +152,11 @@ static void write_kernel(FuzzModule *module, uint64_t number, Text *out)
                 "noalias %%in, "
                 "ptr addrspace(1) noalias %%shared",
                 generator.name);
+    add_pointer_parameters(&generator, out);
     for (unsigned left = generator.uniform_percent ? roll(&generator, MOST_PARAMETERS + 1) : 0;
          left; left--)
         add_parameter(&generator, INT_SHAPE(8U << roll(&generator, 4)), out);
-    text_printf(out, ") \"amdgpu-flat-work-group-size\"=\"1,%d\"", FUZZ_GROUP_ITEMS);
+    text_printf(out, ") \"amdgpu-flat-work-group-size\"=\"1,%u\"", generator.group_items);
     if (chance(&generator, 30)) {
         remember(&generator, "%id", INT_SHAPE(32));
         VEC_LAST(&generator.values).used = true;

@@ -18,7 +18,10 @@ typedef enum {
     TOPIC_CROSS_LANE = 1 << 9,
     TOPIC_REDUCTIONS = 1 << 10,
     TOPIC_INTRINSICS = 1 << 11, /* the arithmetic ones of llvm.amdgcn */
-    TOPIC_ALL = (1 << 12) - 1,
+    TOPIC_OVERLAP = 1 << 12,
+    TOPIC_FLAT = 1 << 13,
+    TOPIC_SHARING = 1 << 14,
+    TOPIC_ALL = (1 << 15) - 1,
 } Topic;
 
 /* Adds the topics in "floats,lds" to `*topics`. */

@@ -40,11 +40,21 @@ typedef struct {
     unsigned names, depth;
     int budget;                         /* statements left */
     unsigned input_bytes, output_bytes; /* of each work-item */
+    unsigned board_bytes;               /* likewise, of those that others read */
+    unsigned group_items, lds_bytes;
+    unsigned overlap_align;  /* of the parameters that may overlap */
+    const char *lds_windows; /* NULL until one is needed */
     /* Set where compilers may differ on which lanes run together. */
     bool convergence_is_open;
 } Generator;
 
-enum { FUZZ_GROUP_ITEMS = 128 };
+/* Each work-item has a window that only it uses, and a row of the board that others read. */
+enum { WINDOW_BYTES = 32, BOARD_STRIDE = 64, OVERLAPPING_PARAMETERS = 3 };
+
+#define FLAT_POINTER "ptr"
+#define GLOBAL_POINTER "ptr addrspace(1)"
+#define LDS_POINTER "ptr addrspace(3)"
+#define PRIVATE_POINTER "ptr addrspace(5)"
 
 /* shapes.c */
 Shape shape_with_bits(Shape shape, unsigned bits); /* an integer with the same lanes */
@@ -66,6 +76,7 @@ const char *fresh_name(Generator *generator, const char *stem);
 void emit_line(Generator *generator, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The same for `%name = ...`; returns the name. */
 const char *emit_value(Generator *generator, const char *format, ...) PRINTF_LIKE(2, 3);
+void start_block(Generator *generator, const char *label);
 void remember(Generator *generator, const char *name, Shape shape);
 /* A value of that shape, recent ones first; it is made if there is none. Never a constant. */
 const char *pick_value(Generator *generator, Shape shape);
@@ -74,11 +85,19 @@ Shape recent_shape(Generator *generator);
 /* Stores the unused values from `first` on, so that they stay alive, and forgets them all. */
 void close_scope(Generator *generator, size_t first);
 
-/* idioms.c, flow.c, storage.c and generate.c: each writes one statement. */
+/* storage.c */
+Shape array_element(Generator *generator);
+/* An element of at most `bytes` for each work-item; NULL if LDS has no room for it. */
+const char *add_lds_array(Generator *generator, const char *type, unsigned bytes);
+
+/* Each of these writes one statement. */
 void write_idiom(Generator *generator);
 void write_branch(Generator *generator);
 void write_loop(Generator *generator);
-void write_lds_exchange(Generator *generator);
+void write_exchange(Generator *generator, bool in_lds);
+void write_hand_over(Generator *generator);
+void write_overlapping_accesses(Generator *generator);
+void write_flat_accesses(Generator *generator);
 void write_private_array(Generator *generator);
 void write_statements(Generator *generator, unsigned count);
 

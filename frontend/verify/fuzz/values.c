@@ -70,6 +70,12 @@ const char *emit_value(Generator *generator, const char *format, ...)
     return name;
 }
 
+void start_block(Generator *generator, const char *label)
+{
+    generator->block = label;
+    text_printf(&generator->body, "%s:\n", label);
+}
+
 void remember(Generator *generator, const char *name, Shape shape)
 {
     VEC_PUSH_IN(&generator->module->arena, &generator->values,
