@@ -1,6 +1,7 @@
 #include "frontend/load.h"
 
 #include "core/file.h"
+#include "frontend/ir/constructors.h"
 #include "frontend/lower/lower.h"
 #include "isa/asm/load.h"
 #include "isa/run_line.h"
@@ -40,7 +41,8 @@ bool choose_ir_target(const IrModule *module, const char *mcpu, Target *target, 
 
 static bool is_candidate(const IrFunction *function, bool kernels_only)
 {
-    return function->first && (!kernels_only || ir_is_kernel(function));
+    return function->first &&
+           (!kernels_only || (ir_is_kernel(function) && !ir_is_init_kernel(function)));
 }
 
 static void report_choices(const IrModule *module, const char *name, bool kernels_only, Diag *diag)

@@ -1,5 +1,6 @@
 #include "core/limits.h"
 #include "sim/abi.h"
+#include "sim/constructors.h"
 #include "sim/hostcall.h"
 #include "sim/printf.h"
 
@@ -57,6 +58,21 @@ void dispatch_hire(Dispatch *dispatch, unsigned count)
     }
 }
 
+/* A fault of theirs is the launch's, and comes before any of its own. */
+static bool run_constructors(Dispatch *dispatch, Diag *diag)
+{
+    SimResult result;
+    bool ok = constructors_run_once(dispatch->simulator, &dispatch->job, &result, diag);
+    if (result.printed.length)
+        dispatch->printed_by_constructors = arena_string(&dispatch->arena, result.printed.data);
+    if (result.fault) {
+        findings_add(&dispatch->faults, result.fault);
+        atomic_store(&dispatch->faulted_group, 0);
+    }
+    sim_result_free(&result);
+    return ok;
+}
+
 Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
 {
     const Launch *launch = job->launch;
@@ -64,7 +80,6 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
         return NULL;
     Dispatch *dispatch = HEAP_NEW(Dispatch, 1);
     dispatch->simulator = simulator;
-    simulator->launches++;
     dispatch->job = *job;
     dispatch->device.observers = job->observers;
     dispatch->device.observer_count = job->observer_count;
@@ -79,11 +94,12 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
     atomic_store(&dispatch->faulted_group, NO_GROUP);
 
     RuntimeAddresses addresses;
-    if (!abi_lay_out_memory(dispatch, &addresses, diag) ||
+    if (!run_constructors(dispatch, diag) || !abi_lay_out_memory(dispatch, &addresses, diag) ||
         !abi_plan_registers(dispatch, &addresses, diag)) {
         dispatch_finish(dispatch, NULL);
         return NULL;
     }
+    simulator->launches++;
     dispatch_hire(dispatch, 1);
     return dispatch;
 }
@@ -150,6 +166,8 @@ const Finding *dispatch_fault(const Dispatch *dispatch)
 const Text *dispatch_printed(Dispatch *dispatch)
 {
     text_truncate(&dispatch->printed, 0);
+    if (dispatch->printed_by_constructors)
+        text_add(&dispatch->printed, dispatch->printed_by_constructors);
     if (dispatch->startup.printf_buffer)
         printf_render(dispatch_program(dispatch), dispatch->startup.printf_buffer,
                       &dispatch->printed);

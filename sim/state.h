@@ -101,6 +101,7 @@ struct Dispatch {
 
     Registers registers;
     Text printed;
+    const char *printed_by_constructors;
 };
 
 static inline Seat *group_seat(const Group *group)

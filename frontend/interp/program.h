@@ -80,6 +80,7 @@ struct InterpProgram {
     IntMap awaited_loads;    /* the atomic loads of loops that do nothing but wait, by address */
     bool reads_runtime;      /* the hidden arguments, the dispatch packet or the queue */
     VEC(Routine *) routines; /* the entry first */
+    Routine *constructors;   /* the entry of what runs before any kernel; or NULL */
     Routine **routine_of;    /* by IrGlobal id; NULL if it is not used */
     VEC(Variable) variables;
     VEC(PrintfFormat) printf_formats;

@@ -1,4 +1,5 @@
 /* Questions about functions and instructions. */
+#include "frontend/ir/constructors.h"
 #include "frontend/ir/internal.h"
 
 #include <string.h>
@@ -65,9 +66,8 @@ IrDenormalMode ir_denormal_mode(const IrFunction *function, IrTypeKind float_kin
     return (IrDenormalMode){denormal_named(text), denormal_named(comma ? comma + 1 : text)};
 }
 
-IrFunction *ir_callee(const IrInst *call)
+IrFunction *ir_function_at(const IrValue *callee)
 {
-    const IrValue *callee = ir_resolve(ir_called_value(call));
     for (;;) {
         if (callee->kind == IR_VALUE_EXPR &&
             (callee->op == IR_BITCAST || callee->op == IR_ADDRSPACECAST))
@@ -79,6 +79,11 @@ IrFunction *ir_callee(const IrInst *call)
         else
             return callee->global->function;
     }
+}
+
+IrFunction *ir_callee(const IrInst *call)
+{
+    return ir_function_at(ir_resolve(ir_called_value(call)));
 }
 
 IrIntrinsic ir_intrinsic_of(const IrValue *value)

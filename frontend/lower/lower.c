@@ -240,6 +240,11 @@ static bool is_root(const IrGlobal *global)
            !starts_with(global->name, "llvm.");
 }
 
+static bool runs_at_load_or_unload(const IrGlobal *global)
+{
+    return global->function ? kernel_kind(global->function) != NULL : lists_constructors(global);
+}
+
 LowerStatus lower_module(IrModule *module, const Target *target, const LowerOptions *options,
                          Text *out, Diag *diag)
 {
@@ -247,10 +252,12 @@ LowerStatus lower_module(IrModule *module, const Target *target, const LowerOpti
                 .out = out,
                 .diag = diag};
     size_t start = out->length;
+    add_constructor_kernels(module);
+    const IrGlobal *only = options->only ? ir_find_global(module, options->only) : NULL;
     FOR_EACH(global, &module->globals)
-        if (options->only ? string_equal((*global)->name, options->only) : is_root(*global))
+        if ((options->only ? *global == only : is_root(*global)) || runs_at_load_or_unload(*global))
             reach(&d, *global);
-    if (options->only && !d.compilation.reached.count) {
+    if (options->only && !only) {
         diag_error(diag, NO_LOC, "there is no function @%s", options->only);
         d.status = LOWER_UNSUPPORTED;
     }

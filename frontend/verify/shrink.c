@@ -5,6 +5,7 @@
 #include "frontend/verify/shrink.h"
 
 #include "frontend/ir/build.h"
+#include "frontend/ir/constructors.h"
 #include "frontend/opt/opt.h"
 
 #include <string.h>
@@ -138,7 +139,7 @@ static bool try_module(Shrinker *s, IrModule *edited)
     bool accepted = false;
     if (s->tries < s->request->budget && run_on_all(edited, "dce")) {
         const IrGlobal *root = ir_find_global(edited, s->request->function);
-        candidate = ir_extract_module(edited, &root, 1);
+        candidate = ir_extract_program(edited, &root, 1);
         ir_print_module(&text, candidate);
         if (is_worth_trying(s, count_instructions(candidate), &text)) {
             s->tries++;

@@ -177,6 +177,7 @@ static bool apply_metadata(Loader *loader, Kernel *kernel, const json_t *entry)
         json_is_true(member(properties, ".uses_dynamic_stack", "IsDynamicCallStack"));
     uint32_t size = to_u32(member(properties, ".kernarg_segment_size", "KernargSegmentSize"));
     kernel->kernarg_bytes = MAX_OF(kernel->kernarg_bytes, size);
+    note_kernel_kind(loader, kernel, string_member(entry, ".kind", "Kind"));
     const json_t *arguments = member(entry, ".args", "Args");
     /* Hand-written metadata often gives the segment's size and leaves the arguments out. */
     if (!arguments && kernel->kernarg_bytes) {
@@ -245,6 +246,9 @@ static void index_metadata(const json_t *kernels, NameMap *entries)
         json_t *entry = json_array_get(kernels, i);
         const char *name = string_member(entry, ".name", "Name");
         const char *symbol = string_member(entry, ".symbol", "SymbolName");
+        /* LLVM leaves in these the byte that marks an assembler label in the IR. */
+        name += *name == '\1';
+        symbol += *symbol == '\1';
         if (ends_with(symbol, ".kd"))
             name_map_put(entries, symbol, strlen(symbol) - strlen(".kd"), entry);
         else

@@ -35,13 +35,20 @@ static bool add_segments(Loader *loader)
     return true;
 }
 
+uint64_t address_after_segments(const Program *program)
+{
+    if (!program->segments.count)
+        return ADDRESS_PROGRAM;
+    const Segment *last = &VEC_LAST(&program->segments);
+    return align_up(last->address + last->size, LIMIT_ALIGNMENT) + LIMIT_ALIGNMENT;
+}
+
 static void add_got(Loader *loader)
 {
     Program *program = loader->program;
     if (!program->segments.count)
         return;
-    const Segment *last = &VEC_LAST(&program->segments);
-    uint64_t start = align_up(last->address + last->size, LIMIT_ALIGNMENT) + LIMIT_ALIGNMENT;
+    uint64_t start = address_after_segments(program);
     uint64_t size = 0;
     FOR_EACH(section, &loader->object->sections) {
         FOR_EACH(relocation, &section->relocations) {
@@ -185,10 +192,14 @@ bool link_image(Loader *loader)
     size_t count = loader->object->symbols.count;
     loader->symbol_addresses = ARENA_NEW(loader->arena, uint64_t, count);
     loader->got_slots = ARENA_NEW(loader->arena, uint64_t, count);
-    if (!add_segments(loader) || !place_symbols(loader))
+    if (!add_segments(loader))
+        return false;
+    reserve_function_arrays(loader);
+    if (!place_symbols(loader))
         return false;
     add_got(loader);
     relocate(loader);
+    fill_function_arrays(loader);
     list_symbols(loader);
     return true;
 }

@@ -21,7 +21,14 @@ typedef struct ProgramDetail {
     VEC(Kernel) labels;      /* of a bare listing, as further places to start */
     AddressedLines lines[2]; /* by LineTable */
     bool places_name_source;
+    VEC(uint64_t) init_kernels, fini_kernels; /* the addresses of their descriptors */
 } ProgramDetail;
+
+/* The sections of .init_array or .fini_array, in the order in which a linker joins them. */
+typedef struct {
+    VEC(const Section *) parts;
+    uint8_t *bytes;
+} JoinedArray;
 
 typedef struct {
     Program *program;
@@ -33,6 +40,7 @@ typedef struct {
     uint64_t *got_slots;        /* likewise; 0 for a symbol without one */
     uint8_t *got;
     uint64_t got_address;
+    VEC(JoinedArray) arrays;
 } Loader;
 
 Program *program_new(void);
@@ -43,6 +51,13 @@ bool program_load_object(Program *program, Diag *diag);
 bool link_image(Loader *loader);
 /* Once the kernels are known, places LDS symbols after what those allocate themselves. */
 bool link_lds(Loader *loader);
+
+/* Where the loader can add a segment of its own. */
+uint64_t address_after_segments(const Program *program);
+/* Defines __init_array_start and the like, unless a linker has. Fill them after relocating. */
+void reserve_function_arrays(Loader *loader);
+void fill_function_arrays(Loader *loader);
+void note_kernel_kind(Loader *loader, const Kernel *kernel, const char *kind);
 
 /* Each adds the kernels that the file describes in its way. */
 bool find_hsa_kernels(Loader *loader);

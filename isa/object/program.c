@@ -1,3 +1,4 @@
+#include "isa/object/constructors.h"
 #include "isa/object/loader.h"
 
 #include <string.h>
@@ -126,13 +127,24 @@ static const Kernel *find_mangled(const Kernel *kernels, size_t count, const cha
     return matches == 1 ? found : NULL;
 }
 
+/* Init and fini kernels are for the runtime to launch. */
+static const Kernel *find_only_choice(const Program *program, const Kernel *choices, size_t count)
+{
+    const Kernel *found = choices;
+    size_t normal = 0;
+    for (size_t i = 0; i < count; i++)
+        if (program_kernel_kind(program, &choices[i]) == KERNEL_NORMAL && !normal++)
+            found = &choices[i];
+    return normal == 1 || count == 1 ? found : NULL;
+}
+
 const Kernel *program_select_kernel(const Program *program, const char *name, Diag *diag)
 {
     const ProgramDetail *detail = program->detail;
     const Kernel *choices =
         program->kernels.count ? program->kernels.items : detail->functions.items;
     size_t count = program->kernels.count ? program->kernels.count : detail->functions.count;
-    const Kernel *found = !name && count == 1 ? choices : NULL;
+    const Kernel *found = name ? NULL : find_only_choice(program, choices, count);
     if (name)
         found = find_among(detail->labels.items, detail->labels.count, name);
     if (name && !found)

@@ -185,4 +185,8 @@ void note_refusal(Decoder *d, size_t first_op);
 void decoder_finish(Decoder *d);
 void decode_routine(InterpProgram *program, Routine *routine);
 
+/* constructors.c */
+
+void decode_constructors(InterpProgram *program);
+
 #endif

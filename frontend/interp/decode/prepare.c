@@ -88,8 +88,10 @@ InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function
         note_refusal(d, 0);
     decoder_finish(d);
     free(d);
+    decode_constructors(program);
     for (size_t i = 1; i < program->routines.count; i++)
-        decode_routine(program, program->routines.items[i]);
+        if (program->routines.items[i] != program->constructors)
+            decode_routine(program, program->routines.items[i]);
     return program;
 }
 

@@ -106,6 +106,9 @@ static unsigned judge_piece(Judgement *judgement, uint64_t offset)
 {
     InterpComparison *comparison = judgement->comparison;
     Piece piece = piece_at(&judgement->pool, judgement->ours, offset);
+    /* What a constructor left need not be there for a version that never uses the variable. */
+    if (piece.stored && !piece.stored->op && judgement->theirs && !judgement->theirs->address)
+        return piece.size;
     uint64_t bits = bytes_read(judgement->actual + offset, piece.size);
     bool known = !judgement->theirs || check_other_run(judgement, &piece, offset, bits);
     if (known && !value_allows(piece.value, 8 * piece.size, bits))

@@ -9,6 +9,8 @@ static void worker_create(Worker *worker, Interp *run)
     *worker = (Worker){.run = run};
     worker->spare_frames = HEAP_NEW(Frame *, run->program->routines.count);
     objects_create(worker);
+    if (run->options.track)
+        constructors_mark_stores(worker);
 }
 
 static void worker_free(Worker *worker)
@@ -40,7 +42,7 @@ static void begin_wave(Worker *worker, unsigned index, uint64_t lanes)
     wave->live = lanes & ~options->inactive_lanes;
     wave->state = wave->live ? WAVE_YIELDED : WAVE_ENDED;
     worker->result.waves += wave->live != 0;
-    wave_enter(wave, worker->run->program->routines.items[0], wave->live);
+    wave_enter(wave, worker->run->entry, wave->live);
 }
 
 static bool begin_group(Worker *worker)
@@ -149,7 +151,7 @@ static void collect_printed(Interp *run)
     }
     if (printouts.count)
         qsort(printouts.items, printouts.count, sizeof(Printout), compare_printouts);
-    text_free(&run->printed);
+    text_truncate(&run->printed, run->constructors ? run->constructors->printed.length : 0);
     FOR_EACH(printout, &printouts)
         text_add_bytes(&run->printed, all.data + printout->begin, printout->end - printout->begin);
     VEC_FREE(&printouts);
@@ -197,11 +199,12 @@ static void refuse(Interp *run, const char *message)
                                        .count = 1};
 }
 
-Interp *interp_start(const InterpProgram *program, const Launch *launch, Memory *memory,
-                     const InterpOptions *options)
+Interp *launch_routine(const InterpProgram *program, const Routine *entry, const Launch *launch,
+                       Memory *memory, const InterpOptions *options)
 {
     Interp *run = HEAP_NEW(Interp, 1);
     run->program = program;
+    run->entry = entry;
     run->launch = launch;
     run->memory = memory;
     run->options = *options;
@@ -217,11 +220,19 @@ Interp *interp_start(const InterpProgram *program, const Launch *launch, Memory 
         refuse(run, "the workgroup is too large");
     else if (!interp_add_globals(program, memory, &diag))
         refuse(run, diag_first_error(&diag)->message);
-    else
+    else if (constructors_run(run))
         worker_create(run->workers, run);
+    else
+        *run->workers = (Worker){.run = run, .result = run->constructors->result};
     diag_free(&diag);
     settle(run);
     return run;
+}
+
+Interp *interp_start(const InterpProgram *program, const Launch *launch, Memory *memory,
+                     const InterpOptions *options)
+{
+    return launch_routine(program, program->routines.items[0], launch, memory, options);
 }
 
 /* Starts again, now knowing which loads race with later stores. */
@@ -292,6 +303,7 @@ void interp_free(Interp *run)
     for (unsigned i = 0; i < run->worker_count; i++)
         worker_free(&run->workers[i]);
     free(run->workers);
+    interp_free(run->constructors);
     int_map_free(&run->racy);
     text_free(&run->printed);
     free(run);

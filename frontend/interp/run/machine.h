@@ -121,6 +121,9 @@ struct Worker {
 
 struct Interp {
     const InterpProgram *program;
+    const Routine *entry;
+    Interp *constructors; /* their finished run, or NULL */
+    Launch one_item;      /* its launch */
     const Launch *launch;
     Memory *memory;
     InterpOptions options;
@@ -210,6 +213,12 @@ Value global_pointer(Worker *worker, const IrGlobal *global);
 void runtime_create(Worker *worker);
 void globals_mark_initialisers(Worker *worker);
 void printf_flush_records(Worker *worker);
+
+/* As interp_start, from either of the program's entries. */
+Interp *launch_routine(const InterpProgram *program, const Routine *entry, const Launch *launch,
+                       Memory *memory, const InterpOptions *options);
+bool constructors_run(Interp *run); /* false if they fail */
+void constructors_mark_stores(Worker *worker);
 
 /* shadow.c: what each byte of a tracked run may hold, and who used it last */
 

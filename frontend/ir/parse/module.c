@@ -245,6 +245,23 @@ static bool read_all(Reader *r, EntityKind first, EntityKind last, Step *step)
     return true;
 }
 
+/* A name that starts with byte 1 asks for the rest as its symbol, with no prefix added. This target
+ * adds none to a symbol that can be seen, so the two are one name. */
+static void drop_label_prefixes(IrModule *module)
+{
+    FOR_EACH(entry, &module->globals) {
+        IrGlobal *global = *entry;
+        const char *rest = global->name + 1;
+        if (*global->name != '\1' || !*rest || *rest == '\1' || starts_with(rest, "llvm.") ||
+            ir_find_global(module, rest))
+            continue;
+        global->name = rest;
+        if (global->function)
+            global->function->name = rest;
+        name_map_put(&module->global_names, rest, strlen(rest), global);
+    }
+}
+
 static bool read_module(Reader *r)
 {
     find_entities(r);
@@ -290,6 +307,8 @@ static IrModule *parse(const Source *source, bool tolerant, Diag *diag)
         diag_error(diag, loc, "%s", error->message);
         ir_module_free(module);
         module = NULL;
+    } else {
+        drop_label_prefixes(module);
     }
     free_reader(&r);
     return module;

@@ -161,6 +161,8 @@ static const char *section_for(const IrGlobal *global)
 
 const char *write_variable(const Compilation *compilation, const IrGlobal *global, Text *out)
 {
+    if (lists_constructors(global))
+        return write_constructors(compilation, global, out);
     if (!global->initializer || ir_pointer_bits(global->space) != 64)
         return NULL;
     Writer w = {.compilation = compilation, .out = out};

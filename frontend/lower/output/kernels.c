@@ -177,6 +177,8 @@ static void write_kernel(const Compilation *compilation, const Compiled *kernel,
     write_string(out, "  - .name", function->name);
     write_string(out, "    .symbol", symbol.data);
     text_free(&symbol);
+    if (kernel_kind(function))
+        text_printf(out, "    .kind: %s\n", kernel_kind(function));
     if (function->argument_count || interface->uses_hidden_arguments)
         text_add(out, "    .args:\n");
     for (uint32_t i = 0; i < function->argument_count; i++)

@@ -32,4 +32,11 @@ void write_metadata(const Compilation *compilation, const Compiled *functions, s
 const char *write_variable(const Compilation *compilation, const IrGlobal *global, Text *out);
 void write_quoted(const char *string, Text *out);
 
+/* Gives the module the kernels that call its constructors and destructors, if it has any. */
+void add_constructor_kernels(IrModule *module);
+bool lists_constructors(const IrGlobal *global);   /* or destructors */
+const char *kernel_kind(const IrFunction *kernel); /* "init", "fini" or NULL */
+/* Returns what it cannot write, or NULL. */
+const char *write_constructors(const Compilation *compilation, const IrGlobal *list, Text *out);
+
 #endif

@@ -92,6 +92,7 @@ static void survey_callee(Compilation *compilation, const IrFunction *function)
 
 static const char *symbol_for(Arena *arena, const char *name)
 {
+    name += *name == '\1' && name[1];
     bool plain = *name && !isdigit((unsigned char)*name);
     for (const char *c = name; *c; c++)
         plain &= isalnum((unsigned char)*c) || *c == '_' || *c == '.' || *c == '$';

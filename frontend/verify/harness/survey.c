@@ -1,5 +1,7 @@
 #include "frontend/verify/harness/survey.h"
 
+#include "frontend/ir/constructors.h"
+
 enum { FLOAT_WEIGHT = 6 };
 
 typedef struct {
@@ -83,6 +85,9 @@ Survey survey_function(Arena *arena, Usages *usages, const IrFunction *function)
 {
     Surveyor surveyor = {.arena = arena, .usages = usages};
     note_constant(&surveyor, function->global->address);
+    IrListedCalls startup = ir_startup_calls(arena, function->module);
+    FOR_EACH(call, &startup)
+        note_constant(&surveyor, call->callee);
     while (surveyor.pending.count)
         expand(&surveyor, VEC_POP(&surveyor.pending));
     for (uint32_t i = 0; i < function->argument_count; i++) {
