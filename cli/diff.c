@@ -3,8 +3,8 @@
 #include "cli/launch_options.h"
 #include "cli/terminal.h"
 #include "core/file.h"
-#include "core/map.h"
 #include "core/parallel.h"
+#include "frontend/verify/mismatch/keep.h"
 #include "isa/target.h"
 
 #include <ctype.h>
@@ -38,7 +38,6 @@ struct Differ {
     uint64_t judged, total;
     bool bad_input;
     Arena arena;
-    NameMap case_names;
 };
 
 static bool is_in_shard(void *context, size_t position)
@@ -64,8 +63,8 @@ static void add_name_part(Text *name, const char *part, size_t length)
     }
 }
 
-/* FILE.FUNCTION, in characters that need no quoting, and not that of an earlier case. */
-static const char *case_name(Differ *differ, const Judgement *judgement)
+/* FILE.FUNCTION, in characters that need no quoting. */
+static const char *case_name(Arena *arena, const Judgement *judgement)
 {
     const char *slash = strrchr(judgement->file, '/'), *base = slash ? slash + 1 : judgement->file;
     Text name = {0};
@@ -73,15 +72,7 @@ static const char *case_name(Differ *differ, const Judgement *judgement)
                   strlen(base) - (file_has_extension(base, ".ll") ? strlen(".ll") : 0));
     add_name_part(&name, ".", 1);
     add_name_part(&name, judgement->function, strlen(judgement->function));
-    size_t stem = name.length;
-    pthread_mutex_lock(&differ->lock);
-    for (unsigned n = 2; name_map_get(&differ->case_names, name.data, name.length); n++) {
-        text_truncate(&name, stem);
-        text_printf(&name, "-%u", n);
-    }
-    char *kept = arena_string(&differ->arena, name.data);
-    name_map_put(&differ->case_names, kept, name.length, kept);
-    pthread_mutex_unlock(&differ->lock);
+    const char *kept = arena_string(arena, name.data);
     text_free(&name);
     return kept;
 }
@@ -102,8 +93,8 @@ static void judge_file(File *file, unsigned threads)
             continue;
         Arena *arena = &file->judgements.arena;
         verify_shrink(file->source, &options, judgement, arena);
-        if (!verify_save(file->source, &options, judgement, differ->judging.save_folder,
-                         case_name(differ, judgement), arena, &file->diag))
+        if (!verify_keep(file->source, &options, judgement, differ->judging.save_folder,
+                         case_name(arena, judgement), arena, &file->diag))
             break;
     }
 }
@@ -206,7 +197,6 @@ static ExitStatus run(Words *words, Diag *diag)
     if (options_parse(&diff_command, groups, COUNT_OF(groups), words, &operands, &status, diag))
         status = check_usage(&differ, operands, diag) ? diff_files(&differ, operands, diag)
                                                       : EXIT_BAD_INPUT;
-    name_map_free(&differ.case_names);
     arena_free(&differ.arena);
     judging_free(&differ.judging);
     request_free(&differ.request);

@@ -1,5 +1,6 @@
 #include "cli/diff_verdicts.h"
 
+#include "cli/diff_signals.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
@@ -75,7 +76,9 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
 
 OptionGroup judging_options(Judging *judging, const LaunchRequest *request)
 {
-    *judging = (Judging){.verify.request = request, .shard_count = 1};
+    *judging = (Judging){.verify.request = request,
+                         .verify.subject.interruption = clean_up_on_signals(),
+                         .shard_count = 1};
     return (OptionGroup){"Judging", options, COUNT_OF(options), apply, judging};
 }
 

@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "frontend/verify/fuzz/fingerprint.h"
 #include "frontend/verify/fuzz/generate.h"
+#include "frontend/verify/mismatch/keep.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -42,7 +43,7 @@ static const Option options[] = {
     {FIRST, "first", 0, "N", "begin with kernel number N of this seed (default 0)"},
     {WITHOUT, "without", 0, "TOPIC,...",
      "leave out: division, wide, vectors, floats, branches, loops, lds, scratch, calls, "
-     "cross-lane, reductions, intrinsics"},
+     "cross-lane, reductions, intrinsics, overlap, flat, sharing"},
     {PRINT, "print", 0, NULL, "print the kernels as one module, and run nothing"},
 };
 
@@ -92,8 +93,9 @@ static void record_mismatch(Campaign *campaign, const Source *source, const Veri
     if (same) {
         same->count++;
         judgement->case_path = same->case_path;
-    } else if (verify_save(source, verify, judgement, judging->save_folder, judgement->function,
-                           arena, campaign->diag)) {
+    } else if (verify_keep(source, verify, judgement, judging->save_folder, judgement->function,
+                           arena, campaign->diag) &&
+               judgement->case_path) {
         VEC_PUSH_IN(&judging->arena, &campaign->findings,
                     (Distinct){arena_string(&judging->arena, fingerprint.data),
                                arena_string(&judging->arena, judgement->case_path), 1});

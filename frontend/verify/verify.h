@@ -23,11 +23,12 @@ typedef struct {
     const char *text;         /* the command line or the path, as it was given */
     const char *const *words; /* SUBJECT_COMMAND */
     size_t word_count;
-    const char *mcpu; /* what the command line asks for, or NULL */
-    unsigned seconds; /* for one run of the command; 0 for the default */
+    const char *mcpu;                        /* what the command line asks for, or NULL */
+    unsigned seconds;                        /* for one run of the command; 0 for the default */
+    const struct Interruption *interruption; /* may be NULL; see compiler/interruption.h */
 } Subject;
 
-/* Reads `own`, a path or a command line into `subject`, whose time limit stays. */
+/* Reads `own`, a path or a command line into `subject`, whose last two fields stay. */
 bool subject_parse(Arena *arena, const char *text, Loc loc, Subject *subject, Diag *diag);
 
 typedef enum {

@@ -2,8 +2,9 @@
 
 #include "core/file.h"
 #include "core/limits.h"
-#include "frontend/ir/build.h"
+#include "frontend/ir/constructors.h"
 #include "frontend/lower/lower.h"
+#include "frontend/verify/compiler/flaws.h"
 #include "frontend/verify/compiler/subject.h"
 #include "isa/asm/assemble.h"
 #include "isa/asm/load.h"
@@ -20,7 +21,7 @@ typedef struct {
     Subject subject;
     const Target *target;
     bool shaders;
-    bool probed;      /* the command is known to work on an empty module */
+    bool probed;      /* the command is known to work on an empty kernel */
     unsigned retries; /* how many larger batches failed before this one */
     Builds *builds;
 } Builder;
@@ -39,7 +40,7 @@ void build_free(Build *build)
 static IrModule *extract_entry(const Harness *harness)
 {
     const IrGlobal *root = harness_entry(harness)->global;
-    return ir_extract_module(harness->function->module, &root, 1);
+    return ir_extract_program(harness->function->module, &root, 1);
 }
 
 void print_harnessed(const Harness *harness, Text *out)
@@ -49,16 +50,13 @@ void print_harnessed(const Harness *harness, Text *out)
     ir_module_free(module);
 }
 
-static void load_code(Build *build, const Target *target, Verdict if_refused)
+static void load_code(Build *build, const Target *target)
 {
     Diag diag = {0};
     build->program = program_from_bytes("compiled", text_string(&build->code), build->code.length,
                                         &(ProgramOptions){.target = target}, &diag);
-    if (!build->program) {
-        build->verdict = if_refused;
-        text_printf(&build->reason, "the compiled code cannot be loaded: %s",
-                    diag_first_error(&diag)->message);
-    }
+    if (!build->program)
+        explain_refusal(build, diag_first_error(&diag));
     diag_free(&diag);
 }
 
@@ -69,7 +67,7 @@ Build *build_with_own(const Harness *harness, const Target *target)
     Diag diag = {0};
     LowerStatus status = lower_module(module, target, &(LowerOptions){0}, &build->code, &diag);
     if (status == LOWER_OK) {
-        load_code(build, target, VERDICT_ERROR);
+        load_code(build, target);
     } else {
         build->verdict = status == LOWER_UNSUPPORTED ? VERDICT_UNSUPPORTED : VERDICT_ERROR;
         text_add(&build->reason, diag_first_error(&diag)->message);
@@ -107,7 +105,7 @@ static void print_batch(const Batch *batch, Text *out)
     for (size_t i = 0; i < batch->count; i++)
         roots[i] = harness_entry(&batch->items[i]->harness)->global;
     IrModule *module =
-        ir_extract_module(batch->items[0]->harness.function->module, roots, batch->count);
+        ir_extract_program(batch->items[0]->harness.function->module, roots, batch->count);
     ir_print_module(out, module);
     ir_module_free(module);
     free(roots);
@@ -136,8 +134,11 @@ static bool always_fails(Builder *builder)
     Subject hasty = builder->subject;
     hasty.seconds = MIN_OF(hasty.seconds, SHORT_SECONDS);
     CommandOutput output = {0};
+    Text ir = {0};
+    text_add(&ir, "define amdgpu_kernel void @probe() {\n  ret void\n}\n");
     builder->probed =
-        subject_run(&hasty, builder->target, builder->shaders, &(Text){0}, &output) == COMMAND_DONE;
+        subject_run(&hasty, builder->target, builder->shaders, &ir, &output) == COMMAND_DONE;
+    text_free(&ir);
     command_output_free(&output);
     return !builder->probed;
 }
@@ -172,6 +173,24 @@ static void split_batch(Builder *builder, const Batch *batch, const Text *printe
     VEC_FREE(&passed);
 }
 
+/* The jobs that the program lacks something of. If that is all of them, the build has failed. */
+static Batch find_incomplete(Build *build, const Batch *batch)
+{
+    Batch incomplete = {0};
+    FOR_EACH(job, batch) {
+        text_truncate(&build->reason, 0);
+        if (is_incomplete(build->program, &(*job)->harness, &build->reason))
+            VEC_PUSH(&incomplete, *job);
+    }
+    if (incomplete.count == batch->count) {
+        program_free(build->program);
+        build->program = NULL;
+        build->verdict = VERDICT_ERROR;
+        incomplete.count = 0;
+    }
+    return incomplete;
+}
+
 static void build_batch(Builder *builder, const Batch *batch)
 {
     Build *build = HEAP_NEW(Build, 1);
@@ -186,16 +205,18 @@ static void build_batch(Builder *builder, const Batch *batch)
         builder->subject.seconds = MIN_OF(builder->subject.seconds, SHORT_SECONDS);
     if (end == COMMAND_DONE) {
         text_add_bytes(&build->code, output.code.data, output.code.length);
-        load_code(build, builder->target, VERDICT_UNSUPPORTED);
+        load_code(build, builder->target);
     } else {
         build->verdict = VERDICT_ERROR;
         text_add(&build->reason, text_string(&output.reason));
     }
+    Batch incomplete = build->program ? find_incomplete(build, batch) : (Batch){0};
     if (build->program || batch->count == 1 || end == COMMAND_MISSING ||
         (end != COMMAND_DONE && always_fails(builder))) {
         VEC_PUSH(builder->builds, build);
         FOR_EACH(job, batch)
             (*job)->build = build;
+        build_slice(builder, &incomplete, 0, incomplete.count);
     } else {
         build_free(build);
         /* Halving would wait out the time limit at each level, and is slow if many fail. */
@@ -204,6 +225,7 @@ static void build_batch(Builder *builder, const Batch *batch)
                     end == COMMAND_TIMED_OUT || builder->retries > MOST_RETRIES);
         builder->retries--;
     }
+    VEC_FREE(&incomplete);
     command_output_free(&output);
 }
 

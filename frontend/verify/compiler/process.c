@@ -15,11 +15,13 @@
 enum { MOST_PRINTED_BYTES = 1 << 20, READ_END = 0, WRITE_END = 1, POLL_MILLISECONDS = 50 };
 
 /* LLVM takes a second to name the frames of a crash, and only the message is wanted. */
-static char **child_environment(void)
+static char **child_environment(char *temporary_folder)
 {
     VEC(char *) variables = {0};
     for (char **variable = environ; *variable; variable++)
-        VEC_PUSH(&variables, *variable);
+        if (!starts_with(*variable, "TMPDIR="))
+            VEC_PUSH(&variables, *variable);
+    VEC_PUSH(&variables, temporary_folder);
     VEC_PUSH(&variables, (char *)"LLVM_DISABLE_SYMBOLIZATION=1");
     VEC_PUSH(&variables, NULL);
     return variables.items;
@@ -50,12 +52,17 @@ static bool drain(int output, Text *printed)
     return size > 0 || (size < 0 && errno == EINTR);
 }
 
-static ProcessStatus await(pid_t child, int output, unsigned seconds, Text *printed)
+static bool is_interrupted(const Process *process)
 {
-    double deadline = clock_seconds() + seconds;
+    return process->interrupted && *process->interrupted;
+}
+
+static ProcessStatus await(const Process *process, pid_t child, int output, Text *printed)
+{
+    double deadline = clock_seconds() + process->seconds;
     struct pollfd watched = {.fd = output, .events = POLLIN};
     int status = 0;
-    while (clock_seconds() < deadline) {
+    while (clock_seconds() < deadline && !is_interrupted(process)) {
         if (poll(&watched, 1, watched.fd < 0 ? 1 : POLL_MILLISECONDS) > 0) {
             if (drain(output, printed))
                 continue;
@@ -70,18 +77,21 @@ static ProcessStatus await(pid_t child, int output, unsigned seconds, Text *prin
     }
     kill(-child, SIGKILL);
     waitpid(child, &status, 0);
-    return (ProcessStatus){PROCESS_TIMED_OUT, 0};
+    return (ProcessStatus){is_interrupted(process) ? PROCESS_INTERRUPTED : PROCESS_TIMED_OUT, 0};
 }
 
-static ProcessStatus run_with_pipes(const char *const *words, unsigned seconds, const int output[2],
+static ProcessStatus run_with_pipes(const Process *process, const int output[2],
                                     const int failure[2], Text *printed)
 {
-    char **environment = child_environment();
+    Text folder = {0};
+    text_printf(&folder, "TMPDIR=%s", process->temporary_folder);
+    char **environment = child_environment(folder.data);
     pid_t child = fork();
     if (child == 0)
-        become(words, environment, output[WRITE_END], failure[WRITE_END]);
+        become(process->words, environment, output[WRITE_END], failure[WRITE_END]);
     int error = errno;
     free(environment);
+    text_free(&folder);
     close(output[WRITE_END]);
     close(failure[WRITE_END]);
     if (child < 0)
@@ -90,17 +100,19 @@ static ProcessStatus run_with_pipes(const char *const *words, unsigned seconds, 
         waitpid(child, NULL, 0);
         return (ProcessStatus){PROCESS_NOT_STARTED, error};
     }
-    return await(child, output[READ_END], seconds, printed);
+    return await(process, child, output[READ_END], printed);
 }
 
-ProcessStatus process_run(const char *const *words, unsigned seconds, Text *printed)
+ProcessStatus process_run(const Process *process, Text *printed)
 {
+    if (is_interrupted(process))
+        return (ProcessStatus){PROCESS_INTERRUPTED, 0};
     int output[2], failure[2];
     if (pipe2(output, O_CLOEXEC) != 0)
         return (ProcessStatus){PROCESS_NOT_STARTED, errno};
     ProcessStatus status;
     if (pipe2(failure, O_CLOEXEC) == 0) {
-        status = run_with_pipes(words, seconds, output, failure, printed);
+        status = run_with_pipes(process, output, failure, printed);
         close(failure[READ_END]);
     } else {
         status = (ProcessStatus){PROCESS_NOT_STARTED, errno};

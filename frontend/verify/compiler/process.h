@@ -4,10 +4,13 @@
 
 #include "core/text.h"
 
+#include <stdatomic.h>
+
 typedef enum {
     PROCESS_EXITED,      /* `code` is its exit status */
     PROCESS_SIGNALLED,   /* `code` is the signal */
     PROCESS_TIMED_OUT,   /* it was killed, with its children */
+    PROCESS_INTERRUPTED, /* likewise */
     PROCESS_NOT_STARTED, /* `code` is an errno */
 } ProcessEnd;
 
@@ -16,7 +19,14 @@ typedef struct {
     int code;
 } ProcessStatus;
 
-/* `words` ends with NULL. The start of what it prints, on either stream, is added to `printed`. */
-ProcessStatus process_run(const char *const *words, unsigned seconds, Text *printed);
+typedef struct {
+    const char *const *words;     /* ends with NULL */
+    const char *temporary_folder; /* its TMPDIR */
+    unsigned seconds;
+    const atomic_int *interrupted; /* it is stopped once this is not 0; may be NULL */
+} Process;
+
+/* The start of what it prints, on either stream, is added to `printed`. */
+ProcessStatus process_run(const Process *process, Text *printed);
 
 #endif

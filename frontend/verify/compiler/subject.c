@@ -2,16 +2,17 @@
 
 #include "core/file.h"
 #include "core/limits.h"
+#include "frontend/verify/compiler/folder.h"
+#include "frontend/verify/compiler/interruption.h"
 #include "frontend/verify/compiler/process.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <ftw.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_REASON_BYTES = 300, OPEN_FOLDERS = 8 };
+enum { MOST_REASON_BYTES = 300 };
 
 typedef VEC(const char *) WordList;
 
@@ -88,7 +89,9 @@ static SubjectKind kind_of(const char *text, const char *path)
 bool subject_parse(Arena *arena, const char *text, Loc loc, Subject *subject, Diag *diag)
 {
     const char *path = file_beside(arena, loc.file ? loc.file->name : NULL, text);
-    *subject = (Subject){.kind = kind_of(text, path), .seconds = subject->seconds};
+    *subject = (Subject){.kind = kind_of(text, path),
+                         .seconds = subject->seconds,
+                         .interruption = subject->interruption};
     subject->text = arena_string(arena, text);
     if (subject->kind == SUBJECT_OWN)
         return true;
@@ -172,6 +175,9 @@ static CommandEnd explain(const Subject *subject, ProcessStatus status, const ch
         text_printf(&output->reason, "cannot run '%s': %s", subject->words[0],
                     strerror(status.code));
         return COMMAND_MISSING;
+    case PROCESS_INTERRUPTED:
+        text_printf(&output->reason, "%s was interrupted", name);
+        return COMMAND_MISSING;
     case PROCESS_TIMED_OUT:
         text_printf(&output->reason, "%s timed out after %u second%s", name, subject->seconds,
                     plural(subject->seconds));
@@ -190,6 +196,11 @@ static CommandEnd explain(const Subject *subject, ProcessStatus status, const ch
     return COMMAND_FAILED;
 }
 
+static const atomic_int *interruption_request(const Subject *subject)
+{
+    return subject->interruption ? subject->interruption->requested : NULL;
+}
+
 static CommandEnd run_in(Arena *arena, const char *folder, const Subject *subject,
                          const Target *target, bool shaders, const Text *ir, CommandOutput *output)
 {
@@ -206,7 +217,8 @@ static CommandEnd run_in(Arena *arena, const char *folder, const Subject *subjec
     Diag diag = {0};
     CommandEnd end = COMMAND_DONE;
     if (file_write(input, text_string(ir), ir->length, &diag)) {
-        ProcessStatus status = process_run(words.items, subject->seconds, &output->printed);
+        Process process = {words.items, folder, subject->seconds, interruption_request(subject)};
+        ProcessStatus status = process_run(&process, &output->printed);
         if (status.end != PROCESS_EXITED || status.code != 0 ||
             !file_read(result, LIMIT_OBJECT_FILE_BYTES, &output->code, &diag) ||
             !output->code.length)
@@ -219,10 +231,18 @@ static CommandEnd run_in(Arena *arena, const char *folder, const Subject *subjec
     return end;
 }
 
-static int remove_entry(const char *path, const struct stat *status UNUSED, int kind UNUSED,
-                        struct FTW *walk UNUSED)
+bool subject_defer_interruption(const Subject *subject)
 {
-    return remove(path);
+    if (!subject->interruption)
+        return true;
+    subject->interruption->defer();
+    return !*subject->interruption->requested;
+}
+
+void subject_allow_interruption(const Subject *subject)
+{
+    if (subject->interruption)
+        subject->interruption->allow();
 }
 
 CommandEnd subject_run(const Subject *subject, const Target *target, bool shaders, const Text *ir,
@@ -233,12 +253,15 @@ CommandEnd subject_run(const Subject *subject, const Target *target, bool shader
     parent = parent && *parent ? parent : "/tmp";
     char *folder = arena_printf(&arena, "%s/gcnsim-XXXXXX", parent);
     CommandEnd end = COMMAND_MISSING;
-    if (mkdtemp(folder)) {
+    if (!subject_defer_interruption(subject)) {
+        end = explain(subject, (ProcessStatus){PROCESS_INTERRUPTED, 0}, folder, output);
+    } else if (mkdtemp(folder)) {
         end = run_in(&arena, folder, subject, target, shaders, ir, output);
-        nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        folder_remove(folder);
     } else {
         text_printf(&output->reason, "cannot make a folder in %s: %s", parent, strerror(errno));
     }
+    subject_allow_interruption(subject);
     arena_free(&arena);
     return end;
 }

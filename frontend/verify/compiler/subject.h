@@ -19,4 +19,8 @@ CommandEnd subject_run(const Subject *subject, const Target *target, bool shader
                        CommandOutput *output);
 void command_output_free(CommandOutput *output);
 
+/* Call both around work that must be cleaned up. The first is false if it is too late to start. */
+bool subject_defer_interruption(const Subject *subject);
+void subject_allow_interruption(const Subject *subject);
+
 #endif
