@@ -114,8 +114,11 @@ Interp *interp_start(const InterpProgram *program, const Launch *launch, Memory 
                      const InterpOptions *options);
 /* Runs to the end. Memory then holds one of the allowed results. */
 const InterpResult *interp_run(Interp *run);
+/* Gives memory back what it held before a tracked run. The run can then only be freed. */
+void interp_undo(Interp *run);
 const InterpResult *interp_result(const Interp *run);
-const Text *interp_printed(const Interp *run); /* by printf, in order of workgroups */
+const Text *interp_printed(const Interp *run);        /* by printf, in order of workgroups */
+Place interp_place(Arena *arena, const IrInst *inst); /* for a finding; `inst` may be NULL */
 void interp_free(Interp *run);
 
 /* What a finished, tracked run allows */

@@ -82,6 +82,8 @@ static unsigned flush_in_mode(const IrFunction *function, Format format, bool ou
     switch (output ? mode.output : mode.input) {
     case IR_DENORMAL_IEEE: return 0;
     case IR_DENORMAL_PRESERVE_SIGN: return FLUSH_TO_SIGNED_ZERO | FLUSH_IS_CERTAIN;
+    case IR_DENORMAL_POSITIVE_ZERO:
+        return FLUSH_TO_SIGNED_ZERO | FLUSH_TO_POSITIVE_ZERO | (output ? 0 : FLUSH_IS_CERTAIN);
     default: return FLUSH_TO_SIGNED_ZERO | FLUSH_TO_POSITIVE_ZERO;
     }
 }
@@ -110,9 +112,32 @@ static bool lacks_ieee_bit(const IrFunction *function)
                 : ir_is_shader(function) || function->convention == IR_CC_GFX;
 }
 
+/* Whether the compiler may fold the instruction with its user into one that only moves an operand:
+ * a comparison and a select into a minimum, or a widening and a narrowing into nothing. */
+static bool may_fold_into_move(const Decoder *d)
+{
+    const IrInst *inst = d->inst;
+    if (!inst || (inst->op != IR_FCMP && inst->op != IR_FPEXT))
+        return false;
+    for (uint32_t i = d->uses.start[inst->id]; i < d->uses.start[inst->id + 1]; i++) {
+        const IrInst *user = d->uses.uses[i].user;
+        if (user->op == IR_FPTRUNC)
+            return true;
+        for (unsigned arm = 1; arm <= 2 && inst->op == IR_FCMP && user->op == IR_SELECT; arm++)
+            if (user->operands[arm] == inst->operands[0] ||
+                user->operands[arm] == inst->operands[1])
+                return true;
+    }
+    return false;
+}
+
 void set_float_mode(const Decoder *d, Op *op)
 {
     op->flush_in = flush_for(d, op->from_format, false);
+    /* The hardware widens 16-bit floats exactly in every mode. */
+    bool widens_exactly = op->rule == &RULE_FPCAST && op->widths[0] == 16;
+    if (op->flush_in && (widens_exactly || may_fold_into_move(d)))
+        op->flush_in &= (uint8_t)~FLUSH_IS_CERTAIN;
     op->flush_out = flush_for(d, op->format, true);
     if (op->format && (lacks_ieee_bit(d->function) || lacks_ieee_bit(d->program->function)))
         op->flags |= OP_NO_QUIETING;
@@ -197,6 +222,7 @@ static Op *emit_action(Decoder *d, Handler *run, Action action, Scalar shape, co
     op->may_poison = rule->is_poison && (!rule->poison_flags || op->flags & rule->poison_flags) &&
                      !is_safe_shift(d, op);
     set_float_mode(d, op);
+    d->program->fast_math |= op->flags & IR_FAST;
     return op;
 }
 

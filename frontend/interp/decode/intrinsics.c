@@ -55,9 +55,10 @@ static const Rule *const PAIRS[IR_INTRINSIC_COUNT][2] = {
 
 static const char *metadata_string(const IrValue *value)
 {
-    return value->kind == IR_VALUE_METADATA && value->metadata->kind == IR_MD_STRING
-               ? value->metadata->text
-               : "";
+    const IrMetadata *node = value->kind == IR_VALUE_METADATA ? value->metadata : NULL;
+    if (node && node->kind == IR_MD_TUPLE && node->count == 1)
+        node = node->items[0];
+    return node && node->kind == IR_MD_STRING ? node->text : "";
 }
 
 /* ROUND_NEAREST too if the call names none, or leaves it to the wave, whose mode never changes. */
@@ -156,6 +157,19 @@ static Cells mask_pointers(Decoder *d, const IrInst *call)
     return elementwise(d, call, PLAIN(AND), call->type);
 }
 
+/* The IR says nothing of what the other registers hold. */
+static Cells read_register(Decoder *d, const IrInst *call)
+{
+    const char *name = metadata_string(call->operands[0]);
+    bool high = string_equal(name, "exec_hi");
+    if (!high && !string_equal(name, "exec_lo") && !string_equal(name, "exec"))
+        return filled_cells(d, call->type, UNKNOWN(0));
+    Scalar lanes = emit_ballot(d, number_of(d, 1, 1), CELL_BITS);
+    if (high)
+        lanes = apply_binary(d, PLAIN(LSHR), lanes, number_of(d, CELL_BITS, WAVE_LANES / 2));
+    return resize_scalar(d, lanes, call->type->bits).cells;
+}
+
 static bool decode_hint(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result)
 {
     switch (intrinsic) {
@@ -189,7 +203,6 @@ static bool decode_hint(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, C
     case IN_OBJECTSIZE:
     case IN_READCYCLECOUNTER:
     case IN_READSTEADYCOUNTER:
-    case IN_READ_REGISTER:
     case IN_RETURNADDRESS:
     case IN_FRAMEADDRESS:
     case IN_GET_FPMODE:
@@ -219,6 +232,7 @@ Cells decode_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic)
     case IN_VECTOR_REVERSE:
     case IN_VECTOR_EXTRACT:
     case IN_VECTOR_INSERT: return rearrange(d, call, intrinsic);
+    case IN_READ_REGISTER: return read_register(d, call);
     case IN_PTRMASK: return mask_pointers(d, call);
     default: break;
     }

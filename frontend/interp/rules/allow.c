@@ -1,4 +1,5 @@
 /* From the values that an operation's operands may have to the results that it may give. */
+#include "core/random.h"
 #include "frontend/interp/rules/rule.h"
 
 #include <math.h>
@@ -26,6 +27,15 @@ static unsigned flush_of(const Op *op, unsigned mode, Format format)
     return always ? mode | FLUSH_TO_SIGNED_ZERO : mode;
 }
 
+uint64_t op_operand_bits(const Op *op, unsigned index, uint64_t bits)
+{
+    Format format = op->from_format;
+    if (!op_zeroes_denormals(op) || !is_float_operand(op, index) ||
+        !format_is_denormal(format, bits))
+        return bits;
+    return op->flush_in & FLUSH_TO_POSITIVE_ZERO ? 0 : bits & format_sign(format);
+}
+
 /* What a float may count as, given the denormal mode and `nsz`. The first is itself. */
 static unsigned readings_of(const Op *op, Format format, uint64_t bits, unsigned flush,
                             uint64_t readings[MAX_READINGS])
@@ -48,28 +58,11 @@ static bool is_excluded(const Op *op, Format format, uint64_t bits)
            (op->flags & IR_NINF && format_is_infinite(format, bits));
 }
 
-static bool has_exact_reciprocal(Format format, uint64_t bits)
-{
-    double smallest = format_smallest_normal(format), value = fabs(format_value(format, bits));
-    return !(bits & low_bits(format_fraction_bits(format))) && value >= smallest &&
-           1 / value >= smallest;
-}
-
-/* Every way to divide gives this quotient. */
-static bool is_plain_division(const Op *op, const uint64_t *in, uint64_t result)
-{
-    Format format = op->format;
-    return op->rule == &RULE_FDIV && has_exact_reciprocal(format, in[1]) &&
-           !format_is_denormal(format, in[0]) && result & format_infinity(format) &&
-           isfinite(format_value(format, result));
-}
-
-static void add_approximations(const Op *op, const uint64_t *in, uint64_t result, Choices *choices)
+static void add_approximations(const Op *op, const uint64_t *in, Choices *choices)
 {
     const Rule *rule = op->rule;
     Format format = op->format, from = op->from_format;
-    if (op->flags & IR_AFN && rule->traits & TRAIT_APPROXIMABLE &&
-        !is_plain_division(op, in, result))
+    if (op->flags & IR_AFN && rule->traits & TRAIT_APPROXIMABLE)
         choices_add_anything(choices);
     if (!rule->real)
         return;
@@ -92,19 +85,32 @@ static void add_results(const Op *op, const uint64_t *in, Choices *choices)
     if (op->may_poison && rule->is_poison(op, result, in[0], in[1], in[2]))
         choices->poison = true;
     choices_add(choices, result);
-    if (rule->also)
+    if (rule->also && !(rule->traits & TRAIT_TOLERANT && choices->strict))
         rule->also(op, in, choices);
     if (op->format)
-        add_approximations(op, in, result, choices);
+        add_approximations(op, in, choices);
+}
+
+/* An operation that would only pass a denormal on, as x * 1 or a minimum does, may be left out. */
+static void add_if_passed_on(const Op *op, const uint64_t *in, Choices *choices)
+{
+    Format format = op->format;
+    uint64_t result = op->rule->scalar(op, in[0], in[1], in[2]);
+    if (format != op->from_format || !format_is_denormal(format, result))
+        return;
+    for (unsigned i = 0; i < ARITY; i++)
+        if (is_float_operand(op, i) && !format_magnitude(format, in[i] ^ result))
+            choices_add(choices, result);
 }
 
 static void add_readings(const Op *op, const uint64_t *in, Choices *choices)
 {
     uint64_t readings[ARITY][MAX_READINGS];
-    unsigned counts[ARITY];
+    unsigned firsts[ARITY], counts[ARITY];
     Format format = op->from_format;
     for (unsigned i = 0; i < ARITY; i++) {
         readings[i][0] = in[i];
+        firsts[i] = op_operand_bits(op, i, in[i]) != in[i];
         counts[i] = 1;
         if (is_float_operand(op, i)) {
             counts[i] =
@@ -112,9 +118,11 @@ static void add_readings(const Op *op, const uint64_t *in, Choices *choices)
             choices->poison |= is_excluded(op, format, in[i]);
         }
     }
-    for (unsigned i = 0; i < counts[0]; i++)
-        for (unsigned j = 0; j < counts[1]; j++)
-            for (unsigned k = 0; k < counts[2]; k++)
+    if (firsts[0] | firsts[1] | firsts[2])
+        add_if_passed_on(op, in, choices);
+    for (unsigned i = firsts[0]; i < counts[0]; i++)
+        for (unsigned j = firsts[1]; j < counts[1]; j++)
+            for (unsigned k = firsts[2]; k < counts[2]; k++)
                 add_results(op, (uint64_t[]){readings[0][i], readings[1][j], readings[2][k]},
                             choices);
 }
@@ -188,7 +196,7 @@ static bool list_candidates(const Op *op, const Value *in, Candidates *lists, Ch
         Format format = is_float_operand(op, i) ? op->from_format : FORMAT_NONE;
         lists[i].count = value_members(in[i], op->widths[i], format, lists[i].members);
         combinations *= MAX_OF(lists[i].count, 1);
-        choices->undef |= value_has_undef(in[i]);
+        choices->taint |= value_taint(in[i]);
     }
     for (unsigned i = 0; i < ARITY; i++) {
         Candidates *list = &lists[i];
@@ -213,7 +221,7 @@ static bool list_candidates(const Op *op, const Value *in, Candidates *lists, Ch
     return (size_t)lists[0].count * lists[1].count * lists[2].count <= MAX_COMBINATIONS * 8;
 }
 
-static void add_combinations(const Op *op, const Value *in, Choices *choices)
+void rule_add_combinations(const Op *op, const Value *in, Choices *choices)
 {
     if (!in[0].allowed && !in[1].allowed && !in[2].allowed) {
         add_readings(op, (uint64_t[]){in[0].bits, in[1].bits, in[2].bits}, choices);
@@ -221,7 +229,8 @@ static void add_combinations(const Op *op, const Value *in, Choices *choices)
     }
     Candidates lists[ARITY];
     if (!list_candidates(op, in, lists, choices)) {
-        choices_add_anything(choices);
+        rule_add_bounded(op, in, choices);
+        choices->taint |= op->may_poison ? TAINT_POISON : 0;
         return;
     }
     for (unsigned i = 0; i < lists[0].count; i++)
@@ -230,134 +239,6 @@ static void add_combinations(const Op *op, const Value *in, Choices *choices)
                 add_readings(
                     op, (uint64_t[]){lists[0].members[i], lists[1].members[j], lists[2].members[k]},
                     choices);
-}
-
-static Value apply(ValuePool *pool, const Op *model, const Rule *rule, Format from, Value operand)
-{
-    Op op = {.rule = rule, .width = model->width, .mask = model->mask, .format = model->format};
-    op.from_format = (uint8_t)from;
-    op.widths[0] = (uint8_t)format_width(from);
-    op.flush_in = model->flush_in;
-    return rule_allow(pool, &op, (Value[]){operand, EXACT(0), EXACT(0)},
-                      rule->scalar(&op, operand.bits, 0, 0));
-}
-
-/* With `contract`, an addition may take a product before it was rounded. */
-static void add_fused(ValuePool *pool, const Op *op, const Value *in, Choices *choices)
-{
-    Op fused = *op;
-    fused.rule = &RULE_FMULADD;
-    fused.widths[2] = op->width;
-    for (unsigned side = 0; side < 2; side++) {
-        if (!(value_origin(in[side]) & ORIGIN_PRODUCT))
-            continue;
-        Value operands[] = {in[side].allowed->parts[0], in[side].allowed->parts[1], in[!side]};
-        Value *negated = &operands[side ? 0 : 2];
-        if (op->rule == &RULE_FSUB)
-            *negated = apply(pool, op, &RULE_FNEG, op->format, *negated);
-        add_combinations(&fused, operands, choices);
-    }
-}
-
-/* An integer so small that no grouping of a few sums and products of such is rounded. */
-static bool is_tame(Format format, Value value)
-{
-    double number = format_value(format, value.bits);
-    uint64_t free = value_free_bits(value, format_width(format));
-    return !(value_origin(value) & ORIGIN_ROUNDED) &&
-           !(number == 0 ? free & ~format_sign(format) : free) && number == trunc(number) &&
-           fabs(number) <= ldexp(1, (int)(format_fraction_bits(format) + 1) / 2);
-}
-
-static bool all_tame(const Op *op, const Value *in, uint64_t result)
-{
-    if (op->rule == &RULE_FDIV && !has_exact_reciprocal(op->format, in[1].bits))
-        return false;
-    for (unsigned i = 0; i < op->rule->arity; i++)
-        if (!is_tame(op->format, in[i]))
-            return false;
-    return op->rule->traits & TRAIT_MONOTONE && is_tame(op->format, EXACT(result));
-}
-
-/* Whether the flags let the compiler merge this with an operand, into something else than a fused
- * multiply and add. */
-static bool may_be_rewritten(const Op *op, const Value *in)
-{
-    unsigned origins = value_origin(in[0]) | value_origin(in[1]) | value_origin(in[2]);
-    if (op->flags & IR_REASSOC && op->rule->traits & TRAIT_REGROUPS && origins & ORIGIN_ARITHMETIC)
-        return true;
-    return op->flags & IR_CONTRACT && ((op->rule == &RULE_FMUL && origins & ORIGIN_UNIT_SUM) ||
-                                       (op->rule == &RULE_FDIV && origins & ORIGIN_ROOT));
-}
-
-static bool is_unit(Format format, Value value)
-{
-    return !value.allowed && fabs(format_value(format, value.bits)) == 1;
-}
-
-static bool may_use_reciprocal(const Op *op, Value divisor)
-{
-    return op->flags & IR_ARCP || has_exact_reciprocal(op->format, divisor.bits);
-}
-
-/* A subtraction from zero that compilers take for a negation. */
-static bool negates(const Op *op, const Value *in)
-{
-    return op->rule == &RULE_FSUB && !in[0].allowed && value_origin(in[1]) &&
-           (in[0].bits == format_sign(op->format) || (!in[0].bits && op->flags & IR_NSZ));
-}
-
-static Allowed origin_of(ValuePool *pool, const Op *op, const Value *in, uint64_t result)
-{
-    const Rule *rule = negates(op, in) ? &RULE_FNEG : op->rule;
-    in += rule != op->rule;
-    Allowed made = {0};
-    if (rule == &RULE_FNEG || rule == &RULE_FLOAT_FLAGS || rule == &RULE_TESTED_FLOAT ||
-        (rule == &RULE_FPCAST && op->width > op->widths[0])) {
-        made.origin = (uint8_t)value_origin(in[0]);
-        for (unsigned i = 0; i < 2 && made.origin & ORIGIN_PRODUCT; i++) {
-            made.parts[i] = in[0].allowed->parts[i];
-            if (rule == &RULE_FPCAST || (rule == &RULE_FNEG && i == 0))
-                made.parts[i] = apply(pool, op, rule, op->from_format, made.parts[i]);
-        }
-        return made;
-    }
-    if (op->flags & IR_CONTRACT && rule == &RULE_FMUL)
-        made = (Allowed){.origin = ORIGIN_PRODUCT, .parts = {in[0], in[1]}};
-    if (op->flags & IR_CONTRACT && rule == &RULE_FADD && op->in[0] == op->in[1])
-        made = (Allowed){.origin = ORIGIN_PRODUCT,
-                         .parts = {in[0], EXACT(format_round(op->format, 2, ROUND_NEAREST))}};
-    if (op->flags & IR_CONTRACT && rule == &RULE_FDIV && may_use_reciprocal(op, in[1]))
-        made = (Allowed){.origin = ORIGIN_PRODUCT,
-                         .parts = {in[0], EXACT(format_round(
-                                              op->format, 1 / format_value(op->format, in[1].bits),
-                                              ROUND_NEAREST))}};
-    if (op->flags & IR_CONTRACT && rule == &RULE_SQRT)
-        made.origin = ORIGIN_ROOT;
-    if (op->flags & (IR_CONTRACT | IR_NINF) && (rule == &RULE_FADD || rule == &RULE_FSUB) &&
-        (is_unit(op->format, in[0]) || is_unit(op->format, in[1])))
-        made.origin |= ORIGIN_UNIT_SUM;
-    if (op->flags & (IR_REASSOC | IR_CONTRACT) && rule->traits & TRAIT_REGROUPS)
-        made.origin |= ORIGIN_ARITHMETIC;
-    if (made.origin && !all_tame(op, in, result))
-        made.origin |= ORIGIN_ROUNDED;
-    return made;
-}
-
-static Value with_origin(ValuePool *pool, const Op *op, const Value *in, Value result)
-{
-    if (result.allowed && !value_is(result, ALLOW_SET) && !value_is(result, ALLOW_RANGE))
-        return result;
-    Allowed origin = origin_of(pool, op, in, result.bits);
-    if (!origin.origin)
-        return result;
-    Allowed allowed = result.allowed
-                          ? *result.allowed
-                          : (Allowed){.kind = ALLOW_SET, .count = 1, .members = &result.bits};
-    allowed.format = op->format;
-    allowed.origin = origin.origin;
-    memcpy(allowed.parts, origin.parts, sizeof allowed.parts);
-    return value_new(pool, result.bits, &allowed);
 }
 
 /* What is known of a result whose operands include an address that the compiler chooses. */
@@ -385,7 +266,24 @@ static bool allow_for_address(const Op *op, const Value *in, uint64_t bits, Valu
     return rule == &RULE_IN_APERTURE || (compares && other.bits == null);
 }
 
-Value rule_allow(ValuePool *pool, const Op *op, const Value *in, uint64_t bits)
+/* Both operands are one fixed integer, whichever it is, and the result does not depend on which. */
+static bool cancels_itself(const Op *op, const Value *in)
+{
+    static const Rule *const rules[] = {&RULE_SUB, &RULE_XOR, &RULE_EQ,  &RULE_NE,
+                                        &RULE_ULT, &RULE_ULE, &RULE_SLT, &RULE_SLE};
+    for (size_t i = 0; i < COUNT_OF(rules) && op->in[0] == op->in[1]; i++)
+        if (op->rule == rules[i])
+            return op->in[0] != NO_CELL && !value_taint(in[0]);
+    return false;
+}
+
+uint64_t sampling_random(const Sampling *sampling, const Op *op, uint64_t bits)
+{
+    return mix_bits(mix_bits(sampling->seed + op->out) + bits);
+}
+
+static Value allow(ValuePool *pool, const Op *op, const Value *in, uint64_t bits,
+                   const Sampling *sampling)
 {
     for (unsigned i = 0; i < ARITY; i++)
         if (value_has_poison(in[i]))
@@ -394,22 +292,44 @@ Value rule_allow(ValuePool *pool, const Op *op, const Value *in, uint64_t bits)
     if ((value_is(in[0], ALLOW_ADDRESS) || value_is(in[1], ALLOW_ADDRESS)) &&
         allow_for_address(op, in, bits, &result))
         return result;
+    if (cancels_itself(op, in))
+        return EXACT(bits);
 
     Choices choices;
     choices_begin(&choices, op->width, op->format);
+    choices.strict = sampling != NULL;
     choices_add(&choices, bits);
-    add_combinations(op, in, &choices);
-    if (!op->format)
-        return choices_finish(&choices, pool, bits);
-
-    if (op->flags & IR_CONTRACT && (op->rule == &RULE_FADD || op->rule == &RULE_FSUB))
-        add_fused(pool, op, in, &choices);
-    if (may_be_rewritten(op, in)) {
-        if (!all_tame(op, in, bits))
-            choices_add_anything(&choices);
-        else if (!format_magnitude(op->format, bits))
-            choices_add(&choices, bits ^ format_sign(op->format));
+    rule_add_combinations(op, in, &choices);
+    bool draws = sampling != NULL;
+    if (op->format) {
+        draws &= rule_add_rewrites(pool, op, in, bits, sampling, &choices);
+        widen_float_results(op, in, &choices);
     }
-    widen_float_results(op, in, &choices);
-    return with_origin(pool, op, in, choices_finish(&choices, pool, bits));
+    if (choices.as_bits && op->flags & (IR_NNAN | IR_NINF))
+        choices.taint |= TAINT_POISON;
+    result = draws && !choices.poison
+                 ? EXACT(choices_draw(&choices, bits, sampling_random(sampling, op, bits)))
+                 : choices_finish(&choices, pool, bits);
+    return op->format ? rule_note_origin(pool, op, in, result) : result;
+}
+
+Value rule_allow(ValuePool *pool, const Op *op, const Value *in, uint64_t bits)
+{
+    return allow(pool, op, in, bits, NULL);
+}
+
+Value rule_sample(ValuePool *pool, const Op *op, const Value *in, const Sampling *sampling)
+{
+    Value drawn[ARITY];
+    uint64_t bits[ARITY];
+    bool exact = true;
+    for (unsigned i = 0; i < ARITY; i++) {
+        drawn[i] = value_has_undef(in[i])
+                       ? value_draw(in[i], op->widths[i], sampling_random(sampling, op, i))
+                       : in[i];
+        bits[i] = op_operand_bits(op, i, drawn[i].bits);
+        exact &= value_is_exact(drawn[i]);
+    }
+    return allow(pool, op, drawn, op->rule->scalar(op, bits[0], bits[1], bits[2]),
+                 exact ? sampling : NULL);
 }

@@ -158,22 +158,15 @@ static double median(double x, double y, double z)
     return fmax(fmin(x, y), fmin(fmax(x, y), z));
 }
 
-/* LLVM documents no result for a NaN. It depends on the IEEE bit, and on the order and the signs of
- * the operands, which LLVM changes. */
+/* What a signalling NaN gives depends on the IEEE bit and on the order of the operands, which LLVM
+ * changes. */
 static void also_for_median(const Op *op, const uint64_t *in, Choices *choices)
 {
-    Format format = op->format;
     bool signalling = false;
     for (unsigned i = 0; i < 3; i++)
-        signalling |= format_is_signalling(format, in[i]);
+        signalling |= format_is_signalling(op->format, in[i]);
     for (unsigned i = 0; signalling && i < 3; i++)
         choices_add(choices, in[i]);
-    double x = format_value(format, in[0]), y = format_value(format, in[1]);
-    double z = format_value(format, in[2]), greatest = fmax(fmax(x, y), z);
-    if (isnan(x) || isnan(y) || isnan(z))
-        choices_add(choices, format_round(format, greatest, ROUND_NEAREST));
-    if (greatest == 0 && (isnan(x) || isnan(y) || isnan(z)))
-        choices_add(choices, format_round(format, -greatest, ROUND_NEAREST));
     also_either_zero(op, in, choices);
 }
 
@@ -358,7 +351,8 @@ FLOAT_RULE(HW_COS, 1, cos((x - trunc(x)) * 2 * M_PI), .also = also_for_turns)
 FLOAT_RULE(FRACT, 1, fractional_part(op, x), .traits = 0)
 FLOAT_RULE(FREXP_MANT, 1, mantissa(x), .also = also_nan_for_infinity)
 RULE(FREXP_EXP, 1, isfinite(FA) && FA != 0 ? ilogb(FA) + 1 : 0, .floats = FIRST)
-FLOAT_RULE(FMED3, 3, median(x, y, z), .traits = TRAIT_MONOTONE, .also = also_for_median)
+FLOAT_RULE(FMED3, 3, median(x, y, z), .traits = TRAIT_MONOTONE | TRAIT_TOLERANT,
+           .also = also_for_median)
 FLOAT_RULE(FMAD_FTZ, 3, flushed(op, x * y) + z, .traits = TRAIT_FLUSHES,
            .also = also_unflushed_product)
 FLOAT_RULE(FMUL_LEGACY, 2, x == 0 || y == 0 ? 0 : x * y, .traits = 0)

@@ -47,6 +47,12 @@ static void also_fused_or_not(const Op *op, const uint64_t *in, Choices *choices
     choices_add_unfused(choices, x, y, z, op->flush_in || op->flush_out);
 }
 
+static void also_split(const Op *op, const uint64_t *in, Choices *choices)
+{
+    if (op->flags & IR_REASSOC)
+        also_fused_or_not(op, in, choices);
+}
+
 static inline double rounded_product(const Op *op, double x, double y)
 {
     if (op->format == FORMAT_SINGLE)
@@ -63,7 +69,7 @@ static void also_in_two_steps(const Op *op, const uint64_t *in, Choices *choices
 
 static void also_reciprocal(const Op *op, const uint64_t *in, Choices *choices)
 {
-    if (!(op->flags & IR_ARCP))
+    if (!(op->flags & (IR_ARCP | IR_REASSOC)))
         return;
     Format format = op->format;
     double x = format_value(format, in[0]), reciprocal = 1 / format_value(format, in[1]);
@@ -209,8 +215,10 @@ static void also_anything(const Op *op UNUSED, const uint64_t *in UNUSED, Choice
 }
 
 #define SIGN format_sign(op->format)
-#define ARITHMETIC (TRAIT_MONOTONE | TRAIT_REGROUPS)
-#define LIBRARY .traits = TRAIT_APPROXIMABLE | TRAIT_REGROUPS, .ulps = LIBRARY_ULPS
+#define MONOTONE (TRAIT_MONOTONE | TRAIT_OBEYS_MODE)
+#define ARITHMETIC (MONOTONE | TRAIT_REGROUPS)
+#define LIBRARY \
+    .traits = TRAIT_APPROXIMABLE | TRAIT_REGROUPS | TRAIT_OBEYS_MODE, .ulps = LIBRARY_ULPS
 #define SIGN_ONLY (TRAIT_MOVES_BITS | TRAIT_MONOTONE)
 
 /* clang-format off */
@@ -218,8 +226,8 @@ FLOAT_RULE(FADD, 2, x + y, .traits = ARITHMETIC)
 FLOAT_RULE(FSUB, 2, x - y, .traits = ARITHMETIC)
 FLOAT_RULE(FMUL, 2, x * y, .traits = ARITHMETIC)
 FLOAT_RULE(FDIV, 2, x / y, .traits = ARITHMETIC | TRAIT_APPROXIMABLE, .also = also_reciprocal)
-FLOAT_RULE(FREM, 2, fmod(x, y), .traits = TRAIT_APPROXIMABLE)
-FLOAT_RULE(FMA, 3, format_fma(op->format, x, y, z), .traits = ARITHMETIC)
+FLOAT_RULE(FREM, 2, fmod(x, y), .traits = TRAIT_APPROXIMABLE | TRAIT_OBEYS_MODE)
+FLOAT_RULE(FMA, 3, format_fma(op->format, x, y, z), .traits = ARITHMETIC, .also = also_split)
 FLOAT_RULE(FMULADD, 3, rounded_product(op, x, y) + z, .traits = ARITHMETIC,
            .also = also_fused_or_not)
 FLOAT_RULE(SQRT, 1, sqrt(x), .traits = ARITHMETIC | TRAIT_APPROXIMABLE)
@@ -229,16 +237,16 @@ RULE(FABS, 1, a & ~SIGN, .floats = FIRST, .bitwise = FIRST, .traits = SIGN_ONLY)
 RULE(COPYSIGN, 2, (a & ~SIGN) | (b & SIGN), .floats = FIRST | SECOND, .bitwise = ALL_OPERANDS,
      .traits = SIGN_ONLY)
 RULE(FLOAT_FLAGS, 1, a, .floats = FIRST, .bitwise = FIRST, .traits = SIGN_ONLY)
-RULE(TESTED_FLOAT, 1, a, .floats = FIRST, .bitwise = FIRST, .traits = SIGN_ONLY,
+RULE(TESTED_FLOAT, 1, a, .floats = FIRST, .bitwise = FIRST, .traits = SIGN_ONLY | TRAIT_TOLERANT,
      .also = also_any_quiet_nan)
 RULE(FLOAT_FENCE, 1, a, .floats = FIRST, .bitwise = FIRST, .traits = SIGN_ONLY)
 RULE(CANONICALIZE, 1, canonical(op, a), .floats = FIRST, .traits = TRAIT_MONOTONE)
-RULE(FCMP, 2, satisfies(op, a, b), .floats = FIRST | SECOND)
+RULE(FCMP, 2, satisfies(op, a, b), .floats = FIRST | SECOND, .traits = TRAIT_OBEYS_MODE)
 RULE(CLASS, 2, (class_of(op->from_format, a) & b) != 0, .floats = FIRST, .traits = TRAIT_MOVES_BITS)
 PARTIAL_RULE(NOT_CLASS, 1, a, (class_of(op->format, a) & op->number) != 0, .floats = FIRST,
              .traits = SIGN_ONLY)
 
-FLOAT_RULE(FPCAST, 1, x, .traits = TRAIT_MONOTONE, .also = also_in_two_steps)
+FLOAT_RULE(FPCAST, 1, x, .traits = MONOTONE, .also = also_in_two_steps)
 RULE(FPTRUNC_ROUND, 1, format_round(op->format, FA, (Rounding)op->number), .floats = FIRST,
      .traits = TRAIT_MONOTONE)
 PARTIAL_RULE(FPTOUI, 1, saturate(FA, op->width, false), !fits(FA, op->width, false), .floats = FIRST)
@@ -252,24 +260,24 @@ RULE(LRINT, 1, saturate(nearbyint(FA), op->width, true), .floats = FIRST,
 PARTIAL_RULE(UITOFP, 1, from_integer(op, a, false), SA < 0, .poison_flags = IR_NNEG)
 RULE(SITOFP, 1, from_integer(op, SA < 0 ? -(uint64_t)SA : a, SA < 0), .traits = 0)
 
-FLOAT_RULE(FLOOR, 1, floor(x), .traits = TRAIT_MONOTONE)
-FLOAT_RULE(CEIL, 1, ceil(x), .traits = TRAIT_MONOTONE)
-FLOAT_RULE(FTRUNC, 1, trunc(x), .traits = TRAIT_MONOTONE)
-FLOAT_RULE(RINT, 1, nearbyint(x), .traits = TRAIT_MONOTONE)
-FLOAT_RULE(ROUND, 1, round(x), .traits = TRAIT_MONOTONE)
+FLOAT_RULE(FLOOR, 1, floor(x), .traits = MONOTONE)
+FLOAT_RULE(CEIL, 1, ceil(x), .traits = MONOTONE)
+FLOAT_RULE(FTRUNC, 1, trunc(x), .traits = MONOTONE)
+FLOAT_RULE(RINT, 1, nearbyint(x), .traits = MONOTONE)
+FLOAT_RULE(ROUND, 1, round(x), .traits = MONOTONE)
 FLOAT_RULE(MODF_FRACTION, 1, copysign(isinf(x) ? 0 : x - trunc(x), x), .traits = 0)
 
-FLOAT_RULE(MINNUM, 2, least(x, y), .traits = TRAIT_MONOTONE, .also = also_for_minnum)
-FLOAT_RULE(MAXNUM, 2, greatest(x, y), .traits = TRAIT_MONOTONE, .also = also_for_minnum)
-FLOAT_RULE(MINIMUM, 2, isunordered(x, y) ? NAN : least(x, y), .traits = TRAIT_MONOTONE)
-FLOAT_RULE(MAXIMUM, 2, isunordered(x, y) ? NAN : greatest(x, y), .traits = TRAIT_MONOTONE)
-FLOAT_RULE(MINIMUMNUM, 2, least(x, y), .traits = TRAIT_MONOTONE)
-FLOAT_RULE(MAXIMUMNUM, 2, greatest(x, y), .traits = TRAIT_MONOTONE)
+FLOAT_RULE(MINNUM, 2, least(x, y), .traits = MONOTONE | TRAIT_TOLERANT, .also = also_for_minnum)
+FLOAT_RULE(MAXNUM, 2, greatest(x, y), .traits = MONOTONE | TRAIT_TOLERANT, .also = also_for_minnum)
+FLOAT_RULE(MINIMUM, 2, isunordered(x, y) ? NAN : least(x, y), .traits = MONOTONE)
+FLOAT_RULE(MAXIMUM, 2, isunordered(x, y) ? NAN : greatest(x, y), .traits = MONOTONE)
+FLOAT_RULE(MINIMUMNUM, 2, least(x, y), .traits = MONOTONE)
+FLOAT_RULE(MAXIMUMNUM, 2, greatest(x, y), .traits = MONOTONE)
 
-RULE(LDEXP, 2, scaled(op, FA, SB), .floats = FIRST, .traits = TRAIT_MONOTONE)
-FLOAT_RULE(FREXP_FRACTION, 1, fraction_of(x), .traits = 0)
+RULE(LDEXP, 2, scaled(op, FA, SB), .floats = FIRST, .traits = MONOTONE)
+FLOAT_RULE(FREXP_FRACTION, 1, fraction_of(x), .traits = TRAIT_OBEYS_MODE)
 RULE(FREXP_EXPONENT, 1, isfinite(FA) && FA != 0 ? ilogb(FA) + 1 : 0, .floats = FIRST,
-     .also = also_unless_finite)
+     .traits = TRAIT_OBEYS_MODE, .also = also_unless_finite)
 
 FLOAT_RULE(EXP, 1, exp(x), LIBRARY)
 FLOAT_RULE(EXP2, 1, exp2(x), LIBRARY)

@@ -72,12 +72,19 @@ static inline uint64_t funnel_right(uint64_t high, uint64_t low, unsigned amount
     return low >> amount | high << 1 << (width - 1 - amount);
 }
 
-/* A fixed-point product may be rounded either way. */
+/* A fixed-point product may be rounded either way, and saturates after that. */
 static void also_rounded_up(const Op *op, const uint64_t *in, Choices *choices)
 {
-    uint64_t below = op->rule->scalar(op, in[0], in[1], in[2]);
-    if ((in[0] * in[1]) & low_bits((unsigned)in[2]))
-        choices_add(choices, (below + 1) & op->mask);
+    const Rule *rule = op->rule;
+    unsigned scale = in[2] & 127;
+    Wide signed_product = (Wide)sign_extend(in[0], WIDTH) * sign_extend(in[1], WIDTH);
+    UnsignedWide product = (UnsignedWide)in[0] * in[1];
+    if (!((uint64_t)product & low_bits(scale)))
+        return;
+    uint64_t above = rule == &RULE_SMUL_FIX_SAT ? clamp_signed((signed_product >> scale) + 1, WIDTH)
+                     : rule == &RULE_UMUL_FIX_SAT ? clamp_unsigned((product >> scale) + 1, WIDTH)
+                                                  : rule->scalar(op, in[0], in[1], in[2]) + 1;
+    choices_add(choices, above & op->mask);
 }
 
 /* `number` holds pairs of bounds, as !range does; they follow one another in `detail`. */

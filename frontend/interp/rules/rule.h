@@ -13,6 +13,8 @@ enum {
     TRAIT_APPROXIMABLE = 1 << 3,  /* `afn` frees its result */
     TRAIT_REGROUPS = 1 << 4,      /* `reassoc` may merge it with its operands */
     TRAIT_COSTLY_POISON = 1 << 5, /* only a tracked run looks for it */
+    TRAIT_OBEYS_MODE = 1 << 6,    /* must take a denormal operand as zero if the mode says so */
+    TRAIT_TOLERANT = 1 << 7,      /* `also` adds what compilers give, not what the IR means */
 };
 
 #define LANE_OPERANDS                                                       \
@@ -172,7 +174,40 @@ void choices_add_sine(Choices *choices, double radians, double real);
 /* Adds the product, rounded and perhaps flushed, plus `z`. */
 void choices_add_unfused(Choices *choices, double x, double y, double z, bool may_flush);
 
-/* allow.c: all that `op` may give for these operands. `bits` is its result for their own bits. */
+/* allow.c */
+
+static inline bool op_zeroes_denormals(const Op *op)
+{
+    return op->flush_in & FLUSH_IS_CERTAIN && op->rule->traits & TRAIT_OBEYS_MODE;
+}
+
+/* What operand `index` counts as in the operation's own result. */
+uint64_t op_operand_bits(const Op *op, unsigned index, uint64_t bits);
+/* All that `op` may give for these operands. `bits` is its result for their own bits. */
 Value rule_allow(ValuePool *pool, const Op *op, const Value *in, uint64_t bits);
+
+typedef struct {
+    uint64_t seed;
+    uint32_t original_flags; /* the fast-math flags that the program to be refined has too */
+} Sampling;
+
+/* One result that `op` is sure to allow; equal operands get the same. It is loose only if an
+ * operand is, or if none can be named. */
+Value rule_sample(ValuePool *pool, const Op *op, const Value *in, const Sampling *sampling);
+uint64_t sampling_random(const Sampling *sampling, const Op *op, uint64_t bits);
+/* Adds the results for each value of each operand. */
+void rule_add_combinations(const Op *op, const Value *in, Choices *choices);
+
+/* bounds.c: adds what an operation on integers may give when its operands are too many to list. */
+void rule_add_bounded(const Op *op, const Value *in, Choices *choices);
+
+/* rewrites.c */
+
+/* Adds the results of merging `op` with its operands, as far as their flags allow. With `sampling`
+ * these are sure to be allowed; it returns false if there are more that it cannot name. */
+bool rule_add_rewrites(ValuePool *pool, const Op *op, const Value *in, uint64_t bits,
+                       const Sampling *sampling, Choices *choices);
+/* The result, with what its users need to rewrite it. */
+Value rule_note_origin(ValuePool *pool, const Op *op, const Value *in, Value result);
 
 #endif

@@ -81,7 +81,7 @@ void run_ballot(Wave *wave, const Op *op)
     const Cell *condition = OPERAND(0);
     uint64_t lanes = cell_true_lanes(condition) & wave->active;
     uint64_t free = wave->tracks ? cell_inexact_lanes(condition, wave->active) : 0;
-    give_all(wave, op, value_with_free_bits(pool_of(wave), lanes, free, op->width, false));
+    give_all(wave, op, value_with_free_bits(pool_of(wave), lanes, free, op->width, TAINT_POISON));
 }
 
 static unsigned addressed_lane(const Cell *address, unsigned lane)

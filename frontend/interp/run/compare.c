@@ -58,47 +58,78 @@ static void disagree(InterpComparison *comparison, const Piece *piece, uint64_t 
     text_free(&text);
 }
 
-/* The bits that are poison or undef, or else those that were too loose to track. */
-static uint64_t open_bits(Value value, unsigned width, bool undefined)
+static bool is_poison(Value value)
 {
-    if (value_is(value, ALLOW_PAIR)) {
-        unsigned split = value.allowed->split;
-        return open_bits(value.allowed->parts[0], split, undefined) |
-               open_bits(value.allowed->parts[1], width - split, undefined) << split;
-    }
-    if (value_is(value, ALLOW_SET) || value_is(value, ALLOW_RANGE))
-        return 0;
-    bool is_undefined = value_has_poison(value) || value_has_undef(value);
-    return is_undefined == undefined ? value_free_bits(value, width) : 0;
+    return value_is(value, ALLOW_POISON);
+}
+
+static bool may_be_poison(Value value)
+{
+    return value_taint(value) & TAINT_POISON;
+}
+
+static bool is_tainted(Value value)
+{
+    return value_taint(value) != 0;
+}
+
+/* The bits of the parts that pass the test. */
+static uint64_t bits_where(bool (*test)(Value part), Value value, unsigned width)
+{
+    if (!value_is(value, ALLOW_PAIR))
+        return test(value) ? low_bits(width) : 0;
+    unsigned split = value.allowed->split;
+    return bits_where(test, value.allowed->parts[0], split) |
+           bits_where(test, value.allowed->parts[1], width - split) << split;
 }
 
 typedef struct {
     ValuePool pool;
     const Object *ours;
     const Object *theirs; /* NULL unless `actual` comes from another tracked run */
+    bool sampled;         /* that run is */
     const uint8_t *actual;
     InterpComparison *comparison;
 } Judgement;
 
-/* Returns whether the other run's value is known well enough to be compared. */
+static Value other_value(Judgement *judgement, uint64_t offset, unsigned size)
+{
+    ValuePool *pool = &judgement->pool;
+    Value value = EXACT(0);
+    for (unsigned done = 0, count; done < size; done += count) {
+        Piece piece = piece_at(pool, judgement->theirs, offset + done);
+        count = MIN_OF(piece.size, size - done);
+        Value part = value_slice(pool, piece.value, 8 * piece.size, 0, 8 * count);
+        value = done ? value_join(pool, value, 8 * done, part, 8 * count) : part;
+    }
+    return value;
+}
+
+/* Returns whether all that the other run allows is known to be allowed. */
 static bool check_other_run(Judgement *judgement, const Piece *piece, uint64_t offset,
                             uint64_t bits)
 {
+    InterpComparison *comparison = judgement->comparison;
     unsigned width = 8 * piece->size;
-    uint64_t undefined = 0, unknown = 0;
-    for (unsigned done = 0; done < piece->size;) {
-        Piece part = piece_at(&judgement->pool, judgement->theirs, offset + done);
-        undefined |= open_bits(part.value, 8 * part.size, true) << 8 * done;
-        unknown |= open_bits(part.value, 8 * part.size, false) << 8 * done;
-        done += part.size;
-    }
-    uint64_t constrained = value_is_open(piece->value, width)
-                               ? 0
-                               : low_bits(width) & ~open_bits(piece->value, width, true) &
-                                     ~open_bits(piece->value, width, false);
-    if (undefined & constrained)
-        disagree(judgement->comparison, piece, offset, bits, ", not poison or undef");
-    return !(unknown & constrained);
+    Value ours = piece->value, theirs = other_value(judgement, offset, piece->size);
+    uint64_t free = value_free_bits(theirs, width);
+    uint64_t undef = bits_where(value_has_undef, theirs, width) & free;
+    if (bits_where(is_poison, theirs, width) & ~bits_where(may_be_poison, ours, width))
+        disagree(comparison, piece, offset, bits, ", not poison");
+    if (undef & ~bits_where(is_tainted, ours, width))
+        disagree(comparison, piece, offset, bits, ", not undef");
+    if (value_includes(&judgement->pool, ours, theirs, width))
+        return true;
+    /* In a sampled run no operation has widened what is poison or undef. */
+    if (value_has_poison(theirs) || (undef && judgement->sampled))
+        disagree(comparison, piece, offset, bits, ", not poison or undef");
+    if (!may_be_poison(theirs) && !value_allows(ours, width, bits))
+        disagree(comparison, piece, offset, bits, "");
+    comparison->looser = true;
+    for (unsigned bit = 0; bit < width; bit += 8)
+        comparison->looser_than_exact |=
+            free >> bit & UINT8_MAX && !(value_free_bits(ours, width) >> bit & UINT8_MAX);
+    return false;
 }
 
 /* Returns the size of the piece at `offset`. */
@@ -153,6 +184,7 @@ bool interp_refines(const Interp *run, const Region *region, const Interp *other
 {
     return judge(run, region,
                  (Judgement){.theirs = object_of_region(other->workers, other_region),
+                             .sampled = other->options.sample_seed != 0,
                              .actual = other_region->bytes,
                              .comparison = comparison});
 }

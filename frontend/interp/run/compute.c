@@ -12,7 +12,7 @@ void run_nothing(Wave *wave UNUSED, const Op *op UNUSED)
 static uint64_t lanes_to_widen(const Op *op, const Cell *out, uint64_t lanes)
 {
     const Rule *rule = op->rule;
-    bool widens_only_with_flags = rule == &RULE_FPCAST || rule == &RULE_FDIV;
+    bool widens_only_with_flags = rule == &RULE_FPCAST || rule == &RULE_FDIV || rule == &RULE_FMA;
     if (!op->format && !rule->floats)
         return rule->also ? lanes : 0;
     if ((rule->also && !widens_only_with_flags) || op->flags & IR_FAST || op->flush_in ||
@@ -29,6 +29,12 @@ static bool same_value(Value a, Value b)
     return a.bits == b.bits && a.allowed == b.allowed;
 }
 
+static Sampling sampling_of(const Wave *wave)
+{
+    const InterpOptions *options = &wave->worker->run->options;
+    return (Sampling){options->sample_seed, options->original ? options->original->fast_math : 0};
+}
+
 static void track_rule(Wave *wave, const Op *op)
 {
     Cell *out = RESULT;
@@ -36,15 +42,41 @@ static void track_rule(Wave *wave, const Op *op)
     lanes &=
         OPERAND(0)->loose | OPERAND(1)->loose | OPERAND(2)->loose | lanes_to_widen(op, out, lanes);
     Value last[3] = {POISON, POISON, POISON}, result = POISON;
+    Sampling sampling = sampling_of(wave);
     FOR_EACH_BIT(lane, lanes) {
         Value in[] = {cell_get(OPERAND(0), lane), cell_get(OPERAND(1), lane),
                       cell_get(OPERAND(2), lane)};
         if (!same_value(in[0], last[0]) || !same_value(in[1], last[1]) ||
             !same_value(in[2], last[2]))
-            result = rule_allow(pool_of(wave), op, in, out->bits[lane]);
+            result = sampling.seed ? rule_sample(pool_of(wave), op, in, &sampling)
+                                   : rule_allow(pool_of(wave), op, in, out->bits[lane]);
         memcpy(last, in, sizeof in);
         cell_set(wave, out, lane, result);
     }
+}
+
+static bool has_denormals(const Op *op, const Cell *cell)
+{
+    uint64_t magnitude = format_sign(op->from_format) - 1, any = 0;
+    uint64_t greatest = low_bits(format_fraction_bits(op->from_format));
+    FOR_LANES(lane)
+        any |= (cell->bits[lane] & magnitude) - 1 < greatest;
+    return any;
+}
+
+static void compute_without_denormals(Wave *wave, const Op *op, uint64_t *bits)
+{
+    uint64_t zeroed[3][WAVE_LANES];
+    const uint64_t *in[3];
+    for (unsigned i = 0; i < COUNT_OF(in); i++) {
+        in[i] = OPERAND(i)->bits;
+        if (!(op->rule->floats >> i & 1) || !has_denormals(op, OPERAND(i)))
+            continue;
+        for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+            zeroed[i][lane] = op_operand_bits(op, i, in[i][lane]);
+        in[i] = zeroed[i];
+    }
+    op->rule->lanes(op, bits, in[0], in[1], in[2]);
 }
 
 void run_rule(Wave *wave, const Op *op)
@@ -53,7 +85,10 @@ void run_rule(Wave *wave, const Op *op)
     Cell *out = RESULT;
     uint64_t lanes = writable_lanes(wave, op), aside[WAVE_LANES];
     uint64_t *bits = lanes == UINT64_MAX ? out->bits : aside;
-    op->rule->lanes(op, bits, a->bits, b->bits, c->bits);
+    if (op_zeroes_denormals(op))
+        compute_without_denormals(wave, op, bits);
+    else
+        op->rule->lanes(op, bits, a->bits, b->bits, c->bits);
     uint64_t poison = a->poison | b->poison | c->poison;
     if (op->may_poison && (wave->tracks || !(op->rule->traits & TRAIT_COSTLY_POISON)))
         poison |= op->rule->poison_lanes(op, bits, a->bits, b->bits, c->bits);
@@ -98,10 +133,12 @@ void run_select(Wave *wave, const Op *op)
     cell_copy(wave, out, no, lanes);
     cell_copy(wave, out, yes, lanes & chosen);
     out->poison |= condition->poison & lanes;
-    FOR_EACH_BIT(lane, condition->loose & ~condition->poison & wave->active)
+    FOR_EACH_BIT(lane, condition->loose & ~condition->poison & wave->active) {
+        Value either = value_union(pool_of(wave), cell_get(out, lane),
+                                   cell_get(chosen >> lane & 1 ? no : yes, lane), op->width);
         cell_set(wave, out, lane,
-                 value_union(pool_of(wave), cell_get(out, lane),
-                             cell_get(chosen >> lane & 1 ? no : yes, lane), op->width));
+                 value_with_taint(pool_of(wave), either, value_taint(cell_get(condition, lane))));
+    }
 }
 
 void run_copy(Wave *wave, const Op *op)
@@ -120,8 +157,13 @@ void run_freeze(Wave *wave, const Op *op)
 {
     run_copy(wave, op);
     Cell *out = RESULT;
-    FOR_EACH_BIT(lane, (out->poison | out->loose) & wave->active)
-        cell_set(wave, out, lane, value_freeze(pool_of(wave), cell_get(out, lane), op->width));
+    Sampling sampling = sampling_of(wave);
+    FOR_EACH_BIT(lane, (out->poison | out->loose) & wave->active) {
+        Value value = cell_get(out, lane), frozen = value_freeze(pool_of(wave), value, op->width);
+        if (sampling.seed && (value_has_poison(value) || value_has_undef(value)))
+            frozen = value_draw(frozen, op->width, sampling_random(&sampling, op, value.bits));
+        cell_set(wave, out, lane, frozen);
+    }
 }
 
 static void set_part(Wave *wave, const Op *op, unsigned lane, Value value)
@@ -176,7 +218,7 @@ void run_undef_if(Wave *wave, const Op *op)
     run_copy(wave, op);
     FOR_EACH_BIT(lane, ~cell_lanes_equal_to(flag, 0) & ~flag->poison & wave->active)
         if (!value_allows(cell_get(flag, lane), op->widths[1], 0))
-            cell_set(wave, RESULT, lane, (Value){RESULT->bits[lane], &ALLOWED_UNDEF});
+            cell_set(wave, RESULT, lane, (Value){RESULT->bits[lane], &ALLOWED_UNDEF_OR_POISON});
 }
 
 void run_poison_with(Wave *wave, const Op *op)

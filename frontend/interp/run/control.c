@@ -20,7 +20,7 @@ uint64_t wave_item(const Wave *wave, unsigned lane)
            lane;
 }
 
-static Place place_of(Arena *arena, const IrInst *inst)
+Place interp_place(Arena *arena, const IrInst *inst)
 {
     if (!inst || !inst->loc.file)
         return (Place){0};
@@ -52,7 +52,7 @@ bool wave_fail(Wave *wave, const Op *op, unsigned lane, InterpOutcome outcome, c
     result->item = wave_item(wave, lane);
     result->finding = (Finding){.kind = kind,
                                 .message = arena_string(&worker->messages, text_string(&message)),
-                                .place = place_of(&worker->messages, result->inst),
+                                .place = interp_place(&worker->messages, result->inst),
                                 .group = {worker->group[0], worker->group[1], worker->group[2]},
                                 .wave = wave->index,
                                 .lane = (int)lane,

@@ -126,7 +126,7 @@ void globals_mark_initialisers(Worker *worker)
         if (!object->region || !global->initializer || object->size < global->type->size)
             continue;
         if (ir_is_undefined(global->initializer))
-            object->initial = &ALLOWED_UNDEF;
+            object->initial = &ALLOWED_UNDEF_OR_POISON;
         else
             initialise(&(Initialiser){program, worker->run->memory, object->region, worker},
                        global->initializer, 0);

@@ -235,14 +235,26 @@ Interp *interp_start(const InterpProgram *program, const Launch *launch, Memory 
     return launch_routine(program, program->routines.items[0], launch, memory, options);
 }
 
-/* Starts again, now knowing which loads race with later stores. */
-static void repeat(Interp *run)
+static void undo_stores(Interp *run)
 {
     Worker *worker = run->workers;
     for (size_t i = 0; i < worker->region_count; i++)
         shadow_undo(&worker->regions[i]);
     FOR_EACH(object, &worker->lds)
         shadow_undo(object);
+}
+
+void interp_undo(Interp *run)
+{
+    for (; run; run = run->constructors)
+        undo_stores(run);
+}
+
+/* Starts again, now knowing which loads race with later stores. */
+static void repeat(Interp *run)
+{
+    Worker *worker = run->workers;
+    undo_stores(run);
     worker_free(worker);
     worker_create(worker, run);
     run->next_group = 0;

@@ -78,7 +78,7 @@ static void add_lds(Worker *worker, const char *name, uint64_t size, const Regio
     object.size = MIN_OF(region ? region->size : size, SLOT_ROOM);
     object.region = region;
     object.bytes = region ? region->bytes : NULL;
-    object.initial = region ? NULL : &ALLOWED_UNDEF;
+    object.initial = region ? NULL : &ALLOWED_UNDEF_OR_POISON;
     VEC_PUSH(&worker->lds, object);
 }
 

@@ -17,7 +17,8 @@ void choices_begin(Choices *choices, unsigned width, Format format)
     choices->free = 0;
     choices->low = INT64_MAX;
     choices->high = INT64_MIN;
-    choices->as_range = choices->as_bits = choices->poison = choices->undef = false;
+    choices->as_range = choices->as_bits = choices->poison = choices->strict = false;
+    choices->taint = 0;
 }
 
 static void widen_hull(Choices *choices, int64_t low, int64_t high)
@@ -80,7 +81,7 @@ void choices_add_value(Choices *choices, Value value)
 {
     const Allowed *allowed = value.allowed;
     choices->poison |= value_is(value, ALLOW_POISON);
-    choices->undef |= value_has_undef(value);
+    choices->taint |= value_taint(value);
     choices_add(choices, value.bits);
     if (!allowed)
         return;
@@ -113,11 +114,13 @@ Value choices_finish(const Choices *choices, ValuePool *pool, uint64_t bits)
 {
     if (choices->poison)
         return (Value){bits, &ALLOWED_POISON};
-    Allowed allowed = {.format = choices->format, .nans = (uint8_t)choices->nans};
+    Allowed allowed = {.format = choices->format,
+                       .nans = (uint8_t)choices->nans,
+                       .taint = (uint8_t)choices->taint};
     uint64_t members[MAX_MEMBERS];
     if (choices->as_range && choices->low <= choices->high) {
         if (range_is_too_wide(choices))
-            return UNKNOWN(bits);
+            return value_with_free_bits(pool, bits, UINT64_MAX, choices->width, choices->taint);
         allowed.kind = ALLOW_RANGE;
         allowed.low = choices->low;
         allowed.high = choices->high;
@@ -132,10 +135,10 @@ Value choices_finish(const Choices *choices, ValuePool *pool, uint64_t bits)
                 members[allowed.count++] = choices->members[i];
     }
     Value value = {bits, &allowed};
-    if (choices->as_bits || (choices->undef && value_is_open(value, choices->width)))
+    if (choices->as_bits || (choices->taint && value_is_open(value, choices->width)))
         return value_with_free_bits(pool, bits,
                                     choices->free | value_free_bits(value, choices->width),
-                                    choices->width, choices->undef);
+                                    choices->width, choices->taint);
     return value_is_exact(value) ? EXACT(bits) : value_new(pool, bits, &allowed);
 }
 

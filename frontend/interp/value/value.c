@@ -5,8 +5,19 @@
 enum { POOL_BYTES = 256 << 20, MAX_LISTED_FREE_BITS = 4, MAX_LISTED_RANGE = 32 };
 
 const Allowed ALLOWED_POISON = {.kind = ALLOW_POISON};
-const Allowed ALLOWED_UNDEF = {.kind = ALLOW_BITS, .free = UINT64_MAX, .undef = true};
-const Allowed ALLOWED_UNKNOWN = {.kind = ALLOW_BITS, .free = UINT64_MAX};
+const Allowed ALLOWED_UNDEF = {.kind = ALLOW_BITS, .free = UINT64_MAX, .taint = TAINT_UNDEF};
+const Allowed ALLOWED_UNDEF_OR_POISON = {
+    .kind = ALLOW_BITS, .free = UINT64_MAX, .taint = TAINT_UNDEF | TAINT_POISON};
+const Allowed ALLOWED_UNKNOWN = {.kind = ALLOW_BITS, .free = UINT64_MAX, .taint = TAINT_POISON};
+
+/* All the bits of any width, by taint. */
+static const Allowed *anything_with(unsigned taint)
+{
+    static const Allowed fixed = {.kind = ALLOW_BITS, .free = UINT64_MAX};
+    static const Allowed *const by_taint[] = {&fixed, &ALLOWED_UNDEF, &ALLOWED_UNKNOWN,
+                                              &ALLOWED_UNDEF_OR_POISON};
+    return by_taint[taint];
+}
 
 Value value_new(ValuePool *pool, uint64_t bits, const Allowed *allowed)
 {
@@ -21,14 +32,15 @@ Value value_new(ValuePool *pool, uint64_t bits, const Allowed *allowed)
 }
 
 Value value_with_free_bits(ValuePool *pool, uint64_t bits, uint64_t free, unsigned width,
-                           bool undef)
+                           unsigned taint)
 {
     free &= low_bits(width);
     if (!free)
         return EXACT(bits);
     if (free == low_bits(width))
-        return (Value){bits, undef ? &ALLOWED_UNDEF : &ALLOWED_UNKNOWN};
-    return value_new(pool, bits, &(Allowed){.kind = ALLOW_BITS, .free = free, .undef = undef});
+        return (Value){bits, anything_with(taint)};
+    return value_new(pool, bits,
+                     &(Allowed){.kind = ALLOW_BITS, .free = free, .taint = (uint8_t)taint});
 }
 
 bool value_has_poison(Value value)
@@ -38,11 +50,19 @@ bool value_has_poison(Value value)
     return value_has_poison(value.allowed->parts[0]) || value_has_poison(value.allowed->parts[1]);
 }
 
+unsigned value_taint(Value value)
+{
+    if (value_is(value, ALLOW_PAIR))
+        return value_taint(value.allowed->parts[0]) | value_taint(value.allowed->parts[1]);
+    /* A pointer that has left its object is not yet marked as poison. */
+    if (value_is(value, ALLOW_POISON) || value_is(value, ALLOW_ADDRESS))
+        return TAINT_POISON;
+    return value.allowed ? value.allowed->taint : 0;
+}
+
 bool value_has_undef(Value value)
 {
-    if (!value_is(value, ALLOW_PAIR))
-        return value.allowed && value.allowed->undef;
-    return value_has_undef(value.allowed->parts[0]) || value_has_undef(value.allowed->parts[1]);
+    return value_taint(value) & TAINT_UNDEF;
 }
 
 unsigned nan_class(Format format, uint64_t bits)
@@ -203,9 +223,10 @@ Value value_slice(ValuePool *pool, Value value, unsigned width, unsigned first, 
         value_is(value, ALLOW_BITS) ? 0 : value_members(value, width, FORMAT_NONE, members);
     if (!listed)
         return value_with_free_bits(pool, bits, value_free_bits(value, width) >> first, count,
-                                    value_has_undef(value));
+                                    value_taint(value));
     Choices choices;
     choices_begin(&choices, count, FORMAT_NONE);
+    choices.taint = value_taint(value);
     for (unsigned i = 0; i < listed; i++)
         choices_add(&choices, members[i] >> first & low_bits(count));
     return choices_finish(&choices, pool, bits);
@@ -214,8 +235,8 @@ Value value_slice(ValuePool *pool, Value value, unsigned width, unsigned first, 
 Value value_join(ValuePool *pool, Value low, unsigned low_width, Value high, unsigned high_width)
 {
     uint64_t bits = low.bits | high.bits << low_width;
-    bool fills_both = low.allowed == &ALLOWED_POISON || low.allowed == &ALLOWED_UNDEF ||
-                      low.allowed == &ALLOWED_UNKNOWN || !low.allowed;
+    bool fills_both = !low.allowed || low.allowed == &ALLOWED_POISON ||
+                      low.allowed == anything_with(low.allowed->taint);
     if (!high_width || (low.allowed == high.allowed && fills_both))
         return (Value){bits, low.allowed};
     return value_new(
@@ -223,11 +244,54 @@ Value value_join(ValuePool *pool, Value low, unsigned low_width, Value high, uns
         &(Allowed){.kind = ALLOW_PAIR, .split = (uint8_t)low_width, .parts = {low, high}});
 }
 
+Value value_with_taint(ValuePool *pool, Value value, unsigned taint)
+{
+    if (!(taint & ~value_taint(value)) || value_is_exact(value) || value_is(value, ALLOW_POISON) ||
+        value_is(value, ALLOW_ADDRESS))
+        return value;
+    Allowed tainted = *value.allowed;
+    tainted.taint |= (uint8_t)taint;
+    for (unsigned i = 0; i < 2 && tainted.kind == ALLOW_PAIR; i++)
+        tainted.parts[i] = value_with_taint(pool, tainted.parts[i], taint);
+    return value_new(pool, value.bits, &tainted);
+}
+
 Value value_freeze(ValuePool *pool, Value value, unsigned width)
 {
-    if (value_has_poison(value) || value_has_undef(value))
-        return value_with_free_bits(pool, value.bits, value_free_bits(value, width), width, false);
-    return value;
+    if (!value_taint(value) || value_is(value, ALLOW_ADDRESS))
+        return value;
+    if (!value_is(value, ALLOW_SET) && !value_is(value, ALLOW_RANGE))
+        return value_with_free_bits(pool, value.bits, value_free_bits(value, width), width, 0);
+    Allowed fixed = *value.allowed;
+    fixed.taint = 0;
+    return value_new(pool, value.bits, &fixed);
+}
+
+bool value_includes(ValuePool *pool, Value outer, Value inner, unsigned width)
+{
+    const Allowed *ours = outer.allowed, *theirs = inner.allowed;
+    if (value_is_open(outer, width))
+        return true;
+    if (value_is(outer, ALLOW_PAIR)) {
+        unsigned split = ours->split, rest = width - split;
+        return value_includes(pool, ours->parts[0], value_slice(pool, inner, width, 0, split),
+                              split) &&
+               value_includes(pool, ours->parts[1], value_slice(pool, inner, width, split, rest),
+                              rest);
+    }
+    if (!ours || ours->kind == ALLOW_BITS)
+        return !((value_free_bits(inner, width) | (inner.bits ^ outer.bits)) &
+                 ~value_free_bits(outer, width));
+    if (theirs && theirs->nans && (theirs->format != ours->format || theirs->nans & ~ours->nans))
+        return false;
+    if (value_is(inner, ALLOW_RANGE) && ours->kind == ALLOW_RANGE && ours->format == theirs->format)
+        return ours->low <= theirs->low && theirs->high <= ours->high;
+    uint64_t members[MAX_MEMBERS];
+    unsigned count = value_members(inner, width, ours->format, members);
+    for (unsigned i = 0; i < count; i++)
+        if (!value_allows(outer, width, members[i]))
+            return false;
+    return count != 0;
 }
 
 static void describe_bits(uint64_t bits, unsigned width, Text *out)

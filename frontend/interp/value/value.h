@@ -39,13 +39,27 @@ enum {
     ORIGIN_UNIT_SUM = 4,   /* x + 1 or x - 1; a multiplication may distribute over it */
     ORIGIN_ARITHMETIC = 8, /* a user with `reassoc` may regroup it */
     ORIGIN_ROUNDED = 16,   /* and regrouping may change the value */
+    ORIGIN_QUOTIENT = 32,  /* a user with `arcp` may turn it over */
+    ORIGIN_EXTREME = 64,   /* and that may overflow or underflow */
 };
+
+/* What a value with several allowed results may be besides one of them. */
+enum {
+    TAINT_UNDEF = 1,  /* each use may see another, so branching on it is undefined */
+    TAINT_POISON = 2, /* it was too loose to tell whether it is poison */
+};
+
+/* Bounds each term of an expression, however that is regrouped. */
+typedef struct {
+    float magnitude;
+    int fraction_bits;
+} TermBound;
 
 struct Allowed {
     AllowedKind kind;
     Format format; /* of `nans`, the ranks and the factors */
     uint8_t nans, origin, split;
-    bool undef; /* ALLOW_BITS: it comes from undef, so branching on it is undefined */
+    uint8_t taint;
     uint32_t count;
     union {
         uint64_t free;
@@ -56,9 +70,11 @@ struct Allowed {
         };
     };
     Value parts[2];
+    TermBound terms;            /* with an origin that is not ORIGIN_ROUNDED */
+    uint64_t dividend, divisor; /* of ORIGIN_QUOTIENT; zero if it is a product with one */
 };
 
-extern const Allowed ALLOWED_POISON, ALLOWED_UNDEF, ALLOWED_UNKNOWN;
+extern const Allowed ALLOWED_POISON, ALLOWED_UNDEF, ALLOWED_UNDEF_OR_POISON, ALLOWED_UNKNOWN;
 
 #define EXACT(number) ((Value){number, NULL})
 #define POISON ((Value){0, &ALLOWED_POISON})
@@ -75,7 +91,7 @@ enum { MAX_MEMBERS = 256 };
 
 Value value_new(ValuePool *pool, uint64_t bits, const Allowed *allowed);
 Value value_with_free_bits(ValuePool *pool, uint64_t bits, uint64_t free, unsigned width,
-                           bool undef);
+                           unsigned taint);
 
 static inline bool value_is(Value value, AllowedKind kind)
 {
@@ -95,6 +111,7 @@ static inline unsigned value_origin(Value value)
 
 bool value_has_poison(Value value); /* in any part */
 bool value_has_undef(Value value);
+unsigned value_taint(Value value); /* of all parts */
 /* The bits in which the allowed values may differ. */
 uint64_t value_free_bits(Value value, unsigned width);
 /* Whether it allows anything at all, or so much that comparing would prove nothing. */
@@ -106,10 +123,16 @@ unsigned value_members(Value value, unsigned width, Format format, uint64_t memb
 unsigned nan_class(Format format, uint64_t bits);
 unsigned nan_examples(Format format, unsigned nans, uint64_t *examples);
 
+/* Whether `outer` allows every result of `inner`. False if that is too costly to tell. */
+bool value_includes(ValuePool *pool, Value outer, Value inner, unsigned width);
+/* One allowed value, chosen by `random`. Poison and addresses stay as they are. */
+Value value_draw(Value value, unsigned width, uint64_t random);
+
 /* `count` bits from bit `first` of a value of `width` bits. */
 Value value_slice(ValuePool *pool, Value value, unsigned width, unsigned first, unsigned count);
 /* `high` above `low`. A poison part stays a part. */
 Value value_join(ValuePool *pool, Value low, unsigned low_width, Value high, unsigned high_width);
+Value value_with_taint(ValuePool *pool, Value value, unsigned taint); /* besides its own */
 Value value_freeze(ValuePool *pool, Value value, unsigned width);
 void value_describe(Value value, unsigned width, Text *out);
 
@@ -122,7 +145,9 @@ typedef struct {
     uint64_t free; /* further bits that may differ */
     int64_t low, high;
     bool as_range, as_bits; /* keep only the hull of the members, or the bits that they share */
-    bool poison, undef;
+    bool poison;
+    bool strict; /* leave out what is only tolerated */
+    unsigned taint;
 } Choices;
 
 void choices_begin(Choices *choices, unsigned width, Format format);
@@ -132,6 +157,8 @@ void choices_add_anything(Choices *choices);
 void choices_add_value(Choices *choices, Value value);
 /* `bits` is among the choices. */
 Value choices_finish(const Choices *choices, ValuePool *pool, uint64_t bits);
+/* One of the choices, among which is `bits`. A float that may be anything stays near `bits`. */
+uint64_t choices_draw(const Choices *choices, uint64_t bits, uint64_t random);
 /* Either of the two, with the bits of the first. */
 Value value_union(ValuePool *pool, Value first, Value second, unsigned width);
 

@@ -1,27 +1,99 @@
-/* Runs a trial in other IR, which must refine the reference. */
+/*
+ * Runs a trial in other IR, which must refine the reference.
+ *
+ * The sets that the interpreter tracks may be too wide. So if the other IR's lie inside the
+ * reference's, it refines it; if they do not, only a result that it is sure to allow shows that it
+ * is looser. Sampled runs look for one.
+ */
 #include "frontend/verify/candidate/runners.h"
 
-static void compare_refinement(const Plan *plan, const Reference *reference, const Interp *run,
-                               const Stage *stage, Outcome *outcome)
+enum { SAMPLED_RUNS = 4 };
+
+/* What one run leaves undecided. */
+typedef struct {
+    bool looser, looser_than_exact;
+    const char *indeterminate; /* why it did not end, if so */
+    bool data_race;
+    const IrInst *race_inst;
+} Doubt;
+
+typedef struct {
+    const Candidate *candidate;
+    Plan *plan;
+    const Reference *reference;
+    Stage *stage;
+    Outcome *outcome;
+    Doubt doubt;
+} Refinement;
+
+static void compare_region(Refinement *check, const Region *region, size_t slot, const Interp *run,
+                           const Region *twin)
 {
     InterpComparison comparison;
-    for (size_t i = 0; i < plan->slots.count; i++) {
-        const Region *region = reference->stage.regions[i];
-        if (!region)
-            continue;
-        interp_refines(reference->run, region, run, stage->regions[i], &comparison);
-        outcome_note(outcome, region, i, &comparison);
+    interp_refines(check->reference->run, region, run, twin, &comparison);
+    outcome_note(check->outcome, region, slot, &comparison);
+    check->doubt.looser |= comparison.looser;
+    check->doubt.looser_than_exact |= comparison.looser_than_exact;
+}
+
+static void compare_memory(Refinement *check, const Interp *run)
+{
+    const Stage *original = &check->reference->stage;
+    for (size_t i = 0; i < check->plan->slots.count; i++)
+        if (original->regions[i])
+            compare_region(check, original->regions[i], i, run, check->stage->regions[i]);
+    FOR_EACH(variable, &check->plan->harness->survey.variables) {
+        const Region *region = result_variable(*variable, &original->memory);
+        const Region *twin = region ? memory_named(&check->stage->memory, region->name) : NULL;
+        if (twin && twin->size == region->size)
+            compare_region(check, region, SIZE_MAX, run, twin);
+        else
+            outcome_note_missing(check->outcome, check->reference, *variable, region);
     }
-    FOR_EACH(variable, &plan->harness->survey.variables) {
-        const Region *region = result_variable(*variable, &reference->stage.memory);
-        const Region *twin = region ? memory_named(&stage->memory, region->name) : NULL;
-        if (!twin || twin->size != region->size) {
-            outcome_note_missing(outcome, reference, *variable, region);
-            continue;
-        }
-        interp_refines(reference->run, region, run, twin, &comparison);
-        outcome_note(outcome, region, SIZE_MAX, &comparison);
-    }
+}
+
+/* Returns whether another run could tell more. */
+static bool run_once(Refinement *check, uint64_t sample_seed)
+{
+    Outcome *outcome = check->outcome;
+    InterpOptions options = {
+        .track = true, .sample_seed = sample_seed, .original = check->plan->program};
+    Interp *run = interp_start(check->candidate->other, &check->stage->launch,
+                               &check->stage->memory, &options);
+    const InterpResult *result = interp_run(run);
+    outcome->bytes_compared = outcome->bytes_dropped = 0;
+    check->doubt = (Doubt){.data_race = result->data_race, .race_inst = result->race_inst};
+    if (result->outcome == INTERP_DONE)
+        compare_memory(check, run);
+    else if (result->outcome == INTERP_UNSUPPORTED)
+        outcome_give_up(outcome, result->finding.message);
+    else if (result->outcome == INTERP_INDETERMINATE)
+        check->doubt.indeterminate =
+            arena_string(&outcome->findings.arena, result->finding.message);
+    else
+        outcome_blame(outcome, MISMATCH_FAULT, &result->finding);
+    check->plan->work += RUN_WORK + STEP_WORK * result->instructions;
+    bool open = !outcome->mismatch && !outcome->unsupported &&
+                (sample_seed || check->doubt.looser || check->doubt.indeterminate);
+    if (open)
+        interp_undo(run);
+    interp_free(run);
+    return open;
+}
+
+/* A race that changes no result is legal: a compiler may load what it then does not use. */
+static bool blame_new_race(Refinement *check)
+{
+    const Doubt *doubt = &check->doubt;
+    if (!doubt->data_race || check->reference->result->data_race ||
+        !(doubt->looser || doubt->indeterminate))
+        return false;
+    Finding finding = {.kind = "race",
+                       .message = "work-items race here, and in the original they do not",
+                       .place = interp_place(&check->outcome->findings.arena, doubt->race_inst),
+                       .lane = NO_LANE};
+    outcome_blame(check->outcome, MISMATCH_FAULT, &finding);
+    return true;
 }
 
 void run_other_ir(const Candidate *candidate, Plan *plan, const Reference *reference, Stage *stage,
@@ -32,15 +104,19 @@ void run_other_ir(const Candidate *candidate, Plan *plan, const Reference *refer
     interp_add_globals(candidate->other, &stage->memory, &diag);
     interp_add_globals(plan->program, &stage->memory, &diag);
     diag_free(&diag);
-    Interp *run = interp_start(candidate->other, &stage->launch, &stage->memory,
-                               &(InterpOptions){.track = true});
-    const InterpResult *result = interp_run(run);
-    if (result->outcome == INTERP_DONE)
-        compare_refinement(plan, reference, run, stage, outcome);
-    else if (result->outcome == INTERP_UNSUPPORTED)
-        outcome_give_up(outcome, result->finding.message);
-    else if (result->outcome != INTERP_INDETERMINATE)
-        outcome_blame(outcome, MISMATCH_FAULT, &result->finding);
-    plan->work += RUN_WORK + STEP_WORK * result->instructions;
-    interp_free(run);
+    Refinement check = {candidate, plan, reference, stage, outcome, {0}};
+    if (!run_once(&check, 0))
+        return;
+    const char *undecided = NULL;
+    for (uint64_t sample = 1; sample <= SAMPLED_RUNS; sample++) {
+        if (!run_once(&check, sample) || blame_new_race(&check))
+            return;
+        if (check.doubt.indeterminate)
+            undecided = arena_printf(&outcome->findings.arena, "in the other IR, %s",
+                                     check.doubt.indeterminate);
+        else if (check.doubt.looser_than_exact)
+            undecided = "the other IR leaves open a result that the original fixes";
+    }
+    if (undecided)
+        outcome_give_up(outcome, undecided);
 }

@@ -23,6 +23,11 @@ static const struct {
     {64, {0, 32, 32, 32}, ODD_OR_EVEN "a:\n" ACTIVE "%t = trunc i64 %n to i32\nbr label %b\n"
      "b:\n%r = phi i32 [%t, %a], [0, %entry]"},
     {64, {64, 64, 64, 64}, ODD_OR_EVEN "a:\nbr label %b\nb:\n" ACTIVE "%r = trunc i64 %n to i32"},
+    {64, {0, 0xaaaaaaaa, 0xaaaaaaaa, 0xaaaaaaaa}, ODD_OR_EVEN "a:\n"
+     "%t = call i32 @llvm.read_register.i32(metadata !{!\"exec_lo\"})\nbr label %b\n"
+     "b:\n%r = phi i32 [%t, %a], [0, %entry]"},
+    {35, {7, 7, 7, 0}, "%r = call i32 @llvm.read_register.i32(metadata !{!\"exec_hi\"})"},
+    {18, {DROPPED, DROPPED, DROPPED, 0}, "%r = call i32 @llvm.read_register.i32(metadata !{!\"m0\"})"},
     /* A lane keeps the value that it left the loop with. */
     {64, {64, 63, 47, 1}, "br label %l\nl:\n%i = phi i32 [0, %entry], [%j, %l]\n" ACTIVE
      "%j = add i32 %i, 1\n%c = icmp ult i32 %i, %id\nbr i1 %c, label %l, label %x\n"
