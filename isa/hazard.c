@@ -132,14 +132,15 @@ static void vector_alu_facts(const Inst *inst, const Effects *effects, HazardFac
 {
     for (unsigned i = 0; i < effects->write_count; i++)
         vector_write_facts(effects->writes[i], facts);
-    for (const Operand *source = inst->src; source < inst->src + MAX_SRCS; source++) {
+    for (const Operand *source = inst->src; source < inst->src + MAX_SRCS; source++)
         if (source->code == REG_VCCZ || source->code == REG_EXECZ)
             meets(facts, VALU_ZERO_FLAG, source->code == REG_VCCZ ? REG_VCC : REG_EXEC, 2);
-        if (inst->form == FORM_DPP && code_is_vgpr(source->code))
-            meets(facts, VALU_DPP, source->code, source->dwords);
-    }
-    if (inst->form == FORM_DPP)
+    if (inst->form == FORM_DPP) {
+        /* The other operands stay in their lanes, and are forwarded as usual. */
+        const Operand *permuted = &inst->src[isa_is(inst, REVERSED)];
+        meets(facts, VALU_DPP, permuted->code, permuted->dwords);
         meets(facts, VALU_EXEC_DPP, REG_EXEC, 2);
+    }
     if (inst->op == OP_v_readlane_b32 || inst->op == OP_v_writelane_b32)
         meets(facts, VALU_LANE_SELECT, inst->src[1].code, 1);
     if (isa_is(inst, READS_VCC))
