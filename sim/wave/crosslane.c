@@ -97,17 +97,22 @@ static Op *run_indexed_read(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
+static Vreg *indexed_destination(Wave *wave, const Op *op)
+{
+    Vreg *to = indexed_vgprs(wave, op);
+    unsigned *touched = &wave->engine->vgprs_touched;
+    if (to)
+        *touched = MAX_OF(*touched, (unsigned)(to - wave->vgpr) + op->sdst);
+    return to;
+}
+
 static Op *run_indexed_write(Wave *wave, Op *op)
 {
     const Vreg *from = vreg_at(wave, op->src[0].at);
-    Vreg *to = indexed_vgprs(wave, op);
-    if (!to)
-        return op_next(wave, op);
-    for (unsigned i = 0; i < op->sdst; i++)
+    Vreg *to = indexed_destination(wave, op);
+    for (unsigned i = 0; to && i < op->sdst; i++)
         FOR_EACH_BIT(lane, wave_exec(wave))
             to[i].u32[lane] = from[i].u32[lane];
-    unsigned *touched = &wave->engine->vgprs_touched;
-    *touched = MAX_OF(*touched, (unsigned)(to - wave->vgpr) + op->sdst);
     return op_next(wave, op);
 }
 
@@ -156,10 +161,25 @@ static Op *run_readfirstlane(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
+/* For LDS_DIRECT, which is the same in every lane. */
+static Op *run_read_uniform(Wave *wave, Op *op)
+{
+    wave->sgpr[op->dst] = source_scalar(wave, &op->src[0]);
+    return op_next(wave, op);
+}
+
 static Op *run_writelane(Wave *wave, Op *op)
 {
     unsigned lane = source_scalar(wave, &op->src[1]) % WAVE_LANES;
     vreg_at(wave, op->dst)->u32[lane] = source_scalar(wave, &op->src[0]);
+    return op_next(wave, op);
+}
+
+static Op *run_indexed_writelane(Wave *wave, Op *op)
+{
+    Vreg *to = indexed_destination(wave, op);
+    if (to)
+        to->u32[source_scalar(wave, &op->src[1]) % WAVE_LANES] = source_scalar(wave, &op->src[0]);
     return op_next(wave, op);
 }
 
@@ -181,34 +201,62 @@ static Op *run_clear_exceptions(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
-/* Bits 0 and 1 of `vgprs` say which sources must be VGPRs; the others must not be. */
-static bool emit_plain(Translator *t, Handler *handler, unsigned vgprs)
+/* The register that src[0] reaches, as OpSource.at. */
+static uint32_t first_source_at(Translator *t)
 {
-    const Inst *inst = t->inst;
-    OpSource sources[2];
-    for (unsigned i = 0; i < COUNT_OF(sources); i++) {
-        unsigned code = inst->src[i].code;
-        if (code_is_vgpr(code) != (vgprs >> i & 1))
-            return false;
-        sources[i] = code_is_vgpr(code) ? (OpSource){.at = vgpr_offset(code - REG_VGPR)}
-                                        : scalar_source(t, i);
+    const Operand *source = &t->inst->src[0];
+    if (!is_indexed(t, 0))
+        return vgpr_offset(source->code - REG_VGPR);
+    emit_indexed_read(t, temporary(0), source, 0);
+    return temporary(0);
+}
+
+static void translate_lane_read(Translator *t, Handler *handler)
+{
+    bool of_vgpr = code_is_vgpr(t->inst->src[0].code);
+    OpSource from = of_vgpr ? (OpSource){.at = first_source_at(t)} : scalar_source(t, 0);
+    OpSource lane = scalar_source(t, 1);
+    Op *op = emit(t, of_vgpr ? handler : run_read_uniform);
+    op->src[0] = from;
+    op->src[1] = lane;
+    op->dst = t->inst->dst[0].code;
+}
+
+static void translate_lane_write(Translator *t)
+{
+    const Operand *dst = &t->inst->dst[0];
+    OpSource value = scalar_source(t, 0), lane = scalar_source(t, 1);
+    Op *op = is_indexed(t, INDEXED_DST) ? emit_indexed(t, run_indexed_writelane, dst, INDEXED_DST)
+                                        : emit(t, run_writelane);
+    op->src[0] = value;
+    op->src[1] = lane;
+    op->dst = vgpr_offset(dst->code - REG_VGPR);
+}
+
+static void translate_swap(Translator *t)
+{
+    const Operand *dst = &t->inst->dst[0], *source = &t->inst->src[0];
+    if (!is_indexed(t, INDEXED_DST)) {
+        Op *op = emit(t, run_swap);
+        op->src[0].at = vgpr_offset(source->code - REG_VGPR);
+        op->dst = vgpr_offset(dst->code - REG_VGPR);
+        return;
     }
-    Op *op = emit(t, handler);
-    memcpy(op->src, sources, sizeof sources);
-    unsigned dst = inst->dst[0].code;
-    op->dst = code_is_vgpr(dst) ? vgpr_offset(dst - REG_VGPR) : dst;
-    return true;
+    emit_indexed_read(t, temporary(0), source, 0);
+    emit_indexed_read(t, temporary(1), dst, INDEXED_DST);
+    emit_indexed_write(t, dst, temporary(0));
+    emit_indexed(t, run_indexed_write, source, 0)->src[0].at = temporary(1);
 }
 
 bool translate_crosslane(Translator *t)
 {
     switch (t->inst->op) {
     case OP_v_nop: return true;
-    case OP_v_clrexcp: return emit_plain(t, run_clear_exceptions, 0);
-    case OP_v_readlane_b32: return emit_plain(t, run_readlane, 1);
-    case OP_v_readfirstlane_b32: return emit_plain(t, run_readfirstlane, 1);
-    case OP_v_writelane_b32: return emit_plain(t, run_writelane, 0);
-    case OP_v_swap_b32: return emit_plain(t, run_swap, 3);
+    case OP_v_clrexcp: emit(t, run_clear_exceptions); return true;
+    case OP_v_readlane_b32: translate_lane_read(t, run_readlane); return true;
+    case OP_v_readfirstlane_b32: translate_lane_read(t, run_readfirstlane); return true;
+    case OP_v_writelane_b32: translate_lane_write(t); return true;
+    case OP_v_swap_b32: translate_swap(t); return true;
     default: return false;
     }
 }

@@ -20,7 +20,7 @@ static uint32_t float_bits(float value)
         float value;
         uint32_t bits;
     } view = {value};
-    return isnan(value) ? 0x7fc00000 : view.bits;
+    return view.bits;
 }
 
 /* Integers */
@@ -137,26 +137,39 @@ static uint64_t screen_partition(uint8_t corners)
 
 /* Floating point */
 
-/* NaN gives 0. */
-static int64_t nearest_within(double value, double low, double high)
+/* As WITH_NANS in lanes/real.h. */
+static uint64_t with_nans(const Lane *lane, uint32_t result)
+{
+    const uint64_t sources[] = {lane->a, lane->b, lane->c};
+    const uint32_t quiet_bit = 0x400000, default_nan = 0xffc00000;
+    if (!isnan(as_float(result)))
+        return result;
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (isnan(as_float(sources[i])))
+            return sources[i] | quiet_bit;
+    return default_nan;
+}
+
+/* Rounds as the host does. NaN gives 0. */
+static int64_t rounded_within(double value, double low, double high)
 {
     return isnan(value) ? 0 : (int64_t)rint(fmin(fmax(value, low), high));
 }
 
 static uint64_t snorm16(float value)
 {
-    return (uint16_t)nearest_within((double)value * INT16_MAX, -INT16_MAX, INT16_MAX);
+    return (uint16_t)rounded_within((double)value * INT16_MAX, -INT16_MAX, INT16_MAX);
 }
 
 static uint64_t unorm16(float value)
 {
-    return (uint64_t)nearest_within((double)value * UINT16_MAX, 0, UINT16_MAX);
+    return (uint64_t)rounded_within((double)value * UINT16_MAX, 0, UINT16_MAX);
 }
 
 static uint64_t with_byte(uint64_t packed, uint64_t index, float value)
 {
     unsigned shift = (index & 3) * 8;
-    return (packed & ~(UINT64_C(0xff) << shift)) | (uint64_t)nearest_within(value, 0, 0xff)
+    return (packed & ~(UINT64_C(0xff) << shift)) | (uint64_t)rounded_within(value, 0, 0xff)
                                                        << shift;
 }
 
@@ -186,27 +199,6 @@ static uint32_t mad_f16(float x, float y, float z)
 {
     double product = flushed_f16(flushed_f16(x) * flushed_f16(y));
     return float_bits((float)flushed_f16(product + flushed_f16(z)));
-}
-
-static double half_value(uint64_t bits)
-{
-    int exponent = bits >> 10 & 31, fraction = bits & 0x3ff;
-    double size = exponent == 31
-                      ? fraction ? NAN : INFINITY
-                      : scalbn(fraction + (exponent ? 0x400 : 0), MAX_OF(exponent, 1) - 25);
-    return bits & 0x8000 ? -size : size;
-}
-
-static float flushed(float value)
-{
-    return fabsf(value) < FLT_MIN ? copysignf(0, value) : value;
-}
-
-static uint32_t dot_f16(const Lane *lane)
-{
-    double low = half_value(lane->a) * half_value(lane->b);
-    double high = half_value(lane->a >> 16) * half_value(lane->b >> 16);
-    return float_bits(flushed((float)(low + high + flushed(as_float(lane->c)))));
 }
 
 typedef struct {

@@ -47,13 +47,43 @@ typedef enum {
     SWAPPED = 1 << 8,           /* its first two sources change places */
     KEEPS_HALF = 1 << 9,        /* on gfx9, as do all with op_sel: the half not written */
     HIGH_HALF = 1 << 10,        /* of the destination is written */
-    NEGATES = 1 << 11,          /* source i itself, if bit i of its parameter is set */
+    NEGATES = 1 << 11,          /* its sources itself, as Parameters.negations says */
+    FLUSHES_F16 = 1 << 12,      /* f16 denormals, in every mode */
+    SATURATES = 1 << 13,        /* under clamp, which only its SDWA form can ask for */
 } Trait;
+
+/* What translation fixes for a handler. A row of the .def files under lanes/ sees it as `param`. */
+typedef union {
+    uint64_t bits; /* as Op.number holds it */
+    /* Of an instruction, and of a modifier that depends on MODE. */
+    struct {
+        uint32_t mode, generation;
+    };
+    uint32_t negations; /* instead, under NEGATES: bit i is for source i */
+    /* Of the other modifiers. */
+    struct {
+        uint32_t shift_left, shift_right;
+    };
+    struct {
+        uint16_t low_from, high_from; /* the bit at which each half is found */
+        uint32_t flipped_bits;
+    };
+    struct {
+        uint32_t least, most;
+    };
+    struct {
+        uint32_t half_at, flush;
+    };
+    struct {
+        uint32_t absolute, negate;
+    };
+    int32_t exponent;
+} Parameters;
 
 /*
  * Handlers compute on 32 or 64 bits a lane; narrower operands are widened around them. They read a
  * lane mask from the slot op->aux, and write one to op->sdst; a compare inverts it if op->aux is
- * set. The halves of op->number are their parameters: MODE and the generation, for an instruction.
+ * set. Their Parameters are in op->number.
  */
 typedef struct {
     uint16_t op;

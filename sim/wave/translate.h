@@ -31,6 +31,12 @@ static inline OpSource constant_source(uint64_t bits)
     return (OpSource){SLOT_ZERO, (uint32_t)bits, (uint32_t)(bits >> 32)};
 }
 
+/* A vector temporary, as OpSource.at. */
+static inline uint32_t temporary(unsigned index)
+{
+    return (uint32_t)(offsetof(Wave, temporary) + index * sizeof(Vreg));
+}
+
 /* For src[i], which is no VGPR. May emit an operation. */
 OpSource scalar_source(Translator *t, unsigned i);
 

@@ -2,15 +2,13 @@
  * Translates a vector ALU instruction. Each modifier is an operation of its own, working through
  * temporaries, so that the handler of a plain instruction tests for none.
  */
+#include "sim/wave/float_mode.h"
 #include "sim/wave/semantics.h"
-#include "sim/wave/translate.h"
 
 #include <fenv.h>
 
 /* Wave.temporary: the third source and the result may take four registers. */
 enum { TEMPORARY_RESULT = 8, TEMPORARY_LOW_HALF = 10, TEMPORARY_OLD = 11 };
-enum { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_ZERO };
-enum { DENORMAL_INPUTS = 1, DENORMAL_OUTPUTS = 2 };
 
 typedef struct {
     OpSource source;
@@ -23,43 +21,10 @@ typedef struct {
     Translator *t;
     const Inst *inst;
     Recipe recipe;
-    unsigned rounding; /* the host's, after the operations so far */
+    Rounding rounding; /* the host's, after the operations so far */
     Value sources[OP_SOURCES];
     unsigned source_count;
 } Vector;
-
-static uint32_t temporary(unsigned index)
-{
-    return (uint32_t)(offsetof(Wave, temporary) + index * sizeof(Vreg));
-}
-
-static uint64_t parameters(uint32_t p, uint32_t q)
-{
-    return p | (uint64_t)q << 32;
-}
-
-/* Modes */
-
-static unsigned rounding_for(const Vector *v, OperandType type)
-{
-    return v->t->mode >> (type == TYPE_F32 ? MODE_ROUND_F32_SHIFT : MODE_ROUND_F64_SHIFT) & 3;
-}
-
-static bool mode_keeps(const Vector *v, OperandType type, unsigned denormals)
-{
-    unsigned shift = type == TYPE_F32 ? MODE_DENORMAL_F32_SHIFT : MODE_DENORMAL_F64_SHIFT;
-    return v->t->mode >> shift & denormals;
-}
-
-static bool must_flush(const Vector *v, OperandType type, unsigned denormals)
-{
-    unsigned traits = v->recipe.traits;
-    if (traits & NEVER_FLUSHES || (traits & KEEPS_INPUTS && denormals == DENORMAL_INPUTS) ||
-        (traits & ALWAYS_FLUSHES && type == TYPE_F32) ||
-        (traits & FLUSHES_FROM_GFX9 && v->t->target->generation < GFX9))
-        return false;
-    return !mode_keeps(v, type, denormals);
-}
 
 static Op *run_rounding(Wave *wave, Op *op)
 {
@@ -68,7 +33,7 @@ static Op *run_rounding(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
-static void set_rounding(Vector *v, unsigned rounding)
+static void set_rounding(Vector *v, Rounding rounding)
 {
     if (rounding != v->rounding)
         emit(v->t, run_rounding)->aux = rounding;
@@ -94,7 +59,7 @@ static void spread(Vector *v, Value *value)
     value->scalar = false;
 }
 
-static Op *apply(Vector *v, Value *value, unsigned step, uint64_t number)
+static Op *apply(Vector *v, Value *value, unsigned step, Parameters parameters)
 {
     const Semantics *semantics = find_semantics(v->t->engine, step);
     if (!semantics->run[value->scalar])
@@ -102,7 +67,7 @@ static Op *apply(Vector *v, Value *value, unsigned step, uint64_t number)
     Op *op = emit(v->t, semantics->run[value->scalar]);
     op->src[0] = value->source;
     op->dst = value->spare;
-    op->number = number;
+    op->number = parameters.bits;
     value->source = (OpSource){.at = value->spare};
     value->scalar = false;
     return op;
@@ -130,11 +95,19 @@ static Field field_of(Sel sel)
     return sel >= SEL_WORD_0 ? (Field){(sel - SEL_WORD_0) * 16, 16} : (Field){sel * 8, 8};
 }
 
+/* Shifts that take the low bits of a value to the field. */
+static Parameters placing(Field field)
+{
+    return (Parameters){.shift_left = 32 - field.width,
+                        .shift_right = 32 - field.width - field.offset};
+}
+
 static void extract(Vector *v, Value *value, Field field, bool is_signed)
 {
     if (field.width < 32)
         apply(v, value, is_signed ? OP_extract_signed : OP_extract,
-              parameters(32 - field.width - field.offset, 32 - field.width));
+              (Parameters){.shift_left = 32 - field.width - field.offset,
+                           .shift_right = 32 - field.width});
 }
 
 /* The output modifiers, on a value that is or will become `type`. */
@@ -143,10 +116,11 @@ static void scale_and_clamp(Vector *v, Value *value, OperandType type)
     static const int omod_exponents[] = {[OMOD_MUL2] = 1, [OMOD_MUL4] = 2, [OMOD_DIV2] = -1};
     const Inst *inst = v->inst;
     bool wide = type == TYPE_F64;
-    if (inst->omod && !(v->t->mode & MODE_IEEE) && !mode_keeps(v, type, DENORMAL_OUTPUTS))
-        apply(v, value, wide ? OP_omod_f64 : OP_omod_f32, (uint32_t)omod_exponents[inst->omod]);
+    if (omod_applies(v->t, type))
+        apply(v, value, wide ? OP_omod_f64 : OP_omod_f32,
+              (Parameters){.exponent = omod_exponents[inst->omod]});
     if (inst->clamp)
-        apply(v, value, wide ? OP_clamp_f64 : OP_clamp_f32, v->t->mode);
+        apply(v, value, wide ? OP_clamp_f64 : OP_clamp_f32, (Parameters){.mode = v->t->mode});
 }
 
 /* Sources */
@@ -162,12 +136,24 @@ static OperandType element_type(OperandType type)
     return type == TYPE_V2B16 ? TYPE_B16 : type == TYPE_V2F16 ? TYPE_F16 : type;
 }
 
+/* A mixed-precision instruction says for each source whether it is f16 or f32. */
+static OperandType source_type(const Inst *inst, unsigned i)
+{
+    return isa_is(inst, MIX) && !(inst->op_sel_hi >> i & 1) ? TYPE_F32 : inst->src[i].type;
+}
+
 static Value fetch_source(Vector *v, unsigned i)
 {
     const Inst *inst = v->inst;
     const Operand *operand = &inst->src[i];
     uint32_t spare = temporary(2 * i);
     bool tied = isa_is(inst, TIED) && i == 2;
+    if (code_is_constant(operand->code)) {
+        /* The exponent of v_ldexp_f16 is an integer, but takes its constants in the f16 format. */
+        OperandType type = inst->op == OP_v_ldexp_f16 ? TYPE_F16 : source_type(inst, i);
+        uint64_t bits = constant_bits(operand->code, type, inst->literal);
+        return (Value){constant_source(bits), true, operand->dwords, spare};
+    }
     if (!code_is_vgpr(operand->code))
         return (Value){scalar_source(v->t, i), true, operand->dwords, spare};
     return vgpr_value(v, operand, tied ? INDEXED_DST : i, spare);
@@ -185,9 +171,11 @@ static void permute_source(Vector *v)
 static void swizzle_source(Vector *v, unsigned i)
 {
     const Operand *operand = &v->inst->src[i];
-    unsigned halves = (v->inst->op_sel >> i & 1) | (v->inst->op_sel_hi >> i & 1) << 1;
     uint32_t signs = (operand->neg ? 0x8000u : 0) | (operand->neg_hi ? 0x80000000u : 0);
-    apply(v, &v->sources[i], OP_swizzle_halves, parameters(halves, signs));
+    apply(v, &v->sources[i], OP_swizzle_halves,
+          (Parameters){.low_from = (v->inst->op_sel >> i & 1) * 16,
+                       .high_from = (v->inst->op_sel_hi >> i & 1) * 16,
+                       .flipped_bits = signs});
 }
 
 /* `high` is for the second pass of a packed instruction. */
@@ -196,15 +184,13 @@ static void modify_source(Vector *v, unsigned i, bool high)
     const Inst *inst = v->inst;
     const Operand *operand = &inst->src[i];
     Value *value = &v->sources[i];
-    OperandType type = element_type(operand->type);
-    bool swizzles = type != operand->type &&
+    OperandType whole = source_type(inst, i), type = element_type(whole);
+    bool swizzles = type != whole &&
                     (!is_packed(inst) || (type == TYPE_B16 && (operand->neg || operand->neg_hi)));
     if (swizzles)
         swizzle_source(v, i);
     if (swizzles && !is_packed(inst))
         return;
-    if (isa_is(inst, MIX) && !(inst->op_sel_hi >> i & 1))
-        type = TYPE_F32;
 
     bool upper = swizzles ? high : (high ? inst->op_sel_hi : inst->op_sel) >> i & 1;
     Field half = field_of(upper ? SEL_WORD_1 : SEL_WORD_0);
@@ -214,14 +200,15 @@ static void modify_source(Vector *v, unsigned i, bool high)
         extract(v, value, half, v->recipe.traits & SIGNED_16);
     else if (type == TYPE_F16)
         apply(v, value, OP_widen_f16,
-              parameters(half.offset, must_flush(v, type, DENORMAL_INPUTS)));
-    else if (type_is_float(type) && must_flush(v, type, DENORMAL_INPUTS))
-        apply(v, value, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, 0);
+              (Parameters){.half_at = half.offset,
+                           .flush = must_flush(v->t, v->recipe.traits, type, DENORMAL_INPUTS)});
+    else if (type_is_float(type) && must_flush(v->t, v->recipe.traits, type, DENORMAL_INPUTS))
+        apply(v, value, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, (Parameters){0});
 
     bool negate = (high ? operand->neg_hi : operand->neg) && !(v->recipe.traits & NEGATES);
     if ((operand->abs || negate) && (type_is_float(type) || inst->op == OP_v_cndmask_b32))
         apply(v, value, type == TYPE_F64 ? OP_sign_f64 : OP_sign_f32,
-              parameters(operand->abs, negate));
+              (Parameters){.absolute = operand->abs, .negate = negate});
 }
 
 static void prepare_sources(Vector *v, bool high)
@@ -280,33 +267,24 @@ static unsigned mask_read(Vector *v)
     return SOURCE_SLOT(2);
 }
 
-static unsigned computation_rounding(const Vector *v)
-{
-    const Inst *inst = v->inst;
-    if (v->recipe.traits & ROUNDS_TO_ZERO)
-        return ROUND_ZERO;
-    if (!(v->recipe.traits & ROUNDS))
-        return ROUND_NEAREST;
-    bool single = isa_is(inst, MIX) || v->t->target->generation < GFX8;
-    return rounding_for(v, single && inst->dst[0].type == TYPE_F16 ? TYPE_F32 : inst->dst[0].type);
-}
-
 static Value compute(Vector *v, uint32_t to)
 {
     const Inst *inst = v->inst;
     bool compares = inst->dst[0].type == TYPE_MASK;
     Handler *handler = choose_handler(v);
     unsigned aux = compares ? v->recipe.inverted : mask_read(v);
-    set_rounding(v, computation_rounding(v));
+    set_rounding(v, computation_rounding(v->t, v->recipe.traits));
     Op *op = emit(v->t, handler);
     for (unsigned i = 0; i < v->source_count; i++)
         op->src[i] = v->sources[i].source;
     op->dst = to;
     op->sdst = inst->dst[!compares].code;
     op->aux = aux;
-    op->number = parameters(v->t->mode, v->t->target->generation);
+    Parameters parameters = {.mode = effective_mode(v->t, v->recipe.traits),
+                             .generation = v->t->target->generation};
     if (v->recipe.traits & NEGATES)
-        op->number = inst->src[0].neg | inst->src[1].neg << 1 | inst->src[2].neg << 2;
+        parameters.negations = inst->src[0].neg | inst->src[1].neg << 1 | inst->src[2].neg << 2;
+    op->number = parameters.bits;
     if (v->recipe.each_lane) {
         op->table = v->recipe.each_lane;
         for (unsigned i = 0; i < v->source_count; i++)
@@ -320,26 +298,27 @@ static Value compute(Vector *v, uint32_t to)
 static void modify_float_result(Vector *v, Value *result, OperandType type)
 {
     const Inst *inst = v->inst;
-    uint32_t mode = v->t->mode;
-    bool flush = must_flush(v, type, DENORMAL_OUTPUTS);
+    bool flush = must_flush(v->t, v->recipe.traits, type, DENORMAL_OUTPUTS);
     if (flush && type != TYPE_F16)
-        apply(v, result, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, 0);
+        apply(v, result, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, (Parameters){0});
     scale_and_clamp(v, result, type);
     if (type != TYPE_F16)
         return;
     if (isa_is(inst, MIX))
-        set_rounding(v, rounding_for(v, TYPE_F16));
-    apply(v, result, OP_narrow_f16,
-          flush ? mode : mode | DENORMAL_OUTPUTS << MODE_DENORMAL_F64_SHIFT);
+        set_rounding(v, rounding_for(v->t, TYPE_F16));
+    uint32_t keeps = DENORMAL_OUTPUTS << MODE_DENORMAL_F64_SHIFT;
+    uint32_t mode = flush ? v->t->mode & ~keeps : v->t->mode | keeps;
+    apply(v, result, OP_narrow_f16, (Parameters){.mode = mode});
 }
 
 static void saturate_16(Vector *v, Value *result)
 {
     if (v->recipe.traits & SIGNED_16)
-        apply(v, result, OP_saturate, parameters((uint32_t)INT16_MIN, INT16_MAX));
+        apply(v, result, OP_saturate,
+              (Parameters){.least = (uint32_t)INT16_MIN, .most = INT16_MAX});
     else
         apply(v, result, v->recipe.traits & SUBTRACTS ? OP_saturate : OP_saturate_unsigned,
-              parameters(0, UINT16_MAX));
+              (Parameters){.least = 0, .most = UINT16_MAX});
 }
 
 static Value compute_element(Vector *v, bool high, uint32_t to)
@@ -350,15 +329,15 @@ static Value compute_element(Vector *v, bool high, uint32_t to)
     OperandType type = is_packed(inst) ? element_type(inst->dst[0].type) : inst->dst[0].type;
     if (type == TYPE_F16 || type == TYPE_F32 || type == TYPE_F64)
         modify_float_result(v, &result, type);
-    else if (type == TYPE_B16 && inst->clamp && (isa_is(inst, INT_CLAMP) || is_packed(inst)))
+    else if (type == TYPE_B16 && inst->clamp &&
+             (isa_is(inst, INT_CLAMP) || is_packed(inst) || v->recipe.traits & SATURATES))
         saturate_16(v, &result);
     return result;
 }
 
 static void insert(Vector *v, Value *value, Field field, Value others)
 {
-    apply(v, value, OP_insert, parameters(32 - field.width, 32 - field.width - field.offset))
-        ->src[1] = others.source;
+    apply(v, value, OP_insert, placing(field))->src[1] = others.source;
 }
 
 /* Moves a result to its part of the destination, and decides the other bits. */
@@ -384,8 +363,7 @@ static void place_result(Vector *v, Value *result)
         insert(v, result, field,
                vgpr_value(v, &inst->dst[0], INDEXED_DST, temporary(TEMPORARY_OLD)));
     else
-        apply(v, result, unused == UNUSED_SEXT ? OP_extract_signed : OP_extract,
-              parameters(32 - field.width, 32 - field.width - field.offset));
+        apply(v, result, unused == UNUSED_SEXT ? OP_extract_signed : OP_extract, placing(field));
 }
 
 bool translate_vector(Translator *t)

@@ -7,7 +7,7 @@
 
 INLINE F32 reciprocal(F32 x)
 {
-    return settled(flushed(1 / flushed(x)));
+    return WITH_NANS(flushed(1 / flushed(x)), x);
 }
 
 INLINE F32 zero_if_infinite(F32 x)
@@ -17,8 +17,7 @@ INLINE F32 zero_if_infinite(F32 x)
 
 INLINE F32 through_f64(F64 function(F64), F32 x)
 {
-    F64 first = function(f64_from_f32(join_dwords((U32)x, (U32)x, 0)));
-    F64 second = function(f64_from_f32(join_dwords((U32)x, (U32)x, 1)));
+    F64 first = function(f64_from_half_chunk(x, 0)), second = function(f64_from_half_chunk(x, 1));
     return (F32)low_dwords(f32_from_f64(first), f32_from_f64(second));
 }
 
@@ -41,7 +40,7 @@ INLINE F64 wide_exp2(F64 x)
 
 INLINE F32 exponential(F32 x)
 {
-    return CHOOSE(is_nan(x), default_nan(), flushed(through_f64(wide_exp2, limited(x, -200, 200))));
+    return CHOOSE(is_nan(x), quieted(x), flushed(through_f64(wide_exp2, limited(x, -200, 200))));
 }
 
 /* For x near 1, as twice the inverse hyperbolic tangent of (x - 1) / (x + 1). */
@@ -64,7 +63,7 @@ INLINE F32 logarithm(F32 x)
 {
     F32 infinity = from_bits(INFINITE_BITS);
     F32 result = CHOOSE(x == infinity, infinity, through_f64(wide_log2, x));
-    return CHOOSE(is_tiny(x), -infinity, CHOOSE(x > 0, result, default_nan()));
+    return WITH_NANS(CHOOSE(is_tiny(x), -infinity, CHOOSE(x > 0, result, default_nan())), x);
 }
 
 /* Within a quarter turn of 0. */
@@ -92,13 +91,12 @@ INLINE F32 reduced(F32 turns, unsigned generation)
 INLINE F32 sine(F32 turns)
 {
     F32 size = magnitude(turns);
-    return settled(
-        through_f64(wide_sine, with_sign(CHOOSE(size > 0.25f, 0.5f - size, size), turns)));
+    return through_f64(wide_sine, with_sign(CHOOSE(size > 0.25f, 0.5f - size, size), turns));
 }
 
 INLINE F32 cosine(F32 turns)
 {
-    return settled(through_f64(wide_cosine, magnitude(turns)));
+    return through_f64(wide_cosine, magnitude(turns));
 }
 
 #define FAMILY approximate_semantics

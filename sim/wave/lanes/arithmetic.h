@@ -30,7 +30,7 @@ INLINE Real maximum(Real x, Real y, uint32_t mode)
 INLINE Real fraction(Real x, BitsLane largest)
 {
     Real rest = x - rounded_down(x);
-    return settled(CHOOSE(rest > from_bits(largest), from_bits(largest), rest));
+    return WITH_NANS(CHOOSE(rest > from_bits(largest), from_bits(largest), rest), x);
 }
 
 INLINE Real normalised(Real x)
@@ -58,10 +58,11 @@ INLINE Real scaled(Real x, Bits exponent)
 {
     Bits biased = (exponent + BIAS) & UINT32_MAX;
     if (!ANY(biased - 1 >= 2 * BIAS))
-        return settled(x * (Real)(biased << FRACTION_BITS));
+        return WITH_NANS(x * (Real)(biased << FRACTION_BITS), x);
+    Real result = x;
     for (unsigned i = 0; i < REAL_LANES; i++)
-        x[i] = lane_scalbn(x[i], (int32_t)exponent[i]);
-    return settled(x);
+        result[i] = lane_scalbn(x[i], (int32_t)exponent[i]);
+    return WITH_NANS(result, x);
 }
 
 /* Tests the class of x against v_cmp_class's mask. */
@@ -83,7 +84,7 @@ INLINE Real division_scale(Real x, Real denominator, Real numerator, Bits *flag)
                       (bottom > BIAS - DIVISION_SPREAD / 2) & (bottom < BIAS + DIVISION_SPREAD / 2);
     *flag = (Bits){0};
     if (!ANY(~near_one))
-        return settled(x);
+        return WITH_NANS(x, x);
 
     Real up = x * power_of_two(DIVISION_SCALE), down = x * power_of_two(-DIVISION_SCALE);
     Signed tiny_quotient = is_tiny(numerator / denominator);
@@ -96,7 +97,7 @@ INLINE Real division_scale(Real x, Real denominator, Real numerator, Bits *flag)
     result = CHOOSE(is_tiny(denominator), up, result);
     result = CHOOSE(huge_quotient, CHOOSE(x == denominator, up, x), result);
     *flag = (Bits)((huge_quotient | (tiny_quotient & ~is_tiny(denominator))) & ~zero);
-    return CHOOSE(zero, default_nan(), settled(result));
+    return CHOOSE(zero, default_nan(), WITH_NANS(result, x));
 }
 
 INLINE Real division_fma(Real x, Real y, Real z, Bits rescale)
@@ -107,7 +108,7 @@ INLINE Real division_fma(Real x, Real y, Real z, Bits rescale)
         if (rescale[i])
             result[i] = lane_scaled_fma(x[i], y[i], z[i], exponent);
     }
-    return settled(result);
+    return WITH_NANS(result, x, y, z);
 }
 
 INLINE Real division_fixup(Real quotient, Real denominator, Real numerator)
@@ -132,15 +133,41 @@ INLINE Bits signed_as(Bits bits, uint32_t absolute, uint32_t negate)
     return (bits & ~(absolute * SIGN_BIT)) ^ negate * SIGN_BIT;
 }
 
-/* If bit 0 of `negate` is set. */
-INLINE Real negated(Real x, uint32_t negate)
+/* Source `index`, negated if that bit of `negations` is set. */
+INLINE Real signed_source(Real x, unsigned index, uint32_t negations)
 {
-    return (Real)signed_as((Bits)x, 0, negate & 1);
+    return (Real)signed_as((Bits)x, 0, negations >> index & 1);
 }
 
-INLINE Real output_scaled(Real x, uint32_t exponent)
+/* One factor takes the signs of both, which saves an operation. */
+INLINE Real signed_factor(Real x, uint32_t negations)
 {
-    Real product = flushed(x * power_of_two((int32_t)exponent));
+    return signed_source(x, 0, negations ^ negations >> 1);
+}
+
+INLINE Real signed_sum(Real x, Real y, uint32_t negations)
+{
+    x = signed_source(x, 0, negations);
+    y = signed_source(y, 1, negations);
+    return WITH_NANS(x + y, x, y);
+}
+
+INLINE Real signed_product(Real x, Real y, uint32_t negations)
+{
+    return WITH_NANS(x * signed_factor(y, negations), signed_source(x, 0, negations),
+                     signed_source(y, 1, negations));
+}
+
+INLINE Real signed_fma(Real x, Real y, Real z, uint32_t negations)
+{
+    z = signed_source(z, 2, negations);
+    return WITH_NANS(real_fma(x, signed_factor(y, negations), z), signed_source(x, 0, negations),
+                     signed_source(y, 1, negations), z);
+}
+
+INLINE Real output_scaled(Real x, int exponent)
+{
+    Real product = flushed(x * power_of_two(exponent));
     return CHOOSE(is_nan(x), x, CHOOSE(product == 0, (Real){0}, product));
 }
 

@@ -67,11 +67,6 @@ INLINE U32 splat(uint32_t value)
     return (U32){0} + value;
 }
 
-INLINE U64 splat64(uint64_t value)
-{
-    return (U64){0} + value;
-}
-
 INLINE U32 *chunks_at(Wave *wave, uint32_t at)
 {
     return (U32 *)vreg_at(wave, at);
@@ -120,6 +115,12 @@ INLINE F64 f64_from_f32(U64 wide)
 #else
     return __builtin_convertvector((HalfF32)compact(wide), F64);
 #endif
+}
+
+/* Half of a chunk's lanes, in the order of join_dwords(). */
+INLINE F64 f64_from_half_chunk(F32 x, unsigned half)
+{
+    return f64_from_f32(join_dwords((U32)x, (U32)x, half));
 }
 
 INLINE U64 f32_from_f64(F64 value)

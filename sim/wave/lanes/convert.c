@@ -1,4 +1,4 @@
-/* Conversions between f32, f16 and integers. */
+/* Conversions between f32, f16 and integers, and what converts as it computes. */
 #define REAL_BITS 32
 #include "sim/wave/lanes/real.h"
 
@@ -25,6 +25,12 @@ INLINE I32 to_signed(F32 x)
 {
     I32 inside = __builtin_convertvector(limited(x, -0x1p31f, 0x1.fffffep30f), I32);
     return inside | (I32)((U32)(x >= 0x1p31f) >> 1);
+}
+
+/* A NaN counts as the infinity of its sign. */
+INLINE I32 to_signed_or_extreme(F32 whole, F32 source)
+{
+    return CHOOSE(is_nan(source), ((I32)source >> 31) ^ INT32_MAX, to_signed(whole));
 }
 
 INLINE U32 to_unsigned(F32 x)
@@ -75,6 +81,19 @@ INLINE U32 to_f16(F32 x, uint32_t mode)
     size = CHOOSE(is_nan(x), ((I32)x >> F16_DROPPED_BITS & (F16_SIGN - 1)), size);
     U32 half = (U32)size | ((U32)x >> 16 & F16_SIGN);
     return mode & F16_KEEPS_OUTPUTS ? half : flushed_f16(half);
+}
+
+/* Products of halves are exact in f32. The sum is taken in f64. */
+INLINE F32 dot_f16(U32 a, U32 b, F32 z)
+{
+    F32 x = from_f16(a & 0xffff, false), y = from_f16(b & 0xffff, false);
+    F32 high_x = from_f16(a >> 16, false), high_y = from_f16(b >> 16, false);
+    F32 low = WITH_NANS(x * y, x, y), high = WITH_NANS(high_x * high_y, high_x, high_y);
+    U64 sums[2];
+    for (unsigned half = 0; half < 2; half++)
+        sums[half] = f32_from_f64(f64_from_half_chunk(low, half) + f64_from_half_chunk(high, half) +
+                                  f64_from_half_chunk(flushed(z), half));
+    return WITH_NANS(flushed((F32)low_dwords(sums[0], sums[1])), low, high, z);
 }
 
 #define FAMILY convert_semantics

@@ -12,14 +12,22 @@ INLINE F32 legacy_product(F32 x, F32 y)
 
 INLINE F32 flushed_sum(F32 x, F32 y)
 {
-    return settled(flushed(flushed(x) + flushed(y)));
+    return flushed(flushed(x) + flushed(y));
 }
 
+INLINE F32 legacy_mad(F32 x, F32 y, F32 z)
+{
+    F32 product = WITH_NANS(legacy_product(flushed(x), flushed(y)), x, y);
+    return WITH_NANS(flushed_sum(product, z), product, z);
+}
+
+/* The larger of the two left by the first source that equals the largest, where -0 equals +0. */
 INLINE F32 median(F32 x, F32 y, F32 z, uint32_t mode)
 {
-    F32 low = minimum(x, y, mode);
-    F32 middle = maximum(low, minimum(maximum(x, y, mode), z, mode), mode);
-    return CHOOSE(is_nan(x) | is_nan(y) | is_nan(z), minimum(low, z, mode), middle);
+    F32 without_z = maximum(x, y, mode), largest = maximum(without_z, z, mode);
+    F32 middle = CHOOSE(largest == y, maximum(x, z, mode), without_z);
+    middle = CHOOSE(largest == x, maximum(y, z, mode), middle);
+    return CHOOSE(is_nan(x) | is_nan(y) | is_nan(z), minimum(minimum(x, y, mode), z, mode), middle);
 }
 
 #define FAMILY f32_semantics

@@ -24,7 +24,7 @@ typedef struct {
     U32 low[OP_SOURCES], high[OP_SOURCES];
     U32 flag; /* the mask read, then the mask written */
     U32 result, result_high;
-    uint32_t p, q;
+    Parameters param;
     unsigned chunk;
 } Operands;
 
@@ -57,8 +57,7 @@ INLINE void open_loop(Loop *loop, Wave *wave, const Op *op)
     open_source(loop, wave, op, 0);
     open_source(loop, wave, op, 1);
     open_source(loop, wave, op, 2);
-    loop->operands.p = (uint32_t)op->number;
-    loop->operands.q = (uint32_t)(op->number >> 32);
+    loop->operands.param.bits = op->number;
     loop->exec = wave_exec(wave);
     if (loop->shape & D)
         loop->result = chunks_at(wave, op->dst);
@@ -163,10 +162,10 @@ INLINE Op *run_cold(Wave *wave, Op *op, Compute *compute, unsigned shape)
 }
 
 /* The names that an expression may use. */
-#define NAME_OPERANDS(Unsigned, Signed, Real)                                   \
-    UNUSED Signed sa = (Signed)a, sb = (Signed)b, sc = (Signed)c;               \
-    UNUSED Real x = (Real)a, y = (Real)b, z = (Real)c;                          \
-    UNUSED uint32_t p = operands->p, q = operands->q, mode = p, generation = q; \
+#define NAME_OPERANDS(Unsigned, Signed, Real)                     \
+    UNUSED Signed sa = (Signed)a, sb = (Signed)b, sc = (Signed)c; \
+    UNUSED Real x = (Real)a, y = (Real)b, z = (Real)c;            \
+    UNUSED Parameters param = operands->param;                    \
     UNUSED unsigned chunk = operands->chunk
 
 #define DEFINE_COMPUTE_32(name, ...)                                          \

@@ -124,6 +124,12 @@ INLINE U32 permute_bytes(U32 high, U32 low, U32 selectors)
     return result;
 }
 
+INLINE U32 inserted(U32 field, uint32_t shift_left, uint32_t shift_right, U32 others)
+{
+    return field << shift_left >> shift_right |
+           (others & ~(UINT32_MAX << shift_left >> shift_right));
+}
+
 #define MEDIAN(type, a, b, c) max_##type(min_##type(a, b), min_##type(max_##type(a, b), c))
 
 #define FAMILY integer_semantics

@@ -46,10 +46,10 @@ INLINE Real power_of_two(int exponent)
     return from_bits(POWER_BITS(exponent));
 }
 
-/* Hidden from the optimiser, which takes one NaN to be as good as another. */
+/* What an invalid operation gives. Hidden from the optimiser, which takes all NaNs to be alike. */
 INLINE Real default_nan(void)
 {
-    BitsLane bits = INFINITE_BITS | QUIET_BIT;
+    BitsLane bits = SIGN_BIT | INFINITE_BITS | QUIET_BIT;
     __asm__("" : "+r"(bits));
     return from_bits(bits);
 }
@@ -96,11 +96,20 @@ INLINE Real quieted(Real x)
     return (Real)((Bits)x | ((Bits)is_nan(x) & QUIET_BIT));
 }
 
-/* Hosts and compilers differ in which NaN arithmetic gives, so it is always the default one. */
-INLINE Real settled(Real x)
+INLINE Real with_nans(Real result, Real x, Real y, Real z)
 {
-    return CHOOSE(is_nan(x), default_nan(), x);
+    if (!ANY(is_nan(result)))
+        return result;
+    Real nan = CHOOSE(is_nan(x), x, CHOOSE(is_nan(y), y, CHOOSE(is_nan(z), z, default_nan())));
+    return CHOOSE(is_nan(result), (Real)((Bits)nan | QUIET_BIT), result);
 }
+
+/*
+ * Hosts and compilers differ in which NaN arithmetic gives. Where `result` is one, this gives the
+ * first NaN of up to three sources, quieted, or else the default NaN.
+ */
+#define WITH_NANS(result, ...) WITH_NANS_OF_THREE(result, __VA_ARGS__, (Real){0}, (Real){0}, 0)
+#define WITH_NANS_OF_THREE(result, x, y, z, ...) with_nans(result, x, y, z)
 
 INLINE Real flushed(Real x)
 {
@@ -118,7 +127,7 @@ INLINE Real reciprocal_root(Real x)
     Signed large = x > 1;
     Real root = real_sqrt(CHOOSE(large, power_of_two(64), power_of_two(-64)) / magnitude(x));
     root *= CHOOSE(large, power_of_two(-32), power_of_two(32));
-    return CHOOSE(x >= 0, with_sign(root, x), default_nan());
+    return WITH_NANS(CHOOSE(x >= 0, with_sign(root, x), default_nan()), x);
 }
 
 /* These four need the host to round to nearest. */
