@@ -1,14 +1,18 @@
 #include "tests/sim/wave/rig.h"
 
+#include "core/random.h"
 #include "isa/syntax/parse.h"
 
 #include <inttypes.h>
 
 enum { STEP_LIMIT = 10000 };
 
+const char *const rig_targets[RIG_TARGET_COUNT] = {"gfx600", "gfx700", "gfx803", "gfx900",
+                                                   "gfx906"};
+
 void rig_open_bytes(Rig *rig, const Target *target, const void *code, size_t size, HostPath path)
 {
-    *rig = (Rig){0};
+    *rig = (Rig){.target = target};
     Diag diag = {0};
     Region *text =
         memory_add_at(&rig->memory, REGION_PROGRAM, ".text", ADDRESS_PROGRAM, size, &diag);
@@ -38,10 +42,25 @@ void rig_open(Rig *rig, const char *target, const char *code, HostPath path)
     text_free(&bytes);
 }
 
+void rig_open_inst(Rig *rig, const Target *target, const Inst *inst, HostPath path)
+{
+    uint8_t bytes[MAX_INST_BYTES];
+    rig_open_bytes(rig, target, bytes, isa_encode(target, inst, bytes), path);
+}
+
 WaveStatus rig_run(Rig *rig)
 {
     rig->wave->pc = ADDRESS_PROGRAM;
     return wave_run(rig->engine, rig->wave, rig->wave->steps + STEP_LIMIT);
+}
+
+WaveStatus rig_finish(Rig *rig, bool stepping)
+{
+    rig->wave->pc = ADDRESS_PROGRAM;
+    WaveStatus status = stepping ? WAVE_READY : rig_run(rig);
+    while (status == WAVE_READY && rig->wave->steps < STEP_LIMIT)
+        status = wave_step(rig->engine, rig->wave);
+    return status;
 }
 
 void rig_close(Rig *rig)
@@ -49,6 +68,92 @@ void rig_close(Rig *rig)
     engine_free(rig->engine);
     memory_free(&rig->memory);
     free(rig->wave);
+}
+
+bool rig_choose_operands(const Target *target, Inst *inst, unsigned scalars)
+{
+    enum { SAME_LANE = 0xe4 /* quad_perm:[0,1,2,3] */ };
+    inst->dpp.control = SAME_LANE;
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        Operand *operand = i < MAX_DSTS ? &inst->dst[i] : &inst->src[i - MAX_DSTS];
+        unsigned accepts = operand->dwords ? isa_accepts(target, inst, i) : 0;
+        bool scalar = scalars << MAX_DSTS >> i & 1;
+        if (scalar && !(accepts & ACCEPTS_VGPR && accepts & ACCEPTS_SGPR))
+            return false;
+        if (accepts & ACCEPTS_VGPR && !scalar)
+            operand->code = (uint16_t)(REG_VGPR + (i ? 4 * (i - 1) : 0));
+        else if (accepts & ACCEPTS_SGPR)
+            operand->code = (uint16_t)(8 * i);
+        else if (accepts & ACCEPTS_INLINE)
+            operand->code = CODE_INT_ZERO;
+    }
+    isa_complete(target, inst);
+    return isa_check(target, inst, NULL);
+}
+
+void rig_scramble(Wave *wave)
+{
+    static Wave junk;
+    if (!junk.mode) {
+        Random random = {1};
+        for (unsigned i = 0; i < SLOT_REGISTERS; i++)
+            junk.sgpr[i] = (uint32_t)random_bits(&random);
+        for (unsigned i = 0; i < RIG_VGPRS * WAVE_LANES; i++)
+            junk.vgpr[i / WAVE_LANES].u32[i % WAVE_LANES] = (uint32_t)random_bits(&random);
+        junk.mode = RIG_MODE;
+        wave_set_pair(&junk, SLOT_EXEC, UINT64_MAX);
+    }
+    memcpy(wave, &junk, wave_bytes(RIG_VGPRS));
+}
+
+void rig_fail(Rig *rig, const char *why)
+{
+    Text listing = {0};
+    const Inst *inst;
+    for (uint64_t pc = ADDRESS_PROGRAM; (inst = engine_inst(rig->engine, pc)); pc += inst->size) {
+        isa_print(rig->target, inst, &listing);
+        text_add_char(&listing, '\n');
+    }
+    ck_abort_msg("%s on %s, in mode 0x%x:\n%s", why, rig->target->name, rig->wave->mode,
+                 listing.data);
+}
+
+static void expect_words(Rig *rig, const char *place, const char *name, const void *held,
+                         const void *wanted, unsigned count)
+{
+    const uint32_t *have = held, *want = wanted;
+    if (!memcmp(have, want, count * sizeof *have))
+        return;
+    unsigned i = 0;
+    while (have[i] == want[i])
+        i++;
+    unsigned lanes = count > SLOT_REGISTERS ? WAVE_LANES : 1;
+    Text why = {0};
+    text_printf(&why, "%s: %s %u, lane %u, is 0x%" PRIx32 " and not 0x%" PRIx32, place, name,
+                i / lanes, i % lanes, have[i], want[i]);
+    rig_fail(rig, why.data);
+}
+
+void rig_expect_state(Rig *rig, const Wave *wanted, const char *place)
+{
+    const Wave *wave = rig->wave;
+    expect_words(rig, place, "SGPR", wave->sgpr, wanted->sgpr, SLOT_REGISTERS);
+    expect_words(rig, place, "VGPR", wave->vgpr, wanted->vgpr, RIG_VGPRS * WAVE_LANES);
+    expect_words(rig, place, "SCC", &wave->scc, &wanted->scc, 1);
+    expect_words(rig, place, "MODE", &wave->mode, &wanted->mode, 1);
+    expect_words(rig, place, "TRAPSTS", &wave->trap_status, &wanted->trap_status, 1);
+}
+
+void rig_set_operand(Wave *wave, const Operand *operand, unsigned lane, uint64_t bits,
+                     bool keeps_high_half)
+{
+    for (unsigned i = 0; i < operand->dwords; i++) {
+        unsigned code = operand->code + i;
+        uint32_t *held =
+            code_is_vgpr(code) ? &wave->vgpr[code - REG_VGPR].u32[lane] : &wave->sgpr[code];
+        uint32_t kept = keeps_high_half && operand_is_half(operand) ? *held & 0xffff0000 : 0;
+        *held = kept | (uint32_t)(bits >> 32 * i);
+    }
 }
 
 /* Where an item of an example's list lies: `dwords` values for each of `lanes` lanes. */
@@ -63,6 +168,8 @@ static Storage storage_named(Wave *wave, const char *name)
         return (Storage){&wave->scc, 1, 1, 1};
     if (starts_with(name, "mode="))
         return (Storage){&wave->mode, 1, 1, 1};
+    if (starts_with(name, "trapsts="))
+        return (Storage){&wave->trap_status, 1, 1, 1};
     if (starts_with(name, "m0="))
         return (Storage){&wave->sgpr[SLOT_M0], 1, 1, 1};
     if (starts_with(name, "vcc=") || starts_with(name, "exec="))
@@ -96,6 +203,7 @@ static uint64_t value_of(const char *text, unsigned lane)
     return bits;
 }
 
+/* Sets the registers, or checks them against an example. */
 static void visit_list(Wave *wave, const Example *example, const char *list)
 {
     for (const char *item = list; *item; item += strcspn(item, " "), item += strspn(item, " ")) {
@@ -104,23 +212,27 @@ static void visit_list(Wave *wave, const Example *example, const char *list)
             unsigned lane = i / storage.dwords, dword = i % storage.dwords;
             uint32_t value = (uint32_t)(value_of(strchr(item, '=') + 1, lane) >> 32 * dword);
             uint32_t *held = &storage.first[lane + dword * storage.dword_stride];
-            if (list == example->before)
+            if (!example)
                 *held = value;
-            EXPECT(*held == value,
-                   "%s on %s from %s: wanted %s, but lane %u dword %u is 0x%" PRIx32, example->code,
-                   example->target, example->before, item, lane, dword, *held);
+            else
+                EXPECT(*held == value,
+                       "%s on %s from %s: wanted %s, but lane %u dword %u is 0x%" PRIx32,
+                       example->code, example->target, example->before, item, lane, dword, *held);
         }
     }
+}
+
+void rig_set(Wave *wave, const char *list)
+{
+    visit_list(wave, NULL, list);
 }
 
 static uint64_t check_once(const Example *example, HostPath path, bool stepping)
 {
     Rig rig;
     rig_open(&rig, example->target, example->code, path);
-    visit_list(rig.wave, example, example->before);
-    WaveStatus status = stepping ? WAVE_READY : rig_run(&rig);
-    while (status == WAVE_READY && rig.wave->steps < STEP_LIMIT)
-        status = wave_step(rig.engine, rig.wave);
+    rig_set(rig.wave, example->before);
+    WaveStatus status = rig_finish(&rig, stepping);
     const char *fault = status == WAVE_FAULTED ? engine_fault(rig.engine)->message : "no fault";
     if (starts_with(example->after, "fault: ")) {
         EXPECT_CONTAINS(fault, example->after + strlen("fault: "));
@@ -135,7 +247,7 @@ static uint64_t check_once(const Example *example, HostPath path, bool stepping)
 
 void check_example(const Example *example)
 {
-    for (HostPath path = HOST_BASELINE; path <= HOST_AVX2 && host_path_available(path); path++)
+    FOR_EACH_HOST_PATH(path)
         EXPECT(check_once(example, path, false) == check_once(example, path, true),
                "%s: running and stepping count different steps", example->code);
 }

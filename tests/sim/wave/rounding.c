@@ -150,6 +150,7 @@ typedef enum {
     EVERY_MODE,
     TO_NEAREST, /* in every rounding mode */
     WITHIN_ULP, /* one of the two neighbours of the exact value */
+    ESTIMATE,   /* within 2^29 ulp, and with no more bits than that needs */
     IEEE_ONLY,  /* a sequence, meant for the default mode */
 } Accuracy;
 
@@ -161,11 +162,17 @@ static const struct {
     Accuracy accuracy;
     bool flushes;
 } cases[] = {
-#define EACH_WIDTH(name, narrow, wide, function, accuracy)                                         \
-    {name "_f16 v0, " narrow, function, &f16, &f16, &f16, accuracy, false},                        \
-        {name "_f32 v0, " narrow, function, &f32, &f32, &f32, accuracy, (function) >= RECIPROCAL}, \
-    {                                                                                              \
-        name "_f64 v[0:1], " wide, function, &f64, &f64, &f64, accuracy, false                     \
+#define EACH_WIDTH(name, narrow, wide, function, accuracy)                      \
+    {name "_f16 v0, " narrow, function, &f16, &f16, &f16, accuracy, false},     \
+        {name "_f32 v0, " narrow, function, &f32, &f32, &f32, accuracy, false}, \
+    {                                                                           \
+        name "_f64 v[0:1], " wide, function, &f64, &f64, &f64, accuracy, false  \
+    }
+#define APPROXIMATION(name, function, accuracy)                                 \
+    {name "_f16 v0, v2", function, &f16, &f16, &f16, accuracy, false},          \
+        {name "_f32 v0, v2", function, &f32, &f32, &f32, accuracy, true},       \
+    {                                                                           \
+        name "_f64 v[0:1], v[2:3]", function, &f64, &f64, &f64, ESTIMATE, false \
     }
 #define CONVERSION(code, to, from)                          \
     {                                                       \
@@ -178,9 +185,9 @@ static const struct {
     EACH_WIDTH("v_ceil", "v2", "v[2:3]", CEILING, EVERY_MODE),
     EACH_WIDTH("v_trunc", "v2", "v[2:3]", TRUNCATE, EVERY_MODE),
     EACH_WIDTH("v_rndne", "v2", "v[2:3]", NEAREST, EVERY_MODE),
-    EACH_WIDTH("v_rcp", "v2", "v[2:3]", RECIPROCAL, TO_NEAREST),
-    EACH_WIDTH("v_sqrt", "v2", "v[2:3]", ROOT, TO_NEAREST),
-    EACH_WIDTH("v_rsq", "v2", "v[2:3]", INVERSE_ROOT, WITHIN_ULP),
+    APPROXIMATION("v_rcp", RECIPROCAL, TO_NEAREST),
+    APPROXIMATION("v_sqrt", ROOT, TO_NEAREST),
+    APPROXIMATION("v_rsq", INVERSE_ROOT, WITHIN_ULP),
     {"v_sub_f16 v0, v2, v4", SUBTRACT, &f16, &f16, &f16, EVERY_MODE, false},
     {"v_subrev_f32 v0, v4, v2", SUBTRACT, &f32, &f32, &f32, EVERY_MODE, false},
     {"v_mad_f16 v0, v2, v4, v6", UNFUSED, &f16, &f16, &f16, EVERY_MODE, true},
@@ -228,6 +235,18 @@ static const struct {
      "v_div_fmas_f64 v[8:9], v[8:9], v[10:11], v[14:15];"
      "v_div_fixup_f64 v[0:1], v[8:9], v[4:5], v[2:3]",
      DIVIDE, &f64, &f64, &f64, IEEE_ONLY, false},
+    {"s_mov_b32 s0, 0; s_brev_b32 s1, 8; v_cmp_gt_f64 vcc, s[0:1], v[2:3]; v_cndmask_b32 v4, 0, 1, "
+     "vcc;"
+     "v_lshlrev_b32 v5, 8, v4; v_ldexp_f64 v[6:7], v[2:3], v5; v_rsq_f64 v[8:9], v[6:7];"
+     "v_mul_f64 v[0:1], v[6:7], v[8:9]; v_mul_f64 v[8:9], v[8:9], 0.5;"
+     "v_fma_f64 v[10:11], -v[8:9], v[0:1], 0.5; v_fma_f64 v[0:1], v[0:1], v[10:11], v[0:1];"
+     "v_fma_f64 v[8:9], v[8:9], v[10:11], v[8:9];"
+     "v_fma_f64 v[10:11], -v[0:1], v[0:1], v[6:7]; v_fma_f64 v[0:1], v[10:11], v[8:9], v[0:1];"
+     "v_fma_f64 v[10:11], -v[0:1], v[0:1], v[6:7]; v_fma_f64 v[0:1], v[10:11], v[8:9], v[0:1];"
+     "v_mul_i32_i24 v5, -128, v4; v_ldexp_f64 v[0:1], v[0:1], v5; s_movk_i32 s2, 0x260;"
+     "v_cmp_class_f64_e64 vcc, v[6:7], s2; v_cndmask_b32 v0, v0, v6, vcc;"
+     "v_cndmask_b32 v1, v1, v7, vcc",
+     ROOT, &f64, &f64, &f64, IEEE_ONLY, false},
 };
 
 static unsigned mode_field(uint32_t mode, const Number *type, unsigned f32_shift)
@@ -246,6 +265,10 @@ static bool agrees(int row, uint32_t mode, const double in[3], mpfr_rnd_t roundi
 {
     double want = expected(cases[row].function, cases[row].result, in, rounding);
     want = as_mode_says(row, mode, cases[row].result, want, true);
+    if (cases[row].accuracy == ESTIMATE && isfinite(want) && want != 0) {
+        double step = ldexp(1, MAX_OF(ilogb(want), 1 - bias(&f64)) - (int)f64.fraction_bits + 29);
+        return fabs(got - want) < step && fmod(fabs(got), step) <= ldexp(step, -29);
+    }
     bool any_zero = cases[row].function == SINE;
     return isnan(want) ? isnan(got) : got == want && (any_zero || !signbit(got) == !signbit(want));
 }
@@ -269,7 +292,7 @@ static void check_lane(int row, const Wave *wave, unsigned lane)
     bool right =
         cases[row].accuracy == WITHIN_ULP
             ? agrees(row, mode, in, MPFR_RNDD, got) || agrees(row, mode, in, MPFR_RNDU, got)
-            : agrees(row, mode, in, cases[row].accuracy == TO_NEAREST ? MPFR_RNDN : rounding, got);
+            : agrees(row, mode, in, cases[row].accuracy != EVERY_MODE ? MPFR_RNDN : rounding, got);
     EXPECT(right, "%.40s in mode 0x%" PRIx32 " gave %a for %a, %a, %a", cases[row].code, mode, got,
            in[0], in[1], in[2]);
 }
@@ -279,7 +302,7 @@ enum { MODES = 16, ROUNDS_PER_HOST = 3 * MODES };
 TEST_ROWS(agrees_with_mpfr, COUNT_OF(cases))
 {
     Random random = {(uint64_t)row};
-    for (HostPath path = HOST_BASELINE; path <= HOST_AVX2 && host_path_available(path); path++) {
+    FOR_EACH_HOST_PATH(path) {
         Rig rig;
         rig_open(&rig, "gfx900", cases[row].code, path);
         for (unsigned round = 0; round < ROUNDS_PER_HOST; round++) {

@@ -1,17 +1,10 @@
-/* Walks the instruction table: every ALU instruction has semantics, the same on every path. */
+/* Random ALU code gives the same result on every path: stepped or run, lean or exact, on any host.
+ */
 #include "core/random.h"
 #include "isa/effects.h"
 #include "tests/sim/wave/rig.h"
 
-static const char *const targets[] = {"gfx600", "gfx700", "gfx803", "gfx900", "gfx906"};
-
 enum { REGISTERS = 16, ATTEMPTS = 10000, SEQUENCE_LENGTH = 24, SEQUENCES = 400 };
-
-static bool is_alu(Opcode op)
-{
-    Format format = isa_rows[op].format;
-    return format <= FORMAT_VOP3P && format != FORMAT_SMEM && !isa_is_graphics(op);
-}
 
 static uint16_t random_code(Random *random)
 {
@@ -115,33 +108,18 @@ static bool same_state(const Wave *a, const Wave *b)
            !memcmp(a->vgpr[0].u32, b->vgpr[0].u32, sizeof a->vgpr);
 }
 
-static void fail_with_listing(Rig *rig, const Target *target, const char *why)
-{
-    Text listing = {0};
-    const Inst *inst;
-    for (uint64_t pc = ADDRESS_PROGRAM; (inst = engine_inst(rig->engine, pc)); pc += inst->size) {
-        isa_print(target, inst, &listing);
-        text_add_char(&listing, '\n');
-    }
-    ck_abort_msg("%s on %s, in mode 0x%x:\n%s", why, target->name, rig->wave->mode, listing.data);
-}
-
 /* Steps on the baseline path, and runs on the best. */
-static void check_paths_agree(const Target *target, const Text *code, Random random, bool straight)
+static void check_paths_agree(const Target *target, const Text *code, Random random)
 {
     Rig stepped, run;
     rig_open_bytes(&stepped, target, code->data, code->length, HOST_BASELINE);
     rig_open_bytes(&run, target, code->data, code->length, HOST_BEST);
     randomise(stepped.wave, random);
     randomise(run.wave, random);
-    WaveStatus status = wave_step(stepped.engine, stepped.wave);
-    while (straight && status == WAVE_READY)
-        status = wave_step(stepped.engine, stepped.wave);
-    const WaveFault *fault = engine_fault(stepped.engine);
-    if (status == WAVE_FAULTED && !string_equal(fault->kind, "trap"))
-        fail_with_listing(&run, target, fault->message);
-    if (straight && (rig_run(&run) != status || !same_state(stepped.wave, run.wave)))
-        fail_with_listing(&run, target, "the paths disagree");
+    if (rig_finish(&stepped, true) != WAVE_ENDED)
+        rig_fail(&stepped, "the wave did not end");
+    if (rig_run(&run) != WAVE_ENDED || !same_state(stepped.wave, run.wave))
+        rig_fail(&run, "the paths disagree");
     rig_close(&stepped);
     rig_close(&run);
 }
@@ -152,28 +130,14 @@ static bool is_straight(Opcode op)
     return isa_flow(&inst) == FLOW_NEXT && isa_rows[op].format != FORMAT_SOPP;
 }
 
-TEST_ROWS(every_instruction_has_semantics, COUNT_OF(targets))
-{
-    const Target *target = target_by_name(targets[row]);
-    Random random = {(uint64_t)row};
-    for (Opcode op = 0; op < OP_COUNT; op++) {
-        if (!is_alu(op) || !isa_available(target, op))
-            continue;
-        Text code = {0};
-        add_random_inst(target, op, &random, &code);
-        check_paths_agree(target, &code, random, is_straight(op));
-        text_free(&code);
-    }
-}
-
-TEST_ROWS(sequences_agree_on_every_path, COUNT_OF(targets))
+TEST_ROWS(sequences_agree_on_every_path, RIG_TARGET_COUNT)
 {
     static const Opcode common[] = {
         OP_v_add_co_u32,  OP_v_addc_co_u32, OP_v_mov_b32, OP_v_mul_f32,
         OP_v_add_f32,     OP_v_mac_f32,     OP_v_fma_f32, OP_v_fma_f64,
         OP_v_cndmask_b32, OP_v_cmp_lt_u32,  OP_s_and_b64, OP_s_add_u32,
     };
-    const Target *target = target_by_name(targets[row]);
+    const Target *target = target_by_name(rig_targets[row]);
     Random random = {(uint64_t)row};
     for (unsigned i = 0; i < SEQUENCES; i++) {
         Text code = {0};
@@ -185,7 +149,7 @@ TEST_ROWS(sequences_agree_on_every_path, COUNT_OF(targets))
             add_random_inst(target, op, &random, &code);
             length++;
         }
-        check_paths_agree(target, &code, random, true);
+        check_paths_agree(target, &code, random);
         text_free(&code);
     }
 }
@@ -224,8 +188,9 @@ TEST(dead_masks_change_no_vgpr)
             randomise(rigs[lean].wave, random);
             rigs[lean].wave->scc = i / 2 % 2;
             rigs[lean].wave->unwatched = lean;
-            rig_run(&rigs[lean]);
+            EXPECT(rig_run(&rigs[lean]) == WAVE_ENDED, "%s did not end", code.data);
         }
+        EXPECT(rigs[0].wave->steps == rigs[1].wave->steps, "%s took two routes", code.data);
         EXPECT(!memcmp(rigs[0].wave->vgpr[0].u32, rigs[1].wave->vgpr[0].u32, 4 * sizeof(Vreg)),
                "%s", code.data);
         rig_close(&rigs[0]);
