@@ -131,6 +131,8 @@ static json_t *mismatch_json(const Mismatch *mismatch)
     set_place(json, "reference", &mismatch->reference);
     set_place(json, "instruction", &mismatch->writer);
     set_place(json, "cause", &mismatch->producer);
+    set_text(json, "fix", mismatch->fix);
+    set_text(json, "disputed", mismatch->disputed);
     return json;
 }
 
@@ -190,6 +192,10 @@ static void print_mismatch(const Mismatch *mismatch)
     if (!mismatch->where) {
         print_place("at", &mismatch->writer);
         print_place("after", &mismatch->producer);
+        if (mismatch->fix) {
+            print_label("fix");
+            puts(mismatch->fix);
+        }
         return;
     }
     print_label("expected");

@@ -15,7 +15,7 @@ static const Option table[] = {
     {TOLERANCE, "tolerance", 0, "KEY=BOUND[,...]",
      "floats match within any of ulp:N, abs:X, rel:X (default: exactly)"},
     {CHECK, "check", 0, "[=KIND,...]",
-     "run checkers: waitcnt, hazard, race, uninit, bounds (default: all)"},
+     "run checkers, such as waitcnt,race,resources (default: all)"},
     {TRACE, "trace", 0, "[=FILE]", "list each instruction, with EXEC and what it wrote"},
     {JSON, "json", 0, NULL, "print one JSON object and nothing else"},
     {INTERPRET, "interp", 0, NULL, "run IR in the reference interpreter"},

@@ -7,6 +7,9 @@
 
 typedef struct IrModule IrModule;
 
+/* Begins the label at the end of each function that follows this compiler's calling convention. */
+#define OWN_CALLEE_LABEL ".Lgcnsim_end"
+
 /* The defaults are all zero. */
 typedef struct {
     bool unoptimised;        /* -O0 */

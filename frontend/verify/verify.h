@@ -49,17 +49,19 @@ typedef struct {
 
 /* A mismatch, on the smallest input that was found to show it. */
 typedef struct {
-    const char *kind;     /* "value", "stray-store", "fault", "waitcnt" or "hazard" */
+    const char *kind;     /* "value", "stray-store", "fault", or a checker's */
     const char *launch;   /* "1 lane" */
     const char *where;    /* "out[3]"; NULL unless memory or a register differs */
     const char *expected; /* what the IR allows there */
     const char *actual;
     const InputShown *inputs;
     size_t input_count;
-    Place reference; /* the IR instruction that wrote the expected value */
-    Place writer;    /* the instruction that wrote the wrong one, or that faulted */
-    Place producer;  /* the one that computed it, or else the other one involved */
-    int lane;        /* or NO_LANE */
+    Place reference;      /* the IR instruction that wrote the expected value */
+    Place writer;         /* the instruction that wrote the wrong one, or that faulted */
+    Place producer;       /* the one that computed it, or else the other one involved */
+    int lane;             /* or NO_LANE */
+    const char *fix;      /* that a checker offers, or NULL */
+    const char *disputed; /* a rule that it may rest on, on which the sources disagree; or NULL */
 } Mismatch;
 
 typedef struct {

@@ -42,15 +42,15 @@ static void check(const Watch *watch, void *const *waves)
 static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 {
     const Group *group = watch->step->group;
-    if (event == GROUP_BARRIER && group->running != group->wave_count)
+    /* The hardware does not wait for a wave that has ended, and the source may rely on that. */
+    if (event == GROUP_BARRIER && group->running != group->wave_count && !watch->source)
         check(watch, waves);
     for (unsigned i = 0; event == GROUP_BEGIN && i < group->wave_count; i++)
         *(uint64_t *)waves[i] = 0;
 }
 
 const CheckerClass attendance_checker = {
-    .name = "race",
-    .kind = CHECK_RACE,
+    .kinds = CHECK_RACE,
     .wave_bytes = sizeof(uint64_t),
     .cares = cares,
     .before = before,

@@ -40,7 +40,8 @@ static void check(const Watch *watch, const Access *access)
     Report report;
     /* The later pieces of an access are not counted again. */
     bool *counted = watch->self;
-    if (!access->dropped || access->space == SPACE_SCRATCH /* which faults */ || *counted)
+    if (!access->dropped || access->space == SPACE_SCRATCH /* which faults */ || *counted ||
+        (checker_has(watch->checker, CHECK_RESOURCES) && lds_is_underdeclared(watch, access)))
         return;
     *counted = true;
     if (!report_begin(watch, "bounds", NO_CAUSE, access->scalar ? NO_LANE : lane, &report))
@@ -68,8 +69,7 @@ static bool cares(const Facts *facts)
 }
 
 const CheckerClass bounds_checker = {
-    .name = "bounds",
-    .kind = CHECK_BOUNDS,
+    .kinds = CHECK_BOUNDS,
     .self_bytes = sizeof(bool),
     .cares = cares,
     .before = begin_instruction,

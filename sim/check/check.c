@@ -2,11 +2,10 @@
 #include "sim/check/checker.h"
 #include "sim/memory/lds_direct.h"
 
-#include <strings.h>
-
-static const CheckerClass *const classes[] = {&waitcnt_checker, &hazard_checker,
-                                              &race_checker,    &attendance_checker,
-                                              &uninit_checker,  &bounds_checker};
+static const CheckerClass *const classes[] = {
+    &waitcnt_checker,      &hazard_checker,     &swap_loop_checker, &race_checker,
+    &attendance_checker,   &uninit_checker,     &bounds_checker,    &resources_checker,
+    &scalar_cache_checker, &addressing_checker, &calls_checker};
 enum { CLASS_COUNT = COUNT_OF(classes) };
 
 typedef struct {
@@ -16,6 +15,7 @@ typedef struct {
 
 struct Checker {
     const Program *program;
+    unsigned kinds;
     Arena arena;
     Reports reports;
     VEC(Facts *) facts;
@@ -24,52 +24,43 @@ struct Checker {
     const CheckerClass *active[CLASS_COUNT];
     Watch watches[CLASS_COUNT];
     size_t active_count;
+    unsigned running;         /* a bit for each of those that watches this launch */
     const Wave *watched;      /* the wave that `watches` are set up for */
     unsigned memory_watchers; /* of the instruction at hand, if it reaches memory */
     Effects displaced;
     Spans spans; /* of the access at hand, once they are asked for */
 };
 
-static unsigned kind_named(const char *name, size_t length)
-{
-    if (length == strlen("all") && strncasecmp(name, "all", length) == 0)
-        return CHECK_ALL;
-    for (size_t i = 0; i < CLASS_COUNT; i++)
-        if (strlen(classes[i]->name) == length && strncasecmp(name, classes[i]->name, length) == 0)
-            return classes[i]->kind;
-    return 0;
-}
-
-bool check_parse_kinds(const char *list, Loc loc, unsigned *kinds, Diag *diag)
-{
-    for (const char *at = list && *list ? list : "all";; at++) {
-        size_t length = strcspn(at, ",");
-        unsigned kind = kind_named(at, length);
-        if (!kind)
-            return diag_error(
-                diag, loc,
-                "unknown checker '%.*s'; there are waitcnt, hazard, race, uninit and bounds",
-                (int)length, at);
-        *kinds |= kind;
-        at += length;
-        if (!*at)
-            return true;
-    }
-}
-
 Checker *checker_create(const Program *program, unsigned kinds, Findings *findings)
 {
     Checker *checker = HEAP_NEW(Checker, 1);
     checker->program = program;
+    checker->kinds = kinds;
     checker->reports = (Reports){.program = program, .findings = findings};
     for (size_t i = 0; i < CLASS_COUNT; i++) {
-        if (!(kinds & classes[i]->kind))
+        if (!(kinds & classes[i]->kinds))
             continue;
         checker->watches[checker->active_count] =
             (Watch){.checker = checker, .self = heap_array(1, classes[i]->self_bytes + 1)};
         checker->active[checker->active_count++] = classes[i];
     }
+    checker->running = (unsigned)low_bits((unsigned)checker->active_count);
     return checker;
+}
+
+void checker_set_source(Checker *checker, const SourceBehaviour *source)
+{
+    checker->kinds = source->kinds;
+    checker->running = 0;
+    for (size_t i = 0; i < checker->active_count; i++) {
+        checker->watches[i].source = source;
+        checker->running |= (unsigned)((checker->active[i]->kinds & source->kinds) != 0) << i;
+    }
+}
+
+bool checker_withdrew(const Checker *checker, size_t index)
+{
+    return reports_withdrew(&checker->reports, index);
 }
 
 static void free_seat(const Checker *checker, SeatState *seat)
@@ -111,6 +102,11 @@ const Target *checker_target(const Checker *checker)
 Reports *checker_reports(Checker *checker)
 {
     return &checker->reports;
+}
+
+bool checker_has(const Checker *checker, CheckKind kind)
+{
+    return checker->kinds & kind;
 }
 
 uint64_t checker_address_of(const Checker *checker, uint32_t inst_index)
@@ -157,7 +153,7 @@ static const Facts *learn_facts(Checker *checker, const Step *step)
     list_registers(facts);
     for (size_t i = 0; i < checker->active_count; i++)
         if (!checker->active[i]->cares || checker->active[i]->cares(facts))
-            facts->watchers |= (uint8_t)(1u << i);
+            facts->watchers |= (uint16_t)(1u << i);
 
     while (checker->facts.count <= step->inst_index)
         VEC_PUSH(&checker->facts, NULL);
@@ -219,13 +215,15 @@ static void on_before(void *self, const Step *step)
         register_effects(checker_target(checker), step->wave, step->inst, &checker->displaced);
         effects = &checker->displaced;
     }
-    checker->memory_watchers = facts->reaches_memory ? facts->watchers : 0;
-    FOR_EACH_BIT(i, facts->watchers) {
+    unsigned watchers = facts->watchers & checker->running;
+    checker->memory_watchers = facts->reaches_memory ? watchers : 0;
+    FOR_EACH_BIT(i, watchers) {
         Watch *watch = &checker->watches[i];
         watch->step = step;
         watch->facts = facts;
         watch->effects = effects;
-        checker->active[i]->before(watch);
+        if (checker->active[i]->before)
+            checker->active[i]->before(watch);
     }
     if (facts->reaches_memory && !facts->is_memory && lanes_touched(step))
         watch_lds_direct(checker, step);
@@ -274,8 +272,12 @@ static void on_group(void *self, const Group *group, GroupEvent event)
         if (event == GROUP_BEGIN || !seat->waves[0][wave])
             watch_wave(checker, group, wave);
     const Step step = {.group = group};
-    for (size_t i = 0; i < checker->active_count; i++) {
-        Watch watch = {checker, &step, NULL, NULL, checker->watches[i].self, seat->group[i], NULL};
+    FOR_EACH_BIT(i, checker->running) {
+        Watch watch = {.checker = checker,
+                       .step = &step,
+                       .self = checker->watches[i].self,
+                       .group = seat->group[i],
+                       .source = checker->watches[i].source};
         if (checker->active[i]->group)
             checker->active[i]->group(&watch, event, seat->waves[i]);
     }

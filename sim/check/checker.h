@@ -24,7 +24,7 @@ typedef struct {
     /* The registers that it reads or writes but EXEC, padded with REG_NULL, if they are so few. */
     uint16_t registers[FEW_REGISTERS];
     bool has_many_registers;
-    uint8_t watchers; /* a bit for each active checker that cares about it */
+    uint16_t watchers; /* a bit for each active checker that cares about it */
 } Facts;
 
 /* The instruction at hand. */
@@ -32,9 +32,10 @@ typedef struct {
     Checker *checker;
     const Step *step;
     const Facts *facts;
-    const Effects *effects; /* with indexed registers resolved */
-    void *self;             /* the state of the checker that is called: for the launch, */
-    void *group, *wave;     /* the workgroup and the wave; each begins as zeros */
+    const Effects *effects;        /* with indexed registers resolved */
+    void *self;                    /* the state of the checker that is called: for the launch, */
+    void *group, *wave;            /* the workgroup and the wave; each begins as zeros */
+    const SourceBehaviour *source; /* NULL if nothing is known of it */
 } Watch;
 
 /* The bytes that an access reaches, with neighbouring lanes joined and most repeats left out. */
@@ -45,10 +46,9 @@ typedef struct {
     size_t count;
 } Spans;
 
-/* One checker. Any hook but `before` may be NULL. */
+/* One checker. Any hook may be NULL. */
 typedef struct {
-    const char *name;
-    CheckKind kind;
+    unsigned kinds; /* any of these turns it on */
     size_t self_bytes, group_bytes, wave_bytes;
     bool (*cares)(const Facts *facts); /* if not, no hook is called; NULL for always */
     void (*before)(const Watch *watch);
@@ -60,25 +60,38 @@ typedef struct {
 } CheckerClass;
 
 extern const CheckerClass waitcnt_checker, hazard_checker, race_checker, attendance_checker,
-    uninit_checker, bounds_checker;
+    uninit_checker, bounds_checker, resources_checker, scalar_cache_checker, addressing_checker,
+    calls_checker, swap_loop_checker;
 
 #define NO_CAUSE UINT64_MAX
+
+/* The occurrences of one kind at one pair of instructions. */
+typedef struct {
+    const char *kind;
+    uint64_t address, cause;
+    size_t finding; /* which it shares with other pairs on the same lines */
+    uint64_t demand;
+} Occurrence;
 
 typedef struct {
     const Program *program;
     Findings *findings;
     Arena arena;
-    IntMap counted;   /* from a hash of the kind and both places to 1 + an index in `findings` */
-    IntMap withdrawn; /* has a hash of the kind and the cause */
+    VEC(Occurrence) occurrences;
+    IntMap by_addresses; /* from a hash to 1 + an index in `occurrences` */
+    IntMap by_lines;     /* the same, to the first on those lines */
+    IntMap withdrawn;    /* has a hash of a kind and an instruction */
 } Reports;
 
 void reports_free(Reports *reports);
+bool reports_withdrew(const Reports *reports, size_t finding);
 Reports *checker_reports(Checker *checker);
 
 typedef struct {
     const char *kind;
     FindingSeverity severity;
     uint64_t address, cause; /* of instructions */
+    uint64_t demand;         /* of several fixes at one place, that with the most serves for all */
     unsigned wave;
     int lane;
     Text message, cause_message, fix;
@@ -89,15 +102,21 @@ typedef struct {
  * with `report` begun: the caller writes its texts, and passes it to report_finish.
  */
 bool report_begin(const Watch *watch, const char *kind, uint64_t cause, int lane, Report *report);
+/* The same for a report with its kind, address, cause, lane and demand set; true again if that
+ * grows. */
+bool report_open(const Watch *watch, Report *report);
 void report_finish(const Watch *watch, Report *report);
-/* Takes back the findings of a kind that an instruction caused, and keeps later ones out. */
-void report_withdraw(const Watch *watch, const char *kind, uint64_t cause);
+/* Takes back the findings of a kind that involve an instruction, and keeps later ones out. */
+void report_withdraw(const Watch *watch, const char *kind, uint64_t instruction);
 /* Writes the fix "needs `INSTRUCTION` before line 12". */
 void report_needs(const Watch *watch, Report *report, const char *format, ...) PRINTF_LIKE(3, 4);
 void report_register(const Watch *watch, unsigned code, Text *out);
 
 const Spans *access_spans(const Watch *watch, const Access *access);
 const Target *checker_target(const Checker *checker);
+bool checker_has(const Checker *checker, CheckKind kind);
+/* Whether an access outside the LDS would fit if only the kernel's descriptor asked for more. */
+bool lds_is_underdeclared(const Watch *watch, const Access *access);
 /* Of an instruction that has run. */
 uint64_t checker_address_of(const Checker *checker, uint32_t inst_index);
 
@@ -105,6 +124,23 @@ uint64_t checker_address_of(const Checker *checker, uint32_t inst_index);
 static inline bool touches_few(const Watch *watch)
 {
     return !watch->facts->has_many_registers && watch->effects == &watch->facts->effects;
+}
+
+static inline const Kernel *watched_kernel(const Watch *watch)
+{
+    return watch->step->group->dispatch->job.kernel;
+}
+
+/* The host takes part in the protocols of the runtime's buffers, unseen. */
+static inline bool is_runtime_memory(const Watch *watch, uint64_t address)
+{
+    const Region *region = memory_find(watch->step->wave->port->memory, address);
+    return region && region->kind == REGION_RUNTIME;
+}
+
+static inline bool is_flat_scratch(const Target *target, unsigned code)
+{
+    return code >= target_sgprs(target) && code / 2 == reg_flat_scratch(target) / 2;
 }
 
 static inline int first_lane(uint64_t lanes)

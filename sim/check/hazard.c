@@ -43,14 +43,18 @@ static Hazard find_hazard(const Recent *recent, const Facts *next)
 static void check(const Watch *watch)
 {
     Hazard hazard = find_hazard(watch->wave, watch->facts);
-    Report report;
     if (!hazard.missing)
         return;
     if (!hazard.rule->disputed)
         *(Recent *)watch->wave = (Recent){0}; /* so that one fault is one finding */
-    if (!report_begin(watch, "hazard", hazard.tag, NO_LANE, &report))
+    Report report = {.kind = "hazard",
+                     .severity = hazard.rule->disputed ? FINDING_WARNING : FINDING_ERROR,
+                     .address = watch->step->address,
+                     .cause = hazard.tag,
+                     .demand = hazard.missing,
+                     .lane = NO_LANE};
+    if (!report_open(watch, &report))
         return;
-    report.severity = hazard.rule->disputed ? FINDING_WARNING : FINDING_ERROR;
     text_printf(&report.message, "%s needs %u wait state%s after %s, but has %u", hazard.rule->then,
                 hazard.needed, plural(hazard.needed), hazard.rule->first,
                 hazard.needed - hazard.missing);
@@ -80,8 +84,7 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 }
 
 const CheckerClass hazard_checker = {
-    .name = "hazard",
-    .kind = CHECK_HAZARD,
+    .kinds = CHECK_HAZARD,
     .wave_bytes = sizeof(Recent),
     .before = before,
     .group = on_group,

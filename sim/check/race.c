@@ -94,7 +94,8 @@ static bool is_ordered(const Visit *visit, Record old)
         return old.time < visit->group->barrier_time ||
                (old.time < wave->acquired_near && old.time < visit->group->waves[member].signaled &&
                 is_contact(visit, old.wave));
-    bool is_cached = visit->access->kind == ACCESS_LOAD && visit->access->space == SPACE_GLOBAL;
+    bool is_cached = visit->access->kind == ACCESS_LOAD && visit->access->space == SPACE_GLOBAL &&
+                     !visit->access->scalar;
     if (old.time >= (is_cached ? wave->refreshed : wave->acquired) ||
         group >= visit->launched->released.count || !visit->launched->released.items[group])
         return false;
@@ -113,11 +114,41 @@ static void describe_wave(const Visit *visit, uint32_t wave, Text *out)
                     group / along[0] % along[1], group / along[0] / along[1]);
 }
 
-/* The host takes part in the protocols of the runtime's buffers, unseen. */
-static bool is_runtime_memory(const Visit *visit, uint64_t address)
+/* Compilers load more than the source does, and turn atomic stores into plain ones. */
+static bool is_excused(const Visit *visit, Record old, uint64_t address)
 {
-    const Region *region = memory_find(visit->watch->step->wave->port->memory, address);
-    return visit->access->space == SPACE_GLOBAL && region && region->kind == REGION_RUNTIME;
+    const SourceBehaviour *source = visit->watch->source;
+    if (visit->access->space != SPACE_GLOBAL)
+        return source && source->stores_atomically_to_lds;
+    if (is_runtime_memory(visit->watch, address))
+        return true;
+    if (old.kind == ACCESS_LOAD || visit->access->kind == ACCESS_LOAD)
+        return source && !source->loads(source->self, address);
+    return source && source->stores_atomically(source->self, address);
+}
+
+/* If all else is in place for a load to see another group's write. */
+static bool lacks_invalidation(const Visit *visit, Record old)
+{
+    Visit refreshed = *visit;
+    WaveOrder order = *visit->wave;
+    order.refreshed = order.acquired;
+    refreshed.wave = &order;
+    return visit->access->kind == ACCESS_LOAD && is_ordered(&refreshed, old);
+}
+
+/* A wrong index races too, so a missing barrier is described and not offered as the fix. */
+static void explain_race(const Visit *visit, Record old, Report *report)
+{
+    if (in_same_group(old.wave, visit->record.wave)) {
+        if (old.kind != visit->access->kind)
+            text_add(&report->message, ", with no s_barrier between them");
+    } else if (lacks_invalidation(visit, old)) {
+        text_add(&report->message, ", as the cache may hold older bytes");
+        report_needs(visit->watch, report, "buffer_wbinvl1");
+    } else {
+        text_add(&report->message, ", with no release and acquire between them");
+    }
 }
 
 static int lane_at(const Access *access, uint64_t address)
@@ -135,8 +166,7 @@ static void report_race(Visit *visit, Record old, uint64_t address)
     const Access *access = visit->access;
     Report report;
     visit->reported = true;
-    if (is_runtime_memory(visit, address) ||
-        !report_begin(watch, "race", checker_address_of(watch->checker, old.inst_index),
+    if (!report_begin(watch, "race", checker_address_of(watch->checker, old.inst_index),
                       lane_at(access, address), &report))
         return;
     /* Whether such a load finds the LDS unwritten depends on the race. */
@@ -152,10 +182,19 @@ static void report_race(Visit *visit, Record old, uint64_t address)
                 kinds[old.kind]);
     describe_wave(visit, old.wave, &report.message);
     text_printf(&report.cause_message, "that %s is here", kinds[old.kind]);
-    text_add(&report.fix, in_same_group(old.wave, visit->record.wave)
-                              ? "needs `s_barrier` between the two"
-                              : "workgroups can share an address only through atomics and fences");
+    explain_race(visit, old, &report);
     report_finish(watch, &report);
+}
+
+static void report_unexcused(Visit *visit, Record old, Piece shared)
+{
+    FOR_EACH_BIT(byte, shared.bytes) {
+        uint64_t address = shared.block * BLOCK_BYTES + byte;
+        if (!is_excused(visit, old, address)) {
+            report_race(visit, old, address);
+            return;
+        }
+    }
 }
 
 static bool kinds_conflict(AccessKind a, AccessKind b)
@@ -174,8 +213,7 @@ static void check_records(Visit *visit, Block *block, Piece piece)
         if (shared) {
             bool ordered = is_ordered(visit, *old);
             if (!ordered && !visit->reported && kinds_conflict(old->kind, kind))
-                report_race(visit, *old,
-                            piece.block * BLOCK_BYTES + (unsigned)__builtin_ctzll(shared));
+                report_unexcused(visit, *old, (Piece){piece.block, shared});
             if (kind == ACCESS_STORE || (ordered && old->kind == kind))
                 old->bytes &= ~shared;
         }
@@ -332,9 +370,9 @@ static void report_exhaustion(const Watch *watch)
     Launched *launched = watch->self;
     Report report;
     if (!launched->exhausted && report_begin(watch, "race", NO_CAUSE, NO_LANE, &report)) {
-        text_printf(&report.message, "only the first %d accesses were checked for races",
+        text_printf(&report.message,
+                    "only the first %d accesses were checked for races; check a smaller launch",
                     LAST_TIME);
-        text_add(&report.fix, "check a smaller launch");
         report_finish(watch, &report);
     }
     launched->exhausted = true;
@@ -404,7 +442,8 @@ static void before(const Watch *watch)
     if (inst->op == OP_s_waitcnt &&
         !waitcnt_unpack(checker_target(watch->checker), (unsigned)inst->imm).count[COUNTER_VM])
         wave->fenced = launched->now + 1;
-    else if (watch->facts->plan.execute == execute_cache_control)
+    else if (watch->facts->plan.execute == execute_cache_control &&
+             watch->facts->queue == QUEUE_VMEM)
         wave->refreshed = wave->acquired;
     else if (watch->facts->plan.execute == execute_gws)
         synchronise_launch(watch);
@@ -449,8 +488,7 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves UN
 }
 
 const CheckerClass race_checker = {
-    .name = "race",
-    .kind = CHECK_RACE,
+    .kinds = CHECK_RACE,
     .self_bytes = sizeof(Launched),
     .group_bytes = sizeof(GroupOrder),
     .cares = cares,

@@ -1,23 +1,40 @@
-/* Turns what the checkers see into findings, each listed once. */
+/* Turns what the checkers see into findings, one for each pair of source lines. */
 #include "core/random.h"
 #include "sim/check/checker.h"
 
 #include <inttypes.h>
 
-static uint64_t cause_key(const char *kind, uint64_t cause)
+static uint64_t key_of(const char *kind, uint64_t number)
 {
-    return mix_bits(hash_bytes(kind, strlen(kind)) ^ cause);
+    return mix_bits(hash_bytes(kind, strlen(kind)) ^ number);
+}
+
+static bool is_withdrawn(const Reports *reports, const char *kind, uint64_t address, uint64_t cause)
+{
+    return reports->withdrawn.count && (int_map_find(&reports->withdrawn, key_of(kind, address)) ||
+                                        int_map_find(&reports->withdrawn, key_of(kind, cause)));
+}
+
+bool reports_withdrew(const Reports *reports, size_t finding)
+{
+    bool withdrawn = false;
+    FOR_EACH(occurrence, &reports->occurrences) {
+        if (occurrence->finding != finding)
+            continue;
+        withdrawn = is_withdrawn(reports, occurrence->kind, occurrence->address, occurrence->cause);
+        if (!withdrawn)
+            break;
+    }
+    return withdrawn;
 }
 
 static void remove_withdrawn(const Reports *reports)
 {
     Findings *findings = reports->findings;
     size_t kept = 0;
-    FOR_EACH(finding, &findings->list)
-        if (!int_map_find(&reports->withdrawn,
-                          cause_key(finding->kind, ADDRESS_PROGRAM + finding->cause.pc)) ||
-            !finding->cause.has_pc)
-            findings->list.items[kept++] = *finding;
+    for (size_t i = 0; i < findings->list.count; i++)
+        if (!reports_withdrew(reports, i))
+            findings->list.items[kept++] = findings->list.items[i];
     findings->list.count = kept;
 }
 
@@ -25,49 +42,68 @@ void reports_free(Reports *reports)
 {
     if (reports->withdrawn.count)
         remove_withdrawn(reports);
-    int_map_free(&reports->counted);
+    VEC_FREE(&reports->occurrences);
+    int_map_free(&reports->by_addresses);
+    int_map_free(&reports->by_lines);
     int_map_free(&reports->withdrawn);
     arena_free(&reports->arena);
 }
 
-static IntValue *report_slot(Reports *reports, const Report *report)
+void report_withdraw(const Watch *watch, const char *kind, uint64_t instruction)
 {
-    return int_map_at(&reports->counted,
-                      mix_bits(cause_key(report->kind, report->cause) ^ report->address));
+    int_map_at(&checker_reports(watch->checker)->withdrawn, key_of(kind, instruction));
+}
+
+static IntValue *address_slot(Reports *reports, const Report *report)
+{
+    return int_map_at(&reports->by_addresses,
+                      mix_bits(key_of(report->kind, report->cause) ^ report->address));
+}
+
+/* Code without lines is known by its address. */
+static uint64_t line_key(const Program *program, LineTable table, uint64_t address)
+{
+    ProgramLine line = program_line_at(program, table, address);
+    if (line.file)
+        return key_of(line.file, line.line);
+    return table == LINES_SOURCE ? line_key(program, LINES_ASSEMBLY, address) : mix_bits(address);
+}
+
+/* The sum makes a pair the same whichever of the two ran first. */
+static IntValue *line_slot(Reports *reports, const Report *report)
+{
+    uint64_t lines = line_key(reports->program, LINES_SOURCE, report->address) +
+                     line_key(reports->program, LINES_SOURCE, report->cause);
+    return int_map_at(&reports->by_lines, key_of(report->kind, lines + report->severity));
+}
+
+bool report_open(const Watch *watch, Report *report)
+{
+    Reports *reports = checker_reports(watch->checker);
+    report->wave = watch->step->wave_index;
+    if (is_withdrawn(reports, report->kind, report->address, report->cause))
+        return false;
+    uint64_t number = address_slot(reports, report)->number;
+    if (!number || report->demand > reports->occurrences.items[number - 1].demand)
+        return true;
+    reports->findings->list.items[reports->occurrences.items[number - 1].finding].count++;
+    return false;
 }
 
 bool report_begin(const Watch *watch, const char *kind, uint64_t cause, int lane, Report *report)
 {
-    Reports *reports = checker_reports(watch->checker);
-    *report = (Report){.kind = kind,
-                       .address = watch->step->address,
-                       .cause = cause,
-                       .wave = watch->step->wave_index,
-                       .lane = lane};
-    if (int_map_find(&reports->withdrawn, cause_key(kind, cause)))
-        return false;
-    uint64_t number = report_slot(reports, report)->number;
-    if (!number || number > reports->findings->list.count)
-        return true;
-    reports->findings->list.items[number - 1].count++;
-    return false;
+    *report = (Report){.kind = kind, .address = watch->step->address, .cause = cause, .lane = lane};
+    return report_open(watch, report);
 }
 
-void report_withdraw(const Watch *watch, const char *kind, uint64_t cause)
+static size_t add_finding(Reports *reports, const Report *report, const uint32_t group[3])
 {
-    int_map_at(&checker_reports(watch->checker)->withdrawn, cause_key(kind, cause));
-}
-
-void report_finish(const Watch *watch, Report *report)
-{
-    Reports *reports = checker_reports(watch->checker);
-    const uint32_t *id = watch->step->group->id;
     Finding finding = {
         .kind = report->kind,
         .severity = report->severity,
         .message = report->message.data,
         .place = program_place(reports->program, report->address, &reports->arena),
-        .group = {id[0], id[1], id[2]},
+        .group = {group[0], group[1], group[2]},
         .wave = report->wave,
         .lane = report->lane,
         .fix = report->fix.data,
@@ -76,7 +112,44 @@ void report_finish(const Watch *watch, Report *report)
         finding.cause = program_place(reports->program, report->cause, &reports->arena);
         finding.cause_message = report->cause_message.data;
     }
-    report_slot(reports, report)->number = findings_add(reports->findings, &finding) + 1;
+    return findings_add(reports->findings, &finding);
+}
+
+/* A finding keeps a fix only while that mends all of its occurrences. */
+static void join_finding(Reports *reports, const Report *report, Occurrence *first)
+{
+    Finding *finding = &reports->findings->list.items[first->finding];
+    finding->count++;
+    if (!finding->fix || (report->fix.data && string_equal(finding->fix, report->fix.data)))
+        return;
+    if (!report->fix.data || line_key(reports->program, LINES_ASSEMBLY, report->address) !=
+                                 line_key(reports->program, LINES_ASSEMBLY, first->address)) {
+        finding->fix = NULL;
+    } else if (report->demand > first->demand) {
+        finding->fix = arena_string(&reports->findings->arena, report->fix.data);
+        first->demand = report->demand;
+    }
+}
+
+void report_finish(const Watch *watch, Report *report)
+{
+    Reports *reports = checker_reports(watch->checker);
+    IntValue *by_lines = line_slot(reports, report), *by_addresses = address_slot(reports, report);
+    Occurrence occurrence = {report->kind, report->address, report->cause, 0, report->demand};
+    if (by_lines->number) {
+        Occurrence *first = &reports->occurrences.items[by_lines->number - 1];
+        join_finding(reports, report, first);
+        occurrence.finding = first->finding;
+    } else {
+        occurrence.finding = add_finding(reports, report, watch->step->group->id);
+        by_lines->number = reports->occurrences.count + 1;
+    }
+    if (by_addresses->number) {
+        reports->occurrences.items[by_addresses->number - 1].demand = report->demand;
+    } else {
+        VEC_PUSH(&reports->occurrences, occurrence);
+        by_addresses->number = reports->occurrences.count;
+    }
     text_free(&report->message);
     text_free(&report->cause_message);
     text_free(&report->fix);
@@ -90,8 +163,10 @@ void report_needs(const Watch *watch, Report *report, const char *format, ...)
     text_add(&report->fix, "needs `");
     text_vprintf(&report->fix, format, arguments);
     va_end(arguments);
+    /* An instruction cannot be put before a line of C or IR. */
     Place place = program_place(reports->program, report->address, &reports->arena);
-    if (place.line)
+    ProgramLine line = program_line_at(reports->program, LINES_ASSEMBLY, report->address);
+    if (line.file && line.line == place.line && string_equal(line.file, place.file))
         text_printf(&report->fix, "` before line %u", place.line);
     else
         text_printf(&report->fix, "` before 0x%" PRIx64, place.pc);

@@ -34,12 +34,19 @@ typedef struct {
     bool reported;
 } Follower;
 
+/* No value of the source program is kept in these. */
+static bool is_set_by_prologue(const Watch *watch, Origin origin)
+{
+    return origin.what == REG_M0 || is_flat_scratch(checker_target(watch->checker), origin.what);
+}
+
 static void report_use(const Watch *watch, Origin origin, int lane, const char *use)
 {
     Follower *follower = watch->self;
     uint64_t cause = ADDRESS_PROGRAM + origin.pc;
     Report report;
-    if (follower->reported)
+    if (follower->reported ||
+        (watch->source && watch->source->uses_unset && !is_set_by_prologue(watch, origin)))
         return;
     follower->reported = true;
     if (!report_begin(watch, "uninit", cause, lane, &report))
@@ -227,6 +234,10 @@ static void follow_stored_part(const Watch *watch, const Access *access, unsigne
 static void on_access(const Watch *watch, const Access *access)
 {
     const Follower *follower = watch->self;
+    /* A flat instruction reads FLAT_SCRATCH only for the lanes that reach scratch. */
+    Format format = isa_row(watch->step->inst)->format;
+    if (access->space == SPACE_SCRATCH && (format == FORMAT_FLAT || format == FORMAT_SCRATCH))
+        check_address_registers(watch, reg_flat_scratch(checker_target(watch->checker)), 2);
     bool followed = access->space == SPACE_LDS || access->space == SPACE_SCRATCH;
     MemoryShadow memory = followed ? memory_shadow(watch, access->space) : (MemoryShadow){0};
     if (followed && access->kind != ACCESS_STORE && reaches_undefined(watch, access, memory))
@@ -333,8 +344,7 @@ static void free_wave(void *state)
 }
 
 const CheckerClass uninit_checker = {
-    .name = "uninit",
-    .kind = CHECK_UNINIT,
+    .kinds = CHECK_UNINIT,
     .self_bytes = sizeof(Follower),
     .group_bytes = sizeof(LdsShadow),
     .wave_bytes = sizeof(WaveShadow),

@@ -85,6 +85,25 @@ static void apply_wait(WaveWaits *waits, Counter counter, unsigned count)
             waits->done[line] = waits->issued[line] - count;
 }
 
+/* The wait for the lowest count serves every occurrence. */
+static bool begin_wait_report(const Watch *watch, uint64_t cause, int lane, unsigned count,
+                              Report *report)
+{
+    *report = (Report){.kind = "waitcnt",
+                       .address = watch->step->address,
+                       .cause = cause,
+                       .demand = UINT32_MAX - count,
+                       .lane = lane};
+    return report_open(watch, report);
+}
+
+/* A flat load whose lanes reach both the LDS and other memory. */
+static bool waits_for_both(const WaveWaits *waits, unsigned code, const Hold *hold)
+{
+    const Hold *other = &waits->holds[code][COUNTER_LGKM];
+    return hold->line == LINE_VMEM && other->address == hold->address && is_pending(waits, other);
+}
+
 static void report_hold(const Watch *watch, unsigned code, const Hold *hold, uint64_t lanes,
                         bool writes)
 {
@@ -93,15 +112,18 @@ static void report_hold(const Watch *watch, unsigned code, const Hold *hold, uin
     unsigned count =
         lines[hold->line].ordered ? (unsigned)(waits->issued[hold->line] - hold->number) : 0;
     Report report;
-    if (report_begin(watch, "waitcnt", hold->address,
-                     code_is_vgpr(code) ? first_lane(lanes) : NO_LANE, &report)) {
+    if (begin_wait_report(watch, hold->address, code_is_vgpr(code) ? first_lane(lanes) : NO_LANE,
+                          count, &report)) {
         bool is_data = counter == COUNTER_EXP;
         report_register(watch, code, &report.message);
         text_printf(&report.message, " is %s before %s", writes ? "overwritten" : "read",
                     is_data ? "a store is certain to have read it"
                             : "its load is certain to have returned");
         text_add(&report.cause_message, is_data ? "the store is here" : "the load is here");
-        report_needs(watch, &report, "s_waitcnt %s(%u)", counter_name(counter), count);
+        if (waits_for_both(waits, code, hold))
+            report_needs(watch, &report, "s_waitcnt vmcnt(0) lgkmcnt(0)");
+        else
+            report_needs(watch, &report, "s_waitcnt %s(%u)", counter_name(counter), count);
         report_finish(watch, &report);
     }
     apply_wait(waits, counter, count); /* as the fix would, so that one fault is one finding */
@@ -292,7 +314,7 @@ static void check_lds_loads(const Watch *watch, const Access *access)
             continue;
         unsigned count = (unsigned)(waits->issued[LINE_VMEM] - load->number);
         Report report;
-        if (report_begin(watch, "waitcnt", load->address, lane, &report)) {
+        if (begin_wait_report(watch, load->address, lane, count, &report)) {
             text_printf(&report.message,
                         "LDS address %" PRIu64
                         " is used before its load is certain to have returned",
@@ -372,8 +394,7 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 }
 
 const CheckerClass waitcnt_checker = {
-    .name = "waitcnt",
-    .kind = CHECK_WAITCNT,
+    .kinds = CHECK_WAITCNT,
     .group_bytes = sizeof(GroupWaits),
     .wave_bytes = sizeof(WaveWaits),
     .before = before,

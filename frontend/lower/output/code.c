@@ -164,7 +164,8 @@ Resources write_function(const Compilation *compilation, const IrFunction *funct
         write_block_end(&w, block);
     }
     const char *symbol = compilation->symbols[w.id];
-    text_printf(out, ".Lend%u:\n\t.size %s, .Lend%u-%s\n", w.id, symbol, w.id, symbol);
+    const char *label = machine->role == ROLE_CALLEE ? OWN_CALLEE_LABEL : ".Lend";
+    text_printf(out, "%s%u:\n\t.size %s, %s%u-%s\n", label, w.id, symbol, label, w.id, symbol);
     text_printf(out, "; %u bytes of code, %u SGPRs, %u VGPRs, %u bytes of scratch\n",
                 w.resources.code_bytes, w.resources.sgprs, w.resources.vgprs,
                 w.resources.scratch_bytes);

@@ -11,25 +11,11 @@ enum {
 
 void candidate_free(Candidate *candidate)
 {
-    if (candidate->checker)
-        checker_free(candidate->checker);
+    checks_free(candidate->checks);
     if (candidate->simulator)
         sim_free(candidate->simulator);
     if (candidate->other)
         interp_program_free(candidate->other);
-    findings_free(&candidate->findings);
-}
-
-const Symbol *candidate_variable(const Candidate *candidate, const char *name)
-{
-    const Symbol *symbol = program_find_symbol(candidate->program, name);
-    if (symbol)
-        return symbol;
-    Text private_name = {0};
-    text_printf(&private_name, ".L%s", name);
-    symbol = program_find_symbol(candidate->program, private_name.data);
-    text_free(&private_name);
-    return symbol;
 }
 
 bool candidate_stage(const Candidate *candidate, Plan *plan, const Trial *trial,

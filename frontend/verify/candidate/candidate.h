@@ -2,16 +2,14 @@
 #ifndef FRONTEND_VERIFY_CANDIDATE_CANDIDATE_H
 #define FRONTEND_VERIFY_CANDIDATE_CANDIDATE_H
 
-#include "frontend/verify/candidate/outcome.h"
-#include "sim/check/check.h"
+#include "frontend/verify/candidate/checks.h"
 
 /* Compiled code, or else other IR. */
 typedef struct {
     const Program *program;
     const Kernel *kernel;
     Simulator *simulator;
-    Checker *checker;
-    Findings findings; /* the checker's */
+    Checks *checks;
     InterpProgram *other;
 } Candidate;
 
@@ -24,6 +22,5 @@ Outcome candidate_run(Candidate *candidate, Plan *plan, const Trial *trial,
 /* The compiled code's own stage, ready to run. Free it either way. */
 bool candidate_stage(const Candidate *candidate, Plan *plan, const Trial *trial,
                      const Reference *reference, Stage *stage, Diag *diag);
-const Symbol *candidate_variable(const Candidate *candidate, const char *name); /* or NULL */
 
 #endif

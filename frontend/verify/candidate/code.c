@@ -17,7 +17,7 @@ static void compare_memory(const Candidate *candidate, const Plan *plan, const R
     }
     FOR_EACH(variable, &plan->harness->survey.variables) {
         const Region *region = result_variable(*variable, &reference->stage.memory);
-        const Symbol *symbol = region ? candidate_variable(candidate, region->name) : NULL;
+        const Symbol *symbol = region ? compiled_symbol(candidate->program, region->name) : NULL;
         const Region *holder = symbol ? memory_find(&stage->memory, symbol->address) : NULL;
         if (!holder || !region_holds(holder, symbol->address, region->size)) {
             outcome_note_missing(outcome, reference, *variable, region);
@@ -29,24 +29,12 @@ static void compare_memory(const Candidate *candidate, const Plan *plan, const R
     }
 }
 
-/* A checker reports each finding once, so the next trial needs a new one. */
-static void take_finding(Candidate *candidate, Outcome *outcome)
-{
-    const Finding *finding = &candidate->findings.list.items[0];
-    outcome_blame(outcome, string_equal(finding->kind, "hazard") ? "hazard" : "waitcnt", finding);
-    checker_free(candidate->checker);
-    candidate->checker = NULL;
-    findings_free(&candidate->findings);
-    candidate->findings = (Findings){0};
-}
-
 void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Reference *reference,
               Stage *stage, Outcome *outcome)
 {
-    if (!candidate->checker)
-        candidate->checker =
-            checker_create(candidate->program, CHECK_WAITCNT | CHECK_HAZARD, &candidate->findings);
-    Observer observer = checker_observer(candidate->checker);
+    if (!candidate->checks)
+        candidate->checks = checks_create(candidate->program, plan->harness);
+    Observer observer = checks_begin(candidate->checks, reference);
     SimJob job = {.kernel = candidate->kernel,
                   .launch = &stage->launch,
                   .memory = &stage->memory,
@@ -67,8 +55,7 @@ void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Refere
                                  &reference->stage, stage);
         compare_memory(candidate, plan, reference, stage, outcome);
     }
-    if (candidate->findings.list.count && !outcome->mismatch)
-        take_finding(candidate, outcome);
+    plan->work += checks_conclude(candidate->checks, &result, outcome);
     plan->work += RUN_WORK + STEP_WORK * result.instructions +
                   result.waves * candidate->kernel->descriptor.scratch_bytes * SCRATCH_WORK;
     sim_result_free(&result);

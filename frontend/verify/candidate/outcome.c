@@ -57,3 +57,15 @@ void outcome_note_missing(Outcome *outcome, const Reference *reference, const Ir
         return;
     }
 }
+
+const Symbol *compiled_symbol(const Program *program, const char *name)
+{
+    const Symbol *symbol = program_find_symbol(program, name);
+    if (symbol)
+        return symbol;
+    Text private_name = {0};
+    text_printf(&private_name, ".L%s", name);
+    symbol = program_find_symbol(program, private_name.data);
+    text_free(&private_name);
+    return symbol;
+}

@@ -16,7 +16,9 @@ typedef struct {
     const Region *region; /* in the reference, where memory differs; else NULL */
     size_t slot;          /* of that region; SIZE_MAX for a variable */
     InterpComparison comparison;
-    Findings findings; /* a fault, or what a checker found */
+    Findings findings;    /* a fault, or what a checker found */
+    unsigned checker;     /* the CheckKind that found it; else 0 */
+    const char *disputed; /* a rule that the mismatch may rest on; else NULL */
 } Outcome;
 
 void outcome_free(Outcome *outcome);
@@ -31,5 +33,7 @@ void outcome_note_missing(Outcome *outcome, const Reference *reference, const Ir
 
 /* The region of a variable whose bytes are part of the result; else NULL. */
 const Region *result_variable(const IrGlobal *variable, const Memory *memory);
+/* What became of a variable or function of the IR; NULL if nothing did. */
+const Symbol *compiled_symbol(const Program *program, const char *name);
 
 #endif

@@ -91,7 +91,7 @@ static void aim(Watcher *watcher, const Outcome *outcome, const Plan *plan,
 {
     watcher->space = SPACE_GLOBAL;
     if (outcome->slot == SIZE_MAX) {
-        watcher->address = candidate_variable(candidate, outcome->region->name)->address;
+        watcher->address = compiled_symbol(candidate->program, outcome->region->name)->address;
     } else if (plan->slots.items[outcome->slot].param.kind == PARAM_LDS) {
         watcher->space = SPACE_LDS;
         watcher->address = sim_lds_address(candidate->kernel, &stage->launch, outcome->slot);

@@ -214,6 +214,16 @@ static const char *describe_memory(Arena *arena, const Witness *witness, Plan *p
                         mismatch->expected);
 }
 
+static const char *describe_finding(Arena *arena, const Outcome *outcome, Mismatch *mismatch)
+{
+    const Finding *finding = &outcome->findings.list.items[0];
+    mismatch->writer = copy_place(arena, finding->place);
+    mismatch->producer = copy_place(arena, finding->cause);
+    mismatch->lane = finding->lane;
+    mismatch->fix = finding->fix ? arena_string(arena, finding->fix) : NULL;
+    return arena_printf(arena, "%s: %s", outcome->mismatch, finding->message);
+}
+
 void report_mismatch(Arena *arena, const Witness *witness, Plan *plan, const Candidate *candidate,
                      Judgement *judgement)
 {
@@ -227,13 +237,11 @@ void report_mismatch(Arena *arena, const Witness *witness, Plan *plan, const Can
                                         mismatch->launch);
     describe_inputs(arena, plan, &witness->trial, mismatch);
     judgement->mismatch = mismatch;
-    if (outcome->region) {
-        judgement->reason = describe_memory(arena, witness, plan, candidate, mismatch);
-        return;
+    judgement->reason = outcome->region ? describe_memory(arena, witness, plan, candidate, mismatch)
+                                        : describe_finding(arena, outcome, mismatch);
+    if (outcome->disputed) {
+        mismatch->disputed = arena_string(arena, outcome->disputed);
+        judgement->reason = arena_printf(arena, "%s; this may rest on a disputed rule: %s",
+                                         judgement->reason, mismatch->disputed);
     }
-    const Finding *finding = &outcome->findings.list.items[0];
-    mismatch->writer = copy_place(arena, finding->place);
-    mismatch->producer = copy_place(arena, finding->cause);
-    mismatch->lane = finding->lane;
-    judgement->reason = arena_printf(arena, "%s: %s", outcome->mismatch, finding->message);
 }

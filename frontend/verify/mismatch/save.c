@@ -224,8 +224,10 @@ static void add_program(Saver *saver, const Job *job, const Judgement *judgement
         const Text *code = &job->build->code;
         bool is_object = memchr(code->data, '\0', code->length);
         add_word(&saver->lines, write_text(saver, is_object ? ".o" : ".s", code));
-        text_printf(&saver->lines, " --mcpu %s --check=waitcnt,hazard%s", judgement->mcpu,
-                    saver->witness->trial.noise ? ",uninit" : "");
+        text_printf(&saver->lines, " --mcpu %s --check=", judgement->mcpu);
+        check_print_kinds(CHECK_WAITCNT | CHECK_HAZARD | saver->witness->outcome.checker |
+                              (saver->witness->trial.noise ? CHECK_UNINIT : 0),
+                          &saver->lines);
     } else {
         entry = job->other.kernel;
         ir_print_module(&text, entry->module);

@@ -1,0 +1,106 @@
+#include "frontend/verify/candidate/traits.h"
+
+typedef struct {
+    Traits traits;
+    VEC(const IrFunction *) functions; /* in the order in which they were found */
+    IntMap positions;                  /* from a function to 1 + its place among those */
+} Walk;
+
+static uint64_t reach(Walk *walk, const IrFunction *function)
+{
+    IntValue *position = int_map_at(&walk->positions, (uintptr_t)function);
+    if (!position->number) {
+        VEC_PUSH(&walk->functions, function);
+        position->number = walk->functions.count;
+    }
+    return position->number;
+}
+
+static bool has_undefined(const IrValue *value)
+{
+    for (uint32_t i = 0; value->kind == IR_VALUE_AGGREGATE && i < value->operand_count; i++)
+        if (has_undefined(value->operands[i]))
+            return true;
+    return ir_is_undefined(value);
+}
+
+/* Vectors and aggregates are built up from poison, none of which is meant to be left. */
+static bool is_placeholder(const IrInst *inst, uint32_t operand)
+{
+    return inst->op == IR_SHUFFLEVECTOR
+               ? operand == 1
+               : operand == 0 && (inst->op == IR_INSERTELEMENT || inst->op == IR_INSERTVALUE);
+}
+
+static void note_atomic(Traits *traits, const IrInst *inst)
+{
+    uint32_t space = ir_address_of(inst)->type->space;
+    bool may_be_lds = space == IR_SPACE_LOCAL || space == IR_SPACE_FLAT || space == IR_SPACE_REGION;
+    bool crosses_groups =
+        !inst->scope || starts_with(inst->scope, "agent") || string_equal(inst->scope, "one-as");
+    if (inst->op == IR_STORE)
+        traits->stores_atomically_to_lds |= may_be_lds;
+    else
+        traits->has_plain_acquire |= !crosses_groups || inst->ordering == IR_UNORDERED ||
+                                     (may_be_lds && space != IR_SPACE_FLAT);
+}
+
+static void note_intrinsic(Traits *traits, IrIntrinsic intrinsic)
+{
+    switch (intrinsic) {
+    case IN_SET_FPMODE:
+    case IN_SET_FPENV:
+    case IN_WRITE_REGISTER:
+    case IN_AMDGCN_S_SETREG:
+    case IN_AMDGCN_WRITELANE:
+    case IN_AMDGCN_KILL:
+    case IN_AMDGCN_WQM_DEMOTE:
+    case IN_AMDGCN_INIT_EXEC: traits->sets_wave_state = true; break;
+    case IN_AMDGCN_S_BUFFER_LOAD: traits->asks_for_scalar_loads = true; break;
+    default: break;
+    }
+}
+
+/* Every cycle has a call to a function that was found no later than the caller. */
+static void note_call(Walk *walk, const IrInst *call)
+{
+    const IrFunction *caller = call->parent->parent, *callee = ir_callee(call);
+    if (ir_called_value(call)->kind == IR_VALUE_ASM) {
+        walk->traits.uses_undefined = walk->traits.sets_wave_state = true;
+    } else if (!callee) {
+        walk->traits.has_unbounded_stack = true;
+        FOR_EACH(function, &caller->module->functions)
+            if (!ir_is_kernel(*function))
+                reach(walk, *function);
+    } else if (callee->first) {
+        uint64_t own = reach(walk, caller);
+        walk->traits.has_unbounded_stack |= reach(walk, callee) <= own;
+    }
+    note_intrinsic(&walk->traits, ir_intrinsic_of(call));
+}
+
+static void note_inst(Walk *walk, const IrInst *inst)
+{
+    Traits *traits = &walk->traits;
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        traits->uses_undefined |= !is_placeholder(inst, i) && has_undefined(inst->operands[i]);
+    if (inst->op == IR_CALL)
+        note_call(walk, inst);
+    else if (inst->op == IR_ALLOCA)
+        traits->has_unbounded_stack |= inst->parent->previous || !ir_is_constant(inst->operands[0]);
+    else if ((inst->op == IR_LOAD || inst->op == IR_STORE) && inst->ordering != IR_NOT_ATOMIC)
+        note_atomic(traits, inst);
+}
+
+Traits traits_of(const IrFunction *entry)
+{
+    Walk walk = {0};
+    reach(&walk, entry);
+    for (size_t i = 0; i < walk.functions.count; i++)
+        FOR_EACH_BLOCK(block, walk.functions.items[i])
+            FOR_EACH_INST(inst, block)
+                note_inst(&walk, inst);
+    VEC_FREE(&walk.functions);
+    int_map_free(&walk.positions);
+    return walk.traits;
+}
