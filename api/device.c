@@ -6,6 +6,9 @@
 #include "frontend/load.h"
 #include "isa/asm/load.h"
 
+/* Of a buffer, the part that its caller is taken to fill. */
+enum { DENSE_BUFFER_BYTES = 64 << 20 };
+
 const char *gcnsim_version(void)
 {
     return version_string();
@@ -13,7 +16,11 @@ const char *gcnsim_version(void)
 
 gcnsim_device *gcnsim_open(void)
 {
-    return HEAP_NEW(gcnsim_device, 1);
+    gcnsim_device *device = HEAP_NEW(gcnsim_device, 1);
+    device->c_locale = newlocale(LC_ALL_MASK, "C", NULL);
+    if (!device->c_locale)
+        out_of_memory();
+    return device;
 }
 
 static void unload(gcnsim_device *device)
@@ -33,12 +40,20 @@ void gcnsim_close(gcnsim_device *device)
     unload(device);
     memory_free(&device->memory);
     text_free(&device->error);
+    freelocale(device->c_locale);
     free(device);
 }
 
 const char *gcnsim_error(const gcnsim_device *device)
 {
     return text_string(&device->error);
+}
+
+void device_begin(gcnsim_device *device)
+{
+    device->callers_locale = uselocale(device->c_locale);
+    fegetenv(&device->callers_floats);
+    fesetenv(FE_DFL_ENV);
 }
 
 gcnsim_status device_conclude(gcnsim_device *device, bool succeeded)
@@ -48,6 +63,11 @@ gcnsim_status device_conclude(gcnsim_device *device, bool succeeded)
         diag_render(&device->diag, false, &device->error);
     }
     diag_free(&device->diag);
+    if (device->callers_locale) {
+        uselocale(device->callers_locale);
+        fesetenv(&device->callers_floats);
+        device->callers_locale = NULL;
+    }
     return succeeded ? GCNSIM_OK : GCNSIM_ERROR;
 }
 
@@ -70,6 +90,7 @@ gcnsim_status gcnsim_load(gcnsim_device *device, const char *name, const void *b
 {
     Diag *diag = &device->diag;
     Target target;
+    device_begin(device);
     name = name ? name : "program";
     if (device->program)
         return device_conclude(
@@ -109,6 +130,8 @@ gcnsim_buffer *gcnsim_buffer_create(gcnsim_device *device, const char *name, uin
     if (!name)
         name = arena_printf(&memory->arena, "buffer%zu", memory->regions.count);
     gcnsim_buffer made = {device, memory_add(memory, REGION_BUFFER, name, size, &device->diag)};
+    if (made.region)
+        region_prefer_huge_pages(made.region, DENSE_BUFFER_BYTES);
     return device_conclude(device, made.region != NULL) == GCNSIM_OK
                ? arena_copy(&memory->arena, &made, sizeof made)
                : NULL;

@@ -144,6 +144,7 @@ gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const c
     uint64_t number = 0;
     bool is_number = scalar_parse(SCALAR_U64, value, strlen(value), &number);
     if (string_equal(name, "check")) {
+        device_begin(launch->device);
         launch->checks = 0;
         return device_conclude(launch->device, string_equal(value, "none") ||
                                                    check_parse_kinds(value, NO_LOC, &launch->checks,
@@ -213,6 +214,7 @@ static bool run_bound(gcnsim_launch *launch, const Launch *bound)
 
 gcnsim_status gcnsim_run(gcnsim_launch *launch)
 {
+    device_begin(launch->device);
     forget_results(launch);
     Memory storage = {0};
     Launch bound;

@@ -46,12 +46,14 @@ static bool write_object(Object *object, const char *path, Diag *diag)
 
 static bool assemble_file(Job *job, const char *path, Diag *diag)
 {
-    Source *source = !job->output || option_spares_input(job->output, path, diag)
+    Source *source = !job->output || (option_spares_input(job->output, path, diag) &&
+                                      output_check(job->output, diag))
                          ? source_load(path, diag)
                          : NULL;
     if (!source)
         return false;
     Object object = {0};
+    diag->keeps_all = job->assembly.encodings != NULL;
     bool ok = assemble(source, &job->assembly, &object, diag);
     fputs(text_string(&job->encodings), stdout);
     if (ok && job->output)

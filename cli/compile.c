@@ -105,7 +105,9 @@ static ExitStatus run_compile(Words *words, Diag *diag)
         return status;
     const char *path = options_one_file(&compile_command, words, operands, diag);
     Source *source =
-        path && option_spares_input(job.output, path, diag) ? source_load(path, diag) : NULL;
+        path && option_spares_input(job.output, path, diag) && output_check(job.output, diag)
+            ? source_load(path, diag)
+            : NULL;
     IrModule *module = source ? ir_parse(source, diag) : NULL;
     bool ok = module && compile(&job, module, diag);
     ir_module_free(module);

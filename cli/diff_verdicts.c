@@ -2,6 +2,7 @@
 
 #include "cli/diff_signals.h"
 #include "cli/terminal.h"
+#include "core/file.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -66,7 +67,8 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
         return true;
     case SAVE:
         judging->save_folder = word_path(&judging->arena, value);
-        return *value->text || diag_error(diag, value->loc, "--save needs a folder");
+        return *value->text ? output_check_folder(judging->save_folder, diag)
+                            : diag_error(diag, value->loc, "--save needs a folder");
     case SHARD: return parse_shard(judging, value, diag);
     case STRICT: judging->strict = true; return true;
     case JSON: judging->json = true; return true;

@@ -103,7 +103,7 @@ static ExitStatus run_dis(Words *words, Diag *diag)
     if (!options_parse(&dis_command, &group, 1, words, &operands, &status, diag))
         return status;
     const char *path = options_one_file(&dis_command, words, operands, diag);
-    if (!path || !option_spares_input(job.output, path, diag))
+    if (!path || !option_spares_input(job.output, path, diag) || !output_check(job.output, diag))
         return EXIT_BAD_INPUT;
     Text out = {0};
     bool ok = job.hex

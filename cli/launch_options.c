@@ -32,10 +32,10 @@ static const Option options[] = {
     {GROUP, "group", 0, "X[,Y[,Z]]", "work-items per workgroup"},
     {ARG, "arg", 0, "KEY=[TYPE:]V[,V...]",
      "a by-value argument. KEY is its name or its position from 0; "
-     "TYPE is one of i8 u8 i16 u16 i32 u32 i64 u64 f16 f32 f64"},
+     "TYPE is one of " SCALAR_NAMES},
     {BUF, "buf", 0, "KEY=DATA",
-     "a buffer. DATA is TYPE:COUNT[:zero|iota|random|V,V...], or @FILE (.npy, .bin or a text "
-     "dump)"},
+     "a buffer. DATA is TYPE:COUNT[:zero|iota|random|V,V...], @FILE (.npy, .bin or a text "
+     "dump), or TYPE@FILE (a table of numbers, such as CSV)"},
     {BUF_OFFSET, "buf-offset", 0, "KEY=BYTES",
      "the argument points this far into its buffer, for negative indices"},
     {BUF_ADDRESS, "buf-address", 0, "KEY=ADDRESS",

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/out_of_memory.h"
 #include "cli/terminal.h"
 #include "core/version.h"
 
@@ -62,6 +63,7 @@ static ExitStatus run_command_line(int argc, char **argv, Diag *diag)
 
 int main(int argc, char **argv)
 {
+    catch_out_of_memory();
     signal(SIGXFSZ, SIG_IGN); /* A file size limit is then a write error like any other. */
     Diag diag = {0};
     ExitStatus status = run_command_line(argc, argv, &diag);

@@ -113,7 +113,7 @@ static ExitStatus run_opt(Words *words, Diag *diag)
     if (job.list)
         return list_passes();
     const char *path = options_one_file(&opt_command, words, operands, diag);
-    if (!path || !option_spares_input(job.output, path, diag))
+    if (!path || !option_spares_input(job.output, path, diag) || !output_check(job.output, diag))
         return EXIT_BAD_INPUT;
     Source *source = source_load(path, diag);
     IrModule *module = source ? ir_parse(source, diag) : NULL;

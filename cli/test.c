@@ -11,6 +11,7 @@ typedef struct {
     VEC(const char *) cases;
     VEC(Word) options; /* from the command line, for every case */
     bool json;
+    WrittenFiles written;
 } Batch;
 
 static int by_name(const FTSENT **a, const FTSENT **b)
@@ -67,7 +68,7 @@ static void print_json(const char *path, const Report *report, const Diag *diag)
     terminal_print_json(object);
 }
 
-static ExitStatus run_case(const Batch *batch, const char *path, Diag *diag)
+static ExitStatus run_case(Batch *batch, const char *path, Diag *diag)
 {
     Words words = {0};
     Invocation invocation = {0};
@@ -76,6 +77,8 @@ static ExitStatus run_case(const Batch *batch, const char *path, Diag *diag)
     FOR_EACH(option, &batch->options)
         VEC_PUSH(&words.list, *option);
     ran = ran && invocation_parse(&invocation, &run_command, &words, &status, diag);
+    batch->written.current_case = path;
+    invocation.written = &batch->written;
     invocation.results.json |= batch->json;
     ran = ran && invocation_run(&invocation, &run_command, false, diag);
     status = ran ? report_status(&invocation.report) : EXIT_BAD_INPUT;
@@ -95,7 +98,7 @@ static ExitStatus run_case(const Batch *batch, const char *path, Diag *diag)
 }
 
 /* Of the cases' exit statuses, the lowest that is not 0. */
-static ExitStatus run_batch(const Batch *batch, Diag *diag)
+static ExitStatus run_batch(Batch *batch, Diag *diag)
 {
     ExitStatus overall = EXIT_OK;
     size_t failed = 0;
@@ -121,6 +124,8 @@ static ExitStatus test(Words *words, Diag *diag)
         status = make_batch(&batch, words, common.operands, diag) ? run_batch(&batch, diag)
                                                                   : EXIT_BAD_INPUT;
     }
+    name_map_free(&batch.written.cases);
+    arena_free(&batch.written.arena);
     arena_free(&batch.arena);
     invocation_free(&common);
     return status;

@@ -11,10 +11,15 @@ struct ArenaChunk {
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
+__attribute__((weak)) _Noreturn void out_of_memory(void)
+{
+    abort();
+}
+
 static void *require(void *allocation)
 {
     if (!allocation)
-        abort();
+        out_of_memory();
     return allocation;
 }
 
@@ -47,7 +52,7 @@ void *arena_array(Arena *arena, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
-        abort();
+        out_of_memory();
     bytes = align_up(bytes, ARENA_ALIGNMENT);
     if (!arena->chunks || bytes > arena->capacity - arena->used)
         add_chunk(arena, bytes);

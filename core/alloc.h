@@ -1,6 +1,6 @@
 /*
- * Heap and arena allocation. These abort when memory runs out, so they are for sizes that the
- * stated limits keep small; allocations that a user sizes (buffers) use calloc and report failure.
+ * Heap and arena allocation. These never return NULL, so they are for sizes that the stated limits
+ * keep small; allocations that a user sizes (buffers) use calloc and report failure.
  */
 #ifndef CORE_ALLOC_H
 #define CORE_ALLOC_H
@@ -8,6 +8,9 @@
 #include "core/base.h"
 
 #include <stdlib.h>
+
+/* Aborts, unless the program defines its own, as the command does. */
+_Noreturn void out_of_memory(void);
 
 void *heap_array(size_t count, size_t size); /* zeroed */
 void *heap_resize(void *items, size_t count, size_t size);

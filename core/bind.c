@@ -10,6 +10,7 @@
 #include <strings.h>
 
 enum { DEFAULT_INTEGER = 64, DEFAULT_FLOAT = 2, DEFAULT_LDS_BYTES_PER_ITEM = 16 };
+enum { DENSE_BYTES_PER_ITEM = 64 }; /* of a buffer of zeros, the part that a launch may well fill */
 
 typedef struct {
     const LaunchRequest *request;
@@ -24,11 +25,16 @@ uint64_t request_seed_for(const LaunchRequest *request, const char *buffer)
     return mix_bits(request->seed) ^ hash_bytes(buffer, strlen(buffer));
 }
 
+static uint64_t grid_items(const Binder *binder)
+{
+    const uint32_t *grid = binder->launch->grid;
+    return (uint64_t)grid[0] * grid[1] * grid[2];
+}
+
 /* Small launches get room for wide strides; large ones, for a double4 per work-item. */
 static uint64_t default_buffer_bytes(const Binder *binder)
 {
-    const uint32_t *grid = binder->launch->grid;
-    uint64_t items = (uint64_t)grid[0] * grid[1] * grid[2];
+    uint64_t items = grid_items(binder);
     uint64_t roomy = MIN_OF(MAX_OF(items, WAVE_LANES) * 1024, UINT64_C(16) << 20);
     uint64_t fair_share =
         MIN_OF(LIMIT_MEMORY_BYTES / 4 / binder->signature.param_count, LIMIT_BUFFER_BYTES);
@@ -45,6 +51,8 @@ static const Region *make_buffer(const Binder *binder, const char *name,
     if (!region)
         return NULL;
     region->type = given && given->data.type ? given->data.type : type;
+    bool sparse = !given || given->data.fill == FILL_ZERO || given->data.fill == FILL_DUMP;
+    region_prefer_huge_pages(region, sparse ? grid_items(binder) * DENSE_BYTES_PER_ITEM : size);
     bool filled = !given || data_fill(&given->data, request_seed_for(binder->request, name),
                                       region->bytes, binder->diag);
     return filled ? region : NULL;
@@ -281,7 +289,7 @@ static bool bind_setting(const Binder *binder, const SettingRequest *given,
             return diag_error(binder->diag, given->loc,
                               "there is no buffer '%s'; give it with --buf", text + 1);
         setting->number = region->base;
-    } else if (text[0] == '@' || strchr(text, ':') != strrchr(text, ':')) {
+    } else if (strchr(text, '@') || strchr(text, ':') != strrchr(text, ':')) {
         return bind_lane_values(binder, given, setting);
     } else if (!parse_register_number(given, &setting->number)) {
         return diag_error(binder->diag, given->loc,

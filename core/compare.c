@@ -1,5 +1,7 @@
 #include "core/compare.h"
 
+#include "core/sparse.h"
+
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -60,21 +62,30 @@ Comparison compare_arrays(ScalarType type, const uint8_t *expected, const uint8_
                           const uint8_t *actual, uint64_t count, Tolerance tolerance)
 {
     unsigned size = scalar_size(type);
-    if (!care && memcmp(expected, actual, count * size) == 0)
-        return (Comparison){.compared = count};
-    Comparison comparison = {0};
     uint64_t all = low_bits(8 * size);
-    for (uint64_t i = 0; i < count; i++) {
-        uint64_t wanted = scalar_load(type, expected + i * size),
-                 got = scalar_load(type, actual + i * size);
-        uint64_t mask = care ? scalar_load(type, care + i * size) : all;
-        comparison.compared += mask != 0;
-        if (!((wanted ^ got) & mask) ||
-            (mask == all && scalar_is_float(type) && floats_match(type, wanted, got, tolerance)))
+    Comparison comparison = {.compared = care ? 0 : count};
+    BlockSet touched = block_set_empty(count * size);
+    block_set_add_touched(&touched, care ? care : expected);
+    if (!care)
+        block_set_add_touched(&touched, actual);
+    FOR_EACH_BLOCK_IN(start, &touched)
+    {
+        uint64_t length = block_length(touched.size, start);
+        if (!care && memcmp(expected + start, actual + start, length) == 0)
             continue;
-        if (comparison.differing < DIFFERENCES_KEPT)
-            comparison.first[comparison.differing] = i;
-        comparison.differing++;
+        for (uint64_t at = start; at < start + length; at += size) {
+            uint64_t wanted = scalar_load(type, expected + at),
+                     got = scalar_load(type, actual + at);
+            uint64_t mask = care ? scalar_load(type, care + at) : all;
+            comparison.compared += care && mask;
+            if (!((wanted ^ got) & mask) || (mask == all && scalar_is_float(type) &&
+                                             floats_match(type, wanted, got, tolerance)))
+                continue;
+            if (comparison.differing < DIFFERENCES_KEPT)
+                comparison.first[comparison.differing] = at / size;
+            comparison.differing++;
+        }
     }
+    block_set_free(&touched);
     return comparison;
 }

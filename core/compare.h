@@ -22,7 +22,7 @@ typedef struct {
     uint64_t first[DIFFERENCES_KEPT]; /* indices */
 } Comparison;
 
-/* `care` may be NULL; otherwise only its set bits count. */
+/* `care` may be NULL; otherwise only its set bits count. See core/sparse.h for large arrays. */
 Comparison compare_arrays(ScalarType type, const uint8_t *expected, const uint8_t *care,
                           const uint8_t *actual, uint64_t count, Tolerance tolerance);
 

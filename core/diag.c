@@ -25,6 +25,9 @@ static const char *make_excerpt(Arena *arena, Loc loc)
 
 void diag_vreport(Diag *diag, Severity severity, Loc loc, const char *format, va_list arguments)
 {
+    diag->errors += severity == SEVERITY_ERROR;
+    if (diag_is_full(diag))
+        return;
     Text message = {0};
     text_vprintf(&message, format, arguments);
     Diagnostic entry = {.severity = severity, .message = arena_string(&diag->arena, message.data)};
@@ -36,7 +39,6 @@ void diag_vreport(Diag *diag, Severity severity, Loc loc, const char *format, va
         entry.excerpt = make_excerpt(&diag->arena, loc);
     }
     VEC_PUSH(&diag->entries, entry);
-    diag->errors += severity == SEVERITY_ERROR;
 }
 
 #define REPORT_VARIADIC(diag, severity, loc, format)          \
@@ -56,7 +58,8 @@ bool diag_error(Diag *diag, Loc loc, const char *format, ...)
 bool diag_error_in(Diag *diag, const char *file, const char *format, ...)
 {
     REPORT_VARIADIC(diag, SEVERITY_ERROR, NO_LOC, format);
-    VEC_LAST(&diag->entries).file = arena_string(&diag->arena, file);
+    if (!diag_is_full(diag))
+        VEC_LAST(&diag->entries).file = arena_string(&diag->arena, file);
     return false;
 }
 
@@ -91,6 +94,8 @@ void diag_render(const Diag *diag, bool colour, Text *out)
         if (entry->excerpt)
             text_printf(out, "%s\n", entry->excerpt);
     }
+    if (diag_is_full(diag))
+        text_printf(out, "gcnsim: note: stopping after %d errors\n", DIAG_MOST_ERRORS);
 }
 
 void diag_free(Diag *diag)

@@ -22,7 +22,16 @@ struct Diag {
     Arena arena;
     VEC(Diagnostic) entries;
     size_t errors;
+    bool keeps_all; /* for a listing that answers each line of its input */
 };
+
+/* Later errors are counted but not kept, and whoever reads the input should stop. */
+enum { DIAG_MOST_ERRORS = 50 };
+
+static inline bool diag_is_full(const Diag *diag)
+{
+    return diag->errors > DIAG_MOST_ERRORS && !diag->keeps_all;
+}
 
 /* The error functions return false, for `return diag_error(...)`. */
 bool diag_error(Diag *diag, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);

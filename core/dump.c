@@ -1,5 +1,7 @@
 #include "core/dump.h"
 
+#include "core/sparse.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -126,16 +128,10 @@ bool dump_parse(Arena *arena, const Source *source, Data *data, Diag *diag)
     next_word(&reader);
     if (data_parse_shape(reader.word, reader.length, word_loc(&reader), data, diag))
         return parse_runs(arena, &reader, data);
-    diag_note(diag, NO_LOC, "a text dump starts with TYPE:COUNT; put # before a title");
+    diag_note(diag, NO_LOC,
+              "a text dump starts with TYPE:COUNT; put # before a title. Give a plain table of "
+              "numbers as TYPE@FILE");
     return false;
-}
-
-bool dump_load(Arena *arena, Data *data, Diag *diag)
-{
-    Source *source = source_load(data->path, diag);
-    bool ok = source && dump_parse(arena, source, data, diag);
-    source_free(source);
-    return ok;
 }
 
 bool dump_has_open_bits(const Data *data)
@@ -148,6 +144,10 @@ void dump_fill(const Data *data, uint8_t *bytes, uint8_t *care)
     uint64_t offset = 0;
     for (size_t i = 0; i < data->dump->count; i++) {
         const Run *run = &data->dump->runs[i];
+        if (!run->bits && (!care || !run->care)) {
+            offset += run->count * scalar_size(data->type);
+            continue;
+        }
         for (uint64_t left = run->count; left; left--, offset += scalar_size(data->type)) {
             scalar_store(data->type, bytes + offset, run->bits);
             if (care)
@@ -164,10 +164,15 @@ static Run run_at(ScalarType type, const uint8_t *bytes, const uint8_t *care, ui
 }
 
 static Run longest_run_at(ScalarType type, const uint8_t *bytes, const uint8_t *care,
-                          uint64_t index, uint64_t count)
+                          uint64_t index, const BlockSet *touched)
 {
+    unsigned size = scalar_size(type);
     Run run = run_at(type, bytes, care, index);
-    for (; index + run.count < count; run.count++) {
+    for (uint64_t offset; (offset = (index + run.count) * size) < touched->size; run.count++) {
+        if (!run.bits && !care && !touched->blocks[offset / BLOCK_BYTES]) {
+            run.count += (block_set_next(touched, offset) - offset) / size - 1;
+            continue;
+        }
         Run next = run_at(type, bytes, care, index + run.count);
         if (next.bits != run.bits || next.care != run.care)
             break;
@@ -196,17 +201,20 @@ void dump_write(FILE *stream, ScalarType type, const uint8_t *bytes, const uint8
     uint64_t count = size / scalar_size(type);
     fprintf(stream, FORMAT_COMMENT "%d\n%s:%" PRIu64 "\n", FORMAT_VERSION, scalar_name(type),
             count);
+    BlockSet touched = block_set_empty(count * scalar_size(type));
+    block_set_add_touched(&touched, bytes);
     Text line = {0};
     for (uint64_t index = 0; index < count && !ferror(stream);) {
         text_truncate(&line, 0);
         text_printf(&line, "%" PRIu64 ":", index);
         Run run;
         do {
-            run = longest_run_at(type, bytes, care, index, count);
+            run = longest_run_at(type, bytes, care, index, &touched);
             print_run(type, run, &line);
             index += run.count;
         } while (index < count && index % VALUES_PER_LINE && run.count == 1);
         fprintf(stream, "%s\n", line.data);
     }
     text_free(&line);
+    block_set_free(&touched);
 }

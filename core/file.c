@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 1 << 16 };
+enum { CHUNK_BYTES = 1 << 16, MOST_LINKS = 40 };
 
 static bool is_standard_stream(const char *path)
 {
@@ -120,21 +121,85 @@ static FILE *open_nameless(const char *path)
     return descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
 }
 
-bool output_open(OutputFile *file, const char *path, Diag *diag)
+/* Even if it is redirected to a file, which must then not be replaced. */
+static FILE *standard_stream_named(const char *path)
+{
+    if (is_standard_stream(path) || string_equal(path, "/dev/stdout") ||
+        string_equal(path, "/dev/fd/1"))
+        return stdout;
+    return string_equal(path, "/dev/stderr") || string_equal(path, "/dev/fd/2") ? stderr : NULL;
+}
+
+bool output_is_stream(const char *path)
 {
     struct stat status;
-    *file = (OutputFile){0};
-    if (is_standard_stream(path)) {
-        file->stream = stdout;
-    } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        file->stream = fopen(path, "wbe");
-    } else {
-        file->path = realpath(path, NULL); /* A symbolic link stays one. */
-        file->stream = open_nameless(file->path ? file->path : path);
-        file->staged = true;
-    }
-    if (!file->path)
-        file->path = heap_string(path);
+    return standard_stream_named(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+char *output_resolve(const char *path)
+{
+    Arena arena = {0};
+    char target[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MOST_LINKS && (length = readlink(path, target, sizeof target)) > 0; i++)
+        path = file_beside(&arena, path, arena_substring(&arena, target, (size_t)length));
+    const char *slash = strrchr(path, '/');
+    if (realpath(file_beside(&arena, path, "."), target))
+        path = arena_printf(&arena, "%s/%s", target, slash ? slash + 1 : path);
+    char *resolved = heap_string(path);
+    arena_free(&arena);
+    return resolved;
+}
+
+bool output_is_same(const char *a, const char *b)
+{
+    if (output_is_stream(a) || output_is_stream(b))
+        return false;
+    char *first = output_resolve(a), *second = output_resolve(b);
+    bool same = string_equal(first, second) || file_is_same(first, second);
+    free(first);
+    free(second);
+    return same;
+}
+
+bool output_check(const char *path, Diag *diag)
+{
+    struct stat status;
+    if (standard_stream_named(path))
+        return true;
+    bool exists = stat(path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode))
+        return diag_error_in(diag, path, "cannot write: it is a folder");
+    if (!exists && (errno != ENOENT || !*path))
+        return cannot_write(path, diag);
+    if (output_is_stream(path)) /* Opening a pipe would wait for its reader, and then end it. */
+        return access(path, W_OK) == 0 || cannot_write(path, diag);
+    OutputFile file;
+    bool ok = output_open(&file, path, diag);
+    output_discard(&file);
+    return ok;
+}
+
+bool output_check_folder(const char *path, Diag *diag)
+{
+    Arena arena = {0};
+    char *folder = arena_string(&arena, path);
+    while (access(folder, F_OK) != 0 && errno == ENOENT && !string_equal(folder, "."))
+        folder = dirname(folder);
+    FILE *stream = open_nameless(arena_printf(&arena, "%s/", folder));
+    bool ok = stream || cannot_write(path, diag);
+    if (stream)
+        fclose(stream);
+    arena_free(&arena);
+    return ok;
+}
+
+bool output_open(OutputFile *file, const char *path, Diag *diag)
+{
+    *file = (OutputFile){.stream = standard_stream_named(path), .staged = !output_is_stream(path)};
+    file->path = file->staged ? output_resolve(path) : heap_string(path); /* A link stays one. */
+    if (!file->stream)
+        file->stream = file->staged ? open_nameless(file->path) : fopen(path, "wbe");
     if (file->stream)
         return true;
     cannot_write(path, diag);
@@ -178,7 +243,7 @@ bool output_commit(OutputFile *file, Diag *diag)
 
 void output_discard(OutputFile *file)
 {
-    if (file->stream && file->stream != stdout)
+    if (file->stream && file->stream != stdout && file->stream != stderr)
         fclose(file->stream);
     free(file->path);
     *file = (OutputFile){0};

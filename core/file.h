@@ -22,6 +22,16 @@ typedef struct {
     bool staged;
 } OutputFile;
 
+/* A device, a pipe or a standard stream: it is written in place, by any number of outputs. */
+bool output_is_stream(const char *path);
+/* The file that an output would replace or create, past any links. The caller frees it. */
+char *output_resolve(const char *path);
+bool output_is_same(const char *a, const char *b);
+/* Reports now what would keep the file from being written later, and changes nothing. */
+bool output_check(const char *path, Diag *diag);
+/* The same for a folder of outputs, which will be made if it is missing. */
+bool output_check_folder(const char *path, Diag *diag);
+
 bool output_open(OutputFile *file, const char *path, Diag *diag);
 bool output_commit(OutputFile *file, Diag *diag);
 void output_discard(OutputFile *file);

@@ -110,14 +110,13 @@ void fold_array(const void *bytes, uint64_t count, FoldStyle style, Text *out)
     finish(&folder);
 }
 
-void fold_selected(const void *bytes, const bool *selected, uint64_t count, FoldStyle style,
-                   Text *out)
+void fold_ranges(const void *bytes, const IndexRange *ranges, size_t range_count, uint64_t total,
+                 FoldStyle style, Text *out)
 {
-    Folder folder = {.bytes = bytes, .style = style, .out = out};
-    for (uint64_t first = 0, end; first < count; first = end + 1) {
-        for (end = first; end < count && selected[end];)
-            end++;
-        add_range(&folder, first, end, "");
+    Folder folder = {.bytes = bytes, .style = style, .hidden = total, .out = out};
+    for (size_t i = 0; i < range_count; i++) {
+        folder.hidden -= ranges[i].end - ranges[i].first;
+        add_range(&folder, ranges[i].first, ranges[i].end, "");
     }
     finish(&folder);
 }

@@ -14,9 +14,14 @@ typedef struct {
 
 /* Appends, say, `[0..15] 0, 4 .. 60  [16..61] 7  [62..63] 3, 9`. */
 void fold_array(const void *bytes, uint64_t count, FoldStyle style, Text *out);
-/* The same for the elements that are `selected`. */
-void fold_selected(const void *bytes, const bool *selected, uint64_t count, FoldStyle style,
-                   Text *out);
+
+typedef struct {
+    uint64_t first, end;
+} IndexRange;
+
+/* The same for `total` elements, of which the first are those of `ranges`. */
+void fold_ranges(const void *bytes, const IndexRange *ranges, size_t range_count, uint64_t total,
+                 FoldStyle style, Text *out);
 /* The same for one value per lane; lanes outside `active` are marked `(inactive)`. */
 void fold_lanes(const void *bytes, uint64_t active, FoldStyle style, Text *out);
 

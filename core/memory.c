@@ -44,10 +44,10 @@ static bool check_room(const Memory *memory, const char *name, uint64_t base, ui
     return true;
 }
 
-/* Kernels stream through large buffers, and would spend their time on page faults and TLB misses.
- */
-static void prefer_huge_pages(uint8_t *bytes, uint64_t size)
+void region_prefer_huge_pages(const Region *region, uint64_t dense_bytes)
 {
+    uint8_t *bytes = region->bytes;
+    uint64_t size = MIN_OF(region->size, dense_bytes);
     uint64_t skipped = -(uintptr_t)bytes % HUGE_PAGE_BYTES;
     if (size >= skipped + HUGE_PAGE_BYTES)
         madvise(bytes + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
@@ -61,7 +61,8 @@ Region *memory_add_at(Memory *memory, RegionKind kind, const char *name, uint64_
         return NULL;
     uint8_t *allocation = calloc(1, size + REGION_PADDING + REGION_ALIGNMENT);
     if (!allocation) {
-        diag_error(diag, NO_LOC, "this host has no room for the %" PRIu64 " bytes of %s", size,
+        diag_error(diag, NO_LOC,
+                   "out of memory: this host has no room for the %" PRIu64 " bytes of %s", size,
                    name);
         return NULL;
     }
@@ -73,7 +74,6 @@ Region *memory_add_at(Memory *memory, RegionKind kind, const char *name, uint64_
                        .size = size,
                        .bytes = allocation + -(uintptr_t)allocation % REGION_ALIGNMENT,
                        .allocation = allocation};
-    prefer_huge_pages(region->bytes, size);
     memory->total_bytes += size;
     VEC_PUSH(&memory->regions, region);
 

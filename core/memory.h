@@ -52,6 +52,10 @@ Region *memory_named(const Memory *memory, const char *name);
 void memory_describe(const Memory *memory, uint64_t address, Text *out);
 void memory_free(Memory *memory);
 
+/* For the start of a region, if it will be used densely. Huge pages spare a kernel that streams
+ * through it page faults and TLB misses, but one word written takes 2 MiB. */
+void region_prefer_huge_pages(const Region *region, uint64_t dense_bytes);
+
 static inline bool region_holds(const Region *region, uint64_t address, uint64_t size)
 {
     return address - region->base < region->size && size <= region->size - (address - region->base);

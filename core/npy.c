@@ -79,7 +79,8 @@ static const char *read_header(Arena *arena, const char *path, uint64_t file_siz
     uint64_t length = scalar_load(length_type, start + MAGIC_BYTES + 2);
     *end = offset + length;
     if (memcmp(start, MAGIC, MAGIC_BYTES) != 0) {
-        diag_error_in(diag, path, "not a NumPy .npy file");
+        diag_error_in(diag, path,
+                      "not a NumPy .npy file; write it with numpy.save, not savez or tofile");
     } else if (version < 1 || version > 3) {
         diag_error_in(diag, path, ".npy version %u is not supported", version);
     } else if (length > LONGEST_HEADER || *end > file_size) {
@@ -135,8 +136,9 @@ static bool read_transposed(const Data *data, uint8_t *bytes, Diag *diag)
 {
     uint8_t *stored = malloc(data->size + 1);
     if (!stored)
-        return diag_error_in(diag, data->path,
-                             "this host has no room to reorder a Fortran-order array so large");
+        return diag_error_in(
+            diag, data->path,
+            "out of memory: this host has no room to reorder a Fortran-order array so large");
     bool ok = file_read_part(data->path, data->npy->data_offset, data->size, stored, diag);
     if (ok)
         transpose(data->npy, stored, bytes, data->size);
@@ -161,6 +163,7 @@ bool npy_read(const Data *data, uint8_t *bytes, Diag *diag)
 void npy_write(FILE *stream, ScalarType type, const uint8_t *bytes, uint64_t size)
 {
     static const uint8_t version[] = {1, 0};
+    type = type == SCALAR_BF16 ? SCALAR_U16 : type; /* NumPy has no such type. */
     unsigned element = scalar_size(type);
     Text header = {0};
     text_printf(&header, "{'descr': '%c%c%u', 'fortran_order': False, 'shape': (%" PRIu64 ",), }",

@@ -2,6 +2,7 @@
 
 #include "core/limits.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <time.h>
@@ -14,6 +15,7 @@ typedef struct {
     void (*work)(void *context, unsigned worker);
     void *context;
     unsigned index;
+    locale_t locale;
 } Worker;
 
 unsigned parallel_width(unsigned requested, uint64_t jobs)
@@ -29,6 +31,7 @@ unsigned parallel_width(unsigned requested, uint64_t jobs)
 static void *start_worker(void *argument)
 {
     const Worker *worker = argument;
+    uselocale(worker->locale);
     worker->work(worker->context, worker->index);
     return NULL;
 }
@@ -41,7 +44,8 @@ void parallel_run(unsigned width, void (*work)(void *context, unsigned worker), 
     pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
     unsigned started = 1;
     for (; started < MIN_OF(width, (unsigned)LIMIT_THREADS); started++) {
-        workers[started] = (Worker){.work = work, .context = context, .index = started};
+        workers[started] =
+            (Worker){.work = work, .context = context, .index = started, .locale = uselocale(NULL)};
         if (pthread_create(&workers[started].thread, &attributes, start_worker, &workers[started]))
             break;
     }

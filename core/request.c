@@ -74,8 +74,7 @@ bool request_value_bytes(const ArgumentRequest *argument, const Param *param, Sc
     if (*type != SCALAR_UNKNOWN)
         return data_parse_values(*type, values, argument->loc, bytes, diag);
     if (colon)
-        return diag_error(diag, argument->loc,
-                          "'%.*s' is not a type (i8 u8 i16 u16 i32 u32 i64 u64 f16 f32 f64)",
+        return diag_error(diag, argument->loc, "'%.*s' is not a type (" SCALAR_NAMES ")",
                           (int)(colon - argument->text), argument->text);
     return diag_error(diag, argument->loc,
                       "argument %s takes %" PRIu32
@@ -100,6 +99,16 @@ bool request_value(const ArgumentRequest *argument, const Param *param, uint8_t 
     }
     text_free(&given);
     return ok;
+}
+
+void request_check_types(const LaunchRequest *request, const Signature *signature, Diag *diag)
+{
+    for (size_t i = 0; i < signature->param_count; i++) {
+        const Param *param = &signature->params[i];
+        const ArgumentRequest *given = request_for(request, i, param);
+        if (given && param->kind != PARAM_VALUE)
+            data_check_type(&given->data, param->type, given->key, given->loc, diag);
+    }
 }
 
 void request_free(LaunchRequest *request)

@@ -65,6 +65,8 @@ bool request_shape(const LaunchRequest *request, const Signature *signature, Lau
                    Diag *diag);
 /* Warns if the grid has a partial workgroup, and the kernel was compiled for none. */
 void launch_check_uniform(const Launch *launch, const Signature *signature, Diag *diag);
+/* Warns of each data file whose type is not what its parameter points to. */
+void request_check_types(const LaunchRequest *request, const Signature *signature, Diag *diag);
 /* What `random` is seeded with in the buffer of that name. */
 uint64_t request_seed_for(const LaunchRequest *request, const char *buffer);
 void request_free(LaunchRequest *request);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -19,6 +20,7 @@ static const struct {
     [SCALAR_I16] = {"i16", 2},     [SCALAR_U16] = {"u16", 2}, [SCALAR_I32] = {"i32", 4},
     [SCALAR_U32] = {"u32", 4},     [SCALAR_I64] = {"i64", 8}, [SCALAR_U64] = {"u64", 8},
     [SCALAR_F16] = {"f16", 2},     [SCALAR_F32] = {"f32", 4}, [SCALAR_F64] = {"f64", 8},
+    [SCALAR_BF16] = {"bf16", 2},
 };
 
 const char *scalar_name(ScalarType type)
@@ -43,7 +45,7 @@ bool scalar_is_signed(ScalarType type)
 
 ScalarType scalar_named(const char *name, size_t length)
 {
-    for (ScalarType type = SCALAR_I8; type <= SCALAR_F64; type++)
+    for (ScalarType type = SCALAR_I8; type < COUNT_OF(types); type++)
         if (strlen(types[type].name) == length && strncasecmp(types[type].name, name, length) == 0)
             return type;
     return SCALAR_UNKNOWN;
@@ -117,17 +119,27 @@ static uint64_t half_from_double(double value)
                    (uint64_t)nearbyint(ldexp(fabs(value), 10 - exponent)));
 }
 
+/* Rounds to 8 bits of precision first, so that going through a float is exact. */
+static uint64_t bfloat_from_double(double value)
+{
+    if (isfinite(value) && value != 0) {
+        int last_place = MAX_OF(ilogb(value), FLT_MIN_EXP - 1) - 7;
+        value = ldexp(nearbyint(ldexp(value, -last_place)), last_place);
+    }
+    return scalar_load(SCALAR_F32, &(float){(float)value}) >> 16;
+}
+
 double scalar_to_double(ScalarType type, uint64_t bits)
 {
     union {
         uint64_t bits;
         float f32;
         double f64;
-    } value = {bits};
+    } value = {type == SCALAR_BF16 ? bits << 16 : bits};
     if (scalar_is_float(type))
         return type == SCALAR_F16   ? half_to_double(bits)
-               : type == SCALAR_F32 ? (double)value.f32
-                                    : value.f64;
+               : type == SCALAR_F64 ? value.f64
+                                    : (double)value.f32;
     return scalar_is_signed(type) ? (double)scalar_to_signed(type, bits) : (double)bits;
 }
 
@@ -136,6 +148,8 @@ uint64_t scalar_from_double(ScalarType type, double value)
     float narrow = (float)value;
     if (type == SCALAR_F16)
         return half_from_double(value);
+    if (type == SCALAR_BF16)
+        return bfloat_from_double(value);
     if (scalar_is_float(type))
         return scalar_load(type, type == SCALAR_F32 ? (const void *)&narrow : &value);
     uint64_t magnitude = fabs(value) < 0x1p64 ? (uint64_t)fabs(value) : UINT64_MAX;

@@ -17,7 +17,10 @@ typedef enum {
     SCALAR_F16,
     SCALAR_F32,
     SCALAR_F64,
+    SCALAR_BF16,
 } ScalarType;
+
+#define SCALAR_NAMES "i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64"
 
 const char *scalar_name(ScalarType type);
 unsigned scalar_size(ScalarType type);

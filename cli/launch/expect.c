@@ -64,6 +64,10 @@ bool expected_prepare(Expected *expected, const Setup *setup, const ResultOption
         if (!probe_find(setup, arena, expectation->key, expectation->loc, &judged.probe, diag))
             return false;
         judged.type = scalar_fitting(data->type ? data->type : judged.probe.type, data->size);
+        const Argument *argument = judged.probe.argument;
+        if (!judged.probe.registers.count && (!argument || argument->param.kind != PARAM_VALUE))
+            data_check_type(data, argument ? argument->param.type : judged.probe.type,
+                            expectation->key, expectation->loc, diag);
         Judged *earlier = find_judged(expected, &judged.probe);
         if (earlier)
             *earlier = judged;
@@ -94,10 +98,11 @@ static bool judge(Judged *judged, const LaunchRequest *request, const uint8_t *a
     const Expectation *expectation = judged->expectation;
     const Data *data = &expectation->data;
     bool masked = dump_has_open_bits(data), ok = true;
-    uint8_t *wanted = malloc(masked ? 2 * data->size : data->size);
+    uint8_t *wanted = calloc(masked ? 2 : 1, data->size);
     if (!wanted)
         return diag_error(diag, expectation->loc,
-                          "this host has no room for the data of --expect %s", expectation->key);
+                          "out of memory: this host has no room for the data of --expect %s",
+                          expectation->key);
     uint8_t *care = masked ? wanted + data->size : NULL;
     if (masked)
         dump_fill(data, wanted, care);

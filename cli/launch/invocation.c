@@ -1,10 +1,10 @@
 #include "cli/launch/invocation.h"
 
 #include "cli/assembly_options.h"
+#include "cli/launch/outputs.h"
 #include "cli/launch_options.h"
 #include "cli/terminal.h"
 #include "core/dump.h"
-#include "core/file.h"
 
 bool invocation_parse(Invocation *invocation, const Command *command, Words *words,
                       ExitStatus *status, Diag *diag)
@@ -15,52 +15,6 @@ bool invocation_parse(Invocation *invocation, const Command *command, Words *wor
         result_options(&invocation->results), timing_options(&invocation->results.timing)};
     return options_parse(command, groups, COUNT_OF(groups), words, &invocation->operands, status,
                          diag);
-}
-
-static bool spares_inputs(const Invocation *invocation, const char *program, const char *output,
-                          Diag *diag)
-{
-    if (!output)
-        return true;
-    bool ok = option_spares_input(output, program, diag);
-    const Word *device = &invocation->results.timing.device;
-    if (device->text)
-        ok = ok && option_spares_input(output, word_path(&invocation->words->arena, device), diag);
-    if (invocation->setup.program)
-        FOR_EACH(path, &invocation->setup.program->included_files)
-            ok = ok && option_spares_input(output, *path, diag);
-    FOR_EACH(source, &invocation->words->cases)
-        ok = ok && option_spares_input(output, (*source)->name, diag);
-    FOR_EACH(argument, &invocation->request.arguments)
-        ok = ok && (!argument->data.path || option_spares_input(output, argument->data.path, diag));
-    FOR_EACH(setting, &invocation->request.settings)
-        ok = ok && (setting->text[0] != '@' ||
-                    option_spares_input(output,
-                                        word_path(&invocation->words->arena,
-                                                  &(Word){setting->text + 1, setting->loc}),
-                                        diag));
-    FOR_EACH(expectation, &invocation->results.expectations)
-        ok = ok &&
-             (!expectation->data.path || option_spares_input(output, expectation->data.path, diag));
-    return ok;
-}
-
-static bool check_outputs(Invocation *invocation, const char *program, Diag *diag)
-{
-    Probe probe;
-    FOR_EACH(dump, &invocation->results.dumps)
-        if (!probe_find(&invocation->setup, &invocation->arena, dump->key, dump->loc, &probe,
-                        diag) ||
-            !spares_inputs(invocation, program, dump->path, diag))
-            return false;
-    const Word *timing_outputs[] = {&invocation->results.timing.profile,
-                                    &invocation->results.timing.timeline};
-    for (size_t i = 0; i < COUNT_OF(timing_outputs); i++)
-        if (timing_outputs[i]->text &&
-            !spares_inputs(invocation, program, word_path(&invocation->arena, timing_outputs[i]),
-                           diag))
-            return false;
-    return spares_inputs(invocation, program, invocation->results.trace_path, diag);
 }
 
 static bool make_dump(Invocation *invocation, const DumpRequest *dump, Diag *diag)
@@ -86,7 +40,8 @@ static bool make_dump(Invocation *invocation, const DumpRequest *dump, Diag *dia
         return true;
     }
     free(printed.text);
-    return diag_error(diag, dump->loc, "%s is too large to print; write it to a file", dump->key);
+    return diag_error(diag, dump->loc,
+                      "out of memory: %s is too large to print; write it to a file", dump->key);
 }
 
 static bool run_and_watch(Invocation *invocation, bool show_changes, Diag *diag)
@@ -109,7 +64,7 @@ bool invocation_run(Invocation *invocation, const Command *command, bool show_ch
     const ResultOptions *results = &invocation->results;
     const char *path = options_one_file(command, invocation->words, invocation->operands, diag);
     if (!path || !setup_open(setup, path, &invocation->request, results->interpret, diag) ||
-        !check_outputs(invocation, path, diag) ||
+        !outputs_check(invocation, path, diag) ||
         !expected_prepare(&report->expected, setup, results, &invocation->arena, diag))
         return false;
     report_note_defaults(report);

@@ -4,6 +4,14 @@
 #define CLI_LAUNCH_INVOCATION_H
 
 #include "cli/launch/report.h"
+#include "core/map.h"
+
+/* The output files of the cases of one command. Ready when zeroed. */
+typedef struct {
+    Arena arena;
+    NameMap cases; /* by the path of an output */
+    const char *current_case;
+} WrittenFiles;
 
 typedef struct {
     Arena arena;
@@ -13,6 +21,7 @@ typedef struct {
     Operands operands;
     Setup setup;
     Report report;
+    WrittenFiles *written; /* NULL for a single launch */
 } Invocation;
 
 /* As options_parse. Free the invocation either way; `words` must outlive it. */

@@ -84,6 +84,7 @@ bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bo
     }
     if (!ok || !setup_reset(setup, diag))
         return false;
+    request_check_types(request, setup->signature, diag);
     launch_check_uniform(&setup->launch, setup->signature, diag);
     return true;
 }

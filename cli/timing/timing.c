@@ -54,9 +54,6 @@ bool timing_execute(const TimingRequest *request, Simulator *simulator, const Si
     *result = (SimResult){0};
     *report = (TimingReport){0};
     bool ok =
-
-        (!profile || !timeline || !string_equal(profile, timeline) ||
-         diag_error(diag, request->timeline.loc, "--profile and --timeline name the same file")) &&
         timing_run(simulator, job, &chosen, result, report, diag) &&
         (!profile || write_profile_page(profile, report, program, job->kernel, result, diag)) &&
         (!timeline || write_perfetto_trace(timeline, report, program, diag));

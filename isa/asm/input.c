@@ -142,6 +142,7 @@ static bool take_line(Assembler *as, Frame *frame)
 
 bool input_next(Assembler *as, bool same_frame)
 {
+    as->stopped |= diag_is_full(as->diag);
     while (as->depth && !as->stopped) {
         Frame *frame = &as->frames[as->depth - 1];
         if (frame->next < frame->lines.count)

@@ -156,6 +156,6 @@ void finish_patches(Assembler *as)
     enum { MOST_ERRORS = 10000 };
     size_t errors = 0;
     FOR_EACH(patch, &as->patches)
-        if (!apply_patch(as, patch) && ++errors == MOST_ERRORS)
+        if (!apply_patch(as, patch) && (++errors == MOST_ERRORS || diag_is_full(as->diag)))
             break;
 }

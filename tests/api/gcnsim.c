@@ -1,6 +1,12 @@
 #include "api/gcnsim.h"
 
+#include "tests/support/command.h"
 #include "tests/support/test.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
 
 /* Adds its second argument to each work-item's element of its first. */
 #define LOAD                                                                \
@@ -73,3 +79,32 @@ TEST(mistakes_are_errors_with_a_message)
     ck_assert_ptr_null(gcnsim_buffer_create(device, NULL, UINT64_MAX));
     finish();
 }
+
+TEST(numbers_mean_the_same_in_a_locale_with_a_decimal_comma)
+{
+    Outcome made = shell("localedef -i de_DE -f ISO-8859-1 ./de_DE");
+    EXPECT_STATUS(made, 0);
+    setenv("LOCPATH", scratch_path("."), true);
+    ck_assert_ptr_nonnull(setlocale(LC_ALL, "de_DE"));
+    prepare(LOAD "s_waitcnt vmcnt(0)\nv_mov_b32 v2, 2.5\nglobal_store_dword v1, v2, s[4:5]", 64);
+    ck_assert_int_eq(gcnsim_run(launch), GCNSIM_OK);
+    char printed[32];
+    snprintf(printed, sizeof printed, "%g", (double)*(float *)gcnsim_buffer_data(buffer));
+    ck_assert_str_eq(printed, "2,5"); /* The caller's locale is its own again. */
+    finish();
+}
+
+#if !SANITIZED
+TEST(a_buffer_that_the_host_has_no_room_for_is_an_error)
+{
+    device = gcnsim_open();
+    struct rlimit before;
+    getrlimit(RLIMIT_AS, &before);
+    setrlimit(RLIMIT_AS, &(struct rlimit){1 << 30, before.rlim_max});
+    buffer = gcnsim_buffer_create(device, "large", UINT64_C(1) << 31);
+    setrlimit(RLIMIT_AS, &before);
+    ck_assert_ptr_null(buffer);
+    EXPECT_CONTAINS(gcnsim_error(device), "out of memory");
+    gcnsim_close(device);
+}
+#endif

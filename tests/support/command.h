@@ -7,6 +7,14 @@
 
 #include "core/base.h"
 
+/* The sanitizers need addresses and memory of their own, so tests of limits on those are left out.
+ */
+#if defined(__has_feature)
+#define SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define SANITIZED 0
+#endif
+
 typedef struct {
     int status;
     const char *out, *err;
