@@ -56,6 +56,7 @@ typedef struct {
     VEC(RegisterSetting) settings;
     uint32_t dynamic_lds_bytes; /* for an unsized LDS array, as HIP's `extern __shared__` */
     uint64_t max_steps;         /* per wave; 0 for the default of whoever runs it */
+    uint64_t work_limit;        /* without `max_steps`; 0 for the default of core/watchdog.h */
     unsigned threads;           /* 0 for all cores */
 } Launch;
 

@@ -40,8 +40,11 @@ static void end_round(Cursor *cursor)
 {
     Schedule *at = &cursor->at;
     bool is_stuck = ++at->idle_rounds >= (at->polled ? ROUNDS_WHILE_POLLING : ROUNDS_OTHERWISE);
-    if (at->idle_rounds >= ROUNDS_WHILE_POLLING &&
-        atomic_load(&cursor->dispatch->faulted_group) != NO_GROUP)
+    uint64_t faulted = atomic_load(&cursor->dispatch->faulted_group);
+    /* A lower group may be hung too, and which is named must not depend on the threads' speeds. */
+    bool may_hang_first =
+        cursor->dispatch->hung && !at->polled && cursor->residents.items[0]->index < faulted;
+    if (at->idle_rounds >= ROUNDS_WHILE_POLLING && faulted != NO_GROUP && !may_hang_first)
         at->finished = true;
     if (is_stuck) {
         size_t waves =
@@ -82,8 +85,6 @@ static void begin_group_turn(Cursor *cursor)
     uint64_t turn = MIN_OF(GROUP_TURN, cursor->dispatch->step_limit / 32 + 1);
     uint64_t shares = cursor->residents.count * (at->waits ? 1 : SHARES_WITHOUT_POLLING);
     at->group_budget = at->position ? turn / shares + 1 : turn;
-    cursor->worker->watchdog.oldest = cursor->residents.items[0];
-    cursor->worker->watchdog.waits = at->waits;
     choose_wave(cursor, group_seat(current_group(cursor))->next_wave);
 }
 
@@ -166,10 +167,12 @@ void cursor_run_all(Dispatch *dispatch, Worker *worker)
 {
     Cursor cursor;
     bool stepped = dispatch->job.observer_count > 0;
+    watchdog_start_thread(&dispatch->watchdog);
     begin(&cursor, dispatch, worker);
     while (can_advance(&cursor))
         advance(&cursor, cursor.at.wave_budget, stepped);
     end(&cursor);
+    watchdog_finish_thread(&dispatch->watchdog, &worker->work);
 }
 
 Cursor *cursor_create(Dispatch *dispatch)

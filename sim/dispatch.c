@@ -8,8 +8,6 @@
 
 #define NO_END UINT64_MAX
 
-enum { DEFAULT_PATIENCE_SECONDS = 20 };
-
 static bool check_shape(const Launch *launch, Diag *diag)
 {
     uint64_t group_items = 1, grid_items = 1;
@@ -45,7 +43,7 @@ void dispatch_hire(Dispatch *dispatch, unsigned count)
         Worker *worker = simulator->workers.items[dispatch->worker_count];
         worker->dirty_vgprs = MAX_OF(worker_dirty_vgprs(worker), dispatch->startup.vgprs);
         worker->waves = worker->instructions = 0;
-        worker->watchdog = (Watchdog){0};
+        worker->work = (ThreadWork){0};
         if (worker->engine && worker->engine_end == end)
             continue;
         if (worker->engine)
@@ -89,8 +87,7 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
         dispatch->groups_along[axis] = launch_groups_along(launch, axis);
     dispatch->group_count = launch_group_count(launch);
     dispatch->step_limit = launch->max_steps ? launch->max_steps : UINT64_MAX;
-    dispatch->patience =
-        job->patience_seconds > 0 ? job->patience_seconds : DEFAULT_PATIENCE_SECONDS;
+    dispatch->watchdog.limit = launch->work_limit ? launch->work_limit : DEFAULT_WORK_LIMIT;
     atomic_store(&dispatch->faulted_group, NO_GROUP);
 
     RuntimeAddresses addresses;

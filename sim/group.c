@@ -88,6 +88,7 @@ Group *group_seat_in(Dispatch *dispatch, Worker *worker, uint64_t index)
     }
     group->running = group->wave_count = (items + WAVE_LANES - 1) / WAVE_LANES;
     group->waiting = seat->next_wave = 0;
+    seat->work = (GroupWork){0};
     group->scratch_bytes = dispatch->startup.scratch_bytes;
     group->lds_bytes = dispatch->startup.lds_bytes;
     if (group->lds_bytes >= seat->lds_capacity) {
@@ -175,7 +176,8 @@ void group_end_wave(Group *group, unsigned wave)
     Worker *worker = group_seat(group)->worker;
     group->members[wave].state = MEMBER_ENDED;
     worker->waves++;
-    watchdog_note_end(&worker->watchdog, group);
+    watchdog_note_progress(&group->dispatch->watchdog, &worker->work);
+    group_seat(group)->work = (GroupWork){0};
     if (--group->running)
         return;
     if (group->index == 0)

@@ -27,9 +27,6 @@ typedef struct {
 
     /* If not 0, seeds the junk in registers, LDS and scratch that nothing has set; else zeros. */
     uint64_t garbage_seed;
-    /* Without `launch->max_steps`, a workgroup is hung once none of its waves ends for this long.
-     */
-    double patience_seconds; /* 0 for the default */
 } SimJob;
 
 /* Kinds of fault. */

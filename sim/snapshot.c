@@ -145,7 +145,7 @@ void cursor_restore(Cursor *cursor, const CursorSnapshot *snapshot)
     atomic_store(&dispatch->faulted_group, snapshot->faulted_group);
     worker->waves = snapshot->waves;
     worker->instructions = snapshot->instructions;
-    worker->watchdog = (Watchdog){0};
+    watchdog_note_progress(&cursor->dispatch->watchdog, &worker->work);
     copy_fault(&dispatch->faults, &snapshot->faults);
     free(atomic_exchange(&dispatch->device.gds, NULL));
     if (snapshot->gds)

@@ -3,10 +3,11 @@
 #define SIM_STATE_H
 
 #include "core/map.h"
+#include "core/watchdog.h"
 #include "sim/dispatch.h"
 #include "sim/memory/port.h"
-#include "sim/watchdog.h"
 #include "sim/wave/wave.h"
+#include "sim/work.h"
 
 typedef struct Worker Worker;
 
@@ -16,6 +17,7 @@ typedef struct {
     Worker *worker;
     uint32_t lds_capacity;
     unsigned next_wave; /* to run when the group has its next turn */
+    GroupWork work;
     WavePort ports[MAX_GROUP_WAVES];
     void *allocations[MAX_GROUP_WAVES], *lds_allocation;
 } Seat;
@@ -40,7 +42,7 @@ struct Worker {
     uint32_t item_id_size[3];
 
     uint64_t waves, instructions; /* ended and run, in this launch */
-    Watchdog watchdog;
+    ThreadWork work;
 };
 
 struct Simulator {
@@ -91,10 +93,11 @@ struct Dispatch {
     Device device;
     uint32_t groups_along[3];
     uint64_t group_count, step_limit;
-    double patience; /* seconds without progress after which the kernel is hung */
+    Watchdog watchdog;
+    atomic_bool hung; /* by the watchdog's rule */
     unsigned worker_count;
 
-    _Atomic uint64_t next_group, progress;
+    _Atomic uint64_t next_group;
     /* The lowest group's fault is kept, so that it does not depend on the threads. */
     _Atomic uint64_t faulted_group;
     Findings faults;

@@ -17,22 +17,32 @@ static void stop_wave(Group *group, unsigned index, WaveFault fault)
 
 static void stop_hung_wave(Group *group, unsigned index, const char *awaited)
 {
-    const Dispatch *dispatch = group->dispatch;
-    uint64_t steps = group->members[index].steps;
     Text message = {0};
     if (awaited)
-        text_printf(&message, "the wave has waited %g s for %s", dispatch->patience, awaited);
-    else if (steps >= dispatch->step_limit)
-        text_printf(&message, "the wave has not ended after %" PRIu64 " instructions",
-                    dispatch->step_limit);
+        text_printf(&message, "the wave waits for %s, and no other wave comes to an end", awaited);
     else
-        text_printf(&message, "the wave has not ended after %g s and %" PRIu64 " instructions",
-                    dispatch->patience, steps);
+        text_printf(&message, "the wave has not ended after %" PRIu64 " instructions",
+                    MIN_OF(group->members[index].steps, group->dispatch->step_limit));
     if (!awaited)
         text_add(&message, "; if this is not an endless loop, allow more with --max-steps N");
     stop_wave(group, index,
               (WaveFault){awaited ? FAULT_DEADLOCK : FAULT_STEP_LIMIT, message.data, NO_LANE});
     text_free(&message);
+}
+
+/* Ends a period of the group's work, and tells whether wave `index` is hung. */
+static bool is_hung(Group *group, unsigned index)
+{
+    Seat *seat = group_seat(group);
+    Watchdog *watchdog = &group->dispatch->watchdog;
+    uint32_t polling = seat->work.polling_waves;
+    bool all_stalled =
+        watchdog_add_work(watchdog, &seat->worker->work, work_end_period(&seat->work));
+    if (!polling)
+        return all_stalled || seat->work.total >= watchdog->limit;
+    /* For a while, a wave that waits is spared in case the turn comes to one that spins alone. */
+    return all_stalled &&
+           (!(polling >> index & 1) || seat->worker->work.work / 13 * 8 >= watchdog->limit);
 }
 
 /* False if the wave is blocked, and must try again later. */
@@ -51,17 +61,17 @@ static bool settle_unended(Group *group, unsigned index, WaveStatus status)
         awaited = fault->message;
         member->wave->status = WAVE_READY;
         member->wave->port->polled = true;
+        group_seat(group)->work.polling_waves |= 1u << index;
     }
     if (dispatch->startup.hostcall_buffer && !hostcall_serve(dispatch->startup.hostcall_buffer)) {
         stop_wave(group, index,
                   (WaveFault){FAULT_UNSUPPORTED, "the only hostcall service is printf", NO_LANE});
         return true;
     }
-    bool impatient =
-        watchdog_is_due(&worker->watchdog) &&
-        watchdog_idle_seconds(&worker->watchdog, &dispatch->progress) >= dispatch->patience;
-    if (member->steps >= dispatch->step_limit ||
-        (impatient && (awaited || !dispatch->job.launch->max_steps))) {
+    bool hung = group_seat(group)->work.sampled >= SAMPLE_LENGTH && is_hung(group, index) &&
+                (awaited || !dispatch->job.launch->max_steps);
+    if (hung || member->steps >= dispatch->step_limit) {
+        dispatch->hung = hung;
         stop_hung_wave(group, index, awaited);
     } else if (status == WAVE_BARRIER) {
         member->state = MEMBER_AT_BARRIER;
@@ -79,15 +89,15 @@ static inline bool settle(Group *group, unsigned index, WaveStatus status)
     uint64_t steps = member->wave->steps - member->steps;
     member->steps += steps;
     worker->instructions += steps;
-    worker->watchdog.steps += steps + 1;
     if (status == WAVE_ENDED) {
         group_end_wave(group, index);
-        if (watchdog_is_due(&worker->watchdog)) /* so that other threads see the progress */
-            watchdog_idle_seconds(&worker->watchdog, &group->dispatch->progress);
         return true;
     }
+    GroupWork *work = &group_seat(group)->work;
+    work->steps += MAX_OF(steps, 1);
+    work->polling_waves |= (uint32_t)member->wave->port->polled << index;
     if (status != WAVE_READY || member->steps >= dispatch->step_limit ||
-        watchdog_is_due(&worker->watchdog) || dispatch->startup.hostcall_buffer)
+        work->sampled >= SAMPLE_LENGTH || dispatch->startup.hostcall_buffer)
         return settle_unended(group, index, status);
     return true;
 }
@@ -146,6 +156,9 @@ static bool step_wave(Group *group, unsigned index)
     size_t observers = step.inst ? job->observer_count : 0;
     if (step.inst && tracks_writes(group, index))
         note_writes(group->dispatch, &step);
+    GroupWork *work = &group_seat(group)->work;
+    if (work_is_sampling(work))
+        work_sample(work, worker->engine, &step);
     for (size_t i = 0; i < observers; i++)
         if (job->observers[i].before)
             job->observers[i].before(job->observers[i].self, &step);
@@ -158,6 +171,7 @@ static bool step_wave(Group *group, unsigned index)
     if (status == WAVE_READY && wave->pc == worker->engine_end)
         status = wave_step(worker->engine, wave);
     bool sleeps = step.inst && step.inst->op == OP_s_sleep;
+    work->polling_waves |= (uint32_t)sleeps << index;
     return settle(group, index, status) && !sleeps;
 }
 
@@ -173,7 +187,8 @@ bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped)
     uint64_t end = member->steps + budget, limit = group->dispatch->step_limit;
     bool goes_on = true;
     while (goes_on && member->state == MEMBER_READY && member->steps < end) {
-        if (stepped || limit - member->steps <= EXACT_STEPS || tracks_writes(group, wave)) {
+        if (stepped || limit - member->steps <= EXACT_STEPS || tracks_writes(group, wave) ||
+            work_is_sampling(&group_seat(group)->work)) {
             goes_on = step_wave(group, wave);
             continue;
         }

@@ -1,9 +1,12 @@
 #include "cli/launch/blame.h"
 
+#include "core/watchdog.h"
 #include "frontend/ir/ir.h"
 #include "sim/last_writer.h"
 
 #include <string.h>
+
+enum { WATCHING_SLOWDOWN = 128 };
 
 typedef struct {
     uint64_t address, size;
@@ -121,6 +124,7 @@ bool blame_find(Setup *setup, Blame *blames, size_t count, Arena *arena, Diag *d
 {
     if (!setup_reset(setup, diag))
         return false;
+    setup->launch.work_limit = DEFAULT_WORK_LIMIT * WATCHING_SLOWDOWN; /* It ended once. */
     if (setup->program)
         return blame_simulated(setup, blames, count, arena, diag);
     blame_interpreted(setup, blames, count, arena);

@@ -1,8 +1,11 @@
 #include "cli/launch/execute.h"
 
 #include "core/file.h"
+#include "core/watchdog.h"
 #include "sim/check/check.h"
 #include "sim/trace.h"
+
+enum { TRACING_SLOWDOWN = 16 };
 
 static void write_trace(void *stream, const char *text, size_t length)
 {
@@ -60,6 +63,8 @@ bool execute(Setup *setup, const ResultOptions *options, const StoreListener *li
     if (options->trace_path && !to_stderr && !output_open(&file, options->trace_path, diag))
         return false;
     FILE *trace = to_stderr ? stderr : file.stream;
+    if (trace)
+        setup->launch.work_limit = DEFAULT_WORK_LIMIT / TRACING_SLOWDOWN;
     bool ok = setup->interpreted
                   ? execute_interpreted(setup, trace, listener, &execution->result, diag)
                   : simulate(setup, options, trace, listener, execution, diag);

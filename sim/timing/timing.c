@@ -1,5 +1,6 @@
 /* A timed run from start to end. */
 #include "core/parallel.h"
+#include "core/watchdog.h"
 #include "sim/timing/model.h"
 #include "sim/timing/occupancy.h"
 
@@ -92,10 +93,10 @@ static void simulate(Model *model)
 }
 
 /* All resident waves share the host, so the first of them takes far longer to end than usual. */
-static double patience_for(const Launch *launch)
+static uint64_t work_limit_for(const Launch *launch)
 {
-    const double alone = 20, per_group = 0.4, most_groups = 640;
-    return alone + per_group * MIN_OF((double)launch_group_count(launch), most_groups);
+    const uint64_t most_groups = 640;
+    return DEFAULT_WORK_LIMIT / 64 * (64 + MIN_OF(launch_group_count(launch), most_groups));
 }
 
 static bool run_model(Model *model, Simulator *simulator, const SimJob *job, SimResult *result,
@@ -108,8 +109,10 @@ static bool run_model(Model *model, Simulator *simulator, const SimJob *job, Sim
     SimJob timed = *job;
     timed.observers = observers.items;
     timed.observer_count = observers.count;
-    if (timed.patience_seconds <= 0)
-        timed.patience_seconds = patience_for(job->launch);
+    Launch launch = *job->launch;
+    if (!launch.work_limit)
+        launch.work_limit = work_limit_for(&launch);
+    timed.launch = &launch;
 
     TimingReport *report = model->report;
     Dispatch *dispatch = model->dispatch = dispatch_create(simulator, &timed, diag);

@@ -55,10 +55,13 @@ static bool run(Simulator *simulator, const Kernel *kernel, const Observer *obse
     Memory memory = {0};
     Diag diag = {0};
     Region *buffer = memory_add(&memory, REGION_BUFFER, "data", BUFFER_BYTES, &diag);
-    Launch launch = {
-        .grid = {150, 1, 1}, .group = {100, 1, 1}, .max_steps = STEP_LIMIT, .threads = 1};
+    Launch launch = {.grid = {150, 1, 1},
+                     .group = {100, 1, 1},
+                     .max_steps = STEP_LIMIT,
+                     .work_limit = 1,
+                     .threads = 1};
     seed_registers(&launch, &memory, buffer->base);
-    SimJob job = {kernel, &launch, &memory, observers, count, .patience_seconds = 1e-3};
+    SimJob job = {kernel, &launch, &memory, observers, count};
     SimResult result;
     if (!sim_run(simulator, &job, &result, &diag))
         abort();

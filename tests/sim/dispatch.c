@@ -123,25 +123,25 @@ static const struct {
     {{.code = "s_nop 0\nspin: s_branch spin", .max_steps = 5000},
      FAULT_STEP_LIMIT,
      "after 5000 instructions"},
-    {{.code = "s_nop 0\nspin: s_branch spin", .patience_seconds = 0.01},
+    {{.code = "s_nop 0\nspin: s_branch spin", .work_limit = 10000000},
      FAULT_STEP_LIMIT,
      "--max-steps"},
     {{.code = "spin: s_barrier\ns_branch spin",
       .grid = {4096},
       .group = {1024},
       .threads = 2,
-      .patience_seconds = 0.01},
+      .work_limit = 10000000},
      FAULT_STEP_LIMIT,
      "--max-steps"},
     {{.code = "s_cmp_eq_u32 s2, 0\nspin: s_cbranch_scc1 spin",
       .grid = {1 << 30},
-      .patience_seconds = 0.01},
+      .work_limit = 10000000},
      FAULT_STEP_LIMIT,
      "--max-steps"},
-    {{.code = "spin: s_sleep 1\ns_branch spin", .checks = CHECK_ALL, .patience_seconds = 0.01},
+    {{.code = "spin: s_sleep 1\ns_branch spin", .checks = CHECK_ALL, .work_limit = 10000000},
      FAULT_STEP_LIMIT,
      "--max-steps"},
-    {{.code = "s_mov_b32 m0, 0\nds_gws_sema_p gds", .max_steps = 100, .patience_seconds = 0.01},
+    {{.code = "s_mov_b32 m0, 0\nds_gws_sema_p gds", .max_steps = 100, .work_limit = 10000000},
      FAULT_DEADLOCK,
      "resource 0"},
 };
@@ -152,6 +152,47 @@ TEST_ROWS(a_hang_ends_by_itself, COUNT_OF(hangs))
     ck_assert_ptr_nonnull(sample->result.fault);
     ck_assert_str_eq(sample->result.fault->kind, hangs[row].kind);
     EXPECT_CONTAINS(sample->result.fault->message, hangs[row].message);
+    sample_free(sample);
+}
+
+#define COUNT_TO(n, body)                                                            \
+    "s_mov_b32 s20, 0\nloop: " body "\ns_add_u32 s20, s20, 1\ns_cmp_lt_u32 s20, " #n \
+    "\ns_cbranch_scc1 loop\n"
+
+TEST(a_hang_is_found_at_the_same_instruction_on_any_number_of_threads)
+{
+    SamplePlan plan = {.code = "spin: s_branch spin", .grid = {256}, .work_limit = 5000000};
+    Sample *alone = sample_run(plan);
+    plan.threads = 4;
+    Sample *shared = sample_run(plan);
+    ck_assert_uint_eq(shared->result.fault->group[0], 0);
+    ck_assert_str_eq(shared->result.fault->message, alone->result.fault->message);
+    sample_free(alone);
+    sample_free(shared);
+}
+
+TEST_ROWS(slow_instructions_count_for_more, 2)
+{
+    Sample *sample = sample_run((SamplePlan){
+        .code = row ? COUNT_TO(100000, "v_sqrt_f64 v[2:3], v[2:3]") : COUNT_TO(100000, "s_nop 0"),
+        .work_limit = 2000000});
+    ck_assert_int_eq(sample->result.fault != NULL, row);
+    sample_free(sample);
+}
+
+TEST_ROWS(a_group_that_waits_for_an_endless_one_is_not_blamed, 2)
+{
+    Sample *sample = sample_run((SamplePlan){
+        .code =
+            row ? "s_cmp_eq_u32 s2, 1\nspin: s_cbranch_scc1 spin\n" AWAIT_LAST("s_cmp_eq_u32 s2, 1")
+                : "v_cmp_eq_u32 vcc, 64, v0\nspin: s_cbranch_vccnz spin\n" AWAIT_LAST(
+                      "s_cmp_eq_u32 s20, 64"),
+        .grid = {128},
+        .group = {row ? 64 : 128},
+        .threads = 2,
+        .zeroed = true,
+        .work_limit = 100000000});
+    ck_assert_uint_eq(row ? sample->result.fault->group[0] : sample->result.fault->wave, 1);
     sample_free(sample);
 }
 

@@ -50,8 +50,10 @@ static void expect_no_error(Diag *diag)
 static void make_launch(Sample *sample, SamplePlan plan)
 {
     Launch *launch = &sample->launch;
-    *launch =
-        (Launch){.dimensions = 3, .max_steps = plan.max_steps, .threads = MAX_OF(plan.threads, 1)};
+    *launch = (Launch){.dimensions = 3,
+                       .max_steps = plan.max_steps,
+                       .work_limit = plan.work_limit,
+                       .threads = MAX_OF(plan.threads, 1)};
     for (unsigned axis = 0; axis < 3; axis++) {
         launch->group[axis] = plan.group[axis] ? plan.group[axis] : axis ? 1 : WAVE_LANES;
         launch->grid[axis] = plan.grid[axis] ? plan.grid[axis] : launch->group[axis];
@@ -82,13 +84,8 @@ Sample *sample_prepare(SamplePlan plan)
     make_launch(sample, plan);
     if (kernel->abi == ABI_LISTING)
         set_registers(sample);
-    sample->job = (SimJob){kernel,
-                           &sample->launch,
-                           &sample->memory,
-                           plan.observer,
-                           plan.observer != NULL,
-                           plan.garbage_seed,
-                           plan.patience_seconds};
+    sample->job = (SimJob){kernel,        &sample->launch,       &sample->memory,
+                           plan.observer, plan.observer != NULL, plan.garbage_seed};
     return sample;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     const char *host;
     unsigned threads, checks;
     uint64_t max_steps, garbage_seed;
-    double patience_seconds;
+    uint64_t work_limit;
     const Observer *observer;
 } SamplePlan;
 

@@ -166,7 +166,8 @@ static const MachineOps simulator_ops = {
 
 Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *diag)
 {
-    const double a_year = 3e7;
+    if (patient)
+        setup->launch.work_limit = UINT64_MAX;
     SimulatorMachine *self = HEAP_NEW(SimulatorMachine, 1);
     self->machine = (Machine){.ops = &simulator_ops, .setup = setup, .has_addresses = true};
     Observer recorder = {.self = self, .before = forget_accesses, .access = record_access};
@@ -174,8 +175,7 @@ Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *di
                   .launch = &setup->launch,
                   .memory = &setup->memory,
                   .observers = &recorder,
-                  .observer_count = 1,
-                  .patience_seconds = patient ? a_year : 0};
+                  .observer_count = 1};
     self->replay = replay_create(setup->simulator, setup->program, &job, checks, diag);
     if (self->replay)
         return &self->machine;
