@@ -33,6 +33,9 @@ void interp_program_free(InterpProgram *program);
 /* Names the first thing in the program that the interpreter lacks, or is NULL. A run fails only if
  * it gets there. `where` may be NULL. */
 const char *interp_unsupported(const InterpProgram *program, const IrInst **where);
+/* Names the first attribute, metadata or operand bundle in the program or its module that may allow
+ * results which a tracked run does not, or is NULL (docs/attributes.md). */
+const char *interp_not_understood(const InterpProgram *program);
 /* The parameters, laid out as LLVM lays out a kernel's arguments. */
 const Signature *interp_signature(const InterpProgram *program);
 uint32_t interp_argument_bytes(const InterpProgram *program);

@@ -10,6 +10,7 @@
 
 typedef struct Op Op;
 typedef struct Rule Rule;
+typedef struct SitePromises SitePromises;
 typedef struct Wave Wave;
 typedef uint32_t CellId;
 typedef void Handler(Wave *wave, const Op *op);
@@ -46,8 +47,9 @@ struct Op {
     float ulps;
     uint64_t mask; /* `width` ones */
     uint64_t number;
-    const void *detail; /* the handler's own */
-    const IrInst *inst; /* NULL in the code that passes arguments and results */
+    const void *detail;           /* the handler's own */
+    const IrInst *inst;           /* NULL in the code that passes arguments and results */
+    const SitePromises *promises; /* of `inst`, if it accesses memory or calls; may be NULL */
 };
 
 typedef struct {

@@ -41,9 +41,12 @@ typedef struct {
     Value value;
 } Constant;
 
+typedef struct CallPromises CallPromises;
+
 typedef struct {
     uint32_t id;
     const IrFunction *function; /* NULL for the entry, which passes the arguments and the result */
+    const CallPromises *promises;
     VEC(Op) ops;
     uint32_t *block_starts; /* blocks run in this order; each loop is contiguous */
     uint32_t block_count, cell_count;
@@ -87,6 +90,8 @@ struct InterpProgram {
     size_t size;           /* its operations, and the cells of its values */
     uint32_t *variable_of; /* by IrGlobal id: its index plus 1 */
     uint32_t lds_slots;    /* the last slot that a variable has */
+    bool keeps_history;    /* some promise relates the accesses of different work-items */
+    const char *not_understood;
     const char *unsupported;
     const IrInst *unsupported_at;
 };

@@ -270,6 +270,8 @@ static void copy_global(Cloner *c, IrGlobal *copy, const IrGlobal *global)
     copy->unnamed_addr = map_string(c, global->unnamed_addr);
     copy->section = map_string(c, global->section);
     copy->comdat = map_string(c, global->comdat);
+    copy->properties = map_string(c, global->properties);
+    copy->attrs = map_attrs(c, global->attrs);
     copy->broken = map_string(c, global->broken);
     copy->attachments = map_attachments(c, global->attachments);
     if (global->function)

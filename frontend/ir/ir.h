@@ -283,6 +283,8 @@ struct IrGlobal {
     const char *qualifiers; /* visibility and the like as written, each followed by a space */
     const char *unnamed_addr, *section; /* NULL if not given */
     const char *comdat;                 /* without $; NULL if not given */
+    const char *properties; /* partition, code model and sanitizer words as written, or NULL */
+    IrAttrs attrs;          /* of a variable */
     const IrAttachment *attachments;
     const char *broken; /* why it cannot be used, as "file:line:col: message"; else NULL */
 };

@@ -32,6 +32,8 @@ static void print_placement(Text *out, const IrGlobal *global, const char *separ
         text_add(out, separator);
         print_quoted(out, "section ", global->section, "");
     }
+    if (global->properties)
+        text_printf(out, "%s%s", separator, global->properties);
     if (global->comdat) {
         text_add(out, separator);
         ir_print_name(out, "comdat($", global->comdat);
@@ -120,6 +122,7 @@ static void print_variable(IrPrinter *p, const IrGlobal *global)
     }
     print_placement(p->out, global, ", ");
     print_attachments(p, global->attachments, ", ");
+    print_attrs(p, &global->attrs);
     text_add_char(p->out, '\n');
 }
 

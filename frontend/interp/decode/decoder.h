@@ -40,6 +40,7 @@ typedef struct {
     const IrInst *inst;
     const char *refusal; /* why this instruction cannot be run */
     unsigned alias_depth;
+    bool casts_pointers, declares_scopes; /* the function has such instructions */
     OpList prologue, body, *ops;
     VEC(CellInfo) cells;
     IntMap constants;               /* from an id to Cells */

@@ -1,6 +1,7 @@
 /* Prepares a function: its signature, the routine that enters it, and all that it may call. */
 #include "core/limits.h"
 #include "frontend/interp/decode/decoder.h"
+#include "frontend/interp/decode/understood.h"
 #include "frontend/signature.h"
 
 static void read_printf_formats(InterpProgram *program)
@@ -92,6 +93,7 @@ InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function
     for (size_t i = 1; i < program->routines.count; i++)
         if (program->routines.items[i] != program->constructors)
             decode_routine(program, program->routines.items[i]);
+    program->not_understood = find_not_understood(program);
     return program;
 }
 
@@ -107,6 +109,11 @@ const char *interp_unsupported(const InterpProgram *program, const IrInst **wher
     if (where)
         *where = program->unsupported_at;
     return program->unsupported;
+}
+
+const char *interp_not_understood(const InterpProgram *program)
+{
+    return program->not_understood;
 }
 
 const Signature *interp_signature(const InterpProgram *program)

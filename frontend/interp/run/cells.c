@@ -57,8 +57,18 @@ void blend_bits(uint64_t *restrict to, const uint64_t *restrict from, uint64_t l
     }
 }
 
+void cell_set_provenance(Wave *wave, Cell *cell, unsigned lane, const Provenance *provenance)
+{
+    if (provenance && !cell->provenance)
+        cell->provenance = ARENA_NEW(&pool_of(wave)->arena, const Provenance *, WAVE_LANES);
+    if (cell->provenance)
+        cell->provenance[lane] = provenance;
+}
+
 void cell_copy(Wave *wave, Cell *to, const Cell *from, uint64_t lanes)
 {
+    FOR_EACH_BIT(lane, to->provenance || from->provenance ? lanes : 0)
+        cell_set_provenance(wave, to, lane, cell_provenance(from, lane));
     blend_bits(to->bits, from->bits, lanes);
     to->poison = merge_lanes(to->poison, from->poison, lanes);
     to->loose = merge_lanes(to->loose, from->loose, lanes);

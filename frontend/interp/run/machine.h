@@ -8,12 +8,15 @@
 
 #include <stdatomic.h>
 
+typedef struct Activation Activation;
+typedef struct Provenance Provenance;
+
 typedef struct {
     uint64_t bits[WAVE_LANES];
     uint64_t poison;
-    uint64_t loose;          /* the lanes that have an entry in `allowed` */
-    const Allowed **allowed; /* [WAVE_LANES], made when it is first needed */
-    uint64_t padding;        /* keeps `bits` aligned for vector loads */
+    uint64_t loose;                /* the lanes that have an entry in `allowed` */
+    const Allowed **allowed;       /* [WAVE_LANES], made when it is first needed */
+    const Provenance **provenance; /* the same; see promises.h */
 } Cell;
 
 /* Something that can be addressed. */
@@ -27,7 +30,10 @@ typedef struct {
     const Allowed *initial; /* of bytes that were never written; NULL if they are as they stand */
     const Allowed *address; /* for pointers to it; NULL unless the compiler places it */
     bool read_only;
-    IntMap pages; /* of its shadow */
+    bool fixed_size;            /* the IR says where it ends */
+    uint64_t dead_lanes;        /* for which an alloca is outside its lifetime */
+    IntMap history, provenance; /* of its accesses, and of the pointers that it holds */
+    IntMap pages;               /* of its shadow */
     InterpRange touched, shadowed;
 } Object;
 
@@ -61,6 +67,7 @@ struct Wave {
     bool tracks;
     bool hurries; /* it neither tracks nor has a hook to call */
     Frame *frame, *ended_frame;
+    Activation *activation; /* of the innermost call, in a tracked run */
     unsigned depth;
     Worker *worker;
     uint32_t index;
@@ -113,6 +120,9 @@ struct Worker {
     unsigned slices;                 /* that this workgroup has had in its turn */
     Handovers *handovers;            /* NULL unless a tracked run may wait on an atomic */
 
+    uint64_t promise_clock; /* ticks when a call or an alias scope begins */
+    IntMap scope_starts, invariant_groups;
+
     InterpResult result;
     Arena messages;
     Text printed;
@@ -149,6 +159,11 @@ static inline Value cell_get(const Cell *cell, unsigned lane)
     return (Value){cell->bits[lane], allowed};
 }
 
+static inline const Provenance *cell_provenance(const Cell *cell, unsigned lane)
+{
+    return cell->provenance ? cell->provenance[lane] : NULL;
+}
+
 static inline uint64_t merge_lanes(uint64_t old, uint64_t new, uint64_t lanes)
 {
     return (old & ~lanes) | (new &lanes);
@@ -172,6 +187,7 @@ static inline uint64_t writable_lanes(const Wave *wave, const Op *op)
 
 void cell_set(Wave *wave, Cell *cell, unsigned lane, Value value);
 void cell_fill(Wave *wave, Cell *cell, uint64_t lanes, Value value);
+void cell_set_provenance(Wave *wave, Cell *cell, unsigned lane, const Provenance *provenance);
 void cell_copy(Wave *wave, Cell *to, const Cell *from, uint64_t lanes);
 void blend_bits(uint64_t *restrict to, const uint64_t *restrict from, uint64_t lanes);
 uint64_t cell_true_lanes(const Cell *cell); /* of an i1 */

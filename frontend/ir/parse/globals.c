@@ -1,6 +1,8 @@
 /* Reads variables, aliases and the headers of functions. */
 #include "frontend/ir/parse/parser.h"
 
+#include <string.h>
+
 static void parse_linkage(Parser *p, IrGlobal *traits)
 {
     static const char *const linkages[] = {
@@ -45,8 +47,20 @@ static void take_traits(IrGlobal *global, const IrGlobal *traits)
     global->attachments = traits->attachments;
 }
 
+/* Keeps what was read from `start` on, for printing. */
+static void keep_property(Parser *p, IrGlobal *global, uint32_t start)
+{
+    const char *text = text_since(p, start), *earlier = global->properties;
+    if (earlier && strlen(earlier) > IR_LIMIT_ATTRIBUTES)
+        fail_at(p, here(p), "@%s has too many properties", global->name);
+    global->properties = earlier ? arena_printf(&p->module->arena, "%s%s%s", earlier,
+                                                global->function ? " " : ", ", text)
+                                 : text;
+}
+
 static bool parse_placement(Parser *p, IrGlobal *global)
 {
+    uint32_t start = p->token.start;
     if (accept_word(p, "section")) {
         global->section = parse_string(p);
     } else if (accept_word(p, "align")) {
@@ -62,6 +76,7 @@ static bool parse_placement(Parser *p, IrGlobal *global)
         }
     } else if (accept_word(p, "partition") || accept_word(p, "code_model")) {
         parse_string(p);
+        keep_property(p, global, start);
     } else {
         return false;
     }
@@ -221,8 +236,12 @@ void define_global(Parser *p, const Declared *declared)
             current_opcode(p) == IR_OP_COUNT ? parse_typed_constant(p) : parse_constant(p, NULL);
     else if (declared->has_body)
         global->initializer = parse_constant(p, global->type);
-    while (accept_mark(p, ','))
-        if (!parse_placement(p, global) && !accept_one_of(p, sanitizers))
+    while (accept_mark(p, ',')) {
+        uint32_t start = p->token.start;
+        if (accept_one_of(p, sanitizers))
+            keep_property(p, global, start);
+        else if (!parse_placement(p, global))
             parse_attachment(p, &global->attachments);
-    parse_attrs(p);
+    }
+    global->attrs = parse_attrs(p);
 }
