@@ -91,6 +91,7 @@ struct InterpProgram {
     uint32_t *variable_of; /* by IrGlobal id: its index plus 1 */
     uint32_t lds_slots;    /* the last slot that a variable has */
     bool keeps_history;    /* some promise relates the accesses of different work-items */
+    bool has_noclobber;
     const char *not_understood;
     const char *unsupported;
     const IrInst *unsupported_at;
@@ -145,8 +146,8 @@ Handler run_load, run_store, run_atomic;
 Handler run_move_bytes; /* to, from, size; `number` is the second's space */
 Handler run_set_bytes;  /* to, byte, size */
 /* run/objects.c */
-Handler run_alloca; /* count, of `number` bytes each */
-Handler run_forget; /* the contents of an alloca */
+Handler run_alloca;       /* count, of `number` bytes each */
+Handler run_set_lifetime; /* of an alloca; `number` is whether it lives */
 /* run/buffer.c: the address and whether it is in range, from Operands */
 Handler run_buffer_address;
 /* run/across.c */

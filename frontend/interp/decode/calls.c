@@ -1,74 +1,7 @@
-/* Calls, inline assembly, and the promises that attributes and metadata make about values. */
-#include "frontend/interp/decode/decoder.h"
+/* Calls and inline assembly. */
+#include "frontend/interp/decode/promises.h"
 
 #include "frontend/ir/assembly.h"
-
-static Cells constrain(Decoder *d, Cells cells, const IrType *type, Action action)
-{
-    if (!type->bits || ir_scalar(type)->bits > CELL_BITS)
-        return cells;
-    CellList result = {0};
-    for (uint32_t i = 0; i < cells.count; i++) {
-        Scalar element = element_of(cells, type, i);
-        append_cells(d, &result, apply_unary(d, action, element, element).cells);
-    }
-    return list_cells(result);
-}
-
-static Cells within(Decoder *d, Cells cells, const IrType *type, const uint64_t *bounds,
-                    size_t pairs)
-{
-    return constrain(d, cells, type,
-                     (Action){.rule = &RULE_IN_RANGE,
-                              .number = pairs,
-                              .detail = arena_copy(d->arena, bounds, 2 * pairs * sizeof *bounds)});
-}
-
-static Cells not_null(Decoder *d, Cells cells, const IrType *type)
-{
-    return within(d, cells, type, (uint64_t[]){1, 0}, 1);
-}
-
-static void require_defined(Decoder *d, Cells cells, const char *what)
-{
-    for (uint32_t i = 0; i < cells.count; i++)
-        add_op(d, run_require, 0, cells.ids[i], NO_CELL, NO_CELL)->detail = what;
-}
-
-Cells apply_attributes(Decoder *d, Cells cells, const IrType *type, const IrAttrs *attrs,
-                       const char *what)
-{
-    uint64_t bounds[2];
-    if (attrs->range[0] && ir_constant_bits(attrs->range[0], &bounds[0]) &&
-        ir_constant_bits(attrs->range[1], &bounds[1]))
-        cells = within(d, cells, type, bounds, 1);
-    if (attrs->flags & IR_ATTR_NONNULL)
-        cells = not_null(d, cells, type);
-    if (attrs->nofpclass && ir_is_float(ir_scalar(type)))
-        cells = constrain(d, cells, type,
-                          (Action){.rule = &RULE_NOT_CLASS, .number = attrs->nofpclass});
-    if (attrs->flags & IR_ATTR_NOUNDEF)
-        require_defined(d, cells, what);
-    return cells;
-}
-
-Cells apply_metadata(Decoder *d, Cells cells, const IrInst *inst)
-{
-    const IrMetadata *range = ir_attachment(inst->attachments, "range");
-    if (range && range->count >= 2) {
-        uint64_t *bounds = ARENA_NEW(&d->scratch, uint64_t, range->count);
-        bool known = true;
-        for (size_t i = 0; i < range->count && known; i++)
-            known = ir_metadata_value(range, i) &&
-                    ir_constant_bits(ir_metadata_value(range, i), &bounds[i]);
-        cells = known ? within(d, cells, inst->type, bounds, range->count / 2) : cells;
-    }
-    if (ir_attachment(inst->attachments, "nonnull"))
-        cells = not_null(d, cells, inst->type);
-    if (ir_attachment(inst->attachments, "noundef"))
-        require_defined(d, cells, "a value marked !noundef");
-    return cells;
-}
 
 static Cells decode_assembly(Decoder *d, const IrInst *call)
 {
@@ -146,6 +79,27 @@ static Cells decode_plain_call(Decoder *d, const IrInst *inst, const IrFunction 
     return call.result;
 }
 
+/* While it is decoded, its arguments stand for what their attributes leave of them. */
+static Cells decode_intrinsic_call(Decoder *d, const IrInst *call, IrIntrinsic intrinsic)
+{
+    uint32_t count = ir_argument_count(call);
+    Cells *before = ARENA_NEW(&d->scratch, Cells, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const IrValue *value = call->operands[i];
+        Cells cells = argument_cells(d, call, i);
+        if (!ir_is_constant(value)) {
+            before[i] = d->routine->values[value->id];
+            d->routine->values[value->id] = cells;
+        }
+    }
+    assume_from_intrinsic(d, call, intrinsic);
+    Cells result = decode_intrinsic(d, call, intrinsic);
+    for (uint32_t i = count; i-- > 0;)
+        if (!ir_is_constant(call->operands[i]))
+            d->routine->values[call->operands[i]->id] = before[i];
+    return result;
+}
+
 Cells decode_call(Decoder *d, const IrInst *call)
 {
     const IrFunction *callee = ir_callee(call);
@@ -153,9 +107,7 @@ Cells decode_call(Decoder *d, const IrInst *call)
     if (ir_called_value(call)->kind == IR_VALUE_ASM) {
         result = decode_assembly(d, call);
     } else if (callee && callee->intrinsic != IR_NOT_INTRINSIC) {
-        for (uint32_t i = 0; i < ir_argument_count(call); i++)
-            argument_cells(d, call, i);
-        result = decode_intrinsic(d, call, callee->intrinsic);
+        result = decode_intrinsic_call(d, call, callee->intrinsic);
     } else if (callee && string_equal(callee->name, "printf") && callee->type->variadic &&
                ir_argument_count(call) && ir_is_pointer(call->operands[0]->type)) {
         result = decode_printf(d, call);
@@ -169,6 +121,9 @@ Cells decode_call(Decoder *d, const IrInst *call)
     }
     if (d->refusal || result.count != cell_count(call->type))
         return NO_CELLS;
+    for (uint32_t i = 0; call->call->arguments && i < ir_argument_count(call); i++)
+        if (call->call->arguments[i].flags & IR_ATTR_RETURNED)
+            assume_equal(d, result, cells_of(d, call->operands[i]), "returned");
     result =
         apply_attributes(d, result, call->type, &call->call->result, "a result marked noundef");
     return apply_metadata(d, result, call);

@@ -141,6 +141,7 @@ typedef struct {
     CellId pointer;
     uint32_t space;
     Cells resource;
+    CellId based_on;                     /* what gives a place in a buffer its provenance */
     CellId index, offset, scalar_offset; /* `index` is NO_CELL in a raw buffer */
     CellId wanted;                       /* NO_CELL if all lanes access it */
     uint64_t align;
@@ -160,10 +161,6 @@ Cells decode_memory(Decoder *d, const IrInst *inst);
 
 /* calls.c */
 
-/* What is left of a value once the attributes have made poison of what they exclude. */
-Cells apply_attributes(Decoder *d, Cells cells, const IrType *type, const IrAttrs *attrs,
-                       const char *what);
-Cells apply_metadata(Decoder *d, Cells cells, const IrInst *inst);
 Cells decode_call(Decoder *d, const IrInst *call);
 
 /* Intrinsics. Those that give a bool return false for what is not theirs. */

@@ -1,5 +1,5 @@
 /* Instructions and constant expressions that only compute a value. */
-#include "frontend/interp/decode/decoder.h"
+#include "frontend/interp/decode/promises.h"
 
 static const Rule *const RULES[IR_OP_COUNT] = {
     [IR_ADD] = &RULE_ADD,       [IR_SUB] = &RULE_SUB,        [IR_MUL] = &RULE_MUL,
@@ -110,8 +110,11 @@ static Scalar add_offset(Decoder *d, const IrValue *gep, Scalar address, Scalar 
         cut.flags = (flags & IR_NUW) | (flags & ~(uint32_t)IR_NUW ? IR_NSW : 0);
         index = apply_unary(d, cut, address, index);
     }
-    return apply_binary(d, (Action){.rule = &RULE_OFFSET, .flags = flags, .number = stride},
-                        address, index);
+    address = apply_binary(d, (Action){.rule = &RULE_OFFSET, .flags = flags, .number = stride},
+                           address, index);
+    VEC_LAST(d->ops).run = run_offset;
+    VEC_LAST(d->ops).space = (uint8_t)MIN_OF(ir_scalar(gep->type)->space, UINT8_MAX);
+    return address;
 }
 
 static Scalar add_indices(Decoder *d, const IrValue *gep, uint32_t element, Scalar address)

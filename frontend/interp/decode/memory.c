@@ -1,5 +1,5 @@
 /* Loads, stores and atomics, as accesses of up to eight bytes. */
-#include "frontend/interp/decode/decoder.h"
+#include "frontend/interp/decode/promises.h"
 
 static const Rule *const RMW_RULES[IR_RMW_COUNT] = {
     &RULE_EXCHANGE,  &RULE_ADD,       &RULE_SUB,      &RULE_AND,  &RULE_NAND, &RULE_OR,
@@ -13,6 +13,7 @@ Location location_of(Decoder *d, Scalar pointer, uint32_t space, uint64_t align)
     Location location = {.space = space, .align = MAX_OF(align, 1)};
     if (space == IR_SPACE_BUFFER_FAT) {
         BitReader reader = {.cells = pointer.cells};
+        location.based_on = pointer.cells.ids[0];
         location.offset = read_bits(d, &reader, BUFFER_OFFSET_BITS);
         location.resource = read_scalar(d, &reader, INTEGER(RESOURCE_BITS)).cells;
         return location;
@@ -20,7 +21,9 @@ Location location_of(Decoder *d, Scalar pointer, uint32_t space, uint64_t align)
     if (space == IR_SPACE_REGION || pointer.width > CELL_BITS)
         refuse_inst(d, "memory in address space %u", space);
     if (space == IR_SPACE_CONSTANT_32BIT) {
+        CellId narrow = pointer.cells.ids[0];
         pointer = widen_short_pointer(d, pointer);
+        emit_derive(d, pointer.cells.ids[0], narrow, NO_CELL);
         location.space = IR_SPACE_CONSTANT;
     }
     location.pointer = pointer.cells.ids[0];
@@ -39,6 +42,7 @@ static Location resolve_buffer(Decoder *d, const Location *buffer, uint64_t offs
     op->number = offset;
     op->space = (uint8_t)buffer->space;
     op->detail = arena_copy(d->arena, &operands, sizeof operands);
+    emit_derive(d, found[0], buffer->based_on, NO_CELL);
     return (Location){.pointer = found[0],
                       .space = IR_SPACE_GLOBAL,
                       .wanted = found[1],
@@ -169,8 +173,29 @@ Cells emit_atomic(Decoder *d, const Location *location, const Rule *rule, const 
     return list_cells(old);
 }
 
-static Cells compare_exchange(Decoder *d, const IrInst *inst, const Location *location)
+static bool steers_branch(const Decoder *d, const IrValue *value, unsigned *budget)
 {
+    for (uint32_t i = d->uses.start[value->id]; i < d->uses.start[value->id + 1]; i++) {
+        const IrInst *user = d->uses.uses[i].user;
+        if (!*budget || !--*budget || user->op == IR_BR || user->op == IR_SWITCH ||
+            steers_branch(d, user, budget))
+            return true;
+    }
+    return false;
+}
+
+/* A loop that tries again has the results that it has with a strong one. */
+static bool may_fail_spuriously(const Decoder *d, const IrInst *inst)
+{
+    enum { MOST_USES_FOLLOWED = 200 };
+    bool in_loop = d->loops.innermost[d->block->id] || d->loops.irreducible;
+    return inst->flags & IR_WEAK &&
+           !(in_loop && steers_branch(d, inst, &(unsigned){MOST_USES_FOLLOWED}));
+}
+
+static Cells compare_exchange(Decoder *d, const IrInst *inst, Location *location)
+{
+    location->flags |= may_fail_spuriously(d, inst) ? IR_WEAK : 0;
     Scalar expected = scalar_operand(d, inst, 1), old = expected;
     old.cells = emit_atomic(d, location, &RULE_COMPARE_EXCHANGE, inst->operands[1]->type,
                             cells_of(d, inst->operands[2]), expected.cells);
@@ -178,7 +203,10 @@ static Cells compare_exchange(Decoder *d, const IrInst *inst, const Location *lo
         return NO_CELLS;
     CellList result = {0};
     append_cells(d, &result, old.cells);
-    append_cells(d, &result, compare_scalars(d, IR_EQ, 0, old, expected).cells);
+    Cells success = compare_scalars(d, IR_EQ, 0, old, expected).cells;
+    append_cells(d, &result,
+                 location->flags & IR_WEAK ? each_cell(d, run_fail_spuriously, success, NO_CELL)
+                                           : success);
     return list_cells(result);
 }
 
@@ -189,6 +217,14 @@ CellId emit_alloca(Decoder *d, const IrType *type, Scalar count)
                     NO_CELL);
     op->number = type->size;
     return op->out;
+}
+
+static bool has_lifetime_start(const Decoder *d, const IrInst *alloca)
+{
+    for (uint32_t i = d->uses.start[alloca->id]; i < d->uses.start[alloca->id + 1]; i++)
+        if (ir_intrinsic_of(d->uses.uses[i].user) == IN_LIFETIME_START)
+            return true;
+    return false;
 }
 
 Cells decode_memory(Decoder *d, const IrInst *inst)
@@ -203,6 +239,7 @@ Cells decode_memory(Decoder *d, const IrInst *inst)
     if (inst->op == IR_ALLOCA) {
         Scalar pointer =
             cell_scalar(d, emit_alloca(d, inst->subject_type, scalar_operand(d, inst, 0)));
+        VEC_LAST(d->ops).flags = has_lifetime_start(d, inst) ? OP_STARTS_DEAD : 0;
         if (inst->type->space == IR_SPACE_PRIVATE)
             return pointer.cells;
         return cast_pointer(d, pointer, IR_SPACE_PRIVATE, inst->type->space).cells;

@@ -98,9 +98,12 @@ static Cells decode_masked(Decoder *d, const IrInst *call, bool stores)
 static void decode_lifetime(Decoder *d, const IrInst *call)
 {
     uint32_t last = ir_argument_count(call) - 1;
-    if (last < 2 && ir_is_pointer(call->operands[last]->type))
-        add_op(d, run_forget, 0, scalar_operand(d, call, last).cells.ids[0], NO_CELL, NO_CELL)
-            ->space = (uint8_t)call->operands[last]->type->space;
+    if (last >= 2 || !ir_is_pointer(call->operands[last]->type))
+        return;
+    Op *op = add_op(d, run_set_lifetime, 0, scalar_operand(d, call, last).cells.ids[0], NO_CELL,
+                    NO_CELL);
+    op->space = (uint8_t)call->operands[last]->type->space;
+    op->number = ir_intrinsic_of(call) == IN_LIFETIME_START;
 }
 
 static Cells decode_old_atomic(Decoder *d, const IrInst *call, const Rule *rule)
@@ -176,6 +179,8 @@ static Location buffer_operands(Decoder *d, const IrInst *call, uint32_t resourc
 {
     Location location = {.align = type->store_size >= DWORD ? DWORD : 1 + (type->store_size == 2)};
     location.resource = as_integer(d, cells_of(d, call->operands[resource]), RESOURCE_BITS).cells;
+    if (ir_is_pointer(call->operands[resource]->type))
+        location.based_on = cells_of(d, call->operands[resource]).ids[0];
     location.index = indexed ? dword_operand(d, call, place++) : NO_CELL;
     location.offset = dword_operand(d, call, place);
     location.space = ir_intrinsic_of(call) == IN_AMDGCN_S_BUFFER_LOAD ? IR_SPACE_CONSTANT

@@ -93,7 +93,8 @@ InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function
     for (size_t i = 1; i < program->routines.count; i++)
         if (program->routines.items[i] != program->constructors)
             decode_routine(program, program->routines.items[i]);
-    program->not_understood = find_not_understood(program);
+    if (!program->not_understood)
+        program->not_understood = find_not_understood(program);
     return program;
 }
 

@@ -1,5 +1,5 @@
 /* Decodes a function: its blocks in an order that keeps loops together, and its phis as copies. */
-#include "frontend/interp/decode/decoder.h"
+#include "frontend/interp/decode/promises.h"
 
 typedef struct {
     uint32_t *of_block; /* by block id */
@@ -151,6 +151,7 @@ static void decode_return(Decoder *d, const IrInst *inst)
     if (inst->operand_count)
         value = apply_attributes(d, cells_of(d, inst->operands[0]), inst->operands[0]->type,
                                  &d->function->result_attrs, "a result marked noundef");
+    value = end_promises(d, inst, value);
     add_op(d, run_return, 0, NO_CELL, NO_CELL, NO_CELL)->detail =
         arena_copy(d->arena, &value, sizeof value);
 }
@@ -169,6 +170,7 @@ static Cells decode_by_class(Decoder *d, const Numbering *numbers, const IrInst 
         check_type(d, inst->operands[i]->type);
     if (!check_type(d, inst->type) || d->refusal)
         return NO_CELLS;
+    check_before_instruction(d, inst);
     switch (inst->op) {
     case IR_RET: decode_return(d, inst); return NO_CELLS;
     case IR_BR:
@@ -196,11 +198,14 @@ void note_refusal(Decoder *d, size_t first_op)
 static void decode_instruction(Decoder *d, const Numbering *numbers, const IrInst *inst)
 {
     size_t first = d->body.count;
+    CellId first_cell = (CellId)d->cells.count;
     d->inst = inst;
     d->alias_depth = 0;
     if (d->whole_wave[inst->id])
         enter_whole_wave(d, inst);
     Cells result = decode_by_class(d, numbers, inst);
+    if (!d->refusal && result.count == cell_count(inst->type))
+        check_after_instruction(d, inst, result, first, first_cell);
     if (d->whole_wave[inst->id])
         leave_whole_wave(d);
     if (result.count != cell_count(inst->type))
@@ -263,6 +268,7 @@ static void decode_arguments(Decoder *d)
     }
     d->routine->arguments = list_cells(all);
     d->routine->result = fresh_cells(d, function->type->element);
+    begin_promises(d);
 }
 
 static void decode_body(Decoder *d)

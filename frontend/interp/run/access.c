@@ -1,5 +1,6 @@
 /* Loads, stores and block moves: finding each lane's bytes, and refusing stray ones. */
-#include "frontend/interp/run/machine.h"
+#include "frontend/interp/run/promises.h"
+#include "frontend/ir/alias.h"
 
 #include <inttypes.h>
 
@@ -18,6 +19,7 @@ typedef struct {
     Object *objects[WAVE_LANES];
     uint64_t offsets[WAVE_LANES]; /* in the objects' bytes */
     bool ascending;               /* so no two are the same */
+    uint64_t poisoned;            /* the lanes for which a promise makes poison of what is read */
 } Targets;
 
 static const char *const VERBS[] = {"a load", "a store", "an atomic"};
@@ -45,6 +47,63 @@ static bool fail_out_of_bounds(Wave *wave, const Access *access, unsigned lane,
               plural(access->size), text_string(&where));
     text_free(&where);
     return false;
+}
+
+bool fail_promise(Wave *wave, const LaneAccess *access, const char *format, ...)
+{
+    Text promise = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&promise, format, arguments);
+    va_end(arguments);
+    const Object *object = access->object;
+    wave_fail(wave, access->op, access->lane, INTERP_UNDEFINED, "undefined",
+              "%s at offset %" PRIu64 " of %s breaks %s",
+              VERBS[access->effects == IR_READS    ? INTERP_LOAD
+                    : access->effects == IR_WRITES ? INTERP_STORE
+                                                   : INTERP_ATOMIC],
+              access->offset - access->lane * object->lane_stride, object->name,
+              text_string(&promise));
+    text_free(&promise);
+    return false;
+}
+
+Object *object_pointed_to(const Wave *wave, Value pointer, unsigned space)
+{
+    return object_at(wave, value_is(pointer, ALLOW_ADDRESS) ? pointer.allowed->object
+                                                            : flat_address(space, pointer.bits));
+}
+
+Object *require_bytes(Wave *wave, const Op *op, unsigned lane, Value pointer, unsigned space,
+                      uint64_t size, const char *promise)
+{
+    Object *object = object_pointed_to(wave, pointer, space);
+    uint64_t address = flat_address(space, pointer.bits);
+    if (object && object_holds(object, address, size))
+        return object;
+    wave->worker->result.address = outer_address(object, address);
+    wave->worker->result.size = (uint32_t)MIN_OF(size, UINT32_MAX);
+    wave_fail(wave, op, lane, INTERP_OUT_OF_BOUNDS, "address",
+              "a pointer breaks %s: %" PRIu64 " bytes from it are not all in %s", promise, size,
+              object ? object->name : "any object");
+    return NULL;
+}
+
+static bool keeps_promises(Wave *wave, const Access *access, unsigned lane, Targets *targets)
+{
+    static const unsigned effects[] = {IR_READS, IR_WRITES, IR_READS | IR_WRITES};
+    LaneAccess own = {.op = access->op,
+                      .lane = lane,
+                      .effects = effects[access->kind],
+                      .object = targets->objects[lane],
+                      .offset = targets->offsets[lane],
+                      .position = access->offset,
+                      .size = access->size,
+                      .space = access->space,
+                      .provenance = cell_provenance(access->pointer, lane)};
+    bool kept = check_promises(wave, &own);
+    targets->poisoned |= (uint64_t)own.gives_poison << lane;
+    return kept;
 }
 
 static void announce(Wave *wave, const Access *access, unsigned lane, const Object *object,
@@ -94,7 +153,7 @@ static bool find_target(Wave *wave, const Access *access, unsigned lane, Targets
                          "%s writes to %s, which is constant", VERBS[access->kind], object->name);
     targets->objects[lane] = object;
     targets->offsets[lane] = offset + lane * object->lane_stride;
-    return true;
+    return !wave->tracks || keeps_promises(wave, access, lane, targets);
 }
 
 static bool find_targets(Wave *wave, const Access *access, Targets *targets)
@@ -104,6 +163,7 @@ static bool find_targets(Wave *wave, const Access *access, Targets *targets)
                          "unsupported", "a launch that accesses this much memory");
     uint64_t least = 0;
     targets->ascending = true;
+    targets->poisoned = 0;
     FOR_EACH_BIT(lane, access->lanes) {
         if (!find_target(wave, access, lane, targets))
             return false;
@@ -202,7 +262,11 @@ static bool load(Wave *wave, const Access *access, Cell *out, uint64_t writable)
         if (!(access->op->flags & OP_KEEPS_PARTS) && value_has_poison(value))
             value.allowed = &ALLOWED_POISON;
         cell_fill(wave, out, touch.lanes, value);
+        const Provenance *held = provenance_load(touch.object, touch.offset, touch.size);
+        FOR_EACH_BIT(lane, held || out->provenance ? touch.lanes : 0)
+            cell_set_provenance(wave, out, lane, held);
     }
+    out->poison |= targets.poisoned;
     return true;
 }
 
@@ -231,6 +295,14 @@ static Value any_of(Wave *wave, const Cell *data, const Touch *touch)
     return choices_finish(&choices, pool_of(wave), last.bits);
 }
 
+static void store_provenance(Wave *wave, const Access *access, const Touch *touch, const Cell *data)
+{
+    const Provenance *held = cell_provenance(data, 63 - (unsigned)__builtin_clzll(touch->lanes));
+    provenance_store(touch->object, touch->offset, touch->size, held);
+    if (held && access->type && ir_is_pointer(access->type))
+        note_stored_pointer(wave, touch, held);
+}
+
 static bool store(Wave *wave, const Access *access, const Cell *data)
 {
     Targets targets;
@@ -249,6 +321,7 @@ static bool store(Wave *wave, const Access *access, const Cell *data)
     for (uint64_t rest = wave->tracks ? access->lanes : 0; rest;) {
         Touch touch = next_touch(access, &targets, &rest);
         shadow_store(wave, &touch, any_of(wave, data, &touch));
+        store_provenance(wave, access, &touch, data);
     }
     return true;
 }
@@ -285,6 +358,18 @@ void run_store(Wave *wave, const Op *op)
         store(wave, &access, &wave->cells[op->in[1]]);
 }
 
+/* Which of the pointers ends up where may depend on the order. */
+static void exchange_provenance(Wave *wave, const Touch *touch)
+{
+    Cell *out = &wave->cells[touch->op->out];
+    bool is_pointer = provenance_load(touch->object, touch->offset, touch->size) ||
+                      wave->cells[touch->op->in[1]].provenance;
+    FOR_EACH_BIT(lane, is_pointer || out->provenance ? touch->lanes : 0)
+        cell_set_provenance(wave, out, lane, is_pointer ? &PROVENANCE_MIXED : NULL);
+    if (is_pointer)
+        provenance_store(touch->object, touch->offset, touch->size, &PROVENANCE_MIXED);
+}
+
 void run_atomic(Wave *wave, const Op *op)
 {
     Access access;
@@ -297,6 +382,8 @@ void run_atomic(Wave *wave, const Op *op)
     for (uint64_t rest = wave->tracks ? access.lanes : 0; rest;) {
         Touch touch = next_touch(&access, &targets, &rest);
         atomic_track(wave, &touch);
+        wave->cells[op->out].poison |= targets.poisoned & touch.lanes;
+        exchange_provenance(wave, &touch);
     }
     const Cell *operand = &wave->cells[op->in[1]], *comparand = &wave->cells[op->in[2]];
     FOR_EACH_BIT(lane, wave->tracks ? 0 : access.lanes) {
@@ -322,6 +409,24 @@ static bool next_piece(Wave *wave, const Cell *size, uint64_t lanes, Access *acc
     return access->lanes != 0;
 }
 
+/* What lies between the fields of !tbaa.struct need not be copied. */
+static void forget_padding(Wave *wave, const Access *access, const IrMetadata *fields, Cell *piece)
+{
+    uint64_t padding = low_bits(access->size), from, to;
+    for (size_t i = 0; i < fields->count; i += 3)
+        for (unsigned j = 0; j < access->size && ir_tbaa_field(fields, i, &from, &to); j++)
+            padding &= ~((uint64_t)(access->offset + j - from < to - from) << j);
+    FOR_EACH_BIT(lane, padding ? access->lanes : 0) {
+        Value old = cell_get(piece, lane), value = EXACT(0);
+        for (unsigned j = 0; j < access->size; j++) {
+            Value byte = value_slice(pool_of(wave), old, 8 * access->size, 8 * j, 8);
+            byte.allowed = padding >> j & 1 ? &ALLOWED_UNKNOWN : byte.allowed;
+            value = j ? value_join(pool_of(wave), value, 8 * j, byte, 8) : byte;
+        }
+        cell_set(wave, piece, lane, value);
+    }
+}
+
 static bool move_piece(Wave *wave, const Op *op, const Access *to)
 {
     Access from = *to;
@@ -329,7 +434,11 @@ static bool move_piece(Wave *wave, const Op *op, const Access *to)
     from.pointer = &wave->cells[op->in[1]];
     from.space = (unsigned)op->number;
     Cell *piece = &wave->cells[op->out];
-    return load(wave, &from, piece, UINT64_MAX) && store(wave, to, piece);
+    if (!load(wave, &from, piece, UINT64_MAX))
+        return false;
+    if (wave->tracks && op->promises && op->promises->tbaa_fields)
+        forget_padding(wave, to, op->promises->tbaa_fields, piece);
+    return store(wave, to, piece);
 }
 
 void run_move_bytes(Wave *wave, const Op *op)

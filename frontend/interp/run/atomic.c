@@ -1,5 +1,5 @@
 /* Atomics. Lanes that meet at one address go in order here, but may go in any order. */
-#include "frontend/interp/run/machine.h"
+#include "frontend/interp/run/promises.h"
 
 #define EXCHANGE_LOOP(Type)                                                                      \
     do {                                                                                         \
@@ -66,6 +66,20 @@ static void run_in_order(Wave *wave, const Touch *touch, Value old, Sequence *se
     sequence->final = now;
 }
 
+/* A loop in a caller is taken to try again. */
+static bool may_fail_spuriously(const Wave *wave)
+{
+    return wave->tracks && !wave->activation->in_loop;
+}
+
+void run_fail_spuriously(Wave *wave, const Op *op)
+{
+    run_copy(wave, op);
+    Cell *out = &wave->cells[op->out];
+    FOR_EACH_BIT(lane, may_fail_spuriously(wave) ? wave->active & ~out->poison : 0)
+        cell_set(wave, out, lane, value_union(pool_of(wave), cell_get(out, lane), EXACT(0), 1));
+}
+
 void atomic_track(Wave *wave, const Touch *touch)
 {
     const Op *op = touch->op;
@@ -78,6 +92,8 @@ void atomic_track(Wave *wave, const Touch *touch)
 
     bool alone = !(touch->lanes & (touch->lanes - 1));
     bool any_order_is_alike = sequence.same_operands || sequence.unchanged;
+    bool is_weak = op->flags & IR_WEAK && may_fail_spuriously(wave) && !sequence.unchanged;
+    any_order_is_alike &= !is_weak;
     bool exchanges = op->rule == &RULE_EXCHANGE || op->rule == &RULE_COMPARE_EXCHANGE;
     Value final = sequence.final;
     if (!any_order_is_alike && exchanges) {

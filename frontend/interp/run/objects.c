@@ -1,5 +1,5 @@
 /* The objects of every address space, and how addresses find them. */
-#include "frontend/interp/run/machine.h"
+#include "frontend/interp/run/promises.h"
 
 enum { MAX_STACK_BYTES = 1 << 18 };
 
@@ -62,6 +62,13 @@ Value global_pointer(Worker *worker, const IrGlobal *global)
     return object_pointer(worker->variables[index], ir_pointer_bits(global->space));
 }
 
+static void forget_accesses(Object *object)
+{
+    shadow_clear(object);
+    int_map_free(&object->history);
+    int_map_free(&object->provenance);
+}
+
 static void resize(Object *object, uint64_t bytes)
 {
     if (object->capacity <= bytes) {
@@ -122,6 +129,7 @@ void objects_create(Worker *worker)
                 : &worker->regions[memory_named(run->memory, variable->global->name)->index];
         object->address = address_in(worker, object->base);
         object->read_only |= variable->global->is_constant;
+        object->fixed_size = variable->global->type->size && variable->global->initializer;
         worker->variables[i] = object;
     }
     for (unsigned i = 0; i < RUNTIME_COUNT; i++) {
@@ -139,14 +147,14 @@ void objects_begin_group(Worker *worker)
     FOR_EACH(object, &worker->lds) {
         if (!object->region) {
             resize(object, object->size);
-            shadow_clear(object);
+            forget_accesses(object);
         }
     }
 }
 
 static void object_free(Object *object)
 {
-    shadow_clear(object);
+    forget_accesses(object);
     if (object->capacity)
         free(object->bytes);
 }
@@ -160,6 +168,8 @@ void objects_free(Worker *worker)
     FOR_EACH(object, &worker->lds)
         object_free(object);
     VEC_FREE(&worker->lds);
+    int_map_free(&worker->scope_starts);
+    int_map_free(&worker->invariant_groups);
     for (size_t i = 0; i < COUNT_OF(worker->waves); i++) {
         FOR_EACH(object, &worker->waves[i].allocas)
             object_free(object);
@@ -198,22 +208,28 @@ void run_alloca(Wave *wave, const Op *op)
     Object *object = &wave->allocas.items[wave->alloca_count++];
     object->name = op->inst && op->inst->name ? op->inst->name : "an alloca";
     object->size = size;
+    object->fixed_size = true;
+    object->dead_lanes = op->flags & OP_STARTS_DEAD ? UINT64_MAX : 0;
     object->lane_stride = MAX_OF(align_up(size, sizeof(uint64_t)), 1);
     resize(object, object->lane_stride * WAVE_LANES);
-    shadow_clear(object);
+    forget_accesses(object);
     wave->stack_bytes += size;
     cell_fill(wave, &wave->cells[op->out], writable_lanes(wave, op),
               object_pointer(object, op->width));
 }
 
-void run_forget(Wave *wave, const Op *op)
+void run_set_lifetime(Wave *wave, const Op *op)
 {
     const Cell *pointer = &wave->cells[op->in[0]];
     FOR_EACH_BIT(lane, pointer->loose & ~pointer->poison & wave->active) {
         Value value = cell_get(pointer, lane);
         Object *object =
             value_is(value, ALLOW_ADDRESS) ? object_at(wave, value.allowed->object) : NULL;
-        if (object && object->lane_stride && flat_address(op->space, value.bits) == object->base)
-            shadow_forget(object, lane * object->lane_stride, object->size);
+        if (!object || !object->lane_stride || flat_address(op->space, value.bits) != object->base)
+            continue;
+        shadow_forget(object, lane * object->lane_stride, object->size);
+        history_forget(wave, object, lane);
+        object->dead_lanes =
+            merge_lanes(object->dead_lanes, op->number ? 0 : UINT64_MAX, UINT64_C(1) << lane);
     }
 }

@@ -1,5 +1,6 @@
 /* What a driver would give a kernel: its arguments, the hidden ones, and the dispatch packet. */
 #include "frontend/interp/run/machine.h"
+#include "frontend/ir/attributes.h"
 
 enum {
     PACKET_DIMENSIONS = 2,
@@ -15,6 +16,7 @@ enum {
     HIDDEN_GLOBAL_OFFSET = 40,
     HIDDEN_DIMENSIONS = 64,
     HIDDEN_BYTES = 256,
+    OLD_HIDDEN_BYTES = 56,
 };
 
 static Object *allocate(Worker *worker, RuntimeObject which, const char *name, uint64_t size)
@@ -62,9 +64,15 @@ static void create_arguments(Worker *worker)
 static void create_hidden_arguments(Worker *worker)
 {
     const Launch *launch = worker->run->launch;
-    Object *object =
-        allocate(worker, RUNTIME_IMPLICIT_ARGUMENTS, "the hidden arguments", HIDDEN_BYTES);
-    bool old = worker->run->program->code_object_version < 5;
+    const InterpProgram *program = worker->run->program;
+    bool old = program->code_object_version < 5;
+    int64_t stated = old ? OLD_HIDDEN_BYTES : HIDDEN_BYTES;
+    if (ir_is_kernel(program->function))
+        ir_attr_numbers(&program->function->attrs, "amdgpu-implicitarg-num-bytes", &stated, 1);
+    uint64_t size = MIN_OF((uint64_t)stated, LIMIT_ARGUMENT_BYTES);
+    Object *object = allocate(worker, RUNTIME_IMPLICIT_ARGUMENTS, "the hidden arguments",
+                              MAX_OF(size, HIDDEN_BYTES));
+    object->size = size;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t grid = launch->grid[axis], group = launch->group[axis];
         put(worker, object, (old ? 0 : HIDDEN_GLOBAL_OFFSET) + 8 * axis, 8, EXACT(0));
