@@ -92,6 +92,7 @@ typedef struct {
     uint64_t pass, passes;
     const Parameter *parameters;
     size_t parameter_count;
+    bool bare_parameters; /* they are replaced without a backslash too */
     Text argument_text;
     VEC(size_t) arguments; /* offsets of strings in `argument_text` */
     const Macro *macro;
@@ -211,7 +212,8 @@ bool is_symbol_character(char character);
 
 /* macros.c and conditions.c */
 
-void substitute_arguments(Assembler *as, const Frame *frame, const Line *line, Text *out);
+bool escapes_a_parameter(const Frame *frame); /* as `\name`, anywhere in its lines */
+void substitute_arguments(const Frame *frame, const Line *line, Text *out);
 bool expand_macro(Assembler *as, Macro *macro, Cursor *cursor);
 bool conditions_hold(const Assembler *as);
 

@@ -291,6 +291,7 @@ const Directive data_directives[] = {
     {".fill", handle_fill, true},
     {".org", handle_org, 0},
     {".align", handle_align, 1},
+    {".align32", handle_align, 4},
     {".balign", handle_align, 1},
     {".balignw", handle_align, 2},
     {".balignl", handle_align, 4},

@@ -127,12 +127,14 @@ static bool within_expansion_limits(Assembler *as)
 
 static bool take_line(Assembler *as, Frame *frame)
 {
+    /* Before LLVM 19, .altmacro left bare names alone, and bodies with backslashes rely on that. */
+    if (!frame->next && !frame->pass)
+        frame->bare_parameters =
+            as->alternate_macros && frame->parameter_count && !escapes_a_parameter(frame);
     as->line = frame->lines.items[frame->next++];
-    bool has_arguments = frame->kind == FRAME_MACRO || frame->parameter_count;
-    if ((frame->kind != FRAME_FILE && strchr(as->line.text, '\\')) ||
-        (has_arguments && as->alternate_macros)) {
+    if ((frame->kind != FRAME_FILE && strchr(as->line.text, '\\')) || frame->bare_parameters) {
         text_truncate(&as->rewritten, 0);
-        substitute_arguments(as, frame, &as->line, &as->rewritten);
+        substitute_arguments(frame, &as->line, &as->rewritten);
         as->line.text = text_string(&as->rewritten);
         as->line.length = (uint32_t)as->rewritten.length;
         as->line.rewritten = true;

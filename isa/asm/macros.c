@@ -55,13 +55,22 @@ static size_t substitute_escape(const Frame *frame, const char *at, Text *out)
     return name.length;
 }
 
-void substitute_arguments(Assembler *as, const Frame *frame, const Line *line, Text *out)
+bool escapes_a_parameter(const Frame *frame)
+{
+    FOR_EACH(line, &frame->lines)
+        for (const char *at = line->text; (at = strchr(at, '\\'));)
+            if (find_parameter(frame->parameters, frame->parameter_count, name_at(++at)) != NO_ARGUMENT)
+                return true;
+    return false;
+}
+
+void substitute_arguments(const Frame *frame, const Line *line, Text *out)
 {
     for (const char *at = line->text; *at && out->length <= LIMIT_EXPANDED_BYTES;) {
         Lexeme name = name_at(at);
         if (*at == '\\') {
             at += 1 + substitute_escape(frame, at + 1, out);
-        } else if (as->alternate_macros && add_argument(frame, name, out)) {
+        } else if (frame->bare_parameters && add_argument(frame, name, out)) {
             at += name.length + (at[name.length] == '&');
         } else {
             size_t length = MAX_OF(name.length, 1);
