@@ -59,7 +59,8 @@ bool escapes_a_parameter(const Frame *frame)
 {
     FOR_EACH(line, &frame->lines)
         for (const char *at = line->text; (at = strchr(at, '\\'));)
-            if (find_parameter(frame->parameters, frame->parameter_count, name_at(++at)) != NO_ARGUMENT)
+            if (find_parameter(frame->parameters, frame->parameter_count, name_at(++at)) !=
+                NO_ARGUMENT)
                 return true;
     return false;
 }

@@ -2,9 +2,11 @@
 #include "isa/asm/assembler.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static AsmSymbol *symbol_new(Assembler *as, const char *name)
 {
@@ -138,6 +140,20 @@ void predefine_symbols(Assembler *as)
     as->next_free[true][true] = predefine(as, DIALECT_V2, ".kernel.vgpr_count", 0);
 }
 
+/* In the bases that an expression has. */
+static bool parse_integer(const char *text, int64_t *number)
+{
+    bool negative = *text == '-';
+    text += negative;
+    bool binary = !strncasecmp(text, "0b", 2);
+    text += binary ? 2 : 0;
+    char *end;
+    errno = 0;
+    uint64_t magnitude = strtoull(text, &end, binary ? 2 : 0);
+    *number = (int64_t)(negative ? -magnitude : magnitude);
+    return isdigit((unsigned char)*text) && !*end && !errno;
+}
+
 static bool define_given_symbol(Assembler *as, const SymbolDefinition *given)
 {
     Lexeme name = {given->name, strlen(given->name)};
@@ -146,11 +162,8 @@ static bool define_given_symbol(Assembler *as, const SymbolDefinition *given)
         is_name &= is_symbol_character(name.text[i]);
     if (!is_name)
         return diag_error(as->diag, given->loc, "--defsym: '%s' is no symbol's name", name.text);
-    Cursor cursor = {.at = given->value, .end = given->value + strlen(given->value)};
     int64_t number;
-    const char *digits = given->value + (*given->value == '-');
-    if (!isdigit((unsigned char)*digits) || digits[strspn(digits, "0123456789abcdefxABCDEFX")] ||
-        !asm_parse_constant(as, &cursor, &number) || cursor_peek(&cursor))
+    if (!parse_integer(given->value, &number))
         return diag_error(as->diag, given->loc, "--defsym takes an integer for %s, not '%s'",
                           name.text, given->value);
     AsmSymbol *symbol = symbol_named(as, name);

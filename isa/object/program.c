@@ -1,3 +1,4 @@
+#include "isa/inst.h"
 #include "isa/object/constructors.h"
 #include "isa/object/loader.h"
 
@@ -18,6 +19,38 @@ void program_free(Program *program)
     object_free(&program->detail->object);
     free(program->detail);
     free(program);
+}
+
+static bool loads_half_registers(const Program *program)
+{
+    FOR_EACH(segment, &program->segments) {
+        for (uint64_t at = 0; segment->executable && segment->bytes && at < segment->size;) {
+            Inst inst;
+            bool decoded =
+                isa_decode(program->target, segment->bytes + at, segment->size - at, &inst);
+            if (decoded && isa_is(&inst, D16) && isa_is(&inst, LOADS) && !isa_is(&inst, FORMATTED))
+                return true;
+            at += decoded ? inst.size : sizeof(uint32_t);
+        }
+    }
+    return false;
+}
+
+/* Before v4 no code is for both settings: it is for SRAM ECC unless it says otherwise. */
+static void settle_sramecc(Program *program, Diag *diag)
+{
+    Target *target = &program->detail->object.target;
+    if (target->sramecc != SETTING_ANY)
+        return;
+    bool is_on = program->code_object_version && program->code_object_version < 4;
+    if (is_on)
+        target->sramecc = SETTING_ON;
+    if (loads_half_registers(program))
+        diag_note(diag, NO_LOC,
+                  "%s has d16 loads, which %s the register's other half here; with "
+                  "--mcpu %s:sramecc%c they %s it",
+                  program->name, is_on ? "clear" : "keep", target->name, is_on ? '-' : '+',
+                  is_on ? "keep" : "clear");
 }
 
 bool program_load_object(Program *program, Diag *diag)
@@ -41,6 +74,7 @@ bool program_load_object(Program *program, Diag *diag)
     if (loaded) {
         find_listing(&loader);
         index_lines(&loader);
+        settle_sramecc(program, diag);
         loaded = link_lds(&loader);
     }
     json_decref(loader.metadata);

@@ -4,6 +4,11 @@
 
 #include <inttypes.h>
 
+/* Gives 2 if the symbols of code object v2 are defined, and 3 if the later ones are. */
+#define WHICH_SYMBOLS                                         \
+    ".ifdef .option.machine_version_major\n.byte 2\n.endif\n" \
+    ".ifdef .amdgcn.gfx_generation_number\n.byte 3\n.endif\n"
+
 static const struct {
     const char *text;
     const char *bytes; /* of .text, in hexadecimal */
@@ -26,6 +31,7 @@ static const struct {
     {".uleb128 300\n.sleb128 -2\n.uleb128 x\nx = 1", "ac027e8180808000"},
     {".zero 2\n.skip 2, 7\n.fill 2, 2, 0x102", "0000070702010201"},
     {".byte 1\n.p2align 3", "01000000000080bf"},
+    {".long 1\n.align32 8, 0xbf800001", "01000000010080bf"},
     {".byte 1\n.balign 4, 9\n.org 6, 8\n. = . + 1", "01090909080800"},
     {".byte 1\n.pushsection .data\n.byte 2\n.popsection\n.rodata\n.previous\n.byte 3", "0103"},
     /* Comments and labels */
@@ -41,6 +47,9 @@ static const struct {
     {".macro m x\nl\\@: .byte 0x\\x\\()0 + \\@\n.exitm\n.byte 9\n.endm\nm 1\nm 2", "1021"},
     {".macro m\n.byte 1\n.endm\n.purgem m\n.macro m\n.byte 2\n.endm\nm", "02"},
     {".altmacro\n.macro m x\n.byte 1\\x\n.endm\nm %(1 + 2)", "0d"},
+    {".altmacro\n.macro m x\n.byte x\n.endm\nm 4", "04"},
+    {"n = 1\n.macro m n, vmcnt\ns_waitcnt vmcnt(\\vmcnt + n)\n.endm\n.altmacro\nm 7, 2",
+     "730f8cbf"},
     {"i = 0\n.rept 2\n.rept 2\n.byte i\ni = i + 1\n.endr\n.endr\n.rept 0\n.byte 9\n.endr",
      "00010203"},
     {".irp a, 1, 2\n.irpc b, 34\n.byte 0x\\a\\b\n.endr\n.endr", "13142324"},
@@ -53,6 +62,13 @@ static const struct {
     {"; RUN: llvm-mc -mcpu=tahiti %s\ns_mov_b32 s0, 0", "800380be"},
     {"s_mov_b32 s0, 0\n.amd_amdgpu_isa \"amdgcn-unknown-unknown--gfx700\"", "800380be"},
     {".hsa_code_object_isa 8,0,3,\"AMD\",\"AMDGPU\"\n.byte .option.machine_version_stepping", "03"},
+    {WHICH_SYMBOLS ".byte .option.machine_version_major", "0309"},
+    {WHICH_SYMBOLS ".if 0\n.hsa_code_object_version 2, 1\n.endif", "03"},
+    {WHICH_SYMBOLS ".hsa_code_object_version 2, 1", "02"},
+    {".if 1\n.hsa_code_object_version 2, 1\n.endif\n" WHICH_SYMBOLS, "02"},
+    {".amdgcn_target \"amdgcn-amd-amdpal--gfx900\"\n" WHICH_SYMBOLS, "02"},
+    {".option.machine_version_major = 1\n" WHICH_SYMBOLS, "0203"},
+    {"flat_load_dword v1, v[2:3] inst_offset:8", "080050dc02000001"},
 };
 
 TEST_ROWS(text_gives_these_bytes, COUNT_OF(examples))
@@ -98,6 +114,7 @@ static const struct {
     {"/* open", "1:1: error: this comment has no closing */"},
     {".include \"nowhere.s\"", "cannot find the file 'nowhere.s'"},
     {".error \"no way\"", "error: no way"},
+    {"ds_read_b32 v0, v1 inst_offset:4", "cannot have inst_offset here"},
     {".loc 1 1", "no .file has this number"},
     {".amdgcn_target \"amdgcn-amd-amdhsa--gfx1030\"", "gfx1030"},
     {KERNEL(".amdhsa_next_free_vgpr 1"), "this kernel needs .amdhsa_next_free_sgpr"},
