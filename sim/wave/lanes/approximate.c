@@ -43,6 +43,12 @@ INLINE F32 exponential(F32 x)
     return CHOOSE(is_nan(x), quieted(x), flushed(through_f64(wide_exp2, limited(x, -200, 200))));
 }
 
+/* Stays finite for a finite x, so that FP16_OVFL can tell an overflow from a true infinity. */
+INLINE F32 exponential_f16(F32 x)
+{
+    return exponential(CHOOSE((x > 64) & ~is_infinite(x), (F32){0} + 64, x));
+}
+
 /* For x near 1, as twice the inverse hyperbolic tangent of (x - 1) / (x + 1). */
 INLINE F64 wide_log2_near_one(F64 x)
 {

@@ -21,6 +21,12 @@ INLINE F32 legacy_mad(F32 x, F32 y, F32 z)
     return WITH_NANS(flushed_sum(product, z), product, z);
 }
 
+/* Enough to overflow any half but no f32, so that FP16_OVFL can tell that from a true infinity. */
+INLINE U32 within_f32_range(I32 exponent)
+{
+    return (U32)min_i32(exponent, (I32)splat(64));
+}
+
 /* The larger of the two left by the first source that equals the largest, where -0 equals +0. */
 INLINE F32 median(F32 x, F32 y, F32 z, uint32_t mode)
 {
