@@ -2,6 +2,7 @@
 #ifndef ISA_INST_H
 #define ISA_INST_H
 
+#include "isa/access.h"
 #include "isa/operand.h"
 
 /*
@@ -87,6 +88,8 @@ enum {
     GATHER = 1 << 24,
     NO_D16 = 1 << 25,    /* an image instruction without that modifier */
     IDLE_OMOD = 1 << 26, /* an integer result, for which omod may be written but does nothing */
+    MULTIPLY_ADD = 1 << 27,
+    COMPARES = 1 << 28, /* a scalar comparison of two numbers */
 };
 
 enum { MAX_DSTS = 2, MAX_SRCS = 4, MAX_INST_BYTES = 8, NO_OPCODE = -1 };
@@ -97,6 +100,7 @@ typedef struct {
     uint8_t rate;
     uint8_t dst[MAX_DSTS], src[MAX_SRCS]; /* OperandTypes */
     uint8_t immediate;                    /* an Immediate */
+    uint8_t method, data, atomic;         /* an AccessMethod, an AccessData and an AtomicOp */
     int16_t opcode[GENERATION_COUNT];
     uint32_t flags;
     uint32_t features; /* that a chip needs to have it */

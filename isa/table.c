@@ -27,6 +27,8 @@ enum {
 #define RATE(name) .rate = RATE_##name
 #define IMM(name) .immediate = IMM_##name
 #define NEEDS(name) .features = FEATURE_##name
+#define ACCESS(how, what, update) \
+    .method = METHOD_##how, .data = DATA_##what, .atomic = ATOMIC_##update
 #define LIST(...) __VA_ARGS__
 
 const InstRow isa_rows[OP_COUNT] = {

@@ -13,12 +13,19 @@ enum {
     VEGA10 = FMA | XNACK | FEATURE_MAD_MIX,
     VEGA12 = FMA | XNACK | FEATURE_FMA_MIX,
     VEGA20 = VEGA12 | FEATURE_DOT | FEATURE_SRAMECC,
+    SINCE_GFX7 = FEATURE_UNALIGNED_GLOBAL | FEATURE_DWORDX3 | FEATURE_LDS_OFFSET_WRAPS,
+    ALL_GFX6 = FEATURE_LDS_LIMIT_IN_M0,
+    ALL_GFX7 = SINCE_GFX7 | FEATURE_LDS_LIMIT_IN_M0,
+    ALL_GFX8 = ALL_GFX7,
+    ALL_GFX9 = SINCE_GFX7 | FEATURE_UNALIGNED_LDS | FEATURE_SCRATCH_OFFSET_WRAPS |
+               FEATURE_D16_KEEPS_HALF | FEATURE_SCALAR_PARTS_ALIGNED,
 };
 
 #define CHIP(major, minor, stepping, mach, f64_rate, features, ...)                           \
     {                                                                                         \
         "gfx" #major #minor #stepping, {__VA_ARGS__}, GFX##major, major, minor, 0x##stepping, \
-            mach, f64_rate, features, (features)&XNACK ? SETTING_ANY : SETTING_UNSUPPORTED,   \
+            mach, f64_rate, ALL_GFX##major | (features),                                      \
+            (features)&XNACK ? SETTING_ANY : SETTING_UNSUPPORTED,                             \
             (features)&FEATURE_SRAMECC ? SETTING_ANY : SETTING_UNSUPPORTED                    \
     }
 

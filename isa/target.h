@@ -6,7 +6,7 @@
 
 typedef enum { GFX6, GFX7, GFX8, GFX9, GENERATION_COUNT } Generation;
 
-/* What differs between chips of one generation. */
+/* What differs between chips. */
 typedef enum {
     FEATURE_FAST_FMA32 = 1 << 0,    /* v_fma_f32 at full rate */
     FEATURE_XNACK = 1 << 1,         /* can replay faults, and has xnack_mask */
@@ -17,6 +17,15 @@ typedef enum {
     FEATURE_UNPACKED_D16 = 1 << 6,  /* d16 format data takes a register for each component */
     FEATURE_LDS_16_BANKS = 1 << 7,  /* rather than 32 */
     FEATURE_SGPR_INIT_BUG = 1 << 8, /* every kernel must declare 96 SGPRs */
+    /* These go with the generation. */
+    FEATURE_UNALIGNED_GLOBAL = 1 << 16, /* else vector accesses drop the low bits of an address */
+    FEATURE_UNALIGNED_LDS = 1 << 17,    /* likewise */
+    FEATURE_DWORDX3 = 1 << 18,          /* assemblers accept buffer_load_dwordx3 even without it */
+    FEATURE_LDS_OFFSET_WRAPS = 1 << 19, /* an offset can bring a negative address into range */
+    FEATURE_SCRATCH_OFFSET_WRAPS = 1 << 20, /* likewise, through a swizzled descriptor */
+    FEATURE_LDS_LIMIT_IN_M0 = 1 << 21,
+    FEATURE_D16_KEEPS_HALF = 1 << 22,
+    FEATURE_SCALAR_PARTS_ALIGNED = 1 << 23, /* each part of a scalar address loses two bits */
 } Feature;
 
 /* In the order of their values in the ELF flags of code objects v4 and later. */

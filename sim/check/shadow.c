@@ -158,8 +158,7 @@ static uint64_t undefined_comparisons(const Watch *watch, const Shadow *shadow)
 {
     const Inst *inst = watch->step->inst;
     bool vector = isa_row(inst)->format == FORMAT_VOPC;
-    if (inst->form == FORM_SDWA || inst->form == FORM_DPP ||
-        !(vector || starts_with(isa_row(inst)->name, "s_cmp")))
+    if (inst->form == FORM_SDWA || inst->form == FORM_DPP || !(vector || isa_is(inst, COMPARES)))
         return 0;
     uint64_t lanes = 0;
     for (unsigned i = 0; i < watch->effects->read_count; i++) {

@@ -3,6 +3,10 @@
 #include "sim/memory/small_float.h"
 #include "sim/wave/wave.h"
 
+#include <math.h>
+
+enum { QUIET_BIT = 1 << 22 };
+
 static uint64_t sign_bit(unsigned bytes)
 {
     return UINT64_C(1) << (8 * bytes - 1);
@@ -40,13 +44,17 @@ static uint32_t flush_unless(bool keep, uint32_t bits)
     return keep || bits & 0x7f800000 ? bits : bits & 0x80000000;
 }
 
-/* Obeys the denormal mode, but always rounds to nearest even. */
+/* Obeys the denormal mode, but always rounds to nearest even. NaNs are as the ALU's. */
 static uint32_t float_add(uint32_t a, uint32_t b, uint32_t mode)
 {
     bool keeps_inputs = mode >> MODE_DENORMAL_F32_SHIFT & 1;
     bool keeps_outputs = mode >> MODE_DENORMAL_F32_SHIFT & 2;
+    if (is_nan(a, 4) || is_nan(b, 4))
+        return (is_nan(a, 4) ? a : b) | QUIET_BIT;
     double sum = small_float_value(LAYOUT_F32, flush_unless(keeps_inputs, a)) +
                  small_float_value(LAYOUT_F32, flush_unless(keeps_inputs, b));
+    if (isnan(sum))
+        return 0xffc00000;
     if (sum == 0)
         return a & b & 0x80000000;
     return flush_unless(keeps_outputs, small_float_bits(LAYOUT_F32, sum));
@@ -65,6 +73,7 @@ static uint64_t updated(const AtomicUpdate *update, uint64_t old)
 {
     uint64_t operand = update->operand, sign = sign_bit(update->bytes);
     switch (update->op) {
+    case ATOMIC_NONE: break;
     case ATOMIC_ADD: return old + operand;
     case ATOMIC_SUB: return old - operand;
     case ATOMIC_REVERSE_SUB: return operand - old;

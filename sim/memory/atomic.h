@@ -3,30 +3,7 @@
 #define SIM_MEMORY_ATOMIC_H
 
 #include "core/base.h"
-
-typedef enum {
-    ATOMIC_ADD,
-    ATOMIC_SUB,
-    ATOMIC_REVERSE_SUB,
-    ATOMIC_INCREMENT,
-    ATOMIC_DECREMENT,
-    ATOMIC_SIGNED_MIN,
-    ATOMIC_SIGNED_MAX,
-    ATOMIC_UNSIGNED_MIN,
-    ATOMIC_UNSIGNED_MAX,
-    ATOMIC_AND,
-    ATOMIC_OR,
-    ATOMIC_XOR,
-    ATOMIC_MASK_OR,
-    ATOMIC_SWAP,
-    ATOMIC_COMPARE_SWAP,
-    ATOMIC_CONDITIONAL_SWAP,
-    ATOMIC_WRAP,
-    ATOMIC_FLOAT_ADD,
-    ATOMIC_FLOAT_MIN,
-    ATOMIC_FLOAT_MAX,
-    ATOMIC_FLOAT_COMPARE_SWAP,
-} AtomicOp;
+#include "isa/access.h"
 
 typedef struct {
     AtomicOp op;

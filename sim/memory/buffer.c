@@ -1,12 +1,14 @@
 /* MUBUF and MTBUF instructions: addressing and range checks. */
 #include "sim/memory/format.h"
 #include "sim/memory/resource.h"
+#include "sim/sim.h"
 
 typedef struct {
     Transfer transfer;
     Resource resource;
     uint32_t soffset;
-    uint32_t index[WAVE_LANES], offset[WAVE_LANES];
+    uint32_t index[WAVE_LANES];
+    uint64_t offset[WAVE_LANES];
     uint64_t dropped; /* the lanes that were out of range */
 } BufferAccess;
 
@@ -27,7 +29,7 @@ static bool in_range(const BufferAccess *access, uint64_t lane, unsigned part)
     const Plan *plan = access->transfer.plan;
     Generation generation = plan->target->generation;
     uint32_t index = access->index[lane];
-    uint64_t offset = (uint64_t)access->offset[lane] + part;
+    uint64_t offset = access->offset[lane] + part;
     uint32_t byte_limit = resource_byte_limit(resource, access->soffset);
     if (resource->unbound)
         return false;
@@ -42,10 +44,10 @@ static bool in_range(const BufferAccess *access, uint64_t lane, unsigned part)
     return index < resource->records && (!checks_offset || offset < resource->stride);
 }
 
-/* gfx6 cannot access memory unaligned. */
 static uint64_t alignment_mask(const Plan *plan, unsigned bytes)
 {
-    return plan->target->generation == GFX6 ? ~(uint64_t)(MIN_OF(bytes, 4) - 1) : UINT64_MAX;
+    return target_has(plan->target, FEATURE_UNALIGNED_GLOBAL) ? UINT64_MAX
+                                                              : ~(uint64_t)(MIN_OF(bytes, 4) - 1);
 }
 
 /* Sets the addresses of a piece, and drops the lanes whose byte at `checked` is out of range. */
@@ -53,8 +55,8 @@ static Access place_piece(BufferAccess *access, Access piece, unsigned checked, 
 {
     uint64_t origin = access->resource.base + access->soffset;
     FOR_EACH_BIT(lane, piece.lanes) {
-        uint64_t position = position_of(&access->resource, access->index[lane],
-                                        (uint64_t)access->offset[lane] + piece.part);
+        uint64_t position =
+            position_of(&access->resource, access->index[lane], access->offset[lane] + piece.part);
         access->transfer.addr[lane] = ((origin + position) & alignment);
         if (!in_range(access, lane, checked))
             piece.dropped |= UINT64_C(1) << lane;
@@ -81,21 +83,22 @@ static bool move_checked(BufferAccess *access, Access whole)
 {
     const Plan *plan = access->transfer.plan;
     uint64_t alignment = alignment_mask(plan, whole.bytes);
-    unsigned last_dword = (whole.bytes - 1) & ~3u;
+    /* A dword or a short is in range only if its last byte is. */
+    unsigned last_byte = whole.bytes - 1;
     bool all_or_nothing = plan->components || whole.kind == ACCESS_ATOMIC;
     FOR_EACH_BIT(lane, access->resource.swizzled ? whole.lanes : 0)
-        access->offset[lane] &= (uint32_t)alignment;
+        access->offset[lane] &= alignment;
 
     Access piece = whole;
     piece.bytes = unbroken_bytes(access, whole);
     if (piece.bytes == whole.bytes) {
-        Access placed = place_piece(access, whole, last_dword, alignment);
-        if (all_or_nothing || !last_dword || !placed.dropped)
+        Access placed = place_piece(access, whole, last_byte, alignment);
+        if (all_or_nothing || whole.bytes <= 4 || !placed.dropped)
             return transfer_move(&access->transfer, placed);
         piece.bytes = 4;
     }
     for (; piece.part < whole.bytes; piece.part += piece.bytes) {
-        unsigned checked = all_or_nothing ? last_dword : piece.part & ~3u;
+        unsigned checked = all_or_nothing ? last_byte : MIN_OF(piece.part | 3, last_byte);
         Access placed = place_piece(access, piece, checked, alignment_mask(plan, piece.bytes));
         if (!transfer_move(&access->transfer, placed))
             return false;
@@ -119,11 +122,14 @@ static bool move_buffer(BufferAccess *access, Access whole)
         whole.lanes &= ~whole.dropped;
         return transfer_move(transfer, whole);
     }
+    bool wraps = !access->resource.swizzled ||
+                 target_has(transfer->plan->target, FEATURE_SCRATCH_OFFSET_WRAPS);
     FOR_EACH_BIT(lane, whole.lanes) {
         access->index[lane] = (vgprs && inst->idxen ? vgprs[0].u32[lane] : 0) +
                               (access->resource.adds_lane ? (uint32_t)lane : 0);
-        access->offset[lane] =
-            (vgprs && inst->offen ? vgprs[inst->idxen].u32[lane] : 0) + (uint32_t)inst->offset;
+        uint64_t offset =
+            (vgprs && inst->offen ? vgprs[inst->idxen].u32[lane] : 0) + (uint64_t)inst->offset;
+        access->offset[lane] = wraps ? (uint32_t)offset : offset;
     }
     return move_checked(access, whole);
 }
@@ -150,6 +156,10 @@ static bool move_formatted(BufferAccess *access)
 
 bool execute_buffer(Wave *wave, const Plan *plan)
 {
+    if (plan->bytes == 12 && !target_has(plan->target, FEATURE_DWORDX3))
+        return port_fault(wave->port, FAULT_ILLEGAL, NO_LANE,
+                          "%s has no %s, though assemblers accept it", plan->target->name,
+                          isa_row(plan->inst)->name);
     BufferAccess access;
     Transfer *transfer = &access.transfer;
     transfer_begin(transfer, wave, plan);

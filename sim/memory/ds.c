@@ -13,7 +13,8 @@ static Share find_share(const Wave *wave, const Plan *plan)
     if (plan->inst->gds)
         return (Share){SPACE_GDS, m0 >> 16, MIN_OF((m0 >> 16) + (m0 & 0xffff), GDS_BYTES)};
     return (Share){SPACE_LDS, 0,
-                   plan->target->generation < GFX9 ? MIN_OF(m0, allocated) : allocated};
+                   target_has(plan->target, FEATURE_LDS_LIMIT_IN_M0) ? MIN_OF(m0, allocated)
+                                                                     : allocated};
 }
 
 /* For instructions whose M0 is an address, not a limit. */
@@ -27,7 +28,7 @@ static Share whole_share(const Wave *wave, const Plan *plan)
 
 static uint64_t force_alignment(const Plan *plan, uint64_t address)
 {
-    if (plan->target->generation >= GFX9 && plan->kind != ACCESS_ATOMIC)
+    if (target_has(plan->target, FEATURE_UNALIGNED_LDS) && plan->kind != ACCESS_ATOMIC)
         return address;
     return address & ~(uint64_t)(natural_alignment(plan->bytes) - 1);
 }
@@ -38,10 +39,9 @@ bool execute_ds(Wave *wave, const Plan *plan)
     transfer_begin(&transfer, wave, plan);
     Share share = find_share(wave, plan);
     const Vreg *address = operand_vgprs(wave, plan->inst->src[SRC_ADDRESS]);
-    /* On gfx6 a negative base is out of range whatever the offset. */
-    uint64_t wrap = plan->target->generation == GFX6 ? UINT64_MAX : UINT32_MAX;
+    uint64_t wrap = target_has(plan->target, FEATURE_LDS_OFFSET_WRAPS) ? UINT32_MAX : UINT64_MAX;
     Access piece = whole_piece(&transfer, share.space, transfer.exec);
-    for (unsigned half = 0; half <= isa_is(plan->inst, TWO_OFFSETS); half++) {
+    for (unsigned half = 0; half <= plan->two_accesses; half++) {
         FOR_EACH_BIT(lane, transfer.exec) {
             uint64_t sum = ((uint64_t)address->u32[lane] + plan->offsets[half]) & wrap;
             transfer.addr[lane] = force_alignment(plan, share.base + sum);
@@ -49,6 +49,13 @@ bool execute_ds(Wave *wave, const Plan *plan)
         piece.part = half * plan->bytes;
         if (!transfer_move_within(&transfer, piece, share.limit))
             return false;
+    }
+    /* An exchange at two equal offsets gives its one result twice. */
+    if (isa_is(plan->inst, TWO_OFFSETS | ATOMIC) && !plan->two_accesses) {
+        FOR_EACH_BIT(lane, transfer.exec) {
+            uint8_t *row = transfer_row(&transfer, lane);
+            memcpy(row + plan->bytes, row, plan->bytes);
+        }
     }
     return transfer_end(&transfer);
 }

@@ -44,7 +44,8 @@ bool execute_flat(Wave *wave, const Plan *plan)
     Transfer transfer;
     transfer_begin(&transfer, wave, plan);
     const Vreg *pair = operand_vgprs(wave, plan->inst->src[SRC_ADDRESS]);
-    bool aligns_lds = plan->target->generation < GFX9 || plan->kind == ACCESS_ATOMIC;
+    bool aligns_lds =
+        !target_has(plan->target, FEATURE_UNALIGNED_LDS) || plan->kind == ACCESS_ATOMIC;
     uint64_t lds_alignment = !aligns_lds                   ? 1
                              : plan->kind == ACCESS_ATOMIC ? plan->bytes
                                                            : MIN_OF(plan->bytes, 4);

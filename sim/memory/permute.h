@@ -8,8 +8,7 @@ enum { NO_SOURCE_LANE = 0xff }; /* the lane gets 0 */
 
 static inline bool is_permute(const Inst *inst)
 {
-    return inst->op == OP_ds_swizzle_b32 || inst->op == OP_ds_permute_b32 ||
-           inst->op == OP_ds_bpermute_b32;
+    return isa_row(inst)->method == METHOD_PERMUTE;
 }
 
 static inline Operand permute_data(const Inst *inst)

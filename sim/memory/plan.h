@@ -20,6 +20,8 @@ struct Plan {
     unsigned bytes;      /* of one lane's access; of each half for TWO_OFFSETS */
     unsigned components; /* FORMATTED */
     uint32_t offsets[2]; /* DS, in bytes */
+    bool two_accesses;   /* TWO_OFFSETS, unless it writes and they are equal: then only the first is
+                            made */
 
     /* Data narrower than a register */
     bool sign_extends;
@@ -28,7 +30,7 @@ struct Plan {
     uint32_t keep_mask;  /* those that it leaves alone */
 };
 
-/* False if the instruction is not one of memory, or has no semantics. */
+/* False if the instruction's row has no ACCESS columns. */
 bool plan_make(const Target *target, const Inst *inst, Plan *plan);
 
 Executor execute_scalar, execute_scalar_buffer, execute_scalar_scratch, execute_clock;
@@ -44,6 +46,12 @@ static inline Vreg *operand_vgprs(Wave *wave, Operand operand)
 
 /* The value of SRC_OFFSET; 0 if there is none. */
 uint32_t scalar_offset(const Wave *wave, const Inst *inst);
+
+/* What is kept of each of the base and offsets of a scalar access, before they are added. */
+static inline uint64_t scalar_part_mask(const Target *target)
+{
+    return target_has(target, FEATURE_SCALAR_PARTS_ALIGNED) ? ~UINT64_C(3) : UINT64_MAX;
+}
 
 /* Where FLAT_SCRATCH says that the wave's block is, relative to where it really is. */
 uint64_t flat_scratch_position(const Wave *wave, const Target *target);

@@ -36,7 +36,9 @@ static bool access_scalar(Wave *wave, const Plan *plan, uint64_t address, uint64
 
 static uint64_t base_and_immediate(const Wave *wave, const Plan *plan)
 {
-    return wave_pair(wave, plan->inst->src[SRC_BASE].code) + (uint64_t)plan->inst->offset;
+    uint64_t kept = scalar_part_mask(plan->target);
+    return (wave_pair(wave, plan->inst->src[SRC_BASE].code) & kept) +
+           ((uint64_t)plan->inst->offset & kept);
 }
 
 bool execute_scalar(Wave *wave, const Plan *plan)
@@ -55,7 +57,8 @@ bool execute_scalar_buffer(Wave *wave, const Plan *plan)
 {
     Resource resource = resource_read(wave, plan);
     uint64_t size = (uint64_t)resource.records * MAX_OF(resource.stride, 1);
-    uint32_t offset = ((uint32_t)plan->inst->offset + scalar_offset(wave, plan->inst)) & ~3u;
+    uint32_t immediate = (uint32_t)((uint64_t)plan->inst->offset & scalar_part_mask(plan->target));
+    uint32_t offset = (immediate + scalar_offset(wave, plan->inst)) & ~3u;
     return access_scalar(wave, plan, resource.base + offset, size - MIN_OF(offset, size));
 }
 

@@ -1,8 +1,6 @@
 /* The figures are CLRX's measurements; docs/timing.md has the tables. */
 #include "sim/timing/cost.h"
 
-#include <string.h>
-
 static unsigned conditions_in(const RegRange *ranges, unsigned count)
 {
     unsigned conditions = 0;
@@ -21,10 +19,8 @@ static void cost_vector_alu(const Board *board, const Inst *inst, Cost *cost)
     const InstRow *row = isa_row(inst);
     bool is_float =
         type_is_float(row->dst[0]) && (row->src[0] == row->dst[0] || row->format == FORMAT_VOP3P);
-    bool multiplies_and_adds =
-        strstr(row->name, "_mad") || strstr(row->name, "_mac") || strstr(row->name, "_fma");
     bool packed = row->src[0] == TYPE_V2F16 || row->src[0] == TYPE_V2B16;
-    cost->operations = (uint8_t)((1 + multiplies_and_adds) * (1 + packed));
+    cost->operations = (uint8_t)((1 + isa_is(inst, MULTIPLY_ADD)) * (1 + packed));
     cost->flops = is_float ? cost->operations : 0;
     if (row->rate == RATE_QUARTER && isa_is(inst, COMMUTES) && !is_float)
         cost->cycles = board->integer_multiply_cycles;

@@ -41,6 +41,7 @@ static Location resolve_buffer(Decoder *d, const Location *buffer, uint64_t offs
     Op *op = add_op(d, run_buffer_address, 0, NO_CELL, NO_CELL, NO_CELL);
     op->number = offset;
     op->space = (uint8_t)buffer->space;
+    op->align_log2 = (uint8_t)__builtin_ctzll(buffer->align);
     op->detail = arena_copy(d->arena, &operands, sizeof operands);
     emit_derive(d, found[0], buffer->based_on, NO_CELL);
     return (Location){.pointer = found[0],

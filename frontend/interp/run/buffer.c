@@ -7,9 +7,9 @@ enum { DATA_FORMAT_BIT = 47, DATA_FORMAT_BITS = 4, WIDEST_ACCESS = 16 };
 
 typedef struct {
     uint64_t index, offset, scalar_offset, size;
-    uint64_t within; /* how much of `offset` is the element's place in the value */
-    uint32_t space;  /* constant for s.buffer.load; else that of the kind of pointer */
-    bool indexed;
+    uint64_t within;         /* how much of `offset` is the element's place in the value */
+    uint32_t space;          /* constant for s.buffer.load; else that of the kind of pointer */
+    bool indexed, in_dwords; /* the second: narrow elements may be moved several at a time */
 } Position;
 
 typedef enum { INSIDE, OUTSIDE, DISPUTED } Range;
@@ -24,7 +24,8 @@ static bool may_wrap(const Position *at)
 static Range check_range(const Position *at, uint64_t stride, uint64_t records)
 {
     uint64_t start = at->index * stride + at->offset;
-    bool bytes_fit = start + at->scalar_offset + at->size <= records;
+    uint64_t reach = at->in_dwords ? align_up(at->within + at->size, 4) - at->within : at->size;
+    bool bytes_fit = start + at->scalar_offset + reach <= records;
     bool record_fits = at->index < records && (!at->indexed || !stride || at->offset < stride);
     if (bytes_fit && record_fits)
         return INSIDE;
@@ -60,7 +61,8 @@ void run_buffer_address(Wave *wave, const Op *op)
                        operands->width / 8,
                        op->number,
                        op->space,
-                       place[0] != NO_CELL};
+                       place[0] != NO_CELL,
+                       op->align_log2 >= 2};
         if (low >> SWIZZLE_BIT & 1 || high >> ADD_LANE_BIT & 1) {
             wave_fail(wave, op, lane, INTERP_UNSUPPORTED, "unsupported",
                       "a buffer that is swizzled or adds the lane number");
@@ -75,7 +77,8 @@ void run_buffer_address(Wave *wave, const Op *op)
                 "targets or their manuals differ on whether this access is in its buffer's range");
             return;
         }
-        uint64_t checked_on_gfx9 = at.indexed && stride ? at.index : at.offset + at.scalar_offset;
+        uint64_t checked_on_gfx9 =
+            at.indexed && stride ? at.index : at.offset + at.scalar_offset + at.size - 1;
         bool inside = range == DISPUTED ? checked_on_gfx9 < (uint32_t)high : range == INSIDE;
         cell_set(
             wave, &cells[operands->out.ids[0]], lane,

@@ -19,6 +19,8 @@ enum { SIZE_COUNT = COUNT_OF(access_sizes), EXTENDING_COUNT = 2 };
 
 static Opcode sized_op(const Target *target, const Opcode *family, unsigned bytes)
 {
+    if (bytes == 12 && !target_has(target, FEATURE_DWORDX3))
+        return NONE;
     for (unsigned i = 0; i < SIZE_COUNT; i++)
         if (access_sizes[i] == bytes && family[i] != NONE && isa_available(target, family[i]))
             return family[i];

@@ -18,10 +18,10 @@ typedef struct {
 typedef struct {
     Window window;
     Mover *const *movers, *const *dword_movers;
-    uint32_t misalignment; /* address bits that the hardware would drop */
-    uint32_t extent;       /* DS: of the bytes that a lane reaches, from its address */
-    bool adjusts;          /* narrow data is not just zero-extended or cut */
-    bool two_offsets, before_gfx9;
+    uint32_t misalignment;           /* address bits that the hardware would drop */
+    uint32_t extent;                 /* DS: of the bytes that a lane reaches, from its address */
+    bool adjusts;                    /* narrow data is not just zero-extended or cut */
+    bool m0_limits_lds, checks_base; /* the second: no offset brings a negative one into range */
     Plan plan;
 } FastPlan;
 
@@ -269,13 +269,17 @@ INLINE bool try_buffer_addr64(Wave *wave, const Op *op)
 
 INLINE bool try_buffer(Wave *wave, const Op *op)
 {
-    const Plan *plan = &((const FastPlan *)op->data)->plan;
+    const FastPlan *fast = op->data;
+    const Plan *plan = &fast->plan;
     Resource resource = resource_read(wave, plan);
     uint32_t soffset = source_scalar(wave, &op->src[1]), offset = (uint32_t)op->inst->offset;
     uint64_t origin = resource.base + soffset;
     const Vreg *address = op->inst->offen ? vreg_at(wave, op->src[0].at) : &zeros;
     uint32_t limit = resource_byte_limit(&resource, soffset);
     if (resource.stride || resource.unbound)
+        return false;
+    if (resource.swizzled && fast->checks_base &&
+        !all_inside((Survey){address, .span = MAX_WAVE_SCRATCH_BYTES}, wave_exec(wave), NULL))
         return false;
     if (resource.swizzled)
         return resource.adds_lane && resource.element_bytes == 4 && plan->kind != ACCESS_ATOMIC &&
@@ -292,7 +296,7 @@ INLINE bool try_lds(Wave *wave, const Op *op)
     const FastPlan *fast = op->data;
     const Plan *plan = &fast->plan;
     uint32_t size = wave->port->lds_bytes;
-    if (fast->before_gfx9)
+    if (fast->m0_limits_lds)
         size = MIN_OF(size, wave->sgpr[REG_M0]);
     const Vreg *address = vreg_at(wave, op->src[0].at);
     Survey survey = {address, NULL, 0, size - fast->extent, 0, fast->misalignment, plan->bytes};
@@ -301,7 +305,7 @@ INLINE bool try_lds(Wave *wave, const Op *op)
         return false;
     uintptr_t lds = (uintptr_t)wave->port->lds;
     observe_lds(wave, fast, plan->offsets[0], address, shape, 0);
-    if (!fast->two_offsets) {
+    if (!plan->two_accesses) {
         move(wave, fast, fast->movers[shape], lds + plan->offsets[0], address, op->dst);
         return true;
     }
@@ -365,9 +369,9 @@ VECTOR_HANDLER(lds)
     static Op *name(Wave *wave, Op *op)                                                            \
     {                                                                                              \
         FastPlan *fast = op->data;                                                                 \
-        uint64_t address =                                                                         \
-            (scalar_base(wave, op) + source_scalar(wave, &op->src[1])) & ~UINT64_C(3);             \
-        if (wave->port->step ||                                                                    \
+        uint64_t base = scalar_base(wave, op),                                                     \
+                 address = base + (source_scalar(wave, &op->src[1]) & ~3u);                        \
+        if (wave->port->step || base & 3 ||                                                        \
             !window_shows(wave, fast, 0, address >> 32, (uint32_t)address, UINT32_MAX))            \
             return run_general(wave, op);                                                          \
         memcpy(&wave->sgpr[op->dst], (const void *)(fast->window.base + (uint32_t)address), size); \
@@ -406,7 +410,7 @@ static Handler *choose_scalar_handler(Op *op, const Plan *plan)
 {
     static Handler *const loads[] = {run_scalar_load_1, run_scalar_load_2, run_scalar_load_4,
                                      run_scalar_load_8, run_scalar_load_16};
-    if (plan->kind != ACCESS_LOAD || !resolve_scalars(op))
+    if (plan->kind != ACCESS_LOAD || op->inst->offset % 4 || !resolve_scalars(op))
         return run_general;
     op->dst = op->inst->dst[0].code;
     return loads[__builtin_ctz(plan->bytes / 4)];
@@ -416,11 +420,10 @@ static Handler *choose_lds_handler(Op *op, FastPlan *fast)
 {
     const Plan *plan = &fast->plan;
     const Inst *inst = plan->inst;
-    fast->before_gfx9 = plan->target->generation < GFX9;
-    if (fast->before_gfx9 || plan->kind == ACCESS_ATOMIC)
+    fast->m0_limits_lds = target_has(plan->target, FEATURE_LDS_LIMIT_IN_M0);
+    if (!target_has(plan->target, FEATURE_UNALIGNED_LDS) || plan->kind == ACCESS_ATOMIC)
         fast->misalignment = (plan->bytes == 12 ? 16 : plan->bytes) - 1;
     fast->extent = MAX_OF(plan->offsets[0], plan->offsets[1]) + plan->bytes;
-    fast->two_offsets = isa_is(inst, TWO_OFFSETS);
     op->src[1].at = plan->kind == ACCESS_LOAD ? op->dst + plan->bytes / 4 * (uint32_t)sizeof(Vreg)
                                               : vgpr_operand(inst->src[SRC_DATA1]);
     return inst->gds || plan->offsets[0] & fast->misalignment ? run_general : run_lds;
@@ -444,10 +447,12 @@ static Handler *choose_vector_handler(Op *op, FastPlan *fast)
     op->dst = vgpr_operand(data);
     if (plan->execute == execute_ds)
         return choose_lds_handler(op, fast);
-    if (plan->target->generation == GFX6 || plan->kind == ACCESS_ATOMIC)
+    if (!target_has(plan->target, FEATURE_UNALIGNED_GLOBAL) || plan->kind == ACCESS_ATOMIC)
         fast->misalignment = MIN_OF(plan->bytes, 4) - 1;
-    if (!resolve_scalars(op))
+    if (!resolve_scalars(op) || (plan->bytes == 12 && !target_has(plan->target, FEATURE_DWORDX3)))
         return run_general;
+    fast->checks_base =
+        inst->offen && inst->offset && !target_has(plan->target, FEATURE_SCRATCH_OFFSET_WRAPS);
     if (plan->execute == execute_global)
         return inst->src[SRC_BASE].dwords ? run_scalar_address : run_vector_address;
     if (plan->execute == execute_buffer)

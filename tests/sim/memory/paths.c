@@ -22,7 +22,7 @@ static void add_addresses(Random *random, bool gfx9, Text *code)
                 gfx9 ? "v_add_co_u32" : "v_add_i32");
     if (random_chance(random, 30))
         text_printf(code, "s_mov_b32 exec_lo, %u\n", (unsigned)random_bits(random));
-    text_printf(code, "s_mov_b32 s10, %d\ns_mov_b32 m0, s10\n",
+    text_printf(code, "s_mov_b32 s10, %d\ns_mov_b32 m0, s10\ns_mov_b32 s19, s11\n",
                 random_chance(random, 80) ? 1000 : 200);
 }
 
@@ -121,5 +121,11 @@ TEST(every_memory_instruction_has_a_plan)
         EXPECT(plan_make(target_by_name("gfx900"), &inst, &plan) ==
                    (is_memory && !isa_is_graphics(op)),
                "%s", isa_rows[op].name);
+        if (!plan.execute)
+            continue;
+        EXPECT((plan.bytes != 0) == ((isa_rows[op].flags & ATOMIC) != 0) &&
+                   (plan.atomic != ATOMIC_NONE) == isa_is(&inst, ATOMIC) &&
+                   (plan.components != 0) == isa_is(&inst, FORMATTED),
+               "the ACCESS of %s is at odds with its flags", isa_rows[op].name);
     }
 }

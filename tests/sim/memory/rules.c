@@ -25,6 +25,12 @@ CHECK_RULES(scalar_offsets,
     {"gfx700", "s_sub_u32 s4, s4, 0x1000\ns_load_dword s20, s[4:5], 0x401", "s20=0x07060504"},
     {"gfx803", "s_load_dwordx2 s[20:21], s[4:5], 10", "s20=0x0b0a0908 s21=0x0f0e0d0c"},
     {"gfx900", "s_mov_b32 s21, 16\ns_load_dword s20, s[4:5], s21 offset:-4", "s20=0x0f0e0d0c"},
+    /* gfx9 drops the low bits of each part, and older chips those of the sum */
+    {"gfx900", "s_add_u32 s4, s4, 3\ns_load_dword s20, s[4:5], 5", "s20=0x07060504"},
+    {"gfx803", "s_add_u32 s4, s4, 3\ns_load_dword s20, s[4:5], 5", "s20=0x0b0a0908"},
+    {"gfx900", "s_add_u32 s4, s4, 2\ns_mov_b32 s21, 6\ns_load_dword s20, s[4:5], s21", "s20=0x07060504"},
+    {"gfx600", "s_add_u32 s4, s4, 2\ns_mov_b32 s21, 6\ns_load_dword s20, s[4:5], s21", "s20=0x0b0a0908"},
+    {"gfx900", "s_mov_b32 s21, 6\ns_buffer_load_dword s20, s[8:11], s21 offset:2", "s20=0x07060504"},
     {"gfx900", "s_load_dwordx16 s[16:31], s[4:5], 0", "s31=0x3f3e3d3c"},
     {"gfx900", "s_mov_b32 s10, 8\ns_buffer_load_dwordx4 s[20:23], s[8:11], 4", "s20=0x07060504 s21=0 s23=0"},
     {"gfx803", "s_mov_b32 s20, 7\ns_store_dword s20, s[4:5], 4", "@4=7 @8=0x0b0a0908"},
@@ -53,6 +59,9 @@ CHECK_RULES(buffer_ranges,
     {"gfx803", "s_mov_b32 s10, 16\nbuffer_load_dword v4, v1, s[8:11], 8 offen", "v4[1]=0x0f0e0d0c v4[2]=0"},
     {"gfx900", "s_mov_b32 s10, 16\nbuffer_load_dword v4, v1, s[8:11], 8 offen", "v4[1]=0x0f0e0d0c v4[2]=0"},
     {"gfx900", "s_mov_b32 s10, 4\nbuffer_store_dword v0, v1, s[8:11], 8 offen", "@8=0x0b0a0908"},
+    /* what straddles the end is out of range */
+    {"gfx900", "s_mov_b32 s10, 6\nbuffer_load_dwordx2 v[4:5], off, s[8:11], 0\nbuffer_load_ushort v6, v0, s[8:11], 0 offen", "v4=0x03020100 v5=0 v6[4]=0x0504 v6[5]=0"},
+    {"gfx803", "s_mov_b32 s10, 7\nbuffer_store_dword v0, v1, s[8:11], 0 offen", "@0=0 @4=0x07060504"},
     /* the later dwords of a wide access do not wrap into range */
     {"gfx900", "v_mov_b32 v4, -4\nbuffer_load_dwordx4 v[4:7], v4, s[8:11], 0 offen", "v4=0 v5=0 v6=0 v7=0"},
     {"gfx700", "v_mov_b32 v4, -1\nbuffer_store_dwordx2 v[0:1], v4, s[8:11], 0 offen", "@0=0x03020100 @4=0x07060504"},
@@ -85,7 +94,13 @@ CHECK_RULES(buffer_ranges,
     {"gfx803", "s_mov_b32 m0, 8\nbuffer_load_ubyte v1, s[8:11], 0 offen lds\ns_mov_b32 m0, -1\nds_read_b32 v4, v1", "v4[3]=4"},
     {"gfx803", FILL_LDS "s_mov_b32 m0, 0\n" STRIDE(4) "s_mov_b32 s11, 0x800000\nbuffer_store_lds_dword s[8:11], 0 lds", "@8=0x102"})
 
+#define NEGATIVE_BASE "buffer_store_dword v0, off, s[12:15], 0 offset:4\nv_mov_b32 v4, -4\n" \
+                      "buffer_load_dword v4, v4, s[12:15], 0 offen offset:8"
+
 CHECK_RULES(scratch,
+    {"gfx600", NEGATIVE_BASE, "v4[5]=0"},
+    {"gfx803", NEGATIVE_BASE, "v4[5]=0"},
+    {"gfx900", NEGATIVE_BASE, "v4[5]=5"},
     {"gfx600", "buffer_store_dwordx2 v[0:1], off, s[12:15], 0 offset:8\nv_mov_b32 v5, 12\n"
                "buffer_load_dword v4, v5, s[12:15], 0 offen", "v4[5]=20"},
     {"gfx803", "s_movk_i32 s32, 512\nbuffer_store_dword v0, off, s[12:15], s32\n"
@@ -106,6 +121,9 @@ CHECK_RULES(lds,
     {"gfx900", FILL_LDS "ds_read2_b32 v[6:7], v1 offset0:1 offset1:3", "v6[1]=0x102 v7[1]=0x104"},
     {"gfx900", FILL_LDS "ds_read2_b32 v[1:2], v1 offset0:1 offset1:3", "v1[1]=0x102 v2[1]=0x104"},
     {"gfx900", "v_mov_b32 v4, 0\nds_write2st64_b64 v4, v[0:1], v[2:3] offset0:1 offset1:2\nds_read_b32 v5, v4 offset:516", "v5[0]=252"},
+    /* equal offsets make one access, with the first data */
+    {"gfx900", "ds_write2_b32 v1, v0, v1 offset0:2 offset1:2\nds_read2_b32 v[4:5], v1 offset0:2 offset1:2", "v4[3]=3 v5[3]=3"},
+    {"gfx700", FILL_LDS "ds_wrxchg2_rtn_b32 v[6:7], v1, v0, v1\nds_read_b32 v5, v1", "v5[3]=3 v6[3]=0x103 v7[3]=0x103"},
     {"gfx803", FILL_LDS "ds_read_b32 v5, v1 offset:1\nds_read_b64 v[6:7], v1", "v5[1]=0x101 v6[1]=0x100"},
     {"gfx900", FILL_LDS "ds_read_b32 v5, v1 offset:1\nds_read_b64 v[6:7], v1", "v5[1]=0x02000001 v6[1]=0x101"},
     {"gfx600", FILL_LDS "v_mov_b32 v6, -4\nds_read_b32 v5, v6 offset:8", "v5[0]=0"},
@@ -184,5 +202,7 @@ CHECK_RULES(atomics,
     {"gfx803", DS("max_f32 v1, v5", 0x7fc00000, -1.0, 0), "v8=0xbf800000"},
     {"gfx803", DS("add_rtn_f32 v7, v1, v5", 1.0, 0x33800001, 0), "v7=0x3f800000 v8=0x3f800001"},
     {"gfx803", "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 0\n" DS("add_f32 v1, v5", 1, 1, 0), "v8=0"},
+    {"gfx900", DS("add_f32 v1, v5", 0x7f800000, 0xff800000, 0), "v8=0xffc00000"},
+    {"gfx900", DS("add_f32 v1, v5", 1.0, 0x7f800123, 0), "v8=0x7fc00123"},
     {"gfx900", DS("add_f32 v1, v5", 1, 1, 0), "v8=2"})
 /* clang-format on */
