@@ -223,7 +223,7 @@ bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *o
     if (!*spare) {
         *spare = aligned_alloc(_Alignof(Prober), sizeof(Prober));
         if (!*spare)
-            abort();
+            out_of_memory();
         memset(*spare, 0, sizeof(Prober));
     }
     Prober *prober = *spare;
