@@ -26,8 +26,6 @@ IrListedCalls ir_listed_calls(Arena *arena, const IrModule *module, const char *
 /* The constructors and then the module's own init kernels, in the order in which they run. */
 IrListedCalls ir_startup_calls(Arena *arena, const IrModule *module);
 bool ir_is_init_kernel(const IrFunction *function);
-/* The function that a pointer names, through aliases and casts; else NULL. */
-IrFunction *ir_function_at(const IrValue *callee);
 
 /* As ir_extract_module, but what runs before any kernel is kept too. */
 IrModule *ir_extract_program(const IrModule *module, const IrGlobal *const *roots, size_t count);

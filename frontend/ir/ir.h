@@ -358,6 +358,7 @@ IrIntrinsic ir_intrinsic_named(const char *function_name);
 
 IrGlobal *ir_find_global(const IrModule *module, const char *name); /* NULL if absent */
 IrFunction *ir_find_function(const IrModule *module, const char *name);
+bool ir_is_local(const IrGlobal *global); /* no other module can see it */
 bool ir_is_kernel(const IrFunction *function);
 bool ir_is_shader(const IrFunction *function);    /* amdgpu_vs to amdgpu_es */
 uint64_t ir_global_align(const IrGlobal *global); /* as given, or else its type's */
@@ -385,6 +386,8 @@ IrDenormalMode ir_denormal_mode(const IrFunction *function, IrTypeKind float_kin
 /* Through aliases and pointer casts; NULL if indirect or assembly. Its type may not be the call's.
  */
 IrFunction *ir_callee(const IrInst *call);
+/* The function that a pointer names, through aliases and casts; else NULL. */
+IrFunction *ir_function_at(const IrValue *callee);
 IrIntrinsic ir_intrinsic_of(const IrValue *value); /* of any value */
 /* For argument `index`: the flags of the call site and of the callee together. */
 uint32_t ir_argument_flags(const IrInst *call, uint32_t index);

@@ -1,5 +1,4 @@
 /* Questions about functions and instructions. */
-#include "frontend/ir/constructors.h"
 #include "frontend/ir/internal.h"
 
 #include <string.h>
@@ -64,6 +63,12 @@ IrDenormalMode ir_denormal_mode(const IrFunction *function, IrTypeKind float_kin
         return (IrDenormalMode){IR_DENORMAL_IEEE, IR_DENORMAL_IEEE};
     const char *comma = strchr(text, ',');
     return (IrDenormalMode){denormal_named(text), denormal_named(comma ? comma + 1 : text)};
+}
+
+bool ir_is_local(const IrGlobal *global)
+{
+    return global->linkage &&
+           (string_equal(global->linkage, "internal") || string_equal(global->linkage, "private"));
 }
 
 IrFunction *ir_function_at(const IrValue *callee)

@@ -236,7 +236,7 @@ static bool is_root(const IrGlobal *global)
 {
     if (global->function && global->function->first && role_of(global->function) != ROLE_CALLEE)
         return true;
-    return global->kind != IR_GLOBAL_ALIAS && !is_local(global) &&
+    return global->kind != IR_GLOBAL_ALIAS && !ir_is_local(global) &&
            !starts_with(global->name, "llvm.");
 }
 

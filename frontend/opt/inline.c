@@ -1,7 +1,5 @@
 /* Inlines direct calls, and then the calls that this brings in. */
-#include "frontend/opt/pass.h"
-
-enum { MAX_GROWTH = 200000, MAX_DEPTH = 256 }; /* in instructions, and in nested calls */
+#include "frontend/opt/inline_plan.h"
 
 typedef struct History {
     const IrFunction *function;
@@ -17,64 +15,22 @@ typedef struct {
 typedef struct {
     Pass *pass;
     VEC(Site) sites; /* taken from the end, so that a block is split from its end */
-    IntMap verdicts; /* by callee: 1 if its body can be inlined, 2 if not */
+    InlinePlan plan;
     uint32_t growth;
     /* By the callee's ids: */
     VEC(IrValue *) values;
     VEC(IrBlock *) blocks;
 } Inliner;
 
-static bool is_static_alloca(const IrInst *inst)
+static bool has_room(const Inliner *in, const Site *site, const IrFunction *callee)
 {
-    return inst->op == IR_ALLOCA && !inst->parent->previous &&
-           inst->operands[0]->kind == IR_VALUE_INT;
-}
-
-static bool needs_own_frame(const IrFunction *callee)
-{
-    FOR_EACH_BLOCK(block, callee) {
-        FOR_EACH_INST(inst, block) {
-            IrIntrinsic intrinsic = ir_intrinsic_of(inst);
-            if ((inst->op == IR_ALLOCA && !is_static_alloca(inst)) ||
-                intrinsic == IN_RETURNADDRESS || intrinsic == IN_FRAMEADDRESS ||
-                intrinsic == IN_CONVERGENCE_ENTRY)
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool has_compatible_modes(const IrFunction *caller, const IrFunction *callee)
-{
-    for (IrTypeKind kind = IR_TYPE_FLOAT; kind <= IR_TYPE_DOUBLE; kind++) {
-        IrDenormalMode outer = ir_denormal_mode(caller, kind),
-                       inner = ir_denormal_mode(callee, kind);
-        if ((inner.input != outer.input && inner.input != IR_DENORMAL_DYNAMIC) ||
-            (inner.output != outer.output && inner.output != IR_DENORMAL_DYNAMIC))
-            return false;
-    }
-    return !(callee->attrs.flags & ~caller->attrs.flags & IR_ATTR_STRICTFP);
-}
-
-static bool should_inline(Inliner *in, const Site *site, const IrFunction *callee)
-{
-    if (!callee || !callee->first || callee->type != site->call->subject_type ||
-        callee->type->variadic || ir_is_kernel(callee) || ir_is_shader(callee))
-        return false;
-    uint32_t flags = callee->attrs.flags | site->call->call->attrs.flags;
-    if (!(flags & IR_ATTR_ALWAYSINLINE) &&
-        ((flags & IR_ATTR_NOINLINE) || !in->pass->options->optimize))
-        return false;
-    if (in->growth + callee->value_count > MAX_GROWTH || site->history->depth > MAX_DEPTH)
+    if (in->growth + callee->value_count > in->plan.most_growth ||
+        site->history->depth >= MAX_INLINE_DEPTH)
         return false;
     for (const History *history = site->history; history; history = history->caller)
         if (history->function == callee)
             return false;
-    IntValue *verdict = int_map_at(&in->verdicts, callee->global->id);
-    if (!verdict->number)
-        verdict->number =
-            has_compatible_modes(in->pass->function, callee) && !needs_own_frame(callee) ? 1 : 2;
-    return verdict->number == 1;
+    return true;
 }
 
 static IrValue *pass_argument(Inliner *in, IrInst *call, const IrFunction *callee, uint32_t index)
@@ -157,7 +113,7 @@ static void inline_call(Inliner *in, const Site *site, const IrFunction *callee)
 
 void opt_inline_calls(Pass *pass)
 {
-    Inliner in = {.pass = pass};
+    Inliner in = {.pass = pass, .plan = inline_plan(pass)};
     History root = {.function = pass->function};
     FOR_EACH_BLOCK(block, pass->function)
         FOR_EACH_INST(inst, block)
@@ -165,11 +121,11 @@ void opt_inline_calls(Pass *pass)
                 VEC_PUSH_IN(&pass->arena, &in.sites, (Site){inst, &root});
     while (in.sites.count) {
         Site site = VEC_POP(&in.sites);
-        const IrFunction *callee = ir_callee(site.call);
-        if (should_inline(&in, &site, callee))
+        const IrFunction *callee = inline_plan_callee(&in.plan, site.call);
+        if (callee && has_room(&in, &site, callee))
             inline_call(&in, &site, callee);
     }
-    int_map_free(&in.verdicts);
+    inline_plan_free(&in.plan);
     if (in.growth)
         opt_remove_unreachable(pass);
 }

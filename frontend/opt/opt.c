@@ -45,6 +45,7 @@ static const struct {
     {"cse", OPTIMIZING},
     {"dce", OPTIMIZING},
     {"expand-constants", ALWAYS},
+    {"flatten", ALWAYS},
     {"lcssa", ALWAYS},
     {"waterfall", ALWAYS},
     /* clang-format on */

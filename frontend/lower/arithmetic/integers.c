@@ -159,6 +159,9 @@ static int exact_log2(Vals x)
     return value && !(value & (value - 1)) ? __builtin_ctzll(value) : -1;
 }
 
+/* The code of a product grows with the square of its width. */
+enum { LIMIT_PRODUCT_BITS = 8192 };
+
 Vals int_mul_add(Builder *b, Vals x, Vals y, Vals addend)
 {
     uint32_t count = x.count;
@@ -167,6 +170,11 @@ Vals int_mul_add(Builder *b, Vals x, Vals y, Vals addend)
         return int_add(b, int_shift(b, IR_SHL, x, constant((uint32_t)exact_log2(y)), 64), sum);
     if (count == 2)
         return mul_add_64(b, x, y, sum);
+    if (count > LIMIT_PRODUCT_BITS / 32)
+        machine_fail(b->function, LOWER_UNSUPPORTED, b->loc, "a product of more than %d bits",
+                     LIMIT_PRODUCT_BITS);
+    if (!has_room_for(b->function, (uint64_t)count * count, b->loc))
+        return sum;
     /* A product of two dwords, plus two more, still fits in two. */
     for (uint32_t i = 0; i < count; i++) {
         Val carry = constant(0);

@@ -53,7 +53,8 @@ Liveness find_liveness(Arena *arena, MFunction *function, ValKind bank)
                          .last_live = ARENA_NEW(arena, uint32_t, function->temps.count + 1)};
     list_uses(arena, function, bank, &liveness);
     VEC(const MBlock *) work = {0};
-    for (uint32_t t = 0; t < function->temps.count; t++) {
+    uint64_t live_ins = 0;
+    for (uint32_t t = 0; t < function->temps.count && live_ins <= LIMIT_LIVE_INS; t++) {
         uint32_t *last = &liveness.last_live[t];
         for (uint32_t u = liveness.first_use[t]; u < liveness.first_use[t + 1]; u++) {
             *last = liveness.uses[u].position;
@@ -66,6 +67,7 @@ Liveness find_liveness(Arena *arena, MFunction *function, ValKind bank)
                 (list->count && VEC_LAST(list) == t))
                 continue;
             VEC_PUSH_IN(arena, list, t);
+            live_ins++;
             FOR_EACH(pred, &block->preds) {
                 *last = MAX_OF(*last, liveness.block_end[(*pred)->index]);
                 VEC_PUSH(&work, *pred);
@@ -73,7 +75,10 @@ Liveness find_liveness(Arena *arena, MFunction *function, ValKind bank)
         }
     }
     VEC_FREE(&work);
-    if (liveness.live_in[0].count)
+    if (live_ins > LIMIT_LIVE_INS)
+        machine_fail(function, LOWER_UNSUPPORTED, NO_LOC,
+                     "too many values that live through too many blocks");
+    else if (liveness.live_in[0].count)
         machine_fail(function, LOWER_INTERNAL_ERROR, NO_LOC,
                      "temporary %u is used where it may not be defined",
                      liveness.live_in[0].items[0]);

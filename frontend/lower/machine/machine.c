@@ -19,6 +19,14 @@ void machine_fail(MFunction *function, LowerStatus status, Loc loc, const char *
     text_free(&message);
 }
 
+bool has_room_for(MFunction *function, uint64_t instructions, Loc loc)
+{
+    if (function->instructions_made + instructions > LIMIT_INSTRUCTIONS)
+        machine_fail(function, LOWER_UNSUPPORTED, loc, "more than %d machine instructions",
+                     LIMIT_INSTRUCTIONS);
+    return function->status == LOWER_OK;
+}
+
 Val new_temp(MFunction *function, ValKind bank)
 {
     VEC_PUSH_IN(&function->arena, &function->temps, (Temp){0});
@@ -106,6 +114,7 @@ MInst *new_pseudo(MFunction *function, MKind kind)
 {
     MInst *inst = ARENA_NEW(&function->arena, MInst, 1);
     inst->kind = kind;
+    function->instructions_made++;
     return inst;
 }
 

@@ -52,6 +52,8 @@ enum {
 
 /* A wave can be given 8191 KiB of scratch. */
 enum { LIMIT_FRAME_BYTES = 8191 * 1024 / WAVE_LANES };
+/* These bound the memory that one function takes to compile. */
+enum { LIMIT_INSTRUCTIONS = 1 << 20, LIMIT_LIVE_INS = 1 << 25 };
 
 typedef enum {
     M_REAL,
@@ -150,6 +152,7 @@ typedef struct {
     VEC(MBlock *) blocks;
     VEC(Temp) temps;
     VEC(Stretch) whole_wave_work;
+    uint64_t instructions_made;
 
     unsigned sgpr_budget, vgpr_budget;
     unsigned sgprs, vgprs; /* in use, once allocated */
@@ -255,6 +258,9 @@ static inline bool has_trait(const MInst *inst, uint32_t flags)
 /* Records the first failure; later passes do not run. */
 void machine_fail(MFunction *function, LowerStatus status, Loc loc, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+/* Fails, and returns false, unless that many more instructions may be made. */
+bool has_room_for(MFunction *function, uint64_t instructions, Loc loc);
 
 Val new_temp(MFunction *function, ValKind bank);
 Vals new_vals(MFunction *function, uint32_t count); /* all VAL_NONE */

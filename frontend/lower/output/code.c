@@ -25,7 +25,7 @@ void write_symbol_start(const Compilation *compilation, const IrGlobal *global, 
     const char *symbol = compilation->symbols[global->id];
     /* Our code reaches symbols directly, so no other object may take their place. */
     bool weak = global->linkage && starts_with(global->linkage, "weak");
-    if (!is_local(global))
+    if (!ir_is_local(global))
         text_printf(out, "\t.protected %s\n\t.%s %s\n", symbol, weak ? "weak" : "globl", symbol);
     text_printf(out, "\t.p2align %d\n\t.type %s,@%s\n%s:\n", __builtin_ctzll(align), symbol,
                 global->function ? "function" : "object", symbol);

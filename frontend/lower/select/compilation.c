@@ -4,12 +4,6 @@
 
 enum { LEAST_STACK_ALIGN = 16 };
 
-bool is_local(const IrGlobal *global)
-{
-    return global->linkage &&
-           (string_equal(global->linkage, "internal") || string_equal(global->linkage, "private"));
-}
-
 Role role_of(const IrFunction *function)
 {
     return ir_is_kernel(function)   ? ROLE_KERNEL

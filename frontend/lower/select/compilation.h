@@ -64,7 +64,6 @@ void compilation_survey(Compilation *compilation);
 void compilation_free(Compilation *compilation);
 /* Adds the variables that `function` names. */
 void lds_layout_add(LdsLayout *layout, const IrFunction *function);
-bool is_local(const IrGlobal *global); /* to its module */
 /* Where the flat addresses of LDS and scratch are found, before gfx9. */
 Input aperture_input(const Compilation *compilation);
 Role role_of(const IrFunction *function);

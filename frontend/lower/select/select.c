@@ -167,7 +167,7 @@ static void select_block(Selector *s, const IrBlock *block, const Feeds *feeds)
     s->builder.block = s->blocks[block->id];
     s->has_written |= loop && s->writing_loops[loop->id];
     FOR_EACH_INST(inst, block) {
-        if (s->machine->status != LOWER_OK)
+        if (!has_room_for(s->machine, 1, s->builder.loc))
             return;
         s->builder.loc = inst->loc;
         if (inst->op == IR_BR)
