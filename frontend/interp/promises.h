@@ -51,7 +51,7 @@ struct SitePromises {
     const IrMetadata *tbaa, *tbaa_fields, *scopes, *noalias, *excluded_spaces, *callees;
     bool invariant, noclobber;
     bool scopes_span_launch; /* they are the kernel's own, not those of an inlined call */
-    bool in_loop;
+    bool in_loop, is_tail_call;
     const CallPromises *call;
 };
 

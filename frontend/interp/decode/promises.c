@@ -182,6 +182,7 @@ static const SitePromises *site_promises(Decoder *d, const IrInst *inst)
     d->program->keeps_history |= site.tbaa || site.tbaa_fields || site.invariant ||
                                  site.noclobber || (site.scopes && site.scopes_span_launch);
     d->program->has_noclobber |= site.noclobber;
+    site.is_tail_call = calls && inst->flags & (IR_TAIL | IR_MUSTTAIL);
     if (calls)
         site.call = call_promises(d, &inst->call->attrs, inst->call->arguments,
                                   inst->call->arguments ? ir_argument_count(inst) : 0);

@@ -241,6 +241,15 @@ static bool check_effects(Wave *wave, LaneAccess *access, const Activation *call
     return true;
 }
 
+static bool check_tail_calls(Wave *wave, const LaneAccess *access)
+{
+    const Activation *call = wave->activation;
+    while (call->caller && !is_local(wave, call->caller, access->object))
+        call = call->caller;
+    return !call->site || !call->site->is_tail_call || is_local(wave, call, access->object) ||
+           fail_promise(wave, access, "tail: it is the caller's alloca");
+}
+
 static bool check_address_space(Wave *wave, const LaneAccess *access, const IrMetadata *ranges)
 {
     uint64_t aperture = access->object->base >> 32 << 32, from, to;
@@ -264,6 +273,8 @@ bool check_promises(Wave *wave, LaneAccess *access)
     if (!wave->activation)
         return true;
     if (site && site->excluded_spaces && !check_address_space(wave, access, site->excluded_spaces))
+        return false;
+    if (access->object->lane_stride && !check_tail_calls(wave, access))
         return false;
     access->is_invariant = access->object->read_only || access->space == IR_SPACE_CONSTANT ||
                            (site && site->invariant);

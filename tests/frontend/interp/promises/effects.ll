@@ -185,6 +185,25 @@ define amdgpu_kernel void @excluded_space(ptr addrspace(1) %p, ptr addrspace(1) 
   ret void
 }
 
+define void @set_flat(ptr %a) {
+  %own = alloca i32, addrspace(5)
+  store i32 1, ptr addrspace(5) %own
+  store i32 1, ptr %a
+  ret void
+}
+
+; Breaks: tail
+define amdgpu_kernel void @tail(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %x) {
+  %a = alloca i32, addrspace(5)
+  %private = addrspacecast ptr addrspace(5) %a to ptr
+  %global = addrspacecast ptr addrspace(1) %p to ptr
+  %zero = icmp eq i32 %x, 0
+  %r = select i1 %zero, ptr %private, ptr %global
+  call void @set_flat(ptr %private)
+  tail call void @set_flat(ptr %r)
+  ret void
+}
+
 define void @stays() noreturn {
   ret void
 }
