@@ -75,6 +75,9 @@ void begin_promises(Decoder *d)
     CallPromises *promises =
         call_promises(d, attrs, function->argument_attrs, function->argument_count);
     const char *uniform = ir_attr_value(attrs, "uniform-work-group-size");
+    /* A kernel always gets these, so LLVM leaves the attributes on those that use them. */
+    if (ir_is_kernel(function))
+        promises->denials &= ~(1U << DENY_ITEM_X | 1U << DENY_GROUP_X);
     promises->norecurse = ir_find_attr(attrs, "norecurse");
     promises->uniform_groups = uniform && string_equal(uniform, "true");
     ir_required_group_size(function, promises->group);

@@ -60,7 +60,8 @@ done:
 
 ; Breaks: amdgpu-no-workitem-id-x
 define amdgpu_kernel void @no_workitem_id_x(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %x) "amdgpu-no-workitem-id-x" {
-  call void @ask_for_all(i32 %x)
+  %always_there = call i32 @llvm.amdgcn.workitem.id.x()
+  call void @ask_for_all(i32 %x) "amdgpu-no-workitem-id-x"
   store i32 1, ptr addrspace(1) %p
   ret void
 }
@@ -81,7 +82,8 @@ define amdgpu_kernel void @no_workitem_id_z(ptr addrspace(1) %p, ptr addrspace(1
 
 ; Breaks: amdgpu-no-workgroup-id-x
 define amdgpu_kernel void @no_workgroup_id_x(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %x) "amdgpu-no-workgroup-id-x" {
-  call void @ask_for_all(i32 %x)
+  %always_there = call i32 @llvm.amdgcn.workgroup.id.x()
+  call void @ask_for_all(i32 %x) "amdgpu-no-workgroup-id-x"
   store i32 1, ptr addrspace(1) %p
   ret void
 }
