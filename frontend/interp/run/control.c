@@ -3,15 +3,11 @@
  * which any wait runs next. Loops are contiguous and end with the jump back, so lanes meet again as
  * early as they can: at a branch's post-dominator at the latest.
  */
-#include "core/parallel.h"
-#include "frontend/interp/run/machine.h"
+#include "frontend/interp/run/work.h"
 
 #include <inttypes.h>
 
-enum { MAX_CALL_DEPTH = 1000, MAX_LIVE_CELLS = 1 << 21, PATIENCE_SECONDS = 20 };
-
-/* Time beyond this was spent elsewhere, as at a debugger's prompt. */
-static const double LONGEST_SLICE_SECONDS = 0.25;
+enum { MAX_CALL_DEPTH = 1000, MAX_LIVE_CELLS = 1 << 21 };
 
 uint64_t wave_item(const Wave *wave, unsigned lane)
 {
@@ -128,14 +124,11 @@ static bool end_time_slice(Wave *wave, const Op *op)
     if (wave->steps > limit)
         return wave_fail(wave, op, first_lane(wave->active), INTERP_STEP_LIMIT, "step-limit",
                          "the wave has not ended after %" PRIu64 " instructions", limit);
-    double now = clock_seconds();
-    worker->waited += MIN_OF(now - worker->checked_at, LONGEST_SLICE_SECONDS);
-    worker->checked_at = now;
-    if (limit == UINT64_MAX && worker->waited > PATIENCE_SECONDS)
+    if (limit == UINT64_MAX && work_shows_hang(worker))
         return wave_fail(wave, op, first_lane(wave->active), INTERP_STEP_LIMIT, "step-limit",
-                         "no wave of the workgroup has ended for %d seconds; --max-steps sets a "
-                         "limit in instructions instead",
-                         PATIENCE_SECONDS);
+                         "the wave has not ended after %" PRIu64 " instructions; if this is not "
+                         "an endless loop, allow more with --max-steps N",
+                         wave->steps);
     wave->yield_at = MIN_OF(wave->steps + TIME_SLICE, limit);
     wave->state = WAVE_YIELDED;
     return true;

@@ -1,6 +1,6 @@
 /* Runs a launch: workgroups over threads, and the waves of each in turn. */
 #include "core/parallel.h"
-#include "frontend/interp/run/machine.h"
+#include "frontend/interp/run/work.h"
 
 enum { MAX_REPEATS = 6 };
 
@@ -99,7 +99,7 @@ static Wave *schedule(Worker *worker)
     if (worker->wave_count && wave->state == WAVE_RUNNING)
         return wave;
     if (wave->state == WAVE_ENDED)
-        worker->waited = 0;
+        work_note_end(worker);
     do {
         for (unsigned i = 1; i <= worker->wave_count; i++) {
             wave = &worker->waves[(worker->current + i) % worker->wave_count];
@@ -124,12 +124,17 @@ static inline void run_op(Wave *wave)
 static void run_worker(void *context, unsigned index)
 {
     Worker *worker = &((Interp *)context)->workers[index];
+    watchdog_start_thread(&worker->run->watchdog);
     for (Wave *wave; (wave = schedule(worker));) {
         uint64_t before = wave->steps;
+        for (bool weighs = ++worker->turns % TURNS_PER_SAMPLE == 0;
+             weighs && wave->state == WAVE_RUNNING; run_op(wave))
+            work_weigh(worker, wave->next, TURNS_PER_SAMPLE);
         while (wave->state == WAVE_RUNNING)
             run_op(wave);
         worker->result.instructions += wave->steps - before;
     }
+    watchdog_finish_thread(&worker->run->watchdog, &worker->thread_work);
 }
 
 static int compare_printouts(const void *left, const void *right)
@@ -209,6 +214,7 @@ Interp *launch_routine(const InterpProgram *program, const Routine *entry, const
     run->memory = memory;
     run->options = *options;
     run->max_steps = launch->max_steps ? launch->max_steps : UINT64_MAX;
+    run->watchdog.limit = launch->work_limit ? launch->work_limit : DEFAULT_WORK_LIMIT;
     run->group_count = launch_group_count(launch);
     bool serial = options->track || options->before_access || run->group_count == 1;
     run->thread_count = serial ? 1 : parallel_width(launch->threads, run->group_count);
@@ -290,9 +296,10 @@ bool interp_step(Interp *run)
         return false;
     Worker *worker = run->workers;
     Wave *wave = &worker->waves[worker->current];
-    do
+    do {
+        work_weigh(worker, wave->next, STEPPING_SLOWDOWN);
         run_op(wave);
-    while (wave->state == WAVE_RUNNING && !wave->next->begins);
+    } while (wave->state == WAVE_RUNNING && !wave->next->begins);
     worker->result.instructions++;
     settle(run);
     return run->result.outcome == INTERP_RUNNING;

@@ -3,6 +3,7 @@
 #define FRONTEND_INTERP_RUN_MACHINE_H
 
 #include "core/limits.h"
+#include "core/watchdog.h"
 #include "frontend/interp/program.h"
 #include "frontend/interp/rules/rule.h"
 
@@ -114,7 +115,11 @@ struct Worker {
     Wave waves[LIMIT_GROUP_ITEMS / WAVE_LANES];
     unsigned wave_count, current;
     uint64_t clock, barrier_at; /* the clock ticks when work-items synchronise */
-    double waited, checked_at;  /* seconds since a wave last ended, as of that time */
+
+    /* For the hang rule, since a wave last ended: */
+    ThreadWork thread_work;
+    uint64_t group_work, unjudged_work, turns;
+    bool polled;
 
     VEC(SuspendedGroup *) suspended; /* workgroups that have begun, and wait for their turn */
     unsigned slices;                 /* that this workgroup has had in its turn */
@@ -140,6 +145,7 @@ struct Interp {
     uint64_t max_steps, group_count;
     atomic_uint_fast64_t next_group;
     atomic_bool stopping;
+    Watchdog watchdog;
     Worker *workers;
     unsigned worker_count, thread_count; /* the workers made so far, and the room for them */
     /* Bytes that were written after another work-item had read them, in no fixed order. */
