@@ -2,6 +2,7 @@
 #include "core/file.h"
 #include "isa/asm/assembler.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -43,6 +44,18 @@ static void strip_comments(char *line, const char **open_comment)
     }
 }
 
+static bool is_for_preprocessor(const char *line)
+{
+    static const char *const words[] = {"include", "define", "if", "ifdef", "ifndef"};
+    line += strspn(line, " \t");
+    if (*line++ != '#')
+        return false;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (starts_with(line, words[i]) && isblank((unsigned char)line[strlen(words[i])]))
+            return true;
+    return false;
+}
+
 /* The object takes the source. */
 static const LineList *split_file(Assembler *as, Source *source)
 {
@@ -52,9 +65,16 @@ static const LineList *split_file(Assembler *as, Source *source)
     VEC(Line) lines = {0};
     const char *open_comment = NULL;
     uint32_t number = 0;
+    bool warned = false;
     for (char *rest = text; rest;) {
         char *line = strsep(&rest, "\n");
         number++;
+        if (!open_comment && !warned && is_for_preprocessor(line)) {
+            diag_warning(as->diag, (Loc){source, (uint32_t)(line - text)},
+                         "a line that starts with # is a comment; if this file is for the C "
+                         "preprocessor, run 'clang -E' on it first");
+            warned = true;
+        }
         strip_comments(line, &open_comment);
         if (line[strspn(line, " \t")])
             VEC_PUSH_IN(&as->arena, &lines,
@@ -215,12 +235,30 @@ static void note_expansions(Assembler *as)
     }
 }
 
+/* Text pasted from a page or a terminal holds characters that look like others, or like nothing. */
+static void note_odd_character(Assembler *as)
+{
+    enum { ESCAPE = 0x1b, FIRST_NON_ASCII = 0x80 };
+    for (const char *at = as->line.text; at && *at; at++) {
+        if (*at == '"' && !(at = strchr(at + 1, '"')))
+            return;
+        if (*at != ESCAPE && (uint8_t)*at < FIRST_NON_ASCII)
+            continue;
+        diag_note(as->diag, asm_loc(as, at), "this is %s, which only comments and strings may hold",
+                  *at == ESCAPE               ? "a terminal's escape code"
+                  : starts_with(at, "\u00a0") ? "a no-break space"
+                                              : "a character outside ASCII");
+        return;
+    }
+}
+
 void asm_report(Assembler *as, Cursor *cursor)
 {
     if (!cursor->error_at)
         return;
     diag_error(as->diag, asm_loc(as, cursor->error_at), "%s", cursor->error);
     cursor->error_at = NULL;
+    note_odd_character(as);
     note_expansions(as);
     if (as->depth > 1 && ++as->expansion_errors == LIMIT_EXPANSION_ERRORS) {
         diag_note(as->diag, NO_LOC, "stopping after %d errors in macros and included files",

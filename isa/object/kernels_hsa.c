@@ -74,9 +74,18 @@ static const char *string_member(const json_t *map, const char *key, const char 
     return text ? text : "";
 }
 
-static uint32_t to_u32(const json_t *number)
+/* 0 if there is none. LLVM takes a number in quotes too. */
+static uint32_t to_u32(Loader *loader, const json_t *value)
 {
-    return (uint32_t)MIN_OF((uint64_t)json_integer_value(number), UINT32_MAX);
+    uint64_t number = (uint64_t)json_integer_value(value);
+    const char *text = json_string_value(value);
+    if (text && !scalar_parse(SCALAR_U64, text, strlen(text), &number)) {
+        diag_warning(loader->diag, NO_LOC,
+                     "the metadata of %s has '%s' where a number belongs, so 0 is taken",
+                     loader->program->name, text);
+        return 0;
+    }
+    return (uint32_t)MIN_OF(number, UINT32_MAX);
 }
 
 /* The element type of an OpenCL type such as "uint4*". */
@@ -124,7 +133,8 @@ static Param make_param(Loader *loader, const json_t *argument, uint32_t offset,
                    .type = argument_type(argument),
                    .offset = offset,
                    .size = size,
-                   .pointee_align = to_u32(member(argument, ".pointee_align", "PointeeAlign"))};
+                   .pointee_align =
+                       to_u32(loader, member(argument, ".pointee_align", "PointeeAlign"))};
 }
 
 static bool read_arguments(Loader *loader, Kernel *kernel, const json_t *arguments)
@@ -139,10 +149,10 @@ static bool read_arguments(Loader *loader, Kernel *kernel, const json_t *argumen
     uint64_t end = 0;
     for (size_t i = 0; i < count; i++) {
         const json_t *argument = json_array_get(arguments, i);
-        uint32_t size = to_u32(member(argument, ".size", "Size"));
-        uint32_t alignment = to_u32(json_object_get(argument, "Align"));
+        uint32_t size = to_u32(loader, member(argument, ".size", "Size"));
+        uint32_t alignment = to_u32(loader, json_object_get(argument, "Align"));
         const json_t *stated = json_object_get(argument, ".offset");
-        uint64_t offset = stated ? to_u32(stated) : align_up(end, MAX_OF(alignment, 1));
+        uint64_t offset = stated ? to_u32(loader, stated) : align_up(end, MAX_OF(alignment, 1));
         end = offset + size;
         if (end > LIMIT_ARGUMENT_BYTES)
             return diag_error_in(loader->diag, loader->program->name,
@@ -168,14 +178,15 @@ static bool apply_metadata(Loader *loader, Kernel *kernel, const json_t *entry)
     const json_t *required =
         member(attributes ? attributes : entry, ".reqd_workgroup_size", "ReqdWorkGroupSize");
     for (size_t axis = 0; axis < 3; axis++)
-        kernel->signature.required_group[axis] = to_u32(json_array_get(required, axis));
+        kernel->signature.required_group[axis] = to_u32(loader, json_array_get(required, axis));
     kernel->signature.max_group_items =
-        to_u32(member(properties, ".max_flat_workgroup_size", "MaxFlatWorkGroupSize"));
+        to_u32(loader, member(properties, ".max_flat_workgroup_size", "MaxFlatWorkGroupSize"));
     const json_t *uniform = json_object_get(entry, ".uniform_work_group_size");
     kernel->signature.uniform_groups = json_is_true(uniform) || json_integer_value(uniform);
     kernel->descriptor.dynamic_stack |=
         json_is_true(member(properties, ".uses_dynamic_stack", "IsDynamicCallStack"));
-    uint32_t size = to_u32(member(properties, ".kernarg_segment_size", "KernargSegmentSize"));
+    uint32_t size =
+        to_u32(loader, member(properties, ".kernarg_segment_size", "KernargSegmentSize"));
     kernel->kernarg_bytes = MAX_OF(kernel->kernarg_bytes, size);
     note_kernel_kind(loader, kernel, string_member(entry, ".kind", "Kind"));
     const json_t *arguments = member(entry, ".args", "Args");

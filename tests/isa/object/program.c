@@ -125,6 +125,21 @@ TEST_ROWS(a_listing_may_use_undefined_and_lds_symbols, 2)
     program_free(program);
 }
 
+TEST(metadata_may_quote_a_number_and_other_text_gets_a_warning)
+{
+    static const char text[] =
+        "k: s_endpgm\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n"
+        ".end_amdhsa_kernel\n.amdgpu_metadata\namdhsa.kernels:\n- .name: k\n"
+        "  .args: [{.offset: '8', .size: WIDTH}]\n.end_amdgpu_metadata";
+    Diag diag = {0};
+    Program *program = program_from_bytes("test", text, strlen(text), NULL, &diag);
+    ck_assert_uint_eq(program->kernels.items[0].signature.params[0].offset, 8);
+    ck_assert_uint_eq(diag.entries.count, 1);
+    EXPECT_CONTAINS(diag.entries.items[0].message, "'WIDTH' where a number belongs");
+    diag_free(&diag);
+    program_free(program);
+}
+
 TEST(a_v2_kernel_starts_after_its_header)
 {
     Program *program =
