@@ -157,9 +157,16 @@ static bool check_usage(const Differ *differ, Operands operands, Diag *diag)
         return diag_error(diag, differ->request.settings.items[0].loc,
                           "IR has no registers for --set; pin an input with --arg or --buf");
     FOR_EACH(placement, &differ->request.placements)
-        if (placement->is_address)
+        if (placement->kind != PLACEMENT_OFFSET || placement->is_signed)
             return diag_error(diag, placement->loc,
-                              "diff chooses where buffers lie, so it takes no --buf-address");
+                              "diff chooses where buffers lie, so it takes no --buf-address, "
+                              "--buf-alias or offset with a sign");
+    FOR_EACH(given, &differ->request.arguments)
+        if (given->key[0] == '@')
+            return diag_error(diag, given->loc,
+                              "diff fills declared variables, so it takes no --variable");
+    if (differ->request.garbage_seed)
+        return diag_error(diag, NO_LOC, "diff draws its own junk; --seed gives other inputs");
     const char *mcpu =
         differ->request.mcpu ? differ->request.mcpu : differ->judging.verify.subject.mcpu;
     return !mcpu || target_parse(mcpu, &(Target){0}, NO_LOC, diag);

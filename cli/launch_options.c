@@ -14,10 +14,13 @@ enum {
     BUF,
     BUF_OFFSET,
     BUF_ADDRESS,
+    BUF_ALIAS,
+    VARIABLE,
     LDS,
     DYNAMIC_LDS,
     SET,
     SEED,
+    GARBAGE,
     MAX_STEPS,
     THREADS,
     HOST_PATH
@@ -40,12 +43,16 @@ static const Option options[] = {
      "the argument points this far into its buffer, for negative indices"},
     {BUF_ADDRESS, "buf-address", 0, "KEY=ADDRESS",
      "where the buffer starts, say just below a multiple of 4 GiB"},
+    {BUF_ALIAS, "buf-alias", 0, "KEY=OTHER", "the argument points into an earlier one's buffer"},
+    {VARIABLE, "variable", 0, "NAME=DATA", "a variable that the program only declares"},
     {LDS, "lds", 0, "KEY=BYTES", "the size of a local pointer argument"},
     {DYNAMIC_LDS, "dynamic-lds", 0, "BYTES",
      "the size of an unsized LDS array, such as HIP's extern __shared__"},
     {SET, "set", 0, "REG=VALUE",
      "a register's first value: a number, lane, kernarg, &KEY, or TYPE:COUNT:FILL by lane"},
     {SEED, "seed", 0, "N", "the seed of random data (default 1)"},
+    {GARBAGE, "garbage", 0, "SEED",
+     "start registers, LDS, scratch and padding with junk, not zeros"},
     {MAX_STEPS, "max-steps", 0, "N", "instructions that one wave may run before it counts as hung"},
     {THREADS, "threads", 0, "N", "host threads (default: all cores)"},
     {HOST_PATH, "host", 0, "baseline|avx2", "the host's vector path (default: the best)"},
@@ -110,20 +117,55 @@ static bool add_argument(LaunchRequest *request, ParamKind kind, const Word *val
     return true;
 }
 
-static bool add_placement(LaunchRequest *request, bool is_address, const Word *value, Diag *diag)
+static bool add_variable(LaunchRequest *request, const Word *value, Diag *diag)
 {
-    const char *option = is_address ? "--buf-address" : "--buf-offset";
-    uint64_t most = is_address ? ADDRESS_BUFFERS - LIMIT_BUFFER_BYTES : LIMIT_BUFFER_BYTES;
-    Placement placement = {.loc = value->loc, .is_address = is_address};
+    ArgumentRequest variable = {.kind = PARAM_BUFFER, .loc = value->loc};
     Word rest;
-    if (!option_split(&request->arena, value,
-                      arena_printf(&request->arena, "%s KEY=NUMBER", option), &placement.key, &rest,
-                      diag) ||
-        !option_number(&rest, option, 0, most, &placement.number, diag))
+    if (!option_split(&request->arena, value, "--variable NAME=DATA, as in --variable table=u32:8",
+                      &variable.key, &rest, diag) ||
+        !data_parse(&request->arena, rest.text, rest.loc, &variable.data, diag))
         return false;
-    if (is_address && placement.number % REGION_ALIGNMENT)
-        return diag_error(diag, value->loc, "--buf-address takes a multiple of %d",
-                          REGION_ALIGNMENT);
+    variable.key = arena_printf(&request->arena, "@%s", variable.key);
+    variable.text = rest.text;
+    VEC_PUSH(&request->arguments, variable);
+    return true;
+}
+
+static bool parse_offset(Word *text, Placement *placement, Diag *diag)
+{
+    char sign = text->text[0];
+    placement->is_signed = sign == '+' || sign == '-';
+    text->text += placement->is_signed;
+    bool ok = option_number(text, "--buf-offset", 0,
+                            placement->is_signed ? ADDRESS_BUFFERS : LIMIT_BUFFER_BYTES,
+                            &placement->number, diag);
+    placement->number = sign == '-' ? -placement->number : placement->number;
+    return ok;
+}
+
+static bool parse_address(const Word *text, Placement *placement, Diag *diag)
+{
+    return option_number(text, "--buf-address", 0, ADDRESS_BUFFERS - LIMIT_BUFFER_BYTES,
+                         &placement->number, diag) &&
+           (placement->number % REGION_ALIGNMENT == 0 ||
+            diag_error(diag, placement->loc, "--buf-address takes a multiple of %d",
+                       REGION_ALIGNMENT));
+}
+
+static bool add_placement(LaunchRequest *request, PlacementKind kind, const Word *value, Diag *diag)
+{
+    static const char *const usages[] = {
+        [PLACEMENT_OFFSET] = "--buf-offset KEY=NUMBER",
+        [PLACEMENT_ADDRESS] = "--buf-address KEY=NUMBER",
+        [PLACEMENT_ALIAS] = "--buf-alias KEY=OTHER, as in --buf-alias 1=0",
+    };
+    Placement placement = {.loc = value->loc, .kind = kind};
+    Word rest;
+    if (!option_split(&request->arena, value, usages[kind], &placement.key, &rest, diag) ||
+        (kind == PLACEMENT_OFFSET && !parse_offset(&rest, &placement, diag)) ||
+        (kind == PLACEMENT_ADDRESS && !parse_address(&rest, &placement, diag)))
+        return false;
+    placement.owner = rest.text;
     VEC_PUSH(&request->placements, placement);
     return true;
 }
@@ -150,14 +192,18 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
     case GROUP: return parse_extents(request, value, "--group", request->group, diag);
     case ARG: return add_argument(request, PARAM_VALUE, value, diag);
     case BUF: return add_argument(request, PARAM_BUFFER, value, diag);
-    case BUF_OFFSET:
-    case BUF_ADDRESS: return add_placement(request, id == BUF_ADDRESS, value, diag);
+    case BUF_OFFSET: return add_placement(request, PLACEMENT_OFFSET, value, diag);
+    case BUF_ADDRESS: return add_placement(request, PLACEMENT_ADDRESS, value, diag);
+    case BUF_ALIAS: return add_placement(request, PLACEMENT_ALIAS, value, diag);
+    case VARIABLE: return add_variable(request, value, diag);
     case LDS: return add_argument(request, PARAM_LDS, value, diag);
     case DYNAMIC_LDS:
         return parse_u32(value, "--dynamic-lds", 0, LIMIT_LDS_BYTES, &request->dynamic_lds_bytes,
                          diag);
     case SET: return add_setting(request, value, diag);
     case SEED: return option_number(value, "--seed", 0, UINT64_MAX, &request->seed, diag);
+    case GARBAGE:
+        return option_number(value, "--garbage", 0, UINT64_MAX, &request->garbage_seed, diag);
     case MAX_STEPS:
         return option_number(value, "--max-steps", 1, UINT64_MAX, &request->max_steps, diag);
     case THREADS: return parse_u32(value, "--threads", 1, LIMIT_THREADS, &request->threads, diag);

@@ -85,11 +85,11 @@ static bool check_kind(const ArgumentRequest *given, const Param *param, Diag *d
            diag_error(diag, given->loc, "argument %s %s", given->key, kinds[param->kind]);
 }
 
-static const Placement *find_placement(const Binder *binder, size_t position, bool is_address)
+static const Placement *find_placement(const Binder *binder, size_t position, PlacementKind kind)
 {
     const Placement *last = NULL;
     FOR_EACH(placement, &binder->request->placements)
-        if (placement->is_address == is_address &&
+        if (placement->kind == kind &&
             key_names(placement->key, position, &binder->signature.params[position]))
             last = placement;
     return last;
@@ -116,35 +116,53 @@ static const char *buffer_name(const Binder *binder, size_t position)
     return name;
 }
 
+static const Region *find_owner(const Binder *binder, const Placement *alias, const Param *param)
+{
+    for (size_t i = 0; i < binder->launch->arguments.count; i++) {
+        const Argument *earlier = &binder->launch->arguments.items[i];
+        if (earlier->buffer && key_names(alias->owner, i, &earlier->param) &&
+            (earlier->param.kind == PARAM_LDS) == (param->kind == PARAM_LDS))
+            return memory_named(binder->memory, earlier->buffer);
+    }
+    diag_error(binder->diag, alias->loc, "'%s' is not an earlier argument with a buffer in %s",
+               alias->owner, param->kind == PARAM_LDS ? "the LDS" : "global memory");
+    return NULL;
+}
+
 static bool bind_buffer(const Binder *binder, size_t position, const ArgumentRequest *given,
                         Argument *argument)
 {
-    Arena *arena = &binder->memory->arena;
     const Param *param = &argument->param;
-    const Region *region = make_buffer(binder, buffer_name(binder, position), given,
-                                       param->kind == PARAM_VALUE ? SCALAR_UNKNOWN : param->type,
-                                       find_placement(binder, position, true));
+    const Placement *alias = find_placement(binder, position, PLACEMENT_ALIAS);
+    if (alias && given)
+        return diag_error(binder->diag, alias->loc, "%s is given a buffer of its own too",
+                          alias->key);
+    const Region *region =
+        alias ? find_owner(binder, alias, param)
+              : make_buffer(binder, buffer_name(binder, position), given,
+                            param->kind == PARAM_VALUE ? SCALAR_UNKNOWN : param->type,
+                            find_placement(binder, position, PLACEMENT_ADDRESS));
     if (!region)
         return false;
-    const Placement *inward = find_placement(binder, position, false);
+    const Placement *inward = find_placement(binder, position, PLACEMENT_OFFSET);
     uint64_t offset = inward ? inward->number : 0;
-    if (offset > region->size)
+    if (offset > region->size && !inward->is_signed)
         return diag_error(binder->diag, inward->loc,
                           "the offset is past the end of %s (%" PRIu64 " bytes)", region->name,
                           region->size);
     argument->buffer = region->name;
     if (param->kind != PARAM_LDS) {
         uint64_t address = region->base + offset;
-        uint8_t *value = ARENA_NEW(arena, uint8_t, MAX_OF(param->size, sizeof address));
+        uint8_t *value =
+            ARENA_NEW(&binder->memory->arena, uint8_t, MAX_OF(param->size, sizeof address));
         argument->value = memcpy(value, &address, sizeof address);
         return true;
     }
     argument->lds_bytes = (uint32_t)region->size;
-    if (offset || region->size > LIMIT_LDS_BYTES)
-        return diag_error(binder->diag, given->loc,
-                          "%s is in LDS, so it takes no offset and at most %d bytes", region->name,
-                          LIMIT_LDS_BYTES);
-    return true;
+    argument->lds_offset = (int32_t)offset;
+    return region->size <= LIMIT_LDS_BYTES ||
+           diag_error(binder->diag, given->loc, "%s is in LDS, so it takes at most %d bytes",
+                      region->name, LIMIT_LDS_BYTES);
 }
 
 static bool bind_argument(const Binder *binder, size_t position, Argument *argument)
@@ -161,9 +179,11 @@ static bool bind_argument(const Binder *binder, size_t position, Argument *argum
     if (param->size > LIMIT_ARGUMENT_BYTES)
         return diag_error(binder->diag, NO_LOC, "argument %zu is over the limit of %d bytes",
                           position, LIMIT_ARGUMENT_BYTES);
-    *argument = (Argument){.param = *param, .defaulted = !given};
+    bool is_alias = find_placement(binder, position, PLACEMENT_ALIAS) &&
+                    (param->kind != PARAM_VALUE || param->size == sizeof(uint64_t));
+    *argument = (Argument){.param = *param, .defaulted = !given && !is_alias};
     ParamKind kind = given ? given->kind : param->kind;
-    if (kind == PARAM_BUFFER)
+    if (kind == PARAM_BUFFER || is_alias)
         return bind_buffer(binder, position, given, argument);
     if (kind == PARAM_LDS) {
         const uint32_t *group = binder->launch->group;
@@ -218,7 +238,7 @@ static bool bind_loose_buffers(const Binder *binder)
 {
     for (size_t i = binder->request->arguments.count; i-- > 0;) {
         const ArgumentRequest *given = &binder->request->arguments.items[i];
-        if (names_parameter(&binder->signature, given->key))
+        if (names_parameter(&binder->signature, given->key) || given->key[0] == '@')
             continue;
         if (given->kind != PARAM_BUFFER || !is_address_taken(binder->request, given->key))
             return report_unknown_key(binder, given);
@@ -227,6 +247,24 @@ static bool bind_loose_buffers(const Binder *binder)
             return false;
     }
     return true;
+}
+
+bool request_bind_variable(const LaunchRequest *request, const ArgumentRequest *given,
+                           uint64_t address, Memory *memory, Diag *diag)
+{
+    Launch lone = {.grid = {1, 1, 1}};
+    Binder binder = {.request = request, .memory = memory, .launch = &lone, .diag = diag};
+    return make_buffer(&binder, given->key + 1, given, SCALAR_UNKNOWN,
+                       address ? &(Placement){.number = address} : NULL);
+}
+
+size_t launch_lds_owner(const Launch *launch, size_t argument)
+{
+    const Argument *arguments = launch->arguments.items;
+    for (size_t i = 0; i < argument && arguments[argument].buffer; i++)
+        if (arguments[i].buffer && string_equal(arguments[i].buffer, arguments[argument].buffer))
+            return i;
+    return argument;
 }
 
 Region *launch_buffer(const Launch *launch, const Memory *memory, const char *key)
@@ -306,6 +344,7 @@ bool request_bind(const LaunchRequest *request, const Signature *signature, Memo
     Binder binder = {request, *signature, memory, launch, diag};
     *launch = (Launch){.dynamic_lds_bytes = request->dynamic_lds_bytes,
                        .max_steps = request->max_steps,
+                       .garbage_seed = request->garbage_seed,
                        .threads = request->threads};
     if (!request_shape(request, signature, launch, diag) ||
         (signature->undescribed &&

@@ -34,6 +34,7 @@ typedef struct {
     const uint8_t *value; /* `param.size` bytes: the value or the buffer's address; NULL for LDS */
     const char *buffer;   /* its region's name, if it has one. For LDS: the contents, in and out */
     uint32_t lds_bytes;   /* PARAM_LDS: whoever runs the kernel places it after the static LDS */
+    int32_t lds_offset;   /* PARAM_LDS: of the pointer from that block */
     bool defaulted;
 } Argument;
 
@@ -57,11 +58,16 @@ typedef struct {
     uint32_t dynamic_lds_bytes; /* for an unsized LDS array, as HIP's `extern __shared__` */
     uint64_t max_steps;         /* per wave; 0 for the default of whoever runs it */
     uint64_t work_limit;        /* without `max_steps`; 0 for the default of core/watchdog.h */
-    unsigned threads;           /* 0 for all cores */
+    /* If not 0, seeds the junk in registers, LDS, scratch and the padding of arguments. Else zeros.
+     */
+    uint64_t garbage_seed;
+    unsigned threads; /* 0 for all cores */
 } Launch;
 
 /* The buffer that a KEY names, or NULL. */
 Region *launch_buffer(const Launch *launch, const Memory *memory, const char *key);
+/* The first argument that has this one's block of LDS. Those that name one buffer share it. */
+size_t launch_lds_owner(const Launch *launch, size_t argument);
 
 static inline uint32_t launch_groups_along(const Launch *launch, unsigned axis)
 {

@@ -6,7 +6,7 @@
 #include "core/data.h"
 #include "core/launch.h"
 
-/* One --arg, --buf or --lds. */
+/* One --arg, --buf or --lds; or a --variable, whose key is the name after an `@`. */
 typedef struct {
     ParamKind kind;
     const char *key;  /* a name, or a position from 0 */
@@ -21,12 +21,16 @@ typedef struct {
     Loc loc;
 } SettingRequest;
 
-/* One --buf-offset or --buf-address. */
+typedef enum { PLACEMENT_OFFSET, PLACEMENT_ADDRESS, PLACEMENT_ALIAS } PlacementKind;
+
+/* One --buf-offset, --buf-address or --buf-alias. */
 typedef struct {
     const char *key;
     Loc loc;
-    bool is_address;
+    PlacementKind kind;
     uint64_t number;
+    bool is_signed;    /* an offset that was written with a sign, so it may leave the buffer */
+    const char *owner; /* the key of an alias's buffer */
 } Placement;
 
 /* Ready when zeroed, but for `seed`. Where a key is given twice, the later one wins. */
@@ -41,7 +45,7 @@ typedef struct {
     VEC(SettingRequest) settings;
     AssemblyInputs assembly;
     uint32_t dynamic_lds_bytes;
-    uint64_t seed, max_steps;
+    uint64_t seed, garbage_seed, max_steps;
     unsigned threads;
 } LaunchRequest;
 
@@ -60,7 +64,10 @@ bool request_value(const ArgumentRequest *argument, const Param *param, uint8_t 
  * `launch` lives in the arena of `memory`. */
 bool request_bind(const LaunchRequest *request, const Signature *signature, Memory *memory,
                   Launch *launch, Diag *diag);
-/* The same for the grid and workgroup alone. */
+/* Makes the buffer of a --variable, at `address` unless that is 0. */
+bool request_bind_variable(const LaunchRequest *request, const ArgumentRequest *given,
+                           uint64_t address, Memory *memory, Diag *diag);
+/* Sets the grid and the workgroup alone. */
 bool request_shape(const LaunchRequest *request, const Signature *signature, Launch *launch,
                    Diag *diag);
 /* Warns if the grid has a partial workgroup, and the kernel was compiled for none. */

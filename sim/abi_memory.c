@@ -66,7 +66,7 @@ static uint64_t lds_end(const Kernel *kernel, const Launch *launch, size_t count
         end = align_up(end, DEFAULT_LDS_ALIGNMENT) + launch->dynamic_lds_bytes;
     for (size_t i = 0; i < count; i++) {
         const Argument *argument = &launch->arguments.items[i];
-        if (argument->param.kind == PARAM_LDS)
+        if (argument->param.kind == PARAM_LDS && launch_lds_owner(launch, i) == i)
             end = align_up(end, MAX_OF(argument->param.pointee_align, DEFAULT_LDS_ALIGNMENT)) +
                   argument->lds_bytes;
     }
@@ -75,6 +75,7 @@ static uint64_t lds_end(const Kernel *kernel, const Launch *launch, size_t count
 
 uint32_t sim_lds_address(const Kernel *kernel, const Launch *launch, size_t argument)
 {
+    argument = launch_lds_owner(launch, argument);
     return (uint32_t)(lds_end(kernel, launch, argument + 1) -
                       launch->arguments.items[argument].lds_bytes);
 }
@@ -98,7 +99,7 @@ static bool lay_out_lds(Dispatch *dispatch, Diag *diag)
         Region *region = argument->param.kind == PARAM_LDS && argument->buffer
                              ? memory_named(dispatch->job.memory, argument->buffer)
                              : NULL;
-        if (!region)
+        if (!region || launch_lds_owner(launch, i) != i)
             continue;
         uint32_t size = (uint32_t)MIN_OF(argument->lds_bytes, region->size);
         VEC_PUSH_IN(&dispatch->arena, &startup->lds_images,
@@ -203,6 +204,17 @@ static void put_number(uint8_t *to, uint64_t value, size_t size)
     memcpy(to, &value, MIN_OF(size, sizeof value));
 }
 
+/* Nothing defines the bytes between the arguments, nor those before the hidden ones begin. */
+static void fill_padding(const Kernel *kernel, const Launch *launch, uint8_t *bytes)
+{
+    uint64_t end = 0;
+    FOR_EACH(argument, &launch->arguments)
+        end = MAX_OF(end, (uint64_t)argument->param.offset + argument->param.size);
+    if (!kernel->signature.undescribed)
+        fill_unwritten(bytes + kernel->explicit_offset, align_up(end, sizeof(uint64_t)),
+                       launch->garbage_seed);
+}
+
 static bool add_arguments(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag)
 {
     const Kernel *kernel = dispatch->job.kernel;
@@ -213,6 +225,7 @@ static bool add_arguments(Dispatch *dispatch, RuntimeAddresses *addresses, Diag 
                           kernel->signature.name, size, LIMIT_ARGUMENT_BYTES);
     size = align_up(size, ARGUMENT_PADDING) + ARGUMENT_PADDING;
     uint8_t *bytes = ARENA_NEW(&dispatch->arena, uint8_t, size);
+    fill_padding(kernel, launch, bytes);
     for (size_t i = 0; i < kernel->hidden_count; i++) {
         const HiddenArgument *hidden = &kernel->hidden[i];
         put_number(bytes + hidden->offset, hidden_value(dispatch, addresses, hidden->kind),
@@ -222,7 +235,8 @@ static bool add_arguments(Dispatch *dispatch, RuntimeAddresses *addresses, Diag 
         const Argument *argument = &launch->arguments.items[i];
         uint8_t *to = bytes + kernel->explicit_offset + argument->param.offset;
         if (argument->param.kind == PARAM_LDS)
-            put_number(to, sim_lds_address(kernel, launch, i), argument->param.size);
+            put_number(to, sim_lds_address(kernel, launch, i) + (uint32_t)argument->lds_offset,
+                       argument->param.size);
         else if (argument->value)
             memcpy(to, argument->value, argument->param.size);
     }

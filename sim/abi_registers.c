@@ -138,7 +138,7 @@ bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, D
 {
     const Kernel *kernel = dispatch->job.kernel;
     Startup *startup = &dispatch->startup;
-    uint64_t seed = dispatch->job.garbage_seed;
+    uint64_t seed = dispatch->job.launch->garbage_seed;
     fill_unwritten(startup->sgprs, sizeof startup->sgprs, seed);
     plan_conveniences(dispatch);
     plan_user_sgprs(dispatch, addresses);
@@ -220,7 +220,7 @@ void abi_start_waves(Group *group)
     if (memcmp(worker->item_id_size, group->size, sizeof group->size) != 0)
         compute_item_ids(worker, group);
     size_t ids = item_id_count(kernel), dirty = worker_dirty_vgprs(worker);
-    size_t filled = dispatch->job.garbage_seed ? startup->vgprs : ids;
+    size_t filled = dispatch->job.launch->garbage_seed ? startup->vgprs : ids;
 
     for (unsigned index = 0; index < group->wave_count; index++) {
         Wave *wave = group->members[index].wave;
@@ -235,7 +235,7 @@ void abi_start_waves(Group *group)
         memcpy(wave->vgpr, worker->item_ids[3 * index], ids * sizeof(Vreg));
         if (filled > ids)
             fill_unwritten(&wave->vgpr[ids], (filled - ids) * sizeof(Vreg),
-                           ~dispatch->job.garbage_seed | 1);
+                           ~dispatch->job.launch->garbage_seed | 1);
         memset(wave->vgpr + filled, 0, (dirty - filled) * sizeof(Vreg));
         FOR_EACH(preset, &startup->presets)
             apply_preset(wave, preset);

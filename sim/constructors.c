@@ -16,11 +16,9 @@ static bool run_init_kernel(Simulator *simulator, const SimJob *job, const Kerne
     Launch launch = {.grid = {1, 1, 1},
                      .group = {1, 1, 1},
                      .dimensions = 1,
+                     .garbage_seed = job->launch->garbage_seed,
                      .max_steps = limit ? MAX_OF(limit, LEAST_STEP_LIMIT) : 0};
-    SimJob init = {.kernel = kernel,
-                   .launch = &launch,
-                   .memory = job->memory,
-                   .garbage_seed = job->garbage_seed};
+    SimJob init = {.kernel = kernel, .launch = &launch, .memory = job->memory};
     SimResult own;
     bool ok = sim_run(simulator, &init, &own, diag);
     text_add(&result->printed, text_string(&own.printed));

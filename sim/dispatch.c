@@ -81,7 +81,7 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
     dispatch->job = *job;
     dispatch->device.observers = job->observers;
     dispatch->device.observer_count = job->observer_count;
-    dispatch->device.garbage_seed = job->garbage_seed;
+    dispatch->device.garbage_seed = job->launch->garbage_seed;
     pthread_mutex_init(&dispatch->device.lock, NULL);
     for (unsigned axis = 0; axis < 3; axis++)
         dispatch->groups_along[axis] = launch_groups_along(launch, axis);

@@ -130,7 +130,7 @@ static void capture_registers(Group *group, bool done)
 Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index)
 {
     Group *group = group_seat_in(dispatch, worker, index);
-    fill_unwritten(group->lds, group->lds_bytes, dispatch->job.garbage_seed * 3);
+    fill_unwritten(group->lds, group->lds_bytes, dispatch->job.launch->garbage_seed * 3);
     FOR_EACH(image, &dispatch->startup.lds_images)
         memcpy(group->lds + image->address, image->initial, image->size);
     abi_start_waves(group);

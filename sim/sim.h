@@ -24,9 +24,6 @@ typedef struct {
     /* With any observer, the run is deterministic and on one thread. */
     const Observer *observers;
     size_t observer_count;
-
-    /* If not 0, seeds the junk in registers, LDS and scratch that nothing has set; else zeros. */
-    uint64_t garbage_seed;
 } SimJob;
 
 /* Kinds of fault. */
@@ -51,8 +48,9 @@ bool sim_run(Simulator *simulator, const SimJob *job, SimResult *result, Diag *d
 void sim_result_free(SimResult *result);
 
 /*
- * Where a launch puts the LDS of its PARAM_LDS argument number `argument`. If that names a buffer,
- * each group's block starts as a copy of it, and the first group's is copied back at the end.
+ * Where a launch puts the LDS block of its PARAM_LDS argument number `argument`. If that names a
+ * buffer, each group's block starts as a copy of it, and the first group's is copied back at the
+ * end.
  */
 uint32_t sim_lds_address(const Kernel *kernel, const Launch *launch, size_t argument);
 

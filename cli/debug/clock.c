@@ -15,7 +15,7 @@ static void follow(WaveClock *clock, const Setup *setup, const TimingRequest *ti
     wave_clock_free(clock);
     clock->wave = wave->number;
     Simulator *simulator = sim_create(setup->program, setup->request->host, &diag);
-    if (simulator && request_bind(setup->request, setup->signature, &memory, &launch, &diag))
+    if (simulator && setup_bind(setup, &memory, &launch, &diag))
         timing_follow_wave(
             simulator, &(SimJob){.kernel = setup->kernel, .launch = &launch, .memory = &memory},
             timing->has_board ? &timing->board : NULL,

@@ -39,7 +39,9 @@ static bool read_argument(const Setup *setup, const char *name, Datum *datum)
         const Region *region =
             argument->buffer ? memory_named(&setup->memory, argument->buffer) : NULL;
         if (param->kind == PARAM_LDS && setup->kernel) {
-            *datum = pointer_datum(SPACE_LDS, sim_lds_address(setup->kernel, &setup->launch, i),
+            *datum = pointer_datum(SPACE_LDS,
+                                   sim_lds_address(setup->kernel, &setup->launch, i) +
+                                       (uint32_t)argument->lds_offset,
                                    param->type, argument->lds_bytes);
         } else if (region) {
             *datum = pointer_datum(SPACE_GLOBAL, region->base, region->type, region->size);

@@ -89,10 +89,34 @@ bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bo
     return true;
 }
 
+static bool bind_variable(const Setup *setup, const ArgumentRequest *given, Memory *memory,
+                          Diag *diag)
+{
+    const char *name = given->key + 1;
+    const Symbol *symbol = setup->program ? program_find_symbol(setup->program, name) : NULL;
+    const IrGlobal *global = setup->program ? NULL : ir_find_global(setup->module, name);
+    if (symbol ? symbol->kind != SYMBOL_UNDEFINED
+               : !global || global->kind != IR_GLOBAL_VARIABLE || global->initializer)
+        return diag_error(diag, given->loc,
+                          "the program uses no variable '%s' that it only declares", name);
+    return memory_named(memory, name) ||
+           request_bind_variable(setup->request, given, symbol ? symbol->address : 0, memory, diag);
+}
+
+bool setup_bind(const Setup *setup, Memory *memory, Launch *launch, Diag *diag)
+{
+    bool ok = request_bind(setup->request, setup->signature, memory, launch, diag);
+    for (size_t i = setup->request->arguments.count; ok && i-- > 0;) {
+        const ArgumentRequest *given = &setup->request->arguments.items[i];
+        ok = given->key[0] != '@' || bind_variable(setup, given, memory, diag);
+    }
+    return ok;
+}
+
 bool setup_reset(Setup *setup, Diag *diag)
 {
     memory_free(&setup->memory);
-    if (!request_bind(setup->request, setup->signature, &setup->memory, &setup->launch, diag))
+    if (!setup_bind(setup, &setup->memory, &setup->launch, diag))
         return false;
     return setup->program ? program_map(setup->program, &setup->memory, diag)
                           : interp_add_globals(setup->interpreted, &setup->memory, diag);

@@ -33,6 +33,8 @@ bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bo
                 Diag *diag);
 /* Makes the memory and the launch afresh, at the same addresses, for another run. */
 bool setup_reset(Setup *setup, Diag *diag);
+/* Makes the launch and its buffers once more, in other memory. */
+bool setup_bind(const Setup *setup, Memory *memory, Launch *launch, Diag *diag);
 void setup_close(Setup *setup);
 
 #endif

@@ -39,8 +39,7 @@ void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Refere
                   .launch = &stage->launch,
                   .memory = &stage->memory,
                   .observers = &observer,
-                  .observer_count = 1,
-                  .garbage_seed = trial->noise};
+                  .observer_count = 1};
     SimResult result = {0};
     Diag diag = {0};
     if (!sim_run(candidate->simulator, &job, &result, &diag)) {

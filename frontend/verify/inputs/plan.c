@@ -86,7 +86,7 @@ static bool pin_buffer(Plan *plan, size_t index, const ArgumentRequest *given, D
         return diag_error(diag, given->loc, "%s is over the %" PRIu64 " bytes that can be judged",
                           given->key, most);
     FOR_EACH(placement, &plan->request->placements)
-        if (!placement->is_address && key_names(placement->key, index, &slot->param))
+        if (key_names(placement->key, index, &slot->param))
             slot->extent.before = MIN_OF(placement->number, given->data.size);
     slot->extent.after = given->data.size - slot->extent.before;
     if (given->data.type)

@@ -241,6 +241,7 @@ bool stage_build(Plan *plan, const Trial *trial, const Program *program, Stage *
 {
     *stage = (Stage){.launch = {.dynamic_lds_bytes = plan->dynamic_lds_bytes,
                                 .max_steps = plan->max_steps,
+                                .garbage_seed = trial->noise,
                                 .dimensions = MAX_OF(plan->request->dimensions, 1),
                                 .threads = 1}};
     Arena *arena = &stage->memory.arena;

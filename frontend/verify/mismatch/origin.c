@@ -126,8 +126,7 @@ Origin origin_of(const Witness *witness, Plan *plan, const Candidate *candidate)
                       .launch = &stage.launch,
                       .memory = &stage.memory,
                       .observers = &(Observer){&watcher, .before = before, .access = on_access},
-                      .observer_count = 1,
-                      .garbage_seed = witness->trial.noise};
+                      .observer_count = 1};
         SimResult result = {0};
         sim_run(candidate->simulator, &job, &result, &diag);
         sim_result_free(&result);
