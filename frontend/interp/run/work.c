@@ -3,10 +3,11 @@
 
 #include "frontend/ir/ir.h"
 
-static unsigned weight_of(const Op *op)
+static unsigned weight_of(const Worker *worker, const Op *op)
 {
     if (op->inst && ir_address_of(op->inst))
-        return op->flags & OP_SYNCHRONOUS ? 600 : 200;
+        return (op->flags & OP_SYNCHRONOUS ? 1000 : 200) +
+               (worker->run->options.before_access ? 1500 : 0);
     if (!op->rule)
         return 30;
     if (op->rule->ulps > 0 || op->rule->traits & TRAIT_APPROXIMABLE)
@@ -16,7 +17,7 @@ static unsigned weight_of(const Op *op)
 
 void work_weigh(Worker *worker, const Op *op, unsigned times)
 {
-    worker->unjudged_work += (uint64_t)times * weight_of(op);
+    worker->unjudged_work += (uint64_t)times * weight_of(worker, op);
     if (op->flags & OP_SYNCHRONOUS && op->inst && op->inst->op != IR_STORE)
         worker->polled = true;
 }
