@@ -139,6 +139,7 @@ typedef struct {
     /* From interp_refines: the other run's set reaches beyond this one's, and does so even where
      * this one has a single value. Sets may be too wide, so neither proves a mismatch. */
     bool looser, looser_than_exact;
+    bool far_from_approximation; /* a result of `afn`, which may be anything, is not even near */
 
     /* The first disagreement. */
     uint64_t offset;
@@ -169,8 +170,9 @@ const IrInst *interp_last_writer(const Interp *run, const Region *region, uint64
                                  uint64_t *item);
 
 /*
- * Stepping, in place of interp_run. Workgroups run in order, one at a time, and the same launch on
- * the same memory always takes the same steps: to go back, start again and step fewer times.
+ * Stepping, in place of interp_run. Workgroups begin in order and run one at a time, and the same
+ * launch on the same memory always takes the same steps: to go back, start again and step fewer
+ * times.
  */
 
 typedef struct {

@@ -140,6 +140,9 @@ bool wide_has_rule(const Rule *rule);
 Handler run_branch, run_call, run_return, run_end_wave, run_barrier, run_wave_barrier;
 Handler run_stop; /* `number` is an InterpOutcome and `detail` the message */
 Handler run_enter_whole_wave, run_leave_whole_wave;
+/* run/waits.c: the operand is the condition of the branch that leaves a waiting loop */
+Handler run_end_wait;
+enum { WAIT_ENDS_IF_TRUE = 1, WAIT_VALUE_IS_USED = 2 }; /* in `number` */
 /* run/access.c: address, data, comparand, and whether to access; `number` is added to the address
  * and `detail` is the IrType */
 Handler run_load, run_store, run_atomic;

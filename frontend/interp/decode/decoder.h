@@ -174,6 +174,10 @@ void mark_whole_wave(Decoder *d);
 void enter_whole_wave(Decoder *d, const IrInst *inst);
 void leave_whole_wave(Decoder *d);
 
+/* waits.c */
+
+void decode_waiting(Decoder *d, const IrInst *inst); /* before the instruction itself */
+
 /* routine.c */
 
 void decoder_begin(Decoder *d, InterpProgram *program, Routine *routine,

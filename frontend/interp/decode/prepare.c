@@ -101,7 +101,8 @@ InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function
 void interp_program_free(InterpProgram *program)
 {
     if (program)
-        arena_free(&program->arena);
+        int_map_free(&program->awaited_loads);
+    arena_free(&program->arena);
     free(program);
 }
 

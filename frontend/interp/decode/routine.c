@@ -201,6 +201,7 @@ static void decode_instruction(Decoder *d, const Numbering *numbers, const IrIns
     CellId first_cell = (CellId)d->cells.count;
     d->inst = inst;
     d->alias_depth = 0;
+    decode_waiting(d, inst);
     if (d->whole_wave[inst->id])
         enter_whole_wave(d, inst);
     Cells result = decode_by_class(d, numbers, inst);

@@ -58,16 +58,34 @@ static bool is_excluded(const Op *op, Format format, uint64_t bits)
            (op->flags & IR_NINF && format_is_infinite(format, bits));
 }
 
+/* `afn` sets no bound. Moderate results are held to that of OpenCL's least exact functions, and a
+ * sampled run keeps well inside it, so that one approximation may be made of several. */
+static void add_any_approximation(const Op *op, const uint64_t *in, double real, Choices *choices)
+{
+    const double relative_error = 0x1p-10, least_ulps = 7, sampled_share = 1.0 / 7;
+    Format format = op->format;
+    bool moderate = op->rule != &RULE_FREM &&
+                    format_is_moderate(format, format_round(format, real, ROUND_NEAREST));
+    for (unsigned i = 0; i < op->rule->arity; i++)
+        moderate &= format_is_moderate(format, in[i]);
+    double error = fmax(fabs(real) * relative_error, least_ulps * format_ulp(format, real));
+    if (moderate)
+        choices_add_near(choices, real, choices->strict ? error * sampled_share : error);
+    else
+        choices_add_anything(choices);
+    choices->taint |= TAINT_APPROXIMATE;
+}
+
 static void add_approximations(const Op *op, const uint64_t *in, Choices *choices)
 {
     const Rule *rule = op->rule;
     Format format = op->format, from = op->from_format;
-    if (op->flags & IR_AFN && rule->traits & TRAIT_APPROXIMABLE)
-        choices_add_anything(choices);
     if (!rule->real)
         return;
     double real = rule->real(op, format_value(from, in[0]), format_value(from, in[1]),
                              format_value(from, in[2]));
+    if (op->flags & IR_AFN && rule->traits & TRAIT_APPROXIMABLE)
+        add_any_approximation(op, in, real, choices);
     if (!isfinite(real) || real == 0)
         return;
     double ulps = fmaxf(op->ulps, rule->ulps);

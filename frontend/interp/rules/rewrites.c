@@ -125,18 +125,10 @@ static bool may_invert_operand(const Op *op, const Value *in)
            origins_of(in) & ORIGIN_QUOTIENT;
 }
 
-/* Products and quotients of a few such numbers are normal. */
-static bool is_moderate(Format format, uint64_t bits)
-{
-    double least = sqrt(sqrt(format_smallest_normal(format)));
-    double value = fabs(format_value(format, bits));
-    return value >= least && value <= 1 / least;
-}
-
 static bool is_extreme(const Op *op, const Value *in, uint64_t result)
 {
-    return origins_of(in) & ORIGIN_EXTREME || !is_moderate(op->format, in[0].bits) ||
-           !is_moderate(op->format, in[1].bits) || !is_moderate(op->format, result);
+    return origins_of(in) & ORIGIN_EXTREME || !format_is_moderate(op->format, in[0].bits) ||
+           !format_is_moderate(op->format, in[1].bits) || !format_is_moderate(op->format, result);
 }
 
 /* a * (p / q) as a / (q / p), and a / (p / q) as a * (q / p). */

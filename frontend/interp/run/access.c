@@ -1,4 +1,5 @@
 /* Loads, stores and block moves: finding each lane's bytes, and refusing stray ones. */
+#include "frontend/interp/run/order.h"
 #include "frontend/interp/run/promises.h"
 #include "frontend/ir/alias.h"
 
@@ -281,7 +282,7 @@ static Value any_of(Wave *wave, const Cell *data, const Touch *touch)
     }
     if (!others)
         return last;
-    shadow_note_data_race(wave, touch->op);
+    shadow_note_race(wave, touch->op, scope_of(touch->op) < SCOPE_WAVE);
     if (value_is(last, ALLOW_PAIR) || value_is(last, ALLOW_ADDRESS)) {
         FOR_EACH_BIT(lane, others)
             last = value_union(pool_of(wave), last, cell_get(data, lane), 8 * touch->size);

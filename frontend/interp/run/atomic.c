@@ -110,7 +110,6 @@ void atomic_track(Wave *wave, const Touch *touch)
         returned = UNKNOWN(old.bits);
     else if (value_has_poison(returned))
         returned = POISON;
-    wave->worker->result.raced |= !alone;
     FOR_EACH_BIT(lane, touch->lanes)
         cell_set(wave, &wave->cells[op->out], lane,
                  (Value){sequence.returned[lane], returned.allowed});

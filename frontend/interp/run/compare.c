@@ -58,6 +58,17 @@ static void disagree(InterpComparison *comparison, const Piece *piece, uint64_t 
     text_free(&text);
 }
 
+static void check_bits(InterpComparison *comparison, const Piece *piece, uint64_t offset,
+                       uint64_t actual)
+{
+    if (value_allows(piece->value, 8 * piece->size, actual))
+        return;
+    if (value_taint(piece->value) & TAINT_APPROXIMATE)
+        comparison->far_from_approximation = true;
+    else
+        disagree(comparison, piece, offset, actual, "");
+}
+
 static bool is_poison(Value value)
 {
     return value_is(value, ALLOW_POISON);
@@ -70,7 +81,7 @@ static bool may_be_poison(Value value)
 
 static bool is_tainted(Value value)
 {
-    return value_taint(value) != 0;
+    return value_taint(value) & TAINT_UNDEFINED;
 }
 
 /* The bits of the parts that pass the test. */
@@ -123,10 +134,10 @@ static bool check_other_run(Judgement *judgement, const Piece *piece, uint64_t o
     /* In a sampled run no operation has widened what is poison or undef. */
     if (value_has_poison(theirs) || (undef && judgement->sampled))
         disagree(comparison, piece, offset, bits, ", not poison or undef");
-    if (!may_be_poison(theirs) && !value_allows(ours, width, bits))
-        disagree(comparison, piece, offset, bits, "");
+    if (!may_be_poison(theirs))
+        check_bits(comparison, piece, offset, bits);
     comparison->looser = true;
-    for (unsigned bit = 0; bit < width; bit += 8)
+    for (unsigned bit = 0; bit < width && !(value_taint(ours) & TAINT_APPROXIMATE); bit += 8)
         comparison->looser_than_exact |=
             free >> bit & UINT8_MAX && !(value_free_bits(ours, width) >> bit & UINT8_MAX);
     return false;
@@ -142,8 +153,8 @@ static unsigned judge_piece(Judgement *judgement, uint64_t offset)
         return piece.size;
     uint64_t bits = bytes_read(judgement->actual + offset, piece.size);
     bool known = !judgement->theirs || check_other_run(judgement, &piece, offset, bits);
-    if (known && !value_allows(piece.value, 8 * piece.size, bits))
-        disagree(comparison, &piece, offset, bits, "");
+    if (known)
+        check_bits(comparison, &piece, offset, bits);
     if (!known || (piece.stored && piece.stored->op)) {
         unsigned open = known ? count_open_bytes(piece.value, 8 * piece.size) : piece.size;
         comparison->bytes_dropped += open;

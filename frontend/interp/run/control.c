@@ -3,6 +3,7 @@
  * which any wait runs next. Loops are contiguous and end with the jump back, so lanes meet again as
  * early as they can: at a branch's post-dominator at the latest.
  */
+#include "frontend/interp/run/order.h"
 #include "frontend/interp/run/work.h"
 
 #include <inttypes.h>
@@ -292,10 +293,12 @@ void run_barrier(Wave *wave, const Op *op UNUSED)
 }
 
 /* It orders only the lanes that meet at it, so it counts when all do. */
-void run_wave_barrier(Wave *wave, const Op *op UNUSED)
+void run_wave_barrier(Wave *wave, const Op *op)
 {
     if (wave->active == wave->live)
         wave->synced_at = ++wave->worker->clock;
+    if (wave->worker->handovers && op->inst->op == IR_FENCE)
+        order_fence(wave, op);
 }
 
 void run_stop(Wave *wave, const Op *op)

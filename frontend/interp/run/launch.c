@@ -1,5 +1,7 @@
 /* Runs a launch: workgroups over threads, and the waves of each in turn. */
 #include "core/parallel.h"
+#include "frontend/interp/run/groups.h"
+#include "frontend/interp/run/order.h"
 #include "frontend/interp/run/work.h"
 
 enum { MAX_REPEATS = 6 };
@@ -9,12 +11,17 @@ static void worker_create(Worker *worker, Interp *run)
     *worker = (Worker){.run = run};
     worker->spare_frames = HEAP_NEW(Frame *, run->program->routines.count);
     objects_create(worker);
+    if (run->options.track && run->program->awaited_loads.count)
+        worker->handovers = ARENA_NEW(&worker->pool.arena, Handovers, 1);
     if (run->options.track)
         constructors_mark_stores(worker);
 }
 
 static void worker_free(Worker *worker)
 {
+    groups_free(worker);
+    if (worker->handovers)
+        handovers_free(worker->handovers);
     objects_free(worker);
     FOR_EACH(frame, &worker->frames) {
         free((*frame)->cells);
@@ -55,6 +62,7 @@ static bool begin_group(Worker *worker)
     for (unsigned i = 0; i < worker->wave_count; i++)
         wave_release_frames(&worker->waves[i]);
     worker->group_number = number;
+    worker->slices = 0;
     uint32_t items = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t along = launch_groups_along(run->launch, axis), size = run->launch->group[axis];
@@ -100,6 +108,14 @@ static Wave *schedule(Worker *worker)
         return wave;
     if (wave->state == WAVE_ENDED)
         work_note_end(worker);
+    if (worker->wave_count && wave->state == WAVE_YIELDED && worker->run->program->polls) {
+        /* It may be waiting for a workgroup that has failed, or will not begin now. */
+        if (worker->run->stopping) {
+            worker->result.outcome = INTERP_DONE;
+            return NULL;
+        }
+        group_end_slice(worker);
+    }
     do {
         for (unsigned i = 1; i <= worker->wave_count; i++) {
             wave = &worker->waves[(worker->current + i) % worker->wave_count];
@@ -109,7 +125,7 @@ static Wave *schedule(Worker *worker)
                 return wave;
             }
         }
-    } while (release_barrier(worker) || begin_group(worker));
+    } while (release_barrier(worker) || begin_group(worker) || group_resume(worker));
     worker->result.outcome = INTERP_DONE;
     return NULL;
 }

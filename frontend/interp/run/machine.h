@@ -222,6 +222,8 @@ static inline bool object_holds(const Object *object, uint64_t address, uint64_t
 void objects_create(Worker *worker);
 void objects_begin_group(Worker *worker);
 void objects_free(Worker *worker);
+void object_release(Object *object);
+void wave_free_allocas(Wave *wave);
 void wave_pop_allocas(Wave *wave, size_t count);
 uint64_t flat_address(unsigned space, uint64_t address);
 /* The object that holds a flat address or, in LDS and scratch, whose slot does. */
@@ -270,7 +272,7 @@ void shadow_store(Wave *wave, const Touch *touch, Value value);
 Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool *contested,
                           bool *commutes);
 void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value value);
-void shadow_note_data_race(Wave *wave, const Op *op);
+void shadow_note_race(Wave *wave, const Op *op, bool is_data_race);
 bool shadow_is_racy(const Wave *wave, const Touch *touch);
 /* What wrote the byte, and which of its bytes this is; NULL if nothing did. */
 const Stored *shadow_find(const Object *object, uint64_t offset, unsigned *index);

@@ -152,29 +152,33 @@ void objects_begin_group(Worker *worker)
     }
 }
 
-static void object_free(Object *object)
+void object_release(Object *object)
 {
     forget_accesses(object);
     if (object->capacity)
         free(object->bytes);
 }
 
+void wave_free_allocas(Wave *wave)
+{
+    FOR_EACH(object, &wave->allocas)
+        object_release(object);
+    VEC_FREE(&wave->allocas);
+}
+
 void objects_free(Worker *worker)
 {
     for (size_t i = 0; i < worker->region_count; i++)
-        object_free(&worker->regions[i]);
+        object_release(&worker->regions[i]);
     for (unsigned i = 0; i < RUNTIME_COUNT; i++)
-        object_free(&worker->runtime[i]);
+        object_release(&worker->runtime[i]);
     FOR_EACH(object, &worker->lds)
-        object_free(object);
+        object_release(object);
     VEC_FREE(&worker->lds);
     int_map_free(&worker->scope_starts);
     int_map_free(&worker->invariant_groups);
-    for (size_t i = 0; i < COUNT_OF(worker->waves); i++) {
-        FOR_EACH(object, &worker->waves[i].allocas)
-            object_free(object);
-        VEC_FREE(&worker->waves[i].allocas);
-    }
+    for (size_t i = 0; i < COUNT_OF(worker->waves); i++)
+        wave_free_allocas(&worker->waves[i]);
 }
 
 void wave_pop_allocas(Wave *wave, size_t count)

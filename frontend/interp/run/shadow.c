@@ -1,27 +1,22 @@
 /*
  * The shadow of a tracked run's memory: the values that each byte may hold, and its last accesses.
  *
- * Two accesses are ordered by a barrier between them, or because each work-item that matters made
- * both: only then must a compiler keep them in order. Unordered stores leave either value, and a
- * load that is unordered with a store gives an unknown one.
+ * Two accesses are ordered by a barrier or an acquire between them, or because each work-item that
+ * matters made both: only then must a compiler keep them in order. Unordered stores leave either
+ * value, and a load that is unordered with a store gives an unknown one.
  */
-#include "frontend/interp/run/machine.h"
+#include "frontend/interp/run/order.h"
 
 enum { PAGE_BYTES = 32 };
-#define SEVERAL UINT32_MAX
-
-/* One access, or several that are not ordered among themselves. */
-typedef struct {
-    uint64_t lanes; /* 0 if there was none */
-    uint64_t time;
-    uint32_t group, wave;
-} Visit;
 
 typedef struct {
     const Stored *stored;
     const Rule *atomic; /* if all writes that another could still race with were of this kind */
     Visit write, read;
+    uint32_t reader;   /* tells the operation that made `read` from others; or SEVERAL */
+    uint32_t timeline; /* of its atomic writes, or 0 */
     uint8_t index, original, uses;
+    uint8_t write_scope, read_scope; /* the least Scope that another could still race with */
     bool write_is_synchronous, read_is_synchronous;
 } Byte;
 
@@ -163,22 +158,6 @@ void shadow_preset(Worker *worker, Object *object, uint64_t offset, unsigned siz
     put(worker, bytes, object->bytes + offset, (Stored){.value = value, .size = size});
 }
 
-static bool same_group(const Wave *wave, const Visit *visit)
-{
-    return visit->group == (uint32_t)wave->worker->group_number;
-}
-
-static bool same_wave(const Wave *wave, const Visit *visit)
-{
-    return same_group(wave, visit) && visit->wave == wave->index;
-}
-
-static bool is_settled(const Wave *wave, const Visit *visit)
-{
-    return !visit->lanes || (same_group(wave, visit) && visit->time < wave->worker->barrier_at) ||
-           (same_wave(wave, visit) && visit->time < wave->synced_at);
-}
-
 /* `strangers` are the lanes that make only one of the two accesses, and must not. */
 static bool is_ordered(const Wave *wave, const Touch *touch, const Visit *earlier, bool synchronous,
                        uint64_t strangers)
@@ -187,7 +166,8 @@ static bool is_ordered(const Wave *wave, const Touch *touch, const Visit *earlie
         return true;
     if (synchronous && touch->op->flags & OP_SYNCHRONOUS && !(earlier->lanes & ~wave->active))
         strangers = 0;
-    return same_wave(wave, earlier) && !strangers;
+    return (same_wave(wave, earlier) && !strangers) ||
+           (wave->worker->handovers && order_is_acquired(wave, touch, earlier));
 }
 
 static bool follows_write(const Wave *wave, const Touch *touch, const Byte *byte, bool writes)
@@ -200,8 +180,7 @@ static bool follows_write(const Wave *wave, const Touch *touch, const Byte *byte
 static void record(const Wave *wave, const Touch *touch, Visit *visit, bool *synchronous,
                    bool replaces)
 {
-    Visit now = {touch->lanes, wave->worker->clock, (uint32_t)wave->worker->group_number,
-                 wave->index};
+    Visit now = visit_now(wave, touch->lanes);
     *synchronous = touch->op->flags & OP_SYNCHRONOUS && (replaces || *synchronous);
     if (!replaces) {
         now.lanes |= visit->lanes;
@@ -211,38 +190,124 @@ static void record(const Wave *wave, const Touch *touch, Visit *visit, bool *syn
     *visit = now;
 }
 
-static void record_read(const Wave *wave, const Touch *touch, Byte *byte)
+/* Whether no work-item at all can still race with the visit. */
+static bool is_past(const Wave *wave, const Touch *touch, const Visit *visit)
 {
-    record(wave, touch, &byte->read, &byte->read_is_synchronous, is_settled(wave, &byte->read));
+    const Worker *worker = wave->worker;
+    bool one_group = worker->run->group_count == 1 || !touch->object->region;
+    return !visit->lanes || (one_group && visit->time < worker->barrier_at);
 }
 
-void shadow_note_data_race(Wave *wave, const Op *op)
+static uint8_t least_scope(const Wave *wave, const Touch *touch, const Visit *visit, Scope scope)
+{
+    Scope own = scope_of(touch->op);
+    return (uint8_t)(is_past(wave, touch, visit) ? own : MIN_OF(own, scope));
+}
+
+/* Operations that share a number are taken for one, which only drops more. */
+static uint32_t reader_of(const Touch *touch)
+{
+    return (uint32_t)(uintptr_t)touch->op;
+}
+
+static void record_read(const Wave *wave, const Touch *touch, Byte *byte)
+{
+    bool replaces = is_settled(wave, &byte->read);
+    bool alone = is_past(wave, touch, &byte->read) || byte->reader == reader_of(touch);
+    byte->reader = alone ? reader_of(touch) : SEVERAL;
+    byte->read_scope = least_scope(wave, touch, &byte->read, byte->read_scope);
+    record(wave, touch, &byte->read, &byte->read_is_synchronous, replaces);
+}
+
+static void record_write(const Wave *wave, const Touch *touch, Byte *byte, bool replaces)
+{
+    byte->write_scope = least_scope(wave, touch, &byte->write, byte->write_scope);
+    record(wave, touch, &byte->write, &byte->write_is_synchronous, replaces);
+}
+
+void shadow_note_race(Wave *wave, const Op *op, bool is_data_race)
 {
     InterpResult *result = &wave->worker->result;
-    result->race_inst = result->data_race ? result->race_inst : op->inst;
-    result->raced = result->data_race = true;
+    if (is_data_race && !result->data_race)
+        result->race_inst = op->inst;
+    result->data_race |= is_data_race;
+    result->raced = true;
+}
+
+static void note_conflict(Wave *wave, const Touch *touch, const Visit *other, Scope scope)
+{
+    Scope own = scope_of(touch->op);
+    shadow_note_race(wave, touch->op, MIN_OF(own, scope) < scope_between(wave, other));
+}
+
+static bool races_with_write(Wave *wave, const Touch *touch, const Byte *byte, bool writes)
+{
+    bool races = !follows_write(wave, touch, byte, writes);
+    if (races)
+        note_conflict(wave, touch, &byte->write, byte->write_scope);
+    return races;
 }
 
 /* A load that came too early cannot be taken back, so the run will be repeated. */
-static void check_earlier_reads(Wave *wave, const Touch *touch, const Byte *byte, unsigned index)
+static void check_earlier_reads(Wave *wave, const Touch *touch, const Byte *byte, unsigned index,
+                                bool changes)
 {
     if (is_ordered(wave, touch, &byte->read, byte->read_is_synchronous,
                    byte->read.lanes & ~touch->lanes))
         return;
+    note_conflict(wave, touch, &byte->read, byte->read_scope);
+    if (byte->timeline && scope_of(touch->op) == SCOPE_NOT_ATOMIC)
+        timeline_disturb(wave, byte->timeline, touch);
+    if (!changes)
+        return;
     Interp *run = wave->worker->run;
     IntValue *known = int_map_at(&run->racy, touch->object->base + touch->offset + index);
-    run->found_race |= !known->number;
-    known->number = true;
-    shadow_note_data_race(wave, touch->op);
+    uint64_t readers = !known->number || known->number == byte->reader + UINT64_C(1)
+                           ? byte->reader + UINT64_C(1)
+                           : SEVERAL + UINT64_C(1);
+    run->found_race |= known->number != readers;
+    known->number = readers;
 }
 
 bool shadow_is_racy(const Wave *wave, const Touch *touch)
 {
     const IntMap *racy = &wave->worker->run->racy;
-    for (unsigned i = 0; i < touch->size && racy->count && !touch->object->lane_stride; i++)
-        if (int_map_find(racy, touch->object->base + touch->offset + i))
+    for (unsigned i = 0; i < touch->size && racy->count && !touch->object->lane_stride; i++) {
+        const IntValue *known = int_map_find(racy, touch->object->base + touch->offset + i);
+        if (known && (known->number - 1 == SEVERAL || known->number - 1 == reader_of(touch)))
             return true;
+    }
     return false;
+}
+
+/* The timeline of an atomic access, before the access is recorded; 0 if none is kept. */
+static uint32_t open_timeline(Wave *wave, const Touch *touch, Byte *const *bytes)
+{
+    if (!wave->worker->handovers || touch->object->lane_stride ||
+        scope_of(touch->op) == SCOPE_NOT_ATOMIC)
+        return 0;
+    uint32_t id = bytes[0]->timeline;
+    bool fits = id && timeline_fits(wave, id, touch), one_origin = true;
+    for (unsigned i = 0; i < touch->size; i++) {
+        fits &= bytes[i]->timeline == id;
+        one_origin &= !memcmp(&bytes[i]->write, &bytes[0]->write, sizeof(Visit));
+    }
+    if (fits)
+        return id;
+    Value value = contents(pool_of(wave), touch, bytes, 0, touch->size);
+    id = timeline_begin(wave, touch, one_origin ? value : UNKNOWN(value.bits), &bytes[0]->write);
+    for (unsigned i = 0; i < touch->size; i++) {
+        if (bytes[i]->timeline && !order_precedes(wave, touch, &bytes[i]->read))
+            timeline_disturb(wave, bytes[i]->timeline, touch);
+        bytes[i]->timeline = id;
+    }
+    return id;
+}
+
+static bool is_awaited(const Wave *wave, const Op *load)
+{
+    return wave->worker->handovers &&
+           int_map_find(&wave->worker->run->program->awaited_loads, (uintptr_t)load->inst);
 }
 
 static void open_touch(Wave *wave, const Touch *touch, Byte **bytes)
@@ -262,16 +327,19 @@ Value shadow_load(Wave *wave, const Touch *touch)
         return (Value){bytes_read(object->bytes + touch->offset, touch->size), object->initial};
     Byte *bytes[sizeof(uint64_t)];
     open_touch(wave, touch, bytes);
+    uint32_t timeline = is_awaited(wave, touch->op) ? open_timeline(wave, touch, bytes) : 0;
     bool racy = shadow_is_racy(wave, touch);
     for (unsigned i = 0; i < touch->size; i++) {
-        racy |= !follows_write(wave, touch, bytes[i], false);
+        racy |= races_with_write(wave, touch, bytes[i], false);
         record_read(wave, touch, bytes[i]);
         bytes[i]->uses |= INTERP_BYTE_LOADED;
         wave->worker->result.read_unset |= object->initial && !bytes[i]->stored;
     }
     Value value = contents(pool_of(wave), touch, bytes, 0, touch->size);
-    if (racy)
-        shadow_note_data_race(wave, touch->op);
+    uint64_t awaited;
+    if (timeline && timeline_read(wave, timeline, touch, &awaited))
+        return EXACT(awaited);
+    wave->worker->result.raced |= racy;
     return racy ? UNKNOWN(value.bits) : value;
 }
 
@@ -298,7 +366,6 @@ static void put_either(Wave *wave, const Touch *touch, Byte *const *bytes, Value
             part = value_union(pool, part, contents(pool, touch, bytes, i, size), 8 * size);
         put_part(wave, touch, bytes, i, size, part);
     }
-    shadow_note_data_race(wave, touch->op);
 }
 
 static bool is_unchanged(const Touch *touch, const Byte *byte, Value value, unsigned index)
@@ -312,11 +379,11 @@ void shadow_store(Wave *wave, const Touch *touch, Value value)
 {
     Byte *bytes[sizeof(uint64_t)];
     open_touch(wave, touch, bytes);
+    uint32_t timeline = open_timeline(wave, touch, bytes);
     unsigned contested = 0;
     for (unsigned i = 0; i < touch->size; i++) {
-        contested |= (unsigned)!follows_write(wave, touch, bytes[i], true) << i;
-        if (!is_unchanged(touch, bytes[i], value, i))
-            check_earlier_reads(wave, touch, bytes[i], i);
+        contested |= (unsigned)races_with_write(wave, touch, bytes[i], true) << i;
+        check_earlier_reads(wave, touch, bytes[i], i, !is_unchanged(touch, bytes[i], value, i));
     }
     /* A store that races with atomics may land before any number of them. */
     for (unsigned i = 0; i < touch->size; i++)
@@ -327,12 +394,14 @@ void shadow_store(Wave *wave, const Touch *touch, Value value)
     else
         put_part(wave, touch, bytes, 0, touch->size, value);
     for (unsigned i = 0; i < touch->size; i++) {
-        record(wave, touch, &bytes[i]->write, &bytes[i]->write_is_synchronous,
-               !(contested >> i & 1));
+        record_write(wave, touch, bytes[i], !(contested >> i & 1));
+        bytes[i]->timeline = timeline;
         bytes[i]->atomic = NULL;
         if (touch->op->inst && touch->op->inst->ordering != IR_NOT_ATOMIC)
             bytes[i]->uses |= INTERP_BYTE_STORED_ATOMICALLY;
     }
+    if (timeline)
+        timeline_add(wave, timeline, touch, contents(pool_of(wave), touch, bytes, 0, touch->size));
 }
 
 Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool *contested,
@@ -340,16 +409,19 @@ Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool
 {
     Byte *bytes[sizeof(uint64_t)];
     open_touch(wave, touch, bytes);
+    open_timeline(wave, touch, bytes);
+    if (touch->lanes & (touch->lanes - 1))
+        shadow_note_race(wave, touch->op, scope_of(touch->op) < SCOPE_WAVE);
     *contested = false;
     *commutes = kind != NULL;
     for (unsigned i = 0; i < touch->size; i++) {
         const Byte *byte = bytes[i];
-        if (!follows_write(wave, touch, byte, true)) {
-            *contested = wave->worker->result.raced = true;
+        if (races_with_write(wave, touch, byte, true)) {
+            *contested = true;
             *commutes &=
                 byte->atomic == kind && byte->index == i && byte->stored->size == touch->size;
         }
-        check_earlier_reads(wave, touch, byte, i);
+        check_earlier_reads(wave, touch, byte, i, true);
     }
     return contents(pool_of(wave), touch, bytes, 0, touch->size);
 }
@@ -359,15 +431,13 @@ void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value v
     Byte *bytes[sizeof(uint64_t)];
     open_touch(wave, touch, bytes);
     put_part(wave, touch, bytes, 0, touch->size, value);
-    const Worker *worker = wave->worker;
-    bool one_group = worker->run->group_count == 1 || !touch->object->region;
     for (unsigned i = 0; i < touch->size; i++) {
         Byte *byte = bytes[i];
-        bool alone = !byte->write.lanes || (one_group && byte->write.time < worker->barrier_at);
-        byte->atomic = alone || byte->atomic == kind ? kind : NULL;
-        record(wave, touch, &byte->write, &byte->write_is_synchronous,
-               follows_write(wave, touch, byte, true));
+        byte->atomic = is_past(wave, touch, &byte->write) || byte->atomic == kind ? kind : NULL;
+        record_write(wave, touch, byte, follows_write(wave, touch, byte, true));
         if (!(touch->op->flags & OP_RESULT_UNUSED))
             record_read(wave, touch, byte);
     }
+    if (bytes[0]->timeline)
+        timeline_add(wave, bytes[0]->timeline, touch, value);
 }

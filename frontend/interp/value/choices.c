@@ -135,11 +135,14 @@ Value choices_finish(const Choices *choices, ValuePool *pool, uint64_t bits)
                 members[allowed.count++] = choices->members[i];
     }
     Value value = {bits, &allowed};
-    if (choices->as_bits || (choices->taint && value_is_open(value, choices->width)))
+    if (choices->as_bits ||
+        (choices->taint & TAINT_UNDEFINED && value_is_open(value, choices->width)))
         return value_with_free_bits(pool, bits,
                                     choices->free | value_free_bits(value, choices->width),
                                     choices->width, choices->taint);
-    return value_is_exact(value) ? EXACT(bits) : value_new(pool, bits, &allowed);
+    if (value_is_exact(value))
+        return value_with_taint(pool, EXACT(bits), choices->taint);
+    return value_new(pool, bits, &allowed);
 }
 
 Value value_union(ValuePool *pool, Value first, Value second, unsigned width)

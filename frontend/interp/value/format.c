@@ -39,6 +39,13 @@ double format_smallest_normal(Format format)
     return ldexp(1, smallest_exponent(format));
 }
 
+bool format_is_moderate(Format format, uint64_t bits)
+{
+    double least = ldexp(1, smallest_exponent(format) / 4),
+           value = fabs(format_value(format, bits));
+    return value >= least && value <= 1 / least;
+}
+
 static int exponent_in(Format format, double value)
 {
     return value == 0 ? smallest_exponent(format) : MAX_OF(ilogb(value), smallest_exponent(format));

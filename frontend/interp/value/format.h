@@ -104,6 +104,8 @@ static inline uint64_t bits_of_double(double value)
 double format_value(Format format, uint64_t bits);
 uint64_t format_round(Format format, double value, Rounding rounding);
 double format_smallest_normal(Format format);
+/* Products and quotients of a few such numbers are normal. */
+bool format_is_moderate(Format format, uint64_t bits);
 double format_ulp(Format format, double value); /* the spacing of the format around `value` */
 
 /* These two give a double that rounds to `format` as the exact result does. */

@@ -16,7 +16,7 @@ static const Allowed *anything_with(unsigned taint)
     static const Allowed fixed = {.kind = ALLOW_BITS, .free = UINT64_MAX};
     static const Allowed *const by_taint[] = {&fixed, &ALLOWED_UNDEF, &ALLOWED_UNKNOWN,
                                               &ALLOWED_UNDEF_OR_POISON};
-    return by_taint[taint];
+    return by_taint[taint & TAINT_UNDEFINED];
 }
 
 Value value_new(ValuePool *pool, uint64_t bits, const Allowed *allowed)
@@ -246,10 +246,13 @@ Value value_join(ValuePool *pool, Value low, unsigned low_width, Value high, uns
 
 Value value_with_taint(ValuePool *pool, Value value, unsigned taint)
 {
-    if (!(taint & ~value_taint(value)) || value_is_exact(value) || value_is(value, ALLOW_POISON) ||
+    taint &= value_is_exact(value) ? TAINT_APPROXIMATE : UINT8_MAX;
+    if (!(taint & ~value_taint(value)) || value_is(value, ALLOW_POISON) ||
         value_is(value, ALLOW_ADDRESS))
         return value;
-    Allowed tainted = *value.allowed;
+    Allowed tainted = value.allowed
+                          ? *value.allowed
+                          : (Allowed){.kind = ALLOW_SET, .count = 1, .members = &value.bits};
     tainted.taint |= (uint8_t)taint;
     for (unsigned i = 0; i < 2 && tainted.kind == ALLOW_PAIR; i++)
         tainted.parts[i] = value_with_taint(pool, tainted.parts[i], taint);
@@ -258,12 +261,13 @@ Value value_with_taint(ValuePool *pool, Value value, unsigned taint)
 
 Value value_freeze(ValuePool *pool, Value value, unsigned width)
 {
-    if (!value_taint(value) || value_is(value, ALLOW_ADDRESS))
+    if (!(value_taint(value) & TAINT_UNDEFINED) || value_is(value, ALLOW_ADDRESS))
         return value;
+    unsigned taint = value_taint(value) & TAINT_APPROXIMATE;
     if (!value_is(value, ALLOW_SET) && !value_is(value, ALLOW_RANGE))
-        return value_with_free_bits(pool, value.bits, value_free_bits(value, width), width, 0);
+        return value_with_free_bits(pool, value.bits, value_free_bits(value, width), width, taint);
     Allowed fixed = *value.allowed;
-    fixed.taint = 0;
+    fixed.taint = (uint8_t)taint;
     return value_new(pool, value.bits, &fixed);
 }
 

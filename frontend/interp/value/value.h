@@ -43,10 +43,12 @@ enum {
     ORIGIN_EXTREME = 64,   /* and that may overflow or underflow */
 };
 
-/* What a value with several allowed results may be besides one of them. */
+/* What a value may be besides one of its listed results. */
 enum {
-    TAINT_UNDEF = 1,  /* each use may see another, so branching on it is undefined */
-    TAINT_POISON = 2, /* it was too loose to tell whether it is poison */
+    TAINT_UNDEF = 1,       /* each use may see another, so branching on it is undefined */
+    TAINT_POISON = 2,      /* it was too loose to tell whether it is poison */
+    TAINT_APPROXIMATE = 4, /* `afn` allows more: the set is what any usable approximation gives */
+    TAINT_UNDEFINED = TAINT_UNDEF | TAINT_POISON,
 };
 
 /* Bounds each term of an expression, however that is regrouped. */

@@ -21,10 +21,13 @@ void outcome_note(Outcome *outcome, const Region *region, size_t slot,
 {
     outcome->bytes_compared += comparison->bytes_compared;
     outcome->bytes_dropped += comparison->bytes_dropped;
+    if (comparison->far_from_approximation && !outcome->mismatch)
+        outcome_give_up(outcome, "a result is far from the true one, and afn sets no bound");
     /* A wrong value says more than the stray store that may come with it. */
     if (!comparison->mismatch || outcome->findings.list.count ||
         (outcome->region && (outcome->comparison.store || !comparison->store)))
         return;
+    outcome->unsupported = NULL;
     outcome->mismatch = comparison->store ? MISMATCH_VALUE : MISMATCH_STRAY;
     outcome->region = region;
     outcome->slot = slot;

@@ -16,23 +16,28 @@ static void write_module(const char *body, Text *text)
                 strstr(text_string(text), "attributes #0") ? "#0 " : "", body);
 }
 
-void probe_prepare(Probe *probe, const char *body, uint32_t items)
+void probe_prepare_module(Probe *probe, const char *module, uint32_t items)
 {
     *probe = (Probe){.launch = {.grid = {items, 1, 1}, .group = {items, 1, 1}, .dimensions = 1}};
-    Text text = {0};
     Diag diag = {0};
-    write_module(body, &text);
-    probe->source = source_from_bytes("probe.ll", text.data, text.length, &diag);
+    probe->source = source_from_bytes("probe.ll", module, strlen(module), &diag);
     probe->module = ir_parse(probe->source, &diag);
-    EXPECT(probe->module, "%s in:\n%s", diag_first_error(&diag)->message, text.data);
+    EXPECT(probe->module, "%s in:\n%s", diag_first_error(&diag)->message, module);
     probe->program = interp_prepare(probe->module, ir_find_function(probe->module, "k"));
     probe->out = memory_add(&probe->memory, REGION_BUFFER, "out", PROBE_BYTES, &diag);
     VEC_PUSH(&probe->launch.arguments,
              (Argument){.param = interp_signature(probe->program)->params[0],
                         .value = (const uint8_t *)&probe->out->base});
     probe->launch.max_steps = 100000;
-    text_free(&text);
     diag_free(&diag);
+}
+
+void probe_prepare(Probe *probe, const char *body, uint32_t items)
+{
+    Text text = {0};
+    write_module(body, &text);
+    probe_prepare_module(probe, text.data, items);
+    text_free(&text);
 }
 
 void probe_start(Probe *probe, const InterpOptions *options)

@@ -21,6 +21,7 @@ typedef struct {
 /* `body` follows the definitions of %id and of %mine, which points at the work-item's dword of
  * %out. It may open with module-level lines, ended by one that reads `---`. */
 void probe_prepare(Probe *probe, const char *body, uint32_t items);
+void probe_prepare_module(Probe *probe, const char *module, uint32_t items);
 void probe_start(Probe *probe, const InterpOptions *options);
 const InterpResult *probe_run(Probe *probe, const char *body, uint32_t items); /* tracked */
 void probe_expect_done(Probe *probe, const char *body, uint32_t items);

@@ -98,8 +98,7 @@ static const struct {
     {"float", "3a000400", "%r = call float @llvm.fma.f32(float " OVER_ONE ", float " OVER_ONE ", float -1.0)"},
     {"float", "40c00000", "%s = fadd reassoc float 1.0, 2.0\n%r = fadd reassoc float %s, 3.0"},
     {"float", "*", "%s = fadd reassoc float 0.5, " TINY "\n%r = fadd reassoc float %s, -0.5"},
-    {"float", "*", "%r = fdiv afn float 1.0, 3.0"},
-    {"float", "*", "%r = fdiv afn float 3.0, 2.0"},
+    {"float", "*", "%r = fdiv afn float 1.0, 0x47E0000000000000"},
     {"float", "3f400000", "%p = fmul reassoc float 3.0, 0.5\n%r = fdiv reassoc float %p, 2.0"},
     {"half", "*", "%z = fmul reassoc half 0.0, 32.0\n%p = fmul reassoc half %z, 32.0\n"
      "%q = fmul reassoc half %p, 32.0\n%r = fmul reassoc half %q, 32.0"},
@@ -188,4 +187,25 @@ TEST_ROWS(allows_exactly_the_listed_results, COUNT_OF(ROWS))
         EXPECT(interp_byte_is_exact(probe.run, probe.out, i), "byte %u is loose", i);
     probe_free(&probe);
     text_free(&body);
+}
+
+TEST(afn_is_compared_but_never_wrong)
+{
+    static const struct {
+        uint32_t bits;
+        bool far;
+    } results[] = {
+        {0x3fc00000, false}, {0x3fbfffff, false}, {0x3fc01000, false}, {0x3fd00000, true}};
+    Probe probe;
+    probe_expect_done(&probe, "%r = fdiv afn float 3.0, 2.0\nstore float %r, ptr addrspace(1) %out",
+                      1);
+    for (size_t i = 0; i < COUNT_OF(results); i++) {
+        uint8_t actual[PROBE_BYTES] = {0};
+        memcpy(actual, &results[i].bits, sizeof results[i].bits);
+        InterpComparison comparison;
+        ck_assert(interp_compare(probe.run, probe.out, actual, &comparison));
+        ck_assert_int_eq(comparison.far_from_approximation, results[i].far);
+        ck_assert_uint_eq(comparison.bytes_compared, 4);
+    }
+    probe_free(&probe);
 }
