@@ -22,7 +22,7 @@ typedef struct {
     MBlock *block;
     Loc loc;
     bool pinned; /* MODE or EXEC is not as usual */
-    IrDenormalMode f32_denormals;
+    IrDenormalMode f16_denormals, f32_denormals;
     NameMap made;
     VEC(Condition) conditions;
 } Builder;

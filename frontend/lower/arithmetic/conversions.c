@@ -8,12 +8,25 @@ static Pair convert_with(Builder *b, Opcode op, Pair x)
     return alu_pair(b, op, x, NO_PAIR, NO_PAIR);
 }
 
+/* A chip without f16 arithmetic converts halves with their denormals, whatever MODE says. */
+static Pair flushed_if_needed(Builder *b, IrDenormal mode, Pair half)
+{
+    enum { HALF_SIGN = 0x8000, HALF_EXPONENT = 0x7c00 };
+    if (mode == IR_DENORMAL_IEEE || mode == IR_DENORMAL_DYNAMIC ||
+        has_float_op(b, IR_TYPE_HALF, F_ADD))
+        return half;
+    Val exponent = word_and(b, half.lo, constant(HALF_EXPONENT));
+    Val tiny = condition_compare(b, IR_EQ, single(exponent), single(constant(0)));
+    return single(choose(b, tiny, word_and(b, half.lo, constant(HALF_SIGN)), half.lo));
+}
+
 Pair float_widen(Builder *b, FloatKind from, Pair x)
 {
     if (x.lo.kind == VAL_NONE || from == IR_TYPE_FLOAT)
         return x;
-    return from == IR_TYPE_HALF ? convert_with(b, OP_v_cvt_f32_f16, x)
-                                : single(word_shl(b, x.lo, constant(16)));
+    if (from == IR_TYPE_HALF)
+        return convert_with(b, OP_v_cvt_f32_f16, flushed_if_needed(b, b->f16_denormals.input, x));
+    return single(word_shl(b, x.lo, constant(16)));
 }
 
 Pair float_narrow(Builder *b, FloatKind to, Pair x)
@@ -21,7 +34,7 @@ Pair float_narrow(Builder *b, FloatKind to, Pair x)
     if (to == IR_TYPE_FLOAT)
         return x;
     if (to == IR_TYPE_HALF)
-        return convert_with(b, OP_v_cvt_f16_f32, x);
+        return flushed_if_needed(b, b->f16_denormals.output, convert_with(b, OP_v_cvt_f16_f32, x));
     Val bias = word_add(b, word_field(b, x.lo, 16, 1, false), constant(BF16_BELOW_HALF));
     Val rounded = word_add(b, x.lo, bias), quiet = word_or(b, x.lo, constant(F32_QUIET_BIT));
     Val is_nan = float_compare(b, IR_TYPE_FLOAT, IR_FCMP_UNO, x, x);

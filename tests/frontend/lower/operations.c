@@ -167,3 +167,11 @@ TEST_ROWS(the_fraction_of_a_tiny_negative_half_stays_below_one, CHIP_COUNT)
                         chips[row]);
     EXPECT_STATUS(run, 0);
 }
+
+TEST_ROWS(halves_are_flushed_where_the_function_says_so, CHIP_COUNT)
+{
+    Outcome judged = shell("gcnsim diff $SOURCE/tests/frontend/lower/flushed_halves.ll --mcpu %s "
+                           "--lanes 64 --trials 16 --strict",
+                           chips[row]);
+    EXPECT_STATUS(judged, 0);
+}
