@@ -55,6 +55,13 @@ struct SitePromises {
     const CallPromises *call;
 };
 
+static inline bool is_constant_pointer(const IrType *type)
+{
+    type = ir_scalar(type);
+    return ir_is_pointer(type) &&
+           (type->space == IR_SPACE_CONSTANT || type->space == IR_SPACE_CONSTANT_32BIT);
+}
+
 /* These do nothing in a run that does not track, but for giving their plain result. */
 
 /* run/activation.c */
@@ -62,8 +69,9 @@ Handler run_begin_call, run_end_call;
 Handler run_return_pointer; /* the operand, as the caller may use it */
 Handler run_check_denial;   /* `number` is a Denial, and `detail` the message */
 /* run/provenance.c */
-Handler run_derive; /* the result, which exists, is based on the operands */
-Handler run_offset; /* run_rule for getelementptr, in address space `space` */
+Handler run_derive;        /* the result, which exists, is based on the operands */
+Handler run_keep_constant; /* the operand, which is cast out of a constant address space */
+Handler run_offset;        /* run_rule for getelementptr, in address space `space` */
 /* run/assumptions.c: `detail` is the promise's name, where there are several */
 Handler run_align;           /* the pointer, but poison unless it is a multiple of `number` */
 Handler run_assume_aligned;  /* pointer, alignment, offset */

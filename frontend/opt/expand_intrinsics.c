@@ -354,5 +354,11 @@ static IrValue *expand(Pass *pass, IrBuilder *b, IrInst *inst)
 
 void opt_expand_intrinsics(Pass *pass)
 {
+    /* The declarations of scopes, laundering and lifetime markers go, and they bound these. */
+    static const char *const bounded[] = {"noalias", "invariant.group", "tbaa", "tbaa.struct"};
+    FOR_EACH_BLOCK(block, pass->function)
+        FOR_EACH_INST(inst, block)
+            for (size_t i = 0; inst->attachments && i < COUNT_OF(bounded); i++)
+                inst->attachments = ir_attach(pass->module, inst->attachments, bounded[i], NULL);
     opt_expand_each(pass, expand);
 }

@@ -37,12 +37,15 @@ static bool demands_defined_values(const IrInst *call)
     uint32_t flags = call->call->result.flags;
     for (uint32_t i = 0; i < ir_argument_count(call); i++)
         flags |= ir_argument_flags(call, i);
-    return flags & IR_ATTR_NOUNDEF;
+    return flags & IR_ATTR_NOUNDEF || call->call->result.dereferenceable ||
+           ir_attachment(call->attachments, "noundef");
 }
 
 bool opt_can_speculate(const IrInst *inst)
 {
     uint64_t divisor;
+    if (ir_attachment(inst->attachments, "amdgpu.uniform"))
+        return false;
     switch (inst->op) {
     case IR_PHI:
     case IR_ALLOCA: return false;

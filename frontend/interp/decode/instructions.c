@@ -199,7 +199,13 @@ static Scalar decode_element(Decoder *d, const IrValue *inst, uint32_t index)
     Scalar first = operand_element(d, inst, 0, index);
     const IrType *from = ir_scalar(inst->operands[0]->type), *to = ir_scalar(inst->type);
     switch (inst->op) {
-    case IR_ADDRSPACECAST: return cast_pointer(d, first, from->space, to->space);
+    case IR_ADDRSPACECAST:
+        first = cast_pointer(d, first, from->space, to->space);
+        if (is_constant_pointer(from)) {
+            first.cells = each_cell(d, run_keep_constant, first.cells, NO_CELL);
+            d->program->keeps_history = true;
+        }
+        return first;
     case IR_ICMP:
     case IR_FCMP:
         return compare_scalars(d, inst->predicate, flags_of(d, inst, inst->op == IR_FCMP), first,

@@ -61,13 +61,6 @@ static CallPromises *call_promises(Decoder *d, const IrAttrs *attrs, const IrAtt
     return promises;
 }
 
-static bool is_constant_pointer(const IrType *type)
-{
-    type = ir_scalar(type);
-    return ir_is_pointer(type) &&
-           (type->space == IR_SPACE_CONSTANT || type->space == IR_SPACE_CONSTANT_32BIT);
-}
-
 void begin_promises(Decoder *d)
 {
     const IrFunction *function = d->function;
@@ -143,13 +136,15 @@ void emit_derive(Decoder *d, CellId result, CellId a, CellId b)
         add_op(d, run_derive, 0, a, b, NO_CELL)->out = result;
 }
 
-/* Loads, calls, phis, selects and getelementptr carry provenance themselves. */
+/* Loads, calls, phis, selects and most getelementptrs carry provenance themselves. */
 static bool passes_on_provenance(const Decoder *d, const IrInst *inst)
 {
     bool is_pointer = ir_is_pointer(ir_scalar(inst->type));
     if (inst->op == IR_CALL)
         return ir_intrinsic_of(inst) != IR_NOT_INTRINSIC && ir_argument_count(inst) &&
                (is_pointer || (d->casts_pointers && inst->type == inst->operands[0]->type));
+    if (inst->op == IR_ADDRSPACECAST && is_constant_pointer(inst->operands[0]->type))
+        return false;
     if (inst->op == IR_GETELEMENTPTR)
         return ir_scalar(inst->type)->bits > CELL_BITS;
     return (is_pointer || d->casts_pointers) &&
@@ -166,11 +161,22 @@ static void derive_result(Decoder *d, const IrInst *inst, Cells result, CellId f
                         b.ids[i * b.count / result.count]);
 }
 
+/* An intrinsic that is said to access no memory may be moved over any store. */
+static bool hides_its_accesses(const IrInst *inst)
+{
+    if (ir_intrinsic_of(inst) == IR_NOT_INTRINSIC)
+        return false;
+    IrMemoryEffects effects = ir_memory_effects(&inst->call->attrs);
+    return ir_intrinsic_of(inst) == IN_AMDGCN_S_BUFFER_LOAD ||
+           (ir_effects(inst) & IR_READS && !effects.arguments && !effects.other);
+}
+
 static const SitePromises *site_promises(Decoder *d, const IrInst *inst)
 {
     const IrAttachment *list = inst->attachments;
     bool calls = inst->op == IR_CALL && ir_intrinsic_of(inst) == IR_NOT_INTRINSIC;
-    if (!calls && (!list || !ir_effects(inst)))
+    bool hides = hides_its_accesses(inst);
+    if (!calls && !hides && (!list || !ir_effects(inst)))
         return NULL;
     SitePromises site = {.tbaa = ir_attachment(list, "tbaa"),
                          .tbaa_fields = ir_attachment(list, "tbaa.struct"),
@@ -180,7 +186,8 @@ static const SitePromises *site_promises(Decoder *d, const IrInst *inst)
                          .callees = ir_attachment(list, "callees"),
                          .noclobber = ir_attachment(list, "amdgpu.noclobber"),
                          .in_loop = d->loops.innermost[d->block->id] || d->loops.irreducible};
-    site.invariant = ir_attachment(list, "invariant.load") || ir_tbaa_is_immutable(site.tbaa);
+    site.invariant =
+        hides || ir_attachment(list, "invariant.load") || ir_tbaa_is_immutable(site.tbaa);
     site.scopes_span_launch = ir_is_kernel(d->function) && !d->declares_scopes;
     d->program->keeps_history |= site.tbaa || site.tbaa_fields || site.invariant ||
                                  site.noclobber || (site.scopes && site.scopes_span_launch);

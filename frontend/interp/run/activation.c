@@ -99,8 +99,7 @@ static void begin_arguments(Wave *wave, Activation *call, const CallPromises *si
             continue;
         Provenance model = {.activation = call, .argument = argument};
         model.promises = both_promises(routine->promises->arguments[i], site, i);
-        model.is_constant =
-            type->space == IR_SPACE_CONSTANT || type->space == IR_SPACE_CONSTANT_32BIT;
+        model.is_constant = is_constant_pointer(type);
         call->keeps_history |= (model.promises.noalias && !call->is_kernel) ||
                                model.promises.effects == IR_WRITES ||
                                model.promises.initialized_ranges;

@@ -3,8 +3,12 @@
 
 enum { SHORTEST_POINTER = 4 /* bytes */ };
 
-const Provenance PROVENANCE_MIXED = {
-    .promises = {.effects = IR_READS | IR_WRITES, .captures = {IR_CAPTURES_ALL, IR_CAPTURES_ALL}}};
+#define UNRESTRICTED                                                                      \
+    {                                                                                     \
+        .effects = IR_READS | IR_WRITES, .captures = { IR_CAPTURES_ALL, IR_CAPTURES_ALL } \
+    }
+
+const Provenance PROVENANCE_MIXED = {.promises = UNRESTRICTED};
 
 static const Provenance *merge(const Provenance *a, const Provenance *b)
 {
@@ -55,6 +59,16 @@ static void derive(Wave *wave, Cell *out, const Cell *a, const Cell *b)
 void run_derive(Wave *wave, const Op *op)
 {
     derive(wave, &wave->cells[op->out], &wave->cells[op->in[0]], &wave->cells[op->in[1]]);
+}
+
+void run_keep_constant(Wave *wave, const Op *op)
+{
+    static const Provenance constant = {.promises = UNRESTRICTED, .is_constant = true};
+    run_copy(wave, op);
+    Cell *out = &wave->cells[op->out];
+    FOR_EACH_BIT(lane, wave->tracks ? wave->active : 0)
+        if (!cell_provenance(out, lane))
+            cell_set_provenance(wave, out, lane, &constant);
 }
 
 /* The harness's buffers have no end that the IR knows of, so only other objects can be left. */

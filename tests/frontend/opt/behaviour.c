@@ -222,3 +222,11 @@ TEST(a_divergent_callee_is_called_in_turn)
                  "%r = call T %to(T %x)");
     expect_right_when_compiled(&text);
 }
+
+TEST(passes_leave_no_promise_that_they_have_made_false)
+{
+    Outcome done = shell("f=$SOURCE/tests/frontend/opt/promises.ll && "
+                         "gcnsim opt $f --passes prepare -o after.ll && "
+                         "gcnsim diff $f --against after.ll --strict --trials 8 --threads 1");
+    EXPECT_STATUS(done, 0);
+}

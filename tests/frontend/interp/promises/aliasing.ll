@@ -137,6 +137,25 @@ define amdgpu_kernel void @constant_space(ptr addrspace(1) %p, ptr addrspace(1) 
   ret void
 }
 
+; Breaks: constant
+define amdgpu_kernel void @cast_from_constant(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %x) {
+  %c = addrspacecast ptr addrspace(1) %q to ptr addrspace(4)
+  %flat = addrspacecast ptr addrspace(4) %c to ptr
+  %v = load i32, ptr %flat
+  store i32 1, ptr addrspace(1) %p
+  ret void
+}
+
+; Breaks: constant
+define amdgpu_kernel void @scalar_buffer_load(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %x) {
+  %base = ptrtoint ptr addrspace(1) %q to i64
+  %pair = insertelement <2 x i64> <i64 0, i64 u0x2700000000040>, i64 %base, i32 0
+  %buffer = bitcast <2 x i64> %pair to <4 x i32>
+  store i32 1, ptr addrspace(1) %p
+  %v = call i32 @llvm.amdgcn.s.buffer.load.i32(<4 x i32> %buffer, i32 0, i32 0)
+  ret void
+}
+
 ; Breaks: !invariant.load
 define amdgpu_kernel void @invariant_load(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %x) {
   store i32 1, ptr addrspace(1) %p
