@@ -42,7 +42,7 @@ static bool is_hung(Group *group, unsigned index)
         return all_stalled || seat->work.total >= watchdog->limit;
     /* For a while, a wave that waits is spared in case the turn comes to one that spins alone. */
     return all_stalled &&
-           (!(polling >> index & 1) || seat->worker->work.work / 13 * 8 >= watchdog->limit);
+           (!(polling >> index & 1) || ++seat->work.spared_periods > 2 * group->wave_count);
 }
 
 /* False if the wave is blocked, and must try again later. */

@@ -63,6 +63,6 @@ void work_sample(GroupWork *work, const Engine *engine, const Step *step)
 uint64_t work_end_period(GroupWork *work)
 {
     uint64_t done = work->steps * work->sample_weight / work->sampled;
-    *work = (GroupWork){.total = work->total + done};
+    *work = (GroupWork){.total = work->total + done, .spared_periods = work->spared_periods};
     return done;
 }

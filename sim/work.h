@@ -8,7 +8,8 @@
 #include "sim/dispatch.h"
 #include "sim/wave/wave.h"
 
-enum { SAMPLE_PERIOD = 1 << 17, SAMPLE_LENGTH = 1 << 7 }; /* instructions */
+/* In instructions. A period is a prime number of turns, so that the samples go round the waves. */
+enum { SAMPLE_PERIOD = 17 << 13, SAMPLE_LENGTH = 1 << 7 };
 
 /* Ready when zeroed. */
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     uint64_t steps;                  /* in this period */
     uint32_t sampled, sample_weight; /* how many instructions so far, and their weights */
     uint32_t polling_waves;          /* in this period, as a mask */
+    uint32_t spared_periods;         /* since every thread stalled */
 } GroupWork;
 
 static inline bool work_is_sampling(const GroupWork *work)
