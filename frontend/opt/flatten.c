@@ -51,13 +51,33 @@ static bool awaits_too_many_in(Pass *pass, const IrOrder *order, const IrDiverge
     return count > MOST_AWAITED_BLOCKS;
 }
 
+/* `forwards`, rearranged so that each block is followed by those that it dominates. */
+static IrOrder by_dominated_regions(Pass *pass, const IrOrder *forwards)
+{
+    IrDominators tree = ir_dominators(&pass->arena, pass->function);
+    IrOrder order = {ARENA_NEW(&pass->arena, IrBlock *, forwards->count), forwards->count,
+                     ARENA_NEW(&pass->arena, uint32_t, pass->function->block_count)};
+    uint32_t *next_child = ARENA_NEW(&pass->arena, uint32_t, pass->function->block_count);
+    for (uint32_t i = 0; i < forwards->count; i++) {
+        IrBlock *block = forwards->blocks[i];
+        const IrBlock *parent = tree.parent[block->id];
+        uint32_t position = parent ? next_child[parent->id] : 0;
+        if (parent)
+            next_child[parent->id] += tree.leave[block->id] - tree.enter[block->id];
+        order.blocks[position] = block;
+        order.position[block->id] = position;
+        next_child[block->id] = position + 1;
+    }
+    return order;
+}
+
 /* Machine blocks will keep both loops and dominated regions together. */
 static bool awaits_too_many(Pass *pass, const IrLoops *loops)
 {
     IrDivergence divergence = ir_divergence(&pass->arena, pass->function, loops);
-    IrDominators tree = ir_dominators(&pass->arena, pass->function);
+    IrOrder regions = by_dominated_regions(pass, &loops->order);
     return awaits_too_many_in(pass, &loops->order, &divergence) ||
-           awaits_too_many_in(pass, &(IrOrder){tree.preorder, tree.count, tree.enter}, &divergence);
+           awaits_too_many_in(pass, &regions, &divergence);
 }
 
 /* No phi can hold one. */

@@ -121,21 +121,26 @@ static uint64_t measure(InlinePlan *plan, const IrFunction *function, unsigned d
     return self->size = size;
 }
 
+/* False if the function would grow out of proportion to what it calls. */
+static bool make_plan(InlinePlan *plan)
+{
+    const IrFunction *function = plan->pass->function;
+    uint64_t allowed = FREE_GROWTH + GROWTH_FACTOR * count_calls(plan, function, 0);
+    uint64_t size = measure(plan, function, 0);
+    plan->most_growth = MIN_OF(size + FREE_GROWTH, MAX_GROWTH);
+    return size <= MIN_OF(allowed, MAX_GROWTH) && !callee_of(plan, function)->keeps_calls;
+}
+
+/* A shader cannot make calls, so it takes all that there is room for. A function that can be called
+ * is always sparing, as its callers may copy it in turn. */
 InlinePlan inline_plan(Pass *pass)
 {
     InlinePlan plan = {.pass = pass, .most_growth = MAX_GROWTH};
-    /* A shader cannot make calls, so it takes all that there is room for. */
-    if (ir_is_shader(pass->function))
+    if (ir_is_shader(pass->function) || (ir_is_kernel(pass->function) && make_plan(&plan)))
         return plan;
-    uint64_t allowed = FREE_GROWTH + GROWTH_FACTOR * count_calls(&plan, pass->function, 0);
-    uint64_t size = measure(&plan, pass->function, 0);
-    if (size > MIN_OF(allowed, MAX_GROWTH) || callee_of(&plan, pass->function)->keeps_calls) {
-        inline_plan_free(&plan);
-        plan = (InlinePlan){.pass = pass, .sparing = true};
-        count_calls(&plan, pass->function, 0);
-        size = measure(&plan, pass->function, 0);
-    }
-    plan.most_growth = MIN_OF(size + FREE_GROWTH, MAX_GROWTH);
+    inline_plan_free(&plan);
+    plan = (InlinePlan){.pass = pass, .sparing = true};
+    make_plan(&plan);
     return plan;
 }
 

@@ -9,7 +9,7 @@ enum { MAX_INLINE_DEPTH = 48 };
 typedef struct {
     Pass *pass;
     IntMap callees;       /* by global id */
-    bool sparing;         /* a large function with several callers stays a function */
+    bool sparing;         /* only small functions are copied */
     uint64_t most_growth; /* in instructions */
 } InlinePlan;
 

@@ -95,9 +95,9 @@ static const char *symbol_for(Arena *arena, const char *name)
     Text quoted = {0};
     text_add_char(&quoted, '"');
     for (const char *c = name; *c; c++) {
-        if (*c == '"' || *c == '\\')
+        if (*c == '"' || *c == '\\' || *c == '\n')
             text_add_char(&quoted, '\\');
-        text_add_char(&quoted, iscntrl((unsigned char)*c) ? '?' : *c);
+        text_add_char(&quoted, *c == '\n' ? 'n' : *c);
     }
     text_add_char(&quoted, '"');
     const char *symbol = arena_string(arena, quoted.data);

@@ -27,20 +27,34 @@ TEST(both_banks_spill_under_a_small_budget)
     text_free(&module);
 }
 
+/* The loop's body is skipped forwards, and repeated backwards, by branches that are both long. */
 TEST(a_branch_over_more_than_its_reach_is_long)
 {
     enum { LENGTH = 17000 };
     Text module = {0};
-    text_add(&module, "define void @f(ptr addrspace(1) %out, i32 %v0, i1 %c) {\n"
-                      "  br i1 %c, label %body, label %end\nbody:\n");
+    text_add(&module, "define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %laps) {\n"
+                      "entry:\n  %any = icmp ne i32 %laps, 0\n"
+                      "  br i1 %any, label %body, label %end\nbody:\n"
+                      "  %lap = phi i32 [ 1, %entry ], [ %next, %body ]\n");
+    text_printf(&module, "  %%v0 = phi i32 [ 5, %%entry ], [ %%v%d, %%body ]\n", LENGTH);
     for (int i = 0; i < LENGTH; i++)
         text_printf(&module, "  %%v%d = %s i32 %%v%d, %d\n", i + 1, i % 2 ? "add" : "xor", i,
                     1000 + i);
-    text_printf(&module, "  store i32 %%v%d, ptr addrspace(1) %%out\n", LENGTH);
-    text_add(&module, "  br label %end\nend:\n  ret void\n}\n");
-    EXPECT_CONTAINS(compile_text(module.data, "-O0"), "s_getpc_b64");
+    text_add(&module, "  %next = add i32 %lap, 1\n  %again = icmp ult i32 %lap, %laps\n"
+                      "  br i1 %again, label %body, label %end\nend:\n");
+    text_printf(&module, "  %%result = phi i32 [ 5, %%entry ], [ %%v%d, %%body ]\n", LENGTH);
+    text_add(&module, "  store i32 %result, ptr addrspace(1) %out\n  ret void\n}\n");
     scratch_write("far.s", compile_text(module.data, "-O0"));
-    EXPECT_STATUS(shell("gcnsim as far.s -o far.o"), 0);
+    ck_assert_str_eq(shell("grep -c s_setpc_b64 far.s").out, "2\n");
+    uint32_t expected = 5;
+    for (int laps = 0; laps < 3; laps++) {
+        Outcome run = shell("gcnsim run far.s --lanes 1 --buf out=u32:1 --arg laps=%d "
+                            "--expect out=u32:1:%u",
+                            laps, expected);
+        EXPECT_STATUS(run, 0);
+        for (uint32_t i = 0; i < LENGTH; i++)
+            expected = i % 2 ? expected + 1000 + i : expected ^ (1000 + i);
+    }
     text_free(&module);
 }
 
