@@ -30,6 +30,9 @@ bool object_read(Object *object, const char *name, const void *bytes, size_t siz
 /* Appends the object as a relocatable ELF file. */
 bool object_write(const Object *object, Text *file, Diag *diag);
 
+/* Sets `object->target` from the header's flags, the notes, and `wanted`, which may be NULL. */
+bool object_choose_target(Object *object, uint32_t flags, const Target *wanted, Diag *diag);
+
 bool is_bundle(Bytes file);
 bool bundle_select(const char *name, Bytes bundle, const Target *target, Bytes *code, Diag *diag);
 

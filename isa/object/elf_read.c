@@ -1,7 +1,5 @@
 #include "core/map.h"
 #include "isa/object/elf.h"
-#include "isa/object/metadata.h"
-#include "isa/object/target_id.h"
 
 #include <gelf.h>
 #include <inttypes.h>
@@ -260,80 +258,6 @@ static void relocate_debug_sections(Reader *reader)
     }
 }
 
-/* Early v2 objects name their chip only in a note, and some not at all. */
-static bool target_from_note(Reader *reader, uint32_t flags, Target *target)
-{
-    Bytes note;
-    if (!note_find(reader->object, "AMD", NOTE_ISA_VERSION, &note) || note.size < 16)
-        return true;
-    unsigned major = (unsigned)load_le(note.data + 4, 4),
-             minor = (unsigned)load_le(note.data + 8, 4),
-             stepping = (unsigned)load_le(note.data + 12, 4);
-    /* LLVM writes 0:0:0 when it is given no chip. */
-    if (!target_of_v2_version(major, minor, stepping, target))
-        return !major ||
-               diag_error_in(reader->diag, reader->object->name,
-                             "the code is for a chip outside gfx6 to gfx9 (ISA version %u:%u:%u)",
-                             major, minor, stepping);
-    if ((flags & FLAGS_XNACK_V2) && target_has(target, FEATURE_XNACK))
-        target->xnack = SETTING_ON;
-    return true;
-}
-
-static Setting setting_from_flags(const Object *object, uint32_t flags, uint32_t v3_bit,
-                                  unsigned shift)
-{
-    if (object->version >= 4)
-        return (Setting)(flags >> shift & 3);
-    return flags & v3_bit ? SETTING_ANY : SETTING_OFF;
-}
-
-/* Leaves `target` as it is if the file names none. */
-static bool read_target(Reader *reader, uint32_t flags, Target *target)
-{
-    const Object *object = reader->object;
-    unsigned mach = flags & FLAGS_MACH;
-    if (!mach || (object->version <= FIRST_CODE_OBJECT_VERSION &&
-                  !(mach & ~(FLAGS_XNACK_V2 | FLAGS_TRAP_HANDLER_V2))))
-        return target_from_note(reader, flags, target);
-    /* Generic code keeps to what every chip of its family has. */
-    const Target *chip =
-        mach == MACH_GFX9_GENERIC ? target_by_name("gfx900") : target_by_mach(mach);
-    if (!chip)
-        return diag_error_in(reader->diag, object->name,
-                             "the code is for a chip outside gfx6 to gfx9 (ELF machine flag %#x)",
-                             mach);
-    *target = *chip;
-    if (target_has(chip, FEATURE_XNACK))
-        target->xnack = setting_from_flags(object, flags, FLAGS_XNACK_V3, FLAGS_XNACK_SHIFT);
-    if (target_has(chip, FEATURE_SRAMECC))
-        target->sramecc = setting_from_flags(object, flags, FLAGS_SRAMECC_V3, FLAGS_SRAMECC_SHIFT);
-    return true;
-}
-
-static bool choose_target(Reader *reader, uint32_t flags, const Target *wanted)
-{
-    Object *object = reader->object;
-    Target own = {0};
-    if (!read_target(reader, flags, &own))
-        return false;
-    object->target = wanted ? *wanted : own.name ? own : *default_target();
-    if (!wanted || !own.name)
-        return true;
-    if (own.generation != wanted->generation)
-        return diag_error_in(reader->diag, object->name, "the code is for %s, and cannot run on %s",
-                             own.name, wanted->name);
-    char own_id[TARGET_ID_SIZE], wanted_id[TARGET_ID_SIZE];
-    if (!target_settings_agree(&own, wanted))
-        diag_warning(reader->diag, NO_LOC, "%s is for %s, so a GPU set up as %s would refuse it",
-                     object->name, target_id(&own, own_id), target_id(wanted, wanted_id));
-    if (own.xnack > SETTING_ANY && target_has(wanted, FEATURE_XNACK))
-        object->target.xnack = own.xnack;
-    if (own.sramecc > SETTING_ANY && target_has(wanted, FEATURE_SRAMECC))
-        object->target.sramecc = own.sramecc;
-    return true;
-}
-
 static bool read_code_object(Reader *reader, const GElf_Ehdr *header, const Target *target)
 {
     Object *object = reader->object;
@@ -347,7 +271,8 @@ static bool read_code_object(Reader *reader, const GElf_Ehdr *header, const Targ
         return diag_error_in(reader->diag, object->name,
                              "code object version %u is not supported (2 to 6 are)",
                              object->version);
-    if (!read_sections(reader) || !choose_target(reader, header->e_flags, target) ||
+    if (!read_sections(reader) ||
+        !object_choose_target(object, header->e_flags, target, reader->diag) ||
         !read_symbols(reader) || !read_relocations(reader))
         return false;
     if (object_section_named(object, ".debug_line")) {

@@ -16,8 +16,7 @@ static void write_sources(void)
 static const char *const commands[] = {
     "gcnsim as scale.s -I lib --defsym SCALE=6 -o k.o && gcnsim run k.o --buf 1=u32:1 --dump 1",
     "gcnsim run scale.s -Ilib --defsym SCALE=1 --defsym=SCALE=0x6 --buf 1=u32:1 --dump 1",
-    "gcnsim debug scale.s -I lib --defsym SCALE=0b110 --lanes 1 --batch -ex 'step 3' -ex 'print "
-    "v1'",
+    "printf 'step 3\\np v1' | gcnsim debug scale.s -I lib --defsym SCALE=0b110 --lanes 1",
     "gcnsim test cases && echo 42",
     "gcnsim diff scale.ll --against scale.s -I lib --defsym SCALE=6 && echo 42",
 };
