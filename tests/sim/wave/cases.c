@@ -31,9 +31,9 @@ static char *heading_end(char *line)
     return colon;
 }
 
-WaveCases read_wave_cases(const char *name)
+WaveCases read_wave_cases(const char *folder, const char *name)
 {
-    const char *path = arena_printf(&strings, "tests/sim/wave/cases/%s", name);
+    const char *path = arena_printf(&strings, "%s/%s", folder, name);
     Diag diag = {0};
     Text text = {0};
     EXPECT(file_read(path, LIMIT_OBJECT_FILE_BYTES, &text, &diag), "cannot read %s", path);
@@ -60,4 +60,13 @@ WaveCases read_wave_cases(const char *name)
     }
     text_free(&text);
     return cases;
+}
+
+Opcode row_named(const char *word)
+{
+    size_t length = strcspn(word, "/");
+    Opcode op = 0;
+    while (strncmp(isa_rows[op].name, word, length) != 0 || isa_rows[op].name[length])
+        EXPECT(++op < OP_COUNT, "the table has no row %s", word);
+    return op;
 }

@@ -16,6 +16,8 @@
 #include "tests/sim/wave/cases.h"
 #include "tests/sim/wave/rig.h"
 
+#define FOLDER "tests/sim/wave/cases"
+
 static const char *const files[] = {"scalar.txt", "integer.txt", "float.txt", "conversions.txt"};
 
 static uint64_t number_bits(const char *word, unsigned bits)
@@ -168,18 +170,9 @@ static void check_row(const Check *check)
     EXPECT(ran, "%s: no target can run the case as %s", check->place, isa_rows[check->op].name);
 }
 
-static Opcode row_named(const char *word)
-{
-    size_t length = strcspn(word, "/");
-    Opcode op = 0;
-    while (strncmp(isa_rows[op].name, word, length) != 0 || isa_rows[op].name[length])
-        EXPECT(++op < OP_COUNT, "the table has no row %s", word);
-    return op;
-}
-
 TEST_ROWS(rows_give_the_manuals_values, COUNT_OF(files))
 {
-    WaveCases cases = read_wave_cases(files[row]);
+    WaveCases cases = read_wave_cases(FOLDER, files[row]);
     FOR_EACH(item, &cases) {
         Check check = {item->place, read_side(item->before), read_side(item->after), 0, false};
         const char *heading = item->heading;
@@ -224,7 +217,7 @@ static void check_program(const WaveCase *item, HostPath path, bool stepping)
 
 TEST(programs_have_the_manuals_effects)
 {
-    WaveCases cases = read_wave_cases("programs.txt");
+    WaveCases cases = read_wave_cases(FOLDER, "programs.txt");
     FOR_EACH(item, &cases)
         FOR_EACH_HOST_PATH(path) {
             check_program(item, path, false);
@@ -262,13 +255,13 @@ TEST(every_row_has_a_case)
 {
     bool covered[OP_COUNT] = {0};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        WaveCases cases = read_wave_cases(files[i]);
+        WaveCases cases = read_wave_cases(FOLDER, files[i]);
         FOR_EACH(item, &cases)
             for (const char *word; (word = take_word(&item->heading));)
                 covered[row_named(word)] = true;
         VEC_FREE(&cases);
     }
-    WaveCases programs = read_wave_cases("programs.txt");
+    WaveCases programs = read_wave_cases(FOLDER, "programs.txt");
     FOR_EACH(item, &programs) {
         Rig rig;
         open_program(&rig, item, HOST_BEST);

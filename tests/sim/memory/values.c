@@ -1,0 +1,103 @@
+/* The value of every memory instruction, on every generation that has it; see values/. */
+#include "tests/sim/memory/one_lane.h"
+#include "tests/sim/sample.h"
+
+static const char *const chips[GENERATION_COUNT] = {"gfx600", "gfx700", "gfx803", "gfx900"};
+
+typedef void Runner(const Target *target, Opcode op, const char *modifiers, const WaveCase *wanted);
+
+typedef struct {
+    const Target *target;
+    Runner *run; /* NULL only to note what is covered */
+    bool covered[OP_COUNT];
+} Pass;
+
+static void expect_program(const Target *target, Opcode op, const char *modifiers UNUSED,
+                           const WaveCase *wanted)
+{
+    Text code = {0};
+    for (const char *at = wanted->before; *at; at++) {
+        if (*at == '$')
+            text_add(&code, isa_mnemonic(target, op));
+        else
+            text_add_char(&code, *at == ';' ? '\n' : *at);
+    }
+    EXPECT(strchr(wanted->before, '$') && *wanted->after, "%s tests nothing", wanted->place);
+    if (string_equal(wanted->after, FAULT_DEADLOCK)) {
+        Sample *sample = sample_run(
+            (SamplePlan){target->name, code.data, .max_steps = 100, .work_limit = 10000});
+        const Finding *fault = sample->result.fault;
+        EXPECT(fault && string_equal(fault->kind, FAULT_DEADLOCK), "%s: no deadlock",
+               wanted->place);
+        sample_free(sample);
+    } else {
+        expect_on_both_paths(target->name, code.data, wanted->after);
+    }
+    text_free(&code);
+}
+
+static const struct {
+    const char *name;
+    Runner *run;
+} files[] = {
+    {"moves.txt", expect_one_lane},
+    {"atomics.txt", expect_one_lane},
+    {"programs.txt", expect_program},
+};
+
+/* Visits each instruction that a word with braces stands for. */
+static void visit_names(Pass *pass, const char *word, const char *modifiers, const WaveCase *wanted)
+{
+    const char *open = strchr(word, '{'), *close = strchr(word, '}');
+    if (!open) {
+        Opcode op = row_named(word);
+        pass->covered[op] = true;
+        if (pass->run && isa_available(pass->target, op))
+            pass->run(pass->target, op, modifiers, wanted);
+        return;
+    }
+    for (const char *choice = open + 1; choice <= close; choice += strcspn(choice, ",}") + 1) {
+        Text name = {0};
+        text_printf(&name, "%.*s%.*s%s", (int)(open - word), word, (int)strcspn(choice, ",}"),
+                    choice, close + 1);
+        visit_names(pass, name.data, modifiers, wanted);
+        text_free(&name);
+    }
+}
+
+static void visit_file(Pass *pass, const char *name)
+{
+    WaveCases cases = read_wave_cases("tests/sim/memory/values", name);
+    FOR_EACH(wanted, &cases) {
+        const char *before = wanted->before, *names = wanted->heading;
+        if (starts_with(before, "on=") && !starts_with(before + strlen("on="), pass->target->name))
+            continue;
+        const char *modifiers = strstr(names, " offset");
+        for (const char *word; names != modifiers && (word = take_word(&names));)
+            visit_names(pass, word, modifiers ? modifiers : "", wanted);
+    }
+    VEC_FREE(&cases);
+}
+
+TEST_ROWS(memory_instructions_give_the_manuals_values, COUNT_OF(files) * GENERATION_COUNT)
+{
+    size_t file = (size_t)row / GENERATION_COUNT;
+    Pass pass = {target_by_name(chips[row % GENERATION_COUNT]), .run = files[file].run};
+    visit_file(&pass, files[file].name);
+}
+
+/* The tests in tests/sim/wave cover all other rows. */
+TEST_ROWS(every_memory_instruction_has_a_case, GENERATION_COUNT)
+{
+    Pass pass = {.target = target_by_name(chips[row])};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        visit_file(&pass, files[i].name);
+    for (Opcode op = 0; op < OP_COUNT; op++) {
+        Inst inst = isa_make(op, FORM_PLAIN);
+        Unit unit = isa_unit(&inst);
+        bool is_memory =
+            (unit == UNIT_SMEM || unit == UNIT_LDS || unit == UNIT_VMEM) && !isa_is_graphics(op);
+        EXPECT(pass.covered[op] || !is_memory || isa_rows[op].opcode[row] == NO_OPCODE,
+               "%s has no case on %s", isa_rows[op].name, chips[row]);
+    }
+}
