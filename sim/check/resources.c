@@ -191,7 +191,8 @@ static void before(const Watch *watch)
     Allocated *allocated = watch->self;
     uint32_t index = watch->step->inst_index;
     /* In IR an index that is out of range is no fault; it gives poison. */
-    if (watch->effects != &watch->facts->effects && !watch->source)
+    if (watch->effects != &watch->facts->effects && !watch->source &&
+        !allocated->first[ALLOCATE_VGPRS])
         check_indexed(watch);
     if (!allocated->kernel || (index < allocated->cleared.count && allocated->cleared.items[index]))
         return;

@@ -24,12 +24,36 @@ static bool has_undefined(const IrValue *value)
     return ir_is_undefined(value);
 }
 
-/* Vectors and aggregates are built up from poison, none of which is meant to be left. */
-static bool is_placeholder(const IrInst *inst, uint32_t operand)
+static bool is_insertion(const IrValue *value)
 {
-    return inst->op == IR_SHUFFLEVECTOR
-               ? operand == 1
-               : operand == 0 && (inst->op == IR_INSERTELEMENT || inst->op == IR_INSERTVALUE);
+    return value->op == IR_INSERTELEMENT || value->op == IR_INSERTVALUE;
+}
+
+/* Vectors and aggregates are built up from poison, of which none need be left in the end. */
+static bool leaves_undefined(const IrInst *inst, uint32_t operand)
+{
+    const IrValue *value = inst->operands[operand];
+    if (inst->op == IR_SHUFFLEVECTOR || (is_insertion(inst) && operand == 0))
+        return false;
+    uint64_t unfilled = is_insertion(value) ? value->type->count : 1;
+    for (; unfilled && is_insertion(value); unfilled--)
+        value = value->operands[0];
+    return unfilled && has_undefined(value);
+}
+
+/* Whether it picks poison, or an element that may not have been inserted. A splat does neither. */
+static bool shuffles_undefined(const IrInst *shuffle)
+{
+    uint64_t length = ir_length(shuffle->operands[0]->type);
+    bool partial = is_insertion(shuffle->operands[0]) || has_undefined(shuffle->operands[0]);
+    for (uint32_t i = 0; i < shuffle->index_count; i++) {
+        int32_t index = shuffle->indices[i];
+        if (index < 0 || ((uint64_t)index < length ? index && partial
+                                                   : has_undefined(shuffle->operands[1]) ||
+                                                         is_insertion(shuffle->operands[1])))
+            return true;
+    }
+    return false;
 }
 
 static void note_atomic(Traits *traits, const IrInst *inst)
@@ -83,9 +107,11 @@ static void note_inst(Walk *walk, const IrInst *inst)
 {
     Traits *traits = &walk->traits;
     for (uint32_t i = 0; i < inst->operand_count; i++)
-        traits->uses_undefined |= !is_placeholder(inst, i) && has_undefined(inst->operands[i]);
+        traits->uses_undefined |= leaves_undefined(inst, i);
     if (inst->op == IR_CALL)
         note_call(walk, inst);
+    else if (inst->op == IR_SHUFFLEVECTOR)
+        traits->uses_undefined |= shuffles_undefined(inst);
     else if (inst->op == IR_ALLOCA)
         traits->has_unbounded_stack |= inst->parent->previous || !ir_is_constant(inst->operands[0]);
     else if ((inst->op == IR_LOAD || inst->op == IR_STORE) && inst->ordering != IR_NOT_ATOMIC)

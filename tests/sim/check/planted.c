@@ -46,12 +46,13 @@ static void check_plant(const char *kind, const Plant *plant)
     }
 }
 
-#define PLANTS(kind, ...)                               \
-    static const Plant kind##_plants[] = {__VA_ARGS__}; \
-    TEST_ROWS(kind##_is_found, COUNT_OF(kind##_plants)) \
+#define NAMED_PLANTS(name, kind, ...)                   \
+    static const Plant name##_plants[] = {__VA_ARGS__}; \
+    TEST_ROWS(name##_is_found, COUNT_OF(name##_plants)) \
     {                                                   \
-        check_plant(#kind, &kind##_plants[row]);        \
+        check_plant(kind, &name##_plants[row]);         \
     }
+#define PLANTS(kind, ...) NAMED_PLANTS(kind, #kind, __VA_ARGS__)
 #define WAVE(chip, text, message)                         \
     {                                                     \
         .mcpu = (chip), .code = (text), .said = (message) \
@@ -156,7 +157,10 @@ PLANTS(race,
     GROUPS("v_add_u32 v1, s2, v1\nglobal_store_byte v1, v0, s[4:5]\nglobal_load_ubyte v4, v1, s[4:5] offset:2", NULL),
     GROUPS("global_atomic_add v[2:3], v0, off\n" "global_load_dword v4, v[2:3], off offset:256", NULL),
     GROUPS(MESSAGE("+", ""), "load at data+0x0 races with a store"),
-    GROUPS(MESSAGE("", "+"), "load at data+0x0 races with a store"),
+    GROUPS(MESSAGE("", "+"), "fix: needs `buffer_wbinvl1` before line"),
+    /* The load that starts a compare-and-swap loop may see any value. */
+    WAVES("global_atomic_add v1, v0, s[4:5] offset:256\nv_or_b32 v4, 256, v1\nglobal_load_dword v7, v4, s[4:5]\n" WAIT_ALL
+          "v_mov_b32 v6, 1\n+global_atomic_cmpswap v4, v[6:7], s[4:5]", "races with a"),
     WAVES("v_readfirstlane_b32 s20, v0\ns_cmp_eq_u32 s20, 0\n+s_cmp_eq_u32 0, 0\ns_cbranch_scc0 end\ns_barrier\nend: s_endpgm",
           "wave 1 never reaches this barrier"))
 
@@ -183,6 +187,23 @@ PLANTS(uninit,
     WAVE("gfx900", "v_writelane_b32 v4, s2, 3\nbuffer_store_dword v4, off, s[12:15], 0\n"
                    "buffer_load_dword v5, off, s[12:15], 0\n" WAIT_ALL "v_readlane_b32 s20, v5, 3\nv_mov_b32 v6, s20\n" STORE("v6"), NULL),
     WAVE("gfx900", "s_mov_b64 vcc, -1\nv_cndmask_b32 v5, v4, v0, vcc\n" STORE("v5"), NULL))
+
+#define SCALAR_LOAD "s_load_dword s20, s[4:5], 4"
+#define SCALAR_STORE "s_store_dword s2, s[4:5], 4\n" WAIT_ALL
+
+NAMED_PLANTS(stale_data, "scalar-cache",
+    WAVE("gfx900", STORE("v0") WAIT_ALL "+s_dcache_inv\n" SCALAR_LOAD, "scalar load at data+0x4 may miss a vector store"),
+    WAVE("gfx600", "buffer_atomic_add v0, v1, s[8:11], 0 offen\n" WAIT_ALL "+s_dcache_inv\ns_buffer_load_dword s20, s[8:11], 1", "s_dcache_inv"),
+    WAVE("gfx900", "s_dcache_inv\n" STORE("v0") WAIT_ALL "+s_dcache_inv\n" SCALAR_LOAD, "the store is here"),
+    WAVE("gfx900", STORE("v0") WAIT_ALL SCALAR_LOAD " glc\ns_load_dword s21, s[4:5], 256", NULL),
+    WAVE("gfx900", SCALAR_STORE "+s_dcache_wb", "may never reach memory"),
+    WAVE("gfx900", SCALAR_STORE "+s_dcache_wb\n" WAIT_ALL LOAD("v4") "s_dcache_wb", "may miss a scalar store"),
+    WAVE("gfx900", SCALAR_STORE SCALAR_LOAD "\ns_dcache_wb", NULL))
+
+PLANTS(addressing,
+    WAVE("gfx900", "s_add_u32 s4, s4, 32\ns_mov_b32 s21, 8\n+s_mov_b32 s21, 16\ns_load_dword s20, s[4:5], s21 offset:-16", "error: the offsets of this scalar access add up to -8"),
+    WAVE("gfx900", "s_add_u32 s4, s4, 2\n+s_sub_u32 s4, s4, 2\ns_load_dword s20, s[4:5], 2", "warning: the sources disagree"),
+    WAVE("gfx900", "ds_write_b32 v1, v0\ns_mov_b32 m0, 16\n+s_mov_b32 m0, 0\ns_nop 0\nds_append v4", "warning: the sources disagree on whether ds_append adds M0"))
 /* clang-format on */
 
 TEST(a_finding_is_listed_once_with_its_count)
