@@ -20,6 +20,7 @@ typedef enum { BATCH_SCALAR, BATCH_LDS, BATCH_VECTOR, BATCH_STORES, BATCH_COUNT 
 typedef struct {
     MInst *items[MAX_BATCH];
     unsigned count;
+    bool spans_store; /* one that none of its loads can see */
 } Batch;
 
 static Format format_of(const MInst *inst)
@@ -244,6 +245,7 @@ static void flush(MFunction *function, Batch *batch)
             anchor = inst;
     }
     batch->count = 0;
+    batch->spans_store = false;
 }
 
 static bool joins_stores(const Batch *stores, const MInst *inst)
@@ -287,13 +289,15 @@ static void visit(MFunction *function, Batch batches[BATCH_COUNT], MInst *inst)
         return;
     }
     /* Scalar loads read what no store changes. */
-    for (unsigned kind = BATCH_LDS; store && kind <= BATCH_VECTOR; kind++)
+    for (unsigned kind = BATCH_LDS; store && kind <= BATCH_VECTOR; kind++) {
+        batches[kind].spans_store = batches[kind].count != 0;
         if (may_overlap(&batches[kind], inst))
             flush(function, &batches[kind]);
+    }
     Batch *stores = &batches[BATCH_STORES], *own = store ? stores : &batches[load_kind(inst)];
     if (store ? !joins_stores(stores, inst) : may_overlap(stores, inst))
         flush(function, stores);
-    if (own->count == MAX_BATCH)
+    if (own->count == MAX_BATCH || (own->spans_store && is_generic(inst)))
         flush(function, own);
     own->items[own->count++] = inst;
 }

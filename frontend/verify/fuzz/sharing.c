@@ -123,8 +123,8 @@ static void write_acquire(Generator *generator, const char *flag, const char *sc
         emit_line(generator, "fence%s acquire", scope);
 }
 
-/* The second barrier has no fences, so only the flag orders the data. It makes sure that the wait
- * ends, however waves are scheduled. */
+/* Only the flag orders the data. Each work-item raises its own before it waits, so every wait
+ * ends. */
 void write_hand_over(Generator *generator)
 {
     bool has_lds = generator->module->recipe->topics & TOPIC_LDS;
@@ -143,7 +143,6 @@ void write_hand_over(Generator *generator)
     write_barrier(generator);
     store_mine(generator, &data, pick_value(generator, shape));
     write_release(generator, slot(generator, &flags, "%id"), scope);
-    emit_line(generator, "call void @llvm.amdgcn.s.barrier()");
     write_acquire(generator, slot(generator, &flags, item), scope);
     load_from(generator, &data, shape, item);
 }
