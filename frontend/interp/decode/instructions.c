@@ -302,6 +302,9 @@ Cells decode_operation(Decoder *d, const IrValue *inst)
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (!check_type(d, inst->operands[i]->type))
             return NO_CELLS;
+    /* What a cast does to an address is the target's affair, so undef may become any. */
+    if (inst->op == IR_ADDRSPACECAST && inst->operands[0]->kind == IR_VALUE_UNDEF)
+        return filled_cells(d, inst->type, UNDEF);
     if (RULES[inst->op])
         return elementwise(d, inst, action_of(d, inst, RULES[inst->op]), inst->type);
     switch (inst->op) {

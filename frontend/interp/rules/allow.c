@@ -89,6 +89,9 @@ static void add_approximations(const Op *op, const uint64_t *in, Choices *choice
     if (!isfinite(real) || real == 0)
         return;
     double ulps = fmaxf(op->ulps, rule->ulps);
+    /* Integer division relies on the chips giving the reciprocal of a power of two exactly. */
+    if (choices->strict && rule == &RULE_RCP && !(in[0] & low_bits(format_fraction_bits(from))))
+        ulps = 0;
     if (ulps > 0) /* a double's `real` is itself rounded */
         choices_add_near(choices, real,
                          (ulps + (format == FORMAT_DOUBLE) * 0.5) * format_ulp(format, real));

@@ -308,7 +308,7 @@ static void also_rounded_byte(const Op *op UNUSED, const uint64_t *in, Choices *
 
 #define S24(bits) sign_extend((bits)&0xffffff, 24)
 #define U24(bits) ((bits)&0xffffff)
-#define HARDWARE .traits = TRAIT_FLUSHES, .ulps = 1
+#define HARDWARE .traits = TRAIT_FLUSHES | TRAIT_OBEYS_MODE, .ulps = 1
 
 /* clang-format off */
 RULE(UBFE, 3, bit_field(op, a, b, c, false), .bitwise = FIRST)
@@ -357,7 +357,7 @@ FLOAT_RULE(FMAD_FTZ, 3, flushed(op, x * y) + z, .traits = TRAIT_FLUSHES,
            .also = also_unflushed_product)
 FLOAT_RULE(FMUL_LEGACY, 2, x == 0 || y == 0 ? 0 : x * y, .traits = 0)
 FLOAT_RULE(FMA_LEGACY, 3, x == 0 || y == 0 ? 0 + z : format_fma(op->format, x, y, z), .traits = 0)
-FLOAT_RULE(FDIV_FAST, 2, x / y, .traits = TRAIT_FLUSHES, .ulps = 2.5F,
+FLOAT_RULE(FDIV_FAST, 2, x / y, .traits = TRAIT_FLUSHES | TRAIT_OBEYS_MODE, .ulps = 2.5F,
            .also = also_for_fast_division)
 RULE(DIV_SCALE, 3, scaled_for_division(op, FA, FB, c), .floats = FIRST | SECOND,
      .also = also_unless_both_finite)

@@ -125,15 +125,16 @@ static bool check_other_run(Judgement *judgement, const Piece *piece, uint64_t o
     Value ours = piece->value, theirs = other_value(judgement, offset, piece->size);
     uint64_t free = value_free_bits(theirs, width);
     uint64_t undef = bits_where(value_has_undef, theirs, width) & free;
-    if (bits_where(is_poison, theirs, width) & ~bits_where(may_be_poison, ours, width))
-        disagree(comparison, piece, offset, bits, ", not poison");
+    bool adds_poison =
+        bits_where(is_poison, theirs, width) & ~bits_where(may_be_poison, ours, width);
     if (undef & ~bits_where(is_tainted, ours, width))
         disagree(comparison, piece, offset, bits, ", not undef");
-    if (value_includes(&judgement->pool, ours, theirs, width))
+    if (!adds_poison && value_includes(&judgement->pool, ours, theirs, width))
         return true;
-    /* In a sampled run no operation has widened what is poison or undef. */
-    if (value_has_poison(theirs) || (undef && judgement->sampled))
-        disagree(comparison, piece, offset, bits, ", not poison or undef");
+    /* Only in a sampled run has no operation widened what is poison or undef. */
+    if (judgement->sampled && (value_has_poison(theirs) || undef))
+        disagree(comparison, piece, offset, bits,
+                 value_has_poison(theirs) ? ", not poison" : ", not undef");
     if (!may_be_poison(theirs))
         check_bits(comparison, piece, offset, bits);
     comparison->looser = true;

@@ -207,7 +207,8 @@ TEST_ROWS(narrow_and_wide_integers_agree, COUNT_OF(INTEGER_PAIRS))
         for (unsigned i = 0; i < 2; i++) {
             InterpComparison comparison;
             EXPECT(interp_refines(probes[i].run, probes[i].out, probes[!i].run, probes[!i].out,
-                                  &comparison),
+                                  &comparison) &&
+                       !comparison.looser,
                    "%s: %" PRIx64 " where %s is allowed", INTEGER_PAIRS[row][0], comparison.actual,
                    comparison.allowed);
         }

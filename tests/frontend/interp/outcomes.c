@@ -76,6 +76,8 @@ TEST(poison_refines_only_poison)
     probe_expect_done(&poison, "store i32 poison, ptr addrspace(1) %out", 1);
     InterpComparison comparison;
     ck_assert(interp_refines(poison.run, poison.out, zero.run, zero.out, &comparison));
+    probe_start(&poison, &(InterpOptions){.track = true, .sample_seed = 1});
+    interp_run(poison.run);
     ck_assert(!interp_refines(zero.run, zero.out, poison.run, poison.out, &comparison));
     probe_free(&zero);
     probe_free(&poison);

@@ -141,6 +141,7 @@ static const struct {
      "%r = ptrtoint ptr addrspace(3) %p to i32"},
     {"i32", "fffffffc", "%p = getelementptr i32, ptr addrspace(3) null, i8 -1\n%r = ptrtoint ptr addrspace(3) %p to i32"},
     {"i32", "ffffffff", "%p = addrspacecast ptr null to ptr addrspace(3)\n%r = ptrtoint ptr addrspace(3) %p to i32"},
+    {"ptr", "*", "%r = addrspacecast ptr addrspace(6) undef to ptr"},
     {"i16", "0302", "@t = addrspace(4) constant [4 x i8] c\"\\00\\01\\02\\03\", align 2\n"
      "@p = addrspace(4) constant ptr addrspace(4) getelementptr (i8, ptr addrspace(4) @t, i64 2)\n---\n"
      "%p = load ptr addrspace(4), ptr addrspace(4) @p\n%r = load i16, ptr addrspace(4) %p"},
