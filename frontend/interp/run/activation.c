@@ -271,6 +271,9 @@ bool check_promises(Wave *wave, LaneAccess *access)
     }
     if (!wave->activation)
         return true;
+    if (object_is_less_aligned(access->object, UINT64_C(1) << access->op->align_log2))
+        return fail_promise(wave, access, "its alignment: the object has only %" PRIu64,
+                            access->object->align);
     if (site && site->excluded_spaces && !check_address_space(wave, access, site->excluded_spaces))
         return false;
     if (access->object->lane_stride && !check_tail_calls(wave, access))

@@ -23,9 +23,13 @@ void run_align(Wave *wave, const Op *op)
 {
     run_copy(wave, op);
     Cell *out = &wave->cells[op->out];
-    FOR_EACH_BIT(lane, known_lanes(wave, out))
-        if (out->bits[lane] & (op->number - 1))
-            cell_set(wave, out, lane, (Value){out->bits[lane], &ALLOWED_POISON});
+    FOR_EACH_BIT(lane, wave->tracks ? known_lanes(wave, out) : 0) {
+        Value pointer = cell_get(out, lane);
+        if (pointer.bits & (op->number - 1) ||
+            (value_is(pointer, ALLOW_ADDRESS) &&
+             object_is_less_aligned(object_at(wave, pointer.allowed->object), op->number)))
+            cell_set(wave, out, lane, (Value){pointer.bits, &ALLOWED_POISON});
+    }
 }
 
 void run_assume_aligned(Wave *wave, const Op *op)

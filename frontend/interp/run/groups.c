@@ -27,6 +27,7 @@ static Object blank_twin(const Object *object)
                     .initial = object->initial,
                     .address = object->address,
                     .fixed_size = object->fixed_size,
+                    .align = object->align,
                     .read_only = object->read_only};
 }
 

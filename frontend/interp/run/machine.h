@@ -32,6 +32,7 @@ typedef struct {
     const Allowed *address; /* for pointers to it; NULL unless the compiler places it */
     bool read_only;
     bool fixed_size;            /* the IR says where it ends */
+    uint64_t align;             /* as the IR states it, where the compiler places it; else 0 */
     uint64_t dead_lanes;        /* for which an alloca is outside its lifetime */
     IntMap history, provenance; /* of its accesses, and of the pointers that it holds */
     IntMap pages;               /* of its shadow */

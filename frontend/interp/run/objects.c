@@ -130,6 +130,7 @@ void objects_create(Worker *worker)
         object->address = address_in(worker, object->base);
         object->read_only |= variable->global->is_constant;
         object->fixed_size = variable->global->type->size && variable->global->initializer;
+        object->align = object->fixed_size ? variable->global->align : 0;
         worker->variables[i] = object;
     }
     for (unsigned i = 0; i < RUNTIME_COUNT; i++) {
@@ -213,6 +214,7 @@ void run_alloca(Wave *wave, const Op *op)
     object->name = op->inst && op->inst->name ? op->inst->name : "an alloca";
     object->size = size;
     object->fixed_size = true;
+    object->align = op->inst && !op->inst->default_align ? op->inst->align : 0;
     object->dead_lanes = op->flags & OP_STARTS_DEAD ? UINT64_MAX : 0;
     object->lane_stride = MAX_OF(align_up(size, sizeof(uint64_t)), 1);
     resize(object, object->lane_stride * WAVE_LANES);

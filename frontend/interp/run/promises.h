@@ -53,6 +53,12 @@ typedef struct {
     bool is_invariant, gives_poison; /* found by check_promises */
 } LaneAccess;
 
+/* Whether the compiler may place the object so that no address in it is sure to be that aligned. */
+static inline bool object_is_less_aligned(const Object *object, uint64_t align)
+{
+    return object && object->align && object->align < align;
+}
+
 /* provenance.c */
 
 /* A kernel's arguments are the same in all waves, and last as long as the launch. */

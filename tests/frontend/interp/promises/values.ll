@@ -17,6 +17,17 @@ define amdgpu_kernel void @align(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %
   ret void
 }
 
+; Breaks: the object has only 4
+define amdgpu_kernel void @align_of_an_object(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %x) {
+  %loose = alloca i64, align 4, addrspace(5)
+  %tight = alloca i64, align 8, addrspace(5)
+  %zero = icmp eq i32 %x, 0
+  %r = select i1 %zero, ptr addrspace(5) %loose, ptr addrspace(5) %tight
+  store i64 1, ptr addrspace(5) %r, align 8
+  store i32 1, ptr addrspace(1) %p
+  ret void
+}
+
 ; Breaks: an address is poison
 define amdgpu_kernel void @align_of_a_block(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %x) {
   %zero = icmp eq i32 %x, 0
