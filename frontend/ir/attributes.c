@@ -36,11 +36,14 @@ unsigned ir_pointer_effects(const IrAttrs *attrs)
            (attrs->flags & (IR_ATTR_READNONE | IR_ATTR_READONLY) ? 0 : IR_WRITES);
 }
 
-static unsigned access_named(const char *word)
+/* What a word of memory(...) or captures(...) permits. */
+static unsigned permitted_by(const char *word)
 {
-    return starts_with(word, "readwrite") ? ANY_ACCESS
-           : starts_with(word, "read")    ? IR_READS
+    if (starts_with(word, "readwrite") || starts_with(word, "provenance"))
+        return ANY_ACCESS;
+    return starts_with(word, "read")      ? IR_READS
            : starts_with(word, "write")   ? IR_WRITES
+           : starts_with(word, "address") ? IR_CAPTURES_ADDRESS
                                           : 0;
 }
 
@@ -52,23 +55,15 @@ IrMemoryEffects ir_memory_effects(const IrAttrs *attrs)
         effects.arguments = effects.other = ir_pointer_effects(attrs);
     while (next_item(&item)) {
         if (!item.location)
-            effects.arguments = effects.other = access_named(item.word);
+            effects.arguments = effects.other = permitted_by(item.word);
         else if (starts_with(item.location, "argmem"))
-            effects.arguments = access_named(item.word);
+            effects.arguments = permitted_by(item.word);
     }
     if (ir_find_attr(attrs, "inaccessiblememonly"))
         effects = (IrMemoryEffects){0};
     if (ir_find_attr(attrs, "argmemonly") || ir_find_attr(attrs, "inaccessiblemem_or_argmemonly"))
         effects.other = 0;
     return effects;
-}
-
-static unsigned component_named(const char *word)
-{
-    return starts_with(word, "address")           ? IR_CAPTURES_ADDRESS
-           : starts_with(word, "provenance")      ? ANY_ACCESS
-           : starts_with(word, "read_provenance") ? IR_READS
-                                                  : 0;
 }
 
 IrCaptures ir_captures(const IrAttrs *attrs)
@@ -80,7 +75,7 @@ IrCaptures ir_captures(const IrAttrs *attrs)
     bool of_result = false;
     while (next_item(&item)) {
         of_result |= item.location != NULL;
-        *(of_result ? &captures.result : &captures.other) |= component_named(item.word);
+        *(of_result ? &captures.result : &captures.other) |= permitted_by(item.word);
     }
     if (!of_result)
         captures.result = captures.other;
