@@ -1,24 +1,8 @@
-/*
- * The shadow of a tracked run's memory: the values that each byte may hold, and its last accesses.
- *
- * Two accesses are ordered by a barrier or an acquire between them, or because each work-item that
- * matters made both: only then must a compiler keep them in order. Unordered stores leave either
- * value, and a load that is unordered with a store gives an unknown one.
+/* The shadow of a tracked run's memory: the values that each byte may hold, and its last accesses.
  */
-#include "frontend/interp/run/order.h"
+#include "frontend/interp/run/races.h"
 
 enum { PAGE_BYTES = 32 };
-
-typedef struct {
-    const Stored *stored;
-    const Rule *atomic; /* if all writes that another could still race with were of this kind */
-    Visit write, read;
-    uint32_t reader;   /* tells the operation that made `read` from others; or SEVERAL */
-    uint32_t timeline; /* of its atomic writes, or 0 */
-    uint8_t index, original, uses;
-    uint8_t write_scope, read_scope; /* the least Scope that another could still race with */
-    bool write_is_synchronous, read_is_synchronous;
-} Byte;
 
 uint64_t bytes_read(const uint8_t *bytes, unsigned size)
 {
@@ -158,128 +142,6 @@ void shadow_preset(Worker *worker, Object *object, uint64_t offset, unsigned siz
     put(worker, bytes, object->bytes + offset, (Stored){.value = value, .size = size});
 }
 
-/* `strangers` are the lanes that make only one of the two accesses, and must not. */
-static bool is_ordered(const Wave *wave, const Touch *touch, const Visit *earlier, bool synchronous,
-                       uint64_t strangers)
-{
-    if (is_settled(wave, earlier) || touch->object->lane_stride)
-        return true;
-    if (synchronous && touch->op->flags & OP_SYNCHRONOUS && !(earlier->lanes & ~wave->active))
-        strangers = 0;
-    return (same_wave(wave, earlier) && !strangers) ||
-           (wave->worker->handovers && order_is_acquired(wave, touch, earlier));
-}
-
-static bool follows_write(const Wave *wave, const Touch *touch, const Byte *byte, bool writes)
-{
-    uint64_t writers = byte->write.lanes;
-    return is_ordered(wave, touch, &byte->write, byte->write_is_synchronous,
-                      writes ? writers & ~touch->lanes : touch->lanes & ~writers);
-}
-
-static void record(const Wave *wave, const Touch *touch, Visit *visit, bool *synchronous,
-                   bool replaces)
-{
-    Visit now = visit_now(wave, touch->lanes);
-    *synchronous = touch->op->flags & OP_SYNCHRONOUS && (replaces || *synchronous);
-    if (!replaces) {
-        now.lanes |= visit->lanes;
-        now.wave = same_wave(wave, visit) ? now.wave : SEVERAL;
-        now.group = same_group(wave, visit) ? now.group : SEVERAL;
-    }
-    *visit = now;
-}
-
-/* Whether no work-item at all can still race with the visit. */
-static bool is_past(const Wave *wave, const Touch *touch, const Visit *visit)
-{
-    const Worker *worker = wave->worker;
-    bool one_group = worker->run->group_count == 1 || !touch->object->region;
-    return !visit->lanes || (one_group && visit->time < worker->barrier_at);
-}
-
-static uint8_t least_scope(const Wave *wave, const Touch *touch, const Visit *visit, Scope scope)
-{
-    Scope own = scope_of(touch->op);
-    return (uint8_t)(is_past(wave, touch, visit) ? own : MIN_OF(own, scope));
-}
-
-/* Operations that share a number are taken for one, which only drops more. */
-static uint32_t reader_of(const Touch *touch)
-{
-    return (uint32_t)(uintptr_t)touch->op;
-}
-
-static void record_read(const Wave *wave, const Touch *touch, Byte *byte)
-{
-    bool replaces = is_settled(wave, &byte->read);
-    bool alone = is_past(wave, touch, &byte->read) || byte->reader == reader_of(touch);
-    byte->reader = alone ? reader_of(touch) : SEVERAL;
-    byte->read_scope = least_scope(wave, touch, &byte->read, byte->read_scope);
-    record(wave, touch, &byte->read, &byte->read_is_synchronous, replaces);
-}
-
-static void record_write(const Wave *wave, const Touch *touch, Byte *byte, bool replaces)
-{
-    byte->write_scope = least_scope(wave, touch, &byte->write, byte->write_scope);
-    record(wave, touch, &byte->write, &byte->write_is_synchronous, replaces);
-}
-
-void shadow_note_race(Wave *wave, const Op *op, bool is_data_race)
-{
-    InterpResult *result = &wave->worker->result;
-    if (is_data_race && !result->data_race)
-        result->race_inst = op->inst;
-    result->data_race |= is_data_race;
-    result->raced = true;
-}
-
-static void note_conflict(Wave *wave, const Touch *touch, const Visit *other, Scope scope)
-{
-    Scope own = scope_of(touch->op);
-    shadow_note_race(wave, touch->op, MIN_OF(own, scope) < scope_between(wave, other));
-}
-
-static bool races_with_write(Wave *wave, const Touch *touch, const Byte *byte, bool writes)
-{
-    bool races = !follows_write(wave, touch, byte, writes);
-    if (races)
-        note_conflict(wave, touch, &byte->write, byte->write_scope);
-    return races;
-}
-
-/* A load that came too early cannot be taken back, so the run will be repeated. */
-static void check_earlier_reads(Wave *wave, const Touch *touch, const Byte *byte, unsigned index,
-                                bool changes)
-{
-    if (is_ordered(wave, touch, &byte->read, byte->read_is_synchronous,
-                   byte->read.lanes & ~touch->lanes))
-        return;
-    note_conflict(wave, touch, &byte->read, byte->read_scope);
-    if (byte->timeline && scope_of(touch->op) == SCOPE_NOT_ATOMIC)
-        timeline_disturb(wave, byte->timeline, touch);
-    if (!changes)
-        return;
-    Interp *run = wave->worker->run;
-    IntValue *known = int_map_at(&run->racy, touch->object->base + touch->offset + index);
-    uint64_t readers = !known->number || known->number == byte->reader + UINT64_C(1)
-                           ? byte->reader + UINT64_C(1)
-                           : SEVERAL + UINT64_C(1);
-    run->found_race |= known->number != readers;
-    known->number = readers;
-}
-
-bool shadow_is_racy(const Wave *wave, const Touch *touch)
-{
-    const IntMap *racy = &wave->worker->run->racy;
-    for (unsigned i = 0; i < touch->size && racy->count && !touch->object->lane_stride; i++) {
-        const IntValue *known = int_map_find(racy, touch->object->base + touch->offset + i);
-        if (known && (known->number - 1 == SEVERAL || known->number - 1 == reader_of(touch)))
-            return true;
-    }
-    return false;
-}
-
 /* The timeline of an atomic access, before the access is recorded; 0 if none is kept. */
 static uint32_t open_timeline(Wave *wave, const Touch *touch, Byte *const *bytes)
 {
@@ -330,8 +192,8 @@ Value shadow_load(Wave *wave, const Touch *touch)
     uint32_t timeline = is_awaited(wave, touch->op) ? open_timeline(wave, touch, bytes) : 0;
     bool racy = shadow_is_racy(wave, touch);
     for (unsigned i = 0; i < touch->size; i++) {
-        racy |= races_with_write(wave, touch, bytes[i], false);
-        record_read(wave, touch, bytes[i]);
+        racy |= byte_races_with_write(wave, touch, bytes[i], false);
+        byte_record_read(wave, touch, bytes[i]);
         bytes[i]->uses |= INTERP_BYTE_LOADED;
         wave->worker->result.read_unset |= object->initial && !bytes[i]->stored;
     }
@@ -382,8 +244,9 @@ void shadow_store(Wave *wave, const Touch *touch, Value value)
     uint32_t timeline = open_timeline(wave, touch, bytes);
     unsigned contested = 0;
     for (unsigned i = 0; i < touch->size; i++) {
-        contested |= (unsigned)races_with_write(wave, touch, bytes[i], true) << i;
-        check_earlier_reads(wave, touch, bytes[i], i, !is_unchanged(touch, bytes[i], value, i));
+        contested |= (unsigned)byte_races_with_write(wave, touch, bytes[i], true) << i;
+        byte_check_earlier_reads(wave, touch, bytes[i], i,
+                                 !is_unchanged(touch, bytes[i], value, i));
     }
     /* A store that races with atomics may land before any number of them. */
     for (unsigned i = 0; i < touch->size; i++)
@@ -394,7 +257,7 @@ void shadow_store(Wave *wave, const Touch *touch, Value value)
     else
         put_part(wave, touch, bytes, 0, touch->size, value);
     for (unsigned i = 0; i < touch->size; i++) {
-        record_write(wave, touch, bytes[i], !(contested >> i & 1));
+        byte_record_write(wave, touch, bytes[i], !(contested >> i & 1));
         bytes[i]->timeline = timeline;
         bytes[i]->atomic = NULL;
         if (touch->op->inst && touch->op->inst->ordering != IR_NOT_ATOMIC)
@@ -416,12 +279,12 @@ Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool
     *commutes = kind != NULL;
     for (unsigned i = 0; i < touch->size; i++) {
         const Byte *byte = bytes[i];
-        if (races_with_write(wave, touch, byte, true)) {
+        if (byte_races_with_write(wave, touch, byte, true)) {
             *contested = true;
             *commutes &=
                 byte->atomic == kind && byte->index == i && byte->stored->size == touch->size;
         }
-        check_earlier_reads(wave, touch, byte, i, true);
+        byte_check_earlier_reads(wave, touch, byte, i, true);
     }
     return contents(pool_of(wave), touch, bytes, 0, touch->size);
 }
@@ -433,10 +296,11 @@ void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value v
     put_part(wave, touch, bytes, 0, touch->size, value);
     for (unsigned i = 0; i < touch->size; i++) {
         Byte *byte = bytes[i];
-        byte->atomic = is_past(wave, touch, &byte->write) || byte->atomic == kind ? kind : NULL;
-        record_write(wave, touch, byte, follows_write(wave, touch, byte, true));
+        byte->atomic =
+            visit_is_past(wave, touch, &byte->write) || byte->atomic == kind ? kind : NULL;
+        byte_record_write(wave, touch, byte, byte_follows_write(wave, touch, byte, true));
         if (!(touch->op->flags & OP_RESULT_UNUSED))
-            record_read(wave, touch, byte);
+            byte_record_read(wave, touch, byte);
     }
     if (bytes[0]->timeline)
         timeline_add(wave, bytes[0]->timeline, touch, value);

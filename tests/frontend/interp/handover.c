@@ -52,6 +52,22 @@ TEST_ROWS(a_value_is_compared_only_if_it_is_handed_over, 4 * COUNT_OF(MESSAGES))
     probe_free(&probe);
 }
 
+/* The others test something else first, or can tell whether they had to wait. */
+TEST_ROWS(a_test_before_the_loop_is_part_of_the_wait, 3)
+{
+    Outcome text = shell("sed 's/FIRST/%d/; s/WAITED/%d/' "
+                         "$SOURCE/tests/frontend/interp/handover/rotated.ll",
+                         row == 1 ? 2 : 1, row == 2);
+    Probe probe;
+    probe_prepare_module(&probe, text.out, 1);
+    probe.launch.grid[0] = 2;
+    probe_start(&probe, &(InterpOptions){.track = true});
+    ck_assert_int_eq(interp_run(probe.run)->outcome, row ? INTERP_INDETERMINATE : INTERP_DONE);
+    if (!row)
+        ck_assert(probe_allows(&probe, 8, 4, 42) && !probe_allows(&probe, 8, 4, 0));
+    probe_free(&probe);
+}
+
 enum { GROUPS = 5, RESULTS = 512 * 4 };
 
 static const InterpResult *run_grid_barrier(Probe *probe, unsigned awaited, unsigned threads,
