@@ -50,13 +50,16 @@ bool ir_is_init_kernel(const IrFunction *function)
            ir_find_attr(&function->attrs, IR_INIT_ATTRIBUTE);
 }
 
+/* A module may have its own IR_INIT_KERNEL. If that walks the linker's array, it stands for the
+ * constructors; otherwise it runs in their place. */
 IrListedCalls ir_startup_calls(Arena *arena, const IrModule *module)
 {
-    IrListedCalls calls = ir_listed_calls(arena, module, IR_CONSTRUCTORS);
-    bool has_constructors = calls.count;
+    const IrFunction *own = ir_find_function(module, IR_INIT_KERNEL);
+    bool replaced = own && ir_is_init_kernel(own) && !ir_find_global(module, "__init_array_start");
+    IrListedCalls calls =
+        replaced ? (IrListedCalls){0} : ir_listed_calls(arena, module, IR_CONSTRUCTORS);
     FOR_EACH(function, &module->functions)
-        if (ir_is_init_kernel(*function) &&
-            !(has_constructors && string_equal((*function)->name, IR_INIT_KERNEL)))
+        if (ir_is_init_kernel(*function) && (*function != own || replaced))
             VEC_PUSH_IN(arena, &calls, (IrListedCall){.callee = (*function)->global->address});
     return calls;
 }

@@ -76,6 +76,17 @@ TEST_ROWS(a_version_is_judged_after_its_constructors, 7)
     EXPECT_STATUS(outcome, cases[row].status);
 }
 
+TEST_ROWS(a_modules_own_init_kernel_runs_in_place_of_its_constructors, 2)
+{
+    copy_modules();
+    shell("sed -i 's/internal void @first()/amdgpu_kernel void @amdgcn.device.init() "
+          "\"device-init\"/;"
+          "s/ptr @first/ptr @last/' k.ll");
+    Outcome outcome = shell("gcnsim %s k.ll --lanes 1 --buf out=u32:1 --expect out=u32:1:8",
+                            row ? "run" : "interp");
+    EXPECT_STATUS(outcome, 0);
+}
+
 TEST_ROWS(a_fault_in_a_constructor_is_the_launchs, 2)
 {
     copy_modules();
