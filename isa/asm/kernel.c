@@ -220,7 +220,6 @@ static bool too_many(Assembler *as, const KernelBlock *block, unsigned which, un
 static bool set_register_counts(Assembler *as, const KernelBlock *block, const uint64_t *counts,
                                 uint8_t *bytes)
 {
-    enum { SGPRS_WITH_INIT_BUG = 96 };
     const Target *target = &as->object->target;
     bool has_bug = target_has(target, FEATURE_SGPR_INIT_BUG);
     unsigned reserved = reserved_sgprs(target, counts[RESERVE_VCC], counts[RESERVE_FLAT_SCRATCH],

@@ -25,7 +25,6 @@ static void copy_fields(FieldTable table, Generation generation, const uint8_t *
 /* The descriptor keeps only a rounded total, so any reservations that add up to it will do. */
 static bool add_sgpr_count(const Target *target, uint64_t total, Text *out)
 {
-    enum { SGPRS_WITH_INIT_BUG = 96 };
     unsigned reserved = reserved_sgprs(target, true, true, reserves_xnack_mask(target));
     uint64_t next_free = MIN_OF(total - reserved, target_sgprs(target));
     if (target_has(target, FEATURE_SGPR_INIT_BUG) && total != SGPRS_WITH_INIT_BUG)

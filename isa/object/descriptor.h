@@ -29,7 +29,7 @@ typedef struct {
 #define FIELD_VGPR_BLOCKS ((BitField){KD_RSRC1, 0, 6})
 #define FIELD_SGPR_BLOCKS ((BitField){KD_RSRC1, 6, 4})
 #define FIELD_USER_SGPR_COUNT ((BitField){KD_RSRC2, 1, 5})
-enum { VGPR_BLOCK = 4, SGPR_BLOCK = 8 };
+enum { VGPR_BLOCK = 4, SGPR_BLOCK = 8, SGPRS_WITH_INIT_BUG = 96 };
 
 uint64_t field_get(const uint8_t *bytes, BitField field);
 void field_set(uint8_t *bytes, BitField field, uint64_t value);

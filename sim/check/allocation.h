@@ -14,8 +14,6 @@ typedef enum {
     ALLOCATE_COUNT
 } Allocation;
 
-enum { SGPRS_WITH_INIT_BUG = 96 };
-
 /* The registers that some code names. Ready when zeroed. */
 typedef struct {
     unsigned vgprs, sgprs; /* one more than the highest */

@@ -69,7 +69,8 @@ extern const CheckerClass waitcnt_checker, hazard_checker, race_checker, attenda
 typedef struct {
     const char *kind;
     uint64_t address, cause;
-    size_t finding; /* which it shares with other pairs on the same lines */
+    size_t finding;  /* which it shares with other pairs on the same lines */
+    size_t previous; /* 1 + the index of another of those, or 0 */
     uint64_t demand;
 } Occurrence;
 
@@ -80,6 +81,7 @@ typedef struct {
     VEC(Occurrence) occurrences;
     IntMap by_addresses; /* from a hash to 1 + an index in `occurrences` */
     IntMap by_lines;     /* the same, to the first on those lines */
+    IntMap by_finding;   /* from a finding's index, to its last */
     IntMap withdrawn;    /* has a hash of a kind and an instruction */
 } Reports;
 

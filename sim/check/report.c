@@ -17,15 +17,14 @@ static bool is_withdrawn(const Reports *reports, const char *kind, uint64_t addr
 
 bool reports_withdrew(const Reports *reports, size_t finding)
 {
-    bool withdrawn = false;
-    FOR_EACH(occurrence, &reports->occurrences) {
-        if (occurrence->finding != finding)
-            continue;
-        withdrawn = is_withdrawn(reports, occurrence->kind, occurrence->address, occurrence->cause);
-        if (!withdrawn)
-            break;
+    const IntValue *last = int_map_find(&reports->by_finding, finding);
+    for (size_t number = last ? last->number : 0; number;) {
+        const Occurrence *occurrence = &reports->occurrences.items[number - 1];
+        if (!is_withdrawn(reports, occurrence->kind, occurrence->address, occurrence->cause))
+            return false;
+        number = occurrence->previous;
     }
-    return withdrawn;
+    return last != NULL;
 }
 
 static void remove_withdrawn(const Reports *reports)
@@ -45,6 +44,7 @@ void reports_free(Reports *reports)
     VEC_FREE(&reports->occurrences);
     int_map_free(&reports->by_addresses);
     int_map_free(&reports->by_lines);
+    int_map_free(&reports->by_finding);
     int_map_free(&reports->withdrawn);
     arena_free(&reports->arena);
 }
@@ -135,7 +135,8 @@ void report_finish(const Watch *watch, Report *report)
 {
     Reports *reports = checker_reports(watch->checker);
     IntValue *by_lines = line_slot(reports, report), *by_addresses = address_slot(reports, report);
-    Occurrence occurrence = {report->kind, report->address, report->cause, 0, report->demand};
+    Occurrence occurrence = {report->kind, report->address, report->cause,
+                             .demand = report->demand};
     if (by_lines->number) {
         Occurrence *first = &reports->occurrences.items[by_lines->number - 1];
         join_finding(reports, report, first);
@@ -147,8 +148,10 @@ void report_finish(const Watch *watch, Report *report)
     if (by_addresses->number) {
         reports->occurrences.items[by_addresses->number - 1].demand = report->demand;
     } else {
+        IntValue *last = int_map_at(&reports->by_finding, occurrence.finding);
+        occurrence.previous = last->number;
         VEC_PUSH(&reports->occurrences, occurrence);
-        by_addresses->number = reports->occurrences.count;
+        by_addresses->number = last->number = reports->occurrences.count;
     }
     text_free(&report->message);
     text_free(&report->cause_message);

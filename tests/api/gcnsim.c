@@ -55,6 +55,7 @@ TEST(findings_and_faults_can_be_read)
     ck_assert_int_eq(gcnsim_run(launch), GCNSIM_FINDING);
     ck_assert_str_eq(gcnsim_finding_kind(launch, 0), "waitcnt");
     ck_assert_uint_eq(gcnsim_finding_line(launch, 0), 5);
+    ck_assert_str_eq(gcnsim_finding_severity(launch, 0), "error");
     ck_assert_ptr_null(gcnsim_finding_text(launch, gcnsim_finding_count(launch)));
 
     gcnsim_set_grid(launch, 1, &(uint32_t){65}, &(uint32_t){65});

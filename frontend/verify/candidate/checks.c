@@ -13,7 +13,8 @@ struct Checks {
     const Program *program;
     const Harness *harness;
     Traits traits;
-    unsigned calls; /* one of CHECK_CALLS; 0 if the harness makes no call */
+    unsigned calls;           /* one of CHECK_CALLS; 0 if the harness makes no call */
+    bool leaves_results_open; /* in some trial, which excused an unset value */
     Checker *checker;
     Findings findings;
     SourceBehaviour source;
@@ -132,8 +133,8 @@ Observer checks_begin(Checks *checks, const Reference *reference)
     if (!result->data_race && !traits->has_plain_acquire && result->waves > 1)
         source->kinds |= CHECK_RACE;
     /* Nothing says which registers a shader finds set. */
-    source->uses_unset =
-        traits->uses_undefined || result->read_unset || ir_is_shader(checks->harness->function);
+    source->uses_unset = traits->uses_undefined || checks->leaves_results_open ||
+                         result->read_unset || ir_is_shader(checks->harness->function);
     checks->reference = reference;
     if (!checks->checker)
         checks->checker = checker_create(
@@ -143,12 +144,11 @@ Observer checks_begin(Checks *checks, const Reference *reference)
 }
 
 /* Where the IR made poison, the compiler may have left a register unset to stand for it. */
-static bool counts(const Checks *checks, size_t index, const Outcome *outcome)
+static bool may_stand_for_poison(const Checks *checks, const Finding *finding,
+                                 const Outcome *outcome)
 {
-    const Finding *finding = &checks->findings.list.items[index];
-    return finding->severity == FINDING_ERROR && !checker_withdrew(checks->checker, index) &&
-           !(outcome->bytes_dropped && !checks->source.uses_unset &&
-             string_equal(finding->kind, "uninit"));
+    return outcome->bytes_dropped && !checks->source.uses_unset &&
+           string_equal(finding->kind, "uninit");
 }
 
 static void blame(const Checks *checks, const Finding *finding, Outcome *outcome)
@@ -178,10 +178,15 @@ uint64_t checks_conclude(Checks *checks, const SimResult *result, Outcome *outco
     bool has_errors = false;
     for (size_t i = 0; i < checks->findings.list.count && !outcome->unsupported; i++) {
         const Finding *finding = &checks->findings.list.items[i];
-        has_errors |= finding->severity == FINDING_ERROR && !checker_withdrew(checks->checker, i);
+        if (finding->severity != FINDING_ERROR || checker_withdrew(checks->checker, i))
+            continue;
+        has_errors = true;
         /* A wrong value says more than a finding, unless too small a descriptor explains it. */
-        if (counts(checks, i, outcome) && !outcome->checker &&
-            (!outcome->mismatch || string_equal(finding->kind, "resources")))
+        bool says_more =
+            !outcome->mismatch || (!outcome->checker && string_equal(finding->kind, "resources"));
+        if (may_stand_for_poison(checks, finding, outcome))
+            checks->leaves_results_open = true;
+        else if (says_more)
             blame(checks, finding, outcome);
     }
     /* Of the disputed rules, only those of addressing change what the simulator computes. */

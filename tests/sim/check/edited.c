@@ -37,6 +37,13 @@ static void for_each_edit(const char *path, const char *unedited, void (*check)(
     ck_assert_uint_gt(number, 1);
 }
 
+static void expect_lines(const Edit *edit, const char *lines, const char *output)
+{
+    for (const char *line = lines; *line; line = strchr(line, '\n') + 1)
+        EXPECT(memmem(output, strlen(output), line, strcspn(line, "\n")), "%s: no %s in:\n%s",
+               edit->script, line, output);
+}
+
 static void check_run(const Edit *edit)
 {
     Outcome outcome =
@@ -50,9 +57,7 @@ static void check_run(const Edit *edit)
     const char *first = strstr(outcome.err, "in workgroup");
     EXPECT(first && !strstr(first + 1, "in workgroup"), "%s: not one finding:\n%s", edit->script,
            outcome.err);
-    for (const char *line = edit->gives; *line; line = strchr(line, '\n') + 1)
-        EXPECT(memmem(outcome.err, strlen(outcome.err), line, strcspn(line, "\n")),
-               "%s: no %s in:\n%s", edit->script, line, outcome.err);
+    expect_lines(edit, edit->gives, outcome.err);
 }
 
 static const char *const kernels[] = {
@@ -77,8 +82,11 @@ static void check_diff(const Edit *edit)
              (int)strcspn(edit->gives, "\n"), edit->gives);
     EXPECT(strstr(outcome.out, field), "%s: no %s in:\n%s%s", edit->script, field, outcome.out,
            outcome.err);
+    expect_lines(edit, strchr(edit->gives, '\n') + 1, outcome.out);
     if (matches)
         return;
+    if (starts_with(edit->gives, "value\n"))
+        snprintf(field, sizeof field, "\"status\": \"mismatch\"");
     outcome = shell("gcnsim test saved --json");
     EXPECT(outcome.status && strstr(outcome.out, field), "%s: the saved case gave:\n%s%s",
            edit->script, outcome.out, outcome.err);
@@ -89,9 +97,23 @@ static const char *const modules[] = {
     "tests/sim/check/compiled/reload.ll",     "tests/sim/check/compiled/unset.ll",
     "tests/sim/check/compiled/loose.ll",      "tests/sim/check/compiled/callee.ll",
     "tests/sim/check/compiled/callee_gfx.ll", "tests/sim/check/compiled/callee_own.ll",
-    "tests/sim/check/compiled/handover.ll"};
+    "tests/sim/check/compiled/handover.ll",   "tests/sim/check/compiled/counter.ll",
+    "tests/sim/check/compiled/open_result.ll"};
 
 TEST_ROWS(a_fault_that_the_ir_lacks_is_a_mismatch, COUNT_OF(modules))
 {
     for_each_edit(modules[row], "match\n", check_diff);
+}
+
+TEST(a_warning_fails_nothing)
+{
+    scratch_write("k.s", "ds_write_b32 v0, v0\ns_mov_b32 m0, 16\ns_nop 0\nds_append v4\n");
+    scratch_write("k.case", "k.s --lanes 1 --check\n");
+    Outcome outcome = shell("gcnsim test k.case --json");
+    EXPECT_STATUS(outcome, 0);
+    EXPECT_CONTAINS(outcome.out, "\"status\": \"ok\"");
+    EXPECT_CONTAINS(outcome.out, "\"severity\": \"warning\"");
+    outcome = shell("printf 'run\\ncontinue\\n' | gcnsim debug k.s --lanes 1 --check 2>&1");
+    EXPECT_STATUS(outcome, 0);
+    EXPECT_CONTAINS(outcome.out, "warning: the sources disagree");
 }
