@@ -5,61 +5,7 @@
  * between them, or by a release after the first and an acquire before the second, if the two waves
  * are in contact. Unlike vector clocks, this takes no more memory for more releases.
  */
-#include "core/limits.h"
-#include "sim/check/checker.h"
-#include "sim/check/contacts.h"
-#include "sim/check/history.h"
-
-#include <inttypes.h>
-
-/* The times before which a wave's accesses have been released to other groups. */
-typedef struct {
-    uint32_t reads, writes;
-} Released;
-
-typedef struct {
-    uint64_t launch; /* counts them */
-    uint32_t now;
-    bool exhausted; /* time has run out */
-    History history;
-    /* By group, then by wave; NULL for a group that has released nothing. */
-    VEC(Released *) released;
-    GroupContacts contacts;
-    uint32_t gws_user; /* 1 + the last wave to use a launch-wide barrier or semaphore, or 0 */
-} Launched;
-
-typedef struct {
-    uint32_t fenced;   /* its stores before this time are done */
-    uint32_t signaled; /* when it last wrote anything */
-    /* It has seen a write of this time: in any space, outside the LDS, and with a clear cache. */
-    uint32_t acquired_near, acquired, refreshed;
-    uint32_t swapped; /* when it last swapped a word, as taking a lock does */
-} WaveOrder;
-
-typedef struct {
-    uint64_t launch; /* whose History has the records of `lds` */
-    uint32_t barrier_time;
-    WaveContacts contacts; /* since then */
-    WaveOrder waves[MAX_GROUP_WAVES];
-    Block lds[LIMIT_LDS_BYTES / BLOCK_BYTES];
-} GroupOrder;
-
-/* One access on its way through the records. */
-typedef struct {
-    const Watch *watch;
-    const Access *access;
-    Launched *launched;
-    GroupOrder *group;
-    WaveOrder *wave;
-    Record record;
-    bool synchronises; /* a swap, a compare-and-swap or a load with glc: perhaps part of a lock */
-    bool acquires, reported;
-} Visit;
-
-/* Some bytes of one block. */
-typedef struct {
-    uint64_t block, bytes;
-} Piece;
+#include "sim/check/race.h"
 
 static uint32_t wave_number(const Step *step)
 {
@@ -79,7 +25,7 @@ static bool is_contact(const Visit *visit, uint32_t other)
                          other);
 }
 
-static bool is_ordered(const Visit *visit, Record old)
+bool race_is_ordered(const Visit *visit, Record old)
 {
     if (old.wave == visit->record.wave)
         return true;
@@ -104,99 +50,6 @@ static bool is_ordered(const Visit *visit, Record old)
            is_contact(visit, old.wave);
 }
 
-static void describe_wave(const Visit *visit, uint32_t wave, Text *out)
-{
-    const uint32_t *along = visit->watch->step->group->dispatch->groups_along;
-    uint32_t group = wave / MAX_GROUP_WAVES;
-    text_printf(out, "wave %u", wave % MAX_GROUP_WAVES);
-    if (!in_same_group(wave, visit->record.wave))
-        text_printf(out, " of workgroup (%u, %u, %u)", group % along[0],
-                    group / along[0] % along[1], group / along[0] / along[1]);
-}
-
-/* Compilers load more than the source does, and turn atomic stores into plain ones. */
-static bool is_excused(const Visit *visit, Record old, uint64_t address)
-{
-    const SourceBehaviour *source = visit->watch->source;
-    if (visit->access->space != SPACE_GLOBAL)
-        return source && source->stores_atomically_to_lds;
-    if (is_runtime_memory(visit->watch, address))
-        return true;
-    if (old.kind == ACCESS_LOAD || visit->access->kind == ACCESS_LOAD)
-        return source && !source->loads(source->self, address);
-    return source && source->stores_atomically(source->self, address);
-}
-
-/* If all else is in place for a load to see another group's write. */
-static bool lacks_invalidation(const Visit *visit, Record old)
-{
-    Visit refreshed = *visit;
-    WaveOrder order = *visit->wave;
-    order.refreshed = order.acquired;
-    refreshed.wave = &order;
-    return visit->access->kind == ACCESS_LOAD && is_ordered(&refreshed, old);
-}
-
-/* A wrong index races too, so a missing barrier is described and not offered as the fix. */
-static void explain_race(const Visit *visit, Record old, Report *report)
-{
-    if (in_same_group(old.wave, visit->record.wave)) {
-        if (old.kind != visit->access->kind)
-            text_add(&report->message, ", with no s_barrier between them");
-    } else if (lacks_invalidation(visit, old)) {
-        text_add(&report->message, ", as the cache may hold older bytes");
-        report_needs(visit->watch, report, "buffer_wbinvl1");
-    } else {
-        text_add(&report->message, ", with no release and acquire between them");
-    }
-}
-
-static int lane_at(const Access *access, uint64_t address)
-{
-    FOR_EACH_BIT(lane, access->scalar ? 0 : access->lanes)
-        if (address - access->addr[lane] < access->bytes)
-            return (int)lane;
-    return NO_LANE;
-}
-
-static void report_race(Visit *visit, Record old, uint64_t address)
-{
-    static const char *const kinds[] = {"load", "store", "atomic"};
-    const Watch *watch = visit->watch;
-    const Access *access = visit->access;
-    Report report;
-    visit->reported = true;
-    if (!report_begin(watch, "race", checker_address_of(watch->checker, old.inst_index),
-                      lane_at(access, address), &report))
-        return;
-    /* Whether such a load finds the LDS unwritten depends on the race. */
-    if (access->space == SPACE_LDS && old.kind != ACCESS_STORE)
-        report_withdraw(watch, "uninit", report.cause);
-    text_printf(&report.message, "this %s at ", kinds[access->kind]);
-    if (access->space == SPACE_GLOBAL)
-        memory_describe(watch->step->wave->port->memory, address, &report.message);
-    else
-        text_printf(&report.message, "%s address %" PRIu64,
-                    access->space == SPACE_LDS ? "LDS" : "GDS", address);
-    text_printf(&report.message, " races with %s %s by ", old.kind == ACCESS_ATOMIC ? "an" : "a",
-                kinds[old.kind]);
-    describe_wave(visit, old.wave, &report.message);
-    text_printf(&report.cause_message, "that %s is here", kinds[old.kind]);
-    explain_race(visit, old, &report);
-    report_finish(watch, &report);
-}
-
-static void report_unexcused(Visit *visit, Record old, Piece shared)
-{
-    FOR_EACH_BIT(byte, shared.bytes) {
-        uint64_t address = shared.block * BLOCK_BYTES + byte;
-        if (!is_excused(visit, old, address)) {
-            report_race(visit, old, address);
-            return;
-        }
-    }
-}
-
 static bool kinds_conflict(AccessKind a, AccessKind b)
 {
     return a != b || a == ACCESS_STORE;
@@ -211,9 +64,9 @@ static void check_records(Visit *visit, Block *block, Piece piece)
         Record *old = &history->records.items[*link];
         uint64_t shared = old->bytes & piece.bytes;
         if (shared) {
-            bool ordered = is_ordered(visit, *old);
+            bool ordered = race_is_ordered(visit, *old);
             if (!ordered && !visit->reported && kinds_conflict(old->kind, kind))
-                report_unexcused(visit, *old, (Piece){piece.block, shared});
+                race_report(visit, *old, (Piece){piece.block, shared});
             if (kind == ACCESS_STORE || (ordered && old->kind == kind))
                 old->bytes &= ~shared;
         }

@@ -1,0 +1,64 @@
+/* The race checker's state, shared by the files that find races and that report them. */
+#ifndef SIM_CHECK_RACE_H
+#define SIM_CHECK_RACE_H
+
+#include "core/limits.h"
+#include "sim/check/checker.h"
+#include "sim/check/contacts.h"
+#include "sim/check/history.h"
+
+/* The times before which a wave's accesses have been released to other groups. */
+typedef struct {
+    uint32_t reads, writes;
+} Released;
+
+typedef struct {
+    uint64_t launch; /* counts them */
+    uint32_t now;
+    bool exhausted; /* time has run out */
+    History history;
+    /* By group, then by wave; NULL for a group that has released nothing. */
+    VEC(Released *) released;
+    GroupContacts contacts;
+    uint32_t gws_user; /* 1 + the last wave to use a launch-wide barrier or semaphore, or 0 */
+} Launched;
+
+typedef struct {
+    uint32_t fenced;   /* its stores before this time are done */
+    uint32_t signaled; /* when it last wrote anything */
+    /* It has seen a write of this time: in any space, outside the LDS, and with a clear cache. */
+    uint32_t acquired_near, acquired, refreshed;
+    uint32_t swapped; /* when it last swapped a word, as taking a lock does */
+} WaveOrder;
+
+typedef struct {
+    uint64_t launch; /* whose History has the records of `lds` */
+    uint32_t barrier_time;
+    WaveContacts contacts; /* since then */
+    WaveOrder waves[MAX_GROUP_WAVES];
+    Block lds[LIMIT_LDS_BYTES / BLOCK_BYTES];
+} GroupOrder;
+
+/* One access on its way through the records. */
+typedef struct {
+    const Watch *watch;
+    const Access *access;
+    Launched *launched;
+    GroupOrder *group;
+    WaveOrder *wave;
+    Record record;
+    bool synchronises; /* a swap, a compare-and-swap or a load with glc: perhaps part of a lock */
+    bool acquires, reported;
+} Visit;
+
+/* Some bytes of one block. */
+typedef struct {
+    uint64_t block, bytes;
+} Piece;
+
+/* Whether an earlier access is certain to come before this one. */
+bool race_is_ordered(const Visit *visit, Record old);
+/* Reports a race on the first of those bytes that nothing excuses. */
+void race_report(Visit *visit, Record old, Piece shared);
+
+#endif

@@ -1,0 +1,97 @@
+/* Which races are worth a finding, and what it says. */
+#include "sim/check/race.h"
+
+#include <inttypes.h>
+
+static void describe_wave(const Visit *visit, uint32_t wave, Text *out)
+{
+    const uint32_t *along = visit->watch->step->group->dispatch->groups_along;
+    uint32_t group = wave / MAX_GROUP_WAVES;
+    text_printf(out, "wave %u", wave % MAX_GROUP_WAVES);
+    if (!in_same_group(wave, visit->record.wave))
+        text_printf(out, " of workgroup (%u, %u, %u)", group % along[0],
+                    group / along[0] % along[1], group / along[0] / along[1]);
+}
+
+/* Compilers load more than the source does, and turn atomic stores into plain ones. */
+static bool is_excused(const Visit *visit, Record old, uint64_t address)
+{
+    const SourceBehaviour *source = visit->watch->source;
+    if (visit->access->space != SPACE_GLOBAL)
+        return source && source->stores_atomically_to_lds;
+    if (is_runtime_memory(visit->watch, address))
+        return true;
+    if (old.kind == ACCESS_LOAD || visit->access->kind == ACCESS_LOAD)
+        return source && !source->loads(source->self, address);
+    return source && source->stores_atomically(source->self, address);
+}
+
+/* If all else is in place for a load to see another group's write. */
+static bool lacks_invalidation(const Visit *visit, Record old)
+{
+    Visit refreshed = *visit;
+    WaveOrder order = *visit->wave;
+    order.refreshed = order.acquired;
+    refreshed.wave = &order;
+    return visit->access->kind == ACCESS_LOAD && race_is_ordered(&refreshed, old);
+}
+
+/* A wrong index races too, so a missing barrier is described and not offered as the fix. */
+static void explain_race(const Visit *visit, Record old, Report *report)
+{
+    if (in_same_group(old.wave, visit->record.wave)) {
+        if (old.kind != visit->access->kind)
+            text_add(&report->message, ", with no s_barrier between them");
+    } else if (lacks_invalidation(visit, old)) {
+        text_add(&report->message, ", as the cache may hold older bytes");
+        report_needs(visit->watch, report, "buffer_wbinvl1");
+    } else {
+        text_add(&report->message, ", with no release and acquire between them");
+    }
+}
+
+static int lane_at(const Access *access, uint64_t address)
+{
+    FOR_EACH_BIT(lane, access->scalar ? 0 : access->lanes)
+        if (address - access->addr[lane] < access->bytes)
+            return (int)lane;
+    return NO_LANE;
+}
+
+static void report_at(Visit *visit, Record old, uint64_t address)
+{
+    static const char *const kinds[] = {"load", "store", "atomic"};
+    const Watch *watch = visit->watch;
+    const Access *access = visit->access;
+    Report report;
+    visit->reported = true;
+    if (!report_begin(watch, "race", checker_address_of(watch->checker, old.inst_index),
+                      lane_at(access, address), &report))
+        return;
+    /* Whether such a load finds the LDS unwritten depends on the race. */
+    if (access->space == SPACE_LDS && old.kind != ACCESS_STORE)
+        report_withdraw(watch, "uninit", report.cause);
+    text_printf(&report.message, "this %s at ", kinds[access->kind]);
+    if (access->space == SPACE_GLOBAL)
+        memory_describe(watch->step->wave->port->memory, address, &report.message);
+    else
+        text_printf(&report.message, "%s address %" PRIu64,
+                    access->space == SPACE_LDS ? "LDS" : "GDS", address);
+    text_printf(&report.message, " races with %s %s by ", old.kind == ACCESS_ATOMIC ? "an" : "a",
+                kinds[old.kind]);
+    describe_wave(visit, old.wave, &report.message);
+    text_printf(&report.cause_message, "that %s is here", kinds[old.kind]);
+    explain_race(visit, old, &report);
+    report_finish(watch, &report);
+}
+
+void race_report(Visit *visit, Record old, Piece shared)
+{
+    FOR_EACH_BIT(byte, shared.bytes) {
+        uint64_t address = shared.block * BLOCK_BYTES + byte;
+        if (!is_excused(visit, old, address)) {
+            report_at(visit, old, address);
+            return;
+        }
+    }
+}
