@@ -31,9 +31,27 @@ static bool is_conditional(const Directive *directive)
     return false;
 }
 
+/* LLVM takes these, so a compiler that writes one is not at fault. */
+static bool is_only_llvms(const char *directive)
+{
+    static const char *const names[] = {
+        ".base64",     ".cv_file",   ".cv_loc",    ".dc",          ".dcb",
+        ".ds",         ".line",      ".loc_label", ".lto_discard", ".lto_set_conditional",
+        ".macros_off", ".macros_on", ".memtag",    ".octa",        ".pseudoprobe",
+        ".subsection", ".symver",    ".tbss",      ".tdata",       ".version",
+        ".weakref"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (string_equal(directive, names[i]))
+            return true;
+    return starts_with(directive, ".dcb.") || starts_with(directive, ".ds.");
+}
+
 static bool unknown_directive(Assembler *as, Cursor *cursor, Lexeme name)
 {
     Suggestion suggestion = {.typed = arena_substring(&as->arena, name.text, name.length)};
+    if (is_only_llvms(suggestion.typed))
+        return cursor_fail(cursor, name.text, "the directive %s is not supported",
+                           suggestion.typed);
     if (starts_with(suggestion.typed, ".end_"))
         return cursor_fail(cursor, name.text, "%s ends no block", suggestion.typed);
     for (size_t i = 0; i < COUNT_OF(directive_tables); i++)

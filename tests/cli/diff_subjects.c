@@ -15,7 +15,7 @@ static void write_compiler(const char *filter)
           filter);
 }
 
-TEST_ROWS(bad_output_is_an_error_of_that_function_alone, 10)
+TEST_ROWS(bad_output_is_an_error_of_that_function_alone, 12)
 {
     static const char *const cases[][3] = {
         {"echo out of cheese", "error", "out of cheese"},
@@ -27,6 +27,8 @@ TEST_ROWS(bad_output_is_an_error_of_that_function_alone, 10)
         {"sed 's/s_endpgm/s_branch .Lgone/'", "error", ".Lgone"},
         {"sed '/^table:/d; /size table/d'", "error", "uses table, but does not define it"},
         {"sed 's/^\\t.text/.text 1/'", "unsupported", "subsections"},
+        {"sed '$a .weakref other, two'", "unsupported", ".weakref"},
+        {"sed '$a .nonsense'", "error", ".nonsense"},
         {"cat", "match", ""},
     };
     write_compiler(cases[row][0]);
