@@ -7,6 +7,10 @@
 
 #define NO_NODE UINT32_MAX
 
+/* Paths that meet late and often take quadratic time to follow, so past this the worst is assumed.
+ */
+enum { FREE_VISITS = 1 << 20, VISITS_PER_NODE = 64 };
+
 typedef struct {
     uint32_t *items, count;
 } MinHeap;
@@ -49,7 +53,7 @@ typedef struct {
     uint32_t node_count, *block_node, *loop_node;
     MinHeap splits; /* divergent nodes not yet followed, counted from the end */
     MinHeap frontier;
-    uint64_t last_label;
+    uint64_t last_label, visits;
 } Analysis;
 
 static void add_split(Analysis *a, uint32_t node)
@@ -141,6 +145,7 @@ static void follow_split(Analysis *a, uint32_t split)
         Node *node = &a->nodes[index];
         uint64_t label = node->label;
         node->label = 0;
+        a->visits++;
         if (!a->frontier.count || node->loop) {
             /* If other lanes are past the loop, its own split takes over. */
             if (a->frontier.count)
@@ -228,7 +233,8 @@ IrDivergence ir_divergence(Arena *arena, const IrFunction *function, const IrLoo
             uint32_t id = VEC_POP(&a.values)->id;
             for (uint32_t u = a.uses.start[id]; u < a.uses.start[id + 1]; u++)
                 mark(&a, a.uses.uses[u].user);
-        } else if (loops->irreducible) {
+        } else if (loops->irreducible ||
+                   a.visits > FREE_VISITS + (uint64_t)VISITS_PER_NODE * nodes) {
             assume_the_worst(&a);
         } else {
             follow_split(&a, a.node_count - heap_pop(&a.splits));

@@ -32,8 +32,10 @@ typedef struct {
 
 typedef struct {
     VEC(Arrival) arrivals;
-    VEC(MInst *) phis;  /* the scalar ones */
-    uint32_t meeting;   /* the first block that all of its lanes pass */
+    VEC(MInst *) phis; /* the scalar ones */
+    uint32_t meeting;  /* the first block that all of its lanes pass */
+    /* A jump pointer along the chain of meetings, which keeps searches short, and its length. */
+    uint32_t far_meeting, meetings;
     uint32_t saved_end; /* edges from blocks before this one bring lanes that its mask holds */
     /* Of a loop's header: */
     VEC(uint32_t) exits;
@@ -72,13 +74,32 @@ static MBlock *destination(const MBlock *block, uint32_t edge)
     return removable(to) ? to->succs[0] : to;
 }
 
+static uint32_t meetings_after(const Lineariser *l, uint32_t block)
+{
+    return block == NO_BLOCK ? 0 : l->plans[block].meetings;
+}
+
+static void set_meeting(Lineariser *l, Plan *plan, uint32_t meeting)
+{
+    plan->meeting = plan->far_meeting = meeting;
+    plan->meetings = meetings_after(l, meeting) + 1;
+    uint32_t far = meeting == NO_BLOCK ? NO_BLOCK : l->plans[meeting].far_meeting;
+    if (far == NO_BLOCK)
+        return;
+    uint32_t further = l->plans[far].far_meeting;
+    if (meetings_after(l, meeting) - meetings_after(l, far) ==
+        meetings_after(l, far) - meetings_after(l, further))
+        plan->far_meeting = further;
+}
+
+/* It lies at or after both blocks, so the earlier may leap as far as the later. */
 static uint32_t common_meeting(const Lineariser *l, uint32_t a, uint32_t b)
 {
-    while (a != b)
-        if (a < b)
-            a = l->plans[a].meeting;
-        else
-            b = l->plans[b].meeting;
+    while (a != b) {
+        const Plan *earlier = &l->plans[MIN_OF(a, b)];
+        b = MAX_OF(a, b);
+        a = earlier->far_meeting <= b ? earlier->far_meeting : earlier->meeting;
+    }
     return a;
 }
 
@@ -119,7 +140,7 @@ static void survey(Lineariser *l)
             uint32_t next = to->index <= b ? meeting_of_exits(l, to) : to->index;
             meeting = i ? common_meeting(l, meeting, next) : next;
         }
-        l->plans[b].meeting = meeting;
+        set_meeting(l, &l->plans[b], meeting);
     }
     const MBlock *last = l->logical[l->count - 1];
     bool only_ends = last->first && last->first->kind == M_RETURN;
