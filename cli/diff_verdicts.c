@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_TRIALS = 1000000, MOST_SECONDS = 86400 };
+enum { MOST_TRIALS = 1000000, MOST_SECONDS = 86400, MOST_BLOCKS_SHOWN = 8 };
 enum { AGAINST, TIME_LIMIT, TRIALS, SAVE, SHARD, STRICT, JSON, VERBOSE };
 
 static const Option options[] = {
@@ -138,6 +138,23 @@ static json_t *mismatch_json(const Mismatch *mismatch)
     return json;
 }
 
+static void set_blocks(json_t *object, const Judgement *judgement)
+{
+    set_number(object, "blocks", judgement->blocks);
+    set_number(object, "blocks_run", judgement->blocks - judgement->unrun_count);
+    if (!judgement->unrun)
+        return;
+    json_t *list = json_array();
+    for (size_t i = 0; i < judgement->unrun_count; i++) {
+        json_t *block = json_object();
+        set_text(block, "function", judgement->unrun[i].function);
+        set_text(block, "label", judgement->unrun[i].label);
+        set_number(block, "line", judgement->unrun[i].line);
+        json_array_append_new(list, block);
+    }
+    json_object_set_new(object, "blocks_not_run", list);
+}
+
 json_t *judgement_json(const Judgement *judgement)
 {
     json_t *json = json_object();
@@ -148,6 +165,7 @@ json_t *judgement_json(const Judgement *judgement)
     set_number(json, "bytes_compared", judgement->bytes_compared);
     set_number(json, "bytes_dropped", judgement->bytes_dropped);
     set_number(json, "trials", judgement->trials);
+    set_blocks(json, judgement);
     set_text(json, "reason", judgement->reason);
     if (judgement->mismatch)
         json_object_set_new(json, "mismatch", mismatch_json(judgement->mismatch));
@@ -210,6 +228,19 @@ static void print_mismatch(const Mismatch *mismatch)
     print_place("  from", &mismatch->writer);
 }
 
+static void print_unrun_blocks(const Judgement *judgement)
+{
+    print_label("never ran");
+    printf("%zu of %zu blocks:", judgement->unrun_count, judgement->blocks);
+    for (size_t i = 0; i < MIN_OF(judgement->unrun_count, MOST_BLOCKS_SHOWN); i++) {
+        const BlockName *block = &judgement->unrun[i];
+        printf("%s %s%s%sline %" PRIu32 "%s", i ? "," : "", block->label ? "%" : "",
+               block->label ? block->label : "", block->label ? " (" : "", block->line,
+               block->label ? ")" : "");
+    }
+    puts(judgement->unrun_count > MOST_BLOCKS_SHOWN ? ", ..." : "");
+}
+
 static void print_judgement(const Judgement *judgement)
 {
     printf("%s%s%s: %s @%s (%s): ", terminal_style(stdout, verdict_style(judgement->verdict)),
@@ -220,6 +251,8 @@ static void print_judgement(const Judgement *judgement)
     else
         printf("%" PRIu64 " byte%s in %" PRIu32 " trial%s\n", judgement->bytes_compared,
                plural(judgement->bytes_compared), judgement->trials, plural(judgement->trials));
+    if (judgement->verdict == VERDICT_MATCH && judgement->unrun_count)
+        print_unrun_blocks(judgement);
     if (!judgement->mismatch)
         return;
     print_mismatch(judgement->mismatch);
@@ -233,7 +266,8 @@ static void print_judgement(const Judgement *judgement)
 void judging_report(Judging *judging, const Judgement *judgement)
 {
     judging->counts[judgement->verdict]++;
-    if (!judging->json && !judging->verbose && judgement->verdict == VERDICT_MATCH)
+    if (!judging->json && !judging->verbose && judgement->verdict == VERDICT_MATCH &&
+        !judgement->unrun_count)
         return;
     terminal_clear_progress();
     if (judging->json)

@@ -242,8 +242,12 @@ static bool bind_loose_buffers(const Binder *binder)
             continue;
         if (given->kind != PARAM_BUFFER || !is_address_taken(binder->request, given->key))
             return report_unknown_key(binder, given);
+        const Placement *at = NULL;
+        FOR_EACH(placement, &binder->request->placements)
+            if (placement->kind == PLACEMENT_ADDRESS && string_equal(placement->key, given->key))
+                at = placement;
         if (!memory_named(binder->memory, given->key) &&
-            !make_buffer(binder, given->key, given, SCALAR_UNKNOWN, NULL))
+            !make_buffer(binder, given->key, given, SCALAR_UNKNOWN, at))
             return false;
     }
     return true;
@@ -359,7 +363,8 @@ bool request_bind(const LaunchRequest *request, const Signature *signature, Memo
     if (!bind_loose_buffers(&binder))
         return false;
     FOR_EACH(placement, &request->placements)
-        if (!names_parameter(&binder.signature, placement->key) ||
+        if ((placement->kind != PLACEMENT_ADDRESS &&
+             !names_parameter(&binder.signature, placement->key)) ||
             !launch_buffer(launch, memory, placement->key))
             return diag_error(diag, placement->loc, "'%s' is not a buffer argument",
                               placement->key);

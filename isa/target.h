@@ -26,6 +26,7 @@ typedef enum {
     FEATURE_LDS_LIMIT_IN_M0 = 1 << 21,
     FEATURE_D16_KEEPS_HALF = 1 << 22,
     FEATURE_SCALAR_PARTS_ALIGNED = 1 << 23, /* each part of a scalar address loses two bits */
+    FEATURE_FLAT = 1 << 24,
 } Feature;
 
 /* In the order of their values in the ELF flags of code objects v4 and later. */

@@ -18,6 +18,7 @@
 
 typedef struct IrModule IrModule;
 typedef struct IrFunction IrFunction;
+typedef struct IrBlock IrBlock;
 typedef struct IrValue IrInst;
 typedef struct IrValue IrValue;
 typedef struct IrType IrType;
@@ -59,6 +60,23 @@ typedef struct {
     bool in_memory; /* false for other LDS and scratch, whose `address` is a flat one */
 } InterpAccess;
 
+/* Lanes that are about to enter a block. Their wave's frames can be read, as when stepping. */
+typedef struct {
+    const Interp *run;
+    const IrInst *branch; /* NULL at a function's entry, whose frame is not ready */
+    const IrBlock *block;
+    unsigned wave;
+    uint64_t lanes, first_item; /* of the wave */
+} InterpArrival;
+
+typedef struct {
+    const Region *region; /* NULL for the kernel's arguments */
+    uint64_t offset;
+    uint32_t size; /* at most 8 */
+} InterpBytes;
+
+typedef VEC(InterpBytes) InterpPoison;
+
 typedef struct {
     /* Track the allowed results and the races, on one thread. Otherwise one result is computed,
      * quickly: undef reads as zero, and poison is tracked in values but not in memory. */
@@ -71,7 +89,9 @@ typedef struct {
      * touched. It forces one thread. A tracked run that finds a race starts again, so the hook may
      * see the same accesses twice. Kernel arguments and the dispatch packet are left out. */
     void (*before_access)(void *context, const InterpAccess *access);
+    void (*on_arrival)(void *context, const InterpArrival *arrival); /* tracked runs only */
     void *context;
+    const InterpPoison *poison; /* the inputs of a tracked run that are; may be NULL */
 
     /* A function that is no kernel runs once for each work-item, with the launch's arguments. If
      * `lane_arguments` is given, it holds WAVE_LANES blocks of interp_argument_bytes() instead. */
@@ -155,9 +175,8 @@ typedef struct {
  * wrote must be unchanged, and are not counted. Returns false on a mismatch. */
 bool interp_compare(const Interp *run, const Region *region, const uint8_t *actual,
                     InterpComparison *comparison);
-/* The same for another tracked run, which must refine this one: its result must be allowed, and it
- * may leave poison or undef only where this one allows anything. What it could not track is
- * dropped. The regions have one size. */
+/* The same for another tracked run, which must refine this one. Only what a sampled run leaves is
+ * sure enough for a mismatch; otherwise a wider set is `looser`. The regions have one size. */
 bool interp_refines(const Interp *run, const Region *region, const Interp *other,
                     const Region *other_region, InterpComparison *comparison);
 /* Whether the byte has only one allowed value. */
@@ -200,6 +219,10 @@ bool interp_print_value(const Interp *run, unsigned wave, unsigned frame, const 
  * its address; false if the program does not use it. */
 bool interp_read_value(const Interp *run, unsigned wave, unsigned frame, const IrValue *value,
                        unsigned lane, uint64_t *bits);
+/* The same for any scalar of an argument or an instruction, which counts as many as it has words.
+ */
+bool interp_read_scalar(const Interp *run, unsigned wave, unsigned frame, const IrValue *value,
+                        uint32_t index, unsigned lane, uint64_t *bits);
 /* Reads through a pointer of that IR address space. False if the bytes lie in no object. */
 bool interp_read_memory(const Interp *run, unsigned wave, unsigned lane, unsigned space,
                         uint64_t address, void *bytes, size_t size);

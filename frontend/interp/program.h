@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     uint32_t target;
-    const Copy *copies; /* for the phis, in an order that is safe */
+    const IrBlock *block; /* NULL in the jump that ends a turn of a loop */
+    const Copy *copies;   /* for the phis, in an order that is safe */
     uint32_t copy_count;
 } Edge;
 

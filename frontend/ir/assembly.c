@@ -1,5 +1,7 @@
 #include "frontend/ir/assembly.h"
 
+#include "frontend/ir/internal.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,4 +50,15 @@ IrAsmOutput ir_asm_output(const IrInst *call, uint32_t index)
         at += length;
     }
     return output;
+}
+
+IrInst *ir_opaque_copy(IrBuilder *b, IrValue *value)
+{
+    static const IrAsm tied = {.text = "", .constraints = "=v,0"};
+    IrValue *callee =
+        ir_new_constant(b->module, IR_VALUE_ASM, ir_pointer_type(b->module, IR_SPACE_FLAT, NULL));
+    callee->assembly = &tied;
+    IrInst *call = ir_emit(b, IR_CALL, value->type, IR_VALUES(value, callee));
+    call->subject_type = ir_function_type(b->module, value->type, &value->type, 1, false);
+    return call;
 }

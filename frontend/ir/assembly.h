@@ -2,7 +2,7 @@
 #ifndef FRONTEND_IR_ASSEMBLY_H
 #define FRONTEND_IR_ASSEMBLY_H
 
-#include "frontend/ir/ir.h"
+#include "frontend/ir/build.h"
 
 typedef struct {
     const IrType *type;
@@ -14,5 +14,7 @@ typedef struct {
 bool ir_is_empty_asm(const IrInst *call);
 uint32_t ir_asm_output_count(const IrInst *call);
 IrAsmOutput ir_asm_output(const IrInst *call, uint32_t index);
+/* Emits such assembly, which gives back the value in VGPRs. */
+IrInst *ir_opaque_copy(IrBuilder *b, IrValue *value);
 
 #endif

@@ -223,6 +223,22 @@ static IrInst *branch(IrBuilder *b, IrValue *condition, IrBlock *const *targets)
     return inst;
 }
 
+IrInst *ir_copy_bytes(IrBuilder *b, IrValue *to, IrValue *from, uint64_t size, uint64_t align)
+{
+    IrModule *module = b->module;
+    to = pointer_to(b, ir_int_type(module, 8), to);
+    from = pointer_to(b, ir_int_type(module, 8), from);
+    IrInst *copy = ir_call_intrinsic(
+        b, IN_MEMCPY, ir_type(module, IR_TYPE_VOID),
+        IR_VALUES(to, from, ir_const_int(module, 32, size), ir_const_int(module, 1, 0)));
+    IrAttrs *attrs = ARENA_NEW(&module->arena, IrAttrs, ir_argument_count(copy));
+    IrAttr aligned = {"align", NULL, arena_printf(&module->arena, "align %u", (unsigned)align)};
+    attrs[0] = attrs[1] =
+        (IrAttrs){arena_copy(&module->arena, &aligned, sizeof aligned), 1, .align = align};
+    copy->call = arena_copy(&module->arena, &(IrCallSite){.arguments = attrs}, sizeof(IrCallSite));
+    return copy;
+}
+
 IrInst *ir_br(IrBuilder *b, IrBlock *target)
 {
     return branch(b, NULL, &target);

@@ -102,6 +102,8 @@ IrInst *ir_call(IrBuilder *b, IrFunction *callee, IrValue *const *arguments, siz
 /* Declares it if need be, under the name that LLVM gives it for these types. */
 IrInst *ir_call_intrinsic(IrBuilder *b, IrIntrinsic intrinsic, const IrType *result,
                           IrValue *const *arguments, size_t count);
+/* An llvm.memcpy between pointers that both have that alignment. */
+IrInst *ir_copy_bytes(IrBuilder *b, IrValue *to, IrValue *from, uint64_t size, uint64_t align);
 IrInst *ir_br(IrBuilder *b, IrBlock *target);
 IrInst *ir_cond_br(IrBuilder *b, IrValue *condition, IrBlock *if_true, IrBlock *if_false);
 IrInst *ir_ret(IrBuilder *b, IrValue *value); /* NULL for void */

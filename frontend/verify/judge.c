@@ -1,7 +1,11 @@
 #include "frontend/verify/judge.h"
 
 #include "core/limits.h"
+#include "frontend/verify/inputs/harden.h"
 #include "frontend/verify/mismatch/report.h"
+#include "frontend/verify/steering/steering.h"
+
+#include <string.h>
 
 enum {
     /* Without --trials. The work is counted, not timed, so that every host runs the same trials. */
@@ -12,6 +16,8 @@ enum {
     MOST_WORK = 15000000,
     TRIALS_WITHOUT_INPUT = 12,
     TRIALS_WHILE_UNDEFINED = 8,
+    STEERING_PERIOD = 4, /* once there were enough trials to tell what is rare */
+    STEERING_WORK = 4000000,
     PATIENT_STEPS = 2000000, /* of all the lanes of a wave */
 };
 
@@ -22,6 +28,8 @@ typedef struct {
     Judgement *judgement;
     Plan plan;
     Candidate candidate;
+    Steering *steering;
+    uint64_t steering_work; /* the part of the plan's */
     bool has_inputs;
     /* What to say if no trial is defined: the first one's trouble. */
     Verdict fallback;
@@ -69,7 +77,8 @@ static bool prepare(Judge *judge)
 {
     const Job *job = judge->job;
     Candidate *candidate = &judge->candidate;
-    uint32_t free_lds = LIMIT_LDS_BYTES / 2;
+    PlanOptions plan_options = {LIMIT_LDS_BYTES, .lds_addresses_wrap = true,
+                                .against_ir = !job->build};
     if (job->build) {
         if (!job->build->program)
             return conclude(judge, job->build->verdict, text_string(&job->build->reason));
@@ -84,13 +93,15 @@ static bool prepare(Judge *judge)
                 judge, VERDICT_ERROR,
                 arena_printf(judge->arena, "the compiled code does not have @%s", deleted->name));
         uint32_t all = target_lds_bytes(candidate->program->target);
-        free_lds = all - MIN_OF(candidate->kernel->descriptor.lds_bytes, all);
+        plan_options.free_lds_bytes = all - MIN_OF(candidate->kernel->descriptor.lds_bytes, all);
+        plan_options.lds_addresses_wrap =
+            target_has(candidate->program->target, FEATURE_LDS_OFFSET_WRAPS);
     } else {
         candidate->other = interp_prepare(job->other.kernel->module, job->other.kernel);
     }
     const LaunchRequest *request = judge->options->request;
     Diag diag = {0};
-    bool ready = plan_create(&judge->plan, &job->harness, request, free_lds, &diag);
+    bool ready = plan_create(&judge->plan, &job->harness, request, plan_options, &diag);
     if (ready && candidate->program)
         ready = (candidate->simulator = sim_create(candidate->program, request->host, &diag));
     if (ready && judge->options->subject.kind == SUBJECT_COMPILED &&
@@ -129,6 +140,32 @@ static bool note_undefined(Judge *judge, const Reference *reference)
     return true;
 }
 
+/* llc takes nothing for granted of a library on this target. */
+static bool may_know_library(const Subject *subject)
+{
+    if (subject->kind != SUBJECT_COMMAND)
+        return subject->kind == SUBJECT_IR;
+    const char *slash = strrchr(subject->words[0], '/');
+    return !starts_with(slash ? slash + 1 : subject->words[0], "llc");
+}
+
+/* Why a difference may be no fault of the compiler; NULL if it surely is one. */
+static const char *excuse(Judge *judge)
+{
+    const char *promise = interp_not_understood(judge->plan.program);
+    if (!promise && judge->candidate.other)
+        promise = interp_not_understood(judge->candidate.other);
+    if (promise)
+        return arena_printf(judge->arena, "the results differ, but %s is not understood", promise);
+    FOR_EACH(stand_in, &judge->job->harness.survey.stand_ins)
+        if (may_know_library(&judge->options->subject) &&
+            is_library_function((*stand_in)->function->name))
+            return arena_printf(judge->arena,
+                                "the results differ, but a compiler may know what @%s does",
+                                (*stand_in)->function->name);
+    return NULL;
+}
+
 static bool note_outcome(Judge *judge, Witness *witness, Errand errand)
 {
     Judgement *judgement = judge->judgement;
@@ -139,6 +176,9 @@ static bool note_outcome(Judge *judge, Witness *witness, Errand errand)
     judgement->bytes_dropped += witness->outcome.bytes_dropped;
     if (!witness->outcome.mismatch)
         return true;
+    const char *reason = excuse(judge);
+    if (reason)
+        return conclude(judge, VERDICT_UNSUPPORTED, reason);
     judgement->verdict = VERDICT_MISMATCH;
     if (!errand.hasty)
         witness_reduce(witness, &judge->plan, &judge->candidate);
@@ -153,7 +193,7 @@ static bool note_outcome(Judge *judge, Witness *witness, Errand errand)
 static bool run_patiently(Plan *plan, Witness *witness)
 {
     uint64_t usual = plan->max_steps;
-    plan->max_steps =
+    plan->max_steps = witness->trial.max_steps =
         MAX_OF(PATIENT_STEPS / MIN_OF(trial_items(&witness->trial), WAVE_LANES), usual);
     reference_free(&witness->reference);
     if (reference_run(plan, &witness->trial, NULL, false, &witness->reference))
@@ -162,19 +202,27 @@ static bool run_patiently(Plan *plan, Witness *witness)
     return false;
 }
 
-static bool run_trial(Judge *judge, uint32_t number, Errand errand)
+static bool run_trial(Judge *judge, uint32_t number, bool is_steered, Errand errand)
 {
     Plan *plan = &judge->plan;
+    uint64_t work = plan->work;
     Witness witness = {.trial = trial_choose(plan, number)};
-    bool defined = reference_run(plan, &witness.trial, NULL, true, &witness.reference);
+    bool defined = is_steered ? steering_run(judge->steering, &witness.trial, &witness.reference)
+                              : reference_run(plan, &witness.trial, NULL, true, &witness.reference);
     const InterpResult *result = witness.reference.result;
     if (number == 0 && result && result->outcome == INTERP_STEP_LIMIT &&
         !plan->request->max_steps && !errand.hasty)
         defined = run_patiently(plan, &witness);
     judge->has_inputs |= witness.trial.cells.count != 0 || !defined;
-    if (defined)
+    if (defined) {
+        if (!witness.trial.is_sampled) {
+            steering_count_run(judge->steering);
+            harden_trial(plan, number, &witness.trial, &witness.reference);
+        }
         witness.outcome =
             candidate_run(&judge->candidate, plan, &witness.trial, &witness.reference);
+    }
+    judge->steering_work += is_steered ? plan->work - work : 0;
     bool goes_on =
         defined ? note_outcome(judge, &witness, errand) : note_undefined(judge, &witness.reference);
     witness_free(&witness);
@@ -184,7 +232,7 @@ static bool run_trial(Judge *judge, uint32_t number, Errand errand)
 static bool wants_more(const Judge *judge, uint32_t done, Errand errand)
 {
     const Judgement *judgement = judge->judgement;
-    uint64_t work = judge->plan.work, effort = errand.effort;
+    uint64_t work = judge->plan.work - judge->steering_work, effort = errand.effort;
     if (errand.hasty && work > (judgement->trials ? MOST_WORK : USUAL_WORK))
         return false;
     if (judge->options->trials)
@@ -204,13 +252,55 @@ static bool wants_more(const Judge *judge, uint32_t done, Errand errand)
            work < USUAL_WORK * effort;
 }
 
+static bool wants_steering(const Judge *judge, Errand errand)
+{
+    return judge->steering_work < MOST_WORK + (uint64_t)STEERING_WORK * errand.effort &&
+           steering_choose_goal(judge->steering);
+}
+
+static bool run_all_trials(Judge *judge, Errand errand)
+{
+    uint32_t number = 0;
+    for (; wants_more(judge, number, errand); number++) {
+        bool is_due = number >= USUAL_TRIALS / 2 && number % STEERING_PERIOD == 1;
+        if (!run_trial(judge, number, is_due && wants_steering(judge, errand), errand))
+            return false;
+    }
+    for (; !judge->options->trials && wants_steering(judge, errand); number++)
+        if (!run_trial(judge, number, true, errand))
+            return false;
+    return true;
+}
+
+static void list_blocks(const Judge *judge)
+{
+    const Coverage *coverage = steering_coverage(judge->steering);
+    Judgement *judgement = judge->judgement;
+    VEC(BlockName) unrun = {0};
+    FOR_EACH(count, &coverage->blocks) {
+        if (count->lanes)
+            continue;
+        const IrBlock *block = count->block;
+        const Harness *harness = &judge->job->harness;
+        const IrFunction *function =
+            block->parent == harness->callee ? harness->function : block->parent;
+        Loc loc = block->loc.file ? block->loc : block->last->loc;
+        VEC_PUSH_IN(judge->arena, &unrun,
+                    (BlockName){arena_string(judge->arena, function->name),
+                                block->name ? arena_string(judge->arena, block->name) : NULL,
+                                loc.file ? loc_line(loc) : 0});
+    }
+    judgement->blocks = coverage->blocks.count;
+    judgement->unrun = unrun.items;
+    judgement->unrun_count = unrun.count;
+}
+
 static void run_trials(Judge *judge, Errand errand)
 {
     const Judgement *judgement = judge->judgement;
     reference_choose_stride(&judge->plan);
-    for (uint32_t number = 0; wants_more(judge, number, errand); number++)
-        if (!run_trial(judge, number, errand))
-            return;
+    if (!run_all_trials(judge, errand))
+        return;
     if (judgement->bytes_compared)
         conclude(judge, VERDICT_MATCH, NULL);
     else if (!judgement->trials)
@@ -225,10 +315,15 @@ void judge_job(const Job *job, const VerifyOptions *options, Errand errand, Aren
                Judgement *judgement)
 {
     Judge judge = {.job = job, .options = options, .arena = arena, .judgement = judgement};
-    if (job->harness.obstacle)
+    judgement->blocks = judgement->unrun_count = job->harness.function->block_count;
+    if (job->harness.obstacle) {
         conclude(&judge, VERDICT_UNSUPPORTED, job->harness.obstacle);
-    else if (prepare(&judge))
+    } else if (prepare(&judge)) {
+        judge.steering = steering_create(&judge.plan);
         run_trials(&judge, errand);
+        list_blocks(&judge);
+        steering_free(judge.steering);
+    }
     candidate_free(&judge.candidate);
     if (judge.plan.program)
         plan_free(&judge.plan);

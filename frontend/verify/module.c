@@ -18,6 +18,7 @@ typedef struct {
     IrModule *module, *other;
     Source *other_source;
     Target target;
+    StandIns stand_ins;
     VEC(Job) jobs;
     Builds builds;
     Judgement *judgements; /* one for each job */
@@ -107,8 +108,6 @@ static bool load_subject(Docket *docket, Diag *diag)
     if (subject->kind == SUBJECT_IR) {
         docket->other_source = source_load(subject->text, diag);
         docket->other = docket->other_source ? ir_parse_tolerant(docket->other_source, diag) : NULL;
-        if (docket->other)
-            supply_addresses(docket->other);
         return docket->other;
     }
     if (subject->kind != SUBJECT_COMPILED)
@@ -147,7 +146,11 @@ static void pair_with_other(const Docket *docket, Job *job)
 static Job make_job(const Docket *docket, IrFunction *function)
 {
     SubjectKind kind = docket->options->subject.kind;
-    Job job = {.harness = harness_function(function, kind != SUBJECT_COMPILED)};
+    HarnessOptions options = {.may_edit = kind != SUBJECT_COMPILED,
+                              .adds_junk = kind != SUBJECT_IR,
+                              .has_flat_apertures = target_has(&docket->target, FEATURE_FLAT),
+                              .stand_ins = &docket->stand_ins};
+    Job job = {.harness = harness_function(function, options)};
     if (kind == SUBJECT_COMPILED)
         job.build = docket->builds.items[0];
     if (!job.harness.obstacle && kind == SUBJECT_COMMAND)
@@ -166,6 +169,18 @@ static int by_place(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+/* Gives them what they lack to run: bodies for their declarations, and addresses. */
+static void complete_modules(Docket *docket)
+{
+    docket->stand_ins = plan_stand_ins(docket->module, !docket->other);
+    define_stand_ins(docket->module, &docket->stand_ins);
+    supply_addresses(docket->module);
+    if (docket->other) {
+        define_stand_ins(docket->other, &docket->stand_ins);
+        supply_addresses(docket->other);
+    }
+}
+
 static void make_jobs(Docket *docket)
 {
     VEC(IrFunction *) definitions = {0};
@@ -175,7 +190,7 @@ static void make_jobs(Docket *docket)
     if (definitions.count)
         qsort(definitions.items, definitions.count, sizeof *definitions.items, by_place);
     if (docket->options->subject.kind != SUBJECT_COMPILED)
-        supply_addresses(docket->module);
+        complete_modules(docket);
     for (size_t i = 0; i < definitions.count; i++)
         if (is_wanted(docket->options, definitions.items[i]->name, i))
             VEC_PUSH(&docket->jobs, make_job(docket, definitions.items[i]));

@@ -65,11 +65,19 @@ typedef struct {
 } Mismatch;
 
 typedef struct {
+    const char *function, *label; /* `label` is NULL if the block was only numbered */
+    uint32_t line;
+} BlockName;
+
+typedef struct {
     const char *file, *function, *mcpu;
     Verdict verdict;
     const char *reason; /* NULL for a match */
     uint64_t bytes_compared, bytes_dropped;
     uint32_t trials; /* those on which the IR was defined */
+    /* Of the function and those that it calls: all, and those that no such trial reached. */
+    size_t blocks, unrun_count;
+    const BlockName *unrun; /* NULL if there are none, or it was not tried */
     const Mismatch *mismatch;
     const char *shrunk;    /* after verify_shrink: the module's text */
     const char *case_path; /* after verify_save */

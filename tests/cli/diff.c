@@ -39,7 +39,7 @@ TEST(every_definition_gets_its_own_verdict)
                           "define i32 @calls() {\n%r = call i32 @elsewhere()\nret i32 %r\n}\n");
     Outcome outcome = verdicts("f.ll --max-steps 1000");
     ck_assert_str_eq(outcome.out, "fine=match nothing=vacuous broken=unsupported by_zero=undefined "
-                                  "endless=undefined calls=unsupported\n");
+                                  "endless=undefined calls=match\n");
     EXPECT_STATUS(outcome, 0);
     EXPECT_STATUS(verdicts("f.ll --max-steps 1000 --strict"), 2);
     EXPECT_STATUS(verdicts("f.ll --kernel nothing"), 2);

@@ -88,7 +88,8 @@ static Edge decode_edge(Decoder *d, const Numbering *numbers, const IrBlock *tar
 {
     const IrLoop *loop = d->loops.innermost[target->id];
     bool goes_back = loop && loop->header == target && ir_loop_contains(&d->loops, loop, d->block);
-    Edge edge = {.target = goes_back ? numbers->of_loop[loop->id] : numbers->of_block[target->id]};
+    Edge edge = {.target = goes_back ? numbers->of_loop[loop->id] : numbers->of_block[target->id],
+                 .block = target};
     CopyList copies = {0};
     for (const IrInst *phi = target->first; phi->op == IR_PHI; phi = phi->next) {
         Cells to = d->routine->values[phi->id], from = cells_of(d, ir_phi_value(phi, d->block));

@@ -11,6 +11,7 @@ bool constructors_run(Interp *run)
         launch->grid[axis] = launch->group[axis] = 1;
     InterpOptions options = run->options;
     options.inactive_lanes = 0;
+    options.poison = NULL;
     run->constructors =
         launch_routine(run->program, run->program->constructors, launch, run->memory, &options);
     const InterpResult *result = interp_run(run->constructors);

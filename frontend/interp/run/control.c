@@ -101,6 +101,16 @@ void wave_release_frames(Wave *wave)
     wave_pop_allocas(wave, 0);
 }
 
+static void announce_arrival(const Wave *wave, const IrInst *branch, const IrBlock *block,
+                             uint64_t lanes)
+{
+    const Interp *run = wave->worker->run;
+    if (wave->tracks && run->options.on_arrival && block)
+        run->options.on_arrival(
+            run->options.context,
+            &(InterpArrival){run, branch, block, wave->index, lanes, wave_item(wave, 0)});
+}
+
 void wave_enter(Wave *wave, const Routine *routine, uint64_t lanes)
 {
     Frame *frame = take_frame(wave, routine);
@@ -114,6 +124,7 @@ void wave_enter(Wave *wave, const Routine *routine, uint64_t lanes)
     wave->active = lanes;
     wave->next = routine->ops.items;
     wave->depth++;
+    announce_arrival(wave, NULL, routine->function ? routine->function->first : NULL, lanes);
 }
 
 /* A wave yields now and then, so that one that spins on another's flag cannot starve it. Returns
@@ -232,10 +243,11 @@ static void run_first_waiting(Wave *wave, uint32_t from)
     leave_frame(wave);
 }
 
-static uint32_t follow(Wave *wave, const Edge *edge, uint64_t lanes)
+static uint32_t follow(Wave *wave, const Op *op, const Edge *edge, uint64_t lanes)
 {
     if (!lanes)
         return UINT32_MAX;
+    announce_arrival(wave, op->inst, edge->block, lanes);
     uint64_t written = wave->frame->lanes & ~lanes ? lanes : UINT64_MAX;
     for (const Copy *copy = edge->copies; copy < edge->copies + edge->copy_count; copy++)
         cell_copy(wave, &wave->cells[copy->to], &wave->cells[copy->from], written);
@@ -259,11 +271,11 @@ void run_branch(Wave *wave, const Op *op)
         uint64_t lanes = rest & (op->widths[0] == 1 && branch->cases[i]
                                      ? cell_true_lanes(operand)
                                      : cell_lanes_equal_to(operand, branch->cases[i]));
-        uint32_t target = follow(wave, &branch->edges[i + 1], lanes);
+        uint32_t target = follow(wave, op, &branch->edges[i + 1], lanes);
         first = MIN_OF(first, target);
         rest &= ~lanes;
     }
-    uint32_t target = follow(wave, &branch->edges[0], rest);
+    uint32_t target = follow(wave, op, &branch->edges[0], rest);
     run_first_waiting(wave, MIN_OF(first, target));
 }
 

@@ -150,13 +150,19 @@ bool interp_read_value(const Interp *run, unsigned wave, unsigned frame, const I
         *bits = slot_address(slot);
         return slot != 0;
     }
+    return interp_read_scalar(run, wave, frame, value, 0, lane, bits);
+}
+
+bool interp_read_scalar(const Interp *run, unsigned wave, unsigned frame, const IrValue *value,
+                        uint32_t index, unsigned lane, uint64_t *bits)
+{
     const Frame *found = frame_at(wave_at(run, wave), frame);
     const Cells *cells = cells_in(found, value);
-    if (!cells || lane >= WAVE_LANES)
+    if (!cells || index >= cells->count || lane >= WAVE_LANES)
         return false;
-    Value first = cell_get(&found->cells[cells->ids[0]], lane);
-    *bits = first.bits;
-    return !value_has_poison(first);
+    Value scalar = cell_get(&found->cells[cells->ids[index]], lane);
+    *bits = scalar.bits;
+    return !value_has_poison(scalar);
 }
 
 bool interp_read_memory(const Interp *run, unsigned wave, unsigned lane, unsigned space,

@@ -98,11 +98,22 @@ static void create_lds(Worker *worker)
             add_lds(worker, variable->global->name, size ? size : run->launch->dynamic_lds_bytes,
                     NULL);
     }
-    FOR_EACH(argument, &run->launch->arguments)
-        if (argument->param.kind == PARAM_LDS)
+    for (size_t i = 0; i < run->launch->arguments.count; i++) {
+        const Argument *argument = &run->launch->arguments.items[i];
+        if (argument->param.kind == PARAM_LDS && launch_lds_owner(run->launch, i) == i)
             add_lds(worker, argument->param.name ? argument->param.name : "an LDS argument",
                     argument->lds_bytes,
                     argument->buffer ? memory_named(run->memory, argument->buffer) : NULL);
+    }
+}
+
+static void mark_poison(Worker *worker, const InterpPoison *poison)
+{
+    FOR_EACH(bytes, poison)
+        shadow_preset(worker,
+                      bytes->region ? object_of_region(worker, bytes->region)
+                                    : &worker->runtime[RUNTIME_ARGUMENTS],
+                      bytes->offset, bytes->size, POISON);
 }
 
 void objects_create(Worker *worker)
@@ -139,6 +150,8 @@ void objects_create(Worker *worker)
             (Object){.base = base, .address = address_in(worker, base), .read_only = true};
     }
     runtime_create(worker);
+    if (run->options.track && run->options.poison)
+        mark_poison(worker, run->options.poison);
     if (run->options.track)
         globals_mark_initialisers(worker);
 }

@@ -36,6 +36,19 @@ static void put(Worker *worker, Object *object, uint64_t offset, unsigned size, 
         shadow_preset(worker, object, offset, size, value);
 }
 
+static Value lds_pointer(const Worker *worker, const Argument *argument)
+{
+    const Launch *launch = worker->run->launch;
+    size_t slot = worker->run->program->lds_slots;
+    size_t owner = launch_lds_owner(launch, (size_t)(argument - launch->arguments.items));
+    for (size_t i = 0; i < owner; i++)
+        slot +=
+            launch->arguments.items[i].param.kind == PARAM_LDS && launch_lds_owner(launch, i) == i;
+    Value pointer = object_pointer(&worker->lds.items[slot], 8 * argument->param.size);
+    pointer.bits = (uint32_t)(pointer.bits + (uint32_t)argument->lds_offset);
+    return pointer;
+}
+
 static void create_arguments(Worker *worker)
 {
     const Interp *run = worker->run;
@@ -47,17 +60,13 @@ static void create_arguments(Worker *worker)
         memcpy(object->bytes, per_lane, object->size);
         return;
     }
-    const Object *lds = worker->lds.items;
-    size_t slot = run->program->lds_slots;
     FOR_EACH(argument, &run->launch->arguments) {
         const Param *param = &argument->param;
         bool fits = (uint64_t)param->offset + param->size <= size;
         if (param->kind == PARAM_LDS && fits)
-            put(worker, object, param->offset, param->size,
-                object_pointer(&lds[slot], 8 * param->size));
+            put(worker, object, param->offset, param->size, lds_pointer(worker, argument));
         else if (argument->value && fits)
             memcpy(object->bytes + param->offset, argument->value, param->size);
-        slot += param->kind == PARAM_LDS;
     }
 }
 

@@ -38,7 +38,7 @@ Outcome candidate_run(Candidate *candidate, Plan *plan, const Trial *trial,
     if (!candidate_stage(candidate, plan, trial, reference, &stage, &diag))
         outcome_give_up(&outcome, diag_first_error(&diag)->message);
     else if (candidate->other)
-        run_other_ir(candidate, plan, reference, &stage, &outcome);
+        run_other_ir(candidate, plan, trial, reference, &stage, &outcome);
     else
         run_code(candidate, plan, trial, reference, &stage, &outcome);
     stage_free(&stage);

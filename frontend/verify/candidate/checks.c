@@ -47,22 +47,6 @@ static bool stores_atomically(const void *self, uint64_t address)
     return byte_uses(self, address) & INTERP_BYTE_STORED_ATOMICALLY;
 }
 
-/* The function under test, or the copy of it that the harness calls; NULL for an entry point. */
-static const IrFunction *called_function(const Harness *harness)
-{
-    const IrFunction *called = NULL;
-    if (harness_entry(harness) == harness->function)
-        return NULL;
-    FOR_EACH_BLOCK(block, harness->kernel) {
-        FOR_EACH_INST(inst, block) {
-            const IrFunction *callee = inst->op == IR_CALL ? ir_callee(inst) : NULL;
-            if (callee && callee->first && starts_with(callee->name, harness->function->name))
-                called = callee;
-        }
-    }
-    return called;
-}
-
 static bool is_from_own_compiler(const Program *program)
 {
     FOR_EACH(symbol, &program->symbols)
@@ -88,7 +72,7 @@ static unsigned convention_of(const Program *program, const IrFunction *function
 
 Checks *checks_create(const Program *program, const Harness *harness)
 {
-    const IrFunction *called = called_function(harness);
+    const IrFunction *called = harness_entry(harness) == harness->function ? NULL : harness->callee;
     const Symbol *symbol = called ? compiled_symbol(program, called->name) : NULL;
     Checks *checks = HEAP_NEW(Checks, 1);
     checks->program = program;

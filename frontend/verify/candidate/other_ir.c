@@ -56,8 +56,10 @@ static void compare_memory(Refinement *check, const Interp *run)
 static bool run_once(Refinement *check, uint64_t sample_seed)
 {
     Outcome *outcome = check->outcome;
-    InterpOptions options = {
-        .track = true, .sample_seed = sample_seed, .original = check->plan->program};
+    InterpOptions options = {.track = true,
+                             .poison = &check->stage->poison,
+                             .sample_seed = sample_seed,
+                             .original = check->plan->program};
     Interp *run = interp_start(check->candidate->other, &check->stage->launch,
                                &check->stage->memory, &options);
     const InterpResult *result = interp_run(run);
@@ -96,8 +98,22 @@ static bool blame_new_race(Refinement *check)
     return true;
 }
 
-void run_other_ir(const Candidate *candidate, Plan *plan, const Reference *reference, Stage *stage,
-                  Outcome *outcome)
+/* The reference took one path of several, so no value can be compared. */
+static void check_branches(const Refinement *check)
+{
+    Interp *run =
+        interp_start(check->candidate->other, &check->stage->launch, &check->stage->memory,
+                     &(InterpOptions){.track = true, .poison = &check->stage->poison});
+    const InterpResult *result = interp_run(run);
+    if (result->outcome == INTERP_UNDEFINED && string_equal(result->finding.kind, "poison") &&
+        result->inst && result->inst->block_count)
+        outcome_blame(check->outcome, MISMATCH_FAULT, &result->finding);
+    check->plan->work += RUN_WORK + STEP_WORK * result->instructions;
+    interp_free(run);
+}
+
+void run_other_ir(const Candidate *candidate, Plan *plan, const Trial *trial,
+                  const Reference *reference, Stage *stage, Outcome *outcome)
 {
     /* A variable that the other version no longer names must still keep its first value. */
     Diag diag = {0};
@@ -105,7 +121,9 @@ void run_other_ir(const Candidate *candidate, Plan *plan, const Reference *refer
     interp_add_globals(plan->program, &stage->memory, &diag);
     diag_free(&diag);
     Refinement check = {candidate, plan, reference, stage, outcome, {0}};
-    if (!run_once(&check, 0))
+    if (trial->is_sampled)
+        check_branches(&check);
+    if (trial->is_sampled || !run_once(&check, 0))
         return;
     const char *undecided = NULL;
     for (uint64_t sample = 1; sample <= SAMPLED_RUNS; sample++) {

@@ -8,7 +8,7 @@ enum { RUN_WORK = 1000, STEP_WORK = 12 }; /* see Plan.work */
 
 void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Reference *reference,
               Stage *stage, Outcome *outcome);
-void run_other_ir(const Candidate *candidate, Plan *plan, const Reference *reference, Stage *stage,
-                  Outcome *outcome);
+void run_other_ir(const Candidate *candidate, Plan *plan, const Trial *trial,
+                  const Reference *reference, Stage *stage, Outcome *outcome);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+enum { MOST_SUPPLIED_ALIGNMENT = 1 << 12 };
 enum { MOST_CALL_DEPTH = 200, MOST_SUPPLIED = 256, PRIVATE_WORDS = 64, PRIVATE_ALIGNMENT = 16 };
 
 typedef struct {
@@ -172,6 +173,9 @@ static void supply_in(IrFunction *function)
                     VEC_PUSH(&sites, (Site){inst, i});
     usages_free(&usages);
     FOR_EACH(site, &sites) {
+        /* An optimiser gives an access through null the greatest alignment that there is. */
+        if (site->inst->align > MOST_SUPPLIED_ALIGNMENT)
+            site->inst->align = 1;
         IrValue **operand = &site->inst->operands[site->operand];
         IrBuilder b = ir_before(site->inst);
         *operand = rebuild(&b, *operand,

@@ -1,31 +1,18 @@
 #include "frontend/verify/harness/harness.h"
 
-#include "frontend/ir/build.h"
 #include "frontend/verify/harness/addresses.h"
 #include "frontend/verify/harness/inreg.h"
+#include "frontend/verify/harness/junk.h"
+#include "frontend/verify/harness/wrapper.h"
 
-enum {
-    PRIVATE_BYTES = 256, /* behind a pointer to private memory */
-    PRIVATE_ALIGNMENT = 16,
-    MOST_VALUE_BYTES = 1 << 14,
-};
-
-typedef struct {
-    Harness *harness;
-    const IrFunction *model; /* whose use of its arguments decides how they are passed */
-    IrModule *module;
-    Usages usages;
-    VEC(Port) ports;
-    IrBuilder b;
-    IrValue *lane, *stride, *mask, *results;
-} Wrapper;
+enum { MOST_VALUE_BYTES = 1 << 14 };
 
 static const IrType *buffer_type(IrModule *module, const IrType *element)
 {
     return ir_pointer_type(module, IR_SPACE_GLOBAL, element);
 }
 
-static IrValue *add_port(Wrapper *w, Port port, const IrType *type, const char *name)
+IrValue *add_port(Wrapper *w, Port port, const IrType *type, const char *name)
 {
     VEC_PUSH_IN(&w->module->arena, &w->ports, port);
     IrValue *parameter = append_parameter(w->harness->kernel, type, name ? name : "");
@@ -36,15 +23,16 @@ static IrValue *add_port(Wrapper *w, Port port, const IrType *type, const char *
 static void add_pointees(Wrapper *w)
 {
     if (w->harness->survey.follows_pointers)
-        add_port(w, (Port){PORT_POINTEES, NULL}, buffer_type(w->module, NULL), "harness.pointees");
+        add_port(w, (Port){PORT_POINTEES, NULL, NO_ARGUMENT}, buffer_type(w->module, NULL),
+                 "harness.pointees");
 }
 
-static const Usage *argument_usage(Wrapper *w, uint32_t index)
+const Usage *argument_usage(Wrapper *w, uint32_t index)
 {
     return usage_of(&w->usages, w->model, w->model->arguments[index]);
 }
 
-static bool points_to_memory(Wrapper *w, uint32_t index)
+bool points_to_memory(Wrapper *w, uint32_t index)
 {
     const IrAttrs *attrs = &w->model->argument_attrs[index];
     return ir_is_pointer(w->harness->function->arguments[index]->type) &&
@@ -64,19 +52,18 @@ static void add_argument_port(Wrapper *w, uint32_t index)
     const IrType *type = argument->type;
     bool uniform = attrs->flags & IR_ATTR_INREG;
     if (points_to_private(w, index)) {
-        const IrType *block = ir_array_type(
-            w->module, ir_int_type(w->module, 8),
-            attrs->type ? attrs->type->size : MAX_OF(attrs->dereferenceable, PRIVATE_BYTES));
-        add_port(w, (Port){PORT_LANE_VALUES, block}, buffer_type(w->module, block), argument->name);
+        add_block_port(w, index);
     } else if (points_to_memory(w, index)) {
         bool spread = !uniform && (space_is_buffer(type->space) || type->space == IR_SPACE_LOCAL);
-        add_port(w, (Port){spread ? PORT_SPREAD : PORT_DIRECT, type}, type, argument->name);
+        add_port(w, (Port){spread ? PORT_SPREAD : PORT_DIRECT, type, index}, type, argument->name);
     } else if (uniform && !(ir_is_pointer(type) && type->space == IR_SPACE_LOCAL)) {
-        add_port(w, (Port){PORT_DIRECT, type}, type, argument->name);
+        add_port(w, (Port){PORT_DIRECT, type, index}, type, argument->name);
     } else if (uniform) {
-        add_port(w, (Port){PORT_DIRECT, type}, ir_int_type(w->module, type->bits), argument->name);
+        add_port(w, (Port){PORT_DIRECT, type, index}, ir_int_type(w->module, type->bits),
+                 argument->name);
     } else {
-        add_port(w, (Port){PORT_LANE_VALUES, type}, buffer_type(w->module, type), argument->name);
+        add_port(w, (Port){PORT_LANE_VALUES, type, index}, buffer_type(w->module, type),
+                 argument->name);
     }
 }
 
@@ -102,57 +89,30 @@ static void add_ports(Wrapper *w)
     }
     const IrType *result = kept_result(w);
     if (result->size)
-        w->results = add_port(w, (Port){PORT_RESULTS, result}, buffer_type(w->module, result),
-                              "harness.result");
+        w->results = add_port(w, (Port){PORT_RESULTS, result, NO_ARGUMENT},
+                              buffer_type(w->module, result), "harness.result");
     if (spreads)
-        w->stride =
-            add_port(w, (Port){PORT_STRIDE, NULL}, ir_int_type(w->module, 32), "harness.stride");
+        w->stride = add_port(w, (Port){PORT_STRIDE, NULL, NO_ARGUMENT}, ir_int_type(w->module, 32),
+                             "harness.stride");
     if ((survey->crosses_lanes || survey->branches) && !survey->has_barrier)
-        w->mask = add_port(w, (Port){PORT_MASK, NULL}, ir_int_type(w->module, 64), "harness.lanes");
+        w->mask = add_port(w, (Port){PORT_MASK, NULL, NO_ARGUMENT}, ir_int_type(w->module, 64),
+                           "harness.lanes");
     add_pointees(w);
+    add_home_ports(w);
 }
 
 /* Counted in bytes, since LLVM shrinks an array of fat buffer pointers when it lowers them. */
-static IrValue *lane_slot(Wrapper *w, const IrType *type, IrValue *buffer)
+IrValue *lane_slot(Wrapper *w, const IrType *type, IrValue *buffer)
 {
     const IrType *bytes = ir_array_type(w->module, ir_int_type(w->module, 8), type->size);
     return ir_gep(&w->b, bytes, buffer, w->lane);
 }
 
-static IrValue *as_bytes(Wrapper *w, IrValue *pointer)
+IrValue *spread_pointer(Wrapper *w, IrValue *pointer)
 {
-    return ir_cast(&w->b, IR_BITCAST, pointer,
-                   ir_pointer_type(w->module, pointer->type->space, NULL));
-}
-
-static void copy_block(Wrapper *w, IrValue *to, IrValue *from, uint64_t size)
-{
-    to = as_bytes(w, to);
-    from = as_bytes(w, from);
-    IrInst *copy = ir_call_intrinsic(
-        &w->b, IN_MEMCPY, ir_type(w->module, IR_TYPE_VOID),
-        IR_VALUES(to, from, ir_const_int(w->module, 32, size), ir_const_int(w->module, 1, 0)));
-    /* Compilers are slow over a long copy that they must make byte by byte. */
-    IrAttrs *attrs = ARENA_NEW(&w->module->arena, IrAttrs, ir_argument_count(copy));
-    if (size % sizeof(uint32_t) == 0) {
-        ir_set_attr(w->module, &attrs[0], "align 4", NULL);
-        attrs[0].align = sizeof(uint32_t);
-        attrs[1] = attrs[0];
-    }
-    copy->call =
-        arena_copy(&w->module->arena, &(IrCallSite){.arguments = attrs}, sizeof(IrCallSite));
-}
-
-static IrValue *private_copy(Wrapper *w, uint32_t index)
-{
-    const Harness *harness = w->harness;
-    const IrType *block = w->ports.items[index].type;
-    const IrAttrs *attrs = &harness->function->argument_attrs[index];
-    IrBuilder entry = ir_before(harness->kernel->first->first);
-    IrInst *copy = ir_alloca(&entry, block);
-    copy->align = MAX_OF(MAX_OF(attrs->align, harness->survey.alignment), PRIVATE_ALIGNMENT);
-    copy_block(w, copy, lane_slot(w, block, harness->kernel->arguments[index]), block->size);
-    return ir_cast(&w->b, IR_BITCAST, copy, harness->function->arguments[index]->type);
+    IrValue *offset = ir_binary(&w->b, IR_MUL, w->lane, w->stride);
+    return ir_cast(&w->b, IR_BITCAST, ir_gep(&w->b, ir_int_type(w->module, 8), pointer, offset),
+                   pointer->type);
 }
 
 static IrValue *lane_argument(Wrapper *w, uint32_t index)
@@ -160,40 +120,34 @@ static IrValue *lane_argument(Wrapper *w, uint32_t index)
     IrValue *parameter = w->harness->kernel->arguments[index];
     const Port *port = &w->ports.items[index];
     if (points_to_private(w, index))
-        return private_copy(w, index);
-    if (port->kind == PORT_LANE_VALUES) {
-        IrInst *load = ir_load(&w->b, port->type, lane_slot(w, port->type, parameter), 0);
-        load->name =
-            parameter->name ? arena_printf(&w->module->arena, "%s.lane", parameter->name) : NULL;
-        return load;
-    }
+        return placed_pointer(w, index, NULL);
     if (port->kind == PORT_DIRECT)
         return ir_cast(&w->b, IR_INTTOPTR, parameter, port->type);
-    IrValue *offset = ir_binary(&w->b, IR_MUL, w->lane, w->stride);
-    return ir_cast(&w->b, IR_BITCAST, ir_gep(&w->b, ir_int_type(w->module, 8), parameter, offset),
-                   port->type);
+    if (port->kind == PORT_SPREAD)
+        return placed_pointer(w, index, spread_pointer(w, parameter));
+    IrInst *load = ir_load(&w->b, port->type, lane_slot(w, port->type, parameter), 0);
+    load->name =
+        parameter->name ? arena_printf(&w->module->arena, "%s.lane", parameter->name) : NULL;
+    bool is_called = w->harness->options.adds_junk && !ir_is_shader(w->model);
+    return is_called ? with_junk(&w->b, load, &w->model->argument_attrs[index]) : load;
 }
 
 static void emit_call(Wrapper *w)
 {
     IrFunction *function = w->harness->function;
     IrValue **arguments = ARENA_NEW(&w->module->arena, IrValue *, function->argument_count + 1);
+    copy_blocks_in(w);
     for (uint32_t i = 0; i < function->argument_count; i++)
         arguments[i] = lane_argument(w, i);
-    IrValue *result = ir_call(&w->b, without_inreg(function), arguments, function->argument_count);
+    w->harness->callee = without_inreg(function);
+    IrValue *result = ir_call(&w->b, w->harness->callee, arguments, function->argument_count);
     if (w->results) {
         const IrType *kept = kept_result(w);
         if (kept != result->type)
             result = ir_resize(&w->b, result, kept, w->model->result_attrs.flags & IR_ATTR_SIGNEXT);
         ir_store(&w->b, result, lane_slot(w, kept, w->results), 0);
     }
-    for (uint32_t i = 0; i < function->argument_count; i++) {
-        const IrType *block = w->ports.items[i].type;
-        if (points_to_private(w, i) && argument_usage(w, i)->written &&
-            !(function->argument_attrs[i].flags & IR_ATTR_BYVAL))
-            copy_block(w, lane_slot(w, block, w->harness->kernel->arguments[i]), arguments[i],
-                       block->size);
-    }
+    copy_blocks_out(w);
 }
 
 static void emit_body(Wrapper *w)
@@ -250,6 +204,7 @@ static void wrap(Wrapper *w)
         w->module, arena_printf(&w->module->arena, "%s.harness", harness->function->name), type);
     harness->kernel->convention = IR_CC_KERNEL;
     inherit_attrs(harness->kernel, harness->function);
+    w->homes = ARENA_NEW(&w->module->arena, Homes, harness->argument_count);
     add_ports(w);
     emit_body(w);
 }
@@ -302,21 +257,24 @@ static const char *pointer_obstacle(Wrapper *w)
     return NULL;
 }
 
-static Harness build(IrFunction *function, const Harness *model, bool may_edit)
+static Harness build(IrFunction *function, const Harness *model, HarnessOptions options)
 {
-    Harness harness = {.function = function, .kernel = function};
+    Harness harness = {
+        .function = function, .kernel = function, .callee = function, .options = options};
+    bool may_edit = options.may_edit;
     Wrapper w = {.harness = &harness,
                  .model = model ? model->function : function,
                  .module = function->module};
     Arena *arena = &w.module->arena;
-    harness.survey = model ? model->survey : survey_function(arena, &w.usages, function);
+    harness.survey =
+        model ? model->survey : survey_function(arena, &w.usages, function, options.stand_ins);
     harness.obstacle = variable_obstacle(arena, &harness.survey);
     harness.argument_count = function->argument_count;
     if (!harness.obstacle)
         harness.obstacle = pointer_obstacle(&w);
     if (ir_is_kernel(function)) {
         for (uint32_t i = 0; i < function->argument_count; i++)
-            VEC_PUSH_IN(arena, &w.ports, (Port){PORT_DIRECT, function->arguments[i]->type});
+            VEC_PUSH_IN(arena, &w.ports, (Port){PORT_DIRECT, function->arguments[i]->type, i});
         if (may_edit)
             add_pointees(&w);
     } else {
@@ -331,16 +289,11 @@ static Harness build(IrFunction *function, const Harness *model, bool may_edit)
     return harness;
 }
 
-Harness harness_function(IrFunction *function, bool may_edit)
+Harness harness_function(IrFunction *function, HarnessOptions options)
 {
-    const char *obstacle = find_obstacle(function, may_edit);
+    const char *obstacle = find_obstacle(function, options.may_edit);
     return obstacle ? (Harness){.function = function, .obstacle = obstacle}
-                    : build(function, NULL, may_edit);
-}
-
-static bool same_type(const IrType *a, const IrType *b)
-{
-    return a->kind == b->kind && a->size == b->size && a->bits == b->bits && a->space == b->space;
+                    : build(function, NULL, options);
 }
 
 Harness harness_like(IrFunction *function, const Harness *model)
@@ -348,14 +301,14 @@ Harness harness_like(IrFunction *function, const Harness *model)
     const IrFunction *twin = model->function;
     bool alike = function->argument_count == model->argument_count &&
                  ir_is_kernel(function) == ir_is_kernel(twin) &&
-                 same_type(function->type->element, twin->type->element);
+                 same_layout(function->type->element, twin->type->element);
     for (uint32_t i = 0; alike && i < function->argument_count; i++)
-        alike = same_type(function->arguments[i]->type, twin->arguments[i]->type);
+        alike = same_layout(function->arguments[i]->type, twin->arguments[i]->type);
     const char *obstacle = find_obstacle(function, true);
     if (!obstacle && !alike)
         obstacle = "the two versions differ in their parameters, or in their undefined addresses";
     return obstacle ? (Harness){.function = function, .obstacle = obstacle}
-                    : build(function, model, true);
+                    : build(function, model, model->options);
 }
 
 const IrFunction *harness_entry(const Harness *harness)

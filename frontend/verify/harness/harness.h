@@ -13,25 +13,42 @@ typedef enum {
     PORT_STRIDE,
     PORT_MASK,     /* the lanes that make the call */
     PORT_POINTEES, /* a buffer for the addresses among the inputs to point into */
+    PORT_PLACE,    /* where a private or flat pointer points, in the fields below */
 } PortKind;
+
+/* From bit 0: an offset in a private block; how many PORT_PLACEs before this one that block's own
+ * stands; and for a flat pointer, its IrSpace. */
+enum { PLACE_LENDER_SHIFT = 16, PLACE_SPACE_SHIFT = 24, PLACE_FIELD_BITS = 8 };
+enum { MOST_PLACED_POINTERS = 4 };
+
+#define NO_ARGUMENT UINT32_MAX
 
 typedef struct {
     PortKind kind;
     const IrType *type; /* of one lane's value or result */
+    uint32_t argument;  /* of the function, that it serves; or NO_ARGUMENT */
 } Port;
+
+typedef struct {
+    bool may_edit;  /* false for code that is already compiled: no parameter is added to a kernel */
+    bool adds_junk; /* to narrow arguments, which is of use only if they go in registers */
+    bool has_flat_apertures; /* a flat pointer can reach the LDS and scratch */
+    const StandIns *stand_ins;
+} HarnessOptions;
 
 typedef struct {
     IrFunction *function;
     IrFunction *kernel;      /* the function itself, or else a new one that calls it */
+    IrFunction *callee;      /* the function itself, or the copy of it that the kernel calls */
     Port *ports;             /* the first ones stand for the function's parameters */
     uint32_t argument_count; /* that the function had */
+    HarnessOptions options;
     Survey survey;
     const char *obstacle; /* why it cannot be run; NULL if it can */
 } Harness;
 
-/* Without `may_edit`, which code that is already compiled rules out, no parameter is added to a
- * kernel. The harness lives in the module's arena. */
-Harness harness_function(IrFunction *function, bool may_edit);
+/* The harness lives in the module's arena. */
+Harness harness_function(IrFunction *function, HarnessOptions options);
 /* Harnesses another version of a function so that it takes the same inputs. */
 Harness harness_like(IrFunction *function, const Harness *model);
 /* What a compiler is given: a shader is not called, but starts with its arguments in registers. */

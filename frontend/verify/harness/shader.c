@@ -1,5 +1,7 @@
 #include "frontend/verify/harness/shader.h"
 
+#include "frontend/verify/harness/junk.h"
+
 #include <string.h>
 
 enum { DWORD = 4, MOST_SGPRS = 44, MOST_VGPRS = 136, ALL_PIXEL_INPUTS = 0xffff };
@@ -113,10 +115,14 @@ static uint32_t part_value(const Plan *plan, const Trial *trial, const Stage *st
     }
     uint32_t value = 0;
     memcpy(&value, bytes + part->offset, part->size);
-    unsigned bits = port->type->bits;
-    if ((plan->harness->function->argument_attrs[index].flags & IR_ATTR_SIGNEXT) && bits < 32 &&
-        value >> (bits - 1))
-        value |= (uint32_t)~low_bits(bits);
+    uint32_t flags = plan->harness->function->argument_attrs[index].flags;
+    unsigned bits =
+        ir_is_int(port->type) ? MIN_OF(port->type->bits - 8 * part->offset, 32) : 8 * part->size;
+    uint32_t above = (uint32_t)~low_bits(bits);
+    if (flags & IR_ATTR_SIGNEXT && value >> (bits - 1))
+        value |= above;
+    else if (!(flags & (IR_ATTR_SIGNEXT | IR_ATTR_ZEROEXT)))
+        value |= above & (uint32_t)JUNK_BITS;
     return value;
 }
 

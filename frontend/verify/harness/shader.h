@@ -2,7 +2,7 @@
 #ifndef FRONTEND_VERIFY_HARNESS_SHADER_H
 #define FRONTEND_VERIFY_HARNESS_SHADER_H
 
-#include "frontend/verify/inputs/trial.h"
+#include "frontend/verify/inputs/stage.h"
 #include "sim/registers.h"
 
 /* The part of a value that one register holds. */

@@ -7,6 +7,7 @@ enum { FLOAT_WEIGHT = 6 };
 typedef struct {
     Arena *arena;
     Usages *usages;
+    const StandIns *stand_ins;
     Survey survey;
     IntMap seen;
     VEC(const IrValue *) pending; /* constants */
@@ -53,6 +54,14 @@ static void note_function(Surveyor *surveyor, const IrFunction *function)
 {
     if (function->first && ir_find_attr(&function->attrs, "target-features"))
         VEC_PUSH_IN(surveyor->arena, &surveyor->survey.featured, function);
+    const StandIn *stand_in = stand_in_of(surveyor->stand_ins, function->global);
+    if (stand_in) {
+        VEC_PUSH_IN(surveyor->arena, &surveyor->survey.stand_ins, stand_in);
+        surveyor->survey.records_calls |= stand_in->records;
+        surveyor->survey.follows_pointers |= stand_in->usage.dereferenced;
+    } else if (function->first) {
+        VEC_PUSH_IN(surveyor->arena, &surveyor->survey.functions, function);
+    }
     surveyor->survey.branches |= function->block_count > 1;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INST(inst, block)
@@ -81,9 +90,10 @@ static void expand(Surveyor *surveyor, const IrValue *constant)
         VEC_PUSH_IN(surveyor->arena, &survey->variables, global);
 }
 
-Survey survey_function(Arena *arena, Usages *usages, const IrFunction *function)
+Survey survey_function(Arena *arena, Usages *usages, const IrFunction *function,
+                       const StandIns *stand_ins)
 {
-    Surveyor surveyor = {.arena = arena, .usages = usages};
+    Surveyor surveyor = {.arena = arena, .usages = usages, .stand_ins = stand_ins};
     note_constant(&surveyor, function->global->address);
     IrListedCalls startup = ir_startup_calls(arena, function->module);
     FOR_EACH(call, &startup)

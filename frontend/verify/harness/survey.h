@@ -2,7 +2,7 @@
 #ifndef FRONTEND_VERIFY_HARNESS_SURVEY_H
 #define FRONTEND_VERIFY_HARNESS_SURVEY_H
 
-#include "frontend/verify/harness/usage.h"
+#include "frontend/verify/harness/stand_in.h"
 
 typedef struct {
     Palette palette;
@@ -13,8 +13,12 @@ typedef struct {
     uint64_t instructions, weight;    /* how many there are, and their cost in integer operations */
     VEC(const IrGlobal *) variables;  /* those in memory that it names */
     VEC(const IrFunction *) featured; /* functions that ask for target features */
+    VEC(const IrFunction *) functions; /* it and those that it names, but for stand-ins */
+    VEC(const StandIn *) stand_ins;
+    bool records_calls; /* so there is room for one workgroup only */
 } Survey;
 
-Survey survey_function(Arena *arena, Usages *usages, const IrFunction *function);
+Survey survey_function(Arena *arena, Usages *usages, const IrFunction *function,
+                       const StandIns *stand_ins);
 
 #endif

@@ -1,5 +1,6 @@
 #include "frontend/verify/harness/usage.h"
 
+#include "frontend/ir/assembly.h"
 #include "frontend/ir/cfg.h"
 
 enum {
@@ -40,6 +41,11 @@ NumberKind number_kind(const IrType *scalar)
     case IR_TYPE_DOUBLE: return NUMBER_DOUBLE;
     default: return NUMBER_INTEGER;
     }
+}
+
+bool same_layout(const IrType *a, const IrType *b)
+{
+    return a->kind == b->kind && a->size == b->size && a->bits == b->bits && a->space == b->space;
 }
 
 bool space_is_buffer(uint32_t space)
@@ -112,7 +118,10 @@ static bool passes_on(const IrUse *use)
     case IR_SELECT: return use->operand != 0;
     case IR_EXTRACTELEMENT: return use->operand == 0;
     case IR_INSERTELEMENT: return use->operand != 2;
-    default: return ir_intrinsic_of(use->user) == IN_AMDGCN_READFIRSTLANE;
+    default:
+        return ir_intrinsic_of(use->user) == IN_AMDGCN_READFIRSTLANE ||
+               (ir_is_empty_asm(use->user) && ir_asm_output_count(use->user) == 1 &&
+                ir_asm_output(use->user, 0).input == use->user->operands[use->operand]);
     }
 }
 
@@ -137,6 +146,8 @@ static bool takes_raw_descriptor(const IrUse *use)
 static void note_access(Usage *usage, const IrInst *inst)
 {
     usage->dereferenced = true;
+    usage->indexed |= ir_intrinsic_of(inst) > IR_UNKNOWN_INTRINSIC &&
+                      starts_with(ir_intrinsic_name(ir_intrinsic_of(inst)), "amdgcn.struct.");
     usage->written |= inst->op != IR_LOAD && (ir_effects(inst) & IR_WRITES);
     if (!usage->element)
         usage->element = first_scalar(inst->op == IR_STORE ? inst->operands[0]->type : inst->type);
@@ -159,6 +170,18 @@ static bool derives_address(const IrUse *use, bool is_address)
     }
 }
 
+static void note_pointer_use(Usage *usage, const IrUse *use)
+{
+    const IrInst *user = use->user;
+    const IrType *type = ir_scalar(user->operands[use->operand]->type);
+    bool is_seen = user->op == IR_ICMP || user->op == IR_PTRTOINT;
+    usage->by_descriptor |=
+        takes_raw_descriptor(use) || (ir_is_pointer(type) && space_is_descriptor(type->space));
+    usage->compared |= is_seen && ir_is_pointer(type);
+    usage->must_not_wrap |= is_seen || user->op == IR_ADDRSPACECAST ||
+                            (user->op == IR_GETELEMENTPTR && user->flags & IR_POISON_FLAGS);
+}
+
 static void follow_address(Walk *walk, const IrFunction *function, const IrValue *value,
                            bool is_address)
 {
@@ -169,6 +192,7 @@ static void follow_address(Walk *walk, const IrFunction *function, const IrValue
     for (uint32_t i = uses->start[value->id]; i < uses->start[value->id + 1]; i++) {
         const IrUse *use = &uses->uses[i];
         const IrFunction *callee = receiver_of(use);
+        note_pointer_use(walk->usage, use);
         if (operand_is_address(use->user, use->operand) || takes_raw_descriptor(use))
             note_access(walk->usage, use->user);
         else if (callee)
@@ -178,10 +202,10 @@ static void follow_address(Walk *walk, const IrFunction *function, const IrValue
     }
 }
 
-static void add_view(Walk *walk, View view)
+static void add_view(Arena *arena, Usage *usage, View view)
 {
-    Views *views = &walk->usage->views;
-    walk->usage->counts |= view.role >= ROLE_AMOUNT && view.shift == 0;
+    Views *views = &usage->views;
+    usage->counts |= view.role >= ROLE_AMOUNT && view.shift == 0;
     FOR_EACH(known, views) {
         if (known->shift != view.shift || known->bits != view.bits || known->kind != view.kind ||
             known->whole != view.whole)
@@ -191,7 +215,7 @@ static void add_view(Walk *walk, View view)
         return;
     }
     if (views->count < MOST_VIEWS)
-        VEC_PUSH_IN(&walk->usages->arena, views, view);
+        VEC_PUSH_IN(arena, views, view);
 }
 
 static bool comes_from_phi(const IrValue *value)
@@ -340,6 +364,8 @@ static bool moves_field(const IrUse *use, Field *field)
         field->view.repeats = true;
     } else if (user->op == IR_BITCAST && width > given->bits && width <= 64) {
         *field = join_elements(*field, given->bits, (unsigned)width);
+    } else if (by_constant && user->op == IR_OR && !field->blended && !field->view.repeats) {
+        return !(constant & low_bits(field->position + field->view.bits));
     } else if (user->op == IR_OR && field->view.bits < width && !by_constant &&
                !field->view.repeats) {
         field->joined = true;
@@ -372,10 +398,10 @@ static void follow_field(Walk *walk, const IrFunction *function, const IrValue *
             if (ir_is_int(scalar))
                 view = view_in(graph, use, view);
             if (!field.blended || view.role > ROLE_DIVISOR)
-                add_view(walk, view);
+                add_view(&walk->usages->arena, walk->usage, view);
             /* A part has boundaries of its own too. */
             if (!field.blended && view.whole && ir_is_int(scalar))
-                add_view(walk, field.view);
+                add_view(&walk->usages->arena, walk->usage, field.view);
             next.blended = true;
             IrOp op = use->user->op;
             if (op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_OR || op == IR_XOR)
@@ -400,6 +426,17 @@ const Usage *usage_of(Usages *usages, const IrFunction *function, const IrValue 
     int_map_free(&walk.seen);
     int_map_at(&usages->values, (uintptr_t)value)->pointer = walk.usage;
     return walk.usage;
+}
+
+void usage_merge(Arena *arena, Usage *usage, const Usage *other)
+{
+    FOR_EACH(view, &other->views)
+        add_view(arena, usage, *view);
+    usage->dereferenced |= other->dereferenced;
+    usage->written |= other->written;
+    usage->by_descriptor |= other->by_descriptor;
+    usage->indexed |= other->indexed;
+    usage->element = usage->element ? usage->element : other->element;
 }
 
 void usages_free(Usages *usages)

@@ -6,10 +6,12 @@ typedef enum { MARK_FREE, MARK_FILLED, MARK_TOUCHED } Mark;
 
 enum {
     WORD_BITS = 64,
-    POINTEE_SPACING = 256,
+    DESCRIPTOR_BASE_BITS = 48,
+    DESCRIPTOR_ALIGNMENT = 16,
     DESCRIPTOR_RECORDS = 4096,
     DESCRIPTOR_FLAGS = 0x27fac, /* xyzw in order, as 32-bit floats */
     FAILURES_BEFORE_TAME = 2,
+    FAILURES_BEFORE_WILD = 4, /* again, since tame values have not helped either */
     CELL_WORK = 10,
     ACCESS_WORK = 20,
 };
@@ -48,7 +50,9 @@ static Drawer *drawer_of(const Order *order)
     Plan *plan = feeder->plan;
     const IntValue *failures = int_map_find(feeder->failures, order->item);
     Drawer drawer = {.mood = MOOD_TAME};
-    if (!feeder->trial->tame && !(failures && failures->number >= FAILURES_BEFORE_TAME))
+    bool has_failed = failures && failures->number >= FAILURES_BEFORE_TAME &&
+                      failures->number <= FAILURES_BEFORE_WILD;
+    if (!feeder->trial->tame && !has_failed)
         drawer = drawer_choose(&plan->random, order->item == UNIFORM_ITEM ? &plan->uniform_rounds
                                                                           : &plan->lane_rounds);
     /* What a work-item loads is compared with the arguments too, so it carries on from them. */
@@ -70,14 +74,15 @@ static const Cell *recite(const Order *order, const Cell *wanted)
     Feeder *feeder = order->feeder;
     const Cells *cells = feeder->script->cells;
     const Cell *shared = NULL;
+    uint64_t item = feeder->script->item == OWN_ITEM ? wanted->item : feeder->script->item;
     for (size_t i = 0; i < cells->count; i++) {
         const Cell *cell = &cells->items[i];
-        if (cell->slot != wanted->slot || cell->size != wanted->size)
+        if (cell->size != wanted->size)
             continue;
-        if (cell->item == feeder->script->item && cell->load == wanted->load &&
+        if (cell->item == item && cell->load == wanted->load &&
             !int_map_at(&feeder->recited, i)->number++)
             return cell;
-        if (cell->offset == wanted->offset)
+        if (cell->slot == wanted->slot && cell->offset == wanted->offset)
             shared = cell;
     }
     return shared;
@@ -91,6 +96,7 @@ static void put(const Order *order, Cell cell)
     cell.load = order->load;
     const Cell *scripted = feeder->script && !cell.is_address ? recite(order, &cell) : NULL;
     cell.bits = (scripted ? scripted->bits : cell.bits) & low_bits(8 * cell.size);
+    cell.is_poison = scripted && scripted->is_poison;
     memcpy(feeder->stage->bytes[cell.slot] + cell.offset, &cell.bits, cell.size);
     memset(marks_at(feeder, cell.slot, cell.offset), MARK_FILLED, cell.size);
     VEC_PUSH(&feeder->trial->cells, cell);
@@ -149,7 +155,7 @@ static void fill_packed_vector(const Order *order, const IrType *type, int64_t o
 
 static bool wants_address(const Order *order, const IrType *type)
 {
-    if (!order->usage || !order->usage->dereferenced || order->feeder->plan->pointees == SIZE_MAX)
+    if (!order->usage || !order->usage->dereferenced || order->feeder->plan->pointees == NO_SLOT)
         return false;
     if (ir_is_pointer(type))
         return space_is_buffer(type->space) || space_is_descriptor(type->space);
@@ -158,18 +164,43 @@ static bool wants_address(const Order *order, const IrType *type)
     return ir_is_int(type) && (type->bits == 64 || type->bits == 128);
 }
 
-/* A pointer, or a buffer descriptor with an offset of zero if it has one. */
+/* Often one whose range is short, or that has a stride, since neither is promised not to be. */
+static void vary_descriptor(const Order *order, uint64_t words[3])
+{
+    static const uint64_t records[] = {0, 4, 16, 64, 256}, strides[] = {4, 16, 48};
+    Random *random = &order->feeder->plan->random;
+    if (order->usage->indexed && random_chance(random, 60))
+        words[0] |= RANDOM_PICK(random, strides) << DESCRIPTOR_BASE_BITS;
+    if (random_chance(random, 25))
+        words[1] += RANDOM_PICK(random, records) - DESCRIPTOR_RECORDS;
+    else if (random_chance(random, 50))
+        words[2] = DESCRIPTOR_ALIGNMENT * random_below(random, 4);
+}
+
+/* A pointer, or a buffer descriptor with an offset if it has one. */
 static void fill_address(const Order *order, const IrType *type, int64_t offset)
 {
     const Feeder *feeder = order->feeder;
+    Trial *trial = feeder->trial;
     size_t pointees = feeder->plan->pointees;
-    const uint64_t words[] = {
-        feeder->stage->regions[pointees]->base + feeder->trial->extents[pointees].before +
-            (uint64_t)feeder->trial->address_count++ * POINTEE_SPACING,
+    /* What a stand-in returns may be promised to be fresh and aligned. */
+    bool is_result = feeder->plan->slots.items[order->slot].variable;
+    uint64_t spacing = is_result ? POINTEE_SPACING : trial->pointee_spacing;
+    uint64_t words[] = {
+        feeder->stage->regions[pointees]->base + trial->extents[pointees].before +
+            trial->address_count++ * spacing,
         (uint64_t)DESCRIPTOR_FLAGS << 32 | DESCRIPTOR_RECORDS,
         0,
     };
-    put_words(order, offset, words, type->store_size, true);
+    if (!order->usage->by_descriptor && !is_result)
+        words[0] += (uint64_t)trial->pointers[pointees].shift;
+    if (type->store_size > sizeof(uint64_t) && drawer_of(order)->mood != MOOD_TAME)
+        vary_descriptor(order, words);
+    /* In memory, a fat pointer's offset comes before its descriptor. */
+    const uint64_t fat[] = {words[2] | words[0] << 32, words[0] >> 32 | words[1] << 32,
+                            words[1] >> 32};
+    put_words(order, offset, type->space == IR_SPACE_BUFFER_FAT ? fat : words, type->store_size,
+              true);
 }
 
 static bool is_packed_vector(const IrType *type)
@@ -220,7 +251,10 @@ static void fill_access(Feeder *feeder, const InterpAccess *access, uint32_t slo
     const IrInst *inst = access->inst;
     Order order = {feeder, slot, access->item, inst, NULL};
     if (inst->op == IR_LOAD) {
-        order.usage = usage_of(&feeder->plan->usages, inst->parent->parent, inst);
+        const Slot *source = &feeder->plan->slots.items[slot];
+        order.usage = source->variable && source->usage
+                          ? source->usage
+                          : usage_of(&feeder->plan->usages, inst->parent->parent, inst);
         if (is_free(feeder, slot, offset, inst->type->store_size) &&
             (!access->type || access->type->bits != 8 * access->size ||
              wants_address(&order, inst->type)) &&
@@ -236,25 +270,53 @@ static void fill_access(Feeder *feeder, const InterpAccess *access, uint32_t slo
         fill_raw(&(Order){feeder, slot, access->item, inst, NULL}, offset, access->size);
 }
 
-static bool find_slot(const Feeder *feeder, const InterpAccess *access, uint32_t *slot)
+bool feeder_locate(const Feeder *feeder, uint64_t address, uint32_t size, uint32_t *slot,
+                   int64_t *offset)
 {
     for (*slot = 0; *slot < feeder->plan->slots.count; ++*slot) {
         const Region *region = feeder->stage->regions[*slot];
-        if (region && region_holds(region, access->address, access->size))
-            return !feeder->plan->slots.items[*slot].pinned;
+        if (!region || !region_holds(region, address, size))
+            continue;
+        *offset = (int64_t)(address - region->base - feeder->trial->extents[*slot].before);
+        return true;
     }
     return false;
+}
+
+void feeder_arrive(void *context, const InterpArrival *arrival)
+{
+    const Feeder *feeder = context;
+    const RunListener *listener = &feeder->plan->listener;
+    if (listener->self)
+        listener->arrive(listener->self, feeder, arrival);
+}
+
+/* Keeps a fair sample of where the first work-item goes, from which overlaps are chosen. */
+static void remember_access(Feeder *feeder, uint32_t index, int64_t offset)
+{
+    Slot *slot = &feeder->plan->slots.items[index];
+    uint64_t at = slot->access_count++;
+    if (at >= REMEMBERED_ACCESSES)
+        at = mix_bits(at) % slot->access_count;
+    if (at < REMEMBERED_ACCESSES)
+        slot->accesses[at] = offset;
 }
 
 void feeder_access(void *context, const InterpAccess *access)
 {
     Feeder *feeder = context;
+    const RunListener *listener = &feeder->plan->listener;
     uint32_t slot;
+    int64_t offset;
     feeder->plan->work += ACCESS_WORK;
-    if (!access->in_memory || !find_slot(feeder, access, &slot))
+    if (listener->self)
+        listener->access(listener->self, access);
+    if (!access->in_memory ||
+        !feeder_locate(feeder, access->address, access->size, &slot, &offset) ||
+        feeder->plan->slots.items[slot].pinned)
         return;
-    int64_t offset = (int64_t)(access->address - feeder->stage->regions[slot]->base -
-                               feeder->trial->extents[slot].before);
+    if (access->item == 0 && !feeder->trial->pointers[slot].shift)
+        remember_access(feeder, slot, offset);
     if (access->kind != INTERP_STORE && is_free(feeder, slot, offset, access->size))
         fill_access(feeder, access, slot, offset);
     memset(marks_at(feeder, slot, offset), MARK_TOUCHED, access->size);
@@ -263,6 +325,8 @@ void feeder_access(void *context, const InterpAccess *access)
 void feeder_begin(Feeder *feeder)
 {
     const Plan *plan = feeder->plan;
+    if (plan->listener.self)
+        plan->listener.begin(plan->listener.self);
     feeder->marks = ARENA_NEW(&feeder->arena, uint8_t *, plan->slots.count);
     for (size_t i = 0; i < plan->slots.count; i++) {
         Extent extent = feeder->trial->extents[i];

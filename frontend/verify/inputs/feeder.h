@@ -5,16 +5,18 @@
 #ifndef FRONTEND_VERIFY_INPUTS_FEEDER_H
 #define FRONTEND_VERIFY_INPUTS_FEEDER_H
 
-#include "frontend/verify/inputs/trial.h"
+#include "frontend/verify/inputs/stage.h"
 
-/* Values to use before any are drawn: those of one work-item of another trial. */
+#define OWN_ITEM (UNIFORM_ITEM - 1)
+
+/* Values to use before any are drawn: those of one work-item of another trial, or each its own. */
 typedef struct {
     const Cells *cells;
     uint64_t item;
 } Script;
 
 /* Serves one run. The first five members are the caller's to set. */
-typedef struct {
+struct Feeder {
     Plan *plan;
     Trial *trial;
     Stage *stage;
@@ -25,12 +27,16 @@ typedef struct {
     uint8_t **marks; /* by slot and byte */
     IntMap drawers;  /* by work-item */
     IntMap recited;  /* positions in the script */
-} Feeder;
+};
 
 /* Gives values to the by-value arguments that have none. */
 void feeder_begin(Feeder *feeder);
-/* The interpreter's before_access hook, whose context is the feeder. */
+/* The interpreter's hooks, whose context is the feeder. */
 void feeder_access(void *context, const InterpAccess *access);
+void feeder_arrive(void *context, const InterpArrival *arrival);
+/* Finds the slot that holds those bytes, and their offset from its origin. */
+bool feeder_locate(const Feeder *feeder, uint64_t address, uint32_t size, uint32_t *slot,
+                   int64_t *offset);
 /* After a whole run, forgets the cells that nothing touched. True if there were any. */
 bool feeder_prune(Feeder *feeder);
 void feeder_free(Feeder *feeder);

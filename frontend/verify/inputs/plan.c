@@ -29,26 +29,35 @@ static bool is_per_lane(const Slot *slot)
     return slot->port.kind == PORT_LANE_VALUES || slot->port.kind == PORT_RESULTS;
 }
 
+static void widen_stride(Plan *plan, const IrAttrs *attrs)
+{
+    uint64_t bytes = attrs->type ? attrs->type->size : attrs->dereferenceable;
+    uint64_t alignment = MAX_OF(plan->stride & -plan->stride, attrs->align);
+    plan->stride = (uint32_t)align_up(MAX_OF(plan->stride, bytes), alignment);
+}
+
 static Slot parameter_slot(Plan *plan, uint32_t index)
 {
     const Harness *harness = plan->harness;
     const IrFunction *function = harness->function;
     Slot slot = {.param = interp_signature(plan->program)->params[index],
-                 .port = harness->ports[index]};
+                 .port = harness->ports[index],
+                 .place = NO_SLOT};
     const char *name = slot.param.name;
     uint64_t number;
     slot.name = name && *name && !key_position(name, &number)
                     ? name
                     : arena_printf(&plan->arena, "arg%" PRIu32, index);
     slot.extent.after = slot.param.kind == PARAM_LDS ? FIRST_LDS_BYTES : FIRST_BUFFER_BYTES;
-    if (index < harness->argument_count) {
-        const IrAttrs *attrs = &function->argument_attrs[index];
-        slot.usage = usage_of(&plan->usages, function, function->arguments[index]);
+    if (slot.port.argument != NO_ARGUMENT) {
+        const IrValue *argument = function->arguments[slot.port.argument];
+        const IrAttrs *attrs = slot.attrs = &function->argument_attrs[argument->id];
+        slot.type = argument->type;
+        slot.usage = usage_of(&plan->usages, function, argument);
         slot.element = slot.usage->element;
         slot.extent.after = MAX_OF(slot.extent.after, attrs->dereferenceable);
         if (slot.port.kind == PORT_SPREAD)
-            plan->stride =
-                (uint32_t)MAX_OF(plan->stride, MAX_OF(attrs->align, attrs->dereferenceable));
+            widen_stride(plan, attrs);
     }
     if (is_per_lane(&slot)) {
         slot.extent.after = MAX_OF(slot.port.type->size * WAVE_LANES, 1);
@@ -59,8 +68,34 @@ static Slot parameter_slot(Plan *plan, uint32_t index)
         slot.param.type = scalar_type_of(slot.element);
     }
     if (slot.param.kind == PARAM_LDS)
-        slot.param.pointee_align = MAX_OF(slot.param.pointee_align, plan->stride);
+        slot.param.pointee_align =
+            (uint32_t)MAX_OF(MAX_OF(slot.param.pointee_align, slot.attrs->align),
+                             MAX_OF(harness->survey.alignment, LEAST_ALIGNMENT));
+    /* The LDS of a flat pointer takes room only in the trials that use it. */
+    if (slot.param.kind == PARAM_LDS && slot.type->space == IR_SPACE_FLAT)
+        slot.extent.after = 0;
     return slot;
+}
+
+static void note_pointer(Plan *plan, size_t index)
+{
+    Slot *slot = &plan->slots.items[index];
+    PortKind kind = slot->port.kind;
+    if (kind == PORT_PLACE)
+        for (Slot *other = plan->slots.items; other <= slot; other++)
+            if (other->port.argument == slot->port.argument)
+                other->place = index;
+    bool is_passed =
+        (kind == PORT_DIRECT || kind == PORT_SPREAD) && slot->param.kind != PARAM_VALUE;
+    if (!is_passed && kind != PORT_PLACE && index != plan->pointees)
+        return;
+    slot->is_movable =
+        !slot->fixed_size && (!slot->attrs || !plan->slots.items[slot->port.argument].fixed_size);
+    slot->space = kind == PORT_PLACE              ? IR_SPACE_PRIVATE
+                  : slot->param.kind == PARAM_LDS ? IR_SPACE_LOCAL
+                                                  : IR_SPACE_GLOBAL;
+    slot->usual_space =
+        slot->type && slot->type->space != IR_SPACE_FLAT ? slot->type->space : IR_SPACE_GLOBAL;
 }
 
 static bool pin_each_lane(Plan *plan, Slot *slot, const ArgumentRequest *given, Diag *diag)
@@ -124,8 +159,11 @@ static bool pin(Plan *plan, size_t index, Diag *diag)
 static void add_other_memory(Plan *plan)
 {
     const Survey *survey = &plan->harness->survey;
-    Slot slot = {.param.kind = PARAM_BUFFER, .extent.after = FIRST_BUFFER_BYTES};
-    if (survey->follows_pointers && plan->pointees == SIZE_MAX) {
+    Slot slot = {.param.kind = PARAM_BUFFER,
+                 .port.argument = NO_ARGUMENT,
+                 .extent.after = FIRST_BUFFER_BYTES,
+                 .place = NO_SLOT};
+    if (survey->follows_pointers && plan->pointees == NO_SLOT) {
         plan->pointees = plan->slots.count;
         slot.name = "harness.pointees";
         VEC_PUSH_IN(&plan->arena, &plan->slots, slot);
@@ -135,6 +173,8 @@ static void add_other_memory(Plan *plan)
             continue;
         slot.name = (*variable)->name;
         slot.variable = *variable;
+        const StandIn *stand_in = stand_in_of(plan->harness->options.stand_ins, *variable);
+        slot.usage = stand_in && *variable == stand_in->results ? &stand_in->usage : NULL;
         slot.extent.after = MAX_OF((*variable)->type->size, FIRST_BUFFER_BYTES);
         VEC_PUSH_IN(&plan->arena, &plan->slots, slot);
     }
@@ -148,6 +188,8 @@ static void bound_group(Plan *plan)
     bool several_waves = harness->kernel == harness->function &&
                          (harness->survey.item_axes || harness->survey.has_barrier);
     plan->most_items = several_waves ? USUAL_GROUP_ITEMS : WAVE_LANES;
+    if (harness->survey.records_calls)
+        plan->most_items = MIN_OF(plan->most_items, harness->options.stand_ins->items);
     if (allowed)
         plan->most_items = MIN_OF(plan->most_items, allowed);
     uint64_t least = sizes ? strtoull(sizes, NULL, 10) : 1;
@@ -164,14 +206,16 @@ static void avoid_variable_names(Plan *plan, Slot *slot)
 }
 
 bool plan_create(Plan *plan, const Harness *harness, const LaunchRequest *request,
-                 uint32_t free_lds_bytes, Diag *diag)
+                 PlanOptions options, Diag *diag)
 {
+    uint32_t free_lds_bytes = options.free_lds_bytes - options.free_lds_bytes % LEAST_ALIGNMENT;
     const IrFunction *kernel = harness->kernel;
     *plan = (Plan){.harness = harness,
                    .request = request,
+                   .options = options,
                    .program = interp_prepare(kernel->module, kernel),
                    .param_count = kernel->argument_count,
-                   .pointees = SIZE_MAX,
+                   .pointees = NO_SLOT,
                    .dynamic_lds_bytes = request->dynamic_lds_bytes,
                    .max_steps = request->max_steps ? request->max_steps : USUAL_MAX_STEPS,
                    .random = {mix_bits(request->seed)},
@@ -190,6 +234,8 @@ bool plan_create(Plan *plan, const Harness *harness, const LaunchRequest *reques
             return false;
     }
     add_other_memory(plan);
+    for (size_t i = 0; i < plan->slots.count; i++)
+        note_pointer(plan, i);
     Launch launch = {0};
     return request_shape(request, interp_signature(plan->program), &launch, diag);
 }
@@ -199,4 +245,13 @@ void plan_free(Plan *plan)
     interp_program_free(plan->program);
     usages_free(&plan->usages);
     arena_free(&plan->arena);
+}
+
+bool plan_lanes_differ(const Plan *plan)
+{
+    const Survey *survey = &plan->harness->survey;
+    FOR_EACH(slot, &plan->slots)
+        if (slot->port.kind == PORT_LANE_VALUES || slot->port.kind == PORT_SPREAD)
+            return true;
+    return survey->item_axes || survey->crosses_lanes || survey->has_barrier;
 }

@@ -1,12 +1,10 @@
 #include "frontend/verify/mismatch/report.h"
 
+#include "frontend/verify/mismatch/inputs.h"
 #include "frontend/verify/mismatch/origin.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
-
-enum { MOST_PIECES = 12, PLAIN_NUMBERS = 10 };
 
 static const char *take(Arena *arena, Text *text)
 {
@@ -15,114 +13,27 @@ static const char *take(Arena *arena, Text *text)
     return copy;
 }
 
-/* In decimal and, unless that says it all, as bits. */
-static void print_number(NumberKind kind, unsigned bits, uint64_t value, Text *out)
+static const char *describe_call(Arena *arena, const Plan *plan, const Trial *trial,
+                                 const StandIn *stand_in, uint64_t offset)
 {
-    value &= low_bits(bits);
-    if (kind != NUMBER_INTEGER && isnan(number_to_double(kind, value)))
-        text_add(out, "nan");
-    else if (kind == NUMBER_BFLOAT)
-        text_printf(out, "%g", number_to_double(kind, value));
-    else if (kind != NUMBER_INTEGER)
-        scalar_print(scalar_of('f', bits / 8), value, out);
-    else if (bits > 1 && value >> (bits - 1))
-        text_printf(out, "%" PRId64, (int64_t)(value | ~low_bits(bits)));
-    else
-        text_printf(out, "%" PRIu64, value);
-    if (kind != NUMBER_INTEGER || value >= PLAIN_NUMBERS)
-        text_printf(out, " (0x%0*" PRIx64 ")", (int)divide_up(bits, 4), value);
-}
-
-static const char *describe_launch(Arena *arena, const Plan *plan, const Trial *trial)
-{
-    uint64_t items = trial_items(trial);
-    const uint32_t *grid = trial->grid, *group = trial->group;
-    if (items != group[0])
-        return arena_printf(arena, "grid %u,%u,%u in workgroups of %u,%u,%u", grid[0], grid[1],
-                            grid[2], group[0], group[1], group[2]);
-    uint64_t all = low_bits((unsigned)MIN_OF(items, WAVE_LANES));
-    FOR_EACH(slot, &plan->slots)
-        if (slot->port.kind == PORT_MASK && (trial->mask & all) != all)
-            return arena_printf(arena, "%" PRIu64 " lanes, of which 0x%" PRIx64 " are active",
-                                items, trial->mask & all);
-    return arena_printf(arena, "%" PRIu64 " lane%s", items, plural(items));
-}
-
-static int by_offset(const void *a, const void *b)
-{
-    const Cell *left = a, *right = b;
-    return (left->offset > right->offset) - (left->offset < right->offset);
-}
-
-static void print_cell(const Cell *cell, Text *out)
-{
-    if (cell->is_address)
-        text_printf(out, "0x%" PRIx64, cell->bits);
-    else
-        print_number(cell->kind, 8 * cell->size, cell->bits, out);
-}
-
-static bool follows(const Cell *earlier, const Cell *cell)
-{
-    return cell->size == earlier->size && cell->offset == earlier->offset + earlier->size;
-}
-
-/* Sorted cells of one slot: "[0] 7, 9, [4..63] 1". */
-static void print_cells(const Cells *cells, bool is_buffer, Text *out)
-{
-    const Cell *items = cells->items;
-    size_t pieces = 0, i = 0;
-    for (bool labelled = false; i < cells->count && pieces < MOST_PIECES; pieces++) {
-        size_t end = i + 1;
-        while (is_buffer && end < cells->count && follows(&items[end - 1], &items[end]) &&
-               items[end].bits == items[i].bits)
-            end++;
-        int64_t size = items[i].size, index = items[i].offset / size;
-        text_add(out, i ? ", " : "");
-        if (is_buffer && items[i].offset % size)
-            text_printf(out, "[byte %" PRId64 "] ", items[i].offset);
-        else if (end > i + 1)
-            text_printf(out, "[%" PRId64 "..%" PRId64 "] ", index, index + (int64_t)(end - i - 1));
-        else if (is_buffer && (!labelled || !follows(&items[i - 1], &items[i])))
-            text_printf(out, "[%" PRId64 "] ", index);
-        labelled = end == i + 1;
-        print_cell(&items[i], out);
-        i = end;
+    uint64_t entry = offset / stand_in->call_bytes, at = offset % stand_in->call_bytes;
+    uint32_t items = plan->harness->options.stand_ins->items;
+    Text text = {0};
+    for (uint32_t i = stand_in->function->argument_count; i-- > 0 && !text.length;) {
+        const StandInParameter *parameter = &stand_in->parameters[i];
+        if (parameter->reads && at >= parameter->read_at)
+            text_printf(&text, "byte %" PRIu64 " behind argument %u of ", at - parameter->read_at,
+                        i);
+        else if (at > parameter->value_at)
+            text_printf(&text, "byte %" PRIu64 " of argument %u of ", at - parameter->value_at, i);
+        else if (at == parameter->value_at)
+            text_printf(&text, "argument %u of ", i);
     }
-    if (i < cells->count)
-        text_printf(out, ", and %zu more", cells->count - i);
-}
-
-static void print_input(const Plan *plan, const Trial *trial, size_t index, Text *out)
-{
-    const Slot *slot = &plan->slots.items[index];
-    Cells cells = {0};
-    FOR_EACH(cell, &trial->cells)
-        if (cell->slot == index)
-            VEC_PUSH(&cells, *cell);
-    if (cells.count) {
-        bool lone_value = slot->port.kind == PORT_LANE_VALUES && trial_items(trial) == 1 &&
-                          cells.count == 1 && cells.items[0].offset == 0;
-        qsort(cells.items, cells.count, sizeof(Cell), by_offset);
-        print_cells(&cells, slot->param.kind != PARAM_VALUE && !lone_value, out);
-    } else if (slot->pinned) {
-        text_printf(out, "%s (as given)", request_for(plan->request, index, &slot->param)->text);
-    }
-    VEC_FREE(&cells);
-}
-
-static void describe_inputs(Arena *arena, const Plan *plan, const Trial *trial, Mismatch *mismatch)
-{
-    InputShown *inputs = ARENA_NEW(arena, InputShown, plan->slots.count);
-    for (size_t i = 0; i < plan->slots.count; i++) {
-        Text value = {0};
-        print_input(plan, trial, i, &value);
-        if (value.length)
-            inputs[mismatch->input_count++] = (InputShown){
-                arena_string(arena, plan->slots.items[i].name), arena_string(arena, value.data)};
-        text_free(&value);
-    }
-    mismatch->inputs = inputs;
+    text_printf(&text, "%scall %" PRIu64 " (to @%s)", text.length ? "" : "the mark of ",
+                entry / items + 1, stand_in->function->name);
+    if (trial_items(trial) > 1)
+        text_printf(&text, " in lane %" PRIu64, entry % items);
+    return take(arena, &text);
 }
 
 static const char *describe_where(Arena *arena, const Plan *plan, const Witness *witness)
@@ -134,7 +45,13 @@ static const char *describe_where(Arena *arena, const Plan *plan, const Witness 
         name = arena_printf(arena, "@%s", name);
     } else {
         const Port *port = &plan->slots.items[outcome->slot].port;
-        offset -= (int64_t)witness->trial.extents[outcome->slot].before;
+        const IrGlobal *variable = plan->slots.items[outcome->slot].variable;
+        const StandIn *stand_in =
+            variable ? stand_in_of(plan->harness->options.stand_ins, variable) : NULL;
+        if (stand_in && variable == stand_in->calls)
+            return describe_call(arena, plan, &witness->trial, stand_in, (uint64_t)offset);
+        offset -= (int64_t)witness->trial.extents[outcome->slot].before +
+                  witness->trial.pointers[outcome->slot].shift;
         if (port->kind == PORT_RESULTS && outcome->comparison.store) {
             int64_t whole = (int64_t)port->type->size;
             name = trial_items(&witness->trial) == 1
@@ -229,12 +146,7 @@ void report_mismatch(Arena *arena, const Witness *witness, Plan *plan, const Can
 {
     const Outcome *outcome = &witness->outcome;
     Mismatch *mismatch = ARENA_NEW(arena, Mismatch, 1);
-    *mismatch = (Mismatch){.kind = outcome->mismatch,
-                           .launch = describe_launch(arena, plan, &witness->trial),
-                           .lane = NO_LANE};
-    if (witness->trial.straddles)
-        mismatch->launch = arena_printf(arena, "%s, with buffers that cross a multiple of 4 GiB",
-                                        mismatch->launch);
+    *mismatch = (Mismatch){.kind = outcome->mismatch, .lane = NO_LANE};
     describe_inputs(arena, plan, &witness->trial, mismatch);
     judgement->mismatch = mismatch;
     judgement->reason = outcome->region ? describe_memory(arena, witness, plan, candidate, mismatch)

@@ -13,7 +13,8 @@ typedef struct {
     const Witness *witness;
     const Plan *plan;
     const Candidate *candidate;
-    Stage stage; /* the inputs */
+    const IrModule *other; /* the IR under test, or NULL */
+    Stage stage;           /* the inputs */
     Arena arena;
     Text lines;
     bool ok;
@@ -88,18 +89,39 @@ static const char *key_of(Saver *saver, size_t index)
     return arena_printf(&saver->arena, "%s%zu", named ? "arg" : "", index);
 }
 
+static void add_data(Saver *saver, const Region *region, const char *file)
+{
+    if (!region->size) {
+        text_add(&saver->lines, "=u8:0");
+        return;
+    }
+    write_dump(saver, file, region->type, region->bytes, NULL, region->size);
+    text_printf(&saver->lines, "=@%s", file);
+}
+
 static void add_buffer(Saver *saver, size_t index)
 {
     const Region *region = saver->stage.regions[index];
     const char *key = key_of(saver, index);
-    const char *file = arena_printf(&saver->arena, "arg%zu.txt", index);
-    write_dump(saver, file, region->type, region->bytes, NULL, region->size);
-    text_printf(&saver->lines, "--buf %s=@%s", key, file);
-    uint64_t before = saver->witness->trial.extents[index].before;
-    if (before)
-        text_printf(&saver->lines, " --buf-offset %s=%" PRIu64, key, before);
-    if (trial_straddling_base(saver->plan, &saver->witness->trial, index))
+    text_printf(&saver->lines, "--buf %s", key);
+    add_data(saver, region, arena_printf(&saver->arena, "arg%zu.txt", index));
+    if (straddling_base(saver->plan, &saver->witness->trial, index))
         text_printf(&saver->lines, " --buf-address %s=0x%" PRIx64, key, region->base);
+}
+
+static void add_pointer(Saver *saver, size_t index)
+{
+    const Trial *trial = &saver->witness->trial;
+    const Pointer *pointer = &trial->pointers[index];
+    if (pointer->is_null)
+        text_printf(&saver->lines, "--arg %zu=u64:0", index);
+    else if (pointer->owner != index)
+        text_printf(&saver->lines, "--buf-alias %zu=%u", index, pointer->owner);
+    else
+        add_buffer(saver, index);
+    int64_t offset = (int64_t)trial->extents[pointer->owner].before + pointer->shift;
+    if (offset && !pointer->is_null)
+        text_printf(&saver->lines, " --buf-offset %zu=%+" PRId64, index, offset);
     end_line(saver, &saver->plan->slots.items[index]);
 }
 
@@ -145,14 +167,33 @@ static void add_arguments(Saver *saver)
 {
     const Plan *plan = saver->plan;
     for (size_t i = 0; i < plan->param_count; i++) {
-        if (saver->stage.regions[i])
-            add_buffer(saver, i);
-        else
+        if (plan->slots.items[i].param.kind == PARAM_VALUE)
             add_value(saver, i);
+        else
+            add_pointer(saver, i);
     }
     for (size_t i = 0; i < plan->param_count; i++)
         if (saver->stage.regions[i])
             add_slot_expectation(saver, i);
+}
+
+/* Compiled code has no place for one that it never uses. */
+static void add_declared_variables(Saver *saver)
+{
+    const Plan *plan = saver->plan;
+    const Program *program = saver->candidate->program;
+    for (size_t i = plan->param_count; i < plan->slots.count; i++) {
+        const Slot *slot = &plan->slots.items[i];
+        if (!slot->variable || (program ? !compiled_symbol(program, slot->name)
+                                        : !ir_find_global(saver->other, slot->name)))
+            continue;
+        text_add(&saver->lines, "--variable ");
+        add_word(&saver->lines, slot->name);
+        add_data(saver, saver->stage.regions[i], arena_printf(&saver->arena, "variable%zu.txt", i));
+        text_add_char(&saver->lines, '\n');
+        add_expectation(saver, saver->witness->reference.stage.regions[i], slot->name,
+                        arena_printf(&saver->arena, "variable%zu.expected.txt", i));
+    }
 }
 
 static void add_result_register(Saver *saver, const Part *part, const Region *results,
@@ -199,6 +240,7 @@ static void add_registers(Saver *saver)
         if (!saver->stage.regions[i])
             continue;
         add_buffer(saver, i);
+        end_line(saver, &plan->slots.items[i]);
         text_printf(&saver->lines, "--set vcc=&%s\n", key_of(saver, i));
         if (!shader_returns_in(plan, i))
             add_slot_expectation(saver, i);
@@ -225,11 +267,11 @@ static void add_program(Saver *saver, const Job *job, const Judgement *judgement
         bool is_object = memchr(code->data, '\0', code->length);
         add_word(&saver->lines, write_text(saver, is_object ? ".o" : ".s", code));
         text_printf(&saver->lines, " --mcpu %s --check=", judgement->mcpu);
-        check_print_kinds(CHECK_WAITCNT | CHECK_HAZARD | saver->witness->outcome.checker |
-                              (saver->witness->trial.noise ? CHECK_UNINIT : 0),
+        check_print_kinds(CHECK_WAITCNT | CHECK_HAZARD | saver->witness->outcome.checker,
                           &saver->lines);
     } else {
         entry = job->other.kernel;
+        saver->other = entry->module;
         ir_print_module(&text, entry->module);
         add_word(&saver->lines, write_text(saver, ".other.ll", &text));
         text_add(&saver->lines, " --interp");
@@ -251,6 +293,8 @@ static void add_launch(Saver *saver)
                     group[0], group[1], group[2]);
     if (launch->dynamic_lds_bytes)
         text_printf(&saver->lines, " --dynamic-lds %u", launch->dynamic_lds_bytes);
+    if (launch->garbage_seed && saver->candidate->program)
+        text_printf(&saver->lines, " --garbage %" PRIu64, launch->garbage_seed);
     if (string_equal(saver->witness->outcome.mismatch, MISMATCH_FAULT))
         text_printf(&saver->lines, " --max-steps %" PRIu64, launch->max_steps);
     text_add_char(&saver->lines, '\n');
@@ -268,12 +312,16 @@ void save_case(Destination *destination, const Job *job, const Witness *witness,
                     arena_printf(&saver.arena, "@%s of %s, against %s", judgement->function,
                                  judgement->file, destination->subject));
         add_comment(&saver.lines, judgement->reason);
+        if (saver.stage.poison.count)
+            add_comment(&saver.lines,
+                        "A case cannot hold the input that was poison; run diff again.");
         add_program(&saver, job, judgement);
         add_launch(&saver);
         if (candidate->program && ir_is_shader(plan->harness->function))
             add_registers(&saver);
         else
             add_arguments(&saver);
+        add_declared_variables(&saver);
         const Outcome *outcome = &witness->outcome;
         if (outcome->region && outcome->slot == SIZE_MAX)
             add_expectation(&saver, outcome->region, outcome->region->name,

@@ -1,10 +1,13 @@
 #include "frontend/verify/mismatch/witness.h"
 
+#include "frontend/verify/inputs/placement.h"
+
 enum {
     REDUCTION_WORK = 30000000,
     MOST_CELLS_ONE_BY_ONE = 256,
     MOST_CELLS_BIT_BY_BIT = 16,
     MOST_ITEMS_ONE_BY_ONE = 64,
+    MOST_CELLS_MOVED = 2048,
 };
 
 typedef struct {
@@ -58,10 +61,7 @@ static bool try_alone(Reducer *reducer, uint64_t item)
         trial_free(&trial);
         return false;
     }
-    trial.cells.count = 0;
-    FOR_EACH(cell, &reducer->best->trial.cells)
-        if (cell->item == UNIFORM_ITEM)
-            VEC_PUSH(&trial.cells, *cell);
+    trial_forget_memory(&trial);
     return try_trial(reducer, trial, &(Script){&reducer->best->trial.cells, item});
 }
 
@@ -150,15 +150,66 @@ static void reduce_cell(Reducer *reducer, size_t index)
     clear_bits(reducer, index);
 }
 
+static void try_relaxed(Reducer *reducer, unsigned kinds)
+{
+    const Cells *cells = &reducer->best->trial.cells;
+    Trial trial = variant(reducer);
+    if (cells->count > MOST_CELLS_MOVED || !placement_relax(reducer->plan, &trial, kinds)) {
+        trial_free(&trial);
+        return;
+    }
+    trial_forget_memory(&trial);
+    try_trial(reducer, trial, &(Script){cells, OWN_ITEM});
+}
+
+static void try_untrimmed(Reducer *reducer)
+{
+    Trial trial = variant(reducer);
+    trial.is_trimmed = false;
+    for (size_t i = 0; i < reducer->plan->slots.count; i++)
+        trial.extents[i].after =
+            MAX_OF(trial.extents[i].after, reducer->plan->slots.items[i].extent.after);
+    try_trial(reducer, trial, NULL);
+}
+
+static void try_without_poison(Reducer *reducer, size_t first, size_t end)
+{
+    Trial trial = variant(reducer);
+    bool any = false;
+    for (size_t i = first; i < MIN_OF(end, trial.cells.count); i++) {
+        any |= trial.cells.items[i].is_poison;
+        trial.cells.items[i].is_poison = false;
+    }
+    if (any)
+        try_trial(reducer, trial, NULL);
+    else
+        trial_free(&trial);
+}
+
+/* Whatever is left of these in the report is needed. */
+static void reduce_hostility(Reducer *reducer)
+{
+    if (reducer->best->trial.straddles) {
+        Trial usual = variant(reducer);
+        usual.straddles = false;
+        try_trial(reducer, usual, NULL);
+    }
+    if (reducer->best->trial.is_trimmed)
+        try_untrimmed(reducer);
+    try_without_poison(reducer, 0, SIZE_MAX);
+    try_relaxed(reducer, PLACED_ANYHOW);
+    FOR_EACH_BIT(kind, PLACED_ANYHOW)
+        try_relaxed(reducer, 1U << kind);
+}
+
 void witness_reduce(Witness *witness, Plan *plan, Candidate *candidate)
 {
     Reducer reducer = {witness, plan, candidate, plan->work + REDUCTION_WORK};
-    if (witness->trial.straddles) {
-        Trial usual = variant(&reducer);
-        usual.straddles = false;
-        try_trial(&reducer, usual, NULL);
-    }
+    reduce_hostility(&reducer);
     reduce_lanes(&reducer);
+    reduce_hostility(&reducer);
+    for (size_t i = 0; i < MOST_CELLS_BIT_BY_BIT; i++)
+        try_without_poison(&reducer, i, i + 1);
     Trial quiet = variant(&reducer);
     quiet.noise = 0;
     try_trial(&reducer, quiet, NULL);

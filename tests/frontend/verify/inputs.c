@@ -48,11 +48,13 @@ static void expect_told_apart(const char *head, const Rarity *rarity, const char
 
 TEST_ROWS(rare_inputs_are_found_for_each_lane, COUNT_OF(rarities))
 {
-    expect_told_apart("define i32 @f(i32 %a, i32 %b) {", &rarities[row], "ret i32 %r");
+    expect_told_apart("define i32 @f(i32 noundef %a, i32 noundef %b) {", &rarities[row],
+                      "ret i32 %r");
 }
 
 TEST_ROWS(rare_inputs_are_found_for_a_kernels_arguments, COUNT_OF(rarities))
 {
-    expect_told_apart("define amdgpu_kernel void @f(ptr addrspace(1) %out, i32 %a, i32 %b) {",
-                      &rarities[row], "store i32 %r, ptr addrspace(1) %out\nret void");
+    expect_told_apart(
+        "define amdgpu_kernel void @f(ptr addrspace(1) %out, i32 noundef %a, i32 noundef %b) {",
+        &rarities[row], "store i32 %r, ptr addrspace(1) %out\nret void");
 }

@@ -1,0 +1,125 @@
+#include "frontend/verify/inputs/growth.h"
+
+#include "frontend/verify/inputs/placement.h"
+
+enum {
+    SLACK_BYTES = 64,  /* for loads that a compiler widens */
+    LEAD_GRAIN = 4096, /* keeps a pointer aligned when its buffer grows downward */
+    LDS_GRAIN = 64,
+    MOST_LDS_DISTANCE = 1 << 18, /* of a pointer below its block */
+    WILD_GROWTH_BYTES = 1 << 16, /* beyond what tame inputs need */
+    MOST_BUFFER_BYTES = 1 << 25,
+};
+
+/* An access this close to a buffer was meant for it. */
+#define NEARBY_BYTES (UINT64_C(1) << 36)
+
+static bool grow_lds(const Plan *plan, Trial *trial, size_t index, int64_t offset, uint32_t size)
+{
+    Extent *extent = &trial->extents[index];
+    uint64_t room = trial_lds_room(plan, trial, index);
+    if (offset < -(int64_t)extent->before) {
+        uint64_t before = align_up((uint64_t)-offset, plan->slots.items[index].param.pointee_align);
+        if (before >= room)
+            return false;
+        extent->before = before;
+        extent->after = MIN_OF(extent->after, room - before);
+        trial_forget_memory(trial);
+        return true;
+    }
+    uint64_t end = (uint64_t)(offset + size), most = room - MIN_OF(extent->before, room);
+    if (offset + size <= (int64_t)extent->after || end > most)
+        return false;
+    uint64_t roomy = MAX_OF(align_up(end, LDS_GRAIN) + SLACK_BYTES, 2 * extent->after);
+    extent->after = MIN_OF(roomy, (end + most) / 2);
+    return true;
+}
+
+static bool grow_buffer(const Plan *plan, Trial *trial, size_t index, int64_t offset, uint32_t size)
+{
+    const Slot *slot = &plan->slots.items[index];
+    Extent *extent = &trial->extents[index];
+    uint64_t most = trial->tame || trial->is_enlarged
+                        ? MOST_BUFFER_BYTES
+                        : 2 * (slot->extent.before + slot->extent.after) + WILD_GROWTH_BYTES;
+    if (offset < -(int64_t)extent->before) {
+        if (slot->variable || index == plan->pointees || (uint64_t)-offset > most)
+            return false;
+        extent->before +=
+            align_up(MAX_OF((uint64_t)-offset - extent->before, extent->before), LEAD_GRAIN);
+        return true;
+    }
+    int64_t end = offset + size;
+    if (end <= (int64_t)extent->after || (uint64_t)end > most)
+        return false;
+    /* The other lanes are likely to reach further. */
+    extent->after =
+        MIN_OF(MAX_OF(align_up((uint64_t)end, LDS_GRAIN) + SLACK_BYTES, 2 * extent->after), most);
+    return true;
+}
+
+/* Where all that a pointer reaches lies far from it, it needs no buffer at its own address. */
+static bool move_away(const Plan *plan, Trial *trial, const Reference *reference, size_t index,
+                      int64_t offset)
+{
+    const Slot *slot = &plan->slots.items[index];
+    InterpRange touched = interp_touched(reference->run, reference->stage.regions[index]);
+    if (!trial->tame || !slot->is_movable || !slot->attrs || slot->attrs->dereferenceable ||
+        trial->pointers[index].shift || touched.end > touched.begin)
+        return false;
+    if (slot->space == IR_SPACE_LOCAL &&
+        (!plan->options.lds_addresses_wrap || slot->usage->must_not_wrap || offset < 0 ||
+         offset > MOST_LDS_DISTANCE))
+        return false;
+    int64_t grain = slot->space == IR_SPACE_LOCAL ? slot->param.pointee_align : LEAD_GRAIN;
+    trial->pointers[index].shift = -(offset & -grain);
+    return trial->pointers[index].shift != 0;
+}
+
+/* A test may claim an alignment at an odd offset from its pointer, which then has to be odd too. */
+bool skew_buffer(const Plan *plan, Trial *trial, const Reference *reference)
+{
+    const InterpResult *result = reference->result;
+    for (size_t i = 0; i < plan->param_count; i++) {
+        const Region *region = reference->stage.regions[i];
+        const Slot *slot = &plan->slots.items[i];
+        if (!region || !region_holds(region, result->address, 1) || !result->inst ||
+            !result->inst->align || slot->fixed_size || slot->param.kind == PARAM_LDS ||
+            i == plan->pointees || trial->extents[i].before % LEAD_GRAIN)
+            continue;
+        uint64_t short_by = -result->address % MIN_OF(result->inst->align, LEAD_GRAIN);
+        trial->extents[i].before += short_by;
+        return short_by != 0;
+    }
+    return false;
+}
+
+bool grow_buffers(Plan *plan, Trial *trial, Reference *reference)
+{
+    const InterpResult *result = reference->result;
+    for (size_t i = 0; i < plan->slots.count; i++) {
+        const Region *region = reference->stage.regions[i];
+        uint64_t offset = region ? result->address - region->base - trial->extents[i].before : 0;
+        if (!region || offset + NEARBY_BYTES > 2 * NEARBY_BYTES)
+            continue;
+        if (plan->slots.items[i].fixed_size)
+            return false;
+        bool is_lds = plan->slots.items[i].param.kind == PARAM_LDS;
+        if ((is_lds ? grow_lds : grow_buffer)(plan, trial, i, (int64_t)offset, result->size) ||
+            move_away(plan, trial, reference, i, (int64_t)offset))
+            return true;
+        reference->too_large = !region_holds(region, result->address, result->size);
+    }
+    return false;
+}
+
+bool realign_pointers(Plan *plan, Trial *trial, const Reference *reference)
+{
+    const InterpResult *result = reference->result;
+    size_t owner = NO_SLOT;
+    for (size_t i = 0; i < plan->slots.count; i++)
+        if (reference->stage.regions[i] &&
+            region_holds(reference->stage.regions[i], result->address, 1))
+            owner = i;
+    return placement_realign(plan, trial, owner, result->inst ? result->inst->align : 0);
+}
