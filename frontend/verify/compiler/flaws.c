@@ -26,8 +26,11 @@ void explain_refusal(Build *build, const Diagnostic *error)
         text_add_char(&build->reason, isprint((unsigned char)line[i]) ? line[i] : ' ');
 }
 
+/* A variable in LDS has an offset rather than a definition. */
 static bool must_be_emitted(const IrGlobal *global)
 {
+    if (global->space == IR_SPACE_LOCAL)
+        return false;
     bool defined = global->function ? global->function->first != NULL : global->initializer != NULL;
     return defined && !(global->linkage && string_equal(global->linkage, "available_externally"));
 }
