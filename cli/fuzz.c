@@ -131,11 +131,15 @@ static void judge_batch(Campaign *campaign, const uint64_t *numbers, size_t coun
     terminal_clear_progress();
     if (!ok && !campaign->diag->errors)
         diag_error(campaign->diag, NO_LOC, "%s", diag_first_error(&diag)->message);
+    /* Random kernels often have blocks that cannot run, so those are no news. */
+    bool lists_matches = campaign->judging.json || campaign->judging.verbose;
     FOR_EACH(judgement, &judgements.list) {
         campaign->judged++;
         if (judgement->verdict == VERDICT_MISMATCH)
             record_mismatch(campaign, source, &campaign->judging.verify, judgement,
                             &judgements.arena);
+        else if (judgement->verdict == VERDICT_MATCH && !lists_matches)
+            campaign->judging.counts[VERDICT_MATCH]++;
         else
             judging_report(&campaign->judging, judgement);
     }

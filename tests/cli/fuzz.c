@@ -9,6 +9,7 @@ TEST_ROWS(our_compiler_matches_on_random_kernels, COUNT_OF(targets))
         shell("gcnsim fuzz --mcpu %s --seed %d --count 48 --trials 4 --strict", targets[row], row);
     EXPECT_STATUS(run, 0);
     EXPECT_CONTAINS(run.out, "48 kernels in");
+    EXPECT_LACKS(run.out, "never ran");
 }
 
 TEST(a_kernel_depends_only_on_its_seed_and_number)
