@@ -2,6 +2,7 @@
 
 #include "core/limits.h"
 #include "frontend/verify/inputs/harden.h"
+#include "frontend/verify/inputs/placement.h"
 #include "frontend/verify/mismatch/report.h"
 #include "frontend/verify/steering/steering.h"
 
@@ -298,6 +299,7 @@ static void list_blocks(const Judge *judge)
 static void run_trials(Judge *judge, Errand errand)
 {
     const Judgement *judgement = judge->judgement;
+    judge->has_inputs = placement_is_an_input(&judge->plan);
     reference_choose_stride(&judge->plan);
     if (!run_all_trials(judge, errand))
         return;

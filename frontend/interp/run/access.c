@@ -328,8 +328,10 @@ static bool describe(Wave *wave, const Op *op, InterpAccessKind kind, Access *ac
     if (!require_exact(wave, op, wanted, wave->active, "whether to access memory depends on"))
         return false;
     access->lanes &= cell_true_lanes(wanted);
+    /* LLVM promises nothing of what an atomic returns there, and its optimiser adds to it. */
     if (kind != INTERP_STORE)
-        cell_fill(wave, &wave->cells[op->out], wave->active & ~access->lanes, EXACT(0));
+        cell_fill(wave, &wave->cells[op->out], wave->active & ~access->lanes,
+                  kind == INTERP_ATOMIC && wave->tracks ? UNKNOWN(0) : EXACT(0));
     return access->lanes != 0;
 }
 

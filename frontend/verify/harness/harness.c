@@ -94,7 +94,8 @@ static void add_ports(Wrapper *w)
     if (spreads)
         w->stride = add_port(w, (Port){PORT_STRIDE, NULL, NO_ARGUMENT}, ir_int_type(w->module, 32),
                              "harness.stride");
-    if ((survey->crosses_lanes || survey->branches) && !survey->has_barrier)
+    if ((survey->crosses_lanes || survey->branches || survey->stand_ins.count) &&
+        !survey->has_barrier)
         w->mask = add_port(w, (Port){PORT_MASK, NULL, NO_ARGUMENT}, ir_int_type(w->module, 64),
                            "harness.lanes");
     add_pointees(w);

@@ -101,8 +101,11 @@ static uint64_t object_bytes(const IrInst *call, uint32_t index, StandInParamete
     while (root->op == IR_BITCAST || root->op == IR_ADDRSPACECAST)
         root = root->operands[0];
     parameter->writes &= root->type->space != IR_SPACE_CONSTANT;
+    uint64_t count = 1;
     if (root->op == IR_ALLOCA)
-        return root->operand_count ? 0 : root->subject_type->store_size;
+        return !root->operand_count || (ir_constant_bits(root->operands[0], &count) && count)
+                   ? root->subject_type->store_size
+                   : 0;
     if (root->kind == IR_VALUE_GLOBAL && root->global->kind == IR_GLOBAL_VARIABLE) {
         parameter->writes &= !root->global->is_constant;
         return root->global->type->store_size;

@@ -63,9 +63,13 @@ static void note_function(Surveyor *surveyor, const IrFunction *function)
         VEC_PUSH_IN(surveyor->arena, &surveyor->survey.functions, function);
     }
     surveyor->survey.branches |= function->block_count > 1;
+    bool crossed_lanes = surveyor->survey.crosses_lanes;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INST(inst, block)
             note_inst(surveyor, function, inst);
+    /* A stand-in asks for its lane only to keep the lanes apart. */
+    if (stand_in)
+        surveyor->survey.crosses_lanes = crossed_lanes;
 }
 
 static void expand(Surveyor *surveyor, const IrValue *constant)

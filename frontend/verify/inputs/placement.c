@@ -20,6 +20,15 @@ typedef struct {
     Random *random;
 } Placer;
 
+bool placement_is_an_input(const Plan *plan)
+{
+    unsigned used = 0;
+    FOR_EACH(slot, &plan->slots)
+        if (slot->is_movable && slot->usage)
+            used += slot->usage->compared ? 2 : slot->usage->dereferenced;
+    return used > 1;
+}
+
 bool pointers_overlap(const Plan *plan, const Trial *trial)
 {
     for (size_t i = 0; i < plan->param_count; i++)
@@ -89,16 +98,18 @@ static bool set_pointer(const Placer *placer, size_t index, size_t owner, uint64
     return true;
 }
 
-/* Mostly all go to one space, where they can overlap. */
-static void choose_apertures(const Placer *placer, uint32_t number)
+/* Mostly all go to one space, where they can overlap. False if there are none. */
+static bool choose_apertures(const Placer *placer, uint32_t number)
 {
     static const IrSpace spaces[] = {IR_SPACE_LOCAL, IR_SPACE_PRIVATE, IR_SPACE_GLOBAL};
     const Plan *plan = placer->plan;
+    bool any = false;
     for (size_t i = 0; i < plan->param_count; i++) {
         const Slot *slot = &plan->slots.items[i];
         if (slot->place != i || !plan->slots.items[slot->port.argument].is_movable ||
             slot->usual_space != IR_SPACE_GLOBAL)
             continue;
+        any = true;
         bool strays = number >= 2 * APERTURE_PERIOD && random_chance(placer->random, 25);
         placer->trial->pointers[i].space =
             strays ? RANDOM_PICK(placer->random, spaces) : spaces[number / APERTURE_PERIOD % 2];
@@ -111,6 +122,7 @@ static void choose_apertures(const Placer *placer, uint32_t number)
                 MIN_OF((uint64_t)plan->stride * WAVE_LANES + promised_bytes(slot),
                        trial_lds_room(plan, placer->trial, i) / 2);
     }
+    return any;
 }
 
 static void misalign(const Placer *placer)
@@ -208,14 +220,14 @@ static void overlap(const Placer *placer, bool all_equal)
         trial_set_items(plan, placer->trial, 1);
 }
 
-static void make_null(const Placer *placer)
+static void make_null(const Placer *placer, bool all)
 {
     const Plan *plan = placer->plan;
     for (size_t i = 0; i < plan->param_count; i++) {
         const Slot *slot = &plan->slots.items[i];
         if (can_move(placer, i) && slot->space == IR_SPACE_GLOBAL && slot->attrs &&
             slot->usage->compared && !promised_bytes(slot) &&
-            !(slot->attrs->flags & IR_ATTR_NONNULL) && random_chance(placer->random, 60) &&
+            !(slot->attrs->flags & IR_ATTR_NONNULL) && (all || random_chance(placer->random, 50)) &&
             (slot->port.kind != PORT_SPREAD || trial_set_items(plan, placer->trial, 1)))
             placer->trial->pointers[i].is_null = true;
     }
@@ -244,18 +256,17 @@ static void move_to_end_of_room(const Placer *placer)
 void placement_choose(Plan *plan, uint32_t number, Trial *trial)
 {
     Placer placer = {plan, trial, &plan->random};
-    if (number % APERTURE_PERIOD == 3)
-        choose_apertures(&placer, number);
+    bool in_apertures = number % APERTURE_PERIOD == 3 && choose_apertures(&placer, number);
     if (number % NULL_PERIOD == 5)
-        make_null(&placer);
+        make_null(&placer, number < NULL_PERIOD);
     if (number % END_OF_ROOM_PERIOD == 7) {
         move_to_end_of_room(&placer);
         return;
     }
     if (number % MISALIGNMENT_PERIOD == 0)
         misalign(&placer);
-    if (number % OVERLAP_PERIOD == 2)
-        overlap(&placer, number < OVERLAP_PERIOD);
+    if (in_apertures ? number / (2 * APERTURE_PERIOD) % 2 == 0 : number % OVERLAP_PERIOD == 2)
+        overlap(&placer, number < (in_apertures ? 2 * APERTURE_PERIOD : OVERLAP_PERIOD));
 }
 
 bool placement_relax(const Plan *plan, Trial *trial, unsigned kinds)

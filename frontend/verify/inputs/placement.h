@@ -21,6 +21,8 @@ bool placement_relax(const Plan *plan, Trial *trial, unsigned kinds);
  * `claimed`, which is 0 if unknown. False if no pointer that was set aside can be the cause. */
 bool placement_realign(Plan *plan, Trial *trial, size_t owner, uint64_t claimed);
 
+/* Whether results may hang on it, so that it is worth many trials. */
+bool placement_is_an_input(const Plan *plan);
 bool pointers_overlap(const Plan *plan, const Trial *trial);
 /* Whether the argument's pointer is this slot's, and not one in another address space. */
 bool pointer_is_in_use(const Plan *plan, const Trial *trial, size_t index);

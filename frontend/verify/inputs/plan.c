@@ -253,5 +253,6 @@ bool plan_lanes_differ(const Plan *plan)
     FOR_EACH(slot, &plan->slots)
         if (slot->port.kind == PORT_LANE_VALUES || slot->port.kind == PORT_SPREAD)
             return true;
-    return survey->item_axes || survey->crosses_lanes || survey->has_barrier;
+    return survey->item_axes || survey->crosses_lanes || survey->has_barrier ||
+           survey->stand_ins.count;
 }

@@ -115,7 +115,9 @@ static const char *describe_memory(Arena *arena, const Witness *witness, Plan *p
     mismatch->expected = one_value || !comparison->store
                              ? describe_value(arena, comparison, comparison->expected)
                              : arena_string(arena, comparison->allowed);
-    mismatch->reference = ir_place(arena, comparison->store);
+    if (comparison->store &&
+        !stand_in_of(plan->harness->options.stand_ins, comparison->store->parent->parent->global))
+        mismatch->reference = ir_place(arena, comparison->store);
     if (candidate->program) {
         Origin origin = origin_of(witness, plan, candidate);
         mismatch->writer = code_place(arena, candidate, origin.store);

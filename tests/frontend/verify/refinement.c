@@ -5,7 +5,11 @@
 
 static const struct {
     const char *name, *verdict;
-} FILES[] = {{"looser", "mismatch"}, {"legal", "match"}, {"undecided", "unsupported"}};
+} FILES[] = {
+    {"looser", "mismatch"},   {"legal", "match"},    {"undecided", "unsupported"},
+    {"pointers", "mismatch"}, {"promised", "match"}, {"calls", "mismatch"},
+    {"guarded", "mismatch"},
+};
 
 static void write_halves(const char *name)
 {
