@@ -197,7 +197,7 @@ static void apply_preset(Wave *wave, const Preset *preset)
 static void start_sgprs(const Group *group, unsigned index)
 {
     const Startup *startup = &group->dispatch->startup;
-    Wave *wave = group->members[index].wave;
+    Wave *wave = group->waves[index].wave;
     memcpy(wave->sgpr, startup->sgprs, sizeof startup->sgprs);
     for (unsigned axis = 0; axis < 3; axis++)
         if (startup->group_id_sgprs[axis] != NO_SGPR)
@@ -208,7 +208,7 @@ static void start_sgprs(const Group *group, unsigned index)
     if (startup->scratch_offset_sgpr != NO_SGPR)
         wave->sgpr[startup->scratch_offset_sgpr] =
             (uint32_t)(wave->port->scratch_address - ADDRESS_SCRATCH);
-    wave_set_pair(wave, REG_EXEC, group->members[index].lanes);
+    wave_set_pair(wave, REG_EXEC, group->waves[index].lanes);
 }
 
 void abi_start_waves(Group *group)
@@ -216,14 +216,14 @@ void abi_start_waves(Group *group)
     const Dispatch *dispatch = group->dispatch;
     const Kernel *kernel = dispatch->job.kernel;
     const Startup *startup = &dispatch->startup;
-    Worker *worker = group_seat(group)->worker;
+    Worker *worker = group_slot(group)->worker;
     if (memcmp(worker->item_id_size, group->size, sizeof group->size) != 0)
         compute_item_ids(worker, group);
     size_t ids = item_id_count(kernel), dirty = worker_dirty_vgprs(worker);
     size_t filled = dispatch->job.launch->garbage_seed ? startup->vgprs : ids;
 
     for (unsigned index = 0; index < group->wave_count; index++) {
-        Wave *wave = group->members[index].wave;
+        Wave *wave = group->waves[index].wave;
         start_sgprs(group, index);
         wave->scc = wave->trap_status = 0;
         wave->mode = kernel->descriptor.mode;

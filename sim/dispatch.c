@@ -32,7 +32,7 @@ static bool map_program(const Program *program, Memory *memory, Diag *diag)
     return true;
 }
 
-void dispatch_hire(Dispatch *dispatch, unsigned count)
+void dispatch_prepare_workers(Dispatch *dispatch, unsigned count)
 {
     Simulator *simulator = dispatch->simulator;
     const Kernel *kernel = dispatch->job.kernel;
@@ -50,7 +50,7 @@ void dispatch_hire(Dispatch *dispatch, unsigned count)
             engine_free(worker->engine);
         worker->engine = engine_new(simulator->program->target, &simulator->code, simulator->host);
         worker->engine_end = end;
-        memset(worker->sites, 0, sizeof worker->sites);
+        memset(worker->fetches, 0, sizeof worker->fetches);
         if (end != NO_END)
             engine_end_at(worker->engine, end);
     }
@@ -79,10 +79,10 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
     Dispatch *dispatch = HEAP_NEW(Dispatch, 1);
     dispatch->simulator = simulator;
     dispatch->job = *job;
-    dispatch->device.observers = job->observers;
-    dispatch->device.observer_count = job->observer_count;
-    dispatch->device.garbage_seed = job->launch->garbage_seed;
-    pthread_mutex_init(&dispatch->device.lock, NULL);
+    dispatch->shared.observers = job->observers;
+    dispatch->shared.observer_count = job->observer_count;
+    dispatch->shared.garbage_seed = job->launch->garbage_seed;
+    pthread_mutex_init(&dispatch->shared.lock, NULL);
     for (unsigned axis = 0; axis < 3; axis++)
         dispatch->groups_along[axis] = launch_groups_along(launch, axis);
     dispatch->group_count = launch_group_count(launch);
@@ -97,7 +97,7 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
         return NULL;
     }
     simulator->launches++;
-    dispatch_hire(dispatch, 1);
+    dispatch_prepare_workers(dispatch, 1);
     return dispatch;
 }
 
@@ -115,20 +115,20 @@ void dispatch_finish(Dispatch *dispatch, SimResult *result)
         *result = outcome;
     else
         sim_result_free(&outcome);
-    free(atomic_load(&dispatch->device.gds));
-    pthread_mutex_destroy(&dispatch->device.lock);
+    free(atomic_load(&dispatch->shared.gds));
+    pthread_mutex_destroy(&dispatch->shared.lock);
     arena_free(&dispatch->arena);
     free(dispatch);
 }
 
 void dispatch_report(Dispatch *dispatch, const Group *group, unsigned wave, WaveFault fault)
 {
-    pthread_mutex_lock(&dispatch->device.lock);
+    pthread_mutex_lock(&dispatch->shared.lock);
     if (group->index < atomic_load(&dispatch->faulted_group)) {
         Finding finding = {
             .kind = fault.kind,
             .message = fault.message,
-            .place = program_place(dispatch_program(dispatch), group->members[wave].wave->pc,
+            .place = program_place(dispatch_program(dispatch), group->waves[wave].wave->pc,
                                    &dispatch->arena),
             .group = {group->id[0], group->id[1], group->id[2]},
             .wave = wave,
@@ -137,7 +137,7 @@ void dispatch_report(Dispatch *dispatch, const Group *group, unsigned wave, Wave
         findings_add(&dispatch->faults, &finding);
         atomic_store(&dispatch->faulted_group, group->index);
     }
-    pthread_mutex_unlock(&dispatch->device.lock);
+    pthread_mutex_unlock(&dispatch->shared.lock);
 }
 
 const SimJob *dispatch_job(const Dispatch *dispatch)

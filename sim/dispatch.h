@@ -8,28 +8,28 @@ typedef struct Dispatch Dispatch;
 
 enum { MAX_GROUP_WAVES = 16 };
 
-typedef enum { MEMBER_READY, MEMBER_AT_BARRIER, MEMBER_ENDED, MEMBER_FAULTED } MemberState;
+typedef enum { RUN_READY, RUN_AT_BARRIER, RUN_ENDED, RUN_FAULTED } RunState;
 
 /* A wave as its workgroup sees it. */
 typedef struct {
     Wave *wave;
-    MemberState state;
+    RunState state;
     uint64_t lanes; /* those that hold a work-item */
     uint64_t steps; /* instructions run */
-} Member;
+} GroupWave;
 
 struct Group {
     Dispatch *dispatch;
     uint64_t index; /* x varies fastest */
     uint32_t id[3], size[3];
     /* Groups that exist at one time have different small numbers here, for side tables. */
-    uint32_t seat;
+    uint32_t slot;
     uint8_t *lds;
     uint32_t lds_bytes;
     uint64_t scratch_bytes; /* of each wave */
     unsigned wave_count;
     unsigned running, waiting; /* waves that have not ended, and those of them at a barrier */
-    Member members[MAX_GROUP_WAVES];
+    GroupWave waves[MAX_GROUP_WAVES];
 };
 
 /* Sets up the arguments and the runtime's regions. Returns NULL after an error. */
@@ -53,10 +53,10 @@ uint8_t *group_scratch(Group *group, unsigned wave, uint64_t position, unsigned 
 /* The instruction that a wave will run next; `inst` is NULL if there is no valid one there. */
 Step group_peek(const Group *group, unsigned wave);
 /*
- * Runs one instruction of a MEMBER_READY wave under the job's observers, and returns its new state.
+ * Runs one instruction of a RUN_READY wave under the job's observers, and returns its new state.
  * A wave that faults stays at the instruction. The step limit is enforced here.
  */
-MemberState group_step(Group *group, unsigned wave);
+RunState group_step(Group *group, unsigned wave);
 /* Lets the waves at a barrier go on, if all that have not ended are there. True if it did. */
 bool group_release_barrier(Group *group);
 

@@ -1,4 +1,4 @@
-/* The life of a workgroup: its seat, its start, its barriers and its end. */
+/* The life of a workgroup: its slot, its start, its barriers and its end. */
 #include "sim/abi.h"
 
 unsigned worker_dirty_vgprs(Worker *worker)
@@ -9,31 +9,31 @@ unsigned worker_dirty_vgprs(Worker *worker)
 
 void worker_free(Worker *worker)
 {
-    FOR_EACH(seat, &worker->seats) {
+    FOR_EACH(slot, &worker->slots) {
         for (unsigned i = 0; i < MAX_GROUP_WAVES; i++) {
-            free((*seat)->allocations[i]);
-            free((*seat)->ports[i].scratch);
+            free((*slot)->allocations[i]);
+            free((*slot)->ports[i].scratch);
         }
-        free((*seat)->lds_allocation);
-        free(*seat);
+        free((*slot)->lds_allocation);
+        free(*slot);
     }
-    VEC_FREE(&worker->seats);
-    VEC_FREE(&worker->free_seats);
+    VEC_FREE(&worker->slots);
+    VEC_FREE(&worker->free_slots);
     if (worker->engine)
         engine_free(worker->engine);
     free(worker->item_ids);
     free(worker);
 }
 
-static Seat *take_seat(Worker *worker)
+static GroupSlot *take_slot(Worker *worker)
 {
-    if (worker->free_seats.count)
-        return VEC_POP(&worker->free_seats);
-    Seat *seat = HEAP_NEW(Seat, 1);
-    seat->worker = worker;
-    seat->group.seat = (uint32_t)worker->seats.count;
-    VEC_PUSH(&worker->seats, seat);
-    return seat;
+    if (worker->free_slots.count)
+        return VEC_POP(&worker->free_slots);
+    GroupSlot *slot = HEAP_NEW(GroupSlot, 1);
+    slot->worker = worker;
+    slot->group.slot = (uint32_t)worker->slots.count;
+    VEC_PUSH(&worker->slots, slot);
+    return slot;
 }
 
 /* Zeroed, and aligned for vectors. Not aligned_alloc, whose pages would all have to be touched. */
@@ -44,21 +44,21 @@ static void *renew_aligned(void **allocation, size_t size)
     return bytes + -(uintptr_t)bytes % _Alignof(Vreg);
 }
 
-static void seat_wave(Seat *seat, unsigned index, unsigned items)
+static void allocate_wave(GroupSlot *slot, unsigned index, unsigned items)
 {
-    Group *group = &seat->group;
+    Group *group = &slot->group;
     Dispatch *dispatch = group->dispatch;
-    Member *member = &group->members[index];
-    WavePort *port = &seat->ports[index];
-    if (!member->wave)
-        member->wave = renew_aligned(&seat->allocations[index], sizeof(Wave));
-    *member = (Member){member->wave, MEMBER_READY, low_bits(items - index * WAVE_LANES), 0};
-    member->wave->index = index;
-    member->wave->group = group;
-    member->wave->port = port;
+    GroupWave *resident = &group->waves[index];
+    WavePort *port = &slot->ports[index];
+    if (!resident->wave)
+        resident->wave = renew_aligned(&slot->allocations[index], sizeof(Wave));
+    *resident = (GroupWave){resident->wave, RUN_READY, low_bits(items - index * WAVE_LANES), 0};
+    resident->wave->index = index;
+    resident->wave->group = group;
+    resident->wave->port = port;
 
     bool knows_offset = dispatch->startup.scratch_offset_sgpr != NO_SGPR;
-    port->device = &dispatch->device;
+    port->shared = &dispatch->shared;
     port->memory = dispatch->job.memory;
     port->launch = dispatch->simulator->launches;
     port->lds = group->lds;
@@ -70,11 +70,11 @@ static void seat_wave(Seat *seat, unsigned index, unsigned items)
     port->polled = false;
 }
 
-Group *group_seat_in(Dispatch *dispatch, Worker *worker, uint64_t index)
+Group *group_allocate(Dispatch *dispatch, Worker *worker, uint64_t index)
 {
     const Launch *launch = dispatch->job.launch;
-    Seat *seat = take_seat(worker);
-    Group *group = &seat->group;
+    GroupSlot *slot = take_slot(worker);
+    Group *group = &slot->group;
     group->dispatch = dispatch;
     group->index = index;
     unsigned items = 1;
@@ -87,16 +87,16 @@ Group *group_seat_in(Dispatch *dispatch, Worker *worker, uint64_t index)
         items *= group->size[axis];
     }
     group->running = group->wave_count = (items + WAVE_LANES - 1) / WAVE_LANES;
-    group->waiting = seat->next_wave = 0;
-    seat->work = (GroupWork){0};
+    group->waiting = slot->next_wave = 0;
+    slot->work = (GroupWork){0};
     group->scratch_bytes = dispatch->startup.scratch_bytes;
     group->lds_bytes = dispatch->startup.lds_bytes;
-    if (group->lds_bytes >= seat->lds_capacity) {
-        seat->lds_capacity = group->lds_bytes + 1;
-        group->lds = renew_aligned(&seat->lds_allocation, seat->lds_capacity);
+    if (group->lds_bytes >= slot->lds_capacity) {
+        slot->lds_capacity = group->lds_bytes + 1;
+        group->lds = renew_aligned(&slot->lds_allocation, slot->lds_capacity);
     }
     for (unsigned i = 0; i < group->wave_count; i++)
-        seat_wave(seat, i, items);
+        allocate_wave(slot, i, items);
     return group;
 }
 
@@ -112,14 +112,14 @@ static void announce(const Group *group, GroupEvent event)
 static void capture_registers(Group *group, bool done)
 {
     Registers *registers = &group->dispatch->registers;
-    const Wave *wave = group->members[0].wave;
+    const Wave *wave = group->waves[0].wave;
     bool compares = done && group->dispatch->job.kernel->abi == ABI_LISTING;
-    unsigned vgprs = worker_dirty_vgprs(group_seat(group)->worker);
+    unsigned vgprs = worker_dirty_vgprs(group_slot(group)->worker);
     for (unsigned code = 0; compares && code < REG_VGPR + vgprs; code++)
         for (unsigned lane = 0; lane < (code_is_vgpr(code) ? WAVE_LANES : 1); lane++)
             registers->written[code] |=
                 registers_read(registers, code, lane) != register_read(wave, code, lane);
-    registers->lanes = group->members[0].lanes;
+    registers->lanes = group->waves[0].lanes;
     memcpy(registers->scalar, wave->sgpr, REG_SCALAR_COUNT * sizeof wave->sgpr[0]);
     registers->scalar[REG_SCC] = wave->scc;
     registers->vector = heap_resize(registers->vector, vgprs + 1, sizeof *registers->vector);
@@ -129,7 +129,7 @@ static void capture_registers(Group *group, bool done)
 
 Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index)
 {
-    Group *group = group_seat_in(dispatch, worker, index);
+    Group *group = group_allocate(dispatch, worker, index);
     fill_unwritten(group->lds, group->lds_bytes, dispatch->job.launch->garbage_seed * 3);
     FOR_EACH(image, &dispatch->startup.lds_images)
         memcpy(group->lds + image->address, image->initial, image->size);
@@ -149,12 +149,12 @@ void group_destroy(Group *group)
 {
     if (group->index == 0)
         capture_registers(group, true);
-    VEC_PUSH(&group_seat(group)->worker->free_seats, group_seat(group));
+    VEC_PUSH(&group_slot(group)->worker->free_slots, group_slot(group));
 }
 
 uint8_t *group_scratch(Group *group, unsigned wave, uint64_t position, unsigned size)
 {
-    WavePort *port = &group_seat(group)->ports[wave];
+    WavePort *port = &group_slot(group)->ports[wave];
     bool inside = position < port->scratch_limit && port_prepare_scratch(port, position + size);
     return inside ? port->scratch + position : NULL;
 }
@@ -165,19 +165,19 @@ bool group_release_barrier(Group *group)
         return false;
     announce(group, GROUP_BARRIER);
     for (unsigned i = 0; i < group->wave_count; i++)
-        if (group->members[i].state == MEMBER_AT_BARRIER)
-            group->members[i].state = MEMBER_READY;
+        if (group->waves[i].state == RUN_AT_BARRIER)
+            group->waves[i].state = RUN_READY;
     group->waiting = 0;
     return true;
 }
 
 void group_end_wave(Group *group, unsigned wave)
 {
-    Worker *worker = group_seat(group)->worker;
-    group->members[wave].state = MEMBER_ENDED;
+    Worker *worker = group_slot(group)->worker;
+    group->waves[wave].state = RUN_ENDED;
     worker->waves++;
     watchdog_note_progress(&group->dispatch->watchdog, &worker->work);
-    group_seat(group)->work = (GroupWork){0};
+    group_slot(group)->work = (GroupWork){0};
     if (--group->running)
         return;
     if (group->index == 0)

@@ -2,7 +2,7 @@
 #ifndef SIM_LAST_WRITER_H
 #define SIM_LAST_WRITER_H
 
-#include "sim/observer.h"
+#include "sim/machine/observer.h"
 
 typedef struct {
     /* What to watch: these bytes of a space or, if `size` is 0, a register of the first wave. */

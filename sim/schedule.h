@@ -1,8 +1,8 @@
-/* The order in which one thread runs waves: the insides of a Cursor. */
+/* The order in which one thread runs waves: the insides of a Scheduler. */
 #ifndef SIM_SCHEDULE_H
 #define SIM_SCHEDULE_H
 
-#include "sim/cursor.h"
+#include "sim/scheduler.h"
 #include "sim/state.h"
 
 /* Plain numbers, so that a snapshot can copy them. */
@@ -18,7 +18,7 @@ typedef struct {
     uint64_t time;
 } Schedule;
 
-struct Cursor {
+struct Scheduler {
     Dispatch *dispatch;
     Worker *worker;
     VEC(Group *) residents; /* oldest first */

@@ -61,7 +61,7 @@ static void work(void *context, unsigned worker)
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
-    cursor_run_all(dispatch, dispatch->simulator->workers.items[worker]);
+    scheduler_run_all(dispatch, dispatch->simulator->workers.items[worker]);
     fesetenv(&callers);
 }
 
@@ -75,7 +75,7 @@ bool sim_run(Simulator *simulator, const SimJob *job, SimResult *result, Diag *d
     bool serial = job->observer_count || dispatch->startup.hostcall_buffer ||
                   simulator->program->printf_formats.count || dispatch->group_count == 1;
     unsigned width = serial ? 1 : parallel_width(job->launch->threads, dispatch->group_count);
-    dispatch_hire(dispatch, width);
+    dispatch_prepare_workers(dispatch, width);
     double start = clock_seconds();
     parallel_run(width, work, dispatch);
     double seconds = clock_seconds() - start;

@@ -1,9 +1,10 @@
-/* Runs a kernel. To run one a step at a time, see sim/dispatch.h and sim/cursor.h. */
+/* Runs a kernel. To run one a step at a time, see sim/dispatch.h and sim/scheduler.h. */
 #ifndef SIM_SIM_H
 #define SIM_SIM_H
 
 #include "isa/object/program.h"
-#include "sim/observer.h"
+#include "sim/machine/fault.h"
+#include "sim/machine/observer.h"
 #include "sim/registers.h"
 
 /* A program's decoded code, kept for any number of launches, one at a time. */
@@ -25,14 +26,6 @@ typedef struct {
     const Observer *observers;
     size_t observer_count;
 } SimJob;
-
-/* Kinds of fault. */
-#define FAULT_ADDRESS "address"
-#define FAULT_ILLEGAL "instruction"
-#define FAULT_UNSUPPORTED "unsupported" /* valid on a GPU, but not simulated */
-#define FAULT_TRAP "trap"
-#define FAULT_DEADLOCK "deadlock"
-#define FAULT_STEP_LIMIT "step-limit"
 
 typedef struct {
     uint64_t waves, instructions;

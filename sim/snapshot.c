@@ -1,8 +1,8 @@
-/* Saves and restores a Cursor. */
+/* Saves and restores a Scheduler. */
 #include "sim/schedule.h"
 
 typedef struct {
-    Member member;
+    GroupWave resident;
     void *wave;
     unsigned vgprs;
     uint8_t *scratch;
@@ -12,13 +12,13 @@ typedef struct {
 
 typedef struct {
     uint64_t index;
-    uint32_t seat;
+    uint32_t slot;
     unsigned running, waiting, next_wave;
     uint8_t *lds;
     SavedWave waves[MAX_GROUP_WAVES];
 } SavedGroup;
 
-struct CursorSnapshot {
+struct SchedulerSnapshot {
     Arena arena;
     size_t bytes;
     Schedule at;
@@ -29,7 +29,7 @@ struct CursorSnapshot {
     size_t group_count;
 };
 
-static void *keep(CursorSnapshot *snapshot, const void *bytes, size_t size)
+static void *keep(SchedulerSnapshot *snapshot, const void *bytes, size_t size)
 {
     snapshot->bytes += size;
     return size ? arena_copy(&snapshot->arena, bytes, size) : NULL;
@@ -44,19 +44,19 @@ static unsigned vgprs_in_use(const Wave *wave)
     return count;
 }
 
-static void save_group(CursorSnapshot *snapshot, const Group *group, SavedGroup *saved)
+static void save_group(SchedulerSnapshot *snapshot, const Group *group, SavedGroup *saved)
 {
     *saved = (SavedGroup){.index = group->index,
-                          .seat = group->seat,
+                          .slot = group->slot,
                           .running = group->running,
                           .waiting = group->waiting,
-                          .next_wave = group_seat(group)->next_wave,
+                          .next_wave = group_slot(group)->next_wave,
                           .lds = keep(snapshot, group->lds, group->lds_bytes)};
     for (unsigned i = 0; i < group->wave_count; i++) {
-        const Wave *wave = group->members[i].wave;
+        const Wave *wave = group->waves[i].wave;
         const WavePort *port = wave->port;
         unsigned vgprs = vgprs_in_use(wave);
-        saved->waves[i] = (SavedWave){group->members[i],
+        saved->waves[i] = (SavedWave){group->waves[i],
                                       keep(snapshot, wave, wave_bytes(vgprs)),
                                       vgprs,
                                       keep(snapshot, port->scratch, port->scratch_ready),
@@ -73,54 +73,54 @@ static void copy_fault(Findings *to, const Findings *from)
         findings_add(to, &VEC_LAST(&from->list));
 }
 
-CursorSnapshot *cursor_snapshot(const Cursor *cursor)
+SchedulerSnapshot *scheduler_snapshot(const Scheduler *scheduler)
 {
-    Dispatch *dispatch = cursor->dispatch;
-    const Worker *worker = cursor->worker;
-    CursorSnapshot *snapshot = HEAP_NEW(CursorSnapshot, 1);
-    snapshot->at = cursor->at;
+    Dispatch *dispatch = scheduler->dispatch;
+    const Worker *worker = scheduler->worker;
+    SchedulerSnapshot *snapshot = HEAP_NEW(SchedulerSnapshot, 1);
+    snapshot->at = scheduler->at;
     snapshot->next_group = atomic_load(&dispatch->next_group);
     snapshot->faulted_group = atomic_load(&dispatch->faulted_group);
     snapshot->waves = worker->waves;
     snapshot->instructions = worker->instructions;
     copy_fault(&snapshot->faults, &dispatch->faults);
-    const Gds *gds = atomic_load(&dispatch->device.gds);
+    const Gds *gds = atomic_load(&dispatch->shared.gds);
     snapshot->gds = keep(snapshot, gds, gds ? sizeof *gds : 0);
 
-    snapshot->group_count = cursor->residents.count;
+    snapshot->group_count = scheduler->residents.count;
     snapshot->groups = ARENA_NEW(&snapshot->arena, SavedGroup, snapshot->group_count);
     snapshot->bytes += sizeof *snapshot + snapshot->group_count * sizeof(SavedGroup);
     for (size_t i = 0; i < snapshot->group_count; i++)
-        save_group(snapshot, cursor->residents.items[i], &snapshot->groups[i]);
+        save_group(snapshot, scheduler->residents.items[i], &snapshot->groups[i]);
     return snapshot;
 }
 
-/* Makes a free seat the next that is taken. */
-static void offer_seat(Worker *worker, uint32_t number)
+/* Makes a free slot the next that is taken. */
+static void offer_slot(Worker *worker, uint32_t number)
 {
-    FOR_EACH(seat, &worker->free_seats) {
-        if ((*seat)->group.seat == number) {
-            Seat *chosen = *seat;
-            *seat = VEC_LAST(&worker->free_seats);
-            VEC_LAST(&worker->free_seats) = chosen;
+    FOR_EACH(slot, &worker->free_slots) {
+        if ((*slot)->group.slot == number) {
+            GroupSlot *chosen = *slot;
+            *slot = VEC_LAST(&worker->free_slots);
+            VEC_LAST(&worker->free_slots) = chosen;
         }
     }
 }
 
-/* A group returns to its own seat, so the pointers in its waves hold good. */
-static Group *restore_group(Cursor *cursor, const SavedGroup *saved)
+/* A group returns to its own slot, so the pointers in its waves hold good. */
+static Group *restore_group(Scheduler *scheduler, const SavedGroup *saved)
 {
-    offer_seat(cursor->worker, saved->seat);
-    Group *group = group_seat_in(cursor->dispatch, cursor->worker, saved->index);
+    offer_slot(scheduler->worker, saved->slot);
+    Group *group = group_allocate(scheduler->dispatch, scheduler->worker, saved->index);
     group->running = saved->running;
     group->waiting = saved->waiting;
-    group_seat(group)->next_wave = saved->next_wave;
+    group_slot(group)->next_wave = saved->next_wave;
     if (saved->lds)
         memcpy(group->lds, saved->lds, group->lds_bytes);
     for (unsigned i = 0; i < group->wave_count; i++) {
         const SavedWave *from = &saved->waves[i];
-        group->members[i] = from->member;
-        Wave *wave = from->member.wave;
+        group->waves[i] = from->resident;
+        Wave *wave = from->resident.wave;
         memcpy(wave, from->wave, wave_bytes(from->vgprs));
         memset(wave->vgpr + from->vgprs, 0, (WAVE_VGPRS - from->vgprs) * sizeof(Vreg));
         if (from->scratch && port_prepare_scratch(wave->port, from->scratch_ready))
@@ -131,33 +131,33 @@ static Group *restore_group(Cursor *cursor, const SavedGroup *saved)
     return group;
 }
 
-void cursor_restore(Cursor *cursor, const CursorSnapshot *snapshot)
+void scheduler_restore(Scheduler *scheduler, const SchedulerSnapshot *snapshot)
 {
-    Dispatch *dispatch = cursor->dispatch;
-    Worker *worker = cursor->worker;
-    while (cursor->residents.count)
-        VEC_PUSH(&worker->free_seats, group_seat(VEC_POP(&cursor->residents)));
+    Dispatch *dispatch = scheduler->dispatch;
+    Worker *worker = scheduler->worker;
+    while (scheduler->residents.count)
+        VEC_PUSH(&worker->free_slots, group_slot(VEC_POP(&scheduler->residents)));
     for (size_t i = 0; i < snapshot->group_count; i++)
-        VEC_PUSH(&cursor->residents, restore_group(cursor, &snapshot->groups[i]));
+        VEC_PUSH(&scheduler->residents, restore_group(scheduler, &snapshot->groups[i]));
 
-    cursor->at = snapshot->at;
+    scheduler->at = snapshot->at;
     atomic_store(&dispatch->next_group, snapshot->next_group);
     atomic_store(&dispatch->faulted_group, snapshot->faulted_group);
     worker->waves = snapshot->waves;
     worker->instructions = snapshot->instructions;
-    watchdog_note_progress(&cursor->dispatch->watchdog, &worker->work);
+    watchdog_note_progress(&scheduler->dispatch->watchdog, &worker->work);
     copy_fault(&dispatch->faults, &snapshot->faults);
-    free(atomic_exchange(&dispatch->device.gds, NULL));
+    free(atomic_exchange(&dispatch->shared.gds, NULL));
     if (snapshot->gds)
-        *device_gds(&dispatch->device) = *snapshot->gds;
+        *shared_gds(&dispatch->shared) = *snapshot->gds;
 }
 
-size_t cursor_snapshot_bytes(const CursorSnapshot *snapshot)
+size_t scheduler_snapshot_bytes(const SchedulerSnapshot *snapshot)
 {
     return snapshot->bytes;
 }
 
-void cursor_snapshot_free(CursorSnapshot *snapshot)
+void scheduler_snapshot_free(SchedulerSnapshot *snapshot)
 {
     if (!snapshot)
         return;

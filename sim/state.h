@@ -13,30 +13,30 @@ typedef struct Worker Worker;
 
 /* Room for one workgroup, used again and again. */
 typedef struct {
-    Group group; /* first, so that a Group is its Seat */
+    Group group; /* first, so that a Group is its GroupSlot */
     Worker *worker;
     uint32_t lds_capacity;
     unsigned next_wave; /* to run when the group has its next turn */
     GroupWork work;
     WavePort ports[MAX_GROUP_WAVES];
     void *allocations[MAX_GROUP_WAVES], *lds_allocation;
-} Seat;
+} GroupSlot;
 
 typedef struct {
     uint64_t address;
     const Inst *inst;
     uint32_t inst_index;
-} Site;
+} Fetched;
 
-enum { RECENT_SITES = 1024 };
+enum { RECENT_FETCHES = 1024 };
 
 /* What one thread needs, kept from launch to launch. */
 struct Worker {
     Engine *engine;
     uint64_t engine_end;
-    VEC(Seat *) seats, free_seats;
-    Site sites[RECENT_SITES]; /* by pc; they last as long as the engine */
-    unsigned dirty_vgprs;     /* in its seats' waves, those from here up are zero */
+    VEC(GroupSlot *) slots, free_slots;
+    Fetched fetches[RECENT_FETCHES]; /* by pc; they last as long as the engine */
+    unsigned dirty_vgprs;            /* in its slots' waves, those from here up are zero */
 
     uint32_t (*item_ids)[WAVE_LANES]; /* [3 * wave + axis], for groups of `item_id_size` */
     uint32_t item_id_size[3];
@@ -90,7 +90,7 @@ struct Dispatch {
     SimJob job;
     Arena arena;
     Startup startup;
-    Device device;
+    SharedState shared;
     uint32_t groups_along[3];
     uint64_t group_count, step_limit;
     Watchdog watchdog;
@@ -107,21 +107,21 @@ struct Dispatch {
     const char *printed_by_constructors;
 };
 
-static inline Seat *group_seat(const Group *group)
+static inline GroupSlot *group_slot(const Group *group)
 {
-    return (Seat *)group;
+    return (GroupSlot *)group;
 }
 
 /* Makes workers 0 to `count` - 1 ready for the launch. */
-void dispatch_hire(Dispatch *dispatch, unsigned count);
+void dispatch_prepare_workers(Dispatch *dispatch, unsigned count);
 void dispatch_report(Dispatch *dispatch, const Group *group, unsigned wave, WaveFault fault);
 
 /* Gives a group its waves and LDS, whose contents are left as they were. */
-Group *group_seat_in(Dispatch *dispatch, Worker *worker, uint64_t index);
+Group *group_allocate(Dispatch *dispatch, Worker *worker, uint64_t index);
 /* The same, with everything at its first value. */
 Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index);
 /*
- * Runs a MEMBER_READY wave for about `budget` instructions, or exactly that many if it is stepped,
+ * Runs a RUN_READY wave for about `budget` instructions, or exactly that many if it is stepped,
  * or until it changes state. True if it asks that others run first.
  */
 bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped);
@@ -130,6 +130,6 @@ unsigned worker_dirty_vgprs(Worker *worker);
 void worker_free(Worker *worker);
 
 /* Runs the groups that this worker can take from the launch's queue. */
-void cursor_run_all(Dispatch *dispatch, Worker *worker);
+void scheduler_run_all(Dispatch *dispatch, Worker *worker);
 
 #endif

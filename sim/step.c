@@ -11,7 +11,7 @@ enum {
 
 static void stop_wave(Group *group, unsigned index, WaveFault fault)
 {
-    group->members[index].state = MEMBER_FAULTED;
+    group->waves[index].state = RUN_FAULTED;
     dispatch_report(group->dispatch, group, index, fault);
 }
 
@@ -22,7 +22,7 @@ static void stop_hung_wave(Group *group, unsigned index, const char *awaited)
         text_printf(&message, "the wave waits for %s, and no other wave comes to an end", awaited);
     else
         text_printf(&message, "the wave has not ended after %" PRIu64 " instructions",
-                    MIN_OF(group->members[index].steps, group->dispatch->step_limit));
+                    MIN_OF(group->waves[index].steps, group->dispatch->step_limit));
     if (!awaited)
         text_add(&message, "; if this is not an endless loop, allow more with --max-steps N");
     stop_wave(group, index,
@@ -33,24 +33,24 @@ static void stop_hung_wave(Group *group, unsigned index, const char *awaited)
 /* Ends a period of the group's work, and tells whether wave `index` is hung. */
 static bool is_hung(Group *group, unsigned index)
 {
-    Seat *seat = group_seat(group);
+    GroupSlot *slot = group_slot(group);
     Watchdog *watchdog = &group->dispatch->watchdog;
-    uint32_t polling = seat->work.polling_waves;
+    uint32_t polling = slot->work.polling_waves;
     bool all_stalled =
-        watchdog_add_work(watchdog, &seat->worker->work, work_end_period(&seat->work));
+        watchdog_add_work(watchdog, &slot->worker->work, work_end_period(&slot->work));
     if (!polling)
-        return all_stalled || seat->work.total >= watchdog->limit;
+        return all_stalled || slot->work.total >= watchdog->limit;
     /* For a while, a wave that waits is spared in case the turn comes to one that spins alone. */
     return all_stalled &&
-           (!(polling >> index & 1) || ++seat->work.spared_periods > 2 * group->wave_count);
+           (!(polling >> index & 1) || ++slot->work.spared_periods > 2 * group->wave_count);
 }
 
 /* False if the wave is blocked, and must try again later. */
 static bool settle_unended(Group *group, unsigned index, WaveStatus status)
 {
     Dispatch *dispatch = group->dispatch;
-    Worker *worker = group_seat(group)->worker;
-    Member *member = &group->members[index];
+    Worker *worker = group_slot(group)->worker;
+    GroupWave *resident = &group->waves[index];
     const char *awaited = NULL;
     if (status == WAVE_FAULTED) {
         const WaveFault *fault = engine_fault(worker->engine);
@@ -59,22 +59,22 @@ static bool settle_unended(Group *group, unsigned index, WaveStatus status)
             return true;
         }
         awaited = fault->message;
-        member->wave->status = WAVE_READY;
-        member->wave->port->polled = true;
-        group_seat(group)->work.polling_waves |= 1u << index;
+        resident->wave->status = WAVE_READY;
+        resident->wave->port->polled = true;
+        group_slot(group)->work.polling_waves |= 1u << index;
     }
     if (dispatch->startup.hostcall_buffer && !hostcall_serve(dispatch->startup.hostcall_buffer)) {
         stop_wave(group, index,
                   (WaveFault){FAULT_UNSUPPORTED, "the only hostcall service is printf", NO_LANE});
         return true;
     }
-    bool hung = group_seat(group)->work.sampled >= SAMPLE_LENGTH && is_hung(group, index) &&
+    bool hung = group_slot(group)->work.sampled >= SAMPLE_LENGTH && is_hung(group, index) &&
                 (awaited || !dispatch->job.launch->max_steps);
-    if (hung || member->steps >= dispatch->step_limit) {
+    if (hung || resident->steps >= dispatch->step_limit) {
         dispatch->hung = hung;
         stop_hung_wave(group, index, awaited);
     } else if (status == WAVE_BARRIER) {
-        member->state = MEMBER_AT_BARRIER;
+        resident->state = RUN_AT_BARRIER;
         group->waiting++;
     }
     return !awaited;
@@ -84,46 +84,47 @@ static bool settle_unended(Group *group, unsigned index, WaveStatus status)
 static inline bool settle(Group *group, unsigned index, WaveStatus status)
 {
     const Dispatch *dispatch = group->dispatch;
-    Worker *worker = group_seat(group)->worker;
-    Member *member = &group->members[index];
-    uint64_t steps = member->wave->steps - member->steps;
-    member->steps += steps;
+    Worker *worker = group_slot(group)->worker;
+    GroupWave *resident = &group->waves[index];
+    uint64_t steps = resident->wave->steps - resident->steps;
+    resident->steps += steps;
     worker->instructions += steps;
     if (status == WAVE_ENDED) {
         group_end_wave(group, index);
         return true;
     }
-    GroupWork *work = &group_seat(group)->work;
+    GroupWork *work = &group_slot(group)->work;
     work->steps += MAX_OF(steps, 1);
-    work->polling_waves |= (uint32_t)member->wave->port->polled << index;
-    if (status != WAVE_READY || member->steps >= dispatch->step_limit ||
+    work->polling_waves |= (uint32_t)resident->wave->port->polled << index;
+    if (status != WAVE_READY || resident->steps >= dispatch->step_limit ||
         work->sampled >= SAMPLE_LENGTH || dispatch->startup.hostcall_buffer)
         return settle_unended(group, index, status);
     return true;
 }
 
-static Site find_site(Simulator *simulator, const Worker *worker, uint64_t address)
+static Fetched fetch(Simulator *simulator, const Worker *worker, uint64_t address)
 {
-    Site site = {address,
-                 address == worker->engine_end ? NULL : engine_inst(worker->engine, address), 0};
+    Fetched fetched = {
+        address, address == worker->engine_end ? NULL : engine_inst(worker->engine, address), 0};
     /* Other workers have no observers, and must leave the map alone. */
-    if (site.inst && worker == simulator->workers.items[0]) {
+    if (fetched.inst && worker == simulator->workers.items[0]) {
         IntValue *number = int_map_at(&simulator->inst_indices, address);
         if (!number->number)
             number->number = simulator->inst_indices.count;
-        site.inst_index = (uint32_t)number->number - 1;
+        fetched.inst_index = (uint32_t)number->number - 1;
     }
-    return site;
+    return fetched;
 }
 
 static inline Step peek(const Group *group, unsigned wave)
 {
-    const Wave *state = group->members[wave].wave;
-    Worker *worker = group_seat(group)->worker;
-    Site *site = &worker->sites[state->pc / 4 % RECENT_SITES];
-    if (site->address != state->pc)
-        *site = find_site(group->dispatch->simulator, worker, state->pc);
-    return (Step){group, state, wave, site->inst, state->pc, site->inst_index, wave_exec(state)};
+    const Wave *state = group->waves[wave].wave;
+    Worker *worker = group_slot(group)->worker;
+    Fetched *fetched = &worker->fetches[state->pc / 4 % RECENT_FETCHES];
+    if (fetched->address != state->pc)
+        *fetched = fetch(group->dispatch->simulator, worker, state->pc);
+    return (Step){group,           state, wave, fetched->inst, state->pc, fetched->inst_index,
+                  wave_exec(state)};
 }
 
 Step group_peek(const Group *group, unsigned wave)
@@ -134,7 +135,7 @@ Step group_peek(const Group *group, unsigned wave)
 static bool tracks_writes(const Group *group, unsigned index)
 {
     return group->index == 0 && index == 0 && group->dispatch->job.kernel->abi == ABI_LISTING &&
-           group->members[0].steps < TRACKED_STEPS;
+           group->waves[0].steps < TRACKED_STEPS;
 }
 
 static void note_writes(Dispatch *dispatch, const Step *step)
@@ -150,13 +151,13 @@ static void note_writes(Dispatch *dispatch, const Step *step)
 static bool step_wave(Group *group, unsigned index)
 {
     const SimJob *job = &group->dispatch->job;
-    Worker *worker = group_seat(group)->worker;
-    Wave *wave = group->members[index].wave;
+    Worker *worker = group_slot(group)->worker;
+    Wave *wave = group->waves[index].wave;
     Step step = peek(group, index);
     size_t observers = step.inst ? job->observer_count : 0;
     if (step.inst && tracks_writes(group, index))
         note_writes(group->dispatch, &step);
-    GroupWork *work = &group_seat(group)->work;
+    GroupWork *work = &group_slot(group)->work;
     if (work_is_sampling(work))
         work_sample(work, worker->engine, &step);
     for (size_t i = 0; i < observers; i++)
@@ -175,27 +176,27 @@ static bool step_wave(Group *group, unsigned index)
     return settle(group, index, status) && !sleeps;
 }
 
-MemberState group_step(Group *group, unsigned wave)
+RunState group_step(Group *group, unsigned wave)
 {
     step_wave(group, wave);
-    return group->members[wave].state;
+    return group->waves[wave].state;
 }
 
 bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped)
 {
-    Member *member = &group->members[wave];
-    uint64_t end = member->steps + budget, limit = group->dispatch->step_limit;
+    GroupWave *resident = &group->waves[wave];
+    uint64_t end = resident->steps + budget, limit = group->dispatch->step_limit;
     bool goes_on = true;
-    while (goes_on && member->state == MEMBER_READY && member->steps < end) {
-        if (stepped || limit - member->steps <= EXACT_STEPS || tracks_writes(group, wave) ||
-            work_is_sampling(&group_seat(group)->work)) {
+    while (goes_on && resident->state == RUN_READY && resident->steps < end) {
+        if (stepped || limit - resident->steps <= EXACT_STEPS || tracks_writes(group, wave) ||
+            work_is_sampling(&group_slot(group)->work)) {
             goes_on = step_wave(group, wave);
             continue;
         }
         uint64_t until = MIN_OF(end, limit - EXACT_STEPS);
-        WaveStatus status = wave_run(group_seat(group)->worker->engine, member->wave, until);
-        goes_on = settle(group, wave, status) && (status != WAVE_READY || member->steps >= until);
+        WaveStatus status = wave_run(group_slot(group)->worker->engine, resident->wave, until);
+        goes_on = settle(group, wave, status) && (status != WAVE_READY || resident->steps >= until);
     }
-    member->wave->port->polled |= !goes_on;
+    resident->wave->port->polled |= !goes_on;
     return !goes_on;
 }

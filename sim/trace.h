@@ -3,7 +3,7 @@
 #define SIM_TRACE_H
 
 #include "isa/object/program.h"
-#include "sim/observer.h"
+#include "sim/machine/observer.h"
 
 typedef struct Trace Trace;
 

@@ -13,10 +13,10 @@ static bool cares(const Facts *facts)
            facts->inst.op == OP_s_endpgm;
 }
 
-static unsigned first_member(const Group *group, MemberState state)
+static unsigned first_wave(const Group *group, RunState state)
 {
     unsigned i = 0;
-    while (group->members[i].state != state)
+    while (group->waves[i].state != state)
         i++;
     return i;
 }
@@ -24,8 +24,8 @@ static unsigned first_member(const Group *group, MemberState state)
 static void check(const Watch *watch, void *const *waves)
 {
     const Group *group = watch->step->group;
-    unsigned absent = first_member(group, MEMBER_ENDED);
-    unsigned present = first_member(group, MEMBER_AT_BARRIER);
+    unsigned absent = first_wave(group, RUN_ENDED);
+    unsigned present = first_wave(group, RUN_AT_BARRIER);
     uint64_t ending = *(const uint64_t *)waves[absent];
     Step step = {
         .group = group, .wave_index = present, .address = *(const uint64_t *)waves[present]};

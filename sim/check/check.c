@@ -11,7 +11,7 @@ enum { CLASS_COUNT = COUNT_OF(classes) };
 typedef struct {
     void *group[CLASS_COUNT];
     void *waves[CLASS_COUNT][MAX_GROUP_WAVES];
-} SeatState;
+} SlotState;
 
 struct Checker {
     const Program *program;
@@ -19,7 +19,7 @@ struct Checker {
     Arena arena;
     Reports reports;
     VEC(Facts *) facts;
-    VEC(SeatState *) seats;
+    VEC(SlotState *) slots;
 
     const CheckerClass *active[CLASS_COUNT];
     Watch watches[CLASS_COUNT];
@@ -63,31 +63,31 @@ bool checker_withdrew(const Checker *checker, size_t index)
     return reports_withdrew(&checker->reports, index);
 }
 
-static void free_seat(const Checker *checker, SeatState *seat)
+static void free_slot(const Checker *checker, SlotState *slot)
 {
-    for (size_t i = 0; seat && i < checker->active_count; i++) {
+    for (size_t i = 0; slot && i < checker->active_count; i++) {
         for (unsigned wave = 0; wave < MAX_GROUP_WAVES; wave++) {
-            if (seat->waves[i][wave] && checker->active[i]->free_wave)
-                checker->active[i]->free_wave(seat->waves[i][wave]);
-            free(seat->waves[i][wave]);
+            if (slot->waves[i][wave] && checker->active[i]->free_wave)
+                checker->active[i]->free_wave(slot->waves[i][wave]);
+            free(slot->waves[i][wave]);
         }
-        free(seat->group[i]);
+        free(slot->group[i]);
     }
-    free(seat);
+    free(slot);
 }
 
 void checker_free(Checker *checker)
 {
     if (!checker)
         return;
-    FOR_EACH(seat, &checker->seats)
-        free_seat(checker, *seat);
+    FOR_EACH(slot, &checker->slots)
+        free_slot(checker, *slot);
     for (size_t i = 0; i < checker->active_count; i++) {
         if (checker->active[i]->free_self)
             checker->active[i]->free_self(checker->watches[i].self);
         free(checker->watches[i].self);
     }
-    VEC_FREE(&checker->seats);
+    VEC_FREE(&checker->slots);
     VEC_FREE(&checker->facts);
     reports_free(&checker->reports);
     arena_free(&checker->arena);
@@ -160,21 +160,21 @@ static const Facts *learn_facts(Checker *checker, const Step *step)
     return checker->facts.items[step->inst_index] = facts;
 }
 
-static SeatState *watch_wave(Checker *checker, const Group *group, unsigned wave)
+static SlotState *watch_wave(Checker *checker, const Group *group, unsigned wave)
 {
-    while (checker->seats.count <= group->seat)
-        VEC_PUSH(&checker->seats, HEAP_NEW(SeatState, 1));
-    SeatState *seat = checker->seats.items[group->seat];
+    while (checker->slots.count <= group->slot)
+        VEC_PUSH(&checker->slots, HEAP_NEW(SlotState, 1));
+    SlotState *slot = checker->slots.items[group->slot];
     for (size_t i = 0; i < checker->active_count; i++) {
-        if (!seat->group[i])
-            seat->group[i] = heap_array(1, checker->active[i]->group_bytes + 1);
-        if (!seat->waves[i][wave])
-            seat->waves[i][wave] = heap_array(1, checker->active[i]->wave_bytes + 1);
-        checker->watches[i].group = seat->group[i];
-        checker->watches[i].wave = seat->waves[i][wave];
+        if (!slot->group[i])
+            slot->group[i] = heap_array(1, checker->active[i]->group_bytes + 1);
+        if (!slot->waves[i][wave])
+            slot->waves[i][wave] = heap_array(1, checker->active[i]->wave_bytes + 1);
+        checker->watches[i].group = slot->group[i];
+        checker->watches[i].wave = slot->waves[i][wave];
     }
-    checker->watched = group->members[wave].wave;
-    return seat;
+    checker->watched = group->waves[wave].wave;
+    return slot;
 }
 
 static void on_access(void *self, const Step *step UNUSED, const Access *access)
@@ -267,19 +267,19 @@ const Spans *access_spans(const Watch *watch, const Access *access)
 static void on_group(void *self, const Group *group, GroupEvent event)
 {
     Checker *checker = self;
-    SeatState *seat = watch_wave(checker, group, 0);
+    SlotState *slot = watch_wave(checker, group, 0);
     for (unsigned wave = 1; wave < group->wave_count; wave++)
-        if (event == GROUP_BEGIN || !seat->waves[0][wave])
+        if (event == GROUP_BEGIN || !slot->waves[0][wave])
             watch_wave(checker, group, wave);
     const Step step = {.group = group};
     FOR_EACH_BIT(i, checker->running) {
         Watch watch = {.checker = checker,
                        .step = &step,
                        .self = checker->watches[i].self,
-                       .group = seat->group[i],
+                       .group = slot->group[i],
                        .source = checker->watches[i].source};
         if (checker->active[i]->group)
-            checker->active[i]->group(&watch, event, seat->waves[i]);
+            checker->active[i]->group(&watch, event, slot->waves[i]);
     }
 }
 

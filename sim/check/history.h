@@ -6,7 +6,7 @@
 #define SIM_CHECK_HISTORY_H
 
 #include "core/map.h"
-#include "sim/observer.h"
+#include "sim/machine/observer.h"
 
 enum { BLOCK_BYTES = 64, ACCESS_KINDS = ACCESS_ATOMIC + 1, LAST_TIME = (1 << 30) - 2 };
 

@@ -132,7 +132,7 @@ static uint64_t run_probe(const Watch *watch, const Shadow *shadow, Prober *prob
         load_range(probe, wave, shadow, effects->reads[i], pattern);
     for (unsigned i = 0; effects->merges && i < effects->write_count; i++)
         load_range(probe, wave, shadow, effects->writes[i], pattern);
-    wave_step(group_seat(watch->step->group)->worker->engine, probe);
+    wave_step(group_slot(watch->step->group)->worker->engine, probe);
 
     for (unsigned i = 0; i < prober->count; i++) {
         unsigned code = prober->codes[i];

@@ -386,10 +386,10 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
         WaveWaits *waits = waves[i];
         if (event == GROUP_BEGIN)
             memcpy(waits->done, waits->issued, sizeof waits->done);
-        else if (group->members[i].state == MEMBER_AT_BARRIER &&
+        else if (group->waves[i].state == RUN_AT_BARRIER &&
                  (waits->done[LINE_LDS] < waits->issued[LINE_LDS] ||
                   waits->done[LINE_VMEM] < waits->last_lds_load))
-            mark_late_stores(state, waits, group->members[i].wave);
+            mark_late_stores(state, waits, group->waves[i].wave);
     }
 }
 

@@ -1,7 +1,7 @@
 #include "sim/memory/atomic.h"
 
+#include "sim/machine/wavefront.h"
 #include "sim/memory/small_float.h"
-#include "sim/wave/wave.h"
 
 #include <math.h>
 

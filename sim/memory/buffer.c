@@ -1,7 +1,7 @@
 /* MUBUF and MTBUF instructions: addressing and range checks. */
+#include "sim/machine/fault.h"
 #include "sim/memory/format.h"
 #include "sim/memory/resource.h"
-#include "sim/sim.h"
 
 typedef struct {
     Transfer transfer;

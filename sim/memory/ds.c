@@ -133,7 +133,7 @@ bool execute_ordered_count(Wave *wave, const Plan *plan)
     enum { COUNTER_FIELD = 0xfc, RELEASES = 1 << 8, SWAPS = 1 << 12 };
     WavePort *port = wave->port;
     uint32_t control = plan->offsets[0], offset = control & COUNTER_FIELD;
-    uint64_t *turn = &device_gds(port->device)->next_ticket[offset / 4 % ORDERED_QUEUES];
+    uint64_t *turn = &shared_gds(port->shared)->next_ticket[offset / 4 % ORDERED_QUEUES];
     if (__atomic_load_n(turn, __ATOMIC_ACQUIRE) < port->ticket)
         return port_fault(port, FAULT_BLOCKED, NO_LANE, "an earlier wave's ds_ordered_count");
 

@@ -1,6 +1,7 @@
 /* Flat, global and scratch instructions. */
+#include "isa/object/program.h"
+#include "sim/machine/fault.h"
 #include "sim/memory/transfer.h"
-#include "sim/sim.h"
 
 static uint64_t lane_pair(const Vreg *pair, uint64_t lane)
 {

@@ -62,11 +62,11 @@ bool execute_gws(Wave *wave, const Plan *plan)
     unsigned lane = exec ? (unsigned)__builtin_ctzll(exec) : 0;
     uint32_t value = data.dwords ? operand_vgprs(wave, data)->u32[lane] : 0;
     unsigned id = ((wave->sgpr[REG_M0] >> 16) + plan->offsets[0]) % GWS_RESOURCES;
-    GwsResource *resource = &device_gds(port->device)->resources[id];
+    GwsResource *resource = &shared_gds(port->shared)->resources[id];
 
-    pthread_mutex_lock(&port->device->lock);
+    pthread_mutex_lock(&port->shared->lock);
     bool done = operate(port, resource, plan->inst->op, value);
-    pthread_mutex_unlock(&port->device->lock);
+    pthread_mutex_unlock(&port->shared->lock);
     if (!done)
         return port_fault(port, FAULT_BLOCKED, NO_LANE, "global wave sync resource %u", id);
     port->gws_round = 0;

@@ -2,9 +2,9 @@
 #ifndef SIM_MEMORY_PLAN_H
 #define SIM_MEMORY_PLAN_H
 
+#include "sim/machine/wavefront.h"
 #include "sim/memory/atomic.h"
 #include "sim/memory/port.h"
-#include "sim/wave/wave.h"
 
 typedef struct Plan Plan;
 

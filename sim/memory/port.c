@@ -5,13 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
-Gds *device_gds(Device *device)
+Gds *shared_gds(SharedState *shared)
 {
-    Gds *gds = atomic_load(&device->gds);
+    Gds *gds = atomic_load(&shared->gds);
     if (gds)
         return gds;
     Gds *fresh = HEAP_NEW(Gds, 1);
-    if (atomic_compare_exchange_strong(&device->gds, &gds, fresh))
+    if (atomic_compare_exchange_strong(&shared->gds, &gds, fresh))
         return fresh;
     free(fresh);
     return gds;
@@ -40,7 +40,7 @@ bool port_prepare_scratch(WavePort *port, uint64_t bytes)
         port->scratch_capacity = MAX_OF(bytes, 2 * port->scratch_capacity);
         port->scratch = heap_resize(port->scratch, port->scratch_capacity, 1);
     }
-    uint64_t seed = port->device->garbage_seed;
+    uint64_t seed = port->shared->garbage_seed;
     for (; port->scratch_ready < bytes; port->scratch_ready += SCRATCH_ROW_BYTES)
         fill_unwritten(port->scratch + port->scratch_ready, SCRATCH_ROW_BYTES,
                        seed ? seed ^ mix_bits(~port->scratch_ready) : 0);
@@ -49,8 +49,8 @@ bool port_prepare_scratch(WavePort *port, uint64_t bytes)
 
 void port_notify(const WavePort *port, const Access *access)
 {
-    for (size_t i = 0; i < port->device->observer_count; i++) {
-        const Observer *observer = &port->device->observers[i];
+    for (size_t i = 0; i < port->shared->observer_count; i++) {
+        const Observer *observer = &port->shared->observers[i];
         if (observer->access)
             observer->access(observer->self, port->step, access);
     }

@@ -2,7 +2,7 @@
 #ifndef SIM_MEMORY_PORT_H
 #define SIM_MEMORY_PORT_H
 
-#include "sim/observer.h"
+#include "sim/machine/observer.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -34,13 +34,13 @@ typedef struct {
     uint64_t garbage_seed;
     _Atomic(Gds *) gds; /* made on first use */
     pthread_mutex_t lock;
-} Device;
+} SharedState;
 
 /* The kind of fault with which an instruction asks to be tried again later. */
 #define FAULT_BLOCKED "blocked"
 
 typedef struct WavePort {
-    Device *device;
+    SharedState *shared;
     const Memory *memory;
     uint64_t launch;  /* from 1; while it stays the same, so do the regions */
     const Step *step; /* NULL unless observers are watching */
@@ -61,7 +61,7 @@ typedef struct WavePort {
     char fault_message[320];
 } WavePort;
 
-Gds *device_gds(Device *device);
+Gds *shared_gds(SharedState *shared);
 /* What memory holds before anything writes it: zeros for seed 0, else junk. */
 void fill_unwritten(void *bytes, size_t size, uint64_t seed);
 

@@ -1,6 +1,7 @@
 #include "sim/memory/transfer.h"
 
-#include "sim/sim.h"
+#include "isa/object/program.h"
+#include "sim/machine/fault.h"
 
 #include <inttypes.h>
 
@@ -191,7 +192,7 @@ static bool find_bytes(Transfer *transfer, const Access *piece, uint8_t **host)
         return find_global(transfer, piece, host);
     if (piece->space == SPACE_SCRATCH)
         return find_scratch(transfer, piece, host);
-    uint8_t *base = piece->space == SPACE_LDS ? port->lds : device_gds(port->device)->bytes;
+    uint8_t *base = piece->space == SPACE_LDS ? port->lds : shared_gds(port->shared)->bytes;
     FOR_EACH_BIT(lane, piece->lanes)
         host[lane] = base + transfer->addr[lane];
     return true;

@@ -30,7 +30,7 @@ static void release_blocks(Checkpoint *checkpoint, bool write_back)
 static void discard(Checkpoint *checkpoint, bool write_back)
 {
     release_blocks(checkpoint, write_back);
-    cursor_snapshot_free(checkpoint->snapshot);
+    scheduler_snapshot_free(checkpoint->snapshot);
     VEC_FREE(&checkpoint->calls);
 }
 
@@ -71,8 +71,8 @@ size_t checkpoints_bytes(const Checkpoints *checkpoints)
 {
     size_t bytes = 0;
     FOR_EACH(checkpoint, &checkpoints->list)
-        bytes +=
-            cursor_snapshot_bytes(checkpoint->snapshot) + checkpoint->blocks.count * sizeof(Block);
+        bytes += scheduler_snapshot_bytes(checkpoint->snapshot) +
+                 checkpoint->blocks.count * sizeof(Block);
     return bytes;
 }
 
@@ -89,7 +89,7 @@ static void schedule_next(Checkpoints *checkpoints)
 {
     const Checkpoint *last = &VEC_LAST(&checkpoints->list);
     checkpoints->due = last->time + SHORTEST_INTERVAL +
-                       cursor_snapshot_bytes(last->snapshot) / SNAPSHOT_BYTES_PER_STEP;
+                       scheduler_snapshot_bytes(last->snapshot) / SNAPSHOT_BYTES_PER_STEP;
 }
 
 static void copy_calls(Calls *to, const Calls *from)
@@ -99,9 +99,10 @@ static void copy_calls(Calls *to, const Calls *from)
         VEC_PUSH(to, *call);
 }
 
-void checkpoints_add(Checkpoints *checkpoints, const Cursor *cursor, const Calls *calls)
+void checkpoints_add(Checkpoints *checkpoints, const Scheduler *scheduler, const Calls *calls)
 {
-    Checkpoint checkpoint = {.time = cursor_time(cursor), .snapshot = cursor_snapshot(cursor)};
+    Checkpoint checkpoint = {.time = scheduler_time(scheduler),
+                             .snapshot = scheduler_snapshot(scheduler)};
     copy_calls(&checkpoint.calls, calls);
     VEC_PUSH(&checkpoints->list, checkpoint);
     while (is_over_budget(checkpoints))
@@ -133,13 +134,14 @@ uint64_t checkpoints_latest(const Checkpoints *checkpoints, uint64_t time)
     return checkpoint->time;
 }
 
-void checkpoints_restore(Checkpoints *checkpoints, uint64_t time, Cursor *cursor, Calls *calls)
+void checkpoints_restore(Checkpoints *checkpoints, uint64_t time, Scheduler *scheduler,
+                         Calls *calls)
 {
     while (VEC_LAST(&checkpoints->list).time > time)
         discard(&VEC_POP(&checkpoints->list), true);
     Checkpoint *checkpoint = &VEC_LAST(&checkpoints->list);
     release_blocks(checkpoint, true);
-    cursor_restore(cursor, checkpoint->snapshot);
+    scheduler_restore(scheduler, checkpoint->snapshot);
     copy_calls(calls, &checkpoint->calls);
     schedule_next(checkpoints);
 }

@@ -6,7 +6,7 @@
 #define SIM_REPLAY_CHECKPOINTS_H
 
 #include "core/map.h"
-#include "sim/cursor.h"
+#include "sim/scheduler.h"
 
 typedef struct {
     uint64_t wave;
@@ -18,7 +18,7 @@ typedef VEC(Call) Calls;
 
 typedef struct {
     uint64_t time;
-    CursorSnapshot *snapshot;
+    SchedulerSnapshot *snapshot;
     Calls calls;
     IntMap blocks; /* as they were at `time` */
 } Checkpoint;
@@ -29,14 +29,15 @@ typedef struct {
     uint64_t due;         /* the time for the next */
 } Checkpoints;
 
-void checkpoints_add(Checkpoints *checkpoints, const Cursor *cursor, const Calls *calls);
+void checkpoints_add(Checkpoints *checkpoints, const Scheduler *scheduler, const Calls *calls);
 /* Call before bytes of the memory change. */
 void checkpoints_preserve(Checkpoints *checkpoints, const Region *region, uint64_t address,
                           uint64_t size);
 /* The time of the last one that is not after `time`. */
 uint64_t checkpoints_latest(const Checkpoints *checkpoints, uint64_t time);
 /* Goes back to that one, and forgets those after it. */
-void checkpoints_restore(Checkpoints *checkpoints, uint64_t time, Cursor *cursor, Calls *calls);
+void checkpoints_restore(Checkpoints *checkpoints, uint64_t time, Scheduler *scheduler,
+                         Calls *calls);
 size_t checkpoints_bytes(const Checkpoints *checkpoints);
 void checkpoints_free(Checkpoints *checkpoints);
 

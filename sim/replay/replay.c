@@ -19,7 +19,7 @@ struct Replay {
     VEC(Observer) observers;
     uint64_t waves_per_group;
     Dispatch *dispatch;
-    Cursor *cursor;
+    Scheduler *scheduler;
     Checkpoints checkpoints;
     Calls calls; /* those in progress, of all waves, oldest first */
     VEC(Edit) edits;
@@ -47,8 +47,8 @@ uint64_t replay_wave_number(const Replay *replay, const Group *group, unsigned w
 bool replay_find_wave(const Replay *replay, uint64_t number, Group **group, unsigned *wave)
 {
     *wave = (unsigned)(number % replay->waves_per_group);
-    for (size_t i = 0; i < cursor_group_count(replay->cursor); i++) {
-        *group = cursor_group(replay->cursor, i);
+    for (size_t i = 0; i < scheduler_group_count(replay->scheduler); i++) {
+        *group = scheduler_group(replay->scheduler, i);
         if ((*group)->index == number / replay->waves_per_group)
             return *wave < (*group)->wave_count;
     }
@@ -137,7 +137,7 @@ static uint8_t *find_byte(const Replay *replay, Cell cell)
         return region ? region->bytes + (cell.address - region->base) : NULL;
     }
     if (cell.space == SPACE_GDS) {
-        Gds *gds = device_gds(&replay->dispatch->device);
+        Gds *gds = shared_gds(&replay->dispatch->shared);
         return cell.address < sizeof gds->bytes ? gds->bytes + cell.address : NULL;
     }
     Group *group;
@@ -162,7 +162,7 @@ static bool apply_edit(Replay *replay, const Edit *edit)
     if (cell.is_register) {
         if (!replay_find_wave(replay, cell.wave, &group, &wave))
             return false;
-        register_write(group->members[wave].wave, (unsigned)cell.address, cell.lane, edit->value);
+        register_write(group->waves[wave].wave, (unsigned)cell.address, cell.lane, edit->value);
         return true;
     }
     uint8_t *byte = find_byte(replay, cell);
@@ -178,7 +178,7 @@ static bool apply_edit(Replay *replay, const Edit *edit)
 
 static void apply_due_edits(Replay *replay)
 {
-    uint64_t now = cursor_time(replay->cursor);
+    uint64_t now = scheduler_time(replay->scheduler);
     for (; replay->next_edit < replay->edits.count &&
            replay->edits.items[replay->next_edit].time <= now;
          replay->next_edit++)
@@ -197,8 +197,8 @@ static bool begin(Replay *replay, Diag *diag)
     replay->dispatch = dispatch_create(replay->simulator, &replay->job, diag);
     if (!replay->dispatch)
         return false;
-    replay->cursor = cursor_create(replay->dispatch);
-    checkpoints_add(&replay->checkpoints, replay->cursor, &replay->calls);
+    replay->scheduler = scheduler_create(replay->dispatch);
+    checkpoints_add(&replay->checkpoints, replay->scheduler, &replay->calls);
     apply_due_edits(replay);
     return true;
 }
@@ -207,7 +207,7 @@ static void end(Replay *replay)
 {
     replay->is_fresh = false;
     checkpoints_free(&replay->checkpoints);
-    cursor_free(replay->cursor);
+    scheduler_free(replay->scheduler);
     if (replay->dispatch)
         dispatch_finish(replay->dispatch, NULL);
     if (replay->checker)
@@ -246,9 +246,9 @@ void replay_free(Replay *replay)
     free(replay);
 }
 
-const Cursor *replay_cursor(const Replay *replay)
+const Scheduler *replay_scheduler(const Replay *replay)
 {
-    return replay->cursor;
+    return replay->scheduler;
 }
 
 Dispatch *replay_dispatch(const Replay *replay)
@@ -258,17 +258,17 @@ Dispatch *replay_dispatch(const Replay *replay)
 
 static bool step(Replay *replay)
 {
-    uint64_t time = cursor_time(replay->cursor);
+    uint64_t time = scheduler_time(replay->scheduler);
     replay->is_fresh = time >= replay->frontier;
     replay->frontier = MAX_OF(replay->frontier, time + 1);
-    bool stepped = cursor_step(replay->cursor);
+    bool stepped = scheduler_step(replay->scheduler);
     replay->is_fresh = false;
     while (replay->finding_times.count < replay->findings.list.count)
         VEC_PUSH(&replay->finding_times, time);
     if (!stepped)
         return false;
     if (time + 1 >= replay->checkpoints.due)
-        checkpoints_add(&replay->checkpoints, replay->cursor, &replay->calls);
+        checkpoints_add(&replay->checkpoints, replay->scheduler, &replay->calls);
     apply_due_edits(replay);
     return true;
 }
@@ -280,19 +280,19 @@ void replay_step(Replay *replay)
 
 void replay_seek(Replay *replay, uint64_t time)
 {
-    if (time < cursor_time(replay->cursor) || dispatch_fault(replay->dispatch)) {
-        checkpoints_restore(&replay->checkpoints, time, replay->cursor, &replay->calls);
+    if (time < scheduler_time(replay->scheduler) || dispatch_fault(replay->dispatch)) {
+        checkpoints_restore(&replay->checkpoints, time, replay->scheduler, &replay->calls);
         replay->next_edit = 0;
         apply_due_edits(replay);
     }
-    while (cursor_time(replay->cursor) < time && step(replay))
+    while (scheduler_time(replay->scheduler) < time && step(replay))
         continue;
 }
 
 /* The checkers cannot be taken back, so they start again with the launch. */
 static void begin_again(Replay *replay)
 {
-    checkpoints_restore(&replay->checkpoints, 0, replay->cursor, &replay->calls);
+    checkpoints_restore(&replay->checkpoints, 0, replay->scheduler, &replay->calls);
     end(replay);
     /* The regions that it needs are there from the first time, so it cannot fail. */
     Diag unused = {0};
@@ -327,7 +327,7 @@ const Finding *replay_finding(const Replay *replay, uint64_t time, size_t index)
 
 bool replay_edit(Replay *replay, Cell cell, uint32_t value)
 {
-    Edit edit = {cursor_time(replay->cursor), cell, value};
+    Edit edit = {scheduler_time(replay->scheduler), cell, value};
     replay_seek(replay, edit.time);
     if (!apply_edit(replay, &edit))
         return false;

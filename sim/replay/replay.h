@@ -19,7 +19,7 @@ Replay *replay_create(Simulator *simulator, const Program *program, const SimJob
 void replay_free(Replay *replay);
 
 /* For reading the state. Its groups and waves move whenever time does. */
-const Cursor *replay_cursor(const Replay *replay);
+const Scheduler *replay_scheduler(const Replay *replay);
 Dispatch *replay_dispatch(const Replay *replay);
 
 void replay_step(Replay *replay);

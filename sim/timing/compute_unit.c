@@ -1,4 +1,4 @@
-/* A compute unit: seats workgroups, and chooses the waves that issue in each slot. */
+/* A compute unit: holds workgroups, and chooses the waves that issue in each slot. */
 #include "sim/timing/model.h"
 
 #include "sim/wave/wave.h"
@@ -27,13 +27,13 @@ static unsigned emptiest_simd(ComputeUnit *unit)
     return best;
 }
 
-static void seat_wave(Model *model, ComputeUnit *unit, TimedGroup *group, unsigned index,
-                      uint64_t cycle)
+static void allocate_wave(Model *model, ComputeUnit *unit, TimedGroup *group, unsigned index,
+                          uint64_t cycle)
 {
     TimedWave *wave = &group->waves[index];
     memset(wave, 0, offsetof(TimedWave, done));
     wave->group = group->group;
-    wave->state = group->group->members[index].wave;
+    wave->state = group->group->waves[index].wave;
     wave->index = (uint8_t)index;
     wave->simd = (uint8_t)emptiest_simd(unit);
     /* The dispatcher starts one wave a cycle. */
@@ -50,14 +50,14 @@ static void seat_wave(Model *model, ComputeUnit *unit, TimedGroup *group, unsign
     wake(unit, wave);
 }
 
-static TimedGroup *timed_group_at(Model *model, uint32_t seat)
+static TimedGroup *timed_group_at(Model *model, uint32_t slot)
 {
-    while (model->groups.count <= seat)
+    while (model->groups.count <= slot)
         VEC_PUSH(&model->groups, NULL);
     size_t size = sizeof(TimedGroup) + model->report->occupancy.group_waves * sizeof(TimedWave);
-    if (!model->groups.items[seat])
-        model->groups.items[seat] = arena_array(&model->arena, 1, size);
-    return model->groups.items[seat];
+    if (!model->groups.items[slot])
+        model->groups.items[slot] = arena_array(&model->arena, 1, size);
+    return model->groups.items[slot];
 }
 
 bool unit_admit_group(Model *model, ComputeUnit *unit, uint64_t cycle)
@@ -67,12 +67,12 @@ bool unit_admit_group(Model *model, ComputeUnit *unit, uint64_t cycle)
         unit->waves + occupancy->group_waves > CU_SIMDS * occupancy->simd_waves)
         return false;
     Group *group = group_create(model->dispatch, model->next_group++);
-    TimedGroup *timed = timed_group_at(model, group->seat);
+    TimedGroup *timed = timed_group_at(model, group->slot);
     timed->group = group;
     timed->resident = group->wave_count;
     unit->groups++;
     for (unsigned i = 0; i < group->wave_count; i++)
-        seat_wave(model, unit, timed, i, cycle);
+        allocate_wave(model, unit, timed, i, cycle);
     return true;
 }
 
@@ -87,7 +87,7 @@ static void retire_wave(Model *model, ComputeUnit *unit, Simd *simd, unsigned po
     model->report->cycles = MAX_OF(model->report->cycles, wave->ready);
     if (model->record_timeline)
         timeline_add_span(model, unit, wave, STALL_NONE, wave->started, wave->ready);
-    TimedGroup *group = model->groups.items[wave->group->seat];
+    TimedGroup *group = model->groups.items[wave->group->slot];
     if (--group->resident)
         return;
     group_destroy(group->group);
@@ -99,7 +99,7 @@ static void release_barrier(Model *model, ComputeUnit *unit, Group *group, uint6
 {
     if (!group_release_barrier(group))
         return;
-    TimedWave *waves = model->groups.items[group->seat]->waves;
+    TimedWave *waves = model->groups.items[group->slot]->waves;
     for (TimedWave *wave = waves; wave < waves + group->wave_count; wave++) {
         if (wave->ready != NEVER)
             continue;
@@ -141,13 +141,13 @@ static void serve_simd(Model *model, ComputeUnit *unit, unsigned index)
                 continue;
             }
             unsigned priority = wave->priority;
-            MemberState state = wave_issue(model, unit, wave, cycle);
-            if (state == MEMBER_FAULTED) {
+            RunState state = wave_issue(model, unit, wave, cycle);
+            if (state == RUN_FAULTED) {
                 model->report->cycles = MAX_OF(model->report->cycles, cycle);
                 model->stopped = true;
                 return;
             }
-            if (state != MEMBER_READY)
+            if (state != RUN_READY)
                 release_barrier(model, unit, wave->group, cycle + SLOT_CYCLES);
             reordered |= wave->priority != priority;
         }
@@ -169,7 +169,7 @@ static void prefetch_waves(const ComputeUnit *unit, uint64_t end)
             if (wave->ready >= end)
                 continue;
             __builtin_prefetch(&wave->started);
-            __builtin_prefetch(&wave->group->members[wave->index]);
+            __builtin_prefetch(&wave->group->waves[wave->index]);
             __builtin_prefetch(wave->state->sgpr);
             __builtin_prefetch(&wave->state->sgpr[SLOT_EXEC]);
             __builtin_prefetch(&wave->state->pc);

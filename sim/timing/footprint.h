@@ -2,7 +2,7 @@
 #ifndef SIM_TIMING_FOOTPRINT_H
 #define SIM_TIMING_FOOTPRINT_H
 
-#include "sim/observer.h"
+#include "sim/machine/observer.h"
 #include "sim/timing/board.h"
 
 enum {

@@ -188,17 +188,17 @@ static void occupy_port(Model *model, Simd *simd, Cost *cost, uint64_t cycle)
         model->busy[RESOURCE_SCALAR]++;
 }
 
-MemberState wave_issue(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_t cycle)
+RunState wave_issue(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_t cycle)
 {
     Cost *cost = wave->next;
     uint64_t exec = wave_exec(wave->state), steps = wave->state->steps;
     /* The wait for the SIMD's next slot belongs to whatever came before. */
     Stall stall = cycle - wave->ready < SLOT_CYCLES ? STALL_NONE : port_stall(cost->port);
     wave_stall(model, unit, wave, stall, cycle);
-    MemberState state = group_step(wave->group, wave->index);
-    if (state == MEMBER_FAULTED)
+    RunState state = group_step(wave->group, wave->index);
+    if (state == RUN_FAULTED)
         return state;
-    if (state == MEMBER_READY && wave->state->steps == steps) {
+    if (state == RUN_READY && wave->state->steps == steps) {
         footprint_clear(&model->footprint);
         wave_stall(model, unit, wave, STALL_BARRIER, cycle + RETRY_CYCLES);
         return state;
@@ -215,11 +215,11 @@ MemberState wave_issue(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_
     if (cost->is_special)
         issue_special(model, unit, wave, cycle);
     wave->ready = cycle + cost->cycles;
-    wave->ended = state == MEMBER_ENDED;
+    wave->ended = state == RUN_ENDED;
     if (wave->ended) {
         wave->port = PORT_NONE;
         wait_for_counters(model, unit, wave, (Waitcnt){{0}});
-    } else if (state == MEMBER_AT_BARRIER) {
+    } else if (state == RUN_AT_BARRIER) {
         wave->barrier_from = wave->ready;
         wave->ready = NEVER;
     } else {

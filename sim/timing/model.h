@@ -70,7 +70,7 @@ typedef struct {
     ComputeUnit *units;
     Server dispatcher;
     uint64_t next_group, group_count;
-    VEC(TimedGroup *) groups; /* by Group.seat */
+    VEC(TimedGroup *) groups; /* by Group.slot */
 
     Arena arena;
     IntMap costs; /* by address */
@@ -94,7 +94,7 @@ uint64_t unit_run(Model *model, ComputeUnit *unit, uint64_t end);
  * `cycle`. */
 void wave_prepare(Model *model, ComputeUnit *unit, TimedWave *wave, Cost *previous, uint64_t cycle);
 /* Runs the wave's next instruction, and occupies what that needs. */
-MemberState wave_issue(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_t cycle);
+RunState wave_issue(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_t cycle);
 /* Holds the wave up until `cycle`, if that is later than it is ready. */
 void wave_stall(Model *model, const ComputeUnit *unit, TimedWave *wave, Stall stall,
                 uint64_t cycle);

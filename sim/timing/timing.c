@@ -21,7 +21,7 @@ static void note_access(void *self, const Step *step, const Access *access)
     }
     const Group *group = step->group;
     uint64_t block =
-        (uint64_t)group->seat * model->report->occupancy.group_waves + step->wave_index;
+        (uint64_t)group->slot * model->report->occupancy.group_waves + step->wave_index;
     /* An odd number of lines apart, so that the waves' first dwords spread over the sets. */
     uint64_t stride = align_up(group->scratch_bytes, 2 * LINE_BYTES) + 5 * LINE_BYTES;
     footprint_add_lines(&model->footprint, model->board, access,

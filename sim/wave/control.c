@@ -1,5 +1,5 @@
 /* Scalar instructions that steer a wave: branches, calls, hardware registers, traps. */
-#include "sim/sim.h"
+#include "sim/machine/fault.h"
 #include "sim/wave/translate.h"
 
 /* Branches */
@@ -112,7 +112,7 @@ static Op *run_getreg(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
-/* Whatever may change MODE ends the trace, as what follows is translated for one mode. */
+/* Whatever may change MODE ends the block, as what follows is translated for one mode. */
 static Op *run_setreg(Wave *wave, Op *op)
 {
     Hwreg field = hwreg_unpack((unsigned)op->inst->imm);

@@ -68,7 +68,7 @@ bool mask_is_dead(const Translator *t, unsigned slot)
 {
     Search search = {.engine = t->engine, .mask = {(uint16_t)slot, 2, NO_OPERAND}};
     bool ordinary = slot == SLOT_VCC || slot + 2 <= target_sgprs(t->target);
-    return t->kind == TRACE_LEAN && ordinary && is_dead_from(&search, t->next_pc);
+    return t->kind == BLOCK_LEAN && ordinary && is_dead_from(&search, t->next_pc);
 }
 
 /* 1 if the first source is scalar, 0 if neither is, and -1 if the operation is not this one. */

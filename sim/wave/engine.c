@@ -27,7 +27,7 @@ void engine_free(Engine *engine)
     if (!engine)
         return;
     arena_free(&engine->arena);
-    int_map_free(&engine->traces);
+    int_map_free(&engine->blocks);
     int_map_free(&engine->insts);
     VEC_FREE(&engine->draft);
     text_free(&engine->fault_text);
@@ -67,29 +67,29 @@ const Inst *engine_inst(Engine *engine, uint64_t pc)
     return kept;
 }
 
-static bool trace_fits(const Trace *trace, const Wave *wave, uint64_t pc)
+static bool block_fits(const CodeBlock *block, const Wave *wave, uint64_t pc)
 {
-    return trace->pc == pc && trace->mode == (wave->mode & MODE_TRANSLATED) &&
-           trace->kind == wave->engine->kind;
+    return block->pc == pc && block->mode == (wave->mode & MODE_TRANSLATED) &&
+           block->kind == wave->engine->kind;
 }
 
-static __attribute__((noinline)) Trace *find_or_translate(Engine *engine, const Wave *wave,
-                                                          uint64_t pc)
+static __attribute__((noinline)) CodeBlock *find_or_translate(Engine *engine, const Wave *wave,
+                                                              uint64_t pc)
 {
-    IntValue *first = int_map_at(&engine->traces, pc);
-    for (Trace *trace = first->pointer; trace; trace = trace->other)
-        if (trace_fits(trace, wave, pc))
-            return trace;
-    Trace *trace = translate(engine, pc, wave->mode & MODE_TRANSLATED);
-    trace->other = first->pointer;
-    first->pointer = trace;
-    return trace;
+    IntValue *first = int_map_at(&engine->blocks, pc);
+    for (CodeBlock *block = first->pointer; block; block = block->other)
+        if (block_fits(block, wave, pc))
+            return block;
+    CodeBlock *block = translate(engine, pc, wave->mode & MODE_TRANSLATED);
+    block->other = first->pointer;
+    first->pointer = block;
+    return block;
 }
 
 static inline Op *first_op(Engine *engine, const Wave *wave, uint64_t pc)
 {
-    Trace **recent = &engine->recent[pc / 4 % RECENT_TRACES];
-    if (!*recent || !trace_fits(*recent, wave, pc))
+    CodeBlock **recent = &engine->recent[pc / 4 % RECENT_BLOCKS];
+    if (!*recent || !block_fits(*recent, wave, pc))
         *recent = find_or_translate(engine, wave, pc);
     return (*recent)->ops;
 }
@@ -105,10 +105,10 @@ Op *op_stop(Wave *wave, const Op *op, WaveStatus status, uint64_t next_pc)
 Op *op_jump(Wave *wave, Op *op, uint64_t pc)
 {
     Engine *engine = wave->engine;
-    if (engine->kind == TRACE_STEP)
+    if (engine->kind == BLOCK_STEP)
         return op_stop(wave, op, engine_ends_at(engine, pc) ? WAVE_ENDED : WAVE_READY, pc);
     wave->steps += op->steps;
-    if (!op->target || !trace_fits(trace_of(op->target), wave, pc))
+    if (!op->target || !block_fits(block_of(op->target), wave, pc))
         op->target = first_op(engine, wave, pc);
     return op->target;
 }
@@ -130,14 +130,14 @@ Op *op_fault(Wave *wave, const Op *op, const char *kind, int lane, const char *f
 WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit)
 {
     wave->engine = engine;
-    engine->kind = wave->unwatched ? TRACE_LEAN : TRACE_EXACT;
+    engine->kind = wave->unwatched ? BLOCK_LEAN : BLOCK_EXACT;
     Op *op = first_op(engine, wave, wave->pc);
     while (wave->steps < step_limit) {
         op = op->run(wave, op);
         if (!op)
             return wave->status;
     }
-    wave->pc = trace_of(op)->pc;
+    wave->pc = block_of(op)->pc;
     wave->status = engine_ends_at(engine, wave->pc) ? WAVE_ENDED : WAVE_READY;
     return wave->status;
 }
@@ -145,7 +145,7 @@ WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit)
 WaveStatus wave_step(Engine *engine, Wave *wave)
 {
     wave->engine = engine;
-    engine->kind = TRACE_STEP;
+    engine->kind = BLOCK_STEP;
     Op *op = first_op(engine, wave, wave->pc);
     op->run(wave, op);
     return wave->status;

@@ -1,4 +1,4 @@
-/* The inside of an engine: its traces, and how handlers leave one. */
+/* The inside of an engine: its blocks, and how handlers leave one. */
 #ifndef SIM_WAVE_ENGINE_H
 #define SIM_WAVE_ENGINE_H
 
@@ -18,37 +18,37 @@
     (0xffu | MODE_DX10_CLAMP | MODE_IEEE | MODE_FP16_OVERFLOW | MODE_GPR_INDEX | MODE_VSKIP)
 
 typedef enum {
-    TRACE_STEP,  /* one instruction */
-    TRACE_EXACT, /* writes every register that the code does */
-    TRACE_LEAN,  /* for Wave.unwatched */
-} TraceKind;
+    BLOCK_STEP,  /* one instruction */
+    BLOCK_EXACT, /* writes every register that the code does */
+    BLOCK_LEAN,  /* for Wave.unwatched */
+} BlockKind;
 
 /*
- * Operations for the code that runs from `pc` while no conditional branch is taken. A trace is
+ * Operations for the code that runs from `pc` while no conditional branch is taken. A block is
  * entered only at its start, and its length bounds the depth of calls between handlers.
  */
-typedef struct Trace {
+typedef struct CodeBlock {
     uint64_t pc;
     uint32_t mode;
-    TraceKind kind;
-    struct Trace *other; /* at the same pc */
+    BlockKind kind;
+    struct CodeBlock *other; /* at the same pc */
     Op ops[];
-} Trace;
+} CodeBlock;
 
-enum { RECENT_TRACES = 256 };
+enum { RECENT_BLOCKS = 256 };
 
 struct Engine {
     Target target;
     const Memory *memory;
     HostPath path;
-    TraceKind kind; /* of the run in progress */
+    BlockKind kind; /* of the run in progress */
     bool has_end;
     uint64_t end_pc;
     unsigned vgprs_touched;
     Arena arena;
-    IntMap traces, insts; /* by pc */
-    Trace *recent[RECENT_TRACES];
-    VEC(Op) draft; /* of the trace being translated */
+    IntMap blocks, insts; /* by pc */
+    CodeBlock *recent[RECENT_BLOCKS];
+    VEC(Op) draft; /* of the block being translated */
     WaveFault fault;
     Text fault_text;
 };
@@ -58,14 +58,14 @@ static inline bool engine_ends_at(const Engine *engine, uint64_t pc)
     return engine->has_end && pc == engine->end_pc;
 }
 
-Trace *translate(Engine *engine, uint64_t pc, uint32_t mode);
+CodeBlock *translate(Engine *engine, uint64_t pc, uint32_t mode);
 
-static inline Trace *trace_of(Op *first)
+static inline CodeBlock *block_of(Op *first)
 {
-    return (Trace *)((char *)first - offsetof(Trace, ops));
+    return (CodeBlock *)((char *)first - offsetof(CodeBlock, ops));
 }
 
-/* These three end the trace at `op`, which has been executed, and are what its handler returns. */
+/* These three end the block at `op`, which has been executed, and are what its handler returns. */
 Op *op_stop(Wave *wave, const Op *op, WaveStatus status, uint64_t next_pc);
 /* To a pc, or in a mode, that may differ each time. */
 Op *op_jump(Wave *wave, Op *op, uint64_t pc);

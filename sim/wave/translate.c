@@ -1,10 +1,10 @@
 #include "sim/wave/translate.h"
 
+#include "sim/machine/fault.h"
 #include "sim/memory/lds_direct.h"
 #include "sim/memory/port.h"
-#include "sim/sim.h"
 
-enum { TRACE_OPS = 192, TRACE_INSTS = 256 };
+enum { BLOCK_OPS = 192, BLOCK_INSTS = 256 };
 
 Op *emit(Translator *t, Handler *handler)
 {
@@ -168,10 +168,10 @@ static Op *run_continue(Wave *wave, Op *op)
     return op_branch(wave, op);
 }
 
-/* A trace follows unconditional branches, until it would repeat itself. */
+/* A block follows unconditional branches, until it would repeat itself. */
 static bool has_room_for(const Translator *t, uint64_t start, bool jumped)
 {
-    if (t->engine->draft.count >= TRACE_OPS || t->steps >= TRACE_INSTS || t->pc == start)
+    if (t->engine->draft.count >= BLOCK_OPS || t->steps >= BLOCK_INSTS || t->pc == start)
         return false;
     if (jumped)
         FOR_EACH(op, &t->engine->draft)
@@ -180,7 +180,7 @@ static bool has_room_for(const Translator *t, uint64_t start, bool jumped)
     return true;
 }
 
-Trace *translate(Engine *engine, uint64_t pc, uint32_t mode)
+CodeBlock *translate(Engine *engine, uint64_t pc, uint32_t mode)
 {
     Translator t = {
         .engine = engine, .target = &engine->target, .kind = engine->kind, .mode = mode, .pc = pc};
@@ -190,7 +190,7 @@ Trace *translate(Engine *engine, uint64_t pc, uint32_t mode)
             emit(&t, run_end_of_code);
             break;
         }
-        if (t.steps && (t.kind == TRACE_STEP || !has_room_for(&t, pc, jumped))) {
+        if (t.steps && (t.kind == BLOCK_STEP || !has_room_for(&t, pc, jumped))) {
             emit(&t, run_continue)->src[0] = constant_source(t.pc);
             break;
         }
@@ -198,10 +198,10 @@ Trace *translate(Engine *engine, uint64_t pc, uint32_t mode)
         jumped = t.inst && t.next_pc != t.pc + t.inst->size;
     }
     size_t bytes = engine->draft.count * sizeof(Op);
-    Trace *trace = arena_array(&engine->arena, 1, sizeof(Trace) + bytes);
-    trace->pc = pc;
-    trace->mode = mode;
-    trace->kind = t.kind;
-    memcpy(trace->ops, engine->draft.items, bytes);
-    return trace;
+    CodeBlock *block = arena_array(&engine->arena, 1, sizeof(CodeBlock) + bytes);
+    block->pc = pc;
+    block->mode = mode;
+    block->kind = t.kind;
+    memcpy(block->ops, engine->draft.items, bytes);
+    return block;
 }

@@ -8,7 +8,7 @@
 typedef struct {
     Engine *engine;
     const Target *target;
-    TraceKind kind;
+    BlockKind kind;
     uint32_t mode;
     uint32_t steps;
     const Inst *inst;
@@ -22,7 +22,7 @@ enum { SLOT_SAVED_EXEC = SOURCE_SLOT(OP_SOURCES) };
 
 /* The result lasts until the next one is emitted. */
 Op *emit(Translator *t, Handler *handler);
-/* Closes the trace with a fault. */
+/* Closes the block with a fault. */
 void emit_fault(Translator *t, const char *kind, const char *format, ...) PRINTF_LIKE(3, 4);
 void emit_pair_move(Translator *t, unsigned to, OpSource from);
 

@@ -1,5 +1,5 @@
-#include "sim/cursor.h"
 #include "sim/last_writer.h"
+#include "sim/scheduler.h"
 #include "sim/trace.h"
 #include "sim/wave/wave.h"
 #include "tests/sim/sample.h"
@@ -302,36 +302,36 @@ TEST(the_buffered_printf_of_hip_is_refused)
     sample_free(sample);
 }
 
-static uint64_t hash_to_end(Cursor *cursor)
+static uint64_t hash_to_end(Scheduler *scheduler)
 {
     uint64_t hash = 0;
     Group *group;
     unsigned wave;
-    while (cursor_current(cursor, &group, &wave)) {
-        const Wave *state = group->members[wave].wave;
+    while (scheduler_current(scheduler, &group, &wave)) {
+        const Wave *state = group->waves[wave].wave;
         hash = hash * 31 + state->pc + wave + group->index + state->vgpr[5].u32[3];
-        ck_assert(cursor_step(cursor));
+        ck_assert(scheduler_step(scheduler));
     }
     return hash + *group_scratch(group, 0, 0, 1);
 }
 
-TEST(a_cursor_replays_the_same_from_a_snapshot)
+TEST(a_scheduler_replays_the_same_from_a_snapshot)
 {
     Sample *sample =
         sample_prepare((SamplePlan){.code = reverse_through_lds, .grid = {512}, .group = {256}});
     Diag diag = {0};
     Dispatch *dispatch = dispatch_create(sample->simulator, &sample->job, &diag);
-    Cursor *cursor = cursor_create(dispatch);
-    while (cursor_time(cursor) < 18)
-        cursor_step(cursor);
-    CursorSnapshot *snapshot = cursor_snapshot(cursor);
-    uint64_t first = hash_to_end(cursor);
-    cursor_restore(cursor, snapshot);
-    ck_assert_uint_eq(cursor_time(cursor), 18);
-    ck_assert_uint_eq(hash_to_end(cursor), first);
-    ck_assert_uint_eq(cursor_time(cursor), 8 * 9);
-    cursor_snapshot_free(snapshot);
-    cursor_free(cursor);
+    Scheduler *scheduler = scheduler_create(dispatch);
+    while (scheduler_time(scheduler) < 18)
+        scheduler_step(scheduler);
+    SchedulerSnapshot *snapshot = scheduler_snapshot(scheduler);
+    uint64_t first = hash_to_end(scheduler);
+    scheduler_restore(scheduler, snapshot);
+    ck_assert_uint_eq(scheduler_time(scheduler), 18);
+    ck_assert_uint_eq(hash_to_end(scheduler), first);
+    ck_assert_uint_eq(scheduler_time(scheduler), 8 * 9);
+    scheduler_snapshot_free(snapshot);
+    scheduler_free(scheduler);
     dispatch_finish(dispatch, &sample->result);
     ck_assert_uint_eq(sample->result.instructions, 8 * 9);
     sample_free(sample);

@@ -115,8 +115,8 @@ Sample *sample_run_general(SamplePlan plan)
     Dispatch *dispatch = dispatch_create(sample->simulator, &sample->job, &diag);
     expect_no_error(&diag);
     Group *group = group_create(dispatch, 0);
-    Wave *wave = group->members[0].wave;
-    while (group->members[0].state == MEMBER_READY) {
+    Wave *wave = group->waves[0].wave;
+    while (group->waves[0].state == RUN_READY) {
         Step step = group_peek(group, 0);
         Plan memory;
         if (!step.inst || !plan_make(sample->program->target, step.inst, &memory)) {

@@ -45,13 +45,13 @@ static MachineState state(Machine *machine)
     unsigned wave;
     if (fault(machine))
         return MACHINE_FAULTED;
-    return cursor_current(replay_cursor(replay_of(machine)), &group, &wave) ? MACHINE_RUNNING
-                                                                            : MACHINE_ENDED;
+    return scheduler_current(replay_scheduler(replay_of(machine)), &group, &wave) ? MACHINE_RUNNING
+                                                                                  : MACHINE_ENDED;
 }
 
 static uint64_t now(Machine *machine)
 {
-    return cursor_time(replay_cursor(replay_of(machine)));
+    return scheduler_time(replay_scheduler(replay_of(machine)));
 }
 
 static void step(Machine *machine)
@@ -86,17 +86,17 @@ static const Text *printed(Machine *machine)
 
 static WaveView view_of(Replay *replay, const Group *group, unsigned wave)
 {
-    const Member *member = &group->members[wave];
+    const GroupWave *resident = &group->waves[wave];
     Step next = group_peek(group, wave);
     uint64_t number = replay_wave_number(replay, group, wave);
     const Call *call = replay_call(replay, number, 0);
     return (WaveView){.number = number,
                       .group = {group->id[0], group->id[1], group->id[2]},
                       .index = wave,
-                      .at_barrier = member->state == MEMBER_AT_BARRIER,
-                      .ended = member->state == MEMBER_ENDED,
+                      .at_barrier = resident->state == RUN_AT_BARRIER,
+                      .ended = resident->state == RUN_ENDED,
                       .active = next.exec,
-                      .steps = member->steps,
+                      .steps = resident->steps,
                       .pc = next.address,
                       .depth = call ? call->depth : 0};
 }
@@ -105,7 +105,7 @@ static WaveView current(Machine *machine)
 {
     Group *group;
     unsigned wave;
-    cursor_current(replay_cursor(replay_of(machine)), &group, &wave);
+    scheduler_current(replay_scheduler(replay_of(machine)), &group, &wave);
     return view_of(replay_of(machine), group, wave);
 }
 
@@ -121,9 +121,9 @@ static bool find_wave(Machine *machine, uint64_t number, WaveView *view)
 
 static void list_waves(Machine *machine, Arena *arena, Numbers *numbers)
 {
-    const Cursor *cursor = replay_cursor(replay_of(machine));
-    for (size_t i = 0; i < cursor_group_count(cursor); i++) {
-        const Group *group = cursor_group(cursor, i);
+    const Scheduler *scheduler = replay_scheduler(replay_of(machine));
+    for (size_t i = 0; i < scheduler_group_count(scheduler); i++) {
+        const Group *group = scheduler_group(scheduler, i);
         for (unsigned wave = 0; wave < group->wave_count; wave++)
             VEC_PUSH_IN(arena, numbers, replay_wave_number(replay_of(machine), group, wave));
     }

@@ -104,9 +104,9 @@ bool simulator_read_name(Machine *machine, Focus focus, const char *name, int la
     RegRange range;
     if (register_parse(&machine->setup->target, name, &range) &&
         replay_find_wave(replay_of(machine), focus.wave, &group, &index)) {
-        read_registers(group->members[index].wave, range, datum);
+        read_registers(group->waves[index].wave, range, datum);
         if (range.count > 2)
-            datum->text = wide_text(machine, group->members[index].wave, range, lane, arena);
+            datum->text = wide_text(machine, group->waves[index].wave, range, lane, arena);
         return true;
     }
     if (string_equal(name, "pc")) {
@@ -151,7 +151,7 @@ static bool next_effects(Machine *machine, Step *next, Effects *effects)
 {
     Group *group;
     unsigned wave;
-    cursor_current(replay_cursor(replay_of(machine)), &group, &wave);
+    scheduler_current(replay_scheduler(replay_of(machine)), &group, &wave);
     *next = group_peek(group, wave);
     if (next->inst)
         register_effects(&machine->setup->target, next->wave, next->inst, effects);

@@ -58,9 +58,9 @@ static uint64_t fingerprint(const Run *run)
 {
     Group *group;
     unsigned wave;
-    cursor_current(replay_cursor(run->replay), &group, &wave);
+    scheduler_current(replay_scheduler(run->replay), &group, &wave);
     return hash_bytes(run->memory.regions.items[0]->bytes, 4096) + 3 * hash_bytes(group->lds, 512) +
-           5 * register_read(group->members[wave].wave, REG_VGPR + 1, 9) +
+           5 * register_read(group->waves[wave].wave, REG_VGPR + 1, 9) +
            7 * group_peek(group, wave).address + replay_wave_number(run->replay, group, wave);
 }
 

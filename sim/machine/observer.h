@@ -1,6 +1,6 @@
 /* Hooks through which checkers, the trace, the timing model and the debugger watch a run. */
-#ifndef SIM_OBSERVER_H
-#define SIM_OBSERVER_H
+#ifndef SIM_MACHINE_OBSERVER_H
+#define SIM_MACHINE_OBSERVER_H
 
 #include "core/memory.h"
 #include "isa/inst.h"

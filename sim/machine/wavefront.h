@@ -1,0 +1,107 @@
+/* The registers and state of one wavefront. */
+#ifndef SIM_MACHINE_WAVEFRONT_H
+#define SIM_MACHINE_WAVEFRONT_H
+
+#include "core/finding.h"
+#include "core/memory.h"
+#include "isa/inst.h"
+
+#include <string.h>
+
+typedef union {
+    _Alignas(64) uint32_t u32[WAVE_LANES];
+    int32_t i32[WAVE_LANES];
+    float f32[WAVE_LANES];
+} Vreg;
+
+/* Wave.sgpr is indexed by operand code, so it holds the named registers too. */
+enum {
+    SLOT_VCC = REG_VCC,
+    SLOT_M0 = REG_M0,
+    SLOT_EXEC = REG_EXEC,
+    SLOT_REGISTERS = 128, /* the slots from here up are not machine state */
+    SLOT_ZERO = 128,      /* a pair that always holds 0 */
+    SLOT_TEMPORARY = 130, /* four pairs, dead between instructions */
+    SLOT_COUNT = 138,
+};
+
+enum { WAVE_VGPRS = 256, WAVE_TEMPORARIES = 12 };
+
+/* Fields of the MODE register. */
+enum {
+    MODE_ROUND_F32_SHIFT = 0,
+    MODE_ROUND_F64_SHIFT = 2, /* f16 too */
+    MODE_DENORMAL_F32_SHIFT = 4,
+    MODE_DENORMAL_F64_SHIFT = 6, /* f16 too */
+    MODE_DX10_CLAMP = 1 << 8,
+    MODE_IEEE = 1 << 9,
+    MODE_FP16_OVERFLOW = 1 << 23,
+    MODE_GPR_INDEX = 1 << 27,
+    MODE_VSKIP = 1 << 28,
+    MODE_BRANCH_STACK_SHIFT = 29,
+};
+
+typedef enum {
+    WAVE_READY,   /* can go on: it was stepped, slept, or reached its step limit */
+    WAVE_BARRIER, /* has executed s_barrier; running it again goes on from there */
+    WAVE_ENDED,
+    WAVE_FAULTED, /* see engine_fault; the pc is that of the faulting instruction */
+} WaveStatus;
+
+typedef struct Engine Engine;
+
+/*
+ * Plain data, ready when zeroed: between runs, anything may be read, written or copied. Allocate
+ * it aligned to 64. The pages of unused VGPRs are never touched.
+ */
+typedef struct Wave {
+    _Alignas(64) uint32_t sgpr[SLOT_COUNT];
+    uint32_t scc; /* 0 or 1 */
+    uint32_t mode;
+    uint32_t trap_status;
+    uint32_t vgpr_count; /* those allocated, which bounds relative indexing; 0 for all */
+    uint32_t index;      /* within its group */
+    bool unwatched;      /* nothing will look at its registers, so wave_run may skip dead results */
+    WaveStatus status;
+    uint64_t pc;    /* an address in Memory; stale while a handler runs, which has op->pc */
+    uint64_t steps; /* instructions executed */
+    /* The dispatcher's; only memory instructions look at these. */
+    struct Group *group;
+    struct WavePort *port;
+
+    /* Set by wave_run and wave_step for their handlers. */
+    Engine *engine;
+    Vreg temporary[WAVE_TEMPORARIES];
+
+    Vreg vgpr[WAVE_VGPRS];
+} Wave;
+
+/* The leading bytes of a Wave that hold all of its state, if it uses `vgprs` VGPRs. */
+static inline size_t wave_bytes(unsigned vgprs)
+{
+    return offsetof(Wave, vgpr) + vgprs * sizeof(Vreg);
+}
+
+static inline unsigned wave_vgprs(const Wave *wave)
+{
+    return wave->vgpr_count ? wave->vgpr_count : WAVE_VGPRS;
+}
+
+static inline uint64_t wave_pair(const Wave *wave, unsigned slot)
+{
+    uint64_t value;
+    memcpy(&value, &wave->sgpr[slot], sizeof value);
+    return value;
+}
+
+static inline void wave_set_pair(Wave *wave, unsigned slot, uint64_t value)
+{
+    memcpy(&wave->sgpr[slot], &value, sizeof value);
+}
+
+static inline uint64_t wave_exec(const Wave *wave)
+{
+    return wave_pair(wave, SLOT_EXEC);
+}
+
+#endif
