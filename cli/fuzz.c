@@ -219,8 +219,7 @@ static bool settle(Campaign *campaign, Operands operands, Diag *diag)
     Target target;
     if (!target_parse(request->mcpu, &target, NO_LOC, diag))
         return false;
-    campaign->recipe =
-        (FuzzRecipe){request->seed, target.generation, TOPIC_ALL & ~campaign->without};
+    campaign->recipe = (FuzzRecipe){request->seed, target, TOPIC_ALL & ~campaign->without};
     if (!campaign->count)
         campaign->count = campaign->seconds ? INT64_MAX : DEFAULT_KERNELS;
     if (!campaign->judging.save_folder)

@@ -94,19 +94,11 @@ static void complete_memory(const Target *target, Inst *inst)
 bool has_literal(const Target *target, const Inst *inst)
 {
     if (isa_row(inst)->format == FORMAT_SMEM)
-        return target->generation == GFX7 && inst->offset / 4 > UINT8_MAX;
+        return target_has(target, FEATURE_SMEM_LITERAL_OFFSET) && inst->offset / 4 > UINT8_MAX;
     for (unsigned i = 0; i < MAX_SRCS; i++)
         if (inst->src[i].dwords && inst->src[i].code == CODE_LITERAL)
             return true;
     return false;
-}
-
-static unsigned encoded_size(const Target *target, const Inst *inst)
-{
-    Format format = isa_format(target, inst->op);
-    bool short_format = format == FORMAT_SMEM ? target->generation < GFX8
-                                              : format <= FORMAT_VOPC || format == FORMAT_VINTRP;
-    return short_format && inst->form == FORM_PLAIN && !has_literal(target, inst) ? 4 : 8;
 }
 
 void isa_complete(const Target *target, Inst *inst)
@@ -123,5 +115,5 @@ void isa_complete(const Target *target, Inst *inst)
     else if (row->format == FORMAT_SMEM || format_is_buffer(row->format) ||
              format_is_flat(row->format))
         complete_memory(target, inst);
-    inst->size = (uint8_t)encoded_size(target, inst);
+    inst->size = (uint8_t)(isa_literal_offset(target, inst) + (has_literal(target, inst) ? 4 : 0));
 }

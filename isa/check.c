@@ -34,7 +34,8 @@ static unsigned scalar_accepts(const Inst *inst, int operand)
 
 static unsigned mask_accepts(const Target *target, const Inst *inst, int operand)
 {
-    bool sdwa_compare = inst->form == FORM_SDWA && operand == DST(0) && target->generation == GFX9;
+    bool sdwa_compare =
+        inst->form == FORM_SDWA && operand == DST(0) && target_has(target, FEATURE_SDWA_SDST);
     return sdwa_compare || encoding_format(target, inst) == FORMAT_VOP3 ? ACCEPTS_SGPR
                                                                         : ACCEPTS_VCC;
 }
@@ -42,7 +43,8 @@ static unsigned mask_accepts(const Target *target, const Inst *inst, int operand
 static unsigned vector_source_accepts(const Target *target, const Inst *inst, unsigned index)
 {
     const InstRow *row = isa_row(inst);
-    bool is_long = inst->form == FORM_E64 || isa_format(target, inst->op) >= FORMAT_VOP3;
+    bool is_long =
+        inst->form == FORM_E64 || !format_is_in(isa_format(target, inst->op), SHORT_VECTOR_FORMATS);
     unsigned literal = index == 0 && !is_long ? ACCEPTS_LITERAL : 0;
     switch (inst->op) {
     case OP_v_readfirstlane_b32:
@@ -57,7 +59,7 @@ static unsigned vector_source_accepts(const Target *target, const Inst *inst, un
     if (row->immediate == IMM_ATTRIBUTE || inst->form == FORM_DPP || row->src[index] == TYPE_B128)
         return ACCEPTS_VGPR;
     if (inst->form == FORM_SDWA)
-        return ACCEPTS_VGPR | (target->generation == GFX9 ? SCALAR_VALUE : 0);
+        return ACCEPTS_VGPR | (target_has(target, FEATURE_SDWA_SCALAR) ? SCALAR_VALUE : 0);
     if (index > 0)
         return ACCEPTS_VGPR | (is_long ? SCALAR_VALUE : 0);
     bool reversed =
@@ -71,7 +73,7 @@ unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
     Format format = isa_row(inst)->format;
     if (operand == constant_operand(inst->op))
         return ACCEPTS_LITERAL;
-    if (format < FORMAT_SMEM)
+    if (format_is_scalar_alu(format))
         return scalar_accepts(inst, operand);
     if (format == FORMAT_SMEM)
         return ACCEPTS_SGPR;
@@ -109,9 +111,9 @@ static unsigned code_class(const Target *target, unsigned code)
     if (code == REG_LDS_DIRECT)
         return ACCEPTS_LDS_DIRECT;
     if (code == CODE_INV_2PI)
-        return target->generation >= GFX8 ? ACCEPTS_INLINE : 0;
+        return target_has(target, FEATURE_INV_2PI_INLINE) ? ACCEPTS_INLINE : 0;
     if (is_aperture(code))
-        return target->generation == GFX9 ? ACCEPTS_INLINE : 0;
+        return target_has(target, FEATURE_APERTURE_REGS) ? ACCEPTS_INLINE : 0;
     return code_is_inline(code) || code >= REG_VCCZ ? ACCEPTS_INLINE : 0;
 }
 
@@ -138,7 +140,8 @@ static unsigned scalar_bank_end(const Target *target, unsigned code)
         return REG_M0;
     if (code == REG_M0)
         return REG_M0 + 1;
-    bool is_flat_scratch = target->generation >= GFX7 && (code & ~1u) == reg_flat_scratch(target);
+    bool is_flat_scratch =
+        target_has(target, FEATURE_FLAT) && (code & ~1u) == reg_flat_scratch(target);
     bool absent = code == REG_NULL ||
                   (code < REG_VCC && !is_flat_scratch && !target_has(target, FEATURE_XNACK));
     return absent ? 0 : (code | 1) + 1;

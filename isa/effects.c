@@ -17,7 +17,7 @@ Unit isa_unit(const Inst *inst)
     case FORMAT_DS: return inst->gds ? UNIT_EXPORT : UNIT_LDS;
     case FORMAT_EXP: return UNIT_EXPORT;
     default:
-        return format < FORMAT_SMEM           ? UNIT_SALU
+        return format_is_scalar_alu(format)   ? UNIT_SALU
                : format_is_vector_alu(format) ? UNIT_VALU
                                               : UNIT_VMEM;
     }
@@ -47,8 +47,7 @@ unsigned isa_issue_cycles(const Target *target, const Inst *inst)
 
 unsigned isa_wait_states(const Target *target, const Inst *inst)
 {
-    /* gfx8 widened the count from three bits to four. */
-    unsigned mask = target->generation >= GFX8 ? 15 : 7;
+    unsigned mask = (unsigned)low_bits(target->family->nop_bits);
     return inst->op == OP_s_nop ? ((unsigned)inst->imm & mask) + 1 : 1;
 }
 
@@ -78,14 +77,15 @@ static void add_source(Effects *effects, const Operand *source, int operand)
 static bool reads_m0(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
-    bool bounded = row->format == FORMAT_DS && (row->flags & ATOMIC) && target->generation < GFX9;
+    bool bounded = row->format == FORMAT_DS && (row->flags & ATOMIC) &&
+                   target_has(target, FEATURE_LDS_LIMIT_IN_M0);
     return (row->flags & READS_M0) || inst->gds || inst->lds || bounded;
 }
 
 static bool reads_exec(const Inst *inst)
 {
     return isa_is(inst, READS_EXEC) ||
-           (isa_row(inst)->format > FORMAT_SMEM && !isa_is(inst, IGNORES_EXEC));
+           (!format_is_scalar(isa_row(inst)->format) && !isa_is(inst, IGNORES_EXEC));
 }
 
 static bool reads_flat_scratch(const Inst *inst)
@@ -104,7 +104,7 @@ static bool merges(const Target *target, const Inst *inst)
     if (inst->form == FORM_DPP)
         return !inst->dpp.bound_ctrl || (inst->dpp.row_mask & inst->dpp.bank_mask) != 0xf;
     if (row->flags & D16)
-        return target->generation == GFX9;
+        return target_has(target, FEATURE_D16_KEEPS_HALF);
     bool writes_half = row->dst[0] == TYPE_B16 || row->dst[0] == TYPE_F16;
     return (row->flags & READS_DST) || (writes_half && (row->flags & OP_SEL));
 }
@@ -154,7 +154,8 @@ unsigned isa_counters(const Target *target, const Inst *inst)
     enum { VM = 1 << COUNTER_VM, EXP = 1 << COUNTER_EXP, LGKM = 1 << COUNTER_LGKM };
     switch (isa_queue(inst)) {
     case QUEUE_NONE: return 0;
-    case QUEUE_VMEM: return target->generation == GFX6 && isa_is(inst, STORES) ? VM | EXP : VM;
+    case QUEUE_VMEM:
+        return target_has(target, FEATURE_STORE_EXPCNT) && isa_is(inst, STORES) ? VM | EXP : VM;
     case QUEUE_FLAT: return VM | LGKM;
     case QUEUE_GDS: return LGKM | EXP;
     case QUEUE_EXPORT: return EXP;
@@ -164,27 +165,33 @@ unsigned isa_counters(const Target *target, const Inst *inst)
 
 const char *counter_name(Counter counter)
 {
-    static const char *const names[COUNTER_COUNT] = {"vmcnt", "expcnt", "lgkmcnt"};
+    static const char *const names[COUNTER_COUNT] = {
+        [COUNTER_VM] = "vmcnt", [COUNTER_EXP] = "expcnt", [COUNTER_LGKM] = "lgkmcnt"};
     return names[counter];
 }
 
+/* The fields of s_waitcnt. The bits of vmcnt that its field has no room for are at the top. */
+static const struct {
+    uint8_t at, width;
+} counter_fields[COUNTER_COUNT] = {
+    [COUNTER_VM] = {0, 4}, [COUNTER_EXP] = {4, 3}, [COUNTER_LGKM] = {8, 4}};
+enum { VMCNT_HIGH_AT = 14 };
+
 unsigned counter_limit(const Target *target, Counter counter)
 {
-    if (counter == COUNTER_VM && target->generation == GFX9)
-        return 63;
-    return counter == COUNTER_EXP ? 7 : 15;
+    return (unsigned)low_bits(counter == COUNTER_VM ? target->family->vmcnt_bits
+                                                    : counter_fields[counter].width);
 }
-
-/* Each field starts at four times its Counter; gfx9 keeps two more bits of vmcnt at the top. */
-enum { VMCNT_HIGH_AT = 14 };
 
 Waitcnt waitcnt_unpack(const Target *target, unsigned imm)
 {
     Waitcnt wait;
-    for (Counter c = 0; c < COUNTER_COUNT; c++)
-        wait.count[c] = (uint8_t)(imm >> 4 * c & 15 & counter_limit(target, c));
-    if (target->generation == GFX9)
-        wait.count[COUNTER_VM] |= (uint8_t)((imm >> VMCNT_HIGH_AT & 3) << 4);
+    for (Counter c = 0; c < COUNTER_COUNT; c++) {
+        unsigned width = counter_fields[c].width;
+        uint64_t count = (imm >> counter_fields[c].at & low_bits(width)) | imm >> VMCNT_HIGH_AT
+                                                                                      << width;
+        wait.count[c] = (uint8_t)(count & counter_limit(target, c));
+    }
     return wait;
 }
 
@@ -192,8 +199,10 @@ unsigned waitcnt_pack(const Target *target, Waitcnt wait)
 {
     unsigned imm = 0;
     for (Counter c = 0; c < COUNTER_COUNT; c++) {
-        unsigned count = MIN_OF(wait.count[c], counter_limit(target, c));
-        imm |= (count & 15) << 4 * c | (count >> 4) << VMCNT_HIGH_AT;
+        unsigned count = MIN_OF(wait.count[c], counter_limit(target, c)),
+                 width = counter_fields[c].width;
+        imm |= (count & (unsigned)low_bits(width)) << counter_fields[c].at |
+               count >> width << VMCNT_HIGH_AT;
     }
     return imm;
 }

@@ -2,75 +2,45 @@
 
 #include "isa/table.h"
 
-typedef enum {
-    SETREG_GETREG,
-    SETREG_SETREG,
-    SETVSKIP_GETREG,
-    VSKIP_VECTOR,
-    VALU_ZERO_FLAG,
-    VALU_LANE_SELECT,
-    VALU_DIV_FMAS,
-    VALU_SCALAR_LOAD,
-    SALU_BUFFER_LOAD,
-    STORE_DATA,
-    VALU_VECTOR_MEMORY,
-    VALU_DPP,
-    VALU_EXEC_DPP,
-    M0_MESSAGE,
-    M0_RELATIVE,
-    TRAPSTS_RFE,
-    RULE_COUNT
-} Rule;
-
-static const HazardRule rules[RULE_COUNT] = {
-    [SETREG_GETREG] = {"s_setreg", "s_getreg of the same register", {2, 2, 2, 2}, false},
-    [SETREG_SETREG] = {"s_setreg", "s_setreg of the same register", {1, 1, 2, 2}, false},
-    [SETVSKIP_GETREG] = {"s_setvskip", "s_getreg of MODE", {2, 2, 2, 2}, false},
-    [VSKIP_VECTOR] = {"s_setreg of VSKIP", "a vector instruction", {2, 2, 2, 2}, true},
-    [VALU_ZERO_FLAG] = {"a VALU write of VCC or EXEC",
-                        "a VALU read of VCCZ or EXECZ",
-                        {5, 5, 5, 5},
-                        false},
-    [VALU_LANE_SELECT] = {"a VALU write of an SGPR",
-                          "its use to select a lane",
-                          {4, 4, 4, 4},
-                          false},
-    [VALU_DIV_FMAS] = {"a VALU write of VCC", "v_div_fmas", {4, 4, 4, 4}, false},
-    [VALU_SCALAR_LOAD] = {"a VALU write of an SGPR",
-                          "a scalar load that reads it",
-                          {4, 0, 0, 0},
-                          false},
-    [SALU_BUFFER_LOAD] = {"a SALU write of a descriptor", "s_buffer_load", {4, 0, 0, 0}, true},
-    [STORE_DATA] = {"a store of more than 64 bits",
-                    "a VALU write of its data",
-                    {0, 1, 1, 1},
-                    false},
-    [VALU_VECTOR_MEMORY] = {"a VALU write of an SGPR",
-                            "a vector memory read of it",
-                            {0, 0, 5, 5},
-                            false},
-    [VALU_DPP] = {"a VALU write of a VGPR", "a DPP read of it", {0, 0, 2, 2}, false},
-    [VALU_EXEC_DPP] = {"a VALU write of EXEC", "a DPP instruction", {0, 0, 5, 5}, false},
-    [M0_MESSAGE] = {"a SALU write of M0", "GDS, s_sendmsg or s_ttracedata", {0, 0, 1, 1}, false},
-    [M0_RELATIVE] = {"a SALU write of M0",
-                     "s_movrel, or an LDS access through M0",
-                     {0, 0, 0, 1},
-                     false},
-    [TRAPSTS_RFE] = {"s_setreg of TRAPSTS", "s_rfe", {0, 0, 1, 1}, false},
+static const HazardRule rules[HAZARD_COUNT] = {
+    [HAZARD_SETREG_GETREG] = {"s_setreg", "s_getreg of the same register", false},
+    [HAZARD_SETREG_SETREG] = {"s_setreg", "s_setreg of the same register", false},
+    [HAZARD_SETVSKIP_GETREG] = {"s_setvskip", "s_getreg of MODE", false},
+    [HAZARD_VSKIP_VECTOR] = {"s_setreg of VSKIP", "a vector instruction", true},
+    [HAZARD_VALU_ZERO_FLAG] = {"a VALU write of VCC or EXEC", "a VALU read of VCCZ or EXECZ",
+                               false},
+    [HAZARD_VALU_LANE_SELECT] = {"a VALU write of an SGPR", "its use to select a lane", false},
+    [HAZARD_VALU_DIV_FMAS] = {"a VALU write of VCC", "v_div_fmas", false},
+    [HAZARD_VALU_SCALAR_LOAD] = {"a VALU write of an SGPR", "a scalar load that reads it", false},
+    [HAZARD_SALU_BUFFER_LOAD] = {"a SALU write of a descriptor", "s_buffer_load", true},
+    [HAZARD_STORE_DATA] = {"a store of more than 64 bits", "a VALU write of its data", false},
+    [HAZARD_VALU_VECTOR_MEMORY] = {"a VALU write of an SGPR", "a vector memory read of it", false},
+    [HAZARD_VALU_DPP] = {"a VALU write of a VGPR", "a DPP read of it", false},
+    [HAZARD_VALU_EXEC_DPP] = {"a VALU write of EXEC", "a DPP instruction", false},
+    [HAZARD_M0_MESSAGE] = {"a SALU write of M0", "GDS, s_sendmsg or s_ttracedata", false},
+    [HAZARD_M0_RELATIVE] = {"a SALU write of M0", "s_movrel, or an LDS access through M0", false},
+    [HAZARD_TRAPSTS_RFE] = {"s_setreg of TRAPSTS", "s_rfe", false},
 };
 
 enum { VSKIP_BIT = 28 };
 
-static void opens(HazardFacts *facts, Rule rule, unsigned first, unsigned count)
+_Static_assert(HAZARD_COUNT <= 32, "HazardTracker.rules has a bit for each");
+
+static uint8_t wait_states_of(const HazardFacts *facts, HazardKind rule)
 {
-    if (rules[rule].wait_states[facts->generation])
+    return facts->family->hazards[rule].wait_states;
+}
+
+static void opens(HazardFacts *facts, HazardKind rule, unsigned first, unsigned count)
+{
+    if (wait_states_of(facts, rule))
         facts->opens[facts->open_count++] =
             (HazardPoint){(uint8_t)rule, (uint8_t)count, (uint16_t)first};
 }
 
-static void meets(HazardFacts *facts, Rule rule, unsigned first, unsigned count)
+static void meets(HazardFacts *facts, HazardKind rule, unsigned first, unsigned count)
 {
-    if (rules[rule].wait_states[facts->generation])
+    if (wait_states_of(facts, rule))
         facts->meets[facts->meet_count++] =
             (HazardPoint){(uint8_t)rule, (uint8_t)count, (uint16_t)first};
 }
@@ -79,52 +49,52 @@ static void hardware_register_facts(const Inst *inst, HazardFacts *facts)
 {
     Hwreg hwreg = hwreg_unpack((unsigned)inst->imm);
     if (inst->op == OP_s_getreg_b32) {
-        meets(facts, SETREG_GETREG, hwreg.id, 1);
-        meets(facts, SETVSKIP_GETREG, hwreg.id, 1);
+        meets(facts, HAZARD_SETREG_GETREG, hwreg.id, 1);
+        meets(facts, HAZARD_SETVSKIP_GETREG, hwreg.id, 1);
         return;
     }
-    meets(facts, SETREG_SETREG, hwreg.id, 1);
-    opens(facts, SETREG_SETREG, hwreg.id, 1);
-    opens(facts, SETREG_GETREG, hwreg.id, 1);
+    meets(facts, HAZARD_SETREG_SETREG, hwreg.id, 1);
+    opens(facts, HAZARD_SETREG_SETREG, hwreg.id, 1);
+    opens(facts, HAZARD_SETREG_GETREG, hwreg.id, 1);
     if (hwreg.id == HWREG_TRAPSTS)
-        opens(facts, TRAPSTS_RFE, hwreg.id, 1);
+        opens(facts, HAZARD_TRAPSTS_RFE, hwreg.id, 1);
     if (hwreg.id == HWREG_MODE && VSKIP_BIT - hwreg.offset < hwreg.width)
-        opens(facts, VSKIP_VECTOR, hwreg.id, 1);
+        opens(facts, HAZARD_VSKIP_VECTOR, hwreg.id, 1);
 }
 
 static void scalar_alu_facts(const Inst *inst, const Effects *effects, HazardFacts *facts)
 {
     for (const RegRange *w = effects->writes; w < effects->writes + effects->write_count; w++) {
         if (w->first == REG_M0) {
-            opens(facts, M0_MESSAGE, REG_M0, 1);
-            opens(facts, M0_RELATIVE, REG_M0, 1);
+            opens(facts, HAZARD_M0_MESSAGE, REG_M0, 1);
+            opens(facts, HAZARD_M0_RELATIVE, REG_M0, 1);
         } else if (w->operand != NO_OPERAND) {
-            opens(facts, SALU_BUFFER_LOAD, w->first, w->count);
+            opens(facts, HAZARD_SALU_BUFFER_LOAD, w->first, w->count);
         }
     }
     if (isa_row(inst)->immediate == IMM_HWREG)
         hardware_register_facts(inst, facts);
     if (inst->op == OP_s_setvskip)
-        opens(facts, SETVSKIP_GETREG, HWREG_MODE, 1);
+        opens(facts, HAZARD_SETVSKIP_GETREG, HWREG_MODE, 1);
     if (inst->op == OP_s_rfe_b64 || inst->op == OP_s_rfe_restore_b64)
-        meets(facts, TRAPSTS_RFE, HWREG_TRAPSTS, 1);
+        meets(facts, HAZARD_TRAPSTS_RFE, HWREG_TRAPSTS, 1);
 }
 
 static void vector_write_facts(RegRange written, HazardFacts *facts)
 {
     unsigned first = written.first, count = written.count;
     if (code_is_vgpr(first)) {
-        opens(facts, VALU_DPP, first, count);
-        meets(facts, STORE_DATA, first, count);
+        opens(facts, HAZARD_VALU_DPP, first, count);
+        meets(facts, HAZARD_STORE_DATA, first, count);
         return;
     }
-    opens(facts, VALU_LANE_SELECT, first, count);
-    opens(facts, VALU_SCALAR_LOAD, first, count);
-    opens(facts, VALU_VECTOR_MEMORY, first, count);
+    opens(facts, HAZARD_VALU_LANE_SELECT, first, count);
+    opens(facts, HAZARD_VALU_SCALAR_LOAD, first, count);
+    opens(facts, HAZARD_VALU_VECTOR_MEMORY, first, count);
     bool is_vcc = (first & ~1u) == REG_VCC, is_exec = (first & ~1u) == REG_EXEC;
     if (is_vcc || is_exec) {
-        opens(facts, VALU_ZERO_FLAG, first, count);
-        opens(facts, is_vcc ? VALU_DIV_FMAS : VALU_EXEC_DPP, first, count);
+        opens(facts, HAZARD_VALU_ZERO_FLAG, first, count);
+        opens(facts, is_vcc ? HAZARD_VALU_DIV_FMAS : HAZARD_VALU_EXEC_DPP, first, count);
     }
 }
 
@@ -134,20 +104,20 @@ static void vector_alu_facts(const Inst *inst, const Effects *effects, HazardFac
         vector_write_facts(effects->writes[i], facts);
     for (const Operand *source = inst->src; source < inst->src + MAX_SRCS; source++)
         if (source->code == REG_VCCZ || source->code == REG_EXECZ)
-            meets(facts, VALU_ZERO_FLAG, source->code == REG_VCCZ ? REG_VCC : REG_EXEC, 2);
+            meets(facts, HAZARD_VALU_ZERO_FLAG, source->code == REG_VCCZ ? REG_VCC : REG_EXEC, 2);
     if (inst->form == FORM_DPP) {
         /* The other operands stay in their lanes, and are forwarded as usual. */
         const Operand *permuted = &inst->src[isa_is(inst, REVERSED)];
-        meets(facts, VALU_DPP, permuted->code, permuted->dwords);
-        meets(facts, VALU_EXEC_DPP, REG_EXEC, 2);
+        meets(facts, HAZARD_VALU_DPP, permuted->code, permuted->dwords);
+        meets(facts, HAZARD_VALU_EXEC_DPP, REG_EXEC, 2);
     }
     if (inst->op == OP_v_readlane_b32 || inst->op == OP_v_writelane_b32)
-        meets(facts, VALU_LANE_SELECT, inst->src[1].code, 1);
+        meets(facts, HAZARD_VALU_LANE_SELECT, inst->src[1].code, 1);
     if (isa_is(inst, READS_VCC))
-        meets(facts, VALU_DIV_FMAS, REG_VCC, 2);
+        meets(facts, HAZARD_VALU_DIV_FMAS, REG_VCC, 2);
 }
 
-static void memory_facts(const Inst *inst, Rule rule, HazardFacts *facts)
+static void memory_facts(const Inst *inst, HazardKind rule, HazardFacts *facts)
 {
     const Operand *base = &inst->src[SRC_BASE], *offset = &inst->src[SRC_OFFSET];
     const Operand *data = &inst->src[SRC_DATA];
@@ -158,10 +128,10 @@ static void memory_facts(const Inst *inst, Rule rule, HazardFacts *facts)
     if (register_offset)
         meets(facts, rule, offset->code, offset->dwords);
     if (format == FORMAT_SMEM && base->dwords == 4)
-        meets(facts, SALU_BUFFER_LOAD, base->code, base->dwords);
+        meets(facts, HAZARD_SALU_BUFFER_LOAD, base->code, base->dwords);
     if (data->dwords > 2 &&
         (format_is_flat(format) || (format_is_buffer(format) && !register_offset)))
-        opens(facts, STORE_DATA, data->code, data->dwords);
+        opens(facts, HAZARD_STORE_DATA, data->code, data->dwords);
 }
 
 static bool addresses_through_m0(const Inst *inst)
@@ -184,22 +154,22 @@ void hazard_facts(const Target *target, const Inst *inst, HazardFacts *facts)
     Effects effects;
     isa_effects(target, inst, &effects);
     *facts = (HazardFacts){
-        .generation = (uint8_t)target->generation,
+        .family = target->family,
         .wait_states = (uint8_t)isa_wait_states(target, inst),
     };
     switch (isa_unit(inst)) {
     case UNIT_SALU: scalar_alu_facts(inst, &effects, facts); break;
     case UNIT_VALU: vector_alu_facts(inst, &effects, facts); break;
-    case UNIT_SMEM: memory_facts(inst, VALU_SCALAR_LOAD, facts); break;
-    case UNIT_VMEM: memory_facts(inst, VALU_VECTOR_MEMORY, facts); break;
+    case UNIT_SMEM: memory_facts(inst, HAZARD_VALU_SCALAR_LOAD, facts); break;
+    case UNIT_VMEM: memory_facts(inst, HAZARD_VALU_VECTOR_MEMORY, facts); break;
     default: break;
     }
-    if (isa_row(inst)->format > FORMAT_SMEM)
-        meets(facts, VSKIP_VECTOR, HWREG_MODE, 1);
+    if (!format_is_scalar(isa_row(inst)->format))
+        meets(facts, HAZARD_VSKIP_VECTOR, HWREG_MODE, 1);
     if (inst->gds || isa_row(inst)->immediate == IMM_SENDMSG || inst->op == OP_s_ttracedata)
-        meets(facts, M0_MESSAGE, REG_M0, 1);
+        meets(facts, HAZARD_M0_MESSAGE, REG_M0, 1);
     if (addresses_through_m0(inst))
-        meets(facts, M0_RELATIVE, REG_M0, 1);
+        meets(facts, HAZARD_M0_RELATIVE, REG_M0, 1);
 }
 
 static bool points_meet(HazardPoint a, HazardPoint b)
@@ -217,7 +187,7 @@ Hazard hazard_check(const HazardTracker *tracker, const HazardFacts *next)
         for (const struct PendingHazard *p = tracker->pending;
              p < tracker->pending + tracker->count; p++)
             if (p->remaining > worst.missing && points_meet(p->point, *point))
-                worst = (Hazard){p->remaining, rule->wait_states[next->generation], rule, p->tag};
+                worst = (Hazard){p->remaining, wait_states_of(next, point->rule), rule, p->tag};
     }
     return worst;
 }
@@ -258,7 +228,7 @@ static bool absorb(struct PendingHazard *into, struct PendingHazard other)
  */
 static bool add_pending(HazardTracker *tracker, struct PendingHazard added)
 {
-    bool crowded = tracker->count + RULE_COUNT >= COUNT_OF(tracker->pending);
+    bool crowded = tracker->count + HAZARD_COUNT >= COUNT_OF(tracker->pending);
     struct PendingHazard *same_rule = NULL;
     for (struct PendingHazard *p = tracker->pending; p < tracker->pending + tracker->count; p++) {
         if (p->point.rule != added.point.rule)
@@ -278,8 +248,8 @@ void hazard_issue(HazardTracker *tracker, const HazardFacts *facts, uint64_t tag
 {
     hazard_wait(tracker, facts->wait_states);
     for (const HazardPoint *point = facts->opens; point < facts->opens + facts->open_count; point++)
-        add_pending(tracker, (struct PendingHazard){
-                                 *point, rules[point->rule].wait_states[facts->generation], tag});
+        add_pending(tracker,
+                    (struct PendingHazard){*point, wait_states_of(facts, point->rule), tag});
 }
 
 bool hazard_merge(HazardTracker *into, const HazardTracker *from)

@@ -6,7 +6,6 @@
 
 typedef struct {
     const char *first, *then; /* "a VALU write of an SGPR", "a vector memory read of it" */
-    uint8_t wait_states[GENERATION_COUNT];
     /* The manuals ask for it but LLVM does not wait, or the reverse: no proof of a wrong result. */
     bool disputed;
 } HazardRule;
@@ -22,7 +21,7 @@ typedef struct {
     HazardPoint opens[12], meets[16];
     uint8_t open_count, meet_count;
     uint8_t wait_states; /* that it supplies itself: 1, or more for s_nop */
-    uint8_t generation;
+    const Family *family;
 } HazardFacts;
 
 void hazard_facts(const Target *target, const Inst *inst, HazardFacts *facts);

@@ -3,11 +3,12 @@
 #define ISA_INST_H
 
 #include "isa/access.h"
+#include "isa/format.h"
 #include "isa/operand.h"
 
 /*
  * An opcode names a behaviour. It is OP_ and LLVM's gfx9 spelling without _e32 or the like; where
- * gfx9 lacks the instruction, the spelling of the last generation that has it. So:
+ * gfx9 lacks the instruction, the spelling of the last family that has it. So:
  *   OP_v_add_co_u32 writes a carry (gfx6-7's v_add_i32, gfx8's v_add_u32); likewise sub_co,
  *     subrev_co, addc_co, subb_co and subbrev_co. OP_v_add_u32 and OP_v_add_i32 are gfx9's alone.
  *   OP_v_mad_legacy_f16 is gfx8's v_mad_f16; likewise mad_legacy_u16, mad_legacy_i16,
@@ -19,32 +20,8 @@ typedef enum {
     OP_COUNT
 } Opcode;
 
-typedef enum {
-    FORMAT_SOP1,
-    FORMAT_SOP2,
-    FORMAT_SOPC,
-    FORMAT_SOPK,
-    FORMAT_SOPP,
-    FORMAT_SMEM, /* SMRD before gfx8 */
-    FORMAT_VOP1,
-    FORMAT_VOP2,
-    FORMAT_VOPC,
-    FORMAT_VOP3,
-    FORMAT_VOP3P,
-    FORMAT_VINTRP,
-    FORMAT_DS,
-    FORMAT_MUBUF,
-    FORMAT_MTBUF,
-    FORMAT_MIMG,
-    FORMAT_FLAT,
-    FORMAT_GLOBAL,
-    FORMAT_SCRATCH,
-    FORMAT_EXP,
-    FORMAT_COUNT
-} Format;
-
 /* VOP1, VOP2, VOPC and VINTRP rows have several forms. All other rows have FORM_PLAIN alone. */
-typedef enum { FORM_PLAIN, FORM_E64, FORM_SDWA, FORM_DPP } Form;
+typedef enum { FORM_PLAIN, FORM_E64, FORM_SDWA, FORM_DPP, FORM_COUNT } Form;
 
 /* How fast a vector ALU instruction is; see isa_issue_cycles(). */
 typedef enum {
@@ -80,8 +57,8 @@ enum {
     NO_SDWA = 1 << 16,
     NO_DPP = 1 << 17,
     NO_E64 = 1 << 18,
-    OP_SEL = 1 << 19,    /* VOP3 with op_sel, on gfx9 */
-    INT_CLAMP = 1 << 20, /* an integer result that clamp saturates, from gfx8 */
+    OP_SEL = 1 << 19,    /* VOP3 with op_sel, given FEATURE_VOP3_OP_SEL */
+    INT_CLAMP = 1 << 20, /* an integer result that clamp saturates, given FEATURE_INT_CLAMP */
     REVERSED = 1 << 21,  /* the integer *rev* instructions */
     MIX = 1 << 22,       /* op_sel_hi says which sources are f16 */
     COMMUTES = 1 << 23,  /* in src[0] and src[1] */
@@ -89,10 +66,20 @@ enum {
     NO_D16 = 1 << 25,    /* an image instruction without that modifier */
     IDLE_OMOD = 1 << 26, /* an integer result, for which omod may be written but does nothing */
     MULTIPLY_ADD = 1 << 27,
-    COMPARES = 1 << 28, /* a scalar comparison of two numbers */
+    COMPARES = 1 << 28,       /* a scalar comparison of two numbers */
+    SIGNED_COMPARE = 1 << 29, /* a vector comparison of signed integers */
 };
 
-enum { MAX_DSTS = 2, MAX_SRCS = 4, MAX_INST_BYTES = 8, NO_OPCODE = -1 };
+/* How src[0] of a vector compare can stand to src[1]. */
+enum {
+    RELATION_LESS = 1 << 0,
+    RELATION_EQUAL = 1 << 1,
+    RELATION_GREATER = 1 << 2,
+    RELATION_UNORDERED = 1 << 3,
+    RELATION_ORDERED = RELATION_LESS | RELATION_EQUAL | RELATION_GREATER,
+};
+
+enum { MAX_DSTS = 2, MAX_SRCS = 4, MAX_INST_BYTES = 16 };
 
 typedef struct {
     const char *name; /* as in the Opcode; isa_mnemonic() gives a target's spelling */
@@ -101,9 +88,9 @@ typedef struct {
     uint8_t dst[MAX_DSTS], src[MAX_SRCS]; /* OperandTypes */
     uint8_t immediate;                    /* an Immediate */
     uint8_t method, data, atomic;         /* an AccessMethod, an AccessData and an AtomicOp */
-    int16_t opcode[GENERATION_COUNT];
+    uint8_t relations;                    /* for which a vector compare holds */
+    uint16_t mirror; /* the Opcode of that compare with its sources exchanged */
     uint32_t flags;
-    uint32_t features; /* that a chip needs to have it */
 } InstRow;
 
 /* What Inst.imm means. */
@@ -269,8 +256,10 @@ static inline const Operand *isa_operand(const Inst *inst, int operand)
 
 /* Whether the target can encode a completed instruction. `problem` may be NULL. */
 bool isa_check(const Target *target, const Inst *inst, Problem *problem);
-/* For an instruction that passes isa_check(). Returns the size. A literal is at byte 4. */
+/* For an instruction that passes isa_check(). Returns the size. */
 unsigned isa_encode(const Target *target, const Inst *inst, uint8_t bytes[MAX_INST_BYTES]);
+/* The byte at which its literal starts, if it has one. */
+unsigned isa_literal_offset(const Target *target, const Inst *inst);
 /* False if the bytes are no instruction of the target, or are cut short. */
 bool isa_decode(const Target *target, const uint8_t *bytes, size_t size, Inst *inst);
 /* The same, saying why not. */

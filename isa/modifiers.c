@@ -3,8 +3,7 @@
 
 static bool is_long_form(const Target *target, const Inst *inst)
 {
-    Format format = encoding_format(target, inst);
-    return format == FORMAT_VOP3 || format == FORMAT_VOP3P;
+    return format_is_in(encoding_format(target, inst), LONG_VECTOR_FORMATS);
 }
 
 bool takes_float_modifiers(const Target *target, const Inst *inst, unsigned index)
@@ -23,25 +22,26 @@ bool takes_float_modifiers(const Target *target, const Inst *inst, unsigned inde
 bool takes_clamp(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
-    bool early = target->generation < GFX8;
+    bool floats_only = !target_has(target, FEATURE_INT_CLAMP);
     if (inst->form == FORM_SDWA)
-        return row->dst[0] && (row->format != FORMAT_VOPC || target->generation == GFX8);
-    if (!is_long_form(target, inst) || (early && row->dst[1]))
+        return row->dst[0] &&
+               (row->format != FORMAT_VOPC || target_has(target, FEATURE_SDWA_VOPC_CLAMP));
+    if (!is_long_form(target, inst) || (floats_only && row->dst[1]))
         return false;
     if (row->format == FORMAT_VOPC)
-        return !early && type_is_float(row->src[1]);
+        return !floats_only && type_is_float(row->src[1]);
     if (type_is_float(row->dst[0]) || row->format == FORMAT_VOP3P)
         return true;
     if (row->flags & OP_SEL)
-        return target->generation == GFX9;
-    return !early && (type_is_float(row->src[0]) || (row->flags & INT_CLAMP));
+        return target_has(target, FEATURE_VOP3_OP_SEL);
+    return !floats_only && (type_is_float(row->src[0]) || (row->flags & INT_CLAMP));
 }
 
 bool takes_omod(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
     if (inst->form == FORM_SDWA)
-        return target->generation == GFX9 && type_is_float(row->dst[0]);
+        return target_has(target, FEATURE_SDWA_OMOD) && type_is_float(row->dst[0]);
     if (encoding_format(target, inst) != FORMAT_VOP3 || (row->immediate && row->dst[0] == TYPE_F16))
         return false;
     /* LLVM also allows it on most conversions from float to integer, where it does nothing. */
@@ -51,7 +51,7 @@ bool takes_omod(const Target *target, const Inst *inst)
 bool takes_op_sel(const Target *target, const Inst *inst)
 {
     return isa_row(inst)->format == FORMAT_VOP3P ||
-           (isa_is(inst, OP_SEL) && target->generation == GFX9);
+           (isa_is(inst, OP_SEL) && target_has(target, FEATURE_VOP3_OP_SEL));
 }
 
 static bool refuse(const Target *target, const Inst *inst, int operand, const char *modifier,
@@ -120,20 +120,19 @@ static bool check_offset(const Inst *inst, int64_t low, int64_t high, Problem *p
 
 static bool check_scalar_memory(const Target *target, const Inst *inst, Problem *problem)
 {
-    enum { OFFSET_LIMIT = 1 << 20 };
-    Generation generation = target->generation;
-    if (inst->has_offset && generation < GFX9)
+    int64_t unit = target->family->smem_offset_unit;
+    unsigned bits =
+        target_has(target, FEATURE_SMEM_LITERAL_OFFSET) ? 32 : target->family->smem_offset_bits;
+    int64_t limit = unit << bits;
+    if (inst->has_offset && !target_has(target, FEATURE_SMEM_TWO_OFFSETS))
         return refuse(target, inst, NO_OPERAND, "both a register and an offset", problem);
-    if (generation >= GFX8) {
-        bool is_signed = generation == GFX9 && inst->src[SRC_BASE].dwords == 2;
-        return check_offset(inst, is_signed ? -OFFSET_LIMIT : 0, OFFSET_LIMIT - 1, problem);
-    }
-    if (inst->glc)
+    if (inst->glc && !target_has(target, FEATURE_SMEM_GLC))
         return refuse(target, inst, NO_OPERAND, "glc", problem);
-    if (inst->offset % 4)
+    if (inst->offset % unit)
         return problem_set(problem, NO_OPERAND, "the offset must be a whole number of dwords");
-    return check_offset(inst, 0, 4 * (int64_t)(generation == GFX6 ? UINT8_MAX : UINT32_MAX),
-                        problem);
+    bool is_signed =
+        target_has(target, FEATURE_SMEM_SIGNED_OFFSET) && inst->src[SRC_BASE].dwords == 2;
+    return check_offset(inst, is_signed ? -limit : 0, limit - unit, problem);
 }
 
 static bool can_reach_lds(const Inst *inst)
@@ -147,7 +146,7 @@ static bool can_reach_lds(const Inst *inst)
 
 static bool check_buffer(const Target *target, const Inst *inst, Problem *problem)
 {
-    if (inst->addr64 && target->generation >= GFX8)
+    if (inst->addr64 && !target_has(target, FEATURE_ADDR64))
         return refuse(target, inst, NO_OPERAND, "addr64", problem);
     if (inst->addr64 && (inst->offen || inst->idxen))
         return problem_set(problem, NO_OPERAND, "addr64 cannot go with offen or idxen");
@@ -172,7 +171,7 @@ static bool check_lds(const Target *target, const Inst *inst, Problem *problem)
 static bool check_image(const Target *target, const Inst *inst, Problem *problem)
 {
     unsigned dmask = inst->dmask;
-    if (inst->d16 && (target->generation < GFX8 || isa_is(inst, NO_D16)))
+    if (inst->d16 && (!target_has(target, FEATURE_IMAGE_D16) || isa_is(inst, NO_D16)))
         return refuse(target, inst, NO_OPERAND, "d16", problem);
     if (isa_is(inst, GATHER) && __builtin_popcount(dmask) != 1)
         return problem_set(problem, NO_OPERAND, "a gather needs exactly one bit in dmask");
@@ -192,7 +191,8 @@ bool check_modifiers(const Target *target, const Inst *inst, Problem *problem)
     case FORMAT_MUBUF:
     case FORMAT_MTBUF: return check_buffer(target, inst, problem);
     case FORMAT_MIMG: return check_image(target, inst, problem);
-    case FORMAT_FLAT: return check_offset(inst, 0, target->generation == GFX9 ? 4095 : 0, problem);
+    case FORMAT_FLAT:
+        return check_offset(inst, 0, target_has(target, FEATURE_FLAT_OFFSETS) ? 4095 : 0, problem);
     case FORMAT_GLOBAL:
     case FORMAT_SCRATCH: return check_offset(inst, -4096, 4095, problem);
     default: return !format_is_vector_alu(format) || check_vector_alu(target, inst, problem);

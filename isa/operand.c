@@ -64,7 +64,7 @@ unsigned constant_code(const Target *target, OperandType type, uint64_t bits)
     if (value >= -16 && value < 0)
         return CODE_INT_MINUS_ONE - 1 + (unsigned)-value;
     uint64_t wanted = bits & low_bits(wide ? 64 : half ? 16 : 32);
-    unsigned last = target->generation >= GFX8 ? CODE_INV_2PI : CODE_INV_2PI - 1;
+    unsigned last = target_has(target, FEATURE_INV_2PI_INLINE) ? CODE_INV_2PI : CODE_INV_2PI - 1;
     for (unsigned code = CODE_FLOAT_FIRST; code <= last; code++)
         if (constant_bits(code, type, 0) == wanted)
             return code;

@@ -37,16 +37,16 @@ enum {
     REG_CODE_COUNT = 512,
 };
 
-/* gfx7+ */
+/* Given FEATURE_FLAT. */
 static inline unsigned reg_flat_scratch(const Target *target)
 {
-    return target->generation == GFX7 ? 104 : 102;
+    return target_sgprs(target);
 }
 
 /* The trap temporaries run from here up to M0. */
 static inline unsigned reg_ttmp(const Target *target)
 {
-    return target->generation == GFX9 ? 108 : 112;
+    return REG_M0 - target->family->ttmps;
 }
 
 /* What an operand holds, which decides how a constant reads. B is unsigned or plain bits. */

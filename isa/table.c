@@ -1,7 +1,7 @@
 /* The rows of the instruction table, and which of them a target has. */
 #include "isa/table.h"
 
-#include <string.h>
+#include "isa/encoding/encoding.h"
 
 enum {
     NONE = TYPE_NONE,
@@ -19,76 +19,46 @@ enum {
     B128 = TYPE_B128,
     B256 = TYPE_B256,
     B512 = TYPE_B512,
-    NO = NO_OPCODE,
-    ONLY_VOP3 = 0x1000,
 };
 
-#define E64(opcode) (ONLY_VOP3 | (opcode))
 #define RATE(name) .rate = RATE_##name
 #define IMM(name) .immediate = IMM_##name
-#define NEEDS(name) .features = FEATURE_##name
 #define ACCESS(how, what, update) \
     .method = METHOD_##how, .data = DATA_##what, .atomic = ATOMIC_##update
 #define LIST(...) __VA_ARGS__
 
 const InstRow isa_rows[OP_COUNT] = {
-#define INST(mnemonic, encoding, results, sources, gfx6, gfx7, gfx8, gfx9, ...) \
-    {.name = #mnemonic,                                                         \
-     .format = FORMAT_##encoding,                                               \
-     .dst = {LIST results},                                                     \
-     .src = {LIST sources},                                                     \
-     .opcode = {gfx6, gfx7, gfx8, gfx9},                                        \
+#define INST(mnemonic, encoding, results, sources, ...) \
+    {.name = #mnemonic,                                 \
+     .format = FORMAT_##encoding,                       \
+     .dst = {LIST results},                             \
+     .src = {LIST sources},                             \
      .flags = __VA_ARGS__},
 #include "isa/insts.def"
 };
 
-/* What earlier generations call an instruction. */
-static const struct {
-    Opcode op;
-    const char *gfx6_and_7, *gfx8;
-} old_spellings[] = {
-    {OP_v_add_co_u32, "v_add_i32", "v_add_u32"},
-    {OP_v_sub_co_u32, "v_sub_i32", "v_sub_u32"},
-    {OP_v_subrev_co_u32, "v_subrev_i32", "v_subrev_u32"},
-    {OP_v_addc_co_u32, "v_addc_u32", "v_addc_u32"},
-    {OP_v_subb_co_u32, "v_subb_u32", "v_subb_u32"},
-    {OP_v_subbrev_co_u32, "v_subbrev_u32", "v_subbrev_u32"},
-    {OP_v_mad_legacy_f16, "v_mad_f16", "v_mad_f16"},
-    {OP_v_mad_legacy_u16, "v_mad_u16", "v_mad_u16"},
-    {OP_v_mad_legacy_i16, "v_mad_i16", "v_mad_i16"},
-    {OP_v_fma_legacy_f16, "v_fma_f16", "v_fma_f16"},
-    {OP_v_div_fixup_legacy_f16, "v_div_fixup_f16", "v_div_fixup_f16"},
-    {OP_v_interp_p2_legacy_f16, "v_interp_p2_f16", "v_interp_p2_f16"},
-};
-
-const char *generation_mnemonic(Generation generation, Opcode op)
+static const OpcodeEntry *entry_of(const Target *target, Opcode op)
 {
-    for (size_t i = 0; generation < GFX9 && i < COUNT_OF(old_spellings); i++)
-        if (old_spellings[i].op == op)
-            return generation == GFX8 ? old_spellings[i].gfx8 : old_spellings[i].gfx6_and_7;
-    return isa_rows[op].name;
+    return &target_encoding(target)->opcodes[op];
 }
 
 const char *isa_mnemonic(const Target *target, Opcode op)
 {
-    return generation_mnemonic(target->generation, op);
+    const OpcodeEntry *entry = entry_of(target, op);
+    return entry->spelling && !target_has(target, entry->renamed_by) ? entry->spelling
+                                                                     : isa_rows[op].name;
 }
 
 bool isa_available(const Target *target, Opcode op)
 {
-    const InstRow *row = &isa_rows[op];
-    return row->opcode[target->generation] != NO_OPCODE && !(row->features & ~target->features);
-}
-
-Format generation_format(Generation generation, Opcode op)
-{
-    int opcode = isa_rows[op].opcode[generation];
-    return opcode != NO_OPCODE && (opcode & ONLY_VOP3) ? FORMAT_VOP3 : isa_rows[op].format;
+    const OpcodeEntry *entry = entry_of(target, op);
+    return entry->mapped && target_meets(target, entry->needs) && !target_has(target, entry->lacks);
 }
 
 Format isa_format(const Target *target, Opcode op)
 {
-    return generation_format(target->generation, op);
+    const OpcodeEntry *entry = entry_of(target, op);
+    return entry->mapped ? entry->format : isa_rows[op].format;
 }
 
 static bool has_wide_operand(const InstRow *row)
@@ -97,41 +67,34 @@ static bool has_wide_operand(const InstRow *row)
            type_dwords(row->src[0]) > 1;
 }
 
-bool generation_has_form(Generation generation, Opcode op, Form form)
+bool encoding_promotes(const Encoding *encoding, Opcode op)
 {
-    const InstRow *row = &isa_rows[op];
-    Format format = generation_format(generation, op);
-    if (form == FORM_PLAIN)
-        return true;
-    if (format == FORMAT_VINTRP)
-        return form == FORM_E64 && generation >= GFX8;
-    if (format != FORMAT_VOP1 && format != FORMAT_VOP2 && format != FORMAT_VOPC)
-        return false;
-    if (form == FORM_E64)
-        return !(row->flags & NO_E64);
-    if (generation < GFX8 || has_wide_operand(row))
-        return false;
-    if (form == FORM_SDWA)
-        return !(row->flags & NO_SDWA) && !(generation == GFX9 && (row->flags & TIED));
-    return !(row->flags & NO_DPP);
+    const OpcodeEntry *entry = &encoding->opcodes[op];
+    return entry->mapped && format_is_in(entry->format, encoding->promoted) &&
+           !(isa_rows[op].flags & NO_E64);
+}
+
+unsigned encoding_opcode(const Encoding *encoding, Opcode op, Form form)
+{
+    const OpcodeEntry *entry = &encoding->opcodes[op];
+    return entry->opcode + (form == FORM_E64 ? encoding->vop3_base[entry->format] : 0u);
 }
 
 bool isa_has_form(const Target *target, Opcode op, Form form)
 {
-    return isa_available(target, op) && generation_has_form(target->generation, op, form);
-}
-
-unsigned table_opcode(Generation generation, Opcode op, Form form)
-{
-    unsigned opcode = (unsigned)isa_rows[op].opcode[generation] & ~(unsigned)ONLY_VOP3;
-    if (form != FORM_E64)
-        return opcode;
-    switch (isa_rows[op].format) {
-    case FORMAT_VOP2: return opcode + 0x100;
-    case FORMAT_VOP1: return opcode + (generation >= GFX8 ? 0x140 : 0x180);
-    case FORMAT_VINTRP: return opcode + 0x270;
-    default: return opcode;
-    }
+    const InstRow *row = &isa_rows[op];
+    if (!isa_available(target, op))
+        return false;
+    if (form == FORM_PLAIN)
+        return true;
+    if (form == FORM_E64)
+        return encoding_promotes(target_encoding(target), op);
+    if (!format_is_in(isa_format(target, op), SHORT_VECTOR_FORMATS) || has_wide_operand(row))
+        return false;
+    if (form == FORM_SDWA)
+        return target_has(target, row->flags & TIED ? FEATURE_SDWA_MAC : FEATURE_SDWA) &&
+               !(row->flags & NO_SDWA);
+    return target_has(target, FEATURE_DPP) && !(row->flags & NO_DPP);
 }
 
 bool isa_is_graphics(Opcode op)
@@ -169,22 +132,13 @@ static const Opcode reversals[][2] = {
     {OP_v_ashr_i32, OP_v_ashrrev_i32},
 };
 
-/* The low bits of a compare's opcode say whether it holds for less, equal and greater. */
-static Opcode swapped_compare(Generation generation, Opcode op)
-{
-    enum { LESS = 1, GREATER = 4 };
-    int opcode = isa_rows[op].opcode[generation];
-    bool symmetric = !(opcode & LESS) == !(opcode & GREATER);
-    return symmetric ? op : (Opcode)((int)op + (opcode ^ (LESS | GREATER)) - opcode);
-}
-
 bool isa_swapped(const Target *target, Opcode op, Opcode *swapped)
 {
     const InstRow *row = &isa_rows[op];
     if (!isa_available(target, op))
         return false;
     if (row->format == FORMAT_VOPC && row->src[0] == row->src[1]) {
-        *swapped = swapped_compare(target->generation, op);
+        *swapped = row->mirror;
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(reversals); i++)

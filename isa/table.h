@@ -4,31 +4,10 @@
 
 #include "isa/inst.h"
 
-const char *generation_mnemonic(Generation generation, Opcode op);
-Format generation_format(Generation generation, Opcode op);
-bool generation_has_form(Generation generation, Opcode op, Form form);
-/* The value of the opcode field. */
-unsigned table_opcode(Generation generation, Opcode op, Form form);
-
 /* The format whose fields hold the instruction. */
 static inline Format encoding_format(const Target *target, const Inst *inst)
 {
     return inst->form == FORM_E64 ? FORMAT_VOP3 : isa_format(target, inst->op);
-}
-
-static inline bool format_is_vector_alu(Format format)
-{
-    return format >= FORMAT_VOP1 && format <= FORMAT_VINTRP;
-}
-
-static inline bool format_is_buffer(Format format)
-{
-    return format == FORMAT_MUBUF || format == FORMAT_MTBUF;
-}
-
-static inline bool format_is_flat(Format format)
-{
-    return format >= FORMAT_FLAT && format <= FORMAT_SCRATCH;
 }
 
 enum { ATTRIBUTE_COUNT = 33 };
@@ -55,9 +34,5 @@ bool takes_clamp(const Target *target, const Inst *inst);
 bool takes_omod(const Target *target, const Inst *inst);
 bool takes_op_sel(const Target *target, const Inst *inst);
 bool check_modifiers(const Target *target, const Inst *inst, Problem *problem);
-
-/* Finds the row and form that an opcode field selects. */
-bool index_find_opcode(const Target *target, Format format, unsigned opcode, Opcode *op,
-                       Form *form);
 
 #endif

@@ -4,53 +4,45 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    FMA = FEATURE_FAST_FMA32,
-    XNACK = FEATURE_XNACK,
-    UNPACKED = FEATURE_UNPACKED_D16,
-    BANKS16 = FEATURE_LDS_16_BANKS,
-    INIT_BUG = FEATURE_SGPR_INIT_BUG,
-    VEGA10 = FMA | XNACK | FEATURE_MAD_MIX,
-    VEGA12 = FMA | XNACK | FEATURE_FMA_MIX,
-    VEGA20 = VEGA12 | FEATURE_DOT | FEATURE_SRAMECC,
-    SINCE_GFX7 =
-        FEATURE_FLAT | FEATURE_UNALIGNED_GLOBAL | FEATURE_DWORDX3 | FEATURE_LDS_OFFSET_WRAPS,
-    ALL_GFX6 = FEATURE_LDS_LIMIT_IN_M0,
-    ALL_GFX7 = SINCE_GFX7 | FEATURE_LDS_LIMIT_IN_M0,
-    ALL_GFX8 = ALL_GFX7,
-    ALL_GFX9 = SINCE_GFX7 | FEATURE_UNALIGNED_LDS | FEATURE_SCRATCH_OFFSET_WRAPS |
-               FEATURE_D16_KEEPS_HALF | FEATURE_SCALAR_PARTS_ALIGNED,
-};
+#define WITH(feature) .features[FEATURE_##feature] = true
+/* These two come with a setting, which a target id can turn on or off. */
+#define WITH_XNACK WITH(XNACK), .xnack = SETTING_ANY
+#define WITH_SRAMECC WITH(SRAMECC), .sramecc = SETTING_ANY
+#define ALIASES(...) .aliases = {__VA_ARGS__}
 
-#define CHIP(major, minor, stepping, mach, f64_rate, features, ...)                           \
-    {                                                                                         \
-        "gfx" #major #minor #stepping, {__VA_ARGS__}, GFX##major, major, minor, 0x##stepping, \
-            mach, f64_rate, ALL_GFX##major | (features),                                      \
-            (features)&XNACK ? SETTING_ANY : SETTING_UNSUPPORTED,                             \
-            (features)&FEATURE_SRAMECC ? SETTING_ANY : SETTING_UNSUPPORTED                    \
+/* The family, the three parts of the version, the ELF flag, the f64 rate, and then extras. */
+#define CHIP(kin, first, second, third, mach, rate, ...)                                  \
+    {                                                                                     \
+        .name = "gfx" #first #second #third, .family = &family_##kin, .major = (first),   \
+        .minor = (second), .stepping = 0x##third, .elf_mach = (mach), .f64_rate = (rate), \
+        __VA_ARGS__                                                                       \
     }
 
+/* Oldest first, with each family together. */
 static const Target targets[] = {
-    CHIP(6, 0, 0, 0x20, 4, FMA, "tahiti"),
-    CHIP(6, 0, 1, 0x21, 16, 0, "pitcairn", "verde"),
-    CHIP(6, 0, 2, 0x3a, 16, 0, "hainan", "oland"),
-    CHIP(7, 0, 0, 0x22, 16, 0, "kaveri"),
-    CHIP(7, 0, 1, 0x23, 2, FMA, "hawaii"),
-    CHIP(7, 0, 2, 0x24, 8, FMA | BANKS16, NULL),
-    CHIP(7, 0, 3, 0x25, 16, BANKS16, "kabini", "mullins"),
-    CHIP(7, 0, 4, 0x26, 16, 0, "bonaire"),
-    CHIP(7, 0, 5, 0x3b, 16, BANKS16, NULL),
-    CHIP(8, 0, 1, 0x28, 2, FMA | XNACK | UNPACKED, "carrizo"),
-    CHIP(8, 0, 2, 0x29, 16, UNPACKED | INIT_BUG, "iceland", "tonga"),
-    CHIP(8, 0, 3, 0x2a, 16, UNPACKED, "fiji", "polaris10", "polaris11"),
-    CHIP(8, 0, 5, 0x3c, 16, UNPACKED | INIT_BUG, "tongapro"),
-    CHIP(8, 1, 0, 0x2b, 16, XNACK | BANKS16, "stoney"),
-    CHIP(9, 0, 0, 0x2c, 16, VEGA10, "vega10"),
-    CHIP(9, 0, 2, 0x2d, 16, VEGA10, "raven"),
-    CHIP(9, 0, 4, 0x2e, 16, VEGA12, "vega12"),
-    CHIP(9, 0, 6, 0x2f, 2, VEGA20, "vega20"),
-    CHIP(9, 0, 9, 0x31, 16, VEGA10, "raven2"),
-    CHIP(9, 0, c, 0x32, 16, VEGA10, "renoir"),
+    CHIP(gfx6, 6, 0, 0, 0x20, 4, ALIASES("tahiti"), WITH(FAST_FMA32)),
+    CHIP(gfx6, 6, 0, 1, 0x21, 16, ALIASES("pitcairn", "verde")),
+    CHIP(gfx6, 6, 0, 2, 0x3a, 16, ALIASES("hainan", "oland")),
+    CHIP(gfx7, 7, 0, 0, 0x22, 16, ALIASES("kaveri")),
+    CHIP(gfx7, 7, 0, 1, 0x23, 2, ALIASES("hawaii"), WITH(FAST_FMA32)),
+    CHIP(gfx7, 7, 0, 2, 0x24, 8, WITH(FAST_FMA32), WITH(LDS_16_BANKS)),
+    CHIP(gfx7, 7, 0, 3, 0x25, 16, ALIASES("kabini", "mullins"), WITH(LDS_16_BANKS)),
+    CHIP(gfx7, 7, 0, 4, 0x26, 16, ALIASES("bonaire")),
+    CHIP(gfx7, 7, 0, 5, 0x3b, 16, WITH(LDS_16_BANKS)),
+    CHIP(gfx8, 8, 0, 1, 0x28, 2, ALIASES("carrizo"), WITH(FAST_FMA32), WITH_XNACK,
+         WITH(UNPACKED_D16)),
+    CHIP(gfx8, 8, 0, 2, 0x29, 16, ALIASES("iceland", "tonga"), WITH(UNPACKED_D16),
+         WITH(SGPR_INIT_BUG)),
+    CHIP(gfx8, 8, 0, 3, 0x2a, 16, ALIASES("fiji", "polaris10", "polaris11"), WITH(UNPACKED_D16)),
+    CHIP(gfx8, 8, 0, 5, 0x3c, 16, ALIASES("tongapro"), WITH(UNPACKED_D16), WITH(SGPR_INIT_BUG)),
+    CHIP(gfx8, 8, 1, 0, 0x2b, 16, ALIASES("stoney"), WITH_XNACK, WITH(LDS_16_BANKS)),
+    CHIP(gfx9, 9, 0, 0, 0x2c, 16, ALIASES("vega10"), WITH(FAST_FMA32), WITH_XNACK, WITH(MAD_MIX)),
+    CHIP(gfx9, 9, 0, 2, 0x2d, 16, ALIASES("raven"), WITH(FAST_FMA32), WITH_XNACK, WITH(MAD_MIX)),
+    CHIP(gfx9, 9, 0, 4, 0x2e, 16, ALIASES("vega12"), WITH(FAST_FMA32), WITH_XNACK, WITH(FMA_MIX)),
+    CHIP(gfx9, 9, 0, 6, 0x2f, 2, ALIASES("vega20"), WITH(FAST_FMA32), WITH_XNACK, WITH(FMA_MIX),
+         WITH(DOT), WITH_SRAMECC),
+    CHIP(gfx9, 9, 0, 9, 0x31, 16, ALIASES("raven2"), WITH(FAST_FMA32), WITH_XNACK, WITH(MAD_MIX)),
+    CHIP(gfx9, 9, 0, c, 0x32, 16, ALIASES("renoir"), WITH(FAST_FMA32), WITH_XNACK, WITH(MAD_MIX)),
 };
 
 size_t target_count(void)
@@ -88,6 +80,14 @@ const Target *target_by_name(const char *name)
             if (!strcasecmp(t->aliases[i], name))
                 return t;
     }
+    return NULL;
+}
+
+const Target *target_first_with(Feature feature)
+{
+    for (const Target *t = targets; t < targets + COUNT_OF(targets); t++)
+        if (target_has(t, feature))
+            return t;
     return NULL;
 }
 

@@ -126,15 +126,15 @@ static bool lay_out_scratch(Dispatch *dispatch, Diag *diag)
 
 void abi_scratch_descriptor(const Dispatch *dispatch, uint32_t words[4])
 {
-    Generation generation = dispatch->simulator->program->target->generation;
+    const Target *target = dispatch->simulator->program->target;
     unsigned element = MAX_OF(dispatch->job.kernel->descriptor.scratch_element_bytes, 4);
     words[0] = (uint32_t)ADDRESS_SCRATCH;
     words[1] = (uint32_t)(ADDRESS_SCRATCH >> 32) | 1u << RESOURCE_SWIZZLE_BIT;
     words[2] = UINT32_MAX;
     words[3] = 1u << RESOURCE_ADD_LANE_BIT | 3u << RESOURCE_INDEX_STRIDE_SHIFT;
-    if (generation < GFX9)
+    if (target_has(target, FEATURE_BUFFER_ELEMENT_SIZE))
         words[3] |= (unsigned)(__builtin_ctz(element) - 1) << RESOURCE_ELEMENT_SHIFT;
-    if (generation < GFX8)
+    if (!target_has(target, FEATURE_BUFFER_WIDE_STRIDE))
         words[3] |= 0xfu << RESOURCE_NUMBER_FORMAT_SHIFT; /* a valid format, as LLVM's */
 }
 

@@ -27,7 +27,8 @@ static void plan_user_sgprs(Dispatch *dispatch, const RuntimeAddresses *addresse
 {
     Startup *startup = &dispatch->startup;
     uint64_t lane_scratch = startup->scratch_bytes / WAVE_LANES;
-    bool gfx9 = dispatch->simulator->program->target->generation >= GFX9;
+    bool is_pointer =
+        target_has(dispatch->simulator->program->target, FEATURE_FLAT_SCRATCH_IS_POINTER);
     const struct {
         UserSgpr kind;
         unsigned count;
@@ -37,7 +38,7 @@ static void plan_user_sgprs(Dispatch *dispatch, const RuntimeAddresses *addresse
         {USER_SGPR_QUEUE_POINTER, 2, addresses->queue},
         {USER_SGPR_KERNARG_POINTER, 2, addresses->arguments},
         {USER_SGPR_DISPATCH_ID, 2, 0},
-        {USER_SGPR_FLAT_SCRATCH_INIT, 2, gfx9 ? ADDRESS_SCRATCH : lane_scratch << 32},
+        {USER_SGPR_FLAT_SCRATCH_INIT, 2, is_pointer ? ADDRESS_SCRATCH : lane_scratch << 32},
         {USER_SGPR_SCRATCH_SIZE, 1, lane_scratch},
         {USER_SGPR_GROUP_COUNT_X, 1, dispatch->groups_along[0]},
         {USER_SGPR_GROUP_COUNT_Y, 1, dispatch->groups_along[1]},
@@ -78,12 +79,15 @@ static void plan_conveniences(Dispatch *dispatch)
     const Kernel *kernel = dispatch->job.kernel;
     const Program *program = dispatch->simulator->program;
     Startup *startup = &dispatch->startup;
-    Generation generation = program->target->generation;
+    const Target *target = program->target;
     if (kernel->abi == ABI_LISTING)
         define_number(startup, REG_M0, UINT32_MAX, 1);
-    if ((kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER) && generation >= GFX7)
+    if ((kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER) &&
+        target_has(target, FEATURE_FLAT))
         define_number(startup, reg_flat_scratch(program->target),
-                      generation >= GFX9 ? ADDRESS_SCRATCH : MAX_WAVE_SCRATCH_BYTES / WAVE_LANES,
+                      target_has(target, FEATURE_FLAT_SCRATCH_IS_POINTER)
+                          ? ADDRESS_SCRATCH
+                          : MAX_WAVE_SCRATCH_BYTES / WAVE_LANES,
                       2);
     if (kernel->abi == ABI_PAL || kernel->abi == ABI_SHADER)
         define_number(startup, 0, RUNTIME_LOW_HALF, 1);

@@ -73,7 +73,7 @@ static bool can_widen(const IrInst *inst)
 
 void opt_widen_uniform(Pass *pass)
 {
-    if (pass->options->target->generation < GFX8)
+    if (!target_has(pass->options->target, FEATURE_16_BIT_INSTS))
         return;
     IrLoops loops = ir_loops(&pass->arena, pass->function);
     IrDivergence divergence = ir_divergence(&pass->arena, pass->function, &loops);

@@ -127,7 +127,7 @@ static const char *target_obstacle(const IrFunction *function, const Target *tar
 {
     const char *cpu = ir_attr_value(&function->attrs, "target-cpu");
     const Target *own = cpu ? target_by_name(cpu) : NULL;
-    if (!cpu || !*cpu || (own && own->generation == target->generation))
+    if (!cpu || !*cpu || (own && target_same_family(own, target)))
         return NULL;
     return arena_printf(&function->module->arena, "its target-cpu is %s, not %s", cpu,
                         target->name);

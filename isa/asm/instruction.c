@@ -116,7 +116,7 @@ bool assemble_instruction(Assembler *as, Cursor *cursor)
 
     Patch patch = {0};
     bool is_literal = parsed.fixup == FIXUP_LITERAL;
-    unsigned patch_start = is_literal ? 4 : 0;
+    unsigned patch_start = is_literal ? isa_literal_offset(&as->object->target, &parsed.inst) : 0;
     if (parsed.fixup != FIXUP_NONE) {
         patch = (Patch){.kind = is_literal ? PATCH_LITERAL : PATCH_BRANCH,
                         .section = as->section.current,

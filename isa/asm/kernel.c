@@ -13,8 +13,8 @@ static const NamedField count_fields[COUNTS] = {
     {"next_free_vgpr", .bits.width = 32},
     {"next_free_sgpr", .bits.width = 32},
     {"reserve_vcc", .bits.width = 1, .initial = 1},
-    {"reserve_flat_scratch", .bits.width = 1, .initial = 1, .since = GFX7},
-    {"reserve_xnack_mask", .bits.width = 1, .since = GFX8},
+    {"reserve_flat_scratch", .bits.width = 1, .initial = 1, .needs = FEATURE_FLAT},
+    {"reserve_xnack_mask", .bits.width = 1, .needs = FEATURE_XNACK_MASK_SGPRS},
 };
 
 typedef struct {
@@ -61,10 +61,11 @@ static const NamedField *take_field(Assembler *as, Cursor *cursor, const KernelB
         field = find_field(block->is_code_header ? code_fields : kd_fields, suggestion.typed,
                            &suggestion);
     const Target *target = &as->object->target;
-    if (field && field->since <= target->generation)
+    if (field && target_meets(target, field->needs))
         return field;
     if (field)
-        cursor_fail(cursor, word.text, "%s needs gfx%d or later", name, field->since - GFX6 + 6);
+        cursor_fail(cursor, word.text, "%s needs %s or later", name,
+                    target_first_with(field->needs)->family->name);
     else if (suggestion.best)
         cursor_fail(cursor, word.text, "%s has no %s; did you mean %s%s?", target->name, name,
                     prefix, suggestion.best);
@@ -225,11 +226,13 @@ static bool set_register_counts(Assembler *as, const KernelBlock *block, const u
     unsigned reserved = reserved_sgprs(target, counts[RESERVE_VCC], counts[RESERVE_FLAT_SCRATCH],
                                        counts[RESERVE_XNACK]);
     /* gfx6 has no flat scratch. LLVM counts it by default, but only where there is room. */
-    if (target->generation == GFX6 && counts[NEXT_FREE_SGPR] + reserved > target_sgprs(target))
+    if (!target_has(target, FEATURE_FLAT) &&
+        counts[NEXT_FREE_SGPR] + reserved > target_sgprs(target))
         reserved = reserved_sgprs(target, counts[RESERVE_VCC], false, false);
-    unsigned most = has_bug                      ? SGPRS_WITH_INIT_BUG - reserved
-                    : target->generation >= GFX8 ? target_sgprs(target)
-                                                 : target_sgprs(target) - reserved;
+    unsigned most = has_bug ? SGPRS_WITH_INIT_BUG - reserved
+                    : target_has(target, FEATURE_RESERVED_SGPRS_APART)
+                        ? target_sgprs(target)
+                        : target_sgprs(target) - reserved;
     if (counts[NEXT_FREE_VGPR] > MAX_VGPRS)
         return too_many(as, block, NEXT_FREE_VGPR, MAX_VGPRS);
     if (counts[NEXT_FREE_SGPR] > most)

@@ -15,10 +15,10 @@ static const uint8_t *bytes_of(const Object *object, const ObjectSymbol *symbol,
     return (const uint8_t *)section->bytes.data + symbol->value;
 }
 
-static void copy_fields(FieldTable table, Generation generation, const uint8_t *from, uint8_t *to)
+static void copy_fields(FieldTable table, const Target *target, const uint8_t *from, uint8_t *to)
 {
     for (const NamedField *field = table.items; field < table.items + table.count; field++)
-        if (field->since <= generation)
+        if (target_meets(target, field->needs))
             field_set(to, field->bits, field_get(from, field->bits));
 }
 
@@ -30,7 +30,7 @@ static bool add_sgpr_count(const Target *target, uint64_t total, Text *out)
     if (target_has(target, FEATURE_SGPR_INIT_BUG) && total != SGPRS_WITH_INIT_BUG)
         return false;
     if (align_up(next_free + reserved, SGPR_BLOCK) != total ||
-        (target->generation < GFX8 && total > target_sgprs(target)))
+        (!target_has(target, FEATURE_RESERVED_SGPRS_APART) && total > target_sgprs(target)))
         return false;
     text_printf(out, "\t\t.amdhsa_next_free_sgpr %" PRIu64 "\n", next_free);
     return true;
@@ -39,7 +39,7 @@ static bool add_sgpr_count(const Target *target, uint64_t total, Text *out)
 static bool is_plain_descriptor(const Target *target, const uint8_t *bytes)
 {
     uint8_t rebuilt[KD_BYTES] = {0};
-    copy_fields(kd_fields, target->generation, bytes, rebuilt);
+    copy_fields(kd_fields, target, bytes, rebuilt);
     memcpy(rebuilt + KD_ENTRY, bytes + KD_ENTRY, 8);
     field_set(rebuilt, FIELD_VGPR_BLOCKS, field_get(bytes, FIELD_VGPR_BLOCKS));
     field_set(rebuilt, FIELD_SGPR_BLOCKS, field_get(bytes, FIELD_SGPR_BLOCKS));
@@ -97,7 +97,7 @@ uint64_t listing_code_header(Listing *listing, const ObjectSymbol *symbol)
     const uint8_t *bytes = bytes_of(listing->object, symbol, CODE_BYTES);
     uint8_t rebuilt[CODE_BYTES] = {0};
     if (bytes)
-        copy_fields(code_fields, listing->object->target.generation, bytes, rebuilt);
+        copy_fields(code_fields, &listing->object->target, bytes, rebuilt);
     if (!bytes || memcmp(rebuilt, bytes, CODE_BYTES) != 0)
         return 0;
     text_add(listing->out, "\t.amd_kernel_code_t\n");

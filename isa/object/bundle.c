@@ -43,7 +43,7 @@ static Fit fit_of_entry(const char *id, const Target *wanted)
     if (!is_ours || (wanted && !target_settings_agree(&own, wanted)))
         return FIT_NONE;
     if (strstr(id, GENERIC_GFX9))
-        return !wanted || wanted->major == own.major ? FIT_GENERIC : FIT_NONE;
+        return !wanted || target_same_family(wanted, &own) ? FIT_GENERIC : FIT_NONE;
     return !wanted || wanted->elf_mach == own.elf_mach ? FIT_CHIP : FIT_NONE;
 }
 

@@ -29,7 +29,7 @@ static const NamedField kd_rows[] = {
     ROW(float_denorm_mode_16_64,                      KD_RSRC1,      18, 2,  3)
     ROW(dx10_clamp,                                   KD_RSRC1,      21, 1,  1)
     ROW(ieee_mode,                                    KD_RSRC1,      23, 1,  1)
-    ROW(fp16_overflow,                                KD_RSRC1,      26, 1,  0, .since = GFX9)
+    ROW(fp16_overflow,                                KD_RSRC1,      26, 1,  0, .needs = FEATURE_FP16_OVERFLOW)
     ROW(exception_fp_ieee_invalid_op,                 KD_RSRC2,      24, 1,  0)
     ROW(exception_fp_denorm_src,                      KD_RSRC2,      25, 1,  0)
     ROW(exception_fp_ieee_div_zero,                   KD_RSRC2,      26, 1,  0)
@@ -146,8 +146,8 @@ unsigned user_sgpr_registers(uint32_t user_sgprs)
 unsigned reserved_sgprs(const Target *target, bool vcc, bool flat_scratch, bool xnack_mask)
 {
     if (flat_scratch)
-        return target->generation >= GFX8 ? 6 : 4;
-    if (xnack_mask && target->generation >= GFX8)
+        return target_has(target, FEATURE_XNACK_MASK_SGPRS) ? 6 : 4;
+    if (xnack_mask && target_has(target, FEATURE_XNACK_MASK_SGPRS))
         return 4;
     return vcc ? 2 : 0;
 }
@@ -204,7 +204,6 @@ Descriptor descriptor_from_registers(const Target *target, uint32_t rsrc1, uint3
     store_le(bytes + KD_RSRC1, 4, rsrc1);
     store_le(bytes + KD_RSRC2, 4, rsrc2);
     Descriptor descriptor = decode_registers(bytes);
-    uint32_t lds_block_bytes = target->generation == GFX6 ? 256 : 512;
-    descriptor.lds_bytes = get(bytes, KD_RSRC2, 15, 9) * lds_block_bytes;
+    descriptor.lds_bytes = get(bytes, KD_RSRC2, 15, 9) * target->family->lds_granule;
     return descriptor;
 }

@@ -38,7 +38,7 @@ typedef struct {
     const char *name;
     BitField bits;
     uint64_t initial;
-    Generation since;
+    Feature needs;
     const char *alias; /* the older name of a field of amd_kernel_code_t */
 } NamedField;
 

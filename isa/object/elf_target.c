@@ -61,7 +61,7 @@ bool object_choose_target(Object *object, uint32_t flags, const Target *wanted, 
     object->target = wanted ? *wanted : own.name ? own : *default_target();
     if (!wanted || !own.name)
         return true;
-    if (own.generation != wanted->generation)
+    if (!target_same_family(&own, wanted))
         return diag_error_in(diag, object->name, "the code is for %s, and cannot run on %s",
                              own.name, wanted->name);
     char own_id[TARGET_ID_SIZE], wanted_id[TARGET_ID_SIZE];

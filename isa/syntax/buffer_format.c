@@ -22,7 +22,7 @@ static const char *const *number_names(const Target *target)
 {
     static const char *const names[2][NUMBER_FORMATS] = {NUMBER_NAMES(SNORM_OGL),
                                                          NUMBER_NAMES(RESERVED_6)};
-    return names[target->generation >= GFX8];
+    return names[!target_has(target, FEATURE_SNORM_OGL)];
 }
 
 static void set_format(Parser *p, unsigned data, unsigned number)

@@ -84,7 +84,7 @@ static const char *const hwreg_names[] = {
 
 static size_t hwreg_count(const Target *target)
 {
-    return target->generation == GFX9 ? COUNT_OF(hwreg_names) : HWREG_IB_STS + 1;
+    return target_has(target, FEATURE_APERTURE_REGS) ? COUNT_OF(hwreg_names) : HWREG_IB_STS + 1;
 }
 
 enum { HWREG_FIELD_ID, HWREG_FIELD_OFFSET, HWREG_FIELD_SIZE };
@@ -154,14 +154,7 @@ static void print_hwreg(const Target *target, unsigned imm, Text *out)
 
 /* sendmsg(MSG_GS, GS_OP_EMIT, 0) */
 
-enum {
-    MSG_GS = 2,
-    MSG_GS_DONE = 3,
-    MSG_SAVEWAVE = 4,
-    MSG_SYSMSG = 15,
-    HOST_TRAP_ACK = 3,
-    OPERATIONS = 8
-};
+enum { MSG_GS = 2, MSG_GS_DONE = 3, MSG_SYSMSG = 15, HOST_TRAP_ACK = 3, OPERATIONS = 8 };
 
 static const char *const message_names[] = {
     NULL,
@@ -204,14 +197,12 @@ static bool has_stream(Message message)
 
 static bool message_is_defined(const Target *target, Message message)
 {
-    bool from_start = message.id < MSG_SAVEWAVE || message.id == MSG_SYSMSG;
-    Generation first = from_start ? GFX6 : message.id == MSG_SAVEWAVE ? GFX8 : GFX9;
+    bool known = message.id <= target->family->last_message || message.id == MSG_SYSMSG;
     const char *const *operations = operation_names(message.id);
-    if (!message_names[message.id] || target->generation < first ||
-        (message.stream && !has_stream(message)))
+    if (!message_names[message.id] || !known || (message.stream && !has_stream(message)))
         return false;
     if (message.id == MSG_SYSMSG && message.operation == HOST_TRAP_ACK)
-        return target->generation < GFX9;
+        return target_has(target, FEATURE_HOST_TRAP_ACK);
     if (!message.operation)
         return !operations || message.id == MSG_GS_DONE;
     return operations && operations[message.operation];

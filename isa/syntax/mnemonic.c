@@ -6,43 +6,48 @@
 
 enum { MNEMONIC_SIZE = 64 };
 
-static const char *const suffixes[] = {"_e32", "_e64", "_sdwa", "_dpp"}; /* by Form */
+static const char *const suffixes[FORM_COUNT] = {
+    [FORM_PLAIN] = "_e32", [FORM_E64] = "_e64", [FORM_SDWA] = "_sdwa", [FORM_DPP] = "_dpp"};
 
 static bool find(const Target *target, const char *name, Opcode *op)
 {
+    static const Opcode carries[] = {OP_v_add_co_u32, OP_v_sub_co_u32, OP_v_subrev_co_u32};
     /* gfx8 dropped the signed twin, whose results were the same. */
-    if (target->generation >= GFX8 && string_equal(name, "v_mul_lo_i32"))
+    if (!isa_available(target, OP_v_mul_lo_i32) && string_equal(name, "v_mul_lo_i32"))
         name = "v_mul_lo_u32";
-    /* Before gfx8, LLVM also takes gfx9's names for the three that only write a carry. */
-    for (*op = OP_v_add_co_u32; target->generation < GFX8 && *op <= OP_v_subrev_co_u32; ++*op)
-        if (string_equal(name, isa_rows[*op].name))
+    /* Where these are spelt _i32, LLVM also takes gfx9's names. */
+    for (size_t i = 0; i < COUNT_OF(carries); i++) {
+        *op = carries[i];
+        if (string_equal(name, isa_rows[*op].name) && ends_with(isa_mnemonic(target, *op), "_i32"))
             return true;
+    }
     return isa_find(target, name, op);
 }
 
-/* Whole generations by their name, and otherwise the chips. */
+static bool whole_family_has(const Target *member, const char *name)
+{
+    Opcode op;
+    for (size_t i = 0; i < target_count(); i++)
+        if (target_same_family(target_at(i), member) && !find(target_at(i), name, &op))
+            return false;
+    return true;
+}
+
+/* Whole families by their name, and otherwise the chips. */
 static void list_targets_with(const char *name, Text *out)
 {
-    for (Generation generation = 0; generation < GENERATION_COUNT; generation++) {
-        size_t start = out->length;
-        bool all = true;
-        for (size_t i = 0; i < target_count(); i++) {
-            Opcode op;
-            if (target_at(i)->generation != generation)
-                continue;
-            if (find(target_at(i), name, &op))
-                text_printf(out, "%s%s", out->length ? ", " : "", target_at(i)->name);
-            else
-                all = false;
-        }
-        if (all) {
-            text_truncate(out, start);
-            text_printf(out, "%sgfx%d", start ? ", " : "", 6 + (int)generation);
-        }
+    for (size_t i = 0; i < target_count(); i++) {
+        const Target *chip = target_at(i);
+        bool whole = whole_family_has(chip, name);
+        bool listed = whole && i > 0 && target_same_family(chip, target_at(i - 1));
+        Opcode op;
+        if (!listed && find(chip, name, &op))
+            text_printf(out, "%s%s", out->length ? ", " : "",
+                        whole ? chip->family->name : chip->name);
     }
 }
 
-/* What the target calls the instruction that another generation spells so; or NULL. */
+/* What the target calls the instruction that another family spells so; or NULL. */
 static const char *local_spelling(const Target *target, const char *name)
 {
     for (size_t i = 0; i < target_count(); i++) {
@@ -99,7 +104,7 @@ bool syntax_parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemo
         return refuse(target, cursor, word.text, name);
 
     Format format = isa_format(target, mnemonic->op);
-    bool only_long = format == FORMAT_VOP3 || format == FORMAT_VOP3P;
+    bool only_long = format_is_in(format, LONG_VECTOR_FORMATS);
     for (Form each = 0; each < COUNT_OF(suffixes); each++) {
         Form spelled = only_long ? FORM_E64 : each;
         if (isa_has_form(target, mnemonic->op, each) && (!mnemonic->has_suffix || spelled == form))
@@ -114,7 +119,7 @@ void syntax_print_mnemonic(const Target *target, const Inst *inst, Text *out)
     const InstRow *row = isa_row(inst);
     /* LLVM leaves these without a suffix. */
     bool bare = !row->dst[0] || (row->format == FORMAT_VOPC && inst->form == FORM_SDWA &&
-                                 target->generation == GFX8);
+                                 !target_has(target, FEATURE_SDWA_SDST));
     text_add(out, isa_mnemonic(target, inst->op));
     if (inst->form == FORM_E64 || (!bare && isa_has_form(target, inst->op, FORM_E64)))
         text_add(out, suffixes[inst->form]);

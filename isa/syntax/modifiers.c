@@ -28,7 +28,7 @@ typedef enum {
 } Kind;
 
 /* Where a modifier may stand: a bit for each encoding, and for some kinds of instruction. */
-#define IN(format) (1u << FORMAT_##format)
+_Static_assert(FORMAT_COUNT + 10 <= 31, "the places are bits of an int");
 enum {
     SDWA = 1 << FORMAT_COUNT,
     SDWA_DST = SDWA << 1,
@@ -38,10 +38,10 @@ enum {
     LDS_STORE = SDWA << 5,
     F16_INTERP = SDWA << 6,
     PACKED = SDWA << 7,
-    IMAGE_GFX9 = SDWA << 8,
-    IMAGE_EARLY = SDWA << 9,
-    BUFFER = IN(MUBUF) | IN(MTBUF),
-    FLAT = IN(FLAT) | IN(GLOBAL) | IN(SCRATCH),
+    IMAGE_A16 = SDWA << 8,
+    IMAGE_R128 = SDWA << 9,
+    BUFFER = BUFFER_FORMATS,
+    FLAT = FLAT_FORMATS,
     CACHED = BUFFER | FLAT | LDS_STORE | IN(MIMG),
 };
 
@@ -70,8 +70,8 @@ static const Modifier modifiers[] = {
     {"glc", CACHED | IN(SMEM), KIND_FLAG, AT(glc)},
     {"slc", CACHED, KIND_FLAG, AT(slc)},
     {"lds", IN(MUBUF) | IN(GLOBAL) | IN(SCRATCH), KIND_FLAG, AT(lds)},
-    {"r128", IMAGE_EARLY, KIND_FLAG, AT(r128)},
-    {"a16", IMAGE_GFX9, KIND_FLAG, AT(r128)},
+    {"r128", IMAGE_R128, KIND_FLAG, AT(r128)},
+    {"a16", IMAGE_A16, KIND_FLAG, AT(r128)},
     {"tfe", BUFFER | IN(MIMG), KIND_FLAG, AT(tfe)},
     {"lwe", IN(MIMG), KIND_FLAG, AT(lwe)},
     {"da", IN(MIMG), KIND_FLAG, AT(da)},
@@ -129,14 +129,16 @@ static unsigned places_of(const Target *target, const Inst *inst)
         return 0;
     return 1u << format | (format == FORMAT_VOP3P && !(row->flags & MIX) ? PACKED : 0) |
            (row->format == FORMAT_VOP3 && row->immediate == IMM_ATTRIBUTE ? F16_INTERP : 0) |
-           (format != FORMAT_MIMG        ? 0
-            : target->generation == GFX9 ? IMAGE_GFX9
-                                         : IMAGE_EARLY);
+           (format != FORMAT_MIMG                   ? 0
+            : target_has(target, FEATURE_IMAGE_A16) ? IMAGE_A16
+                                                    : IMAGE_R128);
 }
 
 static bool is_dpp_control(const Modifier *modifier)
 {
-    return modifier->kind >= KIND_QUAD_PERM && modifier->kind <= KIND_BROADCAST;
+    Kind kind = modifier->kind;
+    return kind == KIND_QUAD_PERM || kind == KIND_ROW_MOVE || kind == KIND_WAVE_MOVE ||
+           kind == KIND_DPP_PLAIN || kind == KIND_BROADCAST;
 }
 
 /* Lists such as op_sel:[0,1,0] have an entry for each source; VOP3's op_sel then has the result's.

@@ -60,7 +60,7 @@ ItemOrder item_order(const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
     ItemOrder order = {0};
-    if (row->format < FORMAT_SMEM || format_is_vector_alu(row->format)) {
+    if (format_is_scalar_alu(row->format) || format_is_vector_alu(row->format)) {
         order_alu(&order, inst);
         return order;
     }

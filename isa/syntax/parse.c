@@ -12,7 +12,7 @@ static bool has_short_reading(const Target *target, Opcode op, Form form)
     const InstRow *row = &isa_rows[op];
     Format format = isa_format(target, op);
     /* v_add_u32 or v_add_i32 with three operands is gfx9 code, which expects VCC to be kept. */
-    if (target->generation < GFX9 && row->dst[1] && !row->src[2])
+    if (!target_has(target, FEATURE_ADD_NO_CARRY) && row->dst[1] && !row->src[2])
         return false;
     if (format == FORMAT_VOPC || format == FORMAT_VOP2)
         return form == FORM_PLAIN &&
@@ -35,7 +35,7 @@ static bool parse_scalar_offset(Parser *p)
         return true;
     if (!syntax_parse_integer(p, "the offset", INT32_MIN, UINT32_MAX, &p->inst->offset))
         return false;
-    p->inst->offset *= p->target->generation < GFX8 ? 4 : 1;
+    p->inst->offset *= p->target->family->smem_offset_unit;
     return true;
 }
 
@@ -215,13 +215,12 @@ static void explain_other_meaning(const Syntax *syntax, Cursor *cursor, const ch
             continue;
         cursor->error_at = NULL;
         if (isa_available(target, meant))
-            cursor_fail(cursor, start,
-                        "these operands are for gfx%d's %s, which is called %s on %s",
-                        other.target->major, name, isa_mnemonic(target, meant), target->name);
+            cursor_fail(cursor, start, "these operands are for %s's %s, which is called %s on %s",
+                        other.target->family->name, name, isa_mnemonic(target, meant),
+                        target->name);
         else
-            cursor_fail(cursor, start,
-                        "these operands are for gfx%d's %s; on %s that name means %s",
-                        other.target->major, name, target->name, isa_rows[op].name);
+            cursor_fail(cursor, start, "these operands are for %s's %s; on %s that name means %s",
+                        other.target->family->name, name, target->name, isa_rows[op].name);
         return;
     }
 }

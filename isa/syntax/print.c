@@ -6,7 +6,7 @@
 static void print_scalar_offset(const Target *target, const Inst *inst, Text *out)
 {
     const Operand *offset = &inst->src[SRC_OFFSET];
-    long long value = target->generation < GFX8 ? inst->offset / 4 : inst->offset;
+    long long value = inst->offset / target->family->smem_offset_unit;
     if (offset->dwords) {
         isa_print_register(target, offset->code, 1, out);
         if (!inst->has_offset)

@@ -11,25 +11,25 @@ enum { FLAT_SCRATCH = REG_CODE_COUNT /* stands for the target's own code */, MAX
 static const struct Named {
     const char *name;
     unsigned code, dwords;
-    Generation first, last;
+    Feature needs;
 } named[] = {
-    {"vcc", REG_VCC, 2, GFX6, GFX9},
-    {"exec", REG_EXEC, 2, GFX6, GFX9},
-    {"m0", REG_M0, 1, GFX6, GFX9},
-    {"flat_scratch", FLAT_SCRATCH, 2, GFX7, GFX9},
-    {"xnack_mask", REG_XNACK_MASK, 2, GFX8, GFX9},
-    {"tba", REG_TBA, 2, GFX6, GFX8},
-    {"tma", REG_TMA, 2, GFX6, GFX8},
-    {"null", REG_NULL, 1, GENERATION_COUNT, GENERATION_COUNT},
-    {"src_vccz", REG_VCCZ, 1, GFX6, GFX9},
-    {"src_execz", REG_EXECZ, 1, GFX6, GFX9},
-    {"src_scc", REG_SCC, 1, GFX6, GFX9},
-    {"src_lds_direct", REG_LDS_DIRECT, 1, GFX6, GFX9},
-    {"src_shared_base", REG_SHARED_BASE, 1, GFX9, GFX9},
-    {"src_shared_limit", REG_SHARED_LIMIT, 1, GFX9, GFX9},
-    {"src_private_base", REG_PRIVATE_BASE, 1, GFX9, GFX9},
-    {"src_private_limit", REG_PRIVATE_LIMIT, 1, GFX9, GFX9},
-    {"src_pops_exiting_wave_id", REG_POPS_EXITING_WAVE_ID, 1, GFX9, GFX9},
+    {"vcc", REG_VCC, 2, FEATURE_NONE},
+    {"exec", REG_EXEC, 2, FEATURE_NONE},
+    {"m0", REG_M0, 1, FEATURE_NONE},
+    {"flat_scratch", FLAT_SCRATCH, 2, FEATURE_FLAT},
+    {"xnack_mask", REG_XNACK_MASK, 2, FEATURE_XNACK},
+    {"tba", REG_TBA, 2, FEATURE_TRAP_BASE_REGS},
+    {"tma", REG_TMA, 2, FEATURE_TRAP_BASE_REGS},
+    {"null", REG_NULL, 1, FEATURE_NULL_REG},
+    {"src_vccz", REG_VCCZ, 1, FEATURE_NONE},
+    {"src_execz", REG_EXECZ, 1, FEATURE_NONE},
+    {"src_scc", REG_SCC, 1, FEATURE_NONE},
+    {"src_lds_direct", REG_LDS_DIRECT, 1, FEATURE_NONE},
+    {"src_shared_base", REG_SHARED_BASE, 1, FEATURE_APERTURE_REGS},
+    {"src_shared_limit", REG_SHARED_LIMIT, 1, FEATURE_APERTURE_REGS},
+    {"src_private_base", REG_PRIVATE_BASE, 1, FEATURE_APERTURE_REGS},
+    {"src_private_limit", REG_PRIVATE_LIMIT, 1, FEATURE_APERTURE_REGS},
+    {"src_pops_exiting_wave_id", REG_POPS_EXITING_WAVE_ID, 1, FEATURE_APERTURE_REGS},
 };
 
 typedef struct {
@@ -52,12 +52,6 @@ static unsigned named_code(const Target *target, const struct Named *entry)
     return entry->code == FLAT_SCRATCH ? reg_flat_scratch(target) : entry->code;
 }
 
-static bool target_has_named(const Target *target, const struct Named *entry)
-{
-    return target->generation >= entry->first && target->generation <= entry->last &&
-           (entry->code != REG_XNACK_MASK || target_has(target, FEATURE_XNACK));
-}
-
 void isa_print_register(const Target *target, unsigned code, unsigned dwords, Text *out)
 {
     for (unsigned i = 0; i < BANKS; i++) {
@@ -73,7 +67,7 @@ void isa_print_register(const Target *target, unsigned code, unsigned dwords, Te
     }
     for (const struct Named *entry = named; entry < named + COUNT_OF(named); entry++) {
         unsigned half = code - named_code(target, entry);
-        if (half < entry->dwords && target_has_named(target, entry)) {
+        if (half < entry->dwords && target_meets(target, entry->needs)) {
             text_add(out, entry->name);
             text_add(out, dwords >= entry->dwords ? "" : half ? "_hi" : "_lo");
             return;
@@ -107,7 +101,7 @@ static RegisterMatch parse_named(const Target *target, Cursor *cursor, Lexeme wo
             starts_with(entry->name, "src_") && word_is(stem, entry->name + strlen("src_"));
         if ((!short_name && !word_is(stem, entry->name)) || (half && entry->dwords != 2))
             continue;
-        if (!target_has_named(target, entry))
+        if (!target_meets(target, entry->needs))
             return bad(cursor_fail(cursor, word.text, "%s has no %s", target->name, entry->name));
         operand->code = (uint16_t)(named_code(target, entry) + high);
         operand->dwords = (uint8_t)(half ? 1 : entry->dwords);

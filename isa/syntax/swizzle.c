@@ -90,8 +90,9 @@ bool syntax_parse_swizzle(const Parser *p, unsigned *pattern)
 {
     unsigned mode;
     *pattern = 0;
-    return syntax_expect_name(p->cursor, "a mode", modes,
-                              p->target->generation == GFX9 ? COUNT_OF(modes) : FFT, &mode) &&
+    return syntax_expect_name(
+               p->cursor, "a mode", modes,
+               target_has(p->target, FEATURE_SWIZZLE_FFT_ROTATE) ? COUNT_OF(modes) : FFT, &mode) &&
            parse_arguments(p, mode, pattern) && cursor_expect(p->cursor, ')');
 }
 
@@ -118,15 +119,15 @@ void syntax_print_swizzle(const Target *target, unsigned pattern, Text *out)
 {
     unsigned low = pattern & ALL, middle = pattern >> LANE_BITS & ALL,
              high = pattern >> 2 * LANE_BITS & ALL;
-    bool gfx9 = target->generation == GFX9;
+    bool has_modes = target_has(target, FEATURE_SWIZZLE_FFT_ROTATE);
     if (pattern < QUAD_PERM_BITS)
         print_masks(low, middle, high, out);
     else if (pattern - QUAD_PERM_BITS <= UINT8_MAX)
         text_printf(out, "swizzle(QUAD_PERM,%u,%u,%u,%u)", pattern & 3, pattern >> 2 & 3,
                     pattern >> 4 & 3, pattern >> 6 & 3);
-    else if (gfx9 && pattern == (FFT_BITS | low))
+    else if (has_modes && pattern == (FFT_BITS | low))
         text_printf(out, "swizzle(FFT,%u)", low);
-    else if (gfx9 && pattern == (ROTATE_BITS | pack_masks(0, middle, high & 1)))
+    else if (has_modes && pattern == (ROTATE_BITS | pack_masks(0, middle, high & 1)))
         text_printf(out, "swizzle(ROTATE,%u,%u)", high & 1, middle);
     else
         text_printf(out, "%u", pattern);

@@ -93,8 +93,7 @@ void register_use_add_kernel(RegisterUse *use, const Program *program, const Ker
 
 unsigned allocated_sgprs(const Target *target, const Kernel *kernel)
 {
-    return (unsigned)align_up(kernel->descriptor.sgpr_count,
-                              target->generation >= GFX8 ? 2 * SGPR_BLOCK : SGPR_BLOCK);
+    return (unsigned)align_up(kernel->descriptor.sgpr_count, target->family->sgpr_granule);
 }
 
 uint32_t declared_argument_bytes(const Program *program, const Kernel *kernel)

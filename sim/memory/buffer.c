@@ -27,20 +27,21 @@ static bool in_range(const BufferAccess *access, uint64_t lane, unsigned part)
 {
     const Resource *resource = &access->resource;
     const Plan *plan = access->transfer.plan;
-    Generation generation = plan->target->generation;
+    RangeCheck check = plan->target->family->range_check;
     uint32_t index = access->index[lane];
     uint64_t offset = access->offset[lane] + part;
     uint32_t byte_limit = resource_byte_limit(resource, access->soffset);
     if (resource->unbound)
         return false;
-    if (generation >= GFX9) {
+    if (check == RANGE_CHECK_BY_IDXEN) {
         if (plan->inst->idxen && resource->stride)
             return index < resource->records;
         return (resource->adds_lane && !plan->inst->idxen) || offset < byte_limit;
     }
-    if (!resource->stride || (generation == GFX8 && !resource->swizzled))
+    if (!resource->stride || (check == RANGE_CHECK_BY_SWIZZLE && !resource->swizzled))
         return position_of(resource, index, offset) < byte_limit;
-    bool checks_offset = generation == GFX8 || plan->inst->idxen || resource->adds_lane;
+    bool checks_offset =
+        check == RANGE_CHECK_BY_SWIZZLE || plan->inst->idxen || resource->adds_lane;
     return index < resource->records && (!checks_offset || offset < resource->stride);
 }
 

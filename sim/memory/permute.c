@@ -8,12 +8,12 @@ static unsigned reverse_five_bits(unsigned bits)
     return (bits & 1) << 4 | (bits & 2) << 2 | (bits & 4) | (bits & 8) >> 2 | (bits & 16) >> 4;
 }
 
-static unsigned swizzle_source(Generation generation, unsigned pattern, unsigned lane)
+static unsigned swizzle_source(const Target *target, unsigned pattern, unsigned lane)
 {
     unsigned low = pattern % HALF_WAVE, middle = (pattern >> 5) % HALF_WAVE, source;
-    if (generation >= GFX9 && pattern >= FFT_MODE) {
+    if (target_has(target, FEATURE_SWIZZLE_FFT_ROTATE) && pattern >= FFT_MODE) {
         source = reverse_five_bits(lane) >> __builtin_popcount(low) | (lane & low);
-    } else if (generation >= GFX9 && pattern >= ROTATE_MODE) {
+    } else if (target_has(target, FEATURE_SWIZZLE_FFT_ROTATE) && pattern >= ROTATE_MODE) {
         bool rightwards = pattern >> 10 & 1;
         source = (lane & low) | ((rightwards ? lane - middle : lane + middle) & ~low);
     } else if (pattern & QUAD_MODE) {
@@ -33,7 +33,7 @@ void permute_sources(const Target *target, const Wave *wave, const Inst *inst,
     memset(sources, NO_SOURCE_LANE, WAVE_LANES);
     FOR_EACH_BIT(lane, exec) {
         unsigned other = inst->op == OP_ds_swizzle_b32
-                             ? swizzle_source(target->generation, offset, (unsigned)lane)
+                             ? swizzle_source(target, offset, (unsigned)lane)
                              : (address->u32[lane] + offset) / 4 % WAVE_LANES;
         if (inst->op == OP_ds_permute_b32)
             sources[other] = (uint8_t)lane;

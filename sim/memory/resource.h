@@ -27,7 +27,6 @@ typedef struct {
 static inline Resource resource_read(const Wave *wave, const Plan *plan)
 {
     const uint32_t *word = &wave->sgpr[plan->inst->src[SRC_BASE].code];
-    Generation generation = plan->target->generation;
     Resource resource = {
         .base = word[0] | (uint64_t)(int16_t)word[1] << 32,
         .stride = word[1] >> 16 & 0x3fff,
@@ -37,10 +36,13 @@ static inline Resource resource_read(const Wave *wave, const Plan *plan)
         .data_format = word[3] >> RESOURCE_DATA_FORMAT_SHIFT & 15,
         .swizzled = word[1] >> RESOURCE_SWIZZLE_BIT,
         .adds_lane = word[3] >> RESOURCE_ADD_LANE_BIT & 1,
-        .element_bytes = generation >= GFX9 ? 4 : 2u << (word[3] >> RESOURCE_ELEMENT_SHIFT & 3),
+        .element_bytes = target_has(plan->target, FEATURE_BUFFER_ELEMENT_SIZE)
+                             ? 2u << (word[3] >> RESOURCE_ELEMENT_SHIFT & 3)
+                             : 4,
         .index_stride = 8u << (word[3] >> RESOURCE_INDEX_STRIDE_SHIFT & 3),
     };
-    if (generation >= GFX8 && resource.adds_lane && !plan->components)
+    if (resource.adds_lane && !plan->components &&
+        target_has(plan->target, FEATURE_BUFFER_WIDE_STRIDE))
         resource.stride |= resource.data_format << 14;
     else
         resource.unbound = !resource.data_format;

@@ -219,7 +219,7 @@ Board board_for_target(const Target *target)
         Board board = board_at(i);
         if (board.target.elf_mach == target->elf_mach)
             return board;
-        if (board.target.generation == target->generation && !nearest.compute_units)
+        if (target_same_family(&board.target, target) && !nearest.compute_units)
             nearest = board;
     }
     return nearest;

@@ -21,7 +21,7 @@ typedef struct {
 
 size_t board_count(void);
 Board board_at(size_t index);
-/* The built-in board with that chip, or else one of its generation. */
+/* The built-in board with that chip, or else one of its family. */
 Board board_for_target(const Target *target);
 /* The built-in board of that name, or else the file of that name, which is at `path`. */
 bool board_load(const char *name, const char *path, Board *board, Loc loc, Diag *diag);

@@ -37,7 +37,7 @@ static unsigned requested_lds(const Launch *launch)
     return (unsigned)MIN_OF(bytes, CU_LDS_BYTES);
 }
 
-static void allocate(const Dispatch *dispatch, Generation generation, Occupancy *occupancy)
+static void allocate(const Dispatch *dispatch, const Family *family, Occupancy *occupancy)
 {
     const SimJob *job = dispatch_job(dispatch);
     const Launch *launch = job->launch;
@@ -53,8 +53,8 @@ static void allocate(const Dispatch *dispatch, Generation generation, Occupancy 
         items *= MIN_OF(launch->group[axis], launch->grid[axis]);
     occupancy->group_waves = (unsigned)divide_up(items, WAVE_LANES);
     occupancy->vgprs = (unsigned)align_up(MAX_OF(occupancy->vgprs, 1), VGPR_GRANULE);
-    occupancy->sgprs = (unsigned)align_up(MAX_OF(occupancy->sgprs, 1), generation >= GFX8 ? 16 : 8);
-    occupancy->lds_bytes = (unsigned)align_up(lds_bytes, generation == GFX6 ? 256 : 512);
+    occupancy->sgprs = (unsigned)align_up(MAX_OF(occupancy->sgprs, 1), family->sgpr_granule);
+    occupancy->lds_bytes = (unsigned)align_up(lds_bytes, family->lds_granule);
 }
 
 static void lower_to(Occupancy *occupancy, double waves, OccupancyLimit limit)
@@ -67,12 +67,12 @@ static void lower_to(Occupancy *occupancy, double waves, OccupancyLimit limit)
 
 bool occupancy_of(const Dispatch *dispatch, const Board *board, Occupancy *occupancy, Diag *diag)
 {
-    Generation generation = board->target.generation;
+    const Family *family = board->target.family;
     *occupancy = (Occupancy){.possible = SIMD_WAVES};
-    allocate(dispatch, generation, occupancy);
+    allocate(dispatch, family, occupancy);
     unsigned group_waves = occupancy->group_waves, most = CU_SIMDS * SIMD_WAVES;
     unsigned by_vgprs = MAX_VGPRS / occupancy->vgprs;
-    unsigned by_sgprs = (generation >= GFX8 ? 800 : 512) / occupancy->sgprs;
+    unsigned by_sgprs = family->simd_sgprs / occupancy->sgprs;
     unsigned by_lds = occupancy->lds_bytes ? CU_LDS_BYTES / occupancy->lds_bytes : most;
     unsigned by_barriers = group_waves > 1 ? CU_BARRIERS : most;
     occupancy->simd_waves = MIN_OF(SIMD_WAVES, MIN_OF(by_vgprs, by_sgprs));

@@ -291,7 +291,7 @@ Op *run_each_lane(Wave *wave, Op *op)
                      .c = read_lane(wave, op, 2, 0, i),
                      .c_high = read_lane(wave, op, 2, 2, i),
                      .flag = wave_pair(wave, op->aux) >> i & 1,
-                     .clamp = inst->clamp && wave->engine->target.generation >= GFX8};
+                     .clamp = inst->clamp && target_has(&wave->engine->target, FEATURE_INT_CLAMP)};
         uint64_t low = semantics->compute(&lane);
         for (unsigned dword = 0; dword < inst->dst[0].dwords; dword++)
             result[dword].u32[i] =

@@ -28,7 +28,7 @@ bool must_flush(const Translator *t, unsigned traits, OperandType type, Denormal
 {
     if (traits & NEVER_FLUSHES || (traits & KEEPS_INPUTS && denormals == DENORMAL_INPUTS) ||
         (traits & ALWAYS_FLUSHES && type == TYPE_F32) ||
-        (traits & FLUSHES_FROM_GFX9 && t->target->generation < GFX9))
+        (traits & FLUSHES_AS_MIN_MAX && !target_has(t->target, FEATURE_MIN_MAX_DENORM_MODES)))
         return false;
     return !mode_keeps(effective_mode(t, traits), type, denormals);
 }

@@ -25,23 +25,20 @@ const Semantics *find_semantics(const Engine *engine, unsigned op)
     return NULL;
 }
 
-/* The low bits of a compare's opcode say for which relations it is true. */
-enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, ORDERED = LESS | EQUAL | GREATER };
-
 static unsigned reduce_float_compare(unsigned relations, bool wide, Recipe *recipe)
 {
-    recipe->inverted = relations & UNORDERED;
-    relations = (recipe->inverted ? ~relations : relations) & ORDERED;
-    if ((relations & (LESS | GREATER)) == GREATER) {
+    recipe->inverted = relations & RELATION_UNORDERED;
+    relations = (recipe->inverted ? ~relations : relations) & RELATION_ORDERED;
+    if ((relations & (RELATION_LESS | RELATION_GREATER)) == RELATION_GREATER) {
         recipe->traits |= SWAPPED;
-        relations ^= LESS | GREATER;
+        relations ^= RELATION_LESS | RELATION_GREATER;
     }
     switch (relations) {
-    case LESS: return wide ? OP_v_cmp_lt_f64 : OP_v_cmp_lt_f32;
-    case EQUAL: return wide ? OP_v_cmp_eq_f64 : OP_v_cmp_eq_f32;
-    case LESS | EQUAL: return wide ? OP_v_cmp_le_f64 : OP_v_cmp_le_f32;
-    case LESS | GREATER: return wide ? OP_v_cmp_lg_f64 : OP_v_cmp_lg_f32;
-    case ORDERED: return wide ? OP_v_cmp_o_f64 : OP_v_cmp_o_f32;
+    case RELATION_LESS: return wide ? OP_v_cmp_lt_f64 : OP_v_cmp_lt_f32;
+    case RELATION_EQUAL: return wide ? OP_v_cmp_eq_f64 : OP_v_cmp_eq_f32;
+    case RELATION_LESS | RELATION_EQUAL: return wide ? OP_v_cmp_le_f64 : OP_v_cmp_le_f32;
+    case RELATION_LESS | RELATION_GREATER: return wide ? OP_v_cmp_lg_f64 : OP_v_cmp_lg_f32;
+    case RELATION_ORDERED: return wide ? OP_v_cmp_o_f64 : OP_v_cmp_o_f32;
     default: return OP_never;
     }
 }
@@ -50,25 +47,23 @@ static unsigned reduce_integer_compare(unsigned relations, bool wide, bool is_si
                                        Recipe *recipe)
 {
     recipe->inverted = __builtin_popcount(relations) > 1;
-    relations ^= recipe->inverted ? ORDERED : 0;
-    recipe->traits |= (relations == GREATER ? SWAPPED : 0) | (is_signed ? SIGNED_16 : 0);
+    relations ^= recipe->inverted ? RELATION_ORDERED : 0;
+    recipe->traits |= (relations == RELATION_GREATER ? SWAPPED : 0) | (is_signed ? SIGNED_16 : 0);
     if (!relations)
         return OP_never;
-    if (relations == EQUAL)
+    if (relations == RELATION_EQUAL)
         return wide ? OP_v_cmp_eq_u64 : OP_v_cmp_eq_u32;
     if (is_signed)
         return wide ? OP_v_cmp_lt_i64 : OP_v_cmp_lt_i32;
     return wide ? OP_v_cmp_lt_u64 : OP_v_cmp_lt_u32;
 }
 
-static unsigned reduce_compare(const Target *target, const InstRow *row, Recipe *recipe)
+static unsigned reduce_compare(const InstRow *row, Recipe *recipe)
 {
-    unsigned opcode = (unsigned)row->opcode[target->generation];
     bool wide = type_dwords(row->src[0]) > 1;
     if (type_is_float(row->src[0]))
-        return reduce_float_compare(opcode & (ORDERED | UNORDERED), wide, recipe);
-    return reduce_integer_compare(opcode & ORDERED, wide, strrchr(row->name, '_')[1] == 'i',
-                                  recipe);
+        return reduce_float_compare(row->relations, wide, recipe);
+    return reduce_integer_compare(row->relations, wide, row->flags & SIGNED_COMPARE, recipe);
 }
 
 static unsigned unflagged_form(unsigned op)
@@ -110,8 +105,8 @@ bool find_recipe(const Engine *engine, const Inst *inst, uint32_t mode, bool unf
     *recipe = (Recipe){0};
     unsigned op = inst->op;
     if (row->format == FORMAT_VOPC && row->src[0] == row->src[1])
-        op = reduce_compare(&engine->target, row, recipe);
-    bool saturates = inst->clamp && engine->target.generation >= GFX8;
+        op = reduce_compare(row, recipe);
+    bool saturates = inst->clamp && target_has(&engine->target, FEATURE_INT_CLAMP);
     recipe->each_lane = saturates ? lane_semantics(op) : NULL;
     for (; !recipe->each_lane && op < OP_COUNT && aliases[op].other; op = aliases[op].other)
         recipe->traits |= aliases[op].traits;

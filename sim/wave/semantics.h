@@ -36,20 +36,20 @@ enum {
 };
 
 typedef enum {
-    ROUNDS = 1 << 0,            /* obeys the rounding mode; the rest run in round-to-nearest */
-    ROUNDS_TO_ZERO = 1 << 1,    /* whatever the mode */
-    NEVER_FLUSHES = 1 << 2,     /* sees denormals in every mode */
-    ALWAYS_FLUSHES = 1 << 3,    /* flushes f32 denormals itself, in every mode */
-    FLUSHES_FROM_GFX9 = 1 << 4, /* NEVER_FLUSHES before that */
-    SIGNED_16 = 1 << 5,         /* 16-bit sources are sign-extended */
-    SUBTRACTS = 1 << 6,         /* the exact result of unsigned operands may be negative */
-    KEEPS_INPUTS = 1 << 7,      /* only its result is flushed */
-    SWAPPED = 1 << 8,           /* its first two sources change places */
-    KEEPS_HALF = 1 << 9,        /* on gfx9, as do all with op_sel: the half not written */
-    HIGH_HALF = 1 << 10,        /* of the destination is written */
-    NEGATES = 1 << 11,          /* its sources itself, as Parameters.negations says */
-    FLUSHES_F16 = 1 << 12,      /* f16 denormals, in every mode */
-    SATURATES = 1 << 13,        /* under clamp, which only its SDWA form can ask for */
+    ROUNDS = 1 << 0,             /* obeys the rounding mode; the rest run in round-to-nearest */
+    ROUNDS_TO_ZERO = 1 << 1,     /* whatever the mode */
+    NEVER_FLUSHES = 1 << 2,      /* sees denormals in every mode */
+    ALWAYS_FLUSHES = 1 << 3,     /* flushes f32 denormals itself, in every mode */
+    FLUSHES_AS_MIN_MAX = 1 << 4, /* NEVER_FLUSHES without FEATURE_MIN_MAX_DENORM_MODES */
+    SIGNED_16 = 1 << 5,          /* 16-bit sources are sign-extended */
+    SUBTRACTS = 1 << 6,          /* the exact result of unsigned operands may be negative */
+    KEEPS_INPUTS = 1 << 7,       /* only its result is flushed */
+    SWAPPED = 1 << 8,            /* its first two sources change places */
+    KEEPS_HALF = 1 << 9,         /* the half not written, where there is op_sel */
+    HIGH_HALF = 1 << 10,         /* of the destination is written */
+    NEGATES = 1 << 11,           /* its sources itself, as Parameters.negations says */
+    FLUSHES_F16 = 1 << 12,       /* f16 denormals, in every mode */
+    SATURATES = 1 << 13,         /* under clamp, which only its SDWA form can ask for */
 } Trait;
 
 /* What translation fixes for a handler. A row of the .def files under lanes/ sees it as `param`. */
@@ -57,7 +57,8 @@ typedef union {
     uint64_t bits; /* as Op.number holds it */
     /* Of an instruction, and of a modifier that depends on MODE. */
     struct {
-        uint32_t mode, generation;
+        uint32_t mode;
+        bool has_frexp_bug, has_trig_reduced_range; /* the Features */
     };
     uint32_t negations; /* instead, under NEGATES: bit i is for source i */
     /* Of the other modifiers. */

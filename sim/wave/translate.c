@@ -117,11 +117,11 @@ static bool translate_memory(Translator *t)
 static bool translate_by_format(Translator *t)
 {
     Format format = isa_row(t->inst)->format;
-    if (format < FORMAT_SMEM)
+    if (format_is_scalar_alu(format))
         return translate_scalar(t) || translate_control(t);
     if (format != FORMAT_SMEM && t->mode & MODE_VSKIP)
         return true;
-    if (format >= FORMAT_VOP1 && format <= FORMAT_VOP3P)
+    if (format_is_in(format, SHORT_VECTOR_FORMATS | LONG_VECTOR_FORMATS))
         return translate_crosslane(t) || translate_vector(t);
     return translate_memory(t);
 }

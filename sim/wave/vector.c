@@ -281,7 +281,9 @@ static Value compute(Vector *v, uint32_t to)
     op->sdst = inst->dst[!compares].code;
     op->aux = aux;
     Parameters parameters = {.mode = effective_mode(v->t, v->recipe.traits),
-                             .generation = v->t->target->generation};
+                             .has_frexp_bug = target_has(v->t->target, FEATURE_FREXP_BUG),
+                             .has_trig_reduced_range =
+                                 target_has(v->t->target, FEATURE_TRIG_REDUCED_RANGE)};
     if (v->recipe.traits & NEGATES)
         parameters.negations = inst->src[0].neg | inst->src[1].neg << 1 | inst->src[2].neg << 2;
     op->number = parameters.bits;
@@ -354,7 +356,8 @@ static void place_result(Vector *v, Value *result)
         bool selects = isa_is(inst, OP_SEL);
         bool high = (selects && inst->op_sel & OP_SEL_DST) || v->recipe.traits & HIGH_HALF;
         field = field_of(high ? SEL_WORD_1 : SEL_WORD_0);
-        if (v->t->target->generation >= GFX9 && (selects || v->recipe.traits & KEEPS_HALF))
+        if (target_has(v->t->target, FEATURE_VOP3_OP_SEL) &&
+            (selects || v->recipe.traits & KEEPS_HALF))
             unused = UNUSED_PRESERVE;
     }
     if (field.width == 32)

@@ -11,7 +11,7 @@ enum { HEADER_BYTES = 2, STEP_LIMIT = 300, SEEDED_REGISTERS = 24 };
 static bool is_alu(const Inst *inst)
 {
     Format format = isa_row(inst)->format;
-    return format != FORMAT_SMEM && format <= FORMAT_VINTRP;
+    return format_is_in(format, SCALAR_ALU_FORMATS | VECTOR_ALU_FORMATS);
 }
 
 static Wave *new_wave(const uint8_t *data, size_t size)

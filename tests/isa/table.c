@@ -1,5 +1,6 @@
 #include "isa/table.h"
 #include "core/random.h"
+#include "isa/encoding/encoding.h"
 #include "tests/isa/one_instruction.h"
 
 static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx810", "gfx900", "gfx906"};
@@ -15,11 +16,46 @@ TEST_ROWS(no_two_rows_share_an_opcode_or_a_name, target_count())
             Opcode by_field = OP_COUNT, by_name = OP_COUNT;
             Form found;
             index_find_opcode(target, encoding_format(target, &inst),
-                              table_opcode(target->generation, op, form), &by_field, &found);
+                              encoding_opcode(target_encoding(target), op, form), &by_field,
+                              &found);
             isa_find(target, isa_mnemonic(target, op), &by_name);
             EXPECT(by_field == op && by_name == op && found == form, "%s is hidden",
                    isa_rows[op].name);
         }
+}
+
+static bool layouts_overlap(const Layout *a, const Layout *b)
+{
+    return !((a->match ^ b->match) & a->mask & b->mask);
+}
+
+TEST_ROWS(layouts_overlap_only_where_they_say_so, target_count())
+{
+    const Encoding *encoding = target_encoding(target_at((size_t)row));
+    const Layout *end = encoding->layouts + encoding->layout_count;
+    for (const Layout *a = encoding->layouts; a < end; a++)
+        for (const Layout *b = encoding->layouts; b < end; b++) {
+            bool carved = format_is_in(b->format, a->carved_from);
+            bool narrower = a->mask != b->mask && (a->mask & b->mask) == b->mask;
+            EXPECT(!carved || (layouts_overlap(a, b) && narrower), "%#x is no part of %#x",
+                   a->match, b->match);
+            EXPECT(a == b || !layouts_overlap(a, b) || carved ||
+                       format_is_in(a->format, b->carved_from),
+                   "%#x and %#x overlap", a->match, b->match);
+        }
+}
+
+TEST(every_row_is_in_an_opcode_map_in_its_own_format_or_vop3)
+{
+    for (Opcode op = 0; op < OP_COUNT; op++) {
+        bool found = false;
+        for (size_t i = 0; i < target_count(); i++) {
+            Format format = isa_format(target_at(i), op);
+            found |= isa_available(target_at(i), op);
+            EXPECT(format == isa_rows[op].format || format == FORMAT_VOP3, "%s", isa_rows[op].name);
+        }
+        EXPECT(found, "no chip has %s", isa_rows[op].name);
+    }
 }
 
 static void expect_round_trip(const Target *target, const Inst *inst)
@@ -60,7 +96,7 @@ TEST_ROWS(every_form_of_every_row_survives_text_and_bytes, COUNT_OF(chips))
 {
     const Target *target = target_by_name(chips[row]);
     for (Opcode op = 0; op < OP_COUNT; op++)
-        for (Form form = FORM_PLAIN; form <= FORM_DPP; form++) {
+        for (Form form = FORM_PLAIN; form < FORM_COUNT; form++) {
             if (!isa_has_form(target, op, form))
                 continue;
             Inst inst = with_legal_operands(target, op, form);

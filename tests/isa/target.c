@@ -31,3 +31,28 @@ TEST_ROWS(a_bad_target_id_is_explained, COUNT_OF(refusals))
     EXPECT_CONTAINS(diag_first_error(&diag)->message, refusals[row][1]);
     diag_free(&diag);
 }
+
+TEST_ROWS(a_family_states_every_constant_and_hazard, target_count())
+{
+    const Family *family = target_at((size_t)row)->family;
+    const unsigned constants[] = {family->wave_lanes,
+                                  family->sgprs,
+                                  family->ttmps,
+                                  family->sgpr_granule,
+                                  family->vgpr_granule,
+                                  family->simd_sgprs,
+                                  family->lds_bytes,
+                                  family->lds_granule,
+                                  family->vmcnt_bits,
+                                  family->nop_bits,
+                                  family->smem_offset_unit,
+                                  family->smem_offset_bits,
+                                  family->last_message,
+                                  family->range_check};
+    /* A new constant must join the list. */
+    ck_assert_uint_eq(sizeof constants, offsetof(Family, hazards) - offsetof(Family, wave_lanes));
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        EXPECT(constants[i], "%s leaves out constant %zu", family->name, i);
+    for (HazardKind kind = 0; kind < HAZARD_COUNT; kind++)
+        EXPECT(family->hazards[kind].stated, "%s leaves out hazard %d", family->name, kind);
+}

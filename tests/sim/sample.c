@@ -31,7 +31,7 @@ static void set_registers(Sample *sample)
     set(sample, "s11", IDENTITY_F32, NULL);
     set(sample, "s[12:13]", ADDRESS_SCRATCH | UINT64_C(1) << (32 + RESOURCE_SWIZZLE_BIT), NULL);
     set(sample, "s14", UINT32_MAX, NULL);
-    bool has_format = sample->program->target->generation < GFX8;
+    bool has_format = !target_has(sample->program->target, FEATURE_BUFFER_WIDE_STRIDE);
     set(sample, "s15", SCRATCH_LAYOUT | (has_format ? VALID_FORMAT : 0), NULL);
     set(sample, "v1", 0, offsets);
     set(sample, "v2", 0, addresses);

@@ -81,7 +81,7 @@ static Pair divide_f64(Builder *b, Pair x, Pair y)
     Pair dividend = pair_of(scaling->dst[0]), scaled = pair_of(scaling->dst[1]);
     Pair quotient = float_binary(b, F64, F_MUL, dividend, inverse);
     Pair error = residue(b, F64, divisor, quotient, dividend);
-    if (b->target->generation == GFX6) {
+    if (target_has(b->target, FEATURE_DIV_SCALE_BUG)) {
         /* Its flag is unreliable there, but says no more than that just one side was scaled. */
         Val same_x = condition_compare(b, IR_EQ, single(x.hi), single(dividend.hi));
         Val same_y = condition_compare(b, IR_EQ, single(y.hi), single(divisor.hi));
@@ -115,7 +115,7 @@ Pair float_divide(Builder *b, FloatKind kind, Pair x, Pair y, Accuracy accuracy)
         Pair inverse = float_unary(b, F32, F_RCP, y);
         return of_one ? inverse : float_binary(b, F32, F_MUL, x, inverse);
     }
-    if (accuracy.ulps >= 2.5f && b->target->generation > GFX6)
+    if (accuracy.ulps >= 2.5f && !target_has(b->target, FEATURE_FREXP_BUG))
         return divide_mantissas(b, x, y);
     return divide_f32(b, x, y);
 }

@@ -55,10 +55,10 @@ static unsigned bits_of(FloatKind kind)
 static Opcode opcode_for(const Builder *b, FloatKind kind, FloatOp op)
 {
     Opcode opcode = kind == IR_TYPE_BFLOAT ? NONE : opcodes[op][bits_of(kind) / 32];
-    if (b->target->generation == GFX8 && opcode == OP_v_fma_f16)
-        return OP_v_fma_legacy_f16;
-    if (b->target->generation == GFX8 && opcode == OP_v_div_fixup_f16)
-        return OP_v_div_fixup_legacy_f16;
+    if (opcode == OP_v_fma_f16 && !isa_available(b->target, opcode))
+        opcode = OP_v_fma_legacy_f16;
+    if (opcode == OP_v_div_fixup_f16 && !isa_available(b->target, opcode))
+        opcode = OP_v_div_fixup_legacy_f16;
     return opcode != NONE && isa_available(b->target, opcode) ? opcode : NONE;
 }
 
@@ -179,7 +179,7 @@ static Pair narrow_fract(Builder *b, FloatKind kind, Pair x)
 Pair float_op(Builder *b, FloatKind kind, FloatOp op, Pair x, Pair y, Pair z)
 {
     Opcode opcode = opcode_for(b, kind, op);
-    if (op == F_MANTISSA && opcode != NONE && b->target->generation == GFX6) {
+    if (op == F_MANTISSA && opcode != NONE && target_has(b->target, FEATURE_FREXP_BUG)) {
         Val infinite = float_class(b, kind, x, constant(IR_FP_PINF | IR_FP_NINF));
         return choose_pair(b, infinite, x, alu_pair(b, opcode, x, NO_PAIR, NO_PAIR));
     }
@@ -308,7 +308,7 @@ Val float_exponent(Builder *b, FloatKind kind, Pair x)
         return float_exponent(b, IR_TYPE_FLOAT, float_widen(b, kind, x));
     Opcode op = kind == IR_TYPE_FLOAT ? OP_v_frexp_exp_i32_f32 : OP_v_frexp_exp_i32_f64;
     Val exponent = alu_pair(b, op, x, NO_PAIR, NO_PAIR).lo;
-    if (b->target->generation > GFX6)
+    if (!target_has(b->target, FEATURE_FREXP_BUG))
         return exponent;
     Val special = constant(IR_FP_SNAN | IR_FP_QNAN | IR_FP_PINF | IR_FP_NINF);
     return choose(b, float_class(b, kind, x, special), constant(0), exponent);

@@ -85,7 +85,7 @@ static Pair function_of_float(Builder *b, IrIntrinsic function, Pair x, bool rou
         return rough ? times(b, x, 1 / log2_base) : rescale_log(b, x, 1 / log2_base);
     default:
         x = times(b, x, TURNS_PER_RADIAN);
-        if (b->target->generation < GFX9)
+        if (target_has(b->target, FEATURE_TRIG_REDUCED_RANGE))
             x = float_unary(b, F32, F_FRACT, x);
         return float_unary(b, F32, function == IN_SIN ? F_SIN : F_COS, x);
     }

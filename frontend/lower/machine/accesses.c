@@ -79,7 +79,8 @@ static unsigned covered(const MFunction *function, MInst **run, unsigned count, 
         return 2 * found > width ? found : 0;
     unsigned align = width == 3 ? 16 : 4 * width;
     bool aligned = format_of(run[0]) != FORMAT_DS ||
-                   (run[0]->align >= align && (width == 2 || function->target->generation > GFX7));
+                   (run[0]->align >= align &&
+                    (width == 2 || target_has(function->target, FEATURE_FAST_DS_128)));
     return found == width && aligned ? found : 0;
 }
 

@@ -58,7 +58,7 @@ static void set_up_flat_scratch(Expander *e)
     const MFunction *function = e->function;
     unsigned flat = reg_flat_scratch(function->target), init = function->flat_scratch_init;
     Val wave_offset = physical(function->wave_offset);
-    if (function->target->generation >= GFX9) {
+    if (target_has(function->target, FEATURE_FLAT_SCRATCH_IS_POINTER)) {
         put_scalar(e, OP_s_add_u32, flat, physical(init), wave_offset);
         put_scalar(e, OP_s_addc_u32, flat + 1, physical(init + 1), constant(0));
     } else {
@@ -84,7 +84,7 @@ static void expand_entry(Expander *e)
             put_scalar(e, OP_s_mov_b32, REG_STACK_POINTER,
                        constant(function->frame_bytes * WAVE_LANES), NO_VAL);
     }
-    if (function->uses_lds && function->target->generation < GFX9)
+    if (function->uses_lds && target_has(function->target, FEATURE_LDS_LIMIT_IN_M0))
         put_scalar(e, OP_s_mov_b32, REG_M0, constant(UINT32_MAX), NO_VAL);
 }
 

@@ -107,7 +107,7 @@ bool commute(const Target *target, MInst *inst)
 
 Opcode vector_add_op(const Target *target, bool subtract)
 {
-    if (target->generation >= GFX9)
+    if (target_has(target, FEATURE_ADD_NO_CARRY))
         return subtract ? OP_v_sub_u32 : OP_v_add_u32;
     return subtract ? OP_v_sub_co_u32 : OP_v_add_co_u32;
 }

@@ -72,7 +72,7 @@ void write_descriptor(const Compilation *compilation, const Compiled *kernel, Te
     write_setting(out, "next_free_vgpr", resources->vgprs);
     write_setting(out, "next_free_sgpr", resources->sgprs);
     write_setting(out, "reserve_vcc", resources->vcc);
-    if (compilation->target->generation > GFX6)
+    if (target_has(compilation->target, FEATURE_FLAT))
         write_setting(out, "reserve_flat_scratch", resources->flat_scratch);
     write_setting(out, "float_denorm_mode_32", denormal_mode(function, IR_TYPE_FLOAT));
     write_setting(out, "float_denorm_mode_16_64", denormal_mode(function, IR_TYPE_DOUBLE));
@@ -162,7 +162,7 @@ static void write_number(Text *out, const char *key, uint64_t value)
 static unsigned special_sgprs(const Target *target, const Resources *resources)
 {
     if (resources->flat_scratch)
-        return target->generation >= GFX8 ? 6 : 4;
+        return target_has(target, FEATURE_XNACK_MASK_SGPRS) ? 6 : 4;
     return target_has(target, FEATURE_XNACK) && target->xnack != SETTING_OFF ? 4
                                                                              : 2 * resources->vcc;
 }

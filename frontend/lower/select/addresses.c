@@ -172,9 +172,9 @@ Val aperture_of(Selector *s, unsigned space)
 {
     Builder *b = &s->builder;
     bool shared = space == IR_SPACE_LOCAL;
-    if (b->target->generation == GFX6)
+    if (!target_has(b->target, FEATURE_FLAT))
         refuse(s, "a flat address of LDS or scratch memory, which gfx6 lacks");
-    if (b->target->generation >= GFX9) {
+    if (target_has(b->target, FEATURE_APERTURE_REGS)) {
         Pair base = physical_pair(shared ? REG_SHARED_BASE : REG_PRIVATE_BASE);
         return put_alu(b, OP_s_mov_b64, base, NO_PAIR, NO_PAIR)->dst[0].at[1];
     }

@@ -20,8 +20,9 @@ void order_after(Selector *s, IrOrdering ordering, const char *scope)
     if (ordering < IR_ACQUIRE || ordering == IR_RELEASE)
         return;
     put_inst(&s->builder, new_soft_wait(s->machine));
-    Opcode invalidate =
-        s->builder.target->generation == GFX6 ? OP_buffer_wbinvl1 : OP_buffer_wbinvl1_vol;
+    Opcode invalidate = isa_available(s->builder.target, OP_buffer_wbinvl1_vol)
+                            ? OP_buffer_wbinvl1_vol
+                            : OP_buffer_wbinvl1;
     if (!within_workgroup(scope))
         put_inst(&s->builder, new_immediate(s->machine, invalidate, 0));
 }

@@ -79,7 +79,7 @@ static void survey_callee(Compilation *compilation, const IrFunction *function)
             if (!needs_apertures(inst))
                 continue;
             compilation->callees_use_flat_scratch = true;
-            if (compilation->target->generation < GFX9)
+            if (!target_has(compilation->target, FEATURE_APERTURE_REGS))
                 compilation->callee_inputs |= 1u << aperture_input(compilation);
         }
 }

@@ -29,7 +29,8 @@ static const uint8_t callee_sgpr[INPUT_ITEM_X] = {4, 6, 8, 10, 12, 13, 14};
 
 static bool packs_halves(const Selector *s, const IrType *type)
 {
-    return ir_is_vector(type) && type->element->bits == 16 && s->builder.target->generation >= GFX8;
+    return ir_is_vector(type) && type->element->bits == 16 &&
+           target_has(s->builder.target, FEATURE_16_BIT_INSTS);
 }
 
 static uint32_t registers_for(const Selector *s, const IrType *type)
@@ -306,7 +307,7 @@ static void place_kernel_inputs(Selector *s, MInst *entry)
     MFunction *machine = s->machine;
     unsigned sgpr = DESCRIPTOR_DWORDS;
     machine->uses_flat_scratch |= machine->makes_calls && s->compilation->callees_use_flat_scratch;
-    machine->uses_flat_scratch &= s->builder.target->generation > GFX6;
+    machine->uses_flat_scratch &= target_has(s->builder.target, FEATURE_FLAT);
     machine->uses_scratch |= machine->uses_flat_scratch;
     for (Input input = 0; input < INPUT_COUNT; input++) {
         if (input == INPUT_GROUP_X && machine->uses_flat_scratch) {

@@ -78,7 +78,7 @@ static Vals select_direct(Selector *s, const IrInst *inst, Opcode op)
 {
     Builder *b = &s->builder;
     Vals sources[MAX_SRCS] = {0};
-    bool scalar = isa_rows[op].format < FORMAT_SMEM, clamp = false;
+    bool scalar = format_is_scalar_alu(isa_rows[op].format), clamp = false;
     for (uint32_t i = 0; i < ir_argument_count(inst); i++) {
         const IrType *type = inst->operands[i]->type;
         if (type->bits == 1) {

@@ -3,8 +3,6 @@
 
 enum {
     MAX_LDS_OFFSET = 0xffff,
-    MAX_GFX6_SCALAR_OFFSET = 0xff * 4,
-    MAX_SCALAR_OFFSET = 0xfffff,
     MIN_GLOBAL_OFFSET = -4096,
     /* The last dword of a descriptor: any valid data format. */
     DESCRIPTOR_FORMAT = 0xf000,
@@ -13,14 +11,17 @@ enum {
 
 Format format_for(const Selector *s, unsigned space)
 {
-    Generation generation = s->builder.target->generation;
+    const Target *target = s->builder.target;
     if (space == IR_SPACE_LOCAL)
         return FORMAT_DS;
-    if (space == IR_SPACE_PRIVATE || space == IR_SPACE_BUFFER_FAT || generation == GFX6)
+    if (space == IR_SPACE_PRIVATE || space == IR_SPACE_BUFFER_FAT ||
+        !target_has(target, FEATURE_FLAT))
         return FORMAT_MUBUF;
-    if (space == IR_SPACE_FLAT || generation == GFX8)
+    if (space == IR_SPACE_FLAT)
         return FORMAT_FLAT;
-    return generation == GFX7 ? FORMAT_MUBUF : FORMAT_GLOBAL;
+    if (isa_available(target, OP_global_load_dword))
+        return FORMAT_GLOBAL;
+    return target_has(target, FEATURE_ADDR64) ? FORMAT_MUBUF : FORMAT_FLAT;
 }
 
 /* Leaves an offset from `least` to `most`, adding the rest to the address. Neighbouring accesses
@@ -92,17 +93,19 @@ static void aim_global(Selector *s, MInst *inst, Address *address)
 
 void aim_access(Selector *s, MInst *inst, Address address)
 {
-    Generation generation = s->builder.target->generation;
+    const Target *target = s->builder.target;
     switch (isa_row(&inst->inst)->format) {
     case FORMAT_SMEM:
         fit_offset(s, &address, 0,
-                   address.offset % 4  ? 0
-                   : generation < GFX8 ? MAX_GFX6_SCALAR_OFFSET + 3
-                                       : MAX_SCALAR_OFFSET);
+                   address.offset % 4
+                       ? 0
+                       : (target->family->smem_offset_unit << target->family->smem_offset_bits) -
+                             1);
         inst->src[SRC_BASE] = address.sum;
         break;
     case FORMAT_DS: {
-        bool wraps_well = generation > GFX6 || known_zeros(&s->builder, address.sum.at[0]);
+        bool wraps_well = target_has(target, FEATURE_LDS_OFFSET_WRAPS) ||
+                          known_zeros(&s->builder, address.sum.at[0]);
         fit_offset(s, &address, 0, wraps_well && (int32_t)address.offset >= 0 ? MAX_LDS_OFFSET : 0);
         inst->src[SRC_ADDRESS] = address.sum;
         s->machine->uses_lds = true;
@@ -159,7 +162,7 @@ static unsigned piece_size(const Selector *s, unsigned space, uint64_t left, uin
                            bool whole)
 {
     bool global = space == IR_SPACE_GLOBAL || space == IR_SPACE_CONSTANT;
-    bool any_alignment = global && s->builder.target->generation > GFX6;
+    bool any_alignment = global && target_has(s->builder.target, FEATURE_UNALIGNED_GLOBAL);
     bool wide = space != IR_SPACE_PRIVATE && (whole || format_for(s, space) == FORMAT_FLAT);
     for (unsigned size = wide ? MAX_ACCESS_BYTES : 4; size > 1;
          size = size > 4 ? size - 4 : size / 2) {

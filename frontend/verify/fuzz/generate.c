@@ -7,7 +7,6 @@
 
 enum { DEEPEST_NESTING = 3, MOST_PARAMETERS = 3, HELPER_STATEMENTS = 5, STRIDE_ALIGNMENT = 16 };
 enum { KERNEL_TOPICS = TOPIC_CALLS | TOPIC_LDS | TOPIC_OVERLAP | TOPIC_FLAT | TOPIC_SHARING };
-#define FIRST_WITH_FLAT GFX7
 
 static const char *const topic_names[] = {
     "division", "wide",       "vectors",    "floats",     "branches", "loops", "lds",    "scratch",
@@ -122,7 +121,7 @@ static Generator start_kernel(FuzzModule *module, uint64_t number)
         arena_printf(&module->arena, "fuzz_%" PRIu64 "_%" PRIu64, module->recipe->seed, number);
     for (unsigned topic = 1; topic < TOPIC_ALL; topic *= 2)
         generator.topics |= chance(&generator, 35) ? topic & module->recipe->topics : 0;
-    if (module->recipe->generation < FIRST_WITH_FLAT)
+    if (!target_has(&module->recipe->target, FEATURE_FLAT))
         generator.topics &= ~(unsigned)TOPIC_FLAT;
     generator.uniform_percent = RANDOM_PICK(&generator.random, uniform_percents);
     generator.budget = RANDOM_PICK(&generator.random, budgets);

@@ -29,7 +29,7 @@ bool topics_parse(const char *list, Loc loc, unsigned *topics, Diag *diag);
 
 typedef struct {
     uint64_t seed;
-    Generation generation;
+    Target target;
     unsigned topics;
 } FuzzRecipe;
 

@@ -19,14 +19,14 @@ typedef enum {
 
 typedef struct {
     unsigned weight, topics;
-    Generation first;
+    Feature needs;
     Domain domain;
     const char *result, *lines;
 } Idiom;
 
 static const Idiom idioms[] = {
-#define IDIOM(weight, topics, first, domain, result, lines) \
-    {weight, topics, first, domain, #result, lines},
+#define IDIOM(weight, topics, needs, domain, result, lines) \
+    {weight, topics, FEATURE_##needs, domain, #result, lines},
 #include "frontend/verify/fuzz/idioms.def"
 #undef IDIOM
 };
@@ -63,7 +63,7 @@ static bool is_available(const Generator *generator, const Idiom *idiom)
     unsigned topics = generator->topics &
                       ~(generator->convergence_is_open ? TOPIC_CROSS_LANE | TOPIC_REDUCTIONS : 0U);
     return (idiom->topics & topics) == idiom->topics &&
-           idiom->first <= generator->module->recipe->generation;
+           target_meets(&generator->module->recipe->target, idiom->needs);
 }
 
 static const Idiom *pick_idiom(Generator *generator)

@@ -28,7 +28,7 @@ static void add_parts(Placer *placer, const IrType *scalar, uint64_t offset, uin
 static void place(Placer *placer, const IrType *type, uint64_t offset)
 {
     const IrType *scalar = ir_scalar(type);
-    bool has_16_bits = placer->target->generation >= GFX8;
+    bool has_16_bits = target_has(placer->target, FEATURE_16_BIT_INSTS);
     /* Without 16-bit instructions, LLVM passes such floats converted to 32 bits. */
     placer->unplaceable |= (ir_is_vector(type) && scalar->bits % 8) ||
                            (ir_is_float(scalar) && scalar->bits == 16 && !has_16_bits);

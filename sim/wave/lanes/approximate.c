@@ -87,11 +87,11 @@ INLINE F64 wide_cosine(F64 turns)
 }
 
 /* Within half a turn of 0. Before gfx9, more than 256 turns count as none. */
-INLINE F32 reduced(F32 turns, unsigned generation)
+INLINE F32 reduced(F32 turns, bool has_reduced_range)
 {
     F32 rest = CHOOSE(turns == 0, turns, turns - nearest_integer(turns));
     I32 outside = (magnitude(turns) > 256) & ~is_infinite(turns);
-    return generation < GFX9 ? CHOOSE(outside, (F32){0}, rest) : rest;
+    return has_reduced_range ? CHOOSE(outside, (F32){0}, rest) : rest;
 }
 
 INLINE F32 sine(F32 turns)

@@ -38,19 +38,19 @@ INLINE Real normalised(Real x)
     return CHOOSE(is_tiny(x), x * power_of_two(REAL_BITS), x);
 }
 
-INLINE Real frexp_mantissa(Real x, unsigned generation)
+INLINE Real frexp_mantissa(Real x, bool has_frexp_bug)
 {
     Real mantissa = (Real)(((Bits)normalised(x) & ~INFINITE_BITS) | POWER_BITS(-1));
-    Real special = generation == GFX6 ? CHOOSE(is_infinite(x), default_nan(), x) : x;
+    Real special = has_frexp_bug ? CHOOSE(is_infinite(x), default_nan(), x) : x;
     return CHOOSE((x == 0) | is_infinite(x) | is_nan(x), quieted(special), mantissa);
 }
 
-INLINE Signed frexp_exponent(Real x, unsigned generation)
+INLINE Signed frexp_exponent(Real x, bool has_frexp_bug)
 {
     Signed exponent = biased_exponent(normalised(x)) - (BIAS - 1) - (is_tiny(x) & REAL_BITS);
     Signed special = is_infinite(x) | is_nan(x);
     exponent &= x != 0;
-    return generation == GFX6 ? exponent | special : exponent & ~special;
+    return has_frexp_bug ? exponent | special : exponent & ~special;
 }
 
 /* The exponent is the low dword. */

@@ -79,9 +79,10 @@ TEST(an_old_kernel_header_comes_back_by_its_fields)
     text_free(&listing);
 }
 
-TEST_ROWS(any_bytes_come_back, GENERATION_COUNT)
+static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx906"};
+
+TEST_ROWS(any_bytes_come_back, COUNT_OF(chips))
 {
-    static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx906"};
     Random random = {(uint64_t)row + 1};
     Text text = {0}, listing = {0};
     text_printf(&text, ".amdgcn_target \"amdgcn-amd-amdhsa--%s\"\n", chips[row]);

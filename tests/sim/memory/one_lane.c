@@ -127,7 +127,7 @@ static void add_operands(Text *code, const Trial *trial)
     switch (format) {
     case FORMAT_SMEM:
         text_printf(code, " s[%s], %d", inst->src[SRC_BASE].dwords == 4 ? "8:11" : "4:5",
-                    trial->target->generation < GFX8 ? ORIGIN / 4 : ORIGIN);
+                    ORIGIN / (int)trial->target->family->smem_offset_unit);
         break;
     case FORMAT_MUBUF: text_add(code, " v4, s[16:19], 0 offen"); break;
     case FORMAT_MTBUF:

@@ -1,8 +1,8 @@
-/* The value of every memory instruction, on every generation that has it; see values/. */
+/* The value of every memory instruction, on every family that has it; see values/. */
 #include "tests/sim/memory/one_lane.h"
 #include "tests/sim/sample.h"
 
-static const char *const chips[GENERATION_COUNT] = {"gfx600", "gfx700", "gfx803", "gfx900"};
+static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx900"};
 
 typedef void Runner(const Target *target, Opcode op, const char *modifiers, const WaveCase *wanted);
 
@@ -79,15 +79,15 @@ static void visit_file(Pass *pass, const char *name)
     VEC_FREE(&cases);
 }
 
-TEST_ROWS(memory_instructions_give_the_manuals_values, COUNT_OF(files) * GENERATION_COUNT)
+TEST_ROWS(memory_instructions_give_the_manuals_values, COUNT_OF(files) * COUNT_OF(chips))
 {
-    size_t file = (size_t)row / GENERATION_COUNT;
-    Pass pass = {target_by_name(chips[row % GENERATION_COUNT]), .run = files[file].run};
+    size_t file = (size_t)row / COUNT_OF(chips);
+    Pass pass = {target_by_name(chips[row % COUNT_OF(chips)]), .run = files[file].run};
     visit_file(&pass, files[file].name);
 }
 
 /* The tests in tests/sim/wave cover all other rows. */
-TEST_ROWS(every_memory_instruction_has_a_case, GENERATION_COUNT)
+TEST_ROWS(every_memory_instruction_has_a_case, COUNT_OF(chips))
 {
     Pass pass = {.target = target_by_name(chips[row])};
     for (size_t i = 0; i < COUNT_OF(files); i++)
@@ -97,7 +97,7 @@ TEST_ROWS(every_memory_instruction_has_a_case, GENERATION_COUNT)
         Unit unit = isa_unit(&inst);
         bool is_memory =
             (unit == UNIT_SMEM || unit == UNIT_LDS || unit == UNIT_VMEM) && !isa_is_graphics(op);
-        EXPECT(pass.covered[op] || !is_memory || isa_rows[op].opcode[row] == NO_OPCODE,
+        EXPECT(pass.covered[op] || !is_memory || !isa_available(pass.target, op),
                "%s has no case on %s", isa_rows[op].name, chips[row]);
     }
 }

@@ -55,7 +55,7 @@ static void add_random_inst(const Target *target, Opcode op, Random *random, Tex
         random_operands(target, op, isa_has_form(target, op, form) ? form : FORM_PLAIN, random);
     uint8_t bytes[MAX_INST_BYTES];
     unsigned size = isa_encode(target, &inst, bytes);
-    for (unsigned flips = size == MAX_INST_BYTES ? random_below(random, 6) : 0; flips; flips--) {
+    for (unsigned flips = size == 8 ? random_below(random, 6) : 0; flips; flips--) {
         static const uint8_t modifier_bytes[] = {1, 5, 6, 7};
         uint8_t *byte = &bytes[RANDOM_PICK(random, modifier_bytes)], old = *byte;
         *byte ^= 1 << random_below(random, 8);

@@ -21,7 +21,7 @@ extern const char *const rig_targets[RIG_TARGET_COUNT];
 static inline bool is_alu(Opcode op)
 {
     Format format = isa_rows[op].format;
-    return format <= FORMAT_VOP3P && format != FORMAT_SMEM && !isa_is_graphics(op);
+    return format_is_in(format, SCALAR_ALU_FORMATS | VECTOR_ALU_FORMATS) && !isa_is_graphics(op);
 }
 
 static inline bool operand_is_half(const Operand *operand)

@@ -9,7 +9,7 @@
  * - `clamp` sets that modifier, and the names of targets limit the case to them.
  * - A 16-bit result clears the high half, unless the row is marked /keeps and runs on gfx9.
  *
- * Each case runs in every encoding and on every generation that has the row, with each source in
+ * Each case runs in every encoding and on every family that has the row, with each source in
  * an SGPR too, and with all lanes active and with some. No other register may change.
  */
 #include "sim/memory/small_float.h"
@@ -123,7 +123,7 @@ static void check_run(const Check *check, const Target *target, const Inst *inst
     memcpy(&wanted, wave, wave_bytes(RIG_VGPRS));
     for (unsigned i = 0; i < check->after.count; i++)
         set_operand(&wanted, &inst->dst[i], check->after.numbers[i], wave_exec(wave),
-                    check->keeps_high_half && target->generation >= GFX9);
+                    check->keeps_high_half && target_has(target, FEATURE_VOP3_OP_SEL));
     rig_set(&wanted, text_string(&check->after.registers));
     EXPECT(rig_finish(rig, false) == WAVE_ENDED, "%s: the wave did not end", check->place);
     rig_expect_state(rig, &wanted, check->place);

@@ -1,0 +1,94 @@
+/* Encodes and decodes one instruction, by the layouts of the target's encoding. */
+#include "isa/encoding/fields.h"
+
+static const Layout *layout_of(const Target *target, const Inst *inst)
+{
+    const Layout *layout = target_encoding(target)->layouts;
+    Format format = encoding_format(target, inst);
+    while (layout->format != format)
+        layout++;
+    return layout;
+}
+
+static unsigned bytes_before_literal(const Layout *layout, const Inst *inst)
+{
+    return layout->bytes + (inst->form == FORM_SDWA || inst->form == FORM_DPP ? 4 : 0);
+}
+
+unsigned isa_literal_offset(const Target *target, const Inst *inst)
+{
+    return bytes_before_literal(layout_of(target, inst), inst);
+}
+
+static void transfer(Codec *c, const Layout *layout, Inst *inst)
+{
+    layout->fields(c, inst);
+    if (layout->format != FORMAT_SMEM && has_literal(c->target, inst))
+        FIELD(inst->literal, 8 * bytes_before_literal(layout, inst), 32);
+}
+
+unsigned isa_encode(const Target *target, const Inst *inst, uint8_t bytes[MAX_INST_BYTES])
+{
+    const Layout *layout = layout_of(target, inst);
+    Inst copy = *inst;
+    isa_complete(target, &copy);
+    Codec codec = {.target = target, .dwords = {layout->match}};
+    field(&codec, layout->opcode_at, layout->opcode_width,
+          encoding_opcode(target_encoding(target), inst->op, inst->form));
+    transfer(&codec, layout, &copy);
+    for (unsigned i = 0; i < copy.size; i++)
+        bytes[i] = (uint8_t)(codec.dwords[i / 4] >> i % 4 * 8);
+    return copy.size;
+}
+
+/* Of the layouts that match, the one that is carved from all the others. */
+static const Layout *matching_layout(const Encoding *encoding, uint32_t first_dword)
+{
+    const Layout *found = NULL;
+    for (size_t i = 0; i < encoding->layout_count; i++) {
+        const Layout *layout = &encoding->layouts[i];
+        if ((first_dword & layout->mask) == layout->match &&
+            (!found || format_is_in(found->format, layout->carved_from)))
+            found = layout;
+    }
+    return found;
+}
+
+/* SDWA and DPP are marked by a code in place of the first source. */
+static Form marked_form(Codec *c)
+{
+    unsigned code = field(c, 0, 9, 0);
+    if (code == CODE_SDWA && target_has(c->target, FEATURE_SDWA))
+        return FORM_SDWA;
+    return code == CODE_DPP && target_has(c->target, FEATURE_DPP) ? FORM_DPP : FORM_PLAIN;
+}
+
+bool isa_decode_or_explain(const Target *target, const uint8_t *bytes, size_t size, Inst *inst,
+                           Problem *problem)
+{
+    Codec codec = {.target = target, .decoding = true};
+    for (unsigned i = 0; i < MIN_OF(size, MAX_INST_BYTES); i++)
+        codec.dwords[i / 4] |= (uint32_t)bytes[i] << i % 4 * 8;
+    const Layout *layout = matching_layout(target_encoding(target), codec.dwords[0]);
+    Opcode op;
+    Form form;
+    if (!layout ||
+        !index_find_opcode(target, layout->format,
+                           field(&codec, layout->opcode_at, layout->opcode_width, 0), &op, &form))
+        return problem_set(problem, NO_OPERAND, "%s has no such opcode", target->name);
+    if (format_is_in(layout->format, SHORT_VECTOR_FORMATS))
+        form = marked_form(&codec);
+    *inst = isa_make(op, form);
+    transfer(&codec, layout, inst);
+    uint8_t size_seen = inst->size; /* gfx7 may spend a literal on an offset that needs none */
+    isa_complete(target, inst);
+    inst->size = MAX_OF(inst->size, size_seen);
+    if (inst->size > size)
+        return problem_set(problem, NO_OPERAND, "the instruction is cut short");
+    return isa_check(target, inst, problem);
+}
+
+bool isa_decode(const Target *target, const uint8_t *bytes, size_t size, Inst *inst)
+{
+    return isa_decode_or_explain(target, bytes, size, inst, NULL);
+}

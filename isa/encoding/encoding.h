@@ -1,0 +1,55 @@
+/* An encoding: the layouts and the opcode map that one or more families of chips share. */
+#ifndef ISA_ENCODING_ENCODING_H
+#define ISA_ENCODING_ENCODING_H
+
+#include "isa/inst.h"
+
+typedef struct Codec Codec;
+
+/* A format's fixed bits, which are in its first dword, and its fields. */
+typedef struct {
+    Format format;
+    unsigned bytes; /* without a literal, SDWA or DPP */
+    uint32_t mask, match;
+    uint8_t opcode_at, opcode_width;
+    void (*fields)(Codec *c, Inst *inst);
+    /* The set of formats from whose opcodes it is carved. A test refuses any other overlap. */
+    uint32_t carved_from;
+} Layout;
+
+/* See opcode_map.h. */
+typedef struct {
+    bool mapped;
+    uint8_t format;
+    uint16_t opcode;
+    uint8_t needs, lacks, renamed_by; /* Features */
+    const char *spelling;
+} OpcodeEntry;
+
+_Static_assert(FEATURE_COUNT <= UINT8_MAX, "an OpcodeEntry holds a Feature in a byte");
+
+struct Encoding {
+    const Layout *layouts;
+    size_t layout_count;
+    const OpcodeEntry *opcodes; /* by Opcode */
+    /* The set of formats whose rows have a VOP3 form too, and where each one's opcodes start. */
+    uint32_t promoted;
+    uint16_t vop3_base[FORMAT_COUNT];
+};
+
+extern const Encoding encoding_gfx6, encoding_gfx8;
+
+static inline const Encoding *target_encoding(const Target *target)
+{
+    return target->family->encoding;
+}
+
+/* Whether the map has the row in VOP3 beside a shorter format. */
+bool encoding_promotes(const Encoding *encoding, Opcode op);
+/* The value of the opcode field. */
+unsigned encoding_opcode(const Encoding *encoding, Opcode op, Form form);
+/* Finds the row and form that an opcode field selects. */
+bool index_find_opcode(const Target *target, Format format, unsigned opcode, Opcode *op,
+                       Form *form);
+
+#endif

@@ -1,0 +1,293 @@
+#include "isa/encoding/fields.h"
+
+int32_t signed_field(Codec *c, unsigned low, unsigned width, int64_t value)
+{
+    uint32_t sign = 1u << (width - 1);
+    uint32_t bits = field(c, low, width, (uint32_t)value) & (uint32_t)low_bits(width);
+    return (int32_t)((bits ^ sign) - sign);
+}
+
+void mask_bit_field(Codec *c, uint8_t *mask, unsigned index, unsigned bit)
+{
+    unsigned value = field(c, bit, 1, *mask >> index & 1);
+    *mask = (uint8_t)((*mask & ~(1u << index)) | value << index);
+}
+
+void operand_field(Codec *c, Operand *operand, unsigned low, unsigned width)
+{
+    if (operand->dwords)
+        FIELD(operand->code, low, width);
+}
+
+void vgpr_field(Codec *c, Operand *operand, unsigned low)
+{
+    if (operand->dwords)
+        operand->code = (uint16_t)(REG_VGPR | field(c, low, 8, operand->code));
+}
+
+void aligned_sgprs_field(Codec *c, Operand *operand, unsigned low, unsigned width, unsigned step)
+{
+    if (operand->dwords)
+        operand->code = (uint16_t)(field(c, low, width, operand->code / step) * step);
+}
+
+/* An 8-bit field that names a VGPR for most instructions, and an SGPR for a few. */
+static void register_field(Codec *c, Inst *inst, int index, unsigned low)
+{
+    if (isa_accepts(c->target, inst, index) & ACCEPTS_VGPR)
+        vgpr_field(c, operand_at(inst, index), low);
+    else
+        operand_field(c, operand_at(inst, index), low, 8);
+}
+
+void sopp_fields(Codec *c, Inst *inst)
+{
+    Immediate kind = isa_row(inst)->immediate;
+    if (kind == IMM_SIGNED || kind == IMM_BRANCH)
+        inst->imm = signed_field(c, 0, 16, inst->imm);
+    else if (kind != IMM_NONE)
+        FIELD(inst->imm, 0, 16);
+}
+
+void scalar_alu_fields(Codec *c, Inst *inst)
+{
+    operand_field(c, &inst->dst[0], 16, 7);
+    operand_field(c, &inst->src[0], 0, 8);
+    operand_field(c, &inst->src[1], 8, 8);
+    if (isa_row(inst)->immediate)
+        FIELD(inst->imm, 8, 8);
+}
+
+void sopk_fields(Codec *c, Inst *inst)
+{
+    if (constant_operand(inst->op) == NO_OPERAND)
+        operand_field(c, inst->dst[0].dwords ? &inst->dst[0] : &inst->src[0], 16, 7);
+    sopp_fields(c, inst);
+}
+
+Operand *data_operand(Inst *inst)
+{
+    return isa_is(inst, STORES) ? &inst->src[SRC_DATA] : &inst->dst[0];
+}
+
+static void sdwa_source(Codec *c, Inst *inst, unsigned index, unsigned code_at, unsigned sel_at)
+{
+    Operand *operand = &inst->src[index];
+    if (!operand->dwords)
+        return;
+    bool scalar = target_has(c->target, FEATURE_SDWA_SCALAR) &&
+                  field(c, sel_at + 7, 1, !code_is_vgpr(operand->code));
+    operand->code = (uint16_t)(field(c, code_at, 8, operand->code) | (scalar ? 0 : REG_VGPR));
+    FIELD(inst->sdwa.src_sel[index], sel_at, 3);
+    FLAG(operand->sext, sel_at + 3);
+    FLAG(operand->neg, sel_at + 4);
+    FLAG(operand->abs, sel_at + 5);
+}
+
+static void sdwa(Codec *c, Inst *inst)
+{
+    field(c, 0, 9, CODE_SDWA);
+    sdwa_source(c, inst, 0, 32, 48);
+    sdwa_source(c, inst, 1, 9, 56);
+    if (isa_row(inst)->format == FORMAT_VOPC) {
+        if (target_has(c->target, FEATURE_SDWA_VOPC_CLAMP))
+            FLAG(inst->clamp, 45);
+        if (target_has(c->target, FEATURE_SDWA_SDST) &&
+            field(c, 47, 1, inst->dst[0].code != REG_VCC))
+            operand_field(c, &inst->dst[0], 40, 7);
+    } else if (inst->dst[0].dwords) {
+        FIELD(inst->sdwa.dst_sel, 40, 3);
+        FIELD(inst->sdwa.dst_unused, 43, 2);
+        FLAG(inst->clamp, 45);
+        if (target_has(c->target, FEATURE_SDWA_OMOD))
+            FIELD(inst->omod, 46, 2);
+    }
+}
+
+static void dpp(Codec *c, Inst *inst)
+{
+    field(c, 0, 9, CODE_DPP);
+    vgpr_field(c, &inst->src[0], 32);
+    vgpr_field(c, &inst->src[1], 9);
+    FIELD(inst->dpp.control, 40, 9);
+    FLAG(inst->dpp.bound_ctrl, 51);
+    for (unsigned i = 0; i < 2; i++)
+        if (takes_float_modifiers(c->target, inst, i)) {
+            FLAG(inst->src[i].neg, 52 + 2 * i);
+            FLAG(inst->src[i].abs, 53 + 2 * i);
+        }
+    FIELD(inst->dpp.bank_mask, 56, 4);
+    FIELD(inst->dpp.row_mask, 60, 4);
+}
+
+void short_vector_fields(Codec *c, Inst *inst)
+{
+    Format format = isa_row(inst)->format;
+    if (format != FORMAT_VOPC)
+        register_field(c, inst, DST(0), 17);
+    if (inst->form == FORM_SDWA) {
+        sdwa(c, inst);
+    } else if (inst->form == FORM_DPP) {
+        dpp(c, inst);
+    } else {
+        operand_field(c, &inst->src[0], 0, 9);
+        if (format != FORMAT_VOP1)
+            register_field(c, inst, constant_operand(inst->op) == SRC(1) ? SRC(2) : SRC(1), 9);
+    }
+}
+
+/* v_interp_mov_f32 has a parameter's number, which is kept as an inline constant. */
+static void parameter(Codec *c, Operand *operand, unsigned low)
+{
+    operand->code = (uint16_t)(CODE_INT_ZERO + field(c, low, 2, operand->code - CODE_INT_ZERO));
+}
+
+void vintrp_fields(Codec *c, Inst *inst)
+{
+    vgpr_field(c, &inst->dst[0], 18);
+    FIELD(inst->imm, 8, 8);
+    if (inst->op == OP_v_interp_mov_f32)
+        parameter(c, &inst->src[0], 0);
+    else
+        vgpr_field(c, &inst->src[0], 0);
+}
+
+static void vop3_attribute(Codec *c, Inst *inst)
+{
+    uint32_t number = field(c, 32, 6, (uint32_t)inst->imm / 4);
+    inst->imm = (int32_t)(number * 4 + field(c, 38, 2, (uint32_t)inst->imm % 4));
+    if (inst->form == FORM_PLAIN)
+        FLAG(inst->high, 40);
+}
+
+void vop3_fields(Codec *c, Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    bool has_sdst = inst->dst[1].dwords != 0, interpolates = row->immediate == IMM_ATTRIBUTE;
+    unsigned sources = source_count(row) - isa_is(inst, TIED);
+    register_field(c, inst, DST(0), 0);
+    operand_field(c, &inst->dst[1], 8, 7);
+    if (interpolates)
+        vop3_attribute(c, inst);
+    for (unsigned i = 0; i < sources; i++) {
+        unsigned slot = i + interpolates;
+        if (inst->op == OP_v_interp_mov_f32)
+            parameter(c, &inst->src[i], 32 + 9 * slot);
+        else
+            operand_field(c, &inst->src[i], 32 + 9 * slot, 9);
+        FLAG(inst->src[i].neg, 61 + slot);
+        if (!has_sdst)
+            FLAG(inst->src[i].abs, 8 + slot);
+        if (takes_op_sel(c->target, inst))
+            mask_bit_field(c, &inst->op_sel, i, 11 + i);
+    }
+    if (takes_op_sel(c->target, inst))
+        mask_bit_field(c, &inst->op_sel, 3, 14);
+    FIELD(inst->omod, 59, 2);
+}
+
+void vop3p_fields(Codec *c, Inst *inst)
+{
+    static const uint8_t op_sel_hi_bits[] = {59, 60, 14};
+    vgpr_field(c, &inst->dst[0], 0);
+    FLAG(inst->clamp, 15);
+    for (unsigned i = 0; i < COUNT_OF(op_sel_hi_bits); i++) {
+        Operand *operand = &inst->src[i];
+        if (!operand->dwords) {
+            field(c, op_sel_hi_bits[i], 1, 1);
+            continue;
+        }
+        operand_field(c, operand, 32 + 9 * i, 9);
+        FLAG(*(isa_is(inst, MIX) ? &operand->abs : &operand->neg_hi), 8 + i);
+        FLAG(operand->neg, 61 + i);
+        mask_bit_field(c, &inst->op_sel, i, 11 + i);
+        mask_bit_field(c, &inst->op_sel_hi, i, op_sel_hi_bits[i]);
+    }
+}
+
+void ds_fields(Codec *c, Inst *inst)
+{
+    if (isa_is(inst, TWO_OFFSETS)) {
+        FIELD(inst->offset0, 0, 8);
+        FIELD(inst->offset1, 8, 8);
+    } else {
+        FIELD(inst->offset, 0, 16);
+    }
+    vgpr_field(c, &inst->src[SRC_ADDRESS], 32);
+    /* The global wave sync instructions have their data in the address field. */
+    vgpr_field(c, &inst->src[SRC_DATA], isa_is(inst, GDS_ONLY) ? 32 : 40);
+    vgpr_field(c, &inst->src[SRC_DATA1], 48);
+    vgpr_field(c, &inst->dst[0], 56);
+}
+
+void buffer_fields(Codec *c, Inst *inst)
+{
+    FIELD(inst->offset, 0, 12);
+    FLAG(inst->offen, 12);
+    FLAG(inst->idxen, 13);
+    FLAG(inst->glc, 14);
+    FLAG(inst->tfe, 55);
+    if (isa_row(inst)->format == FORMAT_MTBUF) {
+        FIELD(inst->data_format, 19, 4);
+        FIELD(inst->number_format, 23, 3);
+    } else {
+        FLAG(inst->lds, 16);
+    }
+    vgpr_field(c, &inst->src[SRC_ADDRESS], 32);
+    vgpr_field(c, data_operand(inst), 40);
+    aligned_sgprs_field(c, &inst->src[SRC_BASE], 48, 5, 4);
+    operand_field(c, &inst->src[SRC_OFFSET], 56, 8);
+}
+
+void image_fields(Codec *c, Inst *inst)
+{
+    FIELD(inst->dmask, 8, 4);
+    FLAG(inst->unorm, 12);
+    FLAG(inst->glc, 13);
+    FLAG(inst->da, 14);
+    FLAG(inst->r128, 15);
+    FLAG(inst->tfe, 16);
+    FLAG(inst->lwe, 17);
+    FLAG(inst->slc, 25);
+    FLAG(inst->d16, 63);
+    vgpr_field(c, &inst->src[SRC_ADDRESS], 32);
+    vgpr_field(c, data_operand(inst), 40);
+    aligned_sgprs_field(c, &inst->src[SRC_BASE], 48, 5, 4);
+    aligned_sgprs_field(c, &inst->src[SRC_SAMPLER], 53, 5, 4);
+}
+
+void flat_fields(Codec *c, Inst *inst)
+{
+    enum { NO_BASE = 0x7f };
+    Operand *base = &inst->src[SRC_BASE];
+    FLAG(inst->glc, 16);
+    FLAG(inst->slc, 17);
+    vgpr_field(c, &inst->src[SRC_ADDRESS], 32);
+    vgpr_field(c, &inst->src[SRC_DATA], 40);
+    vgpr_field(c, &inst->dst[0], 56);
+    if (isa_row(inst)->format == FORMAT_FLAT) {
+        if (target_has(c->target, FEATURE_FLAT_OFFSETS))
+            FIELD(inst->offset, 0, 12);
+        return;
+    }
+    inst->offset = signed_field(c, 0, 13, inst->offset);
+    FLAG(inst->lds, 13);
+    base->code = (uint16_t)field(c, 48, 7, base->dwords ? base->code : NO_BASE);
+    if (base->code == NO_BASE)
+        *base = (Operand){0};
+}
+
+void export_fields(Codec *c, Inst *inst)
+{
+    FIELD(inst->dmask, 0, 4);
+    FIELD(inst->imm, 4, 6);
+    FLAG(inst->compr, 10);
+    FLAG(inst->done, 11);
+    FLAG(inst->vm, 12);
+    /* Compressed, each register holds two of the four components. */
+    for (unsigned i = 0; i < MAX_SRCS; i++)
+        if (inst->dmask >> i & 1)
+            vgpr_field(c, &inst->src[i], 32 + 8 * (inst->compr ? i / 2 : i));
+        else
+            inst->src[i] = (Operand){0};
+}

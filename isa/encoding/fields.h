@@ -1,0 +1,56 @@
+/* The bit fields of instructions. Each is stated once, and serves both to encode and to decode. */
+#ifndef ISA_ENCODING_FIELDS_H
+#define ISA_ENCODING_FIELDS_H
+
+#include "isa/encoding/encoding.h"
+#include "isa/table.h"
+
+struct Codec {
+    const Target *target;
+    uint32_t dwords[MAX_INST_BYTES / 4];
+    bool decoding;
+};
+
+/*
+ * Stores `value` when encoding. Either way, returns what the instruction should hold. Bits are
+ * numbered through all the dwords, and a field lies within one.
+ */
+static inline uint32_t field(Codec *c, unsigned low, unsigned width, uint32_t value)
+{
+    uint32_t *dword = &c->dwords[low / 32], mask = (uint32_t)low_bits(width);
+    if (c->decoding)
+        return *dword >> low % 32 & mask;
+    *dword |= (value & mask) << low % 32;
+    return value;
+}
+
+#define FIELD(member, low, width) ((member) = field(c, low, width, (uint32_t)(member)))
+#define FLAG(member, bit) FIELD(member, bit, 1)
+
+int32_t signed_field(Codec *c, unsigned low, unsigned width, int64_t value);
+/* One bit of a mask whose bits lie apart. */
+void mask_bit_field(Codec *c, uint8_t *mask, unsigned index, unsigned bit);
+
+/* These three skip an operand that is absent. */
+void operand_field(Codec *c, Operand *operand, unsigned low, unsigned width);
+void vgpr_field(Codec *c, Operand *operand, unsigned low);
+void aligned_sgprs_field(Codec *c, Operand *operand, unsigned low, unsigned width, unsigned step);
+
+/* The one register field of a load, store or atomic. */
+Operand *data_operand(Inst *inst);
+
+/* The fields that several encodings place alike. Each encoding adds those that it moves. */
+void scalar_alu_fields(Codec *c, Inst *inst);
+void sopk_fields(Codec *c, Inst *inst);
+void sopp_fields(Codec *c, Inst *inst);
+void short_vector_fields(Codec *c, Inst *inst); /* VOP1, VOP2 and VOPC, in every form */
+void vop3_fields(Codec *c, Inst *inst);         /* without clamp */
+void vop3p_fields(Codec *c, Inst *inst);
+void vintrp_fields(Codec *c, Inst *inst);
+void ds_fields(Codec *c, Inst *inst);     /* without gds */
+void buffer_fields(Codec *c, Inst *inst); /* without slc and addr64 */
+void image_fields(Codec *c, Inst *inst);
+void flat_fields(Codec *c, Inst *inst);
+void export_fields(Codec *c, Inst *inst);
+
+#endif

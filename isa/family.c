@@ -1,0 +1,143 @@
+/* Each family says everything of itself, so that a new one inherits nothing by accident. */
+#include "isa/family.h"
+
+#include "isa/encoding/encoding.h"
+
+#define WAITS(hazard, count) [HAZARD_##hazard] = {true, count}
+
+/* clang-format off */
+const Family family_gfx6 = {
+    .name = "gfx6",
+    .encoding = &encoding_gfx6,
+    .features = {
+        HAS(MOVREL), HAS(TRIG_REDUCED_RANGE), HAS(FREXP_BUG), HAS(DIV_SCALE_BUG),
+        HAS(TRAP_BASE_REGS), HAS(ADDR64), HAS(BUFFER_ELEMENT_SIZE), HAS(SNORM_OGL),
+        HAS(STORE_EXPCNT), HAS(LDS_LIMIT_IN_M0), HAS(HOST_TRAP_ACK),
+    },
+    .wave_lanes = 64,
+    .sgprs = 104,
+    .ttmps = 12,
+    .sgpr_granule = 8,
+    .vgpr_granule = 4,
+    .simd_sgprs = 512,
+    .lds_bytes = 32768,
+    .lds_granule = 256,
+    .vmcnt_bits = 4,
+    .nop_bits = 3,
+    .smem_offset_unit = 4,
+    .smem_offset_bits = 8,
+    .last_message = 3,
+    .range_check = RANGE_CHECK_BY_STRIDE,
+    .hazards = {
+        WAITS(SETREG_GETREG, 2), WAITS(SETREG_SETREG, 1), WAITS(SETVSKIP_GETREG, 2),
+        WAITS(VSKIP_VECTOR, 2), WAITS(VALU_ZERO_FLAG, 5), WAITS(VALU_LANE_SELECT, 4),
+        WAITS(VALU_DIV_FMAS, 4), WAITS(VALU_SCALAR_LOAD, 4), WAITS(SALU_BUFFER_LOAD, 4),
+        WAITS(STORE_DATA, 0), WAITS(VALU_VECTOR_MEMORY, 0), WAITS(VALU_DPP, 0),
+        WAITS(VALU_EXEC_DPP, 0), WAITS(M0_MESSAGE, 0), WAITS(M0_RELATIVE, 0), WAITS(TRAPSTS_RFE, 0),
+    },
+};
+
+const Family family_gfx7 = {
+    .name = "gfx7",
+    .encoding = &encoding_gfx6,
+    .features = {
+        HAS(GFX7_INSTS), HAS(MOVREL), HAS(TRIG_REDUCED_RANGE), HAS(TRAP_BASE_REGS),
+        HAS(SMEM_LITERAL_OFFSET), HAS(FLAT), HAS(ADDR64), HAS(UNALIGNED_GLOBAL), HAS(DWORDX3),
+        HAS(BUFFER_ELEMENT_SIZE), HAS(SNORM_OGL), HAS(LDS_OFFSET_WRAPS), HAS(LDS_LIMIT_IN_M0),
+        HAS(HOST_TRAP_ACK),
+    },
+    .wave_lanes = 64,
+    .sgprs = 104,
+    .ttmps = 12,
+    .sgpr_granule = 8,
+    .vgpr_granule = 4,
+    .simd_sgprs = 512,
+    .lds_bytes = 65536,
+    .lds_granule = 512,
+    .vmcnt_bits = 4,
+    .nop_bits = 3,
+    .smem_offset_unit = 4,
+    .smem_offset_bits = 8,
+    .last_message = 3,
+    .range_check = RANGE_CHECK_BY_STRIDE,
+    .hazards = {
+        WAITS(SETREG_GETREG, 2), WAITS(SETREG_SETREG, 1), WAITS(SETVSKIP_GETREG, 2),
+        WAITS(VSKIP_VECTOR, 2), WAITS(VALU_ZERO_FLAG, 5), WAITS(VALU_LANE_SELECT, 4),
+        WAITS(VALU_DIV_FMAS, 4), WAITS(VALU_SCALAR_LOAD, 0), WAITS(SALU_BUFFER_LOAD, 0),
+        WAITS(STORE_DATA, 1), WAITS(VALU_VECTOR_MEMORY, 0), WAITS(VALU_DPP, 0),
+        WAITS(VALU_EXEC_DPP, 0), WAITS(M0_MESSAGE, 0), WAITS(M0_RELATIVE, 0), WAITS(TRAPSTS_RFE, 0),
+    },
+};
+
+const Family family_gfx8 = {
+    .name = "gfx8",
+    .encoding = &encoding_gfx8,
+    .features = {
+        HAS(GFX7_INSTS), HAS(16_BIT_INSTS), HAS(MOVREL), HAS(DPP), HAS(SDWA), HAS(SDWA_VOPC_CLAMP),
+        HAS(SDWA_MAC), HAS(INT_CLAMP), HAS(INV_2PI_INLINE), HAS(TRIG_REDUCED_RANGE),
+        HAS(XNACK_MASK_SGPRS), HAS(RESERVED_SGPRS_APART), HAS(TRAP_BASE_REGS), HAS(SMEM_GLC),
+        HAS(FLAT), HAS(UNALIGNED_GLOBAL), HAS(DWORDX3), HAS(BUFFER_ELEMENT_SIZE),
+        HAS(BUFFER_WIDE_STRIDE), HAS(IMAGE_D16), HAS(LDS_OFFSET_WRAPS), HAS(LDS_LIMIT_IN_M0),
+        HAS(FAST_DS_128), HAS(HOST_TRAP_ACK),
+        HAS(PERMUTE_INSTS),
+    },
+    .wave_lanes = 64,
+    .sgprs = 102,
+    .ttmps = 12,
+    .sgpr_granule = 16,
+    .vgpr_granule = 4,
+    .simd_sgprs = 800,
+    .lds_bytes = 65536,
+    .lds_granule = 512,
+    .vmcnt_bits = 4,
+    .nop_bits = 4,
+    .smem_offset_unit = 1,
+    .smem_offset_bits = 20,
+    .last_message = 4,
+    .range_check = RANGE_CHECK_BY_SWIZZLE,
+    .hazards = {
+        WAITS(SETREG_GETREG, 2), WAITS(SETREG_SETREG, 2), WAITS(SETVSKIP_GETREG, 2),
+        WAITS(VSKIP_VECTOR, 2), WAITS(VALU_ZERO_FLAG, 5), WAITS(VALU_LANE_SELECT, 4),
+        WAITS(VALU_DIV_FMAS, 4), WAITS(VALU_SCALAR_LOAD, 0), WAITS(SALU_BUFFER_LOAD, 0),
+        WAITS(STORE_DATA, 1), WAITS(VALU_VECTOR_MEMORY, 5), WAITS(VALU_DPP, 2),
+        WAITS(VALU_EXEC_DPP, 5), WAITS(M0_MESSAGE, 1), WAITS(M0_RELATIVE, 0), WAITS(TRAPSTS_RFE, 1),
+    },
+};
+
+const Family family_gfx9 = {
+    .name = "gfx9",
+    .encoding = &encoding_gfx8,
+    .features = {
+        HAS(GFX7_INSTS), HAS(GFX9_INSTS), HAS(16_BIT_INSTS), HAS(ADD_NO_CARRY), HAS(DPP), HAS(SDWA),
+        HAS(SDWA_SCALAR), HAS(SDWA_SDST), HAS(SDWA_OMOD), HAS(INT_CLAMP), HAS(VOP3_OP_SEL),
+        HAS(INV_2PI_INLINE), HAS(FP16_OVERFLOW), HAS(MIN_MAX_DENORM_MODES), HAS(XNACK_MASK_SGPRS),
+        HAS(RESERVED_SGPRS_APART), HAS(APERTURE_REGS), HAS(SMEM_SIGNED_OFFSET),
+        HAS(SMEM_TWO_OFFSETS), HAS(SMEM_GLC), HAS(SCALAR_PARTS_ALIGNED), HAS(FLAT),
+        HAS(FLAT_OFFSETS), HAS(FLAT_SCRATCH_IS_POINTER), HAS(UNALIGNED_GLOBAL), HAS(DWORDX3),
+        HAS(SCRATCH_OFFSET_WRAPS), HAS(BUFFER_WIDE_STRIDE), HAS(D16_KEEPS_HALF), HAS(IMAGE_D16),
+        HAS(IMAGE_A16), HAS(UNALIGNED_LDS), HAS(LDS_OFFSET_WRAPS), HAS(FAST_DS_128),
+        HAS(PERMUTE_INSTS),
+        HAS(SWIZZLE_FFT_ROTATE),
+    },
+    .wave_lanes = 64,
+    .sgprs = 102,
+    .ttmps = 16,
+    .sgpr_granule = 16,
+    .vgpr_granule = 4,
+    .simd_sgprs = 800,
+    .lds_bytes = 65536,
+    .lds_granule = 512,
+    .vmcnt_bits = 6,
+    .nop_bits = 4,
+    .smem_offset_unit = 1,
+    .smem_offset_bits = 20,
+    .last_message = 10,
+    .range_check = RANGE_CHECK_BY_IDXEN,
+    .hazards = {
+        WAITS(SETREG_GETREG, 2), WAITS(SETREG_SETREG, 2), WAITS(SETVSKIP_GETREG, 2),
+        WAITS(VSKIP_VECTOR, 2), WAITS(VALU_ZERO_FLAG, 5), WAITS(VALU_LANE_SELECT, 4),
+        WAITS(VALU_DIV_FMAS, 4), WAITS(VALU_SCALAR_LOAD, 0), WAITS(SALU_BUFFER_LOAD, 0),
+        WAITS(STORE_DATA, 1), WAITS(VALU_VECTOR_MEMORY, 5), WAITS(VALU_DPP, 2),
+        WAITS(VALU_EXEC_DPP, 5), WAITS(M0_MESSAGE, 1), WAITS(M0_RELATIVE, 1), WAITS(TRAPSTS_RFE, 1),
+    },
+};

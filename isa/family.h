@@ -1,0 +1,68 @@
+/* A family of chips: the features and constants that all of its members share. */
+#ifndef ISA_FAMILY_H
+#define ISA_FAMILY_H
+
+#include "core/base.h"
+#include "isa/feature.h"
+
+/* How a buffer access is checked against its descriptor; sim/memory/buffer.c has the rules. */
+typedef enum {
+    RANGE_CHECK_BY_STRIDE = 1, /* in records if the descriptor has a stride, else in bytes */
+    RANGE_CHECK_BY_SWIZZLE,    /* in records only if it is swizzled too */
+    RANGE_CHECK_BY_IDXEN,      /* in records only if the instruction has an index too */
+} RangeCheck;
+
+/* Pairs of instructions that may need wait states between them; isa/hazard.c describes each. */
+typedef enum {
+    HAZARD_SETREG_GETREG,
+    HAZARD_SETREG_SETREG,
+    HAZARD_SETVSKIP_GETREG,
+    HAZARD_VSKIP_VECTOR,
+    HAZARD_VALU_ZERO_FLAG,
+    HAZARD_VALU_LANE_SELECT,
+    HAZARD_VALU_DIV_FMAS,
+    HAZARD_VALU_SCALAR_LOAD,
+    HAZARD_SALU_BUFFER_LOAD,
+    HAZARD_STORE_DATA,
+    HAZARD_VALU_VECTOR_MEMORY,
+    HAZARD_VALU_DPP,
+    HAZARD_VALU_EXEC_DPP,
+    HAZARD_M0_MESSAGE,
+    HAZARD_M0_RELATIVE,
+    HAZARD_TRAPSTS_RFE,
+    HAZARD_COUNT
+} HazardKind;
+
+typedef struct Encoding Encoding;
+
+/* Nothing has a default: a test refuses a family that leaves out a constant or a hazard. */
+typedef struct {
+    const char *name; /* "gfx8" */
+    const Encoding *encoding;
+    bool features[FEATURE_COUNT];
+
+    unsigned wave_lanes;
+    unsigned sgprs;        /* that can be named as s0, s1, ... */
+    unsigned ttmps;        /* trap temporaries */
+    unsigned sgpr_granule; /* a wave is given a multiple of this many */
+    unsigned vgpr_granule; /* likewise; the descriptor counts in these too */
+    unsigned simd_sgprs;   /* that the waves of one SIMD share */
+    uint32_t lds_bytes;    /* the most that one workgroup can have */
+    uint32_t lds_granule;  /* in bytes */
+    unsigned vmcnt_bits;
+    unsigned nop_bits;         /* of the count of s_nop */
+    unsigned smem_offset_unit; /* in bytes, in assembly as in the encoding */
+    unsigned smem_offset_bits; /* without a sign or a literal */
+    unsigned last_message;     /* of s_sendmsg, MSG_SYSMSG aside */
+    RangeCheck range_check;
+
+    struct {
+        bool stated;
+        uint8_t wait_states;
+    } hazards[HAZARD_COUNT];
+} Family;
+
+/* For the rows of isa/target.c. Other code asks for a feature or a constant instead. */
+extern const Family family_gfx6, family_gfx7, family_gfx8, family_gfx9;
+
+#endif

@@ -1,0 +1,93 @@
+/*
+ * What differs between chips, as yes or no. A chip has a feature only if its family
+ * (isa/family.c) or its own row (isa/target.c) lists it.
+ */
+#ifndef ISA_FEATURE_H
+#define ISA_FEATURE_H
+
+typedef enum {
+    FEATURE_NONE, /* where a table could name a feature; no chip has it */
+
+    /* Instructions. Only the opcode maps ask for the first two; code asks isa_available(). */
+    FEATURE_GFX7_INSTS,
+    FEATURE_GFX9_INSTS,
+    FEATURE_16_BIT_INSTS,
+    FEATURE_ADD_NO_CARRY,  /* v_add_u32 leaves VCC alone, and v_add_co_u32 is the other */
+    FEATURE_PERMUTE_INSTS, /* v_perm_b32, ds_permute_b32 and ds_bpermute_b32 */
+    FEATURE_MOVREL,        /* v_movrel* */
+    FEATURE_MAD_MIX,       /* v_mad_mix* */
+    FEATURE_FMA_MIX,       /* v_fma_mix*, at the same opcodes */
+    FEATURE_DOT,           /* v_dot*, v_fmac_f32 and v_xnor_b32 */
+
+    /* Forms and modifiers of vector instructions */
+    FEATURE_DPP,
+    FEATURE_SDWA,
+    FEATURE_SDWA_SCALAR,     /* its sources may be SGPRs and inline constants */
+    FEATURE_SDWA_SDST,       /* its compares may write any mask */
+    FEATURE_SDWA_VOPC_CLAMP, /* or they have clamp, in the same bits */
+    FEATURE_SDWA_OMOD,
+    FEATURE_SDWA_MAC,
+    FEATURE_INT_CLAMP, /* clamp saturates integers, and may stand on compares and beside a carry */
+    FEATURE_VOP3_OP_SEL,
+    FEATURE_INV_2PI_INLINE, /* 1 / (2 pi) is an inline constant */
+
+    /* Arithmetic */
+    FEATURE_FAST_FMA32,           /* v_fma_f32 at full rate */
+    FEATURE_FP16_OVERFLOW,        /* the bit of MODE */
+    FEATURE_MIN_MAX_DENORM_MODES, /* else minimum and maximum never flush */
+    FEATURE_TRIG_REDUCED_RANGE,   /* v_sin and v_cos take at most 256 turns */
+    FEATURE_FREXP_BUG,            /* v_frexp* give NaN and -1 for an infinity */
+    FEATURE_DIV_SCALE_BUG,        /* the mask that v_div_scale_f64 writes is unreliable */
+
+    /* Registers */
+    FEATURE_XNACK,                /* can replay faults, and has xnack_mask */
+    FEATURE_XNACK_MASK_SGPRS,     /* a wave's SGPRs have room for xnack_mask, used or not */
+    FEATURE_RESERVED_SGPRS_APART, /* VCC and the like take none of the SGPRs that can be named */
+    FEATURE_SGPR_INIT_BUG,        /* every kernel must declare 96 SGPRs */
+    FEATURE_APERTURE_REGS,        /* src_shared_base and its kin, and HW_REG_SH_MEM_BASES */
+    FEATURE_TRAP_BASE_REGS,       /* tba and tma */
+    FEATURE_NULL_REG,             /* null, which no chip here has */
+
+    /* Scalar memory */
+    FEATURE_SMEM_LITERAL_OFFSET,
+    FEATURE_SMEM_SIGNED_OFFSET, /* from an address, though not from a descriptor */
+    FEATURE_SMEM_TWO_OFFSETS,   /* a register and a number together */
+    FEATURE_SMEM_GLC,
+    FEATURE_SCALAR_PARTS_ALIGNED, /* each part of a scalar address loses two bits */
+
+    /* Vector memory */
+    FEATURE_FLAT,
+    FEATURE_FLAT_OFFSETS,
+    FEATURE_FLAT_SCRATCH_IS_POINTER, /* else it is a size, and an offset in units of 256 bytes */
+    FEATURE_ADDR64,
+    FEATURE_UNALIGNED_GLOBAL,     /* else vector accesses drop the low bits of an address */
+    FEATURE_DWORDX3,              /* assemblers accept buffer_load_dwordx3 even without it */
+    FEATURE_SCRATCH_OFFSET_WRAPS, /* an offset can bring a negative swizzled address into range */
+    FEATURE_BUFFER_ELEMENT_SIZE,  /* a descriptor gives the size of a swizzled element; else 4 */
+    FEATURE_BUFFER_WIDE_STRIDE,   /* with ADD_TID, its data format is more bits of the stride */
+    FEATURE_SNORM_OGL,            /* number format 6 */
+    FEATURE_STORE_EXPCNT,         /* a store holds expcnt up until it has read its data */
+    FEATURE_UNPACKED_D16,         /* d16 format data takes a register for each component */
+    FEATURE_D16_KEEPS_HALF,
+    FEATURE_SRAMECC, /* d16 loads may clear the other half */
+    FEATURE_IMAGE_D16,
+    FEATURE_IMAGE_A16, /* in the place of r128 */
+
+    /* LDS */
+    FEATURE_LDS_16_BANKS,     /* rather than 32 */
+    FEATURE_UNALIGNED_LDS,    /* else accesses drop the low bits of an address */
+    FEATURE_LDS_OFFSET_WRAPS, /* an offset can bring a negative address into range */
+    FEATURE_LDS_LIMIT_IN_M0,
+    FEATURE_FAST_DS_128,        /* accesses of 96 and 128 bits are worth using */
+    FEATURE_SWIZZLE_FFT_ROTATE, /* those two modes of ds_swizzle_b32 */
+
+    /* Messages */
+    FEATURE_HOST_TRAP_ACK,
+
+    FEATURE_COUNT
+} Feature;
+
+/* For the initialiser of a `bool features[FEATURE_COUNT]`. */
+#define HAS(feature) [FEATURE_##feature] = true
+
+#endif
