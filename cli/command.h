@@ -2,16 +2,11 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "cli/words.h"
+#include "api/gcnsim.h"
+#include "api/options/options.h"
+#include "core/console.h"
 
 #include <stdio.h>
-
-typedef enum {
-    EXIT_OK = 0,
-    EXIT_MISMATCH = 1, /* or a checker's finding */
-    EXIT_BAD_INPUT = 2,
-    EXIT_FAULT = 3,
-} ExitStatus;
 
 typedef struct {
     const char *name;
@@ -19,10 +14,20 @@ typedef struct {
     const char *summary;  /* one line */
     const char *examples; /* whole lines */
     /* `words` follow the command's name. What is left in `diag` is printed afterwards. */
-    ExitStatus (*run)(Words *words, Diag *diag);
+    gcnsim_status (*run)(Words *words, const Console *console, Diag *diag);
 } Command;
 
 extern const Command run_command, interp_command, debug_command, test_command, diff_command,
     fuzz_command, compile_command, opt_command, as_command, dis_command;
+
+/* True if the command should go on. Otherwise `*status` is its exit status: --help was answered,
+ * or there was an error. */
+bool command_parse(const Command *command, const OptionGroup *groups, size_t group_count,
+                   Words *words, Operands *operands, gcnsim_status *status, Diag *diag);
+/* The path of the one file that the command takes; NULL after an error. */
+const char *command_one_file(const Command *command, Words *words, Operands operands, Diag *diag);
+/* The same for a command that writes `output`, which is checked too unless it is NULL. */
+const char *command_input_for(const Command *command, Words *words, Operands operands,
+                              const char *output, Diag *diag);
 
 #endif

@@ -1,118 +1,23 @@
-#include "cli/options.h"
+#include "api/tools/compile.h"
+#include "cli/command.h"
 #include "core/file.h"
-#include "frontend/load.h"
-#include "frontend/lower/lower.h"
-#include "isa/asm/assemble.h"
 
-enum {
-    OPTION_OUTPUT,
-    OPTION_ASSEMBLY,
-    OPTION_MCPU,
-    OPTION_KERNEL,
-    OPTION_LEVEL,
-    OPTION_LINES,
-    OPTION_PRINT_AFTER,
-    OPTION_VERIFY,
-    OPTION_TRIPLE,
-};
-
-static const Option options[] = {
-    {OPTION_OUTPUT, "output", 'o', "FILE", "Write assembly, or a code object if FILE ends in .o"},
-    {OPTION_ASSEMBLY, NULL, 'S', NULL, "Write assembly, whatever the file is called"},
-    {OPTION_MCPU, "mcpu", 0, "NAME", "The chip (default: what the file says, else gfx900)"},
-    {OPTION_KERNEL, "kernel", 0, "NAME", "Compile only this function and what it uses"},
-    {OPTION_LEVEL, NULL, 'O', "LEVEL", "0 turns optimisation off; 1, 2 and 3 are the default"},
-    {OPTION_LINES, "lines", 'g', NULL, "Record the IR line of each instruction"},
-    {OPTION_PRINT_AFTER, "print-after", 0, "PASS", "Show the code after PASS, or after `all`"},
-    {OPTION_VERIFY, "verify-each", 0, NULL, "Check the IR after each pass"},
-    {OPTION_TRIPLE, "mtriple", 0, "TRIPLE", "Any amdgcn triple; kernels always follow the HSA ABI"},
-};
-
-typedef struct {
-    Arena *arena;
-    const char *output, *mcpu;
-    bool assembly;
-    LowerOptions lower;
-} Job;
-
-static bool check_pass(const Word *name, Diag *diag)
+static gcnsim_status run_compile(Words *words, const Console *console, Diag *diag)
 {
-    Text known = {0};
-    bool found = string_equal(name->text, "all");
-    for (size_t i = 0; lower_pass_name(i); i++) {
-        found |= string_equal(name->text, lower_pass_name(i));
-        text_printf(&known, "%s, ", lower_pass_name(i));
-    }
-    if (!found)
-        diag_error(diag, name->loc, "there is no pass '%s'; choose from %sall", name->text,
-                   text_string(&known));
-    text_free(&known);
-    return found;
-}
-
-static bool apply_option(void *state, int id, const Word *value, Diag *diag)
-{
-    Job *job = state;
-    uint64_t level;
-    switch (id) {
-    case OPTION_OUTPUT: job->output = word_path(job->arena, value); return true;
-    case OPTION_ASSEMBLY: job->assembly = true; return true;
-    case OPTION_MCPU: job->mcpu = value->text; return true;
-    case OPTION_KERNEL: job->lower.only = value->text + (value->text[0] == '@'); return true;
-    case OPTION_LINES: job->lower.line_directives = true; return true;
-    case OPTION_TRIPLE:
-        return starts_with(value->text, "amdgcn") ||
-               diag_error(diag, value->loc, "'%s' is not an amdgcn triple", value->text);
-    case OPTION_VERIFY: job->lower.verify = true; return true;
-    case OPTION_PRINT_AFTER: job->lower.print_after = value->text; return check_pass(value, diag);
-    default:
-        if (!option_number(value, "-O", 0, 3, &level, diag))
-            return false;
-        job->lower.unoptimised = !level;
-        return true;
-    }
-}
-
-static bool compile(const Job *job, IrModule *module, Diag *diag)
-{
-    Target target;
-    if (!choose_ir_target(module, job->mcpu, &target, diag) ||
-        (job->lower.only && !choose_ir_function(module, job->lower.only, diag)))
-        return false;
-    Text text = {0}, dumps = {0};
-    LowerOptions lower = job->lower;
-    lower.dumps = &dumps;
-    bool ok = lower_module(module, &target, &lower, &text, diag) == LOWER_OK;
-    fputs(text_string(&dumps), stderr);
-    bool as_object = !job->assembly && (file_has_extension(job->output, ".o") ||
-                                        file_has_extension(job->output, ".hsaco"));
-    ok = ok &&
-         (!as_object ||
-          assemble_in_place("<compiled>", &(AssemblyOptions){.target = &target}, &text, diag)) &&
-         file_write(job->output, text.data, text.length, diag);
-    text_free(&dumps);
-    text_free(&text);
-    return ok;
-}
-
-static ExitStatus run_compile(Words *words, Diag *diag)
-{
-    Job job = {.arena = &words->arena, .output = "-"};
-    OptionGroup group = {"Options", options, COUNT_OF(options), apply_option, &job};
+    CompileJob job;
+    OptionGroup group = compile_options(&job, &words->arena);
     Operands operands;
-    ExitStatus status;
-    if (!options_parse(&compile_command, &group, 1, words, &operands, &status, diag))
+    gcnsim_status status;
+    if (!command_parse(&compile_command, &group, 1, words, &operands, &status, diag))
         return status;
-    const char *path = options_one_file(&compile_command, words, operands, diag);
-    Source *source =
-        path && option_spares_input(job.output, path, diag) && output_check(job.output, diag)
-            ? source_load(path, diag)
-            : NULL;
-    IrModule *module = source ? ir_parse(source, diag) : NULL;
-    bool ok = module && compile(&job, module, diag);
-    ir_module_free(module);
+    const char *path = command_input_for(&compile_command, words, operands, job.output, diag);
+    Source *source = path ? source_load(path, diag) : NULL;
+    Text out = {0};
+    bool ok = source && compile_source(&job, source, &out, console, diag) &&
+              file_write(job.output, text_string(&out), out.length, diag);
+    text_free(&out);
     source_free(source);
-    return ok ? EXIT_OK : EXIT_BAD_INPUT;
+    return ok ? GCNSIM_OK : GCNSIM_ERROR;
 }
 
 const Command compile_command = {

@@ -1,11 +1,8 @@
-#include "cli/assembly_options.h"
-#include "cli/debug/debugger.h"
-#include "cli/launch/expect.h"
-#include "cli/launch_options.h"
-#include "cli/terminal.h"
+#include "api/run/invocation.h"
+#include "cli/command.h"
+#include "cli/prompt.h"
 #include "core/file.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 enum { OPTION_SCRIPT, OPTION_EVALUATE, OPTION_BATCH };
@@ -42,61 +39,43 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag UNUS
     return true;
 }
 
-static void greet(Debugger *debugger)
-{
-    const Setup *setup = debugger->machine->setup;
-    const Launch *launch = &setup->launch;
-    uint64_t groups = launch_group_count(launch);
-    printf("%s %s%s: %" PRIu64 " workgroup%s of %u. 'help' lists the commands.\n",
-           setup->signature->name, setup->program ? "on " : "in the interpreter",
-           setup->program ? setup->target.name : "", groups, plural(groups),
-           launch->group[0] * launch->group[1] * launch->group[2]);
-    show_position(debugger);
-}
-
 /* A person has seen what went wrong; a script is told through the exit status. */
-static ExitStatus converse(Debugger *debugger, const Script *script, bool interactive)
+static gcnsim_status converse(Debugger *debugger, const Script *script, bool interactive)
 {
     bool ok = true;
     if (interactive) {
         sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
-        greet(debugger);
+        debugger_greet(debugger);
     }
     FOR_EACH(command, &script->commands)
-        if (!debugger->quitting)
+        if (!debugger_has_quit(debugger))
             ok &= debugger_execute(debugger, *command);
-    if (!script->batch && !debugger->quitting)
-        ok &= debugger_prompt(debugger);
+    if (!script->batch && !debugger_has_quit(debugger))
+        ok &= prompt_run(debugger, &interrupted);
     if (interactive)
-        return EXIT_OK;
-    if (!ok)
-        return EXIT_BAD_INPUT;
-    if (debugger->ops->state(debugger->machine) == MACHINE_FAULTED)
-        return EXIT_FAULT;
-    return debugger->saw_finding || debugger->saw_mismatch ? EXIT_MISMATCH : EXIT_OK;
+        return GCNSIM_OK;
+    return ok ? debugger_status(debugger) : GCNSIM_ERROR;
 }
 
-static ExitStatus debug(Setup *setup, const char *path, const ResultOptions *results,
-                        const Script *script, Diag *diag)
+static gcnsim_status debug(Invocation *invocation, const char *path, const Script *script,
+                           const Console *console, Diag *diag)
 {
     bool interactive = !script->batch && isatty(STDIN_FILENO);
-    if (results->json || results->dumps.count || results->trace_path)
-        diag_note(diag, NO_LOC,
-                  "--json, --dump and --trace do nothing here; use 'print', 'x' and 'step'");
-    if (results->timing.profile.text || results->timing.timeline.text)
-        diag_note(diag, NO_LOC, "only 'gcnsim run' writes --profile and --timeline");
-    if (!result_options_suit(results, diag) ||
-        !expected_prepare(&(Expected){0}, setup, results, script->arena, diag))
-        return EXIT_BAD_INPUT;
-    Machine *machine = results->interpret
-                           ? interpreter_machine(setup)
-                           : simulator_machine(setup, results->checks, interactive, diag);
-    if (!machine)
-        return EXIT_BAD_INPUT;
-    terminal_print_diag(diag);
-    Debugger debugger = debugger_open(machine, path, results, &interrupted);
-    ExitStatus status = converse(&debugger, script, interactive);
-    debugger_close(&debugger);
+    DebugOptions chosen = {.setup = &invocation->setup,
+                           .path = path,
+                           .results = &invocation->results,
+                           .console = console,
+                           .interrupted = &interrupted,
+                           .patient = interactive};
+    Debugger *debugger =
+        setup_open(chosen.setup, path, &invocation->request, invocation->results.interpret, diag)
+            ? debugger_open(&chosen, diag)
+            : NULL;
+    if (!debugger)
+        return GCNSIM_ERROR;
+    console_take_diag(console, diag);
+    gcnsim_status status = converse(debugger, script, interactive);
+    debugger_close(debugger);
     return status;
 }
 
@@ -118,28 +97,21 @@ static bool expand_words(Words *words, Diag *diag)
     return true;
 }
 
-static ExitStatus run_debug(Words *words, Diag *diag)
+static gcnsim_status run_debug(Words *words, const Console *console, Diag *diag)
 {
-    LaunchRequest request;
-    ResultOptions results;
+    Invocation invocation;
     Script script = {.arena = &words->arena};
-    OptionGroup groups[] = {{"Debugging", options, COUNT_OF(options), apply_option, &script},
-                            launch_options(&request),
-                            assembly_options(&request),
-                            result_options(&results),
-                            timing_options(&results.timing)};
+    OptionGroup groups[1 + INVOCATION_GROUPS] = {
+        {"Debugging", options, COUNT_OF(options), apply_option, &script}};
+    invocation_options(&invocation, words, groups + 1);
     Operands operands;
-    ExitStatus status = EXIT_BAD_INPUT;
-    Setup setup = {0};
+    gcnsim_status status = GCNSIM_ERROR;
     if (expand_words(words, diag) &&
-        options_parse(&debug_command, groups, COUNT_OF(groups), words, &operands, &status, diag)) {
-        const char *path = options_one_file(&debug_command, words, operands, diag);
-        bool opened = path && setup_open(&setup, path, &request, results.interpret, diag);
-        status = opened ? debug(&setup, path, &results, &script, diag) : EXIT_BAD_INPUT;
+        command_parse(&debug_command, groups, COUNT_OF(groups), words, &operands, &status, diag)) {
+        const char *path = command_one_file(&debug_command, words, operands, diag);
+        status = path ? debug(&invocation, path, &script, console, diag) : GCNSIM_ERROR;
     }
-    setup_close(&setup);
-    arena_free(&results.arena);
-    request_free(&request);
+    invocation_free(&invocation);
     return status;
 }
 

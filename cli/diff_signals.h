@@ -2,7 +2,7 @@
 #ifndef CLI_DIFF_SIGNALS_H
 #define CLI_DIFF_SIGNALS_H
 
-#include "frontend/verify/compiler/interruption.h"
+#include "core/interruption.h"
 
 const Interruption *clean_up_on_signals(void);
 

@@ -30,35 +30,36 @@ static const Command *find_command(const char *name, Diag *diag)
     return NULL;
 }
 
-static ExitStatus run_named(const char *name, char *const *arguments, Diag *diag)
+static gcnsim_status run_named(const char *name, char *const *arguments, const Console *console,
+                               Diag *diag)
 {
     const Command *command = find_command(name, diag);
     Words words = {0};
     bool ok = command != NULL;
     for (; ok && *arguments; arguments++)
         ok = words_add(&words, *arguments, diag);
-    ExitStatus status = ok ? command->run(&words, diag) : EXIT_BAD_INPUT;
+    gcnsim_status status = ok ? command->run(&words, console, diag) : GCNSIM_ERROR;
     words_free(&words);
     return status;
 }
 
-static ExitStatus run_command_line(int argc, char **argv, Diag *diag)
+static gcnsim_status run_command_line(int argc, char **argv, const Console *console, Diag *diag)
 {
     if (argc < 2) {
         diag_error(diag, NO_LOC, "no command was given; see 'gcnsim --help'");
-        return EXIT_BAD_INPUT;
+        return GCNSIM_ERROR;
     }
     if (string_equal(argv[1], "--version") || (argc == 3 && string_equal(argv[2], "--version"))) {
         printf("gcnsim %s\n", version_string());
-        return EXIT_OK;
+        return GCNSIM_OK;
     }
     if (!string_equal(argv[1], "--help") && !string_equal(argv[1], "-h") &&
         !string_equal(argv[1], "help"))
-        return run_named(argv[1], argv + 2, diag);
+        return run_named(argv[1], argv + 2, console, diag);
     if (argc > 2)
-        return run_named(argv[2], (char *[]){"--help", NULL}, diag);
+        return run_named(argv[2], (char *[]){"--help", NULL}, console, diag);
     help_print_overview(commands, COUNT_OF(commands));
-    return EXIT_OK;
+    return GCNSIM_OK;
 }
 
 int main(int argc, char **argv)
@@ -66,11 +67,12 @@ int main(int argc, char **argv)
     catch_out_of_memory();
     signal(SIGXFSZ, SIG_IGN); /* A file size limit is then a write error like any other. */
     Diag diag = {0};
-    ExitStatus status = run_command_line(argc, argv, &diag);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_BAD_INPUT) {
+    Console console = terminal_console();
+    gcnsim_status status = run_command_line(argc, argv, &console, &diag);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != GCNSIM_ERROR) {
         diag_error(&diag, NO_LOC, "cannot write to standard output: %s", strerror(errno));
-        status = EXIT_BAD_INPUT;
+        status = GCNSIM_ERROR;
     }
-    terminal_print_diag(&diag);
+    console_take_diag(&console, &diag);
     return (int)status;
 }

@@ -16,7 +16,7 @@ _Noreturn void out_of_memory(void)
 {
     flockfile(stderr); /* for good: other threads may run out too */
     fputs("gcnsim: error: out of memory\n", stderr);
-    _exit(EXIT_BAD_INPUT);
+    _exit(GCNSIM_ERROR);
 }
 
 static void *allocate(size_t size)

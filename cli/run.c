@@ -1,8 +1,29 @@
-#include "cli/launch/invocation.h"
+/* `run`, and `interp`, which is `run --interp`. */
+#include "api/run/invocation.h"
+#include "cli/command.h"
 
-static ExitStatus run(Words *words, Diag *diag)
+static gcnsim_status invoke(const Command *command, Words *words, const Console *console,
+                            Diag *diag)
 {
-    return invoke(&run_command, false, words, diag);
+    Invocation invocation;
+    OptionGroup groups[INVOCATION_GROUPS];
+    Operands operands;
+    gcnsim_status status;
+    invocation_options(&invocation, words, groups);
+    if (command_parse(command, groups, COUNT_OF(groups), words, &operands, &status, diag)) {
+        const char *path = command_one_file(command, words, operands, diag);
+        invocation.results.interpret |= command == &interp_command;
+        /* With --json, standard output holds the object alone. */
+        invocation.results.trace_stream = invocation.results.json ? stderr : NULL;
+        status = path ? invocation_run_and_show(&invocation, path, console, diag) : GCNSIM_ERROR;
+    }
+    invocation_free(&invocation);
+    return status;
+}
+
+static gcnsim_status run(Words *words, const Console *console, Diag *diag)
+{
+    return invoke(&run_command, words, console, diag);
 }
 
 const Command run_command = {
@@ -15,4 +36,18 @@ const Command run_command = {
                 "gcnsim run kernel.ll --expect out=@golden.npy --tolerance out=ulp:2 --check\n"
                 "gcnsim run @saxpy.case --timing --device r9-nano\n",
     .run = run,
+};
+
+static gcnsim_status interpret(Words *words, const Console *console, Diag *diag)
+{
+    return invoke(&interp_command, words, console, diag);
+}
+
+const Command interp_command = {
+    .name = "interp",
+    .operands = "FILE.ll",
+    .summary = "Run LLVM IR in the reference interpreter",
+    .examples = "gcnsim interp kernel.ll --lanes 64\n"
+                "gcnsim interp kernel.ll --buf out=u32:64 --arg n=10 --dump out=golden.npy\n",
+    .run = interpret,
 };

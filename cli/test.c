@@ -1,5 +1,5 @@
-#include "cli/launch/invocation.h"
-#include "cli/terminal.h"
+#include "api/run/invocation.h"
+#include "cli/command.h"
 #include "core/file.h"
 
 #include <errno.h>
@@ -59,54 +59,51 @@ static bool make_batch(Batch *batch, const Words *words, Operands operands, Diag
                       "no case files (NAME.case) were found; usage: gcnsim test PATH...");
 }
 
-static void print_json(const char *path, const Report *report, const Diag *diag)
-{
-    json_t *object = report ? report_json(report) : json_pack("{ss}", "status", "error");
-    json_object_set_new(object, "case", json_text(path));
-    if (!report && diag->errors)
-        json_object_set_new(object, "reason", json_text(diag_first_error(diag)->message));
-    terminal_print_json(object);
-}
-
-static ExitStatus run_case(Batch *batch, const char *path, Diag *diag)
+static gcnsim_status run_case(Batch *batch, const char *path, const Console *console, Diag *diag)
 {
     Words words = {0};
-    Invocation invocation = {0};
-    ExitStatus status;
+    Invocation invocation;
+    OptionGroup groups[INVOCATION_GROUPS];
+    Operands operands;
+    gcnsim_status status;
     bool ran = words_add_case(&words, path, diag);
     FOR_EACH(option, &batch->options)
         VEC_PUSH(&words.list, *option);
-    ran = ran && invocation_parse(&invocation, &run_command, &words, &status, diag);
+    invocation_options(&invocation, &words, groups);
+    ran = ran &&
+          command_parse(&run_command, groups, COUNT_OF(groups), &words, &operands, &status, diag);
     batch->written.current_case = path;
     invocation.written = &batch->written;
     invocation.results.json |= batch->json;
-    ran = ran && invocation_run(&invocation, &run_command, false, diag);
-    status = ran ? report_status(&invocation.report) : EXIT_BAD_INPUT;
-    terminal_clear_progress();
+    invocation.results.trace_stream = invocation.results.json ? stderr : NULL;
+    const char *program = ran ? command_one_file(&run_command, &words, operands, diag) : NULL;
+    ran = program && invocation_run(&invocation, program, diag);
+    status = ran ? report_status(&invocation.report) : GCNSIM_ERROR;
+    console_clear_progress(console);
     if (batch->json) {
-        print_json(path, ran ? &invocation.report : NULL, diag);
+        console_json(console, report_case_json(path, ran ? &invocation.report : NULL, diag));
     } else {
-        printf("%s%s%s %s\n", terminal_style(stdout, status ? STYLE_BAD : STYLE_GOOD),
-               status ? "FAIL" : "ok  ", terminal_style(stdout, STYLE_PLAIN), path);
+        printf("%s%s%s %s\n", console_style(console, status ? STYLE_BAD : STYLE_GOOD),
+               status ? "FAIL" : "ok  ", console_style(console, STYLE_PLAIN), path);
         if (ran)
-            report_print_failures(&invocation.report);
+            report_show_failures(&invocation.report, console);
     }
-    terminal_print_diag(diag);
+    console_take_diag(console, diag);
     invocation_free(&invocation);
     words_free(&words);
     return status;
 }
 
 /* Of the cases' exit statuses, the lowest that is not 0. */
-static ExitStatus run_batch(Batch *batch, Diag *diag)
+static gcnsim_status run_batch(Batch *batch, const Console *console, Diag *diag)
 {
-    ExitStatus overall = EXIT_OK;
+    gcnsim_status overall = GCNSIM_OK;
     size_t failed = 0;
     for (size_t i = 0; i < batch->cases.count; i++) {
-        terminal_progress(i, batch->cases.count, batch->cases.items[i]);
-        ExitStatus status = run_case(batch, batch->cases.items[i], diag);
-        failed += status != EXIT_OK;
-        if (status != EXIT_OK && (overall == EXIT_OK || status < overall))
+        console_progress(console, i, batch->cases.count, batch->cases.items[i]);
+        gcnsim_status status = run_case(batch, batch->cases.items[i], console, diag);
+        failed += status != GCNSIM_OK;
+        if (status != GCNSIM_OK && (overall == GCNSIM_OK || status < overall))
             overall = status;
     }
     if (!batch->json)
@@ -114,15 +111,18 @@ static ExitStatus run_batch(Batch *batch, Diag *diag)
     return overall;
 }
 
-static ExitStatus test(Words *words, Diag *diag)
+static gcnsim_status test(Words *words, const Console *console, Diag *diag)
 {
     Invocation common;
     Batch batch = {0};
-    ExitStatus status;
-    if (invocation_parse(&common, &test_command, words, &status, diag)) {
+    gcnsim_status status;
+    OptionGroup groups[INVOCATION_GROUPS];
+    Operands operands;
+    invocation_options(&common, words, groups);
+    if (command_parse(&test_command, groups, COUNT_OF(groups), words, &operands, &status, diag)) {
         batch.json = common.results.json;
-        status = make_batch(&batch, words, common.operands, diag) ? run_batch(&batch, diag)
-                                                                  : EXIT_BAD_INPUT;
+        status = make_batch(&batch, words, operands, diag) ? run_batch(&batch, console, diag)
+                                                           : GCNSIM_ERROR;
     }
     name_map_free(&batch.written.cases);
     arena_free(&batch.written.arena);

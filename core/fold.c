@@ -132,3 +132,20 @@ void fold_lanes(const void *bytes, uint64_t active, FoldStyle style, Text *out)
     }
     finish(&folder);
 }
+
+void fold_lane_texts(const char *const texts[WAVE_LANES], uint64_t active, Text *out)
+{
+    const char *separator = "";
+    for (unsigned first = 0, end; first < WAVE_LANES; first = end) {
+        for (end = first + 1; end < WAVE_LANES && string_equal(texts[end], texts[first]) &&
+                              (active >> end & 1) == (active >> first & 1);)
+            end++;
+        if (!*texts[first])
+            continue;
+        text_printf(out, "%s[%u", separator, first);
+        separator = "  ";
+        if (end > first + 1)
+            text_printf(out, "..%u", end - 1);
+        text_printf(out, "] %s%s", texts[first], active >> first & 1 ? "" : " (inactive)");
+    }
+}

@@ -25,7 +25,7 @@ typedef struct {
     size_t word_count;
     const char *mcpu;                        /* what the command line asks for, or NULL */
     unsigned seconds;                        /* for one run of the command; 0 for the default */
-    const struct Interruption *interruption; /* may be NULL; see compiler/interruption.h */
+    const struct Interruption *interruption; /* may be NULL; see core/interruption.h */
 } Subject;
 
 /* Reads `own`, a path or a command line into `subject`, whose last two fields stay. */

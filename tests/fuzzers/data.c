@@ -1,5 +1,5 @@
 /* Text dumps, .npy files and case files. */
-#include "cli/launch/invocation.h"
+#include "api/run/invocation.h"
 #include "core/file.h"
 
 #include <unistd.h>
@@ -31,11 +31,13 @@ static bool is_small(const LaunchRequest *request)
 static void load_case(const char *path, Diag *diag)
 {
     Words words = {0};
-    Invocation invocation = {0};
-    ExitStatus status;
+    Invocation invocation;
+    OptionGroup groups[INVOCATION_GROUPS];
+    Operands operands;
     Launch launch;
+    invocation_options(&invocation, &words, groups);
     if (words_add_case(&words, path, diag) &&
-        invocation_parse(&invocation, &run_command, &words, &status, diag) &&
+        options_parse("run", groups, COUNT_OF(groups), &words, &operands, diag) == PARSED_ALL &&
         is_small(&invocation.request))
         request_bind(&invocation.request,
                      &(Signature){.name = "k", .undescribed = true, .undescribed_bytes = 16},

@@ -1,5 +1,5 @@
-/* Reads the input as commands for the debugger. Run it with -close_fd_mask=3. */
-#include "cli/debug/debugger.h"
+/* Reads the input as commands for the debugger. */
+#include "api/debug/debugger.h"
 #include "isa/asm/load.h"
 #include "sim/check/check.h"
 
@@ -20,6 +20,11 @@ static const char kernel[] = "start: s_load_dwordx2 s[0:1], s[0:1], 0\n"
                              "bump: v_add_u32 v1, 10, v0\n"
                              "s_setpc_b64 s[30:31]\n";
 
+static void discard(void *self UNUSED, Channel channel UNUSED, const char *text UNUSED,
+                    size_t length UNUSED)
+{
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Diag diag = {0};
@@ -32,17 +37,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     setup.signature = &setup.kernel->signature;
     setup.simulator = sim_create(setup.program, NULL, &diag);
     setup_reset(&setup, &diag);
-    Machine *machine = simulator_machine(&setup, size % 2 ? CHECK_WAITCNT : 0, true, &diag);
-    ResultOptions results = {0};
+    ResultOptions results = {.checks = size % 2 ? CHECK_WAITCNT : 0};
     volatile sig_atomic_t interrupted = false;
-    Debugger debugger = debugger_open(machine, "k.s", &results, &interrupted);
-    char *rest = arena_substring(&debugger.arena, (const char *)data, size);
+    Console console = {.write = discard};
+    Debugger *debugger = debugger_open(
+        &(DebugOptions){&setup, "k.s", &results, &console, &interrupted, true}, &diag);
+    char *rest = arena_substring(&debugger->arena, (const char *)data, size);
     for (char *line; (line = strsep(&rest, "\n"));) {
         const DebugCommand *command = debugger_find_command(debug_commands, line);
         if (!command || command->completion != COMPLETE_FILE)
-            debugger_execute(&debugger, line);
+            debugger_execute(debugger, line);
     }
-    debugger_close(&debugger);
+    debugger_close(debugger);
     setup_close(&setup);
     diag_free(&diag);
     return 0;

@@ -1,9 +1,9 @@
 #include "frontend/verify/compiler/subject.h"
 
 #include "core/file.h"
+#include "core/interruption.h"
 #include "core/limits.h"
 #include "frontend/verify/compiler/folder.h"
-#include "frontend/verify/compiler/interruption.h"
 #include "frontend/verify/compiler/process.h"
 
 #include <ctype.h>

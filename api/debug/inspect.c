@@ -1,0 +1,304 @@
+/* print, display, set and x. */
+#include "api/debug/debugger.h"
+#include "core/fold.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+Expression debugger_expression(Debugger *debugger, Focus focus, const char *text)
+{
+    return (Expression){
+        .machine = debugger->machine, .focus = focus, .arena = &debugger->scratch, .at = text};
+}
+
+bool debugger_evaluate(Debugger *debugger, const char *text, Datum *datum)
+{
+    Expression expression = debugger_expression(debugger, debugger->focus, text);
+    return expression_evaluate(&expression, datum) ||
+           debugger_error(debugger, "%s", expression.error);
+}
+
+void print_datum(Debugger *debugger, const char *label, const Datum *datum, char letter)
+{
+    WaveView wave = focused_wave(debugger);
+    Text text = {0};
+    text_printf(&text, "%s = ", label);
+    datum_format(debugger->machine, datum, letter,
+                 wave.active || !wave.ended ? wave.active : UINT64_MAX, &text);
+    print_wrapped(debugger->console, text.data);
+    text_free(&text);
+}
+
+static bool take_letter(Debugger *debugger, const char **arguments, char *letter)
+{
+    *letter = 0;
+    if (**arguments != '/')
+        return true;
+    *letter = (*arguments)[1];
+    if (!*letter || !strchr("xudftc", *letter) || isalnum((unsigned char)(*arguments)[2]))
+        return debugger_error(debugger, "the format is one of /x, /u, /d, /f, /t and /c");
+    *arguments += 2 + strspn(*arguments + 2, " \t");
+    return true;
+}
+
+/* A buffer's name is its address, but what one wants to see is in it. */
+static void print_contents(Debugger *debugger, const Datum *pointer, char letter)
+{
+    enum { MOST_PIECES = 24, MOST_BYTES = 64 << 20 };
+    ScalarType type = scalar_fitting(pointer->element, pointer->extent);
+    FoldStyle style = {.type = letter ? type_for_letter(scalar_size(type), letter) : type,
+                       .hex = letter == 'x',
+                       .max_pieces = MOST_PIECES};
+    size_t size = MIN_OF(pointer->extent, MOST_BYTES);
+    uint8_t *bytes = HEAP_NEW(uint8_t, size);
+    Text text = {0};
+    text_add(&text, "  ");
+    if (debugger->ops->read_memory(debugger->machine, debugger->focus, pointer->space,
+                                   pointer->bits[0], bytes, size))
+        fold_array(bytes, size / scalar_size(type), style, &text);
+    print_wrapped(debugger->console, text.data);
+    text_free(&text);
+    free(bytes);
+}
+
+static bool print_expression(Debugger *debugger, const char *label, const char *text, char letter)
+{
+    Datum datum;
+    if (!debugger_evaluate(debugger, text, &datum))
+        return false;
+    print_datum(debugger, label, &datum, datum.extent ? 0 : letter);
+    if (datum.extent)
+        print_contents(debugger, &datum, letter);
+    return true;
+}
+
+bool command_print(Debugger *debugger, const char *arguments)
+{
+    char letter;
+    return take_letter(debugger, &arguments, &letter) &&
+           print_expression(debugger, arguments, arguments, letter);
+}
+
+static bool show_display(Debugger *debugger, const Display *display, bool is_new)
+{
+    const char *label = arena_printf(&debugger->scratch, "%u: %s", display->number, display->text);
+    Expression expression = debugger_expression(debugger, debugger->focus, display->text);
+    Datum datum;
+    if (expression_evaluate(&expression, &datum))
+        return print_expression(debugger, label, display->text, display->letter);
+    if (is_new && !expression.unavailable)
+        return debugger_error(debugger, "%s", expression.error);
+    console_printf(debugger->console, "%s = (%s)\n", label, expression.error);
+    return true;
+}
+
+void show_displays(Debugger *debugger)
+{
+    FOR_EACH(display, &debugger->displays)
+        show_display(debugger, display, false);
+}
+
+bool command_display(Debugger *debugger, const char *arguments)
+{
+    Display display = {.number = debugger->displays_made + 1};
+    if (!*arguments) {
+        show_displays(debugger);
+        return true;
+    }
+    if (!take_letter(debugger, &arguments, &display.letter))
+        return false;
+    display.text = arena_string(&debugger->arena, arguments);
+    if (!show_display(debugger, &display, true))
+        return false;
+    debugger->displays_made++;
+    VEC_PUSH_IN(&debugger->arena, &debugger->displays, display);
+    return true;
+}
+
+bool command_undisplay(Debugger *debugger, const char *arguments)
+{
+    uint64_t number;
+    if (!debugger_number(debugger, arguments, 0, &number))
+        return false;
+    size_t count = debugger->displays.count, kept = 0;
+    FOR_EACH(display, &debugger->displays)
+        if (*arguments && display->number != number)
+            debugger->displays.items[kept++] = *display;
+    debugger->displays.count = kept;
+    return !*arguments || kept < count ||
+           debugger_error(debugger, "no display has the number %" PRIu64, number);
+}
+
+/* An untyped place takes a float as its bits; a typed one takes any number as its value. */
+static bool convert(Debugger *debugger, const Datum *place, const Datum *value, unsigned lane,
+                    uint64_t *bits)
+{
+    unsigned size = scalar_size(place->type);
+    int64_t integer = datum_integer(value, lane);
+    if (!value->untyped &&
+        (scalar_is_float(place->type) || (place->untyped && scalar_is_float(value->type)))) {
+        *bits = scalar_from_double(float_of_size(size), datum_real(value, lane));
+        return true;
+    }
+    *bits = (uint64_t)integer & low_bits(8 * size);
+    return size == 8 || (integer >> 8 * size == 0) || (integer >> (8 * size - 1) == -1) ||
+           debugger_error(debugger, "%" PRId64 " does not fit in %u bits", integer, 8 * size);
+}
+
+static bool assign(Debugger *debugger, const Datum *place, const Datum *value)
+{
+    if (place->home.kind == HOME_NONE)
+        return debugger_error(debugger, "only a register, a lane or memory can be set");
+    if (place->text || value->text)
+        return debugger_error(debugger, "set at most two registers at a time");
+    if (value->per_lane && !place->per_lane)
+        return debugger_error(debugger, "the value differs by lane; pick one, as in v0[3]");
+    uint64_t bits[WAVE_LANES];
+    uint64_t lanes = place->per_lane ? UINT64_MAX : UINT64_C(1) << MAX_OF(place->home.lane, 0);
+    FOR_EACH_BIT(lane, lanes)
+        if (!convert(debugger, place, value, (unsigned)lane, &bits[lane]))
+            return false;
+    Focus focus = debugger->focus;
+    FOR_EACH_BIT(lane, lanes) {
+        focus.lane = (unsigned)lane;
+        if (!debugger->ops->write(debugger->machine, focus, &place->home, bits[lane]))
+            return debugger_error(debugger, "that memory is read-only");
+    }
+    debugger->reported_time = NO_TIME;
+    Assigned assigned = {debugger->ops->time(debugger->machine), focus.wave, place->home};
+    while (debugger->assigned.count && VEC_LAST(&debugger->assigned).time > assigned.time)
+        debugger->assigned.count--;
+    VEC_PUSH_IN(&debugger->arena, &debugger->assigned, assigned);
+    return true;
+}
+
+bool command_set(Debugger *debugger, const char *arguments)
+{
+    if (!debugger->ops->write)
+        return debugger_error(debugger, "values cannot be changed in the interpreter");
+    if (starts_with(arguments, "var ") || starts_with(arguments, "variable "))
+        arguments = strchr(arguments, ' ');
+    Expression expression = debugger_expression(debugger, debugger->focus, arguments);
+    Datum place, value;
+    if (!expression_read(&expression, &place))
+        return debugger_error(debugger, "%s", expression.error);
+    if (*expression.at != '=')
+        return debugger_error(debugger, "expected '=', as in 'set v1[3] = 11'");
+    return debugger_evaluate(debugger, expression.at + 1, &value) &&
+           assign(debugger, &place, &value);
+}
+
+/* /COUNT, a format and a size, each optional. What is left out comes from the memory's type. */
+static bool take_examination(Debugger *debugger, const char **arguments, Examination *wanted)
+{
+    enum { MOST_EXAMINED = 1 << 16 };
+    static const char sizes[] = "bhwg";
+    if (**arguments != '/')
+        return true;
+    char *at;
+    unsigned long count = strtoul(*arguments + 1, &at, 10);
+    if (count > MOST_EXAMINED)
+        return debugger_error(debugger, "at most %d items can be shown at once", MOST_EXAMINED);
+    wanted->count = (unsigned)count;
+    for (; isalpha((unsigned char)*at); at++) {
+        if (strchr(sizes, *at))
+            wanted->size = 1u << (strchr(sizes, *at) - sizes);
+        else if (strchr("xudftci", *at))
+            wanted->letter = *at;
+        else
+            return debugger_error(
+                debugger, "'%c' is no format (x, u, d, f, t, c, i) or size (b, h, w, g)", *at);
+    }
+    *arguments = at + strspn(at, " \t");
+    return true;
+}
+
+static bool aim_examination(Debugger *debugger, const char *text, Examination *wanted)
+{
+    Datum datum;
+    if (!debugger_evaluate(debugger, text, &datum))
+        return false;
+    if (datum.text)
+        return debugger_error(debugger, "that is no address");
+    datum_select_lane(&datum, debugger->focus.lane);
+    if (!datum.is_pointer && datum.home.kind == HOME_MEMORY)
+        datum = pointer_datum(datum.home.space, datum.home.at, datum.type, 0);
+    wanted->space = datum.is_pointer ? datum.space : SPACE_GLOBAL;
+    wanted->address = datum.bits[0];
+    resolve_aperture(&wanted->space, &wanted->address);
+    const Region *region = memory_find(&debugger->machine->setup->memory, wanted->address);
+    ScalarType type = datum.is_pointer && datum.element ? datum.element
+                      : region                          ? region->type
+                                                        : SCALAR_UNKNOWN;
+    if (!wanted->size)
+        wanted->size = wanted->letter == 'c' ? 1 : scalar_size(type);
+    if (!wanted->letter)
+        wanted->letter = !type || wanted->size != scalar_size(type) ? 'x'
+                         : scalar_is_float(type)                    ? 'f'
+                         : scalar_is_signed(type)                   ? 'd'
+                                                                    : 'u';
+    return true;
+}
+
+static bool examine_code(Debugger *debugger, Examination *examined)
+{
+    if (!debugger->machine->has_addresses)
+        return debugger_error(debugger, "IR has no addresses; use 'list'");
+    examined->address += examined->address < ADDRESS_PROGRAM ? ADDRESS_PROGRAM : 0;
+    for (unsigned i = 0; i < examined->count && examined->address; i++) {
+        show_instruction(debugger, examined->address, "");
+        examined->address =
+            debugger->ops->site(debugger->machine, examined->address, &debugger->scratch).next;
+    }
+    return true;
+}
+
+static bool examine_data(Debugger *debugger, Examination *examined)
+{
+    unsigned size = examined->size, in_row = examined->letter == 't' ? 2 : size < 4 ? 8 : 16 / size;
+    Text row = {0};
+    bool readable = true;
+    for (unsigned i = 0; i < examined->count; i++, examined->address += size) {
+        uint64_t bytes = 0;
+        readable = debugger->ops->read_memory(debugger->machine, debugger->focus, examined->space,
+                                              examined->address, &bytes, size);
+        if (!readable)
+            break;
+        if (i % in_row == 0) {
+            text_add(&row, i ? "\n" : "");
+            format_address(debugger->machine, examined->space, examined->address, &row);
+            text_add_char(&row, ':');
+        }
+        uint64_t bits = scalar_load(scalar_unsigned(size), &bytes);
+        text_add_char(&row, '\t');
+        if (examined->letter == 'x')
+            text_printf(&row, "0x%0*" PRIx64, 2 * (int)size, bits);
+        else
+            format_number(bits, size, examined->letter, &row);
+    }
+    if (row.length)
+        console_line(debugger->console, row.data);
+    text_free(&row);
+    Expression expression = debugger_expression(debugger, debugger->focus, "");
+    return readable || expression_unreadable(&expression, examined->space, examined->address) ||
+           debugger_error(debugger, "%s", expression.error);
+}
+
+bool command_examine(Debugger *debugger, const char *arguments)
+{
+    Examination wanted = {0}, *last = &debugger->examined;
+    if (!take_examination(debugger, &arguments, &wanted))
+        return false;
+    if (!*arguments && !last->count)
+        return debugger_error(debugger, "'x' needs an address, as in 'x/8x out' or 'x/4f lds+64'");
+    if (!*arguments)
+        wanted = (Examination){last->space, last->address, wanted.size ? wanted.size : last->size,
+                               wanted.count ? wanted.count : last->count,
+                               wanted.letter ? wanted.letter : last->letter};
+    else if (!aim_examination(debugger, arguments, &wanted))
+        return false;
+    *last = wanted;
+    last->count = MAX_OF(wanted.count, 1);
+    return last->letter == 'i' ? examine_code(debugger, last) : examine_data(debugger, last);
+}

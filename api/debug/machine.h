@@ -1,0 +1,157 @@
+/* What the debugger asks of whatever runs the kernel: the simulator or the interpreter. */
+#ifndef API_DEBUG_MACHINE_H
+#define API_DEBUG_MACHINE_H
+
+#include "api/debug/session.h"
+
+typedef struct Machine Machine;
+
+typedef enum { MACHINE_RUNNING, MACHINE_ENDED, MACHINE_FAULTED } MachineState;
+
+typedef struct {
+    uint64_t number; /* through the whole launch */
+    uint32_t group[3];
+    unsigned index; /* in its group */
+    bool at_barrier, ended;
+    uint64_t active, steps;
+    uint64_t pc;    /* an address, or whatever else tells the machine an instruction */
+    unsigned depth; /* of calls; 0 in the kernel itself */
+} WaveView;
+
+typedef struct {
+    uint64_t wave;
+    unsigned frame, lane;
+} Focus;
+
+/* An instruction as the user sees it. */
+typedef struct {
+    const char *text; /* NULL if there is no instruction */
+    const char *function, *label;
+    uint64_t label_pc;
+    uint64_t first, next; /* the start of its function, and what follows it there; 0 if none */
+    ProgramLine line;     /* of the text that was given to gcnsim */
+    ProgramLine source;   /* of what that was compiled from */
+} Site;
+
+/* Where a value is kept. */
+typedef struct {
+    enum { HOME_NONE, HOME_VARIABLE, HOME_MEMORY } kind; /* a variable is a register or a %value */
+    uint64_t at;   /* the machine's key for it, or an address */
+    uint64_t size; /* in bytes */
+    Space space;
+    int lane; /* NO_LANE for all */
+} Home;
+
+typedef struct {
+    ScalarType type; /* SCALAR_UNKNOWN for 32 bits that may hold anything */
+    bool untyped;    /* as in a register, so that it reads as a float beside one */
+    bool per_lane;
+    uint64_t bits[WAVE_LANES]; /* only the first, unless it is per lane */
+    const char *text;          /* instead of `bits`, for what is too wide for them or is poison */
+    Home home;
+
+    bool is_pointer;
+    Space space;
+    ScalarType element;
+    uint64_t extent; /* of the whole object, if it is named; else 0 */
+} Datum;
+
+typedef struct {
+    const char *name;
+    ScalarType type;   /* as the instruction takes it, or SCALAR_UNKNOWN */
+    bool is_uncertain; /* a phi, which is written only in the lanes that branch to it */
+} NamedOperand;
+
+typedef struct {
+    VEC(NamedOperand) reads, writes;
+} NamedOperands;
+
+/* Some lanes' accesses. A scratch address is the lane's own. */
+typedef struct {
+    Space space;
+    bool stores, scalar;
+    unsigned bytes;
+    uint64_t lanes;
+    uint64_t address[WAVE_LANES];
+} Touch;
+
+typedef VEC(uint64_t) Numbers;
+
+/* Lists and strings are made in the arena that is passed. */
+typedef struct {
+    void (*free)(Machine *machine);
+
+    /* Time counts completed instructions, so a step that faults leaves it as it was. */
+    MachineState (*state)(Machine *machine);
+    uint64_t (*time)(Machine *machine);
+    void (*step)(Machine *machine);
+    void (*seek)(Machine *machine, uint64_t time); /* undoes a fault */
+    void (*restart)(Machine *machine);
+    /* A time not after `time` that is cheap to seek. */
+    uint64_t (*checkpoint)(Machine *machine, uint64_t time);
+    const Finding *(*fault)(Machine *machine);
+    /* The `index`th finding of the step that began at `time`; NULL past the last. */
+    const Finding *(*finding)(Machine *machine, uint64_t time, size_t index);
+    const Text *(*printed)(Machine *machine);
+
+    WaveView (*current)(Machine *machine); /* the wave that runs next, or that ran last */
+    bool (*wave)(Machine *machine, uint64_t number, WaveView *view); /* false unless in progress */
+    void (*list_waves)(Machine *machine, Arena *arena, Numbers *numbers);
+    uint64_t (*frame_pc)(Machine *machine, uint64_t wave, unsigned frame);
+
+    Site (*site)(Machine *machine, uint64_t pc, Arena *arena);
+    void (*find_label)(Machine *machine, const char *name, Arena *arena, Numbers *pcs);
+    /* The first line from `line` on that has code. `file` is NULL for the main one. */
+    void (*find_line)(Machine *machine, const char *file, uint32_t line, Arena *arena,
+                      Numbers *pcs);
+    void (*list_labels)(Machine *machine, Arena *arena, Names *names);
+
+    void (*list_variables)(Machine *machine, Focus focus, Arena *arena, Names *names);
+    /* A variable or a symbol; false if the name is neither. With a lane, only that one is needed.
+     */
+    bool (*read)(Machine *machine, Focus focus, const char *name, int lane, Arena *arena,
+                 Datum *datum);
+    bool (*read_memory)(Machine *machine, Focus focus, Space space, uint64_t address, void *bytes,
+                        size_t size);
+    /* Changes one lane, the focused one. NULL for a machine that cannot. */
+    bool (*write)(Machine *machine, Focus focus, const Home *home, uint64_t bits);
+
+    /* Of the current wave's next instruction. True if a lane's result hangs on other lanes. */
+    bool (*operands)(Machine *machine, Arena *arena, NamedOperands *operands);
+    bool (*will_write)(Machine *machine, const Home *variable);
+} MachineOps;
+
+struct Machine {
+    const MachineOps *ops;
+    Setup *setup;
+    bool has_addresses; /* whether a pc is one */
+    VEC(Touch) touches; /* of the last step */
+};
+
+/* NULL after an error. A `patient` machine never takes a long run for a hang. */
+Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *diag);
+Machine *interpreter_machine(Setup *setup);
+
+/* Takes a flat address of LDS or scratch to its own space. */
+static inline void resolve_aperture(Space *space, uint64_t *address)
+{
+    uint64_t aperture = *address & ~(uint64_t)UINT32_MAX;
+    if (*space == SPACE_GLOBAL &&
+        (aperture == ADDRESS_LDS_APERTURE || aperture == ADDRESS_SCRATCH_APERTURE)) {
+        *space = aperture == ADDRESS_LDS_APERTURE ? SPACE_LDS : SPACE_SCRATCH;
+        *address -= aperture;
+    }
+}
+
+static inline Datum pointer_datum(Space space, uint64_t address, ScalarType element,
+                                  uint64_t extent)
+{
+    return (Datum){.type = SCALAR_U64,
+                   .bits = {address},
+                   .is_pointer = true,
+                   .space = space,
+                   .element = element,
+                   .extent = extent};
+}
+
+#endif

@@ -1,0 +1,313 @@
+/* Running forwards. */
+#include "api/debug/debugger.h"
+
+#include <inttypes.h>
+#include <limits.h>
+
+/* Where the focused wave should get to, unless something stops the run first. */
+typedef struct {
+    bool none; /* as for `continue`: any wave's breakpoints count */
+    uint64_t wave, steps;
+    unsigned depth; /* at most */
+    bool new_line;
+    ProgramLine line;
+} Goal;
+
+WaveView focused_wave(Debugger *debugger)
+{
+    WaveView view = {0};
+    debugger->ops->wave(debugger->machine, debugger->focus.wave, &view);
+    return view;
+}
+
+void focus_on(Debugger *debugger, uint64_t wave)
+{
+    WaveView view;
+    if (!debugger->ops->wave(debugger->machine, wave, &view))
+        view = debugger->ops->current(debugger->machine);
+    unsigned lane = debugger->focus.lane;
+    if (view.active && !(view.active >> lane & 1))
+        lane = (unsigned)__builtin_ctzll(view.active);
+    debugger->focus = (Focus){.wave = view.number, .lane = lane};
+}
+
+void focus_on_current(Debugger *debugger)
+{
+    focus_on(debugger, debugger->ops->current(debugger->machine).number);
+}
+
+static void show_printed(Debugger *debugger)
+{
+    const Text *printed = debugger->ops->printed(debugger->machine);
+    if (printed->length <= debugger->printed_length)
+        return;
+    console_add(debugger->console, printed->data + debugger->printed_length);
+    console_add(debugger->console, printed->data[printed->length - 1] == '\n' ? "" : "\n");
+    debugger->printed_length = printed->length;
+}
+
+static void show_finding(Debugger *debugger, const Finding *finding)
+{
+    Text text = {0};
+    finding_render(finding, debugger->console->colour[CHANNEL_OUTPUT], &text);
+    console_add(debugger->console, text.data);
+    text_free(&text);
+    if (finding->lane != NO_LANE)
+        debugger->focus.lane = (unsigned)finding->lane;
+}
+
+/* A finding is made while its instruction runs, so the run goes back to just before that. */
+static bool stop_for_findings(Debugger *debugger, uint64_t time)
+{
+    Machine *machine = debugger->machine;
+    if (time == debugger->reported_time || !debugger->ops->finding(machine, time, 0))
+        return false;
+    debugger->reported_time = time;
+    debugger->ops->seek(machine, time);
+    const Finding *finding;
+    for (size_t i = 0; (finding = debugger->ops->finding(machine, time, i)); i++) {
+        debugger->saw_finding |= finding->severity == FINDING_ERROR;
+        show_finding(debugger, finding);
+    }
+    return true;
+}
+
+static ProgramLine line_of(Debugger *debugger, uint64_t pc)
+{
+    Arena arena = {0};
+    Site site = debugger->ops->site(debugger->machine, pc, &arena);
+    arena_free(&arena);
+    return site.source.file ? site.source : site.line;
+}
+
+static bool has_arrived(Debugger *debugger, const Goal *goal)
+{
+    WaveView view;
+    if (!debugger->ops->wave(debugger->machine, goal->wave, &view) || view.ended)
+        return true;
+    if (view.steps < goal->steps || view.depth > goal->depth)
+        return false;
+    if (!goal->new_line)
+        return true;
+    ProgramLine line = line_of(debugger, view.pc);
+    return line.file && (line.file != goal->line.file || line.line != goal->line.line);
+}
+
+static bool stop_for_breakpoint(Debugger *debugger, const Goal *goal, const WaveView *next)
+{
+    Stop *stop = goal->none || next->number == goal->wave ? breakpoint_at(debugger, next) : NULL;
+    if (stop) {
+        focus_on(debugger, next->number);
+        announce_stop(debugger, stop);
+    }
+    return stop != NULL;
+}
+
+static void show_end(Debugger *debugger)
+{
+    uint64_t time = debugger->ops->time(debugger->machine);
+    console_printf(debugger->console, "%s ended after %" PRIu64 " instruction%s.\n",
+                   debugger->machine->setup->signature->name, time, plural(time));
+    show_cycle(debugger);
+    show_verdict(debugger);
+}
+
+/* After each step of the goal's wave, with `shows` set, prints what it changed. */
+static void step_showing(Debugger *debugger, bool shows)
+{
+    StepRecord record = shows ? record_step(debugger) : (StepRecord){0};
+    uint64_t time = debugger->ops->time(debugger->machine);
+    debugger->ops->step(debugger->machine);
+    bool is_undone =
+        time != debugger->reported_time && debugger->ops->finding(debugger->machine, time, 0);
+    if (shows && !is_undone && debugger->ops->state(debugger->machine) != MACHINE_FAULTED) {
+        show_outputs(debugger, &record, true);
+        show_touches(debugger, &record, true, NO_LANE);
+    }
+}
+
+/* True if it got to the goal with nothing else to tell. */
+static bool advance(Debugger *debugger, const Goal *goal, bool shows_first_step)
+{
+    Machine *machine = debugger->machine;
+    const MachineOps *ops = debugger->ops;
+    for (WaveView wave = ops->current(machine);;) {
+        uint64_t time = ops->time(machine), stepped = wave.number;
+        bool is_own = !goal->none && stepped == goal->wave;
+        step_showing(debugger, is_own && shows_first_step);
+        shows_first_step &= !is_own;
+        if (stop_for_findings(debugger, time) || ops->state(machine) == MACHINE_FAULTED) {
+            if (ops->fault(machine))
+                show_finding(debugger, ops->fault(machine));
+            focus_on_current(debugger);
+            return false;
+        }
+        Stop *watch = triggered_watch(debugger, stepped);
+        if (watch) {
+            focus_on(debugger, stepped);
+            announce_stop(debugger, watch);
+            show_instruction(debugger, wave.pc, "by");
+            return false;
+        }
+        if (ops->state(machine) == MACHINE_ENDED)
+            return false;
+        wave = ops->current(machine);
+        if (stop_for_breakpoint(debugger, goal, &wave))
+            return false;
+        if (is_own && has_arrived(debugger, goal))
+            return true;
+        if (*debugger->interrupted) {
+            console_line(debugger->console, "Interrupted.");
+            focus_on_current(debugger);
+            return false;
+        }
+    }
+}
+
+static bool can_run(Debugger *debugger)
+{
+    MachineState state = debugger->ops->state(debugger->machine);
+    if (state == MACHINE_ENDED)
+        return debugger_error(
+            debugger, "the kernel has ended; 'run' starts it again, and 'reverse-step' goes back");
+    if (state == MACHINE_FAULTED)
+        return debugger_error(
+            debugger, "the kernel has faulted; repair a value with 'set', go back, or 'run' again");
+    refresh_watches(debugger);
+    return true;
+}
+
+static void show_stop(Debugger *debugger)
+{
+    show_printed(debugger);
+    focus_on(debugger, debugger->focus.wave);
+    if (debugger->ops->state(debugger->machine) == MACHINE_ENDED)
+        show_end(debugger);
+    else
+        show_position(debugger);
+}
+
+bool command_continue(Debugger *debugger, const char *arguments)
+{
+    if (*arguments)
+        return debugger_error(debugger, "'continue' takes nothing after it");
+    if (!can_run(debugger))
+        return false;
+    advance(debugger, &(Goal){.none = true}, false);
+    show_stop(debugger);
+    return true;
+}
+
+static bool restart(Debugger *debugger, const char *arguments)
+{
+    if (*arguments)
+        return debugger_error(debugger,
+                              "the launch is set by the command line, so nothing may follow");
+    /* What was set before the first step is part of the launch. */
+    if (debugger->ops->time(debugger->machine) ||
+        debugger->ops->state(debugger->machine) != MACHINE_RUNNING) {
+        debugger->ops->restart(debugger->machine);
+        debugger->assigned.count = 0;
+    }
+    debugger->reported_time = debugger->why_time = NO_TIME;
+    debugger->printed_length = 0;
+    debugger->saw_mismatch = false;
+    focus_on_current(debugger);
+    return true;
+}
+
+bool command_start(Debugger *debugger, const char *arguments)
+{
+    if (!restart(debugger, arguments))
+        return false;
+    show_position(debugger);
+    return true;
+}
+
+bool command_run(Debugger *debugger, const char *arguments)
+{
+    if (!restart(debugger, arguments))
+        return false;
+    WaveView first = debugger->ops->current(debugger->machine);
+    if (!stop_for_breakpoint(debugger, &(Goal){.none = true}, &first))
+        return command_continue(debugger, "");
+    show_position(debugger);
+    return true;
+}
+
+typedef enum { BY_INSTRUCTION, OVER_CALLS, BY_LINE, OUT_OF_CALL } Stride;
+
+static bool take_stride(Debugger *debugger, Stride stride, bool shows)
+{
+    WaveView view = focused_wave(debugger);
+    if (view.ended) {
+        focus_on_current(debugger);
+        view = focused_wave(debugger);
+    }
+    Goal goal = {.wave = view.number,
+                 .steps = view.steps + 1,
+                 .depth = stride == OVER_CALLS    ? view.depth
+                          : stride == OUT_OF_CALL ? view.depth - debugger->focus.frame - 1
+                                                  : UINT_MAX,
+                 .new_line = stride == BY_LINE};
+    if (stride == BY_LINE)
+        goal.line = line_of(debugger, view.pc);
+    if (!advance(debugger, &goal, shows && stride <= OVER_CALLS))
+        return false;
+    if (debugger->ops->wave(debugger->machine, goal.wave, &view) && !view.ended)
+        return true;
+    focus_on_current(debugger);
+    console_printf(debugger->console, "Wave %" PRIu64 " ended; now in wave %" PRIu64 ".\n",
+                   goal.wave, debugger->focus.wave);
+    return false;
+}
+
+static bool take_strides(Debugger *debugger, const char *arguments, Stride stride)
+{
+    enum { MOST_SHOWN = 64 };
+    uint64_t count;
+    if (!debugger_number(debugger, arguments, 1, &count) || !can_run(debugger))
+        return false;
+    bool shows = count <= MOST_SHOWN;
+    for (uint64_t i = 0; i < count && !*debugger->interrupted; i++) {
+        if (i && shows)
+            show_instruction(debugger, focused_wave(debugger).pc, "");
+        if (!take_stride(debugger, stride, shows))
+            break;
+    }
+    show_stop(debugger);
+    return true;
+}
+
+bool command_step(Debugger *debugger, const char *arguments)
+{
+    return take_strides(debugger, arguments, BY_INSTRUCTION);
+}
+
+bool command_next(Debugger *debugger, const char *arguments)
+{
+    return take_strides(debugger, arguments, OVER_CALLS);
+}
+
+bool command_step_line(Debugger *debugger, const char *arguments)
+{
+    return take_strides(debugger, arguments, BY_LINE);
+}
+
+/* In the kernel itself there is no caller, so the wave runs to its end. */
+bool command_finish(Debugger *debugger, const char *arguments)
+{
+    if (*arguments)
+        return debugger_error(debugger, "'finish' takes nothing after it");
+    WaveView view = focused_wave(debugger);
+    if (view.depth > debugger->focus.frame)
+        return take_strides(debugger, "", OUT_OF_CALL);
+    if (!can_run(debugger))
+        return false;
+    if (view.ended)
+        return debugger_error(debugger, "wave %" PRIu64 " has ended", view.number);
+    if (advance(debugger, &(Goal){.wave = view.number, .steps = UINT64_MAX}, false))
+        console_printf(debugger->console, "Wave %" PRIu64 " ended.\n", view.number);
+    show_stop(debugger);
+    return true;
+}

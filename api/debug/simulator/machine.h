@@ -1,0 +1,40 @@
+/* The simulator as a Machine. */
+#ifndef API_DEBUG_SIMULATOR_MACHINE_H
+#define API_DEBUG_SIMULATOR_MACHINE_H
+
+#include "api/debug/machine.h"
+#include "sim/replay/replay.h"
+
+enum { DWORD_BYTES = 4 };
+
+typedef struct {
+    Machine machine;
+    Replay *replay;
+} SimulatorMachine;
+
+static inline Replay *replay_of(Machine *machine)
+{
+    return ((SimulatorMachine *)machine)->replay;
+}
+
+/* Its MachineOps, in machine.c */
+uint64_t simulator_frame_pc(Machine *machine, uint64_t wave, unsigned frame);
+
+/* sites.c */
+Site simulator_site(Machine *machine, uint64_t pc, Arena *arena);
+void simulator_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs);
+void simulator_find_line(Machine *machine, const char *file, uint32_t line, Arena *arena,
+                         Numbers *pcs);
+void simulator_list_labels(Machine *machine, Arena *arena, Names *names);
+
+/* values.c */
+void simulator_list_variables(Machine *machine, Focus focus, Arena *arena, Names *names);
+bool simulator_read_name(Machine *machine, Focus focus, const char *name, int lane, Arena *arena,
+                         Datum *datum);
+bool simulator_read_memory(Machine *machine, Focus focus, Space space, uint64_t address,
+                           void *bytes, size_t size);
+bool simulator_write_home(Machine *machine, Focus focus, const Home *home, uint64_t bits);
+bool simulator_operands(Machine *machine, Arena *arena, NamedOperands *named);
+bool simulator_will_write(Machine *machine, const Home *variable);
+
+#endif

@@ -1,0 +1,85 @@
+/* Instructions of the program, found by address, by label and by line. */
+#include "api/debug/simulator/machine.h"
+
+enum { MOST_LINE_ADDRESSES = 4096 };
+
+static bool is_code_label(const Program *program, const Symbol *symbol)
+{
+    const Segment *segment = program_segment_at(program, symbol->address);
+    return segment && segment->executable && symbol->kind != SYMBOL_LDS;
+}
+
+/* A kernel of code object v2 starts after the header that its symbol names. */
+static uint64_t code_of(const Program *program, const Symbol *symbol)
+{
+    const Kernel *kernel = program_find_kernel(program, symbol->name);
+    return kernel ? kernel->entry : symbol->address;
+}
+
+Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
+{
+    const Program *program = machine->setup->program;
+    const Segment *segment = program_segment_at(program, pc);
+    Site site = {.function = machine->setup->signature->name};
+    if (!segment || !segment->bytes)
+        return site;
+    site.text = program_place(program, pc, arena).text;
+    site.source = program_line_at(program, LINES_SOURCE, pc);
+    if (!machine->setup->module)
+        site.line = program_line_at(program, LINES_ASSEMBLY, pc);
+    const Symbol *holder = program_symbol_at(program, pc);
+    bool is_function = holder && holder->kind == SYMBOL_FUNCTION;
+    site.function = holder && !starts_with(holder->name, ".L") ? holder->name : site.function;
+    site.first = is_function ? code_of(program, holder) : segment->address;
+    uint64_t end = is_function && holder->size ? holder->address + holder->size
+                                               : segment->address + segment->size;
+    Inst inst;
+    uint64_t offset = pc - segment->address;
+    bool valid =
+        isa_decode(program->target, segment->bytes + offset, segment->size - offset, &inst);
+    site.next = pc + (valid ? inst.size : DWORD_BYTES);
+    site.next = site.next < end ? site.next : 0;
+    FOR_EACH(symbol, &program->symbols) {
+        if (symbol->address <= pc && symbol->address >= segment->address &&
+            is_code_label(program, symbol) && !starts_with(symbol->name, ".Ltmp") &&
+            !starts_with(symbol->name, ".Lfunc_")) {
+            site.label = symbol->name;
+            site.label_pc = symbol->address;
+        }
+    }
+    return site;
+}
+
+void simulator_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs)
+{
+    const Program *program = machine->setup->program;
+    const Symbol *symbol = program_find_symbol(program, name);
+    if (symbol && is_code_label(program, symbol))
+        VEC_PUSH_IN(arena, pcs, code_of(program, symbol));
+    else if (string_equal(name, machine->setup->signature->name))
+        VEC_PUSH_IN(arena, pcs, machine->setup->kernel->entry);
+}
+
+void simulator_find_line(Machine *machine, const char *file, uint32_t line, Arena *arena,
+                         Numbers *pcs)
+{
+    const Program *program = machine->setup->program;
+    bool has_assembly =
+        !machine->setup->module &&
+        program_line_at(program, LINES_ASSEMBLY, machine->setup->kernel->entry).file;
+    VEC_RESERVE_IN(arena, pcs, MOST_LINE_ADDRESSES);
+    if (has_assembly)
+        pcs->count = program_line_addresses(program, LINES_ASSEMBLY, file, &line, pcs->items,
+                                            MOST_LINE_ADDRESSES);
+    if (!has_assembly && !file)
+        file = program_line_at(program, LINES_SOURCE, machine->setup->kernel->entry).file;
+    if (!pcs->count && (file || !has_assembly))
+        pcs->count = program_line_addresses(program, LINES_SOURCE, file, &line, pcs->items,
+                                            MOST_LINE_ADDRESSES);
+}
+
+void simulator_list_labels(Machine *machine, Arena *arena, Names *names)
+{
+    FOR_EACH(symbol, &machine->setup->program->symbols)
+        VEC_PUSH_IN(arena, names, symbol->name);
+}

@@ -1,0 +1,210 @@
+/* Registers and memory, and which registers an instruction reads and writes. */
+#include "api/debug/datum.h"
+#include "api/debug/simulator/machine.h"
+
+static const char *register_name(Machine *machine, Arena *arena, unsigned code, unsigned dwords)
+{
+    Text text = {0};
+    if (code == REG_SCC)
+        text_add(&text, "scc");
+    else
+        isa_print_register(&machine->setup->target, code, dwords, &text);
+    const char *name = arena_string(arena, text.data);
+    text_free(&text);
+    return name;
+}
+
+/* The numbered registers that the kernel's code names; all that it has if it calls other code. */
+static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs)
+{
+    const Kernel *kernel = machine->setup->kernel;
+    const Target *target = &machine->setup->target;
+    const Segment *code = program_segment_at(machine->setup->program, kernel->entry);
+    *sgprs = kernel->descriptor.user_sgpr_count +
+             (unsigned)__builtin_popcount(kernel->descriptor.system_sgprs);
+    *vgprs = kernel->descriptor.item_id_count;
+    Inst inst;
+    for (uint64_t at = kernel->entry;
+         code && code->bytes && at < MIN_OF(kernel->end, code->address + code->size);
+         at += inst.size) {
+        uint64_t offset = at - code->address;
+        if (!isa_decode(target, code->bytes + offset, code->size - offset, &inst)) {
+            inst.size = DWORD_BYTES;
+            continue;
+        }
+        if (kernel->abi != ABI_LISTING && isa_flow(&inst) >= FLOW_CALL &&
+            isa_flow(&inst) != FLOW_END) {
+            *sgprs = MIN_OF(kernel->descriptor.sgpr_count, target_sgprs(target));
+            *vgprs = kernel->descriptor.vgpr_count;
+            return;
+        }
+        for (unsigned i = 0; i < MAX_OPERANDS; i++) {
+            Operand operand = i < MAX_DSTS ? inst.dst[i] : inst.src[i - MAX_DSTS];
+            if (operand.dwords && code_is_vgpr(operand.code))
+                *vgprs = MAX_OF(*vgprs, (unsigned)operand.code - REG_VGPR + operand.dwords);
+            else if (operand.dwords && operand.code < target_sgprs(target))
+                *sgprs = MAX_OF(*sgprs, (unsigned)operand.code + operand.dwords);
+        }
+    }
+}
+
+void simulator_list_variables(Machine *machine, Focus focus UNUSED, Arena *arena, Names *names)
+{
+    static const char *const special[] = {"pc", "exec", "vcc", "scc", "m0"};
+    unsigned sgprs, vgprs;
+    count_registers(machine, &sgprs, &vgprs);
+    for (size_t i = 0; i < COUNT_OF(special); i++)
+        VEC_PUSH_IN(arena, names, special[i]);
+    for (unsigned i = 0; i < sgprs + vgprs; i++)
+        VEC_PUSH_IN(arena, names,
+                    register_name(machine, arena, i < sgprs ? i : REG_VGPR + i - sgprs, 1));
+}
+
+static void read_registers(const Wave *wave, RegRange range, Datum *datum)
+{
+    *datum =
+        (Datum){.type = range.count == 2 ? SCALAR_U64 : SCALAR_UNKNOWN,
+                .untyped = true,
+                .per_lane = code_is_vgpr(range.first),
+                .home = {HOME_VARIABLE, range.first, range.count * DWORD_BYTES, .lane = NO_LANE}};
+    for (unsigned lane = 0; lane < (datum->per_lane ? WAVE_LANES : 1u); lane++)
+        for (unsigned i = 0; i < MIN_OF(range.count, 2u); i++)
+            datum->bits[lane] |= (uint64_t)register_read(wave, range.first + i, lane) << 32 * i;
+}
+
+/* More than a pair: one row of dwords, or one line for each VGPR. */
+static const char *wide_text(Machine *machine, const Wave *wave, RegRange range, int lane,
+                             Arena *arena)
+{
+    Text text = {0};
+    for (unsigned code = range.first; code < range.first + range.count; code++) {
+        if (!code_is_vgpr(code) || lane != NO_LANE) {
+            text_printf(&text, "%s0x%x%s", code == range.first ? "{" : ", ",
+                        register_read(wave, code, (unsigned)MAX_OF(lane, 0)),
+                        code + 1 == range.first + range.count ? "}" : "");
+            continue;
+        }
+        Datum one;
+        read_registers(wave, (RegRange){.first = (uint16_t)code, .count = 1}, &one);
+        text_printf(&text, "\n  %s = ", register_name(machine, arena, code, 1));
+        uint64_t active =
+            register_read(wave, REG_EXEC, 0) | (uint64_t)register_read(wave, REG_EXEC_HI, 0) << 32;
+        datum_format(machine, &one, 0, active, &text);
+    }
+    const char *copy = arena_string(arena, text.data);
+    text_free(&text);
+    return copy;
+}
+
+bool simulator_read_name(Machine *machine, Focus focus, const char *name, int lane, Arena *arena,
+                         Datum *datum)
+{
+    Group *group;
+    unsigned index;
+    RegRange range;
+    if (register_parse(&machine->setup->target, name, &range) &&
+        replay_find_wave(replay_of(machine), focus.wave, &group, &index)) {
+        read_registers(group->waves[index].wave, range, datum);
+        if (range.count > 2)
+            datum->text = wide_text(machine, group->waves[index].wave, range, lane, arena);
+        return true;
+    }
+    if (string_equal(name, "pc")) {
+        *datum = pointer_datum(SPACE_GLOBAL, simulator_frame_pc(machine, focus.wave, focus.frame),
+                               SCALAR_UNKNOWN, 0);
+        return true;
+    }
+    const Symbol *symbol = program_find_symbol(machine->setup->program, name + (*name == '@'));
+    if (symbol)
+        *datum =
+            pointer_datum(symbol->kind == SYMBOL_LDS ? SPACE_LDS : SPACE_GLOBAL, symbol->address,
+                          SCALAR_UNKNOWN, symbol->kind == SYMBOL_FUNCTION ? 0 : symbol->size);
+    return symbol != NULL;
+}
+
+bool simulator_read_memory(Machine *machine, Focus focus, Space space, uint64_t address,
+                           void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        Cell cell = {
+            .wave = focus.wave, .lane = focus.lane, .space = space, .address = address + i};
+        const uint8_t *byte = replay_byte(replay_of(machine), cell);
+        if (!byte)
+            return false;
+        ((uint8_t *)bytes)[i] = *byte;
+    }
+    return true;
+}
+
+bool simulator_write_home(Machine *machine, Focus focus, const Home *home, uint64_t bits)
+{
+    Cell cell = {focus.wave, focus.lane, home->kind == HOME_VARIABLE, home->space, home->at};
+    unsigned cell_bytes = cell.is_register ? DWORD_BYTES : 1;
+    for (unsigned at = 0; at < home->size; at += cell_bytes, cell.address++)
+        if (!replay_edit(replay_of(machine), cell, (uint32_t)(bits >> 8 * at)))
+            return false;
+    return true;
+}
+
+/* False if the current wave has no valid instruction next. */
+static bool next_effects(Machine *machine, Step *next, Effects *effects)
+{
+    Group *group;
+    unsigned wave;
+    scheduler_current(replay_scheduler(replay_of(machine)), &group, &wave);
+    *next = group_peek(group, wave);
+    if (next->inst)
+        register_effects(&machine->setup->target, next->wave, next->inst, effects);
+    return next->inst != NULL;
+}
+
+static NamedOperand name_range(Machine *machine, Arena *arena, const Inst *inst, RegRange range)
+{
+    OperandType type = range.operand == NO_OPERAND ? TYPE_NONE
+                       : range.operand < MAX_DSTS  ? inst->dst[range.operand].type
+                                                   : inst->src[range.operand - MAX_DSTS].type;
+    return (NamedOperand){.name = register_name(machine, arena, range.first, range.count),
+                          .type = type == TYPE_F32   ? SCALAR_F32
+                                  : type == TYPE_F64 ? SCALAR_F64
+                                                     : SCALAR_UNKNOWN};
+}
+
+static bool crosses_lanes(const Inst *inst)
+{
+    return inst->form == FORM_DPP || inst->op == OP_ds_swizzle_b32 ||
+           inst->op == OP_ds_permute_b32 || inst->op == OP_ds_bpermute_b32;
+}
+
+bool simulator_operands(Machine *machine, Arena *arena, NamedOperands *named)
+{
+    Step next;
+    Effects effects;
+    if (!next_effects(machine, &next, &effects))
+        return false;
+    for (unsigned i = 0; i < effects.read_count; i++) {
+        RegRange range = effects.reads[i];
+        if (range.operand != NO_OPERAND || range.first != REG_EXEC ||
+            isa_unit(next.inst) == UNIT_SALU)
+            VEC_PUSH_IN(arena, &named->reads, name_range(machine, arena, next.inst, range));
+    }
+    for (unsigned i = 0; i < effects.write_count; i++)
+        VEC_PUSH_IN(arena, &named->writes,
+                    name_range(machine, arena, next.inst, effects.writes[i]));
+    return crosses_lanes(next.inst);
+}
+
+bool simulator_will_write(Machine *machine, const Home *variable)
+{
+    Step next;
+    Effects effects;
+    RegRange wanted = {.first = (uint16_t)variable->at,
+                       .count = (uint8_t)(variable->size / DWORD_BYTES)};
+    if (!next_effects(machine, &next, &effects))
+        return false;
+    uint64_t lanes = variable->lane == NO_LANE ? UINT64_MAX : UINT64_C(1) << variable->lane;
+    for (unsigned i = 0; i < effects.write_count; i++)
+        if (ranges_overlap(effects.writes[i], wanted))
+            return !code_is_vgpr(wanted.first) ||
+                   (register_lanes_written(next.wave, next.inst) & lanes);
+    return false;
+}

@@ -1,0 +1,79 @@
+#include "api/run/execute.h"
+#include "core/fold.h"
+#include "core/parallel.h"
+#include "frontend/ir/ir.h"
+
+#include <inttypes.h>
+
+static void pass_on_stores(void *context, const InterpAccess *access)
+{
+    const StoreListener *listener = context;
+    if (access->in_memory && access->kind != INTERP_LOAD)
+        listener->stored(listener->self, access->address, access->size);
+}
+
+/* The value in each active lane, with equal neighbours joined. */
+static void add_lane_values(const Interp *run, unsigned wave, uint64_t active, const IrInst *inst,
+                            Text *line)
+{
+    Text values[WAVE_LANES] = {0}, folded = {0};
+    const char *texts[WAVE_LANES];
+    FOR_EACH_BIT(lane, active)
+        interp_print_value(run, wave, 0, inst, (unsigned)lane, &values[lane]);
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        texts[lane] = text_string(&values[lane]);
+    fold_lane_texts(texts, UINT64_MAX, &folded);
+    if (folded.length)
+        text_printf(line, "  %s", folded.data);
+    text_free(&folded);
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        text_free(&values[lane]);
+}
+
+static void run_traced(Interp *run, FILE *trace)
+{
+    Text line = {0};
+    for (bool running = interp_result(run)->outcome == INTERP_RUNNING; running;) {
+        unsigned wave = interp_current_wave(run);
+        InterpWave before = interp_wave(run, wave);
+        const IrInst *inst = interp_frame_inst(run, wave, 0);
+        running = interp_step(run);
+        text_truncate(&line, 0);
+        text_printf(&line,
+                    "(%" PRIu32 ",%" PRIu32 ",%" PRIu32 ") wave %u  line %" PRIu32
+                    "  exec %016" PRIx64 "  ",
+                    before.group[0], before.group[1], before.group[2], wave, loc_line(inst->loc),
+                    before.active);
+        ir_print_inst(&line, inst);
+        if (running && inst->next && interp_wave(run, wave).depth == before.depth)
+            add_lane_values(run, wave, before.active, inst, &line);
+        fprintf(trace, "%s\n", line.data);
+    }
+    text_free(&line);
+}
+
+bool execute_interpreted(Setup *setup, FILE *trace, const StoreListener *listener,
+                         SimResult *result, Diag *diag)
+{
+    InterpOptions options = {.before_access = listener ? pass_on_stores : NULL,
+                             .context = (void *)listener};
+    Interp *run = interp_start(setup->interpreted, &setup->launch, &setup->memory, &options);
+    double start = clock_seconds();
+    if (trace)
+        run_traced(run, trace);
+    const InterpResult *ended = trace ? interp_result(run) : interp_run(run);
+    result->seconds = clock_seconds() - start;
+    result->waves = ended->waves;
+    result->instructions = ended->instructions;
+    text_add_bytes(&result->printed, interp_printed(run)->data, interp_printed(run)->length);
+    bool supported = ended->outcome != INTERP_UNSUPPORTED;
+    if (!supported) {
+        diag_error(diag, ended->inst ? ended->inst->loc : setup->function->global->loc, "%s",
+                   ended->finding.message);
+    } else if (ended->outcome != INTERP_DONE) {
+        findings_add(&result->storage, &ended->finding);
+        result->fault = result->storage.list.items;
+    }
+    interp_free(run);
+    return supported;
+}

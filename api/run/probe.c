@@ -1,0 +1,101 @@
+#include "api/run/probe.h"
+
+static bool find_region(const Setup *setup, Arena *arena, const char *key, Probe *probe)
+{
+    const Region *region = launch_buffer(&setup->launch, &setup->memory, key);
+    if (!region && setup->interpreted)
+        region = memory_named(&setup->memory, key + (key[0] == '@'));
+    if (!region)
+        return false;
+    *probe = (Probe){.name = arena_string(arena, region->name),
+                     .type = region->type,
+                     .size = region->size,
+                     .address = region->base};
+    FOR_EACH(argument, &setup->launch.arguments)
+        if (argument->buffer && string_equal(argument->buffer, region->name))
+            probe->argument = argument;
+    return true;
+}
+
+static bool find_symbol(const Setup *setup, const char *key, Probe *probe)
+{
+    const Symbol *symbol = program_find_symbol(setup->program, key + (key[0] == '@'));
+    bool is_data = symbol && (symbol->kind == SYMBOL_DATA || symbol->kind == SYMBOL_LABEL);
+    const Segment *segment = is_data ? program_segment_at(setup->program, symbol->address) : NULL;
+    if (!segment)
+        return false;
+    uint64_t size = segment->address + segment->size - symbol->address;
+    if (symbol->size)
+        size = MIN_OF(size, symbol->size);
+    /* Without a stated size, it runs up to the next symbol. */
+    FOR_EACH(other, &setup->program->symbols)
+        if (!symbol->size && other->address > symbol->address)
+            size = MIN_OF(size, other->address - symbol->address);
+    *probe = (Probe){.name = symbol->name, .size = size, .address = symbol->address};
+    return true;
+}
+
+Probe probe_of_registers(RegRange range)
+{
+    uint64_t lanes = code_is_vgpr(range.first) ? WAVE_LANES : 1;
+    return (Probe){.type = range.count == 2 ? SCALAR_U64 : SCALAR_UNKNOWN,
+                   .size = lanes * range.count * sizeof(uint32_t),
+                   .registers = range};
+}
+
+static bool report_unknown(const Setup *setup, const char *key, Loc loc, Diag *diag)
+{
+    enum { MOST_LISTED = 12 };
+    Text known = {0};
+    for (size_t i = 0, listed = 0; i < setup->launch.arguments.count && listed < MOST_LISTED; i++) {
+        const Argument *argument = &setup->launch.arguments.items[i];
+        if (argument->buffer)
+            text_printf(&known, "%s%zu (%s)", listed++ ? ", " : "; the buffers are ", i,
+                        argument->buffer);
+    }
+    diag_error(diag, loc, "'%s' is not a %s of %s%s", key,
+               setup->program ? "buffer, a global or a register" : "buffer or a global",
+               setup->signature->name, text_string(&known));
+    text_free(&known);
+    return false;
+}
+
+bool probe_find(const Setup *setup, Arena *arena, const char *key, Loc loc, Probe *probe,
+                Diag *diag)
+{
+    RegRange range;
+    if (find_region(setup, arena, key, probe))
+        return true;
+    if (setup->program && register_parse(&setup->target, key, &range)) {
+        *probe = probe_of_registers(range);
+        probe->name = key;
+        return true;
+    }
+    return (setup->program && find_symbol(setup, key, probe)) ||
+           report_unknown(setup, key, loc, diag);
+}
+
+bool probe_is_same(const Probe *a, const Probe *b)
+{
+    return a->address == b->address && a->size == b->size &&
+           a->registers.first == b->registers.first;
+}
+
+bool probe_is_vector(const Probe *probe)
+{
+    return probe->registers.count && code_is_vgpr(probe->registers.first);
+}
+
+const uint8_t *probe_bytes(const Probe *probe, const Memory *memory, const Registers *registers,
+                           Arena *arena)
+{
+    unsigned count = probe->registers.count;
+    if (!count && probe->size) {
+        const Region *region = memory_find(memory, probe->address);
+        return region->bytes + (probe->address - region->base);
+    }
+    uint32_t *dwords = arena_array(arena, 1, probe->size);
+    for (unsigned i = 0; i < probe->size / sizeof *dwords; i++)
+        dwords[i] = registers_read(registers, probe->registers.first + i % count, i / count);
+    return (const uint8_t *)dwords;
+}
