@@ -24,7 +24,7 @@ static const Option options[] = {
     {OPTION_LEVEL, NULL, 'O', "LEVEL", "0 turns optimisation off; 1, 2 and 3 are the default"},
     {OPTION_LINES, "lines", 'g', NULL, "Record the IR line of each instruction"},
     {OPTION_PRINT_AFTER, "print-after", 0, "PASS", "Show the code after PASS, or after `all`"},
-    {OPTION_VERIFY, "verify-each", 0, NULL, "Check the IR after each pass"},
+    {OPTION_VERIFY, "verify-each", 0, NULL, "Check the IR and the machine code after each pass"},
     {OPTION_TRIPLE, "mtriple", 0, "TRIPLE", "Any amdgcn triple; kernels always follow the HSA ABI"},
 };
 
@@ -56,7 +56,7 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
     case OPTION_TRIPLE:
         return starts_with(value->text, "amdgcn") ||
                diag_error(diag, value->loc, "'%s' is not an amdgcn triple", value->text);
-    case OPTION_VERIFY: job->lower.verify = true; return true;
+    case OPTION_VERIFY: job->lower.verify_ir = job->lower.verify_machine_code = true; return true;
     case OPTION_PRINT_AFTER: job->lower.print_after = value->text; return check_pass(value, diag);
     default:
         if (!option_number(value, "-O", 0, 3, &level, diag))

@@ -2,6 +2,7 @@
 
 #include "frontend/lower/machine/passes.h"
 #include "frontend/lower/output/output.h"
+#include "frontend/lower/verifier/verifier.h"
 #include "frontend/opt/opt.h"
 
 #include <limits.h>
@@ -15,21 +16,22 @@ static const struct {
     const char *name;
     void (*run)(MFunction *function);
     bool only_optimises;
+    unsigned establishes; /* MProperty bits */
 } passes[] = {
-    {"dead-code", remove_dead_code, false},
-    {"combine", combine_instructions, true},
-    {"merge-accesses", merge_accesses, false},
-    {"legalise", legalise_operands, false},
-    {"whole-wave", isolate_whole_wave_work, false},
-    {"hoist", hoist_invariants, true},
-    {"allocate-vgprs", allocate_vgprs, false},
-    {"linearise", linearise, false},
-    {"assign-vcc", assign_vcc, false},
-    {"allocate-sgprs", allocate_sgprs, false},
-    {"finish", finish_instructions, false},
-    {"tidy", tidy_code, false},
-    {"waits", insert_waits, false},
-    {"wait-states", insert_wait_states, false},
+    {"dead-code", remove_dead_code, false, 0},
+    {"combine", combine_instructions, true, 0},
+    {"merge-accesses", merge_accesses, false, 0},
+    {"legalise", legalise_operands, false, HAS_LEGAL_OPERANDS},
+    {"whole-wave", isolate_whole_wave_work, false, HAS_WHOLE_WAVE_REGISTERS},
+    {"hoist", hoist_invariants, true, 0},
+    {"allocate-vgprs", allocate_vgprs, false, HAS_VGPRS},
+    {"linearise", linearise, false, HAS_LINEAR_FLOW},
+    {"assign-vcc", assign_vcc, false, 0},
+    {"allocate-sgprs", allocate_sgprs, false, HAS_SGPRS},
+    {"finish", finish_instructions, false, HAS_ENCODINGS},
+    {"tidy", tidy_code, false, HAS_FINAL_BLOCKS},
+    {"waits", insert_waits, false, 0},
+    {"wait-states", insert_wait_states, false, 0},
 };
 
 typedef struct {
@@ -67,11 +69,19 @@ static void dump_ir(void *driver, const char *pass, const IrFunction *function)
         ir_print_function(dumps, function);
 }
 
-static void dump_machine(const Driver *d, const char *pass, const MFunction *machine)
+static void end_machine_pass(const Driver *d, const char *pass, MFunction *machine,
+                             unsigned holding, unsigned fresh)
 {
-    Text *dumps = machine->status == LOWER_OK ? start_dump(d, pass, machine->name) : NULL;
+    const LowerOptions *options = d->compilation.options;
+    if (machine->status != LOWER_OK)
+        return;
+    if (options->after_pass)
+        options->after_pass(options->self, pass, machine);
+    Text *dumps = start_dump(d, pass, machine->name);
     if (dumps)
         machine_print(machine, dumps);
+    if (options->verify_machine_code)
+        verify_machine_code(machine, pass, holding, fresh);
 }
 
 static void fail(Driver *d, LowerStatus status, const IrGlobal *global, Loc loc, const char *cause)
@@ -105,7 +115,7 @@ static void prepare(Driver *d)
     Compilation *compilation = &d->compilation;
     OptOptions options = {.target = compilation->target,
                           .optimize = !compilation->options->unoptimised,
-                          .verify = compilation->options->verify,
+                          .verify = compilation->options->verify_ir,
                           .after_pass = dump_ir,
                           .self = d};
     /* Unless they are verified, the passes fail only on a function that grows too large. */
@@ -145,12 +155,14 @@ static void compile_function(Driver *d, const IrFunction *function, const Resour
     const Interface *interface = int_map_find(&d->interfaces, function->global->id)->pointer;
     Compiled compiled = {.function = function, .interface = *interface};
     select_function(compilation, function, &machine, &compiled.interface);
-    dump_machine(d, SELECT_PASS, &machine);
+    end_machine_pass(d, SELECT_PASS, &machine, 0, 0);
+    unsigned holding = 0;
     for (size_t i = 0; i < COUNT_OF(passes) && machine.status == LOWER_OK; i++) {
         if (passes[i].only_optimises && !machine.optimise)
             continue;
         passes[i].run(&machine);
-        dump_machine(d, passes[i].name, &machine);
+        holding |= passes[i].establishes;
+        end_machine_pass(d, passes[i].name, &machine, holding, passes[i].establishes);
     }
     if (machine.status == LOWER_OK) {
         compiled.resources = write_function(compilation, function, &machine, d->out);

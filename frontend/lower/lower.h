@@ -6,18 +6,23 @@
 #include "isa/target.h"
 
 typedef struct IrModule IrModule;
+struct MFunction;
 
 /* Begins the label at the end of each function that follows this compiler's calling convention. */
 #define OWN_CALLEE_LABEL ".Lgcnsim_end"
 
 /* The defaults are all zero. */
 typedef struct {
-    bool unoptimised;        /* -O0 */
-    bool line_directives;    /* .file and .loc, giving lines of the IR */
-    bool verify;             /* the IR, after each pass */
-    const char *only;        /* this function and what it reaches; NULL for all */
-    const char *print_after; /* the name of a pass, or "all" */
-    Text *dumps;             /* receives what `print_after` asks for */
+    bool unoptimised;         /* -O0 */
+    bool line_directives;     /* .file and .loc, giving lines of the IR */
+    bool verify_ir;           /* after each pass */
+    bool verify_machine_code; /* likewise */
+    const char *only;         /* this function and what it reaches; NULL for all */
+    const char *print_after;  /* the name of a pass, or "all" */
+    Text *dumps;              /* receives what `print_after` asks for */
+    /* If set, is given the machine code after each pass, before it is printed or verified. */
+    void (*after_pass)(void *self, const char *pass, struct MFunction *function);
+    void *self;
 } LowerOptions;
 
 typedef enum {

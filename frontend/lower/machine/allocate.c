@@ -174,7 +174,7 @@ static unsigned source_base(Allocator *a, Vals parts)
 static void place_source(Allocator *a, unsigned index)
 {
     Vals parts = a->inst->src[index];
-    const uint16_t *fixed = index < MAX_DSTS ? a->inst->fixed_src[index] : NULL;
+    const uint16_t *fixed = prescribed_source(a->inst, index);
     if (!parts.count ||
         (fixed ? code_is_vgpr(fixed[0]) != (a->bank == VAL_VGPR) : parts.at[0].kind != a->bank))
         return;
@@ -475,13 +475,11 @@ void allocate_sgprs(MFunction *function)
                    .bank = VAL_SGPR,
                    .limit = function->sgpr_budget - SGPR_MARGIN,
                    .preserved = function->clobbered_sgprs};
-    bool has_stack =
-        function->role == ROLE_CALLEE || function->makes_calls || function->stack_grows;
-    if (function->uses_scratch || has_stack) {
+    if (function->uses_scratch || has_stack(function)) {
         for (a.used = 0; a.used < DESCRIPTOR_DWORDS; a.used++)
             a.reserved[REG_SCRATCH_DESCRIPTOR + a.used] = true;
     }
-    if (has_stack) {
+    if (has_stack(function)) {
         a.reserved[REG_STACK_POINTER] = a.reserved[REG_STACK_TOP] = true;
         a.used = REG_STACK_TOP + 1;
     }

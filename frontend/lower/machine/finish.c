@@ -229,20 +229,25 @@ static bool try_accumulating(const Target *target, MInst *inst)
     return true;
 }
 
-void finish_inst(MFunction *function, MInst *inst)
+bool choose_encoding(const MFunction *function, MInst *inst, Problem *problem)
 {
     const Target *target = function->target;
     set_codes(function, inst);
     if (is_valu(inst) && inst->inst.form != FORM_DPP) {
         MInst original = *inst;
         if (try_accumulating(target, inst) || try_short_form(target, inst))
-            return;
+            return true;
         *inst = original;
         inst->inst.form = isa_has_form(target, inst->inst.op, FORM_E64) ? FORM_E64 : FORM_PLAIN;
     }
-    Problem problem;
     isa_complete(target, &inst->inst);
-    if (!isa_check(target, &inst->inst, &problem))
+    return isa_check(target, &inst->inst, problem);
+}
+
+void finish_inst(MFunction *function, MInst *inst)
+{
+    Problem problem;
+    if (!choose_encoding(function, inst, &problem))
         machine_fail(function, LOWER_INTERNAL_ERROR, inst->loc, "%s: %s",
                      isa_row(&inst->inst)->name, problem.message);
 }

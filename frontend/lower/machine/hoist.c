@@ -41,11 +41,6 @@ static bool *find_phi_operands(MFunction *function)
     return feeds_phi;
 }
 
-static bool is_plain_copy(const MInst *inst)
-{
-    return (is_op(inst, OP_v_mov_b32) || is_op(inst, OP_s_mov_b32)) && inst->inst.form != FORM_DPP;
-}
-
 static uint64_t key_of_copy(const MInst *copy)
 {
     Val source = copy->src[0].at[0];

@@ -143,7 +143,7 @@ typedef struct {
 
 typedef enum { ROLE_KERNEL, ROLE_SHADER, ROLE_CALLEE } Role;
 
-typedef struct {
+typedef struct MFunction {
     Arena arena;
     const Target *target;
     const char *name;
@@ -255,6 +255,21 @@ static inline bool has_trait(const MInst *inst, uint32_t flags)
     return inst->kind == M_REAL && (isa_row(&inst->inst)->flags & flags);
 }
 
+static inline bool is_plain_copy(const MInst *inst)
+{
+    return (is_op(inst, OP_v_mov_b32) || is_op(inst, OP_s_mov_b32)) && inst->inst.form != FORM_DPP;
+}
+
+static inline const uint16_t *prescribed_source(const MInst *inst, unsigned source)
+{
+    return source < MAX_DSTS ? inst->fixed_src[source] : NULL;
+}
+
+static inline bool has_stack(const MFunction *function)
+{
+    return function->role == ROLE_CALLEE || function->makes_calls || function->stack_grows;
+}
+
 /* Records the first failure; later passes do not run. */
 void machine_fail(MFunction *function, LowerStatus status, Loc loc, const char *format, ...)
     PRINTF_LIKE(4, 5);
@@ -295,6 +310,9 @@ bool writes_scc(const MInst *inst);
 bool is_pure(const MInst *inst);
 uint32_t *count_uses(MFunction *function); /* by temporary */
 
+void machine_print_val(const MFunction *function, Val value, Text *out);
+/* With a space before it, and no newline. */
+void machine_print_inst(const MFunction *function, const MInst *inst, Text *out);
 void machine_print(const MFunction *function, Text *out);
 
 #endif

@@ -31,7 +31,9 @@ void insert_wait_states(MFunction *function);
 /* Between a VGPR and a byte of the frame. Past MAX_BUFFER_OFFSET it overwrites the VGPR `spare`. */
 void insert_frame_access(MFunction *function, MBlock *block, MInst *before, bool store,
                          unsigned vgpr, uint32_t offset, unsigned spare);
-/* Completes an instruction whose operands have their registers; a failure is recorded. */
+/* Completes an instruction whose operands have their registers, in its shortest form. */
+bool choose_encoding(const MFunction *function, MInst *inst, Problem *problem);
+/* The same, recording a failure. */
 void finish_inst(MFunction *function, MInst *inst);
 /* The code of a source that is all constants; CODE_LITERAL unless it is an inline one. */
 unsigned inline_code(const Target *target, const MInst *inst, unsigned source);

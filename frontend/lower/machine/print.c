@@ -1,7 +1,7 @@
 /* Machine code as --print-after shows it. */
 #include "frontend/lower/machine/machine.h"
 
-static void print_val(const MFunction *function, Val value, Text *out)
+void machine_print_val(const MFunction *function, Val value, Text *out)
 {
     switch (value.kind) {
     case VAL_CONSTANT: text_printf(out, value.number < 10 ? "%u" : "0x%x", value.number); break;
@@ -25,14 +25,14 @@ static void print_operands(const MFunction *function, const Vals *parts, const O
                     operands[i].abs ? "|" : "", several ? "[" : "");
         for (uint32_t k = 0; k < parts[i].count; k++) {
             text_add(out, k ? " " : "");
-            print_val(function, parts[i].at[k], out);
+            machine_print_val(function, parts[i].at[k], out);
         }
         text_printf(out, "%s%s", several ? "]" : "", operands[i].abs ? "|" : "");
         separator = ", ";
     }
 }
 
-static void print_inst(const MFunction *function, const MInst *inst, Text *out)
+void machine_print_inst(const MFunction *function, const MInst *inst, Text *out)
 {
     static const char *const pseudo_names[] = {[M_PHI] = "phi",
                                                [M_ENTRY] = "entry",
@@ -44,7 +44,6 @@ static void print_inst(const MFunction *function, const MInst *inst, Text *out)
                                                [M_WRITE_INDEXED] = "write_indexed",
                                                [M_SPILL] = "spill",
                                                [M_RELOAD] = "reload"};
-    text_add(out, "   ");
     print_operands(function, inst->dst, inst->inst.dst, MAX_DSTS, out);
     text_printf(out, "%s %s", inst->dst[0].count || inst->dst[1].count ? " =" : "",
                 inst->kind == M_REAL ? isa_row(&inst->inst)->name : pseudo_names[inst->kind]);
@@ -57,7 +56,6 @@ static void print_inst(const MFunction *function, const MInst *inst, Text *out)
         text_printf(out, " offset:%lld", (long long)inst->inst.offset);
     if (inst->inst.offset0 || inst->inst.offset1)
         text_printf(out, " offset0:%u offset1:%u", inst->inst.offset0, inst->inst.offset1);
-    text_add_char(out, '\n');
 }
 
 static void print_branch(const MFunction *function, const MBlock *block, Text *out)
@@ -84,8 +82,11 @@ void machine_print(const MFunction *function, Text *out)
         for (size_t i = 0; i < block->preds.count; i++)
             text_printf(out, "%s bb%u", i ? "," : " ; from", block->preds.items[i]->index);
         text_add_char(out, '\n');
-        FOR_EACH_MINST(inst, block)
-            print_inst(function, inst, out);
+        FOR_EACH_MINST(inst, block) {
+            text_add(out, "   ");
+            machine_print_inst(function, inst, out);
+            text_add_char(out, '\n');
+        }
         print_branch(function, block, out);
     }
 }

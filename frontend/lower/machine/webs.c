@@ -40,7 +40,7 @@ static void note_inst(Allocator *a, const MInst *inst)
     if (inst->kind == M_PHI)
         return;
     for (unsigned i = 0; i < MAX_SRCS; i++)
-        note_tuple(a, &inst->src[i], i < MAX_DSTS ? inst->fixed_src[i] : NULL, inst->block->depth);
+        note_tuple(a, &inst->src[i], prescribed_source(inst, i), inst->block->depth);
     for (unsigned i = 0; i < MAX_DSTS; i++)
         if (!inst->fixed_dst[i])
             note_tuple(a, &inst->dst[i], NULL, inst->block->depth);

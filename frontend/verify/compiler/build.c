@@ -65,7 +65,8 @@ Build *build_with_own(const Harness *harness, const Target *target)
     Build *build = HEAP_NEW(Build, 1);
     IrModule *module = extract_entry(harness);
     Diag diag = {0};
-    LowerStatus status = lower_module(module, target, &(LowerOptions){0}, &build->code, &diag);
+    LowerOptions options = {.verify_machine_code = true};
+    LowerStatus status = lower_module(module, target, &options, &build->code, &diag);
     if (status == LOWER_OK) {
         load_code(build, target);
     } else {

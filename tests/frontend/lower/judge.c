@@ -14,7 +14,7 @@ void expect_matches(const char *module, const char *mcpu, const char *options)
 const char *compile_text(const char *module, const char *options)
 {
     scratch_write("module.ll", module);
-    Outcome compiled = shell("gcnsim compile module.ll %s", options);
+    Outcome compiled = shell("gcnsim compile module.ll --verify-each %s", options);
     EXPECT_STATUS(compiled, 0);
     return compiled.out;
 }
