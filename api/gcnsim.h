@@ -106,6 +106,58 @@ const char *gcnsim_finding_severity(const gcnsim_launch *launch, size_t index);
 /* All of it, as the command prints it. */
 const char *gcnsim_finding_text(const gcnsim_launch *launch, size_t index);
 
+/*
+ * Commands. Each of these does what the command of its name does, needs no device, and may be
+ * called from any thread. `options` are the command's own words, ended by NULL, such as
+ * {"--lanes", "8", "--check", NULL}; or NULL for none. Each returns a result, even on failure.
+ */
+
+typedef struct gcnsim_result gcnsim_result;
+typedef struct gcnsim_debugger gcnsim_debugger;
+
+/* `path` is a program or a case file. With "--interp", it is interpreted. Gives one row. */
+gcnsim_result *gcnsim_run_file(const char *path, const char *const *options);
+/* These give a row for each function judged. */
+gcnsim_result *gcnsim_diff(const char *path, const char *const *options);
+gcnsim_result *gcnsim_fuzz(const char *const *options);
+
+/* From memory to the result's output, so they take no "-o". `name` is for messages. */
+gcnsim_result *gcnsim_assemble(const char *name, const void *bytes, size_t size,
+                               const char *const *options);
+gcnsim_result *gcnsim_disassemble(const char *name, const void *bytes, size_t size,
+                                  const char *const *options);
+gcnsim_result *gcnsim_compile(const char *name, const void *bytes, size_t size,
+                              const char *const *options);
+gcnsim_result *gcnsim_optimize(const char *name, const void *bytes, size_t size,
+                               const char *const *options);
+
+/* Takes what gcnsim_run_file does, and stops at the first instruction. On failure, `*debugger` is
+ * set to NULL. */
+gcnsim_result *gcnsim_debug(const char *path, const char *const *options,
+                            gcnsim_debugger **debugger);
+/* Runs one line, such as "break loop". The status is GCNSIM_ERROR if it failed, and otherwise what
+ * the run has come to so far. A debugger serves one thread at a time. */
+gcnsim_result *gcnsim_debug_command(gcnsim_debugger *debugger, const char *line);
+void gcnsim_debugger_free(gcnsim_debugger *debugger); /* NULL is allowed */
+
+/* Results of commands. Strings last as long as the result. */
+
+void gcnsim_result_free(gcnsim_result *result); /* NULL is allowed */
+/* The command's exit status, so a mismatch is GCNSIM_FINDING. */
+gcnsim_status gcnsim_result_status(const gcnsim_result *result);
+/* What it would print on standard output, with a NUL after it. `size` may be NULL. */
+const char *gcnsim_result_output(const gcnsim_result *result, size_t *size);
+/* What it would print on standard error: errors, warnings, faults and findings. */
+const char *gcnsim_result_messages(const gcnsim_result *result);
+
+/* Rows are the lines that "--json" prints, whether or not it was given. NULL past the last. */
+size_t gcnsim_result_row_count(const gcnsim_result *result);
+const char *gcnsim_result_json(const gcnsim_result *result, size_t row);
+/* One field of a row, such as "verdict", "cycles" or "mismatch.inputs.0.name". They give NULL or
+ * NaN if there is no such field of that type. */
+const char *gcnsim_result_string(const gcnsim_result *result, size_t row, const char *field);
+double gcnsim_result_number(const gcnsim_result *result, size_t row, const char *field);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

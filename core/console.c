@@ -27,7 +27,7 @@ void console_line(const Console *console, const char *text)
 
 char *json_line(const json_t *value)
 {
-    char *line = json_dumps(value, JSON_REAL_PRECISION(9) | JSON_ENCODE_ANY);
+    char *line = json_dumps(value, JSON_REAL_PRECISION(9));
     if (!line)
         out_of_memory();
     return line;

@@ -31,6 +31,9 @@ def use(prefix: Path, work: Path) -> None:
     expect("y[255] = 638.5", run(
         f"cc {examples}/embed.c $(pkg-config --cflags --libs gcnsim) -o embed\n"
         f"./embed {examples}/saxpy.ll", work, PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig"))
+    expect("saxpy: match", run(
+        f"cc {examples}/judge.c $(pkg-config --cflags --libs gcnsim) -o judge\n"
+        f"./judge {examples}/saxpy.ll", work, PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig"))
     expect("y[255] = 638.5", run(f"{examples}/embed.py", work, LD_LIBRARY_PATH=f"{prefix}/lib"))
     expect(r"\-\-lanes", (prefix / "share/man/man1/gcnsim.1").read_text())
     expect("--lanes", run(
