@@ -3,8 +3,8 @@
  * of the launch, and the formats are listed in !llvm.printf.fmts.
  */
 #include "core/printf.h"
+#include "frontend/ir/signature.h"
 #include "frontend/opt/pass.h"
-#include "frontend/signature.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "core/limits.h"
 #include "frontend/interp/decode/decoder.h"
 #include "frontend/interp/decode/understood.h"
-#include "frontend/signature.h"
+#include "frontend/ir/signature.h"
 
 static void read_printf_formats(InterpProgram *program)
 {

@@ -6,7 +6,7 @@
 #ifndef FRONTEND_LOWER_MACHINE_MACHINE_H
 #define FRONTEND_LOWER_MACHINE_MACHINE_H
 
-#include "frontend/lower/lower.h"
+#include "frontend/lower/machine/options.h"
 #include "isa/inst.h"
 
 typedef enum {

@@ -2,8 +2,8 @@
 #ifndef FRONTEND_LOWER_SELECT_COMPILATION_H
 #define FRONTEND_LOWER_SELECT_COMPILATION_H
 
+#include "frontend/ir/signature.h"
 #include "frontend/lower/machine/machine.h"
-#include "frontend/signature.h"
 
 /* What a wave is given in registers, in the order of the kernel ABI. */
 typedef enum {

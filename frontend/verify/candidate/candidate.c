@@ -1,7 +1,7 @@
 #include "frontend/verify/candidate/candidate.h"
 
 #include "frontend/verify/candidate/runners.h"
-#include "frontend/verify/harness/shader.h"
+#include "frontend/verify/inputs/shader.h"
 
 enum {
     /* One IR instruction can be a long loop: a wide division, or a large copy. */

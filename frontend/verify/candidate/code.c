@@ -1,6 +1,6 @@
 /* Runs a trial in compiled code. */
 #include "frontend/verify/candidate/runners.h"
-#include "frontend/verify/harness/shader.h"
+#include "frontend/verify/inputs/shader.h"
 
 enum { SCRATCH_WORK = 2 }; /* for a byte of each lane */
 

@@ -3,7 +3,7 @@
 #define FRONTEND_VERIFY_HARNESS_USAGE_H
 
 #include "frontend/ir/ir.h"
-#include "frontend/verify/inputs/values.h"
+#include "frontend/verify/values/values.h"
 
 /* Of an argument or an instruction's result. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "frontend/verify/mismatch/origin.h"
 
 #include "core/limits.h"
-#include "frontend/verify/harness/shader.h"
+#include "frontend/verify/inputs/shader.h"
 
 enum { DWORD = 4 };
 

@@ -2,7 +2,7 @@
 
 #include "core/dump.h"
 #include "core/file.h"
-#include "frontend/verify/harness/shader.h"
+#include "frontend/verify/inputs/shader.h"
 
 #include <ctype.h>
 #include <inttypes.h>

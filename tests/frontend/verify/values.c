@@ -1,4 +1,4 @@
-#include "frontend/verify/inputs/values.h"
+#include "frontend/verify/values/values.h"
 
 #include "tests/support/test.h"
 

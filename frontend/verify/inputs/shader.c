@@ -1,4 +1,4 @@
-#include "frontend/verify/harness/shader.h"
+#include "frontend/verify/inputs/shader.h"
 
 #include "frontend/verify/harness/junk.h"
 

@@ -1,6 +1,6 @@
-#include "frontend/verify/module.h"
+#include "frontend/verify/driver/module.h"
 
-#include "frontend/verify/shrink.h"
+#include "frontend/verify/driver/shrink.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * Delta debugging over instructions: each edit is tried on a run of them, and the runs halve until
  * they are single instructions. What an edit leaves unused goes with it.
  */
-#include "frontend/verify/shrink.h"
+#include "frontend/verify/driver/shrink.h"
 
 #include "frontend/ir/build.h"
 #include "frontend/ir/constructors.h"

@@ -1,6 +1,6 @@
 /* A shader has no caller: its arguments start in registers, and its results end in them. */
-#ifndef FRONTEND_VERIFY_HARNESS_SHADER_H
-#define FRONTEND_VERIFY_HARNESS_SHADER_H
+#ifndef FRONTEND_VERIFY_INPUTS_SHADER_H
+#define FRONTEND_VERIFY_INPUTS_SHADER_H
 
 #include "frontend/verify/inputs/stage.h"
 #include "sim/registers.h"

@@ -1,6 +1,6 @@
 /* Reaches the verdict on one function. */
-#ifndef FRONTEND_VERIFY_JUDGE_H
-#define FRONTEND_VERIFY_JUDGE_H
+#ifndef FRONTEND_VERIFY_DRIVER_JUDGE_H
+#define FRONTEND_VERIFY_DRIVER_JUDGE_H
 
 #include "frontend/verify/mismatch/save.h"
 

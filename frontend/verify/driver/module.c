@@ -1,9 +1,9 @@
-#include "frontend/verify/module.h"
+#include "frontend/verify/driver/module.h"
 
 #include "core/parallel.h"
 #include "frontend/load.h"
 #include "frontend/verify/harness/addresses.h"
-#include "frontend/verify/harness/shader.h"
+#include "frontend/verify/inputs/shader.h"
 
 #include <stdatomic.h>
 #include <string.h>

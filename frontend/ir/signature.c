@@ -1,4 +1,4 @@
-#include "frontend/signature.h"
+#include "frontend/ir/signature.h"
 
 #include "core/limits.h"
 

@@ -1,6 +1,6 @@
 /* What a function of the IR expects of its launch, whether it is interpreted or compiled. */
-#ifndef FRONTEND_SIGNATURE_H
-#define FRONTEND_SIGNATURE_H
+#ifndef FRONTEND_IR_SIGNATURE_H
+#define FRONTEND_IR_SIGNATURE_H
 
 #include "core/launch.h"
 #include "frontend/ir/ir.h"

@@ -1,8 +1,8 @@
 /* The work on one module: parse it, harness its functions, compile them, and judge each. */
-#ifndef FRONTEND_VERIFY_MODULE_H
-#define FRONTEND_VERIFY_MODULE_H
+#ifndef FRONTEND_VERIFY_DRIVER_MODULE_H
+#define FRONTEND_VERIFY_DRIVER_MODULE_H
 
-#include "frontend/verify/judge.h"
+#include "frontend/verify/driver/judge.h"
 
 /* verify_module, with an errand for each mismatch. */
 bool judge_module(const Source *source, const VerifyOptions *options, Errand errand,

@@ -1,4 +1,4 @@
-#include "frontend/verify/judge.h"
+#include "frontend/verify/driver/judge.h"
 
 #include "core/limits.h"
 #include "frontend/verify/inputs/harden.h"

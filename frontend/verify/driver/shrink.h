@@ -1,6 +1,6 @@
 /* Cuts a failing function down to the few lines that still fail. */
-#ifndef FRONTEND_VERIFY_SHRINK_H
-#define FRONTEND_VERIFY_SHRINK_H
+#ifndef FRONTEND_VERIFY_DRIVER_SHRINK_H
+#define FRONTEND_VERIFY_DRIVER_SHRINK_H
 
 #include "core/text.h"
 

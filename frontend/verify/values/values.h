@@ -1,6 +1,6 @@
 /* Draws the numbers that compilers get wrong. */
-#ifndef FRONTEND_VERIFY_INPUTS_VALUES_H
-#define FRONTEND_VERIFY_INPUTS_VALUES_H
+#ifndef FRONTEND_VERIFY_VALUES_VALUES_H
+#define FRONTEND_VERIFY_VALUES_VALUES_H
 
 #include "core/random.h"
 #include "core/vec.h"
