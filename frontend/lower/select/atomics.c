@@ -45,14 +45,6 @@ static const struct {
     [RMW_COMPARE_SWAP] = {"cmpswap", "cmpst", "b"},
 };
 
-bool find_rmw(const char *name, IrRmw *rmw)
-{
-    for (*rmw = 0; *rmw <= RMW_COMPARE_SWAP; ++*rmw)
-        if (names[*rmw].memory && string_equal(names[*rmw].memory, name))
-            return true;
-    return false;
-}
-
 static bool find_atomic(const Target *target, Format format, IrRmw rmw, unsigned bits, bool returns,
                         Opcode *op)
 {

@@ -1,10 +1,50 @@
 /* Memory behind buffer descriptors, and the intrinsics that move data straight into LDS. */
 #include "frontend/lower/select/selector.h"
 
-#include <string.h>
-
 enum { CACHE_GLC = 1 << 0, CACHE_SLC = 1 << 1, DESCRIPTOR_BASE_HIGH_BITS = 16 };
 #define CACHE_VOLATILE SIGN_BIT
+
+typedef enum {
+    BUFFER_NOT_SELECTED,
+    BUFFER_LOAD,
+    BUFFER_STORE,
+    BUFFER_LOAD_TO_LDS,
+    BUFFER_UPDATE,
+} BufferOperation;
+
+typedef struct {
+    BufferOperation operation;
+    IrRmw rmw;    /* of an update */
+    bool indexed; /* an index comes before the offset */
+    bool ordered; /* whatever its cache policy says */
+} BufferIntrinsic;
+
+/* An intrinsic's four forms: raw or struct, with the descriptor as a vector or as a pointer. */
+#define FORMS(name, ...)                                                                \
+    [IN_AMDGCN_RAW_##name] = {__VA_ARGS__}, [IN_AMDGCN_RAW_PTR_##name] = {__VA_ARGS__}, \
+    [IN_AMDGCN_STRUCT_##name] = {__VA_ARGS__, .indexed = true},                         \
+    [IN_AMDGCN_STRUCT_PTR_##name] = {__VA_ARGS__, .indexed = true}
+
+static const BufferIntrinsic buffer_intrinsics[IR_INTRINSIC_COUNT] = {
+    [IN_AMDGCN_S_BUFFER_LOAD] = {.operation = BUFFER_LOAD},
+    FORMS(BUFFER_LOAD, .operation = BUFFER_LOAD),
+    FORMS(ATOMIC_BUFFER_LOAD, .operation = BUFFER_LOAD, .ordered = true),
+    FORMS(BUFFER_STORE, .operation = BUFFER_STORE),
+    FORMS(BUFFER_LOAD_LDS, .operation = BUFFER_LOAD_TO_LDS),
+    FORMS(BUFFER_ATOMIC_SWAP, .operation = BUFFER_UPDATE, .rmw = IR_RMW_XCHG),
+    FORMS(BUFFER_ATOMIC_ADD, .operation = BUFFER_UPDATE, .rmw = IR_RMW_ADD),
+    FORMS(BUFFER_ATOMIC_SUB, .operation = BUFFER_UPDATE, .rmw = IR_RMW_SUB),
+    FORMS(BUFFER_ATOMIC_SMIN, .operation = BUFFER_UPDATE, .rmw = IR_RMW_MIN),
+    FORMS(BUFFER_ATOMIC_UMIN, .operation = BUFFER_UPDATE, .rmw = IR_RMW_UMIN),
+    FORMS(BUFFER_ATOMIC_SMAX, .operation = BUFFER_UPDATE, .rmw = IR_RMW_MAX),
+    FORMS(BUFFER_ATOMIC_UMAX, .operation = BUFFER_UPDATE, .rmw = IR_RMW_UMAX),
+    FORMS(BUFFER_ATOMIC_AND, .operation = BUFFER_UPDATE, .rmw = IR_RMW_AND),
+    FORMS(BUFFER_ATOMIC_OR, .operation = BUFFER_UPDATE, .rmw = IR_RMW_OR),
+    FORMS(BUFFER_ATOMIC_XOR, .operation = BUFFER_UPDATE, .rmw = IR_RMW_XOR),
+    FORMS(BUFFER_ATOMIC_INC, .operation = BUFFER_UPDATE, .rmw = IR_RMW_UINC_WRAP),
+    FORMS(BUFFER_ATOMIC_DEC, .operation = BUFFER_UPDATE, .rmw = IR_RMW_UDEC_WRAP),
+    FORMS(BUFFER_ATOMIC_CMPSWAP, .operation = BUFFER_UPDATE, .rmw = RMW_COMPARE_SWAP),
+};
 
 static void require_uniform(Selector *s, const IrValue *value)
 {
@@ -58,9 +98,9 @@ static Address buffer_address(Selector *s, const IrInst *call, uint32_t descript
 static Access buffer_access(Selector *s, const IrInst *call, uint64_t bytes)
 {
     uint32_t policy = immediate_argument(s, call, ir_argument_count(call) - 1);
-    bool atomic = strstr(ir_callee(call)->name, ".atomic.buffer.") != NULL;
+    bool ordered = buffer_intrinsics[ir_intrinsic_of(call)].ordered;
     return (Access){.align = bytes >= 4 ? 4 : 1 + (bytes == 2),
-                    .ordered = atomic || (policy & (CACHE_GLC | CACHE_VOLATILE)),
+                    .ordered = ordered || (policy & (CACHE_GLC | CACHE_VOLATILE)),
                     .streaming = policy & CACHE_SLC};
 }
 
@@ -97,30 +137,25 @@ static Vals make_descriptor(Selector *s, const IrInst *call)
     return copy_vals(s->machine, (Vals){parts + !fat, DESCRIPTOR_DWORDS + fat});
 }
 
-/* The names are amdgcn.{raw,struct,s}[.ptr][.atomic].buffer.WHAT. */
-static bool select_buffer_access(Selector *s, const IrInst *call, const char *name, Vals *result)
+static bool select_buffer_access(Selector *s, const IrInst *call, Vals *result)
 {
-    bool indexed = starts_with(name, "amdgcn.struct.");
-    const char *what = strstr(name, ".buffer.");
-    IrRmw rmw;
-    if (!what || !(indexed || starts_with(name, "amdgcn.raw.") || starts_with(name, "amdgcn.s.")))
-        return false;
-    what += strlen(".buffer.");
-    if (string_equal(what, "load") && !ir_is_aggregate(call->type)) {
+    const BufferIntrinsic *row = &buffer_intrinsics[ir_intrinsic_of(call)];
+    bool indexed = row->indexed;
+    if (row->operation == BUFFER_LOAD && !ir_is_aggregate(call->type)) {
         Address address = buffer_address(s, call, 0, 1, indexed);
         *result =
             load_value(s, address, call->type, buffer_access(s, call, call->type->store_size));
-    } else if (string_equal(what, "store")) {
+    } else if (row->operation == BUFFER_STORE) {
         const IrType *type = call->operands[0]->type;
         Address address = buffer_address(s, call, 1, 2, indexed);
         store_value(s, address, type, value_of(s, call->operands[0]),
                     buffer_access(s, call, type->store_size));
-    } else if (string_equal(what, "load.lds") && ir_argument_count(call) == 7u + indexed) {
+    } else if (row->operation == BUFFER_LOAD_TO_LDS && ir_argument_count(call) == 7u + indexed) {
         load_to_lds(s, call, buffer_address(s, call, 0, 3, indexed), 5 + indexed);
-    } else if (starts_with(what, "atomic.") && find_rmw(what + strlen("atomic."), &rmw)) {
-        uint32_t descriptor = rmw == RMW_COMPARE_SWAP ? 2 : 1;
+    } else if (row->operation == BUFFER_UPDATE) {
+        uint32_t descriptor = row->rmw == RMW_COMPARE_SWAP ? 2 : 1;
         Address address = buffer_address(s, call, descriptor, descriptor + 1, indexed);
-        *result = atomic_update(s, call, rmw, address, call->operands[0], call->operands[1]);
+        *result = atomic_update(s, call, row->rmw, address, call->operands[0], call->operands[1]);
     } else {
         return false;
     }
@@ -165,6 +200,6 @@ bool select_memory_intrinsic(Selector *s, const IrInst *call, Vals *result)
         *result = atomic_update(s, call, rmw, address_in(s, first), call->operands[1], NULL);
         return true;
     }
-    default: return select_buffer_access(s, call, ir_intrinsic_name(intrinsic), result);
+    default: return select_buffer_access(s, call, result);
     }
 }

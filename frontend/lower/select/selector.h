@@ -150,7 +150,6 @@ void order_before(Selector *s, IrOrdering ordering);
 void order_after(Selector *s, IrOrdering ordering, const char *scope);
 Vals select_atomic(Selector *s, const IrInst *inst);
 #define RMW_COMPARE_SWAP IR_RMW_COUNT
-bool find_rmw(const char *name, IrRmw *rmw); /* as the instructions spell it */
 /* `expected` counts only for RMW_COMPARE_SWAP. */
 Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw, Address address,
                    const IrValue *operand, const IrValue *expected);
