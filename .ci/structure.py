@@ -18,12 +18,14 @@ MOST_GENERATION_TESTS = 10
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|(/\*.*?\*/|//[^\n]*)', re.DOTALL)
-GENERATION = r"\b(?:GFX\d+|generation)\b"
+GENERATION = r"\b(?:GFX\d+|generation|major|family(?:_gfx\d+)?|encoding_gfx\d+)\b"
 COMPARISON = r"(?:[=!<>]=|(?<![-<>])[<>](?![<>]))"
 GENERATION_TEST = re.compile(
     rf"{GENERATION}\)*\s*{COMPARISON}"
-    rf"|{COMPARISON}\s*(?:\w+(?:->|\.))*{GENERATION}"
+    rf"|{COMPARISON}\s*&?(?:\w+(?:->|\.))*{GENERATION}(?!->)"
     rf"|\bcase\s+{GENERATION}"
+    r"|\b(?:string_equal|starts_with|strcmp)\(.*family->name"
+    r"|\btarget_has\(.*FEATURE_GFX\d"
 )
 
 
@@ -103,7 +105,7 @@ def check_circles(root: Path) -> list[str]:
         user, used = diverging_folders(line.file, included)
         if user != used:
             uses.setdefault(user, {}).setdefault(used, line)
-    faults = []
+    faults: list[str] = []
     while True:
         try:
             TopologicalSorter(uses).prepare()

@@ -45,7 +45,11 @@ class Cli(unittest.TestCase):
 
 class Generations(unittest.TestCase):
     TESTS = (
-        "if (target->generation >= GFX8)",
+        "if (target->major >= 8)",
+        "if (target->family == other)",
+        "if (own != &family_gfx9)",
+        'if (string_equal(target->family->name, "gfx9"))',
+        "if (target_has(target, FEATURE_GFX9_INSTS))",
         "return GFX9 == chip;",
         "bool old = chip < GFX8;",
         "case GFX7:",
@@ -54,8 +58,8 @@ class Generations(unittest.TestCase):
     )
     OTHERS = (
         "/* generation == GFX9\n   generation < GFX8 */",
-        "int opcode = row->opcode[target->generation];",
-        "Target target = {.generation = GFX9};",
+        "if (bytes > target->family->lds_bytes)",
+        "Target target = {.family = &family_gfx9};",
         "mask = 1 << GFX8 | bits >> GFX7;",
     )
 
