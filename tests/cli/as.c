@@ -26,7 +26,7 @@ TEST(includes_are_found_beside_their_file_and_in_given_folders)
 
 TEST(a_kernel_still_runs_after_a_round_trip)
 {
-    scratch_write("k.s", SAMPLE_KERNEL);
+    scratch_write("k.s", sample_kernel());
     EXPECT_STATUS(
         shell("gcnsim as k.s -o k.o && gcnsim dis k.o -o again.s && gcnsim as again.s -o again.o &&"
               "gcnsim run again.o --buf out=i32:1 --expect out=i32:1:42"),

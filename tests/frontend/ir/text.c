@@ -1,56 +1,25 @@
 /* Reading, printing and copying modules. */
 #include "frontend/ir/build.h"
 #include "tests/frontend/ir/sample.h"
+#include "tests/support/fixture.h"
 
 #include <math.h>
 
 /* Each is just as the printer writes it. */
 static const char *const faithful[] = {
-    "source_filename = \"a\\22b.cl\"\ntarget triple = \"amdgcn-amd-amdhsa\"\n$c = comdat any\n"
-    "%S = type <{ i8, [2 x %T] }>\n%T = type { float, <3 x i15> }\n%\"odd name\" = type opaque\n"
-    "@s = internal unnamed_addr addrspace(4) constant [3 x i8] c\"a\\0A\\00\", align 2\n"
-    "@g = protected addrspace(1) externally_initialized global %S zeroinitializer, section \"x\", "
-    "comdat($c), !tag !0\n"
-    "@p = global ptr addrspace(1) getelementptr inbounds nuw (i8, ptr addrspace(1) @g, i64 1)\n"
-    "@wide = global { i128, half, float } { i128 -18446744073709551617, half 0xH3C01, "
-    "float 0x7FF4000020000000 }\n"
-    "@lds = external addrspace(3) global [0 x i32]\n"
-    "@a = alias i8, ptr addrspace(4) @s\n\n"
-    "!0 = distinct !{!0, null, !\"text\", i32 1, !{}}\n!1 = !DIExpression(DW_OP_deref)\n",
-
-    "define amdgpu_gfx noundef range(i32 0, 9) i32 @f(ptr addrspace(5) byval([2 x i32]) align 8 "
-    "%p, "
-    "float inreg nofpclass(nan pinf) %0, ...) nounwind memory(argmem: read) \"k\"=\"v\" {\n"
-    "  %2 = fadd nnan contract float %0, 1.500000e+00\n"
-    "  %c = fcmp fast ult float %2, 0x3FB99999A0000000\n"
-    "  %v = shufflevector <2 x i8> <i8 1, i8 undef>, <2 x i8> poison, <3 x i32> <i32 1, i32 "
-    "poison, "
-    "i32 2>\n"
-    "  %m = alloca i16, i64 4, align 2, addrspace(5)\n"
-    "  %l = load atomic volatile i32, ptr addrspace(5) %p syncscope(\"agent\") acquire, align 4\n"
-    "  %x = cmpxchg weak ptr addrspace(5) %p, i32 %l, i32 -1 acq_rel monotonic, align 4\n"
-    "  %o = extractvalue { i32, i1 } %x, 0\n"
-    "  %r = atomicrmw uinc_wrap ptr addrspace(5) %p, i32 %o seq_cst, align 4, !note !{}\n"
-    "  fence syncscope(\"workgroup\") release\n"
-    "  call void asm sideeffect \"s_nop $0\", \"s\"(i32 %r) [ \"tag\"(i32 1) ]\n"
-    "  switch i32 %r, label %3 [\n    i32 1, label %done\n  ]\n\n"
-    "3:\n  %t = tail call amdgpu_gfx i32 (ptr addrspace(5), float, ...) @f(ptr addrspace(5) "
-    "byval([2 x i32]) %p, float inreg %2, i1 %c) cold\n  br label %done\n\n"
-    "done:\n  %phi = phi i32 [ 0, %1 ], [ %t, %3 ]\n  ret i32 %phi\n}\n",
-
-    "%L = type { i32, %L addrspace(1)* }\n\n"
-    "define void @f(%L addrspace(1)* %l, void (i32)* %callee) {\n"
-    "  %p = getelementptr inbounds %L, %L addrspace(1)* %l, i64 0, i32 0\n"
-    "  %v = load i32, i32 addrspace(1)* %p, align 4\n  call void %callee(i32 %v)\n  ret void\n}\n",
+    "tests/frontend/ir/printed/globals.ll",
+    "tests/frontend/ir/printed/instructions.ll",
+    "tests/frontend/ir/printed/typed_pointers.ll",
 };
 
 TEST_ROWS(text_survives_parsing_copying_and_printing, COUNT_OF(faithful))
 {
-    IrSample sample = ir_sample(faithful[row]);
+    const char *text = fixture_text(faithful[row]);
+    IrSample sample = ir_sample(text);
     IrModule *original = sample.module;
     sample.module = ir_clone_module(original);
     ir_module_free(original);
-    ck_assert_str_eq(ir_sample_text(&sample), faithful[row]);
+    ck_assert_str_eq(ir_sample_text(&sample), text);
     ir_sample_free(&sample);
 }
 

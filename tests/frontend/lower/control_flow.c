@@ -60,12 +60,6 @@ TEST(a_branch_over_more_than_its_reach_is_long)
 
 TEST(an_endless_loop_within_another_compiles)
 {
-    EXPECT_CONTAINS(compile_text("define void @f(ptr addrspace(1) %p, i1 %c) {\n"
-                                 "  br label %outer\nouter:\n"
-                                 "  store volatile i32 0, ptr addrspace(1) %p\n"
-                                 "  br label %inner\ninner:\n"
-                                 "  store volatile i32 1, ptr addrspace(1) %p\n"
-                                 "  br i1 %c, label %outer, label %inner\n}\n",
-                                 ""),
+    EXPECT_CONTAINS(compile_text(fixture_text("tests/frontend/lower/endless.ll"), ""),
                     "s_cbranch_exec");
 }

@@ -3,7 +3,7 @@
 #define TESTS_FRONTEND_LOWER_JUDGE_H
 
 #include "tests/support/command.h"
-#include "tests/support/test.h"
+#include "tests/support/fixture.h"
 
 /* One chip of each generation. */
 enum { CHIP_COUNT = 4 };

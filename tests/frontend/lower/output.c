@@ -3,65 +3,26 @@
 
 TEST_ROWS(memory_calls_and_lanes_match, CHIP_COUNT)
 {
-    Outcome module = shell("cat $SOURCE/tests/frontend/lower/runtime.ll");
-    expect_matches(module.out, chips[row], "--lanes 64 --trials 3");
+    expect_matches(fixture_text("tests/frontend/lower/runtime.ll"), chips[row],
+                   "--lanes 64 --trials 3");
 }
 
 TEST(unoptimised_code_matches)
 {
-    Outcome module = shell("cat $SOURCE/tests/frontend/lower/runtime.ll");
-    expect_matches(module.out, "gfx803",
+    expect_matches(fixture_text("tests/frontend/lower/runtime.ll"), "gfx803",
                    "--lanes 64 --trials 2 --against 'gcnsim compile -O0 --mtriple=amdgcn'");
 }
 
-static const struct {
-    const char *mcpu, *module, *wanted, *unwanted;
-} choices[] = {
-    {"gfx600",
-     "define amdgpu_ps i32 @f(i32 inreg %x) { %r = call i32 @llvm.amdgcn.ubfe.i32(i32 %x, i32 3, "
-     "i32 5) ret i32 %r }",
-     "s_bfe_u32 s0, s0, 0x50003", "v_"},
-    {"gfx900",
-     "define float @f(float %x, float %y) { %n = fneg float %x %a = call float "
-     "@llvm.fabs.f32(float %y) %r = fmul float %n, %a ret float %r }",
-     "|v1|", "v_and"},
-    {"gfx803",
-     "define float @f(float %x, float %y) \"denormal-fp-math-f32\"=\"preserve-sign\" { "
-     "%m = fmul float %x, %y %r = fadd float %m, 2.0 ret float %r }",
-     "v_mad_f32 v0, v0, v1, 2.0", "v_add"},
-    {"gfx900",
-     "define i32 @f(i32 %x, i32 %y) { %a = lshr i32 %x, 9 %b = lshr i32 %y, 8 "
-     "%r = mul i32 %a, %b ret i32 %r }",
-     "v_mul_u32_u24", "v_mul_lo"},
-    {"gfx900",
-     "define i32 @f(ptr addrspace(1) %p) { %q = getelementptr i32, ptr addrspace(1) %p, "
-     "i32 2 %a = load i32, ptr addrspace(1) %q %n = getelementptr i32, ptr addrspace(1) %p, i32 3 "
-     "%b = load i32, ptr addrspace(1) %n %r = xor i32 %a, %b ret i32 %r }",
-     "off offset:8", "global_load_dword "},
-    {"gfx803",
-     "define i32 @f(i32 %x) { %r = call i32 @llvm.amdgcn.wave.reduce.or.i32(i32 %x, i32 0) "
-     "ret i32 %r }",
-     "row_bcast:31", "ds_swizzle"},
-    {"gfx900",
-     "define <2 x i16> @f(<2 x i16> %x, <2 x i16> %y) { %r = add <2 x i16> %x, %y "
-     "ret <2 x i16> %r }",
-     "v_pk_add_u16 v0, v0, v1", "v_lsh"},
-    {"gfx900",
-     "define amdgpu_kernel void @k(ptr addrspace(1) %p) { "
-     "%i = call i32 @llvm.amdgcn.workitem.id.x() %r = call i32 @f(i32 %i) %s = add i32 %r, %i "
-     "store i32 %s, ptr addrspace(1) %p ret void } "
-     "define i32 @f(i32 %x) noinline { %r = mul i32 %x, %x ret i32 %r }",
-     "s_swappc_b64", "buffer_store"},
-};
-
-TEST_ROWS(chooses_good_instructions, COUNT_OF(choices))
+static void check_choice(FixtureCase *fixture)
 {
-    scratch_write("module.ll", choices[row].module);
-    Outcome compiled = shell("gcnsim compile module.ll -mcpu=%s", choices[row].mcpu);
+    scratch_write("module.ll", fixture->text);
+    Outcome compiled =
+        shell("gcnsim compile module.ll -mcpu=%s", fixture_setting(fixture, "mcpu", ""));
     EXPECT_STATUS(compiled, 0);
-    EXPECT_CONTAINS(compiled.out, choices[row].wanted);
-    EXPECT_LACKS(compiled.out, choices[row].unwanted);
+    fixture_expect(fixture, compiled.out);
 }
+
+TEST_CASES(chooses_good_instructions, "tests/frontend/lower/choices.ll", check_choice)
 
 TEST(refuses_each_function_by_name_and_writes_nothing)
 {

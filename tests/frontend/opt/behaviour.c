@@ -1,6 +1,7 @@
 /* Passes are checked by running the IR before and after them. */
 #include "tests/frontend/ir/sample.h"
 #include "tests/support/command.h"
+#include "tests/support/fixture.h"
 
 #include <stdio.h>
 
@@ -81,19 +82,7 @@ TEST(float_remainders_are_exact)
 TEST(addresses_are_stepped_and_given_their_space)
 {
     Text text = {0};
-    text_add(
-        &text,
-        "define amdgpu_kernel void @f(ptr %in, ptr addrspace(1) %out, i8 %width) {\nentry:\n"
-        "%id = call i32 @llvm.amdgcn.workitem.id.x()\n%n = sext i8 %width to i32\nbr label %l\n"
-        "l: %k = phi i32 [-2, %entry], [%next, %l]\n%sum = phi i32 [0, %entry], [%s2, %l]\n"
-        "%row = mul nsw i32 %k, %n\n%at = add nsw i32 %row, %id\n"
-        "%p = getelementptr {i32, i32}, ptr %in, i32 %at, i32 1\n%a = load i32, ptr %p\n"
-        "%k1 = or disjoint i32 %k, 1\n%row1 = mul nsw i32 %k1, %n\n%wide = sext i32 %row1 to i64\n"
-        "%q = getelementptr i64, ptr %in, i64 %wide\n%b = load i32, ptr %q\n"
-        "%s1 = mul i32 %sum, %a\n%s2 = add i32 %s1, %b\n%next = add nsw i32 %k, 2\n"
-        "%more = icmp slt i32 %next, 6\nbr i1 %more, label %l, label %o\n"
-        "o: %mine = getelementptr i32, ptr addrspace(1) %out, i32 %id\n"
-        "store i32 %s2, ptr addrspace(1) %mine\nret void\n}\n");
+    text_add(&text, fixture_text("tests/frontend/opt/stepped.ll"));
     expect_same_behaviour(&text, "prepare", "load i32, ptr %|%row");
 }
 
@@ -188,14 +177,7 @@ TEST_ROWS(any_control_flow_survives_the_pipeline, 2)
 
 TEST(printf_prints_what_the_interpreter_prints)
 {
-    scratch_write("p.ll",
-                  "@f = addrspace(4) constant [22 x i8] c\"n:%d %s %.1f %v2hhd\\0A\\00\\00\"\n"
-                  "@s = addrspace(4) constant [5 x i8] c\"four\\00\"\n"
-                  "declare i32 @printf(ptr addrspace(4), ...)\n"
-                  "define amdgpu_kernel void @k() {\n"
-                  "  %id = call i32 @llvm.amdgcn.workitem.id.x()\n"
-                  "  call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) @f, i32 %id, "
-                  "ptr addrspace(4) @s, double 2.5, <2 x i8> <i8 -1, i8 7>)\n  ret void\n}\n");
+    scratch_write("p.ll", fixture_text("tests/frontend/opt/printf.ll"));
     for (int compiled = 0; compiled < 2; compiled++) {
         Outcome done = shell("gcnsim %s p.ll --lanes 2 2>&1", compiled ? "run" : "interp");
         EXPECT_STATUS(done, 0);
@@ -215,11 +197,7 @@ TEST(expansion_past_the_limit_is_refused)
 TEST(a_divergent_callee_is_called_in_turn)
 {
     Text text = {0};
-    text_add(&text, "define i32 @twice(i32 %x) noinline {\n%r = shl i32 %x, 1\nret i32 %r\n}\n"
-                    "define i32 @less(i32 %x) noinline {\n%r = sub i32 %x, 9\nret i32 %r\n}\n");
-    add_function(&text, "i32",
-                 "%c = trunc T %y to i1\n%to = select i1 %c, ptr @twice, ptr @less\n"
-                 "%r = call T %to(T %x)");
+    text_add(&text, fixture_text("tests/frontend/opt/divergent_callee.ll"));
     expect_right_when_compiled(&text);
 }
 

@@ -40,7 +40,7 @@ static void expect_round_trip(const char *text, Text *listing)
 TEST(a_kernel_comes_back_with_its_symbols_descriptor_lines_and_metadata)
 {
     Text listing = {0};
-    expect_round_trip(SAMPLE_KERNEL, &listing);
+    expect_round_trip(sample_kernel(), &listing);
     EXPECT_CONTAINS(listing.data, "\"amdgcn-amd-amdhsa--gfx906:xnack-\"");
     EXPECT_CONTAINS(listing.data, "s_add_u32 s6, s6, bias@gotpcrel32@lo+4");
     EXPECT_CONTAINS(listing.data, "s_call_b64 s[30:31], add");

@@ -52,7 +52,7 @@ static uint64_t read_at(const Program *program, uint64_t address, unsigned size)
 
 TEST_ROWS(an_hsa_kernel_has_its_descriptor_and_arguments, 2)
 {
-    Program *program = load(SAMPLE_KERNEL, row);
+    Program *program = load(sample_kernel(), row);
     const Kernel *kernel = program_select_kernel(program, NULL, &(Diag){0});
     ck_assert_str_eq(program->target->name, "gfx906");
     ck_assert_uint_eq(program->code_object_version, 5);
@@ -76,7 +76,7 @@ TEST_ROWS(an_hsa_kernel_has_its_descriptor_and_arguments, 2)
 
 TEST_ROWS(relocations_reach_data_and_the_got, 2)
 {
-    Program *program = load(SAMPLE_KERNEL, row);
+    Program *program = load(sample_kernel(), row);
     uint64_t bias = program_find_symbol(program, "bias")->address;
     ck_assert_uint_eq(read_at(program, program_find_symbol(program, "pointer")->address, 8),
                       bias + 1);
@@ -89,7 +89,7 @@ TEST_ROWS(relocations_reach_data_and_the_got, 2)
 
 TEST_ROWS(addresses_and_lines_lead_to_each_other, 2)
 {
-    Program *program = load(SAMPLE_KERNEL, row);
+    Program *program = load(sample_kernel(), row);
     uint32_t line = 11;
     uint64_t address;
     ck_assert_uint_eq(program_line_addresses(program, LINES_SOURCE, "store.cl", &line, &address, 1),
@@ -100,7 +100,7 @@ TEST_ROWS(addresses_and_lines_lead_to_each_other, 2)
     Arena arena = {0};
     Place place = program_place(program, address, &arena);
     ck_assert_str_eq(place.text, "s_load_dword s6, s[6:7], 0x0");
-    ck_assert_uint_eq(place.line, row ? 12 : 15);
+    ck_assert_uint_eq(place.line, row ? 12 : 16);
     ck_assert_str_eq(program_symbol_at(program, address)->name, "store");
     arena_free(&arena);
     program_free(program);
@@ -226,7 +226,7 @@ TEST(a_bundle_gives_the_code_for_the_target)
     static const char *const ids[] = {"host-x86_64-unknown-linux",
                                       "hipv4-amdgcn-amd-amdhsa--gfx906:xnack-"};
     enum { CODE_OFFSET = 256 };
-    Text code = object_file(SAMPLE_KERNEL), bundle = {0};
+    Text code = object_file(sample_kernel()), bundle = {0};
     text_add(&bundle, "__CLANG_OFFLOAD_BUNDLE__");
     text_add_le(&bundle, 8, COUNT_OF(ids));
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
@@ -248,7 +248,7 @@ TEST(a_bundle_gives_the_code_for_the_target)
 
 TEST(an_object_that_cannot_run_is_refused)
 {
-    Text file = object_file(SAMPLE_KERNEL);
+    Text file = object_file(sample_kernel());
     expect_refusal(&file, "tahiti", "the code is for gfx906, and cannot run on gfx600");
     file.data[offsetof(Elf64_Ehdr, e_flags)] = 0x36;
     expect_refusal(&file, NULL, "outside gfx6 to gfx9");
