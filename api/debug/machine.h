@@ -3,6 +3,7 @@
 #define API_DEBUG_MACHINE_H
 
 #include "api/debug/session.h"
+#include "sim/last_writer.h"
 
 typedef struct Machine Machine;
 
@@ -131,6 +132,17 @@ struct Machine {
 /* NULL after an error. A `patient` machine never takes a long run for a hang. */
 Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *diag);
 Machine *interpreter_machine(Setup *setup);
+
+/* A variable must be a register. */
+static inline Destination home_destination(const Home *home)
+{
+    uint64_t others = home->lane == NO_LANE ? 0 : ~(UINT64_C(1) << home->lane);
+    if (home->kind == HOME_MEMORY)
+        return (Destination){home->space, home->at, home->size, .ignored_lanes = others};
+    RegRange registers = {.first = (uint16_t)home->at,
+                          .count = (uint8_t)(home->size / sizeof(uint32_t))};
+    return (Destination){.registers = registers, .ignored_lanes = others};
+}
 
 /* Takes a flat address of LDS or scratch to its own space. */
 static inline void resolve_aperture(Space *space, uint64_t *address)

@@ -145,15 +145,16 @@ int lane_that_stored(const Machine *machine, const Home *home, uint64_t owner, u
     if ((home->space == SPACE_LDS && owner / per_group != stepped / per_group) ||
         (home->space == SPACE_SCRATCH && owner != stepped))
         return NO_LANE;
+    Destination bytes = home_destination(home);
     int found = NO_LANE;
     FOR_EACH(touch, &machine->touches) {
-        if (!touch->stores || touch->space != home->space)
-            continue;
-        FOR_EACH_BIT(lane, touch->lanes)
-            if ((home->lane == NO_LANE || home->lane == (int)lane) &&
-                touch->address[lane] < home->at + home->size &&
-                home->at < touch->address[lane] + touch->bytes)
-                found = (int)lane;
+        Access access = {.space = touch->space,
+                         .kind = touch->stores ? ACCESS_STORE : ACCESS_LOAD,
+                         .bytes = touch->bytes,
+                         .lanes = touch->lanes,
+                         .addr = touch->address};
+        int lane = access_last_lane_into(&access, &bytes);
+        found = lane == NO_LANE ? found : lane;
     }
     return found;
 }

@@ -3,15 +3,14 @@
 #define API_RUN_BLAME_H
 
 #include "api/run/probe.h"
+#include "sim/last_writer.h"
 
 typedef struct {
     Probe probe;
     uint64_t offset, size; /* of the bytes in question */
 
-    bool found;
-    Place place;
-    uint32_t group[3], wave;
-    int lane; /* or NO_LANE */
+    LastWriter writer;
+    Place place; /* of its instruction */
 } Blame;
 
 /* Resets the setup, so read its memory first. */

@@ -168,18 +168,18 @@ static void render_difference(const Judged *judged, size_t which, Text *out)
 
 static void render_blame(const Blame *blame, Text *out)
 {
-    if (!blame->found) {
+    if (!blame->writer.found) {
         text_add(out, "  no instruction wrote it\n");
         return;
     }
     text_add(out, "  last written at ");
     place_render(&blame->place, out);
     text_add(out, " by ");
-    if (blame->lane != NO_LANE)
-        text_printf(out, "lane %d of ", blame->lane);
+    if (blame->writer.lane != NO_LANE)
+        text_printf(out, "lane %d of ", blame->writer.lane);
     text_printf(out, "wave %" PRIu32 ", workgroup (%" PRIu32 ",%" PRIu32 ",%" PRIu32 ")\n    %s\n",
-                blame->wave, blame->group[0], blame->group[1], blame->group[2],
-                blame->place.text ? blame->place.text : "");
+                blame->writer.wave, blame->writer.group[0], blame->writer.group[1],
+                blame->writer.group[2], blame->place.text ? blame->place.text : "");
 }
 
 void judged_render(const Judged *judged, bool colour, Text *out)
@@ -227,9 +227,10 @@ json_t *judged_json(const Judged *judged)
                                          "expected", value_json(judged->type, judged->expected[0]),
                                          "actual", value_json(judged->type, judged->actual[0])));
     const Blame *blame = &judged->blame;
-    if (blame->found)
+    if (blame->writer.found)
         json_object_set_new(object, "writer",
-                            work_item_json(place_json(json_object(), &blame->place), blame->group,
-                                           blame->wave, blame->lane));
+                            work_item_json(place_json(json_object(), &blame->place),
+                                           blame->writer.group, blame->writer.wave,
+                                           blame->writer.lane));
     return object;
 }

@@ -344,8 +344,9 @@ TEST(the_last_writer_is_found)
                 "global_store_dword v[2:3], v0, off\nv_mov_b32 v9, 2",
         .grid = {128}});
     const Target *target = sample->program->target;
-    LastWriter memory = {target, .address = sample->buffer->base + 21, .size = 1};
-    LastWriter vgpr = {target, .code = REG_VGPR + 9, .register_lane = 1};
+    LastWriter memory = {target, .watched = {.address = sample->buffer->base + 21, .size = 1}};
+    LastWriter vgpr = {target,
+                       .watched = {.registers = {REG_VGPR + 9, 1}, .ignored_lanes = ~UINT64_C(2)}};
     Observer observers[] = {last_writer_observer(&memory), last_writer_observer(&vgpr)};
     sample->job.observers = observers;
     sample->job.observer_count = COUNT_OF(observers);
@@ -354,6 +355,26 @@ TEST(the_last_writer_is_found)
     ck_assert(memory.found && program_pc(memory.instruction) == 0 && memory.lane == 5 &&
               memory.group[0] == 1);
     ck_assert(vgpr.found && program_pc(vgpr.instruction) == 8);
+    sample_free(sample);
+}
+
+TEST(the_producer_of_a_stored_value_is_found_past_its_copies)
+{
+    Sample *sample = sample_prepare((SamplePlan){
+        .code =
+            "s_nop 0\ns_movk_i32 s20, 7\nv_mov_b32 v9, s20\nglobal_store_dword v[2:3], v9, off"});
+    LastWriter writer = {sample->program->target, .finds_producer = true,
+                         .watched = {.address = sample->buffer->base + 9, .size = 1}};
+    Observer observer = last_writer_observer(&writer);
+    sample->job.observers = &observer;
+    sample->job.observer_count = 1;
+    Diag diag = {0};
+    ck_assert(sim_run(sample->simulator, &sample->job, &sample->result, &diag));
+    ck_assert_int_eq(writer.lane, 2);
+    ck_assert_str_eq(program_place(sample->program, writer.producer, &diag.arena).text,
+                     "s_movk_i32 s20, 0x7");
+    diag_free(&diag);
+    last_writer_free(&writer);
     sample_free(sample);
 }
 

@@ -147,15 +147,12 @@ bool simulator_write_home(Machine *machine, Focus focus, const Home *home, uint6
 }
 
 /* False if the current wave has no valid instruction next. */
-static bool next_effects(Machine *machine, Step *next, Effects *effects)
+static Step next_step(Machine *machine)
 {
     Group *group;
     unsigned wave;
     scheduler_current(replay_scheduler(replay_of(machine)), &group, &wave);
-    *next = group_peek(group, wave);
-    if (next->inst)
-        register_effects(&machine->setup->target, next->wave, next->inst, effects);
-    return next->inst != NULL;
+    return group_peek(group, wave);
 }
 
 static NamedOperand name_range(Machine *machine, Arena *arena, const Inst *inst, RegRange range)
@@ -177,10 +174,11 @@ static bool crosses_lanes(const Inst *inst)
 
 bool simulator_operands(Machine *machine, Arena *arena, NamedOperands *named)
 {
-    Step next;
-    Effects effects;
-    if (!next_effects(machine, &next, &effects))
+    Step next = next_step(machine);
+    if (!next.inst)
         return false;
+    Effects effects;
+    register_effects(&machine->setup->target, next.wave, next.inst, &effects);
     for (unsigned i = 0; i < effects.read_count; i++) {
         RegRange range = effects.reads[i];
         if (range.operand != NO_OPERAND || range.first != REG_EXEC ||
@@ -195,16 +193,7 @@ bool simulator_operands(Machine *machine, Arena *arena, NamedOperands *named)
 
 bool simulator_will_write(Machine *machine, const Home *variable)
 {
-    Step next;
-    Effects effects;
-    RegRange wanted = {.first = (uint16_t)variable->at,
-                       .count = (uint8_t)(variable->size / DWORD_BYTES)};
-    if (!next_effects(machine, &next, &effects))
-        return false;
-    uint64_t lanes = variable->lane == NO_LANE ? UINT64_MAX : UINT64_C(1) << variable->lane;
-    for (unsigned i = 0; i < effects.write_count; i++)
-        if (ranges_overlap(effects.writes[i], wanted))
-            return !code_is_vgpr(wanted.first) ||
-                   (register_lanes_written(next.wave, next.inst) & lanes);
-    return false;
+    Step next = next_step(machine);
+    Destination registers = home_destination(variable);
+    return next.inst && step_writes_into(&machine->setup->target, &next, &registers);
 }
