@@ -11,8 +11,8 @@
  *     gcnsim_launch_free(launch);
  *     gcnsim_close(device);
  *
- * A device and what is made from it serve one thread at a time; devices share nothing. The library
- * never prints. Later releases only add to this interface.
+ * A device and what is made from it serve one thread at a time, but for gcnsim_cancel; devices
+ * share nothing. The library never prints. Later releases only add to this interface.
  */
 #ifndef GCNSIM_H
 #define GCNSIM_H
@@ -25,7 +25,8 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-typedef struct gcnsim_device gcnsim_device; /* one program, and the memory that it runs on */
+typedef struct gcnsim_device gcnsim_device; /* an address space, and threads to run on */
+typedef struct gcnsim_module gcnsim_module; /* a program, loaded at an address of its own */
 typedef struct gcnsim_buffer gcnsim_buffer;
 typedef struct gcnsim_launch
     gcnsim_launch; /* a kernel, its arguments, and its last run's results */
@@ -35,7 +36,7 @@ typedef enum {
     GCNSIM_OK = 0,
     GCNSIM_FINDING = 1, /* the kernel ran to its end, and a checker found an error */
     GCNSIM_ERROR = 2,   /* bad input; see gcnsim_error */
-    GCNSIM_FAULT = 3    /* the kernel faulted; finding 0 says how */
+    GCNSIM_FAULT = 3    /* the kernel faulted or was cancelled; finding 0 says how */
 } gcnsim_status;
 
 const char *gcnsim_version(void);
@@ -43,14 +44,19 @@ const char *gcnsim_version(void);
 /* Devices */
 
 gcnsim_device *gcnsim_open(void);
-/* Frees the program and the buffers. Free its launches first. NULL is allowed. */
+/* Frees its modules and buffers. Free its launches first. NULL is allowed. */
 void gcnsim_close(gcnsim_device *device);
 /* Why the last failing call on the device or one of its launches failed, as lines of the form
  * "file:line:col: error: ...". It lasts until the next failure. */
 const char *gcnsim_error(const gcnsim_device *device);
 
-/* Loads the device's program: assembly, a code object, or LLVM IR, which is compiled. `mcpu` is a
- * name such as "gfx803", or NULL for what the program says. */
+/* Stops the run in progress on the device, or else the next one, with a fault of the kind
+ * "cancelled". Any thread may call this, and so may a signal handler. */
+void gcnsim_cancel(gcnsim_device *device);
+
+/* Loads the device's main module, which is all that most callers need: assembly, a code object, or
+ * LLVM IR, which is compiled. `mcpu` is a name such as "gfx803", or NULL for what the program says.
+ * Its init kernels run as a part of its first launch. */
 gcnsim_status gcnsim_load_file(gcnsim_device *device, const char *path, const char *mcpu);
 /* The same from memory, which is copied. `name` is for messages; ending it in ".ll" marks IR. */
 gcnsim_status gcnsim_load(gcnsim_device *device, const char *name, const void *bytes, size_t size,
@@ -58,11 +64,31 @@ gcnsim_status gcnsim_load(gcnsim_device *device, const char *name, const void *b
 /* The name of a kernel, counting from 0; NULL past the last. */
 const char *gcnsim_kernel_name(const gcnsim_device *device, size_t index);
 
-/* Buffers. They keep their contents from one run to the next, and last as long as the device. */
+/* Modules. Each has its own variables, and all of them can reach the device's buffers. */
+
+enum { GCNSIM_INTERPRET = 1 }; /* a flag: run IR on the reference interpreter */
+
+/* As gcnsim_load_file and gcnsim_load, but a device takes many, and their init kernels run at once.
+ * NULL on failure, which includes a fault in one of those. */
+gcnsim_module *gcnsim_module_load_file(gcnsim_device *device, const char *path, const char *mcpu,
+                                       unsigned flags);
+gcnsim_module *gcnsim_module_load(gcnsim_device *device, const char *name, const void *bytes,
+                                  size_t size, const char *mcpu, unsigned flags);
+void gcnsim_module_free(gcnsim_module *module); /* Free its launches first. NULL is allowed. */
+const char *gcnsim_module_kernel_name(const gcnsim_module *module, size_t index);
+const char *gcnsim_module_printed(const gcnsim_module *module); /* by its init kernels */
+
+/* Buffers. They keep their contents from one run to the next. */
 
 /* Zeroed; NULL on failure. `name` is for messages, and may be NULL. */
 gcnsim_buffer *gcnsim_buffer_create(gcnsim_device *device, const char *name, uint64_t size);
-/* Its bytes, aligned to 64, to read and write between runs. */
+/* Lets kernels reach exactly these bytes of the caller's, at their host address. They must stay
+ * valid until the buffer is freed. NULL on failure, as when they overlap another buffer. */
+gcnsim_buffer *gcnsim_buffer_adopt(gcnsim_device *device, const char *name, void *bytes,
+                                   uint64_t size);
+/* A kernel that then uses its address faults. Adopted bytes are left alone. NULL is allowed. */
+void gcnsim_buffer_free(gcnsim_buffer *buffer);
+/* Its bytes, to read and write between runs. Those of a created buffer are aligned to 64. */
 void *gcnsim_buffer_data(gcnsim_buffer *buffer);
 uint64_t gcnsim_buffer_size(const gcnsim_buffer *buffer);
 /* Where kernels see it, for pointers inside other data. */
@@ -70,19 +96,44 @@ uint64_t gcnsim_buffer_address(const gcnsim_buffer *buffer);
 
 /* Launches */
 
-/* `kernel` may be NULL if there is only one. NULL on failure. */
+/* For a kernel of the main module; `kernel` may be NULL if there is only one. NULL on failure. */
 gcnsim_launch *gcnsim_launch_create(gcnsim_device *device, const char *kernel);
+gcnsim_launch *gcnsim_module_launch_create(gcnsim_module *module, const char *kernel);
 void gcnsim_launch_free(gcnsim_launch *launch); /* NULL is allowed */
+
+typedef enum {
+    GCNSIM_PARAM_NONE = 0, /* past the last */
+    GCNSIM_PARAM_VALUE = 1,
+    GCNSIM_PARAM_BUFFER = 2,
+    GCNSIM_PARAM_LDS = 3
+} gcnsim_kind;
+
+/* The kernel's parameters, by position from 0. Code without metadata describes none, and takes the
+ * arguments that it is given. What is not known is NULL or 0. */
+unsigned gcnsim_param_count(const gcnsim_launch *launch);
+const char *gcnsim_param_name(const gcnsim_launch *launch, unsigned position);
+gcnsim_kind gcnsim_param_kind(const gcnsim_launch *launch, unsigned position);
+/* Of the value, or of what it points at: "f32", "u8". */
+const char *gcnsim_param_type(const gcnsim_launch *launch, unsigned position);
+uint32_t gcnsim_param_size(const gcnsim_launch *launch, unsigned position);
+uint32_t gcnsim_param_offset(const gcnsim_launch *launch, unsigned position);
 
 /* Work-items in all and per workgroup, along 1 to 3 dimensions. The default is 64 and 64. */
 gcnsim_status gcnsim_set_grid(gcnsim_launch *launch, unsigned dimensions, const uint32_t *grid,
                               const uint32_t *group);
+/* What OpenCL's get_global_offset gives, along 1 to 3 dimensions. The default is 0. */
+gcnsim_status gcnsim_set_global_offset(gcnsim_launch *launch, unsigned dimensions,
+                                       const uint64_t *offset);
 /* Every argument must be set, by its position from 0. Values are copied. */
 gcnsim_status gcnsim_set_buffer(gcnsim_launch *launch, unsigned position,
                                 const gcnsim_buffer *buffer);
 gcnsim_status gcnsim_set_value(gcnsim_launch *launch, unsigned position, const void *bytes,
                                size_t size);
 gcnsim_status gcnsim_set_lds(gcnsim_launch *launch, unsigned position, uint32_t size);
+/* Sets every argument but the LDS pointers from one block, in which each lies at its
+ * gcnsim_param_offset. Bytes after the last are not used: hidden arguments are filled in for you.
+ */
+gcnsim_status gcnsim_set_arguments(gcnsim_launch *launch, const void *bytes, size_t size);
 /* Takes the command's options of these names: "check" (such as "all", "race,uninit", or "none"),
  * "threads", "max-steps" and "dynamic-lds". */
 gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const char *value);

@@ -1,49 +1,35 @@
-#include "api/device.h"
-#include "core/limits.h"
-#include "core/request.h"
+#include "api/launch.h"
+
 #include "sim/check/check.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-/* An argument, as the text of the option that would give it. */
-typedef struct {
-    ParamKind kind;
-    Text value;
-    uint32_t lds_bytes;
-    bool given;
-} Slot;
-
-struct gcnsim_launch {
-    gcnsim_device *device;
-    const Kernel *kernel;
-    LaunchRequest request; /* without the arguments */
-    VEC(Slot) slots;
-    unsigned checks;
-
-    SimResult result;
-    Findings findings;
-    VEC(const char *) finding_texts; /* in the arena of `findings` */
-};
+static gcnsim_launch *launch_create(Device *device, Module *module, const char *kernel)
+{
+    device_begin(device);
+    const EntryPoint *entry = module ? module_entry(module, kernel, &device->diag) : NULL;
+    if (!module)
+        diag_error(&device->diag, NO_LOC, "no program is loaded");
+    if (device_conclude(device, entry != NULL) != GCNSIM_OK)
+        return NULL;
+    gcnsim_launch *launch = HEAP_NEW(gcnsim_launch, 1);
+    *launch = (gcnsim_launch){.device = device, .entry = entry};
+    return launch;
+}
 
 gcnsim_launch *gcnsim_launch_create(gcnsim_device *device, const char *kernel)
 {
-    const Kernel *chosen = NULL;
-    if (device->program)
-        chosen = program_select_kernel(device->program, kernel, &device->diag);
-    else
-        diag_error(&device->diag, NO_LOC, "no program is loaded");
-    if (device_conclude(device, chosen != NULL) != GCNSIM_OK)
-        return NULL;
-    gcnsim_launch *launch = HEAP_NEW(gcnsim_launch, 1);
-    *launch = (gcnsim_launch){.device = device, .kernel = chosen};
-    return launch;
+    return launch_create(device, device->main_module, kernel);
+}
+
+gcnsim_launch *gcnsim_module_launch_create(gcnsim_module *module, const char *kernel)
+{
+    return launch_create(module->device, module, kernel);
 }
 
 static void forget_results(gcnsim_launch *launch)
 {
     sim_result_free(&launch->result);
-    launch->result = (SimResult){0};
     findings_free(&launch->findings);
     VEC_FREE(&launch->finding_texts);
 }
@@ -53,31 +39,20 @@ void gcnsim_launch_free(gcnsim_launch *launch)
     if (!launch)
         return;
     forget_results(launch);
-    FOR_EACH(slot, &launch->slots)
-        text_free(&slot->value);
-    VEC_FREE(&launch->slots);
+    arguments_free(launch);
     free(launch);
-}
-
-static gcnsim_status refuse(gcnsim_launch *launch, const char *format, ...) PRINTF_LIKE(2, 3);
-static gcnsim_status refuse(gcnsim_launch *launch, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    diag_vreport(&launch->device->diag, SEVERITY_ERROR, NO_LOC, format, arguments);
-    va_end(arguments);
-    return device_conclude(launch->device, false);
 }
 
 gcnsim_status gcnsim_set_grid(gcnsim_launch *launch, unsigned dimensions, const uint32_t *grid,
                               const uint32_t *group)
 {
     if (dimensions < 1 || dimensions > 3)
-        return refuse(launch, "a grid has 1 to 3 dimensions, not %u", dimensions);
+        return device_refuse(launch->device, "a grid has 1 to 3 dimensions, not %u", dimensions);
     for (unsigned axis = 0; axis < dimensions; axis++)
         if (!grid[axis] || !group[axis])
-            return refuse(launch,
-                          "the grid and the workgroup must be at least 1 along each dimension");
+            return device_refuse(
+                launch->device,
+                "the grid and the workgroup must be at least 1 along each dimension");
     for (unsigned axis = 0; axis < 3; axis++) {
         launch->request.grid[axis] = axis < dimensions ? grid[axis] : 1;
         launch->request.group[axis] = axis < dimensions ? group[axis] : 1;
@@ -86,57 +61,14 @@ gcnsim_status gcnsim_set_grid(gcnsim_launch *launch, unsigned dimensions, const 
     return GCNSIM_OK;
 }
 
-/* An emptied slot; NULL, after an error, if the kernel has no such argument. */
-static Slot *claim_slot(gcnsim_launch *launch, unsigned position, ParamKind kind)
+gcnsim_status gcnsim_set_global_offset(gcnsim_launch *launch, unsigned dimensions,
+                                       const uint64_t *offset)
 {
-    const Signature *signature = &launch->kernel->signature;
-    size_t count = signature->undescribed ? LIMIT_UNDESCRIBED_ARGUMENTS : signature->param_count;
-    if (position >= count) {
-        refuse(launch, "%s takes %zu argument%s, so it has none at position %u", signature->name,
-               count, plural(count), position);
-        return NULL;
-    }
-    while (launch->slots.count <= position)
-        VEC_PUSH(&launch->slots, (Slot){0});
-    Slot *slot = &launch->slots.items[position];
-    text_free(&slot->value);
-    *slot = (Slot){.kind = kind, .given = true};
-    return slot;
-}
-
-gcnsim_status gcnsim_set_buffer(gcnsim_launch *launch, unsigned position,
-                                const gcnsim_buffer *buffer)
-{
-    if (!buffer || buffer->device != launch->device)
-        return refuse(launch, "argument %u is not a buffer of this device", position);
-    return gcnsim_set_value(launch, position, &buffer->region->base, sizeof buffer->region->base);
-}
-
-gcnsim_status gcnsim_set_value(gcnsim_launch *launch, unsigned position, const void *bytes,
-                               size_t size)
-{
-    if (!size || size > LIMIT_ARGUMENT_BYTES)
-        return refuse(launch, "an argument holds 1 to %d bytes, not %zu", LIMIT_ARGUMENT_BYTES,
-                      size);
-    Slot *slot = claim_slot(launch, position, PARAM_VALUE);
-    if (!slot)
-        return GCNSIM_ERROR;
-    ScalarType type = scalar_fitting(size % sizeof(uint64_t) ? SCALAR_U32 : SCALAR_U64, size);
-    text_add(&slot->value, scalar_name(type));
-    for (size_t at = 0; at < size; at += scalar_size(type))
-        text_printf(&slot->value, "%c0x%" PRIx64, at ? ',' : ':',
-                    scalar_load(type, (const uint8_t *)bytes + at));
+    if (dimensions < 1 || dimensions > 3)
+        return device_refuse(launch->device, "an offset has 1 to 3 dimensions, not %u", dimensions);
+    for (unsigned axis = 0; axis < 3; axis++)
+        launch->request.global_offset[axis] = axis < dimensions ? offset[axis] : 0;
     return GCNSIM_OK;
-}
-
-gcnsim_status gcnsim_set_lds(gcnsim_launch *launch, unsigned position, uint32_t size)
-{
-    if (size > LIMIT_LDS_BYTES)
-        return refuse(launch, "the LDS holds at most %d bytes", LIMIT_LDS_BYTES);
-    Slot *slot = claim_slot(launch, position, PARAM_LDS);
-    if (slot)
-        slot->lds_bytes = size;
-    return slot ? GCNSIM_OK : GCNSIM_ERROR;
 }
 
 gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const char *value)
@@ -157,27 +89,20 @@ gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const c
     else if (string_equal(name, "dynamic-lds") && is_number && number <= LIMIT_LDS_BYTES)
         launch->request.dynamic_lds_bytes = (uint32_t)number;
     else
-        return refuse(launch, "there is no option '%s' that takes the value '%s'", name, value);
+        return device_refuse(launch->device, "there is no option '%s' that takes the value '%s'",
+                             name, value);
     return GCNSIM_OK;
 }
 
-/* No argument is left to a default, so `storage` gets no buffer: it only holds `bound`. */
-static bool bind(const gcnsim_launch *launch, Memory *storage, Launch *bound, Diag *diag)
+bool launch_bind(gcnsim_launch *launch, Diag *diag)
 {
-    Signature signature = launch->kernel->signature;
-    signature.undescribed_bytes = 0;
-    LaunchRequest request = launch->request;
-    for (size_t i = 0; i < MAX_OF(launch->slots.count, signature.param_count); i++) {
-        const Slot *slot = i < launch->slots.count ? &launch->slots.items[i] : NULL;
-        if (!slot || !slot->given)
-            return diag_error(diag, NO_LOC, "argument %zu of %s is not set", i, signature.name);
-        VEC_PUSH_IN(&storage->arena, &request.arguments,
-                    (ArgumentRequest){.kind = slot->kind,
-                                      .key = arena_printf(&storage->arena, "%zu", i),
-                                      .text = text_string(&slot->value),
-                                      .lds_bytes = slot->lds_bytes});
-    }
-    return request_bind(&request, &signature, storage, bound, diag);
+    Launch *bound = &launch->bound;
+    bound->dynamic_lds_bytes = launch->request.dynamic_lds_bytes;
+    bound->max_steps = launch->request.max_steps;
+    bound->threads = launch->request.threads;
+    device_attach(launch->device, bound);
+    return arguments_bind(launch, diag) &&
+           request_shape(&launch->request, launch->entry->signature, bound, diag);
 }
 
 static void keep_finding(gcnsim_launch *launch, const Finding *finding)
@@ -189,19 +114,17 @@ static void keep_finding(gcnsim_launch *launch, const Finding *finding)
     text_free(&text);
 }
 
-static bool run_bound(gcnsim_launch *launch, const Launch *bound)
+static bool run_bound(gcnsim_launch *launch, Diag *diag)
 {
-    gcnsim_device *device = launch->device;
+    const Program *program = launch->entry->module->program;
+    if (launch->checks && !program)
+        return diag_error(diag, NO_LOC,
+                          "the checkers watch machine code, and this module is interpreted");
     Findings found = {0};
-    Checker *checker =
-        launch->checks ? checker_create(device->program, launch->checks, &found) : NULL;
+    Checker *checker = launch->checks ? checker_create(program, launch->checks, &found) : NULL;
     Observer observer = checker ? checker_observer(checker) : (Observer){0};
-    SimJob job = {.kernel = launch->kernel,
-                  .launch = bound,
-                  .memory = &device->memory,
-                  .observers = &observer,
-                  .observer_count = checker != NULL};
-    bool ok = sim_run(device->simulator, &job, &launch->result, &device->diag);
+    bool ok =
+        entry_run(launch->entry, &launch->bound, &observer, checker != NULL, &launch->result, diag);
     if (checker)
         checker_free(checker);
     if (launch->result.fault)
@@ -214,13 +137,11 @@ static bool run_bound(gcnsim_launch *launch, const Launch *bound)
 
 gcnsim_status gcnsim_run(gcnsim_launch *launch)
 {
-    device_begin(launch->device);
+    Device *device = launch->device;
+    device_begin(device);
     forget_results(launch);
-    Memory storage = {0};
-    Launch bound;
-    bool ok = bind(launch, &storage, &bound, &launch->device->diag) && run_bound(launch, &bound);
-    memory_free(&storage);
-    if (device_conclude(launch->device, ok) != GCNSIM_OK)
+    bool ok = launch_bind(launch, &device->diag) && run_bound(launch, &device->diag);
+    if (device_conclude(device, ok) != GCNSIM_OK)
         return GCNSIM_ERROR;
     return launch->result.fault                      ? GCNSIM_FAULT
            : findings_first_error(&launch->findings) ? GCNSIM_FINDING

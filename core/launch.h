@@ -4,6 +4,9 @@
 #define CORE_LAUNCH_H
 
 #include "core/memory.h"
+#include "core/parallel.h"
+
+#include <stdatomic.h>
 
 typedef enum { PARAM_VALUE, PARAM_BUFFER, PARAM_LDS } ParamKind;
 
@@ -52,6 +55,7 @@ typedef struct {
 
 typedef struct {
     uint32_t grid[3], group[3]; /* in work-items; unused dimensions are 1 */
+    uint64_t offset[3];         /* of the global ids, which a kernel adds for itself */
     uint32_t dimensions;
     VEC(Argument) arguments;
     VEC(RegisterSetting) settings;
@@ -61,8 +65,19 @@ typedef struct {
     /* If not 0, seeds the junk in registers, LDS, scratch and the padding of arguments. Else zeros.
      */
     uint64_t garbage_seed;
-    unsigned threads; /* 0 for all cores */
+    unsigned threads;             /* 0 for all cores */
+    ThreadPool *pool;             /* NULL: threads are started for this run alone */
+    const atomic_bool *cancelled; /* another thread sets this to stop the run; may be NULL */
 } Launch;
+
+/* The kind and message of the fault that ends a run which was cancelled. */
+#define FAULT_CANCELLED "cancelled"
+#define CANCELLED_MESSAGE "the run was cancelled"
+
+static inline bool launch_is_cancelled(const Launch *launch)
+{
+    return launch->cancelled && atomic_load_explicit(launch->cancelled, memory_order_relaxed);
+}
 
 /* The buffer that a KEY names, or NULL. */
 Region *launch_buffer(const Launch *launch, const Memory *memory, const char *key);

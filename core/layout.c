@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { POINTER_BYTES = 8, LDS_POINTER_BYTES = 4 };
+enum { POINTER_BYTES = 8 };
 
 typedef const ArgumentRequest *Slots[LIMIT_UNDESCRIBED_ARGUMENTS];
 
@@ -34,6 +34,11 @@ static bool assign_positions(const LaunchRequest *request, Slots slots, size_t *
     return true;
 }
 
+uint32_t layout_value_bytes(ScalarType type, size_t given)
+{
+    return (uint32_t)(given == 3 * scalar_size(type) ? 4 * scalar_size(type) : given);
+}
+
 static bool describe(const ArgumentRequest *argument, Param *param, Diag *diag)
 {
     uint64_t position;
@@ -47,8 +52,7 @@ static bool describe(const ArgumentRequest *argument, Param *param, Diag *diag)
     ScalarType type;
     bool ok = request_value_bytes(argument, param, &type, &bytes, diag);
     param->type = type;
-    param->size =
-        (uint32_t)(bytes.length == 3 * scalar_size(type) ? 4 * scalar_size(type) : bytes.length);
+    param->size = layout_value_bytes(type, bytes.length);
     text_free(&bytes);
     return ok;
 }
@@ -58,6 +62,15 @@ static uint32_t natural_alignment(const Param *param)
 {
     bool is_power_of_two = (param->size & (param->size - 1)) == 0;
     return is_power_of_two ? param->size : scalar_size(param->type);
+}
+
+bool layout_append(Param *param, uint64_t *end, Diag *diag)
+{
+    param->offset = (uint32_t)align_up(*end, natural_alignment(param));
+    *end = (uint64_t)param->offset + param->size;
+    return *end <= LIMIT_ARGUMENT_BYTES ||
+           diag_error(diag, NO_LOC, "the arguments are over the limit of %d bytes",
+                      LIMIT_ARGUMENT_BYTES);
 }
 
 bool layout_arguments(Arena *arena, const LaunchRequest *request, Signature *signature, Diag *diag)
@@ -70,13 +83,9 @@ bool layout_arguments(Arena *arena, const LaunchRequest *request, Signature *sig
     for (uint64_t end = 0; count < LIMIT_UNDESCRIBED_ARGUMENTS; count++) {
         Param *param = &params[count];
         *param = (Param){.kind = PARAM_BUFFER, .size = POINTER_BYTES};
-        if (slots[count] && !describe(slots[count], param, diag))
+        if ((slots[count] && !describe(slots[count], param, diag)) ||
+            !layout_append(param, &end, diag))
             return false;
-        param->offset = (uint32_t)align_up(end, natural_alignment(param));
-        end = (uint64_t)param->offset + param->size;
-        if (end > LIMIT_ARGUMENT_BYTES)
-            return diag_error(diag, NO_LOC, "the arguments are over the limit of %d bytes",
-                              LIMIT_ARGUMENT_BYTES);
         if (count >= given && end > signature->undescribed_bytes)
             break;
     }

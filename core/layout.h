@@ -4,6 +4,12 @@
 
 #include "core/request.h"
 
+enum { LDS_POINTER_BYTES = 4 };
+
+/* The room that `given` bytes of values take: three of them take that of four. */
+uint32_t layout_value_bytes(ScalarType type, size_t given);
+/* Gives a parameter the first offset from `*end` that suits it, and moves `*end` past it. */
+bool layout_append(Param *param, uint64_t *end, Diag *diag);
 /* Replaces the parameters of `signature`, which is undescribed. */
 bool layout_arguments(Arena *arena, const LaunchRequest *request, Signature *signature, Diag *diag);
 

@@ -1,20 +1,13 @@
-/* The sparse 64-bit address space of a launch. Each buffer sits alone, so stray addresses fault. */
+/* A sparse 64-bit address space. Each buffer sits alone, so stray addresses fault. */
 #ifndef CORE_MEMORY_H
 #define CORE_MEMORY_H
 
+#include "core/address_map.h"
 #include "core/diag.h"
 #include "core/scalar.h"
 
-/* Addresses stay under 2^47, because buffer descriptors hold only 48 bits. */
-#define ADDRESS_BUFFERS UINT64_C(0x100000000000) /* memory_add places regions from here up */
-#define ADDRESS_PROGRAM UINT64_C(0x7f0000000000) /* a program's code and data */
-/* Flat addresses of LDS and scratch: the aperture's base plus the 32-bit segment address. */
-#define ADDRESS_LDS_APERTURE UINT64_C(0x1000000000000)
-#define ADDRESS_SCRATCH_APERTURE UINT64_C(0x2000000000000)
-
-/* Zeroed host bytes past a region's end, so that a widened load stays inside its allocation. */
-enum { REGION_PADDING = 256 };
-enum { REGION_ALIGNMENT = 64 }; /* of its bytes on the host */
+enum { REGION_ALIGNMENT = 64 };     /* of its bytes on the host, unless they are adopted */
+enum { REMEMBERED_REGIONS = 1024 }; /* the last that were removed */
 
 typedef enum {
     REGION_BUFFER,  /* an argument's buffer */
@@ -27,18 +20,24 @@ typedef struct {
     RegionKind kind;
     ScalarType type;
     bool read_only;
-    uint32_t index; /* in order of creation; a key for side tables */
+    /* Its place in Memory.regions. It keys side tables, which must not outlast a removal. */
+    uint32_t index;
+    const void *owner; /* see Memory.scope */
     uint64_t base, size;
-    uint8_t *bytes;
-    void *allocation;
+    uint8_t *bytes;   /* nothing outside these `size` bytes may be touched */
+    void *allocation; /* NULL if the bytes are the host's */
 } Region;
 
-/* Ready when zeroed. Regions never move, and threads may look them up while none is added. */
+/* Ready when zeroed. Regions never move, and threads may look them up while none comes or goes. */
 typedef struct {
     Arena arena;
-    VEC(Region *) regions; /* by index */
+    VEC(Region *) regions; /* by index, which is the order of creation until one is removed */
     VEC(Region *) by_address;
+    VEC(Region *) removed; /* oldest first, and without their bytes */
     uint64_t next_base, total_bytes;
+    /* The program that is being loaded or run, where there are several. It owns each new region
+     * that is no buffer, and memory_named passes over the regions of other owners. */
+    const void *scope;
 } Memory;
 
 /* A zeroed region, far from all others. NULL, after an error, if it is too large. */
@@ -46,8 +45,18 @@ Region *memory_add(Memory *memory, RegionKind kind, const char *name, uint64_t s
 /* The same at a chosen address, which must not overlap another region. */
 Region *memory_add_at(Memory *memory, RegionKind kind, const char *name, uint64_t base,
                       uint64_t size, Diag *diag);
-Region *memory_find(const Memory *memory, uint64_t address); /* NULL if none holds it */
+/* A buffer of the caller's bytes, at their host address. NULL after an error. */
+Region *memory_adopt(Memory *memory, const char *name, void *bytes, uint64_t size, Diag *diag);
+/* Frees its bytes, and gives its index to the last region. memory_add keeps clear of its addresses
+ * for as long as it is remembered. */
+void memory_remove(Memory *memory, Region *region);
+void memory_remove_owned(Memory *memory, const void *owner);
+
+/* These return NULL if there is none. */
+Region *memory_find(const Memory *memory, uint64_t address);
+const Region *memory_find_removed(const Memory *memory, uint64_t address); /* the latest */
 Region *memory_named(const Memory *memory, const char *name);
+
 /* "out+0x40", or for a stray address "12 bytes past the end of buffer out (256 bytes at 0x...)". */
 void memory_describe(const Memory *memory, uint64_t address, Text *out);
 void memory_free(Memory *memory);

@@ -39,6 +39,7 @@ typedef struct {
     const char *mcpu, *kernel;  /* NULL if not given */
     const char *host;           /* "baseline", "avx2", or NULL for the best */
     uint32_t grid[3], group[3]; /* zeros if not given; --lanes sets both */
+    uint64_t global_offset[3];
     uint32_t dimensions;
     VEC(ArgumentRequest) arguments;
     VEC(Placement) placements;
@@ -67,7 +68,7 @@ bool request_bind(const LaunchRequest *request, const Signature *signature, Memo
 /* Makes the buffer of a --variable, at `address` unless that is 0. */
 bool request_bind_variable(const LaunchRequest *request, const ArgumentRequest *given,
                            uint64_t address, Memory *memory, Diag *diag);
-/* Sets the grid and the workgroup alone. */
+/* Sets the grid, its offset and the workgroup alone. */
 bool request_shape(const LaunchRequest *request, const Signature *signature, Launch *launch,
                    Diag *diag);
 /* Warns if the grid has a partial workgroup, and the kernel was compiled for none. */

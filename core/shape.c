@@ -53,6 +53,7 @@ bool request_shape(const LaunchRequest *request, const Signature *signature, Lau
                                                 : default_group_extent(request, signature, axis);
         launch->grid[axis] =
             request->grid[0] ? MAX_OF(request->grid[axis], 1) : launch->group[axis];
+        launch->offset[axis] = request->global_offset[axis];
         if (launch->grid[axis] > 1)
             launch->dimensions = MAX_OF(launch->dimensions, axis + 1);
         items *= launch->grid[axis];

@@ -83,7 +83,8 @@ IrFunction *choose_ir_function(const IrModule *module, const char *name, Diag *d
     return NULL;
 }
 
-Program *compile_ir_program(IrModule *module, const Target *target, const char *only, Diag *diag)
+Program *compile_ir_program(IrModule *module, const Target *target, const char *only, uint64_t base,
+                            Diag *diag)
 {
     Text text = {0};
     Source *assembly = NULL;
@@ -92,7 +93,7 @@ Program *compile_ir_program(IrModule *module, const Target *target, const char *
         assembly =
             source_from_bytes(arena_printf(&module->arena, "%s (compiled)", module->source->name),
                               text.data, text.length, diag);
-    ProgramOptions options = {.target = target, .compiled_from = module->source};
+    ProgramOptions options = {.target = target, .base = base, .compiled_from = module->source};
     Program *program = assembly ? program_from_assembly(assembly, &options, diag) : NULL;
     source_free(assembly);
     text_free(&text);

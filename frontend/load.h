@@ -14,7 +14,8 @@ bool choose_ir_target(const IrModule *module, const char *mcpu, Target *target, 
 IrFunction *choose_ir_function(const IrModule *module, const char *name, Diag *diag);
 
 /* Compiles the function `only`, or for NULL all of them, and rewrites `module` on the way. The
- * program's places name lines of the IR. */
-Program *compile_ir_program(IrModule *module, const Target *target, const char *only, Diag *diag);
+ * program is linked at `base`, or for 0 at ADDRESS_PROGRAM, and its places name lines of the IR. */
+Program *compile_ir_program(IrModule *module, const Target *target, const char *only, uint64_t base,
+                            Diag *diag);
 
 #endif

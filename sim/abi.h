@@ -10,9 +10,6 @@ typedef struct {
     uint64_t arguments, packet, queue;
 } RuntimeAddresses;
 
-/* Every runtime region's address has this low half, so that each names PAL's table as well. */
-#define RUNTIME_LOW_HALF UINT32_C(0xffff0000)
-
 /* Fills the sizes in dispatch->startup, and adds the runtime's regions to the job's memory. */
 bool abi_lay_out_memory(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag);
 /* Fills the registers in dispatch->startup. */

@@ -8,9 +8,6 @@
 
 #include <inttypes.h>
 
-#define ADDRESS_RUNTIME (UINT64_C(0x7f1000000000) + RUNTIME_LOW_HALF)
-#define RUNTIME_SPACING (UINT64_C(1) << 34)
-
 enum {
     ARGUMENT_PADDING = 64, /* compilers widen and merge the loads of arguments */
     DEFAULT_LDS_ALIGNMENT = 16,
@@ -29,10 +26,29 @@ typedef struct {
 
 enum { PACKET_KERNEL_DISPATCH = 2 };
 
+enum { RUNTIME_REGIONS_OF_A_LAUNCH = 5 }; /* at most */
+
+static uint64_t runtime_address(uint64_t number)
+{
+    return ADDRESS_RUNTIME + number * RUNTIME_SPACING + RUNTIME_LOW_HALF;
+}
+
+/* Launches with other sizes of arguments leave regions behind. They go when the room runs short. */
+static void make_runtime_room(Memory *memory)
+{
+    if (!memory_find(memory, runtime_address(RUNTIME_REGIONS - RUNTIME_REGIONS_OF_A_LAUNCH)))
+        return;
+    for (uint64_t number = 0; number < RUNTIME_REGIONS; number++) {
+        Region *region = memory_find(memory, runtime_address(number));
+        if (region)
+            memory_remove(memory, region);
+    }
+}
+
 /* A zeroed region of the runtime's; that of an earlier launch if it fits. */
 static Region *runtime_region(Memory *memory, const char *name, uint64_t size, Diag *diag)
 {
-    uint64_t base = ADDRESS_RUNTIME;
+    uint64_t base = runtime_address(0);
     Region *region;
     for (; (region = memory_find(memory, base)); base += RUNTIME_SPACING) {
         if (region->size == size && string_equal(region->name, name)) {
@@ -40,7 +56,10 @@ static Region *runtime_region(Memory *memory, const char *name, uint64_t size, D
             return region;
         }
     }
-    return memory_add_at(memory, REGION_RUNTIME, name, base, size, diag);
+    region = memory_add_at(memory, REGION_RUNTIME, name, base, size, diag);
+    if (region)
+        region->owner = NULL; /* it serves every program */
+    return region;
 }
 
 static bool add_constants(Memory *memory, const char *name, const void *bytes, size_t size,
@@ -142,7 +161,7 @@ void abi_scratch_descriptor(const Dispatch *dispatch, uint32_t words[4])
 static bool add_pal_table(Dispatch *dispatch, Diag *diag)
 {
     uint32_t table[PAL_TABLE_ENTRIES][4];
-    uint64_t base = ADDRESS_PROGRAM + RUNTIME_LOW_HALF;
+    uint64_t base = dispatch->simulator->program->base + RUNTIME_LOW_HALF;
     Region *region = memory_find(dispatch->job.memory, base);
     if (!region)
         region = memory_add_at(dispatch->job.memory, REGION_RUNTIME, "PAL table", base,
@@ -163,6 +182,8 @@ static uint64_t hidden_value(const Dispatch *dispatch, const RuntimeAddresses *a
 {
     const Launch *launch = dispatch->job.launch;
     for (unsigned axis = 0; axis < 3; axis++) {
+        if (kind == HIDDEN_GLOBAL_OFFSET_X + axis)
+            return launch->offset[axis];
         if (kind == HIDDEN_BLOCK_COUNT_X + axis)
             return launch->grid[axis] / launch->group[axis];
         if (kind == HIDDEN_GROUP_SIZE_X + axis)
@@ -322,6 +343,15 @@ static bool add_hostcall_buffer(Dispatch *dispatch, Diag *diag)
     return region != NULL;
 }
 
+/* Only HSA's metadata says where the offset goes, and leaves it out if the kernel never asks. */
+static bool check_global_offset(const Kernel *kernel, const Launch *launch, Diag *diag)
+{
+    return !(launch->offset[0] | launch->offset[1] | launch->offset[2]) ||
+           (kernel->abi == ABI_HSA && !kernel->signature.undescribed) ||
+           diag_error(diag, NO_LOC, "%s has no HSA metadata, so it cannot be given a global offset",
+                      kernel->signature.name);
+}
+
 bool abi_lay_out_memory(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag)
 {
     const Kernel *kernel = dispatch->job.kernel;
@@ -329,8 +359,10 @@ bool abi_lay_out_memory(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *d
     bool wants_queue =
         pointers & USER_SGPR_QUEUE_POINTER || has_hidden(kernel, HIDDEN_QUEUE_POINTER);
     *addresses = (RuntimeAddresses){0};
-    return lay_out_lds(dispatch, diag) && lay_out_scratch(dispatch, diag) &&
-           add_printf_buffer(dispatch, diag) && add_hostcall_buffer(dispatch, diag) &&
+    make_runtime_room(dispatch->job.memory);
+    return check_global_offset(kernel, dispatch->job.launch, diag) && lay_out_lds(dispatch, diag) &&
+           lay_out_scratch(dispatch, diag) && add_printf_buffer(dispatch, diag) &&
+           add_hostcall_buffer(dispatch, diag) &&
            (!wants_queue || add_queue(dispatch, addresses, diag)) &&
            add_arguments(dispatch, addresses, diag) &&
            (!(pointers & USER_SGPR_DISPATCH_POINTER) || add_packet(dispatch, addresses, diag)) &&

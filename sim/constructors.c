@@ -16,6 +16,7 @@ static bool run_init_kernel(Simulator *simulator, const SimJob *job, const Kerne
     Launch launch = {.grid = {1, 1, 1},
                      .group = {1, 1, 1},
                      .dimensions = 1,
+                     .cancelled = job->launch->cancelled,
                      .garbage_seed = job->launch->garbage_seed,
                      .max_steps = limit ? MAX_OF(limit, LEAST_STEP_LIMIT) : 0};
     SimJob init = {.kernel = kernel, .launch = &launch, .memory = job->memory};
@@ -35,7 +36,7 @@ bool constructors_run_once(Simulator *simulator, const SimJob *job, SimResult *r
     const Program *program = simulator->program;
     *result = (SimResult){0};
     if (!program_has_init_kernel(program) ||
-        program_kernel_kind(program, job->kernel) == KERNEL_INIT ||
+        (job->kernel && program_kernel_kind(program, job->kernel) == KERNEL_INIT) ||
         memory_named(job->memory, GUARD_REGION))
         return true;
     FOR_EACH(kernel, &program->kernels) {

@@ -77,7 +77,7 @@ bool sim_run(Simulator *simulator, const SimJob *job, SimResult *result, Diag *d
     unsigned width = serial ? 1 : parallel_width(job->launch->threads, dispatch->group_count);
     dispatch_prepare_workers(dispatch, width);
     double start = clock_seconds();
-    parallel_run(width, work, dispatch);
+    pool_run(job->launch->pool, width, work, dispatch);
     double seconds = clock_seconds() - start;
     dispatch_finish(dispatch, result);
     result->seconds = seconds;

@@ -89,6 +89,10 @@ static inline bool settle(Group *group, unsigned index, WaveStatus status)
     uint64_t steps = resident->wave->steps - resident->steps;
     resident->steps += steps;
     worker->instructions += steps;
+    if (status != WAVE_FAULTED && launch_is_cancelled(dispatch->job.launch)) {
+        stop_wave(group, index, (WaveFault){FAULT_CANCELLED, CANCELLED_MESSAGE, NO_LANE});
+        return true;
+    }
     if (status == WAVE_ENDED) {
         group_end_wave(group, index);
         return true;

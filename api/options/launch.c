@@ -10,6 +10,7 @@ enum {
     LANES,
     GRID,
     GROUP,
+    GLOBAL_OFFSET,
     ARG,
     BUF,
     BUF_OFFSET,
@@ -33,6 +34,8 @@ static const Option options[] = {
     {LANES, "lanes", 0, "N", "one workgroup of N work-items (default 64)"},
     {GRID, "grid", 0, "X[,Y[,Z]]", "work-items in all"},
     {GROUP, "group", 0, "X[,Y[,Z]]", "work-items per workgroup"},
+    {GLOBAL_OFFSET, "global-offset", 0, "X[,Y[,Z]]",
+     "what OpenCL's get_global_offset gives (default 0)"},
     {ARG, "arg", 0, "KEY=[TYPE:]V[,V...]",
      "a by-value argument. KEY is its name or its position from 0; "
      "TYPE is one of " SCALAR_NAMES},
@@ -74,6 +77,22 @@ static bool parse_extents(LaunchRequest *request, const Word *value, const char 
         text += length;
     } while (*text++);
     request->dimensions = MAX_OF(request->dimensions, axes);
+    return true;
+}
+
+static bool parse_global_offset(uint64_t offset[3], const Word *value, Diag *diag)
+{
+    const char *text = value->text;
+    unsigned axes = 0;
+    offset[1] = offset[2] = 0;
+    do {
+        size_t length = strcspn(text, ",");
+        if (axes == 3 || !scalar_parse(SCALAR_U64, text, length, &offset[axes++]))
+            return diag_error(diag, value->loc,
+                              "--global-offset takes X[,Y[,Z]], each from 0 up, not '%s'",
+                              value->text);
+        text += length;
+    } while (*text++);
     return true;
 }
 
@@ -190,6 +209,7 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
     case LANES: return set_lanes(request, value, diag);
     case GRID: return parse_extents(request, value, "--grid", request->grid, diag);
     case GROUP: return parse_extents(request, value, "--group", request->group, diag);
+    case GLOBAL_OFFSET: return parse_global_offset(request->global_offset, value, diag);
     case ARG: return add_argument(request, PARAM_VALUE, value, diag);
     case BUF: return add_argument(request, PARAM_BUFFER, value, diag);
     case BUF_OFFSET: return add_placement(request, PLACEMENT_OFFSET, value, diag);

@@ -29,7 +29,7 @@ static bool load_ir(Setup *setup, const char *name, const Text *bytes, bool inte
                           "%s is not an amdgpu_kernel, so it cannot be launched; "
                           "'gcnsim diff' runs plain functions",
                           chosen);
-    setup->program = compile_ir_program(setup->module, &setup->target, chosen, diag);
+    setup->program = compile_ir_program(setup->module, &setup->target, chosen, 0, diag);
     setup->kernel = setup->program ? program_select_kernel(setup->program, chosen, diag) : NULL;
     return setup->kernel != NULL;
 }

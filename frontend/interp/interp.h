@@ -91,6 +91,7 @@ typedef struct {
     void (*before_access)(void *context, const InterpAccess *access);
     void (*on_arrival)(void *context, const InterpArrival *arrival); /* tracked runs only */
     void *context;
+    bool constructed; /* an earlier run in this memory has called the global constructors */
     const InterpPoison *poison; /* the inputs of a tracked run that are; may be NULL */
 
     /* A function that is no kernel runs once for each work-item, with the launch's arguments. If
@@ -123,7 +124,8 @@ typedef struct {
     bool read_unset;         /* tracked runs: a load found memory that nothing had written */
 
     /* Unless it is running or done. The kinds are "address", "alignment", "division", "poison",
-     * "unreachable", "undefined", "trap", "step-limit", "unsupported" and "indeterminate". */
+     * "unreachable", "undefined", "trap", "step-limit", "cancelled", "unsupported" and
+     * "indeterminate". */
     Finding finding;
     const IrInst *inst; /* may be NULL */
     uint64_t item;

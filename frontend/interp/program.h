@@ -10,8 +10,6 @@
  * middle of it, so that a stray address names the object that it strayed from. Slot 0 is empty. */
 enum { SLOT_BITS = 20, SLOT_COUNT = 4095, SLOT_ROOM = 1 << (SLOT_BITS - 1) };
 
-#define ADDRESS_FUNCTIONS UINT64_C(0x7d0000000000)
-#define ADDRESS_RUNTIME UINT64_C(0x7e0000000000)
 enum { FUNCTION_SPACING = 256 };
 
 static inline uint32_t slot_address(size_t slot)

@@ -16,6 +16,11 @@ static void name_source(Program *program, const Source *source, Diag *diag)
     }
 }
 
+static uint64_t load_address(const ProgramOptions *options)
+{
+    return options && options->base ? options->base : ADDRESS_PROGRAM;
+}
+
 static Program *finish(Program *program, bool has_object, Diag *diag)
 {
     if (has_object && program_load_object(program, diag))
@@ -28,7 +33,7 @@ Program *program_from_assembly(const Source *source, const ProgramOptions *optio
 {
     ProgramOptions given = options ? *options : (ProgramOptions){0};
     AssemblyOptions assembly = {.target = given.target, .inputs = given.inputs};
-    Program *program = program_new();
+    Program *program = program_new(load_address(options));
     bool assembled = assemble(source, &assembly, &program->detail->object, diag);
     if (assembled && given.compiled_from)
         name_source(program, given.compiled_from, diag);
@@ -39,7 +44,7 @@ Program *program_from_bytes(const char *name, const void *bytes, size_t size,
                             const ProgramOptions *options, Diag *diag)
 {
     if (is_binary_object(bytes, size)) {
-        Program *program = program_new();
+        Program *program = program_new(load_address(options));
         bool read = object_read(&program->detail->object, name, bytes, size,
                                 options ? options->target : NULL, diag);
         return finish(program, read, diag);

@@ -26,7 +26,7 @@ void index_lines(Loader *loader)
         bool sorted = true;
         FOR_EACH(row, &from->rows) {
             const Section *section = &loader->object->sections.items[row->section];
-            AddressedLine line = {ADDRESS_PROGRAM + section->address + row->offset, row->file,
+            AddressedLine line = {loader->program->base + section->address + row->offset, row->file,
                                   row->line, row->column, (uint32_t)lines->count};
             if (!section_is_loaded(section))
                 continue;
@@ -139,6 +139,6 @@ Place program_place(const Program *program, uint64_t address, Arena *arena)
                    .line = line.line,
                    .column = line.column,
                    .has_pc = true,
-                   .pc = program_pc(address),
+                   .pc = address_stable(address) - address_stable(program->base),
                    .text = instruction_text(program, address, arena)};
 }

@@ -18,7 +18,7 @@ static bool add_segments(Loader *loader)
         if (section_is_loaded(section) && section->size)
             VEC_PUSH_IN(loader->arena, &program->segments,
                         (Segment){.name = section->name,
-                                  .address = ADDRESS_PROGRAM + section->address,
+                                  .address = program->base + section->address,
                                   .size = section->size,
                                   .bytes = (const uint8_t *)section->bytes.data,
                                   .writable = section->flags & SHF_WRITE,
@@ -38,7 +38,7 @@ static bool add_segments(Loader *loader)
 uint64_t address_after_segments(const Program *program)
 {
     if (!program->segments.count)
-        return ADDRESS_PROGRAM;
+        return program->base;
     const Segment *last = &VEC_LAST(&program->segments);
     return align_up(last->address + last->size, LIMIT_ALIGNMENT) + LIMIT_ALIGNMENT;
 }
@@ -88,8 +88,8 @@ static bool place_symbols(Loader *loader)
         const ObjectSymbol *symbol = &object->symbols.items[i];
         uint64_t *address = &loader->symbol_addresses[i];
         if (symbol_is_in_section(symbol)) {
-            *address =
-                ADDRESS_PROGRAM + object->sections.items[symbol->section].address + symbol->value;
+            *address = loader->program->base + object->sections.items[symbol->section].address +
+                       symbol->value;
         } else if (symbol->section == SECTION_ABSOLUTE) {
             *address = symbol->value;
         } else if (symbol->section == SECTION_UNDEFINED && symbol->binding != STB_WEAK &&
@@ -98,14 +98,14 @@ static bool place_symbols(Loader *loader)
             next_undefined += UNDEFINED_SYMBOL_SPAN;
         }
     }
-    return next_undefined <= ADDRESS_SCRATCH ||
+    return next_undefined <= ADDRESS_UNDEFINED + UNDEFINED_SYMBOLS * UNDEFINED_SYMBOL_SPAN ||
            diag_error_in(loader->diag, object->name, "there are too many undefined symbols");
 }
 
 static uint64_t relocated_value(Loader *loader, const Relocation *relocation, uint64_t place)
 {
     const RelocationRow *row = &relocation_rows[relocation->type];
-    uint64_t value = relocation->type == RELOC_RELATIVE64 ? ADDRESS_PROGRAM : 0;
+    uint64_t value = relocation->type == RELOC_RELATIVE64 ? loader->program->base : 0;
     if (relocation->symbol != NO_SYMBOL && relocation->type != RELOC_RELATIVE64) {
         value = loader->symbol_addresses[relocation->symbol];
         if (row->through_got) {
@@ -129,7 +129,7 @@ static void relocate(Loader *loader)
         if (!section_is_loaded(section))
             continue;
         FOR_EACH(relocation, &section->relocations) {
-            uint64_t place = ADDRESS_PROGRAM + section->address + relocation->offset;
+            uint64_t place = loader->program->base + section->address + relocation->offset;
             store_le(section->bytes.data + relocation->offset,
                      relocation_rows[relocation->type].bytes,
                      relocated_value(loader, relocation, place));

@@ -43,7 +43,7 @@ typedef struct {
     VEC(JoinedArray) arrays;
 } Loader;
 
-Program *program_new(void);
+Program *program_new(uint64_t base);
 /* Takes all the steps below, once `detail->object` is filled in. */
 bool program_load_object(Program *program, Diag *diag);
 

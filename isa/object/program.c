@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-Program *program_new(void)
+Program *program_new(uint64_t base)
 {
     Program *program = HEAP_NEW(Program, 1);
+    program->base = base;
     program->detail = HEAP_NEW(ProgramDetail, 1);
     return program;
 }

@@ -10,12 +10,6 @@
 #include "core/printf.h"
 #include "isa/target.h"
 
-/* Where the scratch memory lies that Mesa's SCRATCH_RSRC_DWORD0 and 1 describe. */
-#define ADDRESS_SCRATCH UINT64_C(0x7e0000000000)
-/* Undefined symbols lie here, each in an unmapped span of its own. */
-#define ADDRESS_UNDEFINED UINT64_C(0x7d0000000000)
-#define UNDEFINED_SYMBOL_SPAN (UINT64_C(1) << 24)
-
 typedef struct {
     const char *name; /* ".text" */
     uint64_t address, size;
@@ -138,6 +132,7 @@ typedef struct {
 typedef struct {
     const char *name; /* of its file */
     const Target *target;
+    uint64_t base;                /* its load address: the start of a span of core/address_map.h */
     unsigned code_object_version; /* 2 to 6; 0 if it is not for HSA */
     VEC(Segment) segments;        /* by address */
     VEC(Symbol) symbols;          /* by address; with the local labels of assembly */
@@ -169,10 +164,10 @@ const Symbol *program_find_symbol(const Program *program, const char *name);
 const Symbol *program_symbol_at(const Program *program, uint64_t address);
 const Segment *program_segment_at(const Program *program, uint64_t address);
 
-/* An address as `gcnsim dis` and Places show it. */
+/* The address of an instruction in any program, as `gcnsim dis` and Places show it. */
 static inline uint64_t program_pc(uint64_t address)
 {
-    return address - ADDRESS_PROGRAM;
+    return address % PROGRAM_SPAN;
 }
 
 /*

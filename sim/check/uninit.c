@@ -43,7 +43,7 @@ static bool is_set_by_prologue(const Watch *watch, Origin origin)
 static void report_use(const Watch *watch, Origin origin, int lane, const char *use)
 {
     Follower *follower = watch->self;
-    uint64_t cause = ADDRESS_PROGRAM + origin.pc;
+    uint64_t cause = dispatch_program(watch->step->group->dispatch)->base + origin.pc;
     Report report;
     if (follower->reported ||
         (watch->source && watch->source->uses_unset && !is_set_by_prologue(watch, origin)))

@@ -256,8 +256,9 @@ static uint8_t bytes_in_dword(uint64_t address, uint64_t end)
 
 static void report_late_store(const Watch *watch, struct LateStore late, uint64_t address, int lane)
 {
-    Report report, at_barrier = {.address = ADDRESS_PROGRAM + late.barrier};
-    if (!report_begin(watch, "waitcnt", ADDRESS_PROGRAM + late.store, lane, &report))
+    uint64_t base = dispatch_program(watch->step->group->dispatch)->base;
+    Report report, at_barrier = {.address = base + late.barrier};
+    if (!report_begin(watch, "waitcnt", base + late.store, lane, &report))
         return;
     /* LLVM waits for DS instructions here, yet kernels that AMD ships do not. */
     report.severity = late.counter == COUNTER_LGKM ? FINDING_WARNING : FINDING_ERROR;

@@ -1,5 +1,4 @@
 /* Flat, global and scratch instructions. */
-#include "isa/object/program.h"
 #include "sim/machine/fault.h"
 #include "sim/memory/transfer.h"
 

@@ -13,7 +13,6 @@ enum {
     ORDERED_QUEUES = 4,
     SCRATCH_ROW_BYTES = 4 * WAVE_LANES, /* one dword of each lane */
     MAX_WAVE_SCRATCH_BYTES = 8191 * 1024,
-    SCRATCH_WINDOW_BYTES = 1 << 30, /* addresses from ADDRESS_SCRATCH that mean scratch */
 };
 
 /* The global data share, with its semaphores and queues. */

@@ -1,6 +1,5 @@
 #include "sim/memory/transfer.h"
 
-#include "isa/object/program.h"
 #include "sim/machine/fault.h"
 
 #include <inttypes.h>
@@ -120,6 +119,15 @@ static bool is_in_aperture(uint64_t address)
            address >> 32 == ADDRESS_SCRATCH_APERTURE >> 32;
 }
 
+/* A widened load reads zeros past the end, from a copy: the bytes there may be someone else's. */
+static uint8_t *copy_tail(Transfer *transfer, const Access *piece, uint64_t lane,
+                          const Region *region)
+{
+    uint64_t offset = transfer->addr[lane] - region->base;
+    uint8_t *tail = memset(transfer->tails + lane * STAGE_BYTES, 0, piece->bytes);
+    return memcpy(tail, region->bytes + offset, region->size - offset);
+}
+
 static bool find_global(Transfer *transfer, const Access *piece, uint8_t **host)
 {
     const Region *region = NULL;
@@ -132,14 +140,19 @@ static bool find_global(Transfer *transfer, const Access *piece, uint8_t **host)
                     transfer, piece, lane,
                     " is in an aperture, which only a flat instruction reaches, and "
                     "only if its address is there before the offset is added");
+            if (!region && memory_find_removed(transfer->wave->port->memory, address))
+                return global_fault(transfer, piece, lane, " is a use after free");
             if (!region)
                 return global_fault(transfer, piece, lane, " is outside every buffer");
             if (region->read_only && piece->kind != ACCESS_LOAD)
                 return global_fault(transfer, piece, lane, " is in read-only memory");
         }
-        if (!region_holds(region, address, piece->bytes) && !is_widened_load(piece, address))
+        if (region_holds(region, address, piece->bytes))
+            host[lane] = region->bytes + (address - region->base);
+        else if (is_widened_load(piece, address))
+            host[lane] = copy_tail(transfer, piece, lane, region);
+        else
             return global_fault(transfer, piece, lane, " runs past the end of its buffer");
-        host[lane] = region->bytes + (address - region->base);
         if (piece->kind == ACCESS_ATOMIC && (uintptr_t)host[lane] % piece->bytes)
             return global_fault(transfer, piece, lane, " is misaligned");
     }

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t exec;
     uint64_t addr[WAVE_LANES];               /* of the piece at hand */
     uint8_t stage[WAVE_LANES * STAGE_BYTES]; /* a scalar access may use several rows */
+    uint8_t tails[WAVE_LANES * STAGE_BYTES]; /* likewise, for loads that overhang their buffer */
 } Transfer;
 
 static inline uint8_t *transfer_row(Transfer *transfer, uint64_t lane)

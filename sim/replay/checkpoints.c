@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    BLOCK_BYTES = REGION_PADDING, /* so that a region's last block lies in its allocation */
+    BLOCK_BYTES = 256,
     MOST_CHECKPOINTS = 48,
     SHORTEST_INTERVAL = 1 << 13,
     SNAPSHOT_BYTES_PER_STEP = 16, /* keeps the copying cheap beside the stepping */
@@ -12,6 +12,7 @@ enum {
 
 typedef struct {
     uint8_t *home;
+    size_t size; /* the last block of a region may be short */
     uint8_t bytes[BLOCK_BYTES];
 } Block;
 
@@ -21,7 +22,7 @@ static void release_blocks(Checkpoint *checkpoint, bool write_back)
         Block *block =
             checkpoint->blocks.slots[i].used ? checkpoint->blocks.slots[i].value.pointer : NULL;
         if (block && write_back)
-            memcpy(block->home, block->bytes, BLOCK_BYTES);
+            memcpy(block->home, block->bytes, block->size);
         free(block);
     }
     int_map_free(&checkpoint->blocks);
@@ -122,7 +123,8 @@ void checkpoints_preserve(Checkpoints *checkpoints, const Region *region, uint64
             continue;
         Block *block = slot->pointer = HEAP_NEW(Block, 1);
         block->home = home;
-        memcpy(block->bytes, home, BLOCK_BYTES);
+        block->size = MIN_OF(region->size - index * BLOCK_BYTES, BLOCK_BYTES);
+        memcpy(block->bytes, home, block->size);
     }
 }
 

@@ -80,7 +80,8 @@ static uint64_t l2_serve(Hierarchy *memory, uint64_t line, AccessKind kind, unsi
 {
     const Board *board = memory->board;
     /* Pages lie anywhere in physical memory; within one, lines take the slices in turn. */
-    uint32_t set = cache_set(&memory->l2, line + mix_bits(line / PAGE_LINES));
+    uint64_t page = address_stable(line * LINE_BYTES) / LINE_BYTES / PAGE_LINES;
+    uint32_t set = cache_set(&memory->l2, line + mix_bits(page));
     bool hit;
     cycle = server_take(&memory->slices[set % board->l2_slices], memory->stretch_start, cycle,
                         (uint64_t)passes * TICKS_PER_CYCLE);

@@ -88,8 +88,8 @@ static void refuse_fetch(Translator *t)
     const Region *region = memory_find(t->engine->memory, t->pc);
     if (region && region->kind == REGION_PROGRAM && t->pc % 4 == 0) {
         uint64_t offset = t->pc - region->base;
-        uint32_t word; /* regions are padded */
-        memcpy(&word, region->bytes + offset, sizeof word);
+        uint32_t word = 0;
+        memcpy(&word, region->bytes + offset, MIN_OF(sizeof word, region->size - offset));
         Inst inst;
         Problem problem = {0};
         isa_decode_or_explain(t->target, region->bytes + offset, region->size - offset, &inst,

@@ -40,3 +40,36 @@ TEST(overlapping_and_oversized_regions_are_refused)
     ck_assert_ptr_null(memory_add(&memory, REGION_BUFFER, "huge", LIMIT_BUFFER_BYTES + 1, &diag));
     ck_assert_uint_eq(diag.errors, 3);
 }
+
+TEST(buffers_lie_where_stored_files_expect_them)
+{
+    for (unsigned i = 0; i < 258; i++)
+        memory_add(&memory, REGION_BUFFER, "b", 4, &diag);
+    ck_assert_uint_eq(memory.regions.items[0]->base, 0x100000100000);
+    ck_assert_uint_eq(memory.regions.items[1]->base, 0x102000200000);
+    ck_assert_uint_eq(memory.regions.items[257]->base, 0x300040300000);
+    memory_free(&memory);
+}
+
+TEST(addresses_are_used_again_but_not_those_held_or_remembered)
+{
+    Region *forgotten = memory_add(&memory, REGION_BUFFER, "forgotten", 4, &diag);
+    Region *held = memory_add(&memory, REGION_BUFFER, "held", 4, &diag);
+    Region *remembered = memory_add(&memory, REGION_BUFFER, "remembered", 4, &diag);
+    uint64_t first = forgotten->base, third = remembered->base;
+    memory_remove(&memory, forgotten);
+    for (unsigned i = 1; i < REMEMBERED_REGIONS; i++)
+        memory_remove(&memory, memory_add(&memory, REGION_BUFFER, "brief", 4, &diag));
+    ck_assert_ptr_nonnull(memory_find_removed(&memory, first));
+    memory_remove(&memory, remembered);
+    ck_assert_ptr_null(memory_find_removed(&memory, first));
+    ck_assert(memory.regions.count == 1 && held->index == 0 && memory.total_bytes == 4);
+
+    memory.next_base = ADDRESS_BUFFERS_END;
+    ck_assert_uint_eq(memory_add(&memory, REGION_BUFFER, "a", 4, &diag)->base / WIDE_GAP,
+                      first / WIDE_GAP);
+    ck_assert_uint_ge(memory_add(&memory, REGION_BUFFER, "b", 4, &diag)->base,
+                      ADDRESS_NARROW_BUFFERS);
+    ck_assert_str_eq(memory_find_removed(&memory, third)->name, "remembered");
+    memory_free(&memory);
+}

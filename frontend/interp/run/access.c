@@ -101,7 +101,7 @@ static void announce(Wave *wave, const Access *access, unsigned lane, const Obje
                      uint64_t address)
 {
     const InterpOptions *options = &wave->worker->run->options;
-    if (!options->before_access || address >> 32 == ADDRESS_RUNTIME >> 32)
+    if (!options->before_access || address >> 32 == ADDRESS_INTERP_RUNTIME >> 32)
         return;
     InterpAccess event = {
         .inst = access->op->inst, .type = access->type, .kind = access->kind, .size = access->size};

@@ -52,7 +52,7 @@ void run_assume_readable(Wave *wave, const Op *op)
         uint64_t size = OPERAND(1)->bits[lane];
         /* How much a driver provides beyond what the IR can name is its own affair. */
         if (!size || (op->number & READABLE_OR_NULL && !pointer.bits) ||
-            pointer.bits >> 32 == ADDRESS_RUNTIME >> 32)
+            pointer.bits >> 32 == ADDRESS_INTERP_RUNTIME >> 32)
             continue;
         const Object *object = require_bytes(wave, op, lane, pointer, op->space, size, op->detail);
         if (!object)

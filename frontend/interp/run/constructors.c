@@ -3,12 +3,15 @@
 
 bool constructors_run(Interp *run)
 {
-    if (!run->program->constructors || run->entry == run->program->constructors)
+    if (!run->program->constructors || run->options.constructed ||
+        run->entry == run->program->constructors)
         return true;
     Launch *launch = &run->one_item;
     *launch = *run->launch;
-    for (unsigned axis = 0; axis < 3; axis++)
+    for (unsigned axis = 0; axis < 3; axis++) {
         launch->grid[axis] = launch->group[axis] = 1;
+        launch->offset[axis] = 0;
+    }
     InterpOptions options = run->options;
     options.inactive_lanes = 0;
     options.poison = NULL;

@@ -156,7 +156,8 @@ static const Routine *find_callee(Wave *wave, const Op *op, uint64_t *lanes)
     const InterpProgram *program = wave->worker->run->program;
     const Cell *pointer = &wave->cells[op->in[0]];
     unsigned lane = first_lane(*lanes);
-    uint64_t offset = pointer->bits[lane] - ADDRESS_FUNCTIONS, id = offset / FUNCTION_SPACING;
+    uint64_t offset = pointer->bits[lane] - ADDRESS_INTERP_FUNCTIONS,
+             id = offset / FUNCTION_SPACING;
     *lanes &= cell_lanes_equal_to(pointer, pointer->bits[lane]);
     FOR_EACH_BIT(other, (pointer->poison | pointer->loose) & *lanes)
         if (!value_is(cell_get(pointer, other), ALLOW_ADDRESS) &&

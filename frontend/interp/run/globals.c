@@ -14,7 +14,7 @@ static Value address_of(const Initialiser *job, const IrGlobal *global)
     if (job->worker)
         return global_pointer(job->worker, global);
     if (global->kind == IR_GLOBAL_FUNCTION)
-        return EXACT(ADDRESS_FUNCTIONS + (uint64_t)global->id * FUNCTION_SPACING);
+        return EXACT(ADDRESS_INTERP_FUNCTIONS + (uint64_t)global->id * FUNCTION_SPACING);
     const InterpProgram *program = job->program;
     uint32_t slot = program->variables.items[program->variable_of[global->id] - 1].slot;
     return EXACT(slot ? slot_address(slot) : memory_named(job->memory, global->name)->base);

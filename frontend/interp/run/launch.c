@@ -95,6 +95,15 @@ static bool release_barrier(Worker *worker)
     return any;
 }
 
+static Wave *cancel(Wave *wave)
+{
+    wave_fail(wave, wave->next, first_lane(wave->live), INTERP_STEP_LIMIT, FAULT_CANCELLED,
+              CANCELLED_MESSAGE);
+    wave->worker->run->stopping = true;
+    printf_flush_records(wave->worker);
+    return NULL;
+}
+
 /* The wave to run now; NULL when nothing is left, or after a failure. */
 static Wave *schedule(Worker *worker)
 {
@@ -122,7 +131,7 @@ static Wave *schedule(Worker *worker)
             if (wave->state == WAVE_YIELDED) {
                 worker->current = wave->index;
                 wave->state = WAVE_RUNNING;
-                return wave;
+                return launch_is_cancelled(worker->run->launch) ? cancel(wave) : wave;
             }
         }
     } while (release_barrier(worker) || begin_group(worker) || group_resume(worker));
@@ -291,7 +300,7 @@ const InterpResult *interp_run(Interp *run)
     double start = clock_seconds();
     while (run->worker_count < run->thread_count)
         worker_create(&run->workers[run->worker_count++], run);
-    parallel_run(run->worker_count, run_worker, run);
+    pool_run(run->launch->pool, run->worker_count, run_worker, run);
     for (unsigned i = 0; i < MAX_REPEATS && run->found_race; i++)
         repeat(run);
     collect_result(run);

@@ -31,7 +31,7 @@ Object *object_at(const Wave *wave, uint64_t address)
         return slot - 1 < worker->lds.count ? &worker->lds.items[slot - 1] : NULL;
     if (address >> 32 == ADDRESS_SCRATCH_APERTURE >> 32)
         return slot - 1 < wave->alloca_count ? &wave->allocas.items[slot - 1] : NULL;
-    if (address >> 32 == ADDRESS_RUNTIME >> 32) {
+    if (address >> 32 == ADDRESS_INTERP_RUNTIME >> 32) {
         size_t index = (uint32_t)address >> RUNTIME_SPACING_BITS;
         return index < RUNTIME_COUNT ? &worker->runtime[index] : NULL;
     }
@@ -55,8 +55,9 @@ Value global_pointer(Worker *worker, const IrGlobal *global)
 {
     const InterpProgram *program = worker->run->program;
     if (global->kind == IR_GLOBAL_FUNCTION) {
-        static const Allowed function = {.kind = ALLOW_ADDRESS, .object = ADDRESS_FUNCTIONS};
-        return (Value){ADDRESS_FUNCTIONS + (uint64_t)global->id * FUNCTION_SPACING, &function};
+        static const Allowed function = {.kind = ALLOW_ADDRESS, .object = ADDRESS_INTERP_FUNCTIONS};
+        return (Value){ADDRESS_INTERP_FUNCTIONS + (uint64_t)global->id * FUNCTION_SPACING,
+                       &function};
     }
     uint32_t index = program->variable_of[global->id] - 1;
     return object_pointer(worker->variables[index], ir_pointer_bits(global->space));
@@ -145,7 +146,7 @@ void objects_create(Worker *worker)
         worker->variables[i] = object;
     }
     for (unsigned i = 0; i < RUNTIME_COUNT; i++) {
-        uint64_t base = ADDRESS_RUNTIME + ((uint64_t)i << RUNTIME_SPACING_BITS);
+        uint64_t base = ADDRESS_INTERP_RUNTIME + ((uint64_t)i << RUNTIME_SPACING_BITS);
         worker->runtime[i] =
             (Object){.base = base, .address = address_in(worker, base), .read_only = true};
     }

@@ -84,7 +84,8 @@ static void create_hidden_arguments(Worker *worker)
     object->size = size;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t grid = launch->grid[axis], group = launch->group[axis];
-        put(worker, object, (old ? 0 : HIDDEN_GLOBAL_OFFSET) + 8 * axis, 8, EXACT(0));
+        put(worker, object, (old ? 0 : HIDDEN_GLOBAL_OFFSET) + 8 * axis, 8,
+            EXACT(launch->offset[axis]));
         if (old)
             continue;
         put(worker, object, HIDDEN_GROUP_COUNT + 4 * axis, 4, EXACT(grid / group));

@@ -131,6 +131,7 @@ bool stage_build(Plan *plan, const Trial *trial, const Program *program, Stage *
     for (unsigned axis = 0; axis < 3; axis++) {
         launch->grid[axis] = trial->grid[axis];
         launch->group[axis] = trial->group[axis];
+        launch->offset[axis] = plan->request->global_offset[axis];
         if (trial->grid[axis] > 1)
             launch->dimensions = MAX_OF(launch->dimensions, axis + 1);
     }

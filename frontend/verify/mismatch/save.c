@@ -291,6 +291,10 @@ static void add_launch(Saver *saver)
     else
         text_printf(&saver->lines, "--grid %u,%u,%u --group %u,%u,%u", grid[0], grid[1], grid[2],
                     group[0], group[1], group[2]);
+    const uint64_t *offset = launch->offset;
+    if (offset[0] || offset[1] || offset[2])
+        text_printf(&saver->lines, " --global-offset %" PRIu64 ",%" PRIu64 ",%" PRIu64, offset[0],
+                    offset[1], offset[2]);
     if (launch->dynamic_lds_bytes)
         text_printf(&saver->lines, " --dynamic-lds %u", launch->dynamic_lds_bytes);
     if (launch->garbage_seed && saver->candidate->program)

@@ -1,5 +1,4 @@
 /* The handlers of memory instructions; see sim/wave/lanes/memory.h. */
-#include "isa/object/program.h"
 #include "sim/memory/resource.h"
 #include "sim/wave/lanes/chunk_move.h"
 #include "sim/wave/lanes/memory_survey.h"

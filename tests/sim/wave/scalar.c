@@ -76,7 +76,7 @@ TEST_EXAMPLES(branches,
      "s0=9"},
     {"gfx600", "",
      "s_getpc_b64 s[2:3]; s_add_u32 s2, s2, 12; s_swappc_b64 s[2:3], s[2:3]; s_mov_b32 s0, 1",
-     "s0=0 S2=0x7f000000000c"},
+     "s0=0 S2=0x47000000000c"},
     {"gfx803", "S8=0xf",
      "s_cbranch_i_fork s[8:9], 2; v_mov_b32 v0, 1; s_branch 1; v_mov_b32 v0, 2; "
      "s_cbranch_join s10",

@@ -1,0 +1,111 @@
+/* The entry points of a module, and how they run on either engine. */
+#include "api/module.h"
+#include "frontend/load.h"
+#include "sim/constructors.h"
+
+const EntryPoint *module_entry(Module *module, const char *name, Diag *diag)
+{
+    EntryPoint wanted = {.module = module};
+    name = module->only_entry ? module->only_entry : name;
+    if (module->program)
+        wanted.kernel = program_select_kernel(module->program, name, diag);
+    else
+        wanted.function = choose_ir_function(module->ir, name, diag);
+    if (!wanted.kernel && !wanted.function)
+        return NULL;
+    FOR_EACH(known, &module->entries)
+        if ((*known)->kernel == wanted.kernel && (*known)->function == wanted.function)
+            return *known;
+
+    EntryPoint *entry = HEAP_NEW(EntryPoint, 1);
+    *entry = wanted;
+    if (entry->function)
+        entry->interpreted = interp_prepare(module->ir, entry->function);
+    entry->signature =
+        entry->kernel ? &entry->kernel->signature : interp_signature(entry->interpreted);
+    VEC_PUSH(&module->entries, entry);
+    return entry;
+}
+
+/* The device's memory, in which names now mean this module's variables. */
+static Memory *memory_for(const Module *module)
+{
+    module->device->memory.scope = module;
+    return &module->device->memory;
+}
+
+bool entry_map(const EntryPoint *entry, Diag *diag)
+{
+    Module *module = entry->module;
+    module->constructed = false;
+    return entry->kernel ? program_map(module->program, memory_for(module), diag)
+                         : interp_add_globals(entry->interpreted, memory_for(module), diag);
+}
+
+bool module_start(Module *module, Diag *diag)
+{
+    if (!module->program)
+        return true;
+    Launch launch = {0};
+    device_attach(module->device, &launch);
+    SimJob job = {.launch = &launch, .memory = memory_for(module)};
+    SimResult result = {0};
+    bool ok = program_map(module->program, job.memory, diag) &&
+              constructors_run_once(module->simulator, &job, &result, diag);
+    text_add(&module->printed, text_string(&result.printed));
+    device_note_fault(module->device, result.fault);
+    if (ok && result.fault) {
+        Text place = {0};
+        place_render(&result.fault->place, &place);
+        ok = diag_error_in(diag, text_string(&place), "an init kernel faulted: %s",
+                           result.fault->message);
+        text_free(&place);
+    }
+    sim_result_free(&result);
+    return ok;
+}
+
+bool entry_take_result(const EntryPoint *entry, const Interp *run, SimResult *result, Diag *diag)
+{
+    const InterpResult *ended = interp_result(run);
+    result->seconds = ended->seconds;
+    result->waves = ended->waves;
+    result->instructions = ended->instructions;
+    text_add_bytes(&result->printed, interp_printed(run)->data, interp_printed(run)->length);
+    if (ended->outcome == INTERP_UNSUPPORTED)
+        return diag_error(diag, ended->inst ? ended->inst->loc : entry->function->global->loc, "%s",
+                          ended->finding.message);
+    if (ended->outcome != INTERP_DONE) {
+        findings_add(&result->storage, &ended->finding);
+        result->fault = result->storage.list.items;
+    }
+    return true;
+}
+
+static bool interpret(const EntryPoint *entry, const Launch *launch, SimResult *result, Diag *diag)
+{
+    Module *module = entry->module;
+    InterpOptions options = {.constructed = module->constructed};
+    Interp *run = interp_start(entry->interpreted, launch, memory_for(module), &options);
+    module->constructed |= interp_result(run)->outcome <= INTERP_DONE;
+    interp_run(run);
+    bool ok = entry_take_result(entry, run, result, diag);
+    interp_free(run);
+    return ok;
+}
+
+bool entry_run(const EntryPoint *entry, const Launch *launch, const Observer *observers,
+               size_t observer_count, SimResult *result, Diag *diag)
+{
+    Module *module = entry->module;
+    SimJob job = {.kernel = entry->kernel,
+                  .launch = launch,
+                  .memory = memory_for(module),
+                  .observers = observers,
+                  .observer_count = observer_count};
+    *result = (SimResult){0};
+    bool ok = entry->kernel ? sim_run(module->simulator, &job, result, diag)
+                            : interpret(entry, launch, result, diag);
+    device_note_fault(module->device, result->fault);
+    return ok;
+}

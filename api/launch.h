@@ -1,0 +1,35 @@
+/* A launch that a caller of the library builds: a kernel, a grid, and the bytes of its arguments.
+ */
+#ifndef API_LAUNCH_H
+#define API_LAUNCH_H
+
+#include "api/module.h"
+#include "core/request.h"
+
+typedef struct {
+    bool given, is_lds;
+    uint32_t size;  /* of the value, or of the block of LDS */
+    uint8_t *bytes; /* the value, and then zeros enough to pad it */
+} GivenArgument;
+
+struct gcnsim_launch {
+    Device *device;
+    const EntryPoint *entry;
+    LaunchRequest request; /* the shape and the options; it has no arguments */
+    VEC(GivenArgument) arguments;
+    unsigned checks;
+    Launch bound;
+
+    SimResult result;
+    Findings findings;
+    VEC(const char *) finding_texts; /* in the arena of `findings` */
+};
+
+/* Fills `launch->bound`, which holds until an argument is set again. */
+bool launch_bind(gcnsim_launch *launch, Diag *diag);
+
+/* api/arguments.c */
+bool arguments_bind(gcnsim_launch *launch, Diag *diag);
+void arguments_free(gcnsim_launch *launch);
+
+#endif

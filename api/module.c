@@ -1,0 +1,241 @@
+#include "api/module.h"
+
+#include "core/file.h"
+#include "frontend/load.h"
+#include "isa/asm/load.h"
+
+#include <inttypes.h>
+
+/* Spans are used in turn, so that a pointer into a freed module does not soon reach another. */
+static bool choose_base(Module *module, Diag *diag)
+{
+    Device *device = module->device;
+    for (uint64_t tried = 0; tried < PROGRAM_SPANS; tried++) {
+        module->base = program_span_address((device->next_span + tried) % PROGRAM_SPANS);
+        bool taken = false;
+        FOR_EACH(other, &device->modules)
+            taken |= (*other)->base == module->base;
+        if (!taken) {
+            device->next_span += tried;
+            return true;
+        }
+    }
+    return diag_error(diag, NO_LOC, "a device holds at most %" PRIu64 " modules at a time",
+                      PROGRAM_SPANS);
+}
+
+static bool choose_only_entry(Module *module, const ModuleOptions *options, Diag *diag)
+{
+    const IrFunction *function = choose_ir_function(module->ir, options->entry, diag);
+    if (!function)
+        return false;
+    module->only_entry = function->name;
+    return options->interpret || ir_is_kernel(function) || ir_is_shader(function) ||
+           diag_error(diag, function->global->loc,
+                      "%s is not an amdgpu_kernel, so it cannot be launched; "
+                      "'gcnsim diff' runs plain functions",
+                      function->name);
+}
+
+static bool load_ir(Module *module, const char *name, const void *bytes, size_t size,
+                    const ModuleOptions *options, Diag *diag)
+{
+    module->source = source_from_bytes(name, bytes, size, diag);
+    module->ir = module->source ? ir_parse(module->source, diag) : NULL;
+    if (!module->ir || !choose_ir_target(module->ir, options->mcpu, &module->target, diag) ||
+        (options->one_entry && !choose_only_entry(module, options, diag)))
+        return false;
+    if (options->interpret)
+        return true;
+    module->program =
+        compile_ir_program(module->ir, &module->target, module->only_entry, module->base, diag);
+    return module->program != NULL;
+}
+
+static bool load_machine_code(Module *module, const char *name, const void *bytes, size_t size,
+                              const ModuleOptions *options, Diag *diag)
+{
+    if (options->interpret)
+        return diag_error_in(
+            diag, name, "the interpreter takes LLVM IR (.ll); 'gcnsim run' takes machine code");
+    if (options->mcpu && !target_parse(options->mcpu, &module->target, NO_LOC, diag))
+        return false;
+    ProgramOptions linking = {.target = options->mcpu ? &module->target : NULL,
+                              .base = module->base,
+                              .inputs = options->assembly};
+    module->program = program_from_bytes(name, bytes, size, &linking, diag);
+    if (module->program)
+        module->target = *module->program->target;
+    return module->program != NULL;
+}
+
+static void release(Module *module)
+{
+    FOR_EACH(entry, &module->entries) {
+        if ((*entry)->interpreted)
+            interp_program_free((*entry)->interpreted);
+        free(*entry);
+    }
+    VEC_FREE(&module->entries);
+    sim_free(module->simulator);
+    program_free(module->program);
+    ir_module_free(module->ir);
+    source_free(module->source);
+    text_free(&module->printed);
+    free(module);
+}
+
+Module *module_open(Device *device, const char *name, const void *bytes, size_t size,
+                    const ModuleOptions *options, Diag *diag)
+{
+    Module *module = HEAP_NEW(Module, 1);
+    module->device = device;
+    bool ok = choose_base(module, diag) &&
+              (looks_like_ir(name, bytes, size)
+                   ? load_ir(module, name, bytes, size, options, diag)
+                   : load_machine_code(module, name, bytes, size, options, diag));
+    if (ok && module->program) {
+        module->simulator = sim_create(module->program, options->host, diag);
+        ok = module->simulator != NULL;
+    }
+    if (!ok) {
+        release(module);
+        return NULL;
+    }
+    device->next_span++;
+    VEC_PUSH(&device->modules, module);
+    return module;
+}
+
+static bool check_extension(const char *name, Diag *diag)
+{
+    if (file_has_extension(name, ".case"))
+        return diag_error_in(diag, name, "this is a case file; write @%s, or use 'gcnsim test'",
+                             name);
+    if (file_has_extension(name, ".cl") || file_has_extension(name, ".hip"))
+        return diag_error_in(
+            diag, name,
+            "this is source code; compile it with clang to IR, assembly or a code object");
+    return true;
+}
+
+Module *module_open_file(Device *device, const char *path, const ModuleOptions *options, Diag *diag)
+{
+    const char *name = file_display_name(path);
+    Text bytes = {0};
+    Module *module = NULL;
+    if (file_read(path, LIMIT_OBJECT_FILE_BYTES, &bytes, diag) && check_extension(name, diag))
+        module = module_open(device, name, text_string(&bytes), bytes.length, options, diag);
+    text_free(&bytes);
+    return module;
+}
+
+void gcnsim_module_free(gcnsim_module *module)
+{
+    if (!module)
+        return;
+    Device *device = module->device;
+    size_t index = device->modules.count - 1;
+    while (device->modules.items[index] != module)
+        index--;
+    Module *last = VEC_POP(&device->modules);
+    device->modules.items[index] = last;
+    memory_remove_owned(&device->memory, module);
+    device->memory.scope = NULL;
+    release(module);
+}
+
+static bool may_load_main(Device *device, const char *name)
+{
+    return !device->main_module ||
+           diag_error(&device->diag, NO_LOC,
+                      "this device has its program; open another for %s, or use gcnsim_module_load",
+                      name);
+}
+
+static gcnsim_status conclude_main(Device *device, Module *module)
+{
+    if (module)
+        device->main_module = module;
+    return device_conclude(device, module != NULL);
+}
+
+gcnsim_status gcnsim_load(gcnsim_device *device, const char *name, const void *bytes, size_t size,
+                          const char *mcpu)
+{
+    ModuleOptions options = {.mcpu = mcpu};
+    name = name ? name : "program";
+    device_begin(device);
+    return conclude_main(device,
+                         may_load_main(device, name)
+                             ? module_open(device, name, bytes, size, &options, &device->diag)
+                             : NULL);
+}
+
+gcnsim_status gcnsim_load_file(gcnsim_device *device, const char *path, const char *mcpu)
+{
+    ModuleOptions options = {.mcpu = mcpu};
+    device_begin(device);
+    return conclude_main(device, may_load_main(device, path)
+                                     ? module_open_file(device, path, &options, &device->diag)
+                                     : NULL);
+}
+
+static bool begin_loading(Device *device, const char *mcpu, unsigned flags, ModuleOptions *options)
+{
+    device_begin(device);
+    *options = (ModuleOptions){.mcpu = mcpu, .interpret = flags & GCNSIM_INTERPRET};
+    return !(flags & ~(unsigned)GCNSIM_INTERPRET) ||
+           diag_error(&device->diag, NO_LOC, "0x%x holds a flag that is not known", flags);
+}
+
+static Module *conclude_loading(Device *device, Module *module)
+{
+    if (module && !module_start(module, &device->diag)) {
+        gcnsim_module_free(module);
+        module = NULL;
+    }
+    device_conclude(device, module != NULL);
+    return module;
+}
+
+gcnsim_module *gcnsim_module_load(gcnsim_device *device, const char *name, const void *bytes,
+                                  size_t size, const char *mcpu, unsigned flags)
+{
+    ModuleOptions options;
+    Module *module = NULL;
+    if (begin_loading(device, mcpu, flags, &options))
+        module = module_open(device, name ? name : "program", bytes, size, &options, &device->diag);
+    return conclude_loading(device, module);
+}
+
+gcnsim_module *gcnsim_module_load_file(gcnsim_device *device, const char *path, const char *mcpu,
+                                       unsigned flags)
+{
+    ModuleOptions options;
+    Module *module = NULL;
+    if (begin_loading(device, mcpu, flags, &options))
+        module = module_open_file(device, path, &options, &device->diag);
+    return conclude_loading(device, module);
+}
+
+const char *gcnsim_module_kernel_name(const gcnsim_module *module, size_t index)
+{
+    const Program *program = module->program;
+    if (program)
+        return index < program->kernels.count ? program->kernels.items[index].signature.name : NULL;
+    FOR_EACH(function, &module->ir->functions)
+        if ((*function)->first && ir_is_kernel(*function) && index-- == 0)
+            return (*function)->name;
+    return NULL;
+}
+
+const char *gcnsim_kernel_name(const gcnsim_device *device, size_t index)
+{
+    return device->main_module ? gcnsim_module_kernel_name(device->main_module, index) : NULL;
+}
+
+const char *gcnsim_module_printed(const gcnsim_module *module)
+{
+    return text_string(&module->printed);
+}

@@ -1,0 +1,65 @@
+/*
+ * A module: machine code, or IR that is compiled or interpreted, at a load address of its own. The
+ * command and the library both load programs here.
+ */
+#ifndef API_MODULE_H
+#define API_MODULE_H
+
+#include "api/device.h"
+#include "core/assembly_inputs.h"
+#include "frontend/interp/interp.h"
+#include "sim/sim.h"
+
+typedef struct {
+    const char *mcpu; /* NULL for what the program says */
+    const char *host; /* as for sim_create */
+    AssemblyInputs assembly;
+    bool interpret;
+    /* Only `entry` will be run, so no other function of IR is compiled. NULL is the only kernel. */
+    bool one_entry;
+    const char *entry;
+} ModuleOptions;
+
+/* A kernel or function of a module, ready to be launched. It lasts as long as the module. */
+typedef struct {
+    Module *module;
+    const Signature *signature;
+    const Kernel *kernel;       /* NULL if the module is interpreted */
+    const IrFunction *function; /* these two are NULL unless it is */
+    InterpProgram *interpreted;
+} EntryPoint;
+
+struct gcnsim_module {
+    Device *device;
+    uint64_t base;
+    Target target;
+    Source *source; /* of IR; both are NULL for other input */
+    IrModule *ir;
+    const char *only_entry; /* the function of IR that `one_entry` chose */
+    Program *program;       /* both are NULL if the module is interpreted */
+    Simulator *simulator;
+    VEC(EntryPoint *) entries;
+    bool constructed; /* the interpreter has run the global constructors */
+    Text printed;     /* by module_start */
+};
+
+/* These read, compile and link, and leave the device's memory alone. NULL after an error. */
+Module *module_open(Device *device, const char *name, const void *bytes, size_t size,
+                    const ModuleOptions *options, Diag *diag);
+Module *module_open_file(Device *device, const char *path, const ModuleOptions *options,
+                         Diag *diag);
+/* Maps the module and runs its init kernels, which its first launch does otherwise. */
+bool module_start(Module *module, Diag *diag);
+
+/* `name` may be NULL if there is only one. NULL after an error. */
+const EntryPoint *module_entry(Module *module, const char *name, Diag *diag);
+/* Puts the code and variables into a memory that lacks them, as a run would. */
+bool entry_map(const EntryPoint *entry, Diag *diag);
+/* Runs in the device's memory. Observers are for machine code. Free `result` either way. */
+bool entry_run(const EntryPoint *entry, const Launch *launch, const Observer *observers,
+               size_t observer_count, SimResult *result, Diag *diag);
+/* Fills `result` from an interpreter's run that has ended. False, after an error, if the run met
+ * something that is not supported. */
+bool entry_take_result(const EntryPoint *entry, const Interp *run, SimResult *result, Diag *diag);
+
+#endif
