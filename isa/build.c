@@ -104,6 +104,9 @@ bool has_literal(const Target *target, const Inst *inst)
 void isa_complete(const Target *target, Inst *inst)
 {
     const InstRow *row = isa_row(inst);
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        if (isa_operand(inst, i)->type == TYPE_MASK)
+            operand_at(inst, i)->dwords = (uint8_t)target_mask_dwords(target);
     if (row->flags & TIED)
         inst->src[source_count(row) - 1].code = inst->dst[0].code;
     if (inst->op == OP_v_swap_b32) {

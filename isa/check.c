@@ -92,29 +92,30 @@ unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
                                                                                : ACCEPTS_VGPR;
 }
 
-static bool is_aperture(unsigned code)
-{
-    return code >= REG_SHARED_BASE && code <= REG_POPS_EXITING_WAVE_ID;
-}
-
 /* The ACCEPTS_ bit that admits a code, or 0 if the code means nothing on the target. */
 static unsigned code_class(const Target *target, unsigned code)
 {
     if (code_is_vgpr(code))
-        return code < REG_CODE_COUNT ? ACCEPTS_VGPR : 0;
+        return code < REG_AGPR ? ACCEPTS_VGPR : 0;
     if (code == REG_VCC)
         return ACCEPTS_SGPR | ACCEPTS_VCC;
     if (code_is_scalar_register(code))
         return ACCEPTS_SGPR;
-    if (code == CODE_LITERAL)
-        return ACCEPTS_LITERAL;
-    if (code == REG_LDS_DIRECT)
-        return ACCEPTS_LDS_DIRECT;
-    if (code == CODE_INV_2PI)
-        return target_has(target, FEATURE_INV_2PI_INLINE) ? ACCEPTS_INLINE : 0;
-    if (is_aperture(code))
+    switch (code) {
+    case CODE_LITERAL: return ACCEPTS_LITERAL;
+    case REG_LDS_DIRECT: return ACCEPTS_LDS_DIRECT;
+    case CODE_INV_2PI: return target_has(target, FEATURE_INV_2PI_INLINE) ? ACCEPTS_INLINE : 0;
+    case REG_SHARED_BASE:
+    case REG_SHARED_LIMIT:
+    case REG_PRIVATE_BASE:
+    case REG_PRIVATE_LIMIT:
+    case REG_POPS_EXITING_WAVE_ID:
         return target_has(target, FEATURE_APERTURE_REGS) ? ACCEPTS_INLINE : 0;
-    return code_is_inline(code) || code >= REG_VCCZ ? ACCEPTS_INLINE : 0;
+    case REG_VCCZ:
+    case REG_EXECZ:
+    case REG_SCC: return ACCEPTS_INLINE;
+    default: return code_is_inline(code) ? ACCEPTS_INLINE : 0;
+    }
 }
 
 static const char *describe(unsigned accepts)
@@ -136,22 +137,28 @@ static unsigned scalar_bank_end(const Target *target, unsigned code)
 {
     if (code < target_sgprs(target))
         return target_sgprs(target);
-    if (code >= reg_ttmp(target) && code < REG_M0)
-        return REG_M0;
-    if (code == REG_M0)
-        return REG_M0 + 1;
-    bool is_flat_scratch =
-        target_has(target, FEATURE_FLAT) && (code & ~1u) == reg_flat_scratch(target);
-    bool absent = code == REG_NULL ||
-                  (code < REG_VCC && !is_flat_scratch && !target_has(target, FEATURE_XNACK));
-    return absent ? 0 : (code | 1) + 1;
+    if (code - REG_TTMP < target->family->ttmps)
+        return REG_TTMP + target->family->ttmps;
+    unsigned pair = code & ~1u;
+    switch (pair) {
+    case REG_VCC:
+    case REG_EXEC: return pair + 2;
+    case REG_FLAT_SCRATCH: return target_has(target, FEATURE_FLAT) ? pair + 2 : 0;
+    case REG_XNACK_MASK: return target_has(target, FEATURE_XNACK) ? pair + 2 : 0;
+    case REG_TBA:
+    case REG_TMA: return target_has(target, FEATURE_TRAP_BASE_REGS) ? pair + 2 : 0;
+    default:
+        return code == REG_M0 || (code == REG_NULL && target_has(target, FEATURE_NULL_REG))
+                   ? code + 1
+                   : 0;
+    }
 }
 
 static bool check_range(const Target *target, const Operand *operand, int index, Problem *problem)
 {
     unsigned code = operand->code, end = code + operand->dwords;
     if (code_is_vgpr(code))
-        return end <= REG_CODE_COUNT || problem_set(problem, index, "the last VGPR is v255");
+        return end <= REG_AGPR || problem_set(problem, index, "the last VGPR is v255");
     if (!code_is_scalar_register(code))
         return true;
     if (end > scalar_bank_end(target, code))
@@ -172,8 +179,7 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
         isa_row(inst)->format == FORMAT_SOP1)
         return true; /* where SOP1 wants a register, a read-only value will do */
     if (!class)
-        return problem_set(problem, index, "operand code %u means nothing on %s", operand->code,
-                           target->name);
+        return problem_set(problem, index, "%s has no such operand", target->name);
     if (class == ACCEPTS_LITERAL && (accepts & ACCEPTS_INLINE) && !(accepts & class))
         return problem_set(problem, index,
                            "%s cannot take a literal here; inline constants are -16 to 64, "
@@ -184,7 +190,8 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
     if (!(accepts & class))
         return problem_set(problem, index, "%s needs %s here", name, describe(accepts));
     bool is_data = index == DST(0) || index == SRC(SRC_DATA);
-    if (isa_row(inst)->format == FORMAT_SMEM && is_data && operand->code >= REG_M0)
+    bool is_m0_or_exec = operand->code == REG_M0 || (operand->code & ~1u) == REG_EXEC;
+    if (isa_row(inst)->format == FORMAT_SMEM && is_data && is_m0_or_exec)
         return problem_set(problem, index, "scalar memory cannot load or store m0 or exec");
     if (format_is_flat(isa_row(inst)->format) && operand->code + operand->dwords == REG_EXEC + 2)
         return problem_set(problem, index, "%s cannot take exec as its base", name);
@@ -202,8 +209,9 @@ static bool check_constant_bus(const Target *target, const Inst *inst, Problem *
     const char *implicit = isa_is(inst, READS_VCC) ? "vcc" : isa_is(inst, READS_M0) ? "m0" : NULL;
     Operand first = {0};
     if (implicit)
-        first = isa_is(inst, READS_VCC) ? (Operand){.code = REG_VCC, .dwords = 2}
-                                        : (Operand){.code = REG_M0, .dwords = 1};
+        first = isa_is(inst, READS_VCC)
+                    ? (Operand){.code = REG_VCC, .dwords = (uint8_t)target_mask_dwords(target)}
+                    : (Operand){.code = REG_M0, .dwords = 1};
     for (unsigned i = 0; i < MAX_SRCS; i++) {
         const Operand *operand = &inst->src[i];
         /* The lane that v_writelane_b32 selects may come from M0 without using the bus. */

@@ -63,13 +63,14 @@ static void add_write(Effects *effects, unsigned first, unsigned count, int oper
         (RegRange){(uint16_t)first, (uint8_t)count, (int8_t)operand};
 }
 
-static void add_source(Effects *effects, const Operand *source, int operand)
+static void add_source(const Target *target, Effects *effects, const Operand *source, int operand)
 {
     unsigned code = source->code;
     if (code_is_vgpr(code) || code_is_scalar_register(code))
         add_read(effects, code, source->dwords, operand);
     else if (code == REG_VCCZ || code == REG_EXECZ)
-        add_read(effects, code == REG_VCCZ ? REG_VCC : REG_EXEC, 2, operand);
+        add_read(effects, code == REG_VCCZ ? REG_VCC : REG_EXEC, target_mask_dwords(target),
+                 operand);
     else if (code == REG_SCC || code == REG_LDS_DIRECT)
         add_read(effects, code == REG_SCC ? REG_SCC : REG_M0, 1, operand);
 }
@@ -112,26 +113,27 @@ static bool merges(const Target *target, const Inst *inst)
 void isa_effects(const Target *target, const Inst *inst, Effects *effects)
 {
     uint32_t flags = isa_row(inst)->flags;
+    unsigned mask = target_mask_dwords(target);
     *effects = (Effects){.merges = merges(target, inst)};
     for (int i = 0; i < MAX_SRCS; i++)
         if (inst->src[i].dwords)
-            add_source(effects, &inst->src[i], SRC(i));
+            add_source(target, effects, &inst->src[i], SRC(i));
     if (reads_exec(inst))
-        add_read(effects, REG_EXEC, 2, NO_OPERAND);
+        add_read(effects, REG_EXEC, mask, NO_OPERAND);
     if (flags & READS_SCC)
         add_read(effects, REG_SCC, 1, NO_OPERAND);
     if (flags & READS_VCC)
-        add_read(effects, REG_VCC, 2, NO_OPERAND);
+        add_read(effects, REG_VCC, mask, NO_OPERAND);
     if (reads_m0(target, inst))
         add_read(effects, REG_M0, 1, NO_OPERAND);
     if (reads_flat_scratch(inst))
-        add_read(effects, reg_flat_scratch(target), 2, NO_OPERAND);
+        add_read(effects, REG_FLAT_SCRATCH, 2, NO_OPERAND);
 
     for (int i = 0; i < MAX_DSTS; i++)
         if (inst->dst[i].dwords)
             add_write(effects, inst->dst[i].code, inst->dst[i].dwords, DST(i));
     if (flags & WRITES_EXEC)
-        add_write(effects, REG_EXEC, 2, NO_OPERAND);
+        add_write(effects, REG_EXEC, mask, NO_OPERAND);
     if (flags & WRITES_SCC)
         add_write(effects, REG_SCC, 1, NO_OPERAND);
     if (flags & WRITES_M0)

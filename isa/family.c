@@ -1,14 +1,12 @@
 /* Each family says everything of itself, so that a new one inherits nothing by accident. */
 #include "isa/family.h"
 
-#include "isa/encoding/encoding.h"
-
 #define WAITS(hazard, count) [HAZARD_##hazard] = {true, count}
 
 /* clang-format off */
 const Family family_gfx6 = {
     .name = "gfx6",
-    .encoding = &encoding_gfx6,
+    .encoding = ENCODING_GFX6,
     .features = {
         HAS(MOVREL), HAS(TRIG_REDUCED_RANGE), HAS(FREXP_BUG), HAS(DIV_SCALE_BUG),
         HAS(TRAP_BASE_REGS), HAS(ADDR64), HAS(BUFFER_ELEMENT_SIZE), HAS(SNORM_OGL),
@@ -39,7 +37,7 @@ const Family family_gfx6 = {
 
 const Family family_gfx7 = {
     .name = "gfx7",
-    .encoding = &encoding_gfx6,
+    .encoding = ENCODING_GFX6,
     .features = {
         HAS(GFX7_INSTS), HAS(MOVREL), HAS(TRIG_REDUCED_RANGE), HAS(TRAP_BASE_REGS),
         HAS(SMEM_LITERAL_OFFSET), HAS(FLAT), HAS(ADDR64), HAS(UNALIGNED_GLOBAL), HAS(DWORDX3),
@@ -71,7 +69,7 @@ const Family family_gfx7 = {
 
 const Family family_gfx8 = {
     .name = "gfx8",
-    .encoding = &encoding_gfx8,
+    .encoding = ENCODING_GFX8,
     .features = {
         HAS(GFX7_INSTS), HAS(16_BIT_INSTS), HAS(MOVREL), HAS(DPP), HAS(SDWA), HAS(SDWA_VOPC_CLAMP),
         HAS(SDWA_MAC), HAS(INT_CLAMP), HAS(INV_2PI_INLINE), HAS(TRIG_REDUCED_RANGE),
@@ -106,7 +104,7 @@ const Family family_gfx8 = {
 
 const Family family_gfx9 = {
     .name = "gfx9",
-    .encoding = &encoding_gfx8,
+    .encoding = ENCODING_GFX8,
     .features = {
         HAS(GFX7_INSTS), HAS(GFX9_INSTS), HAS(16_BIT_INSTS), HAS(ADD_NO_CARRY), HAS(DPP), HAS(SDWA),
         HAS(SDWA_SCALAR), HAS(SDWA_SDST), HAS(SDWA_OMOD), HAS(INT_CLAMP), HAS(VOP3_OP_SEL),

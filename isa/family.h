@@ -33,12 +33,13 @@ typedef enum {
     HAZARD_COUNT
 } HazardKind;
 
-typedef struct Encoding Encoding;
+/* See isa/encoding/. */
+typedef enum { ENCODING_GFX6, ENCODING_GFX8, ENCODING_COUNT } EncodingId;
 
 /* Nothing has a default: a test refuses a family that leaves out a constant or a hazard. */
 typedef struct {
     const char *name; /* "gfx8" */
-    const Encoding *encoding;
+    EncodingId encoding;
     bool features[FEATURE_COUNT];
 
     unsigned wave_lanes;

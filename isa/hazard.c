@@ -98,23 +98,26 @@ static void vector_write_facts(RegRange written, HazardFacts *facts)
     }
 }
 
-static void vector_alu_facts(const Inst *inst, const Effects *effects, HazardFacts *facts)
+static void vector_alu_facts(const Target *target, const Inst *inst, const Effects *effects,
+                             HazardFacts *facts)
 {
+    unsigned mask = target_mask_dwords(target);
     for (unsigned i = 0; i < effects->write_count; i++)
         vector_write_facts(effects->writes[i], facts);
     for (const Operand *source = inst->src; source < inst->src + MAX_SRCS; source++)
         if (source->code == REG_VCCZ || source->code == REG_EXECZ)
-            meets(facts, HAZARD_VALU_ZERO_FLAG, source->code == REG_VCCZ ? REG_VCC : REG_EXEC, 2);
+            meets(facts, HAZARD_VALU_ZERO_FLAG, source->code == REG_VCCZ ? REG_VCC : REG_EXEC,
+                  mask);
     if (inst->form == FORM_DPP) {
         /* The other operands stay in their lanes, and are forwarded as usual. */
         const Operand *permuted = &inst->src[isa_is(inst, REVERSED)];
         meets(facts, HAZARD_VALU_DPP, permuted->code, permuted->dwords);
-        meets(facts, HAZARD_VALU_EXEC_DPP, REG_EXEC, 2);
+        meets(facts, HAZARD_VALU_EXEC_DPP, REG_EXEC, mask);
     }
     if (inst->op == OP_v_readlane_b32 || inst->op == OP_v_writelane_b32)
         meets(facts, HAZARD_VALU_LANE_SELECT, inst->src[1].code, 1);
     if (isa_is(inst, READS_VCC))
-        meets(facts, HAZARD_VALU_DIV_FMAS, REG_VCC, 2);
+        meets(facts, HAZARD_VALU_DIV_FMAS, REG_VCC, mask);
 }
 
 static void memory_facts(const Inst *inst, HazardKind rule, HazardFacts *facts)
@@ -159,7 +162,7 @@ void hazard_facts(const Target *target, const Inst *inst, HazardFacts *facts)
     };
     switch (isa_unit(inst)) {
     case UNIT_SALU: scalar_alu_facts(inst, &effects, facts); break;
-    case UNIT_VALU: vector_alu_facts(inst, &effects, facts); break;
+    case UNIT_VALU: vector_alu_facts(target, inst, &effects, facts); break;
     case UNIT_SMEM: memory_facts(inst, HAZARD_VALU_SCALAR_LOAD, facts); break;
     case UNIT_VMEM: memory_facts(inst, HAZARD_VALU_VECTOR_MEMORY, facts); break;
     default: break;

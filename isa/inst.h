@@ -223,9 +223,9 @@ bool isa_is_graphics(Opcode op);
 /* With the row's operand types and widths, and every modifier at its default. */
 Inst isa_make(Opcode op, Form form);
 /*
- * Once operand codes and modifiers are set, derives the rest: tied operands, `size`, and the widths
- * and presence of memory operands. Only two are the caller's to remove, by zeroing them: SRC_OFFSET
- * of SMEM, and SRC_BASE of global and scratch.
+ * Once operand codes and modifiers are set, derives the rest: tied operands, `size`, the width of
+ * masks, and the widths and presence of memory operands. Only two are the caller's to remove, by
+ * zeroing them: SRC_OFFSET of SMEM, and SRC_BASE of global and scratch.
  */
 void isa_complete(const Target *target, Inst *inst);
 

@@ -1,53 +1,58 @@
-/* Operands: registers and constants under the hardware's own 9-bit source codes. */
+/* Operands: registers and constants, in one numbering for all chips. */
 #ifndef ISA_OPERAND_H
 #define ISA_OPERAND_H
 
 #include "isa/target.h"
 
-/* Codes below REG_SCALAR_COUNT are the scalar registers, with s0 at 0. */
+/*
+ * The codes are our own; each encoding maps them to its fields. Every register has a code of its
+ * own, whether or not a target has it, and tables of registers are indexed by these codes.
+ */
 enum {
-    REG_XNACK_MASK = 104, /* gfx8+ */
-    REG_VCC = 106,
-    REG_VCC_HI = 107,
-    REG_TBA = 108, /* before gfx9 */
-    REG_TMA = 110, /* before gfx9 */
-    REG_M0 = 124,
-    REG_NULL = 125, /* no register on these chips; kept for what bytes may hold */
-    REG_EXEC = 126,
-    REG_EXEC_HI = 127,
-    REG_SCALAR_COUNT = 128,
-    CODE_INT_ZERO = 128,      /* 0 to 64 follow */
-    CODE_INT_MINUS_ONE = 193, /* -1 to -16 follow */
-    CODE_INT_LAST = 208,
-    REG_SHARED_BASE = 235, /* these five are gfx9's */
-    REG_SHARED_LIMIT = 236,
-    REG_PRIVATE_BASE = 237,
-    REG_PRIVATE_LIMIT = 238,
-    REG_POPS_EXITING_WAVE_ID = 239,
-    CODE_FLOAT_FIRST = 240, /* 0.5, -0.5, 1, -1, 2, -2, 4, -4 */
-    CODE_INV_2PI = 248,     /* gfx8+ */
-    CODE_SDWA = 249,
-    CODE_DPP = 250,
-    REG_VCCZ = 251,
-    REG_EXECZ = 252,
-    REG_SCC = 253,
-    REG_LDS_DIRECT = 254,
-    CODE_LITERAL = 255,
-    REG_VGPR = 256, /* v0 */
-    REG_CODE_COUNT = 512,
+    /* The scalar registers, with s0 at 0. Groups are aligned by their codes. */
+    REG_FLAT_SCRATCH = MAX_SGPRS,
+    REG_XNACK_MASK = REG_FLAT_SCRATCH + 2,
+    REG_VCC = REG_XNACK_MASK + 2,
+    REG_VCC_HI,
+    REG_TBA,
+    REG_TMA = REG_TBA + 2,
+    REG_TTMP = REG_TMA + 2,
+    REG_M0 = REG_TTMP + MAX_TTMPS,
+    REG_NULL,
+    REG_EXEC,
+    REG_EXEC_HI,
+    REG_SCALAR_COUNT,
+
+    /* Constants */
+    CODE_INT_ZERO = REG_SCALAR_COUNT,        /* 0 to 64 */
+    CODE_INT_MINUS_ONE = CODE_INT_ZERO + 65, /* -1 to -16 */
+    CODE_INT_LAST = CODE_INT_MINUS_ONE + 15,
+    CODE_FLOAT_FIRST, /* 0.5, -0.5, 1, -1, 2, -2, 4, -4 */
+    CODE_INV_2PI = CODE_FLOAT_FIRST + 8,
+    CODE_LITERAL,
+
+    /* Values that can only be read */
+    REG_SHARED_BASE,
+    REG_SHARED_LIMIT,
+    REG_PRIVATE_BASE,
+    REG_PRIVATE_LIMIT,
+    REG_POPS_EXITING_WAVE_ID,
+    REG_VCCZ,
+    REG_EXECZ,
+    REG_SCC,
+    REG_LDS_DIRECT,
+
+    /* The vector registers */
+    REG_VGPR = 256,                  /* v0 */
+    REG_AGPR = REG_VGPR + MAX_VGPRS, /* a0, the first accumulation register */
+    REG_CODE_COUNT = REG_AGPR + MAX_AGPRS,
+
+    NO_REGISTER = UINT16_MAX,
 };
 
-/* Given FEATURE_FLAT. */
-static inline unsigned reg_flat_scratch(const Target *target)
-{
-    return target_sgprs(target);
-}
-
-/* The trap temporaries run from here up to M0. */
-static inline unsigned reg_ttmp(const Target *target)
-{
-    return REG_M0 - target->family->ttmps;
-}
+_Static_assert(REG_FLAT_SCRATCH % 2 == 0 && REG_TTMP % 4 == 0 && REG_EXEC % 2 == 0,
+               "pairs start at even codes, and longer groups at multiples of 4");
+_Static_assert(REG_LDS_DIRECT < REG_VGPR, "the vector registers come last");
 
 /* What an operand holds, which decides how a constant reads. B is unsigned or plain bits. */
 typedef enum {
@@ -61,7 +66,7 @@ typedef enum {
     TYPE_B64,
     TYPE_I64, /* a literal is sign-extended */
     TYPE_F64,
-    TYPE_MASK, /* a bit for each lane, in a scalar pair */
+    TYPE_MASK, /* a bit for each lane, in target_mask_dwords() scalar registers */
     TYPE_B96,
     TYPE_B128,
     TYPE_B256,
@@ -77,6 +82,7 @@ typedef struct {
     bool neg_hi;    /* VOP3P */
 } Operand;
 
+/* For TYPE_MASK, the most; isa_complete() gives an operand the target's width. */
 unsigned type_dwords(OperandType type);
 bool type_is_float(OperandType type);
 
@@ -92,8 +98,7 @@ static inline bool code_is_scalar_register(unsigned code)
 
 static inline bool code_is_inline(unsigned code)
 {
-    return (code >= CODE_INT_ZERO && code <= CODE_INT_LAST) ||
-           (code >= CODE_FLOAT_FIRST && code <= CODE_INV_2PI);
+    return code >= CODE_INT_ZERO && code <= CODE_INV_2PI;
 }
 
 static inline bool code_is_constant(unsigned code)

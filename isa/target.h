@@ -20,7 +20,10 @@ typedef struct {
     Setting xnack, sramecc;
 } Target;
 
-enum { TARGET_ID_SIZE = 40, MAX_VGPRS = 256 };
+enum { TARGET_ID_SIZE = 40 };
+
+/* The most registers of each kind that any target can name. */
+enum { MAX_SGPRS = 106, MAX_TTMPS = 16, MAX_VGPRS = 256, MAX_AGPRS = 0 };
 
 size_t target_count(void);
 const Target *target_at(size_t index);
@@ -50,6 +53,18 @@ static inline bool target_meets(const Target *target, Feature need)
 static inline bool target_same_family(const Target *a, const Target *b)
 {
     return a->family == b->family;
+}
+
+/* The lanes of a wave. WAVE_LANES is only the capacity of arrays and masks. */
+static inline unsigned target_wave_lanes(const Target *target)
+{
+    return target->family->wave_lanes;
+}
+
+/* The scalar registers that a lane mask takes, EXEC and VCC among them. */
+static inline unsigned target_mask_dwords(const Target *target)
+{
+    return target_wave_lanes(target) / 32;
 }
 
 /* How many SGPRs can be named as s0, s1, ... */

@@ -84,7 +84,7 @@ static void plan_conveniences(Dispatch *dispatch)
         define_number(startup, REG_M0, UINT32_MAX, 1);
     if ((kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER) &&
         target_has(target, FEATURE_FLAT))
-        define_number(startup, reg_flat_scratch(program->target),
+        define_number(startup, REG_FLAT_SCRATCH,
                       target_has(target, FEATURE_FLAT_SCRATCH_IS_POINTER)
                           ? ADDRESS_SCRATCH
                           : MAX_WAVE_SCRATCH_BYTES / WAVE_LANES,
@@ -120,7 +120,7 @@ static bool add_preset(Dispatch *dispatch, const RegisterSetting *setting, uint6
     bool wide = preset.value > UINT32_MAX && preset.value < (uint64_t)INT32_MIN;
     if (wide && range->count == 1) {
         unsigned next = range->first + 1u;
-        if (next >= target_sgprs(target) && (next <= REG_VGPR || next == REG_CODE_COUNT))
+        if (next >= target_sgprs(target) && (next <= REG_VGPR || next == REG_AGPR))
             return diag_error(diag, setting->loc, "the value does not fit in %s", setting->name);
         range->count = 2;
     }

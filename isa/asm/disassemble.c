@@ -191,7 +191,8 @@ static bool symbolic_operand(Walk *walk, const Inst *inst, Text *out)
         add_reference(walk->listing->object, relocation, true, out);
         if (relocation->type == RELOC_REL16)
             return relocation->offset == walk->offset && isa_row(inst)->immediate == IMM_BRANCH;
-        return relocation->offset == walk->offset + 4 && has_literal(inst) &&
+        unsigned literal_at = isa_literal_offset(&walk->listing->object->target, inst);
+        return relocation->offset == walk->offset + literal_at && has_literal(inst) &&
                relocation->type != RELOC_ABS32 && relocation_rows[relocation->type].bytes == 4;
     }
     const ObjectSymbol *label =

@@ -58,9 +58,9 @@ static const Layout *matching_layout(const Encoding *encoding, uint32_t first_dw
 static Form marked_form(Codec *c)
 {
     unsigned code = field(c, 0, 9, 0);
-    if (code == CODE_SDWA && target_has(c->target, FEATURE_SDWA))
+    if (code == FIELD_SDWA && target_has(c->target, FEATURE_SDWA))
         return FORM_SDWA;
-    return code == CODE_DPP && target_has(c->target, FEATURE_DPP) ? FORM_DPP : FORM_PLAIN;
+    return code == FIELD_DPP && target_has(c->target, FEATURE_DPP) ? FORM_DPP : FORM_PLAIN;
 }
 
 bool isa_decode_or_explain(const Target *target, const uint8_t *bytes, size_t size, Inst *inst,
@@ -85,6 +85,9 @@ bool isa_decode_or_explain(const Target *target, const uint8_t *bytes, size_t si
     inst->size = MAX_OF(inst->size, size_seen);
     if (inst->size > size)
         return problem_set(problem, NO_OPERAND, "the instruction is cut short");
+    if (codec.unknown_value)
+        return problem_set(problem, NO_OPERAND, "operand code %u means nothing on %s",
+                           codec.unknown_value, target->name);
     return isa_check(target, inst, problem);
 }
 

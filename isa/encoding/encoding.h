@@ -1,4 +1,4 @@
-/* An encoding: the layouts and the opcode map that one or more families of chips share. */
+/* An encoding: the layouts, opcodes and operand codes that one or more families of chips share. */
 #ifndef ISA_ENCODING_ENCODING_H
 #define ISA_ENCODING_ENCODING_H
 
@@ -28,20 +28,32 @@ typedef struct {
 
 _Static_assert(FEATURE_COUNT <= UINT8_MAX, "an OpcodeEntry holds a Feature in a byte");
 
-struct Encoding {
+/* A run of our operand codes, and the values that stand for them in a source field. */
+typedef struct {
+    uint16_t code, value, count;
+    uint8_t needs, lacks; /* Features */
+} OperandRun;
+
+/* Values of a source field that are no operand. */
+enum { FIELD_SDWA = 249, FIELD_DPP = 250 };
+
+typedef struct {
     const Layout *layouts;
     size_t layout_count;
     const OpcodeEntry *opcodes; /* by Opcode */
+    const OperandRun *operands;
+    size_t operand_run_count;
     /* The set of formats whose rows have a VOP3 form too, and where each one's opcodes start. */
     uint32_t promoted;
     uint16_t vop3_base[FORMAT_COUNT];
-};
+} Encoding;
 
 extern const Encoding encoding_gfx6, encoding_gfx8;
+extern const Encoding *const encodings[ENCODING_COUNT];
 
 static inline const Encoding *target_encoding(const Target *target)
 {
-    return target->family->encoding;
+    return encodings[target->family->encoding];
 }
 
 /* Whether the map has the row in VOP3 beside a shorter format. */

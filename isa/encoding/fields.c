@@ -13,22 +13,52 @@ void mask_bit_field(Codec *c, uint8_t *mask, unsigned index, unsigned bit)
     *mask = (uint8_t)((*mask & ~(1u << index)) | value << index);
 }
 
+static bool run_applies(const Target *target, const OperandRun *run)
+{
+    return target_meets(target, run->needs) && !target_has(target, run->lacks);
+}
+
+uint32_t operand_value(const Codec *c, unsigned code)
+{
+    const Encoding *encoding = target_encoding(c->target);
+    for (size_t i = 0; i < encoding->operand_run_count; i++) {
+        const OperandRun *run = &encoding->operands[i];
+        if (code - run->code < run->count && run_applies(c->target, run))
+            return run->value + (code - run->code);
+    }
+    return 0; /* isa_check() refuses such an operand */
+}
+
+uint16_t operand_code(Codec *c, uint32_t value)
+{
+    const Encoding *encoding = target_encoding(c->target);
+    for (size_t i = 0; i < encoding->operand_run_count; i++) {
+        const OperandRun *run = &encoding->operands[i];
+        if (value - run->value < run->count && run_applies(c->target, run))
+            return (uint16_t)(run->code + (value - run->value));
+    }
+    if (!c->unknown_value)
+        c->unknown_value = value;
+    return 0;
+}
+
 void operand_field(Codec *c, Operand *operand, unsigned low, unsigned width)
 {
     if (operand->dwords)
-        FIELD(operand->code, low, width);
+        operand->code = operand_code(c, field(c, low, width, operand_value(c, operand->code)));
 }
 
 void vgpr_field(Codec *c, Operand *operand, unsigned low)
 {
     if (operand->dwords)
-        operand->code = (uint16_t)(REG_VGPR | field(c, low, 8, operand->code));
+        operand->code = (uint16_t)(REG_VGPR + field(c, low, 8, operand->code - REG_VGPR));
 }
 
 void aligned_sgprs_field(Codec *c, Operand *operand, unsigned low, unsigned width, unsigned step)
 {
     if (operand->dwords)
-        operand->code = (uint16_t)(field(c, low, width, operand->code / step) * step);
+        operand->code =
+            operand_code(c, field(c, low, width, operand_value(c, operand->code) / step) * step);
 }
 
 /* An 8-bit field that names a VGPR for most instructions, and an SGPR for a few. */
@@ -77,7 +107,10 @@ static void sdwa_source(Codec *c, Inst *inst, unsigned index, unsigned code_at, 
         return;
     bool scalar = target_has(c->target, FEATURE_SDWA_SCALAR) &&
                   field(c, sel_at + 7, 1, !code_is_vgpr(operand->code));
-    operand->code = (uint16_t)(field(c, code_at, 8, operand->code) | (scalar ? 0 : REG_VGPR));
+    if (scalar)
+        operand_field(c, operand, code_at, 8);
+    else
+        vgpr_field(c, operand, code_at);
     FIELD(inst->sdwa.src_sel[index], sel_at, 3);
     FLAG(operand->sext, sel_at + 3);
     FLAG(operand->neg, sel_at + 4);
@@ -86,7 +119,7 @@ static void sdwa_source(Codec *c, Inst *inst, unsigned index, unsigned code_at, 
 
 static void sdwa(Codec *c, Inst *inst)
 {
-    field(c, 0, 9, CODE_SDWA);
+    field(c, 0, 9, FIELD_SDWA);
     sdwa_source(c, inst, 0, 32, 48);
     sdwa_source(c, inst, 1, 9, 56);
     if (isa_row(inst)->format == FORMAT_VOPC) {
@@ -106,7 +139,7 @@ static void sdwa(Codec *c, Inst *inst)
 
 static void dpp(Codec *c, Inst *inst)
 {
-    field(c, 0, 9, CODE_DPP);
+    field(c, 0, 9, FIELD_DPP);
     vgpr_field(c, &inst->src[0], 32);
     vgpr_field(c, &inst->src[1], 9);
     FIELD(inst->dpp.control, 40, 9);
@@ -272,9 +305,11 @@ void flat_fields(Codec *c, Inst *inst)
     }
     inst->offset = signed_field(c, 0, 13, inst->offset);
     FLAG(inst->lds, 13);
-    base->code = (uint16_t)field(c, 48, 7, base->dwords ? base->code : NO_BASE);
-    if (base->code == NO_BASE)
+    uint32_t value = field(c, 48, 7, base->dwords ? operand_value(c, base->code) : NO_BASE);
+    if (value == NO_BASE)
         *base = (Operand){0};
+    else
+        base->code = operand_code(c, value);
 }
 
 void export_fields(Codec *c, Inst *inst)

@@ -9,6 +9,7 @@ struct Codec {
     const Target *target;
     uint32_t dwords[MAX_INST_BYTES / 4];
     bool decoding;
+    unsigned unknown_value; /* the first in a source field that stands for no operand, or 0 */
 };
 
 /*
@@ -30,6 +31,10 @@ static inline uint32_t field(Codec *c, unsigned low, unsigned width, uint32_t va
 int32_t signed_field(Codec *c, unsigned low, unsigned width, int64_t value);
 /* One bit of a mask whose bits lie apart. */
 void mask_bit_field(Codec *c, uint8_t *mask, unsigned index, unsigned bit);
+
+/* Between our operand codes and the values of a source field. */
+uint32_t operand_value(const Codec *c, unsigned code);
+uint16_t operand_code(Codec *c, uint32_t value);
 
 /* These three skip an operand that is absent. */
 void operand_field(Codec *c, Operand *operand, unsigned low, unsigned width);

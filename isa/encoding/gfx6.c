@@ -13,17 +13,17 @@ static void smrd(Codec *c, Inst *inst)
     uint32_t dwords = (uint32_t)(inst->offset / 4);
     bool is_immediate = field(c, 8, 1, !offset->dwords && !is_literal);
     uint32_t value = field(c, 0, 8,
-                           is_literal     ? CODE_LITERAL
+                           is_literal     ? operand_value(c, CODE_LITERAL)
                            : is_immediate ? dwords
-                                          : offset->code);
-    is_literal = !is_immediate && value == CODE_LITERAL &&
+                                          : operand_value(c, offset->code));
+    is_literal = !is_immediate && operand_code(c, value) == CODE_LITERAL &&
                  target_has(c->target, FEATURE_SMEM_LITERAL_OFFSET);
     if (is_immediate || is_literal) {
         inst->offset = 4 * (int64_t)(is_literal ? field(c, 32, 32, dwords) : value);
         inst->size = is_literal ? 8 : 4;
         *offset = (Operand){0};
     } else {
-        offset->code = (uint16_t)value;
+        offset->code = operand_code(c, value);
     }
 }
 
@@ -69,6 +69,26 @@ static const Layout layouts[] = {
     {FORMAT_EXP, 8, 0xfc000000, 0xf8000000, 0, 0, export_fields, 0},
 };
 
+static const OperandRun operands[] = {
+    {.code = 0, .value = 0, .count = 104},
+    {.code = REG_FLAT_SCRATCH, .value = 104, .count = 2},
+    {.code = REG_VCC, .value = 106, .count = 2},
+    {.code = REG_TBA, .value = 108, .count = 2},
+    {.code = REG_TMA, .value = 110, .count = 2},
+    {.code = REG_TTMP, .value = 112, .count = 12},
+    {.code = REG_M0, .value = 124, .count = 1},
+    {.code = REG_NULL, .value = 125, .count = 1},
+    {.code = REG_EXEC, .value = 126, .count = 2},
+    {.code = CODE_INT_ZERO, .value = 128, .count = 81},
+    {.code = CODE_FLOAT_FIRST, .value = 240, .count = 8},
+    {.code = REG_VCCZ, .value = 251, .count = 1},
+    {.code = REG_EXECZ, .value = 252, .count = 1},
+    {.code = REG_SCC, .value = 253, .count = 1},
+    {.code = REG_LDS_DIRECT, .value = 254, .count = 1},
+    {.code = CODE_LITERAL, .value = 255, .count = 1},
+    {.code = REG_VGPR, .value = 256, .count = 256},
+};
+
 static const OpcodeEntry opcodes[OP_COUNT] = {
 #include "isa/encoding/gfx6.def"
 };
@@ -77,6 +97,8 @@ const Encoding encoding_gfx6 = {
     .layouts = layouts,
     .layout_count = COUNT_OF(layouts),
     .opcodes = opcodes,
+    .operands = operands,
+    .operand_run_count = COUNT_OF(operands),
     .promoted = IN(VOPC) | IN(VOP2) | IN(VOP1),
     .vop3_base = {[FORMAT_VOPC] = 0, [FORMAT_VOP2] = 0x100, [FORMAT_VOP1] = 0x180},
 };

@@ -69,6 +69,34 @@ static const Layout layouts[] = {
     {FORMAT_EXP, 8, 0xfc000000, 0xc4000000, 0, 0, export_fields, 0},
 };
 
+static const OperandRun operands[] = {
+    {.code = 0, .value = 0, .count = 102},
+    {.code = REG_FLAT_SCRATCH, .value = 102, .count = 2},
+    {.code = REG_XNACK_MASK, .value = 104, .count = 2},
+    {.code = REG_VCC, .value = 106, .count = 2},
+    {.code = REG_TBA, .value = 108, .count = 2, NEEDS(TRAP_BASE_REGS)},
+    {.code = REG_TMA, .value = 110, .count = 2, NEEDS(TRAP_BASE_REGS)},
+    {.code = REG_TTMP, .value = 112, .count = 12, NEEDS(TRAP_BASE_REGS)},
+    {.code = REG_TTMP, .value = 108, .count = 16, LACKS(TRAP_BASE_REGS)},
+    {.code = REG_M0, .value = 124, .count = 1},
+    {.code = REG_NULL, .value = 125, .count = 1},
+    {.code = REG_EXEC, .value = 126, .count = 2},
+    {.code = CODE_INT_ZERO, .value = 128, .count = 81},
+    {.code = REG_SHARED_BASE, .value = 235, .count = 1, NEEDS(APERTURE_REGS)},
+    {.code = REG_SHARED_LIMIT, .value = 236, .count = 1, NEEDS(APERTURE_REGS)},
+    {.code = REG_PRIVATE_BASE, .value = 237, .count = 1, NEEDS(APERTURE_REGS)},
+    {.code = REG_PRIVATE_LIMIT, .value = 238, .count = 1, NEEDS(APERTURE_REGS)},
+    {.code = REG_POPS_EXITING_WAVE_ID, .value = 239, .count = 1, NEEDS(APERTURE_REGS)},
+    {.code = CODE_FLOAT_FIRST, .value = 240, .count = 8},
+    {.code = CODE_INV_2PI, .value = 248, .count = 1},
+    {.code = REG_VCCZ, .value = 251, .count = 1},
+    {.code = REG_EXECZ, .value = 252, .count = 1},
+    {.code = REG_SCC, .value = 253, .count = 1},
+    {.code = REG_LDS_DIRECT, .value = 254, .count = 1},
+    {.code = CODE_LITERAL, .value = 255, .count = 1},
+    {.code = REG_VGPR, .value = 256, .count = 256},
+};
+
 static const OpcodeEntry opcodes[OP_COUNT] = {
 #include "isa/encoding/gfx8.def"
 };
@@ -77,6 +105,8 @@ const Encoding encoding_gfx8 = {
     .layouts = layouts,
     .layout_count = COUNT_OF(layouts),
     .opcodes = opcodes,
+    .operands = operands,
+    .operand_run_count = COUNT_OF(operands),
     .promoted = IN(VOPC) | IN(VOP2) | IN(VOP1) | IN(VINTRP),
     .vop3_base =
         {[FORMAT_VOPC] = 0, [FORMAT_VOP2] = 0x100, [FORMAT_VOP1] = 0x140, [FORMAT_VINTRP] = 0x270},

@@ -5,8 +5,6 @@
 #include <pthread.h>
 #include <string.h>
 
-static const Encoding *const encodings[] = {&encoding_gfx6, &encoding_gfx8};
-
 enum { OPCODE_LIMIT = 1024, NAME_SLOTS = 4096 };
 
 /* Entries are an Opcode plus one, so that zero means none. */
@@ -14,21 +12,21 @@ static struct OpcodeIndex {
     uint16_t first[FORMAT_COUNT][OPCODE_LIMIT];
     /* Rows that no chip has together may share an opcode. By FORM_PLAIN or FORM_E64, and row. */
     uint16_t next[FORM_COUNT][OP_COUNT];
-} by_opcode[COUNT_OF(encodings)];
+} by_opcode[ENCODING_COUNT];
 static uint16_t by_name[NAME_SLOTS];
 static pthread_once_t opcodes_indexed = PTHREAD_ONCE_INIT, names_indexed = PTHREAD_ONCE_INIT;
 
-static void index_opcode(size_t number, Format format, Opcode op, Form form)
+static void index_opcode(EncodingId id, Format format, Opcode op, Form form)
 {
-    struct OpcodeIndex *index = &by_opcode[number];
-    uint16_t *first = &index->first[format][encoding_opcode(encodings[number], op, form)];
+    struct OpcodeIndex *index = &by_opcode[id];
+    uint16_t *first = &index->first[format][encoding_opcode(encodings[id], op, form)];
     index->next[form][op] = *first;
     *first = (uint16_t)(op + 1);
 }
 
 static void index_opcodes(void)
 {
-    for (size_t i = 0; i < COUNT_OF(encodings); i++)
+    for (EncodingId i = 0; i < ENCODING_COUNT; i++)
         for (Opcode op = 0; op < OP_COUNT; op++) {
             if (encodings[i]->opcodes[op].mapped)
                 index_opcode(i, encodings[i]->opcodes[op].format, op, FORM_PLAIN);
@@ -40,10 +38,7 @@ static void index_opcodes(void)
 bool index_find_opcode(const Target *target, Format format, unsigned opcode, Opcode *op, Form *form)
 {
     pthread_once(&opcodes_indexed, index_opcodes);
-    size_t number = 0;
-    while (encodings[number] != target_encoding(target))
-        number++;
-    const struct OpcodeIndex *index = &by_opcode[number];
+    const struct OpcodeIndex *index = &by_opcode[target->family->encoding];
     for (unsigned entry = index->first[format][opcode]; entry; entry = index->next[*form][*op]) {
         *op = entry - 1;
         *form = isa_format(target, *op) == format ? FORM_PLAIN : FORM_E64;
@@ -70,7 +65,7 @@ static void index_names(void)
 {
     for (Opcode op = 0; op < OP_COUNT; op++) {
         index_name(isa_rows[op].name, op);
-        for (size_t i = 0; i < COUNT_OF(encodings); i++)
+        for (EncodingId i = 0; i < ENCODING_COUNT; i++)
             if (encodings[i]->opcodes[op].spelling)
                 index_name(encodings[i]->opcodes[op].spelling, op);
     }

@@ -68,8 +68,10 @@ static bool parse_items(Parser *p, Reading reading)
     ItemOrder order = item_order(inst);
     for (unsigned i = 0; i < order.count; i++) {
         int item = order.items[i];
-        if (reading.is_short && item < MAX_OPERANDS && isa_operand(inst, item)->type == TYPE_MASK)
+        if (reading.is_short && item < MAX_OPERANDS && isa_operand(inst, item)->type == TYPE_MASK) {
+            operand_at(inst, item)->dwords = (uint8_t)target_mask_dwords(p->target);
             continue;
+        }
         if (!parse_item(p, item))
             return false;
         if (i + 1 < order.count)

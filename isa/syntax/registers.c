@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FLAT_SCRATCH = REG_CODE_COUNT /* stands for the target's own code */, MAX_GROUP = 32 };
+enum { MAX_GROUP = 32 };
 
 /* A pair also has names for its halves, with _lo and _hi. The first name of a code is printed. */
 static const struct Named {
@@ -16,7 +16,7 @@ static const struct Named {
     {"vcc", REG_VCC, 2, FEATURE_NONE},
     {"exec", REG_EXEC, 2, FEATURE_NONE},
     {"m0", REG_M0, 1, FEATURE_NONE},
-    {"flat_scratch", FLAT_SCRATCH, 2, FEATURE_FLAT},
+    {"flat_scratch", REG_FLAT_SCRATCH, 2, FEATURE_FLAT},
     {"xnack_mask", REG_XNACK_MASK, 2, FEATURE_XNACK},
     {"tba", REG_TBA, 2, FEATURE_TRAP_BASE_REGS},
     {"tma", REG_TMA, 2, FEATURE_TRAP_BASE_REGS},
@@ -43,13 +43,8 @@ static Bank bank_at(const Target *target, unsigned index)
 {
     const Bank banks[BANKS] = {{"v", REG_VGPR, MAX_VGPRS},
                                {"s", 0, target_sgprs(target)},
-                               {"ttmp", reg_ttmp(target), REG_M0 - reg_ttmp(target)}};
+                               {"ttmp", REG_TTMP, target->family->ttmps}};
     return banks[index];
-}
-
-static unsigned named_code(const Target *target, const struct Named *entry)
-{
-    return entry->code == FLAT_SCRATCH ? reg_flat_scratch(target) : entry->code;
 }
 
 void isa_print_register(const Target *target, unsigned code, unsigned dwords, Text *out)
@@ -66,7 +61,7 @@ void isa_print_register(const Target *target, unsigned code, unsigned dwords, Te
         return;
     }
     for (const struct Named *entry = named; entry < named + COUNT_OF(named); entry++) {
-        unsigned half = code - named_code(target, entry);
+        unsigned half = code - entry->code;
         if (half < entry->dwords && target_meets(target, entry->needs)) {
             text_add(out, entry->name);
             text_add(out, dwords >= entry->dwords ? "" : half ? "_hi" : "_lo");
@@ -103,7 +98,7 @@ static RegisterMatch parse_named(const Target *target, Cursor *cursor, Lexeme wo
             continue;
         if (!target_meets(target, entry->needs))
             return bad(cursor_fail(cursor, word.text, "%s has no %s", target->name, entry->name));
-        operand->code = (uint16_t)(named_code(target, entry) + high);
+        operand->code = (uint16_t)(entry->code + high);
         operand->dwords = (uint8_t)(half ? 1 : entry->dwords);
         return REGISTER_FOUND;
     }

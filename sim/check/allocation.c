@@ -45,7 +45,7 @@ static void add_range(RegisterUse *use, const Target *target, RegRange range)
         } else if (code < target_sgprs(target)) {
             use->sgprs = MAX_OF(use->sgprs, code + 1);
             use->sgpr_is_named[code] = true;
-        } else if (is_flat_scratch(target, code)) {
+        } else if (is_flat_scratch(code)) {
             use->flat_scratch |= range.operand != NO_OPERAND;
         } else {
             use->xnack_mask |= code / 2 == REG_XNACK_MASK / 2;

@@ -52,7 +52,7 @@ static bool is_preserved_sgpr(const Watch *watch, unsigned code)
 {
     const Target *target = checker_target(watch->checker);
     if (code >= target_sgprs(target))
-        return (code >= REG_EXEC || is_flat_scratch(target, code)) && keeps_wave_state(watch);
+        return (code / 2 == REG_EXEC / 2 || is_flat_scratch(code)) && keeps_wave_state(watch);
     if (code < DESCRIPTOR_SGPRS)
         return holds_scratch_descriptor(watch->wave);
     if (code == STACK_POINTER || code == FRAME_POINTER)

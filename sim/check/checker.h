@@ -140,9 +140,9 @@ static inline bool is_runtime_memory(const Watch *watch, uint64_t address)
     return region && region->kind == REGION_RUNTIME;
 }
 
-static inline bool is_flat_scratch(const Target *target, unsigned code)
+static inline bool is_flat_scratch(unsigned code)
 {
-    return code >= target_sgprs(target) && code / 2 == reg_flat_scratch(target) / 2;
+    return code / 2 == REG_FLAT_SCRATCH / 2;
 }
 
 static inline int first_lane(uint64_t lanes)

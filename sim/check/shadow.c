@@ -178,7 +178,7 @@ static uint64_t undefined_comparisons(const Watch *watch, const Shadow *shadow)
     return lanes & (vector ? watch->step->exec : 1);
 }
 
-/* The first register among `ranges` that has undefined bits in `lanes`; REG_CODE_COUNT if none. */
+/* The first register among `ranges` that has undefined bits in `lanes`; NO_REGISTER if none. */
 static unsigned first_undefined(const Shadow *shadow, const RegRange *ranges, unsigned count,
                                 uint64_t lanes)
 {
@@ -186,7 +186,7 @@ static unsigned first_undefined(const Shadow *shadow, const RegRange *ranges, un
         for (unsigned code = ranges[i].first; code < ranges[i].first + ranges[i].count; code++)
             if (shadow->some[code] & (code_is_vgpr(code) ? lanes : 1))
                 return code;
-    return REG_CODE_COUNT;
+    return NO_REGISTER;
 }
 
 static void list_results(const Effects *effects, Prober *prober)
@@ -210,9 +210,9 @@ bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *o
     const Effects *effects = watch->effects;
     uint64_t lanes = lanes_touched(watch->step);
     unsigned source = first_undefined(shadow, effects->reads, effects->read_count, lanes);
-    if (source == REG_CODE_COUNT && effects->merges && watch->step->inst->op != OP_v_writelane_b32)
+    if (source == NO_REGISTER && effects->merges && watch->step->inst->op != OP_v_writelane_b32)
         source = first_undefined(shadow, effects->writes, effects->write_count, lanes);
-    if (source == REG_CODE_COUNT) {
+    if (source == NO_REGISTER) {
         for (const RegRange *range = effects->writes;
              range < effects->writes + effects->write_count; range++)
             for (unsigned code = range->first; code < range->first + range->count; code++)

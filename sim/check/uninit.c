@@ -35,9 +35,9 @@ typedef struct {
 } Follower;
 
 /* No value of the source program is kept in these. */
-static bool is_set_by_prologue(const Watch *watch, Origin origin)
+static bool is_set_by_prologue(Origin origin)
 {
-    return origin.what == REG_M0 || is_flat_scratch(checker_target(watch->checker), origin.what);
+    return origin.what == REG_M0 || is_flat_scratch(origin.what);
 }
 
 static void report_use(const Watch *watch, Origin origin, int lane, const char *use)
@@ -46,7 +46,7 @@ static void report_use(const Watch *watch, Origin origin, int lane, const char *
     uint64_t cause = dispatch_program(watch->step->group->dispatch)->base + origin.pc;
     Report report;
     if (follower->reported ||
-        (watch->source && watch->source->uses_unset && !is_set_by_prologue(watch, origin)))
+        (watch->source && watch->source->uses_unset && !is_set_by_prologue(origin)))
         return;
     follower->reported = true;
     if (!report_begin(watch, "uninit", cause, lane, &report))
@@ -197,14 +197,14 @@ static void follow_load(const Watch *watch, const Access *access, MemoryShadow m
     }
 }
 
-/* The register that holds a byte of what is stored; REG_CODE_COUNT if none does. */
+/* The register that holds a byte of what is stored; NO_REGISTER if none does. */
 static unsigned data_register(const Watch *watch, unsigned byte)
 {
     const Plan *plan = &watch->facts->plan;
     bool second = isa_is(plan->inst, TWO_OFFSETS) && byte >= plan->bytes;
     Operand data = plan->inst->src[second ? SRC_DATA1 : SRC_DATA];
     unsigned dword = (byte - (second ? plan->bytes : 0)) / 4;
-    return dword < data.dwords ? data.code + dword : REG_CODE_COUNT;
+    return dword < data.dwords ? data.code + dword : NO_REGISTER;
 }
 
 /* Follows the undefined bits in up to a dword of a store, from byte `at` of its piece. */
@@ -215,7 +215,7 @@ static void follow_stored_part(const Watch *watch, const Access *access, unsigne
     const Plan *plan = &watch->facts->plan;
     unsigned byte = access->part + at, code = data_register(watch, byte),
              bytes = MIN_OF(access->bytes - at, 4);
-    uint64_t undefined = code < REG_CODE_COUNT ? shadow->some[code] & access->lanes : 0;
+    uint64_t undefined = code != NO_REGISTER ? shadow->some[code] & access->lanes : 0;
     FOR_EACH_BIT(lane, undefined) {
         uint32_t bits = shadow_bits(shadow, code, lane) >> plan->shift >> 8 * (byte % 4) &
                         (uint32_t)low_bits(8 * bytes);
@@ -237,7 +237,7 @@ static void on_access(const Watch *watch, const Access *access)
     /* A flat instruction reads FLAT_SCRATCH only for the lanes that reach scratch. */
     Format format = isa_row(watch->step->inst)->format;
     if (access->space == SPACE_SCRATCH && (format == FORMAT_FLAT || format == FORMAT_SCRATCH))
-        check_address_registers(watch, reg_flat_scratch(checker_target(watch->checker)), 2);
+        check_address_registers(watch, REG_FLAT_SCRATCH, 2);
     bool followed = access->space == SPACE_LDS || access->space == SPACE_SCRATCH;
     MemoryShadow memory = followed ? memory_shadow(watch, access->space) : (MemoryShadow){0};
     if (followed && access->kind != ACCESS_STORE && reaches_undefined(watch, access, memory))

@@ -19,13 +19,13 @@ enum {
     SLOT_VCC = REG_VCC,
     SLOT_M0 = REG_M0,
     SLOT_EXEC = REG_EXEC,
-    SLOT_REGISTERS = 128, /* the slots from here up are not machine state */
-    SLOT_ZERO = 128,      /* a pair that always holds 0 */
-    SLOT_TEMPORARY = 130, /* four pairs, dead between instructions */
-    SLOT_COUNT = 138,
+    SLOT_REGISTERS = REG_SCALAR_COUNT, /* the slots from here up are not machine state */
+    SLOT_ZERO = SLOT_REGISTERS,        /* a pair that always holds 0 */
+    SLOT_TEMPORARY = SLOT_ZERO + 2,    /* four pairs, dead between instructions */
+    SLOT_COUNT = SLOT_TEMPORARY + 8,
 };
 
-enum { WAVE_VGPRS = 256, WAVE_TEMPORARIES = 12 };
+enum { WAVE_VGPRS = REG_CODE_COUNT - REG_VGPR, WAVE_TEMPORARIES = 12 };
 
 /* Fields of the MODE register. */
 enum {

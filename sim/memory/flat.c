@@ -9,7 +9,7 @@ static uint64_t lane_pair(const Vreg *pair, uint64_t lane)
 
 uint64_t flat_scratch_position(const Wave *wave, const Target *target)
 {
-    unsigned code = reg_flat_scratch(target);
+    unsigned code = REG_FLAT_SCRATCH;
     uint64_t address = target_has(target, FEATURE_FLAT_SCRATCH_IS_POINTER)
                            ? wave_pair(wave, code)
                            : ADDRESS_SCRATCH + ((uint64_t)(wave->sgpr[code + 1] & 0xffffff) << 8);

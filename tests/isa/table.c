@@ -1,6 +1,6 @@
 #include "isa/table.h"
 #include "core/random.h"
-#include "isa/encoding/encoding.h"
+#include "isa/encoding/fields.h"
 #include "tests/isa/one_instruction.h"
 
 static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx810", "gfx900", "gfx906"};
@@ -55,6 +55,24 @@ TEST(every_row_is_in_an_opcode_map_in_its_own_format_or_vop3)
             EXPECT(format == isa_rows[op].format || format == FORMAT_VOP3, "%s", isa_rows[op].name);
         }
         EXPECT(found, "no chip has %s", isa_rows[op].name);
+    }
+}
+
+TEST_ROWS(operand_codes_and_field_values_pair_off, target_count())
+{
+    Codec codec = {.target = target_at((size_t)row)};
+    for (uint32_t value = 0; value < 512; value++) {
+        codec.unknown_value = 0;
+        unsigned code = operand_code(&codec, value);
+        EXPECT(codec.unknown_value || operand_value(&codec, code) == value, "%u", value);
+    }
+    for (unsigned code = 0; code < REG_CODE_COUNT; code++) {
+        Inst inst = isa_make(OP_v_mov_b32, FORM_PLAIN);
+        inst.dst[0].code = REG_VGPR;
+        inst.src[0].code = (uint16_t)code;
+        EXPECT(!isa_check(codec.target, &inst, NULL) ||
+                   operand_code(&codec, operand_value(&codec, code)) == code,
+               "%u has no value", code);
     }
 }
 
@@ -130,7 +148,7 @@ TEST_ROWS(whatever_decodes_survives_text_and_bytes, COUNT_OF(chips))
             bytes[i] = i == 3 || random_below(&random, 3) ? (uint8_t)random_below(&random, 256) : 0;
         bytes[3] |= trial % 4 ? 0x80 : 0;
         if (trial % 8 == 0)
-            bytes[0] = (uint8_t)(CODE_SDWA + random_below(&random, 2));
+            bytes[0] = (uint8_t)(FIELD_SDWA + random_below(&random, 2));
         Inst inst;
         if (isa_decode(target, bytes, sizeof bytes, &inst) && !is_unspeakable(&inst)) {
             expect_round_trip(target, &inst);

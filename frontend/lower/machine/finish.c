@@ -56,7 +56,7 @@ static void transfer_whole_wave(Expander *e, bool store, uint32_t area)
 static void set_up_flat_scratch(Expander *e)
 {
     const MFunction *function = e->function;
-    unsigned flat = reg_flat_scratch(function->target), init = function->flat_scratch_init;
+    unsigned flat = REG_FLAT_SCRATCH, init = function->flat_scratch_init;
     Val wave_offset = physical(function->wave_offset);
     if (target_has(function->target, FEATURE_FLAT_SCRATCH_IS_POINTER)) {
         put_scalar(e, OP_s_add_u32, flat, physical(init), wave_offset);

@@ -140,11 +140,11 @@ void shader_load_registers(const Plan *plan, const Trial *trial, const Target *t
             uint32_t *lanes = ARENA_NEW(arena, uint32_t, WAVE_LANES);
             FOR_EACH_BIT(lane, vector ? active : 1)
                 lanes[lane] = part_value(plan, trial, stage, i, part, (unsigned)lane);
-            RegisterSetting setting = {
-                .name = arena_printf(arena, "%c%u", vector ? 'v' : 's', part->code % REG_VGPR),
-                .kind = vector ? SETTING_PER_LANE : SETTING_NUMBER,
-                .number = lanes[0],
-                .lanes = lanes};
+            RegisterSetting setting = {.name = arena_printf(arena, "%c%u", vector ? 'v' : 's',
+                                                            part->code - (vector ? REG_VGPR : 0)),
+                                       .kind = vector ? SETTING_PER_LANE : SETTING_NUMBER,
+                                       .number = lanes[0],
+                                       .lanes = lanes};
             VEC_PUSH_IN(arena, &launch->settings, setting);
         }
     }

@@ -211,8 +211,8 @@ static void add_result_register(Saver *saver, const Part *part, const Region *re
     }
     if (!any)
         return;
-    const char *name =
-        arena_printf(&saver->arena, "%c%u", vector ? 'v' : 's', part->code % REG_VGPR);
+    const char *name = arena_printf(&saver->arena, "%c%u", vector ? 'v' : 's',
+                                    part->code - (vector ? REG_VGPR : 0));
     const char *file = arena_printf(&saver->arena, "%s.expected.txt", name);
     write_dump(saver, file, SCALAR_U32, (const uint8_t *)values, (const uint8_t *)cares,
                (vector ? saver->witness->trial.group[0] : 1) * sizeof *values);
