@@ -5,3 +5,6 @@ all: $(BUILD)/libgcnsim.so
 $(BUILD)/libgcnsim.so: $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,--as-needed $^ $(LIBRARY_LIBS) -o $@
 	ln -sf libgcnsim.so $(BUILD)/$(SONAME)
+
+# The tests build programs against the library.
+$(BUILD)/tests: | $(BUILD)/libgcnsim.so
