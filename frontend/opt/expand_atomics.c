@@ -99,6 +99,8 @@ static IrValue *expand_to_loop(IrBuilder *b, const IrInst *inst)
     IrValue *stored = outcome(b, inst, opt_reinterpret(b, field, type), &result);
     stored = opt_reinterpret(b, stored, word);
     if (type->bits < 32) {
+        /* Poison in the field must not spread to the rest of the word. */
+        stored = ir_unary(b, IR_FREEZE, stored);
         IrValue *change =
             opt_with(b, IR_AND, ir_binary(b, IR_XOR, stored, field), (int64_t)low_bits(type->bits));
         stored = ir_binary(b, IR_XOR, seen, ir_binary(b, IR_SHL, change, shift));
