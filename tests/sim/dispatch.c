@@ -3,25 +3,16 @@
 #include "sim/trace.h"
 #include "sim/wave/wave.h"
 #include "tests/sim/sample.h"
-
-#define LOAD_BUFFER "s_load_dwordx2 s[20:21], s[0:1], 0\ns_waitcnt lgkmcnt(0)\n"
+#include "tests/support/fixture.h"
 
 TEST(each_work_item_of_a_ragged_grid_runs_once)
 {
-    /* data[x + 10 * (y + 5 * z)] += 1 + that index, in groups of 4 x 3 x 2 */
-    Sample *sample = sample_run((SamplePlan){
-        .code =
-            KERNEL(".amdhsa_system_sgpr_workgroup_id_y 1\n.amdhsa_system_sgpr_workgroup_id_z 1\n"
-                   ".amdhsa_system_vgpr_workitem_id 2",
-                   LOAD_BUFFER
-                   "v_mad_u32_u24 v0, s2, 4, v0\nv_mad_u32_u24 v1, s3, 3, v1\n"
-                   "v_mad_u32_u24 v2, s4, 2, v2\nv_mad_u32_u24 v1, v2, 5, v1\n"
-                   "v_mad_u32_u24 v0, v1, 10, v0\nv_lshlrev_b32 v1, 2, v0\nv_add_u32 v0, 1, v0\n"
-                   "global_atomic_add v1, v0, s[20:21]"),
-        .grid = {10, 5, 3},
-        .group = {4, 3, 2},
-        .zeroed = true,
-        .threads = 3});
+    Sample *sample =
+        sample_run((SamplePlan){.code = fixture_text("tests/sim/dispatch/ragged_grid.s"),
+                                .grid = {10, 5, 3},
+                                .group = {4, 3, 2},
+                                .zeroed = true,
+                                .threads = 3});
     for (uint32_t i = 0; i < SAMPLE_BYTES / 4; i++)
         EXPECT(scalar_load(SCALAR_U32, sample->buffer->bytes + 4 * i) == (i < 150 ? i + 1 : 0),
                "item %u", i);
@@ -30,48 +21,40 @@ TEST(each_work_item_of_a_ragged_grid_runs_once)
     sample_free(sample);
 }
 
-TEST(user_and_system_sgprs_are_packed_in_order)
+static void read_sizes(FixtureCase *fixture, const char *key, uint32_t *sizes, unsigned count)
 {
-    Sample *sample = sample_run((SamplePlan){
-        .mcpu = "gfx803",
-        .code =
-            KERNEL(".amdhsa_user_sgpr_private_segment_buffer 1\n.amdhsa_user_sgpr_dispatch_ptr 1\n"
-                   ".amdhsa_user_sgpr_queue_ptr 1\n.amdhsa_user_sgpr_flat_scratch_init 1\n"
-                   ".amdhsa_system_sgpr_workgroup_info 1\n.amdhsa_private_segment_fixed_size 32\n"
-                   ".amdhsa_group_segment_fixed_size 20",
-                   "s_load_dwordx8 s[16:23], s[4:5], 0\ns_load_dwordx2 s[24:25], s[6:7], 0x40\n"
-                   "s_load_dword s26, s[8:9], 8"),
-        .grid = {300, 2},
-        .group = {100, 2},
-        .lds_argument = 64});
-    sample_expect(sample,
-                  "s3=0xe80000 s11=32 s12=0 s13=0x80000004 s17=0x20064 s19=300 s20=2 s22=32 "
-                  "s23=96 s24=0x10000 s25=0x20000 s26=32");
+    const char *text = fixture_setting(fixture, key, "");
+    for (unsigned i = 0; i < count; i++) {
+        char *end;
+        sizes[i] = (uint32_t)strtoul(text, &end, 10);
+        text = end;
+    }
+}
+
+static void check_launch(FixtureCase *fixture)
+{
+    SamplePlan plan = {.mcpu = fixture_setting(fixture, "mcpu", NULL),
+                       .code = fixture->text,
+                       .zeroed = string_equal(fixture_setting(fixture, "data", ""), "zeroed")};
+    read_sizes(fixture, "grid", plan.grid, COUNT_OF(plan.grid));
+    read_sizes(fixture, "group", plan.group, COUNT_OF(plan.group));
+    read_sizes(fixture, "threads", &plan.threads, 1);
+    read_sizes(fixture, "lds", &plan.lds_argument, 1);
+    const char *expected = fixture_setting(fixture, "expect", NULL);
+    EXPECT(expected, "%s expects nothing", fixture->name);
+    Sample *sample = sample_run(plan);
+    sample_expect(sample, expected);
     sample_free(sample);
 }
 
-TEST(atomics_are_atomic_across_threads)
-{
-    Sample *sample = sample_run(
-        (SamplePlan){.code = "v_mov_b32 v4, 0\nv_mov_b32 v5, 1\nglobal_atomic_add v4, v5, s[4:5]\n"
-                             "s_mov_b32 m0, 4\nds_add_rtn_u32 v6, v4, v5 gds\nglobal_atomic_umax "
-                             "v4, v6, s[4:5] offset:4",
-                     .grid = {64 * 1000},
-                     .zeroed = true,
-                     .threads = 4});
-    sample_expect(sample, "@0=64000 @4=63999");
-    sample_free(sample);
-}
+TEST_CASES(a_launch_gives_its_values, "tests/sim/dispatch/launches.s", check_launch)
 
-static const char reverse_through_lds[] =
-    "v_lshlrev_b32 v4, 2, v0\nds_write_b32 v4, v0\ns_waitcnt lgkmcnt(0)\ns_barrier\n"
-    "v_sub_u32 v5, 1020, v4\nds_read_b32 v5, v5\ns_waitcnt lgkmcnt(0)\n"
-    "buffer_store_dword v5, off, s[12:15], 0\nglobal_atomic_add v4, v5, s[4:5]";
+#define REVERSE_THROUGH_LDS fixture_text("tests/sim/dispatch/reverse_through_lds.s")
 
 TEST(a_barrier_holds_every_wave)
 {
     Sample *sample =
-        sample_run((SamplePlan){.code = reverse_through_lds, .group = {256}, .zeroed = true});
+        sample_run((SamplePlan){.code = REVERSE_THROUGH_LDS, .group = {256}, .zeroed = true});
     sample_expect(sample, "@0=255 @1020=0 @512=127");
     sample_free(sample);
 }
@@ -100,19 +83,6 @@ TEST(a_spinning_group_starves_no_other)
                                              .zeroed = true,
                                              .max_steps = 50000});
     sample_expect(sample, "v6=1");
-    sample_free(sample);
-}
-
-TEST(a_global_wave_sync_barrier_holds_every_group)
-{
-    Sample *sample = sample_run((SamplePlan){
-        .code = "s_mov_b32 m0, 0\nv_mov_b32 v4, 0\nv_mov_b32 v5, 4\ns_cmp_eq_u32 s2, "
-                "0\ns_cbranch_scc0 on\n"
-                "ds_gws_init v5 gds\non: global_atomic_add v4, v5, s[4:5]\nds_gws_barrier v5 gds\n"
-                "global_load_dword v6, v4, s[4:5] glc",
-        .grid = {5 * 64},
-        .zeroed = true});
-    sample_expect(sample, "v6=1280");
     sample_free(sample);
 }
 
@@ -216,20 +186,6 @@ TEST(the_lowest_groups_fault_is_reported_on_any_number_of_threads)
     sample_free(sample);
 }
 
-TEST(no_wave_sees_what_an_earlier_one_left)
-{
-    Sample *sample = sample_run(
-        (SamplePlan){.code = "ds_read_b32 v5, v1\nbuffer_load_dword v6, off, s[12:15], "
-                             "0\nv_or3_b32 v5, v5, v6, v90\n"
-                             "v_or_b32 v5, s40, v5\nglobal_atomic_or v1, v5, s[4:5]\nv_mov_b32 "
-                             "v90, -1\ns_mov_b32 s40, -1\n"
-                             "ds_write_b32 v1, v90\nbuffer_store_dword v90, off, s[12:15], 0",
-                     .grid = {256},
-                     .zeroed = true});
-    sample_expect(sample, "@0=0 @252=0");
-    sample_free(sample);
-}
-
 TEST(a_garbage_seed_fills_what_nothing_has_set)
 {
     Sample *sample = sample_run((SamplePlan){
@@ -282,18 +238,7 @@ TEST(a_launch_that_does_not_fit_is_refused)
 
 TEST(the_buffered_printf_of_hip_is_refused)
 {
-    static const char code[] = KERNEL(
-        "",
-        "") ".amdgpu_metadata\n"
-            "amdhsa.version: [1, 2]\n"
-            "amdhsa.printf: ['0:0:bf21b7f5d4281c1b,%d']\n"
-            "amdhsa.kernels:\n"
-            "  - {.name: k, .symbol: k.kd, .kernarg_segment_size: 16, .kernarg_segment_align: 8,\n"
-            "     .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .wavefront_size: "
-            "64,\n"
-            "     .sgpr_count: 48, .vgpr_count: 32, .max_flat_workgroup_size: 64,\n"
-            "     .args: [{.offset: 8, .size: 8, .value_kind: hidden_printf_buffer}]}\n"
-            ".end_amdgpu_metadata\n";
+    const char *code = fixture_text("tests/sim/dispatch/buffered_printf.s");
     Sample *sample = sample_prepare((SamplePlan){.code = code});
     Diag diag = {0};
     ck_assert(!sim_run(sample->simulator, &sample->job, &sample->result, &diag));
@@ -318,7 +263,7 @@ static uint64_t hash_to_end(Scheduler *scheduler)
 TEST(a_scheduler_replays_the_same_from_a_snapshot)
 {
     Sample *sample =
-        sample_prepare((SamplePlan){.code = reverse_through_lds, .grid = {512}, .group = {256}});
+        sample_prepare((SamplePlan){.code = REVERSE_THROUGH_LDS, .grid = {512}, .group = {256}});
     Diag diag = {0};
     Dispatch *dispatch = dispatch_create(sample->simulator, &sample->job, &diag);
     Scheduler *scheduler = scheduler_create(dispatch);
