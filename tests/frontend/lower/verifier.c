@@ -50,167 +50,111 @@ static void overwrite_source(MFunction *f, MInst *reader, unsigned source)
     write_nine(f, reader->block, reader, physical(reader->inst.src[source].code));
 }
 
+/* clang-format off */
+
 /* Blocks */
-FAULT(misnumber_block)
+FAULT(misnumber_block) { f->blocks.items[1]->index = 5; }
+FAULT(drop_successor) { divergent_block(f)->succ_count = 1; }
+FAULT(drop_predecessor) { f->blocks.items[1]->preds.count--; }
+FAULT(redirect_edge) { f->blocks.items[0]->succs[0] = f->blocks.items[2]; }
+FAULT(shorten_loop) { f->blocks.items[1]->region_end--; }
+FAULT(break_list) { REAL(v_sub_u32)->previous = NULL; }
+FAULT(drop_return) { remove_inst(PSEUDO(M_RETURN)); }
+FAULT(return_early) { move_before(f, PSEUDO(M_RETURN), REAL(v_sub_u32)); }
+FAULT(delay_phi) { move_before(f, vector_phi(f), REAL(s_add_i32)->next); }
+FAULT(read_scc_first) { move_before(f, REAL(s_cselect_b32), f->blocks.items[0]->first); }
+FAULT(branch_on_vgprs) { divergent_block(f)->branch_mask.lo.kind = VAL_VGPR; }
+FAULT(keep_divergent_branch) { REAL(s_add_i32)->block->branch = BRANCH_LANES; }
+FAULT(keep_pseudo) { REAL(v_sub_u32)->kind = M_ADDRESS; }
+/* The fork leads to the join directly, and to its other arm through the split block. */
+FAULT(skip_split_block)
 {
-    f->blocks.items[1]->index = 5;
+    MBlock *fork = divergent_block(f), *arm = fork->succs[0], *split = fork->succs[1];
+    MBlock *join = split->succs[0];
+    fork->succs[0] = split;
+    fork->succs[1] = join;
+    join->preds.items[0] = fork;
+    split->succs[0] = arm;
+    arm->preds.items[0] = split;
 }
-FAULT(drop_successor)
+FAULT(drop_compare)
 {
-    divergent_block(f)->succ_count = 1;
+    remove_inst(REAL(s_add_i32)->next);
+    move_before(f, REAL(s_add_i32), REAL(v_sub_u32));
 }
-FAULT(drop_predecessor)
+FAULT(branch_on_nothing) { REAL(s_add_i32)->block->branch_op = OP_s_nop; }
+FAULT(branch_within)
 {
-    f->blocks.items[1]->preds.count--;
+    MInst *sub = REAL(v_sub_u32);
+    insert_inst(f, sub->block, sub, new_inst(f, OP_s_branch));
 }
-FAULT(redirect_edge)
-{
-    f->blocks.items[0]->succs[0] = f->blocks.items[2];
-}
-FAULT(shorten_loop)
-{
-    f->blocks.items[1]->region_end--;
-}
-FAULT(break_list)
-{
-    REAL(v_sub_u32)->previous = NULL;
-}
-FAULT(drop_return)
-{
-    remove_inst(PSEUDO(M_RETURN));
-}
-FAULT(return_early)
-{
-    move_before(f, PSEUDO(M_RETURN), REAL(v_sub_u32));
-}
-FAULT(delay_phi)
-{
-    move_before(f, vector_phi(f), REAL(s_add_i32)->next);
-}
-FAULT(read_scc_first)
-{
-    move_before(f, REAL(s_cselect_b32), f->blocks.items[0]->first);
-}
-FAULT(branch_on_vgprs)
-{
-    divergent_block(f)->branch_mask.lo.kind = VAL_VGPR;
-}
-FAULT(keep_divergent_branch)
-{
-    REAL(s_add_i32)->block->branch = BRANCH_LANES;
-}
-FAULT(keep_pseudo)
-{
-    REAL(v_sub_u32)->kind = M_ADDRESS;
-}
+FAULT(delay_entry) { move_before(f, PSEUDO(M_ENTRY), REAL(v_sub_u32)); }
 
 /* Operands */
-FAULT(drop_source)
-{
-    REAL(v_sub_u32)->src[1].count = 0;
-}
-FAULT(narrow_address)
-{
-    REAL(s_load_dwordx4)->src[SRC_BASE].count = 1;
-}
-FAULT(use_other_chip)
-{
-    change_op(REAL(v_sub_u32), OP_v_min_legacy_f32);
-}
-FAULT(scalar_result)
-{
-    REAL(v_sub_u32)->dst[0].at[0].kind = VAL_SGPR;
-}
-FAULT(vector_source)
-{
-    set_source(f, REAL(s_add_i32), 0, vector_phi(f)->dst[0].at[0]);
-}
-FAULT(keep_condition)
-{
-    set_source(f, REAL(v_sub_u32), 0, (Val){VAL_CONDITION, 0});
-}
-FAULT(shorten_phi)
-{
-    vector_phi(f)->src[0].count--;
-}
-FAULT(mix_phi)
-{
-    vector_phi(f)->src[0].at[0] = REAL(s_cselect_b32)->dst[0].at[0];
-}
+FAULT(drop_source) { REAL(v_sub_u32)->src[1].count = 0; }
+FAULT(narrow_address) { REAL(s_load_dwordx4)->src[SRC_BASE].count = 1; }
+FAULT(use_other_chip) { change_op(REAL(v_sub_u32), OP_v_min_legacy_f32); }
+FAULT(scalar_result) { REAL(v_sub_u32)->dst[0].at[0].kind = VAL_SGPR; }
+FAULT(vector_source) { set_source(f, REAL(s_add_i32), 0, vector_phi(f)->dst[0].at[0]); }
+FAULT(keep_condition) { set_source(f, REAL(v_sub_u32), 0, (Val){VAL_CONDITION, 0}); }
+FAULT(shorten_phi) { vector_phi(f)->src[0].count--; }
+FAULT(mix_phi) { vector_phi(f)->src[0].at[0] = REAL(s_cselect_b32)->dst[0].at[0]; }
 FAULT(crowd_constant_bus)
 {
     set_source(f, REAL(v_mul_lo_u32), 0, REAL(s_cselect_b32)->dst[0].at[0]);
 }
-FAULT(literal_in_vop3)
-{
-    set_source(f, REAL(v_mul_lo_u32), 1, constant(1000));
-}
-FAULT(two_literals)
-{
-    set_source(f, REAL(s_cselect_b32), 0, constant(1000));
-}
-FAULT(mix_tuple)
-{
-    REAL(s_load_dwordx4)->src[SRC_BASE].at[1] = constant(0);
-}
-FAULT(stray_whole_wave_register)
-{
-    f->whole_wave_count = 0;
-}
+FAULT(literal_in_vop3) { set_source(f, REAL(v_mul_lo_u32), 1, constant(1000)); }
+FAULT(two_literals) { set_source(f, REAL(s_cselect_b32), 0, constant(1000)); }
+FAULT(mix_tuple) { REAL(s_load_dwordx4)->src[SRC_BASE].at[1] = constant(0); }
+FAULT(stray_whole_wave_register) { f->whole_wave_count = 0; }
 FAULT(ordinary_whole_wave_result)
 {
     MInst *last = f->whole_wave_work.items[0].last;
     write_nine(f, last->block, last, new_temp(f, VAL_VGPR));
 }
-FAULT(vgpr_for_scalar_unit)
+FAULT(vgpr_for_scalar_unit) { REAL(s_cselect_b32)->inst.src[0].code = REG_VGPR; }
+FAULT(wrong_size) { REAL(v_mul_lo_u32)->inst.size = 4; }
+FAULT(wide_literal)
 {
-    REAL(s_cselect_b32)->inst.src[0].code = REG_VGPR;
+    MInst *sub = REAL(v_sub_u32);
+    insert_inst(f, sub->block, sub,
+                new_alu(f, OP_s_mov_b64, EXEC, constant_pair(UINT64_C(1) << 40), NO_PAIR));
 }
-FAULT(wrong_size)
+FAULT(scatter_registers)
 {
-    REAL(v_mul_lo_u32)->inst.size = 4;
+    Vals base = REAL(s_load_dwordx4)->src[SRC_BASE];
+    base.at[0] = physical(4);
+    base.at[1] = physical(6);
+}
+FAULT(scalar_argument) { PSEUDO(M_CALL)->src[1].at[0] = REAL(s_cselect_b32)->dst[0].at[0]; }
+FAULT(tie_to_nothing)
+{
+    REAL(v_sub_u32)->flags |= M_TIED;
+    REAL(v_sub_u32)->tied = 2;
+}
+FAULT(keep_vector_phi)
+{
+    MBlock *header = f->blocks.items[1];
+    insert_inst(f, header, header->first, new_phi(f, new_temp(f, VAL_VGPR), 2));
 }
 
 /* SSA */
-FAULT(drop_definition)
-{
-    remove_inst(REAL(v_sub_u32));
-}
-FAULT(define_twice)
-{
-    REAL(v_sub_u32)->dst[0] = REAL(v_mul_lo_u32)->dst[0];
-}
-FAULT(misrecord_definition)
-{
-    f->temps.items[REAL(v_sub_u32)->dst[0].at[0].number].def = NULL;
-}
-FAULT(use_from_one_arm)
-{
-    REAL(v_sub_u32)->src[0] = REAL(v_mul_lo_u32)->dst[0];
-}
+FAULT(drop_definition) { remove_inst(REAL(v_sub_u32)); }
+FAULT(define_twice) { REAL(v_sub_u32)->dst[0] = REAL(v_mul_lo_u32)->dst[0]; }
+FAULT(misrecord_definition) { f->temps.items[REAL(v_sub_u32)->dst[0].at[0].number].def = NULL; }
+FAULT(use_from_one_arm) { REAL(v_sub_u32)->src[0] = REAL(v_mul_lo_u32)->dst[0]; }
 FAULT(phi_from_other_arm)
 {
     Val *from = vector_phi(f)->src[0].at;
     from[0] = from[1] = REAL(v_mul_lo_u32)->dst[0].at[0];
 }
-FAULT(use_outside_loop)
-{
-    REAL(v_sub_u32)->src[0] = vector_phi(f)->dst[0];
-}
+FAULT(use_outside_loop) { REAL(v_sub_u32)->src[0] = vector_phi(f)->dst[0]; }
+FAULT(use_in_other_bank) { REAL(v_sub_u32)->src[0].at[0].kind = VAL_SGPR; }
 
 /* Allocation */
-FAULT(uncounted_vgpr)
-{
-    REAL(v_sub_u32)->inst.dst[0].code = REG_VGPR + 200;
-}
-FAULT(misalign_tuple)
-{
-    REAL(s_load_dwordx4)->inst.dst[0].code++;
-}
-FAULT(take_stack_pointer)
-{
-    REAL(s_cselect_b32)->inst.dst[0].code = REG_STACK_POINTER;
-}
+FAULT(uncounted_vgpr) { REAL(v_sub_u32)->inst.dst[0].code = REG_VGPR + 200; }
+FAULT(misalign_tuple) { REAL(s_load_dwordx4)->inst.dst[0].code++; }
+FAULT(take_stack_pointer) { REAL(s_cselect_b32)->inst.dst[0].code = REG_STACK_POINTER; }
 FAULT(untie_result)
 {
     REAL(v_sub_u32)->flags |= M_TIED;
@@ -226,23 +170,16 @@ FAULT(share_vgpr)
 {
     REAL(v_mul_lo_u32)->inst.dst[0].code = REAL(global_load_dword)->inst.dst[0].code;
 }
-FAULT(overwrite_vgpr)
-{
-    overwrite_source(f, REAL(v_sub_u32), 0);
-}
-FAULT(overwrite_sgpr)
-{
-    overwrite_source(f, REAL(s_cselect_b32), 0);
-}
+FAULT(overwrite_vgpr) { overwrite_source(f, REAL(v_sub_u32), 0); }
+FAULT(overwrite_sgpr) { overwrite_source(f, REAL(s_cselect_b32), 0); }
 FAULT(overwrite_on_back_edge)
 {
     MBlock *header = f->blocks.items[1];
     write_nine(f, header->preds.items[1], NULL, physical(REAL(v_mul_lo_u32)->inst.src[0].code));
 }
-FAULT(widen_call)
-{
-    f->clobbered_vgprs = MAX_VGPRS;
-}
+FAULT(widen_call) { f->clobbered_vgprs = MAX_VGPRS; }
+
+/* clang-format on */
 
 typedef struct {
     const char *pass;
@@ -263,6 +200,11 @@ static const Fault faults[] = {
     {"merge-accesses", read_scc_first, "SCC is read, but nothing in the block has set it"},
     {"select", branch_on_vgprs, "mask is not a pair of scalar temporaries"},
     {"linearise", keep_divergent_branch, "a divergent branch is left"},
+    {"select", skip_split_block, "its edge to bb4 is critical"},
+    {"select", drop_compare, "it branches on SCC, but nothing in it sets that"},
+    {"select", branch_on_nothing, "s_nop is no conditional branch"},
+    {"tidy", branch_within, "a branch stands among the instructions"},
+    {"select", delay_entry, "the entry is not in the first block"},
     {"finish", keep_pseudo, "a pseudo-instruction is left"},
 
     {"select", drop_source, "source 1 has 0 dwords, and the table says 1"},
@@ -279,6 +221,11 @@ static const Fault faults[] = {
     {"legalise", mix_tuple, "source 2 mixes kinds of value"},
     {"whole-wave", stray_whole_wave_register, "a whole-wave register that was not set aside"},
     {"whole-wave", ordinary_whole_wave_result, "whole-wave work writes an ordinary VGPR"},
+    {"legalise", wide_literal, "source 0 is a literal of more than 32 bits"},
+    {"legalise", scatter_registers, "source 2 is not a run of registers"},
+    {"legalise", scalar_argument, "source 1 is in another bank than is prescribed"},
+    {"select", tie_to_nothing, "the result is tied to a narrower source"},
+    {"allocate-vgprs", keep_vector_phi, "a phi is left in a bank that is allocated"},
     {"tidy", vgpr_for_scalar_unit, "s_cselect_b32 needs a scalar register or a constant"},
     {"wait-states", wrong_size, "its size is given as 4 bytes, and is 8"},
 
@@ -287,6 +234,7 @@ static const Fault faults[] = {
     {"select", misrecord_definition, "is recorded as defined elsewhere"},
     {"combine", use_from_one_arm, "is used where its definition does not dominate"},
     {"hoist", phi_from_other_arm, "is used before it is defined"},
+    {"select", use_in_other_bank, "was defined in the other bank"},
     {"select", use_outside_loop, "is used outside the region of its definition"},
 
     {"allocate-vgprs", uncounted_vgpr, "is given v200, which lies past those that the function"},
@@ -340,23 +288,13 @@ TEST_ROWS(a_planted_fault_is_named, COUNT_OF(faults))
     expect_named(fixture_text("tests/frontend/lower/verifier.ll"), faults[row]);
 }
 
+/* clang-format off */
 /* Across the call, a function that is no kernel keeps its values in spill slots. */
-FAULT(reload_other_slot)
-{
-    REAL(buffer_load_dword)->inst.offset ^= 4;
-}
-FAULT(reload_past_frame)
-{
-    REAL(buffer_load_dword)->inst.offset = f->frame_bytes;
-}
-FAULT(drop_spill)
-{
-    remove_inst(REAL(buffer_store_dword));
-}
-FAULT(reload_other_lane)
-{
-    REAL(v_readlane_b32)->src[1].at[0].number ^= 1;
-}
+FAULT(reload_other_slot) { REAL(buffer_load_dword)->inst.offset ^= 4; }
+FAULT(reload_past_frame) { REAL(buffer_load_dword)->inst.offset = f->frame_bytes; }
+FAULT(drop_spill) { remove_inst(REAL(buffer_store_dword)); }
+FAULT(reload_other_lane) { REAL(v_readlane_b32)->src[1].at[0].number ^= 1; }
+/* clang-format on */
 
 static const Fault spill_faults[] = {
     {"allocate-vgprs", reload_other_slot, "which is overwritten by %v"},
