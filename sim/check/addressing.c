@@ -26,7 +26,7 @@ static void say(const Watch *watch, FindingSeverity severity, const char *format
 static void check_scalar(const Watch *watch)
 {
     const Step *step = watch->step;
-    const Plan *plan = &watch->facts->plan;
+    const MemoryPlan *plan = &watch->facts->plan;
     int64_t scale = plan->execute == execute_scalar_scratch ? WAVE_LANES : 1;
     int64_t immediate = step->inst->offset, offset = scale * scalar_offset(step->wave, step->inst);
     uint32_t base = step->wave->sgpr[step->inst->src[SRC_BASE].code];

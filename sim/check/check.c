@@ -2,10 +2,17 @@
 #include "sim/check/checker.h"
 #include "sim/memory/lds_direct.h"
 
-static const CheckerClass *const classes[] = {
-    &waitcnt_checker,      &hazard_checker,     &swap_loop_checker, &race_checker,
-    &attendance_checker,   &uninit_checker,     &bounds_checker,    &resources_checker,
-    &scalar_cache_checker, &addressing_checker, &calls_checker};
+static const CheckerClass *const classes[] = {&waitcnt_checker,
+                                              &hazard_checker,
+                                              &swap_loop_checker,
+                                              &race_checker,
+                                              &barrier_divergence_checker,
+                                              &uninit_checker,
+                                              &bounds_checker,
+                                              &resources_checker,
+                                              &scalar_cache_checker,
+                                              &addressing_checker,
+                                              &calls_checker};
 enum { CLASS_COUNT = COUNT_OF(classes) };
 
 typedef struct {

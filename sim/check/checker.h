@@ -19,7 +19,7 @@ typedef struct {
     unsigned counters;
     bool is_relative, is_memory;
     bool reaches_memory;                  /* is_memory, or it has the operand lds_direct */
-    Plan plan;                            /* if is_memory */
+    MemoryPlan plan;                      /* if is_memory */
     uint32_t hazards_opened, hazards_met; /* a bit for each rule */
     /* The registers that it reads or writes but EXEC, padded with REG_NULL, if they are so few. */
     uint16_t registers[FEW_REGISTERS];
@@ -59,7 +59,7 @@ typedef struct {
     void (*free_self)(void *self), (*free_wave)(void *wave);
 } CheckerClass;
 
-extern const CheckerClass waitcnt_checker, hazard_checker, race_checker, attendance_checker,
+extern const CheckerClass waitcnt_checker, hazard_checker, race_checker, barrier_divergence_checker,
     uninit_checker, bounds_checker, resources_checker, scalar_cache_checker, addressing_checker,
     calls_checker, swap_loop_checker;
 

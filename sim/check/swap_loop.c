@@ -37,7 +37,7 @@ static void on_access(const Watch *watch, const Access *access)
 
 static bool cares(const Facts *facts)
 {
-    const Plan *plan = &facts->plan;
+    const MemoryPlan *plan = &facts->plan;
     return facts->is_memory && (plan->kind == ACCESS_LOAD ||
                                 (plan->kind == ACCESS_ATOMIC && atomic_compares(plan->atomic)));
 }

@@ -200,7 +200,7 @@ static void follow_load(const Watch *watch, const Access *access, MemoryShadow m
 /* The register that holds a byte of what is stored; NO_REGISTER if none does. */
 static unsigned data_register(const Watch *watch, unsigned byte)
 {
-    const Plan *plan = &watch->facts->plan;
+    const MemoryPlan *plan = &watch->facts->plan;
     bool second = isa_is(plan->inst, TWO_OFFSETS) && byte >= plan->bytes;
     Operand data = plan->inst->src[second ? SRC_DATA1 : SRC_DATA];
     unsigned dword = (byte - (second ? plan->bytes : 0)) / 4;
@@ -212,7 +212,7 @@ static void follow_stored_part(const Watch *watch, const Access *access, unsigne
                                const MemoryShadow *memory)
 {
     const Shadow *shadow = watch->wave;
-    const Plan *plan = &watch->facts->plan;
+    const MemoryPlan *plan = &watch->facts->plan;
     unsigned byte = access->part + at, code = data_register(watch, byte),
              bytes = MIN_OF(access->bytes - at, 4);
     uint64_t undefined = code != NO_REGISTER ? shadow->some[code] & access->lanes : 0;
@@ -258,7 +258,7 @@ static void on_access(const Watch *watch, const Access *access)
 static uint32_t loaded_bits(const Watch *watch, unsigned code, uint64_t lane, unsigned dword)
 {
     const Follower *follower = watch->self;
-    const Plan *plan = &watch->facts->plan;
+    const MemoryPlan *plan = &watch->facts->plan;
     uint32_t bits = 0;
     if (follower->loaded.known)
         memcpy(&bits, follower->stage + lane * STAGE_BYTES + 4 * dword, sizeof bits);

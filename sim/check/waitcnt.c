@@ -1,6 +1,6 @@
 /*
  * Registers used before their loads are certain to have returned. Each operation takes a number in
- * a line whose members finish in order, so a wait for N proves all but the last N of a line done.
+ * a queue whose members finish in order, so a wait for N proves all but the last N of a queue done.
  */
 #include "core/limits.h"
 #include "sim/check/checker.h"
@@ -8,40 +8,40 @@
 #include <inttypes.h>
 
 typedef enum {
-    LINE_VMEM,
-    LINE_LDS,
-    LINE_GDS,
-    LINE_SMEM,
-    LINE_FLAT_LDS,   /* the lanes of a flat instruction that reach the LDS */
-    LINE_STORE_DATA, /* gfx6 reads a store's data late */
-    LINE_GDS_DATA,
-    LINE_COUNT,
-    NO_LINE = LINE_COUNT,
-} Line;
+    WAIT_VMEM,
+    WAIT_LDS,
+    WAIT_GDS,
+    WAIT_SMEM,
+    WAIT_FLAT_LDS,   /* the lanes of a flat instruction that reach the LDS */
+    WAIT_STORE_DATA, /* gfx6 reads a store's data late */
+    WAIT_GDS_DATA,
+    WAIT_QUEUE_COUNT,
+    NO_WAIT_QUEUE = WAIT_QUEUE_COUNT,
+} WaitQueue;
 
 static const struct {
     Counter counter;
     bool ordered; /* else only a wait for 0 proves anything */
-} lines[LINE_COUNT] = {
-    [LINE_VMEM] = {COUNTER_VM, true},        [LINE_LDS] = {COUNTER_LGKM, true},
-    [LINE_GDS] = {COUNTER_LGKM, true},       [LINE_SMEM] = {COUNTER_LGKM, false},
-    [LINE_FLAT_LDS] = {COUNTER_LGKM, false}, [LINE_STORE_DATA] = {COUNTER_EXP, true},
-    [LINE_GDS_DATA] = {COUNTER_EXP, true},
+} wait_queues[WAIT_QUEUE_COUNT] = {
+    [WAIT_VMEM] = {COUNTER_VM, true},        [WAIT_LDS] = {COUNTER_LGKM, true},
+    [WAIT_GDS] = {COUNTER_LGKM, true},       [WAIT_SMEM] = {COUNTER_LGKM, false},
+    [WAIT_FLAT_LDS] = {COUNTER_LGKM, false}, [WAIT_STORE_DATA] = {COUNTER_EXP, true},
+    [WAIT_GDS_DATA] = {COUNTER_EXP, true},
 };
 
 /* An operation's hold on a register. */
 typedef struct {
     uint64_t number, lanes, address;
-    Line line;
+    WaitQueue queue;
     /* A hold on data also ends when the operation itself is done. */
-    Line whole_line;
+    WaitQueue whole_queue;
     uint64_t whole_number;
 } Hold;
 
 /* A piece of a store to the LDS, in case its bytes are used while it is unfinished. */
 typedef struct {
     uint64_t number, lanes, address;
-    Line line; /* LINE_VMEM for a load that goes straight to the LDS */
+    WaitQueue queue; /* WAIT_VMEM for a load that goes straight to the LDS */
     unsigned bytes;
     AccessKind kind;
     uint16_t addr[WAVE_LANES];
@@ -50,13 +50,13 @@ typedef struct {
 enum { RECENT_STORES = 32, LDS_DWORDS = LIMIT_LDS_BYTES / 4 };
 
 typedef struct {
-    uint64_t issued[LINE_COUNT], done[LINE_COUNT];
+    uint64_t issued[WAIT_QUEUE_COUNT], done[WAIT_QUEUE_COUNT];
     uint8_t held[REG_CODE_COUNT]; /* a bit for each Counter whose Hold may still apply */
     Hold holds[REG_CODE_COUNT][COUNTER_COUNT];
     uint64_t lds_lanes; /* of the flat instruction at hand */
     LdsStore stores[RECENT_STORES];
     unsigned next_store;
-    uint64_t last_lds_load; /* the number of the last store in LINE_VMEM */
+    uint64_t last_lds_load; /* the number of the last store in WAIT_VMEM */
 } WaveWaits;
 
 /* The LDS stores that were unfinished at the last barrier. */
@@ -73,16 +73,16 @@ typedef struct {
 
 static bool is_pending(const WaveWaits *waits, const Hold *hold)
 {
-    return hold->number > waits->done[hold->line] &&
-           hold->whole_number > waits->done[hold->whole_line];
+    return hold->number > waits->done[hold->queue] &&
+           hold->whole_number > waits->done[hold->whole_queue];
 }
 
 static void apply_wait(WaveWaits *waits, Counter counter, unsigned count)
 {
-    for (Line line = 0; line < LINE_COUNT; line++)
-        if (lines[line].counter == counter && (lines[line].ordered || !count) &&
-            waits->issued[line] - waits->done[line] > count)
-            waits->done[line] = waits->issued[line] - count;
+    for (WaitQueue queue = 0; queue < WAIT_QUEUE_COUNT; queue++)
+        if (wait_queues[queue].counter == counter && (wait_queues[queue].ordered || !count) &&
+            waits->issued[queue] - waits->done[queue] > count)
+            waits->done[queue] = waits->issued[queue] - count;
 }
 
 /* The wait for the lowest count serves every occurrence. */
@@ -101,16 +101,17 @@ static bool begin_wait_report(const Watch *watch, uint64_t cause, int lane, unsi
 static bool waits_for_both(const WaveWaits *waits, unsigned code, const Hold *hold)
 {
     const Hold *other = &waits->holds[code][COUNTER_LGKM];
-    return hold->line == LINE_VMEM && other->address == hold->address && is_pending(waits, other);
+    return hold->queue == WAIT_VMEM && other->address == hold->address && is_pending(waits, other);
 }
 
 static void report_hold(const Watch *watch, unsigned code, const Hold *hold, uint64_t lanes,
                         bool writes)
 {
     WaveWaits *waits = watch->wave;
-    Counter counter = lines[hold->line].counter;
-    unsigned count =
-        lines[hold->line].ordered ? (unsigned)(waits->issued[hold->line] - hold->number) : 0;
+    Counter counter = wait_queues[hold->queue].counter;
+    unsigned count = wait_queues[hold->queue].ordered
+                         ? (unsigned)(waits->issued[hold->queue] - hold->number)
+                         : 0;
     Report report;
     if (begin_wait_report(watch, hold->address, code_is_vgpr(code) ? first_lane(lanes) : NO_LANE,
                           count, &report)) {
@@ -129,9 +130,9 @@ static void report_hold(const Watch *watch, unsigned code, const Hold *hold, uin
     apply_wait(waits, counter, count); /* as the fix would, so that one fault is one finding */
 }
 
-/* A load may overwrite what an earlier one in `own_line` has yet to write. */
+/* A load may overwrite what an earlier one in `own_queue` has yet to write. */
 static void check_range(const Watch *watch, RegRange range, uint64_t lanes, bool writes,
-                        Line own_line)
+                        WaitQueue own_queue)
 {
     WaveWaits *waits = watch->wave;
     for (unsigned code = range.first; code < range.first + range.count; code++) {
@@ -141,7 +142,7 @@ static void check_range(const Watch *watch, RegRange range, uint64_t lanes, bool
             if (!is_pending(waits, hold))
                 waits->held[code] &= (uint8_t) ~(1u << counter);
             else if (shared && (writes || counter != COUNTER_EXP) &&
-                     !(hold->line == own_line && lines[own_line].ordered))
+                     !(hold->queue == own_queue && wait_queues[own_queue].ordered))
                 report_hold(watch, code, hold, shared, writes);
         }
     }
@@ -168,49 +169,49 @@ static void before(const Watch *watch)
         return;
     uint64_t lanes = lanes_touched(watch->step);
     for (unsigned i = 0; i < effects->read_count; i++)
-        check_range(watch, effects->reads[i], lanes, false, NO_LINE);
+        check_range(watch, effects->reads[i], lanes, false, NO_WAIT_QUEUE);
     for (unsigned i = 0; !watch->facts->is_memory && i < effects->write_count; i++)
-        check_range(watch, effects->writes[i], lanes, true, NO_LINE);
+        check_range(watch, effects->writes[i], lanes, true, NO_WAIT_QUEUE);
 }
 
 /* Issue stalls while the counter is full, which proves the oldest done. */
-static Hold issue(const Watch *watch, Line line, uint64_t lanes)
+static Hold issue(const Watch *watch, WaitQueue queue, uint64_t lanes)
 {
     WaveWaits *waits = watch->wave;
-    uint64_t number = ++waits->issued[line];
-    unsigned limit = counter_limit(checker_target(watch->checker), lines[line].counter);
-    if (lines[line].ordered && number - waits->done[line] > limit)
-        waits->done[line] = number - limit;
-    return (Hold){number, lanes, watch->step->address, line, line, number};
+    uint64_t number = ++waits->issued[queue];
+    unsigned limit = counter_limit(checker_target(watch->checker), wait_queues[queue].counter);
+    if (wait_queues[queue].ordered && number - waits->done[queue] > limit)
+        waits->done[queue] = number - limit;
+    return (Hold){number, lanes, watch->step->address, queue, queue, number};
 }
 
 static void hold_registers(WaveWaits *waits, unsigned first, unsigned count, Hold hold)
 {
-    Counter counter = lines[hold.line].counter;
+    Counter counter = wait_queues[hold.queue].counter;
     for (unsigned code = first; hold.lanes && code < first + count; code++) {
         Hold *slot = &waits->holds[code][counter];
-        uint64_t earlier = slot->line == hold.line && is_pending(waits, slot) ? slot->lanes : 0;
+        uint64_t earlier = slot->queue == hold.queue && is_pending(waits, slot) ? slot->lanes : 0;
         *slot = hold;
         slot->lanes |= earlier;
         waits->held[code] |= (uint8_t)(1u << counter);
     }
 }
 
-static Hold issue_load(const Watch *watch, Line line, uint64_t lanes)
+static Hold issue_load(const Watch *watch, WaitQueue queue, uint64_t lanes)
 {
     const Effects *effects = watch->effects;
-    Hold hold = issue(watch, line, lanes);
+    Hold hold = issue(watch, queue, lanes);
     for (unsigned i = 0; i < effects->write_count; i++) {
-        check_range(watch, effects->writes[i], lanes, true, line);
+        check_range(watch, effects->writes[i], lanes, true, queue);
         hold_registers(watch->wave, effects->writes[i].first, effects->writes[i].count, hold);
     }
     return hold;
 }
 
-static void hold_data(const Watch *watch, Line line, const Hold *whole)
+static void hold_data(const Watch *watch, WaitQueue queue, const Hold *whole)
 {
-    Hold hold = issue(watch, line, whole->lanes);
-    hold.whole_line = whole->line;
+    Hold hold = issue(watch, queue, whole->lanes);
+    hold.whole_queue = whole->queue;
     hold.whole_number = whole->number;
     for (unsigned i = SRC_DATA; i <= SRC_DATA1; i++) {
         Operand data = watch->step->inst->src[i];
@@ -225,22 +226,22 @@ static void after(const Watch *watch)
     uint64_t exec = watch->step->exec;
     Hold hold;
     switch (watch->facts->queue) {
-    case QUEUE_SMEM: issue_load(watch, LINE_SMEM, 1); break;
-    case QUEUE_LDS: issue_load(watch, LINE_LDS, exec); break;
+    case QUEUE_SMEM: issue_load(watch, WAIT_SMEM, 1); break;
+    case QUEUE_LDS: issue_load(watch, WAIT_LDS, exec); break;
     case QUEUE_GDS:
-        hold = issue_load(watch, LINE_GDS, exec);
-        hold_data(watch, LINE_GDS_DATA, &hold);
+        hold = issue_load(watch, WAIT_GDS, exec);
+        hold_data(watch, WAIT_GDS_DATA, &hold);
         break;
     case QUEUE_VMEM:
-        hold = issue_load(watch, LINE_VMEM, exec);
+        hold = issue_load(watch, WAIT_VMEM, exec);
         if (watch->facts->counters & 1u << COUNTER_EXP)
-            hold_data(watch, LINE_STORE_DATA, &hold);
+            hold_data(watch, WAIT_STORE_DATA, &hold);
         break;
     case QUEUE_FLAT:
         if (waits->lds_lanes)
-            issue_load(watch, LINE_FLAT_LDS, waits->lds_lanes);
+            issue_load(watch, WAIT_FLAT_LDS, waits->lds_lanes);
         if (waits->lds_lanes != exec || !exec)
-            issue_load(watch, LINE_VMEM, exec & ~waits->lds_lanes);
+            issue_load(watch, WAIT_VMEM, exec & ~waits->lds_lanes);
         break;
     default: break;
     }
@@ -308,12 +309,12 @@ static void check_lds_loads(const Watch *watch, const Access *access)
     WaveWaits *waits = watch->wave;
     for (unsigned age = 1; age <= RECENT_STORES; age++) {
         const LdsStore *load = &waits->stores[(waits->next_store - age) % RECENT_STORES];
-        if (load->line != LINE_VMEM || load->number <= waits->done[LINE_VMEM])
+        if (load->queue != WAIT_VMEM || load->number <= waits->done[WAIT_VMEM])
             continue;
         int lane = first_lane(lanes_reaching(access, load));
         if (lane == NO_LANE)
             continue;
-        unsigned count = (unsigned)(waits->issued[LINE_VMEM] - load->number);
+        unsigned count = (unsigned)(waits->issued[WAIT_VMEM] - load->number);
         Report report;
         if (begin_wait_report(watch, load->address, lane, count, &report)) {
             text_printf(&report.message,
@@ -337,14 +338,14 @@ static void on_access(const Watch *watch, const Access *access)
     if (((const GroupWaits *)watch->group)->extent)
         check_late_stores(watch, access);
     Queue queue = watch->facts->queue;
-    if (queue != QUEUE_VMEM && waits->last_lds_load > waits->done[LINE_VMEM])
+    if (queue != QUEUE_VMEM && waits->last_lds_load > waits->done[WAIT_VMEM])
         check_lds_loads(watch, access);
     if (access->kind == ACCESS_LOAD || !access->lanes || queue == QUEUE_FLAT)
         return;
     LdsStore *store = &waits->stores[waits->next_store++ % RECENT_STORES];
-    store->line = queue == QUEUE_VMEM ? LINE_VMEM : LINE_LDS;
-    store->number = waits->issued[store->line] + 1;
-    if (store->line == LINE_VMEM)
+    store->queue = queue == QUEUE_VMEM ? WAIT_VMEM : WAIT_LDS;
+    store->number = waits->issued[store->queue] + 1;
+    if (store->queue == WAIT_VMEM)
         waits->last_lds_load = store->number;
     store->lanes = access->lanes;
     store->address = watch->step->address;
@@ -357,12 +358,12 @@ static void on_access(const Watch *watch, const Access *access)
 static void mark_late_stores(GroupWaits *group, const WaveWaits *waits, const Wave *wave)
 {
     for (const LdsStore *store = waits->stores; store < waits->stores + RECENT_STORES; store++) {
-        if (store->number <= waits->done[store->line])
+        if (store->number <= waits->done[store->queue])
             continue;
         struct LateStore late = {.store = (uint32_t)program_pc(store->address),
                                  .barrier = (uint32_t)program_pc(wave->pc - 4),
                                  .wave = (uint8_t)(wave->index + 1),
-                                 .counter = (uint8_t)lines[store->line].counter,
+                                 .counter = (uint8_t)wait_queues[store->queue].counter,
                                  .is_atomic = store->kind == ACCESS_ATOMIC};
         FOR_EACH_BIT(lane, store->lanes) {
             uint64_t end = store->addr[lane] + store->bytes;
@@ -388,8 +389,8 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
         if (event == GROUP_BEGIN)
             memcpy(waits->done, waits->issued, sizeof waits->done);
         else if (group->waves[i].state == RUN_AT_BARRIER &&
-                 (waits->done[LINE_LDS] < waits->issued[LINE_LDS] ||
-                  waits->done[LINE_VMEM] < waits->last_lds_load))
+                 (waits->done[WAIT_LDS] < waits->issued[WAIT_LDS] ||
+                  waits->done[WAIT_VMEM] < waits->last_lds_load))
             mark_late_stores(state, waits, group->waves[i].wave);
     }
 }

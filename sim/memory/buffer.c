@@ -26,7 +26,7 @@ static uint64_t position_of(const Resource *resource, uint32_t index, uint64_t o
 static bool in_range(const BufferAccess *access, uint64_t lane, unsigned part)
 {
     const Resource *resource = &access->resource;
-    const Plan *plan = access->transfer.plan;
+    const MemoryPlan *plan = access->transfer.plan;
     RangeCheck check = plan->target->family->range_check;
     uint32_t index = access->index[lane];
     uint64_t offset = access->offset[lane] + part;
@@ -45,7 +45,7 @@ static bool in_range(const BufferAccess *access, uint64_t lane, unsigned part)
     return index < resource->records && (!checks_offset || offset < resource->stride);
 }
 
-static uint64_t alignment_mask(const Plan *plan, unsigned bytes)
+static uint64_t alignment_mask(const MemoryPlan *plan, unsigned bytes)
 {
     return target_has(plan->target, FEATURE_UNALIGNED_GLOBAL) ? UINT64_MAX
                                                               : ~(uint64_t)(MIN_OF(bytes, 4) - 1);
@@ -82,7 +82,7 @@ static unsigned unbroken_bytes(const BufferAccess *access, Access whole)
 
 static bool move_checked(BufferAccess *access, Access whole)
 {
-    const Plan *plan = access->transfer.plan;
+    const MemoryPlan *plan = access->transfer.plan;
     uint64_t alignment = alignment_mask(plan, whole.bytes);
     /* A dword or a short is in range only if its last byte is. */
     unsigned last_byte = whole.bytes - 1;
@@ -155,7 +155,7 @@ static bool move_formatted(BufferAccess *access)
     return true;
 }
 
-bool execute_buffer(Wave *wave, const Plan *plan)
+bool execute_buffer(Wave *wave, const MemoryPlan *plan)
 {
     if (plan->bytes == 12 && !target_has(plan->target, FEATURE_DWORDX3))
         return port_fault(wave->port, FAULT_ILLEGAL, NO_LANE,

@@ -7,7 +7,7 @@ typedef struct {
     uint32_t base, limit;
 } Share;
 
-static Share find_share(const Wave *wave, const Plan *plan)
+static Share find_share(const Wave *wave, const MemoryPlan *plan)
 {
     uint32_t m0 = wave->sgpr[REG_M0], allocated = wave->port->lds_bytes;
     if (plan->inst->gds)
@@ -18,7 +18,7 @@ static Share find_share(const Wave *wave, const Plan *plan)
 }
 
 /* For instructions whose M0 is an address, not a limit. */
-static Share whole_share(const Wave *wave, const Plan *plan)
+static Share whole_share(const Wave *wave, const MemoryPlan *plan)
 {
     uint32_t m0 = wave->sgpr[REG_M0];
     if (plan->inst->gds)
@@ -26,14 +26,14 @@ static Share whole_share(const Wave *wave, const Plan *plan)
     return (Share){SPACE_LDS, m0 & 0xffff, wave->port->lds_bytes};
 }
 
-static uint64_t force_alignment(const Plan *plan, uint64_t address)
+static uint64_t force_alignment(const MemoryPlan *plan, uint64_t address)
 {
     if (target_has(plan->target, FEATURE_UNALIGNED_LDS) && plan->kind != ACCESS_ATOMIC)
         return address;
     return address & ~(uint64_t)(natural_alignment(plan->bytes) - 1);
 }
 
-bool execute_ds(Wave *wave, const Plan *plan)
+bool execute_ds(Wave *wave, const MemoryPlan *plan)
 {
     Transfer transfer;
     transfer_begin(&transfer, wave, plan);
@@ -61,7 +61,7 @@ bool execute_ds(Wave *wave, const Plan *plan)
 }
 
 /* The operand is read from a second address, a signed 15-bit number of dwords from the first. */
-bool execute_ds_src2(Wave *wave, const Plan *plan)
+bool execute_ds_src2(Wave *wave, const MemoryPlan *plan)
 {
     Transfer transfer;
     transfer_begin(&transfer, wave, plan);
@@ -86,7 +86,7 @@ bool execute_ds_src2(Wave *wave, const Plan *plan)
     return transfer_move_within(&transfer, piece, share.limit);
 }
 
-bool execute_ds_addtid(Wave *wave, const Plan *plan)
+bool execute_ds_addtid(Wave *wave, const MemoryPlan *plan)
 {
     Transfer transfer;
     transfer_begin(&transfer, wave, plan);
@@ -98,7 +98,7 @@ bool execute_ds_addtid(Wave *wave, const Plan *plan)
 }
 
 /* One atomic for the whole wave, whose result goes to each active lane. */
-static bool update_once(Wave *wave, const Plan *plan, Share share, uint32_t offset,
+static bool update_once(Wave *wave, const MemoryPlan *plan, Share share, uint32_t offset,
                         uint32_t operand)
 {
     Transfer transfer;
@@ -118,7 +118,7 @@ static bool update_once(Wave *wave, const Plan *plan, Share share, uint32_t offs
 }
 
 /* In the LDS, AMD's own kernels need M0 ignored, though LLVM puts an address there. */
-bool execute_ds_counter(Wave *wave, const Plan *plan)
+bool execute_ds_counter(Wave *wave, const MemoryPlan *plan)
 {
     Share share = whole_share(wave, plan);
     if (share.space == SPACE_LDS)
@@ -128,7 +128,7 @@ bool execute_ds_counter(Wave *wave, const Plan *plan)
 }
 
 /* Waves take their turns in the order of the launch. */
-bool execute_ordered_count(Wave *wave, const Plan *plan)
+bool execute_ordered_count(Wave *wave, const MemoryPlan *plan)
 {
     enum { COUNTER_FIELD = 0xfc, RELEASES = 1 << 8, SWAPS = 1 << 12 };
     WavePort *port = wave->port;
@@ -137,7 +137,7 @@ bool execute_ordered_count(Wave *wave, const Plan *plan)
     if (__atomic_load_n(turn, __ATOMIC_ACQUIRE) < port->ticket)
         return port_fault(port, FAULT_BLOCKED, NO_LANE, "an earlier wave's ds_ordered_count");
 
-    Plan chosen = *plan;
+    MemoryPlan chosen = *plan;
     chosen.atomic = control & SWAPS ? ATOMIC_SWAP : ATOMIC_ADD;
     uint64_t exec = wave_exec(wave);
     const Vreg *value = operand_vgprs(wave, plan->inst->src[SRC_ADDRESS]);

@@ -19,7 +19,7 @@ uint64_t flat_scratch_position(const Wave *wave, const Target *target)
 /* A lane's bytes are adjacent only within a dword, so the access goes in pieces. */
 static bool move_private(Transfer *transfer, uint64_t lanes, const uint32_t *address)
 {
-    const Plan *plan = transfer->plan;
+    const MemoryPlan *plan = transfer->plan;
     uint64_t block = flat_scratch_position(transfer->wave, plan->target);
     Access piece = whole_piece(transfer, SPACE_SCRATCH, lanes);
     piece.bytes = MIN_OF(plan->bytes, 4);
@@ -39,7 +39,7 @@ static bool move_private(Transfer *transfer, uint64_t lanes, const uint32_t *add
     return true;
 }
 
-bool execute_flat(Wave *wave, const Plan *plan)
+bool execute_flat(Wave *wave, const MemoryPlan *plan)
 {
     Transfer transfer;
     transfer_begin(&transfer, wave, plan);
@@ -72,7 +72,7 @@ bool execute_flat(Wave *wave, const Plan *plan)
            transfer_end(&transfer);
 }
 
-bool execute_global(Wave *wave, const Plan *plan)
+bool execute_global(Wave *wave, const MemoryPlan *plan)
 {
     const Inst *inst = plan->inst;
     Transfer transfer;
@@ -87,7 +87,7 @@ bool execute_global(Wave *wave, const Plan *plan)
            transfer_end(&transfer);
 }
 
-bool execute_scratch(Wave *wave, const Plan *plan)
+bool execute_scratch(Wave *wave, const MemoryPlan *plan)
 {
     const Inst *inst = plan->inst;
     Transfer transfer;

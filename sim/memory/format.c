@@ -107,7 +107,7 @@ static uint32_t encode(unsigned number, uint32_t word, unsigned bits)
 }
 
 /* Where a component is in the data registers, counted in halves of a register. */
-static unsigned half_of(const Plan *plan, unsigned component)
+static unsigned half_of(const MemoryPlan *plan, unsigned component)
 {
     bool packed = isa_is(plan->inst, D16) && !target_has(plan->target, FEATURE_UNPACKED_D16);
     return (packed ? component : 2 * component) + plan->shift / 16;
@@ -116,7 +116,7 @@ static unsigned half_of(const Plan *plan, unsigned component)
 static uint32_t read_component(Transfer *transfer, BufferFormat format, unsigned component,
                                uint64_t lane)
 {
-    const Plan *plan = transfer->plan;
+    const MemoryPlan *plan = transfer->plan;
     unsigned half = half_of(plan, component);
     uint32_t word = operand_vgprs(transfer->wave, plan->inst->src[SRC_DATA])[half / 2].u32[lane];
     if (!isa_is(plan->inst, D16))
@@ -175,7 +175,7 @@ static void decode_element(BufferFormat format, const uint8_t *row, uint32_t sel
 
 void format_convert_load(Transfer *transfer, BufferFormat format, uint64_t out_of_range)
 {
-    const Plan *plan = transfer->plan;
+    const MemoryPlan *plan = transfer->plan;
     Operand destination = plan->inst->dst[0];
     FOR_EACH_BIT(lane, transfer->exec) {
         uint8_t *row = transfer_row(transfer, lane);

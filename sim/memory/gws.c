@@ -54,7 +54,7 @@ static bool operate(WavePort *port, GwsResource *resource, Opcode op, uint32_t v
     }
 }
 
-bool execute_gws(Wave *wave, const Plan *plan)
+bool execute_gws(Wave *wave, const MemoryPlan *plan)
 {
     WavePort *port = wave->port;
     Operand data = plan->inst->src[SRC_DATA];

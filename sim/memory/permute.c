@@ -42,7 +42,7 @@ void permute_sources(const Target *target, const Wave *wave, const Inst *inst,
     }
 }
 
-bool execute_permute(Wave *wave, const Plan *plan)
+bool execute_permute(Wave *wave, const MemoryPlan *plan)
 {
     uint8_t sources[WAVE_LANES];
     permute_sources(plan->target, wave, plan->inst, sources);

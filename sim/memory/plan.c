@@ -46,7 +46,7 @@ static const struct DataShape {
     [DATA_X_HI] = {4, .components = 1, .is_high = true},
 };
 
-static void find_data(Plan *plan)
+static void find_data(MemoryPlan *plan)
 {
     const struct DataShape *shape = &data_shapes[isa_row(plan->inst)->data];
     plan->bytes = shape->bytes;
@@ -62,7 +62,7 @@ static void find_data(Plan *plan)
     }
 }
 
-static void find_ds_offsets(Plan *plan)
+static void find_ds_offsets(MemoryPlan *plan)
 {
     const Inst *inst = plan->inst;
     plan->offsets[0] = (uint32_t)inst->offset;
@@ -75,7 +75,7 @@ static void find_ds_offsets(Plan *plan)
 }
 
 /* There are no caches to invalidate, but the host must not move later loads up. */
-bool execute_cache_control(Wave *wave UNUSED, const Plan *plan UNUSED)
+bool execute_cache_control(Wave *wave UNUSED, const MemoryPlan *plan UNUSED)
 {
 #ifndef __SANITIZE_THREAD__
     atomic_thread_fence(memory_order_acquire);
@@ -83,10 +83,10 @@ bool execute_cache_control(Wave *wave UNUSED, const Plan *plan UNUSED)
     return true;
 }
 
-bool plan_make(const Target *target, const Inst *inst, Plan *plan)
+bool plan_make(const Target *target, const Inst *inst, MemoryPlan *plan)
 {
     const InstRow *row = isa_row(inst);
-    *plan = (Plan){
+    *plan = (MemoryPlan){
         .execute = executors[row->method], .inst = inst, .target = target, .atomic = row->atomic};
     plan->kind = isa_is(inst, ATOMIC)   ? ACCESS_ATOMIC
                  : isa_is(inst, STORES) ? ACCESS_STORE

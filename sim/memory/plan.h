@@ -6,12 +6,12 @@
 #include "sim/memory/atomic.h"
 #include "sim/memory/port.h"
 
-typedef struct Plan Plan;
+typedef struct MemoryPlan MemoryPlan;
 
 /* Carries out an instruction in full. False after port_fault. */
-typedef bool Executor(Wave *wave, const Plan *plan);
+typedef bool Executor(Wave *wave, const MemoryPlan *plan);
 
-struct Plan {
+struct MemoryPlan {
     Executor *execute;
     const Inst *inst;
     const Target *target;
@@ -31,7 +31,7 @@ struct Plan {
 };
 
 /* False if the instruction's row has no ACCESS columns. */
-bool plan_make(const Target *target, const Inst *inst, Plan *plan);
+bool plan_make(const Target *target, const Inst *inst, MemoryPlan *plan);
 
 Executor execute_scalar, execute_scalar_buffer, execute_scalar_scratch, execute_clock;
 Executor execute_cache_control, execute_buffer, execute_flat, execute_global, execute_scratch;
@@ -57,7 +57,7 @@ static inline uint64_t scalar_part_mask(const Target *target)
 uint64_t flat_scratch_position(const Wave *wave, const Target *target);
 
 /* A register's value after a load of one or two bytes. */
-static inline uint32_t plan_merge(const Plan *plan, uint32_t old, uint32_t extended)
+static inline uint32_t plan_merge(const MemoryPlan *plan, uint32_t old, uint32_t extended)
 {
     return (old & plan->keep_mask) | (extended << plan->shift & plan->field_mask);
 }

@@ -24,7 +24,7 @@ typedef struct {
 } Resource;
 
 /* The descriptor in the instruction's SRC_BASE. */
-static inline Resource resource_read(const Wave *wave, const Plan *plan)
+static inline Resource resource_read(const Wave *wave, const MemoryPlan *plan)
 {
     const uint32_t *word = &wave->sgpr[plan->inst->src[SRC_BASE].code];
     Resource resource = {

@@ -5,7 +5,7 @@
 #define NO_LIMIT UINT64_MAX
 
 /* Accesses `address`, of which only the first `room` bytes are in range. */
-static bool access_scalar(Wave *wave, const Plan *plan, uint64_t address, uint64_t room)
+static bool access_scalar(Wave *wave, const MemoryPlan *plan, uint64_t address, uint64_t room)
 {
     const Inst *inst = plan->inst;
     Transfer transfer;
@@ -34,26 +34,26 @@ static bool access_scalar(Wave *wave, const Plan *plan, uint64_t address, uint64
     return true;
 }
 
-static uint64_t base_and_immediate(const Wave *wave, const Plan *plan)
+static uint64_t base_and_immediate(const Wave *wave, const MemoryPlan *plan)
 {
     uint64_t kept = scalar_part_mask(plan->target);
     return (wave_pair(wave, plan->inst->src[SRC_BASE].code) & kept) +
            ((uint64_t)plan->inst->offset & kept);
 }
 
-bool execute_scalar(Wave *wave, const Plan *plan)
+bool execute_scalar(Wave *wave, const MemoryPlan *plan)
 {
     uint64_t address = base_and_immediate(wave, plan) + scalar_offset(wave, plan->inst);
     return access_scalar(wave, plan, address, NO_LIMIT);
 }
 
-bool execute_scalar_scratch(Wave *wave, const Plan *plan)
+bool execute_scalar_scratch(Wave *wave, const MemoryPlan *plan)
 {
     uint64_t offset = (uint64_t)scalar_offset(wave, plan->inst) * WAVE_LANES;
     return access_scalar(wave, plan, base_and_immediate(wave, plan) + offset, NO_LIMIT);
 }
 
-bool execute_scalar_buffer(Wave *wave, const Plan *plan)
+bool execute_scalar_buffer(Wave *wave, const MemoryPlan *plan)
 {
     Resource resource = resource_read(wave, plan);
     uint64_t size = (uint64_t)resource.records * MAX_OF(resource.stride, 1);
@@ -63,7 +63,7 @@ bool execute_scalar_buffer(Wave *wave, const Plan *plan)
 }
 
 /* The same on every run: each instruction of the wave takes four cycles. */
-bool execute_clock(Wave *wave, const Plan *plan)
+bool execute_clock(Wave *wave, const MemoryPlan *plan)
 {
     wave_set_pair(wave, plan->inst->dst[0].code, 4 * wave->steps);
     return true;

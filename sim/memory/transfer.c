@@ -8,7 +8,7 @@
 
 static void stage_operand(Transfer *transfer, Operand operand, unsigned skip, unsigned at)
 {
-    const Plan *plan = transfer->plan;
+    const MemoryPlan *plan = transfer->plan;
     const Vreg *from = operand_vgprs(transfer->wave, operand) + skip;
     for (unsigned done = 0; done < plan->bytes; done += 4, from++) {
         FOR_EACH_BIT(lane, transfer->exec) {
@@ -20,7 +20,7 @@ static void stage_operand(Transfer *transfer, Operand operand, unsigned skip, un
 
 static void stage_ds_data(Transfer *transfer)
 {
-    const Plan *plan = transfer->plan;
+    const MemoryPlan *plan = transfer->plan;
     Operand first = plan->inst->src[SRC_DATA], second = plan->inst->src[SRC_DATA1];
     bool compares = plan->kind == ACCESS_ATOMIC && atomic_compares(plan->atomic);
     stage_operand(transfer, compares ? second : first, 0, 0);
@@ -29,7 +29,7 @@ static void stage_ds_data(Transfer *transfer)
                       isa_is(plan->inst, TWO_OFFSETS) ? plan->bytes : STAGE_SECOND);
 }
 
-void transfer_begin(Transfer *transfer, Wave *wave, const Plan *plan)
+void transfer_begin(Transfer *transfer, Wave *wave, const MemoryPlan *plan)
 {
     const Inst *inst = plan->inst;
     transfer->wave = wave;
@@ -46,7 +46,7 @@ void transfer_begin(Transfer *transfer, Wave *wave, const Plan *plan)
         stage_operand(transfer, inst->src[SRC_DATA], plan->bytes / 4, STAGE_SECOND);
 }
 
-static uint32_t extend(const Plan *plan, const uint8_t *row)
+static uint32_t extend(const MemoryPlan *plan, const uint8_t *row)
 {
     if (plan->bytes == 1)
         return plan->sign_extends ? (uint32_t)(int8_t)row[0] : row[0];
@@ -56,7 +56,7 @@ static uint32_t extend(const Plan *plan, const uint8_t *row)
 
 bool transfer_end(Transfer *transfer)
 {
-    const Plan *plan = transfer->plan;
+    const MemoryPlan *plan = transfer->plan;
     const Inst *inst = plan->inst;
     if (inst->lds && plan->kind == ACCESS_LOAD) {
         if (plan->bytes < 4) {

@@ -12,7 +12,7 @@ enum { STAGE_BYTES = 32, STAGE_SECOND = 16 };
 
 typedef struct {
     Wave *wave;
-    const Plan *plan;
+    const MemoryPlan *plan;
     uint64_t exec;
     uint64_t addr[WAVE_LANES];               /* of the piece at hand */
     uint8_t stage[WAVE_LANES * STAGE_BYTES]; /* a scalar access may use several rows */
@@ -25,7 +25,7 @@ static inline uint8_t *transfer_row(Transfer *transfer, uint64_t lane)
 }
 
 /* Starts a vector transfer, and stages the data of a store or an atomic unless it is FORMATTED. */
-void transfer_begin(Transfer *transfer, Wave *wave, const Plan *plan);
+void transfer_begin(Transfer *transfer, Wave *wave, const MemoryPlan *plan);
 /* Writes what was loaded to the destination, if there is one, or on to the LDS. */
 bool transfer_end(Transfer *transfer);
 
@@ -42,7 +42,7 @@ bool transfer_move_lds_dwords(Transfer *transfer, AccessKind kind);
 /* All of the instruction's data, for the given lanes. */
 static inline Access whole_piece(const Transfer *transfer, Space space, uint64_t lanes)
 {
-    const Plan *plan = transfer->plan;
+    const MemoryPlan *plan = transfer->plan;
     return (Access){.space = space, .kind = plan->kind, .bytes = plan->bytes, .lanes = lanes};
 }
 

@@ -118,7 +118,7 @@ Sample *sample_run_general(SamplePlan plan)
     Wave *wave = group->waves[0].wave;
     while (group->waves[0].state == RUN_READY) {
         Step step = group_peek(group, 0);
-        Plan memory;
+        MemoryPlan memory;
         if (!step.inst || !plan_make(sample->program->target, step.inst, &memory)) {
             group_step(group, 0);
             continue;

@@ -24,7 +24,7 @@ typedef struct {
     Judgement *judgements; /* one for each job */
     Arena *arenas;         /* one for each worker */
     atomic_size_t next_job;
-} Docket;
+} Worklist;
 
 static bool is_definition(const IrFunction *function)
 {
@@ -87,38 +87,39 @@ static void refuse_all(const Source *source, const VerifyOptions *options, const
     }
 }
 
-static bool choose_target(Docket *docket, Diag *diag)
+static bool choose_target(Worklist *worklist, Diag *diag)
 {
-    const Subject *subject = &docket->options->subject;
-    const char *asked = docket->options->request->mcpu;
-    if (!choose_ir_target(docket->module, asked ? asked : subject->mcpu, &docket->target, diag))
+    const Subject *subject = &worklist->options->subject;
+    const char *asked = worklist->options->request->mcpu;
+    if (!choose_ir_target(worklist->module, asked ? asked : subject->mcpu, &worklist->target, diag))
         return false;
     Target commanded;
     if (!asked || !subject->mcpu)
         return true;
     return target_parse(subject->mcpu, &commanded, NO_LOC, diag) &&
-           (string_equal(commanded.name, docket->target.name) ||
+           (string_equal(commanded.name, worklist->target.name) ||
             diag_error(diag, NO_LOC, "--mcpu is %s, but the command has -mcpu=%s", asked,
                        subject->mcpu));
 }
 
-static bool load_subject(Docket *docket, Diag *diag)
+static bool load_subject(Worklist *worklist, Diag *diag)
 {
-    const Subject *subject = &docket->options->subject;
+    const Subject *subject = &worklist->options->subject;
     if (subject->kind == SUBJECT_IR) {
-        docket->other_source = source_load(subject->text, diag);
-        docket->other = docket->other_source ? ir_parse_tolerant(docket->other_source, diag) : NULL;
-        return docket->other;
+        worklist->other_source = source_load(subject->text, diag);
+        worklist->other =
+            worklist->other_source ? ir_parse_tolerant(worklist->other_source, diag) : NULL;
+        return worklist->other;
     }
     if (subject->kind != SUBJECT_COMPILED)
         return true;
     Build *build =
-        build_from_file(subject->text, docket->options->request->mcpu ? &docket->target : NULL,
-                        docket->options->request->assembly, diag);
+        build_from_file(subject->text, worklist->options->request->mcpu ? &worklist->target : NULL,
+                        worklist->options->request->assembly, diag);
     if (!build)
         return false;
-    VEC_PUSH(&docket->builds, build);
-    docket->target = *build->program->target;
+    VEC_PUSH(&worklist->builds, build);
+    worklist->target = *build->program->target;
     return true;
 }
 
@@ -133,9 +134,9 @@ static const char *target_obstacle(const IrFunction *function, const Target *tar
                         target->name);
 }
 
-static void pair_with_other(const Docket *docket, Job *job)
+static void pair_with_other(const Worklist *worklist, Job *job)
 {
-    IrFunction *twin = ir_find_function(docket->other, job->harness.function->name);
+    IrFunction *twin = ir_find_function(worklist->other, job->harness.function->name);
     if (twin && is_definition(twin))
         job->other = harness_like(twin, &job->harness);
     else
@@ -143,22 +144,22 @@ static void pair_with_other(const Docket *docket, Job *job)
     job->harness.obstacle = job->other.obstacle;
 }
 
-static Job make_job(const Docket *docket, IrFunction *function)
+static Job make_job(const Worklist *worklist, IrFunction *function)
 {
-    SubjectKind kind = docket->options->subject.kind;
+    SubjectKind kind = worklist->options->subject.kind;
     HarnessOptions options = {.may_edit = kind != SUBJECT_COMPILED,
                               .adds_junk = kind != SUBJECT_IR,
-                              .has_flat_apertures = target_has(&docket->target, FEATURE_FLAT),
-                              .stand_ins = &docket->stand_ins};
+                              .has_flat_apertures = target_has(&worklist->target, FEATURE_FLAT),
+                              .stand_ins = &worklist->stand_ins};
     Job job = {.harness = harness_function(function, options)};
     if (kind == SUBJECT_COMPILED)
-        job.build = docket->builds.items[0];
+        job.build = worklist->builds.items[0];
     if (!job.harness.obstacle && kind == SUBJECT_COMMAND)
-        job.harness.obstacle = target_obstacle(function, &docket->target);
+        job.harness.obstacle = target_obstacle(function, &worklist->target);
     if (!job.harness.obstacle && kind == SUBJECT_IR)
-        pair_with_other(docket, &job);
+        pair_with_other(worklist, &job);
     else if (!job.harness.obstacle && ir_is_shader(function))
-        job.harness.obstacle = shader_obstacle(&job.harness, &docket->target);
+        job.harness.obstacle = shader_obstacle(&job.harness, &worklist->target);
     return job;
 }
 
@@ -170,37 +171,37 @@ static int by_place(const void *a, const void *b)
 }
 
 /* Gives them what they lack to run: bodies for their declarations, and addresses. */
-static void complete_modules(Docket *docket)
+static void complete_modules(Worklist *worklist)
 {
-    docket->stand_ins = plan_stand_ins(docket->module, !docket->other);
-    define_stand_ins(docket->module, &docket->stand_ins);
-    supply_addresses(docket->module);
-    if (docket->other) {
-        define_stand_ins(docket->other, &docket->stand_ins);
-        supply_addresses(docket->other);
+    worklist->stand_ins = plan_stand_ins(worklist->module, !worklist->other);
+    define_stand_ins(worklist->module, &worklist->stand_ins);
+    supply_addresses(worklist->module);
+    if (worklist->other) {
+        define_stand_ins(worklist->other, &worklist->stand_ins);
+        supply_addresses(worklist->other);
     }
 }
 
-static void make_jobs(Docket *docket)
+static void make_jobs(Worklist *worklist)
 {
     VEC(IrFunction *) definitions = {0};
-    FOR_EACH(function, &docket->module->functions)
+    FOR_EACH(function, &worklist->module->functions)
         if (is_definition(*function))
             VEC_PUSH(&definitions, *function);
     if (definitions.count)
         qsort(definitions.items, definitions.count, sizeof *definitions.items, by_place);
-    if (docket->options->subject.kind != SUBJECT_COMPILED)
-        complete_modules(docket);
+    if (worklist->options->subject.kind != SUBJECT_COMPILED)
+        complete_modules(worklist);
     for (size_t i = 0; i < definitions.count; i++)
-        if (is_wanted(docket->options, definitions.items[i]->name, i))
-            VEC_PUSH(&docket->jobs, make_job(docket, definitions.items[i]));
-    docket->errand.effort = (unsigned)divide_up(MODULE_EFFORT, MAX_OF(definitions.count, 1));
+        if (is_wanted(worklist->options, definitions.items[i]->name, i))
+            VEC_PUSH(&worklist->jobs, make_job(worklist, definitions.items[i]));
+    worklist->errand.effort = (unsigned)divide_up(MODULE_EFFORT, MAX_OF(definitions.count, 1));
     VEC_FREE(&definitions);
 }
 
-static bool names_parameter(const Docket *docket, const char *key)
+static bool names_parameter(const Worklist *worklist, const char *key)
 {
-    FOR_EACH(job, &docket->jobs) {
+    FOR_EACH(job, &worklist->jobs) {
         const IrFunction *kernel =
             job->harness.kernel ? job->harness.kernel : job->harness.function;
         for (uint32_t i = 0; i < kernel->argument_count; i++)
@@ -211,93 +212,94 @@ static bool names_parameter(const Docket *docket, const char *key)
 }
 
 /* A pin that is misspelt must not pass for one that was obeyed. */
-static bool check_pins(const Docket *docket, Diag *diag)
+static bool check_pins(const Worklist *worklist, Diag *diag)
 {
-    FOR_EACH(given, &docket->options->request->arguments)
-        if (docket->jobs.count && !names_parameter(docket, given->key))
+    FOR_EACH(given, &worklist->options->request->arguments)
+        if (worklist->jobs.count && !names_parameter(worklist, given->key))
             return diag_error(diag, given->loc, "no function of %s has an argument '%s'",
-                              docket->module->source->name, given->key);
+                              worklist->module->source->name, given->key);
     return true;
 }
 
 static void work(void *context, unsigned worker)
 {
-    Docket *docket = context;
-    const VerifyOptions *options = docket->options;
-    for (size_t i; (i = atomic_fetch_add(&docket->next_job, 1)) < docket->jobs.count;) {
-        Job job = docket->jobs.items[i];
+    Worklist *worklist = context;
+    const VerifyOptions *options = worklist->options;
+    for (size_t i; (i = atomic_fetch_add(&worklist->next_job, 1)) < worklist->jobs.count;) {
+        Job job = worklist->jobs.items[i];
         Build *own = NULL;
         if (options->subject.kind == SUBJECT_OWN && !job.harness.obstacle)
-            job.build = own = build_with_own(&job.harness, &docket->target);
-        judge_job(&job, options, docket->errand, &docket->arenas[worker], &docket->judgements[i]);
+            job.build = own = build_with_own(&job.harness, &worklist->target);
+        judge_job(&job, options, worklist->errand, &worklist->arenas[worker],
+                  &worklist->judgements[i]);
         build_free(own);
         if (options->judged)
             options->judged(options->context);
     }
 }
 
-static void judge_jobs(Docket *docket, Judgements *judgements)
+static void judge_jobs(Worklist *worklist, Judgements *judgements)
 {
     Arena *arena = &judgements->arena;
     char id[TARGET_ID_SIZE];
-    const char *file = arena_string(arena, docket->module->source->name);
-    const char *mcpu = arena_string(arena, target_id(&docket->target, id));
+    const char *file = arena_string(arena, worklist->module->source->name);
+    const char *mcpu = arena_string(arena, target_id(&worklist->target, id));
     size_t first = judgements->list.count;
-    FOR_EACH(job, &docket->jobs)
+    FOR_EACH(job, &worklist->jobs)
         VEC_PUSH_IN(arena, &judgements->list,
                     (Judgement){.file = file,
                                 .function = arena_string(arena, job->harness.function->name),
                                 .mcpu = mcpu});
-    unsigned width = parallel_width(docket->options->request->threads, docket->jobs.count);
-    docket->judgements = judgements->list.items + first;
-    docket->arenas = HEAP_NEW(Arena, width);
-    parallel_run(width, work, docket);
+    unsigned width = parallel_width(worklist->options->request->threads, worklist->jobs.count);
+    worklist->judgements = judgements->list.items + first;
+    worklist->arenas = HEAP_NEW(Arena, width);
+    parallel_run(width, work, worklist);
     for (unsigned i = 0; i < width; i++)
-        VEC_PUSH_IN(arena, &judgements->details, docket->arenas[i]);
-    free(docket->arenas);
+        VEC_PUSH_IN(arena, &judgements->details, worklist->arenas[i]);
+    free(worklist->arenas);
 }
 
 /* With nothing else to judge, a function that does not parse is plain bad input. */
-static bool check_some_parsed(const Docket *docket, Diag *diag)
+static bool check_some_parsed(const Worklist *worklist, Diag *diag)
 {
-    FOR_EACH(job, &docket->jobs)
+    FOR_EACH(job, &worklist->jobs)
         if (!job->harness.function->global->broken)
             return true;
-    IrModule *strict = ir_parse(docket->module->source, diag);
+    IrModule *strict = ir_parse(worklist->module->source, diag);
     ir_module_free(strict);
     return strict != NULL;
 }
 
-static void docket_free(Docket *docket)
+static void worklist_free(Worklist *worklist)
 {
-    FOR_EACH(build, &docket->builds)
+    FOR_EACH(build, &worklist->builds)
         build_free(*build);
-    VEC_FREE(&docket->builds);
-    VEC_FREE(&docket->jobs);
-    ir_module_free(docket->module);
-    ir_module_free(docket->other);
-    source_free(docket->other_source);
+    VEC_FREE(&worklist->builds);
+    VEC_FREE(&worklist->jobs);
+    ir_module_free(worklist->module);
+    ir_module_free(worklist->other);
+    source_free(worklist->other_source);
 }
 
 bool judge_module(const Source *source, const VerifyOptions *options, Errand errand,
                   Judgements *judgements, Diag *diag)
 {
-    Docket docket = {
+    Worklist worklist = {
         .options = options, .errand = errand, .module = ir_parse_tolerant(source, diag)};
-    if (!docket.module)
+    if (!worklist.module)
         refuse_all(source, options, diag, judgements);
-    bool ok = docket.module && choose_target(&docket, diag) && load_subject(&docket, diag);
+    bool ok = worklist.module && choose_target(&worklist, diag) && load_subject(&worklist, diag);
     if (ok) {
-        make_jobs(&docket);
-        ok = check_pins(&docket, diag);
+        make_jobs(&worklist);
+        ok = check_pins(&worklist, diag);
     }
-    if (ok && docket.jobs.count) {
+    if (ok && worklist.jobs.count) {
         if (options->subject.kind == SUBJECT_COMMAND)
-            build_with_command(&options->subject, &docket.target, docket.jobs.items,
-                               docket.jobs.count, &docket.builds);
-        judge_jobs(&docket, judgements);
-        ok = check_some_parsed(&docket, diag);
+            build_with_command(&options->subject, &worklist.target, worklist.jobs.items,
+                               worklist.jobs.count, &worklist.builds);
+        judge_jobs(&worklist, judgements);
+        ok = check_some_parsed(&worklist, diag);
     }
-    docket_free(&docket);
+    worklist_free(&worklist);
     return ok;
 }

@@ -21,14 +21,14 @@ typedef struct {
     uint32_t extent;                 /* DS: of the bytes that a lane reaches, from its address */
     bool adjusts;                    /* narrow data is not just zero-extended or cut */
     bool m0_limits_lds, checks_base; /* the second: no offset brings a negative one into range */
-    Plan plan;
+    MemoryPlan plan;
 } FastPlan;
 
 enum { CACHE_LINE = 64, PREFETCHED_WAVES = 8 };
 
 OUT_OF_LINE Op *run_general(Wave *wave, Op *op)
 {
-    const Plan *plan = &((const FastPlan *)op->data)->plan;
+    const MemoryPlan *plan = &((const FastPlan *)op->data)->plan;
     const WavePort *port = wave->port;
     if (!plan->execute(wave, plan))
         return op_fault(wave, op, port->fault_kind, port->fault_lane, "%s", port->fault_message);
@@ -68,7 +68,7 @@ INLINE void observe_lds(const Wave *wave, const FastPlan *fast, uint32_t zero, c
         observe(wave, fast, SPACE_LDS, zero, offset, shape, part);
 }
 
-OUT_OF_LINE void move_adjusted(Wave *wave, const Plan *plan, Mover *mover, uintptr_t base,
+OUT_OF_LINE void move_adjusted(Wave *wave, const MemoryPlan *plan, Mover *mover, uintptr_t base,
                                const uint32_t *offset, Vreg *registers)
 {
     U32 *staged = (U32 *)&wave->temporary[1], *data = (U32 *)registers;
@@ -258,7 +258,7 @@ INLINE bool try_scratch(Wave *wave, const Op *op)
 
 INLINE bool try_buffer_addr64(Wave *wave, const Op *op)
 {
-    const Plan *plan = &((const FastPlan *)op->data)->plan;
+    const MemoryPlan *plan = &((const FastPlan *)op->data)->plan;
     Resource resource = resource_read(wave, plan);
     uint64_t origin = resource.base + source_scalar(wave, &op->src[1]);
     const Vreg *pair = vreg_at(wave, op->src[0].at);
@@ -269,7 +269,7 @@ INLINE bool try_buffer_addr64(Wave *wave, const Op *op)
 INLINE bool try_buffer(Wave *wave, const Op *op)
 {
     const FastPlan *fast = op->data;
-    const Plan *plan = &fast->plan;
+    const MemoryPlan *plan = &fast->plan;
     Resource resource = resource_read(wave, plan);
     uint32_t soffset = source_scalar(wave, &op->src[1]), offset = (uint32_t)op->inst->offset;
     uint64_t origin = resource.base + soffset;
@@ -293,7 +293,7 @@ INLINE bool try_buffer(Wave *wave, const Op *op)
 INLINE bool try_lds(Wave *wave, const Op *op)
 {
     const FastPlan *fast = op->data;
-    const Plan *plan = &fast->plan;
+    const MemoryPlan *plan = &fast->plan;
     uint32_t size = wave->port->lds_bytes;
     if (fast->m0_limits_lds)
         size = MIN_OF(size, wave->sgpr[REG_M0]);
@@ -405,7 +405,7 @@ static bool resolve_scalars(Op *op)
     return code_is_constant(offset.code) || code_is_scalar_register(offset.code);
 }
 
-static Handler *choose_scalar_handler(Op *op, const Plan *plan)
+static Handler *choose_scalar_handler(Op *op, const MemoryPlan *plan)
 {
     static Handler *const loads[] = {run_scalar_load_1, run_scalar_load_2, run_scalar_load_4,
                                      run_scalar_load_8, run_scalar_load_16};
@@ -417,7 +417,7 @@ static Handler *choose_scalar_handler(Op *op, const Plan *plan)
 
 static Handler *choose_lds_handler(Op *op, FastPlan *fast)
 {
-    const Plan *plan = &fast->plan;
+    const MemoryPlan *plan = &fast->plan;
     const Inst *inst = plan->inst;
     fast->m0_limits_lds = target_has(plan->target, FEATURE_LDS_LIMIT_IN_M0);
     if (!target_has(plan->target, FEATURE_UNALIGNED_LDS) || plan->kind == ACCESS_ATOMIC)
@@ -430,7 +430,7 @@ static Handler *choose_lds_handler(Op *op, FastPlan *fast)
 
 static Handler *choose_vector_handler(Op *op, FastPlan *fast)
 {
-    const Plan *plan = &fast->plan;
+    const MemoryPlan *plan = &fast->plan;
     const Inst *inst = plan->inst;
     Operand data = plan->kind == ACCESS_LOAD ? inst->dst[0] : inst->src[SRC_DATA];
     if (!data.dwords || !code_is_vgpr(data.code) || plan->components || inst->lds || inst->tfe ||
@@ -464,7 +464,7 @@ static Handler *choose_vector_handler(Op *op, FastPlan *fast)
 bool HOSTED(memory_prepare)(Op *op, const Target *target, Arena *arena)
 {
     FastPlan *fast = ARENA_NEW(arena, FastPlan, 1);
-    const Plan *plan = &fast->plan;
+    const MemoryPlan *plan = &fast->plan;
     if (!plan_make(target, op->inst, &fast->plan))
         return false;
     op->data = fast;

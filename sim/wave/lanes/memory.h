@@ -23,10 +23,10 @@ typedef enum {
  * Moves data between `registers` and the host address `base` plus each active lane's offset. The
  * offsets may be in one of those registers.
  */
-typedef void Mover(Wave *wave, const Plan *plan, uintptr_t base, const uint32_t *offset,
+typedef void Mover(Wave *wave, const MemoryPlan *plan, uintptr_t base, const uint32_t *offset,
                    Vreg *registers);
 
 /* A mover for each Shape that moves `bytes` of a lane's data; NULL if there are none. */
-Mover *const *HOSTED(memory_movers)(const Plan *plan, unsigned bytes);
+Mover *const *HOSTED(memory_movers)(const MemoryPlan *plan, unsigned bytes);
 
 #endif

@@ -2,8 +2,8 @@
 #include "sim/wave/lanes/chunk_move.h"
 #include "sim/wave/lanes/memory.h"
 
-#define MOVER(name)                                                              \
-    static void name(Wave *wave UNUSED, const Plan *plan UNUSED, uintptr_t base, \
+#define MOVER(name)                                                                    \
+    static void name(Wave *wave UNUSED, const MemoryPlan *plan UNUSED, uintptr_t base, \
                      const uint32_t *offset, Vreg *registers)
 #define FOR_ACTIVE_LANES(lane, wave) FOR_EACH_BIT(lane, wave_exec(wave))
 #define FOR_DWORDS(dword, bytes) \
@@ -197,7 +197,7 @@ MOVER(update_dwords)
         mover, mover, mover, mover, mover \
     }
 
-static Mover *const *atomic_movers(const Plan *plan)
+static Mover *const *atomic_movers(const MemoryPlan *plan)
 {
     static Mover *const lds_adds[] = FOR_ANY_SHAPE(add_in_lds);
     static Mover *const adds[] = FOR_ANY_SHAPE(add_in_memory);
@@ -212,7 +212,7 @@ static Mover *const *atomic_movers(const Plan *plan)
     return in_lds ? lds_adds : adds;
 }
 
-Mover *const *HOSTED(memory_movers)(const Plan *plan, unsigned bytes)
+Mover *const *HOSTED(memory_movers)(const MemoryPlan *plan, unsigned bytes)
 {
     if (plan->kind == ACCESS_ATOMIC)
         return atomic_movers(plan);

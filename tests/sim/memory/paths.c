@@ -115,7 +115,7 @@ TEST(every_memory_instruction_has_a_plan)
     for (Opcode op = 0; op < OP_COUNT; op++) {
         Inst inst = isa_make(op, FORM_PLAIN);
         Unit unit = isa_unit(&inst);
-        Plan plan;
+        MemoryPlan plan;
         bool is_memory =
             unit == UNIT_SMEM || unit == UNIT_LDS || unit == UNIT_VMEM || unit == UNIT_EXPORT;
         EXPECT(plan_make(target_by_name("gfx900"), &inst, &plan) ==

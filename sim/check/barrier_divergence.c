@@ -49,7 +49,7 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
         *(uint64_t *)waves[i] = 0;
 }
 
-const CheckerClass attendance_checker = {
+const CheckerClass barrier_divergence_checker = {
     .kinds = CHECK_RACE,
     .wave_bytes = sizeof(uint64_t),
     .cares = cares,
