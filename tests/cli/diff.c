@@ -1,10 +1,5 @@
 #include "tests/support/command.h"
-#include "tests/support/test.h"
-
-static const char three_functions[] =
-    "define i32 @one(i32 %a) {\n%r = add i32 %a, 1\nret i32 %r\n}\n"
-    "define i32 @two(i32 %a) {\n%r = mul i32 %a, 22222\nret i32 %r\n}\n"
-    "define i32 @three(i32 %a) {\n%r = xor i32 %a, 3\nret i32 %r\n}\n";
+#include "tests/support/fixture.h"
 
 static const char add_kernel[] =
     "define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %a, i32 %b) {\n"
@@ -22,7 +17,7 @@ static Outcome verdicts(const char *arguments)
 /* A compiler that does `misdeed` when it is given @two. */
 static void write_compiler(const char *misdeed)
 {
-    scratch_write("f.ll", three_functions);
+    scratch_write("f.ll", fixture_text("tests/cli/diff_three_functions.ll"));
     shell("cat > cc.sh <<'END'\nif grep -q 22222 \"$3\"; then %s; fi\n"
           "exec gcnsim compile \"$2\" \"$3\" -o \"$5\"\nEND",
           misdeed);
@@ -30,13 +25,7 @@ static void write_compiler(const char *misdeed)
 
 TEST(every_definition_gets_its_own_verdict)
 {
-    scratch_write("f.ll", "declare i32 @elsewhere()\n"
-                          "define i32 @fine() {\nret i32 1\n}\n"
-                          "define i32 @nothing() {\nret i32 poison\n}\n"
-                          "define i32 @broken() {\nret i32 %missing\n}\n"
-                          "define i32 @by_zero(i32 %a) {\n%r = udiv i32 %a, 0\nret i32 %r\n}\n"
-                          "define void @endless() {\nbr label %l\nl:\nbr label %l\n}\n"
-                          "define i32 @calls() {\n%r = call i32 @elsewhere()\nret i32 %r\n}\n");
+    scratch_write("f.ll", fixture_text("tests/cli/diff_verdicts.ll"));
     Outcome outcome = verdicts("f.ll --max-steps 1000");
     ck_assert_str_eq(outcome.out, "fine=match nothing=vacuous broken=unsupported by_zero=undefined "
                                   "endless=undefined calls=match\n");
@@ -61,7 +50,7 @@ TEST_ROWS(a_failing_compiler_costs_one_function, 4)
 
 TEST(a_missing_compiler_cannot_pass)
 {
-    scratch_write("f.ll", three_functions);
+    scratch_write("f.ll", fixture_text("tests/cli/diff_three_functions.ll"));
     Outcome outcome = verdicts("f.ll --against 'no-such-compiler; touch ran'");
     ck_assert_str_eq(outcome.out, "one=error two=error three=error\n");
     EXPECT_STATUS(outcome, 2);
@@ -71,7 +60,7 @@ TEST(a_missing_compiler_cannot_pass)
 
 TEST(shards_part_the_functions_of_all_files)
 {
-    scratch_write("f.ll", three_functions);
+    scratch_write("f.ll", fixture_text("tests/cli/diff_three_functions.ll"));
     scratch_write("k.ll", add_kernel);
     ck_assert_str_eq(verdicts("f.ll k.ll --shard 1/2").out, "one=match three=match\n");
     ck_assert_str_eq(verdicts("f.ll k.ll --shard 2/2").out, "two=match k=match\n");

@@ -1,5 +1,5 @@
 #include "tests/support/command.h"
-#include "tests/support/test.h"
+#include "tests/support/fixture.h"
 
 #define SQUARES "$SOURCE/docs/examples/squares.s"
 #define SAXPY "$SOURCE/docs/examples/saxpy"
@@ -97,25 +97,9 @@ TEST(the_interpreter_and_the_simulator_draw_the_same_random_data)
     EXPECT_STATUS(shell("gcnsim run %s --seed 2 --expect y=@y.txt", launch), 1);
 }
 
-/* Random bit patterns, NaNs and denormals among them, through exact and approximate arithmetic. */
-static const char mixed_arithmetic[] = "s_load_dwordx2 s[4:5], s[0:1], 0\n"
-                                       "v_lshl_add_u32 v0, s2, 6, v0\n"
-                                       "v_lshlrev_b32 v0, 4, v0\n"
-                                       "s_waitcnt lgkmcnt(0)\n"
-                                       "global_load_dwordx4 v[4:7], v0, s[4:5]\n"
-                                       "s_waitcnt vmcnt(0)\n"
-                                       "v_fma_f32 v1, v4, v5, v6\n"
-                                       "v_log_f32 v2, v7\n"
-                                       "v_cmpx_lt_u32 vcc, v4, v5\n"
-                                       "v_mul_f64 v[6:7], v[4:5], v[6:7]\n"
-                                       "s_mov_b64 exec, -1\n"
-                                       "v_max_f32 v4, v1, v5\n"
-                                       "v_pk_add_f16 v5, v2, v5\n"
-                                       "global_store_dwordx4 v0, v[4:7], s[4:5]\n";
-
 TEST(results_are_the_same_on_every_host_path_and_thread_count)
 {
-    scratch_write("k.s", mixed_arithmetic);
+    scratch_write("k.s", fixture_text("tests/cli/run_mixed_arithmetic.s"));
     scratch_write("k.case", "k.s --grid 16384 --buf 0=u32:65536:random");
     EXPECT_STATUS(shell("gcnsim run @k.case --threads 1 --host baseline --dump 0=first.npy"), 0);
     EXPECT_STATUS(shell("gcnsim run @k.case --expect 0=u32:65536:random"), 1);

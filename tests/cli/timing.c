@@ -1,19 +1,10 @@
 #include "core/json.h"
 #include "tests/support/command.h"
-#include "tests/support/test.h"
-
-static const char kernel[] = "s_load_dwordx2 s[4:5], s[0:1], 0\n"
-                             "v_lshlrev_b32 v1, 2, v0\n"
-                             "s_waitcnt lgkmcnt(0)\n"
-                             "global_load_dword v2, v1, s[4:5]\n"
-                             "s_waitcnt vmcnt(0)\n"
-                             "v_add_f32 v2, v2, v2\n"
-                             "global_store_dword v1, v2, s[4:5]\n"
-                             "s_endpgm\n";
+#include "tests/support/fixture.h"
 
 TEST(the_report_names_the_limit_and_the_hottest_line)
 {
-    scratch_write("k.s", kernel);
+    scratch_write("k.s", fixture_text("tests/cli/timing_kernel.s"));
     Outcome outcome = shell("gcnsim run k.s --timing");
     EXPECT_STATUS(outcome, 0);
     EXPECT_CONTAINS(outcome.out, "us on vega64");
@@ -24,7 +15,7 @@ TEST(the_report_names_the_limit_and_the_hottest_line)
 
 TEST(json_gives_cycles_over_the_clock_and_is_the_same_every_time)
 {
-    scratch_write("k.s", kernel);
+    scratch_write("k.s", fixture_text("tests/cli/timing_kernel.s"));
     scratch_write("sub.device", "base = mi50\nclock_mhz = 500\n");
     json_t *runs[2];
     for (int i = 0; i < 2; i++)
@@ -42,7 +33,7 @@ TEST(json_gives_cycles_over_the_clock_and_is_the_same_every_time)
 
 TEST(the_profile_keeps_a_file_name_as_text_and_the_timeline_is_json)
 {
-    scratch_write("<!--<script>.s", kernel);
+    scratch_write("<!--<script>.s", fixture_text("tests/cli/timing_kernel.s"));
     EXPECT_STATUS(shell("gcnsim run *.s --profile p.html --timeline t.json"), 0);
     EXPECT_CONTAINS(scratch_read("p.html"), "\\u003c!--\\u003cscript>.s");
     EXPECT_LACKS(scratch_read("p.html"), "<!--");

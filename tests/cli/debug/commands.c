@@ -1,6 +1,6 @@
 #include "core/text.h"
 #include "tests/support/command.h"
-#include "tests/support/test.h"
+#include "tests/support/fixture.h"
 
 #include <stdio.h>
 
@@ -163,12 +163,7 @@ static Outcome run_script(const char *launch, const char *commands)
     scratch_write("swap.case", SWAP "\n");
     scratch_write("k.ll", ir);
     scratch_write("hasty.s", "ds_read_b32 v1, v2\nv_mov_b32 v2, v1");
-    scratch_write("private.s",
-                  "k: s_add_u32 flat_scratch_lo, s0, s3\ns_addc_u32 flat_scratch_hi, s1, 0\n"
-                  "v_mov_b32 v1, 4\nscratch_store_dword v1, v0, off\ns_endpgm\n.rodata\n"
-                  ".amdhsa_kernel k\n.amdhsa_next_free_vgpr 2\n.amdhsa_next_free_sgpr 4\n"
-                  ".amdhsa_user_sgpr_flat_scratch_init 1\n.amdhsa_private_segment_fixed_size 8\n"
-                  ".amdhsa_system_sgpr_private_segment_wavefront_offset 1\n.end_amdhsa_kernel");
+    scratch_write("private.s", fixture_text("tests/cli/debug/private.s"));
     scratch_write("script", commands);
     return shell("%s tr ';' '\\n' < script > lines; gcnsim debug %s -x lines --batch",
                  starts_with(launch, "swap.o") ? "gcnsim as swap.s -o swap.o;" : "", launch);

@@ -1,6 +1,7 @@
 /* Dominators, loops and divergence. */
 #include "frontend/ir/uniform.h"
 #include "tests/frontend/ir/sample.h"
+#include "tests/support/fixture.h"
 
 /* The blocks that can be reached from `start` without entering `avoided`, as a set of ids. */
 static uint64_t reached_from(const IrBlock *start, const IrBlock *avoided, uint64_t seen)
@@ -61,52 +62,23 @@ TEST(analyses_meet_their_definitions_on_random_graphs)
     }
 }
 
-/* Values are named for what they must be found to be: d for divergent, u for uniform. */
-static const char *const kernels[] = {
-    "br i1 %dc, label %a, label %b\n"
-    "a: br i1 %uc, label %a1, label %a2\na1: br label %a2\n"
-    "a2: %u1 = phi i32 [1, %a], [2, %a1]\nbr label %b\n"
-    "b: %d1 = phi i32 [0, %entry], [%u1, %a2]\n"
-    "%u2 = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %d1)\n"
-    "%d2 = load i32, ptr addrspace(5) null\n%u3 = load i32, ptr addrspace(1) null\nret void",
-
-    "br label %loop\nloop: %u1 = phi i32 [0, %entry], [%u2, %loop]\n%u2 = add i32 %u1, 1\n"
-    "%d1 = icmp ult i32 %u2, %did\nbr i1 %d1, label %loop, label %out\n"
-    "out: %d2 = add i32 %u2, 1\nret void",
-
-    /* The exit is uniform, but only some lanes come to it in each iteration. */
-    "br label %loop\nloop: %u1 = phi i32 [0, %entry], [%u2, %latch]\n"
-    "br i1 %dc, label %test, label %latch\ntest: br i1 %uc, label %out, label %latch\n"
-    "latch: %u2 = add i32 %u1, 1\nbr label %loop\nout: %d1 = phi i32 [%u1, %test]\nret void",
-
-    /* Lanes meet again inside the loop, so they all leave it together. */
-    "br label %loop\nloop: %u1 = phi i32 [0, %entry], [%u2, %latch]\n"
-    "br i1 %dc, label %side, label %latch\nside: br label %latch\n"
-    "latch: %u2 = add i32 %u1, 1\nbr i1 %uc, label %loop, label %out\n"
-    "out: %u3 = phi i32 [%u2, %latch]\nret void",
-
-    "br label %loop\nloop: %d1 = phi i32 [0, %entry], [1, %a], [2, %b]\n"
-    "br i1 %dc, label %a, label %b\na: br label %loop\nb: br label %loop",
-
-    "br i1 %dc, label %a, label %b\na: %d1 = phi i32 [0, %entry], [1, %b]\nbr label %b\n"
-    "b: br i1 %uc, label %a, label %out\nout: ret void",
-};
-
-TEST_ROWS(divergence_follows_data_and_control, COUNT_OF(kernels))
+static void check_divergence(FixtureCase *fixture)
 {
     Text text = {0};
     text_printf(&text,
                 "define amdgpu_kernel void @f(i32 %%n) {\nentry:\n"
                 "%%did = call i32 @llvm.amdgcn.workitem.id.x()\n%%dc = icmp ult i32 %%did, %%n\n"
                 "%%uc = icmp eq i32 %%n, 3\n%s\n}",
-                kernels[row]);
+                fixture->text);
     IrSample sample = ir_sample(text.data);
     IrLoops loops = ir_loops(&sample.arena, sample.function);
     IrDivergence divergence = ir_divergence(&sample.arena, sample.function, &loops);
     FOR_EACH_BLOCK(block, sample.function)
         FOR_EACH_INST(inst, block)
             EXPECT(!inst->name || ir_is_divergent(&divergence, inst) == (*inst->name == 'd'),
-                   "%%%s", inst->name);
+                   "%s: %%%s", fixture->name, inst->name);
     ir_sample_free(&sample);
     text_free(&text);
 }
+
+TEST_CASES(divergence_follows_data_and_control, "tests/frontend/ir/divergence.ll", check_divergence)

@@ -131,24 +131,7 @@ TEST_ROWS(conversions_match, CHIP_COUNT)
 /* diff accepts any power, so these are compared with the one that the interpreter picks. */
 TEST_ROWS(powers_are_close, CHIP_COUNT)
 {
-    scratch_write(
-        "powers.ll",
-        "@x = addrspace(4) constant [16 x float] [float 0.0, float -0.0, float 1.0, float -1.0,\n"
-        "  float 0.5, float -0.5, float 2.0, float -3.0, float 7.25, float 31.0, float -20.0,\n"
-        "  float 1.0009765625, float 65537.0, float 0x7FF0000000000000,\n"
-        "  float 0xFFF0000000000000, float 0x7FF8000000000000]\n"
-        "define amdgpu_kernel void @k(ptr addrspace(1) %pow, ptr addrspace(1) %powi) {\n"
-        "  %i = call i32 @llvm.amdgcn.workitem.id.x()\n"
-        "  %row = lshr i32 %i, 4\n  %column = and i32 %i, 15\n  %n = sub i32 %column, 7\n"
-        "  %px = getelementptr float, ptr addrspace(4) @x, i32 %row\n"
-        "  %py = getelementptr float, ptr addrspace(4) @x, i32 %column\n"
-        "  %x = load float, ptr addrspace(4) %px\n  %y = load float, ptr addrspace(4) %py\n"
-        "  %a = call float @llvm.pow(float %x, float %y)\n"
-        "  %b = call float @llvm.powi(float %x, i32 %n)\n"
-        "  %pa = getelementptr float, ptr addrspace(1) %pow, i32 %i\n"
-        "  %pb = getelementptr float, ptr addrspace(1) %powi, i32 %i\n"
-        "  store float %a, ptr addrspace(1) %pa\n  store float %b, ptr addrspace(1) %pb\n"
-        "  ret void\n}\n");
+    scratch_write("powers.ll", fixture_text("tests/frontend/lower/powers.ll"));
     const char *launch = "powers.ll --grid 256 --group 64 --buf 0=f32:256 --buf 1=f32:256";
     Outcome compared = shell("gcnsim interp %s --dump 0=pow.npy --dump 1=powi.npy && "
                              "gcnsim run %s --mcpu %s --expect 0=@pow.npy --tolerance 0=ulp:1 "

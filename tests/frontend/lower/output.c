@@ -26,10 +26,7 @@ TEST_CASES(chooses_good_instructions, "tests/frontend/lower/choices.ll", check_c
 
 TEST(refuses_each_function_by_name_and_writes_nothing)
 {
-    scratch_write("bad.ll", "define fp128 @wide(fp128 %x) {\n  ret fp128 %x\n}\n"
-                            "define void @fine() {\n  ret void\n}\n"
-                            "define void @foreign() {\n  call void asm \"s_nop 0\", \"\"()\n"
-                            "  ret void\n}\n");
+    scratch_write("bad.ll", fixture_text("tests/frontend/lower/unsupported.ll"));
     Outcome refused = shell("gcnsim compile bad.ll -o bad.s");
     EXPECT_STATUS(refused, 2);
     EXPECT_CONTAINS(refused.err, "cannot compile @wide: unsupported: a value of type fp128");

@@ -127,10 +127,7 @@ TEST_ROWS(a_listing_may_use_undefined_and_lds_symbols, 2)
 
 TEST(metadata_may_quote_a_number_and_other_text_gets_a_warning)
 {
-    static const char text[] =
-        "k: s_endpgm\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n"
-        ".end_amdhsa_kernel\n.amdgpu_metadata\namdhsa.kernels:\n- .name: k\n"
-        "  .args: [{.offset: '8', .size: WIDTH}]\n.end_amdgpu_metadata";
+    const char *text = fixture_text("tests/isa/object/quoted_metadata.s");
     Diag diag = {0};
     Program *program = program_from_bytes("test", text, strlen(text), NULL, &diag);
     ck_assert_uint_eq(program->kernels.items[0].signature.params[0].offset, 8);
@@ -142,15 +139,7 @@ TEST(metadata_may_quote_a_number_and_other_text_gets_a_warning)
 
 TEST(a_v2_kernel_starts_after_its_header)
 {
-    Program *program =
-        load(".hsa_code_object_version 2,1\n.amdgpu_hsa_kernel k\nk:\n.amd_kernel_code_t\n"
-             "enable_sgpr_kernarg_segment_ptr = 1\ncompute_pgm_rsrc2_user_sgpr = 2\n"
-             ".end_amd_kernel_code_t\ns_endpgm\n.amd_amdgpu_hsa_metadata\n"
-             "Kernels:\n- Name: k\n  Args:\n  - {Size: 1, Align: 1, ValueKind: ByValue}\n"
-             "  - {Size: 8, Align: 8, ValueKind: GlobalBuffer, ValueType: F32}\n"
-             "  - {Size: 8, Align: 8, ValueKind: HiddenGlobalOffsetX}\n"
-             ".end_amd_amdgpu_hsa_metadata",
-             true);
+    Program *program = load(fixture_text("tests/isa/object/v2_kernel.s"), true);
     const Kernel *kernel = &program->kernels.items[0];
     ck_assert(program->code_object_version == 2 && program_pc(kernel->entry) == 256);
     ck_assert(kernel->signature.params[1].offset == 8 &&
@@ -191,13 +180,7 @@ TEST_ROWS(with_no_os_the_code_shows_where_the_arguments_are, COUNT_OF(layouts))
 
 TEST(pal_metadata_describes_a_kernel)
 {
-    Program *program = load(".type f,@function\nf: s_waitcnt 0\ns_setpc_b64 s[30:31]\n.p2align 8\n"
-                            ".type k,@function\nk: s_endpgm\n.amdgpu_pal_metadata\n"
-                            "amdpal.pipelines:\n- .hardware_stages:\n"
-                            "    .cs: {.entry_point: k, .scratch_memory_size: 0x10}\n"
-                            "  .registers:\n    '0x2e13 (COMPUTE_PGM_RSRC2)': 0x884\n"
-                            ".end_amdgpu_pal_metadata",
-                            true);
+    Program *program = load(fixture_text("tests/isa/object/pal_kernel.s"), true);
     const Kernel *kernel = &program->kernels.items[0];
     ck_assert_uint_eq(program->kernels.count, 1);
     ck_assert(kernel->abi == ABI_PAL && kernel->descriptor.item_id_count == 2);

@@ -3,23 +3,7 @@
 #include "core/random.h"
 #include "core/request.h"
 #include "isa/asm/load.h"
-#include "tests/support/test.h"
-
-/* Each wave keeps stirring a register, the LDS and a buffer, with a barrier in every round. */
-static const char stirring[] = "s_load_dwordx2 s[0:1], s[0:1], 0\n"
-                               "v_lshlrev_b32 v2, 2, v0\n"
-                               "s_waitcnt lgkmcnt(0)\n"
-                               "loop:\n"
-                               "v_xor_b32 v3, 256, v2\n"
-                               "ds_add_rtn_u32 v1, v3, v1\n"
-                               "s_waitcnt lgkmcnt(0)\n"
-                               "v_add3_u32 v1, v1, v0, s4\n"
-                               "v_and_b32 v3, 0xffc, v1\n"
-                               "global_atomic_add v3, v1, s[0:1]\n"
-                               "s_barrier\n"
-                               "s_add_u32 s4, s4, 1\n"
-                               "s_cmp_lt_u32 s4, s5\n"
-                               "s_cbranch_scc1 loop\n";
+#include "tests/support/fixture.h"
 
 typedef struct {
     Program *program;
@@ -32,7 +16,8 @@ typedef struct {
 static void start(Run *run, uint64_t rounds)
 {
     Diag diag = {0};
-    *run = (Run){.program = program_from_bytes("stir.s", stirring, strlen(stirring), NULL, &diag)};
+    const char *code = fixture_text("tests/sim/replay/rounds.s");
+    *run = (Run){.program = program_from_bytes("stir.s", code, strlen(code), NULL, &diag)};
     ck_assert_ptr_nonnull(run->program);
     const Kernel *kernel = &run->program->kernels.items[0];
     LaunchRequest request = {.grid = {256, 1, 1}, .group = {128, 1, 1}, .dimensions = 1};
