@@ -94,15 +94,21 @@ static bool interpret(const EntryPoint *entry, const Launch *launch, SimResult *
     return ok;
 }
 
+SimJob entry_job(const EntryPoint *entry, const Launch *launch, const Observer *observers,
+                 size_t observer_count)
+{
+    return (SimJob){.kernel = entry->kernel,
+                    .launch = launch,
+                    .memory = memory_for(entry->module),
+                    .observers = observers,
+                    .observer_count = observer_count};
+}
+
 bool entry_run(const EntryPoint *entry, const Launch *launch, const Observer *observers,
                size_t observer_count, SimResult *result, Diag *diag)
 {
     Module *module = entry->module;
-    SimJob job = {.kernel = entry->kernel,
-                  .launch = launch,
-                  .memory = memory_for(module),
-                  .observers = observers,
-                  .observer_count = observer_count};
+    SimJob job = entry_job(entry, launch, observers, observer_count);
     *result = (SimResult){0};
     bool ok = entry->kernel ? sim_run(module->simulator, &job, result, diag)
                             : interpret(entry, launch, result, diag);

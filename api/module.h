@@ -55,6 +55,9 @@ bool module_start(Module *module, Diag *diag);
 const EntryPoint *module_entry(Module *module, const char *name, Diag *diag);
 /* Puts the code and variables into a memory that lacks them, as a run would. */
 bool entry_map(const EntryPoint *entry, Diag *diag);
+/* For those that run machine code in a way of their own, as the cycle model does. */
+SimJob entry_job(const EntryPoint *entry, const Launch *launch, const Observer *observers,
+                 size_t observer_count);
 /* Runs in the device's memory. Observers are for machine code. Free `result` either way. */
 bool entry_run(const EntryPoint *entry, const Launch *launch, const Observer *observers,
                size_t observer_count, SimResult *result, Diag *diag);

@@ -13,10 +13,11 @@ static void follow(WaveClock *clock, const Setup *setup, const TimingRequest *ti
     Launch launch;
     wave_clock_free(clock);
     clock->wave = wave->number;
-    Simulator *simulator = sim_create(setup->program, setup->request->host, &diag);
+    Simulator *simulator = sim_create(setup->module->program, setup->request->host, &diag);
     if (simulator && setup_bind(setup, &memory, &launch, &diag))
         timing_follow_wave(
-            simulator, &(SimJob){.kernel = setup->kernel, .launch = &launch, .memory = &memory},
+            simulator,
+            &(SimJob){.kernel = setup->entry->kernel, .launch = &launch, .memory = &memory},
             timing->has_board ? &timing->board : NULL,
             wave->number / launch_waves_per_group(&launch), wave->index, &clock->cycles, &diag);
     console_take_diag(console, &diag);

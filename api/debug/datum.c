@@ -69,10 +69,10 @@ const char *space_name(Space space)
 static bool name_address(Machine *machine, Space space, uint64_t address, Text *out)
 {
     resolve_aperture(&space, &address);
-    const Program *program = machine->setup->program;
+    const Program *program = machine->setup->module->program;
     const Symbol *symbol =
         program && space == SPACE_GLOBAL ? program_symbol_at(program, address) : NULL;
-    const Region *region = memory_find(&machine->setup->memory, address);
+    const Region *region = memory_find(&machine->setup->device->memory, address);
     const char *name = space != SPACE_GLOBAL ? space_name(space)
                        : symbol              ? symbol->name
                        : region              ? region->name

@@ -100,7 +100,7 @@ static void show_touch(Debugger *debugger, const Touch *touch, Focus focus, int 
     unsigned first = (unsigned)__builtin_ctzll(lanes);
     const Region *region =
         touch->space == SPACE_GLOBAL
-            ? memory_find(&debugger->machine->setup->memory, touch->address[first])
+            ? memory_find(&debugger->machine->setup->device->memory, touch->address[first])
             : NULL;
     bool is_typed = region && region->type && touch->bytes % scalar_size(region->type) == 0 &&
                     scalar_size(region->type) >= MIN_OF(touch->bytes, 4);

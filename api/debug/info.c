@@ -135,7 +135,7 @@ bool info_buffers(Debugger *debugger, const char *arguments UNUSED)
         [REGION_BUFFER] = "buffer", [REGION_PROGRAM] = "program", [REGION_RUNTIME] = "runtime"};
     console_printf(debugger->console, "%-18s %-16s %12s  %s\n", "Name", "Address", "Bytes",
                    "Holds");
-    FOR_EACH(entry, &debugger->machine->setup->memory.regions) {
+    FOR_EACH(entry, &debugger->machine->setup->device->memory.regions) {
         const Region *region = *entry;
         console_printf(debugger->console, "%-18s 0x%-14" PRIx64 " %12" PRIu64 "  %s", region->name,
                        region->base, region->size, kinds[region->kind]);

@@ -227,7 +227,7 @@ static bool aim_examination(Debugger *debugger, const char *text, Examination *w
     wanted->space = datum.is_pointer ? datum.space : SPACE_GLOBAL;
     wanted->address = datum.bits[0];
     resolve_aperture(&wanted->space, &wanted->address);
-    const Region *region = memory_find(&debugger->machine->setup->memory, wanted->address);
+    const Region *region = memory_find(&debugger->machine->setup->device->memory, wanted->address);
     ScalarType type = datum.is_pointer && datum.element ? datum.element
                       : region                          ? region->type
                                                         : SCALAR_UNKNOWN;

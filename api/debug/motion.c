@@ -107,7 +107,7 @@ static void show_end(Debugger *debugger)
 {
     uint64_t time = debugger->ops->time(debugger->machine);
     console_printf(debugger->console, "%s ended after %" PRIu64 " instruction%s.\n",
-                   debugger->machine->setup->signature->name, time, plural(time));
+                   debugger->machine->setup->entry->signature->name, time, plural(time));
     show_cycle(debugger);
     show_verdict(debugger);
 }

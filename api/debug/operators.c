@@ -37,10 +37,10 @@ static bool read_argument(const Setup *setup, const char *name, Datum *datum)
         if (!string_equal(name, position) && !(param->name && string_equal(name, param->name)))
             continue;
         const Region *region =
-            argument->buffer ? memory_named(&setup->memory, argument->buffer) : NULL;
-        if (param->kind == PARAM_LDS && setup->kernel) {
+            argument->buffer ? memory_named(&setup->device->memory, argument->buffer) : NULL;
+        if (param->kind == PARAM_LDS && setup->entry->kernel) {
             *datum = pointer_datum(SPACE_LDS,
-                                   sim_lds_address(setup->kernel, &setup->launch, i) +
+                                   sim_lds_address(setup->entry->kernel, &setup->launch, i) +
                                        (uint32_t)argument->lds_offset,
                                    param->type, argument->lds_bytes);
         } else if (region) {
@@ -67,7 +67,7 @@ static bool read_memory_name(const Setup *setup, const char *name, Datum *datum)
             return true;
         }
     }
-    const Region *region = memory_named(&setup->memory, name + (*name == '@'));
+    const Region *region = memory_named(&setup->device->memory, name + (*name == '@'));
     if (region)
         *datum = pointer_datum(SPACE_GLOBAL, region->base, region->type, region->size);
     return region != NULL;
@@ -137,7 +137,7 @@ bool expression_unreadable(Expression *expression, Space space, uint64_t address
 {
     Text where = {0};
     if (space == SPACE_GLOBAL)
-        memory_describe(&expression->machine->setup->memory, address, &where);
+        memory_describe(&expression->machine->setup->device->memory, address, &where);
     else
         text_printf(&where, "outside this wave's %s", space_name(space));
     expression_fail(expression, "cannot read 0x%" PRIx64 ": %s", address, where.data);

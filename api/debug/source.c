@@ -189,7 +189,7 @@ static uint64_t pc_to_show(Debugger *debugger, const char *location)
 {
     Numbers pcs = {0};
     if (!*location && !site_of(debugger, focused_pc(debugger)).text)
-        location = debugger->machine->setup->signature->name;
+        location = debugger->machine->setup->entry->signature->name;
     return find_location(debugger, location, &debugger->scratch, &pcs) ? pcs.items[0] : 0;
 }
 

@@ -27,7 +27,7 @@ static bool judge(Debugger *debugger, Setup *twin, Expected *expected, Diag *dia
         needs_registers |= judged->probe.registers.count != 0;
     Execution execution = {0};
     bool ok = !needs_registers || execute(twin, &(ResultOptions){0}, NULL, &execution, diag);
-    copy_memory(&setup->memory, &twin->memory);
+    copy_memory(&setup->device->memory, &twin->device->memory);
     ok =
         ok && expected_judge(expected, twin, &execution.result.registers, &debugger->scratch, diag);
     execution_free(&execution);

@@ -21,14 +21,15 @@ static Destination destination_of(const Setup *setup, const Blame *blame)
             .ignored_lanes = ~(UINT64_C(1) << dword / range.count)};
     }
     Destination bytes = {.address = blame->probe.address + blame->offset, .size = blame->size};
-    const Region *region = memory_find(&setup->memory, blame->probe.address);
+    const Region *region = memory_find(&setup->device->memory, blame->probe.address);
     /* The interpreter keeps such LDS in the buffer itself. */
-    for (size_t i = 0; setup->program && i < setup->launch.arguments.count; i++) {
+    for (size_t i = 0; setup->module->program && i < setup->launch.arguments.count; i++) {
         const Argument *argument = &setup->launch.arguments.items[i];
         if (argument->param.kind == PARAM_LDS && argument->buffer &&
             string_equal(argument->buffer, region->name)) {
             bytes.space = SPACE_LDS;
-            bytes.address = sim_lds_address(setup->kernel, &setup->launch, i) + blame->offset;
+            bytes.address =
+                sim_lds_address(setup->entry->kernel, &setup->launch, i) + blame->offset;
         }
     }
     return bytes;
@@ -63,7 +64,8 @@ static void watch_ir_access(void *context, const InterpAccess *made)
 static void interpret_again(Setup *setup, Writers *writers)
 {
     InterpOptions options = {.before_access = watch_ir_access, .context = writers};
-    Interp *run = interp_start(setup->interpreted, &setup->launch, &setup->memory, &options);
+    Interp *run =
+        interp_start(setup->entry->interpreted, &setup->launch, &setup->device->memory, &options);
     interp_run(run);
     interp_free(run);
 }
@@ -73,25 +75,20 @@ static bool simulate_again(Setup *setup, Writers *writers, Arena *arena, Diag *d
     Observer *observers = ARENA_NEW(arena, Observer, writers->count);
     for (size_t i = 0; i < writers->count; i++)
         observers[i] = last_writer_observer(&writers->items[i]);
-    SimJob job = {.kernel = setup->kernel,
-                  .launch = &setup->launch,
-                  .memory = &setup->memory,
-                  .observers = observers,
-                  .observer_count = writers->count};
-    SimResult result = {0};
-    bool ok = sim_run(setup->simulator, &job, &result, diag);
+    SimResult result;
+    bool ok = entry_run(setup->entry, &setup->launch, observers, writers->count, &result, diag);
     sim_result_free(&result);
     return ok;
 }
 
 static Place place_of(const Setup *setup, uint64_t instruction, Arena *arena)
 {
-    if (setup->program)
-        return program_place(setup->program, instruction, arena);
+    if (setup->module->program)
+        return program_place(setup->module->program, instruction, arena);
     const IrInst *inst = (const IrInst *)(uintptr_t)instruction;
     Text text = {0};
     ir_print_inst(&text, inst);
-    Place place = {.file = setup->source->name,
+    Place place = {.file = setup->module->source->name,
                    .line = loc_line(inst->loc),
                    .column = loc_column(inst->loc),
                    .text = arena_string(arena, text.data)};
@@ -106,9 +103,9 @@ bool blame_find(Setup *setup, Blame *blames, size_t count, Arena *arena, Diag *d
     setup->launch.work_limit = DEFAULT_WORK_LIMIT * WATCHING_SLOWDOWN; /* It ended once. */
     Writers writers = {&setup->launch, ARENA_NEW(arena, LastWriter, count), count};
     for (size_t i = 0; i < count; i++)
-        writers.items[i] =
-            (LastWriter){.target = &setup->target, .watched = destination_of(setup, &blames[i])};
-    if (!setup->program)
+        writers.items[i] = (LastWriter){.target = &setup->module->target,
+                                        .watched = destination_of(setup, &blames[i])};
+    if (!setup->module->program)
         interpret_again(setup, &writers);
     else if (!simulate_again(setup, &writers, arena, diag))
         return false;

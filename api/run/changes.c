@@ -51,7 +51,7 @@ static Block *block_at(Changes *changes, Watched *watched, uint64_t start)
 static void note_store(void *self, uint64_t address, uint64_t size)
 {
     Changes *changes = self;
-    const Region *region = memory_find(&changes->setup->memory, address);
+    const Region *region = memory_find(&changes->setup->device->memory, address);
     Watched *watched = region && region->index < changes->regions.count
                            ? &changes->regions.items[region->index]
                            : NULL;
@@ -100,7 +100,7 @@ const StoreListener *changes_begin(Changes *changes, const Setup *setup)
     *changes = (Changes){.setup = setup,
                          .listener = {changes, note_store},
                          .listening = launch_group_count(&setup->launch) == 1};
-    FOR_EACH(entry, &setup->memory.regions) {
+    FOR_EACH(entry, &setup->device->memory.regions) {
         const Region *region = *entry;
         Watched watched = {.region =
                                region->read_only || region->kind == REGION_RUNTIME ? NULL : region};
@@ -201,7 +201,7 @@ static void render_register(const Setup *setup, const Registers *registers, unsi
     Probe probe = probe_of_registers((RegRange){.first = (uint16_t)code, .count = 1});
     const uint8_t *bytes = probe_bytes(&probe, NULL, registers, &arena);
     Text name = {0};
-    isa_print_register(&setup->target, code, 1, &name);
+    isa_print_register(&setup->module->target, code, 1, &name);
     text_printf(out, "  %-7s ", name.data);
     if (probe_is_vector(&probe)) {
         Selection lanes = {0};

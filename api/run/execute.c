@@ -23,15 +23,13 @@ static void pass_on_stores(void *self, const Step *step UNUSED, const Access *ac
 static bool simulate(Setup *setup, const ResultOptions *options, FILE *trace_stream,
                      const StoreListener *listener, Execution *execution, Diag *diag)
 {
-    Checker *checker = options->checks
-                           ? checker_create(setup->program, options->checks, &execution->findings)
-                           : NULL;
-    Trace *trace = trace_stream ? trace_create(setup->program, write_trace, trace_stream) : NULL;
+    Checker *checker = options->checks ? checker_create(setup->module->program, options->checks,
+                                                        &execution->findings)
+                                       : NULL;
+    Trace *trace =
+        trace_stream ? trace_create(setup->module->program, write_trace, trace_stream) : NULL;
     Observer observers[3];
-    SimJob job = {.kernel = setup->kernel,
-                  .launch = &setup->launch,
-                  .memory = &setup->memory,
-                  .observers = observers};
+    SimJob job = entry_job(setup->entry, &setup->launch, observers, 0);
     if (checker)
         observers[job.observer_count++] = checker_observer(checker);
     if (trace)
@@ -40,10 +38,10 @@ static bool simulate(Setup *setup, const ResultOptions *options, FILE *trace_str
         observers[job.observer_count++] =
             (Observer){.self = (void *)listener, .access = pass_on_stores};
     execution->timed = options->timing.enabled;
-    bool ok = execution->timed
-                  ? timing_execute(&options->timing, setup->simulator, &job, setup->program,
-                                   &execution->result, &execution->timing, diag)
-                  : sim_run(setup->simulator, &job, &execution->result, diag);
+    bool ok = execution->timed ? timing_execute(&options->timing, setup->module->simulator, &job,
+                                                setup->module->program, &execution->result,
+                                                &execution->timing, diag)
+                               : sim_run(setup->module->simulator, &job, &execution->result, diag);
     if (trace)
         trace_free(trace);
     if (checker)
@@ -65,7 +63,7 @@ bool execute(Setup *setup, const ResultOptions *options, const StoreListener *li
     FILE *trace = diverted ? options->trace_stream : file.stream;
     if (trace)
         setup->launch.work_limit = DEFAULT_WORK_LIMIT / TRACING_SLOWDOWN;
-    bool ok = setup->interpreted
+    bool ok = setup->entry->interpreted
                   ? execute_interpreted(setup, trace, listener, &execution->result, diag)
                   : simulate(setup, options, trace, listener, execution, diag);
     if (ok && file.stream)

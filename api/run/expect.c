@@ -123,7 +123,7 @@ bool expected_judge(Expected *expected, Setup *setup, const Registers *registers
     VEC(Blame) blames = {0};
     FOR_EACH(judged, expected) {
         if (!judge(judged, setup->request,
-                   probe_bytes(&judged->probe, &setup->memory, registers, arena), diag))
+                   probe_bytes(&judged->probe, &setup->device->memory, registers, arena), diag))
             return false;
         if (!judged->comparison.differing)
             continue;

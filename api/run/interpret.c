@@ -57,23 +57,15 @@ bool execute_interpreted(Setup *setup, FILE *trace, const StoreListener *listene
 {
     InterpOptions options = {.before_access = listener ? pass_on_stores : NULL,
                              .context = (void *)listener};
-    Interp *run = interp_start(setup->interpreted, &setup->launch, &setup->memory, &options);
+    Interp *run =
+        interp_start(setup->entry->interpreted, &setup->launch, &setup->device->memory, &options);
     double start = clock_seconds();
     if (trace)
         run_traced(run, trace);
-    const InterpResult *ended = trace ? interp_result(run) : interp_run(run);
-    result->seconds = clock_seconds() - start;
-    result->waves = ended->waves;
-    result->instructions = ended->instructions;
-    text_add_bytes(&result->printed, interp_printed(run)->data, interp_printed(run)->length);
-    bool supported = ended->outcome != INTERP_UNSUPPORTED;
-    if (!supported) {
-        diag_error(diag, ended->inst ? ended->inst->loc : setup->function->global->loc, "%s",
-                   ended->finding.message);
-    } else if (ended->outcome != INTERP_DONE) {
-        findings_add(&result->storage, &ended->finding);
-        result->fault = result->storage.list.items;
-    }
+    else
+        interp_run(run);
+    bool supported = entry_take_result(setup->entry, run, result, diag);
+    result->seconds = clock_seconds() - start; /* which stepping does not count */
     interp_free(run);
     return supported;
 }

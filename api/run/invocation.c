@@ -23,7 +23,7 @@ static bool make_dump(Invocation *invocation, const DumpRequest *dump, Diag *dia
     FOR_EACH(judged, &report->expected)
         if (!probe.type && probe_is_same(&probe, &judged->probe))
             probe.type = judged->type;
-    const uint8_t *bytes = probe_bytes(&probe, &invocation->setup.memory,
+    const uint8_t *bytes = probe_bytes(&probe, &invocation->setup.device->memory,
                                        &report->execution.result.registers, &invocation->arena);
     if (dump->path)
         return data_save(dump->path, probe.type, bytes, probe.size, diag);

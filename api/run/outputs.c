@@ -25,8 +25,8 @@ static Paths list_inputs(Invocation *invocation, const char *program)
     add_path(arena, &inputs, program);
     const Word *device = &invocation->results.timing.device;
     add_path(arena, &inputs, device->text ? word_path(arena, device) : NULL);
-    if (invocation->setup.program)
-        FOR_EACH(path, &invocation->setup.program->included_files)
+    if (invocation->setup.module->program)
+        FOR_EACH(path, &invocation->setup.module->program->included_files)
             add_path(arena, &inputs, *path);
     FOR_EACH(source, &invocation->words->cases)
         add_path(arena, &inputs, (*source)->name);

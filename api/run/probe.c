@@ -2,9 +2,9 @@
 
 static bool find_region(const Setup *setup, Arena *arena, const char *key, Probe *probe)
 {
-    const Region *region = launch_buffer(&setup->launch, &setup->memory, key);
-    if (!region && setup->interpreted)
-        region = memory_named(&setup->memory, key + (key[0] == '@'));
+    const Region *region = launch_buffer(&setup->launch, &setup->device->memory, key);
+    if (!region && setup->entry->interpreted)
+        region = memory_named(&setup->device->memory, key + (key[0] == '@'));
     if (!region)
         return false;
     *probe = (Probe){.name = arena_string(arena, region->name),
@@ -19,16 +19,17 @@ static bool find_region(const Setup *setup, Arena *arena, const char *key, Probe
 
 static bool find_symbol(const Setup *setup, const char *key, Probe *probe)
 {
-    const Symbol *symbol = program_find_symbol(setup->program, key + (key[0] == '@'));
+    const Symbol *symbol = program_find_symbol(setup->module->program, key + (key[0] == '@'));
     bool is_data = symbol && (symbol->kind == SYMBOL_DATA || symbol->kind == SYMBOL_LABEL);
-    const Segment *segment = is_data ? program_segment_at(setup->program, symbol->address) : NULL;
+    const Segment *segment =
+        is_data ? program_segment_at(setup->module->program, symbol->address) : NULL;
     if (!segment)
         return false;
     uint64_t size = segment->address + segment->size - symbol->address;
     if (symbol->size)
         size = MIN_OF(size, symbol->size);
     /* Without a stated size, it runs up to the next symbol. */
-    FOR_EACH(other, &setup->program->symbols)
+    FOR_EACH(other, &setup->module->program->symbols)
         if (!symbol->size && other->address > symbol->address)
             size = MIN_OF(size, other->address - symbol->address);
     *probe = (Probe){.name = symbol->name, .size = size, .address = symbol->address};
@@ -54,8 +55,8 @@ static bool report_unknown(const Setup *setup, const char *key, Loc loc, Diag *d
                         argument->buffer);
     }
     diag_error(diag, loc, "'%s' is not a %s of %s%s", key,
-               setup->program ? "buffer, a global or a register" : "buffer or a global",
-               setup->signature->name, text_string(&known));
+               setup->module->program ? "buffer, a global or a register" : "buffer or a global",
+               setup->entry->signature->name, text_string(&known));
     text_free(&known);
     return false;
 }
@@ -66,12 +67,12 @@ bool probe_find(const Setup *setup, Arena *arena, const char *key, Loc loc, Prob
     RegRange range;
     if (find_region(setup, arena, key, probe))
         return true;
-    if (setup->program && register_parse(&setup->target, key, &range)) {
+    if (setup->module->program && register_parse(&setup->module->target, key, &range)) {
         *probe = probe_of_registers(range);
         probe->name = key;
         return true;
     }
-    return (setup->program && find_symbol(setup, key, probe)) ||
+    return (setup->module->program && find_symbol(setup, key, probe)) ||
            report_unknown(setup, key, loc, diag);
 }
 

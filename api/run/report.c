@@ -14,7 +14,7 @@ static void add_default(const Setup *setup, size_t position, Text *out)
         text_printf(out, "%" PRIu32 " bytes of LDS", argument->lds_bytes);
     } else if (argument->buffer) {
         text_printf(out, "%" PRIu64 " KiB of zeros",
-                    memory_named(&setup->memory, argument->buffer)->size >> 10);
+                    memory_named(&setup->device->memory, argument->buffer)->size >> 10);
     } else if (param->size) {
         ScalarType type = scalar_fitting(param->type, param->size);
         scalar_print(type, scalar_load(type, argument->value), out);
@@ -29,11 +29,11 @@ void report_note_defaults(Report *report)
         const Argument *argument = &setup->launch.arguments.items[i];
         if (!argument->defaulted)
             continue;
-        if (setup->signature->undescribed) {
+        if (setup->entry->signature->undescribed) {
             text_printf(&report->defaults,
                         "each 8-byte argument that was not given, from arg%zu, points to %" PRIu64
                         " KiB of zeros",
-                        i, memory_named(&setup->memory, argument->buffer)->size >> 10);
+                        i, memory_named(&setup->device->memory, argument->buffer)->size >> 10);
             return;
         }
         text_add(&report->defaults, report->defaults.length ? ", " : "");
@@ -71,9 +71,10 @@ static void render_summary(const Report *report, bool colour, Text *out)
     text_printf(out,
                 "%s%s %s%s: %" PRIu64 " work-item%s, %" PRIu64 " wave%s, %" PRIu64
                 " instruction%s, %.1f ms\n",
-                style_code(colour, STYLE_DIM), setup->signature->name,
-                setup->program ? "on " : "interpreted", setup->program ? setup->target.name : "",
-                items, plural(items), result->waves, plural(result->waves), result->instructions,
+                style_code(colour, STYLE_DIM), setup->entry->signature->name,
+                setup->module->program ? "on " : "interpreted",
+                setup->module->program ? setup->module->target.name : "", items, plural(items),
+                result->waves, plural(result->waves), result->instructions,
                 plural(result->instructions), result->seconds * 1e3);
     if (report->defaults.length)
         text_printf(out, "defaults: %s\n", report->defaults.data);
@@ -96,7 +97,7 @@ void report_show(const Report *report, const Console *console)
         FOR_EACH(judged, &report->expected)
             judged_render(judged, colour, &text);
     if (report->execution.timed && !result->fault)
-        timing_render(&report->execution.timing, report->setup->program, &text);
+        timing_render(&report->execution.timing, report->setup->module->program, &text);
     console_take_text(console, CHANNEL_OUTPUT, &text);
     show_findings(&report->execution, console, CHANNEL_MESSAGES);
 }
@@ -133,15 +134,16 @@ json_t *report_json(const Report *report)
         json_array_append_new(findings, finding_json(finding));
     FOR_EACH(dump, &report->dumps)
         json_object_set_new(dumps, dump->key, json_string(dump->text));
-    json_t *object = json_pack(
-        "{so ss ss sI sI sf so so so so so}", "kernel", json_text(report->setup->signature->name),
-        "mcpu", report->setup->target.name, "status", status_name(report), "waves",
-        (json_int_t)result->waves, "instructions", (json_int_t)result->instructions, "seconds",
-        result->seconds, "findings", findings, "expectations", expectations, "dumps", dumps,
-        "defaults", json_text(text_string(&report->defaults)), "printed",
-        json_text(text_string(&result->printed)));
+    json_t *object =
+        json_pack("{so ss ss sI sI sf so so so so so}", "kernel",
+                  json_text(report->setup->entry->signature->name), "mcpu",
+                  report->setup->module->target.name, "status", status_name(report), "waves",
+                  (json_int_t)result->waves, "instructions", (json_int_t)result->instructions,
+                  "seconds", result->seconds, "findings", findings, "expectations", expectations,
+                  "dumps", dumps, "defaults", json_text(text_string(&report->defaults)), "printed",
+                  json_text(text_string(&result->printed)));
     if (report->execution.timed && !result->fault)
-        timing_add_json(&report->execution.timing, report->setup->program, object);
+        timing_add_json(&report->execution.timing, report->setup->module->program, object);
     return object;
 }
 

@@ -2,29 +2,14 @@
 #ifndef API_RUN_SETUP_H
 #define API_RUN_SETUP_H
 
+#include "api/module.h"
 #include "core/request.h"
-#include "frontend/interp/interp.h"
-#include "isa/object/program.h"
-#include "sim/sim.h"
 
 typedef struct {
     const LaunchRequest *request;
-    Target target;
-    const Signature *signature;
-    Source *source; /* of IR; NULL for other input */
-    IrModule *module;
-
-    /* For the simulator; NULL when interpreting. */
-    Program *program;
-    const Kernel *kernel;
-    Simulator *simulator;
-
-    /* For the interpreter; NULL otherwise. */
-    const IrFunction *function;
-    InterpProgram *interpreted;
-
-    /* The buffers, and the program's own memory. */
-    Memory memory;
+    Device *device; /* its own, which holds the one module, and the buffers */
+    Module *module;
+    const EntryPoint *entry;
     Launch launch;
 } Setup;
 

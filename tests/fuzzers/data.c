@@ -34,6 +34,7 @@ static void load_case(const char *path, Diag *diag)
     Invocation invocation;
     OptionGroup groups[INVOCATION_GROUPS];
     Operands operands;
+    Memory memory = {0};
     Launch launch;
     invocation_options(&invocation, &words, groups);
     if (words_add_case(&words, path, diag) &&
@@ -41,7 +42,8 @@ static void load_case(const char *path, Diag *diag)
         is_small(&invocation.request))
         request_bind(&invocation.request,
                      &(Signature){.name = "k", .undescribed = true, .undescribed_bytes = 16},
-                     &invocation.setup.memory, &launch, diag);
+                     &memory, &launch, diag);
+    memory_free(&memory);
     invocation_free(&invocation);
     words_free(&words);
 }

@@ -1,6 +1,5 @@
 /* Reads the input as commands for the debugger. */
 #include "api/debug/debugger.h"
-#include "isa/asm/load.h"
 #include "sim/check/check.h"
 
 #include <string.h>
@@ -30,12 +29,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Diag diag = {0};
     LaunchRequest request = {
         .grid = {200, 1, 1}, .group = {128, 1, 1}, .dimensions = 1, .max_steps = 200};
-    Setup setup = {.request = &request,
-                   .program = program_from_bytes("k.s", kernel, strlen(kernel), NULL, &diag)};
-    setup.target = *setup.program->target;
-    setup.kernel = &setup.program->kernels.items[0];
-    setup.signature = &setup.kernel->signature;
-    setup.simulator = sim_create(setup.program, NULL, &diag);
+    Setup setup = {.request = &request, .device = gcnsim_open()};
+    setup.module =
+        module_open(setup.device, "k.s", kernel, strlen(kernel), &(ModuleOptions){0}, &diag);
+    setup.entry = module_entry(setup.module, NULL, &diag);
     setup_reset(&setup, &diag);
     ResultOptions results = {.checks = size % 2 ? CHECK_WAITCNT : 0};
     volatile sig_atomic_t interrupted = false;

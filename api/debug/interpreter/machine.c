@@ -33,14 +33,15 @@ static void start(InterpreterMachine *self)
 {
     Setup *setup = self->machine.setup;
     InterpOptions options = {.before_access = record_access, .context = self};
-    self->run = interp_start(setup->interpreted, &setup->launch, &setup->memory, &options);
+    self->run =
+        interp_start(setup->entry->interpreted, &setup->launch, &setup->device->memory, &options);
     self->time = 0;
 }
 
 /* With `keep`, notes what the memory holds; without, clears it. Untouched blocks cost nothing. */
 static void visit_touched_blocks(InterpreterMachine *self, bool keep)
 {
-    FOR_EACH(region, &self->machine.setup->memory.regions) {
+    FOR_EACH(region, &self->machine.setup->device->memory.regions) {
         BlockSet touched = block_set_empty((*region)->size);
         block_set_add_touched(&touched, (*region)->bytes);
         FOR_EACH_BLOCK_IN(offset, &touched)

@@ -5,7 +5,7 @@ Site interpreter_site(Machine *machine, uint64_t pc, Arena *arena)
 {
     const IrInst *inst = inst_of(pc);
     if (!inst)
-        return (Site){.function = machine->setup->signature->name};
+        return (Site){.function = machine->setup->entry->signature->name};
     const IrBlock *block = inst->parent;
     Text text = {0};
     ir_print_inst(&text, inst);
@@ -35,7 +35,7 @@ static uint64_t first_stop(const IrInst *inst)
 void interpreter_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs)
 {
     name += *name == '%' || *name == '@';
-    FOR_EACH(function, &machine->setup->module->functions)
+    FOR_EACH(function, &machine->setup->module->ir->functions)
         FOR_EACH_BLOCK(block, *function)
             if ((block->name && string_equal(block->name, name)) ||
                 (!block->previous && string_equal((*function)->name, name)))
@@ -46,9 +46,9 @@ void interpreter_find_line(Machine *machine, const char *file, uint32_t line, Ar
                            Numbers *pcs)
 {
     const IrInst *best = NULL;
-    if (file && !ends_with(machine->setup->source->name, file))
+    if (file && !ends_with(machine->setup->module->source->name, file))
         return;
-    FOR_EACH(function, &machine->setup->module->functions)
+    FOR_EACH(function, &machine->setup->module->ir->functions)
         FOR_EACH_BLOCK(block, *function)
             FOR_EACH_INST(inst, block)
                 if (inst->loc.file && loc_line(inst->loc) >= line &&
@@ -60,7 +60,7 @@ void interpreter_find_line(Machine *machine, const char *file, uint32_t line, Ar
 
 void interpreter_list_labels(Machine *machine, Arena *arena, Names *names)
 {
-    FOR_EACH(function, &machine->setup->module->functions) {
+    FOR_EACH(function, &machine->setup->module->ir->functions) {
         if ((*function)->first)
             VEC_PUSH_IN(arena, names, (*function)->name);
         FOR_EACH_BLOCK(block, *function)

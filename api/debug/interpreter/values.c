@@ -37,7 +37,7 @@ static const IrFunction *function_of(Machine *machine, Focus focus)
 {
     const IrFunction *function =
         interp_frame_function(self_of(machine)->run, index_of(machine, focus.wave), focus.frame);
-    return function ? function : machine->setup->function;
+    return function ? function : machine->setup->entry->function;
 }
 
 void interpreter_list_variables(Machine *machine, Focus focus, Arena *arena, Names *names)
@@ -117,7 +117,7 @@ static const char *value_text(Machine *machine, Focus focus, const IrValue *valu
 /* A variable in global memory is found elsewhere, by its region. */
 static bool read_lds_variable(InterpreterMachine *self, const char *name, Datum *datum)
 {
-    const IrGlobal *global = ir_find_global(self->machine.setup->module, name + (*name == '@'));
+    const IrGlobal *global = ir_find_global(self->machine.setup->module->ir, name + (*name == '@'));
     uint64_t address;
     if (!global || global->space != IR_SPACE_LOCAL ||
         !interp_read_value(self->run, 0, 0, global->address, 0, &address))

@@ -171,12 +171,13 @@ Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *di
     SimulatorMachine *self = HEAP_NEW(SimulatorMachine, 1);
     self->machine = (Machine){.ops = &simulator_ops, .setup = setup, .has_addresses = true};
     Observer recorder = {.self = self, .before = forget_accesses, .access = record_access};
-    SimJob job = {.kernel = setup->kernel,
+    SimJob job = {.kernel = setup->entry->kernel,
                   .launch = &setup->launch,
-                  .memory = &setup->memory,
+                  .memory = &setup->device->memory,
                   .observers = &recorder,
                   .observer_count = 1};
-    self->replay = replay_create(setup->simulator, setup->program, &job, checks, diag);
+    self->replay =
+        replay_create(setup->module->simulator, setup->module->program, &job, checks, diag);
     if (self->replay)
         return &self->machine;
     free(self);

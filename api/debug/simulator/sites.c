@@ -18,14 +18,14 @@ static uint64_t code_of(const Program *program, const Symbol *symbol)
 
 Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
 {
-    const Program *program = machine->setup->program;
+    const Program *program = machine->setup->module->program;
     const Segment *segment = program_segment_at(program, pc);
-    Site site = {.function = machine->setup->signature->name};
+    Site site = {.function = machine->setup->entry->signature->name};
     if (!segment || !segment->bytes)
         return site;
     site.text = program_place(program, pc, arena).text;
     site.source = program_line_at(program, LINES_SOURCE, pc);
-    if (!machine->setup->module)
+    if (!machine->setup->module->ir)
         site.line = program_line_at(program, LINES_ASSEMBLY, pc);
     const Symbol *holder = program_symbol_at(program, pc);
     bool is_function = holder && holder->kind == SYMBOL_FUNCTION;
@@ -52,27 +52,27 @@ Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
 
 void simulator_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs)
 {
-    const Program *program = machine->setup->program;
+    const Program *program = machine->setup->module->program;
     const Symbol *symbol = program_find_symbol(program, name);
     if (symbol && is_code_label(program, symbol))
         VEC_PUSH_IN(arena, pcs, code_of(program, symbol));
-    else if (string_equal(name, machine->setup->signature->name))
-        VEC_PUSH_IN(arena, pcs, machine->setup->kernel->entry);
+    else if (string_equal(name, machine->setup->entry->signature->name))
+        VEC_PUSH_IN(arena, pcs, machine->setup->entry->kernel->entry);
 }
 
 void simulator_find_line(Machine *machine, const char *file, uint32_t line, Arena *arena,
                          Numbers *pcs)
 {
-    const Program *program = machine->setup->program;
+    const Program *program = machine->setup->module->program;
     bool has_assembly =
-        !machine->setup->module &&
-        program_line_at(program, LINES_ASSEMBLY, machine->setup->kernel->entry).file;
+        !machine->setup->module->ir &&
+        program_line_at(program, LINES_ASSEMBLY, machine->setup->entry->kernel->entry).file;
     VEC_RESERVE_IN(arena, pcs, MOST_LINE_ADDRESSES);
     if (has_assembly)
         pcs->count = program_line_addresses(program, LINES_ASSEMBLY, file, &line, pcs->items,
                                             MOST_LINE_ADDRESSES);
     if (!has_assembly && !file)
-        file = program_line_at(program, LINES_SOURCE, machine->setup->kernel->entry).file;
+        file = program_line_at(program, LINES_SOURCE, machine->setup->entry->kernel->entry).file;
     if (!pcs->count && (file || !has_assembly))
         pcs->count = program_line_addresses(program, LINES_SOURCE, file, &line, pcs->items,
                                             MOST_LINE_ADDRESSES);
@@ -80,6 +80,6 @@ void simulator_find_line(Machine *machine, const char *file, uint32_t line, Aren
 
 void simulator_list_labels(Machine *machine, Arena *arena, Names *names)
 {
-    FOR_EACH(symbol, &machine->setup->program->symbols)
+    FOR_EACH(symbol, &machine->setup->module->program->symbols)
         VEC_PUSH_IN(arena, names, symbol->name);
 }

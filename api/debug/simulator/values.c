@@ -8,7 +8,7 @@ static const char *register_name(Machine *machine, Arena *arena, unsigned code, 
     if (code == REG_SCC)
         text_add(&text, "scc");
     else
-        isa_print_register(&machine->setup->target, code, dwords, &text);
+        isa_print_register(&machine->setup->module->target, code, dwords, &text);
     const char *name = arena_string(arena, text.data);
     text_free(&text);
     return name;
@@ -17,9 +17,9 @@ static const char *register_name(Machine *machine, Arena *arena, unsigned code, 
 /* The numbered registers that the kernel's code names; all that it has if it calls other code. */
 static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs)
 {
-    const Kernel *kernel = machine->setup->kernel;
-    const Target *target = &machine->setup->target;
-    const Segment *code = program_segment_at(machine->setup->program, kernel->entry);
+    const Kernel *kernel = machine->setup->entry->kernel;
+    const Target *target = &machine->setup->module->target;
+    const Segment *code = program_segment_at(machine->setup->module->program, kernel->entry);
     *sgprs = kernel->descriptor.user_sgpr_count +
              (unsigned)__builtin_popcount(kernel->descriptor.system_sgprs);
     *vgprs = kernel->descriptor.item_id_count;
@@ -102,7 +102,7 @@ bool simulator_read_name(Machine *machine, Focus focus, const char *name, int la
     Group *group;
     unsigned index;
     RegRange range;
-    if (register_parse(&machine->setup->target, name, &range) &&
+    if (register_parse(&machine->setup->module->target, name, &range) &&
         replay_find_wave(replay_of(machine), focus.wave, &group, &index)) {
         read_registers(group->waves[index].wave, range, datum);
         if (range.count > 2)
@@ -114,7 +114,8 @@ bool simulator_read_name(Machine *machine, Focus focus, const char *name, int la
                                SCALAR_UNKNOWN, 0);
         return true;
     }
-    const Symbol *symbol = program_find_symbol(machine->setup->program, name + (*name == '@'));
+    const Symbol *symbol =
+        program_find_symbol(machine->setup->module->program, name + (*name == '@'));
     if (symbol)
         *datum =
             pointer_datum(symbol->kind == SYMBOL_LDS ? SPACE_LDS : SPACE_GLOBAL, symbol->address,
@@ -178,7 +179,7 @@ bool simulator_operands(Machine *machine, Arena *arena, NamedOperands *named)
     if (!next.inst)
         return false;
     Effects effects;
-    register_effects(&machine->setup->target, next.wave, next.inst, &effects);
+    register_effects(&machine->setup->module->target, next.wave, next.inst, &effects);
     for (unsigned i = 0; i < effects.read_count; i++) {
         RegRange range = effects.reads[i];
         if (range.operand != NO_OPERAND || range.first != REG_EXEC ||
@@ -195,5 +196,5 @@ bool simulator_will_write(Machine *machine, const Home *variable)
 {
     Step next = next_step(machine);
     Destination registers = home_destination(variable);
-    return next.inst && step_writes_into(&machine->setup->target, &next, &registers);
+    return next.inst && step_writes_into(&machine->setup->module->target, &next, &registers);
 }
