@@ -10,9 +10,6 @@ const char *gcnsim_version(void)
 gcnsim_device *gcnsim_open(void)
 {
     gcnsim_device *device = HEAP_NEW(gcnsim_device, 1);
-    device->c_locale = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!device->c_locale)
-        out_of_memory();
     device->pool = pool_create();
     return device;
 }
@@ -30,7 +27,6 @@ void gcnsim_close(gcnsim_device *device)
     VEC_FREE(&device->buffers);
     memory_free(&device->memory);
     text_free(&device->error);
-    freelocale(device->c_locale);
     free(device);
 }
 
@@ -41,9 +37,8 @@ const char *gcnsim_error(const gcnsim_device *device)
 
 void device_begin(gcnsim_device *device)
 {
-    device->callers_locale = uselocale(device->c_locale);
-    fegetenv(&device->callers_floats);
-    fesetenv(FE_DFL_ENV);
+    number_guard_begin(&device->guard);
+    device->guarded = true;
 }
 
 gcnsim_status device_conclude(gcnsim_device *device, bool succeeded)
@@ -53,11 +48,9 @@ gcnsim_status device_conclude(gcnsim_device *device, bool succeeded)
         diag_render(&device->diag, false, &device->error);
     }
     diag_free(&device->diag);
-    if (device->callers_locale) {
-        uselocale(device->callers_locale);
-        fesetenv(&device->callers_floats);
-        device->callers_locale = NULL;
-    }
+    if (device->guarded)
+        number_guard_end(&device->guard);
+    device->guarded = false;
     return succeeded ? GCNSIM_OK : GCNSIM_ERROR;
 }
 

@@ -3,11 +3,9 @@
 #define API_DEVICE_H
 
 #include "api/gcnsim.h"
+#include "api/number_guard.h"
 #include "core/finding.h"
 #include "core/launch.h"
-
-#include <fenv.h>
-#include <locale.h>
 
 typedef struct gcnsim_device Device;
 typedef struct gcnsim_module Module;
@@ -24,8 +22,8 @@ struct gcnsim_device {
 
     Diag diag; /* of the call in progress */
     Text error;
-    locale_t c_locale, callers_locale; /* the second is NULL between calls */
-    fenv_t callers_floats;
+    NumberGuard guard;
+    bool guarded; /* false between calls */
 };
 
 /* Begins a call that reads or prints numbers: the caller's locale and rounding mode are set aside.

@@ -135,7 +135,8 @@ gcnsim_status gcnsim_set_lds(gcnsim_launch *launch, unsigned position, uint32_t 
  */
 gcnsim_status gcnsim_set_arguments(gcnsim_launch *launch, const void *bytes, size_t size);
 /* Takes the command's options of these names: "check" (such as "all", "race,uninit", or "none"),
- * "threads", "max-steps" and "dynamic-lds". */
+ * "threads", "max-steps", "dynamic-lds", "timing" ("on" or "off"), and "device", which names a
+ * board or its file and turns timing on. */
 gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const char *value);
 
 /* Runs to the end. A launch may be changed and run again. */
@@ -146,6 +147,9 @@ gcnsim_status gcnsim_run(gcnsim_launch *launch);
 uint64_t gcnsim_waves(const gcnsim_launch *launch);
 uint64_t gcnsim_instructions(const gcnsim_launch *launch); /* per wave, summed */
 const char *gcnsim_printed(const gcnsim_launch *launch);   /* by the kernel's printf */
+/* What the cycle model says; 0 without timing, or after a fault. */
+uint64_t gcnsim_cycles(const gcnsim_launch *launch);
+double gcnsim_gpu_seconds(const gcnsim_launch *launch);
 
 /* The fault, if there was one, and then what the checkers found. Past the last, these give NULL
  * or 0. */

@@ -30,6 +30,8 @@ gcnsim_launch *gcnsim_module_launch_create(gcnsim_module *module, const char *ke
 static void forget_results(gcnsim_launch *launch)
 {
     sim_result_free(&launch->result);
+    timing_report_free(&launch->timing);
+    launch->timing = (TimingReport){0};
     findings_free(&launch->findings);
     VEC_FREE(&launch->finding_texts);
 }
@@ -71,6 +73,18 @@ gcnsim_status gcnsim_set_global_offset(gcnsim_launch *launch, unsigned dimension
     return GCNSIM_OK;
 }
 
+static gcnsim_status set_board(gcnsim_launch *launch, const char *name)
+{
+    Board board;
+    device_begin(launch->device);
+    bool loaded = board_load(name, name, &board, NO_LOC, &launch->device->diag);
+    if (loaded) {
+        launch->board = board;
+        launch->timed = launch->has_board = true;
+    }
+    return device_conclude(launch->device, loaded);
+}
+
 gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const char *value)
 {
     uint64_t number = 0;
@@ -82,7 +96,11 @@ gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const c
                                                    check_parse_kinds(value, NO_LOC, &launch->checks,
                                                                      &launch->device->diag));
     }
-    if (string_equal(name, "threads") && is_number && number <= LIMIT_THREADS)
+    if (string_equal(name, "device"))
+        return set_board(launch, value);
+    if (string_equal(name, "timing") && (string_equal(value, "on") || string_equal(value, "off")))
+        launch->timed = string_equal(value, "on");
+    else if (string_equal(name, "threads") && is_number && number <= LIMIT_THREADS)
         launch->request.threads = (unsigned)number;
     else if (string_equal(name, "max-steps") && is_number)
         launch->request.max_steps = number;
@@ -114,17 +132,32 @@ static void keep_finding(gcnsim_launch *launch, const Finding *finding)
     text_free(&text);
 }
 
+static bool run_timed(gcnsim_launch *launch, const Observer *observers, size_t observer_count,
+                      Diag *diag)
+{
+    SimJob job = entry_job(launch->entry, &launch->bound, observers, observer_count);
+    TimingOptions options = {.board = launch->has_board ? &launch->board : NULL};
+    bool ok = timing_run(launch->entry->module->simulator, &job, &options, &launch->result,
+                         &launch->timing, diag);
+    device_note_fault(launch->device, launch->result.fault);
+    return ok;
+}
+
 static bool run_bound(gcnsim_launch *launch, Diag *diag)
 {
     const Program *program = launch->entry->module->program;
     if (launch->checks && !program)
         return diag_error(diag, NO_LOC,
                           "the checkers watch machine code, and this module is interpreted");
+    if (launch->timed && !program)
+        return diag_error(diag, NO_LOC,
+                          "cycles are counted for machine code, and this module is interpreted");
     Findings found = {0};
     Checker *checker = launch->checks ? checker_create(program, launch->checks, &found) : NULL;
     Observer observer = checker ? checker_observer(checker) : (Observer){0};
-    bool ok =
-        entry_run(launch->entry, &launch->bound, &observer, checker != NULL, &launch->result, diag);
+    bool ok = launch->timed ? run_timed(launch, &observer, checker != NULL, diag)
+                            : entry_run(launch->entry, &launch->bound, &observer, checker != NULL,
+                                        &launch->result, diag);
     if (checker)
         checker_free(checker);
     if (launch->result.fault)
@@ -156,6 +189,16 @@ uint64_t gcnsim_waves(const gcnsim_launch *launch)
 uint64_t gcnsim_instructions(const gcnsim_launch *launch)
 {
     return launch->result.instructions;
+}
+
+uint64_t gcnsim_cycles(const gcnsim_launch *launch)
+{
+    return launch->result.fault ? 0 : launch->timing.cycles;
+}
+
+double gcnsim_gpu_seconds(const gcnsim_launch *launch)
+{
+    return launch->result.fault ? 0 : launch->timing.seconds;
 }
 
 const char *gcnsim_printed(const gcnsim_launch *launch)

@@ -5,6 +5,7 @@
 
 #include "api/module.h"
 #include "core/request.h"
+#include "sim/timing/timing.h"
 
 typedef struct {
     bool given, is_lds;
@@ -18,9 +19,12 @@ struct gcnsim_launch {
     LaunchRequest request; /* the shape and the options; it has no arguments */
     VEC(GivenArgument) arguments;
     unsigned checks;
+    bool timed, has_board;
+    Board board;
     Launch bound;
 
     SimResult result;
+    TimingReport timing;
     Findings findings;
     VEC(const char *) finding_texts; /* in the arena of `findings` */
 };
