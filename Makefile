@@ -16,8 +16,9 @@ COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(FI
 sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-# The lane loops are built once for each host vector path, and chosen at start-up.
+# The lane loops are built once for each host path of core/host_path.h.
 HOSTS := baseline $(if $(PORTABLE),,$(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2))
+HOST_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt
 LANE_SOURCES := $(call sources_in,sim/wave/lanes)
 LIBRARY_SOURCES := $(filter-out $(LANE_SOURCES),$(call sources_in,core isa sim frontend api))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) \
@@ -32,13 +33,12 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-$(BUILD)/obj/baseline/%.o: %.c
-	@mkdir -p $(@D)
-	$(COMPILE) $(LANE_FLAGS) -DHOST=baseline -c $< -o $@
-
-$(BUILD)/obj/avx2/%.o: %.c
-	@mkdir -p $(@D)
-	$(COMPILE) $(LANE_FLAGS) -DHOST=avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt -c $< -o $@
+define LANE_RULE
+$$(BUILD)/obj/$(1)/%.o: %.c
+	@mkdir -p $$(@D)
+	$$(COMPILE) $$(LANE_FLAGS) -DHOST=$(1) $$(HOST_FLAGS_$(1)) -c $$< -o $$@
+endef
+$(foreach host,$(HOSTS),$(eval $(call LANE_RULE,$(host))))
 
 $(BUILD)/gcnsim: $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -lreadline -o $@

@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     const char *mcpu, *kernel;  /* NULL if not given */
-    const char *host;           /* "baseline", "avx2", or NULL for the best */
+    const char *host;           /* the name of a HostPath, or NULL for the best */
     uint32_t grid[3], group[3]; /* zeros if not given; --lanes sets both */
     uint64_t global_offset[3];
     uint32_t dimensions;

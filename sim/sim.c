@@ -6,11 +6,10 @@
 
 static bool choose_host(const char *name, HostPath *path, Diag *diag)
 {
-    *path = !name ? HOST_BEST : string_equal(name, "avx2") ? HOST_AVX2 : HOST_BASELINE;
-    if (*path == HOST_BASELINE && !string_equal(name, "baseline"))
-        return diag_error(diag, NO_LOC, "unknown host path '%s'; there are baseline and avx2",
-                          name);
-    return !name || host_path_available(*path) ||
+    *path = best_host_path();
+    if (name && !host_path_parse(name, "the host path", path, NO_LOC, diag))
+        return false;
+    return host_path_available(*path) ||
            diag_error(diag, NO_LOC, "this host or this build has no %s path", name);
 }
 

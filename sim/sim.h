@@ -10,7 +10,7 @@
 /* A program's decoded code, kept for any number of launches, one at a time. */
 typedef struct Simulator Simulator;
 
-/* `host` is "baseline", "avx2", or NULL for the best. Returns NULL after an error. */
+/* `host` names a HostPath, or is NULL for the best. Returns NULL after an error. */
 Simulator *sim_create(const Program *program, const char *host, Diag *diag);
 void sim_free(Simulator *simulator);
 

@@ -1,5 +1,6 @@
 #include "api/options/launch.h"
 
+#include "core/host_path.h"
 #include "core/limits.h"
 
 #include <string.h>
@@ -58,7 +59,7 @@ static const Option options[] = {
      "start registers, LDS, scratch and padding with junk, not zeros"},
     {MAX_STEPS, "max-steps", 0, "N", "instructions that one wave may run before it counts as hung"},
     {THREADS, "threads", 0, "N", "host threads (default: all cores)"},
-    {HOST_PATH, "host", 0, "baseline|avx2", "the host's vector path (default: the best)"},
+    {HOST_PATH, "host", 0, HOST_PATH_CHOICES, "the host's vector path (default: the best)"},
 };
 
 static bool parse_extents(LaunchRequest *request, const Word *value, const char *option,
@@ -229,8 +230,7 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
     case THREADS: return parse_u32(value, "--threads", 1, LIMIT_THREADS, &request->threads, diag);
     default:
         request->host = value->text;
-        return string_equal(value->text, "baseline") || string_equal(value->text, "avx2") ||
-               diag_error(diag, value->loc, "--host takes baseline or avx2, not '%s'", value->text);
+        return host_path_parse(value->text, "--host", &(HostPath){0}, value->loc, diag);
     }
 }
 

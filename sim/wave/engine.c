@@ -1,24 +1,11 @@
 #include "sim/wave/engine.h"
 
-bool host_path_available(HostPath path)
-{
-    if (path != HOST_AVX2)
-        return true;
-#if HAS_AVX2_PATH
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-#else
-    return false;
-#endif
-}
-
 Engine *engine_new(const Target *target, const Memory *memory, HostPath path)
 {
     Engine *engine = HEAP_NEW(Engine, 1);
     engine->target = *target;
     engine->memory = memory;
-    bool avx2 = path != HOST_BASELINE && host_path_available(HOST_AVX2);
-    engine->path = avx2 ? HOST_AVX2 : HOST_BASELINE;
+    engine->path = path;
     return engine;
 }
 

@@ -5,14 +5,6 @@
 #include "core/map.h"
 #include "sim/wave/op.h"
 
-#if defined(__x86_64__) && !defined(GCNSIM_PORTABLE)
-#define HAS_AVX2_PATH 1
-#define ON_HOST(engine, name) ((engine)->path == HOST_AVX2 ? name##_avx2 : name##_baseline)
-#else
-#define HAS_AVX2_PATH 0
-#define ON_HOST(engine, name) ((void)(engine), name##_baseline)
-#endif
-
 /* The bits of MODE that decide how code is translated. */
 #define MODE_TRANSLATED \
     (0xffu | MODE_DX10_CLAMP | MODE_IEEE | MODE_FP16_OVERFLOW | MODE_GPR_INDEX | MODE_VSKIP)

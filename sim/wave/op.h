@@ -77,6 +77,5 @@ Op *op_fault(Wave *wave, const Op *op, const char *kind, int lane, const char *f
  * DS, buffer or flat). The arena lasts as long as the Op. False if it has no semantics.
  */
 typedef bool MemoryPreparer(Op *op, const Target *target, Arena *arena);
-MemoryPreparer memory_prepare_baseline, memory_prepare_avx2;
 
 #endif

@@ -11,15 +11,30 @@ static const struct {
 #undef SAME_AS
 };
 
+enum { SEMANTICS_TABLES = 6 };
+
+static const struct {
+    const Semantics *tables[SEMANTICS_TABLES];
+    MemoryPreparer *prepare_memory;
+} lane_loops[HOST_PATH_COUNT] = {
+#define LANE_LOOPS(path, host, if_built, ...)                                                     \
+    if_built([path] = {{integer_semantics_##host, compare_semantics_##host, f32_semantics_##host, \
+                        convert_semantics_##host, f64_semantics_##host,                           \
+                        approximate_semantics_##host},                                            \
+                       memory_prepare_##host}, )
+    HOST_PATHS(LANE_LOOPS)
+#undef LANE_LOOPS
+};
+
+MemoryPreparer *find_memory_preparer(const Engine *engine)
+{
+    return lane_loops[engine->path].prepare_memory;
+}
+
 const Semantics *find_semantics(const Engine *engine, unsigned op)
 {
-    const Semantics *const families[] = {
-        ON_HOST(engine, integer_semantics), ON_HOST(engine, compare_semantics),
-        ON_HOST(engine, f32_semantics),     ON_HOST(engine, convert_semantics),
-        ON_HOST(engine, f64_semantics),     ON_HOST(engine, approximate_semantics),
-    };
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        for (const Semantics *row = families[i]; row->run[0]; row++)
+    for (size_t i = 0; i < SEMANTICS_TABLES; i++)
+        for (const Semantics *row = lane_loops[engine->path].tables[i]; row->run[0]; row++)
             if (row->op == op)
                 return row;
     return NULL;

@@ -93,13 +93,15 @@ typedef struct {
     Handler *run[1 << OP_SOURCES];
 } Semantics;
 
-/* Each ends with a row whose run[0] is NULL. */
-#define DECLARE_FAMILIES(host)                                                      \
+/* What a build of lanes/ exports. Each table ends with a row whose run[0] is NULL. */
+#define DECLARE_LANE_LOOPS(path, host, ...)                                         \
     extern const Semantics integer_semantics_##host[], compare_semantics_##host[],  \
         f32_semantics_##host[], f64_semantics_##host[], convert_semantics_##host[], \
-        approximate_semantics_##host[]
-DECLARE_FAMILIES(baseline);
-DECLARE_FAMILIES(avx2);
+        approximate_semantics_##host[];                                             \
+    MemoryPreparer memory_prepare_##host;
+HOST_PATHS(DECLARE_LANE_LOOPS)
+
+MemoryPreparer *find_memory_preparer(const Engine *engine);
 
 /* What a vector instruction comes down to. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include "sim/machine/fault.h"
 #include "sim/memory/lds_direct.h"
 #include "sim/memory/port.h"
+#include "sim/wave/semantics.h"
 
 enum { BLOCK_OPS = 192, BLOCK_INSTS = 256 };
 
@@ -107,7 +108,7 @@ static void refuse_fetch(Translator *t)
 
 static bool translate_memory(Translator *t)
 {
-    MemoryPreparer *prepare = ON_HOST(t->engine, memory_prepare);
+    MemoryPreparer *prepare = find_memory_preparer(t->engine);
     if (prepare(emit(t, NULL), t->target, &t->engine->arena))
         return true;
     t->engine->draft.count--;

@@ -2,17 +2,13 @@
 #ifndef SIM_WAVE_WAVE_H
 #define SIM_WAVE_WAVE_H
 
+#include "core/host_path.h"
 #include "sim/machine/wavefront.h"
-
-/* Which build of the lane loops runs. All give the same bits. */
-typedef enum { HOST_BEST, HOST_BASELINE, HOST_AVX2 } HostPath;
-
-bool host_path_available(HostPath path);
 
 /*
  * An engine fetches code from `memory`, decodes what waves reach, and keeps it: code must not
  * change under it. It serves one thread at a time and any number of waves, and is cheap to make.
- * That thread's floating-point environment must be the default one.
+ * That thread's floating-point environment must be the default one, and `path` available.
  */
 Engine *engine_new(const Target *target, const Memory *memory, HostPath path);
 void engine_free(Engine *engine);

@@ -51,7 +51,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Region *code = memory_add_at(&memory, REGION_PROGRAM, ".text", ADDRESS_PROGRAM,
                                  size - HEADER_BYTES, &diag);
     memcpy(code->bytes, data + HEADER_BYTES, code->size);
-    Wave *a = run(&memory, HOST_BASELINE, data, size), *b = run(&memory, HOST_BEST, data, size);
+    Wave *a = run(&memory, HOST_BASELINE, data, size),
+         *b = run(&memory, best_host_path(), data, size);
     if (a->pc != b->pc || memcmp(a->sgpr, b->sgpr, SLOT_REGISTERS * sizeof a->sgpr[0]) != 0 ||
         memcmp(a->vgpr[0].u32, b->vgpr[0].u32, sizeof a->vgpr) != 0)
         abort();

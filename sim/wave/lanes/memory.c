@@ -2,6 +2,7 @@
 #include "sim/memory/resource.h"
 #include "sim/wave/lanes/chunk_move.h"
 #include "sim/wave/lanes/memory_survey.h"
+#include "sim/wave/semantics.h"
 
 /*
  * The part of a region that an instruction reached last: addresses that are `origin`, plus `high`

@@ -113,7 +113,7 @@ static void check_paths_agree(const Target *target, const Text *code, Random ran
 {
     Rig stepped, run;
     rig_open_bytes(&stepped, target, code->data, code->length, HOST_BASELINE);
-    rig_open_bytes(&run, target, code->data, code->length, HOST_BEST);
+    rig_open_bytes(&run, target, code->data, code->length, best_host_path());
     randomise(stepped.wave, random);
     randomise(run.wave, random);
     if (rig_finish(&stepped, true) != WAVE_ENDED)
@@ -184,7 +184,7 @@ TEST(dead_masks_change_no_vgpr)
         text_add(&code, "s_endpgm");
         Rig rigs[2];
         for (unsigned lean = 0; lean < 2; lean++) {
-            rig_open(&rigs[lean], "gfx900", code.data, i % 3 ? HOST_BEST : HOST_BASELINE);
+            rig_open(&rigs[lean], "gfx900", code.data, i % 3 ? best_host_path() : HOST_BASELINE);
             randomise(rigs[lean].wave, random);
             rigs[lean].wave->scc = i / 2 % 2;
             rigs[lean].wave->unwatched = lean;

@@ -12,8 +12,9 @@ enum { RIG_MODE = 0x3f0 };
 enum { RIG_TARGET_COUNT = 5 };
 extern const char *const rig_targets[RIG_TARGET_COUNT];
 
-#define FOR_EACH_HOST_PATH(path) \
-    for (HostPath path = HOST_BASELINE; path <= HOST_AVX2 && host_path_available(path); path++)
+#define FOR_EACH_HOST_PATH(path)                            \
+    for (HostPath path = 0; path < HOST_PATH_COUNT; path++) \
+        if (host_path_available(path))
 
 /* An EXEC with whole chunks of lanes off, whole ones on, and mixed ones. */
 #define RIG_SOME_LANES UINT64_C(0xb6ff00ffff006d5a)

@@ -237,7 +237,7 @@ TEST(graphics_rows_are_refused_by_name)
             if (!isa_available(target, op) || !rig_choose_operands(target, &inst, 0))
                 continue;
             Rig rig;
-            rig_open_inst(&rig, target, &inst, HOST_BEST);
+            rig_open_inst(&rig, target, &inst, best_host_path());
             EXPECT(rig_run(&rig) == WAVE_FAULTED, "%s ran", isa_rows[op].name);
             const WaveFault *fault = engine_fault(rig.engine);
             EXPECT(string_equal(fault->kind, "unsupported") &&
@@ -264,7 +264,7 @@ TEST(every_row_has_a_case)
     WaveCases programs = read_wave_cases(FOLDER, "programs.txt");
     FOR_EACH(item, &programs) {
         Rig rig;
-        open_program(&rig, item, HOST_BEST);
+        open_program(&rig, item, best_host_path());
         covered[engine_inst(rig.engine, ADDRESS_PROGRAM)->op] = true;
         rig_close(&rig);
     }
