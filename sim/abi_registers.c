@@ -168,13 +168,13 @@ static void compute_item_ids(Worker *worker, const Group *group)
     if (!worker->item_ids)
         worker->item_ids = heap_resize(NULL, (size_t)MAX_GROUP_WAVES * 3, sizeof *worker->item_ids);
     memcpy(worker->item_id_size, group->size, sizeof group->size);
-    uint32_t id[3] = {0};
-    for (uint32_t item = 0; item < group->wave_count * WAVE_LANES; item++) {
+    uint32_t id[3] = {0}, lanes = dispatch_wave_lanes(group->dispatch);
+    for (uint32_t item = 0; item < group->wave_count * lanes; item++) {
         bool unused = id[2] == group->size[2];
         for (unsigned axis = 0; axis < 3; axis++)
-            worker->item_ids[item / WAVE_LANES * 3 + axis][item % WAVE_LANES] = !unused ? id[axis]
-                                                                                : axis  ? 0
-                                                                                        : item;
+            worker->item_ids[item / lanes * 3 + axis][item % lanes] = !unused ? id[axis]
+                                                                      : axis  ? 0
+                                                                              : item;
         for (unsigned axis = 0; !unused && ++id[axis] == group->size[axis] && axis < 2; axis++)
             id[axis] = 0;
     }

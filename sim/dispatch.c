@@ -150,6 +150,11 @@ const Program *dispatch_program(const Dispatch *dispatch)
     return dispatch->simulator->program;
 }
 
+unsigned dispatch_wave_lanes(const Dispatch *dispatch)
+{
+    return target_wave_lanes(dispatch->simulator->program->target);
+}
+
 uint32_t dispatch_lds_bytes(const Dispatch *dispatch)
 {
     return dispatch->startup.lds_bytes;

@@ -39,7 +39,8 @@ void dispatch_finish(Dispatch *dispatch, SimResult *result);
 
 const SimJob *dispatch_job(const Dispatch *dispatch);
 const Program *dispatch_program(const Dispatch *dispatch);
-uint32_t dispatch_lds_bytes(const Dispatch *dispatch);   /* of each group, static and dynamic */
+uint32_t dispatch_lds_bytes(const Dispatch *dispatch); /* of each group, static and dynamic */
+unsigned dispatch_wave_lanes(const Dispatch *dispatch);
 const Finding *dispatch_fault(const Dispatch *dispatch); /* the first; NULL if there was none */
 const Text *dispatch_printed(Dispatch *dispatch);        /* so far */
 

@@ -52,7 +52,10 @@ static void allocate_wave(GroupSlot *slot, unsigned index, unsigned items)
     WavePort *port = &slot->ports[index];
     if (!resident->wave)
         resident->wave = renew_aligned(&slot->allocations[index], sizeof(Wave));
-    *resident = (GroupWave){resident->wave, RUN_READY, low_bits(items - index * WAVE_LANES), 0};
+    unsigned lanes = dispatch_wave_lanes(dispatch);
+    *resident =
+        (GroupWave){resident->wave, RUN_READY, low_bits(MIN_OF(items - index * lanes, lanes)), 0};
+    resident->wave->lane_count = lanes;
     resident->wave->index = index;
     resident->wave->group = group;
     resident->wave->port = port;
@@ -86,7 +89,7 @@ Group *group_allocate(Dispatch *dispatch, Worker *worker, uint64_t index)
             MIN_OF(launch->group[axis], launch->grid[axis] - group->id[axis] * launch->group[axis]);
         items *= group->size[axis];
     }
-    group->running = group->wave_count = (items + WAVE_LANES - 1) / WAVE_LANES;
+    group->running = group->wave_count = (unsigned)divide_up(items, dispatch_wave_lanes(dispatch));
     group->waiting = slot->next_wave = 0;
     slot->work = (GroupWork){0};
     group->scratch_bytes = dispatch->startup.scratch_bytes;

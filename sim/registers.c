@@ -98,9 +98,8 @@ unsigned register_selected_lane(const Wave *wave, const Inst *inst)
     if (inst->op == OP_v_readfirstlane_b32)
         return wave_exec(wave) ? (unsigned)__builtin_ctzll(wave_exec(wave)) : 0;
     unsigned code = inst->src[1].code;
-    return (code_is_constant(code) ? constant_bits(code, TYPE_B32, inst->literal)
-                                   : register_read(wave, code, 0)) %
-           WAVE_LANES;
+    return wave_lane_at(wave, code_is_constant(code) ? constant_bits(code, TYPE_B32, inst->literal)
+                                                     : register_read(wave, code, 0));
 }
 
 uint64_t register_lanes_written(const Wave *wave, const Inst *inst)

@@ -239,14 +239,14 @@ static bool set_register_counts(Assembler *as, const KernelBlock *block, const u
         return too_many(as, block, NEXT_FREE_SGPR, most);
     uint64_t sgprs = has_bug ? SGPRS_WITH_INIT_BUG : counts[NEXT_FREE_SGPR] + reserved;
     field_set(bytes, FIELD_VGPR_BLOCKS,
-              divide_up(MAX_OF(counts[NEXT_FREE_VGPR], 1), VGPR_BLOCK) - 1);
+              divide_up(MAX_OF(counts[NEXT_FREE_VGPR], 1), target->family->vgpr_granule) - 1);
     field_set(bytes, FIELD_SGPR_BLOCKS, divide_up(MAX_OF(sgprs, 1), SGPR_BLOCK) - 1);
     return true;
 }
 
 static bool set_user_sgpr_count(Assembler *as, const KernelBlock *block, uint8_t *bytes)
 {
-    Descriptor descriptor = descriptor_from_kd(bytes);
+    Descriptor descriptor = descriptor_from_kd(&as->object->target, bytes);
     unsigned implied = user_sgpr_registers(descriptor.user_sgprs);
     const Assignment *stated = find_assignment(block, "user_sgpr_count");
     if (!stated)

@@ -43,7 +43,7 @@ static bool is_plain_descriptor(const Target *target, const uint8_t *bytes)
     memcpy(rebuilt + KD_ENTRY, bytes + KD_ENTRY, 8);
     field_set(rebuilt, FIELD_VGPR_BLOCKS, field_get(bytes, FIELD_VGPR_BLOCKS));
     field_set(rebuilt, FIELD_SGPR_BLOCKS, field_get(bytes, FIELD_SGPR_BLOCKS));
-    Descriptor descriptor = descriptor_from_kd(bytes);
+    Descriptor descriptor = descriptor_from_kd(target, bytes);
     return memcmp(rebuilt, bytes, KD_BYTES) == 0 &&
            descriptor.user_sgpr_count >= user_sgpr_registers(descriptor.user_sgprs);
 }
@@ -77,7 +77,7 @@ uint64_t listing_descriptor(Listing *listing, const ObjectSymbol *symbol, const 
     size_t start = out->length;
     text_add(out, "\t.amdhsa_kernel ");
     listing_add_name(kernel, out);
-    Descriptor descriptor = descriptor_from_kd(bytes);
+    Descriptor descriptor = descriptor_from_kd(target, bytes);
     text_printf(out, "\n\t\t.amdhsa_next_free_vgpr %u\n", descriptor.vgpr_count);
     if (!add_sgpr_count(target, descriptor.sgpr_count, out)) {
         text_truncate(out, start);

@@ -157,7 +157,7 @@ static uint32_t get(const uint8_t *bytes, uint8_t offset, uint8_t shift, uint8_t
     return (uint32_t)field_get(bytes, (BitField){offset, shift, width});
 }
 
-static Descriptor decode_registers(const uint8_t *bytes)
+static Descriptor decode_registers(const Target *target, const uint8_t *bytes)
 {
     enum { MODE_DX10_CLAMP = 8, MODE_IEEE = 9, MODE_EXCEPTIONS = 12, MODE_FP16_OVERFLOW = 23 };
     uint32_t group_registers = get(bytes, KD_RSRC2, 7, 4);
@@ -171,14 +171,15 @@ static Descriptor decode_registers(const uint8_t *bytes)
                 get(bytes, KD_RSRC2, 24, 7) << MODE_EXCEPTIONS |
                 get(bytes, KD_RSRC1, 26, 1) << MODE_FP16_OVERFLOW,
         .scratch_element_bytes = 4,
-        .vgpr_count = ((uint32_t)field_get(bytes, FIELD_VGPR_BLOCKS) + 1) * VGPR_BLOCK,
+        .vgpr_count =
+            ((uint32_t)field_get(bytes, FIELD_VGPR_BLOCKS) + 1) * target->family->vgpr_granule,
         .sgpr_count = ((uint32_t)field_get(bytes, FIELD_SGPR_BLOCKS) + 1) * SGPR_BLOCK,
     };
 }
 
-Descriptor descriptor_from_kd(const uint8_t bytes[KD_BYTES])
+Descriptor descriptor_from_kd(const Target *target, const uint8_t bytes[KD_BYTES])
 {
-    Descriptor descriptor = decode_registers(bytes);
+    Descriptor descriptor = decode_registers(target, bytes);
     descriptor.user_sgprs = get(bytes, KD_PROPERTIES, 0, 7);
     descriptor.dynamic_stack = get(bytes, KD_PROPERTIES, 11, 1);
     descriptor.lds_bytes = get(bytes, KD_LDS, 0, 32);
@@ -186,9 +187,9 @@ Descriptor descriptor_from_kd(const uint8_t bytes[KD_BYTES])
     return descriptor;
 }
 
-Descriptor descriptor_from_code(const uint8_t bytes[CODE_BYTES])
+Descriptor descriptor_from_code(const Target *target, const uint8_t bytes[CODE_BYTES])
 {
-    Descriptor descriptor = decode_registers(bytes);
+    Descriptor descriptor = decode_registers(target, bytes);
     descriptor.user_sgprs = get(bytes, KD_PROPERTIES, 0, 10);
     descriptor.dynamic_stack = get(bytes, KD_PROPERTIES, 20, 1);
     descriptor.lds_bytes = get(bytes, CODE_LDS, 0, 32);
@@ -203,7 +204,7 @@ Descriptor descriptor_from_registers(const Target *target, uint32_t rsrc1, uint3
     uint8_t bytes[KD_BYTES] = {0};
     store_le(bytes + KD_RSRC1, 4, rsrc1);
     store_le(bytes + KD_RSRC2, 4, rsrc2);
-    Descriptor descriptor = decode_registers(bytes);
+    Descriptor descriptor = decode_registers(target, bytes);
     descriptor.lds_bytes = get(bytes, KD_RSRC2, 15, 9) * target->family->lds_granule;
     return descriptor;
 }

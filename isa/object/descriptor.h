@@ -29,7 +29,7 @@ typedef struct {
 #define FIELD_VGPR_BLOCKS ((BitField){KD_RSRC1, 0, 6})
 #define FIELD_SGPR_BLOCKS ((BitField){KD_RSRC1, 6, 4})
 #define FIELD_USER_SGPR_COUNT ((BitField){KD_RSRC2, 1, 5})
-enum { VGPR_BLOCK = 4, SGPR_BLOCK = 8, SGPRS_WITH_INIT_BUG = 96 };
+enum { SGPR_BLOCK = 8, SGPRS_WITH_INIT_BUG = 96 };
 
 uint64_t field_get(const uint8_t *bytes, BitField field);
 void field_set(uint8_t *bytes, BitField field, uint64_t value);
@@ -61,8 +61,8 @@ static inline bool reserves_xnack_mask(const Target *target)
     return target->xnack == SETTING_ANY || target->xnack == SETTING_ON;
 }
 
-Descriptor descriptor_from_kd(const uint8_t bytes[KD_BYTES]);
-Descriptor descriptor_from_code(const uint8_t bytes[CODE_BYTES]);
+Descriptor descriptor_from_kd(const Target *target, const uint8_t bytes[KD_BYTES]);
+Descriptor descriptor_from_code(const Target *target, const uint8_t bytes[CODE_BYTES]);
 /* From COMPUTE_PGM_RSRC1 and 2 alone, which do not say which user SGPRs there are. */
 Descriptor descriptor_from_registers(const Target *target, uint32_t rsrc1, uint32_t rsrc2);
 

@@ -200,6 +200,7 @@ static bool apply_metadata(Loader *loader, Kernel *kernel, const json_t *entry)
 
 static Kernel described_kernel(Loader *loader, const Symbol *symbol, const uint8_t *bytes, bool v2)
 {
+    const Target *target = &loader->object->target;
     size_t name_length = strlen(symbol->name) - (v2 ? 0 : strlen(".kd"));
     uint64_t size = v2 ? load_le(bytes + CODE_KERNARG, 8) : load_le(bytes + KD_KERNARG, 4);
     Kernel kernel = {
@@ -208,7 +209,7 @@ static Kernel described_kernel(Loader *loader, const Symbol *symbol, const uint8
         .abi = v2 && loader->object->os == OS_MESA ? ABI_MESA : ABI_HSA,
         .entry = symbol->address + load_le(bytes + KD_ENTRY, 8),
         .descriptor_address = symbol->address,
-        .descriptor = v2 ? descriptor_from_code(bytes) : descriptor_from_kd(bytes),
+        .descriptor = v2 ? descriptor_from_code(target, bytes) : descriptor_from_kd(target, bytes),
         .kernarg_bytes = (uint32_t)MIN_OF(size, UINT32_MAX)};
     if (kernel.descriptor.user_sgprs & USER_SGPR_KERNARG_POINTER)
         kernel.signature.undescribed_bytes = size ? kernel.kernarg_bytes : UNKNOWN_ARGUMENT_BYTES;

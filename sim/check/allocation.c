@@ -128,8 +128,9 @@ void allocation_print_vgprs(const Program *program, const Kernel *kernel, const 
 {
     Statement statement = statement_of(program, kernel);
     print_setting(statement, ALLOCATE_VGPRS,
-                  statement == STATED_IN_DIRECTIVES ? use->vgprs
-                                                    : divide_up(use->vgprs, VGPR_BLOCK) - 1,
+                  statement == STATED_IN_DIRECTIVES
+                      ? use->vgprs
+                      : divide_up(use->vgprs, program->target->family->vgpr_granule) - 1,
                   out);
 }
 

@@ -21,8 +21,8 @@ enum {
     SLOT_EXEC = REG_EXEC,
     SLOT_REGISTERS = REG_SCALAR_COUNT, /* the slots from here up are not machine state */
     SLOT_ZERO = SLOT_REGISTERS,        /* a pair that always holds 0 */
-    SLOT_TEMPORARY = SLOT_ZERO + 2,    /* four pairs, dead between instructions */
-    SLOT_COUNT = SLOT_TEMPORARY + 8,
+    SLOT_TEMPORARY = SLOT_ZERO + 2,    /* five pairs, dead between instructions */
+    SLOT_COUNT = SLOT_TEMPORARY + 10,
 };
 
 enum { WAVE_VGPRS = REG_CODE_COUNT - REG_VGPR, WAVE_TEMPORARIES = 12 };
@@ -60,6 +60,7 @@ typedef struct Wave {
     uint32_t mode;
     uint32_t trap_status;
     uint32_t vgpr_count; /* those allocated, which bounds relative indexing; 0 for all */
+    uint32_t lane_count; /* the wave size; 0 for WAVE_LANES */
     uint32_t index;      /* within its group */
     bool unwatched;      /* nothing will look at its registers, so wave_run may skip dead results */
     WaveStatus status;
@@ -99,6 +100,24 @@ static inline void wave_set_pair(Wave *wave, unsigned slot, uint64_t value)
     memcpy(&wave->sgpr[slot], &value, sizeof value);
 }
 
+static inline unsigned wave_lanes(const Wave *wave)
+{
+    return wave->lane_count ? wave->lane_count : WAVE_LANES;
+}
+
+/* The lane that a number selects. Wave sizes are powers of two. */
+static inline unsigned wave_lane_at(const Wave *wave, uint64_t number)
+{
+    return (unsigned)number & (wave_lanes(wave) - 1);
+}
+
+/* The lane mask that starts at a slot, such as VCC. */
+static inline uint64_t wave_mask(const Wave *wave, unsigned slot)
+{
+    return wave_pair(wave, slot) & UINT64_MAX >> (WAVE_LANES - wave->lane_count) % WAVE_LANES;
+}
+
+/* For speed this is not cut to the wave size, so a narrower wave must leave exec_hi at 0. */
 static inline uint64_t wave_exec(const Wave *wave)
 {
     return wave_pair(wave, SLOT_EXEC);

@@ -34,7 +34,7 @@ void permute_sources(const Target *target, const Wave *wave, const Inst *inst,
     FOR_EACH_BIT(lane, exec) {
         unsigned other = inst->op == OP_ds_swizzle_b32
                              ? swizzle_source(target, offset, (unsigned)lane)
-                             : (address->u32[lane] + offset) / 4 % WAVE_LANES;
+                             : wave_lane_at(wave, (address->u32[lane] + offset) / 4);
         if (inst->op == OP_ds_permute_b32)
             sources[other] = (uint8_t)lane;
         else if (exec >> other & 1)

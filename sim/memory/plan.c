@@ -107,7 +107,7 @@ uint32_t scalar_offset(const Wave *wave, const Inst *inst)
         return (uint32_t)constant_bits(operand.code, TYPE_B32, inst->literal);
     switch (operand.code) {
     case REG_SCC: return wave->scc;
-    case REG_VCCZ: return !wave_pair(wave, REG_VCC);
+    case REG_VCCZ: return !wave_mask(wave, REG_VCC);
     case REG_EXECZ: return !wave_exec(wave);
     default: return 0; /* the low half of an aperture's base */
     }

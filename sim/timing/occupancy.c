@@ -1,6 +1,6 @@
 #include "sim/timing/occupancy.h"
 
-enum { VGPR_GRANULE = 4, CU_LDS_BYTES = 65536, CU_BARRIERS = 16, VCC_SGPRS = 2 };
+enum { CU_LDS_BYTES = 65536, CU_BARRIERS = 16, VCC_SGPRS = 2 };
 
 static void count_registers(const Target *target, const Inst *inst, Occupancy *occupancy)
 {
@@ -51,8 +51,8 @@ static void allocate(const Dispatch *dispatch, const Family *family, Occupancy *
     }
     for (unsigned axis = 0; axis < 3; axis++)
         items *= MIN_OF(launch->group[axis], launch->grid[axis]);
-    occupancy->group_waves = (unsigned)divide_up(items, WAVE_LANES);
-    occupancy->vgprs = (unsigned)align_up(MAX_OF(occupancy->vgprs, 1), VGPR_GRANULE);
+    occupancy->group_waves = (unsigned)divide_up(items, dispatch_wave_lanes(dispatch));
+    occupancy->vgprs = (unsigned)align_up(MAX_OF(occupancy->vgprs, 1), family->vgpr_granule);
     occupancy->sgprs = (unsigned)align_up(MAX_OF(occupancy->sgprs, 1), family->sgpr_granule);
     occupancy->lds_bytes = (unsigned)align_up(lds_bytes, family->lds_granule);
 }

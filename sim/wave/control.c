@@ -11,8 +11,8 @@
     }
 BRANCH(scc0, !wave->scc)
 BRANCH(scc1, wave->scc)
-BRANCH(vccz, !wave_pair(wave, SLOT_VCC))
-BRANCH(vccnz, wave_pair(wave, SLOT_VCC))
+BRANCH(vccz, !wave_mask(wave, SLOT_VCC))
+BRANCH(vccnz, wave_mask(wave, SLOT_VCC))
 BRANCH(execz, !wave_exec(wave))
 BRANCH(execnz, wave_exec(wave))
 
@@ -96,7 +96,7 @@ static uint32_t hardware_register(const Wave *wave, unsigned id)
     case HWREG_TRAPSTS: return wave->trap_status;
     case HWREG_STATUS:
         return wave->scc | (uint32_t)!wave_exec(wave) << STATUS_EXECZ_SHIFT |
-               (uint32_t)!wave_pair(wave, SLOT_VCC) << STATUS_VCCZ_SHIFT | STATUS_VALID;
+               (uint32_t)!wave_mask(wave, SLOT_VCC) << STATUS_VCCZ_SHIFT | STATUS_VALID;
     case HWREG_GPR_ALLOC: return (wave_vgprs(wave) - 1) / 4 << GPR_ALLOC_VGPRS_SHIFT;
     case HWREG_SH_MEM_BASES:
         return ADDRESS_LDS_APERTURE >> APERTURE_SHIFT << 16 |

@@ -149,7 +149,7 @@ void emit_indexed_write(Translator *t, const Operand *operand, uint32_t at)
 
 static Op *run_readlane(Wave *wave, Op *op)
 {
-    unsigned lane = source_scalar(wave, &op->src[1]) % WAVE_LANES;
+    unsigned lane = wave_lane_at(wave, source_scalar(wave, &op->src[1]));
     wave->sgpr[op->dst] = vreg_at(wave, op->src[0].at)->u32[lane];
     return op_next(wave, op);
 }
@@ -170,7 +170,7 @@ static Op *run_read_uniform(Wave *wave, Op *op)
 
 static Op *run_writelane(Wave *wave, Op *op)
 {
-    unsigned lane = source_scalar(wave, &op->src[1]) % WAVE_LANES;
+    unsigned lane = wave_lane_at(wave, source_scalar(wave, &op->src[1]));
     vreg_at(wave, op->dst)->u32[lane] = source_scalar(wave, &op->src[0]);
     return op_next(wave, op);
 }
@@ -179,7 +179,8 @@ static Op *run_indexed_writelane(Wave *wave, Op *op)
 {
     Vreg *to = indexed_destination(wave, op);
     if (to)
-        to->u32[source_scalar(wave, &op->src[1]) % WAVE_LANES] = source_scalar(wave, &op->src[0]);
+        to->u32[wave_lane_at(wave, source_scalar(wave, &op->src[1]))] =
+            source_scalar(wave, &op->src[0]);
     return op_next(wave, op);
 }
 

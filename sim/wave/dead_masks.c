@@ -36,7 +36,8 @@ static Use use_by(const Search *search, const Inst *inst)
             return MAY_READ;
     for (unsigned i = 0; i < effects.write_count && !isa_is(inst, READS_DST); i++) {
         RegRange write = effects.writes[i];
-        if (write.first <= search->mask.first && write.first + write.count > search->mask.first + 1)
+        if (write.first <= search->mask.first &&
+            write.first + write.count >= search->mask.first + search->mask.count)
             return OVERWRITES;
     }
     return IGNORES;
@@ -66,8 +67,9 @@ static bool is_dead_from(Search *search, uint64_t pc)
 
 bool mask_is_dead(const Translator *t, unsigned slot)
 {
-    Search search = {.engine = t->engine, .mask = {(uint16_t)slot, 2, NO_OPERAND}};
-    bool ordinary = slot == SLOT_VCC || slot + 2 <= target_sgprs(t->target);
+    unsigned dwords = target_mask_dwords(t->target);
+    Search search = {.engine = t->engine, .mask = {(uint16_t)slot, (uint8_t)dwords, NO_OPERAND}};
+    bool ordinary = slot == SLOT_VCC || slot + dwords <= target_sgprs(t->target);
     return t->kind == BLOCK_LEAN && ordinary && is_dead_from(&search, t->next_pc);
 }
 

@@ -137,9 +137,9 @@ bool translate_scalar(Translator *t)
     return true;
 }
 
-void emit_pair_move(Translator *t, unsigned to, OpSource from)
+void emit_mask_move(Translator *t, unsigned to, OpSource from)
 {
-    Op *op = emit(t, run_s_mov_b64);
+    Op *op = emit(t, target_mask_dwords(t->target) == 2 ? run_s_mov_b64 : run_s_mov_b32);
     op->src[0] = from;
     op->dst = to;
 }

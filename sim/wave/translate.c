@@ -37,7 +37,7 @@ void emit_fault(Translator *t, const char *kind, const char *format, ...)
 static Op *run_condition_source(Wave *wave, Op *op)
 {
     unsigned tested = op->aux == REG_VCCZ ? SLOT_VCC : SLOT_EXEC;
-    wave_set_pair(wave, op->dst, op->aux == REG_SCC ? wave->scc : !wave_pair(wave, tested));
+    wave_set_pair(wave, op->dst, op->aux == REG_SCC ? wave->scc : !wave_mask(wave, tested));
     return op_next(wave, op);
 }
 

@@ -16,15 +16,17 @@ typedef struct {
     bool closed; /* control never passes the last operation */
 } Translator;
 
-/* The temporary pair of slots for source i, and one for EXEC while DPP narrows it. */
+/* The temporary pair of slots for source i, one for EXEC while DPP narrows it, and one for a mask
+ * that is cut to the wave size afterwards. */
 #define SOURCE_SLOT(i) (SLOT_TEMPORARY + 2 * (i))
-enum { SLOT_SAVED_EXEC = SOURCE_SLOT(OP_SOURCES) };
+enum { SLOT_SAVED_EXEC = SOURCE_SLOT(OP_SOURCES), SLOT_WIDE_MASK = SLOT_SAVED_EXEC + 2 };
+_Static_assert(SLOT_WIDE_MASK + 2 == SLOT_COUNT, "a Wave has room for the temporaries");
 
 /* The result lasts until the next one is emitted. */
 Op *emit(Translator *t, Handler *handler);
 /* Closes the block with a fault. */
 void emit_fault(Translator *t, const char *kind, const char *format, ...) PRINTF_LIKE(3, 4);
-void emit_pair_move(Translator *t, unsigned to, OpSource from);
+void emit_mask_move(Translator *t, unsigned to, OpSource from);
 
 static inline OpSource constant_source(uint64_t bits)
 {

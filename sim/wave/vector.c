@@ -263,8 +263,16 @@ static unsigned mask_read(Vector *v)
     OpSource mask = scalar_source(v->t, 2);
     if (mask.at != SLOT_ZERO)
         return mask.at;
-    emit_pair_move(v->t, SOURCE_SLOT(2), mask);
+    emit_mask_move(v->t, SOURCE_SLOT(2), mask);
     return SOURCE_SLOT(2);
+}
+
+/* Handlers write masks as pairs, so a narrower one goes through a temporary. NULL if there is none.
+ */
+static const Operand *narrow_mask_result(const Inst *inst)
+{
+    const Operand *mask = &inst->dst[inst->dst[0].type != TYPE_MASK];
+    return mask->type == TYPE_MASK && mask->dwords == 1 ? mask : NULL;
 }
 
 static Value compute(Vector *v, uint32_t to)
@@ -278,7 +286,7 @@ static Value compute(Vector *v, uint32_t to)
     for (unsigned i = 0; i < v->source_count; i++)
         op->src[i] = v->sources[i].source;
     op->dst = to;
-    op->sdst = inst->dst[!compares].code;
+    op->sdst = narrow_mask_result(inst) ? SLOT_WIDE_MASK : inst->dst[!compares].code;
     op->aux = aux;
     Parameters parameters = {.mode = effective_mode(v->t, v->recipe.traits),
                              .has_frexp_bug = target_has(v->t->target, FEATURE_FREXP_BUG),
@@ -394,10 +402,13 @@ bool translate_vector(Translator *t)
             VEC_LAST(&t->engine->draft).dst = vgpr_offset(dst->code - REG_VGPR);
     }
     set_rounding(&v, ROUND_NEAREST);
+    const Operand *narrow = narrow_mask_result(inst);
+    if (narrow)
+        emit_mask_move(t, narrow->code, (OpSource){.at = SLOT_WIDE_MASK});
     if (isa_is(inst, WRITES_EXEC))
-        emit_pair_move(t, SLOT_EXEC, (OpSource){.at = dst->code});
+        emit_mask_move(t, SLOT_EXEC, (OpSource){.at = dst->code});
     else if (inst->form == FORM_DPP)
-        emit_pair_move(t, SLOT_EXEC, (OpSource){.at = SLOT_SAVED_EXEC});
+        emit_mask_move(t, SLOT_EXEC, (OpSource){.at = SLOT_SAVED_EXEC});
     if (unflagged)
         fuse_carry_chain(t);
     return true;

@@ -192,7 +192,7 @@ static void write_kernel(const Compilation *compilation, const Compiled *kernel,
     write_number(out, "group_segment_fixed_size", interface->lds_bytes);
     write_number(out, "private_segment_fixed_size", resources->scratch_bytes);
     write_number(out, "max_flat_workgroup_size", interface->max_group_size);
-    write_number(out, "wavefront_size", WAVE_LANES);
+    write_number(out, "wavefront_size", target_wave_lanes(compilation->target));
     write_number(out, "sgpr_count",
                  resources->sgprs + special_sgprs(compilation->target, resources));
     write_number(out, "vgpr_count", resources->vgprs);

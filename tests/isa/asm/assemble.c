@@ -79,8 +79,10 @@ TEST(gfx6_reserves_no_flat_scratch_at_the_cost_of_its_last_sgprs)
 {
     Object object = assembled(
         "; RUN: -mcpu=gfx600\n" KERNEL(".amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 102"));
-    ck_assert_uint_eq(descriptor_from_kd((uint8_t *)object.sections.items[0].bytes.data).sgpr_count,
-                      104);
+    ck_assert_uint_eq(
+        descriptor_from_kd(&object.target, (uint8_t *)object.sections.items[0].bytes.data)
+            .sgpr_count,
+        104);
     object_free(&object);
 }
 
