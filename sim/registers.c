@@ -59,6 +59,12 @@ bool register_is_relative(const Inst *inst)
     return relative_operands(inst) != 0;
 }
 
+/* The set with `follower` in it just if `leader` is. */
+static unsigned follow(unsigned operands, unsigned follower, unsigned leader)
+{
+    return operands & leader ? operands | follower : operands & ~follower;
+}
+
 /* The operands that M0 displaces. */
 static unsigned displaced_operands(const Wave *wave, const Inst *inst)
 {
@@ -66,10 +72,17 @@ static unsigned displaced_operands(const Wave *wave, const Inst *inst)
     if (register_is_relative(inst) || !(wave->mode & MODE_GPR_INDEX) || isa_unit(inst) != UNIT_VALU)
         return relative_operands(inst);
     unsigned enabled = wave->sgpr[REG_M0] >> INDEX_MODE_SHIFT;
-    return (enabled & 7) * SRC | (enabled >> 3 & 1) * DST;
+    unsigned operands = (enabled & 7) * SRC | (enabled >> 3 & 1) * DST;
+    /* An operand that repeats another moves with it. */
+    if (isa_is(inst, TIED))
+        return follow(operands, SRC << 2, DST);
+    if (inst->op == OP_v_swap_b32)
+        return follow(follow(operands, DST << 1, SRC), SRC << 1, DST);
+    return operands;
 }
 
-static void displace(const Wave *wave, const Inst *inst, unsigned operands, RegRange *range)
+static void displace(const Target *target, const Wave *wave, const Inst *inst, unsigned operands,
+                     RegRange *range)
 {
     bool vector = code_is_vgpr(range->first);
     if (range->operand < 0 || !(operands >> range->operand & 1) ||
@@ -77,7 +90,7 @@ static void displace(const Wave *wave, const Inst *inst, unsigned operands, RegR
         return;
     uint32_t m0 = wave->sgpr[REG_M0];
     uint64_t first = (uint64_t)range->first + (isa_is(inst, READS_M0) ? m0 : m0 & 0xff);
-    if (first + range->count <= (vector ? REG_CODE_COUNT : REG_SCALAR_COUNT))
+    if (!m0 || first + range->count <= (vector ? REG_AGPR : target_sgprs(target)))
         range->first = (uint16_t)first;
     else
         range->count = 0;
@@ -88,9 +101,9 @@ void register_effects(const Target *target, const Wave *wave, const Inst *inst, 
     isa_effects(target, inst, effects);
     unsigned operands = displaced_operands(wave, inst);
     for (unsigned i = 0; operands && i < effects->read_count; i++)
-        displace(wave, inst, operands, &effects->reads[i]);
+        displace(target, wave, inst, operands, &effects->reads[i]);
     for (unsigned i = 0; operands && i < effects->write_count; i++)
-        displace(wave, inst, operands, &effects->writes[i]);
+        displace(target, wave, inst, operands, &effects->writes[i]);
 }
 
 unsigned register_selected_lane(const Wave *wave, const Inst *inst)

@@ -1,14 +1,6 @@
 #include "isa/effects.h"
 #include "tests/isa/one_instruction.h"
 
-static void add_ranges(const Target *target, const RegRange *ranges, unsigned count, Text *out)
-{
-    for (unsigned i = 0; i < count; i++) {
-        isa_print_register(target, ranges[i].first, ranges[i].count, out);
-        text_add_char(out, ' ');
-    }
-}
-
 static const char *const registers[][3] = {
     {"gfx900", "s_and_saveexec_b64 s[0:1], vcc", "vcc exec -> s[0:1] exec src_scc "},
     {"gfx900", "s_addk_i32 s3, 1", "s3 -> s3 src_scc "},
@@ -29,13 +21,8 @@ TEST_ROWS(reads_and_writes_include_the_implicit, COUNT_OF(registers))
     const Target *target = target_by_name(registers[row][0]);
     Inst inst = instruction(target, registers[row][1]);
     Effects effects;
-    Text text = {0};
     isa_effects(target, &inst, &effects);
-    add_ranges(target, effects.reads, effects.read_count, &text);
-    text_add(&text, "-> ");
-    add_ranges(target, effects.writes, effects.write_count, &text);
-    ck_assert_str_eq(text.data, registers[row][2]);
-    text_free(&text);
+    expect_effects(target, &effects, registers[row][2]);
 }
 
 enum { VM = 1 << COUNTER_VM, EXP = 1 << COUNTER_EXP, LGKM = 1 << COUNTER_LGKM };

@@ -2,6 +2,7 @@
 #ifndef TESTS_ISA_ONE_INSTRUCTION_H
 #define TESTS_ISA_ONE_INSTRUCTION_H
 
+#include "isa/effects.h"
 #include "isa/syntax/parse.h"
 #include "tests/support/test.h"
 
@@ -31,6 +32,27 @@ static inline uint64_t encoding_of(const Target *target, const Inst *inst)
     for (unsigned i = isa_encode(target, inst, bytes); i--;)
         bits = bits << 8 | bytes[i];
     return bits;
+}
+
+static inline void add_ranges(const Target *target, const RegRange *ranges, unsigned count,
+                              Text *out)
+{
+    for (unsigned i = 0; i < count; i++) {
+        isa_print_register(target, ranges[i].first, ranges[i].count, out);
+        text_add_char(out, ' ');
+    }
+}
+
+/* `expected` lists the reads and then the writes: "v1 exec -> v0 ". */
+static inline void expect_effects(const Target *target, const Effects *effects,
+                                  const char *expected)
+{
+    Text text = {0};
+    add_ranges(target, effects->reads, effects->read_count, &text);
+    text_add(&text, "-> ");
+    add_ranges(target, effects->writes, effects->write_count, &text);
+    ck_assert_str_eq(text.data, expected);
+    text_free(&text);
 }
 
 #endif
