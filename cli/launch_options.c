@@ -137,7 +137,7 @@ static bool parse_offset(Word *text, Placement *placement, Diag *diag)
     placement->is_signed = sign == '+' || sign == '-';
     text->text += placement->is_signed;
     bool ok = option_number(text, "--buf-offset", 0,
-                            placement->is_signed ? ADDRESS_BUFFERS : LIMIT_BUFFER_BYTES,
+                            placement->is_signed ? UINT64_MAX : LIMIT_BUFFER_BYTES,
                             &placement->number, diag);
     placement->number = sign == '-' ? -placement->number : placement->number;
     return ok;

@@ -1,6 +1,7 @@
 #include "frontend/verify/harness/addresses.h"
 
 #include "frontend/ir/build.h"
+#include "frontend/ir/constructors.h"
 #include "frontend/verify/harness/usage.h"
 
 #include <string.h>
@@ -75,7 +76,8 @@ static void find_fixed(const IrModule *module, FunctionState *states)
     FOR_EACH(global, &module->globals)
         mark_fixed(states, (*global)->initializer);
     FOR_EACH(function, &module->functions) {
-        states[(*function)->global->id].fixed |= (*function)->type->variadic;
+        states[(*function)->global->id].fixed |=
+            (*function)->type->variadic || ir_is_init_kernel(*function);
         FOR_EACH_BLOCK(block, *function)
             FOR_EACH_INST(inst, block)
                 mark_fixed_in(states, inst);

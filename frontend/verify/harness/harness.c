@@ -1,5 +1,6 @@
 #include "frontend/verify/harness/harness.h"
 
+#include "frontend/ir/constructors.h"
 #include "frontend/verify/harness/addresses.h"
 #include "frontend/verify/harness/inreg.h"
 #include "frontend/verify/harness/junk.h"
@@ -276,7 +277,7 @@ static Harness build(IrFunction *function, const Harness *model, HarnessOptions 
     if (ir_is_kernel(function)) {
         for (uint32_t i = 0; i < function->argument_count; i++)
             VEC_PUSH_IN(arena, &w.ports, (Port){PORT_DIRECT, function->arguments[i]->type, i});
-        if (may_edit)
+        if (may_edit && !ir_is_init_kernel(function))
             add_pointees(&w);
     } else {
         wrap(&w);

@@ -6,7 +6,6 @@ enum {
     SLACK_BYTES = 64,  /* for loads that a compiler widens */
     LEAD_GRAIN = 4096, /* keeps a pointer aligned when its buffer grows downward */
     LDS_GRAIN = 64,
-    MOST_LDS_DISTANCE = 1 << 18, /* of a pointer below its block */
     WILD_GROWTH_BYTES = 1 << 16, /* beyond what tame inputs need */
     MOST_BUFFER_BYTES = 1 << 25,
 };
@@ -68,11 +67,10 @@ static bool move_away(const Plan *plan, Trial *trial, const Reference *reference
         trial->pointers[index].shift || touched.end > touched.begin)
         return false;
     if (slot->space == IR_SPACE_LOCAL &&
-        (!plan->options.lds_addresses_wrap || slot->usage->must_not_wrap || offset < 0 ||
-         offset > MOST_LDS_DISTANCE))
+        (!plan->options.lds_addresses_wrap || slot->usage->must_not_wrap || offset < 0))
         return false;
     int64_t grain = slot->space == IR_SPACE_LOCAL ? slot->param.pointee_align : LEAD_GRAIN;
-    trial->pointers[index].shift = -(offset & -grain);
+    trial->pointers[index].shift = (int64_t) - (uint64_t)(offset & -grain);
     return trial->pointers[index].shift != 0;
 }
 
@@ -94,6 +92,18 @@ bool skew_buffer(const Plan *plan, Trial *trial, const Reference *reference)
     return false;
 }
 
+/* The slot of the argument that the access is plainly based on, or NO_SLOT. */
+static size_t base_slot(const Plan *plan, const IrInst *access)
+{
+    const IrValue *base = access ? ir_address_of(access) : NULL;
+    while (base && (base->op == IR_GETELEMENTPTR || base->op == IR_BITCAST))
+        base = base->operands[0];
+    return base && base->kind == IR_VALUE_ARGUMENT &&
+                   access->parent->parent == plan->harness->callee
+               ? base->id
+               : NO_SLOT;
+}
+
 bool grow_buffers(Plan *plan, Trial *trial, Reference *reference)
 {
     const InterpResult *result = reference->result;
@@ -110,7 +120,11 @@ bool grow_buffers(Plan *plan, Trial *trial, Reference *reference)
             return true;
         reference->too_large = !region_holds(region, result->address, result->size);
     }
-    return false;
+    size_t base = base_slot(plan, result->inst);
+    const Region *region = base == NO_SLOT ? NULL : reference->stage.regions[base];
+    return region &&
+           move_away(plan, trial, reference, base,
+                     (int64_t)(result->address - region->base - trial->extents[base].before));
 }
 
 bool realign_pointers(Plan *plan, Trial *trial, const Reference *reference)

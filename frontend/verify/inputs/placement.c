@@ -302,7 +302,7 @@ bool placement_realign(Plan *plan, Trial *trial, size_t owner, uint64_t claimed)
         Pointer *pointer = &trial->pointers[i];
         bool is_there =
             owner == NO_SLOT ? slot->space == IR_SPACE_PRIVATE : pointer->owner == owner;
-        uint64_t has = (uint64_t)(pointer->shift & -pointer->shift);
+        uint64_t has = (uint64_t)pointer->shift & -(uint64_t)pointer->shift;
         uint64_t needed = claimed ? claimed : MIN_OF(2 * has, USUAL_ALIGNMENT);
         if (!is_there || !slot->is_movable || pointer->shift == slot->shift || has >= needed)
             continue;

@@ -94,7 +94,7 @@ static void print_input(const Plan *plan, const Trial *trial, size_t index, Text
         if (cell->slot == index)
             VEC_PUSH(&cells, *cell);
     FOR_EACH(cell, &cells)
-        cell->offset -= trial->pointers[index].shift;
+        cell->offset = (int64_t)((uint64_t)cell->offset - (uint64_t)trial->pointers[index].shift);
     if (cells.count) {
         bool lone_value = slot->port.kind == PORT_LANE_VALUES && trial_items(trial) == 1 &&
                           cells.count == 1 && cells.items[0].offset == 0;

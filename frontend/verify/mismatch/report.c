@@ -50,8 +50,8 @@ static const char *describe_where(Arena *arena, const Plan *plan, const Witness 
             variable ? stand_in_of(plan->harness->options.stand_ins, variable) : NULL;
         if (stand_in && variable == stand_in->calls)
             return describe_call(arena, plan, &witness->trial, stand_in, (uint64_t)offset);
-        offset -= (int64_t)witness->trial.extents[outcome->slot].before +
-                  witness->trial.pointers[outcome->slot].shift;
+        offset = (int64_t)((uint64_t)offset - witness->trial.extents[outcome->slot].before -
+                           (uint64_t)witness->trial.pointers[outcome->slot].shift);
         if (port->kind == PORT_RESULTS && outcome->comparison.store) {
             int64_t whole = (int64_t)port->type->size;
             name = trial_items(&witness->trial) == 1

@@ -119,7 +119,7 @@ static void add_pointer(Saver *saver, size_t index)
         text_printf(&saver->lines, "--buf-alias %zu=%u", index, pointer->owner);
     else
         add_buffer(saver, index);
-    int64_t offset = (int64_t)trial->extents[pointer->owner].before + pointer->shift;
+    int64_t offset = (int64_t)(trial->extents[pointer->owner].before + (uint64_t)pointer->shift);
     if (offset && !pointer->is_null)
         text_printf(&saver->lines, " --buf-offset %zu=%+" PRId64, index, offset);
     end_line(saver, &saver->plan->slots.items[index]);

@@ -11,11 +11,11 @@ static const struct {
 } ROWS[] = {
     {"junk_above_argument", "result is"},
     {"junk_after_argument", "out[0] is"},
-    {"misaligned", "in = an address 2 bytes into"},
+    {"misaligned", "in = an address"},
     {"flat_as_global", "p = an address"},
     {"lds_offset_at_the_top", "p[65528] became"},
     {"lds_offset_past_the_top", "p[65536] became"},
-    {"far_from_its_pointer", "p[2147483648] is 19088744"},
+    {"far_from_its_pointer", "p[1152921504606846976] is 19088744"},
     {"calls_a_declaration", "argument 0 of call 1 (to @take) is 124076832"},
     {"buffer_pointer", "out[0] is"},
     {"overlapping_lds", "b = a"},

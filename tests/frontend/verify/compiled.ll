@@ -44,7 +44,7 @@ define amdgpu_kernel void @lds_offset_past_the_top(ptr addrspace(3) %p, i32 %a) 
 
 ; Edit: s/0x1234567/0x1234568/
 define amdgpu_kernel void @far_from_its_pointer(ptr addrspace(1) %p) {
-  %far = getelementptr i8, ptr addrspace(1) %p, i64 8589934592
+  %far = getelementptr i8, ptr addrspace(1) %p, i64 4611686018427387904
   store i32 19088743, ptr addrspace(1) %far
   ret void
 }
