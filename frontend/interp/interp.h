@@ -181,9 +181,15 @@ bool interp_refines(const Interp *run, const Region *region, const Interp *other
                     const Region *other_region, InterpComparison *comparison);
 /* Whether the byte has only one allowed value. */
 bool interp_byte_is_exact(const Interp *run, const Region *region, uint64_t offset);
-/* What was done with the byte. Neither counts an atomic that both reads and writes. */
-enum { INTERP_BYTE_LOADED = 1 << 0, INTERP_BYTE_STORED_ATOMICALLY = 1 << 1 };
+/* What was done with the byte. Only the last counts an atomic that both reads and writes. */
+enum {
+    INTERP_BYTE_LOADED = 1 << 0,
+    INTERP_BYTE_STORED_ATOMICALLY = 1 << 1,
+    INTERP_BYTE_STORED_VOLATILE = 1 << 2, /* with a defined value */
+};
 unsigned interp_byte_uses(const Interp *run, const Region *region, uint64_t offset);
+/* The first byte from `offset` on that has one of these uses; else the region's size. */
+uint64_t interp_next_use(const Interp *run, const Region *region, uint64_t offset, unsigned uses);
 /* The instruction and work-item that last wrote the byte; NULL if none did. */
 const IrInst *interp_last_writer(const Interp *run, const Region *region, uint64_t offset,
                                  uint64_t *item);

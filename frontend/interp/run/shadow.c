@@ -70,6 +70,18 @@ uint64_t shadow_unvisited(const Object *object, uint64_t offset, uint64_t limit)
     return MIN_OF(end - offset, limit);
 }
 
+uint64_t interp_next_use(const Interp *run, const Region *region, uint64_t offset, unsigned uses)
+{
+    const Object *object = object_of_region(run->workers, region);
+    while (object && offset < region->size) {
+        const Byte *byte = find_byte(object, offset);
+        if (byte && byte->uses & uses)
+            return offset;
+        offset += byte ? 1 : MAX_OF(shadow_unvisited(object, offset, region->size - offset), 1);
+    }
+    return region->size;
+}
+
 void shadow_forget(Object *object, uint64_t offset, uint64_t size)
 {
     for (uint64_t i = 0; i < size && object->pages.count; i++) {
@@ -237,6 +249,15 @@ static bool is_unchanged(const Touch *touch, const Byte *byte, Value value, unsi
            touch->object->bytes[touch->offset + index] == (uint8_t)(value.bits >> 8 * index);
 }
 
+/* A compare-and-swap may fail, and code need not write what is undefined. */
+static uint8_t volatile_use(const Touch *touch, Value value)
+{
+    const IrInst *inst = touch->op->inst;
+    bool must_write = inst && (inst->op == IR_STORE || inst->op == IR_ATOMICRMW) &&
+                      inst->flags & IR_VOLATILE && !(value_taint(value) & TAINT_UNDEFINED);
+    return must_write ? INTERP_BYTE_STORED_VOLATILE : 0;
+}
+
 void shadow_store(Wave *wave, const Touch *touch, Value value)
 {
     Byte *bytes[sizeof(uint64_t)];
@@ -260,6 +281,7 @@ void shadow_store(Wave *wave, const Touch *touch, Value value)
         byte_record_write(wave, touch, bytes[i], !(contested >> i & 1));
         bytes[i]->timeline = timeline;
         bytes[i]->atomic = NULL;
+        bytes[i]->uses |= volatile_use(touch, value);
         if (touch->op->inst && touch->op->inst->ordering != IR_NOT_ATOMIC)
             bytes[i]->uses |= INTERP_BYTE_STORED_ATOMICALLY;
     }
@@ -299,6 +321,7 @@ void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value v
         byte->atomic =
             visit_is_past(wave, touch, &byte->write) || byte->atomic == kind ? kind : NULL;
         byte_record_write(wave, touch, byte, byte_follows_write(wave, touch, byte, true));
+        byte->uses |= volatile_use(touch, value);
         if (!(touch->op->flags & OP_RESULT_UNUSED))
             byte_record_read(wave, touch, byte);
     }

@@ -1,7 +1,6 @@
 #include "frontend/verify/candidate/checks.h"
 
 #include "frontend/lower/lower.h"
-#include "frontend/verify/candidate/traits.h"
 
 enum {
     ALWAYS = CHECK_WAITCNT | CHECK_HAZARD | CHECK_RESOURCES | CHECK_ADDRESSING,
@@ -104,6 +103,11 @@ void checks_free(Checks *checks)
     if (checks)
         forget_findings(checks);
     free(checks);
+}
+
+const Traits *checks_traits(const Checks *checks)
+{
+    return &checks->traits;
 }
 
 Observer checks_begin(Checks *checks, const Reference *reference)

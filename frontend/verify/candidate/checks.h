@@ -4,6 +4,7 @@
 #define FRONTEND_VERIFY_CANDIDATE_CHECKS_H
 
 #include "frontend/verify/candidate/outcome.h"
+#include "frontend/verify/candidate/traits.h"
 #include "sim/check/check.h"
 
 /* Those of one compiled function, kept from trial to trial. */
@@ -11,6 +12,8 @@ typedef struct Checks Checks;
 
 Checks *checks_create(const Program *program, const Harness *harness);
 void checks_free(Checks *checks); /* NULL will do */
+
+const Traits *checks_traits(const Checks *checks);
 
 /* Chooses the checkers for a trial. The reference must last until checks_conclude. */
 Observer checks_begin(Checks *checks, const Reference *reference);

@@ -1,19 +1,37 @@
 /* Runs a trial in compiled code. */
 #include "frontend/verify/candidate/runners.h"
+#include "frontend/verify/candidate/writes.h"
 #include "frontend/verify/harness/shader.h"
 
 enum { SCRATCH_WORK = 2 }; /* for a byte of each lane */
 
+static void blame_missing_write(Outcome *outcome, const Region *region)
+{
+    const char *message =
+        arena_printf(&outcome->findings.arena,
+                     "the IR stores to %s, but the code never writes those bytes", region->name);
+    outcome_blame(outcome, MISMATCH_VOLATILE,
+                  &(Finding){.kind = MISMATCH_VOLATILE, .message = message, .lane = NO_LANE});
+}
+
+/* `writes` is NULL if the IR has no volatile store. */
 static void compare_memory(const Candidate *candidate, const Plan *plan, const Reference *reference,
-                           const Stage *stage, Outcome *outcome)
+                           const Stage *stage, const Writes *writes, Outcome *outcome)
 {
     InterpComparison comparison;
+    const Region *unwritten = NULL;
     for (size_t i = 0; i < plan->slots.count; i++) {
         const Region *region = reference->stage.regions[i];
         if (!region)
             continue;
         interp_compare(reference->run, region, stage->regions[i]->bytes, &comparison);
         outcome_note(outcome, region, i, &comparison);
+        bool is_lds = plan->slots.items[i].param.kind == PARAM_LDS;
+        uint64_t base = is_lds ? sim_lds_address(candidate->kernel, &stage->launch, i)
+                               : stage->regions[i]->base;
+        if (writes && !writes_cover_volatile(writes, reference->run, region,
+                                             is_lds ? SPACE_LDS : SPACE_GLOBAL, base))
+            unwritten = region;
     }
     FOR_EACH(variable, &plan->harness->survey.variables) {
         const Region *region = result_variable(*variable, &reference->stage.memory);
@@ -26,7 +44,12 @@ static void compare_memory(const Candidate *candidate, const Plan *plan, const R
         interp_compare(reference->run, region, holder->bytes + (symbol->address - holder->base),
                        &comparison);
         outcome_note(outcome, region, SIZE_MAX, &comparison);
+        if (writes &&
+            !writes_cover_volatile(writes, reference->run, region, SPACE_GLOBAL, symbol->address))
+            unwritten = region;
     }
+    if (unwritten && !outcome->mismatch && !outcome->unsupported)
+        blame_missing_write(outcome, unwritten);
 }
 
 void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Reference *reference,
@@ -34,12 +57,14 @@ void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Refere
 {
     if (!candidate->checks)
         candidate->checks = checks_create(candidate->program, plan->harness);
-    Observer observer = checks_begin(candidate->checks, reference);
+    Writes writes = {0};
+    bool needs_writes = checks_traits(candidate->checks)->writes_volatile;
+    Observer observers[] = {checks_begin(candidate->checks, reference), writes_observer(&writes)};
     SimJob job = {.kernel = candidate->kernel,
                   .launch = &stage->launch,
                   .memory = &stage->memory,
-                  .observers = &observer,
-                  .observer_count = 1};
+                  .observers = observers,
+                  .observer_count = needs_writes ? 2 : 1};
     SimResult result = {0};
     Diag diag = {0};
     if (!sim_run(candidate->simulator, &job, &result, &diag)) {
@@ -52,11 +77,12 @@ void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Refere
         if (ir_is_shader(plan->harness->function))
             shader_store_results(plan, trial, candidate->program->target, &result.registers,
                                  &reference->stage, stage);
-        compare_memory(candidate, plan, reference, stage, outcome);
+        compare_memory(candidate, plan, reference, stage, needs_writes ? &writes : NULL, outcome);
     }
     plan->work += checks_conclude(candidate->checks, &result, outcome);
     plan->work += RUN_WORK + STEP_WORK * result.instructions +
                   result.waves * candidate->kernel->descriptor.scratch_bytes * SCRATCH_WORK;
+    writes_free(&writes);
     sim_result_free(&result);
     diag_free(&diag);
 }

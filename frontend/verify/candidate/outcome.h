@@ -6,6 +6,7 @@
 
 #define MISMATCH_VALUE "value"
 #define MISMATCH_STRAY "stray-store"
+#define MISMATCH_VOLATILE "volatile"
 #define MISMATCH_FAULT "fault"
 
 typedef struct {

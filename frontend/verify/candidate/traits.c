@@ -108,6 +108,8 @@ static void note_inst(Walk *walk, const IrInst *inst)
     Traits *traits = &walk->traits;
     for (uint32_t i = 0; i < inst->operand_count; i++)
         traits->uses_undefined |= leaves_undefined(inst, i);
+    traits->writes_volatile |=
+        (inst->op == IR_STORE || inst->op == IR_ATOMICRMW) && inst->flags & IR_VOLATILE;
     if (inst->op == IR_CALL)
         note_call(walk, inst);
     else if (inst->op == IR_SHUFFLEVECTOR)

@@ -11,6 +11,7 @@ typedef struct {
     bool has_plain_acquire;        /* an atomic load whose code looks like any other load */
     bool stores_atomically_to_lds; /* whose code looks like any other store */
     bool asks_for_scalar_loads;
+    bool writes_volatile;
 } Traits;
 
 Traits traits_of(const IrFunction *entry);

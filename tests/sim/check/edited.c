@@ -83,7 +83,8 @@ static void check_diff(const Edit *edit)
     EXPECT(strstr(outcome.out, field), "%s: no %s in:\n%s%s", edit->script, field, outcome.out,
            outcome.err);
     expect_lines(edit, strchr(edit->gives, '\n') + 1, outcome.out);
-    if (matches)
+    /* A saved case cannot ask for a store that changes nothing. */
+    if (matches || starts_with(edit->gives, "volatile\n"))
         return;
     if (starts_with(edit->gives, "value\n"))
         snprintf(field, sizeof field, "\"status\": \"mismatch\"");
@@ -93,12 +94,12 @@ static void check_diff(const Edit *edit)
 }
 
 static const char *const modules[] = {
-    "tests/sim/check/compiled/exchange.ll",   "tests/sim/check/compiled/atomics.ll",
-    "tests/sim/check/compiled/reload.ll",     "tests/sim/check/compiled/unset.ll",
-    "tests/sim/check/compiled/loose.ll",      "tests/sim/check/compiled/callee.ll",
-    "tests/sim/check/compiled/callee_gfx.ll", "tests/sim/check/compiled/callee_own.ll",
-    "tests/sim/check/compiled/handover.ll",   "tests/sim/check/compiled/counter.ll",
-    "tests/sim/check/compiled/open_result.ll"};
+    "tests/sim/check/compiled/exchange.ll",    "tests/sim/check/compiled/atomics.ll",
+    "tests/sim/check/compiled/reload.ll",      "tests/sim/check/compiled/unset.ll",
+    "tests/sim/check/compiled/loose.ll",       "tests/sim/check/compiled/callee.ll",
+    "tests/sim/check/compiled/callee_gfx.ll",  "tests/sim/check/compiled/callee_own.ll",
+    "tests/sim/check/compiled/handover.ll",    "tests/sim/check/compiled/counter.ll",
+    "tests/sim/check/compiled/open_result.ll", "tests/sim/check/compiled/volatile.ll"};
 
 TEST_ROWS(a_fault_that_the_ir_lacks_is_a_mismatch, COUNT_OF(modules))
 {
