@@ -1,0 +1,1 @@
+"""The parts of mutants.py that look at more than one instruction."""
