@@ -68,8 +68,7 @@ Comparison compare_arrays(ScalarType type, const uint8_t *expected, const uint8_
     block_set_add_touched(&touched, care ? care : expected);
     if (!care)
         block_set_add_touched(&touched, actual);
-    FOR_EACH_BLOCK_IN(start, &touched)
-    {
+    FOR_EACH_BLOCK_IN(start, &touched) {
         uint64_t length = block_length(touched.size, start);
         if (!care && memcmp(expected + start, actual + start, length) == 0)
             continue;

@@ -90,8 +90,7 @@ static const char *describe_binary(const char *path, const Text *bytes)
     for (size_t i = 0; i < bytes->length && !is_utf16; i++)
         if ((unsigned char)text[i] < '\a')
             return "this is raw binary data, not UTF-8 text; to read its bytes as they are, name "
-                   "it "
-                   ".bin and give it as @FILE.bin";
+                   "it .bin and give it as @FILE.bin";
     return NULL;
 }
 

@@ -71,7 +71,7 @@ void launch_check_uniform(const Launch *launch, const Signature *signature, Diag
         diag_warning(diag, NO_LOC,
                      "%s was compiled for uniform workgroups, but along %c the grid of %" PRIu32
                      " is no multiple of the workgroup of %" PRIu32 ", so its results may be wrong",
-                     signature->name, "xyz"[axis], launch -> grid[axis], launch -> group[axis]);
+                     signature->name, (char)('x' + axis), launch->grid[axis], launch->group[axis]);
         return;
     }
 }

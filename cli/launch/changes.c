@@ -72,8 +72,7 @@ static void remember_contents(Changes *changes, Watched *watched)
     const Region *region = watched->region;
     BlockSet touched = block_set_empty(region->size);
     block_set_add_touched(&touched, region->bytes);
-    FOR_EACH_BLOCK_IN(start, &touched)
-    {
+    FOR_EACH_BLOCK_IN(start, &touched) {
         uint64_t length = block_length(region->size, start);
         if (memcmp(region->bytes + start, zeros, length) == 0)
             continue;
@@ -169,7 +168,7 @@ static bool render_region(const Watched *watched, Text *out)
     BlockSet touched = block_set_empty(region->size);
     block_set_add_touched(&touched, region->bytes);
     FOR_EACH_BLOCK_IN(start, &touched)
-    select_in_block(watched, start, type, &selection);
+        select_in_block(watched, start, type, &selection);
     block_set_free(&touched);
     if (!selection.total)
         return false;

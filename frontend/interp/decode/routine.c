@@ -53,8 +53,7 @@ static Numbering number_blocks(Decoder *d)
     for (uint32_t i = 0; i < d->loops.order.count; i++) {
         const IrBlock *block = d->loops.order.blocks[i];
         numbers.of_block[block->id] = next++;
-        FOR_EACH_LOOP_ENDING_AT(loop, d, block)
-        {
+        FOR_EACH_LOOP_ENDING_AT(loop, d, block) {
             numbers.of_loop[loop->id] = next++;
         }
     }
@@ -233,8 +232,7 @@ static void decode_block(Decoder *d, const Numbering *numbers, const IrBlock *bl
     for (const IrInst *inst = block->first; inst; inst = inst->next)
         if (inst->op != IR_PHI)
             decode_instruction(d, numbers, inst);
-    FOR_EACH_LOOP_ENDING_AT(loop, d, block)
-    {
+    FOR_EACH_LOOP_ENDING_AT(loop, d, block) {
         starts[numbers->of_loop[loop->id]] = (uint32_t)d->body.count;
         Edge back = {.target = numbers->of_block[loop->header->id]};
         emit_branch(d, NO_CELL, (Branch){.edges = arena_copy(d->arena, &back, sizeof back)});

@@ -262,8 +262,7 @@ bool history_check(Wave *wave, LaneAccess *access)
                   .provenance = access->provenance,
                   .time = wave->worker->promise_clock,
                   .writes = access->effects & IR_WRITES};
-    FOR_EACH_WORD(word, access->offset, access->size)
-    {
+    FOR_EACH_WORD(word, access->offset, access->size) {
         now.bytes = bytes_in_word(word, access->offset, access->size);
         const Record *frozen = now.writes ? list_of(wave, access, LIST_INVARIANTS, word) : NULL;
         if (frozen && frozen->bytes & now.bytes)
@@ -279,8 +278,7 @@ bool history_check(Wave *wave, LaneAccess *access)
 bool history_has_written(const Wave *wave, const LaneAccess *access, const Activation *since,
                          const Provenance *through)
 {
-    FOR_EACH_WORD(word, access->offset, access->size)
-    {
+    FOR_EACH_WORD(word, access->offset, access->size) {
         unsigned unwritten = bytes_in_word(word, access->offset, access->size);
         for (const Record *old = list_of(wave, access, LIST_CALLS, word); old; old = old->next)
             if (old->writes && old->time >= since->began &&
@@ -295,8 +293,7 @@ bool history_has_written(const Wave *wave, const LaneAccess *access, const Activ
 
 void history_forget(const Wave *wave, Object *object, unsigned lane)
 {
-    FOR_EACH_WORD(word, lane * object->lane_stride, object->history.count ? object->size : 0)
-    {
+    FOR_EACH_WORD(word, lane * object->lane_stride, object->history.count ? object->size : 0) {
         for (List list = 0; list <= LIST_LAUNCH; list++) {
             IntValue *head = int_map_find(&object->history, key_of(wave, lane, list, word));
             if (head)
@@ -317,8 +314,7 @@ void run_set_invariant(Wave *wave, const Op *op)
         uint64_t offset = address - access.object->base;
         uint64_t size = MIN_OF(wave->cells[op->in[1]].bits[lane], access.object->size - offset);
         offset += lane * access.object->lane_stride;
-        FOR_EACH_WORD(word, offset, size)
-        {
+        FOR_EACH_WORD(word, offset, size) {
             Record *old = list_of(wave, &access, LIST_INVARIANTS, word);
             unsigned bytes = bytes_in_word(word, offset, size), before = old ? old->bytes : 0;
             Record now = {.bytes = (uint8_t)(op->number ? before | bytes : before & ~bytes)};
