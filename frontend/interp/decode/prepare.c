@@ -100,8 +100,9 @@ InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function
 
 void interp_program_free(InterpProgram *program)
 {
-    if (program)
-        int_map_free(&program->awaited_loads);
+    if (!program)
+        return;
+    int_map_free(&program->awaited_loads);
     arena_free(&program->arena);
     free(program);
 }
