@@ -73,7 +73,8 @@ static bool check_distinct(const Outputs *outputs, const Output *output, Diag *d
                       output->option, output->path);
 }
 
-static bool claim_for_case(WrittenFiles *written, const Outputs *outputs, Diag *diag)
+/* Cases may share a file whose contents nobody wants, so this is no error. */
+static void claim_for_case(WrittenFiles *written, const Outputs *outputs, Diag *diag)
 {
     FOR_EACH(output, outputs) {
         if (output_is_stream(output->path))
@@ -83,11 +84,10 @@ static bool claim_for_case(WrittenFiles *written, const Outputs *outputs, Diag *
         free(resolved);
         const char *writer = name_map_get(&written->cases, path, strlen(path));
         if (writer && !file_is_same(writer, written->current_case))
-            return diag_error(diag, output->loc, "%s would replace %s, an output of %s",
-                              output->option, output->path, writer);
+            diag_warning(diag, output->loc, "%s replaces %s, an output of %s", output->option,
+                         output->path, writer);
         name_map_put(&written->cases, path, strlen(path), (void *)written->current_case);
     }
-    return true;
 }
 
 bool outputs_check(Invocation *invocation, const char *program, Diag *diag)
@@ -107,5 +107,7 @@ bool outputs_check(Invocation *invocation, const char *program, Diag *diag)
         if (!output_check(output->path, diag) || !check_distinct(&outputs, output, diag))
             return false;
     }
-    return !invocation->written || claim_for_case(invocation->written, &outputs, diag);
+    if (invocation->written)
+        claim_for_case(invocation->written, &outputs, diag);
+    return true;
 }

@@ -74,13 +74,15 @@ TEST(outputs_may_share_a_stream)
     EXPECT_CONTAINS(scratch_read("log"), "2 work-items");
 }
 
-TEST(one_case_does_not_replace_the_output_of_another)
+TEST(a_case_that_replaces_the_output_of_another_says_so)
 {
     scratch_write("k.s", "s_endpgm\n");
     scratch_write("a.case", "k.s --buf 0=u32:1:5 --dump 0=out");
     scratch_write("b.case", "k.s --buf 0=u32:1:6 --dump 0=out");
-    EXPECT_STATUS(shell("gcnsim test ."), 2);
-    EXPECT_CONTAINS(scratch_read("out"), "0: 5");
+    Outcome run = shell("gcnsim test . 2>&1");
+    EXPECT_STATUS(run, 0);
+    EXPECT_CONTAINS(run.out, "warning: --dump 0 replaces ");
+    EXPECT_CONTAINS(scratch_read("out"), "0: 6");
 }
 
 TEST_ROWS(every_command_looks_at_its_output_first, 4)
