@@ -134,3 +134,58 @@ define amdgpu_kernel void @pass_inreg(ptr addrspace(1) %out, i32 %x) {
 define i32 @take_inreg(i32 inreg %x) {
   ret i32 %x
 }
+
+define float @negate_median(float %x, float %y, float %z) {
+  %m = call float @llvm.amdgcn.fmed3.f32(float %x, float %y, float %z)
+  %r = fneg float %m
+  ret float %r
+}
+
+define float @mad_mix_denormal(i32 %a, i32 %b) "denormal-fp-math-f32"="preserve-sign" {
+  %a16 = trunc i32 %a to i16
+  %b16 = trunc i32 %b to i16
+  %ah = bitcast i16 %a16 to half
+  %bh = bitcast i16 %b16 to half
+  %x = fpext half %ah to float
+  %y = fpext half %bh to float
+  %r = call float @llvm.fmuladd.f32(float %x, float %y, float 0.0)
+  ret float %r
+}
+
+@first = internal addrspace(3) global [16 x i8] poison, align 4
+@second = internal addrspace(3) global [16 x i8] poison, align 4
+
+define amdgpu_kernel void @copy_through_lds(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  call void @llvm.memcpy.p3.p1.i32(ptr addrspace(3) align 4 @first, ptr addrspace(1) align 4 %in, i32 16, i1 false)
+  call void @llvm.memcpy.p1.p3.i32(ptr addrspace(1) align 4 %out, ptr addrspace(3) align 4 @first, i32 16, i1 false)
+  call void @llvm.memcpy.p3.p1.i32(ptr addrspace(3) align 4 @second, ptr addrspace(1) align 4 %in, i32 16, i1 false)
+  call void @llvm.memcpy.p1.p3.i32(ptr addrspace(1) align 4 %out, ptr addrspace(3) align 4 @second, i32 16, i1 false)
+  ret void
+}
+
+define float @reciprocal_root(float %x) {
+  %root = call arcp float @llvm.sqrt.f32(float %x)
+  %r = fdiv arcp float 1.0, %root
+  ret float %r
+}
+
+define half @narrow_product(float %x, float %y) "denormal-fp-math-f32"="preserve-sign" {
+  %product = fmul float %x, %y
+  %r = fptrunc float %product to half
+  ret half %r
+}
+
+define i64 @compare_ordered(float %x, float %y) {
+  %r = call i64 @llvm.amdgcn.fcmp.i64.f32(float %x, float %y, i32 6)
+  ret i64 %r
+}
+
+define float @clamp_nan(float %x) "amdgpu-dx10-clamp"="false" {
+  %r = call float @llvm.amdgcn.fmed3.f32(float 0.0, float 1.0, float %x)
+  ret float %r
+}
+
+define amdgpu_kernel void @repeated_add(ptr addrspace(3) %sum, float %x) {
+  %old = atomicrmw fadd ptr addrspace(3) %sum, float %x syncscope("workgroup") monotonic
+  ret void
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The functions of docs/llvm-bugs.md are wrong under llc 22, and right under our compiler."""
+"""The examples of LLVM's faults are wrong under llc 22, and right under our compiler."""
 import json
 import re
 import subprocess
@@ -10,21 +10,31 @@ EXAMPLES = [("llvm_bugs.ll", "gfx900", "llc-22"), ("llvm_bugs_gfx6.ll", "gfx600"
             ("llvm_bugs_gisel.ll", "gfx900", "llc-22 -global-isel")]
 
 
-def verdicts(own: bool) -> dict[str, str]:
-    lines = [line for file, mcpu, llc in EXAMPLES for line in subprocess.run(
-        ["build/gcnsim", "diff", f"docs/examples/{file}", "--against", "own" if own else llc,
-         "--mcpu", mcpu, "--json"], capture_output=True, text=True, check=False).stdout.splitlines()]
-    return {row["function"]: row["verdict"] for row in map(json.loads, lines)}
+def verdicts(file: Path, mcpu: str, against: str) -> dict[str, str]:
+    lines = subprocess.run(["build/gcnsim", "diff", file, "--against", against, "--mcpu", mcpu,
+                            "--json"], capture_output=True, text=True, check=False).stdout
+    return {row["function"]: row["verdict"] for row in map(json.loads, lines.splitlines())}
+
+
+def examples_in(file: Path) -> list[str]:
+    """A function that another calls is only part of that example."""
+    text = file.read_text()
+    called = re.findall(r"\bcall [^@]*@(\w+)\(", text)
+    return [name for name in re.findall(r"(?m)^define [^@]*@(\w+)", text) if name not in called]
 
 
 def main() -> int:
-    listed = re.findall(r"(?m)^\| `(\w+)` \|", Path("docs/llvm-bugs.md").read_text())
-    found = {"llc-22": verdicts(own=False), "own": verdicts(own=True)}
-    faults = [f"{name} against {against}: {found[against].get(name)}, not {wanted}"
-              for name in listed for against, wanted in (("llc-22", "mismatch"), ("own", "match"))
-              if found[against].get(name) != wanted]
-    print("\n".join([*faults, f"{len(listed)} faults listed, {len(faults)} wrong verdicts"]))
-    return 1 if faults or not listed else 0
+    count, faults = 0, []
+    for file_name, mcpu, llc in EXAMPLES:
+        file = Path("docs/examples", file_name)
+        names = examples_in(file)
+        count += len(names)
+        for against, wanted in ((llc, "mismatch"), ("own", "match")):
+            found = verdicts(file, mcpu, against)
+            faults += [f"{name} against {against}: {found.get(name)}, not {wanted}"
+                       for name in names if found.get(name) != wanted]
+    print("\n".join([*faults, f"{count} examples, {len(faults)} wrong verdicts"]))
+    return 1 if faults or not count else 0
 
 
 if __name__ == "__main__":
