@@ -1,0 +1,12 @@
+#!/usr/bin/python3
+"""The outside cases of verdicts, hardware rules, loading and robustness all hold."""
+import subprocess
+import sys
+from pathlib import Path
+
+SHARED = Path("../shared")
+KINDS = ["verdicts", "hardware", "loading", "robustness"]
+
+if __name__ == "__main__":
+    folders = [SHARED / "cases" / kind for kind in KINDS]
+    sys.exit(subprocess.run([SHARED / "tools/cases", *folders], check=False).returncode)
