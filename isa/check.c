@@ -231,7 +231,8 @@ static bool check_constant_bus(const Target *target, const Inst *inst, Problem *
 
 bool isa_check(const Target *target, const Inst *inst, Problem *problem)
 {
-    static const char *const forms[] = {"plain", "VOP3", "SDWA", "DPP"};
+    static const char *const forms[] = {
+        [FORM_PLAIN] = "plain", [FORM_E64] = "VOP3", [FORM_SDWA] = "SDWA", [FORM_DPP] = "DPP"};
     if (!isa_available(target, inst->op))
         return problem_set(problem, NO_OPERAND, "%s has no %s", target->name, isa_row(inst)->name);
     if (!isa_has_form(target, inst->op, inst->form))

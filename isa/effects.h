@@ -2,6 +2,7 @@
 #ifndef ISA_EFFECTS_H
 #define ISA_EFFECTS_H
 
+#include "core/enum_order.h"
 #include "isa/inst.h"
 
 typedef enum {
@@ -109,6 +110,8 @@ typedef enum {
     FLOW_INDIRECT_CALL, /* s_swappc_b64 */
     FLOW_END,
 } Flow;
+ASSERT_CONSECUTIVE(FLOW_NEXT, FLOW_JUMP, FLOW_CONDITIONAL, FLOW_CALL, FLOW_INDIRECT,
+                   FLOW_INDIRECT_CALL, FLOW_END);
 
 Flow isa_flow(const Inst *inst);
 /* For FLOW_JUMP, FLOW_CONDITIONAL and FLOW_CALL, of an instruction at `address`. */

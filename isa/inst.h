@@ -16,6 +16,7 @@
  */
 typedef enum {
 #define INST(name, ...) OP_##name,
+#include "core/enum_order.h"
 #include "isa/insts.def"
     OP_COUNT
 } Opcode;
@@ -140,6 +141,12 @@ typedef enum {
 } Sel;
 typedef enum { UNUSED_PAD, UNUSED_SEXT, UNUSED_PRESERVE } DstUnused;
 typedef enum { OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2 } Omod;
+/* These are the values of the fields. */
+_Static_assert(!SEL_BYTE_0 && !UNUSED_PAD && !OMOD_NONE, "each starts at 0");
+ASSERT_CONSECUTIVE(SEL_BYTE_0, SEL_BYTE_1, SEL_BYTE_2, SEL_BYTE_3, SEL_WORD_0, SEL_WORD_1,
+                   SEL_DWORD);
+ASSERT_CONSECUTIVE(UNUSED_PAD, UNUSED_SEXT, UNUSED_PRESERVE);
+ASSERT_CONSECUTIVE(OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2);
 
 /* Values below DPP_ROW_SHL are quad_perm; the three row moves add a count from 1 to 15. */
 enum {

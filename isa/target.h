@@ -3,10 +3,13 @@
 #define ISA_TARGET_H
 
 #include "core/diag.h"
+#include "core/enum_order.h"
 #include "isa/family.h"
 
 /* In the order of their values in the ELF flags of code objects v4 and later. */
 typedef enum { SETTING_UNSUPPORTED, SETTING_ANY, SETTING_OFF, SETTING_ON } Setting;
+_Static_assert(SETTING_UNSUPPORTED == 0, "a chip's row leaves out the settings that it lacks");
+ASSERT_CONSECUTIVE(SETTING_UNSUPPORTED, SETTING_ANY, SETTING_OFF, SETTING_ON);
 
 /* A small value; copy it freely. */
 typedef struct {

@@ -47,7 +47,8 @@ static bool copies_register(const Inst *inst)
 {
     unsigned source = inst->src[0].code;
     return (inst->op == OP_v_mov_b32 || inst->op == OP_s_mov_b32 || inst->op == OP_s_mov_b64) &&
-           inst->form <= FORM_E64 && (code_is_vgpr(source) || code_is_scalar_register(source));
+           (inst->form == FORM_PLAIN || inst->form == FORM_E64) &&
+           (code_is_vgpr(source) || code_is_scalar_register(source));
 }
 
 static void note_producers(LastWriter *writer, const Step *step)

@@ -29,6 +29,8 @@ typedef enum {
 #include "frontend/ir/ops.def"
     IR_OP_COUNT
 } IrOp;
+ASSERT_CONSECUTIVE(IR_UDIV, IR_SDIV, IR_UREM, IR_SREM);
+ASSERT_CONSECUTIVE(IR_SHL, IR_LSHR, IR_ASHR);
 
 typedef enum {
     IR_CLASS_TERMINATOR,
@@ -43,9 +45,13 @@ typedef enum {
     IR_NOT_INTRINSIC,
     IR_UNKNOWN_INTRINSIC, /* named llvm.*, but not in the table */
 #define INTRINSIC(name, spelling, signature, traits) IN_##name,
+#include "core/enum_order.h"
 #include "frontend/ir/intrinsics.def"
     IR_INTRINSIC_COUNT
 } IrIntrinsic;
+_Static_assert(IR_NOT_INTRINSIC == 0 && IR_UNKNOWN_INTRINSIC == 1, "all later ones are known");
+ASSERT_CONSECUTIVE(IN_AMDGCN_WORKITEM_ID_X, IN_AMDGCN_WORKITEM_ID_Y, IN_AMDGCN_WORKITEM_ID_Z);
+ASSERT_CONSECUTIVE(IN_AMDGCN_WORKGROUP_ID_X, IN_AMDGCN_WORKGROUP_ID_Y, IN_AMDGCN_WORKGROUP_ID_Z);
 
 /* What an intrinsic does beyond computing its result, in each lane, from its arguments. */
 enum {
@@ -90,6 +96,11 @@ typedef enum {
     IR_FCMP_UNE, IR_FCMP_TRUE,
     IR_EQ = 32, IR_NE, IR_UGT, IR_UGE, IR_ULT, IR_ULE, IR_SGT, IR_SGE, IR_SLT, IR_SLE,
 } IrPredicate;
+/* A float predicate is a set of bits for equal, greater, less and unordered, as in LLVM. */
+_Static_assert(IR_FCMP_FALSE == 0 && IR_FCMP_TRUE < IR_EQ, "float predicates come first");
+ASSERT_CONSECUTIVE(IR_FCMP_FALSE, IR_FCMP_OEQ, IR_FCMP_OGT, IR_FCMP_OGE, IR_FCMP_OLT, IR_FCMP_OLE, IR_FCMP_ONE, IR_FCMP_ORD, IR_FCMP_UNO);
+ASSERT_CONSECUTIVE(IR_FCMP_UNO, IR_FCMP_UEQ, IR_FCMP_UGT, IR_FCMP_UGE, IR_FCMP_ULT, IR_FCMP_ULE, IR_FCMP_UNE, IR_FCMP_TRUE);
+ASSERT_CONSECUTIVE(IR_EQ, IR_NE, IR_UGT, IR_UGE, IR_ULT, IR_ULE, IR_SGT, IR_SGE, IR_SLT, IR_SLE);
 
 typedef enum {
     IR_RMW_XCHG, IR_RMW_ADD, IR_RMW_SUB, IR_RMW_AND, IR_RMW_NAND, IR_RMW_OR, IR_RMW_XOR,
@@ -97,17 +108,20 @@ typedef enum {
     IR_RMW_USUB_COND, IR_RMW_USUB_SAT, IR_RMW_FADD, IR_RMW_FSUB, IR_RMW_FMAX, IR_RMW_FMIN,
     IR_RMW_FMAXIMUM, IR_RMW_FMINIMUM, IR_RMW_COUNT
 } IrRmw;
+ASSERT_CONSECUTIVE(IR_RMW_UDEC_WRAP, IR_RMW_USUB_COND, IR_RMW_USUB_SAT, IR_RMW_FADD, IR_RMW_FSUB, IR_RMW_FMAX, IR_RMW_FMIN, IR_RMW_FMAXIMUM, IR_RMW_FMINIMUM, IR_RMW_COUNT);
 
 typedef enum {
     IR_NOT_ATOMIC, IR_UNORDERED, IR_MONOTONIC, IR_ACQUIRE, IR_RELEASE, IR_ACQ_REL, IR_SEQ_CST,
     IR_ORDERING_COUNT
 } IrOrdering;
+ASSERT_CONSECUTIVE(IR_NOT_ATOMIC, IR_UNORDERED, IR_MONOTONIC, IR_ACQUIRE, IR_RELEASE, IR_ACQ_REL, IR_SEQ_CST, IR_ORDERING_COUNT);
 
 typedef enum {
     IR_CC_C, IR_CC_FAST, IR_CC_COLD, IR_CC_GFX, IR_CC_KERNEL, IR_CC_SPIR_KERNEL,
     IR_CC_VS, IR_CC_GS, IR_CC_PS, IR_CC_CS, IR_CC_HS, IR_CC_LS, IR_CC_ES,
     IR_CC_CS_CHAIN, IR_CC_CS_CHAIN_PRESERVE, IR_CC_GFX_WHOLE_WAVE, IR_CC_SPIR_FUNC, IR_CC_COUNT
 } IrConvention;
+ASSERT_CONSECUTIVE(IR_CC_VS, IR_CC_GS, IR_CC_PS, IR_CC_CS, IR_CC_HS, IR_CC_LS, IR_CC_ES);
 
 /* The bits of nofpclass and llvm.is.fpclass. */
 enum {
@@ -196,6 +210,7 @@ typedef enum {
     IR_VALUE_ASM,       /* `assembly`; only as a callee */
     IR_VALUE_METADATA,  /* `metadata`; only as an argument */
 } IrValueKind;
+_Static_assert(IR_VALUE_INST == 0 && IR_VALUE_ARGUMENT == 1, "all later kinds are constants");
 
 typedef struct {
     const char *text, *constraints;
@@ -360,6 +375,7 @@ IrGlobal *ir_find_global(const IrModule *module, const char *name); /* NULL if a
 IrFunction *ir_find_function(const IrModule *module, const char *name);
 bool ir_is_local(const IrGlobal *global); /* no other module can see it */
 bool ir_is_kernel(const IrFunction *function);
+bool ir_is_callable(const IrFunction *function);  /* by an ordinary call */
 bool ir_is_shader(const IrFunction *function);    /* amdgpu_vs to amdgpu_es */
 uint64_t ir_global_align(const IrGlobal *global); /* as given, or else its type's */
 

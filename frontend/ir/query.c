@@ -8,6 +8,18 @@ bool ir_is_kernel(const IrFunction *function)
     return function->convention == IR_CC_KERNEL || function->convention == IR_CC_SPIR_KERNEL;
 }
 
+bool ir_is_callable(const IrFunction *function)
+{
+    switch (function->convention) {
+    case IR_CC_C:
+    case IR_CC_FAST:
+    case IR_CC_COLD:
+    case IR_CC_GFX:
+    case IR_CC_SPIR_FUNC: return true;
+    default: return false;
+    }
+}
+
 bool ir_is_shader(const IrFunction *function)
 {
     return function->convention >= IR_CC_VS && function->convention <= IR_CC_ES;

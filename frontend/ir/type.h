@@ -2,6 +2,7 @@
 #ifndef FRONTEND_IR_TYPE_H
 #define FRONTEND_IR_TYPE_H
 
+#include "core/enum_order.h"
 #include "core/text.h"
 
 typedef struct IrModule IrModule;
@@ -19,6 +20,10 @@ typedef enum {
     IR_SPACE_BUFFER_RESOURCE,
     IR_SPACE_BUFFER_STRIDED,
 } IrSpace;
+_Static_assert(IR_SPACE_FLAT == 0, "the values are LLVM's address spaces");
+ASSERT_CONSECUTIVE(IR_SPACE_FLAT, IR_SPACE_GLOBAL, IR_SPACE_REGION, IR_SPACE_LOCAL,
+                   IR_SPACE_CONSTANT, IR_SPACE_PRIVATE, IR_SPACE_CONSTANT_32BIT,
+                   IR_SPACE_BUFFER_FAT, IR_SPACE_BUFFER_RESOURCE, IR_SPACE_BUFFER_STRIDED);
 
 typedef enum {
     IR_TYPE_VOID,
@@ -37,6 +42,7 @@ typedef enum {
     IR_TYPE_TOKEN,
     IR_TYPE_FOREIGN, /* fp128, x86_fp80, target(...): parsed and printed, but no GCN type */
 } IrTypeKind;
+ASSERT_CONSECUTIVE(IR_TYPE_HALF, IR_TYPE_BFLOAT, IR_TYPE_FLOAT, IR_TYPE_DOUBLE);
 
 struct IrType {
     IrTypeKind kind;

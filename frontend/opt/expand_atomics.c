@@ -112,17 +112,34 @@ static IrValue *expand_to_loop(IrBuilder *b, const IrInst *inst)
     return result;
 }
 
-/* The rows of the four families of buffer intrinsics are in the same order. */
-static IrValue *expand_buffer_call(IrBuilder *b, IrInst *call)
+/* The intrinsics of float_operations, and the compare-and-swap of the same kind of buffer. */
+typedef struct {
+    IrIntrinsic atomics[COUNT_OF(float_operations)], compare_swap;
+} FloatAtomics;
+
+#define FLOAT_ATOMICS(prefix)                                                           \
+    {                                                                                   \
+        IN_AMDGCN_##prefix##_FADD, IN_AMDGCN_##prefix##_FMIN, IN_AMDGCN_##prefix##_FMAX \
+    }
+#define OF_BUFFER(kind)                                                               \
+    {                                                                                 \
+        FLOAT_ATOMICS(kind##_BUFFER_ATOMIC), IN_AMDGCN_##kind##_BUFFER_ATOMIC_CMPSWAP \
+    }
+
+/* Up to LLVM 18, float atomics through pointers were intrinsics too. */
+static const FloatAtomics float_atomics[] = {
+    OF_BUFFER(RAW),
+    OF_BUFFER(RAW_PTR),
+    OF_BUFFER(STRUCT),
+    OF_BUFFER(STRUCT_PTR),
+    {FLOAT_ATOMICS(DS), IR_NOT_INTRINSIC},
+    {FLOAT_ATOMICS(GLOBAL_ATOMIC), IR_NOT_INTRINSIC},
+    {FLOAT_ATOMICS(FLAT_ATOMIC), IR_NOT_INTRINSIC},
+};
+
+static IrValue *expand_buffer_call(IrBuilder *b, IrInst *call, IrRmw rmw, IrIntrinsic compare_swap)
 {
-    enum { FAMILY = IN_AMDGCN_RAW_PTR_BUFFER_LOAD - IN_AMDGCN_RAW_BUFFER_LOAD, MAX_ARGUMENTS = 7 };
-    IrIntrinsic intrinsic = ir_intrinsic_of(call);
-    if (intrinsic < IN_AMDGCN_RAW_BUFFER_ATOMIC_FADD ||
-        intrinsic > IN_AMDGCN_STRUCT_PTR_BUFFER_ATOMIC_FMAX)
-        return NULL;
-    unsigned which = (intrinsic - IN_AMDGCN_RAW_BUFFER_ATOMIC_FADD) % FAMILY;
-    if (which >= COUNT_OF(float_operations) || (call->type->bits != 32 && call->type->bits != 64))
-        return NULL;
+    enum { MAX_ARGUMENTS = 7 };
     const IrType *word = ir_int_type(b->module, call->type->bits);
     IrBlock *rest = opt_open_gap(b), *entry = b->block;
     IrBlock *loop = ir_add_block(entry->parent, entry, "retry");
@@ -130,13 +147,12 @@ static IrValue *expand_buffer_call(IrBuilder *b, IrInst *call)
     opt_enter_block(b, loop);
     IrInst *seen = ir_phi(b, word);
     IrValue *old = opt_reinterpret(b, seen, call->type), *arguments[MAX_ARGUMENTS];
-    arguments[0] =
-        opt_reinterpret(b, modified(b, float_operations[which], old, call->operands[0]), word);
+    arguments[0] = opt_reinterpret(b, modified(b, rmw, old, call->operands[0]), word);
     arguments[1] = seen;
     for (uint32_t i = 1; i < ir_argument_count(call); i++)
         arguments[i + 1] = call->operands[i];
-    IrValue *found = ir_call_intrinsic(b, intrinsic - which + COUNT_OF(float_operations), word,
-                                       arguments, ir_argument_count(call) + 1);
+    IrValue *found =
+        ir_call_intrinsic(b, compare_swap, word, arguments, ir_argument_count(call) + 1);
     ir_add_incoming(seen, ir_zero(b->module, word),
                     entry); /* a guess, and what lies out of range */
     ir_add_incoming(seen, found, loop);
@@ -144,21 +160,31 @@ static IrValue *expand_buffer_call(IrBuilder *b, IrInst *call)
     return old;
 }
 
-/* Up to LLVM 18, float atomics were intrinsics too. Their rows go add, min, max. */
-static IrValue *expand_call(IrBuilder *b, IrInst *call)
+static IrValue *expand_pointer_call(IrBuilder *b, IrInst *call, IrRmw rmw)
 {
-    IrIntrinsic intrinsic = ir_intrinsic_of(call);
-    if (intrinsic < IN_AMDGCN_DS_FADD || intrinsic > IN_AMDGCN_FLAT_ATOMIC_FMAX)
-        return expand_buffer_call(b, call);
-    if (!ir_is_pointer(call->operands[0]->type) ||
-        (call->type->bits != 32 && call->type->bits != 64))
+    if (!ir_is_pointer(call->operands[0]->type))
         return NULL;
     IrInst atomic = *call;
     atomic.op = IR_ATOMICRMW;
-    atomic.rmw = float_operations[(intrinsic - IN_AMDGCN_DS_FADD) % COUNT_OF(float_operations)];
+    atomic.rmw = rmw;
     atomic.ordering = IR_MONOTONIC;
     atomic.align = call->type->store_size;
     return expand_to_loop(b, &atomic);
+}
+
+static IrValue *expand_call(IrBuilder *b, IrInst *call)
+{
+    IrIntrinsic intrinsic = ir_intrinsic_of(call);
+    if (call->type->bits != 32 && call->type->bits != 64)
+        return NULL;
+    for (const FloatAtomics *row = float_atomics; row < float_atomics + COUNT_OF(float_atomics);
+         row++)
+        for (size_t i = 0; i < COUNT_OF(float_operations); i++)
+            if (row->atomics[i] == intrinsic)
+                return row->compare_swap
+                           ? expand_buffer_call(b, call, float_operations[i], row->compare_swap)
+                           : expand_pointer_call(b, call, float_operations[i]);
+    return NULL;
 }
 
 static IrValue *expand(Pass *pass UNUSED, IrBuilder *b, IrInst *inst)

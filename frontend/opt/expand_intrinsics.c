@@ -1,4 +1,5 @@
 /* Spells out the target-independent intrinsics, and the conversions, that GCN has nothing for. */
+#include "core/enum_order.h"
 #include "frontend/opt/pass.h"
 
 #include <math.h>
@@ -66,6 +67,9 @@ static IrValue *saturating(IrBuilder *b, IrOp op, bool is_signed, IrValue *x, Ir
         is_signed ? signed_limit(b, x) : ir_const_signed(b->module, x->type, op == IR_SUB ? 0 : -1);
     return ir_select(b, overflow, limit, result);
 }
+
+ASSERT_CONSECUTIVE(IN_SMUL_FIX, IN_UMUL_FIX, IN_SMUL_FIX_SAT, IN_UMUL_FIX_SAT, IN_SDIV_FIX,
+                   IN_UDIV_FIX, IN_SDIV_FIX_SAT, IN_UDIV_FIX_SAT);
 
 static IrValue *fixed_point(IrBuilder *b, IrInst *call, unsigned variant)
 {
@@ -245,17 +249,23 @@ static IrValue *masked_access(IrBuilder *b, IrInst *call, bool stores)
     return data;
 }
 
+/* NULL unless the intrinsic is a constrained one. */
 static IrValue *unconstrained(IrBuilder *b, IrInst *call, IrIntrinsic intrinsic)
 {
     IrValue **x = call->operands;
     switch (intrinsic) {
+    case IN_CONSTRAINED_FADD: return ir_binary(b, IR_FADD, x[0], x[1]);
+    case IN_CONSTRAINED_FSUB: return ir_binary(b, IR_FSUB, x[0], x[1]);
+    case IN_CONSTRAINED_FMUL: return ir_binary(b, IR_FMUL, x[0], x[1]);
+    case IN_CONSTRAINED_FDIV: return ir_binary(b, IR_FDIV, x[0], x[1]);
+    case IN_CONSTRAINED_FREM: return ir_binary(b, IR_FREM, x[0], x[1]);
     case IN_CONSTRAINED_FMA: return ir_call_intrinsic(b, IN_FMA, call->type, x, 3);
     case IN_CONSTRAINED_FMULADD: return ir_call_intrinsic(b, IN_FMULADD, call->type, x, 3);
     case IN_CONSTRAINED_SQRT: return ir_call_intrinsic(b, IN_SQRT, call->type, x, 1);
     case IN_CONSTRAINED_LDEXP: return ir_call_intrinsic(b, IN_LDEXP, call->type, x, 2);
     case IN_CONSTRAINED_FPTRUNC: return ir_cast(b, IR_FPTRUNC, x[0], call->type);
     case IN_CONSTRAINED_FPEXT: return ir_cast(b, IR_FPEXT, x[0], call->type);
-    default: return ir_binary(b, IR_FADD + (intrinsic - IN_CONSTRAINED_FADD), x[0], x[1]);
+    default: return NULL;
     }
 }
 
@@ -289,8 +299,9 @@ static IrValue *expand_call(Pass *pass, IrBuilder *b, IrInst *call, IrIntrinsic 
 {
     IrValue *x = call->operands[0], *y = call->operands[call->operand_count > 1];
     const IrType *half = ir_type(b->module, IR_TYPE_HALF);
-    if (intrinsic >= IN_CONSTRAINED_FADD && intrinsic <= IN_CONSTRAINED_FPEXT)
-        return with_flags_of(call, unconstrained(b, call, intrinsic));
+    IrValue *plain = unconstrained(b, call, intrinsic);
+    if (plain)
+        return with_flags_of(call, plain);
     if (intrinsic >= IN_SMUL_FIX && intrinsic <= IN_UDIV_FIX_SAT)
         return fixed_point(b, call, intrinsic - IN_SMUL_FIX);
     switch (intrinsic) {

@@ -93,7 +93,9 @@ static uint64_t argument_align(const IrInst *call, uint32_t index)
 static IrValue *expand(Pass *pass UNUSED, IrBuilder *b, IrInst *call)
 {
     IrIntrinsic intrinsic = ir_intrinsic_of(call);
-    if (intrinsic < IN_MEMCPY || intrinsic > IN_MEMSET_INLINE)
+    bool fills = intrinsic == IN_MEMSET || intrinsic == IN_MEMSET_INLINE;
+    if (!fills && intrinsic != IN_MEMCPY && intrinsic != IN_MEMCPY_INLINE &&
+        intrinsic != IN_MEMMOVE)
         return NULL;
     for (uint32_t i = 0; i < ir_argument_count(call); i++)
         if (ir_is_vector(call->operands[i]->type))
@@ -103,7 +105,7 @@ static IrValue *expand(Pass *pass UNUSED, IrBuilder *b, IrInst *call)
                   .to_align = argument_align(call, 0),
                   .from_align = argument_align(call, 1),
                   .flags = ir_is_zero(call->operands[3]) ? 0 : IR_VOLATILE};
-    if (intrinsic >= IN_MEMSET) {
+    if (fills) {
         IrValue *byte = ir_cast(b, IR_ZEXT, call->operands[1], ir_int_type(b->module, 32));
         t.fill = opt_with(b, IR_MUL, byte, 0x01010101);
     } else {

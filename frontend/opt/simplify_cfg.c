@@ -110,7 +110,8 @@ static unsigned cost_of(const IrInst *inst)
     case IR_SREM: return COSTLY;
     case IR_CALL: {
         IrIntrinsic intrinsic = ir_intrinsic_of(inst);
-        bool cheap = (intrinsic >= IN_ABS && intrinsic <= IN_UMIN) || intrinsic == IN_FABS ||
+        bool cheap = intrinsic == IN_ABS || intrinsic == IN_SMAX || intrinsic == IN_SMIN ||
+                     intrinsic == IN_UMAX || intrinsic == IN_UMIN || intrinsic == IN_FABS ||
                      intrinsic == IN_FMA || intrinsic == IN_FMULADD || intrinsic == IN_MINNUM ||
                      intrinsic == IN_MAXNUM;
         return cheap ? (unsigned)divide_up(inst->type->bits, 32) : COSTLY;

@@ -171,7 +171,8 @@ static ptrdiff_t try_reading(const Syntax *syntax, Cursor *cursor, const char *s
                 .inst = &parsed->inst,
                 .modifiers_at = start};
     bool read = parse_items(&p, reading);
-    if (reading.form >= FORM_SDWA && !mnemonic->has_suffix && !p.names_form)
+    if ((reading.form == FORM_SDWA || reading.form == FORM_DPP) && !mnemonic->has_suffix &&
+        !p.names_form)
         return read ? 0 : 2 * (cursor->error_at - start) - 1;
     if (!read)
         return 2 * (cursor->error_at - start) - reading.is_short;

@@ -2,6 +2,7 @@
 #ifndef SIM_MACHINE_OBSERVER_H
 #define SIM_MACHINE_OBSERVER_H
 
+#include "core/enum_order.h"
 #include "core/memory.h"
 #include "isa/inst.h"
 
@@ -9,6 +10,7 @@ typedef struct Group Group;
 typedef struct Wave Wave;
 
 typedef enum { SPACE_GLOBAL, SPACE_LDS, SPACE_GDS, SPACE_SCRATCH } Space;
+ASSERT_CONSECUTIVE(SPACE_LDS, SPACE_GDS, SPACE_SCRATCH);
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
 
 /*

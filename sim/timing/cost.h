@@ -2,6 +2,7 @@
 #ifndef SIM_TIMING_COST_H
 #define SIM_TIMING_COST_H
 
+#include "core/enum_order.h"
 #include "sim/timing/timing.h"
 
 enum { SLOT_CYCLES = 4 }; /* a SIMD is served once in this many */
@@ -16,6 +17,8 @@ typedef enum {
     PORT_NONE,
     PORT_COUNT
 } Port;
+/* Tables are in this order, and the ports that have queues come first. */
+ASSERT_CONSECUTIVE(PORT_VALU, PORT_SCALAR, PORT_VMEM, PORT_LDS, PORT_BRANCH, PORT_NONE, PORT_COUNT);
 
 /* What a wave is doing while others have its port. */
 static inline Stall port_stall(Port port)

@@ -180,7 +180,7 @@ static void occupy_port(Model *model, Simd *simd, Cost *cost, uint64_t cycle)
     unsigned busy = cost->port == PORT_VALU ? cost->cycles : SLOT_CYCLES;
     if (cost->port != PORT_NONE)
         simd->port_free[cost->port] = MAX_OF(simd->port_free[cost->port], cycle + busy);
-    if (cost->port <= PORT_SCALAR)
+    if (cost->port == PORT_VALU || cost->port == PORT_SCALAR)
         cost->held += busy;
     if (cost->port == PORT_VALU)
         model->busy[RESOURCE_VALU] += busy;

@@ -2,6 +2,7 @@
 #ifndef SIM_TIMING_TIMING_H
 #define SIM_TIMING_TIMING_H
 
+#include "core/enum_order.h"
 #include "sim/sim.h"
 #include "sim/timing/board.h"
 
@@ -22,6 +23,7 @@ typedef enum {
     STALL_DEPENDENCY, /* a scalar instruction after a vector one that writes an SGPR */
     STALL_COUNT
 } Stall;
+ASSERT_CONSECUTIVE(STALL_VALU, STALL_SCALAR, STALL_VMEM, STALL_LDS);
 
 typedef enum {
     RESOURCE_VALU,

@@ -5,6 +5,7 @@
 #ifndef FRONTEND_LOWER_ARITHMETIC_FLOATS_H
 #define FRONTEND_LOWER_ARITHMETIC_FLOATS_H
 
+#include "core/enum_order.h"
 #include "frontend/lower/arithmetic/builder.h"
 
 typedef IrTypeKind FloatKind;
@@ -34,6 +35,7 @@ typedef enum {
     F_DIV_FIXUP,
     F_OP_COUNT
 } FloatOp;
+ASSERT_CONSECUTIVE(F_TRUNC, F_FLOOR, F_CEIL, F_RINT);
 
 /* How far a result may be from the correctly rounded one. */
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef FRONTEND_LOWER_SELECT_COMPILATION_H
 #define FRONTEND_LOWER_SELECT_COMPILATION_H
 
+#include "core/enum_order.h"
 #include "frontend/ir/signature.h"
 #include "frontend/lower/machine/machine.h"
 
@@ -19,6 +20,10 @@ typedef enum {
     INPUT_ITEM_Z,
     INPUT_COUNT
 } Input;
+/* Pairs of SGPRs, then single ones, then VGPRs, as the hardware sets them up. */
+ASSERT_CONSECUTIVE(INPUT_DISPATCH_PTR, INPUT_QUEUE_PTR, INPUT_ARGUMENT_PTR, INPUT_DISPATCH_ID,
+                   INPUT_GROUP_X, INPUT_GROUP_Y, INPUT_GROUP_Z, INPUT_ITEM_X, INPUT_ITEM_Y,
+                   INPUT_ITEM_Z, INPUT_COUNT);
 
 enum {
     HIDDEN_ARGUMENT_ALIGN = 8,

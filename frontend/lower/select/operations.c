@@ -43,7 +43,7 @@ static Vals integer_binary(Selector *s, const IrInst *inst, const Vals *x)
 {
     Builder *b = &s->builder;
     unsigned bits = operand_type(inst, 0)->bits;
-    if (bits == 1 && inst->op < IR_UDIV)
+    if (bits == 1 && (inst->op == IR_ADD || inst->op == IR_SUB || inst->op == IR_MUL))
         return one_part(
             s, condition_logic(b, inst->op == IR_MUL ? IR_AND : IR_XOR, x[0].at[0], x[1].at[0]));
     switch (inst->op) {

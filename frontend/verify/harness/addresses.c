@@ -133,8 +133,7 @@ static bool needs_address(Usages *usages, const IrInst *inst, uint32_t operand)
 static IrValue *new_address(IrFunction *function, const IrValue *root, size_t number)
 {
     IrModule *module = function->module;
-    if (root->type->space == IR_SPACE_PRIVATE && function->convention >= IR_CC_KERNEL &&
-        function->convention != IR_CC_SPIR_FUNC) {
+    if (root->type->space == IR_SPACE_PRIVATE && !ir_is_callable(function)) {
         IrBuilder b = ir_before(function->first->first);
         IrInst *slot = ir_alloca(&b, ir_array_type(module, ir_int_type(module, 32), PRIVATE_WORDS));
         slot->align = PRIVATE_ALIGNMENT;

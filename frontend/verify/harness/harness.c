@@ -225,7 +225,7 @@ static const char *find_obstacle(const IrFunction *function, bool may_edit)
         return function->global->broken;
     if (linkage && string_equal(linkage, "available_externally"))
         return "a function that is available_externally gets no code";
-    if (function->convention >= IR_CC_CS_CHAIN && function->convention != IR_CC_SPIR_FUNC)
+    if (!ir_is_callable(function) && !ir_is_kernel(function) && !ir_is_shader(function))
         return arena_printf(&function->module->arena, "the calling convention %s",
                             ir_convention_name(function->convention));
     if (!may_edit && !ir_is_kernel(function) && !ir_is_shader(function))

@@ -27,7 +27,7 @@ static bool is_passable(const IrType *type)
 static bool can_stand_in(const IrFunction *function)
 {
     const IrGlobal *global = function->global;
-    bool is_called = function->convention <= IR_CC_GFX || function->convention == IR_CC_SPIR_FUNC;
+    bool is_called = ir_is_callable(function);
     if (function->first || function->intrinsic || global->broken || global->linkage || !is_called ||
         function->type->variadic || function->result_attrs.flags & IR_ATTR_INREG ||
         string_equal(function->name, "__printf_alloc"))

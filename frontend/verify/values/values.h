@@ -2,6 +2,7 @@
 #ifndef FRONTEND_VERIFY_VALUES_VALUES_H
 #define FRONTEND_VERIFY_VALUES_VALUES_H
 
+#include "core/enum_order.h"
 #include "core/random.h"
 #include "core/vec.h"
 
@@ -14,6 +15,7 @@ typedef enum {
     ROLE_AMOUNT,  /* a shift or a position: of interest from 0 to `limit` */
     ROLE_COUNT,   /* an index, a length or a loop's bound, which must stay small */
 } Role;
+ASSERT_CONSECUTIVE(ROLE_DATA, ROLE_DIVIDEND, ROLE_DIVISOR, ROLE_AMOUNT, ROLE_COUNT);
 
 /* A field of an input, as some instruction sees it after shifts, masks and casts. */
 typedef struct {
