@@ -32,7 +32,8 @@ def diff(args: argparse.Namespace, file: Path, against: list[str]) -> Iterator[d
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("verdicts", type=Path, help="what `gcnsim diff --json` said of the same llc")
+    parser.add_argument("verdicts", type=Path,
+                        help="what `gcnsim diff --json` said of the same llc")
     parser.add_argument("--gcnsim", default="build/gcnsim")
     parser.add_argument("--llc", default="llc-22")
     parser.add_argument("--mcpu", default="gfx900")

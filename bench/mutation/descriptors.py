@@ -34,7 +34,8 @@ def named_registers(listing: Listing) -> set[str]:
 
 
 def count_of(names: set[str], file: str) -> int:
-    return max((int(name[1:]) + 1 for name in names if re.fullmatch(rf"{file}\d+", name)), default=0)
+    numbers = (int(name[1:]) for name in names if re.fullmatch(rf"{file}\d+", name))
+    return max(numbers, default=-1) + 1
 
 
 def vgprs_shrunk(listing: Listing) -> Iterator[Edit]:

@@ -22,7 +22,7 @@ def functions_in(paths: list[Path]) -> list[Function]:
 
 
 def candidates(functions: list[Function], hint: str, draw: random.Random) -> list[Function]:
-    """Those whose IR matches the hint. The files take turns, so that no large one fills a sample."""
+    """Those whose IR matches the hint. The files take turns, so no large one fills a sample."""
     by_file: dict[Path, list[Function]] = {}
     for function in draw.sample(functions, len(functions)):
         if re.search(hint, function.ir, re.DOTALL):
