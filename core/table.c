@@ -12,7 +12,7 @@
 typedef struct {
     const char *text;
     Loc loc;
-} Cell;
+} TableCell;
 
 /* A row without the empty cells at its ends. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     char separator;
     const char *at, *line_end; /* what is left of the line, for the places of its cells */
     Arena cell_texts;
-    VEC(Cell) row;
+    VEC(TableCell) row;
 
     Extent title, table; /* the last row of words, and the first of numbers */
     size_t earlier_title_width;
@@ -121,7 +121,7 @@ static bool is_digits(const char *text, size_t least, size_t most)
 }
 
 /* Whether the cells may be one number, cut at a decimal comma or at thousands separators. */
-static bool may_be_one_number(const Reader *reader, const Cell *cells, size_t width)
+static bool may_be_one_number(const Reader *reader, const TableCell *cells, size_t width)
 {
     const char *first = cells[0].text + (cells[0].text[0] == '-');
     if (width < 2 || !strchr(", ", reader->separator))
@@ -155,7 +155,7 @@ static void warn_once(Reader *reader, Loc loc, const char *message)
     reader->warned = true;
 }
 
-static bool add_value(Reader *reader, const Cell *cell)
+static bool add_value(Reader *reader, const TableCell *cell)
 {
     const char *text = cell->text;
     uint64_t bits;
@@ -192,7 +192,7 @@ static bool begin_table(Reader *reader, Extent extent)
     return true;
 }
 
-static bool add_numbers(Reader *reader, const Cell *cells, Extent extent)
+static bool add_numbers(Reader *reader, const TableCell *cells, Extent extent)
 {
     if (!reader->table.width && !begin_table(reader, extent))
         return false;
@@ -217,7 +217,7 @@ static bool add_numbers(Reader *reader, const Cell *cells, Extent extent)
 
 static bool add_row(Reader *reader)
 {
-    const Cell *cells = reader->row.items;
+    const TableCell *cells = reader->row.items;
     size_t first = 0, end = reader->row.count;
     while (end && !*cells[end - 1].text)
         end--;
@@ -256,7 +256,7 @@ static void on_cell(void *bytes, size_t length, void *context)
     const char *found = memmem(reader->at, (size_t)(reader->line_end - reader->at), text, length);
     Loc loc = {reader->source, (uint32_t)((found ? found : reader->at) - reader->source->text)};
     reader->at = found ? found + length : reader->at;
-    VEC_PUSH(&reader->row, (Cell){text + strspn(text, " "), loc});
+    VEC_PUSH(&reader->row, (TableCell){text + strspn(text, " "), loc});
 }
 
 static void on_row_end(int terminator UNUSED, void *context)

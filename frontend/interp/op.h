@@ -8,12 +8,12 @@
 #include "frontend/interp/value/value.h"
 #include "frontend/ir/ir.h"
 
-typedef struct Op Op;
+typedef struct InterpOp InterpOp;
 typedef struct Rule Rule;
 typedef struct SitePromises SitePromises;
-typedef struct Wave Wave;
+typedef struct IrWave IrWave;
 typedef uint32_t CellId;
-typedef void Handler(Wave *wave, const Op *op);
+typedef void Handler(IrWave *wave, const InterpOp *op);
 
 /* Cell 0 holds zero, and stands for an operand or a result that is absent. */
 enum { NO_CELL = 0, MAX_OPERANDS = 4, CELL_BITS = 64 };
@@ -33,7 +33,7 @@ enum {
 /* What a denormal may become besides itself. */
 enum { FLUSH_TO_SIGNED_ZERO = 1, FLUSH_TO_POSITIVE_ZERO = 2, FLUSH_IS_CERTAIN = 4 };
 
-struct Op {
+struct InterpOp {
     Handler *run;
     const Rule *rule;
     CellId out, in[MAX_OPERANDS];

@@ -46,7 +46,7 @@ typedef struct {
     uint32_t id;
     const IrFunction *function; /* NULL for the entry, which passes the arguments and the result */
     const CallPromises *promises;
-    VEC(Op) ops;
+    VEC(InterpOp) ops;
     uint32_t *block_starts; /* blocks run in this order; each loop is contiguous */
     uint32_t block_count, cell_count;
     VEC(Constant) constants;
@@ -59,7 +59,7 @@ typedef struct {
     Cells arguments, result;
 } Call;
 
-/* The operands and the result of an operation that has too many for an Op. */
+/* The operands and the result of an operation that has too many for an InterpOp. */
 typedef struct {
     Cells out, in[3];
     uint32_t width, widths[3];

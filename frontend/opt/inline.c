@@ -10,11 +10,11 @@ typedef struct History {
 typedef struct {
     IrInst *call;
     const History *history;
-} Site;
+} CallSite;
 
 typedef struct {
     Pass *pass;
-    VEC(Site) sites; /* taken from the end, so that a block is split from its end */
+    VEC(CallSite) sites; /* taken from the end, so that a block is split from its end */
     InlinePlan plan;
     uint32_t growth;
     /* By the callee's ids: */
@@ -22,7 +22,7 @@ typedef struct {
     VEC(IrBlock *) blocks;
 } Inliner;
 
-static bool has_room(const Inliner *in, const Site *site, const IrFunction *callee)
+static bool has_room(const Inliner *in, const CallSite *site, const IrFunction *callee)
 {
     if (in->growth + callee->value_count > in->plan.most_growth ||
         site->history->depth >= MAX_INLINE_DEPTH)
@@ -67,7 +67,7 @@ static void copy_blocks(Inliner *in, const IrFunction *callee, IrBlock *after,
             if (inst->op == IR_ALLOCA)
                 ir_move(copy, entry, entry->first);
             if (inst->op == IR_CALL)
-                VEC_PUSH_IN(&in->pass->arena, &in->sites, (Site){copy, history});
+                VEC_PUSH_IN(&in->pass->arena, &in->sites, (CallSite){copy, history});
         }
     }
 }
@@ -86,7 +86,7 @@ static void connect_copy(Inliner *in, IrInst *copy, IrBlock *rest, IrInst *resul
     opt_make_jump(copy, rest);
 }
 
-static void inline_call(Inliner *in, const Site *site, const IrFunction *callee)
+static void inline_call(Inliner *in, const CallSite *site, const IrFunction *callee)
 {
     Arena *arena = &in->pass->arena;
     IrInst *call = site->call;
@@ -118,9 +118,9 @@ void opt_inline_calls(Pass *pass)
     FOR_EACH_BLOCK(block, pass->function)
         FOR_EACH_INST(inst, block)
             if (inst->op == IR_CALL)
-                VEC_PUSH_IN(&pass->arena, &in.sites, (Site){inst, &root});
+                VEC_PUSH_IN(&pass->arena, &in.sites, (CallSite){inst, &root});
     while (in.sites.count) {
-        Site site = VEC_POP(&in.sites);
+        CallSite site = VEC_POP(&in.sites);
         const IrFunction *callee = inline_plan_callee(&in.plan, site.call);
         if (callee && has_room(&in, &site, callee))
             inline_call(&in, &site, callee);

@@ -13,28 +13,29 @@ typedef struct {
     IrInst *inst;
     uint32_t operands[MAX_SCALAR_OPERANDS];
     size_t count;
-} Site;
+} DivergentUse;
 
-static Site scalar_operands(IrInst *inst)
+static DivergentUse scalar_operands(IrInst *inst)
 {
     const IrValue *address = ir_address_of(inst);
     if (address)
-        return (Site){inst, {inst->op == IR_STORE}, address->type->space == IR_SPACE_BUFFER_FAT};
+        return (DivergentUse){
+            inst, {inst->op == IR_STORE}, address->type->space == IR_SPACE_BUFFER_FAT};
     if (inst->op != IR_CALL)
-        return (Site){0};
+        return (DivergentUse){0};
     IrIntrinsic intrinsic = ir_intrinsic_of(inst);
     uint32_t count = ir_argument_count(inst);
     if (!intrinsic)
-        return (Site){inst, {inst->operand_count - 1}, 1};
+        return (DivergentUse){inst, {inst->operand_count - 1}, 1};
     if (intrinsic == IN_AMDGCN_S_BUFFER_LOAD)
-        return (Site){inst, {0, 1}, 2};
+        return (DivergentUse){inst, {0, 1}, 2};
     const char *name = ir_intrinsic_name(intrinsic);
     if (!starts_with(name, "amdgcn.raw.") && !starts_with(name, "amdgcn.struct."))
-        return (Site){0};
+        return (DivergentUse){0};
     if (ends_with(name, ".lds"))
-        return count > 4 ? (Site){inst, {0, 1, count - 3}, 3} : (Site){0};
+        return count > 4 ? (DivergentUse){inst, {0, 1, count - 3}, 3} : (DivergentUse){0};
     uint32_t descriptor = strstr(name, ".load") ? 0 : ends_with(name, ".cmpswap") ? 2 : 1;
-    return (Site){inst, {descriptor, count - 2}, 2};
+    return (DivergentUse){inst, {descriptor, count - 2}, 2};
 }
 
 /* A fat pointer's offset may differ between lanes; only its resource may not. */
@@ -59,7 +60,7 @@ static IrValue *rebuild(Pass *pass, IrBuilder *b, IrValue *value, IrValue *unifo
     return uniform;
 }
 
-static void wrap(Pass *pass, const Site *site)
+static void wrap(Pass *pass, const DivergentUse *site)
 {
     IrInst *inst = site->inst;
     IrBuilder b = ir_before(inst);
@@ -98,10 +99,10 @@ static void wrap(Pass *pass, const Site *site)
 
 void opt_waterfall(Pass *pass)
 {
-    VEC(Site) sites = {0};
+    VEC(DivergentUse) sites = {0};
     FOR_EACH_BLOCK(block, pass->function) {
         FOR_EACH_INST(inst, block) {
-            Site site = scalar_operands(inst);
+            DivergentUse site = scalar_operands(inst);
             if (site.count)
                 VEC_PUSH_IN(&pass->arena, &sites, site);
         }

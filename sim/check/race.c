@@ -3,7 +3,7 @@
  *
  * Time counts the accesses of the launch. An earlier one is ordered before a later by a barrier
  * between them, or by a release after the first and an acquire before the second, if the two waves
- * are in contact. Unlike vector clocks, this takes no more memory for more releases.
+ * are linked. Unlike vector clocks, this takes no more memory for more releases.
  */
 #include "sim/check/race.h"
 
@@ -12,17 +12,15 @@ static uint32_t wave_number(const Step *step)
     return (uint32_t)step->group->index * MAX_GROUP_WAVES + step->wave_index;
 }
 
-static void add_contact(const Visit *visit, uint32_t other)
+static void add_link(const Visit *visit, uint32_t other)
 {
     if (other != visit->record.wave)
-        contacts_add(&visit->launched->contacts, &visit->group->contacts, visit->record.wave,
-                     other);
+        links_add(&visit->launched->links, &visit->group->links, visit->record.wave, other);
 }
 
-static bool is_contact(const Visit *visit, uint32_t other)
+static bool is_link(const Visit *visit, uint32_t other)
 {
-    return contacts_have(&visit->launched->contacts, &visit->group->contacts, visit->record.wave,
-                         other);
+    return links_have(&visit->launched->links, &visit->group->links, visit->record.wave, other);
 }
 
 bool race_is_ordered(const Visit *visit, Record old)
@@ -31,15 +29,14 @@ bool race_is_ordered(const Visit *visit, Record old)
         return true;
     const WaveOrder *wave = visit->wave;
     /* The store that frees a lock has no release after it, but the next holder has seen it. */
-    if (old.seen && old.time <= MAX_OF(wave->swapped, wave->refreshed) &&
-        is_contact(visit, old.wave))
+    if (old.seen && old.time <= MAX_OF(wave->swapped, wave->refreshed) && is_link(visit, old.wave))
         return true;
     size_t group = old.wave / MAX_GROUP_WAVES;
     unsigned member = old.wave % MAX_GROUP_WAVES;
     if (in_same_group(old.wave, visit->record.wave))
         return old.time < visit->group->barrier_time ||
                (old.time < wave->acquired_near && old.time < visit->group->waves[member].signaled &&
-                is_contact(visit, old.wave));
+                is_link(visit, old.wave));
     bool is_cached = visit->access->kind == ACCESS_LOAD && visit->access->space == SPACE_GLOBAL &&
                      !visit->access->scalar;
     if (old.time >= (is_cached ? wave->refreshed : wave->acquired) ||
@@ -47,7 +44,7 @@ bool race_is_ordered(const Visit *visit, Record old)
         return false;
     Released released = visit->launched->released.items[group][member];
     return old.time < (old.kind == ACCESS_LOAD ? released.reads : released.writes) &&
-           is_contact(visit, old.wave);
+           is_link(visit, old.wave);
 }
 
 static bool kinds_conflict(AccessKind a, AccessKind b)
@@ -118,20 +115,20 @@ static uint64_t dword_starts(uint64_t bytes)
     return (bytes | bytes >> 2) & UINT64_C(0x1111111111111111);
 }
 
-/* The wave comes into contact with those whose writes it reads. */
+/* The wave is linked with those whose writes it reads. */
 static void meet_writers(const Visit *visit, const Block *block, uint64_t bytes)
 {
     Record *records = visit->launched->history.records.items;
     for (uint32_t i = block->recorded[ACCESS_STORE] & bytes ? block->first : 0; i;
          i = records[i].next) {
         if (records[i].kind == ACCESS_STORE && records[i].bytes & bytes) {
-            add_contact(visit, records[i].wave);
+            add_link(visit, records[i].wave);
             records[i].seen |= visit->synchronises;
         }
     }
     FOR_EACH_BIT(byte, block->updaters ? dword_starts(bytes) : 0)
         if (block->updaters[byte / 4])
-            add_contact(visit, block->updaters[byte / 4] - 1);
+            add_link(visit, block->updaters[byte / 4] - 1);
 }
 
 static void note_write(const Visit *visit, Block *block, uint64_t bytes)
@@ -276,7 +273,7 @@ static void synchronise_launch(const Watch *watch)
     Visit visit = {.watch = watch, .launched = launched, .group = group, .wave = wave};
     visit.record.wave = wave_number(watch->step);
     if (launched->gws_user)
-        add_contact(&visit, launched->gws_user - 1);
+        add_link(&visit, launched->gws_user - 1);
     launched->gws_user = visit.record.wave + 1;
     wave->signaled = wave->acquired = wave->acquired_near = ++launched->now;
     release(&visit);
@@ -320,7 +317,7 @@ static void forget(void *self)
     Launched *launched = self;
     history_free(&launched->history);
     VEC_FREE(&launched->released);
-    VEC_FREE(&launched->contacts);
+    VEC_FREE(&launched->links);
     *launched = (Launched){.launch = launched->launch + 1};
 }
 
@@ -337,7 +334,7 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves UN
         pass_barrier(order, group->wave_count);
     }
     order->barrier_time = launched->now + 1;
-    order->contacts = (WaveContacts){0};
+    order->links = (WaveLinks){0};
 }
 
 const CheckerClass race_checker = {

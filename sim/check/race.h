@@ -4,8 +4,8 @@
 
 #include "core/limits.h"
 #include "sim/check/checker.h"
-#include "sim/check/contacts.h"
 #include "sim/check/history.h"
+#include "sim/check/links.h"
 
 /* The times before which a wave's accesses have been released to other groups. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     History history;
     /* By group, then by wave; NULL for a group that has released nothing. */
     VEC(Released *) released;
-    GroupContacts contacts;
+    GroupLinks links;
     uint32_t gws_user; /* 1 + the last wave to use a launch-wide barrier or semaphore, or 0 */
 } Launched;
 
@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     uint64_t launch; /* whose History has the records of `lds` */
     uint32_t barrier_time;
-    WaveContacts contacts; /* since then */
+    WaveLinks links; /* since then */
     WaveOrder waves[MAX_GROUP_WAVES];
     Block lds[LIMIT_LDS_BYTES / BLOCK_BYTES];
 } GroupOrder;

@@ -8,7 +8,7 @@ enum { LIMIT_CALL_DEPTH = 1 << 16 };
 
 typedef struct {
     uint64_t time;
-    Cell cell;
+    ReplayCell cell;
     uint32_t value;
 } Edit;
 
@@ -130,7 +130,7 @@ static void on_group(void *self, const Group *group, GroupEvent event)
         replay->checking.group(replay->checking.self, group, event);
 }
 
-static uint8_t *find_byte(const Replay *replay, Cell cell)
+static uint8_t *find_byte(const Replay *replay, ReplayCell cell)
 {
     if (cell.space == SPACE_GLOBAL) {
         const Region *region = memory_find(replay->job.memory, cell.address);
@@ -149,14 +149,14 @@ static uint8_t *find_byte(const Replay *replay, Cell cell)
     return group_scratch(group, wave, scratch_position((uint32_t)cell.address, cell.lane), 1);
 }
 
-const uint8_t *replay_byte(const Replay *replay, Cell cell)
+const uint8_t *replay_byte(const Replay *replay, ReplayCell cell)
 {
     return find_byte(replay, cell);
 }
 
 static bool apply_edit(Replay *replay, const Edit *edit)
 {
-    Cell cell = edit->cell;
+    ReplayCell cell = edit->cell;
     Group *group;
     unsigned wave;
     if (cell.is_register) {
@@ -325,7 +325,7 @@ const Finding *replay_finding(const Replay *replay, uint64_t time, size_t index)
     return NULL;
 }
 
-bool replay_edit(Replay *replay, Cell cell, uint32_t value)
+bool replay_edit(Replay *replay, ReplayCell cell, uint32_t value)
 {
     Edit edit = {scheduler_time(replay->scheduler), cell, value};
     replay_seek(replay, edit.time);

@@ -48,14 +48,14 @@ typedef struct {
     bool is_register;
     Space space;
     uint64_t address; /* of one byte, or a register's code */
-} Cell;
+} ReplayCell;
 
 /* Where a byte of memory lies on the host, until time moves; NULL if there is no such byte. */
-const uint8_t *replay_byte(const Replay *replay, Cell cell);
+const uint8_t *replay_byte(const Replay *replay, ReplayCell cell);
 /*
  * Changes a cell from now on, also whenever the run passes this time again. It undoes a fault, and
  * forgets later edits. False for a cell that does not exist or is read-only.
  */
-bool replay_edit(Replay *replay, Cell cell, uint32_t value);
+bool replay_edit(Replay *replay, ReplayCell cell, uint32_t value);
 
 #endif

@@ -127,7 +127,7 @@ bool simulator_read_memory(Machine *machine, Focus focus, Space space, uint64_t 
                            void *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++) {
-        Cell cell = {
+        ReplayCell cell = {
             .wave = focus.wave, .lane = focus.lane, .space = space, .address = address + i};
         const uint8_t *byte = replay_byte(replay_of(machine), cell);
         if (!byte)
@@ -139,7 +139,7 @@ bool simulator_read_memory(Machine *machine, Focus focus, Space space, uint64_t 
 
 bool simulator_write_home(Machine *machine, Focus focus, const Home *home, uint64_t bits)
 {
-    Cell cell = {focus.wave, focus.lane, home->kind == HOME_VARIABLE, home->space, home->at};
+    ReplayCell cell = {focus.wave, focus.lane, home->kind == HOME_VARIABLE, home->space, home->at};
     unsigned cell_bytes = cell.is_register ? DWORD_BYTES : 1;
     for (unsigned at = 0; at < home->size; at += cell_bytes, cell.address++)
         if (!replay_edit(replay_of(machine), cell, (uint32_t)(bits >> 8 * at)))

@@ -53,8 +53,8 @@ static Cells with_inactive(Decoder *d, Cells active, Cells inactive)
 {
     CellList result = {0};
     for (uint32_t i = 0; i < MIN_OF(active.count, inactive.count); i++) {
-        Op *op = add_op(d, run_set_inactive, cell_width(d, active.ids[i]), active.ids[i],
-                        inactive.ids[i], NO_CELL);
+        InterpOp *op = add_op(d, run_set_inactive, cell_width(d, active.ids[i]), active.ids[i],
+                              inactive.ids[i], NO_CELL);
         VEC_PUSH_IN(d->arena, &result, op->out);
     }
     return list_cells(result);
@@ -90,7 +90,8 @@ static Cells decode_reduction(Decoder *d, const IrInst *call, IrIntrinsic intrin
     const Rule *rule = REDUCTIONS[intrinsic];
     if (value.width > CELL_BITS || !value.width || !value.format != !rule->floats)
         return NO_CELLS;
-    Op *op = add_op(d, run_reduce, value.width, value.cells.ids[0], value.cells.ids[0], NO_CELL);
+    InterpOp *op =
+        add_op(d, run_reduce, value.width, value.cells.ids[0], value.cells.ids[0], NO_CELL);
     op->rule = rule;
     op->format = op->from_format = (uint8_t)value.format;
     op->flags = value.format ? IR_REASSOC | IR_NSZ : 0;
@@ -139,7 +140,8 @@ static Cells move_across(Decoder *d, Handler *run, Cells first, Cells second, Ce
 {
     CellList result = {0};
     for (uint32_t i = 0; i < first.count; i++) {
-        Op *op = add_op(d, run, cell_width(d, first.ids[i]), first.ids[i], second.ids[i], lane);
+        InterpOp *op =
+            add_op(d, run, cell_width(d, first.ids[i]), first.ids[i], second.ids[i], lane);
         op->number = control;
         VEC_PUSH_IN(d->arena, &result, op->out);
     }

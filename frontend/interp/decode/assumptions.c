@@ -84,7 +84,8 @@ static Cells aligned(Decoder *d, Cells cells, const IrType *type, uint64_t align
         return cells;
     CellList result = {0};
     for (uint32_t i = 0; i < cells.count; i++) {
-        Op *op = add_op(d, run_align, cell_width(d, cells.ids[i]), cells.ids[i], NO_CELL, NO_CELL);
+        InterpOp *op =
+            add_op(d, run_align, cell_width(d, cells.ids[i]), cells.ids[i], NO_CELL, NO_CELL);
         op->number = align;
         VEC_PUSH_IN(d->arena, &result, op->out);
     }
@@ -98,11 +99,11 @@ static void require_defined(Decoder *d, Cells cells, const char *what)
 }
 
 /* An operation whose first operand is the pointer. */
-static Op *assume_of_pointer(Decoder *d, Handler *run, Cells pointer, const IrType *type,
-                             CellId second, const char *promise)
+static InterpOp *assume_of_pointer(Decoder *d, Handler *run, Cells pointer, const IrType *type,
+                                   CellId second, const char *promise)
 {
     Location location = location_of(d, element_of(pointer, type, 0), type->space, 1);
-    Op *op = add_op(d, run, 0, location.pointer, second, NO_CELL);
+    InterpOp *op = add_op(d, run, 0, location.pointer, second, NO_CELL);
     op->space = (uint8_t)MIN_OF(location.space, UINT8_MAX);
     op->detail = promise;
     return op;
@@ -220,7 +221,8 @@ void assume_group_invariant(Decoder *d, const IrInst *access, Cells value)
     Cells pointer = cells_of(d, ir_address_of(access));
     for (uint32_t i = 0; pointer.count && i < value.count; i++) {
         const uint64_t name[] = {ir_is_constant(root), root->id, type->id, i};
-        Op *op = add_op(d, run_assume_group_invariant, 0, pointer.ids[0], value.ids[i], NO_CELL);
+        InterpOp *op =
+            add_op(d, run_assume_group_invariant, 0, pointer.ids[0], value.ids[i], NO_CELL);
         op->number = hash_bytes(name, sizeof name);
         op->detail = "!invariant.group";
     }

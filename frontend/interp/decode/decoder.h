@@ -23,7 +23,7 @@ typedef struct {
     Cells cells;
 } NarrowValue;
 
-typedef VEC(Op) OpList;
+typedef VEC(InterpOp) OpList;
 typedef VEC(CellId) CellList;
 
 typedef struct {
@@ -58,7 +58,7 @@ typedef struct {
 #define NO_CELLS ((Cells){.count = 0})
 #define INTEGER(bits) ((Scalar){.width = (bits)})
 
-/* A rule, and what an Op needs besides its operands. */
+/* A rule, and what an InterpOp needs besides its operands. */
 typedef struct {
     const Rule *rule;
     uint32_t flags;
@@ -77,10 +77,10 @@ CellId new_cell(Decoder *d, unsigned width);
 CellId literal_cell(Decoder *d, unsigned width, Value value);
 unsigned cell_width(const Decoder *d, CellId cell);
 /* With a new cell for its result, unless `width` is 0. The pointer lasts until the next one. */
-Op *add_op(Decoder *d, Handler *run, unsigned width, CellId a, CellId b, CellId c);
+InterpOp *add_op(Decoder *d, Handler *run, unsigned width, CellId a, CellId b, CellId c);
 void emit_stop(Decoder *d, InterpOutcome outcome, const char *message);
 CellId emit_special(Decoder *d, Special special, unsigned width);
-void set_float_mode(const Decoder *d, Op *op);
+void set_float_mode(const Decoder *d, InterpOp *op);
 
 void append_cells(Decoder *d, CellList *list, Cells cells);
 Cells list_cells(CellList list);
@@ -152,8 +152,8 @@ Location location_of(Decoder *d, Scalar pointer, uint32_t space, uint64_t align)
 Cells emit_load(Decoder *d, const Location *location, const IrType *type, uint64_t offset);
 void emit_store(Decoder *d, const Location *location, const IrType *type, uint64_t offset,
                 Cells value);
-Op *emit_access(Decoder *d, Handler *run, const Location *location, uint64_t offset, unsigned width,
-                CellId data);
+InterpOp *emit_access(Decoder *d, Handler *run, const Location *location, uint64_t offset,
+                      unsigned width, CellId data);
 Cells emit_atomic(Decoder *d, const Location *location, const Rule *rule, const IrType *type,
                   Cells data, Cells comparand);
 CellId emit_alloca(Decoder *d, const IrType *type, Scalar count);

@@ -43,9 +43,9 @@ unsigned cell_width(const Decoder *d, CellId cell)
     return d->cells.items[cell].width;
 }
 
-Op *add_op(Decoder *d, Handler *run, unsigned width, CellId a, CellId b, CellId c)
+InterpOp *add_op(Decoder *d, Handler *run, unsigned width, CellId a, CellId b, CellId c)
 {
-    Op op = {.run = run, .in = {a, b, c}, .width = (uint8_t)width, .mask = low_bits(width)};
+    InterpOp op = {.run = run, .in = {a, b, c}, .width = (uint8_t)width, .mask = low_bits(width)};
     op.inst = d->inst;
     for (unsigned i = 0; i < 3; i++)
         op.widths[i] = (uint8_t)cell_width(d, op.in[i]);
@@ -62,14 +62,14 @@ Op *add_op(Decoder *d, Handler *run, unsigned width, CellId a, CellId b, CellId 
 
 void emit_stop(Decoder *d, InterpOutcome outcome, const char *message)
 {
-    Op *op = add_op(d, run_stop, 0, NO_CELL, NO_CELL, NO_CELL);
+    InterpOp *op = add_op(d, run_stop, 0, NO_CELL, NO_CELL, NO_CELL);
     op->number = outcome;
     op->detail = message;
 }
 
 CellId emit_special(Decoder *d, Special special, unsigned width)
 {
-    Op *op = add_op(d, run_special, width, NO_CELL, NO_CELL, NO_CELL);
+    InterpOp *op = add_op(d, run_special, width, NO_CELL, NO_CELL, NO_CELL);
     op->number = special;
     return op->out;
 }
@@ -131,7 +131,7 @@ static bool may_fold_into_move(const Decoder *d)
     return false;
 }
 
-void set_float_mode(const Decoder *d, Op *op)
+void set_float_mode(const Decoder *d, InterpOp *op)
 {
     op->flush_in = flush_for(d, op->from_format, false);
     /* The hardware widens 16-bit floats exactly in every mode. */
@@ -191,7 +191,7 @@ static CellId only_cell(Scalar scalar)
     return scalar.cells.count ? scalar.cells.ids[0] : NO_CELL;
 }
 
-static bool is_safe_shift(const Decoder *d, const Op *op)
+static bool is_safe_shift(const Decoder *d, const InterpOp *op)
 {
     const CellInfo *amount = &d->cells.items[op->in[1]];
     if (op->rule != &RULE_SHL && op->rule != &RULE_LSHR && op->rule != &RULE_ASHR)
@@ -206,10 +206,11 @@ static bool divides(const Rule *rule)
     return rule == &RULE_UDIV || rule == &RULE_SDIV || rule == &RULE_UREM || rule == &RULE_SREM;
 }
 
-static Op *emit_action(Decoder *d, Handler *run, Action action, Scalar shape, const Scalar *in)
+static InterpOp *emit_action(Decoder *d, Handler *run, Action action, Scalar shape,
+                             const Scalar *in)
 {
     bool wide = run == run_wide;
-    Op *op =
+    InterpOp *op =
         wide ? add_op(d, run, 0, NO_CELL, NO_CELL, NO_CELL)
              : add_op(d, run, shape.width, only_cell(in[0]), only_cell(in[1]), only_cell(in[2]));
     const Rule *rule = op->rule = action.rule;
@@ -262,7 +263,7 @@ Scalar apply_rule(Decoder *d, Action action, Scalar shape, Scalar a, Scalar b, S
             return resize_scalar(d, a, shape.width);
     if (MAX_OF(MAX_OF(a.width, b.width), shape.width) > CELL_BITS)
         return apply_wide(d, action, shape, in);
-    Op *op = emit_action(d, divides(action.rule) ? run_divide : run_rule, action, shape, in);
+    InterpOp *op = emit_action(d, divides(action.rule) ? run_divide : run_rule, action, shape, in);
     shape.cells = one_cell(d, op->out);
     return shape;
 }
@@ -298,7 +299,8 @@ Cells choose_cells(Decoder *d, CellId condition, Cells yes, Cells no)
 {
     CellList chosen = {0};
     for (uint32_t i = 0; i < yes.count; i++) {
-        Op *op = add_op(d, run_select, cell_width(d, yes.ids[i]), condition, yes.ids[i], no.ids[i]);
+        InterpOp *op =
+            add_op(d, run_select, cell_width(d, yes.ids[i]), condition, yes.ids[i], no.ids[i]);
         VEC_PUSH_IN(d->arena, &chosen, op->out);
     }
     return list_cells(chosen);
@@ -311,7 +313,7 @@ static CellId next_part(Decoder *d, BitReader *reader, unsigned most)
     CellId cell = reader->cells.ids[reader->index];
     unsigned width = cell_width(d, cell), count = MIN_OF(most, width - reader->used);
     if (count < width) {
-        Op *op = add_op(d, run_slice, count, cell, NO_CELL, NO_CELL);
+        InterpOp *op = add_op(d, run_slice, count, cell, NO_CELL, NO_CELL);
         op->number = reader->used;
         op->flags = reader->flags;
         cell = op->out;
@@ -326,7 +328,7 @@ CellId read_bits(Decoder *d, BitReader *reader, unsigned count)
     CellId cell = next_part(d, reader, count);
     for (unsigned done; (done = cell_width(d, cell)) < count;) {
         CellId high = next_part(d, reader, count - done);
-        Op *op = add_op(d, run_join, done + cell_width(d, high), cell, high, NO_CELL);
+        InterpOp *op = add_op(d, run_join, done + cell_width(d, high), cell, high, NO_CELL);
         op->flags = reader->flags;
         cell = op->out;
     }
@@ -344,7 +346,7 @@ void share_poison(Decoder *d, Scalar *wide)
     CellList shared = {0};
     VEC_PUSH_IN(d->arena, &shared, any);
     for (uint32_t i = 1; i < wide->cells.count; i++) {
-        Op *op = add_op(d, run_poison_with, cell_width(d, limbs[i]), limbs[i], any, NO_CELL);
+        InterpOp *op = add_op(d, run_poison_with, cell_width(d, limbs[i]), limbs[i], any, NO_CELL);
         VEC_PUSH_IN(d->arena, &shared, op->out);
     }
     wide->cells = list_cells(shared);

@@ -291,7 +291,7 @@ Cells each_cell(Decoder *d, Handler *run, Cells cells, CellId second)
 {
     CellList result = {0};
     for (uint32_t i = 0; i < cells.count; i++) {
-        Op *op = add_op(d, run, cell_width(d, cells.ids[i]), cells.ids[i], second, NO_CELL);
+        InterpOp *op = add_op(d, run, cell_width(d, cells.ids[i]), cells.ids[i], second, NO_CELL);
         VEC_PUSH_IN(d->arena, &result, op->out);
     }
     return list_cells(result);

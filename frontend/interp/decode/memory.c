@@ -38,7 +38,7 @@ static Location resolve_buffer(Decoder *d, const Location *buffer, uint64_t offs
         .out = {arena_copy(d->arena, found, sizeof found), COUNT_OF(found)},
         .in = {buffer->resource, {arena_copy(d->arena, place, sizeof place), COUNT_OF(place)}},
         .width = width};
-    Op *op = add_op(d, run_buffer_address, 0, NO_CELL, NO_CELL, NO_CELL);
+    InterpOp *op = add_op(d, run_buffer_address, 0, NO_CELL, NO_CELL, NO_CELL);
     op->number = offset;
     op->space = (uint8_t)buffer->space;
     op->align_log2 = (uint8_t)__builtin_ctzll(buffer->align);
@@ -51,14 +51,14 @@ static Location resolve_buffer(Decoder *d, const Location *buffer, uint64_t offs
                       .flags = buffer->flags};
 }
 
-Op *emit_access(Decoder *d, Handler *run, const Location *location, uint64_t offset, unsigned width,
-                CellId data)
+InterpOp *emit_access(Decoder *d, Handler *run, const Location *location, uint64_t offset,
+                      unsigned width, CellId data)
 {
     if (location->resource.count) {
         Location resolved = resolve_buffer(d, location, offset, width);
         return emit_access(d, run, &resolved, 0, width, data);
     }
-    Op *op = add_op(d, run, run == run_store ? 0 : width, location->pointer, data, NO_CELL);
+    InterpOp *op = add_op(d, run, run == run_store ? 0 : width, location->pointer, data, NO_CELL);
     op->in[3] = location->wanted;
     op->width = (uint8_t)width;
     op->space = (uint8_t)MIN_OF(location->space, UINT8_MAX);
@@ -88,7 +88,7 @@ static Cells load_packed(Decoder *d, const Location *location, const IrType *typ
     unsigned padding = (unsigned)(8 * type->store_size - type->bits);
     CellList pieces = {0};
     for (uint64_t done = 0; done < type->store_size; done += sizeof(uint64_t)) {
-        Op *op =
+        InterpOp *op =
             emit_access(d, run_load, location, offset + done, piece_width(type, done), NO_CELL);
         op->flags |= ir_is_vector(type) || padding ? OP_KEEPS_PARTS : 0;
         op->detail = ir_is_vector(type) ? NULL : type;
@@ -157,7 +157,7 @@ Cells emit_atomic(Decoder *d, const Location *location, const Rule *rule, const 
                            (unsigned)location->align);
     CellList old = {0};
     for (uint32_t i = 0; i < data.count; i++) {
-        Op *op =
+        InterpOp *op =
             emit_access(d, run_atomic, location, i * shape.width / 8, shape.width, data.ids[i]);
         op->rule = rule;
         op->in[2] = comparand.count ? comparand.ids[i] : NO_CELL;
@@ -214,8 +214,8 @@ static Cells compare_exchange(Decoder *d, const IrInst *inst, Location *location
 CellId emit_alloca(Decoder *d, const IrType *type, Scalar count)
 {
     count = resize_scalar(d, count, MIN_OF(count.width, CELL_BITS));
-    Op *op = add_op(d, run_alloca, ir_pointer_bits(IR_SPACE_PRIVATE), count.cells.ids[0], NO_CELL,
-                    NO_CELL);
+    InterpOp *op = add_op(d, run_alloca, ir_pointer_bits(IR_SPACE_PRIVATE), count.cells.ids[0],
+                          NO_CELL, NO_CELL);
     op->number = type->size;
     return op->out;
 }

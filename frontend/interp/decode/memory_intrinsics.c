@@ -37,7 +37,7 @@ static void move_unrolled(Decoder *d, const IrInst *call, const Location *to, co
         unsigned width = 8 * (unsigned)MIN_OF(size - done, DWORD);
         CellId piece;
         if (from) {
-            Op *op = emit_access(d, run_load, from, done, width, NO_CELL);
+            InterpOp *op = emit_access(d, run_load, from, done, width, NO_CELL);
             op->flags |= OP_KEEPS_PARTS;
             piece = op->out;
         } else {
@@ -60,7 +60,8 @@ static void decode_block(Decoder *d, const IrInst *call, bool sets)
     }
     CellId size = resize_scalar(d, scalar_operand(d, call, 2), CELL_BITS).cells.ids[0];
     CellId source = sets ? scalar_operand(d, call, 1).cells.ids[0] : from.pointer;
-    Op *op = add_op(d, sets ? run_set_bytes : run_move_bytes, CELL_BITS, to.pointer, source, size);
+    InterpOp *op =
+        add_op(d, sets ? run_set_bytes : run_move_bytes, CELL_BITS, to.pointer, source, size);
     op->space = (uint8_t)MIN_OF(to.space, UINT8_MAX);
     op->number = from.space;
     op->align_log2 = (uint8_t)__builtin_ctzll(MIN_OF(to.align, from.align));
@@ -100,8 +101,8 @@ static void decode_lifetime(Decoder *d, const IrInst *call)
     uint32_t last = ir_argument_count(call) - 1;
     if (last >= 2 || !ir_is_pointer(call->operands[last]->type))
         return;
-    Op *op = add_op(d, run_set_lifetime, 0, scalar_operand(d, call, last).cells.ids[0], NO_CELL,
-                    NO_CELL);
+    InterpOp *op = add_op(d, run_set_lifetime, 0, scalar_operand(d, call, last).cells.ids[0],
+                          NO_CELL, NO_CELL);
     op->space = (uint8_t)call->operands[last]->type->space;
     op->number = ir_intrinsic_of(call) == IN_LIFETIME_START;
 }

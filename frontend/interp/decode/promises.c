@@ -120,7 +120,7 @@ void check_before_instruction(Decoder *d, const IrInst *inst)
     bool may_be_denied = inst->op == IR_CALL || inst->op == IR_ADDRSPACECAST || inst->ordering;
     for (Denial denial = 0; may_be_denied && denial < DENIAL_COUNT; denial++) {
         if (is_denied(inst, denial)) {
-            Op *op = add_op(d, run_check_denial, 0, NO_CELL, NO_CELL, NO_CELL);
+            InterpOp *op = add_op(d, run_check_denial, 0, NO_CELL, NO_CELL, NO_CELL);
             op->number = denial;
             op->detail = DENIALS[denial].attribute;
         }

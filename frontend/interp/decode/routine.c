@@ -243,7 +243,7 @@ static Cells copy_by_value(Decoder *d, const IrValue *argument, const IrType *ty
 {
     Scalar copy = cell_scalar(d, emit_alloca(d, type, number_of(d, CELL_BITS, 1)));
     CellId size = literal_cell(d, CELL_BITS, EXACT(type->size));
-    Op *op = add_op(d, run_move_bytes, CELL_BITS, copy.cells.ids[0], source.ids[0], size);
+    InterpOp *op = add_op(d, run_move_bytes, CELL_BITS, copy.cells.ids[0], source.ids[0], size);
     op->space = IR_SPACE_PRIVATE;
     op->number = argument->type->space;
     op->flags = OP_KEEPS_PARTS;

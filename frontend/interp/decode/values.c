@@ -130,7 +130,7 @@ static Cells address_cells(Decoder *d, const IrValue *value)
             require_mentioned(d, program->variables.items[next].global->initializer, 0);
     if (d->refusal)
         return NO_CELLS;
-    Op *op = add_op(d, run_address, value->type->bits, NO_CELL, NO_CELL, NO_CELL);
+    InterpOp *op = add_op(d, run_address, value->type->bits, NO_CELL, NO_CELL, NO_CELL);
     op->detail = global;
     return one_cell(d, op->out);
 }

@@ -11,12 +11,12 @@ typedef struct {
     unsigned count;
 } Candidates;
 
-static bool is_float_operand(const Op *op, unsigned index)
+static bool is_float_operand(const InterpOp *op, unsigned index)
 {
     return op->rule->floats >> index & 1;
 }
 
-static unsigned flush_of(const Op *op, unsigned mode, Format format)
+static unsigned flush_of(const InterpOp *op, unsigned mode, Format format)
 {
     if (op->rule->traits & TRAIT_MOVES_BITS)
         return 0;
@@ -27,7 +27,7 @@ static unsigned flush_of(const Op *op, unsigned mode, Format format)
     return always ? mode | FLUSH_TO_SIGNED_ZERO : mode;
 }
 
-uint64_t op_operand_bits(const Op *op, unsigned index, uint64_t bits)
+uint64_t op_operand_bits(const InterpOp *op, unsigned index, uint64_t bits)
 {
     Format format = op->from_format;
     if (!op_zeroes_denormals(op) || !is_float_operand(op, index) ||
@@ -37,7 +37,7 @@ uint64_t op_operand_bits(const Op *op, unsigned index, uint64_t bits)
 }
 
 /* What a float may count as, given the denormal mode and `nsz`. The first is itself. */
-static unsigned readings_of(const Op *op, Format format, uint64_t bits, unsigned flush,
+static unsigned readings_of(const InterpOp *op, Format format, uint64_t bits, unsigned flush,
                             uint64_t readings[MAX_READINGS])
 {
     unsigned count = 0;
@@ -52,7 +52,7 @@ static unsigned readings_of(const Op *op, Format format, uint64_t bits, unsigned
     return count;
 }
 
-static bool is_excluded(const Op *op, Format format, uint64_t bits)
+static bool is_excluded(const InterpOp *op, Format format, uint64_t bits)
 {
     return (op->flags & IR_NNAN && format_is_nan(format, bits)) ||
            (op->flags & IR_NINF && format_is_infinite(format, bits));
@@ -60,7 +60,8 @@ static bool is_excluded(const Op *op, Format format, uint64_t bits)
 
 /* `afn` sets no bound. Moderate results are held to that of OpenCL's least exact functions, and a
  * sampled run keeps well inside it, so that one approximation may be made of several. */
-static void add_any_approximation(const Op *op, const uint64_t *in, double real, Choices *choices)
+static void add_any_approximation(const InterpOp *op, const uint64_t *in, double real,
+                                  Choices *choices)
 {
     const double relative_error = 0x1p-10, least_ulps = 7, sampled_share = 1.0 / 7;
     Format format = op->format;
@@ -76,7 +77,7 @@ static void add_any_approximation(const Op *op, const uint64_t *in, double real,
     choices->taint |= TAINT_APPROXIMATE;
 }
 
-static void add_approximations(const Op *op, const uint64_t *in, Choices *choices)
+static void add_approximations(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     const Rule *rule = op->rule;
     Format format = op->format, from = op->from_format;
@@ -99,7 +100,7 @@ static void add_approximations(const Op *op, const uint64_t *in, Choices *choice
         choices_add(choices, format_round(format, copysign(0, real), ROUND_NEAREST));
 }
 
-static void add_results(const Op *op, const uint64_t *in, Choices *choices)
+static void add_results(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     const Rule *rule = op->rule;
     uint64_t result = rule->scalar(op, in[0], in[1], in[2]);
@@ -113,7 +114,7 @@ static void add_results(const Op *op, const uint64_t *in, Choices *choices)
 }
 
 /* An operation that would only pass a denormal on, as x * 1 or a minimum does, may be left out. */
-static void add_if_passed_on(const Op *op, const uint64_t *in, Choices *choices)
+static void add_if_passed_on(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     Format format = op->format;
     uint64_t result = op->rule->scalar(op, in[0], in[1], in[2]);
@@ -124,7 +125,7 @@ static void add_if_passed_on(const Op *op, const uint64_t *in, Choices *choices)
             choices_add(choices, result);
 }
 
-static void add_readings(const Op *op, const uint64_t *in, Choices *choices)
+static void add_readings(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     uint64_t readings[ARITY][MAX_READINGS];
     unsigned firsts[ARITY], counts[ARITY];
@@ -149,7 +150,7 @@ static void add_readings(const Op *op, const uint64_t *in, Choices *choices)
 }
 
 /* The NaNs that an arithmetic operation may give in place of any one. */
-static unsigned nans_given(const Op *op, const Value *in)
+static unsigned nans_given(const InterpOp *op, const Value *in)
 {
     bool quiets = op->rule == &RULE_CANONICALIZE && !(op->flags & OP_NO_QUIETING);
     for (unsigned i = 0; i < op->rule->arity && !quiets; i++) {
@@ -166,7 +167,7 @@ static unsigned nans_given(const Op *op, const Value *in)
     return NAN_QUIET;
 }
 
-static void widen_float_results(const Op *op, const Value *in, Choices *choices)
+static void widen_float_results(const InterpOp *op, const Value *in, Choices *choices)
 {
     Format format = op->format;
     unsigned flush = flush_of(op, op->flush_out, format);
@@ -209,7 +210,8 @@ static bool list_corners(Value value, unsigned width, Format format, Candidates 
 }
 
 /* Lists the operands' values, or where those are too many, enough of them to bound the result. */
-static bool list_candidates(const Op *op, const Value *in, Candidates *lists, Choices *choices)
+static bool list_candidates(const InterpOp *op, const Value *in, Candidates *lists,
+                            Choices *choices)
 {
     const Rule *rule = op->rule;
     size_t combinations = 1;
@@ -242,7 +244,7 @@ static bool list_candidates(const Op *op, const Value *in, Candidates *lists, Ch
     return (size_t)lists[0].count * lists[1].count * lists[2].count <= MAX_COMBINATIONS * 8;
 }
 
-void rule_add_combinations(const Op *op, const Value *in, Choices *choices)
+void rule_add_combinations(const InterpOp *op, const Value *in, Choices *choices)
 {
     if (!in[0].allowed && !in[1].allowed && !in[2].allowed) {
         add_readings(op, (uint64_t[]){in[0].bits, in[1].bits, in[2].bits}, choices);
@@ -263,7 +265,7 @@ void rule_add_combinations(const Op *op, const Value *in, Choices *choices)
 }
 
 /* What is known of a result whose operands include an address that the compiler chooses. */
-static bool allow_for_address(const Op *op, const Value *in, uint64_t bits, Value *result)
+static bool allow_for_address(const InterpOp *op, const Value *in, uint64_t bits, Value *result)
 {
     const Rule *rule = op->rule;
     bool first = value_is(in[0], ALLOW_ADDRESS), second = value_is(in[1], ALLOW_ADDRESS);
@@ -288,7 +290,7 @@ static bool allow_for_address(const Op *op, const Value *in, uint64_t bits, Valu
 }
 
 /* Both operands are one fixed integer, whichever it is, and the result does not depend on which. */
-static bool cancels_itself(const Op *op, const Value *in)
+static bool cancels_itself(const InterpOp *op, const Value *in)
 {
     static const Rule *const rules[] = {&RULE_SUB, &RULE_XOR, &RULE_EQ,  &RULE_NE,
                                         &RULE_ULT, &RULE_ULE, &RULE_SLT, &RULE_SLE};
@@ -298,12 +300,12 @@ static bool cancels_itself(const Op *op, const Value *in)
     return false;
 }
 
-uint64_t sampling_random(const Sampling *sampling, const Op *op, uint64_t bits)
+uint64_t sampling_random(const Sampling *sampling, const InterpOp *op, uint64_t bits)
 {
     return mix_bits(mix_bits(sampling->seed + op->out) + bits);
 }
 
-static Value allow(ValuePool *pool, const Op *op, const Value *in, uint64_t bits,
+static Value allow(ValuePool *pool, const InterpOp *op, const Value *in, uint64_t bits,
                    const Sampling *sampling)
 {
     for (unsigned i = 0; i < ARITY; i++)
@@ -334,12 +336,12 @@ static Value allow(ValuePool *pool, const Op *op, const Value *in, uint64_t bits
     return op->format ? rule_note_origin(pool, op, in, result) : result;
 }
 
-Value rule_allow(ValuePool *pool, const Op *op, const Value *in, uint64_t bits)
+Value rule_allow(ValuePool *pool, const InterpOp *op, const Value *in, uint64_t bits)
 {
     return allow(pool, op, in, bits, NULL);
 }
 
-Value rule_sample(ValuePool *pool, const Op *op, const Value *in, const Sampling *sampling)
+Value rule_sample(ValuePool *pool, const InterpOp *op, const Value *in, const Sampling *sampling)
 {
     Value drawn[ARITY];
     uint64_t bits[ARITY];

@@ -12,7 +12,7 @@ static uint64_t field(uint64_t bits, unsigned index, unsigned width)
 }
 
 /* A field that passes the top is cut there. */
-static uint64_t bit_field(const Op *op, uint64_t bits, uint64_t offset, uint64_t count,
+static uint64_t bit_field(const InterpOp *op, uint64_t bits, uint64_t offset, uint64_t count,
                           bool is_signed)
 {
     unsigned first = offset % op->width, kept = MIN_OF(count % op->width, op->width - first);
@@ -69,7 +69,7 @@ static uint64_t sliding_distances(uint64_t a, uint64_t reference, uint64_t sums,
 }
 
 /* `number` is the width of an element. */
-static uint64_t dot_product(const Op *op, uint64_t a, uint64_t b, uint64_t c)
+static uint64_t dot_product(const InterpOp *op, uint64_t a, uint64_t b, uint64_t c)
 {
     unsigned width = (unsigned)op->number;
     bool is_signed = HAS(OP_SIGNED);
@@ -92,7 +92,7 @@ static uint64_t spread_groups(uint64_t bits, unsigned from, unsigned to)
     return result;
 }
 
-static double made_finite(const Op *op, double value)
+static double made_finite(const InterpOp *op, double value)
 {
     double most = op->format == FORMAT_DOUBLE ? DBL_MAX : FLT_MAX;
     return isinf(value) ? copysign(most, value) : value;
@@ -103,7 +103,7 @@ static double zero_for_infinity(double value)
     return isinf(value) ? copysign(0, value) : value;
 }
 
-static void also_rough_double(const Op *op, const uint64_t *in, Choices *choices)
+static void also_rough_double(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     double real = op->rule->real(op, format_value(op->format, in[0]), 0, 0);
     if (op->format == FORMAT_DOUBLE && isfinite(real) && real != 0)
@@ -111,14 +111,14 @@ static void also_rough_double(const Op *op, const uint64_t *in, Choices *choices
 }
 
 /* From the third generation on, the clamp is a minimum and a maximum, which drop a NaN. */
-static void also_clamped_nan(const Op *op, const uint64_t *in, Choices *choices)
+static void also_clamped_nan(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     also_rough_double(op, in, choices);
     if (format_is_nan(op->format, op->rule->scalar(op, in[0], 0, 0)))
         choices_add(choices, format_infinity(op->format) - 1);
 }
 
-static void also_either_zero(const Op *op, const uint64_t *in, Choices *choices)
+static void also_either_zero(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     if (!format_magnitude(op->format, op->rule->scalar(op, in[0], in[1], in[2]))) {
         choices_add(choices, 0);
@@ -126,13 +126,13 @@ static void also_either_zero(const Op *op, const uint64_t *in, Choices *choices)
     }
 }
 
-static void also_for_turns(const Op *op, const uint64_t *in, Choices *choices)
+static void also_for_turns(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     double turns = format_value(op->format, in[0]);
     choices_add_sine(choices, turns * 2 * M_PI, op->rule->real(op, turns, 0, 0));
 }
 
-static double fractional_part(const Op *op, double value)
+static double fractional_part(const InterpOp *op, double value)
 {
     double below_one = 1 - format_ulp(op->format, 0.5), fraction = value - floor(value);
     return fraction > below_one ? below_one : fraction;
@@ -145,7 +145,7 @@ static double mantissa(double value)
 }
 
 /* The first generation gives a NaN for infinity. */
-static void also_nan_for_infinity(const Op *op, const uint64_t *in, Choices *choices)
+static void also_nan_for_infinity(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     if (format_is_infinite(op->format, in[0]))
         choices_add(choices, format_round(op->format, NAN, ROUND_NEAREST));
@@ -160,7 +160,7 @@ static double median(double x, double y, double z)
 
 /* What a signalling NaN gives depends on the IEEE bit and on the order of the operands, which LLVM
  * changes. */
-static void also_for_median(const Op *op, const uint64_t *in, Choices *choices)
+static void also_for_median(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     bool signalling = false;
     for (unsigned i = 0; i < 3; i++)
@@ -170,31 +170,31 @@ static void also_for_median(const Op *op, const uint64_t *in, Choices *choices)
     also_either_zero(op, in, choices);
 }
 
-static double flushed(const Op *op, double value)
+static double flushed(const InterpOp *op, double value)
 {
     value = format_value(op->format, format_round(op->format, value, ROUND_NEAREST));
     return fabs(value) < format_smallest_normal(op->format) ? copysign(0, value) : value;
 }
 
-static void also_unflushed_product(const Op *op, const uint64_t *in, Choices *choices)
+static void also_unflushed_product(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     choices_add_unfused(choices, format_value(op->format, in[0]), format_value(op->format, in[1]),
                         format_value(op->format, in[2]), true);
 }
 
 /* Its reciprocal of such a divisor underflows. */
-static void also_for_fast_division(const Op *op, const uint64_t *in, Choices *choices)
+static void also_for_fast_division(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     if (fabs(format_value(op->format, in[1])) > 0x1p126)
         choices_add_anything(choices);
 }
 
-static int exponent_field(const Op *op, double value)
+static int exponent_field(const InterpOp *op, double value)
 {
     return MAX_OF(ilogb(value) - ilogb(format_smallest_normal(op->from_format)) + 1, 0);
 }
 
-static double fix_quotient(const Op *op, double quotient, double divisor, double dividend)
+static double fix_quotient(const InterpOp *op, double quotient, double divisor, double dividend)
 {
     double exact = dividend / divisor, sign = signbit(divisor) != signbit(dividend) ? -1 : 1;
     if (!isfinite(divisor) || !isfinite(dividend) || divisor == 0 || dividend == 0)
@@ -211,7 +211,8 @@ typedef struct {
 } Scaling;
 
 /* Keeps the steps of a division clear of overflow and denormals. */
-static Scaling division_scaling(const Op *op, double dividend, double divisor, bool of_dividend)
+static Scaling division_scaling(const InterpOp *op, double dividend, double divisor,
+                                bool of_dividend)
 {
     bool is_double = op->from_format == FORMAT_DOUBLE;
     double smallest = format_smallest_normal(op->from_format);
@@ -234,7 +235,8 @@ static Scaling division_scaling(const Op *op, double dividend, double divisor, b
     return (Scaling){above <= (is_double ? 53 : 23) ? scale : 0, false, false};
 }
 
-static uint64_t scaled_for_division(const Op *op, double dividend, double divisor, bool of_dividend)
+static uint64_t scaled_for_division(const InterpOp *op, double dividend, double divisor,
+                                    bool of_dividend)
 {
     Scaling scaling = division_scaling(op, dividend, divisor, of_dividend);
     double value = ldexp(of_dividend ? dividend : divisor, scaling.exponent);
@@ -242,7 +244,7 @@ static uint64_t scaled_for_division(const Op *op, double dividend, double diviso
 }
 
 /* The manuals leave open what is scaled beside an infinity or a NaN. */
-static void also_unless_both_finite(const Op *op, const uint64_t *in, Choices *choices)
+static void also_unless_both_finite(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     if (!isfinite(format_value(op->from_format, in[0])) ||
         !isfinite(format_value(op->from_format, in[1])))
@@ -251,13 +253,13 @@ static void also_unless_both_finite(const Op *op, const uint64_t *in, Choices *c
 
 /* The scaling comes before the one rounding, which a double cannot show at the ends of its range.
  */
-static double scaled_fma(const Op *op, double x, double y, double z)
+static double scaled_fma(const InterpOp *op, double x, double y, double z)
 {
     int scale = op->format == FORMAT_DOUBLE ? 128 : 64;
     return ldexp(format_fma(op->format, x, y, z), fabs(z) >= 2 ? scale : -scale);
 }
 
-static void also_rounded_once(const Op *op, const uint64_t *in, Choices *choices)
+static void also_rounded_once(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     double result = double_of_bits(op->rule->scalar(op, in[0], in[1], in[2]));
     if (op->format == FORMAT_DOUBLE && !(isfinite(result) && fabs(result) >= DBL_MIN))
@@ -283,7 +285,7 @@ static double normalised(double value, double least, double scale)
 }
 
 /* No manual says how a tie is broken, or whether the product is rounded first. */
-static void also_other_neighbour(const Op *op, const uint64_t *in, Choices *choices)
+static void also_other_neighbour(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     bool is_signed = op->rule == &RULE_NORM_I16;
     double value =
@@ -301,7 +303,7 @@ static uint64_t with_byte(uint64_t bytes, uint64_t index, double value)
     return (bytes & ~(UINT64_C(0xff) << shift)) | byte << shift;
 }
 
-static void also_rounded_byte(const Op *op UNUSED, const uint64_t *in, Choices *choices)
+static void also_rounded_byte(const InterpOp *op UNUSED, const uint64_t *in, Choices *choices)
 {
     choices_add(choices, with_byte(in[2], in[1], nearbyintf(single_of_bits(in[0]))));
 }

@@ -24,7 +24,7 @@ static bool orders_signed(const Rule *rule)
     return rule == &RULE_SLT || rule == &RULE_SLE || rule == &RULE_SMIN || rule == &RULE_SMAX;
 }
 
-static Interval bound_comparison(const Op *op, const Value *in, Interval a, Interval b)
+static Interval bound_comparison(const InterpOp *op, const Value *in, Interval a, Interval b)
 {
     const Rule *rule = op->rule;
     if (rule == &RULE_ULT || rule == &RULE_SLT)
@@ -45,7 +45,7 @@ static uint64_t reach_of(Value value, unsigned width)
 }
 
 /* The result lies in the interval once `*bias` is added to it. */
-static Interval bound_result(const Op *op, const Value *in, uint64_t *bias)
+static Interval bound_result(const InterpOp *op, const Value *in, uint64_t *bias)
 {
     const Rule *rule = op->rule;
     uint64_t sign = UINT64_C(1) << (WIDTH - 1), most;
@@ -90,7 +90,7 @@ static unsigned trailing_zeros(uint64_t bits)
 }
 
 /* The low bits of a sum or a product depend only on the low bits of its operands. */
-static uint64_t fixed_low_bits(const Op *op, const Value *in)
+static uint64_t fixed_low_bits(const InterpOp *op, const Value *in)
 {
     const Rule *rule = op->rule;
     if (rule != &RULE_ADD && rule != &RULE_SUB && rule != &RULE_MUL)
@@ -102,7 +102,7 @@ static uint64_t fixed_low_bits(const Op *op, const Value *in)
     return low_bits(MIN_OF(count, CELL_BITS));
 }
 
-void rule_add_bounded(const Op *op, const Value *in, Choices *choices)
+void rule_add_bounded(const InterpOp *op, const Value *in, Choices *choices)
 {
     if (op->format || op->rule->floats || !WIDTH) {
         choices_add_anything(choices);

@@ -38,7 +38,7 @@ void choices_add_unfused(Choices *choices, double x, double y, double z, bool ma
         choices_add(choices, format_round(format, copysign(0, product) + z, ROUND_NEAREST));
 }
 
-static void also_fused_or_not(const Op *op, const uint64_t *in, Choices *choices)
+static void also_fused_or_not(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     Format format = op->format;
     double x = format_value(format, in[0]), y = format_value(format, in[1]);
@@ -47,13 +47,13 @@ static void also_fused_or_not(const Op *op, const uint64_t *in, Choices *choices
     choices_add_unfused(choices, x, y, z, op->flush_in || op->flush_out);
 }
 
-static void also_split(const Op *op, const uint64_t *in, Choices *choices)
+static void also_split(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     if (op->flags & IR_REASSOC)
         also_fused_or_not(op, in, choices);
 }
 
-static inline double rounded_product(const Op *op, double x, double y)
+static inline double rounded_product(const InterpOp *op, double x, double y)
 {
     if (op->format == FORMAT_SINGLE)
         return (float)(x * y);
@@ -61,13 +61,13 @@ static inline double rounded_product(const Op *op, double x, double y)
 }
 
 /* `afn` lets a double become a half by way of a float. */
-static void also_in_two_steps(const Op *op, const uint64_t *in, Choices *choices)
+static void also_in_two_steps(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     if (op->flags & IR_AFN && op->from_format == FORMAT_DOUBLE)
         choices_add(choices, format_round(op->format, (float)double_of_bits(in[0]), ROUND_NEAREST));
 }
 
-static void also_reciprocal(const Op *op, const uint64_t *in, Choices *choices)
+static void also_reciprocal(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     if (!(op->flags & (IR_ARCP | IR_REASSOC)))
         return;
@@ -101,7 +101,7 @@ static double greatest(double x, double y)
 }
 
 /* Releases of the LangRef differ on a signalling NaN, and none before 21 orders the zeros. */
-static void also_for_minnum(const Op *op, const uint64_t *in, Choices *choices)
+static void also_for_minnum(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     Format format = op->format;
     if (format_is_signalling(format, in[0]) || format_is_signalling(format, in[1]))
@@ -112,7 +112,7 @@ static void also_for_minnum(const Op *op, const uint64_t *in, Choices *choices)
     }
 }
 
-static uint64_t canonical(const Op *op, uint64_t bits)
+static uint64_t canonical(const InterpOp *op, uint64_t bits)
 {
     Format format = op->format;
     unsigned flush = op->flush_in & FLUSH_IS_CERTAIN ? op->flush_in : op->flush_out;
@@ -123,7 +123,7 @@ static uint64_t canonical(const Op *op, uint64_t bits)
     return bits;
 }
 
-static inline uint64_t satisfies(const Op *op, uint64_t a, uint64_t b)
+static inline uint64_t satisfies(const InterpOp *op, uint64_t a, uint64_t b)
 {
     Format format = op->from_format;
     uint64_t x = format_magnitude(format, a), y = format_magnitude(format, b);
@@ -150,20 +150,20 @@ static uint64_t saturate(double value, unsigned width, bool is_signed)
     return value > 0 ? most : is_signed ? ~most : 0;
 }
 
-static void also_unless_rounded_fits(const Op *op, const uint64_t *in, Choices *choices)
+static void also_unless_rounded_fits(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     double value = format_value(op->from_format, in[0]);
     if (!fits(op->rule == &RULE_LROUND ? round(value) : nearbyint(value), op->width, true))
         choices_add_anything(choices);
 }
 
-static uint64_t from_integer(const Op *op, uint64_t magnitude, bool negative)
+static uint64_t from_integer(const InterpOp *op, uint64_t magnitude, bool negative)
 {
     double value = format_integer(op->format, magnitude);
     return format_round(op->format, negative ? -value : value, ROUND_NEAREST);
 }
 
-static uint64_t scaled(const Op *op, double value, int64_t exponent)
+static uint64_t scaled(const InterpOp *op, double value, int64_t exponent)
 {
     /* Narrow formats stay exact in a double over the range in which they are not 0 or infinite. */
     int64_t limit = op->format == FORMAT_DOUBLE ? LARGEST_SCALE : LARGEST_SCALE / 8;
@@ -177,7 +177,7 @@ static double fraction_of(double value)
     return frexp(value, &exponent);
 }
 
-static void also_unless_finite(const Op *op, const uint64_t *in, Choices *choices)
+static void also_unless_finite(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     if (!isfinite(format_value(op->from_format, in[0])))
         choices_add_anything(choices);
@@ -197,19 +197,19 @@ static unsigned class_of(Format format, uint64_t bits)
     return negative ? IR_FP_NNORM : IR_FP_PNORM;
 }
 
-static void also_for_sine(const Op *op, const uint64_t *in, Choices *choices)
+static void also_for_sine(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     double radians = format_value(op->format, in[0]);
     choices_add_sine(choices, radians, op->rule->real(op, radians, 0, 0));
 }
 
-static void also_any_quiet_nan(const Op *op, const uint64_t *in, Choices *choices)
+static void also_any_quiet_nan(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     choices->nans |= format_is_nan(op->format, in[0]) ? NAN_QUIET : 0;
 }
 
 /* Nothing bounds the error of these functions. */
-static void also_anything(const Op *op UNUSED, const uint64_t *in UNUSED, Choices *choices)
+static void also_anything(const InterpOp *op UNUSED, const uint64_t *in UNUSED, Choices *choices)
 {
     choices_add_anything(choices);
 }

@@ -73,7 +73,7 @@ static inline uint64_t funnel_right(uint64_t high, uint64_t low, unsigned amount
 }
 
 /* A fixed-point product may be rounded either way, and saturates after that. */
-static void also_rounded_up(const Op *op, const uint64_t *in, Choices *choices)
+static void also_rounded_up(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     const Rule *rule = op->rule;
     unsigned scale = in[2] & 127;
@@ -88,7 +88,7 @@ static void also_rounded_up(const Op *op, const uint64_t *in, Choices *choices)
 }
 
 /* `number` holds pairs of bounds, as !range does; they follow one another in `detail`. */
-static bool outside_ranges(const Op *op, uint64_t value)
+static bool outside_ranges(const InterpOp *op, uint64_t value)
 {
     const uint64_t *bounds = op->detail;
     for (uint64_t i = 0; i < op->number; i++, bounds += 2)
@@ -97,7 +97,7 @@ static bool outside_ranges(const Op *op, uint64_t value)
     return true;
 }
 
-static bool offset_wraps(const Op *op, uint64_t base, int64_t index)
+static bool offset_wraps(const InterpOp *op, uint64_t base, int64_t index)
 {
     Wide offset = (Wide)index * op->number;
     if (HAS(IR_NUW) && index < 0 && op->number)

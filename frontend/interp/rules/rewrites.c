@@ -14,9 +14,11 @@ static bool has_exact_reciprocal(Format format, uint64_t bits)
            1 / value >= smallest;
 }
 
-static Value apply(ValuePool *pool, const Op *model, const Rule *rule, Format from, Value operand)
+static Value apply(ValuePool *pool, const InterpOp *model, const Rule *rule, Format from,
+                   Value operand)
 {
-    Op op = {.rule = rule, .width = model->width, .mask = model->mask, .format = model->format};
+    InterpOp op = {
+        .rule = rule, .width = model->width, .mask = model->mask, .format = model->format};
     op.from_format = (uint8_t)from;
     op.widths[0] = (uint8_t)format_width(from);
     op.flush_in = model->flush_in;
@@ -25,9 +27,9 @@ static Value apply(ValuePool *pool, const Op *model, const Rule *rule, Format fr
 }
 
 /* With `contract`, an addition may take a product before it was rounded. */
-static void add_fused(ValuePool *pool, const Op *op, const Value *in, Choices *choices)
+static void add_fused(ValuePool *pool, const InterpOp *op, const Value *in, Choices *choices)
 {
-    Op fused = *op;
+    InterpOp fused = *op;
     fused.rule = &RULE_FMULADD;
     fused.widths[2] = op->width;
     for (unsigned side = 0; side < 2; side++) {
@@ -77,7 +79,8 @@ static TermBound bound_reciprocal(TermBound a)
 }
 
 /* Whether every term fits in the format's precision, so that no grouping is rounded. */
-static bool is_exact_in_any_order(const Op *op, const Value *in, uint64_t result, TermBound *bound)
+static bool is_exact_in_any_order(const InterpOp *op, const Value *in, uint64_t result,
+                                  TermBound *bound)
 {
     const Rule *rule = op->rule;
     Format format = op->format;
@@ -109,7 +112,7 @@ static unsigned origins_of(const Value *in)
 
 /* The flag that lets the compiler merge this with an operand into something with no bound on its
  * error, or 0. */
-static uint32_t regrouping_flag(const Op *op, const Value *in)
+static uint32_t regrouping_flag(const InterpOp *op, const Value *in)
 {
     unsigned origins = origins_of(in);
     if (op->flags & IR_REASSOC && op->rule->traits & TRAIT_REGROUPS && origins & ORIGIN_ARITHMETIC)
@@ -119,20 +122,20 @@ static uint32_t regrouping_flag(const Op *op, const Value *in)
     return contracts ? op->flags & IR_CONTRACT : 0;
 }
 
-static bool may_invert_operand(const Op *op, const Value *in)
+static bool may_invert_operand(const InterpOp *op, const Value *in)
 {
     return op->flags & IR_ARCP && (op->rule == &RULE_FMUL || op->rule == &RULE_FDIV) &&
            origins_of(in) & ORIGIN_QUOTIENT;
 }
 
-static bool is_extreme(const Op *op, const Value *in, uint64_t result)
+static bool is_extreme(const InterpOp *op, const Value *in, uint64_t result)
 {
     return origins_of(in) & ORIGIN_EXTREME || !format_is_moderate(op->format, in[0].bits) ||
            !format_is_moderate(op->format, in[1].bits) || !format_is_moderate(op->format, result);
 }
 
 /* a * (p / q) as a / (q / p), and a / (p / q) as a * (q / p). */
-static void add_inverted(const Op *op, const Value *in, Choices *choices)
+static void add_inverted(const InterpOp *op, const Value *in, Choices *choices)
 {
     bool multiplies = op->rule == &RULE_FMUL;
     for (unsigned side = !multiplies; side < 2; side++) {
@@ -147,7 +150,7 @@ static void add_inverted(const Op *op, const Value *in, Choices *choices)
     }
 }
 
-static void add_any_inversion(const Op *op, const Value *in, uint64_t bits, Choices *choices)
+static void add_any_inversion(const InterpOp *op, const Value *in, uint64_t bits, Choices *choices)
 {
     int64_t ulps = INVERSION_ULPS + 2 * (int64_t)ceilf(fminf(op->ulps, UINT16_MAX));
     if (is_extreme(op, in, bits) || choices->as_bits || ulps >> format_fraction_bits(op->format))
@@ -156,7 +159,7 @@ static void add_any_inversion(const Op *op, const Value *in, uint64_t bits, Choi
         choices_add_range(choices, choices->low - ulps, choices->high + ulps);
 }
 
-bool rule_add_rewrites(ValuePool *pool, const Op *op, const Value *in, uint64_t bits,
+bool rule_add_rewrites(ValuePool *pool, const InterpOp *op, const Value *in, uint64_t bits,
                        const Sampling *sampling, Choices *choices)
 {
     if (op->flags & IR_CONTRACT && (op->rule == &RULE_FADD || op->rule == &RULE_FSUB))
@@ -183,19 +186,19 @@ static bool is_unit(Format format, Value value)
     return !value.allowed && fabs(format_value(format, value.bits)) == 1;
 }
 
-static bool may_use_reciprocal(const Op *op, Value divisor)
+static bool may_use_reciprocal(const InterpOp *op, Value divisor)
 {
     return op->flags & IR_ARCP || has_exact_reciprocal(op->format, divisor.bits);
 }
 
 /* A subtraction from zero that compilers take for a negation. */
-static bool negates(const Op *op, const Value *in)
+static bool negates(const InterpOp *op, const Value *in)
 {
     return op->rule == &RULE_FSUB && !in[0].allowed && value_origin(in[1]) &&
            (in[0].bits == format_sign(op->format) || (!in[0].bits && op->flags & IR_NSZ));
 }
 
-static Allowed origin_of(ValuePool *pool, const Op *op, const Value *in, uint64_t result)
+static Allowed origin_of(ValuePool *pool, const InterpOp *op, const Value *in, uint64_t result)
 {
     const Rule *rule = negates(op, in) ? &RULE_FNEG : op->rule;
     in += rule != op->rule;
@@ -238,7 +241,7 @@ static Allowed origin_of(ValuePool *pool, const Op *op, const Value *in, uint64_
     return made;
 }
 
-Value rule_note_origin(ValuePool *pool, const Op *op, const Value *in, Value result)
+Value rule_note_origin(ValuePool *pool, const InterpOp *op, const Value *in, Value result)
 {
     if (result.allowed && !value_is(result, ALLOW_SET) && !value_is(result, ALLOW_RANGE))
         return result;

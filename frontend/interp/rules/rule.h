@@ -28,13 +28,14 @@ struct Rule {
     unsigned bitwise; /* the operands of which each bit of the result depends on one bit */
     unsigned traits;
     float ulps; /* the error allowed without !fpmath */
-    uint64_t (*scalar)(const Op *op, SCALAR_OPERANDS);
-    void (*lanes)(const Op *op, uint64_t *restrict out, LANE_OPERANDS);
+    uint64_t (*scalar)(const InterpOp *op, SCALAR_OPERANDS);
+    void (*lanes)(const InterpOp *op, uint64_t *restrict out, LANE_OPERANDS);
     /* These four may be NULL. */
-    double (*real)(const Op *op, double x, double y, double z); /* the result before rounding */
-    void (*also)(const Op *op, const uint64_t *in, Choices *choices); /* adds other results */
-    bool (*is_poison)(const Op *op, uint64_t r, SCALAR_OPERANDS);
-    uint64_t (*poison_lanes)(const Op *op, const uint64_t *rs, LANE_OPERANDS);
+    double (*real)(const InterpOp *op, double x, double y,
+                   double z); /* the result before rounding */
+    void (*also)(const InterpOp *op, const uint64_t *in, Choices *choices); /* adds other results */
+    bool (*is_poison)(const InterpOp *op, uint64_t r, SCALAR_OPERANDS);
+    uint64_t (*poison_lanes)(const InterpOp *op, const uint64_t *rs, LANE_OPERANDS);
     uint32_t poison_flags; /* the flags that make poison possible; 0 if it always is */
 };
 
@@ -48,16 +49,16 @@ static inline int64_t sign_extend(uint64_t bits, unsigned width)
 
 /* In the expressions below, `a`, `b` and `c` are the operands and `r` is the result. They are
  * evaluated for inactive lanes too, so they must be safe on any bits. */
-#define DEFINE_SCALAR(name, expression)                                           \
-    static inline uint64_t name##_scalar(const Op *op, SCALAR_OPERANDS)           \
-    {                                                                             \
-        return (uint64_t)(expression)&op->mask;                                   \
-    }                                                                             \
-    static void name##_lanes(const Op *op, uint64_t *restrict out, LANE_OPERANDS) \
-    {                                                                             \
-        const Op local = *op;                                                     \
-        FOR_LANES(i)                                                              \
-            out[i] = name##_scalar(&local, as[i], bs[i], cs[i]);                  \
+#define DEFINE_SCALAR(name, expression)                                                 \
+    static inline uint64_t name##_scalar(const InterpOp *op, SCALAR_OPERANDS)           \
+    {                                                                                   \
+        return (uint64_t)(expression)&op->mask;                                         \
+    }                                                                                   \
+    static void name##_lanes(const InterpOp *op, uint64_t *restrict out, LANE_OPERANDS) \
+    {                                                                                   \
+        const InterpOp local = *op;                                                     \
+        FOR_LANES(i)                                                                    \
+            out[i] = name##_scalar(&local, as[i], bs[i], cs[i]);                        \
     }
 
 #define RULE(name, count, expression, ...) \
@@ -66,42 +67,43 @@ static inline int64_t sign_extend(uint64_t bits, unsigned width)
         .arity = count, .scalar = name##_scalar, .lanes = name##_lanes, __VA_ARGS__};
 
 /* `poison` is 0 or 1. */
-#define PARTIAL_RULE(name, count, expression, poison, ...)                                      \
-    static inline uint64_t name##_test(const Op *op UNUSED, uint64_t r UNUSED, SCALAR_OPERANDS) \
-    {                                                                                           \
-        return poison;                                                                          \
-    }                                                                                           \
-    static bool name##_is_poison(const Op *op, uint64_t r, SCALAR_OPERANDS)                     \
-    {                                                                                           \
-        return name##_test(op, r, a, b, c);                                                     \
-    }                                                                                           \
-    static uint64_t name##_poison_lanes(const Op *op, const uint64_t *rs, LANE_OPERANDS)        \
-    {                                                                                           \
-        uint64_t any = 0, lanes = 0;                                                            \
-        FOR_LANES(i)                                                                            \
-            any |= name##_test(op, rs[i], as[i], bs[i], cs[i]);                                 \
-        for (unsigned i = 0; any && i < WAVE_LANES; i++)                                        \
-            lanes |= name##_test(op, rs[i], as[i], bs[i], cs[i]) << i;                          \
-        return lanes;                                                                           \
-    }                                                                                           \
-    RULE(name, count, expression, .is_poison = name##_is_poison,                                \
+#define PARTIAL_RULE(name, count, expression, poison, ...)                                     \
+    static inline uint64_t name##_test(const InterpOp *op UNUSED, uint64_t r UNUSED,           \
+                                       SCALAR_OPERANDS)                                        \
+    {                                                                                          \
+        return poison;                                                                         \
+    }                                                                                          \
+    static bool name##_is_poison(const InterpOp *op, uint64_t r, SCALAR_OPERANDS)              \
+    {                                                                                          \
+        return name##_test(op, r, a, b, c);                                                    \
+    }                                                                                          \
+    static uint64_t name##_poison_lanes(const InterpOp *op, const uint64_t *rs, LANE_OPERANDS) \
+    {                                                                                          \
+        uint64_t any = 0, lanes = 0;                                                           \
+        FOR_LANES(i)                                                                           \
+            any |= name##_test(op, rs[i], as[i], bs[i], cs[i]);                                \
+        for (unsigned i = 0; any && i < WAVE_LANES; i++)                                       \
+            lanes |= name##_test(op, rs[i], as[i], bs[i], cs[i]) << i;                         \
+        return lanes;                                                                          \
+    }                                                                                          \
+    RULE(name, count, expression, .is_poison = name##_is_poison,                               \
          .poison_lanes = name##_poison_lanes, __VA_ARGS__)
 
 /* `x`, `y` and `z` are the operands as doubles, and the result is rounded to its format. */
 #define FLOAT_RULE(name, count, expression, ...)                                                  \
-    static inline double name##_real(const Op *op UNUSED, double x UNUSED, double y UNUSED,       \
+    static inline double name##_real(const InterpOp *op UNUSED, double x UNUSED, double y UNUSED, \
                                      double z UNUSED)                                             \
     {                                                                                             \
         return expression;                                                                        \
     }                                                                                             \
-    static uint64_t name##_scalar(const Op *op, SCALAR_OPERANDS)                                  \
+    static uint64_t name##_scalar(const InterpOp *op, SCALAR_OPERANDS)                            \
     {                                                                                             \
         Format from = op->from_format;                                                            \
         double real =                                                                             \
             name##_real(op, format_value(from, a), format_value(from, b), format_value(from, c)); \
         return format_round(op->format, real, ROUND_NEAREST);                                     \
     }                                                                                             \
-    static void name##_lanes(const Op *op, uint64_t *restrict out, LANE_OPERANDS)                 \
+    static void name##_lanes(const InterpOp *op, uint64_t *restrict out, LANE_OPERANDS)           \
     {                                                                                             \
         if (op->format == FORMAT_SINGLE && op->from_format == FORMAT_SINGLE) {                    \
             for (unsigned i = 0; i < WAVE_LANES; i++)                                             \
@@ -176,15 +178,15 @@ void choices_add_unfused(Choices *choices, double x, double y, double z, bool ma
 
 /* allow.c */
 
-static inline bool op_zeroes_denormals(const Op *op)
+static inline bool op_zeroes_denormals(const InterpOp *op)
 {
     return op->flush_in & FLUSH_IS_CERTAIN && op->rule->traits & TRAIT_OBEYS_MODE;
 }
 
 /* What operand `index` counts as in the operation's own result. */
-uint64_t op_operand_bits(const Op *op, unsigned index, uint64_t bits);
+uint64_t op_operand_bits(const InterpOp *op, unsigned index, uint64_t bits);
 /* All that `op` may give for these operands. `bits` is its result for their own bits. */
-Value rule_allow(ValuePool *pool, const Op *op, const Value *in, uint64_t bits);
+Value rule_allow(ValuePool *pool, const InterpOp *op, const Value *in, uint64_t bits);
 
 typedef struct {
     uint64_t seed;
@@ -193,21 +195,21 @@ typedef struct {
 
 /* One result that `op` is sure to allow; equal operands get the same. It is loose only if an
  * operand is, or if none can be named. */
-Value rule_sample(ValuePool *pool, const Op *op, const Value *in, const Sampling *sampling);
-uint64_t sampling_random(const Sampling *sampling, const Op *op, uint64_t bits);
+Value rule_sample(ValuePool *pool, const InterpOp *op, const Value *in, const Sampling *sampling);
+uint64_t sampling_random(const Sampling *sampling, const InterpOp *op, uint64_t bits);
 /* Adds the results for each value of each operand. */
-void rule_add_combinations(const Op *op, const Value *in, Choices *choices);
+void rule_add_combinations(const InterpOp *op, const Value *in, Choices *choices);
 
 /* bounds.c: adds what an operation on integers may give when its operands are too many to list. */
-void rule_add_bounded(const Op *op, const Value *in, Choices *choices);
+void rule_add_bounded(const InterpOp *op, const Value *in, Choices *choices);
 
 /* rewrites.c */
 
 /* Adds the results of merging `op` with its operands, as far as their flags allow. With `sampling`
  * these are sure to be allowed; it returns false if there are more that it cannot name. */
-bool rule_add_rewrites(ValuePool *pool, const Op *op, const Value *in, uint64_t bits,
+bool rule_add_rewrites(ValuePool *pool, const InterpOp *op, const Value *in, uint64_t bits,
                        const Sampling *sampling, Choices *choices);
 /* The result, with what its users need to rewrite it. */
-Value rule_note_origin(ValuePool *pool, const Op *op, const Value *in, Value result);
+Value rule_note_origin(ValuePool *pool, const InterpOp *op, const Value *in, Value result);
 
 #endif

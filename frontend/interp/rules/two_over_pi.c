@@ -44,7 +44,7 @@ const bool *two_over_pi_bits(Arena *arena)
     return bits;
 }
 
-static uint64_t piece_for(const Op *op, uint64_t angle, uint64_t index)
+static uint64_t piece_for(const InterpOp *op, uint64_t angle, uint64_t index)
 {
     const bool *bits = op->detail;
     int exponent =
@@ -58,7 +58,7 @@ static uint64_t piece_for(const Op *op, uint64_t angle, uint64_t index)
 }
 
 /* The manuals do not say how a piece is rounded among the denormals. */
-static void also_truncated(const Op *op, const uint64_t *in, Choices *choices)
+static void also_truncated(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     uint64_t piece = piece_for(op, in[0], in[1]);
     if (format_is_denormal(FORMAT_DOUBLE, piece))

@@ -21,7 +21,7 @@ static uint64_t outer_address(const Object *object, uint64_t address)
     return object && object->region ? address - object->base + object->region->base : address;
 }
 
-static bool fail_out_of_bounds(Wave *wave, const Access *access, unsigned lane,
+static bool fail_out_of_bounds(IrWave *wave, const Access *access, unsigned lane,
                                const Object *object, uint64_t address)
 {
     Text where = {0};
@@ -40,7 +40,7 @@ static bool fail_out_of_bounds(Wave *wave, const Access *access, unsigned lane,
     return false;
 }
 
-bool fail_promise(Wave *wave, const LaneAccess *access, const char *format, ...)
+bool fail_promise(IrWave *wave, const LaneAccess *access, const char *format, ...)
 {
     Text promise = {0};
     va_list arguments;
@@ -59,14 +59,14 @@ bool fail_promise(Wave *wave, const LaneAccess *access, const char *format, ...)
     return false;
 }
 
-Object *object_pointed_to(const Wave *wave, Value pointer, unsigned space)
+Object *object_pointed_to(const IrWave *wave, Value pointer, unsigned space)
 {
     return object_at(wave, value_is(pointer, ALLOW_ADDRESS) ? pointer.allowed->object
                                                             : flat_address(space, pointer.bits));
 }
 
-Object *require_bytes(Wave *wave, const Op *op, unsigned lane, Value pointer, unsigned space,
-                      uint64_t size, const char *promise)
+Object *require_bytes(IrWave *wave, const InterpOp *op, unsigned lane, Value pointer,
+                      unsigned space, uint64_t size, const char *promise)
 {
     Object *object = object_pointed_to(wave, pointer, space);
     uint64_t address = flat_address(space, pointer.bits);
@@ -80,7 +80,7 @@ Object *require_bytes(Wave *wave, const Op *op, unsigned lane, Value pointer, un
     return NULL;
 }
 
-static bool keeps_promises(Wave *wave, const Access *access, unsigned lane, Targets *targets)
+static bool keeps_promises(IrWave *wave, const Access *access, unsigned lane, Targets *targets)
 {
     static const unsigned effects[] = {IR_READS, IR_WRITES, IR_READS | IR_WRITES};
     LaneAccess own = {.op = access->op,
@@ -97,7 +97,7 @@ static bool keeps_promises(Wave *wave, const Access *access, unsigned lane, Targ
     return kept;
 }
 
-static void announce(Wave *wave, const Access *access, unsigned lane, const Object *object,
+static void announce(IrWave *wave, const Access *access, unsigned lane, const Object *object,
                      uint64_t address)
 {
     const InterpOptions *options = &wave->worker->run->options;
@@ -112,9 +112,9 @@ static void announce(Wave *wave, const Access *access, unsigned lane, const Obje
     options->before_access(options->context, &event);
 }
 
-static bool find_target(Wave *wave, const Access *access, unsigned lane, Targets *targets)
+static bool find_target(IrWave *wave, const Access *access, unsigned lane, Targets *targets)
 {
-    const Op *op = access->op;
+    const InterpOp *op = access->op;
     Value pointer = cell_get(access->pointer, lane);
     bool placed = value_is(pointer, ALLOW_ADDRESS);
     if (pointer.allowed && !placed &&
@@ -147,7 +147,7 @@ static bool find_target(Wave *wave, const Access *access, unsigned lane, Targets
     return !wave->tracks || keeps_promises(wave, access, lane, targets);
 }
 
-static bool find_targets(Wave *wave, const Access *access, Targets *targets)
+static bool find_targets(IrWave *wave, const Access *access, Targets *targets)
 {
     if (wave->worker->pool.bytes + wave->worker->shadow_bytes > MAX_TRACKED_BYTES)
         return wave_fail(wave, access->op, first_lane(access->lanes), INTERP_UNSUPPORTED,
@@ -166,7 +166,7 @@ static bool find_targets(Wave *wave, const Access *access, Targets *targets)
 
 /* The common case of a run that does not track: all lanes are well inside one object. Returns its
  * bytes and each lane's offset, with inactive lanes on the first active one's, or else NULL. */
-static uint8_t *find_quickly(Wave *wave, const Access *access, uint64_t *restrict offsets)
+static uint8_t *find_quickly(IrWave *wave, const Access *access, uint64_t *restrict offsets)
 {
     const uint64_t *pointers = access->pointer->bits;
     if (!wave->hurries || access->pointer->poison & access->lanes)
@@ -230,7 +230,7 @@ static void gather(const uint8_t *bytes, const uint64_t *offsets, unsigned size,
     }
 }
 
-bool access_load(Wave *wave, const Access *access, Cell *out, uint64_t writable)
+bool access_load(IrWave *wave, const Access *access, Cell *out, uint64_t writable)
 {
     Targets targets;
     const uint8_t *bytes = find_quickly(wave, access, targets.offsets);
@@ -261,7 +261,7 @@ bool access_load(Wave *wave, const Access *access, Cell *out, uint64_t writable)
 }
 
 /* Any of the lanes' values, with the last lane's bits. */
-static Value any_of(Wave *wave, const Cell *data, const Touch *touch)
+static Value any_of(IrWave *wave, const Cell *data, const Touch *touch)
 {
     Value last = cell_get(data, 63 - (unsigned)__builtin_clzll(touch->lanes));
     uint64_t others = 0;
@@ -285,7 +285,8 @@ static Value any_of(Wave *wave, const Cell *data, const Touch *touch)
     return choices_finish(&choices, pool_of(wave), last.bits);
 }
 
-static void store_provenance(Wave *wave, const Access *access, const Touch *touch, const Cell *data)
+static void store_provenance(IrWave *wave, const Access *access, const Touch *touch,
+                             const Cell *data)
 {
     const Provenance *held = cell_provenance(data, 63 - (unsigned)__builtin_clzll(touch->lanes));
     provenance_store(touch->object, touch->offset, touch->size, held);
@@ -293,7 +294,7 @@ static void store_provenance(Wave *wave, const Access *access, const Touch *touc
         note_stored_pointer(wave, touch, held);
 }
 
-bool access_store(Wave *wave, const Access *access, const Cell *data)
+bool access_store(IrWave *wave, const Access *access, const Cell *data)
 {
     Targets targets;
     uint8_t *bytes = find_quickly(wave, access, targets.offsets);
@@ -317,7 +318,7 @@ bool access_store(Wave *wave, const Access *access, const Cell *data)
 }
 
 /* False if no lane takes part. Lanes that are left out get zero. */
-static bool describe(Wave *wave, const Op *op, InterpAccessKind kind, Access *access)
+static bool describe(IrWave *wave, const InterpOp *op, InterpAccessKind kind, Access *access)
 {
     *access = (Access){op,           kind,       &wave->cells[op->in[0]],
                        op->space,    op->number, op->width / 8U,
@@ -335,7 +336,7 @@ static bool describe(Wave *wave, const Op *op, InterpAccessKind kind, Access *ac
     return access->lanes != 0;
 }
 
-void run_load(Wave *wave, const Op *op)
+void run_load(IrWave *wave, const InterpOp *op)
 {
     Access access;
     if (describe(wave, op, INTERP_LOAD, &access))
@@ -343,7 +344,7 @@ void run_load(Wave *wave, const Op *op)
                     access.lanes == wave->active ? writable_lanes(wave, op) : access.lanes);
 }
 
-void run_store(Wave *wave, const Op *op)
+void run_store(IrWave *wave, const InterpOp *op)
 {
     Access access;
     if (describe(wave, op, INTERP_STORE, &access))
@@ -351,7 +352,7 @@ void run_store(Wave *wave, const Op *op)
 }
 
 /* Which of the pointers ends up where may depend on the order. */
-static void exchange_provenance(Wave *wave, const Touch *touch)
+static void exchange_provenance(IrWave *wave, const Touch *touch)
 {
     Cell *out = &wave->cells[touch->op->out];
     bool is_pointer = provenance_load(touch->object, touch->offset, touch->size) ||
@@ -362,7 +363,7 @@ static void exchange_provenance(Wave *wave, const Touch *touch)
         provenance_store(touch->object, touch->offset, touch->size, &PROVENANCE_MIXED);
 }
 
-void run_atomic(Wave *wave, const Op *op)
+void run_atomic(IrWave *wave, const InterpOp *op)
 {
     Access access;
     Targets targets;

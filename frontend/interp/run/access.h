@@ -5,7 +5,7 @@
 #include "frontend/interp/run/machine.h"
 
 typedef struct {
-    const Op *op;
+    const InterpOp *op;
     InterpAccessKind kind;
     const Cell *pointer;
     unsigned space;
@@ -16,7 +16,7 @@ typedef struct {
 } Access;
 
 /* Both return false after failing the wave. A load may write any of the `writable` lanes. */
-bool access_load(Wave *wave, const Access *access, Cell *out, uint64_t writable);
-bool access_store(Wave *wave, const Access *access, const Cell *data);
+bool access_load(IrWave *wave, const Access *access, Cell *out, uint64_t writable);
+bool access_store(IrWave *wave, const Access *access, const Cell *data);
 
 #endif

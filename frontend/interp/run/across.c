@@ -23,23 +23,23 @@ enum {
     SWIZZLE_QUADS = 0x8000,
 };
 
-static bool is_active(const Wave *wave, uint64_t lane)
+static bool is_active(const IrWave *wave, uint64_t lane)
 {
     return lane < WAVE_LANES && wave->active >> lane & 1;
 }
 
-static bool is_uniform(const Wave *wave, const Cell *cell)
+static bool is_uniform(const IrWave *wave, const Cell *cell)
 {
     uint64_t first = cell->bits[first_lane(wave->active)];
     return !(wave->active & ~cell_lanes_equal_to(cell, first));
 }
 
-static void give_all(Wave *wave, const Op *op, Value value)
+static void give_all(IrWave *wave, const InterpOp *op, Value value)
 {
     cell_fill(wave, RESULT, writable_lanes(wave, op), value);
 }
 
-void run_if_uniform(Wave *wave, const Op *op)
+void run_if_uniform(IrWave *wave, const InterpOp *op)
 {
     Value first = cell_get(OPERAND(0), first_lane(wave->active));
     if (!is_uniform(wave, OPERAND(0)) || cell_inexact_lanes(OPERAND(0), wave->active))
@@ -47,26 +47,26 @@ void run_if_uniform(Wave *wave, const Op *op)
     give_all(wave, op, first);
 }
 
-void run_read_first_lane(Wave *wave, const Op *op)
+void run_read_first_lane(IrWave *wave, const InterpOp *op)
 {
     give_all(wave, op, cell_get(OPERAND(0), first_lane(wave->active)));
 }
 
 /* NO_SOURCE unless all lanes name the same one. */
-static uint64_t named_lane(const Wave *wave, const Cell *index)
+static uint64_t named_lane(const IrWave *wave, const Cell *index)
 {
     if (!is_uniform(wave, index) || cell_inexact_lanes(index, wave->active))
         return NO_SOURCE;
     return MIN_OF(index->bits[first_lane(wave->active)], NO_SOURCE);
 }
 
-void run_read_lane(Wave *wave, const Op *op)
+void run_read_lane(IrWave *wave, const InterpOp *op)
 {
     uint64_t lane = named_lane(wave, OPERAND(1));
     give_all(wave, op, is_active(wave, lane) ? cell_get(OPERAND(0), lane) : UNKNOWN(0));
 }
 
-void run_write_lane(Wave *wave, const Op *op)
+void run_write_lane(IrWave *wave, const InterpOp *op)
 {
     uint64_t lane = named_lane(wave, OPERAND(2));
     cell_copy(wave, RESULT, OPERAND(1), writable_lanes(wave, op));
@@ -76,7 +76,7 @@ void run_write_lane(Wave *wave, const Op *op)
         cell_set(wave, RESULT, lane, cell_get(OPERAND(0), lane));
 }
 
-void run_ballot(Wave *wave, const Op *op)
+void run_ballot(IrWave *wave, const InterpOp *op)
 {
     const Cell *condition = OPERAND(0);
     uint64_t lanes = cell_true_lanes(condition) & wave->active;
@@ -89,12 +89,12 @@ static unsigned addressed_lane(const Cell *address, unsigned lane)
     return address->bits[lane] / sizeof(uint32_t) % WAVE_LANES;
 }
 
-static Value or_zero(const Wave *wave, const Cell *data, unsigned source)
+static Value or_zero(const IrWave *wave, const Cell *data, unsigned source)
 {
     return is_active(wave, source) ? cell_get(data, source) : EXACT(0);
 }
 
-void run_backward_permute(Wave *wave, const Op *op)
+void run_backward_permute(IrWave *wave, const InterpOp *op)
 {
     uint64_t doubtful = cell_inexact_lanes(OPERAND(1), wave->active);
     FOR_EACH_BIT(lane, wave->active) {
@@ -104,7 +104,7 @@ void run_backward_permute(Wave *wave, const Op *op)
 }
 
 /* Of lanes that send to the same one, the highest wins. */
-void run_permute(Wave *wave, const Op *op)
+void run_permute(IrWave *wave, const InterpOp *op)
 {
     bool doubtful = cell_inexact_lanes(OPERAND(1), wave->active) && wave->tracks;
     give_all(wave, op, doubtful ? UNKNOWN(0) : EXACT(0));
@@ -118,7 +118,7 @@ static unsigned in_quad(unsigned lane, uint64_t selectors)
     return (lane & ~3U) | (selectors >> 2 * (lane & 3) & 3);
 }
 
-void run_swizzle(Wave *wave, const Op *op)
+void run_swizzle(IrWave *wave, const InterpOp *op)
 {
     unsigned keep = op->number & 31, set = op->number >> 5 & 31, flip = op->number >> 10 & 31;
     FOR_EACH_BIT(lane, wave->active) {
@@ -155,7 +155,7 @@ static unsigned dpp_source(unsigned control, unsigned lane)
     }
 }
 
-void run_dpp(Wave *wave, const Op *op)
+void run_dpp(IrWave *wave, const InterpOp *op)
 {
     FOR_EACH_BIT(lane, wave->active) {
         unsigned source = dpp_source(op->number & UINT16_MAX, lane);
@@ -167,13 +167,13 @@ void run_dpp(Wave *wave, const Op *op)
     }
 }
 
-void run_set_inactive(Wave *wave, const Op *op)
+void run_set_inactive(IrWave *wave, const InterpOp *op)
 {
     cell_copy(wave, RESULT, OPERAND(1), UINT64_MAX);
     cell_copy(wave, RESULT, OPERAND(0), wave->narrow);
 }
 
-void run_reduce(Wave *wave, const Op *op)
+void run_reduce(IrWave *wave, const InterpOp *op)
 {
     const Cell *cell = OPERAND(0);
     Value total = cell_get(cell, first_lane(wave->active));

@@ -7,7 +7,7 @@ enum { ANY_ACCESS = IR_READS | IR_WRITES };
 
 static const CallPromises NO_PROMISES = {.effects = {ANY_ACCESS, ANY_ACCESS}};
 
-static void *keep(Wave *wave, const void *item, size_t size)
+static void *keep(IrWave *wave, const void *item, size_t size)
 {
     wave->worker->shadow_bytes += size;
     return arena_copy(&pool_of(wave)->arena, item, size);
@@ -38,7 +38,7 @@ static bool lists_function(const IrMetadata *list, const IrFunction *function)
     return false;
 }
 
-static const char *broken_by_call(const Wave *wave, const Activation *call,
+static const char *broken_by_call(const IrWave *wave, const Activation *call,
                                   const CallPromises *promises)
 {
     for (const Activation *outer = call->caller; promises->norecurse && outer;
@@ -76,7 +76,7 @@ static const Provenance *without_ended(const Provenance *provenance)
     return provenance;
 }
 
-static void base_on_argument(Wave *wave, Cell *cell, Provenance model)
+static void base_on_argument(IrWave *wave, Cell *cell, Provenance model)
 {
     const Provenance *last = NULL;
     FOR_EACH_BIT(lane, wave->active) {
@@ -89,7 +89,7 @@ static void base_on_argument(Wave *wave, Cell *cell, Provenance model)
     }
 }
 
-static void begin_arguments(Wave *wave, Activation *call, const CallPromises *site)
+static void begin_arguments(IrWave *wave, Activation *call, const CallPromises *site)
 {
     const Routine *routine = wave->frame->routine;
     for (uint32_t i = 0; i < call->function->argument_count; i++) {
@@ -108,7 +108,7 @@ static void begin_arguments(Wave *wave, Activation *call, const CallPromises *si
     }
 }
 
-void run_begin_call(Wave *wave, const Op *op)
+void run_begin_call(IrWave *wave, const InterpOp *op)
 {
     if (!wave->tracks)
         return;
@@ -143,7 +143,7 @@ void run_begin_call(Wave *wave, const Op *op)
         begin_arguments(wave, call, site);
 }
 
-void run_check_denial(Wave *wave, const Op *op)
+void run_check_denial(IrWave *wave, const InterpOp *op)
 {
     if (wave->tracks && wave->activation->denials >> op->number & 1)
         wave_fail(wave, op, first_lane(wave->active), INTERP_UNDEFINED, "undefined",
@@ -151,12 +151,12 @@ void run_check_denial(Wave *wave, const Op *op)
                   (const char *)op->detail);
 }
 
-static bool is_local(const Wave *wave, const Activation *call, const Object *object)
+static bool is_local(const IrWave *wave, const Activation *call, const Object *object)
 {
     return object->lane_stride && (size_t)(object - wave->allocas.items) >= call->alloca_count;
 }
 
-static void note_dead_store(Wave *wave, Activation *call, Touch touch, const Provenance *holding)
+static void note_dead_store(IrWave *wave, Activation *call, Touch touch, const Provenance *holding)
 {
     if (is_local(wave, call, touch.object))
         return;
@@ -165,7 +165,7 @@ static void note_dead_store(Wave *wave, Activation *call, Touch touch, const Pro
     VEC_PUSH_IN(&pool_of(wave)->arena, &call->dead_stores, store);
 }
 
-void note_stored_pointer(Wave *wave, const Touch *touch, const Provenance *provenance)
+void note_stored_pointer(IrWave *wave, const Touch *touch, const Provenance *provenance)
 {
     for (; provenance && provenance->activation; provenance = provenance->parent)
         if (!provenance->promises.captures.other && provenance->activation->running & touch->lanes)
@@ -173,7 +173,7 @@ void note_stored_pointer(Wave *wave, const Touch *touch, const Provenance *prove
 }
 
 /* Makes poison of what is read before the call has written it. */
-static bool check_initialised(Wave *wave, LaneAccess *access, const Provenance *argument)
+static bool check_initialised(IrWave *wave, LaneAccess *access, const Provenance *argument)
 {
     const Object *object = access->object;
     uint64_t first = object->base + access->offset - access->lane * object->lane_stride;
@@ -195,7 +195,7 @@ static bool check_initialised(Wave *wave, LaneAccess *access, const Provenance *
     return true;
 }
 
-static const char *argument_name(Wave *wave, const Provenance *provenance)
+static const char *argument_name(IrWave *wave, const Provenance *provenance)
 {
     const IrValue *argument = provenance->argument;
     Arena *arena = &wave->worker->messages;
@@ -204,7 +204,7 @@ static const char *argument_name(Wave *wave, const Provenance *provenance)
                           : arena_printf(arena, "parameter %u of @%s", argument->id, function);
 }
 
-static bool check_argument(Wave *wave, LaneAccess *access, const Provenance *argument)
+static bool check_argument(IrWave *wave, LaneAccess *access, const Provenance *argument)
 {
     const PointerPromises *promises = &argument->promises;
     if (provenance_has_ended(argument))
@@ -225,7 +225,7 @@ static bool check_argument(Wave *wave, LaneAccess *access, const Provenance *arg
     return check_initialised(wave, access, argument);
 }
 
-static bool check_effects(Wave *wave, LaneAccess *access, const Activation *call)
+static bool check_effects(IrWave *wave, LaneAccess *access, const Activation *call)
 {
     unsigned allowed = provenance_in(access->provenance, call) ? call->effects.arguments
                        : provenance_is_mixed(access->provenance)
@@ -240,7 +240,7 @@ static bool check_effects(Wave *wave, LaneAccess *access, const Activation *call
     return true;
 }
 
-static bool check_tail_calls(Wave *wave, const LaneAccess *access)
+static bool check_tail_calls(IrWave *wave, const LaneAccess *access)
 {
     const Activation *call = wave->activation;
     while (call->caller && !is_local(wave, call->caller, access->object))
@@ -249,7 +249,7 @@ static bool check_tail_calls(Wave *wave, const LaneAccess *access)
            fail_promise(wave, access, "tail: it is the caller's alloca");
 }
 
-static bool check_address_space(Wave *wave, const LaneAccess *access, const IrMetadata *ranges)
+static bool check_address_space(IrWave *wave, const LaneAccess *access, const IrMetadata *ranges)
 {
     uint64_t aperture = access->object->base >> 32 << 32, from, to;
     uint64_t space = aperture == ADDRESS_LDS_APERTURE       ? IR_SPACE_LOCAL
@@ -262,7 +262,7 @@ static bool check_address_space(Wave *wave, const LaneAccess *access, const IrMe
     return true;
 }
 
-bool check_promises(Wave *wave, LaneAccess *access)
+bool check_promises(IrWave *wave, LaneAccess *access)
 {
     const SitePromises *site = access->op->promises;
     if (access->object->dead_lanes >> access->lane & 1) {
@@ -292,7 +292,7 @@ bool check_promises(Wave *wave, LaneAccess *access)
     return access->object->read_only || history_check(wave, access);
 }
 
-void run_return_pointer(Wave *wave, const Op *op)
+void run_return_pointer(IrWave *wave, const InterpOp *op)
 {
     run_copy(wave, op);
     Cell *out = &wave->cells[op->out];
@@ -312,7 +312,7 @@ void run_return_pointer(Wave *wave, const Op *op)
 }
 
 /* What the lane has left of a range that it was to initialise becomes undef. */
-static bool end_range(Wave *wave, const Op *op, unsigned lane, const Cell *pointer,
+static bool end_range(IrWave *wave, const InterpOp *op, unsigned lane, const Cell *pointer,
                       const int64_t *range)
 {
     const Provenance *argument = cell_provenance(pointer, lane);
@@ -331,7 +331,7 @@ static bool end_range(Wave *wave, const Op *op, unsigned lane, const Cell *point
     return true;
 }
 
-static bool end_ranges(Wave *wave, const Op *op)
+static bool end_ranges(IrWave *wave, const InterpOp *op)
 {
     const Routine *routine = wave->frame->routine;
     for (uint32_t i = 0; i < routine->function->argument_count; i++) {
@@ -352,7 +352,7 @@ static bool end_ranges(Wave *wave, const Op *op)
     return true;
 }
 
-void run_end_call(Wave *wave, const Op *op)
+void run_end_call(IrWave *wave, const InterpOp *op)
 {
     if (!wave->tracks)
         return;

@@ -3,14 +3,14 @@
 
 #define OPERAND(index) (&wave->cells[op->in[index]])
 
-static bool fail_assumption(Wave *wave, const Op *op, unsigned lane)
+static bool fail_assumption(IrWave *wave, const InterpOp *op, unsigned lane)
 {
     return wave_fail(wave, op, lane, INTERP_UNDEFINED, "undefined", "a value breaks %s",
                      (const char *)op->detail);
 }
 
 /* The lanes in which the value is one number, or one place in an object. */
-static uint64_t known_lanes(const Wave *wave, const Cell *cell)
+static uint64_t known_lanes(const IrWave *wave, const Cell *cell)
 {
     uint64_t lanes = wave->tracks ? wave->active & ~cell->poison : 0;
     FOR_EACH_BIT(lane, lanes & cell_inexact_lanes(cell, lanes))
@@ -19,7 +19,7 @@ static uint64_t known_lanes(const Wave *wave, const Cell *cell)
     return lanes;
 }
 
-void run_align(Wave *wave, const Op *op)
+void run_align(IrWave *wave, const InterpOp *op)
 {
     run_copy(wave, op);
     Cell *out = &wave->cells[op->out];
@@ -32,7 +32,7 @@ void run_align(Wave *wave, const Op *op)
     }
 }
 
-void run_assume_aligned(Wave *wave, const Op *op)
+void run_assume_aligned(IrWave *wave, const InterpOp *op)
 {
     FOR_EACH_BIT(lane, known_lanes(wave, OPERAND(0)) & known_lanes(wave, OPERAND(1)) &
                            known_lanes(wave, OPERAND(2))) {
@@ -45,7 +45,7 @@ void run_assume_aligned(Wave *wave, const Op *op)
     }
 }
 
-void run_assume_readable(Wave *wave, const Op *op)
+void run_assume_readable(IrWave *wave, const InterpOp *op)
 {
     FOR_EACH_BIT(lane, known_lanes(wave, OPERAND(0)) & known_lanes(wave, OPERAND(1))) {
         Value pointer = cell_get(OPERAND(0), lane);
@@ -65,7 +65,7 @@ void run_assume_readable(Wave *wave, const Op *op)
     }
 }
 
-void run_assume_separate(Wave *wave, const Op *op)
+void run_assume_separate(IrWave *wave, const InterpOp *op)
 {
     FOR_EACH_BIT(lane, known_lanes(wave, OPERAND(0)) & known_lanes(wave, OPERAND(1))) {
         const Object *object = object_pointed_to(wave, cell_get(OPERAND(0), lane), op->space);
@@ -77,7 +77,7 @@ void run_assume_separate(Wave *wave, const Op *op)
     }
 }
 
-void run_assume_equal(Wave *wave, const Op *op)
+void run_assume_equal(IrWave *wave, const InterpOp *op)
 {
     FOR_EACH_BIT(lane, known_lanes(wave, OPERAND(0)) & known_lanes(wave, OPERAND(1))) {
         if (OPERAND(0)->bits[lane] != OPERAND(1)->bits[lane]) {
@@ -87,7 +87,7 @@ void run_assume_equal(Wave *wave, const Op *op)
     }
 }
 
-void run_assume_uniform(Wave *wave, const Op *op)
+void run_assume_uniform(IrWave *wave, const InterpOp *op)
 {
     const Cell *cell = OPERAND(0);
     uint64_t lanes = known_lanes(wave, cell);
@@ -96,7 +96,7 @@ void run_assume_uniform(Wave *wave, const Op *op)
         fail_assumption(wave, op, first_lane(others));
 }
 
-void run_assume_group_invariant(Wave *wave, const Op *op)
+void run_assume_group_invariant(IrWave *wave, const InterpOp *op)
 {
     IntMap *seen = &wave->worker->invariant_groups;
     FOR_EACH_BIT(lane, known_lanes(wave, OPERAND(0)) & known_lanes(wave, OPERAND(1))) {

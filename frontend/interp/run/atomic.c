@@ -11,7 +11,7 @@
         return old;                                                                              \
     } while (0)
 
-uint64_t atomic_apply(const Op *op, uint8_t *bytes, uint64_t operand, uint64_t comparand)
+uint64_t atomic_apply(const InterpOp *op, uint8_t *bytes, uint64_t operand, uint64_t comparand)
 {
     switch (op->width) {
     case 8: EXCHANGE_LOOP(uint8_t);
@@ -40,9 +40,9 @@ typedef struct {
     bool same_operands, unchanged;
 } Sequence;
 
-static void run_in_order(Wave *wave, const Touch *touch, Value old, Sequence *sequence)
+static void run_in_order(IrWave *wave, const Touch *touch, Value old, Sequence *sequence)
 {
-    const Op *op = touch->op;
+    const InterpOp *op = touch->op;
     const Cell *operand = &wave->cells[op->in[1]], *comparand = &wave->cells[op->in[2]];
     unsigned first = first_lane(touch->lanes);
     choices_begin(&sequence->seen, op->width, op->format);
@@ -67,12 +67,12 @@ static void run_in_order(Wave *wave, const Touch *touch, Value old, Sequence *se
 }
 
 /* A loop in a caller is taken to try again. */
-static bool may_fail_spuriously(const Wave *wave)
+static bool may_fail_spuriously(const IrWave *wave)
 {
     return wave->tracks && !wave->activation->in_loop;
 }
 
-void run_fail_spuriously(Wave *wave, const Op *op)
+void run_fail_spuriously(IrWave *wave, const InterpOp *op)
 {
     run_copy(wave, op);
     Cell *out = &wave->cells[op->out];
@@ -80,9 +80,9 @@ void run_fail_spuriously(Wave *wave, const Op *op)
         cell_set(wave, out, lane, value_union(pool_of(wave), cell_get(out, lane), EXACT(0), 1));
 }
 
-void atomic_track(Wave *wave, const Touch *touch)
+void atomic_track(IrWave *wave, const Touch *touch)
 {
-    const Op *op = touch->op;
+    const InterpOp *op = touch->op;
     ValuePool *pool = pool_of(wave);
     const Rule *kind = commuting_kind(op->rule);
     bool contested, commutes;

@@ -4,7 +4,7 @@
 #include "frontend/ir/alias.h"
 
 /* Chooses the next piece of a block from `access->offset`, and the lanes that have it. */
-static bool next_piece(Wave *wave, const Cell *size, uint64_t lanes, Access *access)
+static bool next_piece(IrWave *wave, const Cell *size, uint64_t lanes, Access *access)
 {
     uint64_t least = sizeof(uint64_t);
     access->lanes = 0;
@@ -20,7 +20,8 @@ static bool next_piece(Wave *wave, const Cell *size, uint64_t lanes, Access *acc
 }
 
 /* What lies between the fields of !tbaa.struct need not be copied. */
-static void forget_padding(Wave *wave, const Access *access, const IrMetadata *fields, Cell *piece)
+static void forget_padding(IrWave *wave, const Access *access, const IrMetadata *fields,
+                           Cell *piece)
 {
     uint64_t padding = low_bits(access->size), from, to;
     for (size_t i = 0; i < fields->count; i += 3)
@@ -37,7 +38,7 @@ static void forget_padding(Wave *wave, const Access *access, const IrMetadata *f
     }
 }
 
-static bool move_piece(Wave *wave, const Op *op, const Access *to)
+static bool move_piece(IrWave *wave, const InterpOp *op, const Access *to)
 {
     Access from = *to;
     from.kind = INTERP_LOAD;
@@ -51,7 +52,7 @@ static bool move_piece(Wave *wave, const Op *op, const Access *to)
     return access_store(wave, to, piece);
 }
 
-void run_move_bytes(Wave *wave, const Op *op)
+void run_move_bytes(IrWave *wave, const InterpOp *op)
 {
     const Cell *size = &wave->cells[op->in[2]], *source = &wave->cells[op->in[1]];
     Access access = {op, INTERP_STORE, &wave->cells[op->in[0]], op->space, 0, 0, 0, NULL};
@@ -84,7 +85,7 @@ void run_move_bytes(Wave *wave, const Op *op)
     }
 }
 
-void run_set_bytes(Wave *wave, const Op *op)
+void run_set_bytes(IrWave *wave, const InterpOp *op)
 {
     const Cell *size = &wave->cells[op->in[2]], *byte = &wave->cells[op->in[1]];
     Access access = {op, INTERP_STORE, &wave->cells[op->in[0]], op->space, 0, 0, 0, NULL};

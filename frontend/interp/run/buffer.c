@@ -42,7 +42,7 @@ static Range check_unbound(const Position *at, Range if_bound)
     return at->space == IR_SPACE_CONSTANT && if_bound != OUTSIDE ? DISPUTED : OUTSIDE;
 }
 
-void run_buffer_address(Wave *wave, const Op *op)
+void run_buffer_address(IrWave *wave, const InterpOp *op)
 {
     const Operands *operands = op->detail;
     const CellId *resource = operands->in[0].ids, *place = operands->in[1].ids;

@@ -1,12 +1,12 @@
 #include "frontend/interp/run/machine.h"
 
-static void give_room(Wave *wave, Cell *cell)
+static void give_room(IrWave *wave, Cell *cell)
 {
     if (!cell->allowed)
         cell->allowed = ARENA_NEW(&pool_of(wave)->arena, const Allowed *, WAVE_LANES);
 }
 
-void cell_set(Wave *wave, Cell *cell, unsigned lane, Value value)
+void cell_set(IrWave *wave, Cell *cell, unsigned lane, Value value)
 {
     uint64_t bit = UINT64_C(1) << lane;
     cell->bits[lane] = value.bits;
@@ -21,7 +21,7 @@ void cell_set(Wave *wave, Cell *cell, unsigned lane, Value value)
     }
 }
 
-void cell_fill(Wave *wave, Cell *cell, uint64_t lanes, Value value)
+void cell_fill(IrWave *wave, Cell *cell, uint64_t lanes, Value value)
 {
     bool loose = value.allowed && wave->tracks && !value_is(value, ALLOW_POISON);
     if (lanes == UINT64_MAX && !loose) {
@@ -57,7 +57,7 @@ void blend_bits(uint64_t *restrict to, const uint64_t *restrict from, uint64_t l
     }
 }
 
-void cell_set_provenance(Wave *wave, Cell *cell, unsigned lane, const Provenance *provenance)
+void cell_set_provenance(IrWave *wave, Cell *cell, unsigned lane, const Provenance *provenance)
 {
     if (provenance && !cell->provenance)
         cell->provenance = ARENA_NEW(&pool_of(wave)->arena, const Provenance *, WAVE_LANES);
@@ -65,7 +65,7 @@ void cell_set_provenance(Wave *wave, Cell *cell, unsigned lane, const Provenance
         cell->provenance[lane] = provenance;
 }
 
-void cell_copy(Wave *wave, Cell *to, const Cell *from, uint64_t lanes)
+void cell_copy(IrWave *wave, Cell *to, const Cell *from, uint64_t lanes)
 {
     FOR_EACH_BIT(lane, to->provenance || from->provenance ? lanes : 0)
         cell_set_provenance(wave, to, lane, cell_provenance(from, lane));
@@ -104,7 +104,8 @@ uint64_t cell_inexact_lanes(const Cell *cell, uint64_t lanes)
     return inexact;
 }
 
-bool require_exact(Wave *wave, const Op *op, const Cell *cell, uint64_t lanes, const char *use)
+bool require_exact(IrWave *wave, const InterpOp *op, const Cell *cell, uint64_t lanes,
+                   const char *use)
 {
     uint64_t inexact = cell_inexact_lanes(cell, lanes);
     FOR_EACH_BIT(lane, inexact) {

@@ -43,7 +43,7 @@ static void disagree(InterpComparison *comparison, const Piece *piece, uint64_t 
 {
     if (comparison->mismatch)
         return;
-    const Op *op = piece->stored ? piece->stored->op : NULL;
+    const InterpOp *op = piece->stored ? piece->stored->op : NULL;
     comparison->mismatch = true;
     comparison->offset = offset;
     comparison->size = piece->size;

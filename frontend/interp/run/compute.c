@@ -4,12 +4,12 @@
 #define OPERAND(index) (&wave->cells[op->in[index]])
 #define RESULT (&wave->cells[op->out])
 
-void run_nothing(Wave *wave UNUSED, const Op *op UNUSED)
+void run_nothing(IrWave *wave UNUSED, const InterpOp *op UNUSED)
 {
 }
 
 /* The lanes whose result may be loose although their operands are not. */
-static uint64_t lanes_to_widen(const Op *op, const Cell *out, uint64_t lanes)
+static uint64_t lanes_to_widen(const InterpOp *op, const Cell *out, uint64_t lanes)
 {
     const Rule *rule = op->rule;
     bool widens_only_with_flags = rule == &RULE_FPCAST || rule == &RULE_FDIV || rule == &RULE_FMA;
@@ -29,13 +29,13 @@ static bool same_value(Value a, Value b)
     return a.bits == b.bits && a.allowed == b.allowed;
 }
 
-static Sampling sampling_of(const Wave *wave)
+static Sampling sampling_of(const IrWave *wave)
 {
     const InterpOptions *options = &wave->worker->run->options;
     return (Sampling){options->sample_seed, options->original ? options->original->fast_math : 0};
 }
 
-static void track_rule(Wave *wave, const Op *op)
+static void track_rule(IrWave *wave, const InterpOp *op)
 {
     Cell *out = RESULT;
     uint64_t lanes = wave->active & ~out->poison;
@@ -55,7 +55,7 @@ static void track_rule(Wave *wave, const Op *op)
     }
 }
 
-static bool has_denormals(const Op *op, const Cell *cell)
+static bool has_denormals(const InterpOp *op, const Cell *cell)
 {
     uint64_t magnitude = format_sign(op->from_format) - 1, any = 0;
     uint64_t greatest = low_bits(format_fraction_bits(op->from_format));
@@ -64,7 +64,7 @@ static bool has_denormals(const Op *op, const Cell *cell)
     return any;
 }
 
-static void compute_without_denormals(Wave *wave, const Op *op, uint64_t *bits)
+static void compute_without_denormals(IrWave *wave, const InterpOp *op, uint64_t *bits)
 {
     uint64_t zeroed[3][WAVE_LANES];
     const uint64_t *in[3];
@@ -79,7 +79,7 @@ static void compute_without_denormals(Wave *wave, const Op *op, uint64_t *bits)
     op->rule->lanes(op, bits, in[0], in[1], in[2]);
 }
 
-void run_rule(Wave *wave, const Op *op)
+void run_rule(IrWave *wave, const InterpOp *op)
 {
     const Cell *a = OPERAND(0), *b = OPERAND(1), *c = OPERAND(2);
     Cell *out = RESULT;
@@ -101,7 +101,7 @@ void run_rule(Wave *wave, const Op *op)
     }
 }
 
-static bool check_division(Wave *wave, const Op *op, unsigned lane)
+static bool check_division(IrWave *wave, const InterpOp *op, unsigned lane)
 {
     Value dividend = cell_get(OPERAND(0), lane), divisor = cell_get(OPERAND(1), lane);
     if (value_allows(divisor, op->width, 0))
@@ -114,7 +114,7 @@ static bool check_division(Wave *wave, const Op *op, unsigned lane)
     return true;
 }
 
-void run_divide(Wave *wave, const Op *op)
+void run_divide(IrWave *wave, const InterpOp *op)
 {
     const Cell *divisor = OPERAND(1);
     uint64_t doubtful = divisor->poison | divisor->loose | cell_lanes_equal_to(divisor, 0) |
@@ -125,7 +125,7 @@ void run_divide(Wave *wave, const Op *op)
     run_rule(wave, op);
 }
 
-void run_select(Wave *wave, const Op *op)
+void run_select(IrWave *wave, const InterpOp *op)
 {
     const Cell *condition = OPERAND(0), *yes = OPERAND(1), *no = OPERAND(2);
     Cell *out = RESULT;
@@ -141,19 +141,19 @@ void run_select(Wave *wave, const Op *op)
     }
 }
 
-void run_copy(Wave *wave, const Op *op)
+void run_copy(IrWave *wave, const InterpOp *op)
 {
     cell_copy(wave, RESULT, OPERAND(0), writable_lanes(wave, op));
 }
 
-void run_loosen(Wave *wave, const Op *op)
+void run_loosen(IrWave *wave, const InterpOp *op)
 {
     run_copy(wave, op);
     FOR_EACH_BIT(lane, wave->tracks ? wave->active & ~RESULT->poison : 0)
         cell_set(wave, RESULT, lane, UNKNOWN(RESULT->bits[lane]));
 }
 
-void run_freeze(Wave *wave, const Op *op)
+void run_freeze(IrWave *wave, const InterpOp *op)
 {
     run_copy(wave, op);
     Cell *out = RESULT;
@@ -166,14 +166,14 @@ void run_freeze(Wave *wave, const Op *op)
     }
 }
 
-static void set_part(Wave *wave, const Op *op, unsigned lane, Value value)
+static void set_part(IrWave *wave, const InterpOp *op, unsigned lane, Value value)
 {
     if ((!(op->flags & OP_KEEPS_PARTS) || !wave->tracks) && value_has_poison(value))
         value.allowed = &ALLOWED_POISON;
     cell_set(wave, RESULT, lane, value);
 }
 
-static void set_exact(Wave *wave, const Op *op, const uint64_t *bits)
+static void set_exact(IrWave *wave, const InterpOp *op, const uint64_t *bits)
 {
     Cell *out = RESULT;
     uint64_t lanes = writable_lanes(wave, op);
@@ -182,7 +182,7 @@ static void set_exact(Wave *wave, const Op *op, const uint64_t *bits)
     out->loose &= ~lanes;
 }
 
-void run_slice(Wave *wave, const Op *op)
+void run_slice(IrWave *wave, const InterpOp *op)
 {
     const Cell *whole = OPERAND(0);
     uint64_t bits[WAVE_LANES];
@@ -195,7 +195,7 @@ void run_slice(Wave *wave, const Op *op)
                              (unsigned)op->number, op->width));
 }
 
-void run_join(Wave *wave, const Op *op)
+void run_join(IrWave *wave, const InterpOp *op)
 {
     const Cell *low = OPERAND(0), *high = OPERAND(1);
     uint64_t bits[WAVE_LANES];
@@ -212,7 +212,7 @@ void run_join(Wave *wave, const Op *op)
                             op->widths[1]));
 }
 
-void run_undef_if(Wave *wave, const Op *op)
+void run_undef_if(IrWave *wave, const InterpOp *op)
 {
     const Cell *flag = OPERAND(1);
     run_copy(wave, op);
@@ -221,13 +221,13 @@ void run_undef_if(Wave *wave, const Op *op)
             cell_set(wave, RESULT, lane, (Value){RESULT->bits[lane], &ALLOWED_UNDEF_OR_POISON});
 }
 
-void run_poison_with(Wave *wave, const Op *op)
+void run_poison_with(IrWave *wave, const InterpOp *op)
 {
     run_copy(wave, op);
     RESULT->poison |= OPERAND(1)->poison & wave->active;
 }
 
-static void list_item_ids(const Wave *wave, unsigned axis, uint64_t *ids)
+static void list_item_ids(const IrWave *wave, unsigned axis, uint64_t *ids)
 {
     const uint32_t *size = wave->worker->size;
     uint32_t first = wave->index * WAVE_LANES;
@@ -239,7 +239,7 @@ static void list_item_ids(const Wave *wave, unsigned axis, uint64_t *ids)
     }
 }
 
-static void fill_arguments_address(Wave *wave, const Op *op)
+static void fill_arguments_address(IrWave *wave, const InterpOp *op)
 {
     const Interp *run = wave->worker->run;
     Value base = object_pointer(&wave->worker->runtime[RUNTIME_ARGUMENTS], op->width);
@@ -248,9 +248,9 @@ static void fill_arguments_address(Wave *wave, const Op *op)
         RESULT->bits[lane] += lane * run->program->argument_bytes;
 }
 
-void run_special(Wave *wave, const Op *op)
+void run_special(IrWave *wave, const InterpOp *op)
 {
-    const Worker *worker = wave->worker;
+    const InterpWorker *worker = wave->worker;
     const Region *results = worker->run->options.results;
     uint64_t lanes = writable_lanes(wave, op), bits[WAVE_LANES];
     Special special = (Special)op->number;
@@ -282,14 +282,14 @@ void run_special(Wave *wave, const Op *op)
     set_exact(wave, op, bits);
 }
 
-void run_address(Wave *wave, const Op *op)
+void run_address(IrWave *wave, const InterpOp *op)
 {
     Value pointer = global_pointer(wave->worker, op->detail);
     pointer.bits &= op->mask;
     cell_fill(wave, RESULT, writable_lanes(wave, op), pointer);
 }
 
-void run_require(Wave *wave, const Op *op)
+void run_require(IrWave *wave, const InterpOp *op)
 {
     const Cell *cell = OPERAND(0);
     FOR_EACH_BIT(lane, (cell->poison | cell->loose) & wave->active) {
@@ -302,7 +302,7 @@ void run_require(Wave *wave, const Op *op)
     }
 }
 
-void run_assume(Wave *wave, const Op *op)
+void run_assume(IrWave *wave, const InterpOp *op)
 {
     uint64_t broken = ~cell_true_lanes(OPERAND(0)) & wave->active;
     if (require_exact(wave, op, OPERAND(0), wave->active, "an assumption is") && broken)

@@ -22,7 +22,7 @@ bool constructors_run(Interp *run)
     return result->outcome == INTERP_DONE;
 }
 
-static void mark_stores(Worker *worker, Object *object, const Object *before)
+static void mark_stores(InterpWorker *worker, Object *object, const Object *before)
 {
     for (uint64_t offset = before->touched.begin; offset < before->touched.end;) {
         unsigned first, size = 1;
@@ -38,7 +38,7 @@ static void mark_stores(Worker *worker, Object *object, const Object *before)
     }
 }
 
-void constructors_mark_stores(Worker *worker)
+void constructors_mark_stores(InterpWorker *worker)
 {
     const Interp *run = worker->run;
     for (size_t i = 0; run->constructors && i < run->program->variables.count; i++)

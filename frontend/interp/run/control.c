@@ -10,7 +10,7 @@
 
 enum { MAX_CALL_DEPTH = 1000, MAX_LIVE_CELLS = 1 << 21 };
 
-uint64_t wave_item(const Wave *wave, unsigned lane)
+uint64_t wave_item(const IrWave *wave, unsigned lane)
 {
     const uint32_t *group = wave->worker->run->launch->group;
     return wave->worker->group_number * group[0] * group[1] * group[2] + wave->index * WAVE_LANES +
@@ -31,10 +31,10 @@ Place interp_place(Arena *arena, const IrInst *inst)
     return place;
 }
 
-bool wave_fail(Wave *wave, const Op *op, unsigned lane, InterpOutcome outcome, const char *kind,
-               const char *format, ...)
+bool wave_fail(IrWave *wave, const InterpOp *op, unsigned lane, InterpOutcome outcome,
+               const char *kind, const char *format, ...)
 {
-    Worker *worker = wave->worker;
+    InterpWorker *worker = wave->worker;
     Text message = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -60,9 +60,9 @@ bool wave_fail(Wave *wave, const Op *op, unsigned lane, InterpOutcome outcome, c
     return false;
 }
 
-static Frame *take_frame(Wave *wave, const Routine *routine)
+static Frame *take_frame(IrWave *wave, const Routine *routine)
 {
-    Worker *worker = wave->worker;
+    InterpWorker *worker = wave->worker;
     Frame *frame = worker->spare_frames[routine->id];
     if (frame) {
         worker->spare_frames[routine->id] = frame->caller;
@@ -80,14 +80,14 @@ static Frame *take_frame(Wave *wave, const Routine *routine)
     return frame;
 }
 
-static void release_frame(Wave *wave, Frame *frame)
+static void release_frame(IrWave *wave, Frame *frame)
 {
     Frame **spares = &wave->worker->spare_frames[frame->routine->id];
     frame->caller = *spares;
     *spares = frame;
 }
 
-void wave_release_frames(Wave *wave)
+void wave_release_frames(IrWave *wave)
 {
     while (wave->frame) {
         Frame *frame = wave->frame;
@@ -101,7 +101,7 @@ void wave_release_frames(Wave *wave)
     wave_pop_allocas(wave, 0);
 }
 
-static void announce_arrival(const Wave *wave, const IrInst *branch, const IrBlock *block,
+static void announce_arrival(const IrWave *wave, const IrInst *branch, const IrBlock *block,
                              uint64_t lanes)
 {
     const Interp *run = wave->worker->run;
@@ -111,7 +111,7 @@ static void announce_arrival(const Wave *wave, const IrInst *branch, const IrBlo
             &(InterpArrival){run, branch, block, wave->index, lanes, wave_item(wave, 0)});
 }
 
-void wave_enter(Wave *wave, const Routine *routine, uint64_t lanes)
+void wave_enter(IrWave *wave, const Routine *routine, uint64_t lanes)
 {
     Frame *frame = take_frame(wave, routine);
     frame->caller = wave->frame;
@@ -129,9 +129,9 @@ void wave_enter(Wave *wave, const Routine *routine, uint64_t lanes)
 
 /* A wave yields now and then, so that one that spins on another's flag cannot starve it. Returns
  * false if it counts as hung. */
-static bool end_time_slice(Wave *wave, const Op *op)
+static bool end_time_slice(IrWave *wave, const InterpOp *op)
 {
-    Worker *worker = wave->worker;
+    InterpWorker *worker = wave->worker;
     uint64_t limit = worker->run->max_steps;
     if (wave->steps > limit)
         return wave_fail(wave, op, first_lane(wave->active), INTERP_STEP_LIMIT, "step-limit",
@@ -146,12 +146,12 @@ static bool end_time_slice(Wave *wave, const Op *op)
     return true;
 }
 
-static bool may_go_on(Wave *wave, const Op *op)
+static bool may_go_on(IrWave *wave, const InterpOp *op)
 {
     return wave->steps < wave->yield_at || end_time_slice(wave, op);
 }
 
-static const Routine *find_callee(Wave *wave, const Op *op, uint64_t *lanes)
+static const Routine *find_callee(IrWave *wave, const InterpOp *op, uint64_t *lanes)
 {
     const InterpProgram *program = wave->worker->run->program;
     const Cell *pointer = &wave->cells[op->in[0]];
@@ -174,7 +174,7 @@ static const Routine *find_callee(Wave *wave, const Op *op, uint64_t *lanes)
 }
 
 /* Calls for as many of the lanes that have yet to as share a callee. */
-static void call_next(Wave *wave, const Op *op)
+static void call_next(IrWave *wave, const InterpOp *op)
 {
     const Call *call = op->detail;
     Frame *caller = wave->frame;
@@ -194,7 +194,7 @@ static void call_next(Wave *wave, const Op *op)
                   &caller->cells[call->arguments.ids[i]], UINT64_MAX);
 }
 
-void run_call(Wave *wave, const Op *op)
+void run_call(IrWave *wave, const InterpOp *op)
 {
     wave->frame->call = op;
     wave->frame->calling = wave->frame->yet_to_call = wave->active;
@@ -202,7 +202,7 @@ void run_call(Wave *wave, const Op *op)
         call_next(wave, op);
 }
 
-static void leave_frame(Wave *wave)
+static void leave_frame(IrWave *wave)
 {
     Frame *frame = wave->frame, *caller = frame->caller;
     if (!caller) {
@@ -228,7 +228,7 @@ static void leave_frame(Wave *wave)
         call_next(wave, caller->call);
 }
 
-static void run_first_waiting(Wave *wave, uint32_t from)
+static void run_first_waiting(IrWave *wave, uint32_t from)
 {
     Frame *frame = wave->frame;
     const Routine *routine = frame->routine;
@@ -244,7 +244,7 @@ static void run_first_waiting(Wave *wave, uint32_t from)
     leave_frame(wave);
 }
 
-static uint32_t follow(Wave *wave, const Op *op, const Edge *edge, uint64_t lanes)
+static uint32_t follow(IrWave *wave, const InterpOp *op, const Edge *edge, uint64_t lanes)
 {
     if (!lanes)
         return UINT32_MAX;
@@ -256,7 +256,7 @@ static uint32_t follow(Wave *wave, const Op *op, const Edge *edge, uint64_t lane
     return edge->target;
 }
 
-void run_branch(Wave *wave, const Op *op)
+void run_branch(IrWave *wave, const InterpOp *op)
 {
     const Branch *branch = op->detail;
     const Cell *operand = &wave->cells[op->in[0]];
@@ -280,7 +280,7 @@ void run_branch(Wave *wave, const Op *op)
     run_first_waiting(wave, MIN_OF(first, target));
 }
 
-void run_return(Wave *wave, const Op *op)
+void run_return(IrWave *wave, const InterpOp *op)
 {
     const Cells *value = op->detail;
     for (uint32_t i = 0; value && i < value->count; i++)
@@ -291,7 +291,7 @@ void run_return(Wave *wave, const Op *op)
     run_first_waiting(wave, wave->frame->block + 1);
 }
 
-void run_end_wave(Wave *wave, const Op *op)
+void run_end_wave(IrWave *wave, const InterpOp *op)
 {
     if (wave->active == wave->live)
         wave->state = WAVE_ENDED;
@@ -300,13 +300,13 @@ void run_end_wave(Wave *wave, const Op *op)
                   "some lanes end the wave, and the compiler chooses how far the others get");
 }
 
-void run_barrier(Wave *wave, const Op *op UNUSED)
+void run_barrier(IrWave *wave, const InterpOp *op UNUSED)
 {
     wave->state = WAVE_AT_BARRIER;
 }
 
 /* It orders only the lanes that meet at it, so it counts when all do. */
-void run_wave_barrier(Wave *wave, const Op *op)
+void run_wave_barrier(IrWave *wave, const InterpOp *op)
 {
     if (wave->active == wave->live)
         wave->synced_at = ++wave->worker->clock;
@@ -314,7 +314,7 @@ void run_wave_barrier(Wave *wave, const Op *op)
         order_fence(wave, op);
 }
 
-void run_stop(Wave *wave, const Op *op)
+void run_stop(IrWave *wave, const InterpOp *op)
 {
     InterpOutcome outcome = (InterpOutcome)op->number;
     const char *kind = outcome == INTERP_TRAP                       ? "trap"
@@ -324,13 +324,13 @@ void run_stop(Wave *wave, const Op *op)
     wave_fail(wave, op, first_lane(wave->active), outcome, kind, "%s", (const char *)op->detail);
 }
 
-void run_enter_whole_wave(Wave *wave, const Op *op UNUSED)
+void run_enter_whole_wave(IrWave *wave, const InterpOp *op UNUSED)
 {
     wave->narrow = wave->active;
     wave->active = UINT64_MAX;
 }
 
-void run_leave_whole_wave(Wave *wave, const Op *op UNUSED)
+void run_leave_whole_wave(IrWave *wave, const InterpOp *op UNUSED)
 {
     wave->active = wave->narrow;
 }

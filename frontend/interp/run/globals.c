@@ -6,7 +6,7 @@ typedef struct {
     const InterpProgram *program;
     const Memory *memory;
     const Region *region;
-    Worker *worker;
+    InterpWorker *worker;
 } Initialiser;
 
 static Value address_of(const Initialiser *job, const IrGlobal *global)
@@ -117,7 +117,7 @@ bool interp_add_globals(const InterpProgram *program, Memory *memory, Diag *diag
     return true;
 }
 
-void globals_mark_initialisers(Worker *worker)
+void globals_mark_initialisers(InterpWorker *worker)
 {
     const InterpProgram *program = worker->run->program;
     for (size_t i = 0; i < program->variables.count; i++) {

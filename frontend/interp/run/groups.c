@@ -9,11 +9,11 @@ enum {
     MAX_RESIDENT_CELLS = 1 << 20,
 };
 
-/* The part of a Worker that belongs to its workgroup. */
+/* The part of a InterpWorker that belongs to its workgroup. */
 struct SuspendedGroup {
     uint64_t group_number, barrier_at;
     uint32_t group[3], size[3];
-    Wave waves[LIMIT_GROUP_ITEMS / WAVE_LANES];
+    IrWave waves[LIMIT_GROUP_ITEMS / WAVE_LANES];
     unsigned wave_count, current;
     Object printf_records, *lds;
 };
@@ -42,7 +42,7 @@ static void swap_bytes(void *a, void *b, size_t size)
 
 #define SWAP_FIELD(name) swap_bytes(&worker->name, &other->name, sizeof worker->name)
 
-static void swap_group(Worker *worker, SuspendedGroup *other)
+static void swap_group(InterpWorker *worker, SuspendedGroup *other)
 {
     SWAP_FIELD(group_number);
     SWAP_FIELD(barrier_at);
@@ -58,7 +58,7 @@ static void swap_group(Worker *worker, SuspendedGroup *other)
     worker->slices = 0;
 }
 
-static SuspendedGroup *blank_group(const Worker *worker)
+static SuspendedGroup *blank_group(const InterpWorker *worker)
 {
     SuspendedGroup *group = HEAP_NEW(SuspendedGroup, 1);
     group->printf_records = blank_twin(&worker->runtime[RUNTIME_PRINTF]);
@@ -69,7 +69,7 @@ static SuspendedGroup *blank_group(const Worker *worker)
     return group;
 }
 
-static void group_free(const Worker *worker, SuspendedGroup *group)
+static void group_free(const InterpWorker *worker, SuspendedGroup *group)
 {
     object_release(&group->printf_records);
     for (size_t i = 0; i < worker->lds.count; i++)
@@ -80,14 +80,14 @@ static void group_free(const Worker *worker, SuspendedGroup *group)
     free(group);
 }
 
-static SuspendedGroup *take_oldest(Worker *worker)
+static SuspendedGroup *take_oldest(InterpWorker *worker)
 {
     SuspendedGroup **groups = worker->suspended.items, *oldest = groups[0];
     memmove(groups, groups + 1, --worker->suspended.count * sizeof(SuspendedGroup *));
     return oldest;
 }
 
-static bool is_first_begun(const Worker *worker)
+static bool is_first_begun(const InterpWorker *worker)
 {
     FOR_EACH(group, &worker->suspended)
         if ((*group)->group_number < worker->group_number)
@@ -95,7 +95,7 @@ static bool is_first_begun(const Worker *worker)
     return true;
 }
 
-void group_end_slice(Worker *worker)
+void group_end_slice(InterpWorker *worker)
 {
     const Interp *run = worker->run;
     bool has_room = run->next_group < run->group_count && worker->cell_count < MAX_RESIDENT_CELLS &&
@@ -113,7 +113,7 @@ void group_end_slice(Worker *worker)
     VEC_PUSH(&worker->suspended, other);
 }
 
-bool group_resume(Worker *worker)
+bool group_resume(InterpWorker *worker)
 {
     if (!worker->suspended.count)
         return false;
@@ -125,7 +125,7 @@ bool group_resume(Worker *worker)
     return true;
 }
 
-void groups_free(Worker *worker)
+void groups_free(InterpWorker *worker)
 {
     FOR_EACH(group, &worker->suspended)
         group_free(worker, *group);

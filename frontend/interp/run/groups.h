@@ -6,9 +6,9 @@
 
 /* Counts a time slice. If that ends the workgroup's turn, another takes its place: one that was
  * suspended, or else the worker is left with no waves, ready to begin one. */
-void group_end_slice(Worker *worker);
+void group_end_slice(InterpWorker *worker);
 /* In place of a workgroup that has ended. False if none is suspended. */
-bool group_resume(Worker *worker);
-void groups_free(Worker *worker); /* those that are suspended */
+bool group_resume(InterpWorker *worker);
+void groups_free(InterpWorker *worker); /* those that are suspended */
 
 #endif

@@ -21,13 +21,13 @@ typedef struct Record {
     bool writes, is_invariant;
 } Record;
 
-static uint64_t key_of(const Wave *wave, unsigned lane, List list, uint64_t word)
+static uint64_t key_of(const IrWave *wave, unsigned lane, List list, uint64_t word)
 {
     uint64_t owner = list == LIST_LAUNCH ? 0 : 1 + wave_item(wave, lane) * ITEM_LISTS + list;
     return owner << OWNER_SHIFT | word;
 }
 
-static Record *list_of(const Wave *wave, const LaneAccess *access, List list, uint64_t word)
+static Record *list_of(const IrWave *wave, const LaneAccess *access, List list, uint64_t word)
 {
     const IntValue *head =
         int_map_find(&access->object->history, key_of(wave, access->lane, list, word));
@@ -35,7 +35,7 @@ static Record *list_of(const Wave *wave, const LaneAccess *access, List list, ui
 }
 
 /* In place of `outdated`, if there is one. */
-static void add_record(Wave *wave, const LaneAccess *access, List list, uint64_t word, Record now,
+static void add_record(IrWave *wave, const LaneAccess *access, List list, uint64_t word, Record now,
                        Record *outdated)
 {
     if (outdated) {
@@ -70,7 +70,7 @@ static bool is_alike(const Record *a, const Record *b)
            a->tbaa == b->tbaa && a->scopes == b->scopes && a->noalias == b->noalias;
 }
 
-static bool fail_against(Wave *wave, const LaneAccess *access, const char *promise,
+static bool fail_against(IrWave *wave, const LaneAccess *access, const char *promise,
                          const Record *earlier)
 {
     unsigned line = earlier->inst && earlier->inst->loc.file ? loc_line(earlier->inst->loc) : 0;
@@ -88,13 +88,13 @@ static bool breaks_noalias(const Provenance *a, const Provenance *b, const Activ
     return (first && first->promises.noalias) || (second && second->promises.noalias);
 }
 
-static uint64_t scope_key(const Wave *wave, unsigned lane, const IrMetadata *scope)
+static uint64_t scope_key(const IrWave *wave, unsigned lane, const IrMetadata *scope)
 {
     const uint64_t parts[] = {(uintptr_t)scope, wave_item(wave, lane)};
     return hash_bytes(parts, sizeof parts);
 }
 
-void run_declare_scope(Wave *wave, const Op *op)
+void run_declare_scope(IrWave *wave, const InterpOp *op)
 {
     FOR_EACH_BIT(lane, wave->tracks ? wave->active : 0)
         int_map_at(&wave->worker->scope_starts, scope_key(wave, lane, op->detail))->number =
@@ -103,7 +103,7 @@ void run_declare_scope(Wave *wave, const Op *op)
 }
 
 /* A scope that is declared anew says nothing of the accesses before `time`. */
-static bool is_excluded(const Wave *wave, unsigned lane, const IrMetadata *scopes,
+static bool is_excluded(const IrWave *wave, unsigned lane, const IrMetadata *scopes,
                         const IrMetadata *noalias, uint64_t time)
 {
     for (size_t i = 0; scopes && noalias && i < scopes->count; i++) {
@@ -120,14 +120,14 @@ static bool is_excluded(const Wave *wave, unsigned lane, const IrMetadata *scope
     return false;
 }
 
-static bool breaks_scopes(const Wave *wave, unsigned lane, const Record *a, const Record *b,
+static bool breaks_scopes(const IrWave *wave, unsigned lane, const Record *a, const Record *b,
                           uint64_t time)
 {
     return is_excluded(wave, lane, a->scopes, b->noalias, time) ||
            is_excluded(wave, lane, b->scopes, a->noalias, time);
 }
 
-static const char *broken_in_launch(const Wave *wave, const LaneAccess *access, const Record *old,
+static const char *broken_in_launch(const IrWave *wave, const LaneAccess *access, const Record *old,
                                     const Record *now)
 {
     const SitePromises *site = access->op->promises;
@@ -142,7 +142,7 @@ static const char *broken_in_launch(const Wave *wave, const LaneAccess *access, 
     return breaks_scopes(wave, access->lane, old, now, UINT64_MAX) ? "!noalias" : NULL;
 }
 
-static bool check_in_launch(Wave *wave, const LaneAccess *access, uint64_t word, Record now)
+static bool check_in_launch(IrWave *wave, const LaneAccess *access, uint64_t word, Record now)
 {
     Record *alike = NULL;
     for (Record *old = list_of(wave, access, LIST_LAUNCH, word); old; old = old->next) {
@@ -160,7 +160,7 @@ static bool check_in_launch(Wave *wave, const LaneAccess *access, uint64_t word,
 }
 
 /* !tbaa.struct lists an offset, a size and a tag for each field of a block. */
-static bool check_fields(Wave *wave, const LaneAccess *access, uint64_t word, Record now)
+static bool check_fields(IrWave *wave, const LaneAccess *access, uint64_t word, Record now)
 {
     const IrMetadata *fields = access->op->promises->tbaa_fields;
     for (size_t i = 0; i < fields->count; i += 3) {
@@ -176,7 +176,7 @@ static bool check_fields(Wave *wave, const LaneAccess *access, uint64_t word, Re
     return true;
 }
 
-static bool check_launch_word(Wave *wave, const LaneAccess *access, uint64_t word, Record now)
+static bool check_launch_word(IrWave *wave, const LaneAccess *access, uint64_t word, Record now)
 {
     const SitePromises *site = access->op->promises, *outermost = site;
     const Activation *call = wave->activation;
@@ -212,7 +212,7 @@ static bool supersedes(const Record *now, const Record *old)
     return ours == theirs && is_alike(old, now);
 }
 
-static bool check_in_calls(Wave *wave, const LaneAccess *access, uint64_t word, Record now)
+static bool check_in_calls(IrWave *wave, const LaneAccess *access, uint64_t word, Record now)
 {
     const SitePromises *site = access->op->promises;
     Record *outdated = NULL;
@@ -230,7 +230,7 @@ static bool check_in_calls(Wave *wave, const LaneAccess *access, uint64_t word, 
 }
 
 /* The scopes of a call are those of all the accesses in it. */
-static bool check_in_scopes(Wave *wave, const LaneAccess *access, uint64_t word, Record now)
+static bool check_in_scopes(IrWave *wave, const LaneAccess *access, uint64_t word, Record now)
 {
     const SitePromises *site = access->op->promises;
     for (const Activation *call = wave->activation; call; site = call->site, call = call->caller) {
@@ -252,7 +252,7 @@ static bool check_in_scopes(Wave *wave, const LaneAccess *access, uint64_t word,
     return true;
 }
 
-bool history_check(Wave *wave, LaneAccess *access)
+bool history_check(IrWave *wave, LaneAccess *access)
 {
     const SitePromises *site = access->op->promises;
     const InterpProgram *program = wave->worker->run->program;
@@ -275,7 +275,7 @@ bool history_check(Wave *wave, LaneAccess *access)
     return true;
 }
 
-bool history_has_written(const Wave *wave, const LaneAccess *access, const Activation *since,
+bool history_has_written(const IrWave *wave, const LaneAccess *access, const Activation *since,
                          const Provenance *through)
 {
     FOR_EACH_WORD(word, access->offset, access->size) {
@@ -291,7 +291,7 @@ bool history_has_written(const Wave *wave, const LaneAccess *access, const Activ
     return true;
 }
 
-void history_forget(const Wave *wave, Object *object, unsigned lane)
+void history_forget(const IrWave *wave, Object *object, unsigned lane)
 {
     FOR_EACH_WORD(word, lane * object->lane_stride, object->history.count ? object->size : 0) {
         for (List list = 0; list <= LIST_LAUNCH; list++) {
@@ -303,7 +303,7 @@ void history_forget(const Wave *wave, Object *object, unsigned lane)
 }
 
 /* A size of -1 stands for the rest of the object. */
-void run_set_invariant(Wave *wave, const Op *op)
+void run_set_invariant(IrWave *wave, const InterpOp *op)
 {
     FOR_EACH_BIT(lane, wave->tracks ? wave->active : 0) {
         Value pointer = cell_get(&wave->cells[op->in[0]], lane);

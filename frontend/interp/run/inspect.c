@@ -3,13 +3,13 @@
 
 #include <inttypes.h>
 
-static const Wave *wave_at(const Interp *run, unsigned index)
+static const IrWave *wave_at(const Interp *run, unsigned index)
 {
     return index < run->workers->wave_count ? &run->workers->waves[index] : NULL;
 }
 
 /* The routine that passes the arguments is not shown. */
-static const Frame *frame_at(const Wave *wave, unsigned depth)
+static const Frame *frame_at(const IrWave *wave, unsigned depth)
 {
     const Frame *frame = wave ? wave->frame : NULL;
     if (frame && !frame->caller)
@@ -31,8 +31,8 @@ unsigned interp_current_wave(const Interp *run)
 
 InterpWave interp_wave(const Interp *run, unsigned wave)
 {
-    const Worker *worker = run->workers;
-    const Wave *state = wave_at(run, wave);
+    const InterpWorker *worker = run->workers;
+    const IrWave *state = wave_at(run, wave);
     InterpWave view = {.group = {worker->group[0], worker->group[1], worker->group[2]},
                        .wave = wave};
     if (state) {
@@ -46,13 +46,13 @@ InterpWave interp_wave(const Interp *run, unsigned wave)
 
 const IrInst *interp_frame_inst(const Interp *run, unsigned wave, unsigned frame)
 {
-    const Wave *state = wave_at(run, wave);
+    const IrWave *state = wave_at(run, wave);
     const Frame *found = frame_at(state, frame);
     if (!found || state->state == WAVE_ENDED || found == state->ended_frame)
         return NULL;
     if (frame)
         return found->call->inst;
-    const Op *op = state->next, *end = found->routine->ops.items + found->routine->ops.count;
+    const InterpOp *op = state->next, *end = found->routine->ops.items + found->routine->ops.count;
     while (state->state != WAVE_FAILED && op < end - 1 && !op->begins && op->run != run_branch)
         op++;
     return op->inst;
@@ -168,7 +168,7 @@ bool interp_read_scalar(const Interp *run, unsigned wave, unsigned frame, const 
 bool interp_read_memory(const Interp *run, unsigned wave, unsigned lane, unsigned space,
                         uint64_t address, void *bytes, size_t size)
 {
-    const Wave *state = wave_at(run, wave);
+    const IrWave *state = wave_at(run, wave);
     address = flat_address(space, address);
     const Object *object = state && lane < WAVE_LANES ? object_at(state, address) : NULL;
     if (!object || !object_holds(object, address, size))

@@ -6,9 +6,9 @@
 
 enum { MAX_REPEATS = 6 };
 
-static void worker_create(Worker *worker, Interp *run)
+static void worker_create(InterpWorker *worker, Interp *run)
 {
-    *worker = (Worker){.run = run};
+    *worker = (InterpWorker){.run = run};
     worker->spare_frames = HEAP_NEW(Frame *, run->program->routines.count);
     objects_create(worker);
     if (run->options.track && run->program->awaited_loads.count)
@@ -17,7 +17,7 @@ static void worker_create(Worker *worker, Interp *run)
         constructors_mark_stores(worker);
 }
 
-static void worker_free(Worker *worker)
+static void worker_free(InterpWorker *worker)
 {
     groups_free(worker);
     if (worker->handovers)
@@ -36,10 +36,10 @@ static void worker_free(Worker *worker)
     arena_free(&worker->messages);
 }
 
-static void begin_wave(Worker *worker, unsigned index, uint64_t lanes)
+static void begin_wave(InterpWorker *worker, unsigned index, uint64_t lanes)
 {
     const InterpOptions *options = &worker->run->options;
-    Wave *wave = &worker->waves[index];
+    IrWave *wave = &worker->waves[index];
     wave->worker = worker;
     wave->index = index;
     wave->tracks = options->track;
@@ -52,7 +52,7 @@ static void begin_wave(Worker *worker, unsigned index, uint64_t lanes)
     wave_enter(wave, worker->run->entry, wave->live);
 }
 
-static bool begin_group(Worker *worker)
+static bool begin_group(InterpWorker *worker)
 {
     Interp *run = worker->run;
     printf_flush_records(worker);
@@ -79,7 +79,7 @@ static bool begin_group(Worker *worker)
     return true;
 }
 
-static bool release_barrier(Worker *worker)
+static bool release_barrier(InterpWorker *worker)
 {
     bool any = false;
     for (unsigned i = 0; i < worker->wave_count; i++) {
@@ -95,7 +95,7 @@ static bool release_barrier(Worker *worker)
     return any;
 }
 
-static Wave *cancel(Wave *wave)
+static IrWave *cancel(IrWave *wave)
 {
     wave_fail(wave, wave->next, first_lane(wave->live), INTERP_STEP_LIMIT, FAULT_CANCELLED,
               CANCELLED_MESSAGE);
@@ -105,9 +105,9 @@ static Wave *cancel(Wave *wave)
 }
 
 /* The wave to run now; NULL when nothing is left, or after a failure. */
-static Wave *schedule(Worker *worker)
+static IrWave *schedule(InterpWorker *worker)
 {
-    Wave *wave = &worker->waves[worker->current];
+    IrWave *wave = &worker->waves[worker->current];
     if (worker->result.outcome != INTERP_RUNNING) {
         worker->run->stopping = true;
         printf_flush_records(worker);
@@ -139,18 +139,18 @@ static Wave *schedule(Worker *worker)
     return NULL;
 }
 
-static inline void run_op(Wave *wave)
+static inline void run_op(IrWave *wave)
 {
-    const Op *op = wave->next++;
+    const InterpOp *op = wave->next++;
     wave->steps += op->begins;
     op->run(wave, op);
 }
 
 static void run_worker(void *context, unsigned index)
 {
-    Worker *worker = &((Interp *)context)->workers[index];
+    InterpWorker *worker = &((Interp *)context)->workers[index];
     watchdog_start_thread(&worker->run->watchdog);
-    for (Wave *wave; (wave = schedule(worker));) {
+    for (IrWave *wave; (wave = schedule(worker));) {
         uint64_t before = wave->steps;
         for (bool weighs = ++worker->turns % TURNS_PER_SAMPLE == 0;
              weighs && wave->state == WAVE_RUNNING; run_op(wave))
@@ -173,7 +173,7 @@ static void collect_printed(Interp *run)
 {
     Text all = {0};
     VEC(Printout) printouts = {0};
-    for (Worker *worker = run->workers; worker < run->workers + run->worker_count; worker++) {
+    for (InterpWorker *worker = run->workers; worker < run->workers + run->worker_count; worker++) {
         FOR_EACH(printout, &worker->printouts)
             VEC_PUSH(&printouts, (Printout){printout->group, all.length + printout->begin,
                                             all.length + printout->end});
@@ -191,10 +191,10 @@ static void collect_printed(Interp *run)
 /* Of several failures, that of the first workgroup is reported. */
 static void collect_result(Interp *run)
 {
-    const Worker *first = run->workers;
+    const InterpWorker *first = run->workers;
     uint64_t waves = 0, instructions = 0;
     bool printed = false;
-    for (const Worker *worker = first; worker < run->workers + run->worker_count; worker++) {
+    for (const InterpWorker *worker = first; worker < run->workers + run->worker_count; worker++) {
         waves += worker->result.waves;
         instructions += worker->result.instructions;
         printed |= worker->printouts.count != 0;
@@ -212,15 +212,15 @@ static void collect_result(Interp *run)
 /* Runs what precedes the next IR instruction, so that a stepped run always rests before one. */
 static void settle(Interp *run)
 {
-    Worker *worker = run->workers;
-    for (Wave *wave; (wave = schedule(worker)) && !wave->next->begins;)
+    InterpWorker *worker = run->workers;
+    for (IrWave *wave; (wave = schedule(worker)) && !wave->next->begins;)
         run_op(wave);
     collect_result(run);
 }
 
 static void refuse(Interp *run, const char *message)
 {
-    Worker *worker = run->workers;
+    InterpWorker *worker = run->workers;
     worker->run = run;
     worker->result.outcome = INTERP_UNSUPPORTED;
     worker->result.finding = (Finding){.kind = "unsupported",
@@ -243,7 +243,7 @@ Interp *launch_routine(const InterpProgram *program, const Routine *entry, const
     run->group_count = launch_group_count(launch);
     bool serial = options->track || options->before_access || run->group_count == 1;
     run->thread_count = serial ? 1 : parallel_width(launch->threads, run->group_count);
-    run->workers = HEAP_NEW(Worker, run->thread_count);
+    run->workers = HEAP_NEW(InterpWorker, run->thread_count);
     run->worker_count = 1;
 
     Diag diag = {0};
@@ -254,7 +254,7 @@ Interp *launch_routine(const InterpProgram *program, const Routine *entry, const
     else if (constructors_run(run))
         worker_create(run->workers, run);
     else
-        *run->workers = (Worker){.run = run, .result = run->constructors->result};
+        *run->workers = (InterpWorker){.run = run, .result = run->constructors->result};
     diag_free(&diag);
     settle(run);
     return run;
@@ -268,7 +268,7 @@ Interp *interp_start(const InterpProgram *program, const Launch *launch, Memory 
 
 static void undo_stores(Interp *run)
 {
-    Worker *worker = run->workers;
+    InterpWorker *worker = run->workers;
     for (size_t i = 0; i < worker->region_count; i++)
         shadow_undo(&worker->regions[i]);
     FOR_EACH(object, &worker->lds)
@@ -284,7 +284,7 @@ void interp_undo(Interp *run)
 /* Starts again, now knowing which loads race with later stores. */
 static void repeat(Interp *run)
 {
-    Worker *worker = run->workers;
+    InterpWorker *worker = run->workers;
     undo_stores(run);
     worker_free(worker);
     worker_create(worker, run);
@@ -319,8 +319,8 @@ bool interp_step(Interp *run)
 {
     if (run->result.outcome != INTERP_RUNNING)
         return false;
-    Worker *worker = run->workers;
-    Wave *wave = &worker->waves[worker->current];
+    InterpWorker *worker = run->workers;
+    IrWave *wave = &worker->waves[worker->current];
     do {
         work_weigh(worker, wave->next, STEPPING_SLOWDOWN);
         run_op(wave);

@@ -48,20 +48,20 @@ typedef struct Frame {
     struct Frame *caller;
     size_t alloca_count; /* on entry */
     /* While it calls: */
-    const Op *call;
+    const InterpOp *call;
     uint64_t calling, yet_to_call;
 } Frame;
 
 typedef enum { WAVE_RUNNING, WAVE_YIELDED, WAVE_AT_BARRIER, WAVE_ENDED, WAVE_FAILED } WaveState;
 
-typedef struct Worker Worker;
+typedef struct InterpWorker InterpWorker;
 typedef struct SuspendedGroup SuspendedGroup;
 typedef struct Handovers Handovers;
 
 enum { MAX_TRACKED_BYTES = 1 << 30, TIME_SLICE = 1 << 12 /* steps */ };
 
-struct Wave {
-    const Op *next;
+struct IrWave {
+    const InterpOp *next;
     Cell *cells;
     uint64_t active;
     uint64_t steps, yield_at;
@@ -71,7 +71,7 @@ struct Wave {
     Frame *frame, *ended_frame;
     Activation *activation; /* of the innermost call, in a tracked run */
     unsigned depth;
-    Worker *worker;
+    InterpWorker *worker;
     uint32_t index;
     uint64_t live;       /* the lanes that exist and have not ended */
     uint64_t narrow;     /* `active`, while the whole wave runs */
@@ -97,7 +97,7 @@ typedef struct {
 } Printout;
 
 /* One thread's share: it runs a workgroup at a time. */
-struct Worker {
+struct InterpWorker {
     Interp *run;
     ValuePool pool;
     size_t shadow_bytes; /* of the regions */
@@ -113,7 +113,7 @@ struct Worker {
 
     uint64_t group_number;
     uint32_t group[3], size[3];
-    Wave waves[LIMIT_GROUP_ITEMS / WAVE_LANES];
+    IrWave waves[LIMIT_GROUP_ITEMS / WAVE_LANES];
     unsigned wave_count, current;
     uint64_t clock, barrier_at; /* the clock ticks when work-items synchronise */
 
@@ -147,7 +147,7 @@ struct Interp {
     atomic_uint_fast64_t next_group;
     atomic_bool stopping;
     Watchdog watchdog;
-    Worker *workers;
+    InterpWorker *workers;
     unsigned worker_count, thread_count; /* the workers made so far, and the room for them */
     /* Bytes that were written after another work-item had read them, in no fixed order. */
     IntMap racy;
@@ -181,36 +181,37 @@ static inline unsigned first_lane(uint64_t lanes)
     return (unsigned)__builtin_ctzll(lanes);
 }
 
-static inline ValuePool *pool_of(const Wave *wave)
+static inline ValuePool *pool_of(const IrWave *wave)
 {
     return &wave->worker->pool;
 }
 
 /* The lanes that an operation may overwrite: its own, or all if the rest are of no more use. */
-static inline uint64_t writable_lanes(const Wave *wave, const Op *op)
+static inline uint64_t writable_lanes(const IrWave *wave, const InterpOp *op)
 {
     return op->blends && wave->frame->lanes & ~wave->active ? wave->active : UINT64_MAX;
 }
 
-void cell_set(Wave *wave, Cell *cell, unsigned lane, Value value);
-void cell_fill(Wave *wave, Cell *cell, uint64_t lanes, Value value);
-void cell_set_provenance(Wave *wave, Cell *cell, unsigned lane, const Provenance *provenance);
-void cell_copy(Wave *wave, Cell *to, const Cell *from, uint64_t lanes);
+void cell_set(IrWave *wave, Cell *cell, unsigned lane, Value value);
+void cell_fill(IrWave *wave, Cell *cell, uint64_t lanes, Value value);
+void cell_set_provenance(IrWave *wave, Cell *cell, unsigned lane, const Provenance *provenance);
+void cell_copy(IrWave *wave, Cell *to, const Cell *from, uint64_t lanes);
 void blend_bits(uint64_t *restrict to, const uint64_t *restrict from, uint64_t lanes);
 uint64_t cell_true_lanes(const Cell *cell); /* of an i1 */
 uint64_t cell_lanes_equal_to(const Cell *cell, uint64_t bits);
 uint64_t cell_inexact_lanes(const Cell *cell, uint64_t lanes);
 /* Fails the wave unless the cell has one value in those lanes. `use` is "a branch depends on". */
-bool require_exact(Wave *wave, const Op *op, const Cell *cell, uint64_t lanes, const char *use);
+bool require_exact(IrWave *wave, const InterpOp *op, const Cell *cell, uint64_t lanes,
+                   const char *use);
 
 /* control.c */
 
-void wave_enter(Wave *wave, const Routine *routine, uint64_t lanes);
-void wave_release_frames(Wave *wave);
-uint64_t wave_item(const Wave *wave, unsigned lane);
+void wave_enter(IrWave *wave, const Routine *routine, uint64_t lanes);
+void wave_release_frames(IrWave *wave);
+uint64_t wave_item(const IrWave *wave, unsigned lane);
 /* Returns false. */
-bool wave_fail(Wave *wave, const Op *op, unsigned lane, InterpOutcome outcome, const char *kind,
-               const char *format, ...) PRINTF_LIKE(6, 7);
+bool wave_fail(IrWave *wave, const InterpOp *op, unsigned lane, InterpOutcome outcome,
+               const char *kind, const char *format, ...) PRINTF_LIKE(6, 7);
 
 /* objects.c */
 
@@ -220,43 +221,43 @@ static inline bool object_holds(const Object *object, uint64_t address, uint64_t
            size <= object->size - (address - object->base);
 }
 
-void objects_create(Worker *worker);
-void objects_begin_group(Worker *worker);
-void objects_free(Worker *worker);
+void objects_create(InterpWorker *worker);
+void objects_begin_group(InterpWorker *worker);
+void objects_free(InterpWorker *worker);
 void object_release(Object *object);
-void wave_free_allocas(Wave *wave);
-void wave_pop_allocas(Wave *wave, size_t count);
+void wave_free_allocas(IrWave *wave);
+void wave_pop_allocas(IrWave *wave, size_t count);
 uint64_t flat_address(unsigned space, uint64_t address);
 /* The object that holds a flat address or, in LDS and scratch, whose slot does. */
-Object *object_at(const Wave *wave, uint64_t address);
-Object *object_of_region(const Worker *worker, const Region *region);
+Object *object_at(const IrWave *wave, uint64_t address);
+Object *object_of_region(const InterpWorker *worker, const Region *region);
 Value object_pointer(const Object *object, unsigned width);
-Value global_pointer(Worker *worker, const IrGlobal *global);
+Value global_pointer(InterpWorker *worker, const IrGlobal *global);
 
 /* runtime.c, globals.c and printf.c */
 
-void runtime_create(Worker *worker);
-void globals_mark_initialisers(Worker *worker);
-void printf_flush_records(Worker *worker);
+void runtime_create(InterpWorker *worker);
+void globals_mark_initialisers(InterpWorker *worker);
+void printf_flush_records(InterpWorker *worker);
 
 /* As interp_start, from either of the program's entries. */
 Interp *launch_routine(const InterpProgram *program, const Routine *entry, const Launch *launch,
                        Memory *memory, const InterpOptions *options);
 bool constructors_run(Interp *run); /* false if they fail */
-void constructors_mark_stores(Worker *worker);
+void constructors_mark_stores(InterpWorker *worker);
 
 /* shadow.c: what each byte of a tracked run may hold, and who used it last */
 
 typedef struct {
     Value value;
     unsigned size;
-    const Op *op; /* NULL if it was there from the start */
+    const InterpOp *op; /* NULL if it was there from the start */
     uint64_t item;
 } Stored;
 
 /* The same bytes, accessed by some lanes of one instruction. */
 typedef struct {
-    const Op *op;
+    const InterpOp *op;
     Object *object;
     uint64_t offset; /* in the object's bytes */
     unsigned size;
@@ -265,16 +266,17 @@ typedef struct {
 
 uint64_t bytes_read(const uint8_t *bytes, unsigned size);
 void bytes_write(uint8_t *bytes, unsigned size, uint64_t bits);
-void shadow_preset(Worker *worker, Object *object, uint64_t offset, unsigned size, Value value);
-Value shadow_load(Wave *wave, const Touch *touch);
-void shadow_store(Wave *wave, const Touch *touch, Value value);
+void shadow_preset(InterpWorker *worker, Object *object, uint64_t offset, unsigned size,
+                   Value value);
+Value shadow_load(IrWave *wave, const Touch *touch);
+void shadow_store(IrWave *wave, const Touch *touch, Value value);
 /* Returns what is there. `contested` tells whether another write is unordered with this one, and
  * `commutes` whether all such are atomics of the same `kind`, which may be NULL. */
-Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool *contested,
+Value shadow_begin_atomic(IrWave *wave, const Touch *touch, const Rule *kind, bool *contested,
                           bool *commutes);
-void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value value);
-void shadow_note_race(Wave *wave, const Op *op, bool is_data_race);
-bool shadow_is_racy(const Wave *wave, const Touch *touch);
+void shadow_end_atomic(IrWave *wave, const Touch *touch, const Rule *kind, Value value);
+void shadow_note_race(IrWave *wave, const InterpOp *op, bool is_data_race);
+bool shadow_is_racy(const IrWave *wave, const Touch *touch);
 /* What wrote the byte, and which of its bytes this is; NULL if nothing did. */
 const Stored *shadow_find(const Object *object, uint64_t offset, unsigned *index);
 /* How many bytes from there on, up to `limit`, are known to have no shadow. */
@@ -285,7 +287,7 @@ void shadow_clear(Object *object);
 
 /* atomic.c */
 
-uint64_t atomic_apply(const Op *op, uint8_t *bytes, uint64_t operand, uint64_t comparand);
-void atomic_track(Wave *wave, const Touch *touch);
+uint64_t atomic_apply(const InterpOp *op, uint8_t *bytes, uint64_t operand, uint64_t comparand);
+void atomic_track(IrWave *wave, const Touch *touch);
 
 #endif

@@ -12,7 +12,7 @@ uint64_t flat_address(unsigned space, uint64_t address)
     }
 }
 
-static const Allowed *address_in(Worker *worker, uint64_t base)
+static const Allowed *address_in(InterpWorker *worker, uint64_t base)
 {
     Allowed allowed = {.kind = ALLOW_ADDRESS, .object = base};
     return arena_copy(&worker->pool.arena, &allowed, sizeof allowed);
@@ -23,9 +23,9 @@ Value object_pointer(const Object *object, unsigned width)
     return (Value){object->base & low_bits(width), object->address};
 }
 
-Object *object_at(const Wave *wave, uint64_t address)
+Object *object_at(const IrWave *wave, uint64_t address)
 {
-    Worker *worker = wave->worker;
+    InterpWorker *worker = wave->worker;
     size_t slot = (uint32_t)address >> SLOT_BITS;
     if (address >> 32 == ADDRESS_LDS_APERTURE >> 32)
         return slot - 1 < worker->lds.count ? &worker->lds.items[slot - 1] : NULL;
@@ -43,7 +43,7 @@ Object *object_at(const Wave *wave, uint64_t address)
     return worker->recent = &worker->regions[region->index];
 }
 
-Object *object_of_region(const Worker *worker, const Region *region)
+Object *object_of_region(const InterpWorker *worker, const Region *region)
 {
     FOR_EACH(object, &worker->lds)
         if (object->region == region)
@@ -51,7 +51,7 @@ Object *object_of_region(const Worker *worker, const Region *region)
     return region->index < worker->region_count ? &worker->regions[region->index] : NULL;
 }
 
-Value global_pointer(Worker *worker, const IrGlobal *global)
+Value global_pointer(InterpWorker *worker, const IrGlobal *global)
 {
     const InterpProgram *program = worker->run->program;
     if (global->kind == IR_GLOBAL_FUNCTION) {
@@ -79,7 +79,7 @@ static void resize(Object *object, uint64_t bytes)
     memset(object->bytes, 0, bytes);
 }
 
-static void add_lds(Worker *worker, const char *name, uint64_t size, const Region *region)
+static void add_lds(InterpWorker *worker, const char *name, uint64_t size, const Region *region)
 {
     uint64_t base = ADDRESS_LDS_APERTURE + slot_address(worker->lds.count + 1);
     Object object = {.base = base, .name = name, .address = address_in(worker, base)};
@@ -90,7 +90,7 @@ static void add_lds(Worker *worker, const char *name, uint64_t size, const Regio
     VEC_PUSH(&worker->lds, object);
 }
 
-static void create_lds(Worker *worker)
+static void create_lds(InterpWorker *worker)
 {
     const Interp *run = worker->run;
     FOR_EACH(variable, &run->program->variables) {
@@ -108,7 +108,7 @@ static void create_lds(Worker *worker)
     }
 }
 
-static void mark_poison(Worker *worker, const InterpPoison *poison)
+static void mark_poison(InterpWorker *worker, const InterpPoison *poison)
 {
     FOR_EACH(bytes, poison)
         shadow_preset(worker,
@@ -117,7 +117,7 @@ static void mark_poison(Worker *worker, const InterpPoison *poison)
                       bytes->offset, bytes->size, POISON);
 }
 
-void objects_create(Worker *worker)
+void objects_create(InterpWorker *worker)
 {
     const Interp *run = worker->run;
     worker->region_count = run->memory->regions.count;
@@ -157,7 +157,7 @@ void objects_create(Worker *worker)
         globals_mark_initialisers(worker);
 }
 
-void objects_begin_group(Worker *worker)
+void objects_begin_group(InterpWorker *worker)
 {
     FOR_EACH(object, &worker->lds) {
         if (!object->region) {
@@ -174,14 +174,14 @@ void object_release(Object *object)
         free(object->bytes);
 }
 
-void wave_free_allocas(Wave *wave)
+void wave_free_allocas(IrWave *wave)
 {
     FOR_EACH(object, &wave->allocas)
         object_release(object);
     VEC_FREE(&wave->allocas);
 }
 
-void objects_free(Worker *worker)
+void objects_free(InterpWorker *worker)
 {
     for (size_t i = 0; i < worker->region_count; i++)
         object_release(&worker->regions[i]);
@@ -196,14 +196,14 @@ void objects_free(Worker *worker)
         wave_free_allocas(&worker->waves[i]);
 }
 
-void wave_pop_allocas(Wave *wave, size_t count)
+void wave_pop_allocas(IrWave *wave, size_t count)
 {
     while (wave->alloca_count > count)
         wave->stack_bytes -= wave->allocas.items[--wave->alloca_count].size;
 }
 
 /* Where lanes ask for different sizes, all get the largest. */
-void run_alloca(Wave *wave, const Op *op)
+void run_alloca(IrWave *wave, const InterpOp *op)
 {
     const Cell *count = &wave->cells[op->in[0]];
     if (!require_exact(wave, op, count, wave->active, "the size of an alloca is"))
@@ -238,7 +238,7 @@ void run_alloca(Wave *wave, const Op *op)
               object_pointer(object, op->width));
 }
 
-void run_set_lifetime(Wave *wave, const Op *op)
+void run_set_lifetime(IrWave *wave, const InterpOp *op)
 {
     const Cell *pointer = &wave->cells[op->in[0]];
     FOR_EACH_BIT(lane, pointer->loose & ~pointer->poison & wave->active) {

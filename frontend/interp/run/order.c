@@ -38,7 +38,7 @@ typedef struct {
     const Release *fences[LIMIT_GROUP_ITEMS / WAVE_LANES]; /* each wave's last that releases */
 } Knowledge;
 
-Scope scope_of(const Op *op)
+Scope scope_of(const InterpOp *op)
 {
     const IrInst *inst = op->inst;
     if (op->run != run_atomic && (!inst || inst->ordering == IR_NOT_ATOMIC))
@@ -50,12 +50,12 @@ Scope scope_of(const Op *op)
                                              : SCOPE_AGENT;
 }
 
-static bool orders_one_space(const Op *op)
+static bool orders_one_space(const InterpOp *op)
 {
     return op->inst->scope && strstr(op->inst->scope, "one-as");
 }
 
-static bool has_ordering(const Op *op, IrOrdering ordering)
+static bool has_ordering(const InterpOp *op, IrOrdering ordering)
 {
     return op->inst->ordering == ordering || op->inst->ordering >= IR_ACQ_REL;
 }
@@ -74,7 +74,7 @@ static unsigned space_of_tag(const IrMetadata *tag)
 }
 
 /* !mmra may confine a fence to the address spaces that it names, in one tag or a list of them. */
-static unsigned spaces_of(const Op *op)
+static unsigned spaces_of(const InterpOp *op)
 {
     const IrMetadata *tags = ir_attachment(op->inst->attachments, "mmra");
     if (!tags)
@@ -85,7 +85,7 @@ static unsigned spaces_of(const Op *op)
     return spaces;
 }
 
-static Knowledge *knowledge_of(const Wave *wave)
+static Knowledge *knowledge_of(const IrWave *wave)
 {
     IntValue *entry = int_map_at(&wave->worker->handovers->knowledge, wave->worker->group_number);
     if (!entry->pointer)
@@ -93,7 +93,7 @@ static Knowledge *knowledge_of(const Wave *wave)
     return entry->pointer;
 }
 
-static bool follows_locally(const Wave *wave, uint64_t lanes, const Visit *earlier)
+static bool follows_locally(const IrWave *wave, uint64_t lanes, const Visit *earlier)
 {
     return is_settled(wave, earlier) || (same_wave(wave, earlier) && !(lanes & ~earlier->lanes));
 }
@@ -105,7 +105,7 @@ static bool covers(const Visit *until, const Visit *visit)
            !(visit->lanes & ~until->lanes);
 }
 
-static bool is_known(const Wave *wave, uint64_t lanes, const Visit *earlier, unsigned spaces)
+static bool is_known(const IrWave *wave, uint64_t lanes, const Visit *earlier, unsigned spaces)
 {
     FOR_EACH(entry, &knowledge_of(wave)->acquired)
         if (covers(&entry->precedent.until, earlier) && !(spaces & ~entry->precedent.spaces) &&
@@ -114,19 +114,19 @@ static bool is_known(const Wave *wave, uint64_t lanes, const Visit *earlier, uns
     return false;
 }
 
-bool order_is_acquired(const Wave *wave, const Touch *touch, const Visit *earlier)
+bool order_is_acquired(const IrWave *wave, const Touch *touch, const Visit *earlier)
 {
     return is_known(wave, touch->lanes, earlier, space_of(touch));
 }
 
-bool order_precedes(const Wave *wave, const Touch *touch, const Visit *earlier)
+bool order_precedes(const IrWave *wave, const Touch *touch, const Visit *earlier)
 {
     return follows_locally(wave, touch->lanes, earlier) || order_is_acquired(wave, touch, earlier);
 }
 
-static const Release *make_release(Wave *wave, const Op *op, uint64_t lanes)
+static const Release *make_release(IrWave *wave, const InterpOp *op, uint64_t lanes)
 {
-    Worker *worker = wave->worker;
+    InterpWorker *worker = wave->worker;
     Arena *arena = &worker->pool.arena;
     Visit at = visit_now(wave, lanes);
     const Visit own[] = {{UINT64_MAX, worker->barrier_at, at.group, SEVERAL},
@@ -145,7 +145,7 @@ static const Release *make_release(Wave *wave, const Op *op, uint64_t lanes)
     return arena_copy(arena, &release, sizeof release);
 }
 
-const Release *order_release(Wave *wave, const Touch *touch)
+const Release *order_release(IrWave *wave, const Touch *touch)
 {
     if (has_ordering(touch->op, IR_RELEASE))
         return make_release(wave, touch->op, touch->lanes);
@@ -154,7 +154,8 @@ const Release *order_release(Wave *wave, const Touch *touch)
 }
 
 /* `space` is that of the atomic, and `op` is the load or the fence that acquires. */
-static void learn(Wave *wave, const Op *op, uint64_t lanes, const Release *release, unsigned space)
+static void learn(IrWave *wave, const InterpOp *op, uint64_t lanes, const Release *release,
+                  unsigned space)
 {
     if (MIN_OF(scope_of(op), release->scope) < scope_between(wave, &release->at))
         return;
@@ -174,7 +175,7 @@ static void learn(Wave *wave, const Op *op, uint64_t lanes, const Release *relea
     }
 }
 
-void order_acquire(Wave *wave, const Touch *load, const Release *release)
+void order_acquire(IrWave *wave, const Touch *load, const Release *release)
 {
     if (has_ordering(load->op, IR_ACQUIRE))
         learn(wave, load->op, load->lanes, release, space_of(load));
@@ -183,7 +184,7 @@ void order_acquire(Wave *wave, const Touch *load, const Release *release)
                     (Pending){*release, visit_now(wave, load->lanes), space_of(load)});
 }
 
-void order_fence(Wave *wave, const Op *fence)
+void order_fence(IrWave *wave, const InterpOp *fence)
 {
     Knowledge *knowledge = knowledge_of(wave);
     size_t kept = 0;

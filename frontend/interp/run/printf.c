@@ -5,7 +5,8 @@
 enum { MAX_PRINTED_BYTES = 64 << 20, RECORD_ROOM = 4 << 20, RECORD_ALIGN = 128, ID_BYTES = 4 };
 
 /* Adds the characters and their NUL. */
-static bool read_string(Wave *wave, const Op *op, unsigned lane, uint32_t argument, Text *out)
+static bool read_string(IrWave *wave, const InterpOp *op, unsigned lane, uint32_t argument,
+                        Text *out)
 {
     const Cells *arguments = op->detail;
     uint64_t address = flat_address(op->inst->operands[argument]->type->space,
@@ -24,7 +25,7 @@ static bool read_string(Wave *wave, const Op *op, unsigned lane, uint32_t argume
                      "argument %u of printf is no string", argument);
 }
 
-static bool print_lane(Wave *wave, const Op *op, unsigned lane, Text *format, Text *bytes,
+static bool print_lane(IrWave *wave, const InterpOp *op, unsigned lane, Text *format, Text *bytes,
                        uint32_t *sizes)
 {
     const Cells *arguments = op->detail;
@@ -51,9 +52,9 @@ static bool print_lane(Wave *wave, const Op *op, unsigned lane, Text *format, Te
     return true;
 }
 
-void run_printf(Wave *wave, const Op *op)
+void run_printf(IrWave *wave, const InterpOp *op)
 {
-    Worker *worker = wave->worker;
+    InterpWorker *worker = wave->worker;
     Printout printout = {worker->group_number, worker->printed.length, 0};
     if (printout.begin > MAX_PRINTED_BYTES)
         return;
@@ -72,9 +73,9 @@ void run_printf(Wave *wave, const Op *op)
 }
 
 /* Each record has its size in the four bytes before it. */
-void run_printf_alloc(Wave *wave, const Op *op)
+void run_printf_alloc(IrWave *wave, const InterpOp *op)
 {
-    Worker *worker = wave->worker;
+    InterpWorker *worker = wave->worker;
     Object *records = &worker->runtime[RUNTIME_PRINTF];
     if (!records->bytes) {
         records->bytes = heap_array(records->capacity = RECORD_ROOM, 1);
@@ -94,7 +95,7 @@ void run_printf_alloc(Wave *wave, const Op *op)
     }
 }
 
-static void print_record(Worker *worker, const uint8_t *record, uint64_t size)
+static void print_record(InterpWorker *worker, const uint8_t *record, uint64_t size)
 {
     FOR_EACH(format, &worker->run->program->printf_formats) {
         uint64_t needed = ID_BYTES;
@@ -106,7 +107,7 @@ static void print_record(Worker *worker, const uint8_t *record, uint64_t size)
     }
 }
 
-void printf_flush_records(Worker *worker)
+void printf_flush_records(InterpWorker *worker)
 {
     Object *records = &worker->runtime[RUNTIME_PRINTF];
     if (!records->size)

@@ -44,7 +44,7 @@ extern const Provenance PROVENANCE_MIXED;
 
 /* One lane's access, once its bytes are found. */
 typedef struct {
-    const Op *op;
+    const InterpOp *op;
     unsigned lane, effects;
     Object *object;
     uint64_t offset, position; /* in the object's bytes, and from the instruction's pointer */
@@ -76,24 +76,25 @@ void provenance_store(Object *object, uint64_t offset, unsigned size, const Prov
 /* activation.c */
 
 /* These return false after failing the wave. */
-bool check_promises(Wave *wave, LaneAccess *access);
-void note_stored_pointer(Wave *wave, const Touch *touch, const Provenance *provenance);
+bool check_promises(IrWave *wave, LaneAccess *access);
+void note_stored_pointer(IrWave *wave, const Touch *touch, const Provenance *provenance);
 
 /* history.c */
 
-bool history_check(Wave *wave, LaneAccess *access);
+bool history_check(IrWave *wave, LaneAccess *access);
 /* Whether the lane has written all those bytes since the call began; through `through`, if given.
  */
-bool history_has_written(const Wave *wave, const LaneAccess *access, const Activation *since,
+bool history_has_written(const IrWave *wave, const LaneAccess *access, const Activation *since,
                          const Provenance *through);
-void history_forget(const Wave *wave, Object *object, unsigned lane); /* of an alloca */
+void history_forget(const IrWave *wave, Object *object, unsigned lane); /* of an alloca */
 
 /* access.c */
 
-bool fail_promise(Wave *wave, const LaneAccess *access, const char *format, ...) PRINTF_LIKE(3, 4);
+bool fail_promise(IrWave *wave, const LaneAccess *access, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 /* The object that holds `size` bytes at the pointer, without touching them; NULL after failing. */
-Object *require_bytes(Wave *wave, const Op *op, unsigned lane, Value pointer, unsigned space,
-                      uint64_t size, const char *promise);
-Object *object_pointed_to(const Wave *wave, Value pointer, unsigned space); /* may be NULL */
+Object *require_bytes(IrWave *wave, const InterpOp *op, unsigned lane, Value pointer,
+                      unsigned space, uint64_t size, const char *promise);
+Object *object_pointed_to(const IrWave *wave, Value pointer, unsigned space); /* may be NULL */
 
 #endif

@@ -49,19 +49,19 @@ void provenance_store(Object *object, uint64_t offset, unsigned size, const Prov
             (void *)provenance;
 }
 
-static void derive(Wave *wave, Cell *out, const Cell *a, const Cell *b)
+static void derive(IrWave *wave, Cell *out, const Cell *a, const Cell *b)
 {
     FOR_EACH_BIT(lane, a->provenance || b->provenance || out->provenance ? wave->active : 0)
         cell_set_provenance(wave, out, lane,
                             merge(cell_provenance(a, lane), cell_provenance(b, lane)));
 }
 
-void run_derive(Wave *wave, const Op *op)
+void run_derive(IrWave *wave, const InterpOp *op)
 {
     derive(wave, &wave->cells[op->out], &wave->cells[op->in[0]], &wave->cells[op->in[1]]);
 }
 
-void run_keep_constant(Wave *wave, const Op *op)
+void run_keep_constant(IrWave *wave, const InterpOp *op)
 {
     static const Provenance constant = {.promises = UNRESTRICTED, .is_constant = true};
     run_copy(wave, op);
@@ -72,7 +72,7 @@ void run_keep_constant(Wave *wave, const Op *op)
 }
 
 /* The harness's buffers have no end that the IR knows of, so only other objects can be left. */
-static bool leaves_object(const Wave *wave, const Op *op, Value base, uint64_t result)
+static bool leaves_object(const IrWave *wave, const InterpOp *op, Value base, uint64_t result)
 {
     if (base.bits == result)
         return false;
@@ -86,7 +86,7 @@ static bool leaves_object(const Wave *wave, const Op *op, Value base, uint64_t r
              object_holds(object, flat_address(op->space, result), 0));
 }
 
-void run_offset(Wave *wave, const Op *op)
+void run_offset(IrWave *wave, const InterpOp *op)
 {
     run_rule(wave, op);
     if (!wave->tracks)

@@ -6,8 +6,8 @@
 #include "frontend/interp/run/races.h"
 
 /* `strangers` are the lanes that make only one of the two accesses, and must not. */
-static bool is_ordered(const Wave *wave, const Touch *touch, const Visit *earlier, bool synchronous,
-                       uint64_t strangers)
+static bool is_ordered(const IrWave *wave, const Touch *touch, const Visit *earlier,
+                       bool synchronous, uint64_t strangers)
 {
     if (is_settled(wave, earlier) || touch->object->lane_stride)
         return true;
@@ -17,14 +17,14 @@ static bool is_ordered(const Wave *wave, const Touch *touch, const Visit *earlie
            (wave->worker->handovers && order_is_acquired(wave, touch, earlier));
 }
 
-bool byte_follows_write(const Wave *wave, const Touch *touch, const Byte *byte, bool writes)
+bool byte_follows_write(const IrWave *wave, const Touch *touch, const Byte *byte, bool writes)
 {
     uint64_t writers = byte->write.lanes;
     return is_ordered(wave, touch, &byte->write, byte->write_is_synchronous,
                       writes ? writers & ~touch->lanes : touch->lanes & ~writers);
 }
 
-static void record(const Wave *wave, const Touch *touch, Visit *visit, bool *synchronous,
+static void record(const IrWave *wave, const Touch *touch, Visit *visit, bool *synchronous,
                    bool replaces)
 {
     Visit now = visit_now(wave, touch->lanes);
@@ -37,14 +37,14 @@ static void record(const Wave *wave, const Touch *touch, Visit *visit, bool *syn
     *visit = now;
 }
 
-bool visit_is_past(const Wave *wave, const Touch *touch, const Visit *visit)
+bool visit_is_past(const IrWave *wave, const Touch *touch, const Visit *visit)
 {
-    const Worker *worker = wave->worker;
+    const InterpWorker *worker = wave->worker;
     bool one_group = worker->run->group_count == 1 || !touch->object->region;
     return !visit->lanes || (one_group && visit->time < worker->barrier_at);
 }
 
-static uint8_t least_scope(const Wave *wave, const Touch *touch, const Visit *visit, Scope scope)
+static uint8_t least_scope(const IrWave *wave, const Touch *touch, const Visit *visit, Scope scope)
 {
     Scope own = scope_of(touch->op);
     return (uint8_t)(visit_is_past(wave, touch, visit) ? own : MIN_OF(own, scope));
@@ -56,7 +56,7 @@ static uint32_t reader_of(const Touch *touch)
     return (uint32_t)(uintptr_t)touch->op;
 }
 
-void byte_record_read(const Wave *wave, const Touch *touch, Byte *byte)
+void byte_record_read(const IrWave *wave, const Touch *touch, Byte *byte)
 {
     bool replaces = is_settled(wave, &byte->read);
     bool alone = visit_is_past(wave, touch, &byte->read) || byte->reader == reader_of(touch);
@@ -65,13 +65,13 @@ void byte_record_read(const Wave *wave, const Touch *touch, Byte *byte)
     record(wave, touch, &byte->read, &byte->read_is_synchronous, replaces);
 }
 
-void byte_record_write(const Wave *wave, const Touch *touch, Byte *byte, bool replaces)
+void byte_record_write(const IrWave *wave, const Touch *touch, Byte *byte, bool replaces)
 {
     byte->write_scope = least_scope(wave, touch, &byte->write, byte->write_scope);
     record(wave, touch, &byte->write, &byte->write_is_synchronous, replaces);
 }
 
-void shadow_note_race(Wave *wave, const Op *op, bool is_data_race)
+void shadow_note_race(IrWave *wave, const InterpOp *op, bool is_data_race)
 {
     InterpResult *result = &wave->worker->result;
     if (is_data_race && !result->data_race)
@@ -80,13 +80,13 @@ void shadow_note_race(Wave *wave, const Op *op, bool is_data_race)
     result->raced = true;
 }
 
-static void note_conflict(Wave *wave, const Touch *touch, const Visit *other, Scope scope)
+static void note_conflict(IrWave *wave, const Touch *touch, const Visit *other, Scope scope)
 {
     Scope own = scope_of(touch->op);
     shadow_note_race(wave, touch->op, MIN_OF(own, scope) < scope_between(wave, other));
 }
 
-bool byte_races_with_write(Wave *wave, const Touch *touch, const Byte *byte, bool writes)
+bool byte_races_with_write(IrWave *wave, const Touch *touch, const Byte *byte, bool writes)
 {
     bool races = !byte_follows_write(wave, touch, byte, writes);
     if (races)
@@ -94,7 +94,7 @@ bool byte_races_with_write(Wave *wave, const Touch *touch, const Byte *byte, boo
     return races;
 }
 
-void byte_check_earlier_reads(Wave *wave, const Touch *touch, const Byte *byte, unsigned index,
+void byte_check_earlier_reads(IrWave *wave, const Touch *touch, const Byte *byte, unsigned index,
                               bool changes)
 {
     if (is_ordered(wave, touch, &byte->read, byte->read_is_synchronous,
@@ -114,7 +114,7 @@ void byte_check_earlier_reads(Wave *wave, const Touch *touch, const Byte *byte, 
     known->number = readers;
 }
 
-bool shadow_is_racy(const Wave *wave, const Touch *touch)
+bool shadow_is_racy(const IrWave *wave, const Touch *touch)
 {
     const IntMap *racy = &wave->worker->run->racy;
     for (unsigned i = 0; i < touch->size && racy->count && !touch->object->lane_stride; i++) {

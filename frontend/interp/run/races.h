@@ -15,14 +15,14 @@ typedef struct {
     bool write_is_synchronous, read_is_synchronous;
 } Byte;
 
-bool byte_follows_write(const Wave *wave, const Touch *touch, const Byte *byte, bool writes);
+bool byte_follows_write(const IrWave *wave, const Touch *touch, const Byte *byte, bool writes);
 /* Whether no work-item at all can still race with the visit. */
-bool visit_is_past(const Wave *wave, const Touch *touch, const Visit *visit);
-void byte_record_read(const Wave *wave, const Touch *touch, Byte *byte);
-void byte_record_write(const Wave *wave, const Touch *touch, Byte *byte, bool replaces);
-bool byte_races_with_write(Wave *wave, const Touch *touch, const Byte *byte, bool writes);
+bool visit_is_past(const IrWave *wave, const Touch *touch, const Visit *visit);
+void byte_record_read(const IrWave *wave, const Touch *touch, Byte *byte);
+void byte_record_write(const IrWave *wave, const Touch *touch, Byte *byte, bool replaces);
+bool byte_races_with_write(IrWave *wave, const Touch *touch, const Byte *byte, bool writes);
 /* A load that came too early cannot be taken back, so the run will be repeated. */
-void byte_check_earlier_reads(Wave *wave, const Touch *touch, const Byte *byte, unsigned index,
+void byte_check_earlier_reads(IrWave *wave, const Touch *touch, const Byte *byte, unsigned index,
                               bool changes);
 
 #endif

@@ -19,7 +19,7 @@ enum {
     OLD_HIDDEN_BYTES = 56,
 };
 
-static Object *allocate(Worker *worker, RuntimeObject which, const char *name, uint64_t size)
+static Object *allocate(InterpWorker *worker, RuntimeObject which, const char *name, uint64_t size)
 {
     Object *object = &worker->runtime[which];
     object->name = name;
@@ -29,14 +29,14 @@ static Object *allocate(Worker *worker, RuntimeObject which, const char *name, u
     return object;
 }
 
-static void put(Worker *worker, Object *object, uint64_t offset, unsigned size, Value value)
+static void put(InterpWorker *worker, Object *object, uint64_t offset, unsigned size, Value value)
 {
     bytes_write(object->bytes + offset, size, value.bits);
     if (worker->run->options.track)
         shadow_preset(worker, object, offset, size, value);
 }
 
-static Value lds_pointer(const Worker *worker, const Argument *argument)
+static Value lds_pointer(const InterpWorker *worker, const Argument *argument)
 {
     const Launch *launch = worker->run->launch;
     size_t slot = worker->run->program->lds_slots;
@@ -49,7 +49,7 @@ static Value lds_pointer(const Worker *worker, const Argument *argument)
     return pointer;
 }
 
-static void create_arguments(Worker *worker)
+static void create_arguments(InterpWorker *worker)
 {
     const Interp *run = worker->run;
     uint64_t size = run->program->argument_bytes;
@@ -70,7 +70,7 @@ static void create_arguments(Worker *worker)
     }
 }
 
-static void create_hidden_arguments(Worker *worker)
+static void create_hidden_arguments(InterpWorker *worker)
 {
     const Launch *launch = worker->run->launch;
     const InterpProgram *program = worker->run->program;
@@ -96,7 +96,7 @@ static void create_hidden_arguments(Worker *worker)
         put(worker, object, HIDDEN_DIMENSIONS, 2, EXACT(launch->dimensions));
 }
 
-static void create_packet(Worker *worker)
+static void create_packet(InterpWorker *worker)
 {
     const Launch *launch = worker->run->launch;
     Object *object = allocate(worker, RUNTIME_PACKET, "the dispatch packet", PACKET_BYTES);
@@ -107,7 +107,7 @@ static void create_packet(Worker *worker)
     }
 }
 
-void runtime_create(Worker *worker)
+void runtime_create(InterpWorker *worker)
 {
     create_arguments(worker);
     if (!worker->run->program->reads_runtime)

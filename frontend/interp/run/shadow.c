@@ -133,7 +133,7 @@ static Value contents(ValuePool *pool, const Touch *touch, Byte *const *bytes, u
     return value;
 }
 
-static void put(Worker *worker, Byte *const *bytes, uint8_t *data, Stored stored)
+static void put(InterpWorker *worker, Byte *const *bytes, uint8_t *data, Stored stored)
 {
     const Stored *kept = arena_copy(&worker->pool.arena, &stored, sizeof stored);
     worker->pool.bytes += sizeof stored;
@@ -146,7 +146,8 @@ static void put(Worker *worker, Byte *const *bytes, uint8_t *data, Stored stored
     bytes_write(data, stored.size, stored.value.bits);
 }
 
-void shadow_preset(Worker *worker, Object *object, uint64_t offset, unsigned size, Value value)
+void shadow_preset(InterpWorker *worker, Object *object, uint64_t offset, unsigned size,
+                   Value value)
 {
     Byte *bytes[sizeof(uint64_t)];
     open_bytes(object, offset, size, bytes);
@@ -155,7 +156,7 @@ void shadow_preset(Worker *worker, Object *object, uint64_t offset, unsigned siz
 }
 
 /* The timeline of an atomic access, before the access is recorded; 0 if none is kept. */
-static uint32_t open_timeline(Wave *wave, const Touch *touch, Byte *const *bytes)
+static uint32_t open_timeline(IrWave *wave, const Touch *touch, Byte *const *bytes)
 {
     if (!wave->worker->handovers || touch->object->lane_stride ||
         scope_of(touch->op) == SCOPE_NOT_ATOMIC)
@@ -178,13 +179,13 @@ static uint32_t open_timeline(Wave *wave, const Touch *touch, Byte *const *bytes
     return id;
 }
 
-static bool is_awaited(const Wave *wave, const Op *load)
+static bool is_awaited(const IrWave *wave, const InterpOp *load)
 {
     return wave->worker->handovers &&
            int_map_find(&wave->worker->run->program->awaited_loads, (uintptr_t)load->inst);
 }
 
-static void open_touch(Wave *wave, const Touch *touch, Byte **bytes)
+static void open_touch(IrWave *wave, const Touch *touch, Byte **bytes)
 {
     extend(&touch->object->touched, touch->offset, touch->size);
     size_t pages = touch->object->pages.count;
@@ -194,7 +195,7 @@ static void open_touch(Wave *wave, const Touch *touch, Byte **bytes)
             (touch->object->pages.count - pages) * PAGE_BYTES * sizeof(Byte);
 }
 
-Value shadow_load(Wave *wave, const Touch *touch)
+Value shadow_load(IrWave *wave, const Touch *touch)
 {
     const Object *object = touch->object;
     if (object->read_only && !object->region && !object->pages.count)
@@ -217,7 +218,7 @@ Value shadow_load(Wave *wave, const Touch *touch)
     return racy ? UNKNOWN(value.bits) : value;
 }
 
-static void put_part(Wave *wave, const Touch *touch, Byte *const *bytes, unsigned first,
+static void put_part(IrWave *wave, const Touch *touch, Byte *const *bytes, unsigned first,
                      unsigned size, Value value)
 {
     uint64_t item = wave_item(wave, 63 - (unsigned)__builtin_clzll(touch->lanes));
@@ -226,7 +227,7 @@ static void put_part(Wave *wave, const Touch *touch, Byte *const *bytes, unsigne
 }
 
 /* Leaves, in the `contested` bytes, the old value or the new. */
-static void put_either(Wave *wave, const Touch *touch, Byte *const *bytes, Value value,
+static void put_either(IrWave *wave, const Touch *touch, Byte *const *bytes, Value value,
                        unsigned contested)
 {
     ValuePool *pool = pool_of(wave);
@@ -258,7 +259,7 @@ static uint8_t volatile_use(const Touch *touch, Value value)
     return must_write ? INTERP_BYTE_STORED_VOLATILE : 0;
 }
 
-void shadow_store(Wave *wave, const Touch *touch, Value value)
+void shadow_store(IrWave *wave, const Touch *touch, Value value)
 {
     Byte *bytes[sizeof(uint64_t)];
     open_touch(wave, touch, bytes);
@@ -289,7 +290,7 @@ void shadow_store(Wave *wave, const Touch *touch, Value value)
         timeline_add(wave, timeline, touch, contents(pool_of(wave), touch, bytes, 0, touch->size));
 }
 
-Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool *contested,
+Value shadow_begin_atomic(IrWave *wave, const Touch *touch, const Rule *kind, bool *contested,
                           bool *commutes)
 {
     Byte *bytes[sizeof(uint64_t)];
@@ -311,7 +312,7 @@ Value shadow_begin_atomic(Wave *wave, const Touch *touch, const Rule *kind, bool
     return contents(pool_of(wave), touch, bytes, 0, touch->size);
 }
 
-void shadow_end_atomic(Wave *wave, const Touch *touch, const Rule *kind, Value value)
+void shadow_end_atomic(IrWave *wave, const Touch *touch, const Rule *kind, Value value)
 {
     Byte *bytes[sizeof(uint64_t)];
     open_touch(wave, touch, bytes);

@@ -38,7 +38,7 @@ struct Timeline {
 /* Where a lane is in its loop. */
 typedef struct {
     Timeline *timeline; /* NULL outside a loop, or if it follows none */
-    const Op *load;
+    const InterpOp *load;
     Object *object;
     uint32_t first, seen;
 } Cursor;
@@ -50,12 +50,12 @@ void handovers_free(Handovers *handovers)
     VEC_FREE(&handovers->timelines);
 }
 
-static Timeline *timeline_of(const Wave *wave, uint32_t id)
+static Timeline *timeline_of(const IrWave *wave, uint32_t id)
 {
     return wave->worker->handovers->timelines.items[id - 1];
 }
 
-static Cursor *cursors_of(const Wave *wave)
+static Cursor *cursors_of(const IrWave *wave)
 {
     IntValue *entry = int_map_at(&wave->worker->handovers->cursors, wave_item(wave, 0));
     if (!entry->pointer)
@@ -63,7 +63,7 @@ static Cursor *cursors_of(const Wave *wave)
     return entry->pointer;
 }
 
-uint32_t timeline_begin(Wave *wave, const Touch *touch, Value value, const Visit *origin)
+uint32_t timeline_begin(IrWave *wave, const Touch *touch, Value value, const Visit *origin)
 {
     Handovers *handovers = wave->worker->handovers;
     Timeline timeline = {.offset = touch->offset,
@@ -76,19 +76,19 @@ uint32_t timeline_begin(Wave *wave, const Touch *touch, Value value, const Visit
     return (uint32_t)handovers->timelines.count;
 }
 
-bool timeline_fits(const Wave *wave, uint32_t id, const Touch *touch)
+bool timeline_fits(const IrWave *wave, uint32_t id, const Touch *touch)
 {
     return timeline_of(wave, id)->offset == touch->offset &&
            timeline_of(wave, id)->size == touch->size;
 }
 
-static bool fail_open_wait(Wave *wave, const Touch *touch)
+static bool fail_open_wait(IrWave *wave, const Touch *touch)
 {
     return wave_fail(wave, touch->op, first_lane(touch->lanes), INTERP_INDETERMINATE,
                      "indeterminate", "which write ends a wait depends on the order of the waves");
 }
 
-void timeline_disturb(Wave *wave, uint32_t id, const Touch *touch)
+void timeline_disturb(IrWave *wave, uint32_t id, const Touch *touch)
 {
     if (timeline_of(wave, id)->awaited)
         fail_open_wait(wave, touch);
@@ -99,7 +99,7 @@ static uint64_t bits_after(const Timeline *timeline, size_t count)
     return count ? timeline->writes.items[count - 1].bits : timeline->first_bits;
 }
 
-static uint32_t count_preceding(const Wave *wave, const Touch *touch, const Timeline *timeline)
+static uint32_t count_preceding(const IrWave *wave, const Touch *touch, const Timeline *timeline)
 {
     uint32_t count = 0;
     FOR_EACH(exit, &timeline->exits)
@@ -118,10 +118,10 @@ static bool may_follow(const Exit *exit, const Write *write)
            !exit->needs_last;
 }
 
-void timeline_add(Wave *wave, uint32_t id, const Touch *touch, Value value)
+void timeline_add(IrWave *wave, uint32_t id, const Touch *touch, Value value)
 {
     Timeline *timeline = timeline_of(wave, id);
-    const Op *op = touch->op;
+    const InterpOp *op = touch->op;
     size_t count = timeline->writes.count;
     timeline->lost |= !value_is_exact(value) || count == MAX_WRITES;
     if (timeline->lost) {
@@ -153,7 +153,7 @@ void timeline_add(Wave *wave, uint32_t id, const Touch *touch, Value value)
     VEC_PUSH_IN(&pool_of(wave)->arena, &timeline->writes, write);
 }
 
-bool timeline_read(Wave *wave, uint32_t id, const Touch *touch, uint64_t *bits)
+bool timeline_read(IrWave *wave, uint32_t id, const Touch *touch, uint64_t *bits)
 {
     Timeline *timeline = timeline_of(wave, id);
     Cursor *cursors = cursors_of(wave), cursor = cursors[first_lane(touch->lanes)];
@@ -172,7 +172,7 @@ bool timeline_read(Wave *wave, uint32_t id, const Touch *touch, uint64_t *bits)
     return cursor.timeline != NULL;
 }
 
-static bool leave_wait(Wave *wave, const Cursor *cursor, uint64_t lanes, bool value_is_used)
+static bool leave_wait(IrWave *wave, const Cursor *cursor, uint64_t lanes, bool value_is_used)
 {
     Timeline *timeline = cursor->timeline;
     Touch touch = {cursor->load, cursor->object, timeline->offset, timeline->size, lanes};
@@ -197,7 +197,7 @@ static bool leave_wait(Wave *wave, const Cursor *cursor, uint64_t lanes, bool va
     return true;
 }
 
-void run_end_wait(Wave *wave, const Op *op)
+void run_end_wait(IrWave *wave, const InterpOp *op)
 {
     const Cell *condition = &wave->cells[op->in[0]];
     if (!wave->tracks || cell_inexact_lanes(condition, wave->active))

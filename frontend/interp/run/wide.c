@@ -5,7 +5,7 @@
 #include <math.h>
 
 typedef struct {
-    const Op *op;
+    const InterpOp *op;
     unsigned long width, from; /* of the result and of the first operand */
     mpz_t a, b, c;             /* unsigned, or signed if the rule is */
     mpz_t r, spare;
@@ -215,7 +215,7 @@ bool wide_has_rule(const Rule *rule)
     return row_of(rule) != NULL;
 }
 
-static void evaluate(Work *w, const Wave *wave, const struct Row *row, unsigned lane,
+static void evaluate(Work *w, const IrWave *wave, const struct Row *row, unsigned lane,
                      bool is_signed)
 {
     const Operands *operands = w->op->detail;
@@ -232,7 +232,7 @@ static void evaluate(Work *w, const Wave *wave, const struct Row *row, unsigned 
     row->work(w);
 }
 
-static void compute(Work *w, const Wave *wave, const struct Row *row, unsigned lane)
+static void compute(Work *w, const IrWave *wave, const struct Row *row, unsigned lane)
 {
     uint32_t flags = w->op->flags;
     if (flags & IR_NSW) {
@@ -249,7 +249,7 @@ static void compute(Work *w, const Wave *wave, const struct Row *row, unsigned l
     wrap(w->r, w->width, false);
 }
 
-void run_wide(Wave *wave, const Op *op)
+void run_wide(IrWave *wave, const InterpOp *op)
 {
     const Operands *operands = op->detail;
     const struct Row *row = row_of(op->rule);

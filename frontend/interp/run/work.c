@@ -3,7 +3,7 @@
 
 #include "frontend/ir/ir.h"
 
-static unsigned weight_of(const Worker *worker, const Op *op)
+static unsigned weight_of(const InterpWorker *worker, const InterpOp *op)
 {
     if (op->inst && ir_address_of(op->inst))
         return (op->flags & OP_SYNCHRONOUS ? 1000 : 200) +
@@ -15,21 +15,21 @@ static unsigned weight_of(const Worker *worker, const Op *op)
     return op->format || op->rule->floats || op->run == run_divide ? 150 : 30;
 }
 
-void work_weigh(Worker *worker, const Op *op, unsigned times)
+void work_weigh(InterpWorker *worker, const InterpOp *op, unsigned times)
 {
     worker->unjudged_work += (uint64_t)times * weight_of(worker, op);
     if (op->flags & OP_SYNCHRONOUS && op->inst && op->inst->op != IR_STORE)
         worker->polled = true;
 }
 
-void work_note_end(Worker *worker)
+void work_note_end(InterpWorker *worker)
 {
     watchdog_note_progress(&worker->run->watchdog, &worker->thread_work);
     worker->group_work = worker->unjudged_work = worker->turns = 0;
     worker->polled = false;
 }
 
-bool work_shows_hang(Worker *worker)
+bool work_shows_hang(InterpWorker *worker)
 {
     Watchdog *watchdog = &worker->run->watchdog;
     bool all_stalled = watchdog_add_work(watchdog, &worker->thread_work, worker->unjudged_work);

@@ -9,8 +9,8 @@ enum { TURNS_PER_SAMPLE = 17 };
 enum { STEPPING_SLOWDOWN = 4 };
 
 /* Counts an operation that is about to run as if it ran `times` times. */
-void work_weigh(Worker *worker, const Op *op, unsigned times);
-void work_note_end(Worker *worker); /* of a wave */
-bool work_shows_hang(Worker *worker);
+void work_weigh(InterpWorker *worker, const InterpOp *op, unsigned times);
+void work_note_end(InterpWorker *worker); /* of a wave */
+bool work_shows_hang(InterpWorker *worker);
 
 #endif

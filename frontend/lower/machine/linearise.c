@@ -15,7 +15,7 @@ typedef struct {
 } Waiting;
 
 /* By falling target, so that the next is the last. */
-typedef VEC(Waiting) Agenda;
+typedef VEC(Waiting) WaitList;
 
 typedef enum {
     EXEC_HARMLESS, /* empty, or a part of the target's mask */
@@ -25,7 +25,7 @@ typedef enum {
 
 typedef struct {
     MBlock *from;
-    Agenda agenda;
+    WaitList wait_list;
     ExecState exec;
     bool nonempty;
 } Arrival;
@@ -41,15 +41,15 @@ typedef struct {
     VEC(uint32_t) exits;
     bool diverges;
     MBlock *head;
-    Agenda carried; /* whose values are phis of `head` */
-} Plan;
+    WaitList carried; /* whose values are phis of `head` */
+} BlockPlan;
 
 typedef struct {
     MFunction *function;
     Arena *arena;
     MBlock **logical;
     uint32_t count;
-    Plan *plans;
+    BlockPlan *plans;
     const uint32_t *uses;
     uint32_t careless; /* the block that needs no lanes as it only ends the wave, or NO_BLOCK */
     MBlock *at;        /* the linear block that is being filled */
@@ -79,7 +79,7 @@ static uint32_t meetings_after(const Lineariser *l, uint32_t block)
     return block == NO_BLOCK ? 0 : l->plans[block].meetings;
 }
 
-static void set_meeting(Lineariser *l, Plan *plan, uint32_t meeting)
+static void set_meeting(Lineariser *l, BlockPlan *plan, uint32_t meeting)
 {
     plan->meeting = plan->far_meeting = meeting;
     plan->meetings = meetings_after(l, meeting) + 1;
@@ -96,7 +96,7 @@ static void set_meeting(Lineariser *l, Plan *plan, uint32_t meeting)
 static uint32_t common_meeting(const Lineariser *l, uint32_t a, uint32_t b)
 {
     while (a != b) {
-        const Plan *earlier = &l->plans[MIN_OF(a, b)];
+        const BlockPlan *earlier = &l->plans[MIN_OF(a, b)];
         b = MAX_OF(a, b);
         a = earlier->far_meeting <= b ? earlier->far_meeting : earlier->meeting;
     }
@@ -105,7 +105,7 @@ static uint32_t common_meeting(const Lineariser *l, uint32_t a, uint32_t b)
 
 static uint32_t meeting_of_exits(const Lineariser *l, const MBlock *header)
 {
-    const Plan *plan = &l->plans[header->index];
+    const BlockPlan *plan = &l->plans[header->index];
     uint32_t meeting = plan->exits.count ? plan->exits.items[0] : NO_BLOCK;
     FOR_EACH(exit, &plan->exits)
         meeting = common_meeting(l, meeting, *exit);
@@ -170,24 +170,24 @@ static int by_falling_target(const void *key, const void *waiting)
     return (wanted < target) - (wanted > target);
 }
 
-static Waiting *find_waiting(const Agenda *agenda, uint32_t target)
+static Waiting *find_waiting(const WaitList *wait_list, uint32_t target)
 {
-    if (!agenda->count)
+    if (!wait_list->count)
         return NULL;
-    return bsearch(&target, agenda->items, agenda->count, sizeof(Waiting), by_falling_target);
+    return bsearch(&target, wait_list->items, wait_list->count, sizeof(Waiting), by_falling_target);
 }
 
 /* The entry for `target`, made if need be, with values that are free to change. */
-static Waiting *edit_waiting(Lineariser *l, Agenda *agenda, uint32_t target)
+static Waiting *edit_waiting(Lineariser *l, WaitList *wait_list, uint32_t target)
 {
-    Waiting *waiting = find_waiting(agenda, target);
+    Waiting *waiting = find_waiting(wait_list, target);
     Val *values = ARENA_NEW(l->arena, Val, value_count(l, target));
     for (uint32_t i = 0; i < value_count(l, target); i++)
         values[i] = waiting ? waiting->values[i] : initial_value(i);
     if (!waiting) {
-        VEC_PUSH_IN(l->arena, agenda, (Waiting){0});
-        for (waiting = &VEC_LAST(agenda); waiting > agenda->items && waiting[-1].target < target;
-             waiting--)
+        VEC_PUSH_IN(l->arena, wait_list, (Waiting){0});
+        for (waiting = &VEC_LAST(wait_list);
+             waiting > wait_list->items && waiting[-1].target < target; waiting--)
             waiting[0] = waiting[-1];
         *waiting = (Waiting){.target = target};
     }
@@ -195,10 +195,10 @@ static Waiting *edit_waiting(Lineariser *l, Agenda *agenda, uint32_t target)
     return waiting;
 }
 
-static Agenda copy_agenda(Lineariser *l, const Agenda *agenda)
+static WaitList copy_wait_list(Lineariser *l, const WaitList *wait_list)
 {
-    Agenda copy = {0};
-    FOR_EACH(waiting, agenda)
+    WaitList copy = {0};
+    FOR_EACH(waiting, wait_list)
         VEC_PUSH_IN(l->arena, &copy, *waiting);
     return copy;
 }
@@ -244,9 +244,9 @@ static bool worth_saving(const Lineariser *l, uint32_t target)
            !is_saved(l, target);
 }
 
-static void save_lanes(Lineariser *l, Agenda *agenda, uint32_t target, Pair lanes)
+static void save_lanes(Lineariser *l, WaitList *wait_list, uint32_t target, Pair lanes)
 {
-    Waiting *waiting = edit_waiting(l, agenda, target);
+    Waiting *waiting = edit_waiting(l, wait_list, target);
     add_lanes(l, waiting, lanes);
     waiting->nonempty = true;
     l->plans[target].saved_end = l->source->region_end;
@@ -260,10 +260,10 @@ static Val phi_operand(const Lineariser *l, const MInst *phi, uint32_t edge)
 }
 
 /* Notes that the edge's target is to be visited, with the edge's phi operands. */
-static Waiting *note_edge(Lineariser *l, Agenda *agenda, uint32_t edge)
+static Waiting *note_edge(Lineariser *l, WaitList *wait_list, uint32_t edge)
 {
     uint32_t target = destination(l->source, edge)->index;
-    Waiting *waiting = edit_waiting(l, agenda, target);
+    Waiting *waiting = edit_waiting(l, wait_list, target);
     for (size_t i = 0; i < l->plans[target].phis.count; i++) {
         Val operand = phi_operand(l, l->plans[target].phis.items[i], edge);
         if (operand.kind != VAL_UNDEFINED)
@@ -272,20 +272,20 @@ static Waiting *note_edge(Lineariser *l, Agenda *agenda, uint32_t edge)
     return waiting;
 }
 
-static void go_to_next(Lineariser *l, Agenda agenda, ExecState exec, bool nonempty)
+static void go_to_next(Lineariser *l, WaitList wait_list, ExecState exec, bool nonempty)
 {
-    const Waiting *next = &VEC_LAST(&agenda);
+    const Waiting *next = &VEC_LAST(&wait_list);
     VEC_PUSH_IN(l->arena, &l->plans[next->target].arrivals,
-                (Arrival){l->at, agenda, exec, nonempty || next->nonempty});
+                (Arrival){l->at, wait_list, exec, nonempty || next->nonempty});
 }
 
-static void close_loop(Lineariser *l, const Agenda *agenda, uint32_t edge)
+static void close_loop(Lineariser *l, const WaitList *wait_list, uint32_t edge)
 {
     const MBlock *header = destination(l->source, edge);
-    const Plan *plan = &l->plans[header->index];
+    const BlockPlan *plan = &l->plans[header->index];
     add_edge(l->function, l->at, plan->head);
     FOR_EACH(carried, &plan->carried) {
-        const Waiting *now = find_waiting(agenda, carried->target);
+        const Waiting *now = find_waiting(wait_list, carried->target);
         for (uint32_t i = 0; i < value_count(l, carried->target); i++) {
             MInst *phi = def_of(l->function, carried->values[i]);
             if (phi && phi->block == plan->head)
@@ -299,28 +299,28 @@ static void close_loop(Lineariser *l, const Agenda *agenda, uint32_t edge)
 }
 
 /* Sends all active lanes along an edge. */
-static void follow_edge(Lineariser *l, Agenda agenda, uint32_t edge)
+static void follow_edge(Lineariser *l, WaitList wait_list, uint32_t edge)
 {
     const MBlock *to = destination(l->source, edge);
     if (to->index <= l->source->index) {
-        close_loop(l, &agenda, edge);
+        close_loop(l, &wait_list, edge);
         return;
     }
     if (to->loop == to && l->plans[to->index].diverges) {
         uint32_t after = meeting_of_exits(l, to);
         if (worth_saving(l, after))
-            save_lanes(l, &agenda, after, EXEC);
+            save_lanes(l, &wait_list, after, EXEC);
     }
-    Waiting *waiting = note_edge(l, &agenda, edge);
+    Waiting *waiting = note_edge(l, &wait_list, edge);
     bool saved = is_saved(l, to->index);
-    if (waiting == &VEC_LAST(&agenda)) {
-        go_to_next(l, agenda, saved ? EXEC_HARMLESS : EXEC_ARRIVING, true);
+    if (waiting == &VEC_LAST(&wait_list)) {
+        go_to_next(l, wait_list, saved ? EXEC_HARMLESS : EXEC_ARRIVING, true);
         return;
     }
     if (!saved)
         add_lanes(l, waiting, EXEC);
     waiting->nonempty = true;
-    go_to_next(l, agenda, EXEC_STALE, false);
+    go_to_next(l, wait_list, EXEC_STALE, false);
 }
 
 static MBlock *branch_on(Lineariser *l, Opcode op)
@@ -330,14 +330,14 @@ static MBlock *branch_on(Lineariser *l, Opcode op)
     return l->at;
 }
 
-static void follow_divergent_branch(Lineariser *l, Agenda agenda)
+static void follow_divergent_branch(Lineariser *l, WaitList wait_list)
 {
     const MBlock *block = l->source;
     Pair mask = block->branch_mask;
     uint32_t near = destination(block, 1)->index < destination(block, 0)->index;
     uint32_t first = destination(block, near)->index, second = destination(block, !near)->index;
     bool loops = first <= block->index;
-    bool goes_on = loops || !agenda.count || first <= VEC_LAST(&agenda).target;
+    bool goes_on = loops || !wait_list.count || first <= VEC_LAST(&wait_list).target;
     uint32_t meeting = l->plans[block->index].meeting;
     bool save = worth_saving(l, meeting);
     bool near_is_set = !near;
@@ -346,44 +346,44 @@ static void follow_divergent_branch(Lineariser *l, Agenda agenda)
     Opcode near_op = near_is_set ? OP_s_and_b64 : OP_s_andn2_b64;
     Opcode far_op = near_is_set ? OP_s_andn2_b64 : OP_s_and_b64;
 
-    Waiting *far = note_edge(l, &agenda, !near);
+    Waiting *far = note_edge(l, &wait_list, !near);
     if (!is_saved(l, second) && !(save && meeting == second))
         add_lanes(l, far, emit(l, far_op, NO_PAIR, EXEC, mask));
     if (save && goes_on && near_is_set) {
-        save_lanes(l, &agenda, meeting, emit(l, OP_s_and_saveexec_b64, NO_PAIR, mask, NO_PAIR));
+        save_lanes(l, &wait_list, meeting, emit(l, OP_s_and_saveexec_b64, NO_PAIR, mask, NO_PAIR));
     } else {
         if (save)
-            save_lanes(l, &agenda, meeting, EXEC);
+            save_lanes(l, &wait_list, meeting, EXEC);
         if (goes_on)
             emit(l, near_op, EXEC, EXEC, mask);
     }
     if (loops) {
         MBlock *latch = branch_on(l, OP_s_cbranch_execnz);
         start_block(l, latch);
-        close_loop(l, &agenda, near);
+        close_loop(l, &wait_list, near);
         start_block(l, latch);
-        go_to_next(l, agenda, EXEC_HARMLESS, false);
+        go_to_next(l, wait_list, EXEC_HARMLESS, false);
         return;
     }
-    Waiting *waiting = note_edge(l, &agenda, near);
+    Waiting *waiting = note_edge(l, &wait_list, near);
     if (!goes_on && !is_saved(l, first))
         add_lanes(l, waiting, emit(l, near_op, NO_PAIR, EXEC, mask));
-    go_to_next(l, agenda, goes_on ? EXEC_ARRIVING : EXEC_STALE, false);
+    go_to_next(l, wait_list, goes_on ? EXEC_ARRIVING : EXEC_STALE, false);
 }
 
 static Val arriving_value(const Arrival *arrival, uint32_t target, uint32_t index)
 {
-    const Waiting *waiting = find_waiting(&arrival->agenda, target);
+    const Waiting *waiting = find_waiting(&arrival->wait_list, target);
     return waiting ? waiting->values[index] : initial_value(index);
 }
 
-static void merge_waiting(Lineariser *l, const Plan *plan, Waiting *merged)
+static void merge_waiting(Lineariser *l, const BlockPlan *plan, Waiting *merged)
 {
     const Arrival *arrivals = plan->arrivals.items;
     uint32_t count = (uint32_t)plan->arrivals.count;
     merged->nonempty = true;
     FOR_EACH(arrival, &plan->arrivals) {
-        const Waiting *waiting = find_waiting(&arrival->agenda, merged->target);
+        const Waiting *waiting = find_waiting(&arrival->wait_list, merged->target);
         merged->nonempty &= waiting && waiting->nonempty;
     }
     for (uint32_t i = 0; i < value_count(l, merged->target); i++) {
@@ -401,20 +401,20 @@ static void merge_waiting(Lineariser *l, const Plan *plan, Waiting *merged)
     }
 }
 
-static Agenda merge_arrivals(Lineariser *l, const Plan *plan)
+static WaitList merge_arrivals(Lineariser *l, const BlockPlan *plan)
 {
     if (plan->arrivals.count == 1)
-        return plan->arrivals.items[0].agenda;
-    Agenda agenda = {0};
+        return plan->arrivals.items[0].wait_list;
+    WaitList wait_list = {0};
     FOR_EACH(arrival, &plan->arrivals)
-        FOR_EACH(waiting, &arrival->agenda)
-            if (!find_waiting(&agenda, waiting->target))
-                merge_waiting(l, plan, edit_waiting(l, &agenda, waiting->target));
-    return agenda;
+        FOR_EACH(waiting, &arrival->wait_list)
+            if (!find_waiting(&wait_list, waiting->target))
+                merge_waiting(l, plan, edit_waiting(l, &wait_list, waiting->target));
+    return wait_list;
 }
 
 /* Gives phis to what the loop's exits may change while other lanes go round. */
-static void open_loop(Lineariser *l, Plan *plan, Agenda *agenda, const Waiting *entry)
+static void open_loop(Lineariser *l, BlockPlan *plan, WaitList *wait_list, const Waiting *entry)
 {
     plan->head = start_block(l, l->at);
     for (size_t i = 0; i < plan->phis.count; i++) {
@@ -426,7 +426,7 @@ static void open_loop(Lineariser *l, Plan *plan, Agenda *agenda, const Waiting *
     FOR_EACH(exit, &plan->exits) {
         if (!plan->diverges || find_waiting(&plan->carried, *exit))
             continue;
-        Waiting *waiting = edit_waiting(l, agenda, *exit);
+        Waiting *waiting = edit_waiting(l, wait_list, *exit);
         for (uint32_t i = is_saved(l, *exit) ? MASK_PARTS : 0; i < value_count(l, *exit); i++) {
             MInst *phi = new_phi(l->function, new_temp(l->function, VAL_SGPR), 2);
             phi->src[0].at[0] = waiting->values[i];
@@ -438,7 +438,7 @@ static void open_loop(Lineariser *l, Plan *plan, Agenda *agenda, const Waiting *
 }
 
 /* Gathers the block's lanes in EXEC, skipping the block if there may be none. */
-static Agenda enter_block(Lineariser *l, Plan *plan)
+static WaitList enter_block(Lineariser *l, BlockPlan *plan)
 {
     bool arriving = false, nonempty = true;
     start_block(l, NULL);
@@ -451,21 +451,21 @@ static Agenda enter_block(Lineariser *l, Plan *plan)
         if (arriving && arrival->exec == EXEC_STALE && l->source->index != l->careless)
             insert_inst(l->function, arrival->from, NULL,
                         new_alu(l->function, OP_s_mov_b64, EXEC, constant_pair(0), NO_PAIR));
-    Agenda agenda = merge_arrivals(l, plan);
-    Waiting own = VEC_POP(&agenda);
+    WaitList wait_list = merge_arrivals(l, plan);
+    Waiting own = VEC_POP(&wait_list);
     if (!equals(own.values[0], 0) && arriving)
         emit(l, OP_s_or_b64, EXEC, EXEC, mask_of(&own));
     else if (!equals(own.values[0], 0))
         emit(l, OP_s_mov_b64, EXEC, mask_of(&own), NO_PAIR);
-    if (agenda.count && !nonempty) {
+    if (wait_list.count && !nonempty) {
         MBlock *guard = branch_on(l, OP_s_cbranch_execz);
         start_block(l, guard);
-        go_to_next(l, copy_agenda(l, &agenda), EXEC_HARMLESS, false);
+        go_to_next(l, copy_wait_list(l, &wait_list), EXEC_HARMLESS, false);
         l->at = guard;
     }
     if (l->source->loop == l->source) {
-        open_loop(l, plan, &agenda, &own);
-        return agenda;
+        open_loop(l, plan, &wait_list, &own);
+        return wait_list;
     }
     start_block(l, l->at);
     for (size_t i = 0; i < plan->phis.count; i++) {
@@ -474,15 +474,15 @@ static Agenda enter_block(Lineariser *l, Plan *plan)
         phi->src[0].at[0] = own.values[MASK_PARTS + i];
         insert_inst(l->function, l->at, NULL, phi);
     }
-    return agenda;
+    return wait_list;
 }
 
 static void place_block(Lineariser *l, MBlock *block)
 {
-    Agenda agenda = {0};
+    WaitList wait_list = {0};
     l->source = block;
     if (block->index)
-        agenda = enter_block(l, &l->plans[block->index]);
+        wait_list = enter_block(l, &l->plans[block->index]);
     else
         start_block(l, NULL);
     /* The logical block keeps its `first`, by which removable() knows that it was not empty. */
@@ -490,14 +490,14 @@ static void place_block(Lineariser *l, MBlock *block)
         insert_inst(l->function, l->at, NULL, inst);
 
     if (block->branch == BRANCH_ALWAYS) {
-        follow_edge(l, agenda, 0);
+        follow_edge(l, wait_list, 0);
     } else if (block->branch == BRANCH_LANES) {
-        follow_divergent_branch(l, agenda);
+        follow_divergent_branch(l, wait_list);
     } else if (block->branch == BRANCH_SCALAR) {
         MBlock *fork = branch_on(l, block->branch_op);
         for (uint32_t edge = 0; edge < 2; edge++) {
             start_block(l, fork);
-            follow_edge(l, copy_agenda(l, &agenda), edge);
+            follow_edge(l, copy_wait_list(l, &wait_list), edge);
         }
     }
 }
@@ -510,7 +510,7 @@ void linearise(MFunction *function)
                     .logical = function->blocks.items,
                     .count = (uint32_t)function->blocks.count,
                     .uses = count_uses(function)};
-    l.plans = ARENA_NEW(&scratch, Plan, l.count);
+    l.plans = ARENA_NEW(&scratch, BlockPlan, l.count);
     survey(&l);
     function->blocks.items = NULL;
     function->blocks.count = function->blocks.capacity = 0;

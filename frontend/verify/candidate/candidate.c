@@ -18,30 +18,30 @@ void candidate_free(Candidate *candidate)
         interp_program_free(candidate->other);
 }
 
-bool candidate_stage(const Candidate *candidate, Plan *plan, const Trial *trial,
-                     const Reference *reference, Stage *stage, Diag *diag)
+bool candidate_setup(const Candidate *candidate, InputPlan *plan, const Trial *trial,
+                     const Reference *reference, TrialSetup *setup, Diag *diag)
 {
-    if (!stage_build(plan, trial, candidate->program, stage, diag))
+    if (!trial_setup_build(plan, trial, candidate->program, setup, diag))
         return false;
-    stage->launch.max_steps = SPARE_STEPS + STEPS_PER_IR_STEP * reference->result->instructions;
+    setup->launch.max_steps = SPARE_STEPS + STEPS_PER_IR_STEP * reference->result->instructions;
     if (candidate->program && ir_is_shader(plan->harness->function))
-        shader_load_registers(plan, trial, candidate->program->target, stage);
+        shader_load_registers(plan, trial, candidate->program->target, setup);
     return true;
 }
 
-Outcome candidate_run(Candidate *candidate, Plan *plan, const Trial *trial,
+Outcome candidate_run(Candidate *candidate, InputPlan *plan, const Trial *trial,
                       const Reference *reference)
 {
     Outcome outcome = {0};
-    Stage stage;
+    TrialSetup setup;
     Diag diag = {0};
-    if (!candidate_stage(candidate, plan, trial, reference, &stage, &diag))
+    if (!candidate_setup(candidate, plan, trial, reference, &setup, &diag))
         outcome_give_up(&outcome, diag_first_error(&diag)->message);
     else if (candidate->other)
-        run_other_ir(candidate, plan, trial, reference, &stage, &outcome);
+        run_other_ir(candidate, plan, trial, reference, &setup, &outcome);
     else
-        run_code(candidate, plan, trial, reference, &stage, &outcome);
-    stage_free(&stage);
+        run_code(candidate, plan, trial, reference, &setup, &outcome);
+    trial_setup_free(&setup);
     diag_free(&diag);
     return outcome;
 }

@@ -16,11 +16,11 @@ typedef struct {
 void candidate_free(Candidate *candidate);
 
 /* Free the outcome before the reference. */
-Outcome candidate_run(Candidate *candidate, Plan *plan, const Trial *trial,
+Outcome candidate_run(Candidate *candidate, InputPlan *plan, const Trial *trial,
                       const Reference *reference);
 
-/* The compiled code's own stage, ready to run. Free it either way. */
-bool candidate_stage(const Candidate *candidate, Plan *plan, const Trial *trial,
-                     const Reference *reference, Stage *stage, Diag *diag);
+/* The compiled code's own setup, ready to run. Free it either way. */
+bool candidate_setup(const Candidate *candidate, InputPlan *plan, const Trial *trial,
+                     const Reference *reference, TrialSetup *setup, Diag *diag);
 
 #endif

@@ -4,7 +4,7 @@
 
 enum {
     ALWAYS = CHECK_WAITCNT | CHECK_HAZARD | CHECK_RESOURCES | CHECK_ADDRESSING,
-    UNINIT_WORK = 4, /* for an instruction; see Plan.work */
+    UNINIT_WORK = 4, /* for an instruction; see InputPlan.work */
     RACE_WORK = 4,
 };
 
@@ -24,12 +24,12 @@ struct Checks {
 static unsigned byte_uses(const Checks *checks, uint64_t address)
 {
     const Reference *reference = checks->reference;
-    const Region *region = memory_find(&reference->stage.memory, address);
+    const Region *region = memory_find(&reference->setup.memory, address);
     if (region && address < ADDRESS_UNDEFINED)
         return interp_byte_uses(reference->run, region, address - region->base);
-    FOR_EACH(variable, &checks->harness->survey.variables) {
+    FOR_EACH(variable, &checks->harness->summary.variables) {
         const Symbol *symbol = compiled_symbol(checks->program, (*variable)->name);
-        region = memory_named(&reference->stage.memory, (*variable)->name);
+        region = memory_named(&reference->setup.memory, (*variable)->name);
         if (symbol && region && address - symbol->address < region->size)
             return interp_byte_uses(reference->run, region, address - symbol->address);
     }

@@ -15,28 +15,29 @@ static void blame_missing_write(Outcome *outcome, const Region *region)
 }
 
 /* `writes` is NULL if the IR has no volatile store. */
-static void compare_memory(const Candidate *candidate, const Plan *plan, const Reference *reference,
-                           const Stage *stage, const Writes *writes, Outcome *outcome)
+static void compare_memory(const Candidate *candidate, const InputPlan *plan,
+                           const Reference *reference, const TrialSetup *setup,
+                           const Writes *writes, Outcome *outcome)
 {
     InterpComparison comparison;
     const Region *unwritten = NULL;
     for (size_t i = 0; i < plan->slots.count; i++) {
-        const Region *region = reference->stage.regions[i];
+        const Region *region = reference->setup.regions[i];
         if (!region)
             continue;
-        interp_compare(reference->run, region, stage->regions[i]->bytes, &comparison);
+        interp_compare(reference->run, region, setup->regions[i]->bytes, &comparison);
         outcome_note(outcome, region, i, &comparison);
         bool is_lds = plan->slots.items[i].param.kind == PARAM_LDS;
-        uint64_t base = is_lds ? sim_lds_address(candidate->kernel, &stage->launch, i)
-                               : stage->regions[i]->base;
+        uint64_t base = is_lds ? sim_lds_address(candidate->kernel, &setup->launch, i)
+                               : setup->regions[i]->base;
         if (writes && !writes_cover_volatile(writes, reference->run, region,
                                              is_lds ? SPACE_LDS : SPACE_GLOBAL, base))
             unwritten = region;
     }
-    FOR_EACH(variable, &plan->harness->survey.variables) {
-        const Region *region = result_variable(*variable, &reference->stage.memory);
+    FOR_EACH(variable, &plan->harness->summary.variables) {
+        const Region *region = result_variable(*variable, &reference->setup.memory);
         const Symbol *symbol = region ? compiled_symbol(candidate->program, region->name) : NULL;
-        const Region *holder = symbol ? memory_find(&stage->memory, symbol->address) : NULL;
+        const Region *holder = symbol ? memory_find(&setup->memory, symbol->address) : NULL;
         if (!holder || !region_holds(holder, symbol->address, region->size)) {
             outcome_note_missing(outcome, reference, *variable, region);
             continue;
@@ -52,8 +53,8 @@ static void compare_memory(const Candidate *candidate, const Plan *plan, const R
         blame_missing_write(outcome, unwritten);
 }
 
-void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Reference *reference,
-              Stage *stage, Outcome *outcome)
+void run_code(Candidate *candidate, InputPlan *plan, const Trial *trial, const Reference *reference,
+              TrialSetup *setup, Outcome *outcome)
 {
     if (!candidate->checks)
         candidate->checks = checks_create(candidate->program, plan->harness);
@@ -61,8 +62,8 @@ void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Refere
     bool needs_writes = checks_traits(candidate->checks)->writes_volatile;
     Observer observers[] = {checks_begin(candidate->checks, reference), writes_observer(&writes)};
     SimJob job = {.kernel = candidate->kernel,
-                  .launch = &stage->launch,
-                  .memory = &stage->memory,
+                  .launch = &setup->launch,
+                  .memory = &setup->memory,
                   .observers = observers,
                   .observer_count = needs_writes ? 2 : 1};
     SimResult result = {0};
@@ -76,8 +77,8 @@ void run_code(Candidate *candidate, Plan *plan, const Trial *trial, const Refere
     } else {
         if (ir_is_shader(plan->harness->function))
             shader_store_results(plan, trial, candidate->program->target, &result.registers,
-                                 &reference->stage, stage);
-        compare_memory(candidate, plan, reference, stage, needs_writes ? &writes : NULL, outcome);
+                                 &reference->setup, setup);
+        compare_memory(candidate, plan, reference, setup, needs_writes ? &writes : NULL, outcome);
     }
     plan->work += checks_conclude(candidate->checks, &result, outcome);
     plan->work += RUN_WORK + STEP_WORK * result.instructions +

@@ -19,9 +19,9 @@ typedef struct {
 
 typedef struct {
     const Candidate *candidate;
-    Plan *plan;
+    InputPlan *plan;
     const Reference *reference;
-    Stage *stage;
+    TrialSetup *setup;
     Outcome *outcome;
     Doubt doubt;
 } Refinement;
@@ -38,13 +38,13 @@ static void compare_region(Refinement *check, const Region *region, size_t slot,
 
 static void compare_memory(Refinement *check, const Interp *run)
 {
-    const Stage *original = &check->reference->stage;
+    const TrialSetup *original = &check->reference->setup;
     for (size_t i = 0; i < check->plan->slots.count; i++)
         if (original->regions[i])
-            compare_region(check, original->regions[i], i, run, check->stage->regions[i]);
-    FOR_EACH(variable, &check->plan->harness->survey.variables) {
+            compare_region(check, original->regions[i], i, run, check->setup->regions[i]);
+    FOR_EACH(variable, &check->plan->harness->summary.variables) {
         const Region *region = result_variable(*variable, &original->memory);
-        const Region *twin = region ? memory_named(&check->stage->memory, region->name) : NULL;
+        const Region *twin = region ? memory_named(&check->setup->memory, region->name) : NULL;
         if (twin && twin->size == region->size)
             compare_region(check, region, SIZE_MAX, run, twin);
         else
@@ -57,11 +57,11 @@ static bool run_once(Refinement *check, uint64_t sample_seed)
 {
     Outcome *outcome = check->outcome;
     InterpOptions options = {.track = true,
-                             .poison = &check->stage->poison,
+                             .poison = &check->setup->poison,
                              .sample_seed = sample_seed,
                              .original = check->plan->program};
-    Interp *run = interp_start(check->candidate->other, &check->stage->launch,
-                               &check->stage->memory, &options);
+    Interp *run = interp_start(check->candidate->other, &check->setup->launch,
+                               &check->setup->memory, &options);
     const InterpResult *result = interp_run(run);
     outcome->bytes_compared = outcome->bytes_dropped = 0;
     check->doubt = (Doubt){.data_race = result->data_race, .race_inst = result->race_inst};
@@ -102,8 +102,8 @@ static bool blame_new_race(Refinement *check)
 static void check_branches(const Refinement *check)
 {
     Interp *run =
-        interp_start(check->candidate->other, &check->stage->launch, &check->stage->memory,
-                     &(InterpOptions){.track = true, .poison = &check->stage->poison});
+        interp_start(check->candidate->other, &check->setup->launch, &check->setup->memory,
+                     &(InterpOptions){.track = true, .poison = &check->setup->poison});
     const InterpResult *result = interp_run(run);
     if (result->outcome == INTERP_UNDEFINED && string_equal(result->finding.kind, "poison") &&
         result->inst && result->inst->block_count)
@@ -112,15 +112,15 @@ static void check_branches(const Refinement *check)
     interp_free(run);
 }
 
-void run_other_ir(const Candidate *candidate, Plan *plan, const Trial *trial,
-                  const Reference *reference, Stage *stage, Outcome *outcome)
+void run_other_ir(const Candidate *candidate, InputPlan *plan, const Trial *trial,
+                  const Reference *reference, TrialSetup *setup, Outcome *outcome)
 {
     /* A variable that the other version no longer names must still keep its first value. */
     Diag diag = {0};
-    interp_add_globals(candidate->other, &stage->memory, &diag);
-    interp_add_globals(plan->program, &stage->memory, &diag);
+    interp_add_globals(candidate->other, &setup->memory, &diag);
+    interp_add_globals(plan->program, &setup->memory, &diag);
     diag_free(&diag);
-    Refinement check = {candidate, plan, reference, stage, outcome, {0}};
+    Refinement check = {candidate, plan, reference, setup, outcome, {0}};
     if (trial->is_sampled)
         check_branches(&check);
     if (trial->is_sampled || !run_once(&check, 0))

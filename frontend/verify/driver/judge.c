@@ -27,7 +27,7 @@ typedef struct {
     const VerifyOptions *options;
     Arena *arena;
     Judgement *judgement;
-    Plan plan;
+    InputPlan plan;
     Candidate candidate;
     Steering *steering;
     uint64_t steering_work; /* the part of the plan's */
@@ -44,7 +44,7 @@ static bool conclude(Judge *judge, Verdict verdict, const char *reason)
     return false;
 }
 
-static bool fits_signature(const Plan *plan, const Signature *signature)
+static bool fits_signature(const InputPlan *plan, const Signature *signature)
 {
     if (signature->undescribed)
         return true;
@@ -65,7 +65,7 @@ static const IrFunction *deleted_callee(const Judge *judge)
 {
     if (judge->options->subject.kind != SUBJECT_COMMAND)
         return NULL;
-    FOR_EACH(callee, &judge->job->harness.survey.featured) {
+    FOR_EACH(callee, &judge->job->harness.summary.featured) {
         const Symbol *symbol = program_find_symbol(judge->candidate.program, (*callee)->name);
         if (!symbol && !(*callee)->global->linkage && *callee != judge->job->harness.function)
             return *callee;
@@ -158,7 +158,7 @@ static const char *excuse(Judge *judge)
         promise = interp_not_understood(judge->candidate.other);
     if (promise)
         return arena_printf(judge->arena, "the results differ, but %s is not understood", promise);
-    FOR_EACH(stand_in, &judge->job->harness.survey.stand_ins)
+    FOR_EACH(stand_in, &judge->job->harness.summary.stand_ins)
         if (may_know_library(&judge->options->subject) &&
             is_library_function((*stand_in)->function->name))
             return arena_printf(judge->arena,
@@ -167,7 +167,7 @@ static const char *excuse(Judge *judge)
     return NULL;
 }
 
-static bool note_outcome(Judge *judge, Witness *witness, Errand errand)
+static bool note_outcome(Judge *judge, Witness *witness, JudgeOptions judge_options)
 {
     Judgement *judgement = judge->judgement;
     if (witness->outcome.unsupported)
@@ -181,17 +181,17 @@ static bool note_outcome(Judge *judge, Witness *witness, Errand errand)
     if (reason)
         return conclude(judge, VERDICT_UNSUPPORTED, reason);
     judgement->verdict = VERDICT_MISMATCH;
-    if (!errand.hasty)
+    if (!judge_options.hasty)
         witness_reduce(witness, &judge->plan, &judge->candidate);
     report_mismatch(judge->arena, witness, &judge->plan, &judge->candidate, judgement);
-    if (errand.destination)
-        save_case(errand.destination, judge->job, witness, &judge->plan, &judge->candidate,
+    if (judge_options.destination)
+        save_case(judge_options.destination, judge->job, witness, &judge->plan, &judge->candidate,
                   judgement);
     return false;
 }
 
 /* A loop that tame inputs do not end soon may be long rather than endless. */
-static bool run_patiently(Plan *plan, Witness *witness)
+static bool run_patiently(InputPlan *plan, Witness *witness)
 {
     uint64_t usual = plan->max_steps;
     plan->max_steps = witness->trial.max_steps =
@@ -203,16 +203,16 @@ static bool run_patiently(Plan *plan, Witness *witness)
     return false;
 }
 
-static bool run_trial(Judge *judge, uint32_t number, bool is_steered, Errand errand)
+static bool run_trial(Judge *judge, uint32_t number, bool is_steered, JudgeOptions judge_options)
 {
-    Plan *plan = &judge->plan;
+    InputPlan *plan = &judge->plan;
     uint64_t work = plan->work;
     Witness witness = {.trial = trial_choose(plan, number)};
     bool defined = is_steered ? steering_run(judge->steering, &witness.trial, &witness.reference)
                               : reference_run(plan, &witness.trial, NULL, true, &witness.reference);
     const InterpResult *result = witness.reference.result;
     if (number == 0 && result && result->outcome == INTERP_STEP_LIMIT &&
-        !plan->request->max_steps && !errand.hasty)
+        !plan->request->max_steps && !judge_options.hasty)
         defined = run_patiently(plan, &witness);
     judge->has_inputs |= witness.trial.cells.count != 0 || !defined;
     if (defined) {
@@ -224,17 +224,17 @@ static bool run_trial(Judge *judge, uint32_t number, bool is_steered, Errand err
             candidate_run(&judge->candidate, plan, &witness.trial, &witness.reference);
     }
     judge->steering_work += is_steered ? plan->work - work : 0;
-    bool goes_on =
-        defined ? note_outcome(judge, &witness, errand) : note_undefined(judge, &witness.reference);
+    bool goes_on = defined ? note_outcome(judge, &witness, judge_options)
+                           : note_undefined(judge, &witness.reference);
     witness_free(&witness);
     return goes_on;
 }
 
-static bool wants_more(const Judge *judge, uint32_t done, Errand errand)
+static bool wants_more(const Judge *judge, uint32_t done, JudgeOptions judge_options)
 {
     const Judgement *judgement = judge->judgement;
-    uint64_t work = judge->plan.work - judge->steering_work, effort = errand.effort;
-    if (errand.hasty && work > (judgement->trials ? MOST_WORK : USUAL_WORK))
+    uint64_t work = judge->plan.work - judge->steering_work, effort = judge_options.effort;
+    if (judge_options.hasty && work > (judgement->trials ? MOST_WORK : USUAL_WORK))
         return false;
     if (judge->options->trials)
         return done < judge->options->trials;
@@ -244,31 +244,32 @@ static bool wants_more(const Judge *judge, uint32_t done, Errand errand)
         return done < USUAL_TRIALS &&
                work < (done < TRIALS_WHILE_UNDEFINED ? MOST_WORK : USUAL_WORK);
     if (!judge->has_inputs && done >= TRIALS_WITHOUT_INPUT &&
-        !judge->job->harness.survey.crosses_lanes)
+        !judge->job->harness.summary.crosses_lanes)
         return false;
     if (done < USUAL_TRIALS)
         return work < MOST_WORK;
-    bool may_write = judgement->bytes_compared || judge->job->harness.survey.branches;
+    bool may_write = judgement->bytes_compared || judge->job->harness.summary.branches;
     return judge->has_inputs && may_write && done < MOST_TRIALS * effort &&
            work < USUAL_WORK * effort;
 }
 
-static bool wants_steering(const Judge *judge, Errand errand)
+static bool wants_steering(const Judge *judge, JudgeOptions judge_options)
 {
-    return judge->steering_work < MOST_WORK + (uint64_t)STEERING_WORK * errand.effort &&
+    return judge->steering_work < MOST_WORK + (uint64_t)STEERING_WORK * judge_options.effort &&
            steering_choose_goal(judge->steering);
 }
 
-static bool run_all_trials(Judge *judge, Errand errand)
+static bool run_all_trials(Judge *judge, JudgeOptions judge_options)
 {
     uint32_t number = 0;
-    for (; wants_more(judge, number, errand); number++) {
+    for (; wants_more(judge, number, judge_options); number++) {
         bool is_due = number >= USUAL_TRIALS / 2 && number % STEERING_PERIOD == 1;
-        if (!run_trial(judge, number, is_due && wants_steering(judge, errand), errand))
+        if (!run_trial(judge, number, is_due && wants_steering(judge, judge_options),
+                       judge_options))
             return false;
     }
-    for (; !judge->options->trials && wants_steering(judge, errand); number++)
-        if (!run_trial(judge, number, true, errand))
+    for (; !judge->options->trials && wants_steering(judge, judge_options); number++)
+        if (!run_trial(judge, number, true, judge_options))
             return false;
     return true;
 }
@@ -296,12 +297,12 @@ static void list_blocks(const Judge *judge)
     judgement->unrun_count = unrun.count;
 }
 
-static void run_trials(Judge *judge, Errand errand)
+static void run_trials(Judge *judge, JudgeOptions judge_options)
 {
     const Judgement *judgement = judge->judgement;
     judge->has_inputs = placement_is_an_input(&judge->plan);
     reference_choose_stride(&judge->plan);
-    if (!run_all_trials(judge, errand))
+    if (!run_all_trials(judge, judge_options))
         return;
     if (judgement->bytes_compared)
         conclude(judge, VERDICT_MATCH, NULL);
@@ -313,8 +314,8 @@ static void run_trials(Judge *judge, Errand errand)
         conclude(judge, VERDICT_VACUOUS, "it returns nothing, and writes nothing that outlasts it");
 }
 
-void judge_job(const Job *job, const VerifyOptions *options, Errand errand, Arena *arena,
-               Judgement *judgement)
+void judge_job(const Job *job, const VerifyOptions *options, JudgeOptions judge_options,
+               Arena *arena, Judgement *judgement)
 {
     Judge judge = {.job = job, .options = options, .arena = arena, .judgement = judgement};
     judgement->blocks = judgement->unrun_count = job->harness.function->block_count;
@@ -322,7 +323,7 @@ void judge_job(const Job *job, const VerifyOptions *options, Errand errand, Aren
         conclude(&judge, VERDICT_UNSUPPORTED, job->harness.obstacle);
     } else if (prepare(&judge)) {
         judge.steering = steering_create(&judge.plan);
-        run_trials(&judge, errand);
+        run_trials(&judge, judge_options);
         list_blocks(&judge);
         steering_free(judge.steering);
     }

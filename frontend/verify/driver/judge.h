@@ -9,10 +9,10 @@ typedef struct {
     bool hasty;               /* give up early, and leave a mismatch's input as it was found */
     unsigned effort;          /* a multiple of the usual work; at least 1 */
     Destination *destination; /* NULL not to save it */
-} Errand;
+} JudgeOptions;
 
 /* The judgement has its names already; what is added lives in `arena`. */
-void judge_job(const Job *job, const VerifyOptions *options, Errand errand, Arena *arena,
-               Judgement *judgement);
+void judge_job(const Job *job, const VerifyOptions *options, JudgeOptions judge_options,
+               Arena *arena, Judgement *judgement);
 
 #endif

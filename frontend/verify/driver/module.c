@@ -14,7 +14,7 @@ enum { MODULE_EFFORT = 12 };
 /* The functions of a module that await their verdicts. */
 typedef struct {
     const VerifyOptions *options;
-    Errand errand;
+    JudgeOptions judge_options;
     IrModule *module, *other;
     Source *other_source;
     Target target;
@@ -195,7 +195,8 @@ static void make_jobs(Worklist *worklist)
     for (size_t i = 0; i < definitions.count; i++)
         if (is_wanted(worklist->options, definitions.items[i]->name, i))
             VEC_PUSH(&worklist->jobs, make_job(worklist, definitions.items[i]));
-    worklist->errand.effort = (unsigned)divide_up(MODULE_EFFORT, MAX_OF(definitions.count, 1));
+    worklist->judge_options.effort =
+        (unsigned)divide_up(MODULE_EFFORT, MAX_OF(definitions.count, 1));
     VEC_FREE(&definitions);
 }
 
@@ -230,7 +231,7 @@ static void work(void *context, unsigned worker)
         Build *own = NULL;
         if (options->subject.kind == SUBJECT_OWN && !job.harness.obstacle)
             job.build = own = build_with_own(&job.harness, &worklist->target);
-        judge_job(&job, options, worklist->errand, &worklist->arenas[worker],
+        judge_job(&job, options, worklist->judge_options, &worklist->arenas[worker],
                   &worklist->judgements[i]);
         build_free(own);
         if (options->judged)
@@ -281,11 +282,12 @@ static void worklist_free(Worklist *worklist)
     source_free(worklist->other_source);
 }
 
-bool judge_module(const Source *source, const VerifyOptions *options, Errand errand,
+bool judge_module(const Source *source, const VerifyOptions *options, JudgeOptions judge_options,
                   Judgements *judgements, Diag *diag)
 {
-    Worklist worklist = {
-        .options = options, .errand = errand, .module = ir_parse_tolerant(source, diag)};
+    Worklist worklist = {.options = options,
+                         .judge_options = judge_options,
+                         .module = ir_parse_tolerant(source, diag)};
     if (!worklist.module)
         refuse_all(source, options, diag, judgements);
     bool ok = worklist.module && choose_target(&worklist, diag) && load_subject(&worklist, diag);

@@ -4,8 +4,8 @@
 
 #include "frontend/verify/driver/judge.h"
 
-/* verify_module, with an errand for each mismatch. */
-bool judge_module(const Source *source, const VerifyOptions *options, Errand errand,
+/* verify_module, with the options for each mismatch. */
+bool judge_module(const Source *source, const VerifyOptions *options, JudgeOptions judge_options,
                   Judgements *judgements, Diag *diag);
 
 #endif

@@ -25,7 +25,7 @@ const char *verdict_name(Verdict verdict)
 bool verify_module(const Source *source, const VerifyOptions *options, Judgements *judgements,
                    Diag *diag)
 {
-    return judge_module(source, options, (Errand){0}, judgements, diag);
+    return judge_module(source, options, (JudgeOptions){0}, judgements, diag);
 }
 
 void judgements_free(Judgements *judgements)
@@ -54,11 +54,11 @@ static void retrial_begin(Retrial *retrial, const VerifyOptions *options, const 
     retrial->original = original;
 }
 
-static bool fails_alike(const Retrial *retrial, const Source *source, Errand errand)
+static bool fails_alike(const Retrial *retrial, const Source *source, JudgeOptions judge_options)
 {
     Judgements judgements = {0};
     Diag diag = {0};
-    judge_module(source, &retrial->options, errand, &judgements, &diag);
+    judge_module(source, &retrial->options, judge_options, &judgements, &diag);
     const Mismatch *mismatch = judgements.list.count ? judgements.list.items[0].mismatch : NULL;
     bool alike = mismatch && string_equal(mismatch->kind, retrial->original->mismatch->kind);
     judgements_free(&judgements);
@@ -66,11 +66,11 @@ static bool fails_alike(const Retrial *retrial, const Source *source, Errand err
     return alike;
 }
 
-static bool text_fails_alike(const Retrial *retrial, const char *text, Errand errand)
+static bool text_fails_alike(const Retrial *retrial, const char *text, JudgeOptions judge_options)
 {
     Diag diag = {0};
     Source *source = source_from_bytes(retrial->original->file, text, strlen(text), &diag);
-    bool alike = source && fails_alike(retrial, source, errand);
+    bool alike = source && fails_alike(retrial, source, judge_options);
     source_free(source);
     diag_free(&diag);
     return alike;
@@ -78,7 +78,7 @@ static bool text_fails_alike(const Retrial *retrial, const char *text, Errand er
 
 static bool still_fails(void *retrial, const char *candidate)
 {
-    return text_fails_alike(retrial, candidate, (Errand){.hasty = true});
+    return text_fails_alike(retrial, candidate, (JudgeOptions){.hasty = true});
 }
 
 void verify_shrink(const Source *source, const VerifyOptions *options, Judgement *judgement,
@@ -127,7 +127,7 @@ bool verify_save(const Source *source, const VerifyOptions *options, Judgement *
     retrial.options.trials *= SAVING_FACTOR;
     size_t errors = diag->errors;
     text_fails_alike(&retrial, judgement->shrunk ? judgement->shrunk : source->text,
-                     (Errand){.destination = &destination});
+                     (JudgeOptions){.destination = &destination});
     if (destination.saved)
         judgement->case_path = arena_printf(arena, "%s/%s.case", own_folder, name);
     else if (diag->errors == errors)

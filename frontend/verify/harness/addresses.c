@@ -18,9 +18,9 @@ typedef struct {
 typedef struct {
     IrInst *inst;
     uint32_t operand;
-} Site;
+} AddressUse;
 
-typedef VEC(Site) Sites;
+typedef VEC(AddressUse) AddressUses;
 
 static void *grown(Arena *arena, const void *items, size_t count, size_t new_count, size_t size)
 {
@@ -166,12 +166,12 @@ static IrValue *rebuild(IrBuilder *b, const IrValue *address, IrValue *root)
 static void supply_in(IrFunction *function)
 {
     Usages usages = {0};
-    Sites sites = {0};
+    AddressUses sites = {0};
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INST(inst, block)
             for (uint32_t i = 0; i < inst->operand_count && sites.count < MOST_SUPPLIED; i++)
                 if (needs_address(&usages, inst, i))
-                    VEC_PUSH(&sites, (Site){inst, i});
+                    VEC_PUSH(&sites, (AddressUse){inst, i});
     usages_free(&usages);
     FOR_EACH(site, &sites) {
         /* An optimiser gives an access through null the greatest alignment that there is. */

@@ -13,9 +13,9 @@ static const IrType *buffer_type(IrModule *module, const IrType *element)
     return ir_pointer_type(module, IR_SPACE_GLOBAL, element);
 }
 
-IrValue *add_port(Wrapper *w, Port port, const IrType *type, const char *name)
+IrValue *add_binding(Wrapper *w, Binding binding, const IrType *type, const char *name)
 {
-    VEC_PUSH_IN(&w->module->arena, &w->ports, port);
+    VEC_PUSH_IN(&w->module->arena, &w->bindings, binding);
     IrValue *parameter = append_parameter(w->harness->kernel, type, name ? name : "");
     parameter->name = name;
     return parameter;
@@ -23,9 +23,9 @@ IrValue *add_port(Wrapper *w, Port port, const IrType *type, const char *name)
 
 static void add_pointees(Wrapper *w)
 {
-    if (w->harness->survey.follows_pointers)
-        add_port(w, (Port){PORT_POINTEES, NULL, NO_ARGUMENT}, buffer_type(w->module, NULL),
-                 "harness.pointees");
+    if (w->harness->summary.follows_pointers)
+        add_binding(w, (Binding){BINDING_POINTEES, NULL, NO_ARGUMENT}, buffer_type(w->module, NULL),
+                    "harness.pointees");
 }
 
 const Usage *argument_usage(Wrapper *w, uint32_t index)
@@ -46,25 +46,26 @@ static bool points_to_private(Wrapper *w, uint32_t index)
            w->harness->function->arguments[index]->type->space == IR_SPACE_PRIVATE;
 }
 
-static void add_argument_port(Wrapper *w, uint32_t index)
+static void add_argument_binding(Wrapper *w, uint32_t index)
 {
     const IrValue *argument = w->harness->function->arguments[index];
     const IrAttrs *attrs = &w->model->argument_attrs[index];
     const IrType *type = argument->type;
     bool uniform = attrs->flags & IR_ATTR_INREG;
     if (points_to_private(w, index)) {
-        add_block_port(w, index);
+        add_block_binding(w, index);
     } else if (points_to_memory(w, index)) {
         bool spread = !uniform && (space_is_buffer(type->space) || type->space == IR_SPACE_LOCAL);
-        add_port(w, (Port){spread ? PORT_SPREAD : PORT_DIRECT, type, index}, type, argument->name);
+        add_binding(w, (Binding){spread ? BINDING_SPREAD : BINDING_DIRECT, type, index}, type,
+                    argument->name);
     } else if (uniform && !(ir_is_pointer(type) && type->space == IR_SPACE_LOCAL)) {
-        add_port(w, (Port){PORT_DIRECT, type, index}, type, argument->name);
+        add_binding(w, (Binding){BINDING_DIRECT, type, index}, type, argument->name);
     } else if (uniform) {
-        add_port(w, (Port){PORT_DIRECT, type, index}, ir_int_type(w->module, type->bits),
-                 argument->name);
+        add_binding(w, (Binding){BINDING_DIRECT, type, index}, ir_int_type(w->module, type->bits),
+                    argument->name);
     } else {
-        add_port(w, (Port){PORT_LANE_VALUES, type, index}, buffer_type(w->module, type),
-                 argument->name);
+        add_binding(w, (Binding){BINDING_LANE_VALUES, type, index}, buffer_type(w->module, type),
+                    argument->name);
     }
 }
 
@@ -79,28 +80,28 @@ static const IrType *kept_result(const Wrapper *w)
                : type;
 }
 
-static void add_ports(Wrapper *w)
+static void add_bindings(Wrapper *w)
 {
     const IrFunction *function = w->harness->function;
-    const Survey *survey = &w->harness->survey;
+    const FunctionSummary *summary = &w->harness->summary;
     bool spreads = false;
     for (uint32_t i = 0; i < function->argument_count; i++) {
-        add_argument_port(w, i);
-        spreads |= VEC_LAST(&w->ports).kind == PORT_SPREAD;
+        add_argument_binding(w, i);
+        spreads |= VEC_LAST(&w->bindings).kind == BINDING_SPREAD;
     }
     const IrType *result = kept_result(w);
     if (result->size)
-        w->results = add_port(w, (Port){PORT_RESULTS, result, NO_ARGUMENT},
-                              buffer_type(w->module, result), "harness.result");
+        w->results = add_binding(w, (Binding){BINDING_RESULTS, result, NO_ARGUMENT},
+                                 buffer_type(w->module, result), "harness.result");
     if (spreads)
-        w->stride = add_port(w, (Port){PORT_STRIDE, NULL, NO_ARGUMENT}, ir_int_type(w->module, 32),
-                             "harness.stride");
-    if ((survey->crosses_lanes || survey->branches || survey->stand_ins.count) &&
-        !survey->has_barrier)
-        w->mask = add_port(w, (Port){PORT_MASK, NULL, NO_ARGUMENT}, ir_int_type(w->module, 64),
-                           "harness.lanes");
+        w->stride = add_binding(w, (Binding){BINDING_STRIDE, NULL, NO_ARGUMENT},
+                                ir_int_type(w->module, 32), "harness.stride");
+    if ((summary->crosses_lanes || summary->branches || summary->stand_ins.count) &&
+        !summary->has_barrier)
+        w->mask = add_binding(w, (Binding){BINDING_MASK, NULL, NO_ARGUMENT},
+                              ir_int_type(w->module, 64), "harness.lanes");
     add_pointees(w);
-    add_home_ports(w);
+    add_home_bindings(w);
 }
 
 /* Counted in bytes, since LLVM shrinks an array of fat buffer pointers when it lowers them. */
@@ -120,14 +121,14 @@ IrValue *spread_pointer(Wrapper *w, IrValue *pointer)
 static IrValue *lane_argument(Wrapper *w, uint32_t index)
 {
     IrValue *parameter = w->harness->kernel->arguments[index];
-    const Port *port = &w->ports.items[index];
+    const Binding *binding = &w->bindings.items[index];
     if (points_to_private(w, index))
         return placed_pointer(w, index, NULL);
-    if (port->kind == PORT_DIRECT)
-        return ir_cast(&w->b, IR_INTTOPTR, parameter, port->type);
-    if (port->kind == PORT_SPREAD)
+    if (binding->kind == BINDING_DIRECT)
+        return ir_cast(&w->b, IR_INTTOPTR, parameter, binding->type);
+    if (binding->kind == BINDING_SPREAD)
         return placed_pointer(w, index, spread_pointer(w, parameter));
-    IrInst *load = ir_load(&w->b, port->type, lane_slot(w, port->type, parameter), 0);
+    IrInst *load = ir_load(&w->b, binding->type, lane_slot(w, binding->type, parameter), 0);
     load->name =
         parameter->name ? arena_printf(&w->module->arena, "%s.lane", parameter->name) : NULL;
     bool is_called = w->harness->options.adds_junk && !ir_is_shader(w->model);
@@ -207,7 +208,7 @@ static void wrap(Wrapper *w)
     harness->kernel->convention = IR_CC_KERNEL;
     inherit_attrs(harness->kernel, harness->function);
     w->homes = ARENA_NEW(&w->module->arena, Homes, harness->argument_count);
-    add_ports(w);
+    add_bindings(w);
     emit_body(w);
 }
 
@@ -239,9 +240,9 @@ static const char *find_obstacle(const IrFunction *function, bool may_edit)
 }
 
 /* Such a variable has no storage that the two sides could share. */
-static const char *variable_obstacle(Arena *arena, const Survey *survey)
+static const char *variable_obstacle(Arena *arena, const FunctionSummary *summary)
 {
-    FOR_EACH(variable, &survey->variables) {
+    FOR_EACH(variable, &summary->variables) {
         const char *linkage = (*variable)->linkage;
         if (linkage &&
             (string_equal(linkage, "available_externally") || string_equal(linkage, "extern_weak")))
@@ -268,15 +269,16 @@ static Harness build(IrFunction *function, const Harness *model, HarnessOptions 
                  .model = model ? model->function : function,
                  .module = function->module};
     Arena *arena = &w.module->arena;
-    harness.survey =
-        model ? model->survey : survey_function(arena, &w.usages, function, options.stand_ins);
-    harness.obstacle = variable_obstacle(arena, &harness.survey);
+    harness.summary =
+        model ? model->summary : summarise_function(arena, &w.usages, function, options.stand_ins);
+    harness.obstacle = variable_obstacle(arena, &harness.summary);
     harness.argument_count = function->argument_count;
     if (!harness.obstacle)
         harness.obstacle = pointer_obstacle(&w);
     if (ir_is_kernel(function)) {
         for (uint32_t i = 0; i < function->argument_count; i++)
-            VEC_PUSH_IN(arena, &w.ports, (Port){PORT_DIRECT, function->arguments[i]->type, i});
+            VEC_PUSH_IN(arena, &w.bindings,
+                        (Binding){BINDING_DIRECT, function->arguments[i]->type, i});
         if (may_edit && !ir_is_init_kernel(function))
             add_pointees(&w);
     } else {
@@ -286,7 +288,7 @@ static Harness build(IrFunction *function, const Harness *model, HarnessOptions 
     if (function->convention == IR_CC_PS && may_edit)
         ir_set_attr(w.module, &function->attrs, "InitialPSInputAddr", "65535");
     ir_refresh(harness.kernel);
-    harness.ports = w.ports.items;
+    harness.bindings = w.bindings.items;
     usages_free(&w.usages);
     return harness;
 }

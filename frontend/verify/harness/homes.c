@@ -10,7 +10,7 @@ enum {
     PRIVATE_ALIGNMENT = 16,
 };
 
-static const char *port_name(Wrapper *w, uint32_t index, const char *suffix)
+static const char *binding_name(Wrapper *w, uint32_t index, const char *suffix)
 {
     const char *name = w->harness->function->arguments[index]->name;
     return name ? arena_printf(&w->module->arena, "%s.%s", name, suffix)
@@ -24,11 +24,12 @@ static void add_block(Wrapper *w, uint32_t index, uint64_t usual_bytes, const ch
                                         attrs->type ? attrs->type->size
                                                     : MAX_OF(attrs->dereferenceable, usual_bytes));
     w->homes[index].block_type = block;
-    w->homes[index].contents = add_port(w, (Port){PORT_LANE_VALUES, block, index},
-                                        ir_pointer_type(w->module, IR_SPACE_GLOBAL, block), name);
+    w->homes[index].contents =
+        add_binding(w, (Binding){BINDING_LANE_VALUES, block, index},
+                    ir_pointer_type(w->module, IR_SPACE_GLOBAL, block), name);
 }
 
-void add_block_port(Wrapper *w, uint32_t index)
+void add_block_binding(Wrapper *w, uint32_t index)
 {
     add_block(w, index, PRIVATE_BYTES, w->harness->function->arguments[index]->name);
 }
@@ -36,12 +37,12 @@ void add_block_port(Wrapper *w, uint32_t index)
 static bool is_flat_with_homes(Wrapper *w, uint32_t index)
 {
     const IrType *type = w->harness->function->arguments[index]->type;
-    return w->ports.items[index].kind == PORT_SPREAD && type->space == IR_SPACE_FLAT &&
+    return w->bindings.items[index].kind == BINDING_SPREAD && type->space == IR_SPACE_FLAT &&
            w->harness->options.has_flat_apertures && !argument_usage(w, index)->by_descriptor &&
            w->model->argument_attrs[index].dereferenceable <= PRIVATE_BYTES;
 }
 
-void add_home_ports(Wrapper *w)
+void add_home_bindings(Wrapper *w)
 {
     const IrFunction *function = w->harness->function;
     unsigned count = 0;
@@ -51,13 +52,14 @@ void add_home_ports(Wrapper *w)
             continue;
         if (is_flat_with_homes(w, i)) {
             const IrType *local = ir_pointer_type(w->module, IR_SPACE_LOCAL, NULL);
-            homes->lds = add_port(w, (Port){PORT_SPREAD, local, i}, local, port_name(w, i, "lds"));
-            add_block(w, i, FLAT_PRIVATE_BYTES, port_name(w, i, "scratch"));
+            homes->lds = add_binding(w, (Binding){BINDING_SPREAD, local, i}, local,
+                                     binding_name(w, i, "lds"));
+            add_block(w, i, FLAT_PRIVATE_BYTES, binding_name(w, i, "scratch"));
         }
         if (!homes->contents)
             continue;
-        homes->place = add_port(w, (Port){PORT_PLACE, homes->block_type, i},
-                                ir_int_type(w->module, 32), port_name(w, i, "place"));
+        homes->place = add_binding(w, (Binding){BINDING_PLACE, homes->block_type, i},
+                                   ir_int_type(w->module, 32), binding_name(w, i, "place"));
         count++;
     }
 }
@@ -110,7 +112,7 @@ void copy_blocks_in(Wrapper *w)
             continue;
         IrBuilder entry = ir_before(harness->kernel->first->first);
         IrInst *block = homes->block = ir_alloca(&entry, homes->block_type);
-        block->align = MAX_OF(MAX_OF(w->model->argument_attrs[i].align, harness->survey.alignment),
+        block->align = MAX_OF(MAX_OF(w->model->argument_attrs[i].align, harness->summary.alignment),
                               PRIVATE_ALIGNMENT);
         copy_if_in_use(w, homes, true);
     }

@@ -13,7 +13,8 @@ enum {
 /* An access this close to a buffer was meant for it. */
 #define NEARBY_BYTES (UINT64_C(1) << 36)
 
-static bool grow_lds(const Plan *plan, Trial *trial, size_t index, int64_t offset, uint32_t size)
+static bool grow_lds(const InputPlan *plan, Trial *trial, size_t index, int64_t offset,
+                     uint32_t size)
 {
     Extent *extent = &trial->extents[index];
     uint64_t room = trial_lds_room(plan, trial, index);
@@ -34,7 +35,8 @@ static bool grow_lds(const Plan *plan, Trial *trial, size_t index, int64_t offse
     return true;
 }
 
-static bool grow_buffer(const Plan *plan, Trial *trial, size_t index, int64_t offset, uint32_t size)
+static bool grow_buffer(const InputPlan *plan, Trial *trial, size_t index, int64_t offset,
+                        uint32_t size)
 {
     const Slot *slot = &plan->slots.items[index];
     Extent *extent = &trial->extents[index];
@@ -58,11 +60,11 @@ static bool grow_buffer(const Plan *plan, Trial *trial, size_t index, int64_t of
 }
 
 /* Where all that a pointer reaches lies far from it, it needs no buffer at its own address. */
-static bool move_away(const Plan *plan, Trial *trial, const Reference *reference, size_t index,
+static bool move_away(const InputPlan *plan, Trial *trial, const Reference *reference, size_t index,
                       int64_t offset)
 {
     const Slot *slot = &plan->slots.items[index];
-    InterpRange touched = interp_touched(reference->run, reference->stage.regions[index]);
+    InterpRange touched = interp_touched(reference->run, reference->setup.regions[index]);
     if (!trial->tame || !slot->is_movable || !slot->attrs || slot->attrs->dereferenceable ||
         trial->pointers[index].shift || touched.end > touched.begin)
         return false;
@@ -75,11 +77,11 @@ static bool move_away(const Plan *plan, Trial *trial, const Reference *reference
 }
 
 /* A test may claim an alignment at an odd offset from its pointer, which then has to be odd too. */
-bool skew_buffer(const Plan *plan, Trial *trial, const Reference *reference)
+bool skew_buffer(const InputPlan *plan, Trial *trial, const Reference *reference)
 {
     const InterpResult *result = reference->result;
     for (size_t i = 0; i < plan->param_count; i++) {
-        const Region *region = reference->stage.regions[i];
+        const Region *region = reference->setup.regions[i];
         const Slot *slot = &plan->slots.items[i];
         if (!region || !region_holds(region, result->address, 1) || !result->inst ||
             !result->inst->align || slot->fixed_size || slot->param.kind == PARAM_LDS ||
@@ -93,7 +95,7 @@ bool skew_buffer(const Plan *plan, Trial *trial, const Reference *reference)
 }
 
 /* The slot of the argument that the access is plainly based on, or NO_SLOT. */
-static size_t base_slot(const Plan *plan, const IrInst *access)
+static size_t base_slot(const InputPlan *plan, const IrInst *access)
 {
     const IrValue *base = access ? ir_address_of(access) : NULL;
     while (base && (base->op == IR_GETELEMENTPTR || base->op == IR_BITCAST))
@@ -104,11 +106,11 @@ static size_t base_slot(const Plan *plan, const IrInst *access)
                : NO_SLOT;
 }
 
-bool grow_buffers(Plan *plan, Trial *trial, Reference *reference)
+bool grow_buffers(InputPlan *plan, Trial *trial, Reference *reference)
 {
     const InterpResult *result = reference->result;
     for (size_t i = 0; i < plan->slots.count; i++) {
-        const Region *region = reference->stage.regions[i];
+        const Region *region = reference->setup.regions[i];
         uint64_t offset = region ? result->address - region->base - trial->extents[i].before : 0;
         if (!region || offset + NEARBY_BYTES > 2 * NEARBY_BYTES)
             continue;
@@ -121,19 +123,19 @@ bool grow_buffers(Plan *plan, Trial *trial, Reference *reference)
         reference->too_large = !region_holds(region, result->address, result->size);
     }
     size_t base = base_slot(plan, result->inst);
-    const Region *region = base == NO_SLOT ? NULL : reference->stage.regions[base];
+    const Region *region = base == NO_SLOT ? NULL : reference->setup.regions[base];
     return region &&
            move_away(plan, trial, reference, base,
                      (int64_t)(result->address - region->base - trial->extents[base].before));
 }
 
-bool realign_pointers(Plan *plan, Trial *trial, const Reference *reference)
+bool realign_pointers(InputPlan *plan, Trial *trial, const Reference *reference)
 {
     const InterpResult *result = reference->result;
     size_t owner = NO_SLOT;
     for (size_t i = 0; i < plan->slots.count; i++)
-        if (reference->stage.regions[i] &&
-            region_holds(reference->stage.regions[i], result->address, 1))
+        if (reference->setup.regions[i] &&
+            region_holds(reference->setup.regions[i], result->address, 1))
             owner = i;
     return placement_realign(plan, trial, owner, result->inst ? result->inst->align : 0);
 }

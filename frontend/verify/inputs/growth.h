@@ -5,8 +5,8 @@
 #include "frontend/verify/inputs/reference.h"
 
 /* Each returns whether it changed the trial. */
-bool grow_buffers(Plan *plan, Trial *trial, Reference *reference);
-bool skew_buffer(const Plan *plan, Trial *trial, const Reference *reference);
-bool realign_pointers(Plan *plan, Trial *trial, const Reference *reference);
+bool grow_buffers(InputPlan *plan, Trial *trial, Reference *reference);
+bool skew_buffer(const InputPlan *plan, Trial *trial, const Reference *reference);
+bool realign_pointers(InputPlan *plan, Trial *trial, const Reference *reference);
 
 #endif

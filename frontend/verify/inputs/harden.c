@@ -3,21 +3,21 @@
 enum { TRIMMING_PERIOD = 7, POISON_PERIOD = 2, SCALAR_LOAD_BYTES = 4 };
 
 /* The LangRef lets a load be widened up to its alignment. Hardware reads a whole word at least. */
-static uint64_t safe_grain(const Plan *plan)
+static uint64_t safe_grain(const InputPlan *plan)
 {
     uint64_t grain =
-        MAX_OF(plan->harness->survey.alignment, plan->options.against_ir ? 1 : SCALAR_LOAD_BYTES);
+        MAX_OF(plan->harness->summary.alignment, plan->options.against_ir ? 1 : SCALAR_LOAD_BYTES);
     FOR_EACH(slot, &plan->slots)
         grain = MAX_OF(grain, slot->attrs ? slot->attrs->align : 0);
     return grain;
 }
 
 /* From the buffer's origin. */
-static uint64_t needed_bytes(const Plan *plan, const Trial *trial, const Reference *reference,
+static uint64_t needed_bytes(const InputPlan *plan, const Trial *trial, const Reference *reference,
                              size_t owner)
 {
     int64_t before = (int64_t)trial->extents[owner].before;
-    InterpRange touched = interp_touched(reference->run, reference->stage.regions[owner]);
+    InterpRange touched = interp_touched(reference->run, reference->setup.regions[owner]);
     int64_t end = touched.end > touched.begin ? (int64_t)touched.end - before : 0;
     FOR_EACH(cell, &trial->cells)
         if (cell->slot == owner)
@@ -30,7 +30,7 @@ static uint64_t needed_bytes(const Plan *plan, const Trial *trial, const Referen
                             : ir_find_attr(slot->attrs, "dereferenceable_or_null")
                                 ? slot->extent.after
                                 : slot->attrs->dereferenceable;
-        uint64_t lanes = slot->port.kind == PORT_SPREAD ? trial_items(trial) : 1;
+        uint64_t lanes = slot->binding.kind == BINDING_SPREAD ? trial_items(trial) : 1;
         if (promised)
             end = MAX_OF(end, trial->pointers[i].shift +
                                   (int64_t)((lanes - 1) * trial->stride + promised));
@@ -40,11 +40,11 @@ static uint64_t needed_bytes(const Plan *plan, const Trial *trial, const Referen
 }
 
 /* A stray access to the LDS does no harm on the hardware, so only other IR is held to it. */
-static bool trim(const Plan *plan, Trial *trial, const Reference *reference)
+static bool trim(const InputPlan *plan, Trial *trial, const Reference *reference)
 {
     for (size_t i = 0; i < plan->param_count; i++) {
         const Slot *slot = &plan->slots.items[i];
-        if (!slot->is_movable || !reference->stage.regions[i] || i == plan->pointees ||
+        if (!slot->is_movable || !reference->setup.regions[i] || i == plan->pointees ||
             slot->usage->by_descriptor ||
             (slot->space == IR_SPACE_LOCAL && !plan->options.against_ir))
             continue;
@@ -55,16 +55,17 @@ static bool trim(const Plan *plan, Trial *trial, const Reference *reference)
     return trial->is_trimmed;
 }
 
-static bool may_be_poison(const Plan *plan, const Cell *cell)
+static bool may_be_poison(const InputPlan *plan, const InputCell *cell)
 {
     const Slot *slot = &plan->slots.items[cell->slot];
-    bool is_argument = slot->param.kind == PARAM_VALUE ||
-                       (slot->port.kind == PORT_LANE_VALUES && slot->port.type == slot->type);
+    bool is_argument =
+        slot->param.kind == PARAM_VALUE ||
+        (slot->binding.kind == BINDING_LANE_VALUES && slot->binding.type == slot->type);
     return !cell->is_address && !(is_argument && slot->attrs->flags & IR_ATTR_NOUNDEF);
 }
 
 /* Poison in a divisor, a condition or an index is undefined, so most trials choose one slot. */
-static bool poison(Plan *plan, Trial *trial)
+static bool poison(InputPlan *plan, Trial *trial)
 {
     if (!trial->cells.count)
         return false;
@@ -78,7 +79,7 @@ static bool poison(Plan *plan, Trial *trial)
     return any;
 }
 
-void harden_trial(Plan *plan, uint32_t number, Trial *trial, Reference *reference)
+void harden_trial(InputPlan *plan, uint32_t number, Trial *trial, Reference *reference)
 {
     bool trims = number % TRIMMING_PERIOD == 1 || (trial_items(trial) == 1 && number % 2);
     bool poisons = plan->options.against_ir && !trial->tame && number % POISON_PERIOD == 0;

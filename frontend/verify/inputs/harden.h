@@ -6,6 +6,6 @@
 
 /* In some trials, ends each buffer with the last byte that is used, or makes inputs poison. Both
  * the trial and its reference are replaced, if the IR is still defined. */
-void harden_trial(Plan *plan, uint32_t number, Trial *trial, Reference *reference);
+void harden_trial(InputPlan *plan, uint32_t number, Trial *trial, Reference *reference);
 
 #endif

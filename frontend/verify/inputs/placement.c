@@ -15,12 +15,12 @@ enum {
 };
 
 typedef struct {
-    Plan *plan;
+    InputPlan *plan;
     Trial *trial;
     Random *random;
 } Placer;
 
-bool placement_is_an_input(const Plan *plan)
+bool placement_is_an_input(const InputPlan *plan)
 {
     unsigned used = 0;
     FOR_EACH(slot, &plan->slots)
@@ -29,7 +29,7 @@ bool placement_is_an_input(const Plan *plan)
     return used > 1;
 }
 
-bool pointers_overlap(const Plan *plan, const Trial *trial)
+bool pointers_overlap(const InputPlan *plan, const Trial *trial)
 {
     for (size_t i = 0; i < plan->param_count; i++)
         if (trial->pointers[i].owner != i)
@@ -37,18 +37,18 @@ bool pointers_overlap(const Plan *plan, const Trial *trial)
     return trial->pointee_spacing != POINTEE_SPACING;
 }
 
-bool pointer_is_in_use(const Plan *plan, const Trial *trial, size_t index)
+bool pointer_is_in_use(const InputPlan *plan, const Trial *trial, size_t index)
 {
     const Slot *slot = &plan->slots.items[index];
     return slot->place == NO_SLOT || trial->pointers[slot->place].space == slot->space;
 }
 
-uint32_t place_word(const Plan *plan, const Trial *trial, size_t index)
+uint32_t place_word(const InputPlan *plan, const Trial *trial, size_t index)
 {
     const Pointer *pointer = &trial->pointers[index];
     uint32_t back = 0;
     for (size_t i = pointer->owner; i < index; i++)
-        back += plan->slots.items[i].port.kind == PORT_PLACE;
+        back += plan->slots.items[i].binding.kind == BINDING_PLACE;
     return (uint32_t)pointer->shift | back << PLACE_LENDER_SHIFT |
            (uint32_t)pointer->space << PLACE_SPACE_SHIFT;
 }
@@ -77,12 +77,12 @@ static uint64_t promised_bytes(const Slot *slot)
 
 static bool set_pointer(const Placer *placer, size_t index, size_t owner, uint64_t shift)
 {
-    const Plan *plan = placer->plan;
+    const InputPlan *plan = placer->plan;
     Trial *trial = placer->trial;
     const Slot *slot = &plan->slots.items[index], *lender = &plan->slots.items[owner];
     Extent *extent = &trial->extents[owner], old = *extent;
     if (slot->space == IR_SPACE_PRIVATE) {
-        if (shift > MOST_PRIVATE_SHIFT || shift + promised_bytes(slot) > lender->port.type->size)
+        if (shift > MOST_PRIVATE_SHIFT || shift + promised_bytes(slot) > lender->binding.type->size)
             return false;
     } else {
         extent->before = MAX_OF(extent->before, slot->extent.before);
@@ -102,11 +102,11 @@ static bool set_pointer(const Placer *placer, size_t index, size_t owner, uint64
 static bool choose_apertures(const Placer *placer, uint32_t number)
 {
     static const IrSpace spaces[] = {IR_SPACE_LOCAL, IR_SPACE_PRIVATE, IR_SPACE_GLOBAL};
-    const Plan *plan = placer->plan;
+    const InputPlan *plan = placer->plan;
     bool any = false;
     for (size_t i = 0; i < plan->param_count; i++) {
         const Slot *slot = &plan->slots.items[i];
-        if (slot->place != i || !plan->slots.items[slot->port.argument].is_movable ||
+        if (slot->place != i || !plan->slots.items[slot->binding.argument].is_movable ||
             slot->usual_space != IR_SPACE_GLOBAL)
             continue;
         any = true;
@@ -195,7 +195,7 @@ static bool join(const Placer *placer, size_t first, size_t second, bool equal)
 
 static void overlap(const Placer *placer, bool all_equal)
 {
-    const Plan *plan = placer->plan;
+    const InputPlan *plan = placer->plan;
     bool any = false;
     for (size_t second = 1; second < plan->param_count; second++) {
         size_t start = random_below(placer->random, second);
@@ -222,13 +222,13 @@ static void overlap(const Placer *placer, bool all_equal)
 
 static void make_null(const Placer *placer, bool all)
 {
-    const Plan *plan = placer->plan;
+    const InputPlan *plan = placer->plan;
     for (size_t i = 0; i < plan->param_count; i++) {
         const Slot *slot = &plan->slots.items[i];
         if (can_move(placer, i) && slot->space == IR_SPACE_GLOBAL && slot->attrs &&
             slot->usage->compared && !promised_bytes(slot) &&
             !(slot->attrs->flags & IR_ATTR_NONNULL) && (all || random_chance(placer->random, 50)) &&
-            (slot->port.kind != PORT_SPREAD || trial_set_items(plan, placer->trial, 1)))
+            (slot->binding.kind != BINDING_SPREAD || trial_set_items(plan, placer->trial, 1)))
             placer->trial->pointers[i].is_null = true;
     }
 }
@@ -237,13 +237,13 @@ static void make_null(const Placer *placer, bool all)
  */
 static void move_to_end_of_room(const Placer *placer)
 {
-    const Plan *plan = placer->plan;
+    const InputPlan *plan = placer->plan;
     for (size_t i = 0; i < plan->param_count; i++) {
         const Slot *slot = &plan->slots.items[i];
         if (!can_move(placer, i) || random_chance(placer->random, 30))
             continue;
         if (slot->space == IR_SPACE_PRIVATE && plan->options.against_ir && !promised_bytes(slot))
-            placer->trial->pointers[i].shift = (int64_t)slot->port.type->size;
+            placer->trial->pointers[i].shift = (int64_t)slot->binding.type->size;
         if (slot->space != IR_SPACE_LOCAL || !slot->usage->dereferenced)
             continue;
         Extent extent = placer->trial->extents[i];
@@ -253,7 +253,7 @@ static void move_to_end_of_room(const Placer *placer)
     }
 }
 
-void placement_choose(Plan *plan, uint32_t number, Trial *trial)
+void placement_choose(InputPlan *plan, uint32_t number, Trial *trial)
 {
     Placer placer = {plan, trial, &plan->random};
     bool in_apertures = number % APERTURE_PERIOD == 3 && choose_apertures(&placer, number);
@@ -269,7 +269,7 @@ void placement_choose(Plan *plan, uint32_t number, Trial *trial)
         overlap(&placer, number < (in_apertures ? 2 * APERTURE_PERIOD : OVERLAP_PERIOD));
 }
 
-bool placement_relax(const Plan *plan, Trial *trial, unsigned kinds)
+bool placement_relax(const InputPlan *plan, Trial *trial, unsigned kinds)
 {
     bool changed = kinds & PLACED_OVERLAPPING && trial->pointee_spacing != POINTEE_SPACING;
     if (changed)
@@ -294,7 +294,7 @@ bool placement_relax(const Plan *plan, Trial *trial, unsigned kinds)
     return changed;
 }
 
-bool placement_realign(Plan *plan, Trial *trial, size_t owner, uint64_t claimed)
+bool placement_realign(InputPlan *plan, Trial *trial, size_t owner, uint64_t claimed)
 {
     bool changed = false;
     for (size_t i = 0; i < plan->slots.count; i++) {

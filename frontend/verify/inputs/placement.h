@@ -13,19 +13,20 @@ typedef enum {
 } Placed;
 
 /* The trial has its shape already, but may be left with one lane. */
-void placement_choose(Plan *plan, uint32_t number, Trial *trial);
+void placement_choose(InputPlan *plan, uint32_t number, Trial *trial);
 /* Takes back those kinds. If that changes anything it returns true, and the cells are out of date.
  */
-bool placement_relax(const Plan *plan, Trial *trial, unsigned kinds);
+bool placement_relax(const InputPlan *plan, Trial *trial, unsigned kinds);
 /* After an access to the buffer of slot `owner`, or else to a private block, was not aligned to
  * `claimed`, which is 0 if unknown. False if no pointer that was set aside can be the cause. */
-bool placement_realign(Plan *plan, Trial *trial, size_t owner, uint64_t claimed);
+bool placement_realign(InputPlan *plan, Trial *trial, size_t owner, uint64_t claimed);
 
 /* Whether results may hang on it, so that it is worth many trials. */
-bool placement_is_an_input(const Plan *plan);
-bool pointers_overlap(const Plan *plan, const Trial *trial);
+bool placement_is_an_input(const InputPlan *plan);
+bool pointers_overlap(const InputPlan *plan, const Trial *trial);
 /* Whether the argument's pointer is this slot's, and not one in another address space. */
-bool pointer_is_in_use(const Plan *plan, const Trial *trial, size_t index);
-uint32_t place_word(const Plan *plan, const Trial *trial, size_t index); /* of a PORT_PLACE */
+bool pointer_is_in_use(const InputPlan *plan, const Trial *trial, size_t index);
+uint32_t place_word(const InputPlan *plan, const Trial *trial,
+                    size_t index); /* of a BINDING_PLACE */
 
 #endif

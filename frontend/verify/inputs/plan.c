@@ -26,22 +26,22 @@ ScalarType scalar_type_of(const IrType *type)
 
 static bool is_per_lane(const Slot *slot)
 {
-    return slot->port.kind == PORT_LANE_VALUES || slot->port.kind == PORT_RESULTS;
+    return slot->binding.kind == BINDING_LANE_VALUES || slot->binding.kind == BINDING_RESULTS;
 }
 
-static void widen_stride(Plan *plan, const IrAttrs *attrs)
+static void widen_stride(InputPlan *plan, const IrAttrs *attrs)
 {
     uint64_t bytes = attrs->type ? attrs->type->size : attrs->dereferenceable;
     uint64_t alignment = MAX_OF(plan->stride & -plan->stride, attrs->align);
     plan->stride = (uint32_t)align_up(MAX_OF(plan->stride, bytes), alignment);
 }
 
-static Slot parameter_slot(Plan *plan, uint32_t index)
+static Slot parameter_slot(InputPlan *plan, uint32_t index)
 {
     const Harness *harness = plan->harness;
     const IrFunction *function = harness->function;
     Slot slot = {.param = interp_signature(plan->program)->params[index],
-                 .port = harness->ports[index],
+                 .binding = harness->bindings[index],
                  .place = NO_SLOT};
     const char *name = slot.param.name;
     uint64_t number;
@@ -49,19 +49,19 @@ static Slot parameter_slot(Plan *plan, uint32_t index)
                     ? name
                     : arena_printf(&plan->arena, "arg%" PRIu32, index);
     slot.extent.after = slot.param.kind == PARAM_LDS ? FIRST_LDS_BYTES : FIRST_BUFFER_BYTES;
-    if (slot.port.argument != NO_ARGUMENT) {
-        const IrValue *argument = function->arguments[slot.port.argument];
+    if (slot.binding.argument != NO_ARGUMENT) {
+        const IrValue *argument = function->arguments[slot.binding.argument];
         const IrAttrs *attrs = slot.attrs = &function->argument_attrs[argument->id];
         slot.type = argument->type;
         slot.usage = usage_of(&plan->usages, function, argument);
         slot.element = slot.usage->element;
         slot.extent.after = MAX_OF(slot.extent.after, attrs->dereferenceable);
-        if (slot.port.kind == PORT_SPREAD)
+        if (slot.binding.kind == BINDING_SPREAD)
             widen_stride(plan, attrs);
     }
     if (is_per_lane(&slot)) {
-        slot.extent.after = MAX_OF(slot.port.type->size * WAVE_LANES, 1);
-        slot.param.type = scalar_type_of(slot.port.type);
+        slot.extent.after = MAX_OF(slot.binding.type->size * WAVE_LANES, 1);
+        slot.param.type = scalar_type_of(slot.binding.type);
     } else if (slot.param.kind == PARAM_VALUE) {
         slot.extent.after = slot.param.size;
     } else {
@@ -70,37 +70,37 @@ static Slot parameter_slot(Plan *plan, uint32_t index)
     if (slot.param.kind == PARAM_LDS)
         slot.param.pointee_align =
             (uint32_t)MAX_OF(MAX_OF(slot.param.pointee_align, slot.attrs->align),
-                             MAX_OF(harness->survey.alignment, LEAST_ALIGNMENT));
+                             MAX_OF(harness->summary.alignment, LEAST_ALIGNMENT));
     /* The LDS of a flat pointer takes room only in the trials that use it. */
     if (slot.param.kind == PARAM_LDS && slot.type->space == IR_SPACE_FLAT)
         slot.extent.after = 0;
     return slot;
 }
 
-static void note_pointer(Plan *plan, size_t index)
+static void note_pointer(InputPlan *plan, size_t index)
 {
     Slot *slot = &plan->slots.items[index];
-    PortKind kind = slot->port.kind;
-    if (kind == PORT_PLACE)
+    BindingKind kind = slot->binding.kind;
+    if (kind == BINDING_PLACE)
         for (Slot *other = plan->slots.items; other <= slot; other++)
-            if (other->port.argument == slot->port.argument)
+            if (other->binding.argument == slot->binding.argument)
                 other->place = index;
     bool is_passed =
-        (kind == PORT_DIRECT || kind == PORT_SPREAD) && slot->param.kind != PARAM_VALUE;
-    if (!is_passed && kind != PORT_PLACE && index != plan->pointees)
+        (kind == BINDING_DIRECT || kind == BINDING_SPREAD) && slot->param.kind != PARAM_VALUE;
+    if (!is_passed && kind != BINDING_PLACE && index != plan->pointees)
         return;
-    slot->is_movable =
-        !slot->fixed_size && (!slot->attrs || !plan->slots.items[slot->port.argument].fixed_size);
-    slot->space = kind == PORT_PLACE              ? IR_SPACE_PRIVATE
+    slot->is_movable = !slot->fixed_size &&
+                       (!slot->attrs || !plan->slots.items[slot->binding.argument].fixed_size);
+    slot->space = kind == BINDING_PLACE           ? IR_SPACE_PRIVATE
                   : slot->param.kind == PARAM_LDS ? IR_SPACE_LOCAL
                                                   : IR_SPACE_GLOBAL;
     slot->usual_space =
         slot->type && slot->type->space != IR_SPACE_FLAT ? slot->type->space : IR_SPACE_GLOBAL;
 }
 
-static bool pin_each_lane(Plan *plan, Slot *slot, const ArgumentRequest *given, Diag *diag)
+static bool pin_each_lane(InputPlan *plan, Slot *slot, const ArgumentRequest *given, Diag *diag)
 {
-    const IrType *type = slot->port.type;
+    const IrType *type = slot->binding.type;
     Param one = {.name = slot->name, .type = slot->param.type, .size = (uint32_t)type->size};
     size_t lanes = MAX_OF(plan->request->group[0], WAVE_LANES);
     uint8_t *bytes = arena_array(&plan->arena, lanes, type->size);
@@ -113,7 +113,7 @@ static bool pin_each_lane(Plan *plan, Slot *slot, const ArgumentRequest *given, 
     return true;
 }
 
-static bool pin_buffer(Plan *plan, size_t index, const ArgumentRequest *given, Diag *diag)
+static bool pin_buffer(InputPlan *plan, size_t index, const ArgumentRequest *given, Diag *diag)
 {
     Slot *slot = &plan->slots.items[index];
     const uint64_t most = slot->param.kind == PARAM_LDS ? LIMIT_LDS_BYTES : UINT64_C(256) << 20;
@@ -131,7 +131,7 @@ static bool pin_buffer(Plan *plan, size_t index, const ArgumentRequest *given, D
     return data_fill(&given->data, request_seed_for(plan->request, slot->name), bytes, diag);
 }
 
-static bool pin(Plan *plan, size_t index, Diag *diag)
+static bool pin(InputPlan *plan, size_t index, Diag *diag)
 {
     static const char *const options[] = {
         [PARAM_VALUE] = "--arg", [PARAM_BUFFER] = "--buf", [PARAM_LDS] = "--lds or --buf"};
@@ -140,7 +140,7 @@ static bool pin(Plan *plan, size_t index, Diag *diag)
     if (!given)
         return true;
     slot->fixed_size = true;
-    if (given->kind == PARAM_VALUE && slot->port.kind == PORT_LANE_VALUES)
+    if (given->kind == PARAM_VALUE && slot->binding.kind == BINDING_LANE_VALUES)
         return pin_each_lane(plan, slot, given, diag);
     if (given->kind == PARAM_BUFFER && slot->param.kind != PARAM_VALUE)
         return pin_buffer(plan, index, given, diag);
@@ -156,19 +156,19 @@ static bool pin(Plan *plan, size_t index, Diag *diag)
     return request_value(given, &slot->param, bytes, diag);
 }
 
-static void add_other_memory(Plan *plan)
+static void add_other_memory(InputPlan *plan)
 {
-    const Survey *survey = &plan->harness->survey;
+    const FunctionSummary *summary = &plan->harness->summary;
     Slot slot = {.param.kind = PARAM_BUFFER,
-                 .port.argument = NO_ARGUMENT,
+                 .binding.argument = NO_ARGUMENT,
                  .extent.after = FIRST_BUFFER_BYTES,
                  .place = NO_SLOT};
-    if (survey->follows_pointers && plan->pointees == NO_SLOT) {
+    if (summary->follows_pointers && plan->pointees == NO_SLOT) {
         plan->pointees = plan->slots.count;
         slot.name = "harness.pointees";
         VEC_PUSH_IN(&plan->arena, &plan->slots, slot);
     }
-    FOR_EACH(variable, &survey->variables) {
+    FOR_EACH(variable, &summary->variables) {
         if ((*variable)->initializer)
             continue;
         slot.name = (*variable)->name;
@@ -180,15 +180,15 @@ static void add_other_memory(Plan *plan)
     }
 }
 
-static void bound_group(Plan *plan)
+static void bound_group(InputPlan *plan)
 {
     const Harness *harness = plan->harness;
     const char *sizes = ir_attr_value(&harness->kernel->attrs, "amdgpu-flat-work-group-size");
     uint32_t allowed = interp_signature(plan->program)->max_group_items;
     bool several_waves = harness->kernel == harness->function &&
-                         (harness->survey.item_axes || harness->survey.has_barrier);
+                         (harness->summary.item_axes || harness->summary.has_barrier);
     plan->most_items = several_waves ? USUAL_GROUP_ITEMS : WAVE_LANES;
-    if (harness->survey.records_calls)
+    if (harness->summary.records_calls)
         plan->most_items = MIN_OF(plan->most_items, harness->options.stand_ins->items);
     if (allowed)
         plan->most_items = MIN_OF(plan->most_items, allowed);
@@ -198,29 +198,29 @@ static void bound_group(Plan *plan)
 }
 
 /* A parameter must not take the name of a variable's region. */
-static void avoid_variable_names(Plan *plan, Slot *slot)
+static void avoid_variable_names(InputPlan *plan, Slot *slot)
 {
     while (ir_find_global(plan->harness->function->module, slot->name) &&
            !ir_find_function(plan->harness->function->module, slot->name))
         slot->name = arena_printf(&plan->arena, "%%%s", slot->name);
 }
 
-bool plan_create(Plan *plan, const Harness *harness, const LaunchRequest *request,
+bool plan_create(InputPlan *plan, const Harness *harness, const LaunchRequest *request,
                  PlanOptions options, Diag *diag)
 {
     uint32_t free_lds_bytes = options.free_lds_bytes - options.free_lds_bytes % LEAST_ALIGNMENT;
     const IrFunction *kernel = harness->kernel;
-    *plan = (Plan){.harness = harness,
-                   .request = request,
-                   .options = options,
-                   .program = interp_prepare(kernel->module, kernel),
-                   .param_count = kernel->argument_count,
-                   .pointees = NO_SLOT,
-                   .dynamic_lds_bytes = request->dynamic_lds_bytes,
-                   .max_steps = request->max_steps ? request->max_steps : USUAL_MAX_STEPS,
-                   .random = {mix_bits(request->seed)},
-                   .stride = (uint32_t)MAX_OF(harness->survey.alignment, LEAST_ALIGNMENT)};
-    if (harness->survey.has_dynamic_lds && !plan->dynamic_lds_bytes)
+    *plan = (InputPlan){.harness = harness,
+                        .request = request,
+                        .options = options,
+                        .program = interp_prepare(kernel->module, kernel),
+                        .param_count = kernel->argument_count,
+                        .pointees = NO_SLOT,
+                        .dynamic_lds_bytes = request->dynamic_lds_bytes,
+                        .max_steps = request->max_steps ? request->max_steps : USUAL_MAX_STEPS,
+                        .random = {mix_bits(request->seed)},
+                        .stride = (uint32_t)MAX_OF(harness->summary.alignment, LEAST_ALIGNMENT)};
+    if (harness->summary.has_dynamic_lds && !plan->dynamic_lds_bytes)
         plan->dynamic_lds_bytes = MIN_OF(DYNAMIC_LDS_BYTES, free_lds_bytes);
     plan->lds_room = free_lds_bytes - MIN_OF(plan->dynamic_lds_bytes, free_lds_bytes);
     bound_group(plan);
@@ -228,7 +228,7 @@ bool plan_create(Plan *plan, const Harness *harness, const LaunchRequest *reques
         Slot slot = parameter_slot(plan, i);
         avoid_variable_names(plan, &slot);
         VEC_PUSH_IN(&plan->arena, &plan->slots, slot);
-        if (slot.port.kind == PORT_POINTEES)
+        if (slot.binding.kind == BINDING_POINTEES)
             plan->pointees = i;
         if (!pin(plan, i, diag))
             return false;
@@ -240,19 +240,19 @@ bool plan_create(Plan *plan, const Harness *harness, const LaunchRequest *reques
     return request_shape(request, interp_signature(plan->program), &launch, diag);
 }
 
-void plan_free(Plan *plan)
+void plan_free(InputPlan *plan)
 {
     interp_program_free(plan->program);
     usages_free(&plan->usages);
     arena_free(&plan->arena);
 }
 
-bool plan_lanes_differ(const Plan *plan)
+bool plan_lanes_differ(const InputPlan *plan)
 {
-    const Survey *survey = &plan->harness->survey;
+    const FunctionSummary *summary = &plan->harness->summary;
     FOR_EACH(slot, &plan->slots)
-        if (slot->port.kind == PORT_LANE_VALUES || slot->port.kind == PORT_SPREAD)
+        if (slot->binding.kind == BINDING_LANE_VALUES || slot->binding.kind == BINDING_SPREAD)
             return true;
-    return survey->item_axes || survey->crosses_lanes || survey->has_barrier ||
-           survey->stand_ins.count;
+    return summary->item_axes || summary->crosses_lanes || summary->has_barrier ||
+           summary->stand_ins.count;
 }

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Param param;
-    Port port;
+    Binding binding;
     /* Of the function's argument that it serves; each may be NULL. */
     const IrType *type;
     const IrAttrs *attrs;
@@ -35,7 +35,7 @@ typedef struct {
     bool is_movable;
     IrSpace space;       /* global, local or private */
     IrSpace usual_space; /* of the argument; global for a flat one */
-    size_t place;        /* the argument's PORT_PLACE, or NO_SLOT */
+    size_t place;        /* the argument's BINDING_PLACE, or NO_SLOT */
     int64_t shift;       /* from the origin; not 0 if all that is used lies far from the pointer */
     uint64_t alignment;  /* that earlier trials needed */
     int64_t accesses[REMEMBERED_ACCESSES]; /* some of the first work-item's, from the pointer */
@@ -48,14 +48,14 @@ typedef struct {
     bool against_ir;         /* which can be given poison, and has no harmless stray accesses */
 } PlanOptions;
 
-typedef struct Feeder Feeder;
+typedef struct InputGenerator InputGenerator;
 
 /* Told of what happens in each reference run. */
 typedef struct {
     void *self;
     void (*begin)(void *self);
     void (*access)(void *self, const InterpAccess *access);
-    void (*arrive)(void *self, const Feeder *feeder, const InterpArrival *arrival);
+    void (*arrive)(void *self, const InputGenerator *generator, const InterpArrival *arrival);
 } RunListener;
 
 typedef struct {
@@ -67,7 +67,7 @@ typedef struct {
     Usages usages;
     VEC(Slot) slots;
     size_t param_count;
-    size_t pointees; /* the slot of PORT_POINTEES, or NO_SLOT */
+    size_t pointees; /* the slot of BINDING_POINTEES, or NO_SLOT */
     uint32_t least_items, most_items;
     uint32_t lds_room; /* for all of the LDS slots together */
     uint32_t dynamic_lds_bytes;
@@ -75,18 +75,18 @@ typedef struct {
 
     RunListener listener; /* `self` is NULL if there is none */
     Random random;
-    uint32_t lane_rounds, uniform_rounds; /* see drawer_choose */
+    uint32_t lane_rounds, uniform_rounds; /* see sampler_choose */
     uint32_t stride;
     bool aligned;  /* indices have to keep an alignment */
     bool races;    /* work-items overwrite one another */
     uint64_t work; /* spent so far, in units of roughly 10 ns that are the same on every host */
-} Plan;
+} InputPlan;
 
 /* False, after an error, if the pinned inputs do not fit. Free the plan either way. */
-bool plan_create(Plan *plan, const Harness *harness, const LaunchRequest *request,
+bool plan_create(InputPlan *plan, const Harness *harness, const LaunchRequest *request,
                  PlanOptions options, Diag *diag);
-void plan_free(Plan *plan);
-bool plan_lanes_differ(const Plan *plan); /* in their inputs, or in what they do */
+void plan_free(InputPlan *plan);
+bool plan_lanes_differ(const InputPlan *plan); /* in their inputs, or in what they do */
 
 ScalarType scalar_type_of(const IrType *type); /* of its first scalar, in which to show it */
 

@@ -18,43 +18,43 @@ void reference_free(Reference *reference)
 {
     if (reference->run)
         interp_free(reference->run);
-    stage_free(&reference->stage);
+    trial_setup_free(&reference->setup);
     *reference = (Reference){0};
 }
 
 /* Returns whether the run saw just the trial's cells. One that starts again after a race may have
  * lost those that were drawn on the way. */
-static bool attempt(Feeder feeder, uint64_t sample_seed, Reference *reference)
+static bool attempt(InputGenerator generator, uint64_t sample_seed, Reference *reference)
 {
-    Plan *plan = feeder.plan;
+    InputPlan *plan = generator.plan;
     Diag diag = {0};
     reference_free(reference);
-    bool built = stage_build(plan, feeder.trial, NULL, &reference->stage, &diag);
+    bool built = trial_setup_build(plan, generator.trial, NULL, &reference->setup, &diag);
     diag_free(&diag);
     if (!built) {
         reference->too_large = true;
         return true;
     }
-    feeder.stage = &reference->stage;
-    feeder_begin(&feeder);
-    size_t known = feeder.trial->cells.count;
+    generator.setup = &reference->setup;
+    input_generator_begin(&generator);
+    size_t known = generator.trial->cells.count;
     InterpOptions options = {.track = true,
                              .sample_seed = sample_seed,
-                             .poison = &reference->stage.poison,
-                             .before_access = feeder_access,
-                             .on_arrival = feeder_arrive,
-                             .context = &feeder};
+                             .poison = &reference->setup.poison,
+                             .before_access = input_generator_access,
+                             .on_arrival = input_generator_arrive,
+                             .context = &generator};
     reference->run =
-        interp_start(plan->program, &reference->stage.launch, &reference->stage.memory, &options);
+        interp_start(plan->program, &reference->setup.launch, &reference->setup.memory, &options);
     const InterpResult *result = reference->result = interp_run(reference->run);
-    const Survey *survey = &plan->harness->survey;
-    uint64_t lanes = MIN_OF(trial_items(feeder.trial), WAVE_LANES);
+    const FunctionSummary *summary = &plan->harness->summary;
+    uint64_t lanes = MIN_OF(trial_items(generator.trial), WAVE_LANES);
     plan->work += RUN_WORK + result->instructions *
-                                 (STEP_WORK + lanes * survey->weight / survey->instructions);
-    bool reliable = !result->raced || feeder.trial->cells.count == known;
+                                 (STEP_WORK + lanes * summary->weight / summary->instructions);
+    bool reliable = !result->raced || generator.trial->cells.count == known;
     if (result->outcome == INTERP_DONE && reliable && !sample_seed)
-        reliable = !feeder_prune(&feeder);
-    feeder_free(&feeder);
+        reliable = !input_generator_prune(&generator);
+    input_generator_free(&generator);
     return reliable;
 }
 
@@ -66,7 +66,7 @@ static bool is_misaligned(const InterpResult *result)
 /* Returns how many there were. */
 static size_t forget_cells(Trial *trial, uint64_t item)
 {
-    Cells *cells = &trial->cells;
+    InputCells *cells = &trial->cells;
     size_t kept = 0, count = cells->count;
     FOR_EACH(cell, cells)
         if (cell->item != item)
@@ -75,7 +75,7 @@ static size_t forget_cells(Trial *trial, uint64_t item)
     return count - kept;
 }
 
-static bool use_fewer_items(Plan *plan, Trial *trial, const Reference *reference)
+static bool use_fewer_items(InputPlan *plan, Trial *trial, const Reference *reference)
 {
     uint64_t items = trial_items(trial);
     bool overran = reference->result->outcome == INTERP_OUT_OF_BOUNDS && reference->result->item;
@@ -89,7 +89,7 @@ static bool use_fewer_items(Plan *plan, Trial *trial, const Reference *reference
 }
 
 /* Blames the work-item's own values first, and the arguments if that does not help. */
-static bool redraw(Plan *plan, Trial *trial, const InterpResult *result, IntMap *failures)
+static bool redraw(InputPlan *plan, Trial *trial, const InterpResult *result, IntMap *failures)
 {
     if (!plan->aligned && is_misaligned(result)) {
         plan->aligned = true;
@@ -108,7 +108,7 @@ static bool redraw(Plan *plan, Trial *trial, const InterpResult *result, IntMap 
 
 /* One trial's search for inputs on which the IR is defined. */
 typedef struct {
-    Plan *plan;
+    InputPlan *plan;
     Trial *trial;
     Reference *reference;
     IntMap failures;
@@ -127,7 +127,7 @@ static bool relax(const Search *search)
 /* From the mildest change to the greatest. False if none is left. */
 static bool change_inputs(Search *search)
 {
-    Plan *plan = search->plan;
+    InputPlan *plan = search->plan;
     Trial *trial = search->trial;
     const InterpResult *result = search->reference->result;
     if (is_misaligned(result) && realign_pointers(plan, trial, search->reference)) {
@@ -144,21 +144,22 @@ static bool change_inputs(Search *search)
 
 /* Other IR must not be undefined where this branches on a frozen value, so some such inputs stay.
  */
-static bool is_worth_sampling(Plan *plan, const Trial *trial, const InterpResult *result)
+static bool is_worth_sampling(InputPlan *plan, const Trial *trial, const InterpResult *result)
 {
     return result->outcome == INTERP_INDETERMINATE && plan->options.against_ir && !trial->tame &&
            result->inst && result->inst->block_count && random_chance(&plan->random, 30);
 }
 
-bool reference_run(Plan *plan, Trial *trial, const Script *script, bool may_redraw,
+bool reference_run(InputPlan *plan, Trial *trial, const SeedInputs *seed_inputs, bool may_redraw,
                    Reference *reference)
 {
     Search search = {plan, trial, reference, .work_limit = plan->work + MOST_REDRAWING_WORK};
-    Feeder feeder = {.plan = plan, .trial = trial, .failures = &search.failures, .script = script};
+    InputGenerator generator = {
+        .plan = plan, .trial = trial, .failures = &search.failures, .seed_inputs = seed_inputs};
     uint64_t sample = trial->is_sampled;
     *reference = (Reference){0};
     for (;;) {
-        if (!attempt(feeder, sample, reference))
+        if (!attempt(generator, sample, reference))
             continue;
         const InterpResult *result = reference->result;
         if (result && result->outcome == INTERP_DONE && sample && sample++ < SAMPLES)
@@ -185,11 +186,11 @@ bool reference_run(Plan *plan, Trial *trial, const Script *script, bool may_redr
     return defined;
 }
 
-void reference_choose_stride(Plan *plan)
+void reference_choose_stride(InputPlan *plan)
 {
     bool spreads = false;
     FOR_EACH(slot, &plan->slots)
-        spreads |= slot->port.kind == PORT_SPREAD;
+        spreads |= slot->binding.kind == BINDING_SPREAD;
     if (!spreads)
         return;
     Trial trial = trial_choose(plan, 1);
@@ -197,9 +198,9 @@ void reference_choose_stride(Plan *plan)
     if (reference_run(plan, &trial, NULL, true, &reference) && trial_items(&trial) == 1) {
         uint64_t span = 1;
         for (size_t i = 0; i < plan->slots.count; i++) {
-            if (plan->slots.items[i].port.kind != PORT_SPREAD)
+            if (plan->slots.items[i].binding.kind != BINDING_SPREAD)
                 continue;
-            InterpRange touched = interp_touched(reference.run, reference.stage.regions[i]);
+            InterpRange touched = interp_touched(reference.run, reference.setup.regions[i]);
             span = MAX_OF(span, touched.end - touched.begin);
         }
         plan->stride = (uint32_t)align_up(span, plan->stride);

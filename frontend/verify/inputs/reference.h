@@ -2,10 +2,10 @@
 #ifndef FRONTEND_VERIFY_INPUTS_REFERENCE_H
 #define FRONTEND_VERIFY_INPUTS_REFERENCE_H
 
-#include "frontend/verify/inputs/feeder.h"
+#include "frontend/verify/inputs/generator.h"
 
 typedef struct {
-    Stage stage;
+    TrialSetup setup;
     Interp *run;                /* NULL if its buffers could not be made */
     const InterpResult *result; /* of the last attempt */
     bool too_large;             /* it reached further than a buffer may grow */
@@ -13,10 +13,10 @@ typedef struct {
 
 /* Fills in the trial's cells and buffer sizes. True if the IR is defined on it. With `may_redraw`,
  * values that make it undefined are drawn again, and as a last resort there are fewer lanes. */
-bool reference_run(Plan *plan, Trial *trial, const Script *script, bool may_redraw,
+bool reference_run(InputPlan *plan, Trial *trial, const SeedInputs *seed_inputs, bool may_redraw,
                    Reference *reference);
 void reference_free(Reference *reference);
 /* Learns from a lone lane how far apart the lanes' pointers must be. */
-void reference_choose_stride(Plan *plan);
+void reference_choose_stride(InputPlan *plan);
 
 #endif

@@ -91,24 +91,24 @@ const char *shader_obstacle(const Harness *harness, const Target *target)
     return obstacle;
 }
 
-uint64_t shader_lanes(const Plan *plan, const Trial *trial)
+uint64_t shader_lanes(const InputPlan *plan, const Trial *trial)
 {
     uint64_t lanes = low_bits((unsigned)MIN_OF(trial_items(trial), WAVE_LANES));
     FOR_EACH(slot, &plan->slots)
-        if (slot->port.kind == PORT_MASK)
+        if (slot->binding.kind == BINDING_MASK)
             lanes &= trial->mask;
     return lanes;
 }
 
-static uint32_t part_value(const Plan *plan, const Trial *trial, const Stage *stage, uint32_t index,
-                           const Part *part, unsigned lane)
+static uint32_t part_value(const InputPlan *plan, const Trial *trial, const TrialSetup *setup,
+                           uint32_t index, const Part *part, unsigned lane)
 {
-    const Port *port = &plan->slots.items[index].port;
-    const uint8_t *bytes = stage->launch.arguments.items[index].value;
+    const Binding *binding = &plan->slots.items[index].binding;
+    const uint8_t *bytes = setup->launch.arguments.items[index].value;
     uint64_t address;
-    if (port->kind == PORT_LANE_VALUES) {
-        bytes = stage->bytes[index] + lane * port->type->size;
-    } else if (port->kind == PORT_SPREAD) {
+    if (binding->kind == BINDING_LANE_VALUES) {
+        bytes = setup->bytes[index] + lane * binding->type->size;
+    } else if (binding->kind == BINDING_SPREAD) {
         memcpy(&address, bytes, sizeof address);
         address += (uint64_t)lane * trial->stride;
         bytes = (const uint8_t *)&address;
@@ -116,8 +116,8 @@ static uint32_t part_value(const Plan *plan, const Trial *trial, const Stage *st
     uint32_t value = 0;
     memcpy(&value, bytes + part->offset, part->size);
     uint32_t flags = plan->harness->function->argument_attrs[index].flags;
-    unsigned bits =
-        ir_is_int(port->type) ? MIN_OF(port->type->bits - 8 * part->offset, 32) : 8 * part->size;
+    unsigned bits = ir_is_int(binding->type) ? MIN_OF(binding->type->bits - 8 * part->offset, 32)
+                                             : 8 * part->size;
     uint32_t above = (uint32_t)~low_bits(bits);
     if (flags & IR_ATTR_SIGNEXT && value >> (bits - 1))
         value |= above;
@@ -126,11 +126,12 @@ static uint32_t part_value(const Plan *plan, const Trial *trial, const Stage *st
     return value;
 }
 
-void shader_load_registers(const Plan *plan, const Trial *trial, const Target *target, Stage *stage)
+void shader_load_registers(const InputPlan *plan, const Trial *trial, const Target *target,
+                           TrialSetup *setup)
 {
     const IrFunction *shader = plan->harness->function;
-    Arena *arena = &stage->memory.arena;
-    Launch *launch = &stage->launch;
+    Arena *arena = &setup->memory.arena;
+    Launch *launch = &setup->launch;
     Placer placer = {.target = target};
     uint64_t active = shader_lanes(plan, trial);
     for (uint32_t i = 0; i < shader->argument_count; i++) {
@@ -139,7 +140,7 @@ void shader_load_registers(const Plan *plan, const Trial *trial, const Target *t
             bool vector = code_is_vgpr(part->code);
             uint32_t *lanes = ARENA_NEW(arena, uint32_t, WAVE_LANES);
             FOR_EACH_BIT(lane, vector ? active : 1)
-                lanes[lane] = part_value(plan, trial, stage, i, part, (unsigned)lane);
+                lanes[lane] = part_value(plan, trial, setup, i, part, (unsigned)lane);
             RegisterSetting setting = {.name = arena_printf(arena, "%c%u", vector ? 'v' : 's',
                                                             part->code - (vector ? REG_VGPR : 0)),
                                        .kind = vector ? SETTING_PER_LANE : SETTING_NUMBER,
@@ -153,21 +154,21 @@ void shader_load_registers(const Plan *plan, const Trial *trial, const Target *t
     VEC_FREE(&placer.parts);
 }
 
-bool shader_returns_in(const Plan *plan, size_t slot)
+bool shader_returns_in(const InputPlan *plan, size_t slot)
 {
     return ir_is_shader(plan->harness->function) && slot < plan->slots.count &&
-           plan->slots.items[slot].port.kind == PORT_RESULTS;
+           plan->slots.items[slot].binding.kind == BINDING_RESULTS;
 }
 
-Parts shader_result_parts(const Plan *plan, const Target *target)
+Parts shader_result_parts(const InputPlan *plan, const Target *target)
 {
     Placer placer = {.target = target, .bank = BY_TYPE};
     place(&placer, plan->harness->function->type->element, 0);
     return placer.parts;
 }
 
-void shader_store_results(const Plan *plan, const Trial *trial, const Target *target,
-                          const Registers *registers, const Stage *expected, Stage *stage)
+void shader_store_results(const InputPlan *plan, const Trial *trial, const Target *target,
+                          const Registers *registers, const TrialSetup *expected, TrialSetup *setup)
 {
     size_t slot = plan->harness->argument_count;
     uint64_t active = shader_lanes(plan, trial);
@@ -179,7 +180,7 @@ void shader_store_results(const Plan *plan, const Trial *trial, const Target *ta
             uint32_t value = registers_read(registers, part->code, (unsigned)lane);
             if (!code_is_vgpr(part->code) && (active & low_bits((unsigned)lane)))
                 memcpy(&value, expected->bytes[slot] + offset, part->size);
-            memcpy(stage->bytes[slot] + offset, &value, part->size);
+            memcpy(setup->bytes[slot] + offset, &value, part->size);
         }
     }
     VEC_FREE(&parts);

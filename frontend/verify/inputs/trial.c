@@ -11,17 +11,17 @@ uint64_t trial_items(const Trial *trial)
     return (uint64_t)trial->grid[0] * trial->grid[1] * trial->grid[2];
 }
 
-static bool shape_is_pinned(const Plan *plan)
+static bool shape_is_pinned(const InputPlan *plan)
 {
     return plan->request->grid[0] || plan->request->group[0];
 }
 
-static bool group_is_fixed(const Plan *plan)
+static bool group_is_fixed(const InputPlan *plan)
 {
     return shape_is_pinned(plan) || interp_signature(plan->program)->required_group[0];
 }
 
-bool trial_set_items(const Plan *plan, Trial *trial, uint32_t items)
+bool trial_set_items(const InputPlan *plan, Trial *trial, uint32_t items)
 {
     if (group_is_fixed(plan) || items < plan->least_items)
         return false;
@@ -32,7 +32,7 @@ bool trial_set_items(const Plan *plan, Trial *trial, uint32_t items)
 }
 
 /* Where lanes overwrite one another, only a lone lane has an exact result. */
-static uint32_t choose_items(Plan *plan, uint32_t number)
+static uint32_t choose_items(InputPlan *plan, uint32_t number)
 {
     Random *random = &plan->random;
     if (number < 2)
@@ -63,9 +63,9 @@ static uint64_t choose_mask(Random *random)
     return RANDOM_PICK(random, masks);
 }
 
-static void spread_over_axes(Plan *plan, Trial *trial)
+static void spread_over_axes(InputPlan *plan, Trial *trial)
 {
-    for (unsigned axis = 1; axis < plan->harness->survey.item_axes; axis++) {
+    for (unsigned axis = 1; axis < plan->harness->summary.item_axes; axis++) {
         uint32_t extent = 1 + (uint32_t)random_below(&plan->random, 4);
         if (trial->group[0] % extent == 0) {
             trial->group[0] /= extent;
@@ -74,24 +74,24 @@ static void spread_over_axes(Plan *plan, Trial *trial)
     }
 }
 
-static bool allows_several_groups(const Plan *plan)
+static bool allows_several_groups(const InputPlan *plan)
 {
     FOR_EACH(slot, &plan->slots)
         if (slot->param.kind == PARAM_LDS)
             return false;
-    return !plan->harness->survey.records_calls &&
+    return !plan->harness->summary.records_calls &&
            plan->harness->kernel == plan->harness->function &&
            !ir_find_attr(&plan->harness->function->attrs, "amdgpu-max-num-workgroups");
 }
 
 /* It takes more than is needed, so that many work-items get there. */
-bool trial_enlarge(const Plan *plan, Trial *trial, const uint32_t least_group[3],
+bool trial_enlarge(const InputPlan *plan, Trial *trial, const uint32_t least_group[3],
                    const uint32_t least_groups[3])
 {
     const Harness *harness = plan->harness;
     uint32_t room = interp_signature(plan->program)->max_group_items;
-    bool may_widen =
-        !group_is_fixed(plan) && !ir_is_shader(harness->function) && !harness->survey.records_calls;
+    bool may_widen = !group_is_fixed(plan) && !ir_is_shader(harness->function) &&
+                     !harness->summary.records_calls;
     bool may_add = !shape_is_pinned(plan) && allows_several_groups(plan), changed = false;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t *group = &trial->group[axis], groups = trial->grid[axis] / *group;
@@ -114,7 +114,7 @@ bool trial_enlarge(const Plan *plan, Trial *trial, const uint32_t least_group[3]
     return changed;
 }
 
-static void choose_shape(Plan *plan, uint32_t number, Trial *trial)
+static void choose_shape(InputPlan *plan, uint32_t number, Trial *trial)
 {
     const Harness *harness = plan->harness;
     bool is_kernel = harness->kernel == harness->function;
@@ -127,21 +127,21 @@ static void choose_shape(Plan *plan, uint32_t number, Trial *trial)
     } else {
         uint32_t items = choose_items(plan, number);
         trial_set_items(plan, trial, MAX_OF(MIN_OF(items, plan->most_items), plan->least_items));
-        if (is_kernel && number > 1 && !harness->survey.records_calls)
+        if (is_kernel && number > 1 && !harness->summary.records_calls)
             spread_over_axes(plan, trial);
         memcpy(trial->grid, trial->group, sizeof trial->grid);
     }
     if (shape_is_pinned(plan) || number < 2)
         return;
     if (allows_several_groups(plan) && random_chance(&plan->random, 40))
-        for (unsigned axis = 0; axis < harness->survey.group_axes; axis++)
+        for (unsigned axis = 0; axis < harness->summary.group_axes; axis++)
             trial->grid[axis] *= 1 + (uint32_t)random_below(&plan->random, 3);
     uint64_t mask = choose_mask(&plan->random);
     if ((mask & low_bits(trial->group[0])) && random_chance(&plan->random, 40))
         trial->mask = mask;
 }
 
-Trial trial_choose(Plan *plan, uint32_t number)
+Trial trial_choose(InputPlan *plan, uint32_t number)
 {
     Trial trial = {.mask = UINT64_MAX,
                    .stride = plan->stride,
@@ -163,14 +163,14 @@ Trial trial_choose(Plan *plan, uint32_t number)
     return trial;
 }
 
-Trial trial_clone(const Plan *plan, const Trial *trial)
+Trial trial_clone(const InputPlan *plan, const Trial *trial)
 {
     Trial copy = *trial;
     copy.extents = HEAP_NEW(Extent, plan->slots.count + 1);
     memcpy(copy.extents, trial->extents, plan->slots.count * sizeof(Extent));
     copy.pointers = HEAP_NEW(Pointer, plan->slots.count + 1);
     memcpy(copy.pointers, trial->pointers, plan->slots.count * sizeof(Pointer));
-    copy.cells = (Cells){0};
+    copy.cells = (InputCells){0};
     FOR_EACH(cell, &trial->cells)
         VEC_PUSH(&copy.cells, *cell);
     return copy;
@@ -183,7 +183,7 @@ void trial_free(Trial *trial)
     VEC_FREE(&trial->cells);
 }
 
-uint64_t trial_lds_room(const Plan *plan, const Trial *trial, size_t index)
+uint64_t trial_lds_room(const InputPlan *plan, const Trial *trial, size_t index)
 {
     uint64_t alignment = 1, taken = 0;
     FOR_EACH(slot, &plan->slots)

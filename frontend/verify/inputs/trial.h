@@ -16,23 +16,23 @@ typedef struct {
     const IrInst *load; /* NULL in a by-value argument */
     NumberKind kind;
     bool is_address, is_poison;
-} Cell;
+} InputCell;
 
-typedef VEC(Cell) Cells;
+typedef VEC(InputCell) InputCells;
 
 /* Where a slot's pointer points. */
 typedef struct {
     uint32_t owner; /* the slot whose buffer it is in: its own, or an earlier one */
     int64_t shift;  /* from that buffer's origin */
     bool is_null;
-    IrSpace space; /* of a PORT_PLACE: the one that its argument reaches */
+    IrSpace space; /* of a BINDING_PLACE: the one that its argument reaches */
 } Pointer;
 
 enum { POINTEE_SPACING = 256, MOST_TRIAL_ITEMS = 1 << 17 };
 
 typedef struct {
     uint32_t grid[3], group[3];
-    uint64_t mask; /* for PORT_MASK */
+    uint64_t mask; /* for BINDING_MASK */
     uint32_t stride;
     uint64_t noise; /* seeds the bytes and registers that hold no input; 0 leaves them zero */
     bool tame;
@@ -45,24 +45,24 @@ typedef struct {
     uint64_t max_steps;
     Extent *extents;   /* by slot */
     Pointer *pointers; /* by slot */
-    Cells cells;
+    InputCells cells;
     uint32_t address_count, pointee_spacing; /* of those given out among the pointees */
 } Trial;
 
 /* Trial number `number`, as yet with no cells. The first is a tame, full wave. */
-Trial trial_choose(Plan *plan, uint32_t number);
-Trial trial_clone(const Plan *plan, const Trial *trial);
+Trial trial_choose(InputPlan *plan, uint32_t number);
+Trial trial_clone(const InputPlan *plan, const Trial *trial);
 void trial_free(Trial *trial);
 uint64_t trial_items(const Trial *trial);
 /* Makes it one workgroup of `items` in a row, all active. False if the launch cannot be that. */
-bool trial_set_items(const Plan *plan, Trial *trial, uint32_t items);
+bool trial_set_items(const InputPlan *plan, Trial *trial, uint32_t items);
 
 /* Gives it at least that many work-items in a group, and groups, along each axis where it can. */
-bool trial_enlarge(const Plan *plan, Trial *trial, const uint32_t least_group[3],
+bool trial_enlarge(const InputPlan *plan, Trial *trial, const uint32_t least_group[3],
                    const uint32_t least_groups[3]);
 
 /* The most bytes that the buffer of this LDS slot can have beside the others. */
-uint64_t trial_lds_room(const Plan *plan, const Trial *trial, size_t index);
+uint64_t trial_lds_room(const InputPlan *plan, const Trial *trial, size_t index);
 /* Leaves the cells of by-value arguments only. */
 void trial_forget_memory(Trial *trial);
 

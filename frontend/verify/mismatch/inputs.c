@@ -24,7 +24,7 @@ void print_number(NumberKind kind, unsigned bits, uint64_t value, Text *out)
         text_printf(out, " (0x%0*" PRIx64 ")", (int)divide_up(bits, 4), value);
 }
 
-static const char *describe_launch(Arena *arena, const Plan *plan, const Trial *trial)
+static const char *describe_launch(Arena *arena, const InputPlan *plan, const Trial *trial)
 {
     uint64_t items = trial_items(trial);
     const uint32_t *grid = trial->grid, *group = trial->group;
@@ -33,7 +33,7 @@ static const char *describe_launch(Arena *arena, const Plan *plan, const Trial *
                             grid[2], group[0], group[1], group[2]);
     uint64_t all = low_bits((unsigned)MIN_OF(items, WAVE_LANES));
     FOR_EACH(slot, &plan->slots)
-        if (slot->port.kind == PORT_MASK && (trial->mask & all) != all)
+        if (slot->binding.kind == BINDING_MASK && (trial->mask & all) != all)
             return arena_printf(arena, "%" PRIu64 " lanes, of which 0x%" PRIx64 " are active",
                                 items, trial->mask & all);
     return arena_printf(arena, "%" PRIu64 " lane%s", items, plural(items));
@@ -41,11 +41,11 @@ static const char *describe_launch(Arena *arena, const Plan *plan, const Trial *
 
 static int by_offset(const void *a, const void *b)
 {
-    const Cell *left = a, *right = b;
+    const InputCell *left = a, *right = b;
     return (left->offset > right->offset) - (left->offset < right->offset);
 }
 
-static void print_cell(const Cell *cell, Text *out)
+static void print_cell(const InputCell *cell, Text *out)
 {
     if (cell->is_poison)
         text_add(out, "poison");
@@ -55,15 +55,15 @@ static void print_cell(const Cell *cell, Text *out)
         print_number(cell->kind, 8 * cell->size, cell->bits, out);
 }
 
-static bool follows(const Cell *earlier, const Cell *cell)
+static bool follows(const InputCell *earlier, const InputCell *cell)
 {
     return cell->size == earlier->size && cell->offset == earlier->offset + earlier->size;
 }
 
 /* Sorted cells of one slot: "[0] 7, 9, [4..63] 1". */
-static void print_cells(const Cells *cells, bool is_buffer, Text *out)
+static void print_cells(const InputCells *cells, bool is_buffer, Text *out)
 {
-    const Cell *items = cells->items;
+    const InputCell *items = cells->items;
     size_t pieces = 0, i = 0;
     for (bool labelled = false; i < cells->count && pieces < MOST_PIECES; pieces++) {
         size_t end = i + 1;
@@ -86,19 +86,19 @@ static void print_cells(const Cells *cells, bool is_buffer, Text *out)
         text_printf(out, ", and %zu more", cells->count - i);
 }
 
-static void print_input(const Plan *plan, const Trial *trial, size_t index, Text *out)
+static void print_input(const InputPlan *plan, const Trial *trial, size_t index, Text *out)
 {
     const Slot *slot = &plan->slots.items[index];
-    Cells cells = {0};
+    InputCells cells = {0};
     FOR_EACH(cell, &trial->cells)
         if (cell->slot == index)
             VEC_PUSH(&cells, *cell);
     FOR_EACH(cell, &cells)
         cell->offset = (int64_t)((uint64_t)cell->offset - (uint64_t)trial->pointers[index].shift);
     if (cells.count) {
-        bool lone_value = slot->port.kind == PORT_LANE_VALUES && trial_items(trial) == 1 &&
+        bool lone_value = slot->binding.kind == BINDING_LANE_VALUES && trial_items(trial) == 1 &&
                           cells.count == 1 && cells.items[0].offset == 0;
-        qsort(cells.items, cells.count, sizeof(Cell), by_offset);
+        qsort(cells.items, cells.count, sizeof(InputCell), by_offset);
         print_cells(&cells, slot->param.kind != PARAM_VALUE && !lone_value, out);
     } else if (slot->pinned) {
         text_printf(out, "%s (as given)", request_for(plan->request, index, &slot->param)->text);
@@ -106,14 +106,14 @@ static void print_input(const Plan *plan, const Trial *trial, size_t index, Text
     VEC_FREE(&cells);
 }
 
-static const char *input_name(const Plan *plan, size_t index)
+static const char *input_name(const InputPlan *plan, size_t index)
 {
-    uint32_t argument = plan->slots.items[index].port.argument;
+    uint32_t argument = plan->slots.items[index].binding.argument;
     return plan->slots.items[argument == NO_ARGUMENT ? index : argument].name;
 }
 
 /* Nothing, if it lies as a user would expect. */
-static void print_pointer(const Plan *plan, const Trial *trial, size_t index, Text *out)
+static void print_pointer(const InputPlan *plan, const Trial *trial, size_t index, Text *out)
 {
     const Slot *slot = &plan->slots.items[index];
     const Pointer *pointer = &trial->pointers[index];
@@ -137,7 +137,7 @@ static void print_pointer(const Plan *plan, const Trial *trial, size_t index, Te
         text_printf(out, "an address%s", space);
 }
 
-void describe_inputs(Arena *arena, const Plan *plan, const Trial *trial, Mismatch *mismatch)
+void describe_inputs(Arena *arena, const InputPlan *plan, const Trial *trial, Mismatch *mismatch)
 {
     mismatch->launch = arena_printf(
         arena, "%s%s%s", describe_launch(arena, plan, trial),

@@ -10,26 +10,26 @@ static uint64_t wrong_offset(const InterpComparison *comparison)
     return comparison->offset + (difference ? (unsigned)__builtin_ctzll(difference) / 8 : 0);
 }
 
-static Destination wrong_byte(const Outcome *outcome, const Plan *plan, const Candidate *candidate,
-                              const Stage *stage)
+static Destination wrong_byte(const Outcome *outcome, const InputPlan *plan,
+                              const Candidate *candidate, const TrialSetup *setup)
 {
     Destination byte = {.space = SPACE_GLOBAL, .size = 1};
     if (outcome->slot == SIZE_MAX) {
         byte.address = compiled_symbol(candidate->program, outcome->region->name)->address;
     } else if (plan->slots.items[outcome->slot].param.kind == PARAM_LDS) {
         byte.space = SPACE_LDS;
-        byte.address = sim_lds_address(candidate->kernel, &stage->launch, outcome->slot);
+        byte.address = sim_lds_address(candidate->kernel, &setup->launch, outcome->slot);
     } else {
-        byte.address = stage->regions[outcome->slot]->base;
+        byte.address = setup->regions[outcome->slot]->base;
     }
     byte.address += wrong_offset(&outcome->comparison);
     return byte;
 }
 
-static Destination wrong_register(const Outcome *outcome, const Plan *plan, const Target *target,
-                                  int *lane)
+static Destination wrong_register(const Outcome *outcome, const InputPlan *plan,
+                                  const Target *target, int *lane)
 {
-    uint64_t size = plan->slots.items[outcome->slot].port.type->size;
+    uint64_t size = plan->slots.items[outcome->slot].binding.type->size;
     uint64_t offset = wrong_offset(&outcome->comparison);
     *lane = (int)(offset / size % WAVE_LANES);
     Destination result = {.ignored_lanes = ~(UINT64_C(1) << *lane)};
@@ -41,7 +41,7 @@ static Destination wrong_register(const Outcome *outcome, const Plan *plan, cons
     return result;
 }
 
-Origin origin_of(const Witness *witness, Plan *plan, const Candidate *candidate)
+Origin origin_of(const Witness *witness, InputPlan *plan, const Candidate *candidate)
 {
     const Outcome *outcome = &witness->outcome;
     LastWriter writer = {.target = candidate->program->target,
@@ -50,15 +50,15 @@ Origin origin_of(const Witness *witness, Plan *plan, const Candidate *candidate)
                          .lane = NO_LANE};
     bool in_register = shader_returns_in(plan, outcome->slot);
     int lane = NO_LANE;
-    Stage stage;
+    TrialSetup setup;
     Diag diag = {0};
-    if (candidate_stage(candidate, plan, &witness->trial, &witness->reference, &stage, &diag)) {
+    if (candidate_setup(candidate, plan, &witness->trial, &witness->reference, &setup, &diag)) {
         writer.watched = in_register ? wrong_register(outcome, plan, writer.target, &lane)
-                                     : wrong_byte(outcome, plan, candidate, &stage);
+                                     : wrong_byte(outcome, plan, candidate, &setup);
         Observer observer = last_writer_observer(&writer);
         SimJob job = {.kernel = candidate->kernel,
-                      .launch = &stage.launch,
-                      .memory = &stage.memory,
+                      .launch = &setup.launch,
+                      .memory = &setup.memory,
                       .observers = &observer,
                       .observer_count = 1};
         SimResult result = {0};
@@ -66,7 +66,7 @@ Origin origin_of(const Witness *witness, Plan *plan, const Candidate *candidate)
         sim_result_free(&result);
     }
     last_writer_free(&writer);
-    stage_free(&stage);
+    trial_setup_free(&setup);
     diag_free(&diag);
     return in_register ? (Origin){.store = writer.producer, .lane = lane}
                        : (Origin){writer.instruction, writer.producer, writer.lane};

@@ -12,6 +12,6 @@ typedef struct {
 } Origin;
 
 /* For a witness whose memory differs, in compiled code. */
-Origin origin_of(const Witness *witness, Plan *plan, const Candidate *candidate);
+Origin origin_of(const Witness *witness, InputPlan *plan, const Candidate *candidate);
 
 #endif

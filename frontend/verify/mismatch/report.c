@@ -13,7 +13,7 @@ static const char *take(Arena *arena, Text *text)
     return copy;
 }
 
-static const char *describe_call(Arena *arena, const Plan *plan, const Trial *trial,
+static const char *describe_call(Arena *arena, const InputPlan *plan, const Trial *trial,
                                  const StandIn *stand_in, uint64_t offset)
 {
     uint64_t entry = offset / stand_in->call_bytes, at = offset % stand_in->call_bytes;
@@ -36,7 +36,7 @@ static const char *describe_call(Arena *arena, const Plan *plan, const Trial *tr
     return take(arena, &text);
 }
 
-static const char *describe_where(Arena *arena, const Plan *plan, const Witness *witness)
+static const char *describe_where(Arena *arena, const InputPlan *plan, const Witness *witness)
 {
     const Outcome *outcome = &witness->outcome;
     int64_t offset = (int64_t)outcome->comparison.offset, size = outcome->comparison.size;
@@ -44,7 +44,7 @@ static const char *describe_where(Arena *arena, const Plan *plan, const Witness 
     if (outcome->slot == SIZE_MAX) {
         name = arena_printf(arena, "@%s", name);
     } else {
-        const Port *port = &plan->slots.items[outcome->slot].port;
+        const Binding *binding = &plan->slots.items[outcome->slot].binding;
         const IrGlobal *variable = plan->slots.items[outcome->slot].variable;
         const StandIn *stand_in =
             variable ? stand_in_of(plan->harness->options.stand_ins, variable) : NULL;
@@ -52,13 +52,13 @@ static const char *describe_where(Arena *arena, const Plan *plan, const Witness 
             return describe_call(arena, plan, &witness->trial, stand_in, (uint64_t)offset);
         offset = (int64_t)((uint64_t)offset - witness->trial.extents[outcome->slot].before -
                            (uint64_t)witness->trial.pointers[outcome->slot].shift);
-        if (port->kind == PORT_RESULTS && outcome->comparison.store) {
-            int64_t whole = (int64_t)port->type->size;
+        if (binding->kind == BINDING_RESULTS && outcome->comparison.store) {
+            int64_t whole = (int64_t)binding->type->size;
             name = trial_items(&witness->trial) == 1
                        ? "result"
                        : arena_printf(arena, "lane %" PRId64 "'s result", offset / whole);
             offset %= whole;
-            if ((int64_t)port->type->store_size == size)
+            if ((int64_t)binding->type->store_size == size)
                 return name;
         }
     }
@@ -102,7 +102,7 @@ static Place code_place(Arena *arena, const Candidate *candidate, uint64_t addre
                    : (Place){0};
 }
 
-static const char *describe_memory(Arena *arena, const Witness *witness, Plan *plan,
+static const char *describe_memory(Arena *arena, const Witness *witness, InputPlan *plan,
                                    const Candidate *candidate, Mismatch *mismatch)
 {
     const InterpComparison *comparison = &witness->outcome.comparison;
@@ -143,8 +143,8 @@ static const char *describe_finding(Arena *arena, const Outcome *outcome, Mismat
     return arena_printf(arena, "%s: %s", outcome->mismatch, finding->message);
 }
 
-void report_mismatch(Arena *arena, const Witness *witness, Plan *plan, const Candidate *candidate,
-                     Judgement *judgement)
+void report_mismatch(Arena *arena, const Witness *witness, InputPlan *plan,
+                     const Candidate *candidate, Judgement *judgement)
 {
     const Outcome *outcome = &witness->outcome;
     Mismatch *mismatch = ARENA_NEW(arena, Mismatch, 1);

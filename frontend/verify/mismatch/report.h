@@ -6,7 +6,7 @@
 #include "frontend/verify/verify.h"
 
 /* Sets the judgement's `reason` and `mismatch`, in `arena`. */
-void report_mismatch(Arena *arena, const Witness *witness, Plan *plan, const Candidate *candidate,
-                     Judgement *judgement);
+void report_mismatch(Arena *arena, const Witness *witness, InputPlan *plan,
+                     const Candidate *candidate, Judgement *judgement);
 
 #endif

@@ -11,10 +11,10 @@
 typedef struct {
     const Destination *destination;
     const Witness *witness;
-    const Plan *plan;
+    const InputPlan *plan;
     const Candidate *candidate;
     const IrModule *other; /* the IR under test, or NULL */
-    Stage stage;           /* the inputs */
+    TrialSetup setup;      /* the inputs */
     Arena arena;
     Text lines;
     bool ok;
@@ -78,7 +78,7 @@ static void add_value(Saver *saver, size_t index)
     text_printf(&saver->lines, "--arg %zu=%s", index, scalar_name(type));
     for (uint32_t offset = 0; offset < slot->param.size; offset += size)
         text_printf(&saver->lines, "%c0x%" PRIx64, offset ? ',' : ':',
-                    scalar_load(type, saver->stage.bytes[index] + offset));
+                    scalar_load(type, saver->setup.bytes[index] + offset));
     end_line(saver, slot);
 }
 
@@ -101,7 +101,7 @@ static void add_data(Saver *saver, const Region *region, const char *file)
 
 static void add_buffer(Saver *saver, size_t index)
 {
-    const Region *region = saver->stage.regions[index];
+    const Region *region = saver->setup.regions[index];
     const char *key = key_of(saver, index);
     text_printf(&saver->lines, "--buf %s", key);
     add_data(saver, region, arena_printf(&saver->arena, "arg%zu.txt", index));
@@ -159,13 +159,13 @@ static void add_expectation(Saver *saver, const Region *region, const char *key,
 
 static void add_slot_expectation(Saver *saver, size_t index)
 {
-    add_expectation(saver, saver->witness->reference.stage.regions[index], key_of(saver, index),
+    add_expectation(saver, saver->witness->reference.setup.regions[index], key_of(saver, index),
                     arena_printf(&saver->arena, "arg%zu.expected.txt", index));
 }
 
 static void add_arguments(Saver *saver)
 {
-    const Plan *plan = saver->plan;
+    const InputPlan *plan = saver->plan;
     for (size_t i = 0; i < plan->param_count; i++) {
         if (plan->slots.items[i].param.kind == PARAM_VALUE)
             add_value(saver, i);
@@ -173,14 +173,14 @@ static void add_arguments(Saver *saver)
             add_pointer(saver, i);
     }
     for (size_t i = 0; i < plan->param_count; i++)
-        if (saver->stage.regions[i])
+        if (saver->setup.regions[i])
             add_slot_expectation(saver, i);
 }
 
 /* Compiled code has no place for one that it never uses. */
 static void add_declared_variables(Saver *saver)
 {
-    const Plan *plan = saver->plan;
+    const InputPlan *plan = saver->plan;
     const Program *program = saver->candidate->program;
     for (size_t i = plan->param_count; i < plan->slots.count; i++) {
         const Slot *slot = &plan->slots.items[i];
@@ -189,9 +189,9 @@ static void add_declared_variables(Saver *saver)
             continue;
         text_add(&saver->lines, "--variable ");
         add_word(&saver->lines, slot->name);
-        add_data(saver, saver->stage.regions[i], arena_printf(&saver->arena, "variable%zu.txt", i));
+        add_data(saver, saver->setup.regions[i], arena_printf(&saver->arena, "variable%zu.txt", i));
         text_add_char(&saver->lines, '\n');
-        add_expectation(saver, saver->witness->reference.stage.regions[i], slot->name,
+        add_expectation(saver, saver->witness->reference.setup.regions[i], slot->name,
                         arena_printf(&saver->arena, "variable%zu.expected.txt", i));
     }
 }
@@ -235,9 +235,9 @@ static void add_setting(Saver *saver, const RegisterSetting *setting)
  * registers' true values follow, and hold the addresses that the buffers had. */
 static void add_registers(Saver *saver)
 {
-    const Plan *plan = saver->plan;
+    const InputPlan *plan = saver->plan;
     for (size_t i = plan->param_count; i-- > 0;) {
-        if (!saver->stage.regions[i])
+        if (!saver->setup.regions[i])
             continue;
         add_buffer(saver, i);
         end_line(saver, &plan->slots.items[i]);
@@ -245,12 +245,12 @@ static void add_registers(Saver *saver)
         if (!shader_returns_in(plan, i))
             add_slot_expectation(saver, i);
     }
-    FOR_EACH(setting, &saver->stage.launch.settings)
+    FOR_EACH(setting, &saver->setup.launch.settings)
         add_setting(saver, setting);
     Parts parts = shader_result_parts(plan, saver->candidate->program->target);
     FOR_EACH(part, &parts)
         add_result_register(saver, part,
-                            saver->witness->reference.stage.regions[plan->harness->argument_count],
+                            saver->witness->reference.setup.regions[plan->harness->argument_count],
                             plan->harness->function->type->element->size);
     VEC_FREE(&parts);
 }
@@ -284,7 +284,7 @@ static void add_program(Saver *saver, const Job *job, const Judgement *judgement
 
 static void add_launch(Saver *saver)
 {
-    const Launch *launch = &saver->stage.launch;
+    const Launch *launch = &saver->setup.launch;
     const uint32_t *grid = launch->grid, *group = launch->group;
     if (trial_items(&saver->witness->trial) == group[0])
         text_printf(&saver->lines, "--lanes %u", group[0]);
@@ -304,19 +304,19 @@ static void add_launch(Saver *saver)
     text_add_char(&saver->lines, '\n');
 }
 
-void save_case(Destination *destination, const Job *job, const Witness *witness, Plan *plan,
+void save_case(Destination *destination, const Job *job, const Witness *witness, InputPlan *plan,
                const Candidate *candidate, const Judgement *judgement)
 {
     Saver saver = {
         .destination = destination, .witness = witness, .plan = plan, .candidate = candidate};
-    saver.ok = candidate_stage(candidate, plan, &witness->trial, &witness->reference, &saver.stage,
+    saver.ok = candidate_setup(candidate, plan, &witness->trial, &witness->reference, &saver.setup,
                                destination->diag);
     if (saver.ok) {
         add_comment(&saver.lines,
                     arena_printf(&saver.arena, "@%s of %s, against %s", judgement->function,
                                  judgement->file, destination->subject));
         add_comment(&saver.lines, judgement->reason);
-        if (saver.stage.poison.count)
+        if (saver.setup.poison.count)
             add_comment(&saver.lines,
                         "A case cannot hold the input that was poison; run diff again.");
         add_program(&saver, job, judgement);
@@ -333,7 +333,7 @@ void save_case(Destination *destination, const Job *job, const Witness *witness,
         write_text(&saver, ".case", &saver.lines);
     }
     destination->saved = saver.ok;
-    stage_free(&saver.stage);
+    trial_setup_free(&saver.setup);
     text_free(&saver.lines);
     arena_free(&saver.arena);
 }

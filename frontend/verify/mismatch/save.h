@@ -13,7 +13,7 @@ typedef struct {
     bool saved;
 } Destination;
 
-void save_case(Destination *destination, const Job *job, const Witness *witness, Plan *plan,
+void save_case(Destination *destination, const Job *job, const Witness *witness, InputPlan *plan,
                const Candidate *candidate, const Judgement *judgement);
 
 #endif

@@ -12,7 +12,7 @@ enum {
 
 typedef struct {
     Witness *best;
-    Plan *plan;
+    InputPlan *plan;
     Candidate *candidate;
     uint64_t work_limit;
 } Reducer;
@@ -30,11 +30,11 @@ static Trial variant(const Reducer *reducer)
 }
 
 /* Takes the trial, and keeps it as the best if it still fails. */
-static bool try_trial(Reducer *reducer, Trial trial, const Script *script)
+static bool try_trial(Reducer *reducer, Trial trial, const SeedInputs *seed_inputs)
 {
     Witness next = {.trial = trial};
     if (reducer->plan->work < reducer->work_limit &&
-        reference_run(reducer->plan, &next.trial, script, false, &next.reference))
+        reference_run(reducer->plan, &next.trial, seed_inputs, false, &next.reference))
         next.outcome =
             candidate_run(reducer->candidate, reducer->plan, &next.trial, &next.reference);
     bool fails = next.outcome.mismatch &&
@@ -62,7 +62,7 @@ static bool try_alone(Reducer *reducer, uint64_t item)
         return false;
     }
     trial_forget_memory(&trial);
-    return try_trial(reducer, trial, &(Script){&reducer->best->trial.cells, item});
+    return try_trial(reducer, trial, &(SeedInputs){&reducer->best->trial.cells, item});
 }
 
 static bool try_items(Reducer *reducer, uint32_t items)
@@ -81,7 +81,7 @@ static void reduce_lanes(Reducer *reducer)
     if (items == 1)
         return;
     /* Lanes that bring no input are no input, and a whole wave shows best what crosses them. */
-    if (reducer->plan->harness->survey.crosses_lanes && !count_lane_cells(&best->trial) &&
+    if (reducer->plan->harness->summary.crosses_lanes && !count_lane_cells(&best->trial) &&
         try_items(reducer, WAVE_LANES))
         return;
     if (best->outcome.comparison.store && try_alone(reducer, best->outcome.comparison.item))
@@ -94,7 +94,7 @@ static void reduce_lanes(Reducer *reducer)
             return;
 }
 
-static uint64_t plain_value(const Cell *cell, unsigned number)
+static uint64_t plain_value(const InputCell *cell, unsigned number)
 {
     return cell->kind == NUMBER_INTEGER ? number : number_from_double(cell->kind, number);
 }
@@ -109,9 +109,9 @@ static bool try_all_cells(Reducer *reducer, unsigned number)
 }
 
 /* The cell may be gone, as a simpler value can shorten the run. */
-static const Cell *cell_at(const Reducer *reducer, size_t index)
+static const InputCell *cell_at(const Reducer *reducer, size_t index)
 {
-    const Cells *cells = &reducer->best->trial.cells;
+    const InputCells *cells = &reducer->best->trial.cells;
     return index < cells->count && !cells->items[index].is_address ? &cells->items[index] : NULL;
 }
 
@@ -128,7 +128,7 @@ static void clear_bits(Reducer *reducer, size_t index)
 {
     for (unsigned width = 32; width; width /= 2) {
         for (int shift = 64 - (int)width; shift >= 0; shift -= (int)width) {
-            const Cell *cell = cell_at(reducer, index);
+            const InputCell *cell = cell_at(reducer, index);
             if (!cell)
                 return;
             uint64_t mask = low_bits(width) << shift;
@@ -142,7 +142,7 @@ static void clear_bits(Reducer *reducer, size_t index)
 
 static void reduce_cell(Reducer *reducer, size_t index)
 {
-    Cell cell = *cell_at(reducer, index);
+    InputCell cell = *cell_at(reducer, index);
     if (try_cell(reducer, index, 0) || try_cell(reducer, index, plain_value(&cell, 1)) ||
         reducer->best->trial.cells.count > MOST_CELLS_BIT_BY_BIT ||
         cell.bits == low_bits(8 * cell.size))
@@ -152,14 +152,14 @@ static void reduce_cell(Reducer *reducer, size_t index)
 
 static void try_relaxed(Reducer *reducer, unsigned kinds)
 {
-    const Cells *cells = &reducer->best->trial.cells;
+    const InputCells *cells = &reducer->best->trial.cells;
     Trial trial = variant(reducer);
     if (cells->count > MOST_CELLS_MOVED || !placement_relax(reducer->plan, &trial, kinds)) {
         trial_free(&trial);
         return;
     }
     trial_forget_memory(&trial);
-    try_trial(reducer, trial, &(Script){cells, OWN_ITEM});
+    try_trial(reducer, trial, &(SeedInputs){cells, OWN_ITEM});
 }
 
 static void try_untrimmed(Reducer *reducer)
@@ -202,7 +202,7 @@ static void reduce_hostility(Reducer *reducer)
         try_relaxed(reducer, 1U << kind);
 }
 
-void witness_reduce(Witness *witness, Plan *plan, Candidate *candidate)
+void witness_reduce(Witness *witness, InputPlan *plan, Candidate *candidate)
 {
     Reducer reducer = {witness, plan, candidate, plan->work + REDUCTION_WORK};
     reduce_hostility(&reducer);

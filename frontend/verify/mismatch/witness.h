@@ -11,7 +11,7 @@ typedef struct {
 } Witness;
 
 /* Replaces it with the smallest input found that still gives its kind of mismatch. */
-void witness_reduce(Witness *witness, Plan *plan, Candidate *candidate);
+void witness_reduce(Witness *witness, InputPlan *plan, Candidate *candidate);
 void witness_free(Witness *witness);
 
 #endif

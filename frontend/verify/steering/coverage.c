@@ -25,7 +25,7 @@ void coverage_create(Coverage *coverage, const Harness *harness)
     /* The copy that the harness may call has the blocks of the function itself. */
     add_function(coverage, harness->callee);
     int_map_at(&coverage->starts, (uintptr_t)harness->function)->number = 1;
-    FOR_EACH(function, &harness->survey.functions)
+    FOR_EACH(function, &harness->summary.functions)
         if (*function != harness->function)
             add_function(coverage, *function);
 }

@@ -49,19 +49,19 @@ static bool change(Solver *solver, Change wanted)
 
 static bool change_bits(Solver *solver, size_t slot, int64_t offset, Want want)
 {
-    return !solver->feeder->plan->slots.items[slot].pinned &&
+    return !solver->generator->plan->slots.items[slot].pinned &&
            change(solver,
                   (Change){CHANGE_BITS, (uint32_t)slot, offset, want.bits, want.mask, NULL});
 }
 
 static bool solve_argument(Solver *solver, Term term, Want want)
 {
-    const Plan *plan = solver->feeder->plan;
+    const InputPlan *plan = solver->generator->plan;
     uint32_t index = term.value->id;
     const IrFunction *function = interp_frame_function(solver->run, solver->wave, term.frame);
     if (function == plan->harness->kernel) {
         const Slot *slot = &plan->slots.items[index];
-        return slot->param.kind == PARAM_VALUE && slot->port.kind == PORT_DIRECT &&
+        return slot->param.kind == PARAM_VALUE && slot->binding.kind == BINDING_DIRECT &&
                (term.element == 0 || term_width(term) % 8 == 0) &&
                change_bits(solver, index, term.element * term_width(term) / 8, want);
     }
@@ -88,7 +88,7 @@ static bool solve_load(Solver *solver, Term term, Want want)
         return solve(solver, (Term){store->operands[0], term.frame, term.element}, want);
     uint32_t slot;
     int64_t offset;
-    return !store && feeder_locate(solver->feeder, address, 1, &slot, &offset) &&
+    return !store && input_generator_locate(solver->generator, address, 1, &slot, &offset) &&
            change_bits(solver, slot, offset, want);
 }
 
@@ -199,7 +199,7 @@ static bool solve_id(Solver *solver, IrIntrinsic id, uint64_t wanted)
 {
     bool is_item = id <= IN_AMDGCN_WORKITEM_ID_Z && id >= IN_AMDGCN_WORKITEM_ID_X;
     uint32_t axis = id - (is_item ? IN_AMDGCN_WORKITEM_ID_X : IN_AMDGCN_WORKGROUP_ID_X);
-    const Trial *trial = solver->feeder->trial;
+    const Trial *trial = solver->generator->trial;
     uint32_t count = is_item ? trial->group[axis] : trial->grid[axis] / trial->group[axis];
     return wanted >= count && wanted < (is_item ? LIMIT_GROUP_ITEMS : MOST_TRIAL_ITEMS) &&
            change(solver, (Change){is_item ? CHANGE_GROUP_SIZE : CHANGE_GROUP_COUNT, axis,

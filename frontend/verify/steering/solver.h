@@ -6,7 +6,7 @@
 #ifndef FRONTEND_VERIFY_STEERING_SOLVER_H
 #define FRONTEND_VERIFY_STEERING_SOLVER_H
 
-#include "frontend/verify/inputs/feeder.h"
+#include "frontend/verify/inputs/generator.h"
 
 /* A scalar of at most 64 bits in the lane at hand. */
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
 } Accesses;
 
 typedef struct {
-    const Feeder *feeder;
+    const InputGenerator *generator;
     const Accesses *accesses;
     const Interp *run;
     unsigned wave, lane;
@@ -78,7 +78,7 @@ static inline Want exactly(uint64_t bits)
 
 static inline Random *solver_random(const Solver *solver)
 {
-    return &solver->feeder->plan->random;
+    return &solver->generator->plan->random;
 }
 
 #endif

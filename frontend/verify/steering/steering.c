@@ -22,7 +22,7 @@ typedef struct {
 } Effort;
 
 struct Steering {
-    Plan *plan;
+    InputPlan *plan;
     Arena arena;
     Coverage coverage;
     Effort *efforts;     /* by block */
@@ -142,15 +142,15 @@ static bool leaves_loop(Steering *steering, const InterpArrival *arrival)
            !ir_loop_contains(loops, steering->loop, arrival->block);
 }
 
-static void redirect(Steering *steering, const Feeder *feeder, const InterpArrival *arrival,
-                     size_t taken)
+static void redirect(Steering *steering, const InputGenerator *generator,
+                     const InterpArrival *arrival, size_t taken)
 {
     const IrInst *branch = arrival->branch;
     bool prolongs = steering->turns && leaves_loop(steering, arrival);
     const IrBlock *target = best_successor(steering, branch, taken);
     if (!prolongs && (!target || steering->tries > MOST_TRIES_IN_RUN))
         return;
-    Solver solver = {feeder, &steering->accesses, arrival->run, .wave = arrival->wave};
+    Solver solver = {generator, &steering->accesses, arrival->run, .wave = arrival->wave};
     FOR_EACH_BIT(lane, arrival->lanes) {
         solver.lane = (unsigned)lane;
         solver.item = arrival->first_item + lane;
@@ -174,7 +174,7 @@ static void redirect(Steering *steering, const Feeder *feeder, const InterpArriv
     VEC_FREE(&solver.changes);
 }
 
-static void note_arrival(void *self, const Feeder *feeder, const InterpArrival *arrival)
+static void note_arrival(void *self, const InputGenerator *generator, const InterpArrival *arrival)
 {
     Steering *steering = self;
     size_t position = coverage_position(&steering->coverage, arrival->block);
@@ -186,10 +186,10 @@ static void note_arrival(void *self, const Feeder *feeder, const InterpArrival *
     FOR_EACH_BIT(lane, position == steering->goal ? arrival->lanes : 0)
         int_map_at(&steering->settled, arrival->first_item + lane);
     if (arrival->branch && arrival->branch->block_count > 1)
-        redirect(steering, feeder, arrival, position);
+        redirect(steering, generator, arrival, position);
 }
 
-Steering *steering_create(Plan *plan)
+Steering *steering_create(InputPlan *plan)
 {
     Steering *steering = HEAP_NEW(Steering, 1);
     steering->plan = plan;
@@ -298,7 +298,7 @@ static bool apply_changes(Steering *steering, Trial *trial)
 
 bool steering_run(Steering *steering, Trial *trial, Reference *reference)
 {
-    Plan *plan = steering->plan;
+    InputPlan *plan = steering->plan;
     const BlockCount *goal = &steering->coverage.blocks.items[steering->goal];
     Effort *effort = &steering->efforts[steering->goal];
     coverage_distances(&steering->coverage, steering->goal, steering->distances);

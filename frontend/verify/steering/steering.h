@@ -8,7 +8,7 @@
 typedef struct Steering Steering;
 
 /* From then on it listens to the plan's reference runs. */
-Steering *steering_create(Plan *plan);
+Steering *steering_create(InputPlan *plan);
 void steering_free(Steering *steering);
 const Coverage *steering_coverage(const Steering *steering);
 

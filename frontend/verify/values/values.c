@@ -16,9 +16,9 @@ static const Layout layouts[] = {
 };
 
 typedef struct {
-    Drawer *drawer;
+    Sampler *sampler;
     Random *random;
-    const Palette *palette;
+    const Dictionary *dictionary;
 } Draw;
 
 unsigned number_bits(NumberKind kind)
@@ -94,18 +94,18 @@ static uint64_t nudge(const Draw *draw)
  * pair of corners. */
 static unsigned next_corner(const Draw *draw)
 {
-    uint32_t round = draw->drawer->round;
+    uint32_t round = draw->sampler->round;
     if (round >= CORNER_COUNT * CORNER_COUNT)
         return (unsigned)below(draw, CORNER_COUNT);
-    return (round + round / CORNER_COUNT * draw->drawer->drawn) % CORNER_COUNT;
+    return (round + round / CORNER_COUNT * draw->sampler->drawn) % CORNER_COUNT;
 }
 
 static uint64_t earlier_value(const Draw *draw)
 {
-    const Drawer *drawer = draw->drawer;
+    const Sampler *sampler = draw->sampler;
     if (chance(draw, 50))
-        return drawer->earlier[(drawer->drawn - 1) % REMEMBERED_VALUES];
-    return drawer->earlier[below(draw, MIN_OF(drawer->drawn, REMEMBERED_VALUES))];
+        return sampler->earlier[(sampler->drawn - 1) % REMEMBERED_VALUES];
+    return sampler->earlier[below(draw, MIN_OF(sampler->drawn, REMEMBERED_VALUES))];
 }
 
 /* A width at which hardware or legalisation changes its method, or any other. */
@@ -165,10 +165,10 @@ static uint64_t integer_unrelated(const Draw *draw, unsigned bits)
 
 static uint64_t integer_constant(const Draw *draw, unsigned bits)
 {
-    const Palette *palette = draw->palette;
-    if (!palette->integers.count)
+    const Dictionary *dictionary = draw->dictionary;
+    if (!dictionary->integers.count)
         return integer_boundary(draw, bits);
-    uint64_t constant = palette->integers.items[below(draw, palette->integers.count)];
+    uint64_t constant = dictionary->integers.items[below(draw, dictionary->integers.count)];
     switch (below(draw, 10)) {
     case 0: return -constant + nudge(draw);
     case 1: return (UINT64_C(1) << constant % bits) + nudge(draw);
@@ -176,7 +176,7 @@ static uint64_t integer_constant(const Draw *draw, unsigned bits)
         return constant *
                    ((random_bits(draw->random) & low_bits(bits)) / (constant ? constant : 1)) +
                nudge(draw);
-    case 3: return constant + palette->integers.items[below(draw, palette->integers.count)];
+    case 3: return constant + dictionary->integers.items[below(draw, dictionary->integers.count)];
     case 4:
         return integer_corner((unsigned)below(draw, CORNER_COUNT), bits) - constant + nudge(draw);
     default: return constant + nudge(draw);
@@ -210,14 +210,14 @@ static uint64_t integer_related(const Draw *draw, unsigned bits)
     }
 }
 
-static uint64_t draw_integer(const Draw *draw, Mood mood, unsigned bits)
+static uint64_t draw_integer(const Draw *draw, Distribution distribution, unsigned bits)
 {
-    switch (mood) {
-    case MOOD_TAME: return 1 + below(draw, bits > 4 ? TAME_LIMIT : 2);
-    case MOOD_CORNERS: return integer_corner(next_corner(draw), bits);
-    case MOOD_CONSTANTS: return integer_constant(draw, bits);
-    case MOOD_RELATED: return integer_related(draw, bits);
-    case MOOD_RANDOM: return random_bits(draw->random);
+    switch (distribution) {
+    case DISTRIBUTION_TAME: return 1 + below(draw, bits > 4 ? TAME_LIMIT : 2);
+    case DISTRIBUTION_CORNERS: return integer_corner(next_corner(draw), bits);
+    case DISTRIBUTION_CONSTANTS: return integer_constant(draw, bits);
+    case DISTRIBUTION_RELATED: return integer_related(draw, bits);
+    case DISTRIBUTION_RANDOM: return random_bits(draw->random);
     default: return integer_unrelated(draw, bits);
     }
 }
@@ -282,35 +282,37 @@ static uint64_t float_magnitude(const Draw *draw, NumberKind kind)
 
 static uint64_t float_constant(const Draw *draw, NumberKind kind)
 {
-    const Palette *palette = draw->palette;
-    if (!palette->reals.count)
+    const Dictionary *dictionary = draw->dictionary;
+    if (!dictionary->reals.count)
         return any_sign(draw, kind, float_magnitude(draw, kind));
     uint64_t bits =
-        number_from_double(kind, palette->reals.items[below(draw, palette->reals.count)]);
+        number_from_double(kind, dictionary->reals.items[below(draw, dictionary->reals.count)]);
     return (chance(draw, 25) ? bits ^ sign_bit(kind) : bits) + nudge(draw);
 }
 
-static uint64_t draw_float(const Draw *draw, Mood mood, NumberKind kind)
+static uint64_t draw_float(const Draw *draw, Distribution distribution, NumberKind kind)
 {
-    switch (mood) {
-    case MOOD_TAME: return number_from_double(kind, (double)(1 + below(draw, TAME_LIMIT)));
-    case MOOD_CORNERS: return float_corner(draw, kind);
-    case MOOD_CONSTANTS: return float_constant(draw, kind);
-    case MOOD_RELATED: return any_sign(draw, kind, earlier_value(draw) + nudge(draw));
-    case MOOD_RANDOM: return any_sign(draw, kind, float_within(draw, kind, 8));
+    switch (distribution) {
+    case DISTRIBUTION_TAME: return number_from_double(kind, (double)(1 + below(draw, TAME_LIMIT)));
+    case DISTRIBUTION_CORNERS: return float_corner(draw, kind);
+    case DISTRIBUTION_CONSTANTS: return float_constant(draw, kind);
+    case DISTRIBUTION_RELATED: return any_sign(draw, kind, earlier_value(draw) + nudge(draw));
+    case DISTRIBUTION_RANDOM: return any_sign(draw, kind, float_within(draw, kind, 8));
     default: return any_sign(draw, kind, float_magnitude(draw, kind));
     }
 }
 
-/* A drawer's mood is a leaning: some of its values stray from it. */
-static Mood mood_of_value(const Draw *draw)
+/* A sampler's distribution is a leaning: some of its values stray from it. */
+static Distribution distribution_of_value(const Draw *draw)
 {
-    Mood mood = draw->drawer->mood;
-    if (mood == MOOD_MIXED && chance(draw, 25))
-        mood = chance(draw, 50) ? MOOD_CONSTANTS : MOOD_RELATED;
-    else if ((mood == MOOD_CONSTANTS || mood == MOOD_RELATED) && chance(draw, 25))
-        mood = MOOD_MIXED;
-    return mood == MOOD_RELATED && !draw->drawer->drawn ? MOOD_MIXED : mood;
+    Distribution distribution = draw->sampler->distribution;
+    if (distribution == DISTRIBUTION_MIXED && chance(draw, 25))
+        distribution = chance(draw, 50) ? DISTRIBUTION_CONSTANTS : DISTRIBUTION_RELATED;
+    else if ((distribution == DISTRIBUTION_CONSTANTS || distribution == DISTRIBUTION_RELATED) &&
+             chance(draw, 25))
+        distribution = DISTRIBUTION_MIXED;
+    return distribution == DISTRIBUTION_RELATED && !draw->sampler->drawn ? DISTRIBUTION_MIXED
+                                                                         : distribution;
 }
 
 /* Large, and just below a multiple of most small numbers: an estimated quotient rounds up there. */
@@ -324,51 +326,52 @@ static uint64_t hard_dividend(const Draw *draw, unsigned bits)
     return chance(draw, 20) ? -value : value;
 }
 
-static uint64_t draw_for_role(const Draw *draw, Mood mood, const View *view)
+static uint64_t draw_for_role(const Draw *draw, Distribution distribution, const View *view)
 {
-    if (view->role == ROLE_COUNT && draw->drawer->aligned)
+    if (view->role == ROLE_COUNT && draw->sampler->aligned)
         return below(draw, 4) * USUAL_ALIGNMENT;
-    if (view->role == ROLE_COUNT && mood != MOOD_TAME && chance(draw, 92))
+    if (view->role == ROLE_COUNT && distribution != DISTRIBUTION_TAME && chance(draw, 92))
         return chance(draw, 90) ? below(draw, chance(draw, 75) ? 9 : 70) : -below(draw, 5);
-    if (view->role == ROLE_AMOUNT && mood == MOOD_TAME)
+    if (view->role == ROLE_AMOUNT && distribution == DISTRIBUTION_TAME)
         return below(draw, MIN_OF(view->limit, TAME_LIMIT));
     if (view->role == ROLE_AMOUNT && chance(draw, 85)) {
         const uint64_t ends[] = {0, 1, view->limit / 2, view->limit - 1u, view->limit};
         return chance(draw, 50) ? RANDOM_PICK(draw->random, ends) : below(draw, view->limit);
     }
-    if (view->role == ROLE_DIVIDEND && mood > MOOD_CORNERS && view->bits > 16 && chance(draw, 25))
+    if (view->role == ROLE_DIVIDEND && distribution > DISTRIBUTION_CORNERS && view->bits > 16 &&
+        chance(draw, 25))
         return hard_dividend(draw, view->bits);
-    if (view->role == ROLE_DIVISOR && mood != MOOD_CORNERS && chance(draw, 30))
+    if (view->role == ROLE_DIVISOR && distribution != DISTRIBUTION_CORNERS && chance(draw, 30))
         return (1 + below(draw, chance(draw, 50) ? 16 : 256)) * (chance(draw, 75) ? 1 : UINT64_MAX);
-    uint64_t value = draw_integer(draw, mood, view->bits);
+    uint64_t value = draw_integer(draw, distribution, view->bits);
     return view->role == ROLE_DIVISOR && !(value & low_bits(view->bits)) ? 3 : value;
 }
 
 static uint64_t draw_field(const Draw *draw, const View *view)
 {
-    Mood mood = mood_of_value(draw);
-    uint64_t value = view->kind == NUMBER_INTEGER ? draw_for_role(draw, mood, view)
-                                                  : draw_float(draw, mood, view->kind);
+    Distribution distribution = distribution_of_value(draw);
+    uint64_t value = view->kind == NUMBER_INTEGER ? draw_for_role(draw, distribution, view)
+                                                  : draw_float(draw, distribution, view->kind);
     value &= low_bits(view->bits);
-    draw->drawer->earlier[draw->drawer->drawn++ % REMEMBERED_VALUES] = value;
+    draw->sampler->earlier[draw->sampler->drawn++ % REMEMBERED_VALUES] = value;
     return value;
 }
 
 static uint64_t draw_part(const Draw *draw, const View *view)
 {
-    Drawer *drawer = draw->drawer;
+    Sampler *sampler = draw->sampler;
     unsigned position = view->position;
     if (position == NEXT_POSITION)
-        position = drawer->unspent ? (unsigned)__builtin_ctzll(drawer->unspent) : 0;
+        position = sampler->unspent ? (unsigned)__builtin_ctzll(sampler->unspent) : 0;
     uint64_t mask = low_bits(view->bits) << position;
-    if (!(drawer->unspent & mask)) {
+    if (!(sampler->unspent & mask)) {
         View whole = *view;
         whole.bits = view->whole;
-        drawer->whole = draw_field(draw, &whole);
-        drawer->unspent = low_bits(view->whole);
+        sampler->whole = draw_field(draw, &whole);
+        sampler->unspent = low_bits(view->whole);
     }
-    drawer->unspent &= ~mask;
-    return (drawer->whole & mask) >> position;
+    sampler->unspent &= ~mask;
+    return (sampler->whole & mask) >> position;
 }
 
 static uint64_t paint(const Draw *draw, uint64_t value, unsigned bits, const View *view)
@@ -386,7 +389,7 @@ static uint64_t paint(const Draw *draw, uint64_t value, unsigned bits, const Vie
  * role goes first as a rule, or the function would mostly be undefined. */
 static uint64_t draw_through(const Draw *draw, unsigned bits, const Views *views)
 {
-    bool tame = draw->drawer->mood == MOOD_TAME;
+    bool tame = draw->sampler->distribution == DISTRIBUTION_TAME;
     uint64_t value = tame || chance(draw, 25) ? 0 : random_bits(draw->random), taken = 0;
     size_t first = below(draw, views->count);
     for (int roles_only = tame || chance(draw, 75); roles_only >= 0; roles_only--) {
@@ -402,25 +405,27 @@ static uint64_t draw_through(const Draw *draw, unsigned bits, const Views *views
     return value;
 }
 
-uint64_t draw_value(Drawer *drawer, Random *random, const Palette *palette, NumberKind kind,
+uint64_t draw_value(Sampler *sampler, Random *random, const Dictionary *dictionary, NumberKind kind,
                     unsigned bits, const Views *views)
 {
-    Draw draw = {drawer, random, palette};
-    bool strict = drawer->mood == MOOD_TAME || drawer->mood == MOOD_CORNERS;
+    Draw draw = {sampler, random, dictionary};
+    bool strict =
+        sampler->distribution == DISTRIBUTION_TAME || sampler->distribution == DISTRIBUTION_CORNERS;
     if (views && views->count && (strict || chance(&draw, 92)))
         return draw_through(&draw, bits, views) & low_bits(bits);
     return draw_field(&draw, &(View){.bits = (uint8_t)bits, .kind = kind});
 }
 
-Drawer drawer_choose(Random *random, uint32_t *rounds)
+Sampler sampler_choose(Random *random, uint32_t *rounds)
 {
-    static const Mood moods[] = {
-        MOOD_TAME,    MOOD_CORNERS, MOOD_CORNERS, MOOD_CORNERS, MOOD_CONSTANTS, MOOD_CONSTANTS,
-        MOOD_RELATED, MOOD_RELATED, MOOD_RELATED, MOOD_RANDOM,  MOOD_RANDOM,    MOOD_MIXED,
-        MOOD_MIXED,   MOOD_MIXED,   MOOD_MIXED,   MOOD_MIXED,
+    static const Distribution distributions[] = {
+        DISTRIBUTION_TAME,      DISTRIBUTION_CORNERS,   DISTRIBUTION_CORNERS, DISTRIBUTION_CORNERS,
+        DISTRIBUTION_CONSTANTS, DISTRIBUTION_CONSTANTS, DISTRIBUTION_RELATED, DISTRIBUTION_RELATED,
+        DISTRIBUTION_RELATED,   DISTRIBUTION_RANDOM,    DISTRIBUTION_RANDOM,  DISTRIBUTION_MIXED,
+        DISTRIBUTION_MIXED,     DISTRIBUTION_MIXED,     DISTRIBUTION_MIXED,   DISTRIBUTION_MIXED,
     };
-    Drawer drawer = {.mood = RANDOM_PICK(random, moods)};
-    if (drawer.mood == MOOD_CORNERS)
-        drawer.round = (*rounds)++;
-    return drawer;
+    Sampler sampler = {.distribution = RANDOM_PICK(random, distributions)};
+    if (sampler.distribution == DISTRIBUTION_CORNERS)
+        sampler.round = (*rounds)++;
+    return sampler;
 }

@@ -37,34 +37,34 @@ typedef VEC(View) Views;
 typedef struct {
     VEC(uint64_t) integers; /* sign-extended */
     VEC(double) reals;
-} Palette;
+} Dictionary;
 
 /* How all the values of one work-item lean, since many bugs need several at once. */
 typedef enum {
-    MOOD_TAME,      /* small and positive, so that nearly any function is defined */
-    MOOD_CORNERS,   /* 0, 1, -1 and the extremes */
-    MOOD_CONSTANTS, /* the function's own, and their neighbours */
-    MOOD_RELATED,   /* equal to earlier values, next to them, or multiples */
-    MOOD_RANDOM,
-    MOOD_MIXED,
-} Mood;
+    DISTRIBUTION_TAME,      /* small and positive, so that nearly any function is defined */
+    DISTRIBUTION_CORNERS,   /* 0, 1, -1 and the extremes */
+    DISTRIBUTION_CONSTANTS, /* the function's own, and their neighbours */
+    DISTRIBUTION_RELATED,   /* equal to earlier values, next to them, or multiples */
+    DISTRIBUTION_RANDOM,
+    DISTRIBUTION_MIXED,
+} Distribution;
 
 enum { REMEMBERED_VALUES = 8 };
 
 /* The state of one work-item's values, or of the by-value arguments. */
 typedef struct {
-    Mood mood;
-    uint32_t round; /* MOOD_CORNERS: successive rounds cover every pair of corners */
+    Distribution distribution;
+    uint32_t round; /* DISTRIBUTION_CORNERS: successive rounds cover every pair of corners */
     bool aligned;   /* counts are multiples of any usual alignment */
     uint32_t drawn;
     uint64_t earlier[REMEMBERED_VALUES];
     uint64_t whole, unspent; /* a value that is given out in parts, and the bits that are left */
-} Drawer;
+} Sampler;
 
-/* `rounds` counts the drawers of corners that were made so far. */
-Drawer drawer_choose(Random *random, uint32_t *rounds);
+/* `rounds` counts the samplers of corners that were made so far. */
+Sampler sampler_choose(Random *random, uint32_t *rounds);
 /* A value of 1 to 64 bits, which the function sees through `views`; that may be NULL. */
-uint64_t draw_value(Drawer *drawer, Random *random, const Palette *palette, NumberKind kind,
+uint64_t draw_value(Sampler *sampler, Random *random, const Dictionary *dictionary, NumberKind kind,
                     unsigned bits, const Views *views);
 
 unsigned number_bits(NumberKind kind); /* of a float */

@@ -26,10 +26,10 @@ TEST(the_first_rounds_of_corners_cover_every_pair)
     uint64_t values[ROUNDS][VALUES];
     Random random = {1};
     for (uint32_t round = 0; round < ROUNDS; round++) {
-        Drawer drawer = {.mood = MOOD_CORNERS, .round = round};
+        Sampler sampler = {.distribution = DISTRIBUTION_CORNERS, .round = round};
         for (int i = 0; i < VALUES; i++)
             values[round][i] =
-                draw_value(&drawer, &random, &(Palette){0}, NUMBER_INTEGER, 32, NULL);
+                draw_value(&sampler, &random, &(Dictionary){0}, NUMBER_INTEGER, 32, NULL);
     }
     for (int i = 0; i < VALUES; i++)
         for (int j = 0; j < i; j++)
@@ -45,11 +45,12 @@ TEST(values_fit_their_width_and_a_divisor_is_not_zero)
     uint32_t rounds = 0;
     for (int i = 0; i < 20000; i++) {
         unsigned bits = 1 + (unsigned)i % 64;
-        Drawer drawer = drawer_choose(&random, &rounds);
-        drawer.mood = i % 2 ? MOOD_CORNERS : drawer.mood;
+        Sampler sampler = sampler_choose(&random, &rounds);
+        sampler.distribution = i % 2 ? DISTRIBUTION_CORNERS : sampler.distribution;
         Views views = {.items = &(View){.bits = (uint8_t)bits, .role = ROLE_DIVISOR}, .count = 1};
-        uint64_t value = draw_value(&drawer, &random, &(Palette){0}, NUMBER_INTEGER, bits, &views);
+        uint64_t value =
+            draw_value(&sampler, &random, &(Dictionary){0}, NUMBER_INTEGER, bits, &views);
         EXPECT(value <= low_bits(bits), "%u bits", bits);
-        EXPECT(value || drawer.mood != MOOD_CORNERS, "%u bits", bits);
+        EXPECT(value || sampler.distribution != DISTRIBUTION_CORNERS, "%u bits", bits);
     }
 }

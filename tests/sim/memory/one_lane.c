@@ -17,31 +17,31 @@ typedef struct {
 typedef struct {
     int offset;
     uint32_t before, after;
-} Cell;
+} MemoryCell;
 
 typedef struct {
     const Target *target;
     Inst inst;
     Dwords data, data1, result, format;
-    Cell cells[MAX_CELLS];
+    MemoryCell cells[MAX_CELLS];
     unsigned cell_count;
     bool illegal;
 } Trial;
 
-static Cell *cell_at(Trial *trial, int offset)
+static MemoryCell *cell_at(Trial *trial, int offset)
 {
     for (unsigned i = 0; i < trial->cell_count; i++)
         if (trial->cells[i].offset == offset)
             return &trial->cells[i];
     EXPECT(trial->cell_count < MAX_CELLS, "too many addresses");
-    trial->cells[trial->cell_count] = (Cell){offset, OLD_MEMORY, OLD_MEMORY};
+    trial->cells[trial->cell_count] = (MemoryCell){offset, OLD_MEMORY, OLD_MEMORY};
     return &trial->cells[trial->cell_count++];
 }
 
 static void set_cells(Trial *trial, int offset, Dwords values, bool before)
 {
     for (unsigned i = 0; i < values.count; i++) {
-        Cell *cell = cell_at(trial, offset + 4 * (int)i);
+        MemoryCell *cell = cell_at(trial, offset + 4 * (int)i);
         cell->after = values.at[i];
         if (before)
             cell->before = values.at[i];

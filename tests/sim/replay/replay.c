@@ -93,7 +93,7 @@ TEST(an_edit_holds_whenever_the_run_passes_it_until_a_restart)
     replay_seek(run.replay, 900);
     uint64_t plain = fingerprint(&run);
     replay_seek(run.replay, 300);
-    ck_assert(replay_edit(run.replay, (Cell){.space = SPACE_LDS, .address = 5}, 0x77));
+    ck_assert(replay_edit(run.replay, (ReplayCell){.space = SPACE_LDS, .address = 5}, 0x77));
     replay_seek(run.replay, 900);
     uint64_t edited = fingerprint(&run);
     ck_assert_uint_ne(edited, plain);

@@ -1,6 +1,6 @@
-#include "sim/check/contacts.h"
+#include "sim/check/links.h"
 
-static uint32_t root_of(GroupContacts *far, uint32_t wave)
+static uint32_t root_of(GroupLinks *far, uint32_t wave)
 {
     uint32_t group = wave / MAX_GROUP_WAVES;
     while (group < far->count && far->items[group] != group) {
@@ -10,7 +10,7 @@ static uint32_t root_of(GroupContacts *far, uint32_t wave)
     return group;
 }
 
-static void join_groups(GroupContacts *far, uint32_t wave, uint32_t other)
+static void join_groups(GroupLinks *far, uint32_t wave, uint32_t other)
 {
     uint32_t a = root_of(far, wave), b = root_of(far, other);
     for (uint32_t group = (uint32_t)far->count; group <= MAX_OF(a, b); group++)
@@ -18,7 +18,7 @@ static void join_groups(GroupContacts *far, uint32_t wave, uint32_t other)
     far->items[MAX_OF(a, b)] = MIN_OF(a, b);
 }
 
-void contacts_add(GroupContacts *far, WaveContacts *near, uint32_t wave, uint32_t other)
+void links_add(GroupLinks *far, WaveLinks *near, uint32_t wave, uint32_t other)
 {
     unsigned a = wave % MAX_GROUP_WAVES, b = other % MAX_GROUP_WAVES;
     uint32_t set = near->sets[a] | near->sets[b] | 1u << a | 1u << b;
@@ -33,7 +33,7 @@ void contacts_add(GroupContacts *far, WaveContacts *near, uint32_t wave, uint32_
     }
 }
 
-bool contacts_have(GroupContacts *far, const WaveContacts *near, uint32_t wave, uint32_t other)
+bool links_have(GroupLinks *far, const WaveLinks *near, uint32_t wave, uint32_t other)
 {
     if (in_same_group(wave, other))
         return near->sets[wave % MAX_GROUP_WAVES] >> other % MAX_GROUP_WAVES & 1;

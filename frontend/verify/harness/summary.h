@@ -1,11 +1,11 @@
 /* What a function, with all that it calls, asks of its launch. */
-#ifndef FRONTEND_VERIFY_HARNESS_SURVEY_H
-#define FRONTEND_VERIFY_HARNESS_SURVEY_H
+#ifndef FRONTEND_VERIFY_HARNESS_SUMMARY_H
+#define FRONTEND_VERIFY_HARNESS_SUMMARY_H
 
 #include "frontend/verify/harness/stand_in.h"
 
 typedef struct {
-    Palette palette;
+    Dictionary dictionary;
     unsigned item_axes, group_axes; /* how many dimensions it asks its ids in */
     bool crosses_lanes, has_barrier, branches, has_dynamic_lds;
     bool follows_pointers;            /* an address comes from memory, or from within an argument */
@@ -16,9 +16,9 @@ typedef struct {
     VEC(const IrFunction *) functions; /* it and those that it names, but for stand-ins */
     VEC(const StandIn *) stand_ins;
     bool records_calls; /* so there is room for one workgroup only */
-} Survey;
+} FunctionSummary;
 
-Survey survey_function(Arena *arena, Usages *usages, const IrFunction *function,
-                       const StandIns *stand_ins);
+FunctionSummary summarise_function(Arena *arena, Usages *usages, const IrFunction *function,
+                                   const StandIns *stand_ins);
 
 #endif

@@ -1,4 +1,4 @@
-#include "frontend/verify/inputs/stage.h"
+#include "frontend/verify/inputs/setup.h"
 
 #include "frontend/verify/inputs/placement.h"
 
@@ -27,7 +27,7 @@ static bool promises_wide_alignment(const IrFunction *function)
     return false;
 }
 
-uint64_t straddling_base(const Plan *plan, const Trial *trial, size_t index)
+uint64_t straddling_base(const InputPlan *plan, const Trial *trial, size_t index)
 {
     const uint64_t spacing = UINT64_C(1) << 36;
     const Slot *slot = &plan->slots.items[index];
@@ -51,8 +51,8 @@ static Region *add_region(const Slot *slot, uint64_t base, uint64_t size, const 
                 : memory_add(memory, REGION_BUFFER, slot->name, size, diag);
 }
 
-static bool make_slot(Plan *plan, const Trial *trial, size_t index, const Program *program,
-                      Stage *stage, Diag *diag)
+static bool make_slot(InputPlan *plan, const Trial *trial, size_t index, const Program *program,
+                      TrialSetup *setup, Diag *diag)
 {
     const Slot *slot = &plan->slots.items[index];
     Extent extent = trial->extents[index];
@@ -62,40 +62,41 @@ static bool make_slot(Plan *plan, const Trial *trial, size_t index, const Progra
         (trial->pointers[index].owner != index || trial->pointers[index].is_null))
         return true;
     if (slot->param.kind == PARAM_VALUE) {
-        bytes = arena_array(&stage->memory.arena, size + sizeof(uint64_t), 1);
+        bytes = arena_array(&setup->memory.arena, size + sizeof(uint64_t), 1);
     } else {
         Region *region = add_region(slot, straddling_base(plan, trial, index), size, program,
-                                    &stage->memory, diag);
+                                    &setup->memory, diag);
         if (!region)
             return false;
         region->type = slot->param.type;
-        stage->regions[index] = region;
+        setup->regions[index] = region;
         bytes = region->bytes;
     }
     if (slot->pinned)
         memcpy(bytes, slot->pinned, size);
-    else if (slot->port.kind == PORT_STRIDE)
+    else if (slot->binding.kind == BINDING_STRIDE)
         memcpy(bytes, &trial->stride, sizeof trial->stride);
-    else if (slot->port.kind == PORT_MASK)
+    else if (slot->binding.kind == BINDING_MASK)
         memcpy(bytes, &trial->mask, sizeof trial->mask);
-    else if (slot->port.kind == PORT_PLACE)
+    else if (slot->binding.kind == BINDING_PLACE)
         memcpy(bytes, &(uint32_t){place_word(plan, trial, index)}, sizeof(uint32_t));
     else if (trial->noise)
         fill_with_noise(bytes, size, trial->noise + index);
-    stage->bytes[index] = bytes + extent.before;
+    setup->bytes[index] = bytes + extent.before;
     plan->work += size / BYTES_PER_WORK;
     return true;
 }
 
-static Argument make_argument(const Plan *plan, const Trial *trial, size_t index, Stage *stage)
+static Argument make_argument(const InputPlan *plan, const Trial *trial, size_t index,
+                              TrialSetup *setup)
 {
     Argument argument = {.param = plan->slots.items[index].param};
     const Pointer *pointer = &trial->pointers[index];
     if (argument.param.kind == PARAM_VALUE) {
-        argument.value = stage->bytes[index];
+        argument.value = setup->bytes[index];
         return argument;
     }
-    const Region *region = stage->regions[pointer->owner];
+    const Region *region = setup->regions[pointer->owner];
     uint64_t offset = trial->extents[pointer->owner].before + (uint64_t)pointer->shift;
     argument.buffer = region ? region->name : NULL;
     if (argument.param.kind == PARAM_LDS) {
@@ -104,30 +105,32 @@ static Argument make_argument(const Plan *plan, const Trial *trial, size_t index
         return argument;
     }
     uint64_t address = region ? region->base + offset : 0;
-    argument.value = arena_copy(&stage->memory.arena, &address, sizeof address);
+    argument.value = arena_copy(&setup->memory.arena, &address, sizeof address);
     return argument;
 }
 
-static void put_cell(const Plan *plan, const Trial *trial, const Cell *cell, Stage *stage)
+static void put_cell(const InputPlan *plan, const Trial *trial, const InputCell *cell,
+                     TrialSetup *setup)
 {
-    const Region *region = stage->regions[cell->slot];
+    const Region *region = setup->regions[cell->slot];
     uint64_t origin =
         region ? trial->extents[cell->slot].before : plan->slots.items[cell->slot].param.offset;
-    memcpy(stage->bytes[cell->slot] + cell->offset, &cell->bits, cell->size);
+    memcpy(setup->bytes[cell->slot] + cell->offset, &cell->bits, cell->size);
     if (cell->is_poison)
-        VEC_PUSH_IN(&stage->memory.arena, &stage->poison,
+        VEC_PUSH_IN(&setup->memory.arena, &setup->poison,
                     (InterpBytes){region, origin + (uint64_t)cell->offset, cell->size});
 }
 
-bool stage_build(Plan *plan, const Trial *trial, const Program *program, Stage *stage, Diag *diag)
+bool trial_setup_build(InputPlan *plan, const Trial *trial, const Program *program,
+                       TrialSetup *setup, Diag *diag)
 {
-    *stage = (Stage){.launch = {.dynamic_lds_bytes = plan->dynamic_lds_bytes,
-                                .max_steps = trial->max_steps,
-                                .garbage_seed = trial->noise,
-                                .dimensions = MAX_OF(plan->request->dimensions, 1),
-                                .threads = 1}};
-    Arena *arena = &stage->memory.arena;
-    Launch *launch = &stage->launch;
+    *setup = (TrialSetup){.launch = {.dynamic_lds_bytes = plan->dynamic_lds_bytes,
+                                     .max_steps = trial->max_steps,
+                                     .garbage_seed = trial->noise,
+                                     .dimensions = MAX_OF(plan->request->dimensions, 1),
+                                     .threads = 1}};
+    Arena *arena = &setup->memory.arena;
+    Launch *launch = &setup->launch;
     for (unsigned axis = 0; axis < 3; axis++) {
         launch->grid[axis] = trial->grid[axis];
         launch->group[axis] = trial->group[axis];
@@ -135,21 +138,21 @@ bool stage_build(Plan *plan, const Trial *trial, const Program *program, Stage *
         if (trial->grid[axis] > 1)
             launch->dimensions = MAX_OF(launch->dimensions, axis + 1);
     }
-    stage->regions = ARENA_NEW(arena, Region *, plan->slots.count);
-    stage->bytes = ARENA_NEW(arena, uint8_t *, plan->slots.count);
+    setup->regions = ARENA_NEW(arena, Region *, plan->slots.count);
+    setup->bytes = ARENA_NEW(arena, uint8_t *, plan->slots.count);
     for (size_t i = 0; i < plan->slots.count; i++) {
-        if (!make_slot(plan, trial, i, program, stage, diag))
+        if (!make_slot(plan, trial, i, program, setup, diag))
             return false;
         if (i < plan->param_count)
-            VEC_PUSH_IN(arena, &launch->arguments, make_argument(plan, trial, i, stage));
+            VEC_PUSH_IN(arena, &launch->arguments, make_argument(plan, trial, i, setup));
     }
     FOR_EACH(cell, &trial->cells)
-        put_cell(plan, trial, cell, stage);
+        put_cell(plan, trial, cell, setup);
     plan->work += STAGE_WORK;
     return true;
 }
 
-void stage_free(Stage *stage)
+void trial_setup_free(TrialSetup *setup)
 {
-    memory_free(&stage->memory);
+    memory_free(&setup->memory);
 }
