@@ -7,7 +7,7 @@
 
 INLINE F32 reciprocal(F32 x)
 {
-    return WITH_NANS(flushed(1 / flushed(x)), x);
+    return flushed(1 / flushed(x));
 }
 
 INLINE F32 zero_if_infinite(F32 x)

@@ -158,12 +158,11 @@ INLINE Real signed_product(Real x, Real y, uint32_t negations)
                      signed_source(y, 1, negations));
 }
 
-INLINE Real signed_fma(Real x, Real y, Real z, uint32_t negations)
-{
-    z = signed_source(z, 2, negations);
-    return WITH_NANS(real_fma(x, signed_factor(y, negations), z), signed_source(x, 0, negations),
-                     signed_source(y, 1, negations), z);
-}
+/* A macro, so that it takes the WITH_NANS of the row that uses it. */
+#define SIGNED_FMA(x, y, z, negations)                                                  \
+    WITH_NANS(real_fma(x, signed_factor(y, negations), signed_source(z, 2, negations)), \
+              signed_source(x, 0, negations), signed_source(y, 1, negations),           \
+              signed_source(z, 2, negations))
 
 INLINE Real output_scaled(Real x, int exponent)
 {

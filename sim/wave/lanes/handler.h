@@ -18,6 +18,8 @@ enum {
     D2 = D | D << PAIR_SHIFT,
     MASK_IN = 1 << 8,
     MASK_OUT = 1 << 9,
+    F32_RESULT = 1 << 10, /* lets a hot handler look for NaNs once, rather than in each chunk */
+    DF = D | F32_RESULT,
 };
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
     U32 result, result_high;
     Parameters param;
     unsigned chunk;
+    bool ignores_nans; /* a result that is a NaN may be any NaN */
 } Operands;
 
 typedef void Compute(Operands *operands);
@@ -108,12 +111,51 @@ INLINE Op *close_loop(const Loop *loop, Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
+/* Writes nothing, and returns false, if some lane's result may be a NaN. */
+INLINE bool try_without_nans(Loop loop, Compute *compute)
+{
+    U32 results[CHUNKS];
+    F32 sum = {0};
+    loop.operands.ignores_nans = true;
+    FOR_CHUNKS(chunk) {
+        load_source(&loop, 0, chunk);
+        load_source(&loop, 1, chunk);
+        load_source(&loop, 2, chunk);
+        compute(&loop.operands);
+        results[chunk] = loop.operands.result;
+        sum = chunk ? sum + (F32)results[chunk] : (F32)results[chunk];
+    }
+    if (ANY(sum != sum)) // NOLINT(misc-redundant-expression)
+        return false;
+    if (loop.exec == UINT64_MAX) {
+        FOR_CHUNKS(chunk)
+            store_chunk(&loop, loop.result, chunk, results[chunk], false);
+    } else {
+        FOR_CHUNKS(chunk)
+            store_chunk(&loop, loop.result, chunk, results[chunk], true);
+    }
+    return true;
+}
+
+/* One small loop, which skips the chunks that have no active lane. */
+INLINE void run_active_chunks(Loop *loop, Compute *compute)
+{
+    _Pragma("GCC unroll 1") for (unsigned chunk = 0; chunk < CHUNKS; chunk++)
+    {
+        if (loop->exec >> chunk * CHUNK_LANES & low_bits(CHUNK_LANES))
+            run_chunk(loop, compute, chunk, true);
+    }
+}
+
 /* For cheap, common operations: straight-line code, with no blending when all lanes are active. */
 INLINE Op *run_hot(Wave *wave, Op *op, Compute *compute, unsigned shape, unsigned scalars)
 {
     Loop loop = {.shape = shape, .scalars = scalars};
     open_loop(&loop, wave, op);
-    if (loop.exec == UINT64_MAX || !(shape & D)) {
+    if (shape & F32_RESULT) {
+        if (!try_without_nans(loop, compute))
+            run_active_chunks(&loop, compute);
+    } else if (loop.exec == UINT64_MAX || !(shape & D)) {
         FOR_CHUNKS(chunk)
             run_chunk(&loop, compute, chunk, false);
     } else {
@@ -148,16 +190,12 @@ INLINE Op *run_pair(Wave *wave, Op *op, Compute *first, Compute *second, unsigne
     return op_next(wave, op + 1);
 }
 
-/* For the rest: one small loop, which skips the chunks that have no active lane. */
+/* For the rest. */
 INLINE Op *run_cold(Wave *wave, Op *op, Compute *compute, unsigned shape)
 {
     Loop loop = {.shape = shape};
     open_loop(&loop, wave, op);
-    _Pragma("GCC unroll 1") for (unsigned chunk = 0; chunk < CHUNKS; chunk++)
-    {
-        if (loop.exec >> chunk * CHUNK_LANES & low_bits(CHUNK_LANES))
-            run_chunk(&loop, compute, chunk, true);
-    }
+    run_active_chunks(&loop, compute);
     return close_loop(&loop, wave, op);
 }
 

@@ -127,7 +127,7 @@ INLINE Real reciprocal_root(Real x)
     Signed large = x > 1;
     Real root = real_sqrt(CHOOSE(large, power_of_two(64), power_of_two(-64)) / magnitude(x));
     root *= CHOOSE(large, power_of_two(-32), power_of_two(32));
-    return WITH_NANS(CHOOSE(x >= 0, with_sign(root, x), default_nan()), x);
+    return CHOOSE(x >= 0, with_sign(root, x), default_nan());
 }
 
 /* These four need the host to round to nearest. */

@@ -13,6 +13,14 @@
  */
 #include "sim/wave/lanes/handler.h"
 
+#ifdef WITH_NANS
+/* In a row, the handler may take on the search for NaNs. */
+#undef WITH_NANS
+#define WITH_NANS(result, ...)               \
+    (operands->ignores_nans ? (Real)(result) \
+                            : WITH_NANS_OF_THREE(result, __VA_ARGS__, (Real){0}, (Real){0}, 0))
+#endif
+
 #define ROW32(...) ROW(32, __VA_ARGS__)
 #define ROW64(...) ROW(64, __VA_ARGS__)
 
