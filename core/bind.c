@@ -45,6 +45,11 @@ static const Region *make_buffer(const Binder *binder, const char *name,
                                  const ArgumentRequest *given, ScalarType type, const Placement *at)
 {
     uint64_t size = given ? given->data.size : default_buffer_bytes(binder);
+    if (at && at->key && address_is_reserved(at->number, size)) {
+        diag_error(binder->diag, at->loc, "%s would lie where the device keeps its own memory",
+                   name);
+        return NULL;
+    }
     Region *region =
         at ? memory_add_at(binder->memory, REGION_BUFFER, name, at->number, size, binder->diag)
            : memory_add(binder->memory, REGION_BUFFER, name, size, binder->diag);
@@ -233,19 +238,19 @@ static bool report_unknown_key(const Binder *binder, const ArgumentRequest *give
     return false;
 }
 
-/* A buffer that is no argument is still of use if a register is given its address. */
+/* A buffer that is no argument is still of use if its address is known, or given to a register. */
 static bool bind_loose_buffers(const Binder *binder)
 {
     for (size_t i = binder->request->arguments.count; i-- > 0;) {
         const ArgumentRequest *given = &binder->request->arguments.items[i];
         if (names_parameter(&binder->signature, given->key) || given->key[0] == '@')
             continue;
-        if (given->kind != PARAM_BUFFER || !is_address_taken(binder->request, given->key))
-            return report_unknown_key(binder, given);
         const Placement *at = NULL;
         FOR_EACH(placement, &binder->request->placements)
             if (placement->kind == PLACEMENT_ADDRESS && string_equal(placement->key, given->key))
                 at = placement;
+        if (given->kind != PARAM_BUFFER || !(at || is_address_taken(binder->request, given->key)))
+            return report_unknown_key(binder, given);
         if (!memory_named(binder->memory, given->key) &&
             !make_buffer(binder, given->key, given, SCALAR_UNKNOWN, at))
             return false;

@@ -22,6 +22,8 @@ enum {
     PATIENT_STEPS = 2000000, /* of all the lanes of a wave */
 };
 
+typedef enum { TRIAL_DRAWN, TRIAL_STEERED, TRIAL_WIDEST } TrialKind;
+
 typedef struct {
     const Job *job;
     const VerifyOptions *options;
@@ -203,11 +205,13 @@ static bool run_patiently(InputPlan *plan, Witness *witness)
     return false;
 }
 
-static bool run_trial(Judge *judge, uint32_t number, bool is_steered, JudgeOptions judge_options)
+static bool run_trial(Judge *judge, uint32_t number, TrialKind kind, JudgeOptions judge_options)
 {
     InputPlan *plan = &judge->plan;
     uint64_t work = plan->work;
-    Witness witness = {.trial = trial_choose(plan, number)};
+    bool is_steered = kind == TRIAL_STEERED;
+    Witness witness = {.trial =
+                           kind == TRIAL_WIDEST ? trial_widest(plan) : trial_choose(plan, number)};
     bool defined = is_steered ? steering_run(judge->steering, &witness.trial, &witness.reference)
                               : reference_run(plan, &witness.trial, NULL, true, &witness.reference);
     const InterpResult *result = witness.reference.result;
@@ -259,19 +263,28 @@ static bool wants_steering(const Judge *judge, JudgeOptions judge_options)
            steering_choose_goal(judge->steering);
 }
 
+/* A compiler may give each work-item a part of the LDS, and only the last one reaches its end. */
+static bool wants_widest(const Judge *judge)
+{
+    const Kernel *kernel = judge->candidate.kernel;
+    uint64_t trials = judge->judgement->trials;
+    return kernel && kernel->descriptor.lds_bytes && trials && !judge->options->trials &&
+           judge->plan.work / trials < USUAL_WORK && trial_can_widen(&judge->plan);
+}
+
 static bool run_all_trials(Judge *judge, JudgeOptions judge_options)
 {
     uint32_t number = 0;
     for (; wants_more(judge, number, judge_options); number++) {
         bool is_due = number >= USUAL_TRIALS / 2 && number % STEERING_PERIOD == 1;
-        if (!run_trial(judge, number, is_due && wants_steering(judge, judge_options),
-                       judge_options))
+        bool is_steered = is_due && wants_steering(judge, judge_options);
+        if (!run_trial(judge, number, is_steered ? TRIAL_STEERED : TRIAL_DRAWN, judge_options))
             return false;
     }
     for (; !judge->options->trials && wants_steering(judge, judge_options); number++)
-        if (!run_trial(judge, number, true, judge_options))
+        if (!run_trial(judge, number, TRIAL_STEERED, judge_options))
             return false;
-    return true;
+    return !wants_widest(judge) || run_trial(judge, number, TRIAL_WIDEST, judge_options);
 }
 
 static void list_blocks(const Judge *judge)

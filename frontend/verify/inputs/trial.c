@@ -84,14 +84,19 @@ static bool allows_several_groups(const InputPlan *plan)
            !ir_find_attr(&plan->harness->function->attrs, "amdgpu-max-num-workgroups");
 }
 
+bool trial_can_widen(const InputPlan *plan)
+{
+    return !group_is_fixed(plan) && !ir_is_shader(plan->harness->function) &&
+           !plan->harness->summary.records_calls;
+}
+
 /* It takes more than is needed, so that many work-items get there. */
 bool trial_enlarge(const InputPlan *plan, Trial *trial, const uint32_t least_group[3],
                    const uint32_t least_groups[3])
 {
     const Harness *harness = plan->harness;
     uint32_t room = interp_signature(plan->program)->max_group_items;
-    bool may_widen = !group_is_fixed(plan) && !ir_is_shader(harness->function) &&
-                     !harness->summary.records_calls;
+    bool may_widen = trial_can_widen(plan);
     bool may_add = !shape_is_pinned(plan) && allows_several_groups(plan), changed = false;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t *group = &trial->group[axis], groups = trial->grid[axis] / *group;
@@ -160,6 +165,14 @@ Trial trial_choose(InputPlan *plan, uint32_t number)
     choose_shape(plan, number, &trial);
     if (!trial.tame)
         placement_choose(plan, number, &trial);
+    return trial;
+}
+
+Trial trial_widest(InputPlan *plan)
+{
+    Trial trial = trial_choose(plan, 0);
+    trial.is_enlarged =
+        trial_set_items(plan, &trial, interp_signature(plan->program)->max_group_items);
     return trial;
 }
 

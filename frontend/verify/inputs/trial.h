@@ -51,6 +51,9 @@ typedef struct {
 
 /* Trial number `number`, as yet with no cells. The first is a tame, full wave. */
 Trial trial_choose(InputPlan *plan, uint32_t number);
+/* A tame one, in the largest workgroup that the function allows. It needs trial_can_widen. */
+Trial trial_widest(InputPlan *plan);
+bool trial_can_widen(const InputPlan *plan);
 Trial trial_clone(const InputPlan *plan, const Trial *trial);
 void trial_free(Trial *trial);
 uint64_t trial_items(const Trial *trial);

@@ -82,10 +82,11 @@ static void add_value(Saver *saver, size_t index)
     end_line(saver, slot);
 }
 
-/* A shader has no arguments, so its buffers go by a name that its registers can refer to. */
+/* A buffer that is no argument, as all of a shader's are, goes by a name. */
 static const char *key_of(Saver *saver, size_t index)
 {
-    bool named = saver->candidate->program && ir_is_shader(saver->plan->harness->function);
+    bool named = index >= saver->plan->param_count ||
+                 (saver->candidate->program && ir_is_shader(saver->plan->harness->function));
     return arena_printf(&saver->arena, "%s%zu", named ? "arg" : "", index);
 }
 
@@ -99,13 +100,13 @@ static void add_data(Saver *saver, const Region *region, const char *file)
     text_printf(&saver->lines, "=@%s", file);
 }
 
-static void add_buffer(Saver *saver, size_t index)
+static void add_buffer(Saver *saver, size_t index, bool is_argument)
 {
     const Region *region = saver->setup.regions[index];
     const char *key = key_of(saver, index);
     text_printf(&saver->lines, "--buf %s", key);
     add_data(saver, region, arena_printf(&saver->arena, "arg%zu.txt", index));
-    if (straddling_base(saver->plan, &saver->witness->trial, index))
+    if (!is_argument || straddling_base(saver->plan, &saver->witness->trial, index))
         text_printf(&saver->lines, " --buf-address %s=0x%" PRIx64, key, region->base);
 }
 
@@ -118,7 +119,7 @@ static void add_pointer(Saver *saver, size_t index)
     else if (pointer->owner != index)
         text_printf(&saver->lines, "--buf-alias %zu=%u", index, pointer->owner);
     else
-        add_buffer(saver, index);
+        add_buffer(saver, index, true);
     int64_t offset = (int64_t)(trial->extents[pointer->owner].before + (uint64_t)pointer->shift);
     if (offset && !pointer->is_null)
         text_printf(&saver->lines, " --buf-offset %zu=%+" PRId64, index, offset);
@@ -161,6 +162,15 @@ static void add_slot_expectation(Saver *saver, size_t index)
 {
     add_expectation(saver, saver->witness->reference.setup.regions[index], key_of(saver, index),
                     arena_printf(&saver->arena, "arg%zu.expected.txt", index));
+}
+
+/* Registers or other inputs hold its address. */
+static void add_loose_buffer(Saver *saver, size_t index, bool is_compared)
+{
+    add_buffer(saver, index, false);
+    end_line(saver, &saver->plan->slots.items[index]);
+    if (is_compared)
+        add_slot_expectation(saver, index);
 }
 
 static void add_arguments(Saver *saver)
@@ -231,20 +241,12 @@ static void add_setting(Saver *saver, const RegisterSetting *setting)
     text_printf(&saver->lines, "--set %s=@%s\n", setting->name, file);
 }
 
-/* Buffers that are no arguments are made last to first, and only if a register points at them. The
- * registers' true values follow, and hold the addresses that the buffers had. */
 static void add_registers(Saver *saver)
 {
     const InputPlan *plan = saver->plan;
-    for (size_t i = plan->param_count; i-- > 0;) {
-        if (!saver->setup.regions[i])
-            continue;
-        add_buffer(saver, i);
-        end_line(saver, &plan->slots.items[i]);
-        text_printf(&saver->lines, "--set vcc=&%s\n", key_of(saver, i));
-        if (!shader_returns_in(plan, i))
-            add_slot_expectation(saver, i);
-    }
+    for (size_t i = 0; i < plan->param_count; i++)
+        if (saver->setup.regions[i])
+            add_loose_buffer(saver, i, !shader_returns_in(plan, i));
     FOR_EACH(setting, &saver->setup.launch.settings)
         add_setting(saver, setting);
     Parts parts = shader_result_parts(plan, saver->candidate->program->target);
@@ -325,6 +327,8 @@ void save_case(Destination *destination, const Job *job, const Witness *witness,
             add_registers(&saver);
         else
             add_arguments(&saver);
+        if (plan->pointees != NO_SLOT && plan->pointees >= plan->param_count)
+            add_loose_buffer(&saver, plan->pointees, true);
         add_declared_variables(&saver);
         const Outcome *outcome = &witness->outcome;
         if (outcome->region && outcome->slot == SIZE_MAX)

@@ -19,6 +19,7 @@ static const struct {
     {"calls_a_declaration", "argument 0 of call 1 (to @take) is 124076832"},
     {"buffer_pointer", "out[0] is"},
     {"overlapping_lds", "b = a"},
+    {"shader_with_two_pointers", "out[0] is"},
 };
 
 TEST(our_compiler_matches_on_each)
@@ -41,6 +42,26 @@ TEST_ROWS(a_planted_fault_is_caught_and_its_case_replays, COUNT_OF(ROWS))
     EXPECT_CONTAINS(outcome.out, ROWS[row].shown);
     EXPECT_CONTAINS(shell("gcnsim test cases").out, "0 passed, 1 failed");
     EXPECT_STATUS(shell("cd cases/*/ && gcnsim compile *.ll -o *.s && gcnsim test ."), 0);
+}
+
+TEST(a_case_of_compiled_code_holds_what_its_loaded_pointers_reach)
+{
+    const char *ir = "$SOURCE/tests/frontend/verify/loaded_pointer.ll";
+    EXPECT_STATUS(shell("gcnsim compile %s | sed s/0x2345678/0x2345679/ > wrong.s", ir), 0);
+    EXPECT_STATUS(shell("gcnsim diff %s --against wrong.s --save cases", ir), 1);
+    EXPECT_CONTAINS(shell("gcnsim test cases").out, "0 passed, 1 failed");
+    EXPECT_STATUS(shell("cd cases/*/ && gcnsim compile %s -o *.s && gcnsim test .", ir), 0);
+}
+
+TEST(too_little_lds_for_the_largest_workgroup_is_caught)
+{
+    const char *diff = "gcnsim diff $SOURCE/tests/frontend/verify/lds_for_each_item.ll";
+    EXPECT_STATUS(shell("%s --strict", diff), 0);
+    scratch_write("wrong.sh", "gcnsim compile \"$2\" \"$3\" | "
+                              "sed -E 's/(group_segment_fixed_size:?) 4096/\\1 3584/' > \"$5\"\n");
+    Outcome outcome = shell("%s --against 'sh wrong.sh' --json", diff);
+    EXPECT_STATUS(outcome, 1);
+    EXPECT_CONTAINS(outcome.out, "\"kind\": \"resources\"");
 }
 
 TEST(blocks_that_never_ran_are_named)

@@ -74,3 +74,11 @@ write:
 end:
   ret void
 }
+
+; Edit: s/0x2345678/0x2345679/
+define amdgpu_cs void @shader_with_two_pointers(ptr addrspace(1) inreg noalias %out, ptr addrspace(1) inreg noalias %in) {
+  %v = load i32, ptr addrspace(1) %in
+  %r = xor i32 %v, 36984440
+  store i32 %r, ptr addrspace(1) %out
+  ret void
+}
