@@ -20,9 +20,14 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 HOSTS := baseline $(if $(PORTABLE),,$(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2))
 HOST_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt
 LANE_SOURCES := $(call sources_in,sim/wave/lanes)
-LIBRARY_SOURCES := $(filter-out $(LANE_SOURCES),$(call sources_in,core isa sim frontend api))
+DRIVER_SOURCES := $(call sources_in,api/opencl api/hsa)
+LIBRARY_SOURCES := $(filter-out $(LANE_SOURCES) $(DRIVER_SOURCES),\
+	$(call sources_in,core isa sim frontend api))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) \
 	$(foreach host,$(HOSTS),$(patsubst %.c,$(BUILD)/obj/$(host)/%.o,$(LANE_SOURCES)))
+DRIVER_OBJECTS := $(call objects_of,$(DRIVER_SOURCES))
+OPENCL_DRIVER := $(BUILD)/drivers/libgcnsim-opencl.so
+HSA_DRIVER := $(BUILD)/drivers/libhsa-runtime64.so.1
 CLI_OBJECTS := $(call objects_of,$(call sources_in,cli))
 TEST_OBJECTS := $(call objects_of,$(filter-out tests/fuzzers/%,$(call sources_in,tests)))
 
@@ -62,4 +67,4 @@ tidy/%: $(BUILD)/gcnsim
 	clang-tidy --quiet $* -- $(PROJECT_CPPFLAGS) -Iapi -DHOST=baseline -fno-caret-diagnostics
 
 include $(shell find $(SOURCE_FOLDERS) -name rules.mk 2>/dev/null) install.mk
--include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(CLI_OBJECTS) $(TEST_OBJECTS))
+-include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(DRIVER_OBJECTS) $(CLI_OBJECTS) $(TEST_OBJECTS))

@@ -2,9 +2,6 @@
 
 #include <stdio.h>
 
-/* Of a buffer, the part that its caller is taken to fill. */
-enum { DENSE_BUFFER_BYTES = 64 << 20 };
-
 typedef char SpareName[32];
 
 static const char *choose_name(const Device *device, const char *name, SpareName spare)

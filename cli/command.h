@@ -18,7 +18,11 @@ typedef struct {
 } Command;
 
 extern const Command run_command, interp_command, debug_command, test_command, diff_command,
-    fuzz_command, compile_command, opt_command, as_command, dis_command;
+    fuzz_command, compile_command, opt_command, as_command, dis_command, exec_command;
+
+/* `exec` has this in place of `run`. The words after its `--` are another program's, as they were
+ * typed, and the result is any exit status. */
+int exec_run(Words *words, char *const *after_dashes, const Console *console, Diag *diag);
 
 /* True if the command should go on. Otherwise `*status` is its exit status: --help was answered,
  * or there was an error. */

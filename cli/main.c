@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &run_command,  &interp_command,  &debug_command, &test_command, &diff_command,
-    &fuzz_command, &compile_command, &opt_command,   &as_command,   &dis_command,
+    &run_command,  &exec_command,    &interp_command, &debug_command, &test_command, &diff_command,
+    &fuzz_command, &compile_command, &opt_command,    &as_command,    &dis_command,
 };
 
 static const Command *find_command(const char *name, Diag *diag)
@@ -30,20 +30,24 @@ static const Command *find_command(const char *name, Diag *diag)
     return NULL;
 }
 
-static gcnsim_status run_named(const char *name, char *const *arguments, const Console *console,
-                               Diag *diag)
+static int run_named(const char *name, char *const *arguments, const Console *console, Diag *diag)
 {
     const Command *command = find_command(name, diag);
     Words words = {0};
     bool ok = command != NULL;
-    for (; ok && *arguments; arguments++)
+    for (; ok && *arguments && !(command == &exec_command && string_equal(*arguments, "--"));
+         arguments++)
         ok = words_add(&words, *arguments, diag);
-    gcnsim_status status = ok ? command->run(&words, console, diag) : GCNSIM_ERROR;
+    int status = GCNSIM_ERROR;
+    if (ok && command == &exec_command)
+        status = exec_run(&words, *arguments ? arguments + 1 : arguments, console, diag);
+    else if (ok)
+        status = (int)command->run(&words, console, diag);
     words_free(&words);
     return status;
 }
 
-static gcnsim_status run_command_line(int argc, char **argv, const Console *console, Diag *diag)
+static int run_command_line(int argc, char **argv, const Console *console, Diag *diag)
 {
     if (argc < 2) {
         diag_error(diag, NO_LOC, "no command was given; see 'gcnsim --help'");
@@ -68,11 +72,11 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN); /* A file size limit is then a write error like any other. */
     Diag diag = {0};
     Console console = terminal_console();
-    gcnsim_status status = run_command_line(argc, argv, &console, &diag);
+    int status = run_command_line(argc, argv, &console, &diag);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != GCNSIM_ERROR) {
         diag_error(&diag, NO_LOC, "cannot write to standard output: %s", strerror(errno));
         status = GCNSIM_ERROR;
     }
     console_take_diag(&console, &diag);
-    return (int)status;
+    return status;
 }

@@ -53,12 +53,29 @@ typedef struct {
     const uint32_t *lanes; /* SETTING_PER_LANE: [WAVE_LANES] */
 } RegisterSetting;
 
+/* A hidden argument that only a runtime can supply, by its name in the metadata. */
+typedef struct {
+    const char *name;
+    Loc loc;
+    uint64_t value;
+} HiddenSetting;
+
+/* The count of a global wave sync resource, as an earlier launch left it. */
+typedef struct {
+    uint32_t resource, count;
+} GwsSetting;
+
 typedef struct {
     uint32_t grid[3], group[3]; /* in work-items; unused dimensions are 1 */
     uint64_t offset[3];         /* of the global ids, which a kernel adds for itself */
     uint32_t dimensions;
     VEC(Argument) arguments;
+    /* In place of `arguments`: the whole segment, as a runtime of the caller's has filled it. */
+    const uint8_t *kernarg;
+    uint32_t kernarg_bytes;
     VEC(RegisterSetting) settings;
+    VEC(HiddenSetting) hidden;
+    VEC(GwsSetting) gws;
     uint32_t dynamic_lds_bytes; /* for an unsized LDS array, as HIP's `extern __shared__` */
     uint64_t max_steps;         /* per wave; 0 for the default of whoever runs it */
     uint64_t work_limit;        /* without `max_steps`; 0 for the default of core/watchdog.h */

@@ -6,18 +6,22 @@
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
-/* How many regions start at or below `address`. */
-static size_t rank_of(const Memory *memory, uint64_t address)
+size_t regions_rank(Region *const *by_address, size_t count, uint64_t address)
 {
-    size_t low = 0, high = memory->by_address.count;
+    size_t low = 0, high = count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (memory->by_address.items[middle]->base <= address)
+        if (by_address[middle]->base <= address)
             low = middle + 1;
         else
             high = middle;
     }
     return low;
+}
+
+static size_t rank_of(const Memory *memory, uint64_t address)
+{
+    return regions_rank(memory->by_address.items, memory->by_address.count, address);
 }
 
 static bool check_size(const char *name, uint64_t size, Diag *diag)
@@ -58,11 +62,8 @@ static Region *insert(Memory *memory, Region made)
     region->owner = made.kind == REGION_BUFFER ? NULL : memory->scope;
     VEC_PUSH(&memory->regions, region);
 
-    size_t rank = rank_of(memory, made.base), later = memory->by_address.count - rank;
-    VEC_PUSH(&memory->by_address, region);
-    Region **slot = memory->by_address.items + rank;
-    memmove(slot + 1, slot, later * sizeof *slot);
-    *slot = region;
+    size_t rank = rank_of(memory, made.base);
+    VEC_INSERT(&memory->by_address, rank, region);
     return region;
 }
 
@@ -180,17 +181,12 @@ Region *memory_add(Memory *memory, RegionKind kind, const char *name, uint64_t s
     return region;
 }
 
-static void close_up(Region **list, size_t *count, size_t position)
-{
-    memmove(list + position, list + position + 1, (--*count - position) * sizeof *list);
-}
-
 void memory_remove(Memory *memory, Region *region)
 {
     size_t position = rank_of(memory, region->base) - 1;
     while (memory->by_address.items[position] != region) /* empty regions may share a base */
         position--;
-    close_up(memory->by_address.items, &memory->by_address.count, position);
+    VEC_REMOVE(&memory->by_address, position);
     Region *last = VEC_POP(&memory->regions);
     last->index = region->index;
     memory->regions.items[last->index] = last;
@@ -204,7 +200,7 @@ void memory_remove(Memory *memory, Region *region)
     }
     if (memory->removed.count == REMEMBERED_REGIONS) {
         free(memory->removed.items[0]);
-        close_up(memory->removed.items, &memory->removed.count, 0);
+        VEC_REMOVE(&memory->removed, 0);
     }
     VEC_PUSH(&memory->removed, region);
 }
@@ -216,19 +212,31 @@ void memory_remove_owned(Memory *memory, const void *owner)
             memory_remove(memory, memory->regions.items[i]);
 }
 
-Region *memory_find(const Memory *memory, uint64_t address)
+static Region *find_own(const Memory *memory, uint64_t address)
 {
     size_t rank = rank_of(memory, address);
     Region *region = rank ? memory->by_address.items[rank - 1] : NULL;
     return region && address - region->base < region->size ? region : NULL;
 }
 
-const Region *memory_find_removed(const Memory *memory, uint64_t address)
+Region *memory_find(const Memory *memory, uint64_t address)
+{
+    Region *region = find_own(memory, address);
+    return region || !memory->lender ? region : memory->lender->find(memory->lender->self, address);
+}
+
+static const Region *find_removed(const Memory *memory, uint64_t address)
 {
     for (size_t i = memory->removed.count; i-- > 0;)
         if (region_holds(memory->removed.items[i], address, 1))
             return memory->removed.items[i];
     return NULL;
+}
+
+bool memory_was_removed(const Memory *memory, uint64_t address)
+{
+    return memory->lender ? memory->lender->was_removed(memory->lender->self, address)
+                          : find_removed(memory, address) != NULL;
 }
 
 Region *memory_named(const Memory *memory, const char *name)
@@ -246,11 +254,11 @@ static uint64_t distance_to(const Region *region, uint64_t address)
                                   : address - (region->base + region->size);
 }
 
-/* Of the launch's buffers, unless the address is plainly close to some other region. */
-static const Region *nearest_region(const Memory *memory, uint64_t address)
+const Region *regions_nearest(Region *const *regions, size_t count, uint64_t address)
 {
     const Region *nearest = NULL, *nearest_buffer = NULL;
-    FOR_EACH(region, &memory->regions) {
+    for (size_t i = 0; i < count; i++) {
+        Region *const *region = &regions[i];
         uint64_t distance = distance_to(*region, address);
         if (!nearest || distance < distance_to(nearest, address))
             nearest = *region;
@@ -268,23 +276,16 @@ static void describe_region(const Region *region, Text *out)
                 plural(region->size), region->base);
 }
 
-void memory_describe(const Memory *memory, uint64_t address, Text *out)
+void region_describe_address(const Region *region, bool removed, uint64_t address, Text *out)
 {
-    const Region *region = memory_find(memory, address);
-    if (region) {
-        text_printf(out, "%s+0x%" PRIx64, region->name, address - region->base);
-        return;
-    }
-    region = memory_find_removed(memory, address);
-    if (region) {
-        text_printf(out, "offset 0x%" PRIx64 " of", address - region->base);
-        describe_region(region, out);
-        text_add(out, ", which has been freed");
-        return;
-    }
-    region = nearest_region(memory, address);
     if (!region) {
         text_add(out, "not in any buffer (the launch has none)");
+        return;
+    }
+    if (region_holds(region, address, 1)) {
+        text_printf(out, "offset 0x%" PRIx64 " of", address - region->base);
+        describe_region(region, out);
+        text_add(out, removed ? ", which has been freed" : "");
         return;
     }
     uint64_t distance = distance_to(region, address);
@@ -296,6 +297,21 @@ void memory_describe(const Memory *memory, uint64_t address, Text *out)
         text_printf(out, "%" PRIu64 " byte%s %s", distance, plural(distance),
                     address < region->base ? "before the start of" : "past the end of");
     describe_region(region, out);
+}
+
+void memory_describe(const Memory *memory, uint64_t address, Text *out)
+{
+    const Region *region = find_own(memory, address);
+    if (region)
+        text_printf(out, "%s+0x%" PRIx64, region->name, address - region->base);
+    else if (memory->lender)
+        memory->lender->describe(memory->lender->self, address, out);
+    else if ((region = find_removed(memory, address)))
+        region_describe_address(region, true, address, out);
+    else
+        region_describe_address(
+            regions_nearest(memory->regions.items, memory->regions.count, address), false, address,
+            out);
 }
 
 void memory_free(Memory *memory)

@@ -26,7 +26,17 @@ typedef struct {
     uint64_t base, size;
     uint8_t *bytes;   /* nothing outside these `size` bytes may be touched */
     void *allocation; /* NULL if the bytes are the host's */
+    /* A bit for each bit of `bytes`, set once it holds something. NULL if all of them do. */
+    uint8_t *written;
 } Region;
+
+/* Regions that are kept elsewhere, and may come and go during a run. Any thread may ask. */
+typedef struct {
+    void *self;
+    Region *(*find)(void *self, uint64_t address);
+    bool (*was_removed)(void *self, uint64_t address);
+    void (*describe)(void *self, uint64_t address, Text *out);
+} RegionLender;
 
 /* Ready when zeroed. Regions never move, and threads may look them up while none comes or goes. */
 typedef struct {
@@ -38,6 +48,7 @@ typedef struct {
     /* The program that is being loaded or run, where there are several. It owns each new region
      * that is no buffer, and memory_named passes over the regions of other owners. */
     const void *scope;
+    const RegionLender *lender; /* asked about addresses that are in no region here; may be NULL */
 } Memory;
 
 /* A zeroed region, far from all others. NULL, after an error, if it is too large. */
@@ -54,13 +65,23 @@ void memory_remove_owned(Memory *memory, const void *owner);
 
 /* These return NULL if there is none. */
 Region *memory_find(const Memory *memory, uint64_t address);
-const Region *memory_find_removed(const Memory *memory, uint64_t address); /* the latest */
 Region *memory_named(const Memory *memory, const char *name);
+bool memory_was_removed(const Memory *memory, uint64_t address);
 
 /* "out+0x40", or for a stray address "12 bytes past the end of buffer out (256 bytes at 0x...)". */
 void memory_describe(const Memory *memory, uint64_t address, Text *out);
 void memory_free(Memory *memory);
 
+/* How many regions of a sorted list start at or below `address`. */
+size_t regions_rank(Region *const *by_address, size_t count, uint64_t address);
+/* Of the buffers, unless the address is plainly close to some other region. NULL if there is none.
+ */
+const Region *regions_nearest(Region *const *regions, size_t count, uint64_t address);
+/* Where an address lies in or beside a region, with the region's size. `region` may be NULL. */
+void region_describe_address(const Region *region, bool removed, uint64_t address, Text *out);
+
+/* Of a buffer, the part that its maker is taken to fill. */
+enum { DENSE_BUFFER_BYTES = 64 << 20 };
 /* For the start of a region, if it will be used densely. Huge pages spare a kernel that streams
  * through it page faults and TLB misses, but one word written takes 2 MiB. */
 void region_prefer_huge_pages(const Region *region, uint64_t dense_bytes);

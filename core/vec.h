@@ -23,6 +23,14 @@ void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_
      (void)(vec)->count++)
 #define VEC_RESERVE(vec, needed) VEC_RESERVE_IN(NULL, vec, needed)
 #define VEC_PUSH(vec, ...) VEC_PUSH_IN(NULL, vec, __VA_ARGS__)
+#define VEC_INSERT(vec, position, item)                                          \
+    (VEC_RESERVE(vec, (vec)->count + 1),                                         \
+     __builtin_memmove((vec)->items + (position) + 1, (vec)->items + (position), \
+                       ((vec)->count++ - (position)) * sizeof *(vec)->items),    \
+     (void)((vec)->items[position] = (item)))
+#define VEC_REMOVE(vec, position)                                                      \
+    ((void)__builtin_memmove((vec)->items + (position), (vec)->items + (position) + 1, \
+                             (--(vec)->count - (position)) * sizeof *(vec)->items))
 #define VEC_POP(vec) ((vec)->items[--(vec)->count])
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
 #define VEC_FREE(vec) \

@@ -82,7 +82,8 @@ static uint64_t lds_end(const Kernel *kernel, const Launch *launch, size_t count
                        ? 0
                        : kernel->descriptor.lds_bytes;
     if (launch->dynamic_lds_bytes)
-        end = align_up(end, DEFAULT_LDS_ALIGNMENT) + launch->dynamic_lds_bytes;
+        end =
+            align_up(end, launch->kernarg ? 1 : DEFAULT_LDS_ALIGNMENT) + launch->dynamic_lds_bytes;
     for (size_t i = 0; i < count; i++) {
         const Argument *argument = &launch->arguments.items[i];
         if (argument->param.kind == PARAM_LDS && launch_lds_owner(launch, i) == i)
@@ -211,7 +212,7 @@ static uint64_t hidden_value(const Dispatch *dispatch, const RuntimeAddresses *a
 
 static uint64_t argument_bytes(const Kernel *kernel, const Launch *launch)
 {
-    uint64_t size = kernel->kernarg_bytes;
+    uint64_t size = MAX_OF(kernel->kernarg_bytes, launch->kernarg_bytes);
     FOR_EACH(argument, &launch->arguments)
         size = MAX_OF(size, (uint64_t)kernel->explicit_offset + argument->param.offset +
                                 argument->param.size);
@@ -261,6 +262,8 @@ static bool add_arguments(Dispatch *dispatch, RuntimeAddresses *addresses, Diag 
         else if (argument->value)
             memcpy(to, argument->value, argument->param.size);
     }
+    if (launch->kernarg)
+        memcpy(bytes, launch->kernarg, launch->kernarg_bytes);
     return add_constants(dispatch->job.memory, "kernel arguments", bytes, size,
                          &addresses->arguments, diag);
 }
@@ -305,6 +308,8 @@ static bool has_hidden(const Kernel *kernel, HiddenKind kind)
 static bool add_printf_buffer(Dispatch *dispatch, Diag *diag)
 {
     const Program *program = dispatch->simulator->program;
+    if (dispatch->job.launch->kernarg)
+        return true;
     if (dispatch->job.kernel->abi == ABI_HSA && !program->printf_formats.count &&
         program_find_symbol(program, "__printf_alloc"))
         diag_warning(
@@ -331,7 +336,7 @@ static bool add_printf_buffer(Dispatch *dispatch, Diag *diag)
 
 static bool add_hostcall_buffer(Dispatch *dispatch, Diag *diag)
 {
-    if (!dispatch->simulator->calls_host ||
+    if (!dispatch->simulator->calls_host || dispatch->job.launch->kernarg ||
         !has_hidden(dispatch->job.kernel, HIDDEN_HOSTCALL_BUFFER))
         return true;
     uint64_t waves = dispatch->group_count * MAX_GROUP_WAVES;

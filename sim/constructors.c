@@ -35,7 +35,7 @@ bool constructors_run_once(Simulator *simulator, const SimJob *job, SimResult *r
 {
     const Program *program = simulator->program;
     *result = (SimResult){0};
-    if (!program_has_init_kernel(program) ||
+    if (job->constructed || !program_has_init_kernel(program) ||
         (job->kernel && program_kernel_kind(program, job->kernel) == KERNEL_INIT) ||
         memory_named(job->memory, GUARD_REGION))
         return true;

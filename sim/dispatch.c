@@ -82,6 +82,7 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
     dispatch->shared.observers = job->observers;
     dispatch->shared.observer_count = job->observer_count;
     dispatch->shared.garbage_seed = job->launch->garbage_seed;
+    atomic_init(&dispatch->shared.gds, job->gds);
     pthread_mutex_init(&dispatch->shared.lock, NULL);
     for (unsigned axis = 0; axis < 3; axis++)
         dispatch->groups_along[axis] = launch_groups_along(launch, axis);
@@ -115,7 +116,8 @@ void dispatch_finish(Dispatch *dispatch, SimResult *result)
         *result = outcome;
     else
         sim_result_free(&outcome);
-    free(atomic_load(&dispatch->shared.gds));
+    if (!dispatch->job.gds)
+        free(atomic_load(&dispatch->shared.gds));
     pthread_mutex_destroy(&dispatch->shared.lock);
     arena_free(&dispatch->arena);
     free(dispatch);

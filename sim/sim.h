@@ -21,6 +21,8 @@ typedef struct {
     /* Holds the buffers. The program and the runtime's regions are added unless they are there
      * already, so a caller may map the program first, and may use one Memory again. */
     Memory *memory;
+    bool constructed; /* the program's init kernels have run, in some other Memory */
+    struct Gds *gds;  /* that outlasts the launch; NULL for a fresh one */
 
     /* With any observer, the run is deterministic and on one thread. */
     const Observer *observers;

@@ -112,36 +112,37 @@ void report_show_failures(const Report *report, const Console *console)
     show_findings(&report->execution, console, CHANNEL_OUTPUT);
 }
 
-static const char *status_name(const Report *report)
+json_t *launch_json(const char *kernel, const Target *target, const SimResult *result,
+                    const Findings *found)
 {
-    if (report->execution.result.fault)
-        return "fault";
-    return !expected_all_match(&report->expected)              ? "mismatch"
-           : findings_first_error(&report->execution.findings) ? "finding"
-                                                               : "ok";
+    json_t *findings = json_array();
+    if (result->fault)
+        json_array_append_new(findings, finding_json(result->fault));
+    FOR_EACH(finding, &found->list)
+        json_array_append_new(findings, finding_json(finding));
+    const char *status = result->fault ? "fault" : findings_first_error(found) ? "finding" : "ok";
+    return json_pack("{so ss ss sI sI sf so s[] s{} ss so}", "kernel", json_text(kernel), "mcpu",
+                     target->name, "status", status, "waves", (json_int_t)result->waves,
+                     "instructions", (json_int_t)result->instructions, "seconds", result->seconds,
+                     "findings", findings, "expectations", "dumps", "defaults", "", "printed",
+                     json_text(text_string(&result->printed)));
 }
 
 json_t *report_json(const Report *report)
 {
     const SimResult *result = &report->execution.result;
-    json_t *findings = json_array(), *expectations = json_array(), *dumps = json_object();
-    if (result->fault)
-        json_array_append_new(findings, finding_json(result->fault));
-    else
-        FOR_EACH(judged, &report->expected)
-            json_array_append_new(expectations, judged_json(judged));
-    FOR_EACH(finding, &report->execution.findings.list)
-        json_array_append_new(findings, finding_json(finding));
-    FOR_EACH(dump, &report->dumps)
-        json_object_set_new(dumps, dump->key, json_string(dump->text));
     json_t *object =
-        json_pack("{so ss ss sI sI sf so so so so so}", "kernel",
-                  json_text(report->setup->entry->signature->name), "mcpu",
-                  report->setup->module->target.name, "status", status_name(report), "waves",
-                  (json_int_t)result->waves, "instructions", (json_int_t)result->instructions,
-                  "seconds", result->seconds, "findings", findings, "expectations", expectations,
-                  "dumps", dumps, "defaults", json_text(text_string(&report->defaults)), "printed",
-                  json_text(text_string(&result->printed)));
+        launch_json(report->setup->entry->signature->name, &report->setup->module->target, result,
+                    &report->execution.findings);
+    if (!result->fault) {
+        FOR_EACH(judged, &report->expected)
+            json_array_append_new(json_object_get(object, "expectations"), judged_json(judged));
+        if (!expected_all_match(&report->expected))
+            json_object_set_new(object, "status", json_string("mismatch"));
+    }
+    FOR_EACH(dump, &report->dumps)
+        json_object_set_new(json_object_get(object, "dumps"), dump->key, json_string(dump->text));
+    json_object_set_new(object, "defaults", json_text(text_string(&report->defaults)));
     if (report->execution.timed && !result->fault)
         timing_add_json(&report->execution.timing, report->setup->module->program, object);
     return object;

@@ -26,6 +26,9 @@ gcnsim_status report_status(const Report *report);
 void report_show(const Report *report, const Console *console);
 /* Only the fault, the findings and the mismatches, all as output. */
 void report_show_failures(const Report *report, const Console *console);
+/* The fields that every launch has, with no expectations, dumps or defaults. */
+json_t *launch_json(const char *kernel, const Target *target, const SimResult *result,
+                    const Findings *found);
 json_t *report_json(const Report *report);
 /* For one case of several. Without a report, it gives the first error of `diag`. */
 json_t *report_case_json(const char *path, const Report *report, const Diag *diag);

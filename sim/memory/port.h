@@ -16,7 +16,7 @@ enum {
 };
 
 /* The global data share, with its semaphores and queues. */
-typedef struct {
+typedef struct Gds {
     uint8_t bytes[GDS_BYTES];
     struct GwsResource {
         int64_t count;

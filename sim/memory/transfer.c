@@ -140,7 +140,7 @@ static bool find_global(Transfer *transfer, const Access *piece, uint8_t **host)
                     transfer, piece, lane,
                     " is in an aperture, which only a flat instruction reaches, and "
                     "only if its address is there before the offset is added");
-            if (!region && memory_find_removed(transfer->wave->port->memory, address))
+            if (!region && memory_was_removed(transfer->wave->port->memory, address))
                 return global_fault(transfer, piece, lane, " is a use after free");
             if (!region)
                 return global_fault(transfer, piece, lane, " is outside every buffer");

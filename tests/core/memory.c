@@ -60,9 +60,9 @@ TEST(addresses_are_used_again_but_not_those_held_or_remembered)
     memory_remove(&memory, forgotten);
     for (unsigned i = 1; i < REMEMBERED_REGIONS; i++)
         memory_remove(&memory, memory_add(&memory, REGION_BUFFER, "brief", 4, &diag));
-    ck_assert_ptr_nonnull(memory_find_removed(&memory, first));
+    ck_assert(memory_was_removed(&memory, first));
     memory_remove(&memory, remembered);
-    ck_assert_ptr_null(memory_find_removed(&memory, first));
+    ck_assert(!memory_was_removed(&memory, first));
     ck_assert(memory.regions.count == 1 && held->index == 0 && memory.total_bytes == 4);
 
     memory.next_base = ADDRESS_BUFFERS_END;
@@ -70,6 +70,6 @@ TEST(addresses_are_used_again_but_not_those_held_or_remembered)
                       first / WIDE_GAP);
     ck_assert_uint_ge(memory_add(&memory, REGION_BUFFER, "b", 4, &diag)->base,
                       ADDRESS_NARROW_BUFFERS);
-    ck_assert_str_eq(memory_find_removed(&memory, third)->name, "remembered");
+    ck_assert(memory_was_removed(&memory, third));
     memory_free(&memory);
 }

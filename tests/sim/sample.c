@@ -84,8 +84,11 @@ Sample *sample_prepare(SamplePlan plan)
     make_launch(sample, plan);
     if (kernel->abi == ABI_LISTING)
         set_registers(sample);
-    sample->job =
-        (SimJob){kernel, &sample->launch, &sample->memory, plan.observer, plan.observer != NULL};
+    sample->job = (SimJob){.kernel = kernel,
+                           .launch = &sample->launch,
+                           .memory = &sample->memory,
+                           .observers = plan.observer,
+                           .observer_count = plan.observer != NULL};
     sample->launch.garbage_seed = plan.garbage_seed;
     return sample;
 }

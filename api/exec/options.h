@@ -1,0 +1,28 @@
+/* The options of `gcnsim exec`, and the environment that hands them to the drivers. */
+#ifndef API_EXEC_OPTIONS_H
+#define API_EXEC_OPTIONS_H
+
+#include "api/options/options.h"
+
+/* The strings live as long as the words that they came from; NULL for one that was not given. */
+typedef struct {
+    Arena *arena;
+    const char *mcpu, *device, *checks, *clang, *max_steps, *threads;
+    const char *profile, *capture, *report;
+    VEC(const char *) kernels;
+    bool timed, verbose;
+} ExecOptions;
+
+OptionGroup exec_options(ExecOptions *options, Arena *arena);
+/* Refuses now the outputs that could not be written once `program` has run. */
+bool exec_check_outputs(const ExecOptions *options, const char *program, Diag *diag);
+
+#define OPENCL_DRIVER_NAME "libgcnsim-opencl.so"
+#define HSA_DRIVER_NAME "libhsa-runtime64.so.1"
+
+/* `inherited`, changed so that a program finds the drivers in the folder `drivers`, and they find
+ * their settings. It ends with NULL, and lives in the options' arena. */
+char **exec_environment(const ExecOptions *options, char *const *inherited, const char *drivers,
+                        const char *listener, bool colour);
+
+#endif

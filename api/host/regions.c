@@ -1,0 +1,149 @@
+/* The regions of a session, and how a launch borrows them. */
+#include "api/host/state.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* How many of its own regions start at or below `address`. */
+static size_t rank_in(const RegionTable *table, uint64_t address)
+{
+    return regions_rank(table->own.items, table->own.count, address);
+}
+
+void table_add(RegionTable *table, Region *region, bool adopted)
+{
+    table->version++;
+    if (adopted) {
+        VEC_PUSH(&table->adopted, region);
+        return;
+    }
+    size_t rank = rank_in(table, region->base);
+    VEC_INSERT(&table->own, rank, region);
+}
+
+void table_remove(RegionTable *table, const Region *region, bool adopted)
+{
+    table->version++;
+    Region **regions = adopted ? table->adopted.items : table->own.items;
+    size_t position = (adopted ? table->adopted.count : rank_in(table, region->base)) - 1;
+    while (regions[position] != region)
+        position--;
+    if (adopted)
+        VEC_REMOVE(&table->adopted, position);
+    else
+        VEC_REMOVE(&table->own, position);
+}
+
+static uint64_t end_of(const Region *region)
+{
+    return region->base + region->size;
+}
+
+Region *table_find(const RegionTable *table, uint64_t address)
+{
+    size_t rank = rank_in(table, address);
+    if (rank && region_holds(table->own.items[rank - 1], address, 1))
+        return table->own.items[rank - 1];
+    Region *longest = NULL;
+    FOR_EACH(region, &table->adopted)
+        if (region_holds(*region, address, 1) && (!longest || end_of(*region) >= end_of(longest)))
+            longest = *region;
+    return longest;
+}
+
+static Region *lend(void *self, uint64_t address)
+{
+    const Executor *executor = self;
+    Region *region = table_find(&executor->table, address);
+    if (region)
+        return region;
+    pthread_mutex_lock(&executor->session->lock);
+    region = table_find(&executor->session->table, address);
+    pthread_mutex_unlock(&executor->session->lock);
+    return region;
+}
+
+static const Region *find_freed(const Session *session, uint64_t address)
+{
+    for (size_t i = session->freed.count; i-- > 0;)
+        if (region_holds(&session->freed.items[i]->region, address, 1))
+            return &session->freed.items[i]->region;
+    return NULL;
+}
+
+static bool was_freed(void *self, uint64_t address)
+{
+    Session *session = ((Executor *)self)->session;
+    pthread_mutex_lock(&session->lock);
+    bool found = find_freed(session, address) != NULL;
+    pthread_mutex_unlock(&session->lock);
+    return found;
+}
+
+static uint64_t pointer_argument(const HostLaunch *launch, size_t position)
+{
+    const Param *param = &launch->kernel->signature.params[position];
+    if (param->kind != PARAM_BUFFER || param->size != sizeof(uint64_t))
+        return 0;
+    return scalar_load(SCALAR_U64, launch->kernarg
+                                       ? (const uint8_t *)launch->kernarg +
+                                             launch->kernel->explicit_offset + param->offset
+                                       : launch->arguments[position].value);
+}
+
+void executor_name_region(const Executor *executor, const Region *region, Text *out)
+{
+    const Signature *signature = &executor->launch->kernel->signature;
+    for (size_t i = 0; region->kind == REGION_BUFFER && i < signature->param_count; i++) {
+        if (!region_holds(region, pointer_argument(executor->launch, i), 1))
+            continue;
+        if (signature->params[i].name && *signature->params[i].name)
+            text_add(out, signature->params[i].name);
+        else
+            text_printf(out, "arg%zu", i);
+        return;
+    }
+    text_add(out, region->name);
+}
+
+static void describe(void *self, uint64_t address, Text *out)
+{
+    const Executor *executor = self;
+    const Session *session = executor->session;
+    pthread_mutex_lock(&executor->session->lock);
+    const Region *region = table_find(&executor->table, address);
+    region = region ? region : table_find(&session->table, address);
+    bool freed = !region && (region = find_freed(session, address));
+    if (!region) {
+        const Region *nearest[] = {
+            regions_nearest(session->table.own.items, session->table.own.count, address),
+            regions_nearest(session->table.adopted.items, session->table.adopted.count, address)};
+        region = !nearest[0] || !nearest[1]
+                     ? nearest[!nearest[0]]
+                     : regions_nearest((Region *const *)nearest, COUNT_OF(nearest), address);
+    }
+    Text name = {0};
+    Region named = region ? *region : (Region){0};
+    if (region)
+        executor_name_region(executor, region, &name);
+    named.name = text_string(&name);
+    region_describe_address(region ? &named : NULL, freed, address, out);
+    pthread_mutex_unlock(&executor->session->lock);
+    text_free(&name);
+}
+
+void executor_borrow_regions(Executor *executor)
+{
+    const RegionTable *current = &executor->session->table;
+    RegionTable *copy = &executor->table;
+    executor->lender = (RegionLender){executor, lend, was_freed, describe};
+    executor->memory.lender = &executor->lender;
+    if (copy->version == current->version)
+        return;
+    copy->version = current->version;
+    copy->own.count = copy->adopted.count = 0;
+    FOR_EACH(region, &current->own)
+        VEC_PUSH(&copy->own, *region);
+    FOR_EACH(region, &current->adopted)
+        VEC_PUSH(&copy->adopted, *region);
+}
