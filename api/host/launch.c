@@ -25,14 +25,14 @@ static void wait_for_turn(Session *session)
         continue;
 }
 
-static Executor *take_executor(Session *session)
+static Launcher *take_launcher(Session *session)
 {
-    if (session->spare_executors.count)
-        return VEC_POP(&session->spare_executors);
-    Executor *executor = HEAP_NEW(Executor, 1);
-    executor->session = session;
-    executor->pool = pool_create();
-    return executor;
+    if (session->spare_launchers.count)
+        return VEC_POP(&session->spare_launchers);
+    Launcher *launcher = HEAP_NEW(Launcher, 1);
+    launcher->session = session;
+    launcher->pool = pool_create();
+    return launcher;
 }
 
 /* Returns whether the launch has the module's own Simulator, which serves one at a time. */
@@ -43,9 +43,9 @@ static bool begin(Session *session, const HostLaunch *launch, LaunchRecord *reco
     session->running++;
     record->number = ++session->launches;
     record->module = session_module(session, launch->module);
-    record->executor = take_executor(session);
-    record->executor->launch = launch;
-    executor_borrow_regions(record->executor);
+    record->launcher = take_launcher(session);
+    record->launcher->launch = launch;
+    launcher_borrow_regions(record->launcher);
     bool has_simulator = !record->module->running;
     record->module->running = true;
     pthread_mutex_unlock(&session->lock);
@@ -57,7 +57,7 @@ static void end(Session *session, LaunchRecord *record, bool has_simulator)
     pthread_mutex_lock(&session->lock);
     if (has_simulator)
         record->module->running = false;
-    VEC_PUSH(&session->spare_executors, record->executor);
+    VEC_PUSH(&session->spare_launchers, record->launcher);
     session->running--;
     pthread_cond_signal(&session->idle);
     pthread_mutex_unlock(&session->lock);
@@ -99,15 +99,17 @@ static void bind(const Session *session, const HostLaunch *given, Launch *launch
 static bool simulate(Session *session, Simulator *simulator, LaunchRecord *record, Diag *diag)
 {
     const SessionSettings *settings = &session->settings;
-    const HostLaunch *given = record->executor->launch;
-    Checker *checker = settings->checks ? checker_create(given->module->program, settings->checks,
-                                                         &record->findings)
-                                        : NULL;
+    const HostLaunch *given = record->launcher->launch;
+    /* A helper is watched only so that what is unwritten stays so when it is copied. */
+    bool is_helper = kernel_is_runtime_helper(given->kernel);
+    unsigned checks = settings->checks & (is_helper ? CHECK_UNINIT : ~0u);
+    Checker *checker =
+        checks ? checker_create(given->module->program, checks, &record->findings) : NULL;
     Observer observer = checker ? checker_observer(checker) : (Observer){0};
-    record->launch.pool = record->executor->pool;
+    record->launch.pool = record->launcher->pool;
     SimJob job = {.kernel = given->kernel,
                   .launch = &record->launch,
-                  .memory = &record->executor->memory,
+                  .memory = &record->launcher->memory,
                   .constructed = true,
                   .gds = session->gds,
                   .observers = &observer,
@@ -117,6 +119,8 @@ static bool simulate(Session *session, Simulator *simulator, LaunchRecord *recor
                    ? timing_run(simulator, &job, &timing, &record->result, &record->timing, diag)
                    : sim_run(simulator, &job, &record->result, diag);
     checker_free(checker);
+    if (is_helper)
+        findings_free(&record->findings);
     return ran;
 }
 
@@ -133,7 +137,7 @@ static void run(Session *session, Simulator *simulator, LaunchRecord *record, Ho
         launch_report(session, record);
     else
         session_say(session, "error: cannot launch %s: %s",
-                    record->executor->launch->kernel->signature.name,
+                    record->launcher->launch->kernel->signature.name,
                     diag_first_error(&diag)->message);
     outcome->printed = record->result.printed;
     record->result.printed = (Text){0};

@@ -53,13 +53,13 @@ Region *table_find(const RegionTable *table, uint64_t address)
 
 static Region *lend(void *self, uint64_t address)
 {
-    const Executor *executor = self;
-    Region *region = table_find(&executor->table, address);
+    const Launcher *launcher = self;
+    Region *region = table_find(&launcher->table, address);
     if (region)
         return region;
-    pthread_mutex_lock(&executor->session->lock);
-    region = table_find(&executor->session->table, address);
-    pthread_mutex_unlock(&executor->session->lock);
+    pthread_mutex_lock(&launcher->session->lock);
+    region = table_find(&launcher->session->table, address);
+    pthread_mutex_unlock(&launcher->session->lock);
     return region;
 }
 
@@ -73,7 +73,7 @@ static const Region *find_freed(const Session *session, uint64_t address)
 
 static bool was_freed(void *self, uint64_t address)
 {
-    Session *session = ((Executor *)self)->session;
+    Session *session = ((Launcher *)self)->session;
     pthread_mutex_lock(&session->lock);
     bool found = find_freed(session, address) != NULL;
     pthread_mutex_unlock(&session->lock);
@@ -91,11 +91,11 @@ static uint64_t pointer_argument(const HostLaunch *launch, size_t position)
                                        : launch->arguments[position].value);
 }
 
-void executor_name_region(const Executor *executor, const Region *region, Text *out)
+void launcher_name_region(const Launcher *launcher, const Region *region, Text *out)
 {
-    const Signature *signature = &executor->launch->kernel->signature;
+    const Signature *signature = &launcher->launch->kernel->signature;
     for (size_t i = 0; region->kind == REGION_BUFFER && i < signature->param_count; i++) {
-        if (!region_holds(region, pointer_argument(executor->launch, i), 1))
+        if (!region_holds(region, pointer_argument(launcher->launch, i), 1))
             continue;
         if (signature->params[i].name && *signature->params[i].name)
             text_add(out, signature->params[i].name);
@@ -108,10 +108,10 @@ void executor_name_region(const Executor *executor, const Region *region, Text *
 
 static void describe(void *self, uint64_t address, Text *out)
 {
-    const Executor *executor = self;
-    const Session *session = executor->session;
-    pthread_mutex_lock(&executor->session->lock);
-    const Region *region = table_find(&executor->table, address);
+    const Launcher *launcher = self;
+    const Session *session = launcher->session;
+    pthread_mutex_lock(&launcher->session->lock);
+    const Region *region = table_find(&launcher->table, address);
     region = region ? region : table_find(&session->table, address);
     bool freed = !region && (region = find_freed(session, address));
     if (!region) {
@@ -125,19 +125,19 @@ static void describe(void *self, uint64_t address, Text *out)
     Text name = {0};
     Region named = region ? *region : (Region){0};
     if (region)
-        executor_name_region(executor, region, &name);
+        launcher_name_region(launcher, region, &name);
     named.name = text_string(&name);
     region_describe_address(region ? &named : NULL, freed, address, out);
-    pthread_mutex_unlock(&executor->session->lock);
+    pthread_mutex_unlock(&launcher->session->lock);
     text_free(&name);
 }
 
-void executor_borrow_regions(Executor *executor)
+void launcher_borrow_regions(Launcher *launcher)
 {
-    const RegionTable *current = &executor->session->table;
-    RegionTable *copy = &executor->table;
-    executor->lender = (RegionLender){executor, lend, was_freed, describe};
-    executor->memory.lender = &executor->lender;
+    const RegionTable *current = &launcher->session->table;
+    RegionTable *copy = &launcher->table;
+    launcher->lender = (RegionLender){launcher, lend, was_freed, describe};
+    launcher->memory.lender = &launcher->lender;
     if (copy->version == current->version)
         return;
     copy->version = current->version;

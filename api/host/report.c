@@ -8,7 +8,7 @@ void launch_report(Session *session, const LaunchRecord *record)
     if (record->result.fault)
         finding_render(record->result.fault, session->colour, &text);
     if (text.length)
-        session_say(session, "in %s:\n%s", record->executor->launch->kernel->signature.name,
+        session_say(session, "in %s:\n%s", record->launcher->launch->kernel->signature.name,
                     text.data);
     if (record->result.fault || findings_first_error(&record->findings))
         json_decref(

@@ -92,8 +92,8 @@ static void unlock_after_fork(void)
 /* The threads of the pools and of running launches are gone, so what they held is abandoned. */
 static void carry_on_in_child(void)
 {
-    FOR_EACH(executor, &the_session.spare_executors)
-        (*executor)->pool = pool_create();
+    FOR_EACH(launcher, &the_session.spare_launchers)
+        (*launcher)->pool = pool_create();
     the_session.running = 0;
     make_condition(&the_session.idle);
     unlock_after_fork();

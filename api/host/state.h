@@ -40,7 +40,7 @@ typedef struct {
     RegionLender lender;
     RegionTable table; /* the session's when the launch began, which needs no lock */
     ThreadPool *pool;
-} Executor;
+} Launcher;
 
 struct Session {
     Arena arena;
@@ -63,7 +63,7 @@ struct Session {
     RegionTable table;
     VEC(SessionModule *) modules;
     IntMap printed; /* hashes of the findings that were printed without `gcnsim exec` */
-    VEC(Executor *) spare_executors;
+    VEC(Launcher *) spare_launchers;
     VEC(SessionBuffer *) freed;           /* the latest, without their bytes, oldest first */
     VEC(SessionBuffer *) retired_buffers; /* these two go once no launch is running */
     VEC(SessionModule *) retired_modules;
@@ -76,14 +76,14 @@ json_t *session_ask(const Session *session, json_t *message);
 void table_add(RegionTable *table, Region *region, bool adopted);
 void table_remove(RegionTable *table, const Region *region, bool adopted);
 Region *table_find(const RegionTable *table, uint64_t address);
-/* Makes an executor's memory ready for a launch. Hold the lock. */
-void executor_borrow_regions(Executor *executor);
-/* "out", "#7", or both: what reports call a region during the executor's launch. */
-void executor_name_region(const Executor *executor, const Region *region, Text *out);
+/* Makes a launcher's memory ready for a launch. Hold the lock. */
+void launcher_borrow_regions(Launcher *launcher);
+/* "out", "#7", or both: what reports call a region during the launcher's launch. */
+void launcher_name_region(const Launcher *launcher, const Region *region, Text *out);
 
 /* One launch, from its turn to its report. */
 typedef struct {
-    Executor *executor;
+    Launcher *launcher;
     SessionModule *module;
     uint64_t number; /* from 1, in this process */
     Launch launch;

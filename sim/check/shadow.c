@@ -205,6 +205,59 @@ static void add_comparisons(const Watch *watch, const Shadow *shadow, Prober *pr
         prober->changed[i][0] |= (uint32_t)(lanes >> 32 * (i % 2));
 }
 
+static bool has_whole_bytes(const uint32_t bits[WAVE_LANES], uint64_t lanes)
+{
+    FOR_EACH_BIT(lane, lanes)
+        if ((bits[lane] & 0x01010101) * 0xff != bits[lane])
+            return false;
+    return true;
+}
+
+/* Whether it does no more to the bits than a copy of a struct or a store to a bit-field may. */
+static bool only_moves(const Watch *watch, const Prober *prober)
+{
+    switch (watch->step->inst->op) {
+    case OP_s_mov_b32:
+    case OP_s_mov_b64:
+    case OP_s_cselect_b32:
+    case OP_s_cselect_b64:
+    case OP_s_and_b32:
+    case OP_s_or_b32:
+    case OP_s_pack_ll_b32_b16:
+    case OP_s_pack_lh_b32_b16:
+    case OP_s_pack_hh_b32_b16:
+    case OP_v_mov_b32:
+    case OP_v_swap_b32:
+    case OP_v_cndmask_b32:
+    case OP_v_readlane_b32:
+    case OP_v_readfirstlane_b32:
+    case OP_v_writelane_b32:
+    case OP_v_and_b32:
+    case OP_v_or_b32:
+    case OP_v_or3_b32:
+    case OP_v_and_or_b32:
+    case OP_v_bfi_b32:
+    case OP_v_perm_b32:
+    case OP_v_pack_b32_f16:
+    case OP_v_alignbyte_b32: return true;
+    case OP_s_lshl_b32:
+    case OP_s_lshr_b32:
+    case OP_s_bfe_u32:
+    case OP_v_lshlrev_b16:
+    case OP_v_lshrrev_b16:
+    case OP_v_lshlrev_b32:
+    case OP_v_lshrrev_b32:
+    case OP_v_lshlrev_b64:
+    case OP_v_lshrrev_b64:
+    case OP_v_lshl_or_b32:
+    case OP_v_alignbit_b32:
+    case OP_v_bfe_u32:
+        return has_whole_bytes(prober->changed[0],
+                               code_is_vgpr(prober->codes[0]) ? watch->step->exec : 1);
+    default: return false;
+    }
+}
+
 bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *origin, int *lane)
 {
     const Effects *effects = watch->effects;
@@ -235,6 +288,7 @@ bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *o
     for (size_t i = 0; i < COUNT_OF(flips); i++)
         steers |= run_probe(watch, shadow, prober, flips[i]) != next;
     add_comparisons(watch, shadow, prober);
+    origin->computed |= !only_moves(watch, prober);
 
     for (unsigned i = 0; i < prober->count; i++) {
         unsigned code = prober->codes[i];

@@ -4,13 +4,14 @@
 
 #include "sim/check/checker.h"
 
-enum { ORIGIN_LDS = REG_CODE_COUNT, ORIGIN_SCRATCH };
+enum { ORIGIN_LDS = REG_CODE_COUNT, ORIGIN_SCRATCH, ORIGIN_GLOBAL };
 
 /* The instruction that first read something unwritten; zeroed while none has. */
 typedef struct {
     uint32_t pc;   /* as program_pc gives it */
-    uint16_t what; /* a register's code, ORIGIN_LDS or ORIGIN_SCRATCH */
+    uint16_t what; /* a register's code, or the ORIGIN of a space */
     bool known;
+    bool computed; /* with since, and not merely moved about */
 } Origin;
 
 typedef struct {
@@ -47,7 +48,7 @@ void shadow_set(Shadow *shadow, unsigned code, uint64_t lanes, const uint32_t *b
 /* Where the undefined bits of a register that the instruction at hand reads came from. */
 static inline Origin shadow_origin(const Shadow *shadow, unsigned code, const Step *step)
 {
-    Origin first_read = {(uint32_t)program_pc(step->address), (uint16_t)code, true};
+    Origin first_read = {(uint32_t)program_pc(step->address), (uint16_t)code, true, false};
     return shadow->touched[code] && shadow->origins[code].known ? shadow->origins[code]
                                                                 : first_read;
 }

@@ -1,9 +1,11 @@
 /*
  * Values that nothing wrote. They are followed bit by bit through registers, the LDS and scratch,
- * and reported only when they reach global memory, an address or a branch.
+ * and reported only when they reach global memory, an address or a branch. Where global memory is
+ * tracked too, padding and what is merely copied pass through it.
  */
 #include "core/limits.h"
 #include "sim/check/shadow.h"
+#include "sim/check/written.h"
 #include "sim/memory/permute.h"
 #include "sim/memory/transfer.h"
 
@@ -32,7 +34,17 @@ typedef struct {
     uint8_t stage[WAVE_LANES * STAGE_BYTES];
     Origin loaded;
     bool reported;
+
+    bool tracks_global;
+    IntMap unwritten_addresses; /* from the pc of a load, to the last such address that it read */
+    IntMap blank_regions; /* from a base, to whether nothing at all was there when first read */
 } Follower;
+
+static uint64_t unwritten_address(const Watch *watch, Origin origin)
+{
+    const Follower *follower = watch->self;
+    return int_map_find(&follower->unwritten_addresses, origin.pc)->number;
+}
 
 /* No value of the source program is kept in these. */
 static bool is_set_by_prologue(Origin origin)
@@ -54,13 +66,16 @@ static void report_use(const Watch *watch, Origin origin, int lane, const char *
     Text what = {0};
     if (origin.what < REG_CODE_COUNT)
         report_register(watch, origin.what, &what);
+    else if (origin.what == ORIGIN_GLOBAL)
+        memory_describe(watch->step->wave->port->memory, unwritten_address(watch, origin), &what);
     else
         text_add(&what, origin.what == ORIGIN_LDS ? "LDS" : "scratch");
     text_printf(&report.message, "%s depends on %s that was never written", use,
                 origin.what < REG_CODE_COUNT ? "a register" : "memory");
-    text_printf(&report.message, " (%s)", what.data);
+    text_printf(&report.message, origin.what == ORIGIN_GLOBAL ? ": %s" : " (%s)", what.data);
     if (cause != watch->step->address)
-        text_printf(&report.cause_message, "unwritten %s is first read here", what.data);
+        text_printf(&report.cause_message, "unwritten %s is first read here",
+                    origin.what == ORIGIN_GLOBAL ? "memory" : what.data);
     text_free(&what);
     report_finish(watch, &report);
 }
@@ -191,9 +206,47 @@ static void follow_load(const Watch *watch, const Access *access, MemoryShadow m
         if (!follower->loaded.known)
             follower->loaded =
                 (Origin){(uint32_t)program_pc(watch->step->address),
-                         access->space == SPACE_LDS ? ORIGIN_LDS : ORIGIN_SCRATCH, true};
+                         access->space == SPACE_LDS ? ORIGIN_LDS : ORIGIN_SCRATCH, true, false};
         memcpy(follower->stage + lane * STAGE_BYTES + access->part, memory.bits + address,
                access->bytes);
+    }
+}
+
+static void follow_global_load(const Watch *watch, const Access *access)
+{
+    Follower *follower = watch->self;
+    Origin origin = {(uint32_t)program_pc(watch->step->address), ORIGIN_GLOBAL, true, false};
+    if (!follower->loaded.known)
+        memset(follower->stage, 0, sizeof follower->stage);
+    FOR_EACH_BIT(lane, access->lanes) {
+        uint8_t *bits = follower->stage + lane * STAGE_BYTES + access->part;
+        if (!written_undefined(watch, access->addr[lane], access->bytes, bits) ||
+            follower->loaded.known)
+            continue;
+        follower->loaded = origin;
+        uint64_t address = access->addr[lane];
+        while (!*bits++)
+            address++;
+        int_map_at(&follower->unwritten_addresses, origin.pc)->number = address;
+        const Region *region = memory_find(watch->step->wave->port->memory, address);
+        if (!int_map_find(&follower->blank_regions, region->base))
+            int_map_at(&follower->blank_regions, region->base)->number = written_nowhere(region);
+    }
+}
+
+/* A narrower atomic is made of a wider one, so a word that is partly written is let pass. */
+static void follow_global_atomic(const Watch *watch, const Access *access)
+{
+    Follower *follower = watch->self;
+    Origin origin = {(uint32_t)program_pc(watch->step->address), ORIGIN_GLOBAL, true, true};
+    FOR_EACH_BIT(lane, access->lanes) {
+        uint64_t bits = 0;
+        unsigned bytes = MIN_OF(access->bytes, sizeof bits);
+        written_undefined(watch, access->addr[lane], bytes, (uint8_t *)&bits);
+        if (bits != low_bits(8 * bytes))
+            continue;
+        int_map_at(&follower->unwritten_addresses, origin.pc)->number = access->addr[lane];
+        report_use(watch, origin, access->scalar ? NO_LANE : (int)lane, "what this atomic leaves");
     }
 }
 
@@ -207,28 +260,76 @@ static unsigned data_register(const Watch *watch, unsigned byte)
     return dword < data.dwords ? data.code + dword : NO_REGISTER;
 }
 
+static uint32_t stored_bits(const Watch *watch, const Access *access, unsigned at, uint64_t lane)
+{
+    unsigned byte = access->part + at, code = data_register(watch, byte);
+    if (code == NO_REGISTER)
+        return 0;
+    return shadow_bits(watch->wave, code, lane) >> watch->facts->plan.shift >> 8 * (byte % 4) &
+           (uint32_t)low_bits(8 * MIN_OF(access->bytes - at, 4));
+}
+
+static bool stores_something_defined(const Watch *watch, const Access *access, uint64_t lane)
+{
+    for (unsigned at = 0; at < access->bytes; at += 4)
+        if (stored_bits(watch, access, at, lane) != low_bits(8 * MIN_OF(access->bytes - at, 4)))
+            return true;
+    return false;
+}
+
+/* Whether undefined bits may go on into global memory: as padding, or as a copy of what was there.
+ * Nothing is gained by copying a buffer that was never written at all, so that is a mistake. */
+static bool is_harmless_copy(const Watch *watch, const Access *access, uint64_t lane, Origin origin)
+{
+    const Follower *follower = watch->self;
+    if (!follower->tracks_global || origin.computed || access->space != SPACE_GLOBAL ||
+        access->kind != ACCESS_STORE)
+        return false;
+    if (stores_something_defined(watch, access, lane))
+        return true;
+    if (origin.what != ORIGIN_GLOBAL)
+        return false;
+    const Region *source =
+        memory_find(watch->step->wave->port->memory, unwritten_address(watch, origin));
+    const IntValue *blank = source ? int_map_find(&follower->blank_regions, source->base) : NULL;
+    if (blank && blank->number && !region_holds(source, access->addr[lane], 1))
+        report_use(watch, origin, access->scalar ? NO_LANE : (int)lane,
+                   "the value that this stores");
+    return true;
+}
+
 /* Follows the undefined bits in up to a dword of a store, from byte `at` of its piece. */
 static void follow_stored_part(const Watch *watch, const Access *access, unsigned at,
                                const MemoryShadow *memory)
 {
     const Shadow *shadow = watch->wave;
-    const MemoryPlan *plan = &watch->facts->plan;
-    unsigned byte = access->part + at, code = data_register(watch, byte),
-             bytes = MIN_OF(access->bytes - at, 4);
+    unsigned code = data_register(watch, access->part + at), bytes = MIN_OF(access->bytes - at, 4);
     uint64_t undefined = code != NO_REGISTER ? shadow->some[code] & access->lanes : 0;
     FOR_EACH_BIT(lane, undefined) {
-        uint32_t bits = shadow_bits(shadow, code, lane) >> plan->shift >> 8 * (byte % 4) &
-                        (uint32_t)low_bits(8 * bytes);
+        uint32_t bits = stored_bits(watch, access, at, lane);
         Origin origin = shadow_origin(shadow, code, watch->step);
-        if (!memory) {
-            if (bits)
-                report_use(watch, origin, access->scalar ? NO_LANE : (int)lane,
-                           "the value that this stores");
-        } else if (bits) {
+        if (!bits)
+            continue;
+        if (memory) {
             memcpy(memory->bits + access->addr[lane] + at, &bits, bytes);
             memory->origins[(access->addr[lane] + at) / 4] = origin;
+        } else if (is_harmless_copy(watch, access, lane, origin)) {
+            written_undefine(watch, access->addr[lane] + at, bytes, (const uint8_t *)&bits);
+        } else {
+            report_use(watch, origin, access->scalar ? NO_LANE : (int)lane,
+                       "the value that this stores");
         }
     }
+}
+
+static void follow_global(const Watch *watch, const Access *access)
+{
+    bool reads = access->kind == ACCESS_LOAD ||
+                 (access->kind == ACCESS_ATOMIC && watch->facts->plan.atomic != ATOMIC_SWAP);
+    if (reads && !written_covers(watch, access))
+        (access->kind == ACCESS_LOAD ? follow_global_load : follow_global_atomic)(watch, access);
+    if (access->kind != ACCESS_LOAD)
+        written_define(watch, access);
 }
 
 static void on_access(const Watch *watch, const Access *access)
@@ -242,6 +343,8 @@ static void on_access(const Watch *watch, const Access *access)
     MemoryShadow memory = followed ? memory_shadow(watch, access->space) : (MemoryShadow){0};
     if (followed && access->kind != ACCESS_STORE && reaches_undefined(watch, access, memory))
         follow_load(watch, access, memory);
+    if (access->space == SPACE_GLOBAL && follower->tracks_global)
+        follow_global(watch, access);
     if (access->kind == ACCESS_LOAD)
         return;
     if (!followed && follower->loaded.known && access->kind == ACCESS_STORE)
@@ -319,6 +422,7 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 
     Follower *follower = watch->self;
     if (group->index == 0) {
+        follower->tracks_global = written_is_tracked(group->dispatch->job.memory);
         for (unsigned code = 0; code < REG_CODE_COUNT; code++)
             follower->initial[code] =
                 startup->defined[code] || code == REG_NULL ? 0 : low_bits(lanes_of(code));
@@ -333,7 +437,10 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 
 static void free_follower(void *self)
 {
-    prober_free(((Follower *)self)->prober);
+    Follower *follower = self;
+    prober_free(follower->prober);
+    int_map_free(&follower->unwritten_addresses);
+    int_map_free(&follower->blank_regions);
 }
 
 static void free_wave(void *state)
