@@ -1,37 +1,43 @@
 #!/usr/bin/python3
-"""Judges llc and our own compiler on a fixed sample of LLVM's code generation tests."""
+"""Judges llc and our own compiler on a fixed sample of LLVM's code generation tests.
+
+Every verdict must be the one in codegen.verdicts. That file counts the matches, and names each
+function that does not match. After reading the differences, rewrite it with --update.
+"""
+import difflib
 import json
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 SHARED = Path("../shared")
+PINNED = Path(__file__).with_suffix(".verdicts")
 LARGEST_FILE = 60_000
-# Folder, compiler, one file in how many, least share that matches, most that mismatches.
-SAMPLES = [
-    ("codegen", "own", 6, 0.70, 0),
-    ("codegen", "llc-22", 6, 0.70, 0.02),
-    ("codegen-typed", "llc-15", 6, 0.60, 0.02),
-]
+ONE_FILE_IN = 6
+SAMPLES = [("codegen", "own"), ("codegen", "llc-22"), ("codegen-typed", "llc-15")]
+
+
+def judge(folder: str, compiler: str) -> list[str]:
+    root = SHARED / "lit" / folder
+    files = [file for file in sorted(root.rglob("*.ll"))[::ONE_FILE_IN]
+             if file.stat().st_size <= LARGEST_FILE]
+    rows = json.loads(subprocess.check_output(
+        [SHARED / "tools/tally", "--json", "--against", compiler, *files]))
+    others = [f"{row['verdict']} {Path(row['file']).relative_to(root)} @{row['function']}"
+              for row in rows if row["verdict"] != "match"]
+    heading = f"# {folder} against {compiler}: {len(rows) - len(others)} of {len(rows)} match"
+    print(heading)
+    return [heading, *others]
 
 
 def main() -> int:
-    failures = 0
-    for folder, compiler, stride, least_matching, most_mismatching in SAMPLES:
-        files = [file for file in sorted((SHARED / "lit" / folder).rglob("*.ll"))[::stride]
-                 if file.stat().st_size <= LARGEST_FILE]
-        rows = json.loads(subprocess.check_output(
-            [SHARED / "tools/tally", "--json", "--against", compiler, *files]))
-        verdicts = Counter(row["verdict"] for row in rows)
-        print(f"{folder} against {compiler}: {dict(verdicts.most_common())}")
-        if (verdicts["lost"] or verdicts["match"] < least_matching * len(rows)
-                or verdicts["mismatch"] > most_mismatching * len(rows)):
-            failures += 1
-            for row in rows:
-                if row["verdict"] in ("mismatch", "lost"):
-                    print(f"  {row['file']} @{row['function']}: {row['reason']}")
-    return 1 if failures else 0
+    lines = [line for folder, compiler in SAMPLES for line in judge(folder, compiler)]
+    if sys.argv[1:] == ["--update"]:
+        PINNED.write_text("\n".join(lines) + "\n")
+    changes = list(difflib.unified_diff(PINNED.read_text().splitlines(), lines, str(PINNED),
+                                        "this run", lineterm="", n=0))
+    print("\n".join(changes) or "every verdict is as pinned")
+    return 1 if changes else 0
 
 
 if __name__ == "__main__":

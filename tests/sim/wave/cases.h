@@ -18,7 +18,7 @@ typedef VEC(WaveCase) WaveCases;
 
 /* The strings last until the test ends. */
 WaveCases read_wave_cases(const char *folder, const char *name);
-Opcode row_named(const char *name);
+Opcode row_named(const char *word);
 /* Takes the next word off `text`; NULL if there is none. */
 const char *take_word(const char **text);
 
