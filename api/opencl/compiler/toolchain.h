@@ -1,0 +1,21 @@
+/* Finds an installed clang, and ROCm's device library for a chip. */
+#ifndef API_OPENCL_COMPILER_TOOLCHAIN_H
+#define API_OPENCL_COMPILER_TOOLCHAIN_H
+
+#include "api/opencl/compiler/options.h"
+#include "isa/target.h"
+
+typedef struct {
+    WordList clang;      /* its path, and any words that the user gave with it */
+    const char *library; /* the folder */
+    const char *chip_file;
+} Toolchain;
+
+/* `command` is NULL for the newest clang on PATH. On failure `problem` says what to install. */
+bool toolchain_find(Toolchain *toolchain, const char *command, const Target *target, Arena *arena,
+                    Text *problem);
+/* The paths of the library's files, in the order of linking, for these OptionEffects. */
+WordList toolchain_library_files(const Toolchain *toolchain, const Target *target, unsigned effects,
+                                 Arena *arena);
+
+#endif
