@@ -3,6 +3,7 @@
 #include "api/hsa/system.h"
 #include "sim/timing/timing.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 
 #define TRIPLE "amdgcn-amd-amdhsa--"
@@ -131,7 +132,15 @@ static hsa_status_t answer_hardware(bool gpu, unsigned attribute, void *value)
     }
 }
 
-/* A kernel can be given no image or sampler, which is how HIP learns that there are none. */
+/* No image can be made, but HIP 5 allocates no pitched memory unless a kernel may be given one. */
+static uint32_t image_arguments(void)
+{
+    void *hip5 = dlopen("libamdhip64.so.5", RTLD_LAZY | RTLD_NOLOAD);
+    if (hip5)
+        dlclose(hip5);
+    return hip5 != NULL;
+}
+
 static hsa_status_t answer_image_limit(unsigned attribute, void *value)
 {
     const uint32_t side = 16384;
@@ -141,7 +150,7 @@ static hsa_status_t answer_image_limit(unsigned attribute, void *value)
     switch (attribute) {
     case HSA_EXT_AGENT_INFO_MAX_IMAGE_RD_HANDLES:
     case HSA_EXT_AGENT_INFO_MAX_IMAGE_RORW_HANDLES:
-    case HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS: return ANSWER(uint32_t, 0);
+    case HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS: return ANSWER(uint32_t, image_arguments());
     case HSA_EXT_AGENT_INFO_IMAGE_1D_MAX_ELEMENTS:
     case HSA_EXT_AGENT_INFO_IMAGE_1DA_MAX_ELEMENTS:
     case HSA_EXT_AGENT_INFO_IMAGE_1DB_MAX_ELEMENTS:

@@ -29,7 +29,7 @@ static uint8_t *reach(uint64_t address, uint64_t size, const char *operation)
         return bytes;
     hsa_amd_pointer_info_t info = {.size = sizeof info};
     hsa_amd_pointer_info(as_pointer(address), &info, NULL, NULL, NULL);
-    if (info.type == HSA_EXT_POINTER_TYPE_HSA)
+    if (address - (uintptr_t)info.agentBaseAddress < info.sizeInBytes)
         session_say(runtime.session,
                     "error: %s %" PRIu64 " bytes at offset %" PRIu64
                     " runs past the end of a buffer (%zu bytes at %p)",

@@ -5,13 +5,17 @@
 typedef struct Allocation {
     HostBuffer *buffer;
     const Pool *pool;
-    bool locked;
+    /* Locked memory has a second address, as HIP 5 fails to unregister it if the two are equal. */
+    HostBuffer *locked;
+    size_t locks;
 } Allocation;
 
-static Allocation *describe(HostBuffer *buffer, const Pool *pool, bool locked)
+static Allocation *describe(HostBuffer *buffer, const Pool *pool, HostBuffer *locked)
 {
     Allocation *allocation = buffer->user = HEAP_NEW(Allocation, 1);
-    *allocation = (Allocation){buffer, pool, locked};
+    *allocation = (Allocation){buffer, pool, locked, 0};
+    if (locked)
+        locked->user = allocation;
     return allocation;
 }
 
@@ -23,6 +27,7 @@ static Allocation *allocation_at(const void *pointer)
 
 static void release(Allocation *allocation)
 {
+    session_free(runtime.session, allocation->locked);
     session_free(runtime.session, allocation->buffer);
     free(allocation);
 }
@@ -41,7 +46,7 @@ hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_pool, siz
         session_allocate(runtime.session, NULL, size, on_device ? 0 : HOST_BUFFER_SHARED);
     REQUIRE(buffer, OUT_OF_RESOURCES);
     runtime_lock();
-    describe(buffer, pool, false);
+    describe(buffer, pool, NULL);
     runtime.device_bytes += on_device ? size : 0;
     runtime_unlock();
     *ptr = buffer->bytes;
@@ -75,18 +80,32 @@ hsa_status_t hsa_memory_free(void *ptr)
     return hsa_amd_memory_pool_free(ptr);
 }
 
+static Allocation *find_or_add_lock(void *bytes, size_t size, const Pool *pool)
+{
+    FOR_EACH(each, &runtime.locked)
+        if ((*each)->buffer->bytes == bytes && (*each)->buffer->size == size)
+            return *each;
+    HostBuffer *buffer = session_adopt(runtime.session, NULL, bytes, size, HOST_BUFFER_SHARED);
+    if (!buffer)
+        return NULL;
+    VEC_PUSH(&runtime.locked,
+             describe(buffer, pool, session_view(runtime.session, NULL, buffer, 0, size)));
+    return VEC_LAST(&runtime.locked);
+}
+
 static hsa_status_t lock(void *bytes, size_t size, const Pool *pool, void **device_pointer)
 {
     REQUIRE_RUNTIME();
     REQUIRE(pool && pool->agent == AGENT_CPU, INVALID_MEMORY_POOL);
-    REQUIRE(bytes && size && device_pointer, INVALID_ARGUMENT);
-    HostBuffer *buffer = session_adopt(runtime.session, NULL, bytes, size, HOST_BUFFER_SHARED);
-    REQUIRE(buffer, OUT_OF_RESOURCES);
+    REQUIRE(bytes && size && size <= LIMIT_BUFFER_BYTES && device_pointer, INVALID_ARGUMENT);
     runtime_lock();
-    VEC_PUSH(&runtime.locked, describe(buffer, pool, true));
+    Allocation *allocation = find_or_add_lock(bytes, size, pool);
+    if (allocation) {
+        allocation->locks++;
+        *device_pointer = as_pointer(allocation->locked->address);
+    }
     runtime_unlock();
-    *device_pointer = bytes;
-    return HSA_STATUS_SUCCESS;
+    return allocation ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_OUT_OF_RESOURCES;
 }
 
 hsa_status_t hsa_amd_memory_lock(void *host_ptr, size_t size, hsa_agent_t *agents UNUSED,
@@ -102,22 +121,27 @@ hsa_status_t hsa_amd_memory_lock_to_pool(void *host_ptr, size_t size, hsa_agent_
     return lock(host_ptr, size, pool_of(pool.handle), agent_ptr);
 }
 
-/* Of the locks that start at one address the shortest goes, as the others may still be needed. */
+/* The call does not say which of the ranges that start here it means, so they all go at the last. */
 hsa_status_t hsa_amd_memory_unlock(void *host_ptr)
 {
     REQUIRE_RUNTIME();
-    Allocation *shortest = NULL;
+    size_t locks = 0;
     runtime_lock();
-    FOR_EACH(each, &runtime.locked)
-        if ((*each)->buffer->bytes == host_ptr &&
-            (!shortest || (*each)->buffer->size < shortest->buffer->size))
-            shortest = *each;
-    VEC_DISCARD(&runtime.locked, shortest);
-    bool found = shortest != NULL;
-    if (found)
-        release(shortest);
+    FOR_EACH(each, &runtime.locked) {
+        if ((*each)->buffer->bytes != host_ptr || !(*each)->locks)
+            continue;
+        bool is_first = !locks;
+        locks += (*each)->locks;
+        (*each)->locks -= is_first;
+    }
+    for (size_t i = runtime.locked.count; locks == 1 && i-- > 0;) {
+        if (runtime.locked.items[i]->buffer->bytes == host_ptr) {
+            release(runtime.locked.items[i]);
+            VEC_REMOVE(&runtime.locked, i);
+        }
+    }
     runtime_unlock();
-    return found ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_INVALID_ARGUMENT;
+    return locks ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_INVALID_ARGUMENT;
 }
 
 /* Registering is only a hint. */
@@ -152,7 +176,9 @@ static hsa_amd_pointer_info_t pointer_info(const void *pointer)
     const Allocation *allocation = allocation_at(pointer);
     if (allocation) {
         info.type = allocation->locked ? HSA_EXT_POINTER_TYPE_LOCKED : HSA_EXT_POINTER_TYPE_HSA;
-        info.agentBaseAddress = info.hostBaseAddress = allocation->buffer->bytes;
+        info.hostBaseAddress = allocation->buffer->bytes;
+        info.agentBaseAddress =
+            allocation->locked ? as_pointer(allocation->locked->address) : info.hostBaseAddress;
         info.sizeInBytes = allocation->buffer->size;
         info.agentOwner.handle = allocation->pool->agent;
         info.global_flags = allocation->pool->flags;
