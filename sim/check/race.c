@@ -23,6 +23,11 @@ static bool is_link(const Visit *visit, uint32_t other)
     return links_have(&visit->launched->links, &visit->group->links, visit->record.wave, other);
 }
 
+static bool is_vector_load(const Access *access)
+{
+    return access->kind == ACCESS_LOAD && access->space == SPACE_GLOBAL && !access->scalar;
+}
+
 bool race_is_ordered(const Visit *visit, Record old)
 {
     if (old.wave == visit->record.wave)
@@ -37,9 +42,7 @@ bool race_is_ordered(const Visit *visit, Record old)
         return old.time < visit->group->barrier_time ||
                (old.time < wave->acquired_near && old.time < visit->group->waves[member].signaled &&
                 is_link(visit, old.wave));
-    bool is_cached = visit->access->kind == ACCESS_LOAD && visit->access->space == SPACE_GLOBAL &&
-                     !visit->access->scalar;
-    if (old.time >= (is_cached ? wave->refreshed : wave->acquired) ||
+    if (old.time >= (is_vector_load(visit->access) ? wave->refreshed : wave->acquired) ||
         group >= visit->launched->released.count || !visit->launched->released.items[group])
         return false;
     Released released = visit->launched->released.items[group][member];
@@ -228,6 +231,27 @@ static void report_exhaustion(const Watch *watch)
     launched->exhausted = true;
 }
 
+/*
+ * AMD's grid sync clears the cache before it waits, and not after. It waits at a GWS barrier or on
+ * a counter of the runtime's, and a program that calls it has done all that it can.
+ */
+static void credit_early_clearing(WaveOrder *wave)
+{
+    if (wave->cache_cleared)
+        wave->refreshed = wave->acquired;
+}
+
+static void follow_cleared_cache(const Visit *visit)
+{
+    const Access *access = visit->access;
+    if (!visit->wave->cache_cleared || access->space != SPACE_GLOBAL || !access->lanes)
+        return;
+    if (!is_runtime_memory(visit->watch, access->addr[first_lane(access->lanes)]))
+        visit->wave->cache_cleared = !is_vector_load(access);
+    else if (visit->acquires)
+        credit_early_clearing(visit->wave);
+}
+
 static void on_access(const Watch *watch, const Access *access)
 {
     const Step *step = watch->step;
@@ -257,6 +281,7 @@ static void on_access(const Watch *watch, const Access *access)
     if (is_atomic && visit.synchronises)
         visit.wave->swapped = launched->now;
     visit_spans(&visit, access_spans(watch, access));
+    follow_cleared_cache(&visit);
     if (access->kind != ACCESS_LOAD) {
         visit.wave->signaled = launched->now;
         if (!is_lds)
@@ -276,6 +301,7 @@ static void synchronise_launch(const Watch *watch)
         add_link(&visit, launched->gws_user - 1);
     launched->gws_user = visit.record.wave + 1;
     wave->signaled = wave->acquired = wave->acquired_near = ++launched->now;
+    credit_early_clearing(wave);
     release(&visit);
 }
 
@@ -290,13 +316,15 @@ static void before(const Watch *watch)
     const Inst *inst = watch->step->inst;
     WaveOrder *wave = &((GroupOrder *)watch->group)->waves[watch->step->wave_index];
     if (inst->op == OP_s_waitcnt &&
-        !waitcnt_unpack(checker_target(watch->checker), (unsigned)inst->imm).count[COUNTER_VM])
+        !waitcnt_unpack(checker_target(watch->checker), (unsigned)inst->imm).count[COUNTER_VM]) {
         wave->fenced = launched->now + 1;
-    else if (watch->facts->plan.execute == execute_cache_control &&
-             watch->facts->queue == QUEUE_VMEM)
+    } else if (watch->facts->plan.execute == execute_cache_control &&
+               watch->facts->queue == QUEUE_VMEM) {
         wave->refreshed = wave->acquired;
-    else if (watch->facts->plan.execute == execute_gws)
+        wave->cache_cleared = true;
+    } else if (watch->facts->plan.execute == execute_gws) {
         synchronise_launch(watch);
+    }
 }
 
 static void pass_barrier(GroupOrder *order, unsigned wave_count)

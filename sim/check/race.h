@@ -28,7 +28,8 @@ typedef struct {
     uint32_t signaled; /* when it last wrote anything */
     /* It has seen a write of this time: in any space, outside the LDS, and with a clear cache. */
     uint32_t acquired_near, acquired, refreshed;
-    uint32_t swapped; /* when it last swapped a word, as taking a lock does */
+    uint32_t swapped;   /* when it last swapped a word, as taking a lock does */
+    bool cache_cleared; /* since it last loaded anything of the program's through the cache */
 } WaveOrder;
 
 typedef struct {

@@ -52,6 +52,26 @@ static bool is_set_by_prologue(Origin origin)
     return origin.what == REG_M0 || is_flat_scratch(origin.what);
 }
 
+/*
+ * Libraries work on whole tiles. Past the end of the data their variables are unset, and they go on
+ * to count, compare and sum those, in ways that leave the results alone. So in a whole program
+ * such a value may choose a branch or a place in the LDS.
+ */
+static bool may_pad_a_tile(const Watch *watch, Origin origin)
+{
+    const Follower *follower = watch->self;
+    return follower->tracks_global && origin.what != ORIGIN_LDS && origin.what != ORIGIN_GLOBAL &&
+           !is_set_by_prologue(origin);
+}
+
+/* A later work-item may also store it, alone, as the tile's carry. The first always has data. */
+static bool may_be_a_carry(const Watch *watch, const Access *access, Origin origin)
+{
+    return may_pad_a_tile(watch, origin) && !access->scalar &&
+           __builtin_popcountll(access->lanes) == 1 &&
+           (watch->step->wave_index || access->lanes != 1);
+}
+
 static void report_use(const Watch *watch, Origin origin, int lane, const char *use)
 {
     Follower *follower = watch->self;
@@ -85,9 +105,12 @@ static void check_address_registers(const Watch *watch, unsigned first, unsigned
     const Shadow *shadow = watch->wave;
     for (unsigned code = first; code < first + count; code++) {
         uint64_t lanes = shadow->some[code] & (code_is_vgpr(code) ? watch->step->exec : 1);
-        if (lanes)
-            report_use(watch, shadow_origin(shadow, code, watch->step),
-                       code_is_vgpr(code) ? first_lane(lanes) : NO_LANE, "this address");
+        if (!lanes)
+            continue;
+        Origin origin = shadow_origin(shadow, code, watch->step);
+        if (isa_row(watch->step->inst)->format != FORMAT_DS || !may_pad_a_tile(watch, origin))
+            report_use(watch, origin, code_is_vgpr(code) ? first_lane(lanes) : NO_LANE,
+                       "this address");
     }
 }
 
@@ -147,7 +170,8 @@ static void before(const Watch *watch)
         follow_permute(watch);
     else if (watch->facts->is_memory)
         check_address(watch);
-    else if (shadow_follow(watch, watch->wave, &follower->prober, &origin, &lane))
+    else if (shadow_follow(watch, watch->wave, &follower->prober, &origin, &lane) &&
+             !may_pad_a_tile(watch, origin))
         report_use(watch, origin, lane, "this branch");
 }
 
@@ -201,7 +225,10 @@ static void follow_load(const Watch *watch, const Access *access, MemoryShadow m
             continue;
         if (!follower->loaded.known) {
             memset(follower->stage, 0, sizeof follower->stage);
-            follower->loaded = memory.origins[address / 4];
+            uint64_t first = address;
+            while (!memory.bits[first])
+                first++;
+            follower->loaded = memory.origins[first / 4];
         }
         if (!follower->loaded.known)
             follower->loaded =
@@ -282,8 +309,11 @@ static bool stores_something_defined(const Watch *watch, const Access *access, u
 static bool is_harmless_copy(const Watch *watch, const Access *access, uint64_t lane, Origin origin)
 {
     const Follower *follower = watch->self;
-    if (!follower->tracks_global || origin.computed || access->space != SPACE_GLOBAL ||
-        access->kind != ACCESS_STORE)
+    if (!follower->tracks_global || access->space != SPACE_GLOBAL || access->kind != ACCESS_STORE)
+        return false;
+    if (may_be_a_carry(watch, access, origin))
+        return true;
+    if (origin.computed)
         return false;
     if (stores_something_defined(watch, access, lane))
         return true;

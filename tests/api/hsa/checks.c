@@ -1,0 +1,80 @@
+/* What the checkers say of the habits of HIP's libraries, and of the faults that resemble them. */
+#include "tests/api/hsa/client.h"
+
+enum { GRID_ITEMS = 192 };
+
+static void expect_finding(const char *finding)
+{
+    if (finding)
+        EXPECT_CONTAINS(client_said(), finding);
+    else
+        ck_assert_str_eq(client_said(), "");
+}
+
+static const struct {
+    const char *kernel;
+    bool runtime_counts; /* the counter is in the runtime's memory, and not in the program's */
+    const char *finding;
+} syncs[] = {
+    {"exchange", false, NULL},
+    {"exchange_uncleared", false, "the cache may hold older bytes"},
+    {"exchange_by_counter", true, NULL},
+    {"exchange_by_counter", false, "the cache may hold older bytes"},
+};
+
+TEST_ROWS(only_a_grid_sync_may_clear_the_cache_before_it_waits, COUNT_OF(syncs))
+{
+    Client *client = client_start("GCNSIM_CHECK=all");
+    uint32_t *out = client_allocate(client->host_pool, GRID_ITEMS * sizeof *out);
+    struct {
+        uint32_t words[GRID_ITEMS], *counter;
+    } *between = client_allocate(client->host_pool, sizeof *between);
+    between->counter =
+        client_allocate(syncs[row].runtime_counts ? client->argument_pool : client->host_pool, 4);
+    client_run(client, "prepare_barrier", 1, NULL, NULL);
+    client_run(client, syncs[row].kernel, GRID_ITEMS, out, between);
+    for (uint32_t i = 0; i < GRID_ITEMS; i++)
+        EXPECT(out[i] == 4 * (GRID_ITEMS - 1 - i), "word %u is %u", i, out[i]);
+    expect_finding(syncs[row].finding);
+}
+
+static const struct {
+    const char *kernel, *finding;
+} tiles[] = {
+    {"partial_tile", NULL},
+    {"stores_whole_tile", "the value that this stores depends on a register"},
+    {"indexes_by_tile", "this address depends on a register"},
+    {"stores_unset_sum", "the value that this stores depends on a register"},
+    {"branches_on_lds", "this branch depends on memory that was never written (LDS)"},
+};
+
+TEST_ROWS(unset_values_may_pad_a_tile, COUNT_OF(tiles))
+{
+    Client *client = client_start("GCNSIM_CHECK=all");
+    client_run(client, tiles[row].kernel, 64, client_allocate(client->device_pool, 256),
+               client_allocate(client->host_pool, 160));
+    expect_finding(tiles[row].finding);
+}
+
+TEST(the_carry_of_a_partial_tile_stays_unwritten)
+{
+    Client *client = client_start("GCNSIM_CHECK=all");
+    uint32_t *carry = client_allocate(client->device_pool, 4);
+    client_run(client, "partial_tile", 64, carry, client_allocate(client->host_pool, 160));
+    client_run(client, "double", 1, carry, carry);
+    expect_finding("memory that was never written");
+}
+
+TEST(a_copy_carries_what_is_unwritten)
+{
+    Client *client = client_start("GCNSIM_CHECK=all");
+    uint32_t *first = client_allocate(client->device_pool, 256);
+    uint32_t *second = client_allocate(client->device_pool, 256);
+    OK(hsa_amd_memory_fill(first, 1, 63));
+    OK(hsa_amd_memory_fill(second, 1, 64));
+    OK(hsa_memory_copy(second, first, 256));
+    client_run(client, "double", 63, first, second);
+    expect_finding(NULL);
+    client_run(client, "double", 64, first, second);
+    expect_finding("never written: offset 0xfc");
+}

@@ -1,0 +1,165 @@
+; Kernels for the tests of the HSA runtime. Each takes two pointers, which `begin` puts in s[4:5]
+; and s[6:7], and finds 4 times its global id in v1 if its workgroups have 64 work-items.
+.amdgcn_target "amdgcn-amd-amdhsa--gfx900"
+
+.macro begin name, lds=0
+.rodata
+.p2align 6
+.amdhsa_kernel \name
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 16
+  .amdhsa_user_sgpr_kernarg_segment_ptr 1
+  .amdhsa_kernarg_size 16
+  .amdhsa_group_segment_fixed_size \lds
+.end_amdhsa_kernel
+.text
+.p2align 8
+.globl \name
+.type \name,@function
+\name:
+  s_load_dwordx4 s[4:7], s[0:1], 0
+  v_lshl_add_u32 v1, s2, 6, v0
+  v_lshlrev_b32 v1, 2, v1
+  v_mov_b32 v7, 0
+  s_waitcnt lgkmcnt(0)
+.endm
+
+.macro load register, offset, base, policy=
+  global_load_dword \register, \offset, \base \policy
+  s_waitcnt vmcnt(0)
+.endm
+
+; first[i] = 2 * second[i] + 1
+begin double
+  load v2, v1, s[6:7]
+  v_lshl_add_u32 v2, v2, 1, 1
+  global_store_dword v1, v2, s[4:5]
+  s_endpgm
+
+; first[0] = the variable `counter`, which then grows by 1
+begin count
+  s_getpc_b64 s[8:9]
+  s_add_u32 s8, s8, counter@rel32@lo+4
+  s_addc_u32 s9, s9, counter@rel32@hi+12
+  load v2, v7, s[8:9]
+  global_store_dword v7, v2, s[4:5]
+  v_add_u32 v2, 1, v2
+  global_store_dword v7, v2, s[8:9]
+  s_endpgm
+
+; Adds 1 to the signal `first`, and waits until the signal `second` is not 0.
+begin ring_and_wait
+  s_mov_b64 exec, 1
+  v_mov_b32 v2, 1
+  v_mov_b32 v3, 0
+  global_atomic_add_x2 v7, v[2:3], s[4:5] offset:8
+.Lwait:
+  s_sleep 1
+  global_atomic_or v4, v7, v7, s[6:7] offset:8 glc
+  s_waitcnt vmcnt(0)
+  v_cmp_eq_u32 vcc, 0, v4
+  s_cbranch_vccnz .Lwait
+  s_endpgm
+
+; Sets up a barrier for three workgroups.
+begin prepare_barrier
+  s_mov_b32 m0, 0
+  v_mov_b32 v2, 2
+  ds_gws_init v2 gds
+  s_waitcnt lgkmcnt(0)
+  s_endpgm
+
+; For three workgroups: second[i] = 4 * i, and after a grid sync, first[i] = second[191 - i].
+.macro exchange_as name, clears
+begin \name
+  global_store_dword v1, v1, s[6:7]
+  s_waitcnt vmcnt(0)
+.if \clears
+  buffer_wbinvl1_vol
+.endif
+  s_mov_b64 exec, 1
+  s_mov_b32 m0, 0
+  v_mov_b32 v2, 2
+  ds_gws_barrier v2 gds
+  s_waitcnt lgkmcnt(0)
+  s_mov_b64 exec, -1
+  v_sub_u32 v3, 4 * 191, v1
+  load v2, v3, s[6:7]
+  global_store_dword v1, v2, s[4:5]
+  s_endpgm
+.endm
+
+exchange_as exchange, 1
+exchange_as exchange_uncleared, 0
+
+; The same without the GWS: the workgroups count where the two words after second[191] point.
+begin exchange_by_counter
+  s_load_dwordx2 s[8:9], s[6:7], 4 * 192
+  global_store_dword v1, v1, s[6:7]
+  s_waitcnt vmcnt(0) lgkmcnt(0)
+  buffer_wbinvl1_vol
+  s_mov_b64 exec, 1
+  v_mov_b32 v2, 1
+  global_atomic_add v7, v2, s[8:9]
+.Larrivals:
+  load v2, v7, s[8:9], glc
+  v_cmp_gt_u32 vcc, 3, v2
+  s_cbranch_vccnz .Larrivals
+  s_mov_b64 exec, -1
+  v_sub_u32 v3, 4 * 191, v1
+  load v2, v3, s[6:7]
+  global_store_dword v1, v2, s[4:5]
+  s_endpgm
+
+; Only the first 40 lanes have data. Each lane counts in the LDS by its value, and the last one
+; leaves its own in first[0].
+.macro load_tile
+  v_cmp_gt_u32 vcc, 40, v0
+  s_and_saveexec_b64 s[8:9], vcc
+  load v2, v1, s[6:7]
+  s_mov_b64 exec, s[8:9]
+  v_add_u32 v2, 1, v2
+.endm
+
+begin partial_tile, 256
+  ds_write_b32 v1, v7
+  load_tile
+  v_and_b32 v3, 0xfc, v2
+  ds_add_u32 v3, v7
+  v_cmp_lt_u32 vcc, 5, v2
+  s_and_saveexec_b64 s[8:9], vcc
+  s_lshl_b64 exec, 1, 63
+  global_store_dword v7, v2, s[4:5]
+  s_endpgm
+
+begin stores_whole_tile
+  load_tile
+  global_store_dword v1, v2, s[4:5]
+  s_endpgm
+
+begin indexes_by_tile
+  load_tile
+  v_and_b32 v3, 0xfc, v2
+  global_store_dword v3, v7, s[4:5]
+  s_endpgm
+
+begin stores_unset_sum
+  s_mov_b64 exec, 1
+  v_add_u32 v2, 1, v2
+  global_store_dword v7, v2, s[4:5]
+  s_endpgm
+
+begin branches_on_lds, 256
+  ds_read_b32 v2, v1
+  s_waitcnt lgkmcnt(0)
+  v_cmp_lt_u32 vcc, 5, v2
+  s_and_saveexec_b64 s[8:9], vcc
+  s_endpgm
+
+.data
+.globl counter
+.type counter,@object
+.p2align 2
+counter:
+  .long 40
+.size counter, 4
