@@ -140,6 +140,16 @@ static inline bool is_runtime_memory(const Watch *watch, uint64_t address)
     return region && region->kind == REGION_RUNTIME;
 }
 
+/* The register that holds a byte of what is stored; NO_REGISTER if none does. */
+static inline unsigned data_register(const Watch *watch, unsigned byte)
+{
+    const MemoryPlan *plan = &watch->facts->plan;
+    bool second = isa_is(plan->inst, TWO_OFFSETS) && byte >= plan->bytes;
+    Operand data = plan->inst->src[second ? SRC_DATA1 : SRC_DATA];
+    unsigned dword = (byte - (second ? plan->bytes : 0)) / 4;
+    return dword < data.dwords ? data.code + dword : NO_REGISTER;
+}
+
 static inline bool is_flat_scratch(unsigned code)
 {
     return code / 2 == REG_FLAT_SCRATCH / 2;

@@ -1,5 +1,6 @@
 /* Which races are worth a finding, and what it says. */
 #include "sim/check/race.h"
+#include "sim/check/written.h"
 
 #include <inttypes.h>
 
@@ -13,10 +14,60 @@ static void describe_wave(const Visit *visit, uint32_t wave, Text *out)
                     group / along[0] % along[1], group / along[0] / along[1]);
 }
 
+/* Whether the store at hand leaves a byte as it is. */
+static bool stores_same_value(const Visit *visit, uint64_t address)
+{
+    const Watch *watch = visit->watch;
+    const Access *access = visit->access;
+    const WavePort *port = watch->step->wave->port;
+    const Region *region =
+        access->space == SPACE_GLOBAL ? memory_find(port->memory, address) : NULL;
+    if ((!region && access->space != SPACE_LDS) || isa_is(watch->step->inst, FORMATTED))
+        return false;
+    uint8_t present = region ? region->bytes[address - region->base] : port->lds[address];
+    FOR_EACH_BIT(lane, access->lanes) {
+        if (address - access->addr[lane] >= access->bytes)
+            continue;
+        unsigned byte = access->part + (unsigned)(address - access->addr[lane]);
+        unsigned code = data_register(watch, byte);
+        if (code == NO_REGISTER)
+            return false;
+        uint32_t word = register_read(watch->step->wave, code, (unsigned)lane);
+        if ((uint8_t)(word >> watch->facts->plan.shift >> 8 * (byte % 4)) != present)
+            return false;
+    }
+    return true;
+}
+
+static bool is_in_device_library(const Watch *watch, uint64_t instruction)
+{
+    const Symbol *function =
+        program_symbol_at(dispatch_program(watch->step->group->dispatch), instruction);
+    return function && starts_with(function->name, "__ockl_");
+}
+
+/*
+ * A relaxed atomic store looks like any other, and a whole program has no IR to tell them apart.
+ * Those of __syncthreads_and and of flags all write one value; malloc's are in AMD's library.
+ */
+static bool may_be_atomic_stores(const Visit *visit, Record old, uint64_t address)
+{
+    const Watch *watch = visit->watch;
+    if (old.kind == ACCESS_LOAD || visit->access->kind == ACCESS_LOAD ||
+        !written_is_tracked(watch->step->wave->port->memory))
+        return false;
+    return (old.kind == ACCESS_STORE && visit->access->kind == ACCESS_STORE &&
+            stores_same_value(visit, address)) ||
+           (is_in_device_library(watch, watch->step->address) &&
+            is_in_device_library(watch, checker_address_of(watch->checker, old.inst_index)));
+}
+
 /* Compilers load more than the source does, and turn atomic stores into plain ones. */
 static bool is_excused(const Visit *visit, Record old, uint64_t address)
 {
     const SourceBehaviour *source = visit->watch->source;
+    if (may_be_atomic_stores(visit, old, address))
+        return true;
     if (visit->access->space != SPACE_GLOBAL)
         return source && source->stores_atomically_to_lds;
     if (is_runtime_memory(visit->watch, address))

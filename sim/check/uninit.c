@@ -277,16 +277,6 @@ static void follow_global_atomic(const Watch *watch, const Access *access)
     }
 }
 
-/* The register that holds a byte of what is stored; NO_REGISTER if none does. */
-static unsigned data_register(const Watch *watch, unsigned byte)
-{
-    const MemoryPlan *plan = &watch->facts->plan;
-    bool second = isa_is(plan->inst, TWO_OFFSETS) && byte >= plan->bytes;
-    Operand data = plan->inst->src[second ? SRC_DATA1 : SRC_DATA];
-    unsigned dword = (byte - (second ? plan->bytes : 0)) / 4;
-    return dword < data.dwords ? data.code + dword : NO_REGISTER;
-}
-
 static uint32_t stored_bits(const Watch *watch, const Access *access, unsigned at, uint64_t lane)
 {
     unsigned byte = access->part + at, code = data_register(watch, byte);

@@ -38,9 +38,25 @@ TEST_ROWS(only_a_grid_sync_may_clear_the_cache_before_it_waits, COUNT_OF(syncs))
     expect_finding(syncs[row].finding);
 }
 
-static const struct {
+typedef struct {
     const char *kernel, *finding;
-} tiles[] = {
+} Verdict;
+
+static const Verdict stores[] = {
+    {"stores_one_value", NULL},
+    {"stores_in_library", NULL},
+    {"stores_group_id", "races with a store"},
+};
+
+TEST_ROWS(stores_that_may_be_atomic_do_not_race, COUNT_OF(stores))
+{
+    Client *client = client_start("GCNSIM_CHECK=all");
+    client_run(client, stores[row].kernel, GRID_ITEMS, client_allocate(client->device_pool, 4),
+               NULL);
+    expect_finding(stores[row].finding);
+}
+
+static const Verdict tiles[] = {
     {"partial_tile", NULL},
     {"stores_whole_tile", "the value that this stores depends on a register"},
     {"indexes_by_tile", "this address depends on a register"},

@@ -111,6 +111,29 @@ begin exchange_by_counter
   global_store_dword v1, v2, s[4:5]
   s_endpgm
 
+; Every work-item stores to first[0]: 7, or else its workgroup's id.
+begin stores_one_value
+  v_mov_b32 v2, 7
+  global_store_dword v7, v2, s[4:5]
+  s_endpgm
+
+.macro store_group_id
+  v_mov_b32 v2, s2
+  global_store_dword v7, v2, s[4:5]
+  s_endpgm
+.endm
+
+begin stores_group_id
+  store_group_id
+
+begin stores_in_library
+  s_branch __ockl_dm_alloc
+.size stores_in_library, . - stores_in_library
+.type __ockl_dm_alloc,@function
+__ockl_dm_alloc:
+  store_group_id
+.size __ockl_dm_alloc, . - __ockl_dm_alloc
+
 ; Only the first 40 lanes have data. Each lane counts in the LDS by its value, and the last one
 ; leaves its own in first[0].
 .macro load_tile
