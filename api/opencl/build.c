@@ -91,6 +91,8 @@ static void keep_results(cl_program program, Job *job, cl_int status)
 {
     program->status = status ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
     program->executable = job->executable;
+    if (job->source)
+        program->hides_arguments = !(job->options.effects & OPTION_ARGUMENT_INFO);
     text_free(&program->log);
     program->log = job->log;
     if (status) {
@@ -238,9 +240,12 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
     status = status ? status : check_link_inputs(num_input_programs, input_programs);
     if (status)
         return with_error(errcode_ret, status);
-    for (cl_uint i = 0; i < num_input_programs; i++)
-        add_bitcode(&job, input_programs[i]);
     cl_program program = program_create(context, FROM_LINKER);
+    program->hides_arguments = true;
+    for (cl_uint i = 0; i < num_input_programs; i++) {
+        add_bitcode(&job, input_programs[i]);
+        program->hides_arguments &= input_programs[i]->hides_arguments;
+    }
     status = run_job(program, &job);
     with_error(errcode_ret, status);
     /* A link that began gives a program even if it failed, for the sake of its log. */

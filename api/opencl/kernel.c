@@ -127,10 +127,11 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     if (arg_index >= kernel->signature->param_count)
         return CL_INVALID_ARG_INDEX;
     KernelArgument argument = {.given = true};
-    cl_int status = kernel->info->params[arg_index].refusal;
-    if (!status)
-        status = set_argument(kernel, &kernel->signature->params[arg_index], arg_size, arg_value,
-                              &argument);
+    cl_int refusal = kernel->info->params[arg_index].refusal;
+    if (refusal)
+        return arg_size == sizeof(void *) ? refusal : CL_INVALID_ARG_SIZE;
+    cl_int status =
+        set_argument(kernel, &kernel->signature->params[arg_index], arg_size, arg_value, &argument);
     if (!status)
         kernel->arguments[arg_index] = argument;
     return status;

@@ -53,7 +53,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
         return CL_INVALID_ARG_INDEX;
     const ParamInfo *info = &kernel->info->params[arg_indx];
     const char *name = kernel->signature->params[arg_indx].name;
-    if (!name || !info->type_name)
+    if (!name || !info->type_name || kernel->program->hides_arguments)
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     switch (param_name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return ANSWER(query, cl_uint, info->space);

@@ -15,7 +15,8 @@ struct _cl_program {
     Executable *executable; /* NULL unless it has been built or linked */
     cl_build_status status;
     Text options, log;
-    size_t kernel_count; /* of the kernel objects that exist */
+    bool hides_arguments; /* its source was compiled without -cl-kernel-arg-info */
+    size_t kernel_count;  /* of the kernel objects that exist */
 };
 
 /* Needs the lock. */

@@ -2,6 +2,7 @@
 
 #include "api/opencl/compiler/language.h"
 #include "api/opencl/compiler/mangling.h"
+#include "core/embed.h"
 #include "core/json.h"
 
 #include <string.h>
@@ -10,6 +11,16 @@
 #define WITHOUT_PASSES "-emit-llvm", CC1("-disable-llvm-passes")
 #define ENABLED(name) ",+" #name
 #define HEADER_FOLDER "/headers" /* which exists only for clang */
+
+EMBED_TEXT(library_corrections, "api/opencl/compiler/corrections.cl");
+
+static bool holds_any(const char *text, const char *const *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strstr(text, parts[i]))
+            return true;
+    return false;
+}
 
 /* Errs on the side of yes, which only costs a run of the front end: its output is the next key. */
 static bool may_depend_on_more(const char *text, size_t length)
@@ -22,9 +33,7 @@ static bool may_depend_on_more(const char *text, size_t length)
             text_add_char(&joined, text[i] ? text[i] : ' ');
         i += blanks;
     }
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        found |= strstr(text_string(&joined), signs[i]) != NULL;
+    bool found = holds_any(text_string(&joined), signs, COUNT_OF(signs));
     text_free(&joined);
     return found;
 }
@@ -34,6 +43,12 @@ static void add_denormal_mode(ClangStep *step, unsigned effects)
 {
     STEP_ADD(step, CC1(effects & OPTION_FLUSH_DENORMALS ? "-fdenormal-fp-math-f32=preserve-sign"
                                                         : "-fdenormal-fp-math-f32=ieee"));
+}
+
+static void add_mangling(ClangStep *step)
+{
+    if (library_numbers_generic_space(step->clang->toolchain.library))
+        STEP_ADD(step, CC1(MANGLE_BY_NAME));
 }
 
 static void add_source(ClangStep *step, const Text *source)
@@ -58,8 +73,7 @@ static ClangStep start_front_end(Clang *clang, const BuildOptions *options)
              CC1("-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED)),
              "-Dcl_khr_subgroups=1" /* clang gives it only to OpenCL C 2.0 and later */);
     add_denormal_mode(&step, options->effects);
-    if (library_numbers_generic_space(clang->toolchain.library))
-        STEP_ADD(&step, CC1(MANGLE_BY_NAME));
+    add_mangling(&step);
     /* The compilers that programs were written for only warn of these. */
     if (!(options->effects & OPTION_WARNINGS_FAIL))
         STEP_ADD(&step, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
@@ -91,6 +105,37 @@ static bool lower_printf(Clang *clang, Text *ir)
     return step_run(&step, ir);
 }
 
+static bool compile_corrections(Clang *clang, unsigned effects, Text *bitcode)
+{
+    Text ir = {0}, renamed = {0};
+    ClangStep front = step_start(clang), assembler = step_start(clang);
+    STEP_ADD(&front, "-x", "cl", "-cl-std=CL2.0", "-O2", "-S", WITHOUT_PASSES);
+    add_denormal_mode(&front, effects);
+    add_mangling(&front);
+    step_add_file(&front, ".cl",
+                  &(Text){(char *)library_corrections, strlen(library_corrections), 0});
+    bool ok = step_run(&front, &ir);
+    number_address_spaces(text_string(&ir), &renamed);
+    STEP_ADD(&assembler, "-c", WITHOUT_PASSES);
+    step_add_file(&assembler, ".ll", &renamed);
+    text_free(&ir);
+    text_free(&renamed);
+    return ok && step_run(&assembler, bitcode);
+}
+
+static bool add_corrections(ClangStep *step, const char *ir, unsigned effects)
+{
+    static const char *const corrected[] = {"@_Z3abs", "@_Z8abs_diff", "@_Z6mad_hi", "a_half3"};
+    if (!holds_any(ir, corrected, COUNT_OF(corrected)))
+        return true;
+    Text bitcode = {0};
+    bool ok = compile_corrections(step->clang, effects, &bitcode);
+    STEP_ADD(step, CC1("-mlink-builtin-bitcode"), "-Xclang");
+    step_add_file(step, ".bc", &bitcode);
+    text_free(&bitcode);
+    return ok;
+}
+
 /* Functions that the front end left unoptimised say so themselves. */
 static bool generate_code(Clang *clang, const Text *ir, unsigned effects, Text *code_object)
 {
@@ -100,6 +145,7 @@ static bool generate_code(Clang *clang, const Text *ir, unsigned effects, Text *
     ClangStep step = step_start(clang);
     STEP_ADD(&step, "-w", "-O2", "-c", "-mllvm", "-amdgpu-internalize-symbols");
     add_denormal_mode(&step, effects);
+    ok = ok && add_corrections(&step, text_string(&renamed), effects);
     WordList files =
         toolchain_library_files(&clang->toolchain, &clang->target, effects, &clang->arena);
     FOR_EACH(file, &files) {

@@ -30,7 +30,8 @@ static const struct {
     {"-cl-uniform-work-group-size", PASSED, 0},
     {"-cl-no-subgroup-ifp", COMPILES | LINKS, 0},
     {"-cl-strict-aliasing", COMPILES, 0},
-    {"-cl-kernel-arg-info", COMPILES, 0}, /* always on, as line tables are */
+    /* clang is always asked for the arguments' names and for lines, which reports need. */
+    {"-cl-kernel-arg-info", COMPILES, OPTION_ARGUMENT_INFO},
     {"-g", COMPILES | LINKS, 0},
     {"-w", PASSED, 0},
     {"-Werror", PASSED, OPTION_WARNINGS_FAIL},

@@ -13,8 +13,9 @@ typedef enum {
     OPTION_EXACT_SQRT = 1 << 4,
     OPTION_WARNINGS_FAIL = 1 << 5,
     OPTION_CPLUSPLUS = 1 << 6,
-    OPTION_CREATE_LIBRARY = 1 << 7,
-    OPTION_ENABLE_LINK_OPTIONS = 1 << 8,
+    OPTION_ARGUMENT_INFO = 1 << 7,
+    OPTION_CREATE_LIBRARY = 1 << 8,
+    OPTION_ENABLE_LINK_OPTIONS = 1 << 9,
 } OptionEffect;
 
 typedef VEC(const char *) WordList;
