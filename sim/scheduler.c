@@ -19,12 +19,17 @@ static Group *current_group(const Scheduler *scheduler)
     return scheduler->residents.items[scheduler->at.position];
 }
 
+static unsigned resident_waves(const Dispatch *dispatch)
+{
+    return MAX_OF(dispatch->job.resident_waves, MAX_RESIDENT_WAVES);
+}
+
 static bool admit_group(Scheduler *scheduler)
 {
     Dispatch *dispatch = scheduler->dispatch;
     Schedule *at = &scheduler->at;
     if (at->claimed == at->claimed_end) {
-        uint64_t share = dispatch->group_count / dispatch->worker_count / MAX_RESIDENT_WAVES;
+        uint64_t share = dispatch->group_count / dispatch->worker_count / resident_waves(dispatch);
         uint64_t count = MIN_OF(share * 16 + 1, MAX_CLAIM);
         uint64_t first = atomic_fetch_add(&dispatch->next_group, count);
         at->claimed = MIN_OF(first, dispatch->group_count);
@@ -50,8 +55,8 @@ static void end_round(Scheduler *scheduler)
         size_t waves =
             (size_t)scheduler->residents.items[0]->wave_count * scheduler->dispatch->worker_count;
         size_t count = scheduler->residents.count, wanted = at->polled ? 2 * count : count + 1;
-        while (scheduler->residents.count < MIN_OF(wanted, MAX_RESIDENT_WAVES / waves) &&
-               admit_group(scheduler))
+        size_t room = divide_up(resident_waves(scheduler->dispatch), waves);
+        while (scheduler->residents.count < MIN_OF(wanted, room) && admit_group(scheduler))
             continue;
         if (!at->polled)
             at->idle_rounds = 0;

@@ -23,6 +23,12 @@ typedef struct {
     Memory *memory;
     bool constructed; /* the program's init kernels have run, in some other Memory */
     struct Gds *gds;  /* that outlasts the launch; NULL for a fresh one */
+    /* How many waves can wait for each other at once, if that is more than the scheduler's own. */
+    unsigned resident_waves;
+    /* Asked, on any thread, before waves that poll memory are called hung: whether something
+     * outside the launch may yet write what they wait for. May be NULL. */
+    bool (*may_be_answered)(void *context);
+    void *answer_context;
 
     /* With any observer, the run is deterministic and on one thread. */
     const Observer *observers;

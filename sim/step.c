@@ -40,6 +40,11 @@ static bool is_hung(Group *group, unsigned index)
         watchdog_add_work(watchdog, &slot->worker->work, work_end_period(&slot->work));
     if (!polling)
         return all_stalled || slot->work.total >= watchdog->limit;
+    const SimJob *job = &group->dispatch->job;
+    if (all_stalled && job->may_be_answered && job->may_be_answered(job->answer_context)) {
+        watchdog_note_progress(watchdog, &slot->worker->work);
+        return false;
+    }
     /* For a while, a wave that waits is spared in case the turn comes to one that spins alone. */
     return all_stalled &&
            (!(polling >> index & 1) || ++slot->work.spared_periods > 2 * group->wave_count);

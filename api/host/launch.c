@@ -112,6 +112,9 @@ static bool simulate(Session *session, Simulator *simulator, LaunchRecord *recor
                   .memory = &record->launcher->memory,
                   .constructed = true,
                   .gds = session->gds,
+                  .resident_waves = settings->board.compute_units * CU_SIMDS * SIMD_WAVES,
+                  .may_be_answered = launch_may_be_answered,
+                  .answer_context = record,
                   .observers = &observer,
                   .observer_count = checker != NULL};
     TimingOptions timing = {.board = &settings->board, .record_timeline = session->profiles};

@@ -90,10 +90,13 @@ typedef struct {
     SimResult result;
     Findings findings;
     TimingReport timing;
+    _Atomic double stalled_since; /* when it first seemed hung; 0 if it has not */
 } LaunchRecord;
 
 /* The kernels with which HIP's runtime copies and fills. */
 bool kernel_is_runtime_helper(const Kernel *kernel);
+/* SimJob.may_be_answered, for a LaunchRecord. */
+bool launch_may_be_answered(void *record);
 /* Tells `gcnsim exec` of a launch that has run, or else prints what went wrong in it. */
 void launch_report(Session *session, const LaunchRecord *record);
 

@@ -349,3 +349,53 @@ TEST(the_trace_shows_what_each_instruction_wrote)
     text_free(&text);
     sample_free(sample);
 }
+
+/* Says that an answer may come, and at the third time of asking gives it. */
+static bool answer_late(void *context)
+{
+    Sample *sample = context;
+    if (++sample->buffer->bytes[8] == 3)
+        sample->buffer->bytes[0] = 1;
+    return true;
+}
+
+TEST_ROWS(a_wave_that_polls_is_hung_unless_it_may_be_answered, 2)
+{
+    Sample *sample = sample_prepare((SamplePlan){.code = "wait: s_load_dword s20, s[4:5], 0 glc\n"
+                                                         "s_waitcnt lgkmcnt(0)\n"
+                                                         "s_sleep 1\n"
+                                                         "s_cmp_eq_u32 s20, 0\n"
+                                                         "s_cbranch_scc1 wait",
+                                                 .zeroed = true,
+                                                 .work_limit = 1 << 20});
+    Diag diag = {0};
+    sample->job.may_be_answered = row ? answer_late : NULL;
+    sample->job.answer_context = sample;
+    ck_assert(sim_run(sample->simulator, &sample->job, &sample->result, &diag));
+    if (row)
+        sample_expect(sample, "@0=1 @8=3");
+    else
+        ck_assert_str_eq(sample->result.fault->kind, FAULT_STEP_LIMIT);
+    sample_free(sample);
+}
+
+TEST(as_many_waves_as_the_job_asks_for_can_wait_for_each_other)
+{
+    enum { WAVES = 2600 };
+    Sample *sample = sample_prepare((SamplePlan){.code = "s_mov_b64 exec, 1\n"
+                                                         "v_mov_b32 v4, 1\n"
+                                                         "global_atomic_add v1, v4, s[4:5]\n"
+                                                         "wait: s_sleep 1\n"
+                                                         "global_load_dword v4, v1, s[4:5] glc\n"
+                                                         "s_waitcnt vmcnt(0)\n"
+                                                         "v_cmp_ne_u32 vcc, 2600, v4\n"
+                                                         "s_cbranch_vccnz wait",
+                                                 .grid = {WAVES * 64},
+                                                 .group = {64},
+                                                 .zeroed = true});
+    Diag diag = {0};
+    sample->job.resident_waves = WAVES;
+    ck_assert(sim_run(sample->simulator, &sample->job, &sample->result, &diag));
+    sample_expect(sample, "@0=2600");
+    sample_free(sample);
+}
