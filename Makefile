@@ -10,7 +10,7 @@ PROJECT_CPPFLAGS := -std=c11 -I. -I$(BUILD) -D_GNU_SOURCE -DGCNSIM_VERSION=\"$(V
 	$(if $(PORTABLE),-DGCNSIM_PORTABLE)
 # Contraction would fuse multiplies and adds that the hardware rounds twice.
 PROJECT_CFLAGS := $(WARNINGS) -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden -pthread
-LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARY_PACKAGES) 2>/dev/null) -lcsv -lm -pthread
+LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARY_PACKAGES) 2>/dev/null) -lcsv -liberty -lm -pthread
 COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP
 
 sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))

@@ -90,7 +90,8 @@ Module *module_open(Device *device, const char *name, const void *bytes, size_t 
 {
     Module *module = HEAP_NEW(Module, 1);
     module->device = device;
-    bool ok = choose_base(module, diag) &&
+    module->base = options->base;
+    bool ok = (module->base || choose_base(module, diag)) &&
               (looks_like_ir(name, bytes, size)
                    ? load_ir(module, name, bytes, size, options, diag)
                    : load_machine_code(module, name, bytes, size, options, diag));

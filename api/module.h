@@ -13,6 +13,7 @@
 typedef struct {
     const char *mcpu; /* NULL for what the program says */
     const char *host; /* as for sim_create */
+    uint64_t base;    /* the start of a span of the address map; 0 for the next free one */
     AssemblyInputs assembly;
     bool interpret;
     /* Only `entry` will be run, so no other function of IR is compiled. NULL is the only kernel. */

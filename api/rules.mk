@@ -2,7 +2,7 @@ SONAME := libgcnsim.so.0
 
 all: $(BUILD)/libgcnsim.so
 
-$(BUILD)/libgcnsim.so: $(LIBRARY_OBJECTS)
+$(BUILD)/libgcnsim.so: $(filter-out $(BUILD)/obj/api/host/% $(BUILD)/obj/api/exec/%,$(LIBRARY_OBJECTS))
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,--as-needed $^ $(LIBRARY_LIBS) -o $@
 	ln -sf libgcnsim.so $(BUILD)/$(SONAME)
 

@@ -60,13 +60,14 @@ static int supervise(const ExecOptions *options, char *const *program, const Con
     char **environment = exec_environment(options, environ, drivers, collector_name(collector),
                                           console->colour[CHANNEL_MESSAGES]);
     if (!child_start(&child, program, environment, diag)) {
-        collector_close(collector, diag);
+        collector_free(collector);
         return GCNSIM_ERROR;
     }
     do
         collector_serve_until(collector, child.signals);
     while (!child_take_signal(&child));
-    gcnsim_status status = collector_close(collector, diag);
+    gcnsim_status status = collector_conclude(collector, diag);
+    collector_free(collector);
     return status != GCNSIM_OK ? (int)status : child.status;
 }
 

@@ -194,6 +194,22 @@ bool output_check_folder(const char *path, Diag *diag)
     return ok;
 }
 
+bool folder_make(const char *path, Diag *diag)
+{
+    char *part = heap_string(path);
+    bool ok = true;
+    for (size_t length = 1; ok && length <= strlen(path); length++) {
+        if (path[length] && path[length] != '/')
+            continue;
+        part[length] = '\0';
+        ok = mkdir(part, 0777) == 0 || errno == EEXIST ||
+             diag_error(diag, NO_LOC, "cannot make the folder '%s': %s", part, strerror(errno));
+        part[length] = path[length];
+    }
+    free(part);
+    return ok;
+}
+
 bool output_open(OutputFile *file, const char *path, Diag *diag)
 {
     *file = (OutputFile){.stream = standard_stream_named(path), .staged = !output_is_stream(path)};

@@ -32,6 +32,9 @@ bool output_check(const char *path, Diag *diag);
 /* The same for a folder of outputs, which will be made if it is missing. */
 bool output_check_folder(const char *path, Diag *diag);
 
+/* Makes it, and those above it, unless they are there. */
+bool folder_make(const char *path, Diag *diag);
+
 bool output_open(OutputFile *file, const char *path, Diag *diag);
 bool output_commit(OutputFile *file, Diag *diag);
 void output_discard(OutputFile *file);

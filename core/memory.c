@@ -88,12 +88,13 @@ Region *memory_add_at(Memory *memory, RegionKind kind, const char *name, uint64_
         return NULL;
     }
     memory->total_bytes += size;
-    return insert(memory, (Region){.name = name,
-                                   .kind = kind,
-                                   .base = base,
-                                   .size = size,
-                                   .bytes = allocation + -(uintptr_t)allocation % REGION_ALIGNMENT,
-                                   .allocation = allocation});
+    return insert(memory,
+                  (Region){.name = name,
+                           .kind = kind,
+                           .base = base,
+                           .size = size,
+                           .bytes = allocation + (base - (uintptr_t)allocation) % REGION_ALIGNMENT,
+                           .allocation = allocation});
 }
 
 Region *memory_adopt(Memory *memory, const char *name, void *bytes, uint64_t size, Diag *diag)

@@ -117,4 +117,5 @@ void request_free(LaunchRequest *request)
     VEC_FREE(&request->arguments);
     VEC_FREE(&request->placements);
     VEC_FREE(&request->settings);
+    VEC_FREE(&request->state);
 }

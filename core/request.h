@@ -33,6 +33,17 @@ typedef struct {
     const char *owner; /* the key of an alias's buffer */
 } Placement;
 
+typedef enum { STATE_SEGMENT, STATE_WRITTEN, STATE_FREED, STATE_HIDDEN, STATE_GWS } StateKind;
+
+/* One thing that earlier work on the device has left for the launch to find. */
+typedef struct {
+    StateKind kind;
+    const char *key;
+    Loc loc;
+    Data data;             /* STATE_SEGMENT and STATE_WRITTEN */
+    uint64_t number, size; /* a value, a count, or the address and size of what was freed */
+} StateRequest;
+
 /* Ready when zeroed, but for `seed`. Where a key is given twice, the later one wins. */
 typedef struct {
     Arena arena;
@@ -44,6 +55,8 @@ typedef struct {
     VEC(ArgumentRequest) arguments;
     VEC(Placement) placements;
     VEC(SettingRequest) settings;
+    VEC(StateRequest) state;
+    uint64_t load_address; /* 0 for the usual one */
     AssemblyInputs assembly;
     uint32_t dynamic_lds_bytes;
     uint64_t seed, garbage_seed, max_steps;

@@ -182,6 +182,9 @@ static uint64_t hidden_value(const Dispatch *dispatch, const RuntimeAddresses *a
                              HiddenKind kind)
 {
     const Launch *launch = dispatch->job.launch;
+    for (size_t i = launch->hidden.count; i-- > 0;)
+        if (string_equal(launch->hidden.items[i].name, hidden_kind_name(kind)))
+            return launch->hidden.items[i].value;
     for (unsigned axis = 0; axis < 3; axis++) {
         if (kind == HIDDEN_GLOBAL_OFFSET_X + axis)
             return launch->offset[axis];

@@ -47,5 +47,10 @@ bool constructors_run_once(Simulator *simulator, const SimJob *job, SimResult *r
         if (result->fault)
             return true;
     }
-    return memory_add(job->memory, REGION_RUNTIME, GUARD_REGION, 1, diag) != NULL;
+    return constructors_mark_run(job->memory, diag);
+}
+
+bool constructors_mark_run(Memory *memory, Diag *diag)
+{
+    return memory_add(memory, REGION_RUNTIME, GUARD_REGION, 1, diag) != NULL;
 }

@@ -8,5 +8,7 @@
  * of them. Their text and any fault are left in `result`, which is to be freed either way.
  * The job need not have a kernel. */
 bool constructors_run_once(Simulator *simulator, const SimJob *job, SimResult *result, Diag *diag);
+/* Notes that they have run in this memory. */
+bool constructors_mark_run(Memory *memory, Diag *diag);
 
 #endif

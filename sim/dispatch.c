@@ -84,6 +84,8 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
     dispatch->shared.garbage_seed = job->launch->garbage_seed;
     atomic_init(&dispatch->shared.gds, job->gds);
     pthread_mutex_init(&dispatch->shared.lock, NULL);
+    FOR_EACH(setting, &launch->gws)
+        shared_gds(&dispatch->shared)->resources[setting->resource].count = setting->count;
     for (unsigned axis = 0; axis < 3; axis++)
         dispatch->groups_along[axis] = launch_groups_along(launch, axis);
     dispatch->group_count = launch_group_count(launch);

@@ -13,7 +13,8 @@ Collector *collector_open(const ExecOptions *options, const Console *console, Di
 const char *collector_name(const Collector *collector); /* for the drivers */
 /* Answers messages until the file `wake` can be read. */
 void collector_serve_until(Collector *collector, int wake);
-/* Writes the closing table and the files, and frees it. GCNSIM_OK if no kernel did wrong. */
-gcnsim_status collector_close(Collector *collector, Diag *diag);
+/* Writes the closing table and the files. GCNSIM_OK if no kernel did wrong. */
+gcnsim_status collector_conclude(Collector *collector, Diag *diag);
+void collector_free(Collector *collector);
 
 #endif

@@ -1,6 +1,7 @@
 /* Runs a session's launches. */
 #include "api/host/state.h"
 #include "sim/check/check.h"
+#include "sim/memory/port.h"
 
 #include <math.h>
 #include <time.h>
@@ -41,10 +42,11 @@ static bool begin(Session *session, const HostLaunch *launch, LaunchRecord *reco
     pthread_mutex_lock(&session->lock);
     wait_for_turn(session);
     session->running++;
-    record->number = ++session->launches;
+    record->number = kernel_is_runtime_helper(launch->kernel) ? 0 : ++session->launches;
     record->module = session_module(session, launch->module);
     record->launcher = take_launcher(session);
     record->launcher->launch = launch;
+    record->launcher->snapshots = session->captures ? snapshots_create() : NULL;
     launcher_borrow_regions(record->launcher);
     bool has_simulator = !record->module->running;
     record->module->running = true;
@@ -54,6 +56,7 @@ static bool begin(Session *session, const HostLaunch *launch, LaunchRecord *reco
 
 static void end(Session *session, LaunchRecord *record, bool has_simulator)
 {
+    snapshots_free(record->launcher->snapshots);
     pthread_mutex_lock(&session->lock);
     if (has_simulator)
         record->module->running = false;
@@ -67,6 +70,7 @@ static void end(Session *session, LaunchRecord *record, bool has_simulator)
     findings_free(&record->findings);
     timing_report_free(&record->timing);
     VEC_FREE(&record->launch.arguments);
+    VEC_FREE(&record->gws);
 }
 
 static void bind(const Session *session, const HostLaunch *given, Launch *launch)
@@ -127,9 +131,17 @@ static bool simulate(Session *session, Simulator *simulator, LaunchRecord *recor
     return ran;
 }
 
+static void note_gws(const Session *session, LaunchRecord *record)
+{
+    for (uint32_t i = 0; session->captures && i < GWS_RESOURCES; i++)
+        if (session->gds->resources[i].count > 0)
+            VEC_PUSH(&record->gws, (GwsSetting){i, (uint32_t)session->gds->resources[i].count});
+}
+
 static void run(Session *session, Simulator *simulator, LaunchRecord *record, HostResult *outcome)
 {
     Diag diag = {0};
+    note_gws(session, record);
     outcome->start = session_clock(session);
     bool ran = simulate(session, simulator, record, &diag);
     if (session->settings.timed)
@@ -154,6 +166,9 @@ HostResult session_launch(Session *session, const HostLaunch *launch)
     NumberGuard guard;
     number_guard_begin(&guard);
     bind(session, launch, &record.launch);
+    record.wanted = session->captures && launch_is_wanted(session, launch->kernel);
+    if (record.wanted)
+        record.launch.threads = 1; /* so that its results can be expected of a replay */
     bool has_simulator = begin(session, launch, &record);
     Diag unused = {0}; /* the module's own Simulator was made in the same way */
     Simulator *spare = has_simulator ? NULL : sim_create(launch->module->program, NULL, &unused);

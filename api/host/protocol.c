@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -46,7 +47,12 @@ static bool peer_is_this_user(int connection)
 int protocol_accept(int listener)
 {
     int connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    if (connection < 0 || peer_is_this_user(connection))
+    if (connection < 0)
+        return -1;
+    /* A process that is stopped in the middle of a message must not hold up the others for good. */
+    struct timeval patience = {.tv_sec = 10};
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    if (peer_is_this_user(connection))
         return connection;
     close(connection);
     return -1;

@@ -2,6 +2,13 @@
  * How `gcnsim exec` and the drivers in its program talk. Settings go down in the environment. Each
  * message comes up as a JSON object on a connection of its own to a Unix socket, and the driver
  * waits for the answer, so that reports keep their place among the program's output.
+ *
+ *   {"say": TEXT}             is printed.
+ *   {"status": 3}             counts as a fault.
+ *   {"first": KERNEL}         is answered with {"wanted": true} if its launch should be saved.
+ *   {"launch": RUN, ...}      has the fields of `run --json`; "findings", each with a "key" and a
+ *                             "text"; and perhaps "wanted", and a profile as "page". The
+ *                             answer has a stem as "save" and "shown" if it is to become a case.
  */
 #ifndef API_HOST_PROTOCOL_H
 #define API_HOST_PROTOCOL_H

@@ -55,11 +55,13 @@ static Region *lend(void *self, uint64_t address)
 {
     const Launcher *launcher = self;
     Region *region = table_find(&launcher->table, address);
-    if (region)
-        return region;
-    pthread_mutex_lock(&launcher->session->lock);
-    region = table_find(&launcher->session->table, address);
-    pthread_mutex_unlock(&launcher->session->lock);
+    if (!region) {
+        pthread_mutex_lock(&launcher->session->lock);
+        region = table_find(&launcher->session->table, address);
+        pthread_mutex_unlock(&launcher->session->lock);
+    }
+    if (region && launcher->snapshots)
+        snapshots_take(launcher->snapshots, region, false);
     return region;
 }
 
@@ -80,22 +82,29 @@ static bool was_freed(void *self, uint64_t address)
     return found;
 }
 
-static uint64_t pointer_argument(const HostLaunch *launch, size_t position)
+const uint8_t *launch_argument_bytes(const HostLaunch *launch, size_t position)
 {
     const Param *param = &launch->kernel->signature.params[position];
-    if (param->kind != PARAM_BUFFER || param->size != sizeof(uint64_t))
-        return 0;
-    return scalar_load(SCALAR_U64, launch->kernarg
-                                       ? (const uint8_t *)launch->kernarg +
-                                             launch->kernel->explicit_offset + param->offset
-                                       : launch->arguments[position].value);
+    if (param->kind == PARAM_LDS)
+        return NULL;
+    return launch->kernarg
+               ? (const uint8_t *)launch->kernarg + launch->kernel->explicit_offset + param->offset
+               : launch->arguments[position].value;
+}
+
+static bool points_into(const HostLaunch *launch, size_t position, const Region *region)
+{
+    const Param *param = &launch->kernel->signature.params[position];
+    return param->kind == PARAM_BUFFER && param->size == sizeof(uint64_t) &&
+           region_holds(region, scalar_load(SCALAR_U64, launch_argument_bytes(launch, position)),
+                        1);
 }
 
 void launcher_name_region(const Launcher *launcher, const Region *region, Text *out)
 {
     const Signature *signature = &launcher->launch->kernel->signature;
     for (size_t i = 0; region->kind == REGION_BUFFER && i < signature->param_count; i++) {
-        if (!region_holds(region, pointer_argument(launcher->launch, i), 1))
+        if (!points_into(launcher->launch, i, region))
             continue;
         if (signature->params[i].name && *signature->params[i].name)
             text_add(out, signature->params[i].name);
@@ -122,6 +131,8 @@ static void describe(void *self, uint64_t address, Text *out)
                      ? nearest[!nearest[0]]
                      : regions_nearest((Region *const *)nearest, COUNT_OF(nearest), address);
     }
+    if (region && launcher->snapshots)
+        snapshots_take(launcher->snapshots, region, freed);
     Text name = {0};
     Region named = region ? *region : (Region){0};
     if (region)

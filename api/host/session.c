@@ -26,9 +26,9 @@ static bool read_number(const char *name, uint64_t most, uint64_t *number, Diag 
            diag_error(diag, NO_LOC, "%s cannot be '%s'", name, text);
 }
 
-static bool read_chip(SessionSettings *settings, Diag *diag)
+static bool read_chip(SessionSettings *settings, const char *board, Diag *diag)
 {
-    const char *chip = setting(ENVIRONMENT_MCPU), *board = setting(ENVIRONMENT_DEVICE);
+    const char *chip = setting(ENVIRONMENT_MCPU);
     if (board && !board_load(board, board, &settings->board, NO_LOC, diag))
         return false;
     if (!chip && board)
@@ -55,7 +55,8 @@ static bool read_settings(Session *session, Diag *diag)
     settings->verbose = setting(ENVIRONMENT_VERBOSE);
     settings->clang = setting(ENVIRONMENT_CLANG);
     settings->wants_lines = checks || session->profiles || session->captures;
-    return read_chip(settings, diag) &&
+    session->board_name = setting(ENVIRONMENT_DEVICE);
+    return read_chip(settings, session->board_name, diag) &&
            (!checks || check_parse_kinds(checks, NO_LOC, &settings->checks, diag)) &&
            read_number(ENVIRONMENT_MAX_STEPS, UINT64_MAX, &session->max_steps, diag) &&
            read_number(ENVIRONMENT_THREADS, LIMIT_THREADS, &session->threads, diag);

@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
     Module *module;
-    Text image; /* as it was given, if launches may be captured */
+    uint64_t hash; /* of its image */
+    Text image;    /* as it was given, if launches may be captured */
     VEC(Region *) segments;
     bool running; /* a launch is using the module's own Simulator */
 } SessionModule;
@@ -32,6 +33,25 @@ typedef struct {
     uint64_t version;
 } RegionTable;
 
+/* A region as it was when the launch began. */
+typedef struct {
+    Region region; /* with copies of its name, its bytes and its written bits */
+    const Region *live;
+    bool freed; /* it has no bytes then */
+} Snapshot;
+
+enum { RECENT_SNAPSHOTS = 32 };
+
+/* Under --capture, each region is copied when the launch first looks for it. */
+typedef struct {
+    pthread_mutex_t lock;
+    Arena arena;
+    VEC(Snapshot) list;
+    IntMap taken; /* has the addresses of the Regions */
+    _Atomic(const Region *) recent[RECENT_SNAPSHOTS];
+    bool incomplete; /* there was no room for one */
+} Snapshots;
+
 /* What one launch at a time runs on. */
 typedef struct {
     Session *session;
@@ -40,6 +60,7 @@ typedef struct {
     RegionLender lender;
     RegionTable table; /* the session's when the launch began, which needs no lock */
     ThreadPool *pool;
+    Snapshots *snapshots; /* NULL unless launches may be captured */
 } Launcher;
 
 struct Session {
@@ -48,7 +69,8 @@ struct Session {
     const char *listener;   /* the socket of `gcnsim exec`; NULL without it */
     bool reports, profiles; /* each launch is described to it, */
     bool colour;
-    bool captures; /* and it may ask for one to be saved */
+    const char *board_name; /* as it was given, or NULL */
+    bool captures;          /* and it may ask for one to be saved */
     uint64_t max_steps, threads;
     struct Gds *gds;
     _Atomic uint64_t modelled_clock;
@@ -62,7 +84,10 @@ struct Session {
     uint64_t launches, buffers_made, next_address, next_view_address;
     RegionTable table;
     VEC(SessionModule *) modules;
-    IntMap printed; /* hashes of the findings that were printed without `gcnsim exec` */
+    /* These three are keyed by hashes. */
+    IntMap printed;        /* the findings that were printed without `gcnsim exec` */
+    IntMap launched;       /* the kernels that it has been asked about */
+    IntMap longest_cycles; /* of each kernel's launches */
     VEC(Launcher *) spare_launchers;
     VEC(SessionBuffer *) freed;           /* the latest, without their bytes, oldest first */
     VEC(SessionBuffer *) retired_buffers; /* these two go once no launch is running */
@@ -78,15 +103,19 @@ void table_remove(RegionTable *table, const Region *region, bool adopted);
 Region *table_find(const RegionTable *table, uint64_t address);
 /* Makes a launcher's memory ready for a launch. Hold the lock. */
 void launcher_borrow_regions(Launcher *launcher);
-/* "out", "#7", or both: what reports call a region during the launcher's launch. */
+/* The bytes of an explicit argument; NULL for a block of LDS. */
+const uint8_t *launch_argument_bytes(const HostLaunch *launch, size_t position);
+/* "out" or "#7": what reports call a region during the launcher's launch. */
 void launcher_name_region(const Launcher *launcher, const Region *region, Text *out);
 
 /* One launch, from its turn to its report. */
 typedef struct {
     Launcher *launcher;
     SessionModule *module;
-    uint64_t number; /* from 1, in this process */
+    uint64_t number; /* from 1, in this process; 0 for a helper's */
+    bool wanted;     /* --kernel asks for it */
     Launch launch;
+    VEC(GwsSetting) gws; /* as it found them, if it may be captured */
     SimResult result;
     Findings findings;
     TimingReport timing;
@@ -97,8 +126,19 @@ typedef struct {
 bool kernel_is_runtime_helper(const Kernel *kernel);
 /* SimJob.may_be_answered, for a LaunchRecord. */
 bool launch_may_be_answered(void *record);
+/* Asks `gcnsim exec`, the first time that a kernel is launched, whether it wants that saved. */
+bool launch_is_wanted(Session *session, const Kernel *kernel);
 /* Tells `gcnsim exec` of a launch that has run, or else prints what went wrong in it. */
 void launch_report(Session *session, const LaunchRecord *record);
+
+/* api/host/snapshots.c */
+Snapshots *snapshots_create(void);
+void snapshots_take(Snapshots *snapshots, const Region *region, bool freed);
+void snapshots_free(Snapshots *snapshots);
+
+/* Writes `stem`.case, and its data into the folder `stem`. */
+bool capture_launch(const Session *session, const LaunchRecord *record, const char *stem,
+                    Diag *diag);
 
 /* These free what has been retired, if no launch is running. Hold no lock. */
 void buffers_release_retired(Session *session);

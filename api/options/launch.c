@@ -166,10 +166,7 @@ static bool parse_offset(Word *text, Placement *placement, Diag *diag)
 static bool parse_address(const Word *text, Placement *placement, Diag *diag)
 {
     return option_number(text, "--buf-address", 0, ADDRESS_LDS_APERTURE - 1, &placement->number,
-                         diag) &&
-           (placement->number % REGION_ALIGNMENT == 0 ||
-            diag_error(diag, placement->loc, "--buf-address takes a multiple of %d",
-                       REGION_ALIGNMENT));
+                         diag);
 }
 
 static bool add_placement(LaunchRequest *request, PlacementKind kind, const Word *value, Diag *diag)

@@ -2,6 +2,7 @@
 
 #include "api/options/assembly.h"
 #include "api/options/launch.h"
+#include "api/options/state.h"
 #include "api/run/outputs.h"
 #include "core/dump.h"
 
@@ -12,6 +13,7 @@ void invocation_options(Invocation *invocation, Words *words, OptionGroup groups
     groups[1] = assembly_options(&invocation->request);
     groups[2] = result_options(&invocation->results);
     groups[3] = timing_options(&invocation->results.timing);
+    groups[4] = state_options(&invocation->request);
 }
 
 static bool make_dump(Invocation *invocation, const DumpRequest *dump, Diag *diag)

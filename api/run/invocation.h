@@ -23,7 +23,7 @@ typedef struct {
     WrittenFiles *written; /* NULL for a single launch */
 } Invocation;
 
-enum { INVOCATION_GROUPS = 4 };
+enum { INVOCATION_GROUPS = 5 };
 
 /* Sets the defaults, and gives the options that change them. `words` must outlive it. */
 void invocation_options(Invocation *invocation, Words *words,

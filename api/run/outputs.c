@@ -32,6 +32,8 @@ static Paths list_inputs(Invocation *invocation, const char *program)
         add_path(arena, &inputs, (*source)->name);
     FOR_EACH(argument, &invocation->request.arguments)
         add_path(arena, &inputs, argument->data.path);
+    FOR_EACH(state, &invocation->request.state)
+        add_path(arena, &inputs, state->data.path);
     FOR_EACH(setting, &invocation->request.settings)
         add_path(arena, &inputs, data_path(arena, setting->text, setting->loc));
     FOR_EACH(expectation, &invocation->results.expectations)

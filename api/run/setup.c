@@ -1,5 +1,6 @@
 #include "api/run/setup.h"
 
+#include "api/run/state.h"
 #include "frontend/ir/ir.h"
 
 bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bool interpret,
@@ -7,6 +8,7 @@ bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bo
 {
     ModuleOptions options = {.mcpu = request->mcpu,
                              .host = request->host,
+                             .base = request->load_address,
                              .assembly = request->assembly,
                              .interpret = interpret,
                              .one_entry = true,
@@ -49,14 +51,14 @@ bool setup_bind(const Setup *setup, Memory *memory, Launch *launch, Diag *diag)
         const ArgumentRequest *given = &setup->request->arguments.items[i];
         ok = given->key[0] != '@' || bind_variable(setup, given, memory, diag);
     }
-    return ok;
+    return ok && state_restore(setup->request, setup->entry, memory, launch, diag);
 }
 
 bool setup_reset(Setup *setup, Diag *diag)
 {
     memory_free(&setup->device->memory);
     return setup_bind(setup, &setup->device->memory, &setup->launch, diag) &&
-           entry_map(setup->entry, diag);
+           (state_maps_program(setup->request) || entry_map(setup->entry, diag));
 }
 
 void setup_close(Setup *setup)

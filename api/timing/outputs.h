@@ -32,6 +32,10 @@ static inline double giga_rate(const TimingReport *report, uint64_t count)
 json_t *timing_json(const TimingReport *report, const Program *program);
 json_t *instruction_profile_json(const Place *place, const InstProfile *profile);
 
+/* A page with `data`, which is released, in place of its word RUN_DATA. */
+void page_with_data(const char *page, json_t *data, Text *out);
+void render_profile_page(const TimingReport *report, const Program *program, const Kernel *kernel,
+                         const SimResult *result, Text *out);
 bool write_profile_page(const char *path, const TimingReport *report, const Program *program,
                         const Kernel *kernel, const SimResult *result, Diag *diag);
 bool write_perfetto_trace(const char *path, const TimingReport *report, const Program *program,

@@ -101,18 +101,28 @@ static int add_escaped(const char *bytes, size_t size, void *page)
     return 0;
 }
 
+void page_with_data(const char *page, json_t *data, Text *out)
+{
+    static const char marker[] = "RUN_DATA";
+    const char *place = strstr(page, marker);
+    text_add_bytes(out, page, (size_t)(place - page));
+    json_dump_callback(data, add_escaped, out, JSON_COMPACT | JSON_REAL_PRECISION(8));
+    text_add(out, place + strlen(marker));
+    json_decref(data);
+}
+
+void render_profile_page(const TimingReport *report, const Program *program, const Kernel *kernel,
+                         const SimResult *result, Text *out)
+{
+    page_with_data(profile_page, page_data(report, program, kernel, result), out);
+}
+
 bool write_profile_page(const char *path, const TimingReport *report, const Program *program,
                         const Kernel *kernel, const SimResult *result, Diag *diag)
 {
-    static const char marker[] = "RUN_DATA";
-    const char *place = strstr(profile_page, marker);
-    json_t *data = page_data(report, program, kernel, result);
     Text page = {0};
-    text_add_bytes(&page, profile_page, (size_t)(place - profile_page));
-    json_dump_callback(data, add_escaped, &page, JSON_COMPACT | JSON_REAL_PRECISION(8));
-    text_add(&page, place + strlen(marker));
+    render_profile_page(report, program, kernel, result, &page);
     bool ok = file_write(path, page.data, page.length, diag);
     text_free(&page);
-    json_decref(data);
     return ok;
 }

@@ -1,10 +1,9 @@
 #include "frontend/verify/driver/module.h"
 
+#include "core/file.h"
 #include "frontend/verify/driver/shrink.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     SHRINK_TRIES = 400,
@@ -96,28 +95,12 @@ void verify_shrink(const Source *source, const VerifyOptions *options, Judgement
     text_free(&shrunk);
 }
 
-static bool make_folders(char *path, Diag *diag)
-{
-    for (char *end = path + 1;; end++) {
-        char kept = *end;
-        if (kept && kept != '/')
-            continue;
-        *end = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return diag_error(diag, NO_LOC, "cannot make the folder '%s': %s", path,
-                              strerror(errno));
-        *end = kept;
-        if (!kept)
-            return true;
-    }
-}
-
 bool verify_save(const Source *source, const VerifyOptions *options, Judgement *judgement,
                  const char *folder, const char *name, Arena *arena, Diag *diag)
 {
     char *own_folder =
         arena_printf(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
-    if (!make_folders(own_folder, diag))
+    if (!folder_make(own_folder, diag))
         return false;
     const char *subject = options->subject.text ? options->subject.text : "own";
     Destination destination = {

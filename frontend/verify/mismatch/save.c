@@ -1,10 +1,10 @@
 #include "frontend/verify/mismatch/save.h"
 
+#include "core/case_text.h"
 #include "core/dump.h"
 #include "core/file.h"
 #include "frontend/verify/inputs/shader.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -45,27 +45,10 @@ static void write_dump(Saver *saver, const char *file, ScalarType type, const ui
 }
 
 /* As one word of a case file. */
-static void add_word(Text *out, const char *word)
-{
-    for (const char *c = word; *c; c++) {
-        if (!isalnum((unsigned char)*c) && !strchr("._-+:", *c))
-            text_add_char(out, '\\');
-        text_add_char(out, *c);
-    }
-}
-
-static void add_comment(Text *out, const char *comment)
-{
-    text_add(out, "# ");
-    for (const char *c = comment; *c; c++)
-        text_add_char(out, iscntrl((unsigned char)*c) ? ' ' : *c);
-    text_add_char(out, '\n');
-}
-
 static void end_line(Saver *saver, const Slot *slot)
 {
     text_add(&saver->lines, "  ");
-    add_comment(&saver->lines, slot->name);
+    case_add_comment(&saver->lines, slot->name);
 }
 
 static void add_value(Saver *saver, size_t index)
@@ -154,7 +137,7 @@ static void add_expectation(Saver *saver, const Region *region, const char *key,
         return;
     write_dump(saver, file, region->type, region->bytes, care, region->size);
     text_add(&saver->lines, "--expect ");
-    add_word(&saver->lines, key);
+    case_add_word(&saver->lines, key);
     text_printf(&saver->lines, "=@%s\n", file);
 }
 
@@ -198,7 +181,7 @@ static void add_declared_variables(Saver *saver)
                                         : !ir_find_global(saver->other, slot->name)))
             continue;
         text_add(&saver->lines, "--variable ");
-        add_word(&saver->lines, slot->name);
+        case_add_word(&saver->lines, slot->name);
         add_data(saver, saver->setup.regions[i], arena_printf(&saver->arena, "variable%zu.txt", i));
         text_add_char(&saver->lines, '\n');
         add_expectation(saver, saver->witness->reference.setup.regions[i], slot->name,
@@ -267,7 +250,7 @@ static void add_program(Saver *saver, const Job *job, const Judgement *judgement
     if (saver->candidate->program) {
         const Text *code = &job->build->code;
         bool is_object = memchr(code->data, '\0', code->length);
-        add_word(&saver->lines, write_text(saver, is_object ? ".o" : ".s", code));
+        case_add_word(&saver->lines, write_text(saver, is_object ? ".o" : ".s", code));
         text_printf(&saver->lines, " --mcpu %s --check=", judgement->mcpu);
         check_print_kinds(CHECK_WAITCNT | CHECK_HAZARD | saver->witness->outcome.checker,
                           &saver->lines);
@@ -275,12 +258,12 @@ static void add_program(Saver *saver, const Job *job, const Judgement *judgement
         entry = job->other.kernel;
         saver->other = entry->module;
         ir_print_module(&text, entry->module);
-        add_word(&saver->lines, write_text(saver, ".other.ll", &text));
+        case_add_word(&saver->lines, write_text(saver, ".other.ll", &text));
         text_add(&saver->lines, " --interp");
     }
     text_free(&text);
     text_add(&saver->lines, "\n--kernel ");
-    add_word(&saver->lines, entry->name);
+    case_add_word(&saver->lines, entry->name);
     text_add_char(&saver->lines, '\n');
 }
 
@@ -314,13 +297,13 @@ void save_case(Destination *destination, const Job *job, const Witness *witness,
     saver.ok = candidate_setup(candidate, plan, &witness->trial, &witness->reference, &saver.setup,
                                destination->diag);
     if (saver.ok) {
-        add_comment(&saver.lines,
-                    arena_printf(&saver.arena, "@%s of %s, against %s", judgement->function,
-                                 judgement->file, destination->subject));
-        add_comment(&saver.lines, judgement->reason);
+        case_add_comment(&saver.lines,
+                         arena_printf(&saver.arena, "@%s of %s, against %s", judgement->function,
+                                      judgement->file, destination->subject));
+        case_add_comment(&saver.lines, judgement->reason);
         if (saver.setup.poison.count)
-            add_comment(&saver.lines,
-                        "A case cannot hold the input that was poison; run diff again.");
+            case_add_comment(&saver.lines,
+                             "A case cannot hold the input that was poison; run diff again.");
         add_program(&saver, job, judgement);
         add_launch(&saver);
         if (candidate->program && ir_is_shader(plan->harness->function))
