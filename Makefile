@@ -29,7 +29,7 @@ DRIVER_OBJECTS := $(call objects_of,$(DRIVER_SOURCES))
 OPENCL_DRIVER := $(BUILD)/drivers/libgcnsim-opencl.so
 HSA_DRIVER := $(BUILD)/drivers/libhsa-runtime64.so.1
 CLI_OBJECTS := $(call objects_of,$(call sources_in,cli))
-TEST_OBJECTS := $(call objects_of,$(filter-out tests/fuzzers/%,$(call sources_in,tests)))
+TEST_OBJECTS := $(call objects_of,$(filter-out tests/fuzzers/% tests/guest/%,$(call sources_in,tests)))
 
 .PHONY: all test lint clean
 all: $(BUILD)/gcnsim
