@@ -13,6 +13,7 @@ $(BUILD)/commands.man: $(BUILD)/gcnsim cli/manual.awk
 
 install: all $(BUILD)/commands.man
 	install -D $(BUILD)/gcnsim '$(ROOT)/bin/gcnsim'
+	install -D -m 644 -t '$(ROOT)/lib/gcnsim/drivers' $(OPENCL_DRIVER) $(HSA_DRIVER)
 	install -D -m 644 api/gcnsim.h '$(ROOT)/include/gcnsim.h'
 	install -D $(BUILD)/libgcnsim.so '$(DESTDIR)$(LIBDIR)/$(SONAME)'
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libgcnsim.so'
@@ -28,7 +29,7 @@ uninstall:
 	rm -f '$(ROOT)/bin/gcnsim' '$(ROOT)/include/gcnsim.h' '$(ROOT)/share/man/man1/gcnsim.1' \
 		'$(ROOT)/share/bash-completion/completions/gcnsim' '$(DESTDIR)$(LIBDIR)/$(SONAME)' \
 		'$(DESTDIR)$(LIBDIR)/libgcnsim.so' '$(DESTDIR)$(LIBDIR)/pkgconfig/gcnsim.pc'
-	rm -rf '$(ROOT)/share/gcnsim' '$(ROOT)/share/doc/gcnsim'
+	rm -rf '$(ROOT)/lib/gcnsim' '$(ROOT)/share/gcnsim' '$(ROOT)/share/doc/gcnsim'
 
 dist:
 	@mkdir -p $(BUILD)

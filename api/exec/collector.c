@@ -110,8 +110,7 @@ static bool show_findings(Collector *collector, const json_t *run, const json_t 
         lacks_line |= number && !json_is_true(json_object_get(finding, "has_line"));
     }
     if (lacks_line && !collector->explained_lines)
-        say(collector, "gcnsim: note: for source lines, build HIP code with -g, and run OpenCL "
-                       "programs with --check\n");
+        say(collector, "gcnsim: note: for source lines, build HIP code with -g\n");
     collector->explained_lines |= lacks_line;
     return any;
 }
@@ -198,7 +197,7 @@ static void note_what_is_missing(const Collector *collector, Diag *diag)
 {
     const ExecOptions *options = collector->options;
     if (collector->repeats)
-        diag_note(diag, NO_LOC, "later launches repeated these findings %" PRIu64 " time%s",
+        diag_note(diag, NO_LOC, "these findings were repeated %" PRIu64 " time%s",
                   collector->repeats, plural(collector->repeats));
     if (!collector->launches && (options->checks || options->timed))
         diag_warning(diag, NO_LOC, "the program launched no kernel, so nothing was %s",

@@ -1,6 +1,6 @@
 #include "api/exec/options.h"
 
-#include "api/host/protocol.h"
+#include "api/host/environment.h"
 #include "core/file.h"
 #include "core/limits.h"
 #include "sim/check/check.h"
@@ -137,6 +137,24 @@ static const char *value_in(char *const *environment, const char *name)
     return NULL;
 }
 
+static Variable prepend(Arena *arena, char *const *inherited, const char *name, const char *item)
+{
+    const char *list = value_in(inherited, name);
+    return (Variable){name, list && *list ? arena_printf(arena, "%s:%s", item, list) : item};
+}
+
+/* HIP 6 has an RPATH, which outranks a library path. But a runtime that was built with a sanitizer
+ * cannot be preloaded into other programs. */
+static Variable hsa_variable(Arena *arena, char *const *inherited, const char *drivers)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    return prepend(arena, inherited, "LD_LIBRARY_PATH", drivers);
+#else
+    return prepend(arena, inherited, "LD_PRELOAD",
+                   arena_printf(arena, "%s/libhsa-runtime64.so.1", drivers));
+#endif
+}
+
 static const char *flag(bool on)
 {
     return on ? "1" : NULL;
@@ -146,14 +164,12 @@ char **exec_environment(const ExecOptions *options, char *const *inherited, cons
                         const char *listener, bool colour)
 {
     Arena *arena = options->arena;
-    const char *preloaded = value_in(inherited, "LD_PRELOAD");
-    const char *hsa = arena_printf(arena, "%s/" HSA_DRIVER_NAME, drivers);
     const Variable variables[] = {
-        {"OCL_ICD_VENDORS", arena_printf(arena, "%s/" OPENCL_DRIVER_NAME, drivers)},
+        {"OCL_ICD_VENDORS", arena_printf(arena, "%s/libgcnsim-opencl.so", drivers)},
         {"OCL_ICD_FILENAMES", NULL},
-        {"LD_PRELOAD", access(hsa, R_OK) != 0 ? preloaded
-                       : preloaded            ? arena_printf(arena, "%s:%s", preloaded, hsa)
-                                              : hsa},
+        hsa_variable(arena, inherited, drivers),
+        /* Or a program built with AddressSanitizer would refuse to start behind our runtime. */
+        prepend(arena, inherited, "ASAN_OPTIONS", "verify_asan_link_order=0"),
         {ENVIRONMENT_LISTENER, listener},
         {ENVIRONMENT_MCPU, options->mcpu},
         {ENVIRONMENT_DEVICE, options->device},

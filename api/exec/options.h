@@ -17,9 +17,6 @@ OptionGroup exec_options(ExecOptions *options, Arena *arena);
 /* Refuses now the outputs that could not be written once `program` has run. */
 bool exec_check_outputs(const ExecOptions *options, const char *program, Diag *diag);
 
-#define OPENCL_DRIVER_NAME "libgcnsim-opencl.so"
-#define HSA_DRIVER_NAME "libhsa-runtime64.so.1"
-
 /* `inherited`, changed so that a program finds the drivers in the folder `drivers`, and they find
  * their settings. It ends with NULL, and lives in the options' arena. */
 char **exec_environment(const ExecOptions *options, char *const *inherited, const char *drivers,

@@ -74,7 +74,7 @@ static bool add_buffer(Capture *capture, size_t index, const char *key)
     if (!add_data(capture, "buf", key, region->bytes, region->size))
         return false;
     add_number(capture, "buf-address", key, region->base);
-    if (capture->session->settings.checks & CHECK_UNINIT &&
+    if (capture->session->settings.checks &&
         !add_data(capture, "written", key, region->written, region->size))
         return false;
     const uint8_t *after = snapshot->live->bytes + (region->base - snapshot->live->base);

@@ -6,8 +6,7 @@ static void add(Session *session, Module *module, const void *bytes, size_t size
     SessionModule *loaded = HEAP_NEW(SessionModule, 1);
     loaded->module = module;
     loaded->hash = hash_bytes(bytes, size);
-    if (session->captures)
-        text_add_bytes(&loaded->image, bytes, size);
+    text_add_bytes(&loaded->image, bytes, size);
     FOR_EACH(segment, &module->program->segments)
         if (segment->size)
             VEC_PUSH(&loaded->segments, memory_find(&session->device->memory, segment->address));

@@ -1,5 +1,5 @@
 /*
- * How `gcnsim exec` and the drivers in its program talk. Settings go down in the environment. Each
+ * How the drivers in its program talk to `gcnsim exec`. Each
  * message comes up as a JSON object on a connection of its own to a Unix socket, and the driver
  * waits for the answer, so that reports keep their place among the program's output.
  *
@@ -15,21 +15,6 @@
 
 #include "core/json.h"
 #include "core/text.h"
-
-#define ENVIRONMENT_MCPU "GCNSIM_MCPU"
-#define ENVIRONMENT_CHECK "GCNSIM_CHECK"   /* a list of kinds */
-#define ENVIRONMENT_DEVICE "GCNSIM_DEVICE" /* a board's name, or an absolute path */
-#define ENVIRONMENT_CLANG "GCNSIM_CLANG"
-#define ENVIRONMENT_MAX_STEPS "GCNSIM_MAX_STEPS"
-#define ENVIRONMENT_THREADS "GCNSIM_THREADS"
-#define ENVIRONMENT_LISTENER "GCNSIM_LISTENER" /* the socket's abstract name */
-/* These are on unless they are unset or empty. */
-#define ENVIRONMENT_TIMING "GCNSIM_TIMING"
-#define ENVIRONMENT_VERBOSE "GCNSIM_VERBOSE"
-#define ENVIRONMENT_COLOUR "GCNSIM_COLOUR"
-#define ENVIRONMENT_REPORT "GCNSIM_REPORT"
-#define ENVIRONMENT_PROFILE "GCNSIM_PROFILE"
-#define ENVIRONMENT_CAPTURE "GCNSIM_CAPTURE"
 
 /* A socket that listens under a new name, which is added to `name`; -1 with errno set. */
 int protocol_listen(Text *name);

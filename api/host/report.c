@@ -1,5 +1,6 @@
 /* Tells `gcnsim exec` of each launch that it has a use for. */
 #include "api/run/report.h"
+#include "api/host/source_lines.h"
 #include "api/host/state.h"
 #include "api/timing/outputs.h"
 
@@ -47,9 +48,14 @@ static json_t *finding_message(const Session *session, const LaunchRecord *recor
                 record->launcher->launch->kernel->signature.name, finding->kind,
                 finding_severity_name(finding));
     add_place(&finding->place, &key);
-    if (finding->cause.line)
+    if (finding->cause.file)
         add_place(&finding->cause, &key);
-    finding_render(finding, session->colour, &text);
+    Arena arena = {0};
+    Finding quoted = *finding;
+    place_quote_source(&quoted.place, record->module->module->program, &arena);
+    place_quote_source(&quoted.cause, record->module->module->program, &arena);
+    finding_render(&quoted, session->colour, &text);
+    arena_free(&arena);
     json_t *message = json_pack("{so so sb}", "key", json_text(key.data), "text",
                                 json_text(text.data), "has_line", finding->place.line != 0);
     text_free(&key);
@@ -129,10 +135,21 @@ static bool is_of_interest(const Session *session, const LaunchRecord *record)
     return record->number && (session->reports || session->settings.timed || shows_life);
 }
 
-void launch_report(Session *session, const LaunchRecord *record)
+static void leave_headers(SessionModule *module, Findings *findings)
+{
+    const Program *program = module->module->program;
+    FOR_EACH(finding, &findings->list) {
+        place_leave_headers(&finding->place, program, &module->image, &findings->arena);
+        place_leave_headers(&finding->cause, program, &module->image, &findings->arena);
+    }
+}
+
+void launch_report(Session *session, LaunchRecord *record)
 {
     if (!is_of_interest(session, record))
         return;
+    leave_headers(record->module, &record->findings);
+    leave_headers(record->module, &record->result.storage);
     json_t *findings = json_array();
     FOR_EACH(finding, &record->findings.list)
         json_array_append_new(findings, finding_message(session, record, finding));

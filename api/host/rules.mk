@@ -1,8 +1,6 @@
 # A driver takes what it needs from an archive of the library, and exports none of that.
 .PHONY: drivers
-drivers: $(if $(filter api/opencl/%,$(DRIVER_SOURCES)),$(OPENCL_DRIVER)) \
-	$(if $(filter api/hsa/%,$(DRIVER_SOURCES)),$(HSA_DRIVER))
-	@mkdir -p $(BUILD)/drivers
+drivers: $(OPENCL_DRIVER) $(HSA_DRIVER)
 all: drivers
 $(BUILD)/tests: | drivers
 

@@ -1,5 +1,6 @@
 /* The session itself: its settings, its messages and its clock. */
 #include "api/host/bundled_chip.h"
+#include "api/host/environment.h"
 #include "api/host/protocol.h"
 #include "api/host/state.h"
 #include "sim/check/check.h"
@@ -54,7 +55,6 @@ static bool read_settings(Session *session, Diag *diag)
     session->captures = setting(ENVIRONMENT_CAPTURE);
     settings->verbose = setting(ENVIRONMENT_VERBOSE);
     settings->clang = setting(ENVIRONMENT_CLANG);
-    settings->wants_lines = checks || session->profiles || session->captures;
     session->board_name = setting(ENVIRONMENT_DEVICE);
     return read_chip(settings, session->board_name, diag) &&
            (!checks || check_parse_kinds(checks, NO_LOC, &settings->checks, diag)) &&

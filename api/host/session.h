@@ -22,7 +22,6 @@ typedef struct {
     Board board;       /* also when nothing is timed, for queries about the device */
     unsigned checks;   /* CheckKinds */
     bool timed;        /* the clock is the cycle model's */
-    bool wants_lines;  /* reports will name source lines, so compile with line tables */
     bool verbose;      /* show the commands that are run */
     const char *clang; /* the command that compiles OpenCL C; NULL for the newest on PATH */
 } SessionSettings;

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Module *module;
     uint64_t hash; /* of its image */
-    Text image;    /* as it was given, if launches may be captured */
+    Text image;    /* as it was given */
     VEC(Region *) segments;
     bool running; /* a launch is using the module's own Simulator */
 } SessionModule;
@@ -129,7 +129,7 @@ bool launch_may_be_answered(void *record);
 /* Asks `gcnsim exec`, the first time that a kernel is launched, whether it wants that saved. */
 bool launch_is_wanted(Session *session, const Kernel *kernel);
 /* Tells `gcnsim exec` of a launch that has run, or else prints what went wrong in it. */
-void launch_report(Session *session, const LaunchRecord *record);
+void launch_report(Session *session, LaunchRecord *record);
 
 /* api/host/snapshots.c */
 Snapshots *snapshots_create(void);
