@@ -99,11 +99,12 @@ static void destroy_handle(Deferred *work)
         callback->run(callback);
         free(callback);
     }
-    free(handle);
-    if (owner) {
-        DRIVER_CALL;
+    DRIVER_CALL;
+    Handle **slot = &driver.dead[driver.deaths++ % REMEMBERED_HANDLES];
+    free(*slot);
+    *slot = handle;
+    if (owner)
         handle_drop(owner);
-    }
 }
 
 static void destroy_if_unused(Handle *handle)

@@ -13,6 +13,8 @@
 
 #include <pthread.h>
 
+enum { REMEMBERED_HANDLES = 4096 };
+
 typedef enum {
     HANDLE_CONTEXT,
     HANDLE_QUEUE,
@@ -52,6 +54,10 @@ typedef struct {
     struct _cl_device_id device;
     pthread_mutex_t lock;
     void *handles; /* a tree of those that are alive, for tsearch */
+    /* The last to die. The loader reads a handle before the driver can refuse it, so these stay
+     * readable, and a second release is an error rather than a crash. */
+    Handle *dead[REMEMBERED_HANDLES];
+    size_t deaths;
     Deferred *first_deferred, *last_deferred;
 
     /* See schedule.c. */

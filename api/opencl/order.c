@@ -92,7 +92,7 @@ void event_end(cl_event event, cl_int status)
         cl_event next = dependent->event;
         --*(dependent->listed ? &next->awaited_listed : &next->awaited_in_queue);
         if (status && dependent->listed)
-            next->error = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+            next->error = STATUS_AFTER_FAILURE;
         submit_if_ready(next);
         handle_drop(next);
     }
@@ -115,7 +115,7 @@ void queue_fail(cl_command_queue queue)
 {
     queue->faulted = true;
     for (cl_event event = queue->newest; event; event = event->older) {
-        event->error = STATUS_FAULT;
+        event->error = STATUS_AFTER_FAILURE;
         submit_if_ready(event);
     }
 }
@@ -155,7 +155,7 @@ static void follow(cl_event event, cl_event earlier, bool listed)
         handle_hold(event);
         VEC_PUSH(&earlier->dependents, (Dependent){event, listed});
     } else if (earlier->status < CL_COMPLETE) {
-        event->error = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        event->error = STATUS_AFTER_FAILURE;
     }
 }
 
@@ -184,7 +184,7 @@ cl_event event_enqueue(const Submission *submission, cl_command_type type, const
     cl_command_queue queue = submission->queue;
     cl_event event = event_create(queue->context, queue, type);
     event->command = command ? *command : (Command){0};
-    event->error = queue->faulted ? STATUS_FAULT : CL_SUCCESS;
+    event->error = queue->faulted ? STATUS_AFTER_FAILURE : CL_SUCCESS;
     event->profiled = queue->properties & CL_QUEUE_PROFILING_ENABLE;
     event->queued = event->profiled ? session_clock(session_get()) : 0;
     for (cl_uint i = 0; i < submission->wait_count; i++)

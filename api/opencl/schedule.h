@@ -7,8 +7,9 @@
 
 #include "api/opencl/driver.h"
 
-/* The status of a kernel that faults, and of the commands behind it. */
 #define STATUS_FAULT CL_OUT_OF_RESOURCES
+/* Not the same, since programs that see that one free some memory and try their call again. */
+#define STATUS_AFTER_FAILURE CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
 
 struct _cl_command_queue {
     Handle handle;

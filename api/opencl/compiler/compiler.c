@@ -125,7 +125,8 @@ static bool compile_corrections(Clang *clang, unsigned effects, Text *bitcode)
 
 static bool add_corrections(ClangStep *step, const char *ir, unsigned effects)
 {
-    static const char *const corrected[] = {"@_Z3abs", "@_Z8abs_diff", "@_Z6mad_hi", "a_half3"};
+    static const char *const corrected[] = {"@_Z3abs", "@_Z8abs_diff", "@_Z6mad_hi", "@_Z3sinD",
+                                            "a_half3"};
     if (!holds_any(ir, corrected, COUNT_OF(corrected)))
         return true;
     Text bitcode = {0};
@@ -175,7 +176,8 @@ bool compile_executable(Clang *clang, const Text *source, const BuildOptions *op
 /* A header's name may be any path, so it becomes a file only in clang's own file system. */
 static void add_headers(ClangStep *step, const Header *headers, size_t count)
 {
-    json_t *files = json_array();
+    json_t *files =
+        json_pack("[{ss ss s[]}]", "type", "directory", "name", HEADER_FOLDER, "contents");
     for (size_t i = 0; i < count; i++) {
         const char *name = headers[i].name;
         const char *path =

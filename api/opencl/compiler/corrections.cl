@@ -21,6 +21,21 @@
 SIGNED(int)
 SIGNED(long)
 
+/* ROCm 5.2 gives NaN for the sine of every finite half. */
+#define SINE(type)                 \
+    BUILTIN type sin(type x)       \
+    {                              \
+        type cosine;               \
+        return sincos(x, &cosine); \
+    }
+
+SINE(half)
+SINE(half2)
+SINE(half3)
+SINE(half4)
+SINE(half8)
+SINE(half16)
+
 /* The library's vloada_half3 and vstorea_half3 reach a fourth element, which is not theirs. */
 #define LOAD(space)                                                \
     BUILTIN float3 vload_half3(size_t, const space half *);        \

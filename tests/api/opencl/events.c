@@ -133,7 +133,7 @@ TEST(a_fault_fails_the_commands_behind_it_until_the_program_has_heard_of_it)
     fill(client.queue, other, 1, NULL);
     cl_int value;
     EXPECT_CL(cl->clEnqueueReadBuffer(client.queue, other, CL_TRUE, 0, 4, &value, NO_EVENTS),
-              CL_OUT_OF_RESOURCES);
+              CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     EXPECT_CL(client_status(launch), CL_OUT_OF_RESOURCES);
     ck_assert_int_eq(client_read_int(other, 0), 0);
     EXPECT_CONTAINS(client_messages(), "past the end of buffer data (40 bytes");

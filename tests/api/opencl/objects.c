@@ -62,6 +62,7 @@ TEST(wrong_and_released_handles_are_refused)
     EXPECT_CL(cl->clRetainContext((cl_context)buffer), CL_INVALID_CONTEXT);
     EXPECT_CL(cl->clFinish((cl_command_queue)client.context), CL_INVALID_COMMAND_QUEUE);
     EXPECT_OK(cl->clReleaseMemObject(buffer));
+    ck_assert_ptr_eq(*(const cl_icd_dispatch **)buffer, cl); /* as the loader would find it */
     EXPECT_CL(cl->clReleaseMemObject(buffer), CL_INVALID_MEM_OBJECT);
 }
 
