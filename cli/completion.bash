@@ -3,6 +3,13 @@ _gcnsim() {
     local program=$1 word=$2 previous=$3 choices
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
     [[ $word == = ]] && word=
+    local dashes
+    for ((dashes = 2; dashes < COMP_CWORD; dashes++)); do
+        [[ ${COMP_WORDS[1]} == exec && ${COMP_WORDS[dashes]} == -- ]] || continue
+        # The rest is another program's command line.
+        ((dashes + 1 == COMP_CWORD)) && mapfile -t COMPREPLY < <(compgen -c -- "$word")
+        return
+    done
     if ((COMP_CWORD == 1)); then
         choices="$("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p') --help --version"
     elif [[ $word == -* ]]; then
@@ -10,7 +17,7 @@ _gcnsim() {
             sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p') --help"
     elif [[ $previous == --mcpu ]]; then
         choices=$(echo gfx60{0,1,2} gfx70{0..5} gfx8{01,02,03,05,10} gfx90{0,2,4,6,9,c})
-    elif [[ $previous == -I || $previous == --include ]]; then
+    elif [[ $previous == -I || $previous == --include || $previous == --capture ]]; then
         mapfile -t COMPREPLY < <(compgen -d -- "$word")
         return
     elif [[ $word == @* ]]; then

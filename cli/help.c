@@ -14,6 +14,7 @@ void help_print_overview(const Command *const *commands, size_t count)
         printf("  %-9s %s\n", commands[i]->name, commands[i]->summary);
     puts("\nExamples:\n"
          "  gcnsim run kernel.s --lanes 64\n"
+         "  gcnsim exec --check -- ./my_app\n"
          "  gcnsim diff test.ll --against llc\n\n"
          "Exit status: 0 all is well; 1 a mismatch or a checker's finding; 2 bad input or usage;\n"
          "3 the kernel faulted.\n\n"

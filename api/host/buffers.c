@@ -144,15 +144,15 @@ static void remember_freed(Session *session, const Region *region)
                                                                 .size = region->size}));
 }
 
-void session_free(Session *session, HostBuffer *visible)
+void session_free(Session *session, HostBuffer *buffer)
 {
-    SessionBuffer *buffer = (SessionBuffer *)visible;
+    SessionBuffer *record = (SessionBuffer *)buffer;
     if (!buffer)
         return;
     pthread_mutex_lock(&session->lock);
-    table_remove(&session->table, &buffer->region, buffer->adopted);
-    remember_freed(session, &buffer->region);
-    VEC_PUSH(&session->retired_buffers, buffer);
+    table_remove(&session->table, &record->region, record->adopted);
+    remember_freed(session, &record->region);
+    VEC_PUSH(&session->retired_buffers, record);
     pthread_mutex_unlock(&session->lock);
     buffers_release_retired(session);
 }

@@ -17,8 +17,14 @@ typedef struct {
     const void *value;
 } Argument;
 
-#define BUFFER(buffer) {sizeof(cl_mem), &(buffer)}
-#define VALUE(value) {sizeof(value), &(value)}
+#define BUFFER(buffer)            \
+    {                             \
+        sizeof(cl_mem), &(buffer) \
+    }
+#define VALUE(value)            \
+    {                           \
+        sizeof(value), &(value) \
+    }
 #define LAUNCH(kernel, items, ...) launch(kernel, items, (Argument[]){__VA_ARGS__, {0}})
 
 static cl_context context;

@@ -12,6 +12,12 @@ typedef struct {
     uint32_t value;
 } Edit;
 
+/* The checkers change a region's written bits, and start again when the launch does. */
+typedef struct {
+    const Region *region;
+    uint8_t *written;
+} FirstWritten;
+
 struct Replay {
     Simulator *simulator;
     const Program *program;
@@ -26,6 +32,7 @@ struct Replay {
     size_t next_edit;
 
     unsigned checks;
+    VEC(FirstWritten) first_written;
     Checker *checker;
     Observer checking;
     bool is_fresh;     /* the checkers have not yet seen the instruction at hand */
@@ -188,6 +195,8 @@ static void apply_due_edits(Replay *replay)
 
 static bool begin(Replay *replay, Diag *diag)
 {
+    FOR_EACH(first, &replay->first_written)
+        memcpy(first->region->written, first->written, first->region->size);
     if (replay->checks) {
         replay->checker = checker_create(replay->program, replay->checks, &replay->findings);
         replay->checking = checker_observer(replay->checker);
@@ -230,6 +239,11 @@ Replay *replay_create(Simulator *simulator, const Program *program, const SimJob
     VEC_PUSH(&replay->observers, (Observer){replay, on_before, on_access, on_after, on_group});
     replay->job.observers = replay->observers.items;
     replay->job.observer_count = replay->observers.count;
+    FOR_EACH(region, &job->memory->regions)
+        if ((*region)->written)
+            VEC_PUSH(&replay->first_written,
+                     (FirstWritten){*region, memcpy(heap_array((*region)->size, 1),
+                                                    (*region)->written, (*region)->size)});
     if (begin(replay, diag))
         return replay;
     replay_free(replay);
@@ -239,6 +253,9 @@ Replay *replay_create(Simulator *simulator, const Program *program, const SimJob
 void replay_free(Replay *replay)
 {
     end(replay);
+    FOR_EACH(first, &replay->first_written)
+        free(first->written);
+    VEC_FREE(&replay->first_written);
     VEC_FREE(&replay->observers);
     VEC_FREE(&replay->calls);
     VEC_FREE(&replay->edits);

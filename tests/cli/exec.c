@@ -133,6 +133,15 @@ TEST_ROWS(a_captured_failure_happens_again, COUNT_OF(failures))
     EXPECT_CONTAINS(debugged.out, "in workgroup");
 }
 
+TEST(the_debugger_finds_unwritten_memory_on_each_run)
+{
+    shell(ASSEMBLE "gcnsim exec --check --capture c" GUEST "'alloc a 4' 'run twice 1 a a'");
+    Outcome outcome =
+        shell("printf 'continue\\ncontinue\\nrun\\n' | gcnsim debug @c/twice-1.case 2>&1 | "
+              "grep -c 'never written'");
+    ck_assert_str_eq(outcome.out, "2\n");
+}
+
 TEST(a_named_kernel_is_saved_once_with_its_results)
 {
     Outcome outcome = shell(

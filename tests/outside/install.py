@@ -35,6 +35,9 @@ def use(prefix: Path, work: Path) -> None:
         f"cc {examples}/judge.c $(pkg-config --cflags --libs gcnsim) -o judge\n"
         f"./judge {examples}/saxpy.ll", work, PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig"))
     expect("y[255] = 638.5", run(f"{examples}/embed.py", work, LD_LIBRARY_PATH=f"{prefix}/lib"))
+    expect("just past the end of buffer out", run(
+        f"cc {examples}/overrun.c -lOpenCL -o overrun\n"
+        f"{prefix}/bin/gcnsim exec -- ./overrun 2>&1 || (($? == 3))", work))
     expect(r"\-\-lanes", (prefix / "share/man/man1/gcnsim.1").read_text())
     expect("--lanes", run(
         f". {prefix}/share/bash-completion/completions/gcnsim\n"
@@ -64,7 +67,7 @@ def main() -> None:
             sys.exit(f"uninstall left {left}")
         shutil.rmtree(tree)
         use(prefix, work)
-    print("the installed command, library, manual page and completion work")
+    print("the installed command, library, drivers, manual page and completion work")
 
 
 if __name__ == "__main__":
