@@ -1,4 +1,5 @@
-/* Copies and fills. Each direction has an engine, which does its copies in the order given. */
+#include "api/hsa/copy.h"
+
 #include "api/hsa/signal.h"
 
 #include <inttypes.h>
@@ -112,6 +113,12 @@ static bool find_ready(void *context)
     return false;
 }
 
+bool copies_can_progress(void)
+{
+    unsigned engine;
+    return runtime.copying || find_ready(&engine);
+}
+
 static void *run_engines(void *context UNUSED)
 {
     runtime_lock();
@@ -121,11 +128,13 @@ static void *run_engines(void *context UNUSED)
         runtime_poll(find_ready, &engine, FOREVER);
         Copy *copy = runtime.copies[engine].first;
         runtime.copies[engine].first = copy->next;
+        runtime.copying = true;
         runtime_unlock();
         uint64_t start = session_clock(runtime.session);
         perform(&copy->transfer);
         uint64_t end = session_clock(runtime.session);
         runtime_lock();
+        runtime.copying = false;
         signal_complete(copy->completion, start, end);
         free(copy);
     }

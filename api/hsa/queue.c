@@ -1,10 +1,12 @@
 #include "api/hsa/queue.h"
 
+#include "api/hsa/copy.h"
 #include "api/hsa/orders.h"
 #include "api/hsa/packet.h"
 #include "api/hsa/signal.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 typedef void ErrorCallback(hsa_status_t status, hsa_queue_t *source, void *data);
 
@@ -12,7 +14,9 @@ struct AqlQueue {
     amd_queue_t shown; /* first, since the program's pointer is to its hsa_queue_t */
     ErrorCallback *on_error;
     void *error_data;
+    pthread_t thread;
     Packet current;
+    bool waits; /* for the signals of that packet */
     bool closed;
     /* After an error its packets complete without being run, so that nobody waits for ever. */
     bool failed;
@@ -61,8 +65,10 @@ static void run_packet(AqlQueue *queue)
 {
     Packet *packet = &queue->current;
     const char *flaw = packet_flaw(packet);
-    if (!flaw && !queue->failed)
+    queue->waits = !flaw && !queue->failed;
+    if (queue->waits)
         runtime_poll(may_go_on, queue, FOREVER);
+    queue->waits = false;
     if (queue->closed)
         return;
     runtime_unlock();
@@ -75,8 +81,8 @@ static void run_packet(AqlQueue *queue)
         status = packet_dispatch(&packet->dispatch, &start, &end);
     if (status && !queue->failed)
         report_error(queue, status);
-    queue->failed |= status != HSA_STATUS_SUCCESS;
     runtime_lock();
+    queue->failed |= status != HSA_STATUS_SUCCESS;
     __atomic_store_n(&next_slot(queue)->header, HSA_PACKET_TYPE_INVALID, __ATOMIC_RELEASE);
     __atomic_fetch_add(&queue->shown.read_dispatch_id, 1, __ATOMIC_SEQ_CST);
     if (signal_is_valid(packet->dispatch.completion_signal))
@@ -95,6 +101,7 @@ static void *serve(void *context)
 {
     AqlQueue *queue = context;
     runtime_lock();
+    queue->thread = pthread_self();
     for (runtime_wait(has_packet, queue); !queue->closed; runtime_wait(has_packet, queue)) {
         queue->current = *next_slot(queue);
         run_packet(queue);
@@ -102,6 +109,29 @@ static void *serve(void *context)
     queue_free(queue);
     runtime_unlock();
     return NULL;
+}
+
+/* A queue's own thread is the one that ends the program if its error callback calls exit. */
+static bool is_settled(void *exiting_thread)
+{
+    FOR_EACH(each, &runtime.queues) {
+        AqlQueue *queue = *each;
+        if (!pthread_equal(queue->thread, *(pthread_t *)exiting_thread) &&
+            (queue->waits ? may_go_on(queue) : has_packet(queue)))
+            return false;
+    }
+    return !copies_can_progress();
+}
+
+/* A program may end without waiting for its last kernels, whose faults must still be found. */
+static void finish_work(void)
+{
+    if (getpid() != runtime.process)
+        return;
+    pthread_t self = pthread_self();
+    runtime_lock();
+    runtime_poll(is_settled, &self, FOREVER);
+    runtime_unlock();
 }
 
 static void *allocate_aligned(size_t size)
@@ -142,6 +172,11 @@ hsa_status_t hsa_queue_create(hsa_agent_t agent, uint32_t size, hsa_queue_type32
     made->on_error = callback;
     made->error_data = data;
     runtime_lock();
+    /* Not sooner, so that this comes before the handlers with which HIP unloads its code. */
+    if (!runtime.queues_created) {
+        runtime.process = getpid();
+        atexit(finish_work);
+    }
     made->shown.hsa_queue.id = runtime.queues_created++;
     bool started =
         runtime.queues.count < MAX_QUEUES &&

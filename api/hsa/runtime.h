@@ -31,9 +31,11 @@ typedef struct {
         struct Copy *first, *last;
     } copies[COPY_ENGINES];
     bool handlers_started, copies_started; /* their threads */
+    bool copying;
 
     VEC(struct AqlQueue *) queues;
     uint64_t queues_created;
+    pid_t process;                   /* that has their threads, as a child that it forks does not */
     VEC(struct Allocation *) locked; /* ranges of the program's own memory, oldest first */
     uint64_t device_bytes;           /* allocated */
 

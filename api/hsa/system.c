@@ -21,7 +21,7 @@ hsa_status_t hsa_init(void)
     return HSA_STATUS_SUCCESS;
 }
 
-/* Memory and code stay, since a program may well end while a kernel of its own still runs. */
+/* Memory and code stay, since a kernel that has begun runs on. */
 hsa_status_t hsa_shut_down(void)
 {
     runtime_lock();

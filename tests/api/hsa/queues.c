@@ -2,6 +2,7 @@
 #include "tests/api/hsa/client.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -123,15 +124,20 @@ TEST(after_a_fault_the_queue_runs_nothing_and_keeps_nobody_waiting)
     ck_assert_uint_eq(words[0], 0);
 }
 
-TEST(a_fault_stops_a_program_that_has_no_callback)
+/* The program ends at once, with a second queue stuck for good. */
+TEST(a_fault_stops_a_program_that_has_no_callback_even_as_it_ends)
 {
     pid_t child = fork();
     if (!child) {
         Client *client = client_start(NULL);
+        client_submit(client->queue,
+                      &(hsa_barrier_and_packet_t){.header = HSA_PACKET_TYPE_BARRIER_AND,
+                                                  .dep_signal = {client_signal(1)}});
         OK(hsa_queue_create(client->gpu, 64, HSA_QUEUE_TYPE_SINGLE, NULL, NULL, 0, 0,
                             &client->queue));
-        client_run(client, "double", 64, NULL, NULL);
-        _exit(0);
+        hsa_kernel_dispatch_packet_t packet = client_packet(client, "double", 64, NULL, NULL);
+        client_submit(client->queue, &packet);
+        exit(0);
     }
     int status;
     ck_assert(waitpid(child, &status, 0) == child && WIFSIGNALED(status) &&

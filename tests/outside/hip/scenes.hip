@@ -224,8 +224,7 @@ static void elapsed()
 
 static void overrun()
 {
-    add_index<<<1, 100>>>(zeros(99));
-    (void)hipDeviceSynchronize();
+    add_index<<<1, 100>>>(zeros(99)); // and the program ends without waiting for it
 }
 
 static void use_after_free()
