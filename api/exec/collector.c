@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONGEST_STEM = 64 };
+enum { LONGEST_STEM = 64, MOST_REPEATED_CASES = 16 };
 
 struct Collector {
     const ExecOptions *options;
@@ -27,6 +27,7 @@ struct Collector {
     NameMap shown;     /* the keys of findings */
     NameMap asked;     /* the symbols of kernels that have been launched, under --capture */
     bool *kernel_seen; /* for each --kernel */
+    IntMap failures;   /* from the hash of a kernel's symbol, to how many launches had findings */
     bool explained_lines;
     OutputFile report;
     KernelTimes times;
@@ -143,6 +144,24 @@ static void reserve_case(Collector *collector, const char *symbol, json_t *answe
     free(resolved);
 }
 
+/* A kernel that goes wrong in every launch must not fill the disk. */
+static bool has_room_for_failure(Collector *collector, const char *symbol)
+{
+    uint64_t count = ++int_map_at(&collector->failures, hash_bytes(symbol, strlen(symbol)))->number;
+    if (count == MOST_REPEATED_CASES + 1)
+        say(collector, "gcnsim: note: further launches of %s are saved only for a new finding\n",
+            kernel_display_name(&collector->arena, symbol));
+    return count <= MOST_REPEATED_CASES;
+}
+
+static bool should_save(Collector *collector, const json_t *message, const char *symbol,
+                        bool has_news)
+{
+    bool failed = json_array_size(json_object_get(message, "findings")) > 0;
+    return (failed && has_room_for_failure(collector, symbol)) || has_news ||
+           json_is_true(json_object_get(message, "wanted"));
+}
+
 static void take_launch(Collector *collector, const json_t *message, json_t *answer)
 {
     const json_t *run = json_object_get(message, "launch");
@@ -154,7 +173,7 @@ static void take_launch(Collector *collector, const json_t *message, json_t *ans
         collector->status = GCNSIM_FINDING;
     bool has_news = show_findings(collector, run, json_object_get(message, "findings"));
     if (collector->options->capture &&
-        (has_news || json_is_true(json_object_get(message, "wanted"))))
+        should_save(collector, message, text_of(run, "kernel"), has_news))
         reserve_case(collector, text_of(run, "kernel"), answer);
     times_add(&collector->times, run, json_string_value(json_object_get(message, "page")));
     if (collector->report.stream) {
@@ -228,6 +247,7 @@ void collector_free(Collector *collector)
     times_free(&collector->times);
     name_map_free(&collector->shown);
     name_map_free(&collector->asked);
+    int_map_free(&collector->failures);
     text_free(&collector->name);
     arena_free(&collector->arena);
     free(collector);

@@ -7,6 +7,7 @@
 #include "sim/timing/board.h"
 
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum {
@@ -36,7 +37,7 @@ static const Option table[] = {
     {PROFILE, "profile", 0, "FILE.html",
      "the same, and write a page with that table and each kernel's profile"},
     {CAPTURE, "capture", 0, "DIR",
-     "save each launch that faults or has a new finding, as a case for test and debug"},
+     "save each launch that faults or has a finding, as a case for test and debug"},
     {KERNEL, "kernel", 0, "NAME", "save the first launch of this kernel too; may be repeated"},
     {REPORT, "report", 0, "FILE", "write a line of JSON for each launch"},
     {MAX_STEPS, "max-steps", 0, "N", "instructions that one wave may run before it counts as hung"},
@@ -58,8 +59,11 @@ static bool set_device(ExecOptions *options, const Word *value, Diag *diag)
 {
     const char *path = word_path(options->arena, value);
     options->timed = true;
-    options->device = access(path, F_OK) == 0 ? absolute(options->arena, path) : value->text;
-    return board_load(options->device, path, &(Board){0}, value->loc, diag);
+    options->device = absolute(options->arena, path);
+    for (size_t i = 0; i < board_count(); i++)
+        if (strcasecmp(board_at(i).name, value->text) == 0)
+            options->device = value->text;
+    return board_load(value->text, path, &(Board){0}, value->loc, diag);
 }
 
 static bool add_checks(ExecOptions *options, const Word *value, Diag *diag)

@@ -173,6 +173,14 @@ static void add_runtime_state(Capture *capture)
                     setting->count);
 }
 
+/* The host may write what kernels cannot, as it does HIP's __constant__ variables. */
+static bool is_as_loaded(const Capture *capture, const Region *region)
+{
+    const Segment *segment = program_segment_at(capture->launch->module->program, region->base);
+    return segment->executable || (region->read_only && segment->bytes &&
+                                   memcmp(segment->bytes, region->bytes, region->size) == 0);
+}
+
 /* A region that no argument points to. */
 static bool add_other(Capture *capture, size_t index)
 {
@@ -186,7 +194,7 @@ static bool add_other(Capture *capture, size_t index)
                           : arena_printf(&capture->arena, "memory%zu", index);
     text_free(&name);
     if (is_own_segment(capture, region))
-        return region->read_only ||
+        return is_as_loaded(capture, region) ||
                add_data(capture, "segment", region->name, region->bytes, region->size);
     if (snapshot->freed) {
         add_number(capture, "freed", key, region->base);

@@ -28,11 +28,10 @@ static bool restore_segment(const LaunchRequest *request, const StateRequest *st
                             const Program *program, Memory *memory, Diag *diag)
 {
     FOR_EACH(segment, &program->segments)
-        if (segment->writable && segment->size && string_equal(segment->name, state->key))
+        if (!segment->executable && segment->size && string_equal(segment->name, state->key))
             return fill(request, state, memory_find(memory, segment->address)->bytes, segment->size,
                         diag);
-    return diag_error(diag, state->loc, "%s has no writable section '%s'", program->name,
-                      state->key);
+    return diag_error(diag, state->loc, "%s has no data section '%s'", program->name, state->key);
 }
 
 static bool restore_written(const LaunchRequest *request, const StateRequest *state,

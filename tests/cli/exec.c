@@ -166,11 +166,28 @@ TEST(a_case_has_the_variables_as_earlier_launches_left_them)
     EXPECT_STATUS(outcome, 0);
 }
 
+TEST(a_case_has_the_constants_that_the_host_wrote)
+{
+    shell(ASSEMBLE "gcnsim exec --capture c --kernel read_setting" GUEST
+                   "'alloc a 4' 'symbol s setting' 'fill s 0 4 77' 'run read_setting 1 a'");
+    EXPECT_STATUS(shell("gcnsim test c --expect 0=u32:1:77"), 0);
+}
+
+TEST(repeats_are_saved_up_to_a_limit)
+{
+    Outcome outcome =
+        shell(ASSEMBLE "set --; for i in $(seq 20); do set -- \"$@\" 'run fill 1 0 0'; "
+                       "done; gcnsim exec --capture c" GUEST "\"$@\" 'run count 1 0'");
+    EXPECT_CONTAINS(outcome.err, "further launches of fill are saved only for a new finding");
+    ck_assert_str_eq(shell("ls c/fill*.case | wc -l; ls c/count*.case").out,
+                     "16\nc/count-1.case\n");
+}
+
 static const struct {
     const char *words, *message;
 } bad_states[] = {
     {"--load-address 0x1000", "--load-address takes"},
-    {"--segment .text=u8:4", "no writable section '.text'"},
+    {"--segment .text=u8:4", "no data section '.text'"},
     {"--segment .data=u8:3", ".data has 4 bytes, but is given 3"},
     {"--written x=u8:4", "there is no buffer 'x'"},
     {"--freed x=16", "--freed takes NAME=ADDRESS,BYTES"},

@@ -5,7 +5,7 @@
  *   load FILE                  alloc B BYTES          adopt B OFFSET BYTES
  *   view B WHOLE OFFSET BYTES  free B                 fill B OFFSET BYTES VALUE
  *   copy TO FROM BYTES         point B OFFSET OTHER   print B INDEX
- *   run KERNEL ITEMS ARG...    raw KERNEL ITEMS ARG...
+ *   run KERNEL ITEMS ARG...    raw KERNEL ITEMS ARG...  symbol B NAME
  *   start KERNEL ITEMS ARG...  join    fork    chip   exit STATUS
  *
  * An ARG is a number, or a letter with perhaps +OFFSET. `raw` passes a kernarg block, and `start`
@@ -125,6 +125,8 @@ static bool take_memory_step(char *const *words)
     } else if (string_equal(verb, "view")) {
         keep(words[1], session_view(session, NULL, buffer_named(words[2]), number(words[3]),
                                     number(words[4])));
+    } else if (string_equal(verb, "symbol")) {
+        addresses[*words[1] - 'a'] = program_find_symbol(module->program, words[2])->address;
     } else if (string_equal(verb, "free")) {
         session_free(session, buffer_named(words[1]));
     } else if (string_equal(verb, "fill")) {

@@ -89,3 +89,11 @@ define amdgpu_kernel void @__amd_rocclr_copyBuffer(ptr addrspace(1) %out, ptr ad
   store i32 %word, ptr addrspace(1) %out
   ret void
 }
+
+@setting = addrspace(4) externally_initialized constant i32 1
+
+define amdgpu_kernel void @read_setting(ptr addrspace(1) %out) {
+  %value = load i32, ptr addrspace(4) @setting
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
