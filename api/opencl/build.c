@@ -59,6 +59,7 @@ static cl_int compile(Job *job)
     const SessionSettings *settings = driver_settings();
     Text commands = {0};
     Clang clang = {.target = settings->target,
+                   .keeps_lines = settings->checks && !settings->timed,
                    .log = &job->log,
                    .commands = settings->verbose ? &commands : NULL};
     cl_int status = !clang_open(&clang, settings->clang, &job->problem)

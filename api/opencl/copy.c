@@ -1,6 +1,5 @@
 /* Reads, writes and copies. A plain one is a box of one row. */
 #include "api/opencl/memory.h"
-#include "api/opencl/schedule.h"
 
 #include <string.h>
 
@@ -128,10 +127,11 @@ static cl_int enqueue_copy(Submission submission, cl_command_type type, cl_bool 
     if (status)
         return status;
     Command command = {.run = run_copy, .details = memcpy(HEAP_NEW(Copy, 1), &copy, sizeof copy)};
+    command.uses_host = to.on_host || from.on_host;
     if (to.memory)
-        command_hold(&command, to.memory);
+        command_use_memory(&command, to.memory);
     if (from.memory)
-        command_hold(&command, from.memory);
+        command_use_memory(&command, from.memory);
     return submit(&submission, type, &command, blocking);
 }
 

@@ -66,6 +66,7 @@ typedef struct {
     pid_t thread_owner; /* the process that has the driver's thread; 0 until it starts */
     pthread_t runner;   /* if `running` */
     bool running, exiting;
+    size_t kernels_queued;       /* that have not ended */
     VEC(pthread_t) calling_back; /* the threads that are inside deferred work */
 
     bool told_of_compiler; /* that it is missing */

@@ -1,5 +1,4 @@
 #include "api/opencl/memory.h"
-#include "api/opencl/schedule.h"
 
 #include <string.h>
 
@@ -42,6 +41,6 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
     *fill = (Fill){.start = buffer->bytes + offset, .size = size, .pattern_size = pattern_size};
     memcpy(fill->pattern, pattern, pattern_size);
     Command command = {.run = run_fill, .details = fill};
-    command_hold(&command, buffer);
+    command_use_memory(&command, buffer);
     return submit(&SUBMISSION, CL_COMMAND_FILL_BUFFER, &command, false);
 }

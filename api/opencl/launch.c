@@ -1,7 +1,6 @@
 /* Enqueues kernels. */
 #include "api/opencl/kernel.h"
 #include "api/opencl/memory.h"
-#include "api/opencl/schedule.h"
 #include "core/limits.h"
 
 #include <stdio.h>
@@ -120,7 +119,7 @@ static Command launch_command(cl_kernel kernel, const HostLaunch *shape)
         run->arguments[i] = (HostArgument){values + kernel->signature->params[i].offset,
                                            (uint32_t)argument->lds_bytes};
         if (handle_is(argument->memory, HANDLE_MEMORY))
-            command_hold(&command, argument->memory);
+            command_use_memory(&command, argument->memory);
     }
     return command;
 }

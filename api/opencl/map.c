@@ -1,6 +1,5 @@
 /* Mapping and migration. The host and the device share a buffer's bytes, so neither moves any. */
 #include "api/opencl/memory.h"
-#include "api/opencl/schedule.h"
 
 enum { MAP_WRITES = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION };
 
@@ -55,7 +54,7 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
     Mapping *mapping = HEAP_NEW(Mapping, 1);
     *mapping = (Mapping){start, size, map_flags != CL_MAP_READ};
     Command command = {.run = run_map, .details = mapping};
-    command_hold(&command, buffer);
+    command_use_memory(&command, buffer);
     handle_hold(buffer);
     status = submit(&SUBMISSION, CL_COMMAND_MAP_BUFFER, &command, blocking_map);
     if (!status)
@@ -76,7 +75,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
     if (!forget_mapping(memobj, mapped_ptr))
         return CL_INVALID_VALUE;
     Command command = {0};
-    command_hold(&command, memobj);
+    command_use_memory(&command, memobj);
     return submit(&SUBMISSION, CL_COMMAND_UNMAP_MEM_OBJECT, &command, false);
 }
 

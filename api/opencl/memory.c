@@ -2,7 +2,6 @@
 
 #include "api/opencl/device.h"
 #include "api/opencl/query.h"
-#include "api/opencl/schedule.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef API_OPENCL_MEMORY_H
 #define API_OPENCL_MEMORY_H
 
-#include "api/opencl/driver.h"
+#include "api/opencl/schedule.h"
 
 enum {
     NO_HOST_READS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS,
@@ -23,6 +23,12 @@ struct _cl_mem {
 
 /* Whether a queue's commands may use the buffer. Needs the lock. */
 cl_int memory_check(cl_mem memory, cl_command_queue queue);
+
+static inline void command_use_memory(Command *command, cl_mem memory)
+{
+    command_hold(command, memory);
+    command->uses_host |= (memory->flags & CL_MEM_USE_HOST_PTR) != 0;
+}
 
 static inline bool memory_holds(cl_mem memory, size_t offset, size_t size)
 {

@@ -78,6 +78,7 @@ static void leave_queue(cl_event event)
     *(event->newer ? &event->newer->older : &queue->newest) = event->older;
     if (queue->barrier == event)
         queue->barrier = NULL;
+    driver.kernels_queued -= event_is_kernel(event);
     FOR_EACH(object, &event->command.held)
         handle_drop(*object);
     VEC_FREE(&event->command.held);
@@ -176,6 +177,7 @@ static void join_queue(cl_event event, bool has_list)
     if (event->older)
         event->older->newer = event;
     queue->newest = event;
+    driver.kernels_queued += event_is_kernel(event);
     handle_hold(event);
 }
 

@@ -3,6 +3,7 @@
 
 #include "api/opencl/context.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -77,8 +78,9 @@ static void *serve(void *unused UNUSED)
     return NULL;
 }
 
-/* The program's memory and callbacks are going away, so the thread starts nothing more. */
-static void stop_serving(void)
+/* Kernels that nothing waited for are still run and checked, up to the first command that needs
+ * the program's memory, which may be gone. */
+static void finish_at_exit(void)
 {
     if (driver.thread_owner != getpid())
         return;
@@ -86,7 +88,14 @@ static void stop_serving(void)
     driver.exiting = true;
     while (driver.running && !pthread_equal(driver.runner, pthread_self()))
         pthread_cond_wait(&driver.progress_made, &driver.lock);
+    while (driver.first_ready && !driver.first_ready->command.uses_host && run_next())
+        continue;
+    size_t left = driver.kernels_queued;
     pthread_mutex_unlock(&driver.lock);
+    if (left)
+        session_say(session_get(),
+                    "warning: %s ended with %zu kernel%s not yet run; clFinish waits for them",
+                    program_invocation_short_name, left, plural(left));
 }
 
 /* If it cannot be started, commands still run whenever the program waits. */
@@ -99,18 +108,17 @@ static void start_thread(void)
     if (pthread_create(&thread, NULL, serve, NULL) == 0) {
         pthread_detach(thread);
         driver.thread_owner = getpid();
-        atexit(stop_serving);
+        atexit(finish_at_exit);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void schedule_flush(void)
 {
-    if (!driver.first_ready || driver.running)
-        return;
     if (!driver.thread_owner)
         start_thread();
-    pthread_cond_signal(&driver.work_added);
+    if (driver.first_ready && !driver.running)
+        pthread_cond_signal(&driver.work_added);
 }
 
 /* One step of any wait. */

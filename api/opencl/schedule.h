@@ -32,6 +32,7 @@ typedef struct {
      * holds the start, and an end that is left 0 is read from the clock. */
     bool (*run)(const void *details, Interval *time);
     void *details;    /* one allocation, freed with the command */
+    bool uses_host;   /* it reads or writes the program's own memory */
     VEC(void *) held; /* the objects that it uses */
 } Command;
 
@@ -73,6 +74,11 @@ typedef struct {
     const cl_event *waits;
     cl_event *event; /* may be NULL */
 } Submission;
+
+static inline bool event_is_kernel(cl_event event)
+{
+    return event->type == CL_COMMAND_NDRANGE_KERNEL || event->type == CL_COMMAND_TASK;
+}
 
 #define SUBMISSION ((Submission){command_queue, num_events_in_wait_list, event_wait_list, event})
 

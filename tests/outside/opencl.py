@@ -19,7 +19,8 @@ GCNSIM = ["build/gcnsim", "exec"]
 INT_MIN = -2**31
 OVERRUN = """kernel void k(global int *out)
 {
-    out[get_global_id(0) + 1] = 1;
+    for (int i = 0; i < get_global_size(0); i++)
+        out[get_global_id(0) + 1] += i;
 }"""
 
 
@@ -114,9 +115,6 @@ class Programs(unittest.TestCase):
     def execute(self, *words: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run([*GCNSIM, *words], text=True, capture_output=True, check=False)
 
-    def run_source(self, source: str, mcpu: str = "gfx900") -> subprocess.CompletedProcess[str]:
-        return self.execute("--mcpu", mcpu, "--", __file__, "run", source)
-
     def test_the_language(self) -> None:
         done = self.execute("--check", "--", __file__, "Language")
         self.assertEqual(done.returncode, 0, done.stderr)
@@ -128,15 +126,15 @@ class Programs(unittest.TestCase):
                        (float3)(0.5f), 1L << 40, 'z');
         }"""
         for mcpu in "gfx600", "gfx701", "gfx803", "gfx906":
-            done = self.run_source(source, mcpu)
+            done = self.execute("--mcpu", mcpu, "--", __file__, "run", source)
             self.assertEqual(done.stdout, "a -1,0  0.50, 0.50, 0.50 0x10000000000 z\n", done.stderr)
 
     def test_an_overrun_names_a_line_of_a_real_file(self) -> None:
-        done = self.run_source(OVERRUN)
+        done = self.execute("--check", "--", __file__, "run", OVERRUN)
         self.assertEqual(done.returncode, 3)
-        self.assertRegex(done.stderr, r"\.cl:3:\d+: error: .* buffer out \(16 bytes")
+        self.assertRegex(done.stderr, r"\.cl:4:\d+: error: .* buffer out \(16 bytes")
         self.assertIn("EXEC_STATUS_ERROR", done.stderr)
-        named = next(line for line in done.stderr.splitlines() if ".cl:3:" in line).split(":")[0]
+        named = next(line for line in done.stderr.splitlines() if ".cl:4:" in line).split(":")[0]
         self.assertEqual(Path(named).read_text(), OVERRUN)
 
     def test_samples_of_the_suites(self) -> None:

@@ -7,6 +7,7 @@
 
 typedef struct {
     Target target;
+    bool keeps_lines; /* at the cost of slower code */
     Text *log;
     Text *commands; /* a line for each run; may be NULL */
     Arena arena;
@@ -16,7 +17,7 @@ typedef struct {
     unsigned files;
 } Clang;
 
-/* `command` is as for toolchain_find. Set the first three fields before, and close it either way.
+/* `command` is as for toolchain_find. Set the first four fields before, and close it either way.
  */
 bool clang_open(Clang *clang, const char *command, Text *problem);
 void clang_close(Clang *clang);

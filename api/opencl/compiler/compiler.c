@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define CC1(word) "-Xclang", word
+#define LLVM(word) "-mllvm", word
 #define WITHOUT_PASSES "-emit-llvm", CC1("-disable-llvm-passes")
 #define ENABLED(name) ",+" #name
 #define HEADER_FOLDER "/headers" /* which exists only for clang */
@@ -125,8 +126,8 @@ static bool compile_corrections(Clang *clang, unsigned effects, Text *bitcode)
 
 static bool add_corrections(ClangStep *step, const char *ir, unsigned effects)
 {
-    static const char *const corrected[] = {"@_Z3abs", "@_Z8abs_diff", "@_Z6mad_hi", "@_Z3sinD",
-                                            "a_half3"};
+    static const char *const corrected[] = {"@_Z3abs", "@_Z8abs_diff", "@_Z6mad_hi",
+                                            "atan2",   "@_Z3sinD",     "a_half3"};
     if (!holds_any(ir, corrected, COUNT_OF(corrected)))
         return true;
     Text bitcode = {0};
@@ -137,6 +138,19 @@ static bool add_corrections(ClangStep *step, const char *ir, unsigned effects)
     return ok;
 }
 
+/* An access that LLVM moves out of a loop, or merges with another, loses its line. It must not
+ * borrow the line before. At -O2 the back end moves some that no option stops. */
+static void add_optimisation(ClangStep *step)
+{
+    enum { FIRST_CLANG_TO_DISABLE_PASSES = 22 };
+    const Clang *clang = step->clang;
+    STEP_ADD(step, clang->keeps_lines ? "-O1" : "-O2", LLVM("-use-unknown-locations=Enable"));
+    if (clang->keeps_lines && clang->toolchain.version >= FIRST_CLANG_TO_DISABLE_PASSES)
+        STEP_ADD(step, LLVM("-opt-disable=licm"), LLVM("-pick-merged-source-locations"));
+    else if (clang->keeps_lines)
+        STEP_ADD(step, LLVM("-disable-licm-promotion"));
+}
+
 /* Functions that the front end left unoptimised say so themselves. */
 static bool generate_code(Clang *clang, const Text *ir, unsigned effects, Text *code_object)
 {
@@ -144,7 +158,8 @@ static bool generate_code(Clang *clang, const Text *ir, unsigned effects, Text *
     number_address_spaces(text_string(ir), &renamed);
     bool ok = lower_printf(clang, &renamed);
     ClangStep step = step_start(clang);
-    STEP_ADD(&step, "-w", "-O2", "-c", "-mllvm", "-amdgpu-internalize-symbols");
+    STEP_ADD(&step, "-w", "-c", LLVM("-amdgpu-internalize-symbols"));
+    add_optimisation(&step);
     add_denormal_mode(&step, effects);
     ok = ok && add_corrections(&step, text_string(&renamed), effects);
     WordList files =

@@ -21,20 +21,27 @@
 SIGNED(int)
 SIGNED(long)
 
-/* ROCm 5.2 gives NaN for the sine of every finite half. */
-#define SINE(type)                 \
-    BUILTIN type sin(type x)       \
-    {                              \
-        type cosine;               \
-        return sincos(x, &cosine); \
+/* ROCm 5.2 gives NaN for the sine of every finite half, and its atan2 is off by over 2 ulp. */
+#define BY_FLOAT(name, n)                                                        \
+    BUILTIN float##n name(float##n, float##n);                                   \
+    BUILTIN half##n name(half##n y, half##n x)                                   \
+    {                                                                            \
+        return convert_half##n(name(convert_float##n(y), convert_float##n(x))); \
     }
+#define HALVES(n)                  \
+    BUILTIN half##n sin(half##n x) \
+    {                              \
+        half##n cosine;            \
+        return sincos(x, &cosine); \
+    }                              \
+    BY_FLOAT(atan2, n) BY_FLOAT(atan2pi, n)
 
-SINE(half)
-SINE(half2)
-SINE(half3)
-SINE(half4)
-SINE(half8)
-SINE(half16)
+HALVES()
+HALVES(2)
+HALVES(3)
+HALVES(4)
+HALVES(8)
+HALVES(16)
 
 /* The library's vloada_half3 and vstorea_half3 reach a fourth element, which is not theirs. */
 #define LOAD(space)                                                \

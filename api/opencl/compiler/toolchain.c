@@ -68,6 +68,7 @@ static bool find_clang(Toolchain *toolchain, const char *command, Arena *arena, 
     bool exists = path && access(path, X_OK) == 0;
     unsigned long version = exists ? clang_version(path) : 0;
     toolchain->clang.items[0] = path;
+    toolchain->version = version;
     if (exists && (!version || version >= OLDEST_CLANG))
         return true;
     text_printf(problem, "OpenCL C needs clang %d or later, but ", OLDEST_CLANG);

@@ -6,8 +6,9 @@
 #include "isa/target.h"
 
 typedef struct {
-    WordList clang;      /* its path, and any words that the user gave with it */
-    const char *library; /* the folder */
+    WordList clang;        /* its path, and any words that the user gave with it */
+    unsigned long version; /* 0 if its path does not say */
+    const char *library;   /* the folder */
     const char *chip_file;
 } Toolchain;
 

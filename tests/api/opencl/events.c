@@ -4,6 +4,9 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static cl_event fill(cl_command_queue queue, cl_mem buffer, cl_int value, cl_event after)
 {
@@ -137,6 +140,33 @@ TEST(a_fault_fails_the_commands_behind_it_until_the_program_has_heard_of_it)
     EXPECT_CL(client_status(launch), CL_OUT_OF_RESOURCES);
     ck_assert_int_eq(client_read_int(other, 0), 0);
     EXPECT_CONTAINS(client_messages(), "past the end of buffer data (40 bytes");
+}
+
+static void leave_with_kernels_queued(void)
+{
+    client_open();
+    cl_kernel add = client_kernel("add");
+    cl_mem large = client_buffer(4 << 20, NULL), small = client_buffer(4, NULL);
+    cl_event gate = user_event();
+    client_enqueue_add(client.queue, add, large, 1 << 20, 1, NULL);
+    client_enqueue_add(client.queue, add, small, 2, 1, NULL);
+    cl_command_queue held = new_queue(0);
+    cl->clEnqueueWaitForEvents(held, 1, &gate);
+    client_enqueue_add(held, add, small, 1, 1, NULL);
+    exit(0);
+}
+
+TEST(at_exit_queued_kernels_are_run_or_else_counted)
+{
+    scratch_write("messages", "");
+    pid_t child = fork();
+    if (!child)
+        leave_with_kernels_queued();
+    int status = 1;
+    waitpid(child, &status, 0);
+    ck_assert_int_eq(status, 0);
+    EXPECT_CONTAINS(client_messages(), "past the end of buffer data (4 bytes");
+    EXPECT_CONTAINS(client_messages(), "ended with 1 kernel not yet run");
 }
 
 enum { THREADS = 4, ROUNDS = 50 };
