@@ -12,7 +12,7 @@
 
 enum {
     LIMIT_GROUP_ITEMS = 1024,
-    LIMIT_LDS_BYTES = 65536,
+    LIMIT_LDS_BYTES = 163840, /* of the chip that has most */
     LIMIT_ARGUMENT_BYTES = 1 << 20,
     LIMIT_UNDESCRIBED_ARGUMENTS = 512,
     LIMIT_THREADS = 256,

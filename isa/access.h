@@ -13,6 +13,7 @@ typedef enum {
     METHOD_SCRATCH,
     METHOD_DS,
     METHOD_DS_STRIDE_64, /* two offsets, in units of 64 elements */
+    METHOD_DS_TRANSPOSE, /* the lanes then exchange the elements that they have read */
     METHOD_DS_SRC2,      /* the operand is in memory too */
     METHOD_DS_ADDTID,    /* M0 plus four times the lane number */
     METHOD_DS_COUNTER,   /* once for the wave, by its number of active lanes */
@@ -41,6 +42,11 @@ typedef enum {
     DATA_B128,
     DATA_B256,
     DATA_B512,
+    /* Elements that are transposed: their width, and how many. */
+    DATA_B4_X16,
+    DATA_B6_X16,
+    DATA_B8_X8,
+    DATA_B16_X4,
     /* Components of a data format. */
     DATA_X,
     DATA_XY,
@@ -70,6 +76,8 @@ typedef enum {
     ATOMIC_CONDITIONAL_SWAP,
     ATOMIC_WRAP,
     ATOMIC_FLOAT_ADD,
+    ATOMIC_PACKED_F16_ADD,
+    ATOMIC_PACKED_BF16_ADD,
     ATOMIC_FLOAT_MIN,
     ATOMIC_FLOAT_MAX,
     ATOMIC_FLOAT_COMPARE_SWAP,

@@ -23,12 +23,12 @@ Inst isa_make(Opcode op, Form form)
     inst.sdwa.dst_sel = inst.sdwa.src_sel[0] = inst.sdwa.src_sel[1] = SEL_DWORD;
     inst.sdwa.dst_unused = UNUSED_PRESERVE;
     inst.dpp.row_mask = inst.dpp.bank_mask = 0xf;
-    if (row->format == FORMAT_VOP3P && !(row->flags & MIX))
+    if (row->format == FORMAT_VOP3P && !(row->flags & MIX) && !isa_is_matrix(&inst))
         inst.op_sel_hi = 7;
     if (row->format == FORMAT_MTBUF)
         inst.data_format = 1;
     inst.gds = (row->flags & GDS_ONLY) != 0;
-    inst.lds = op == OP_buffer_store_lds_dword;
+    inst.lds = op == OP_buffer_store_lds_dword || ((row->flags & ATOMIC) == LOADS && !row->dst[0]);
     return inst;
 }
 
@@ -81,7 +81,10 @@ static void complete_memory(const Target *target, Inst *inst)
     case FORMAT_MUBUF:
     case FORMAT_MTBUF: set_width(address, inst->addr64 ? 2 : inst->offen + inst->idxen); break;
     case FORMAT_GLOBAL: set_width(address, has_base ? 1 : 2); break;
-    case FORMAT_SCRATCH: set_width(address, has_base ? 0 : 1); break;
+    case FORMAT_SCRATCH:
+        if (!target_has(target, FEATURE_SCRATCH_ANY_ADDRESS))
+            set_width(address, has_base ? 0 : 1);
+        break;
     case FORMAT_SMEM:
         if (inst->offset && inst->src[SRC_OFFSET].dwords)
             inst->has_offset = true;
@@ -89,6 +92,13 @@ static void complete_memory(const Target *target, Inst *inst)
     default: break;
     }
     complete_result(target, inst);
+}
+
+/* 32 elements of 8, 6 or 4 bits. LLVM counts the reserved formats as 8. */
+static void set_f8f6f4_width(Operand *operand, unsigned format)
+{
+    operand->type = format == 4 ? TYPE_B128 : format == 2 || format == 3 ? TYPE_B192 : TYPE_B256;
+    operand->dwords = (uint8_t)type_dwords(operand->type);
 }
 
 bool has_literal(const Target *target, const Inst *inst)
@@ -109,9 +119,13 @@ void isa_complete(const Target *target, Inst *inst)
             operand_at(inst, i)->dwords = (uint8_t)target_mask_dwords(target);
     if (row->flags & TIED)
         inst->src[source_count(row) - 1].code = inst->dst[0].code;
-    if (inst->op == OP_v_swap_b32) {
+    if (row->variant == VARIANT_SWAP) {
         inst->dst[1].code = inst->src[0].code;
         inst->src[1].code = inst->dst[0].code;
+    }
+    if (row->variant == VARIANT_MFMA_F8F6F4 || row->variant == VARIANT_MFMA_SCALE) {
+        set_f8f6f4_width(&inst->src[0], inst->cbsz);
+        set_f8f6f4_width(&inst->src[1], inst->blgp);
     }
     if (row->format == FORMAT_MIMG)
         complete_image(target, inst);

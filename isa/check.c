@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-enum { SCALAR_VALUE = ACCEPTS_SGPR | ACCEPTS_INLINE };
+enum { SCALAR_VALUE = ACCEPTS_SGPR | ACCEPTS_INLINE, ANY_VECTOR = ACCEPTS_VGPR | ACCEPTS_AGPR };
 
 bool problem_set(Problem *problem, int operand, const char *format, ...)
 {
@@ -51,12 +51,13 @@ static unsigned vector_source_accepts(const Target *target, const Inst *inst, un
     case OP_v_readlane_b32: return index == 0 ? ACCEPTS_VGPR | ACCEPTS_LDS_DIRECT : SCALAR_VALUE;
     case OP_v_writelane_b32: return SCALAR_VALUE | (literal ? literal | ACCEPTS_LDS_DIRECT : 0);
     case OP_v_interp_mov_f32: return ACCEPTS_INLINE;
-    case OP_v_swap_b32:
     case OP_v_movrels_b32:
     case OP_v_movrelsd_b32: return ACCEPTS_VGPR;
     default: break;
     }
-    if (row->immediate == IMM_ATTRIBUTE || inst->form == FORM_DPP || row->src[index] == TYPE_B128)
+    bool is_group = type_dwords(row->src[index]) > (row->variant == VARIANT_CONVERT ? 1 : 2);
+    if (row->immediate == IMM_ATTRIBUTE || inst->form == FORM_DPP || is_group ||
+        row->variant == VARIANT_SWAP)
         return ACCEPTS_VGPR;
     if (inst->form == FORM_SDWA)
         return ACCEPTS_VGPR | (target_has(target, FEATURE_SDWA_SCALAR) ? SCALAR_VALUE : 0);
@@ -68,6 +69,41 @@ static unsigned vector_source_accepts(const Target *target, const Inst *inst, un
     return ACCEPTS_VGPR | SCALAR_VALUE | literal | (lds_direct ? ACCEPTS_LDS_DIRECT : 0);
 }
 
+static unsigned accvgpr_accepts(const Target *target, const Inst *inst, int operand)
+{
+    if (operand == DST(0))
+        return inst->op == OP_v_accvgpr_read_b32 ? ACCEPTS_VGPR : ACCEPTS_AGPR;
+    if (inst->op != OP_v_accvgpr_write_b32)
+        return ACCEPTS_AGPR;
+    return ACCEPTS_VGPR | ACCEPTS_INLINE |
+           (target_has(target, FEATURE_ACCVGPR_WRITE_SGPR) ? ACCEPTS_SGPR : 0);
+}
+
+static unsigned matrix_accepts(const Target *target, const Inst *inst, int operand)
+{
+    bool sparse = isa_row(inst)->variant == VARIANT_SMFMAC;
+    unsigned result = target_has(target, FEATURE_UNIFIED_VGPRS) ? ANY_VECTOR : ACCEPTS_AGPR;
+    switch (operand) {
+    case DST(0): return result;
+    case SRC(0):
+    case SRC(1): return ANY_VECTOR;
+    case SRC(2):
+        return sparse ? ACCEPTS_VGPR
+                      : result | (target_has(target, FEATURE_MFMA_INLINE_C) ? ACCEPTS_INLINE : 0);
+    default: return sparse ? result : ACCEPTS_VGPR | ACCEPTS_INLINE;
+    }
+}
+
+static unsigned memory_accepts(const Target *target, Format format, int operand)
+{
+    if (operand == SRC(SRC_OFFSET) && format_is_buffer(format))
+        return SCALAR_VALUE;
+    if (operand >= SRC(SRC_BASE) && format != FORMAT_DS)
+        return ACCEPTS_SGPR;
+    return operand != SRC(SRC_ADDRESS) && target_has(target, FEATURE_UNIFIED_VGPRS) ? ANY_VECTOR
+                                                                                    : ACCEPTS_VGPR;
+}
+
 unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
 {
     Format format = isa_row(inst)->format;
@@ -77,13 +113,14 @@ unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
         return scalar_accepts(inst, operand);
     if (format == FORMAT_SMEM)
         return ACCEPTS_SGPR;
-    if (format == FORMAT_DS || format == FORMAT_EXP)
+    if (format == FORMAT_EXP)
         return ACCEPTS_VGPR;
-    if (!format_is_vector_alu(format)) {
-        if (operand == SRC(SRC_OFFSET) && format_is_buffer(format))
-            return SCALAR_VALUE;
-        return operand >= SRC(SRC_BASE) ? ACCEPTS_SGPR : ACCEPTS_VGPR;
-    }
+    if (!format_is_vector_alu(format))
+        return memory_accepts(target, format, operand);
+    if (isa_is_matrix(inst))
+        return matrix_accepts(target, inst, operand);
+    if (isa_row(inst)->variant == VARIANT_ACCVGPR)
+        return accvgpr_accepts(target, inst, operand);
     if (isa_operand(inst, operand)->type == TYPE_MASK)
         return mask_accepts(target, inst, operand);
     if (operand >= MAX_DSTS)
@@ -96,14 +133,14 @@ unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
 static unsigned code_class(const Target *target, unsigned code)
 {
     if (code_is_vgpr(code))
-        return code < REG_AGPR ? ACCEPTS_VGPR : 0;
+        return !code_is_agpr(code) ? ACCEPTS_VGPR : target_agprs(target) ? ACCEPTS_AGPR : 0;
     if (code == REG_VCC)
         return ACCEPTS_SGPR | ACCEPTS_VCC;
     if (code_is_scalar_register(code))
         return ACCEPTS_SGPR;
     switch (code) {
     case CODE_LITERAL: return ACCEPTS_LITERAL;
-    case REG_LDS_DIRECT: return ACCEPTS_LDS_DIRECT;
+    case REG_LDS_DIRECT: return target_has(target, FEATURE_LDS_DIRECT) ? ACCEPTS_LDS_DIRECT : 0;
     case CODE_INV_2PI: return target_has(target, FEATURE_INV_2PI_INLINE) ? ACCEPTS_INLINE : 0;
     case REG_SHARED_BASE:
     case REG_SHARED_LIMIT:
@@ -122,6 +159,10 @@ static const char *describe(unsigned accepts)
 {
     switch (accepts & ~(unsigned)ACCEPTS_LDS_DIRECT) {
     case ACCEPTS_VGPR: return "a VGPR";
+    case ACCEPTS_AGPR: return "an AGPR";
+    case ANY_VECTOR: return "a VGPR or an AGPR";
+    case ACCEPTS_VGPR | ACCEPTS_INLINE: return "a VGPR or an inline constant";
+    case ANY_VECTOR | ACCEPTS_INLINE: return "a VGPR, an AGPR or an inline constant";
     case ACCEPTS_SGPR: return "a scalar register";
     case ACCEPTS_VCC: return "vcc";
     case ACCEPTS_LITERAL: return "a constant";
@@ -154,11 +195,28 @@ static unsigned scalar_bank_end(const Target *target, unsigned code)
     }
 }
 
-static bool check_range(const Target *target, const Operand *operand, int index, Problem *problem)
+static bool check_vector_range(const Target *target, const Inst *inst, int index, Problem *problem)
 {
+    const Operand *operand = isa_operand(inst, index);
+    if (operand->code % MAX_VGPRS + operand->dwords > MAX_VGPRS)
+        return problem_set(problem, index, "the last %s",
+                           code_is_agpr(operand->code) ? "AGPR is a255" : "VGPR is v255");
+    if (operand->code % 2 == 0 || !target_has(target, FEATURE_ALIGNED_VGPRS))
+        return true;
+    if (isa_is(inst, GDS_ONLY))
+        return problem_set(problem, index, "%s needs an even register on %s", isa_row(inst)->name,
+                           target->name);
+    return operand->dwords == 1 || inst->op == OP_ds_read_b96_tr_b6 ||
+           problem_set(problem, index,
+                       "a group of vector registers must start at an even one on %s", target->name);
+}
+
+static bool check_range(const Target *target, const Inst *inst, int index, Problem *problem)
+{
+    const Operand *operand = isa_operand(inst, index);
     unsigned code = operand->code, end = code + operand->dwords;
     if (code_is_vgpr(code))
-        return end <= REG_AGPR || problem_set(problem, index, "the last VGPR is v255");
+        return check_vector_range(target, inst, index, problem);
     if (!code_is_scalar_register(code))
         return true;
     if (end > scalar_bank_end(target, code))
@@ -187,7 +245,9 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
                            name);
     if (class == ACCEPTS_LDS_DIRECT && !(accepts & class))
         return problem_set(problem, index, "%s cannot take lds_direct here", name);
-    if (!(accepts & class))
+    /* The read-only values are scalar registers to these, which have no way to read one. */
+    bool needs_constant = accepts == (ACCEPTS_VGPR | ACCEPTS_INLINE) && class == ACCEPTS_INLINE;
+    if (!(accepts & class) || (needs_constant && !code_is_inline(operand->code)))
         return problem_set(problem, index, "%s needs %s here", name, describe(accepts));
     bool is_data = index == DST(0) || index == SRC(SRC_DATA);
     bool is_m0_or_exec = operand->code == REG_M0 || (operand->code & ~1u) == REG_EXEC;
@@ -195,7 +255,7 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
         return problem_set(problem, index, "scalar memory cannot load or store m0 or exec");
     if (format_is_flat(isa_row(inst)->format) && operand->code + operand->dwords == REG_EXEC + 2)
         return problem_set(problem, index, "%s cannot take exec as its base", name);
-    return check_range(target, operand, index, problem);
+    return check_range(target, inst, index, problem);
 }
 
 static bool uses_constant_bus(const Operand *operand)
@@ -229,6 +289,35 @@ static bool check_constant_bus(const Target *target, const Inst *inst, Problem *
     return true;
 }
 
+/* One bit says of all of a memory instruction's data whether it is in AGPRs. */
+static bool check_data_banks(const Inst *inst, Problem *problem)
+{
+    static const int operands[] = {DST(0), SRC(SRC_DATA), SRC(SRC_DATA1)};
+    const Operand *first = NULL;
+    for (size_t i = 0; i < COUNT_OF(operands); i++) {
+        const Operand *operand = isa_operand(inst, operands[i]);
+        if (!operand->dwords || !code_is_vgpr(operand->code))
+            continue;
+        if (first && code_is_agpr(first->code) != code_is_agpr(operand->code))
+            return problem_set(problem, operands[i],
+                               "the data and the result must be all VGPRs or all AGPRs");
+        first = operand;
+    }
+    return true;
+}
+
+static bool check_accumulator(const Inst *inst, Problem *problem)
+{
+    const Operand *d = &inst->dst[0], *c = &inst->src[2];
+    if (isa_row(inst)->variant == VARIANT_SMFMAC || !code_is_vgpr(c->code))
+        return true;
+    if (code_is_agpr(c->code) != code_is_agpr(d->code))
+        return problem_set(problem, SRC(2), "C and the result must both be VGPRs or both be AGPRs");
+    bool overlaps = c->code < d->code + d->dwords && d->code < c->code + c->dwords;
+    return !overlaps || c->code == d->code || d->dwords <= 4 ||
+           problem_set(problem, SRC(2), "C must be the result's registers, or none of them");
+}
+
 bool isa_check(const Target *target, const Inst *inst, Problem *problem)
 {
     static const char *const forms[] = {
@@ -242,6 +331,10 @@ bool isa_check(const Target *target, const Inst *inst, Problem *problem)
         if (isa_operand(inst, i)->dwords && !check_operand(target, inst, i, problem))
             return false;
     if (format_is_vector_alu(isa_row(inst)->format) && !check_constant_bus(target, inst, problem))
+        return false;
+    if (isa_is_matrix(inst) && !check_accumulator(inst, problem))
+        return false;
+    if (isa_row(inst)->method && !check_data_banks(inst, problem))
         return false;
     return check_modifiers(target, inst, problem);
 }

@@ -106,7 +106,8 @@ static bool merges(const Target *target, const Inst *inst)
         return !inst->dpp.bound_ctrl || (inst->dpp.row_mask & inst->dpp.bank_mask) != 0xf;
     if (row->flags & D16)
         return target_has(target, FEATURE_D16_KEEPS_HALF);
-    bool writes_half = row->dst[0] == TYPE_B16 || row->dst[0] == TYPE_F16;
+    bool writes_half =
+        row->dst[0] == TYPE_B16 || row->dst[0] == TYPE_F16 || row->dst[0] == TYPE_BF16;
     return (row->flags & READS_DST) || (writes_half && (row->flags & OP_SEL));
 }
 

@@ -90,6 +90,7 @@ enum {
     HWREG_LDS_ALLOC,
     HWREG_IB_STS,
     HWREG_SH_MEM_BASES = 15,
+    HWREG_XCC_ID = 20,
 };
 
 typedef struct {

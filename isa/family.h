@@ -65,5 +65,6 @@ typedef struct {
 
 /* For the rows of isa/target.c. Other code asks for a feature or a constant instead. */
 extern const Family family_gfx6, family_gfx7, family_gfx8, family_gfx9;
+extern const Family family_gfx908, family_gfx90a, family_gfx942, family_gfx950;
 
 #endif

@@ -8,9 +8,15 @@
 typedef enum {
     FEATURE_NONE, /* where a table could name a feature; no chip has it */
 
-    /* Instructions. Only the opcode maps ask for the first two; code asks isa_available(). */
+    /* Instructions. Only the opcode maps ask for the first eight; code asks isa_available(). */
     FEATURE_GFX7_INSTS,
     FEATURE_GFX9_INSTS,
+    FEATURE_GFX908_INSTS,
+    FEATURE_GFX90A_INSTS,
+    FEATURE_GFX942_INSTS,
+    FEATURE_GFX950_INSTS,
+    FEATURE_FP8_INSTS,
+    FEATURE_XF32_INSTS,
     FEATURE_16_BIT_INSTS,
     FEATURE_ADD_NO_CARRY,  /* v_add_u32 leaves VCC alone, and v_add_co_u32 is the other */
     FEATURE_PERMUTE_INSTS, /* v_perm_b32, ds_permute_b32 and ds_bpermute_b32 */
@@ -21,6 +27,7 @@ typedef enum {
 
     /* Forms and modifiers of vector instructions */
     FEATURE_DPP,
+    FEATURE_DPP_64, /* row_newbcast, which is the only control for 64-bit operands */
     FEATURE_SDWA,
     FEATURE_SDWA_SCALAR,     /* its sources may be SGPRs and inline constants */
     FEATURE_SDWA_SDST,       /* its compares may write any mask */
@@ -30,6 +37,11 @@ typedef enum {
     FEATURE_INT_CLAMP, /* clamp saturates integers, and may stand on compares and beside a carry */
     FEATURE_VOP3_OP_SEL,
     FEATURE_INV_2PI_INLINE, /* 1 / (2 pi) is an inline constant */
+    FEATURE_DOT2_OP_SEL,
+    FEATURE_DOT4_OP_SEL, /* and on v_dot8 */
+    FEATURE_LDS_DIRECT,
+    FEATURE_MFMA_INLINE_C,
+    FEATURE_MFMA_F64_NEG, /* the f64 forms have neg in the place of blgp */
 
     /* Arithmetic */
     FEATURE_FAST_FMA32,           /* v_fma_f32 at full rate */
@@ -38,6 +50,8 @@ typedef enum {
     FEATURE_TRIG_REDUCED_RANGE,   /* v_sin and v_cos take at most 256 turns */
     FEATURE_FREXP_BUG,            /* v_frexp* give NaN and -1 for an infinity */
     FEATURE_DIV_SCALE_BUG,        /* the mask that v_div_scale_f64 writes is unreliable */
+    FEATURE_SHIFT64_HIGH_REG_BUG, /* a 64-bit shift's count may not end a block of 8 VGPRs */
+    FEATURE_OCP_FP8,              /* 8-bit floats have biases of 7 and 15, rather than 8 and 16 */
 
     /* Registers */
     FEATURE_XNACK,                /* can replay faults, and has xnack_mask */
@@ -47,6 +61,17 @@ typedef enum {
     FEATURE_APERTURE_REGS,        /* src_shared_base and its kin, and HW_REG_SH_MEM_BASES */
     FEATURE_TRAP_BASE_REGS,       /* tba and tma */
     FEATURE_NULL_REG,             /* null, which no chip here has */
+    FEATURE_AGPRS,                /* the accumulation registers */
+    FEATURE_UNIFIED_VGPRS,        /* they share a file with the VGPRs; memory and MFMAs take both */
+    FEATURE_ALIGNED_VGPRS,        /* a group of vector registers starts at an even one */
+    FEATURE_ACCVGPR_WRITE_SGPR,   /* v_accvgpr_write_b32 can read a scalar register */
+    FEATURE_XCC_ID,               /* HW_REG_XCC_ID, and the snapshot registers after it */
+
+    /* Kernel entry */
+    FEATURE_PACKED_ITEM_IDS,     /* all three are in v0 */
+    FEATURE_ARCHITECTED_SCRATCH, /* the hardware sets FLAT_SCRATCH, and passes no descriptor */
+    FEATURE_KERNARG_PRELOAD,
+    FEATURE_TG_SPLIT,
 
     /* Scalar memory */
     FEATURE_SMEM_LITERAL_OFFSET,
@@ -72,8 +97,19 @@ typedef enum {
     FEATURE_SRAMECC, /* d16 loads may clear the other half */
     FEATURE_IMAGE_D16,
     FEATURE_IMAGE_A16, /* in the place of r128 */
+    FEATURE_TFE,
+    FEATURE_SCC_MODIFIER,
+    FEATURE_SCOPE_BITS,            /* sc0, nt and sc1, in the place of glc, slc and scc */
+    FEATURE_SCRATCH_ANY_ADDRESS,   /* scratch_* may add an SGPR and a VGPR, or have neither */
+    FEATURE_LDS_LOAD_OPCODES,      /* global_load_lds_*, in the place of the lds modifier */
+    FEATURE_WIDE_LDS_LOADS,        /* of 12 and 16 bytes */
+    FEATURE_ATOMIC_FADD_RETURNS,   /* in global memory */
+    FEATURE_ATOMIC_FADD_DENORMALS, /* else the f32 form flushes them in global memory */
+    FEATURE_ATOMIC_NAN_RULES,      /* minimum and maximum pass a signalling NaN on, and obey MODE */
+    FEATURE_SEVERAL_L2S, /* a store reaches other workgroups only with sc1, or by buffer_wbl2 */
 
     /* LDS */
+    FEATURE_GDS,              /* else only the global wave sync instructions have gds */
     FEATURE_LDS_16_BANKS,     /* rather than 32 */
     FEATURE_UNALIGNED_LDS,    /* else accesses drop the low bits of an address */
     FEATURE_LDS_OFFSET_WRAPS, /* an offset can bring a negative address into range */

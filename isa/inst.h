@@ -13,6 +13,7 @@
  *     subrev_co, addc_co, subb_co and subbrev_co. OP_v_add_u32 and OP_v_add_i32 are gfx9's alone.
  *   OP_v_mad_legacy_f16 is gfx8's v_mad_f16; likewise mad_legacy_u16, mad_legacy_i16,
  *     fma_legacy_f16, div_fixup_legacy_f16 and interp_p2_legacy_f16.
+ *   An MFMA has gfx942's name, if that chip has it.
  */
 typedef enum {
 #define INST(name, ...) OP_##name,
@@ -71,6 +72,25 @@ enum {
     SIGNED_COMPARE = 1 << 29, /* a vector comparison of signed integers */
 };
 
+/* Vector ALU rows whose fields or operands are not the usual ones of their format. */
+typedef enum {
+    VARIANT_NONE,
+    VARIANT_SWAP,            /* its two registers are both read and written */
+    VARIANT_DOT,             /* has op_sel only on some chips */
+    VARIANT_BITOP3,          /* a truth table, in the place of abs, neg and omod */
+    VARIANT_CONVERT,         /* no clamp or omod; abs and neg only if it has OP_SEL */
+    VARIANT_CONVERT_TO_BYTE, /* the same, and bit 2 of op_sel exists without a third source */
+    VARIANT_FROM_FP8,        /* its SDWA form selects only from the source */
+    VARIANT_ACCVGPR,         /* moves to or from an accumulation register */
+    VARIANT_LOAD_SCALE,      /* the first half of a VARIANT_MFMA_SCALE */
+    /* The matrix instructions */
+    VARIANT_MFMA,
+    VARIANT_SMFMAC,
+    VARIANT_MFMA_F8F6F4, /* cbsz and blgp are the formats of A and B, and give their widths */
+    VARIANT_MFMA_SCALE,  /* the same, with scales */
+} Variant;
+ASSERT_CONSECUTIVE(VARIANT_MFMA, VARIANT_SMFMAC, VARIANT_MFMA_F8F6F4, VARIANT_MFMA_SCALE);
+
 /* How src[0] of a vector compare can stand to src[1]. */
 enum {
     RELATION_LESS = 1 << 0,
@@ -80,12 +100,13 @@ enum {
     RELATION_ORDERED = RELATION_LESS | RELATION_EQUAL | RELATION_GREATER,
 };
 
-enum { MAX_DSTS = 2, MAX_SRCS = 4, MAX_INST_BYTES = 16 };
+enum { MAX_DSTS = 2, MAX_SRCS = 5, MAX_INST_BYTES = 16, EXPORT_SOURCES = 4 };
 
 typedef struct {
     const char *name; /* as in the Opcode; isa_mnemonic() gives a target's spelling */
     uint8_t format;   /* a Format; isa_format() gives a target's */
     uint8_t rate;
+    uint8_t variant;
     uint8_t dst[MAX_DSTS], src[MAX_SRCS]; /* OperandTypes */
     uint8_t immediate;                    /* an Immediate */
     uint8_t method, data, atomic;         /* an AccessMethod, an AccessData and an AtomicOp */
@@ -118,7 +139,9 @@ typedef enum {
  *   v_mac, v_fmac      src[2] is dst[0]; so is src[0] of s_addk_i32 and s_mulk_i32
  *   v_madmk, v_madak   the constant is src[1] or src[2], as CODE_LITERAL
  *   s_cmpk, s_setreg   src[0] and `imm`; s_setreg_imm32_b32 has CODE_LITERAL there
- *   v_swap_b32         dst[1] is src[0], and src[1] is dst[0]
+ *   VARIANT_SWAP       dst[1] is src[0], and src[1] is dst[0]
+ *   MFMA               A, B and C; then the scales of A and B, with bits 0 and 1 of op_sel(_hi)
+ *   SMFMAC             A, B and the indices; src[3] is dst[0]
  * A memory instruction has its result in dst[0] (an atomic only with glc, but for DS), and:
  */
 enum {
@@ -161,6 +184,7 @@ enum {
     DPP_ROW_HALF_MIRROR = 0x141,
     DPP_ROW_BCAST15 = 0x142,
     DPP_ROW_BCAST31 = 0x143,
+    DPP_ROW_NEWBCAST = 0x150, /* plus a lane from 0 to 15 */
 };
 
 enum { OP_SEL_DST = 1 << 3 };
@@ -185,12 +209,16 @@ typedef struct {
         uint8_t row_mask, bank_mask;
         bool bound_ctrl;
     } dpp;
+    bool fetch_inactive;      /* v_permlane*_swap_b32, which also has dpp.bound_ctrl */
+    uint8_t bitop3;           /* the truth table */
+    uint8_t cbsz, abid, blgp; /* matrix instructions; with FEATURE_MFMA_F64_NEG, blgp is neg */
 
     /* Memory */
     int64_t offset;           /* in bytes on every target */
     uint8_t offset0, offset1; /* instead, for TWO_OFFSETS; in elements */
     bool has_offset;          /* gfx9 SMEM: the encoding has `offset` as well as SRC_OFFSET */
-    bool glc, slc, gds, lds, tfe, offen, idxen, addr64;
+    bool glc, slc, sc1;       /* with FEATURE_SCOPE_BITS sc0, nt and sc1; before that, sc1 is scc */
+    bool gds, lds, tfe, offen, idxen, addr64;
     uint8_t data_format, number_format; /* MTBUF */
 
     /* Graphics */
@@ -211,11 +239,22 @@ static inline bool isa_is(const Inst *inst, uint32_t flags)
     return (isa_row(inst)->flags & flags) == flags;
 }
 
+static inline bool isa_is_matrix(const Inst *inst)
+{
+    return isa_row(inst)->variant >= VARIANT_MFMA;
+}
+
+/* Whether a load asks to see what other waves have written, or an atomic returns its result. */
+static inline bool isa_is_coherent(const Inst *inst)
+{
+    return inst->glc || (inst->sc1 && !isa_is(inst, STORES));
+}
+
 /* Lookup */
 
 bool isa_available(const Target *target, Opcode op);
 bool isa_has_form(const Target *target, Opcode op, Form form);
-/* Differs from the row's where gfx8 moved a VOP2 instruction to VOP3. */
+/* Differs from the row's where a chip moved a VOP2 instruction to VOP3. */
 Format isa_format(const Target *target, Opcode op);
 const char *isa_mnemonic(const Target *target, Opcode op);
 /* By a lower-case mnemonic without _e32 or the like; false if the target has none such. */
@@ -232,7 +271,8 @@ Inst isa_make(Opcode op, Form form);
 /*
  * Once operand codes and modifiers are set, derives the rest: tied operands, `size`, the width of
  * masks, and the widths and presence of memory operands. Only two are the caller's to remove, by
- * zeroing them: SRC_OFFSET of SMEM, and SRC_BASE of global and scratch.
+ * zeroing them: SRC_OFFSET of SMEM, and SRC_BASE of global and scratch. With
+ * FEATURE_SCRATCH_ANY_ADDRESS, so is SRC_ADDRESS of scratch.
  */
 void isa_complete(const Target *target, Inst *inst);
 
@@ -251,6 +291,7 @@ enum {
     ACCEPTS_LITERAL = 1 << 3,
     ACCEPTS_LDS_DIRECT = 1 << 4,
     ACCEPTS_VCC = 1 << 5, /* where no other register will do */
+    ACCEPTS_AGPR = 1 << 6,
 };
 
 /* What may stand as an operand in this form, the constant bus aside. */

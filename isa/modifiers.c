@@ -6,6 +6,13 @@ static bool is_long_form(const Target *target, const Inst *inst)
     return format_is_in(encoding_format(target, inst), LONG_VECTOR_FORMATS);
 }
 
+/* Those that have no output modifiers, whatever their types. */
+static bool is_unmodified(const InstRow *row)
+{
+    return row->variant != VARIANT_NONE && row->variant != VARIANT_DOT &&
+           row->variant != VARIANT_FROM_FP8;
+}
+
 bool takes_float_modifiers(const Target *target, const Inst *inst, unsigned index)
 {
     const InstRow *row = isa_row(inst);
@@ -14,7 +21,7 @@ bool takes_float_modifiers(const Target *target, const Inst *inst, unsigned inde
         return false;
     if (row->format == FORMAT_VOP3P && !(row->flags & MIX))
         return false;
-    if ((row->flags & TIED) && index == 2)
+    if (((row->flags & TIED) && index == 2) || (is_unmodified(row) && !(row->flags & OP_SEL)))
         return false;
     return type_is_float(row->src[index]) || (inst->op == OP_v_cndmask_b32 && index < 2);
 }
@@ -23,6 +30,8 @@ bool takes_clamp(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
     bool floats_only = !target_has(target, FEATURE_INT_CLAMP);
+    if (is_unmodified(row))
+        return false;
     if (inst->form == FORM_SDWA)
         return row->dst[0] &&
                (row->format != FORMAT_VOPC || target_has(target, FEATURE_SDWA_VOPC_CLAMP));
@@ -40,6 +49,8 @@ bool takes_clamp(const Target *target, const Inst *inst)
 bool takes_omod(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
+    if (is_unmodified(row))
+        return false;
     if (inst->form == FORM_SDWA)
         return target_has(target, FEATURE_SDWA_OMOD) && type_is_float(row->dst[0]);
     if (encoding_format(target, inst) != FORMAT_VOP3 || (row->immediate && row->dst[0] == TYPE_F16))
@@ -50,7 +61,13 @@ bool takes_omod(const Target *target, const Inst *inst)
 
 bool takes_op_sel(const Target *target, const Inst *inst)
 {
-    return isa_row(inst)->format == FORMAT_VOP3P ||
+    const InstRow *row = isa_row(inst);
+    if (row->variant == VARIANT_DOT)
+        return target_has(target,
+                          row->src[0] == TYPE_B32 ? FEATURE_DOT4_OP_SEL : FEATURE_DOT2_OP_SEL);
+    if (row->variant == VARIANT_LOAD_SCALE || row->variant == VARIANT_MFMA_SCALE)
+        return true;
+    return (row->format == FORMAT_VOP3P && row->variant == VARIANT_NONE) ||
            (isa_is(inst, OP_SEL) && target_has(target, FEATURE_VOP3_OP_SEL));
 }
 
@@ -69,27 +86,40 @@ static bool is_dpp_control(unsigned control)
     return control < DPP_ROW_MIRROR ? control % 4 == 0 : control <= DPP_ROW_BCAST31;
 }
 
+static bool check_dpp(const Target *target, const Inst *inst, Problem *problem)
+{
+    unsigned control = inst->dpp.control;
+    if (control - DPP_ROW_NEWBCAST < 16)
+        return target_has(target, FEATURE_DPP_64) ||
+               refuse(target, inst, NO_OPERAND, "row_newbcast", problem);
+    if (has_wide_operand(isa_row(inst)))
+        return problem_set(problem, NO_OPERAND, "64-bit operands allow only row_newbcast");
+    return is_dpp_control(control) ||
+           problem_set(problem, NO_OPERAND, "%#x is no DPP control", control);
+}
+
 static bool check_sdwa(const Inst *inst, Problem *problem)
 {
     if (inst->sdwa.dst_sel > SEL_DWORD || inst->sdwa.src_sel[0] > SEL_DWORD ||
         inst->sdwa.src_sel[1] > SEL_DWORD || inst->sdwa.dst_unused > UNUSED_PRESERVE)
         return problem_set(problem, NO_OPERAND, "an SDWA selection has a reserved value");
-    if (isa_is(inst, TIED) && inst->sdwa.dst_sel != SEL_DWORD)
+    if (isa_is(inst, TIED) && inst->op != OP_v_pk_fmac_f16 && inst->sdwa.dst_sel != SEL_DWORD)
         return problem_set(problem, NO_OPERAND, "%s needs dst_sel:DWORD", isa_row(inst)->name);
     return true;
 }
 
 static bool check_vector_alu(const Target *target, const Inst *inst, Problem *problem)
 {
-    bool packed = isa_row(inst)->format == FORMAT_VOP3P && !isa_is(inst, MIX);
+    bool packed = takes_packed_neg(inst);
+    bool extends = inst->form == FORM_SDWA && isa_row(inst)->variant != VARIANT_FROM_FP8;
     for (unsigned i = 0; i < MAX_SRCS; i++) {
         const Operand *operand = &inst->src[i];
         bool is_float = takes_float_modifiers(target, inst, i);
-        if (operand->neg && !is_float && !packed)
+        if (((operand->neg && !is_float) || operand->neg_hi) && !packed)
             return refuse(target, inst, SRC((int)i), "neg", problem);
         if (operand->abs && (!is_float || inst->dst[1].dwords))
             return refuse(target, inst, SRC((int)i), "abs", problem);
-        if (operand->sext && (is_float || inst->form != FORM_SDWA || i >= 2))
+        if (operand->sext && (is_float || !extends || i >= 2))
             return refuse(target, inst, SRC((int)i), "sext", problem);
     }
     if (inst->clamp && !takes_clamp(target, inst))
@@ -98,8 +128,8 @@ static bool check_vector_alu(const Target *target, const Inst *inst, Problem *pr
         return refuse(target, inst, NO_OPERAND, "an output multiplier", problem);
     if (inst->op_sel && !takes_op_sel(target, inst))
         return refuse(target, inst, NO_OPERAND, "op_sel", problem);
-    if (inst->form == FORM_DPP && !is_dpp_control(inst->dpp.control))
-        return problem_set(problem, NO_OPERAND, "%#x is no DPP control", inst->dpp.control);
+    if (inst->form == FORM_DPP && !check_dpp(target, inst, problem))
+        return false;
     if (inst->op == OP_v_interp_mov_f32 && inst->src[0].code > CODE_INT_ZERO + 2)
         return problem_set(problem, SRC(0), "the parameter must be p10, p20 or p0");
     if (isa_row(inst)->immediate == IMM_ATTRIBUTE && inst->imm >= 4 * ATTRIBUTE_COUNT)
@@ -135,13 +165,17 @@ static bool check_scalar_memory(const Target *target, const Inst *inst, Problem 
     return check_offset(inst, is_signed ? -limit : 0, limit - unit, problem);
 }
 
-static bool can_reach_lds(const Inst *inst)
+static bool can_reach_lds(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
     if (row->format == FORMAT_MTBUF || row->format == FORMAT_FLAT)
         return false;
-    return inst->op == OP_buffer_store_lds_dword ||
-           ((row->flags & (ATOMIC | D16)) == LOADS && row->dst[0] == TYPE_B32);
+    if ((row->flags & (ATOMIC | D16)) != LOADS)
+        return inst->op == OP_buffer_store_lds_dword;
+    if (format_is_flat(row->format) && target_has(target, FEATURE_LDS_LOAD_OPCODES))
+        return !row->dst[0];
+    return row->dst[0] == TYPE_B32 || (target_has(target, FEATURE_WIDE_LDS_LOADS) &&
+                                       (row->data == DATA_B96 || row->data == DATA_B128));
 }
 
 static bool check_buffer(const Target *target, const Inst *inst, Problem *problem)
@@ -161,7 +195,7 @@ static bool check_lds(const Target *target, const Inst *inst, Problem *problem)
 {
     bool lds_only =
         inst->op == OP_ds_permute_b32 || inst->op == OP_ds_bpermute_b32 || inst->op == OP_ds_nop;
-    if (inst->gds && lds_only)
+    if (inst->gds && (lds_only || !(target_has(target, FEATURE_GDS) || isa_is(inst, GDS_ONLY))))
         return refuse(target, inst, NO_OPERAND, "gds", problem);
     if (!inst->gds && isa_is(inst, GDS_ONLY))
         return problem_set(problem, NO_OPERAND, "%s needs gds", isa_row(inst)->name);
@@ -180,11 +214,24 @@ static bool check_image(const Target *target, const Inst *inst, Problem *problem
     return true;
 }
 
+static bool adds_floats(const Inst *inst)
+{
+    AtomicOp atomic = isa_row(inst)->atomic;
+    return atomic == ATOMIC_FLOAT_ADD || atomic == ATOMIC_PACKED_F16_ADD;
+}
+
 bool check_modifiers(const Target *target, const Inst *inst, Problem *problem)
 {
     Format format = isa_row(inst)->format;
-    if (inst->lds && !can_reach_lds(inst))
+    if (inst->lds && !can_reach_lds(target, inst))
         return refuse(target, inst, NO_OPERAND, "lds", problem);
+    if (inst->tfe && !target_has(target, FEATURE_TFE))
+        return refuse(target, inst, NO_OPERAND, "tfe", problem);
+    if (inst->sc1 && !target_has(target, FEATURE_SCC_MODIFIER) &&
+        !target_has(target, FEATURE_SCOPE_BITS))
+        return refuse(target, inst, NO_OPERAND, "scc or sc1", problem);
+    if (inst->glc && adds_floats(inst) && !target_has(target, FEATURE_ATOMIC_FADD_RETURNS))
+        return refuse(target, inst, NO_OPERAND, "glc or a result", problem);
     switch (format) {
     case FORMAT_SMEM: return check_scalar_memory(target, inst, problem);
     case FORMAT_DS: return check_lds(target, inst, problem);

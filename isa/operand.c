@@ -18,26 +18,38 @@ unsigned type_dwords(OperandType type)
 {
     switch (type) {
     case TYPE_NONE: return 0;
+    case TYPE_V2B32:
+    case TYPE_V2F32:
     case TYPE_B64:
     case TYPE_I64:
     case TYPE_F64:
     case TYPE_MASK: return 2;
     case TYPE_B96: return 3;
     case TYPE_B128: return 4;
+    case TYPE_B192: return 6;
+    case TYPE_V4F64:
     case TYPE_B256: return 8;
     case TYPE_B512: return 16;
+    case TYPE_B1024: return 32;
     default: return 1;
     }
 }
 
 bool type_is_float(OperandType type)
 {
-    return type == TYPE_F16 || type == TYPE_V2F16 || type == TYPE_F32 || type == TYPE_F64;
+    return type == TYPE_F16 || type == TYPE_V2F16 || type == TYPE_F32 || type == TYPE_F64 ||
+           type == TYPE_BF16 || type == TYPE_V2BF16 || type == TYPE_V2F32;
+}
+
+bool type_has_wide_constants(OperandType type)
+{
+    return type == TYPE_B64 || type == TYPE_I64 || type == TYPE_F64 || type == TYPE_MASK ||
+           type == TYPE_V4F64;
 }
 
 uint64_t constant_bits(unsigned code, OperandType type, uint32_t literal)
 {
-    bool wide = type_dwords(type) > 1;
+    bool wide = type_has_wide_constants(type);
     if (code == CODE_LITERAL) {
         if (type == TYPE_F64)
             return (uint64_t)literal << 32;
@@ -51,13 +63,16 @@ uint64_t constant_bits(unsigned code, OperandType type, uint32_t literal)
     unsigned index = code - CODE_FLOAT_FIRST;
     if (wide)
         return float_constants[index].f64;
+    if (type == TYPE_BF16 || type == TYPE_V2BF16)
+        return float_constants[index].f32 >> 16;
     return type == TYPE_F16 || type == TYPE_V2F16 ? float_constants[index].f16
                                                   : float_constants[index].f32;
 }
 
 unsigned constant_code(const Target *target, OperandType type, uint64_t bits)
 {
-    bool half = type == TYPE_B16 || type == TYPE_F16, wide = type_dwords(type) > 1;
+    bool half = type == TYPE_B16 || type == TYPE_F16 || type == TYPE_BF16;
+    bool wide = type_has_wide_constants(type);
     int64_t value = wide ? (int64_t)bits : half ? (int16_t)bits : (int32_t)bits;
     if (value >= 0 && value <= 64)
         return CODE_INT_ZERO + (unsigned)value;

@@ -53,24 +53,32 @@ enum {
 _Static_assert(REG_FLAT_SCRATCH % 2 == 0 && REG_TTMP % 4 == 0 && REG_EXEC % 2 == 0,
                "pairs start at even codes, and longer groups at multiples of 4");
 _Static_assert(REG_LDS_DIRECT < REG_VGPR, "the vector registers come last");
+_Static_assert(REG_VGPR % MAX_VGPRS == 0, "the code of either kind, modulo that, is its number");
 
 /* What an operand holds, which decides how a constant reads. B is unsigned or plain bits. */
 typedef enum {
     TYPE_NONE,
     TYPE_B16,
     TYPE_F16,
+    TYPE_BF16,
     TYPE_V2B16,
     TYPE_V2F16,
+    TYPE_V2BF16,
     TYPE_B32,
     TYPE_F32,
+    TYPE_V2B32,
+    TYPE_V2F32,
     TYPE_B64,
     TYPE_I64, /* a literal is sign-extended */
     TYPE_F64,
     TYPE_MASK, /* a bit for each lane, in target_mask_dwords() scalar registers */
+    TYPE_V4F64,
     TYPE_B96,
     TYPE_B128,
+    TYPE_B192,
     TYPE_B256,
     TYPE_B512,
+    TYPE_B1024,
 } OperandType;
 
 typedef struct {
@@ -85,10 +93,18 @@ typedef struct {
 /* For TYPE_MASK, the most; isa_complete() gives an operand the target's width. */
 unsigned type_dwords(OperandType type);
 bool type_is_float(OperandType type);
+/* Whether a constant of the type has 64 bits. In other groups of registers it is one dword. */
+bool type_has_wide_constants(OperandType type);
 
+/* Of either kind: the accumulation registers count. */
 static inline bool code_is_vgpr(unsigned code)
 {
     return code >= REG_VGPR;
+}
+
+static inline bool code_is_agpr(unsigned code)
+{
+    return code >= REG_AGPR;
 }
 
 static inline bool code_is_scalar_register(unsigned code)
@@ -106,7 +122,7 @@ static inline bool code_is_constant(unsigned code)
     return code_is_inline(code) || code == CODE_LITERAL;
 }
 
-/* The bits that an inline constant or a literal supplies: 64 for wide types, else 32. */
+/* The bits that an inline constant or a literal supplies: 64 if the type has wide ones, else 32. */
 uint64_t constant_bits(unsigned code, OperandType type, uint32_t literal);
 /* The inline code that supplies `bits` (of which a 16-bit type uses 16), or else CODE_LITERAL. */
 unsigned constant_code(const Target *target, OperandType type, uint64_t bits);

@@ -7,6 +7,11 @@ enum {
     F16 = TYPE_F16,
     V2B16 = TYPE_V2B16,
     V2F16 = TYPE_V2F16,
+    BF16 = TYPE_BF16,
+    V2BF16 = TYPE_V2BF16,
+    V2B32 = TYPE_V2B32,
+    V2F32 = TYPE_V2F32,
+    V4F64 = TYPE_V4F64,
     B32 = TYPE_B32,
     F32 = TYPE_F32,
     B64 = TYPE_B64,
@@ -15,11 +20,14 @@ enum {
     MASK = TYPE_MASK,
     B96 = TYPE_B96,
     B128 = TYPE_B128,
+    B192 = TYPE_B192,
     B256 = TYPE_B256,
     B512 = TYPE_B512,
+    B1024 = TYPE_B1024,
 };
 
 #define RATE(name) .rate = RATE_##name
+#define VARIANT(name) .variant = VARIANT_##name
 #define IMM(name) .immediate = IMM_##name
 #define ACCESS(how, what, update) \
     .method = METHOD_##how, .data = DATA_##what, .atomic = ATOMIC_##update
@@ -50,12 +58,20 @@ unsigned source_count(const InstRow *row)
     return count;
 }
 
+bool has_wide_operand(const InstRow *row)
+{
+    return (row->dst[0] != TYPE_MASK && type_dwords(row->dst[0]) > 1) ||
+           type_dwords(row->src[0]) > 1;
+}
+
 int constant_operand(Opcode op)
 {
     switch (op) {
     case OP_s_setreg_imm32_b32: return SRC(0);
+    case OP_v_fmamk_f32:
     case OP_v_madmk_f32:
     case OP_v_madmk_f16: return SRC(1);
+    case OP_v_fmaak_f32:
     case OP_v_madak_f32:
     case OP_v_madak_f16: return SRC(2);
     default: return NO_OPERAND;

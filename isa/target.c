@@ -18,6 +18,12 @@
         __VA_ARGS__                                                                       \
     }
 
+#define GENERIC(id, kin, first, second, mach, rate, ...)                            \
+    {                                                                               \
+        .name = (id), .family = &family_##kin, .major = (first), .minor = (second), \
+        .elf_mach = (mach), .f64_rate = (rate), .generic = true, __VA_ARGS__        \
+    }
+
 /* Oldest first, with each family together. */
 static const Target targets[] = {
     CHIP(gfx6, 6, 0, 0, 0x20, 4, ALIASES("tahiti"), WITH(FAST_FMA32)),
@@ -43,6 +49,13 @@ static const Target targets[] = {
          WITH(DOT), WITH_SRAMECC),
     CHIP(gfx9, 9, 0, 9, 0x31, 16, ALIASES("raven2"), WITH(FAST_FMA32), WITH_XNACK, WITH(MAD_MIX)),
     CHIP(gfx9, 9, 0, c, 0x32, 16, ALIASES("renoir"), WITH(FAST_FMA32), WITH_XNACK, WITH(MAD_MIX)),
+    GENERIC("gfx9-generic", gfx9, 9, 0, 0x51, 16, WITH(FAST_FMA32), WITH_XNACK),
+    CHIP(gfx908, 9, 0, 8, 0x30, 2, ALIASES("arcturus", "mi100"), WITH_XNACK, WITH_SRAMECC),
+    CHIP(gfx90a, 9, 0, a, 0x3f, 1, ALIASES("aldebaran", "mi200"), WITH_XNACK, WITH_SRAMECC),
+    CHIP(gfx942, 9, 4, 2, 0x4c, 1, ALIASES("mi300"), WITH_XNACK, WITH_SRAMECC, WITH(FP8_INSTS),
+         WITH(XF32_INSTS)),
+    GENERIC("gfx9-4-generic", gfx942, 9, 4, 0x5f, 1, WITH_XNACK, WITH_SRAMECC),
+    CHIP(gfx950, 9, 5, 0, 0x4f, 1, ALIASES("mi350"), WITH_XNACK, WITH_SRAMECC),
 };
 
 size_t target_count(void)
@@ -66,7 +79,7 @@ const Target *target_by_mach(unsigned elf_mach)
 const Target *target_by_version(unsigned major, unsigned minor, unsigned stepping)
 {
     for (const Target *t = targets; t < targets + COUNT_OF(targets); t++)
-        if (t->major == major && t->minor == minor && t->stepping == stepping)
+        if (!t->generic && t->major == major && t->minor == minor && t->stepping == stepping)
             return t;
     return NULL;
 }
@@ -91,6 +104,12 @@ const Target *target_first_with(Feature feature)
     return NULL;
 }
 
+bool target_runs_on(const Target *code, const Target *chip)
+{
+    return target_same_family(code, chip) ||
+           (code->generic && code->family == &family_gfx942 && chip->family == &family_gfx950);
+}
+
 static bool refuse_name(const char *name, Loc loc, Diag *diag)
 {
     Suggestion suggestion = {.typed = name};
@@ -101,8 +120,8 @@ static bool refuse_name(const char *name, Loc loc, Diag *diag)
         for (size_t i = 0; i < COUNT_OF(t->aliases) && t->aliases[i]; i++)
             suggestion_offer(&suggestion, t->aliases[i]);
     }
-    /* gfx908 or gfx1030 is a real chip, and no slip of the finger. */
-    bool other_chip = !strncasecmp(name, "gfx", 3) && strlen(name) >= strlen("gfx908");
+    /* gfx940 or gfx1030 is a real chip, and no slip of the finger. */
+    bool other_chip = !strncasecmp(name, "gfx", 3) && strlen(name) >= strlen("gfx940");
     if (suggestion.best && !other_chip)
         diag_error(diag, loc, "unknown target '%s'; did you mean '%s'?", name, suggestion.best);
     else

@@ -18,7 +18,8 @@ typedef struct {
     const Family *family;
     uint8_t major, minor, stepping; /* for names and file formats, not for behaviour */
     uint8_t elf_mach;               /* EF_AMDGPU_MACH */
-    uint8_t f64_rate; /* f64 arithmetic is this many times slower than f32: 2, 4, 8 or 16 */
+    uint8_t f64_rate; /* f64 arithmetic is this many times slower than f32: 1, 2, 4, 8 or 16 */
+    bool generic;     /* it stands for several chips, and has only what they share */
     bool features[FEATURE_COUNT]; /* beyond its family's */
     Setting xnack, sramecc;
 } Target;
@@ -26,7 +27,7 @@ typedef struct {
 enum { TARGET_ID_SIZE = 40 };
 
 /* The most registers of each kind that any target can name. */
-enum { MAX_SGPRS = 106, MAX_TTMPS = 16, MAX_VGPRS = 256, MAX_AGPRS = 0 };
+enum { MAX_SGPRS = 106, MAX_TTMPS = 16, MAX_VGPRS = 256, MAX_AGPRS = 256 };
 
 size_t target_count(void);
 const Target *target_at(size_t index);
@@ -58,6 +59,9 @@ static inline bool target_same_family(const Target *a, const Target *b)
     return a->family == b->family;
 }
 
+/* The same, but generic code may also run on the chips of a later family. */
+bool target_runs_on(const Target *code, const Target *chip);
+
 /* The lanes of a wave. WAVE_LANES is only the capacity of arrays and masks. */
 static inline unsigned target_wave_lanes(const Target *target)
 {
@@ -74,6 +78,12 @@ static inline unsigned target_mask_dwords(const Target *target)
 static inline unsigned target_sgprs(const Target *target)
 {
     return target->family->sgprs;
+}
+
+/* How many accumulation registers can be named as a0, a1, ... */
+static inline unsigned target_agprs(const Target *target)
+{
+    return target_has(target, FEATURE_AGPRS) ? MAX_AGPRS : 0;
 }
 
 /* The most LDS that one workgroup can have. */

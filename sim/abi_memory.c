@@ -11,6 +11,7 @@
 enum {
     ARGUMENT_PADDING = 64, /* compilers widen and merge the loads of arguments */
     DEFAULT_LDS_ALIGNMENT = 16,
+    SMALLEST_LDS_BYTES = 32768, /* of any chip */
     SCRATCH_GRANULE = 1024,
     QUEUE_BYTES = 256,
     QUEUE_APERTURES = 0x40,
@@ -78,7 +79,7 @@ static bool add_constants(Memory *memory, const char *name, const void *bytes, s
 static uint64_t lds_end(const Kernel *kernel, const Launch *launch, size_t count)
 {
     bool has_all = kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER;
-    uint64_t end = has_all && kernel->descriptor.lds_bytes >= LIMIT_LDS_BYTES / 2
+    uint64_t end = has_all && kernel->descriptor.lds_bytes >= SMALLEST_LDS_BYTES
                        ? 0
                        : kernel->descriptor.lds_bytes;
     if (launch->dynamic_lds_bytes)

@@ -1,7 +1,12 @@
 /* The registers that a wave starts with. */
 #include "sim/abi.h"
 
-enum { RETURN_ADDRESS_SGPR = 30, STACK_POINTER_SGPR = 32, FIRST_WAVE_BIT = 31 };
+enum {
+    RETURN_ADDRESS_SGPR = 30,
+    STACK_POINTER_SGPR = 32,
+    FIRST_WAVE_BIT = 31,
+    PACKED_ID_BITS = 10
+};
 
 static void define(Startup *startup, unsigned code, const uint32_t *words, unsigned count)
 {
@@ -21,6 +26,22 @@ static void define_scratch_descriptor(Dispatch *dispatch)
     uint32_t words[4];
     abi_scratch_descriptor(dispatch, words);
     define(&dispatch->startup, 0, words, 4);
+}
+
+/* The descriptor's count of user SGPRs bounds them, and so does the end of the arguments. */
+static void preload_arguments(Dispatch *dispatch, unsigned next, uint64_t arguments)
+{
+    const Descriptor *descriptor = &dispatch->job.kernel->descriptor;
+    const Region *region = memory_find(dispatch->job.memory, arguments);
+    for (unsigned i = 0; i < descriptor->preload_count && next + i < descriptor->user_sgpr_count;
+         i++) {
+        uint64_t at = 4 * ((uint64_t)descriptor->preload_offset + i);
+        uint32_t word;
+        if (at + sizeof word > region->size)
+            return;
+        memcpy(&word, region->bytes + at, sizeof word);
+        define_number(&dispatch->startup, next + i, word, 1);
+    }
 }
 
 static void plan_user_sgprs(Dispatch *dispatch, const RuntimeAddresses *addresses)
@@ -56,6 +77,8 @@ static void plan_user_sgprs(Dispatch *dispatch, const RuntimeAddresses *addresse
             next += items[i].count;
         }
     }
+    if (dispatch->job.kernel->descriptor.preload_count)
+        preload_arguments(dispatch, next, addresses->arguments);
 }
 
 static void plan_system_sgprs(Startup *startup, const Descriptor *descriptor)
@@ -73,7 +96,7 @@ static void plan_system_sgprs(Startup *startup, const Descriptor *descriptor)
     }
 }
 
-/* What code without a descriptor may take for granted. */
+/* What the hardware sets unasked, and what code without a descriptor may take for granted. */
 static void plan_conveniences(Dispatch *dispatch)
 {
     const Kernel *kernel = dispatch->job.kernel;
@@ -82,7 +105,8 @@ static void plan_conveniences(Dispatch *dispatch)
     const Target *target = program->target;
     if (kernel->abi == ABI_LISTING)
         define_number(startup, REG_M0, UINT32_MAX, 1);
-    if ((kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER) &&
+    bool is_architected = target_has(target, FEATURE_ARCHITECTED_SCRATCH);
+    if ((kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER || is_architected) &&
         target_has(target, FEATURE_FLAT))
         define_number(startup, REG_FLAT_SCRATCH,
                       target_has(target, FEATURE_FLAT_SCRATCH_IS_POINTER)
@@ -94,7 +118,7 @@ static void plan_conveniences(Dispatch *dispatch)
     if (kernel->abi == ABI_SHADER) {
         /* The wave's scratch offset follows the arguments, wherever they end. */
         memset(&startup->sgprs[1], 0, (STACK_POINTER_SGPR - 1) * sizeof startup->sgprs[0]);
-        if (program->code_object_version)
+        if (program->code_object_version && !is_architected)
             define_scratch_descriptor(dispatch);
         define_number(startup, RETURN_ADDRESS_SGPR, kernel->end, 2);
         define_number(startup, STACK_POINTER_SGPR, 0, 1);
@@ -120,13 +144,15 @@ static bool add_preset(Dispatch *dispatch, const RegisterSetting *setting, uint6
     bool wide = preset.value > UINT32_MAX && preset.value < (uint64_t)INT32_MIN;
     if (wide && range->count == 1) {
         unsigned next = range->first + 1u;
-        if (next >= target_sgprs(target) && (next <= REG_VGPR || next == REG_AGPR))
+        if (next >= target_sgprs(target) && (next <= REG_VGPR || next % MAX_VGPRS == 0))
             return diag_error(diag, setting->loc, "the value does not fit in %s", setting->name);
         range->count = 2;
     }
     for (unsigned code = range->first; code < range->first + range->count; code++) {
         startup->defined[code] = true;
-        if (code_is_vgpr(code))
+        if (code_is_agpr(code))
+            startup->agprs = MAX_OF(startup->agprs, code - REG_AGPR + 1);
+        else if (code_is_vgpr(code))
             startup->vgprs = MAX_OF(startup->vgprs, code - REG_VGPR + 1);
     }
     VEC_PUSH_IN(&dispatch->arena, &startup->presets, preset);
@@ -136,6 +162,11 @@ static bool add_preset(Dispatch *dispatch, const RegisterSetting *setting, uint6
 static unsigned item_id_count(const Kernel *kernel)
 {
     return MIN_OF(kernel->descriptor.item_id_count, 3);
+}
+
+static bool packs_item_ids(const Dispatch *dispatch)
+{
+    return target_has(dispatch->simulator->program->target, FEATURE_PACKED_ITEM_IDS);
 }
 
 bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, Diag *diag)
@@ -148,7 +179,7 @@ bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, D
     plan_user_sgprs(dispatch, addresses);
     plan_system_sgprs(startup, &kernel->descriptor);
     define_number(startup, REG_EXEC, 0, 2);
-    startup->vgprs = item_id_count(kernel);
+    startup->vgprs = packs_item_ids(dispatch) ? 1 : item_id_count(kernel);
     for (unsigned axis = 0; axis < startup->vgprs; axis++)
         startup->defined[REG_VGPR + axis] = true;
     FOR_EACH(setting, &dispatch->job.launch->settings)
@@ -157,7 +188,8 @@ bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, D
     if (seed) {
         unsigned allocated = kernel->descriptor.vgpr_count;
         startup->vgprs =
-            MAX_OF(startup->vgprs, allocated ? MIN_OF(allocated, WAVE_VGPRS) : WAVE_VGPRS);
+            MAX_OF(startup->vgprs, allocated ? MIN_OF(allocated, MAX_VGPRS) : MAX_VGPRS);
+        startup->agprs = MAX_OF(startup->agprs, kernel->descriptor.agpr_count);
     }
     return true;
 }
@@ -215,6 +247,32 @@ static void start_sgprs(const Group *group, unsigned index)
     wave_set_pair(wave, REG_EXEC, group->waves[index].lanes);
 }
 
+/* Zeros up to `dirty`, but for junk in the first `filled`. */
+static void clear_registers(Vreg *first, size_t filled, size_t dirty, uint64_t seed)
+{
+    if (filled)
+        fill_unwritten(first, filled * sizeof(Vreg), seed | 1);
+    if (dirty > filled)
+        memset(first + filled, 0, (dirty - filled) * sizeof(Vreg));
+}
+
+static void start_vgprs(const Group *group, unsigned index)
+{
+    const Dispatch *dispatch = group->dispatch;
+    const Worker *worker = group_slot(group)->worker;
+    Vreg *vgprs = group->waves[index].wave->vgpr;
+    uint64_t seed = dispatch->job.launch->garbage_seed;
+    size_t axes = item_id_count(dispatch->job.kernel), ids = packs_item_ids(dispatch) ? 1 : axes;
+    memcpy(vgprs, worker->item_ids[3 * index], ids * sizeof(Vreg));
+    for (size_t axis = ids; axis < axes; axis++)
+        for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+            vgprs->u32[lane] |= worker->item_ids[3 * index + axis][lane] << axis * PACKED_ID_BITS;
+    clear_registers(vgprs + ids, seed ? dispatch->startup.vgprs - ids : 0,
+                    worker->dirty_vgprs - ids, ~seed);
+    clear_registers(vgprs + MAX_VGPRS, seed ? dispatch->startup.agprs : 0, worker->dirty_agprs,
+                    ~seed * 5);
+}
+
 void abi_start_waves(Group *group)
 {
     const Dispatch *dispatch = group->dispatch;
@@ -223,8 +281,7 @@ void abi_start_waves(Group *group)
     Worker *worker = group_slot(group)->worker;
     if (memcmp(worker->item_id_size, group->size, sizeof group->size) != 0)
         compute_item_ids(worker, group);
-    size_t ids = item_id_count(kernel), dirty = worker_dirty_vgprs(worker);
-    size_t filled = dispatch->job.launch->garbage_seed ? startup->vgprs : ids;
+    worker_note_dirty(worker);
 
     for (unsigned index = 0; index < group->wave_count; index++) {
         Wave *wave = group->waves[index].wave;
@@ -236,11 +293,7 @@ void abi_start_waves(Group *group)
         wave->status = WAVE_READY;
         wave->pc = kernel->entry;
         wave->steps = 0;
-        memcpy(wave->vgpr, worker->item_ids[3 * index], ids * sizeof(Vreg));
-        if (filled > ids)
-            fill_unwritten(&wave->vgpr[ids], (filled - ids) * sizeof(Vreg),
-                           ~dispatch->job.launch->garbage_seed | 1);
-        memset(wave->vgpr + filled, 0, (dirty - filled) * sizeof(Vreg));
+        start_vgprs(group, index);
         FOR_EACH(preset, &startup->presets)
             apply_preset(wave, preset);
     }

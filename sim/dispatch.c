@@ -41,7 +41,9 @@ void dispatch_prepare_workers(Dispatch *dispatch, unsigned count)
         VEC_PUSH(&simulator->workers, HEAP_NEW(Worker, 1));
     for (; dispatch->worker_count < count; dispatch->worker_count++) {
         Worker *worker = simulator->workers.items[dispatch->worker_count];
-        worker->dirty_vgprs = MAX_OF(worker_dirty_vgprs(worker), dispatch->startup.vgprs);
+        worker_note_dirty(worker);
+        worker->dirty_vgprs = MAX_OF(worker->dirty_vgprs, dispatch->startup.vgprs);
+        worker->dirty_agprs = MAX_OF(worker->dirty_agprs, dispatch->startup.agprs);
         worker->waves = worker->instructions = 0;
         worker->work = (ThreadWork){0};
         if (worker->engine && worker->engine_end == end)

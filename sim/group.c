@@ -1,10 +1,12 @@
 /* The life of a workgroup: its slot, its start, its barriers and its end. */
 #include "sim/abi.h"
 
-unsigned worker_dirty_vgprs(Worker *worker)
+void worker_note_dirty(Worker *worker)
 {
-    unsigned touched = worker->engine ? engine_vgprs_touched(worker->engine) : 0;
-    return worker->dirty_vgprs = MAX_OF(worker->dirty_vgprs, touched);
+    if (!worker->engine)
+        return;
+    worker->dirty_vgprs = MAX_OF(worker->dirty_vgprs, engine_vgprs_touched(worker->engine));
+    worker->dirty_agprs = MAX_OF(worker->dirty_agprs, engine_agprs_touched(worker->engine));
 }
 
 void worker_free(Worker *worker)
@@ -117,7 +119,9 @@ static void capture_registers(Group *group, bool done)
     Registers *registers = &group->dispatch->registers;
     const Wave *wave = group->waves[0].wave;
     bool compares = done && group->dispatch->job.kernel->abi == ABI_LISTING;
-    unsigned vgprs = worker_dirty_vgprs(group_slot(group)->worker);
+    Worker *worker = group_slot(group)->worker;
+    worker_note_dirty(worker);
+    unsigned vgprs = worker->dirty_agprs ? MAX_VGPRS + worker->dirty_agprs : worker->dirty_vgprs;
     for (unsigned code = 0; compares && code < REG_VGPR + vgprs; code++)
         for (unsigned lane = 0; lane < (code_is_vgpr(code) ? WAVE_LANES : 1); lane++)
             registers->written[code] |=

@@ -90,7 +90,9 @@ static void displace(const Target *target, const Wave *wave, const Inst *inst, u
         return;
     uint32_t m0 = wave->sgpr[REG_M0];
     uint64_t first = (uint64_t)range->first + (isa_is(inst, READS_M0) ? m0 : m0 & 0xff);
-    if (!m0 || first + range->count <= (vector ? REG_AGPR : target_sgprs(target)))
+    if (!m0 || first + range->count <= (code_is_agpr(range->first) ? REG_CODE_COUNT
+                                        : vector                   ? REG_AGPR
+                                                                   : target_sgprs(target)))
         range->first = (uint16_t)first;
     else
         range->count = 0;

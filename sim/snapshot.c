@@ -35,10 +35,15 @@ static void *keep(SchedulerSnapshot *snapshot, const void *bytes, size_t size)
     return size ? arena_copy(&snapshot->arena, bytes, size) : NULL;
 }
 
+static unsigned vector_registers(const Group *group)
+{
+    return MAX_VGPRS + target_agprs(group->dispatch->simulator->program->target);
+}
+
 static unsigned vgprs_in_use(const Wave *wave)
 {
     static const Vreg zeros;
-    unsigned count = WAVE_VGPRS;
+    unsigned count = vector_registers(wave->group);
     while (count && memcmp(wave->vgpr[count - 1].u32, zeros.u32, sizeof zeros) == 0)
         count--;
     return count;
@@ -122,7 +127,7 @@ static Group *restore_group(Scheduler *scheduler, const SavedGroup *saved)
         group->waves[i] = from->resident;
         Wave *wave = from->resident.wave;
         memcpy(wave, from->wave, wave_bytes(from->vgprs));
-        memset(wave->vgpr + from->vgprs, 0, (WAVE_VGPRS - from->vgprs) * sizeof(Vreg));
+        memset(wave->vgpr + from->vgprs, 0, (vector_registers(group) - from->vgprs) * sizeof(Vreg));
         if (from->scratch && port_prepare_scratch(wave->port, from->scratch_ready))
             memcpy(wave->port->scratch, from->scratch, from->scratch_ready);
         wave->port->gws_round = from->gws_round;

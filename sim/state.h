@@ -35,8 +35,8 @@ struct Worker {
     Engine *engine;
     uint64_t engine_end;
     VEC(GroupSlot *) slots, free_slots;
-    Fetched fetches[RECENT_FETCHES]; /* by pc; they last as long as the engine */
-    unsigned dirty_vgprs;            /* in its slots' waves, those from here up are zero */
+    Fetched fetches[RECENT_FETCHES];   /* by pc; they last as long as the engine */
+    unsigned dirty_vgprs, dirty_agprs; /* in its slots' waves, those from here up are zero */
 
     uint32_t (*item_ids)[WAVE_LANES]; /* [3 * wave + axis], for groups of `item_id_size` */
     uint32_t item_id_size[3];
@@ -74,7 +74,7 @@ typedef struct {
     uint8_t group_id_sgprs[3], group_info_sgpr, scratch_offset_sgpr; /* or NO_SGPR */
     VEC(Preset) presets;
     bool defined[REG_CODE_COUNT]; /* the registers that all of this sets */
-    unsigned vgprs;               /* that it sets, or fills with junk */
+    unsigned vgprs, agprs;        /* that it sets, or fills with junk */
 
     uint32_t lds_bytes;
     VEC(LdsImage) lds_images;
@@ -126,7 +126,8 @@ Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index);
  */
 bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped);
 void group_end_wave(Group *group, unsigned wave);
-unsigned worker_dirty_vgprs(Worker *worker);
+/* Brings dirty_vgprs and dirty_agprs up to date. */
+void worker_note_dirty(Worker *worker);
 void worker_free(Worker *worker);
 
 /* Runs the groups that this worker can take from the launch's queue. */

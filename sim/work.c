@@ -23,7 +23,8 @@ static unsigned vector_memory_weight(const Inst *inst)
 {
     if (isa_is(inst, FORMATTED))
         return 1500;
-    if (inst->glc || isa_is(inst, GDS_ONLY) || (isa_is(inst, LOADS) && isa_is(inst, STORES)))
+    if (isa_is_coherent(inst) || isa_is(inst, GDS_ONLY) ||
+        (isa_is(inst, LOADS) && isa_is(inst, STORES)))
         return 700;
     return 30 + 20 * (inst->dst[0].dwords + inst->src[SRC_DATA].dwords);
 }

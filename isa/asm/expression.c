@@ -110,8 +110,21 @@ static bool weigh_reservation(Parser *parser, unsigned index, Value *value, cons
 {
     unsigned count =
         reserved_sgprs(&parser->as->object->target, index == 0, index == 1, index == 2);
+    if (target_has(&parser->as->object->target, FEATURE_ARCHITECTED_SCRATCH))
+        *value = constant(1);
     return apply(parser, DO_UNEQUAL, value, constant(0), at) &&
            apply(parser, DO_AND, value, constant(count), at);
+}
+
+/* totalnumvgprs(agprs, vgprs) is the larger; but in a unified file any AGPRs follow the VGPRs. */
+static bool place_agprs(Parser *parser, Value *agprs, Value vgprs, const char *at)
+{
+    Value end = vgprs;
+    return !target_has(&parser->as->object->target, FEATURE_UNIFIED_VGPRS) ||
+           (apply(parser, DO_ALIGN, &end, constant(ACCUM_OFFSET_UNIT), at) &&
+            apply(parser, DO_ADD, &end, *agprs, at) &&
+            apply(parser, DO_UNEQUAL, agprs, constant(0), at) &&
+            apply(parser, DO_AND, agprs, end, at));
 }
 
 static bool parse_call(Parser *parser, Lexeme name, Value *value)
@@ -138,6 +151,9 @@ static bool parse_call(Parser *parser, Lexeme name, Value *value)
         if (!parse_infix(parser, 0, &argument) ||
             (word_is(name, "extrasgprs") &&
              !weigh_reservation(parser, count, &argument, name.text)))
+            return false;
+        if (count == 1 && word_is(name, "totalnumvgprs") &&
+            !place_agprs(parser, value, argument, name.text))
             return false;
         if (count++ == 0)
             *value = argument;

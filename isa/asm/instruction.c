@@ -34,7 +34,8 @@ static void count_registers(Assembler *as, const Operand *operands, size_t count
 {
     for (const Operand *operand = operands; operand < operands + count; operand++) {
         bool vector = code_is_vgpr(operand->code);
-        if (!operand->dwords || (!vector && operand->code >= target_sgprs(&as->object->target)))
+        if (!operand->dwords || code_is_agpr(operand->code) ||
+            (!vector && operand->code >= target_sgprs(&as->object->target)))
             continue;
         int64_t next = operand->code - (vector ? REG_VGPR : 0) + operand->dwords;
         for (int per_kernel = 0; per_kernel < 2; per_kernel++) {

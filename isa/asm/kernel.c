@@ -7,14 +7,25 @@
 #include <string.h>
 
 /* The directives from which the descriptor's register counts are worked out. */
-enum { NEXT_FREE_VGPR, NEXT_FREE_SGPR, RESERVE_VCC, RESERVE_FLAT_SCRATCH, RESERVE_XNACK, COUNTS };
+enum {
+    NEXT_FREE_VGPR,
+    NEXT_FREE_SGPR,
+    RESERVE_VCC,
+    RESERVE_FLAT_SCRATCH,
+    RESERVE_XNACK,
+    ACCUM_OFFSET,
+    COUNTS
+};
+enum { MAX_USER_SGPRS = 16 };
 
 static const NamedField count_fields[COUNTS] = {
     {"next_free_vgpr", .bits.width = 32},
     {"next_free_sgpr", .bits.width = 32},
     {"reserve_vcc", .bits.width = 1, .initial = 1},
-    {"reserve_flat_scratch", .bits.width = 1, .initial = 1, .needs = FEATURE_FLAT},
+    {"reserve_flat_scratch", .bits.width = 1, .initial = 1, .needs = FEATURE_FLAT,
+     .lacks = FEATURE_ARCHITECTED_SCRATCH},
     {"reserve_xnack_mask", .bits.width = 1, .needs = FEATURE_XNACK_MASK_SGPRS},
+    {"accum_offset", .bits.width = 32, .needs = FEATURE_UNIFIED_VGPRS},
 };
 
 typedef struct {
@@ -61,9 +72,12 @@ static const NamedField *take_field(Assembler *as, Cursor *cursor, const KernelB
         field = find_field(block->is_code_header ? code_fields : kd_fields, suggestion.typed,
                            &suggestion);
     const Target *target = &as->object->target;
-    if (field && target_meets(target, field->needs))
+    if (field && target_has_field(target, field))
         return field;
-    if (field)
+    if (field && target_meets(target, field->needs))
+        cursor_fail(cursor, word.text, "%s has no %s, as its hardware sets up scratch",
+                    target->name, name);
+    else if (field)
         cursor_fail(cursor, word.text, "%s needs %s or later", name,
                     target_first_with(field->needs)->family->name);
     else if (suggestion.best)
@@ -159,6 +173,9 @@ static bool handle_amdhsa_kernel(Assembler *as, Cursor *cursor, int variant UNUS
         if (!find_assignment(block, count_fields[i].name))
             return diag_error(as->diag, block->loc, "this kernel needs .amdhsa_%s",
                               count_fields[i].name);
+    if (target_has(&as->object->target, FEATURE_UNIFIED_VGPRS) &&
+        !find_assignment(block, "accum_offset"))
+        return diag_error(as->diag, block->loc, "this kernel needs .amdhsa_accum_offset");
     Value entry = symbol_value(as, kernel, block->loc);
     const char *error =
         value_apply(as, DO_SUBTRACT, &entry, &(Value){.base = descriptor}, block->loc);
@@ -218,6 +235,21 @@ static bool too_many(Assembler *as, const KernelBlock *block, unsigned which, un
                       as->object->target.name, most);
 }
 
+static bool set_accum_offset(Assembler *as, const KernelBlock *block, const uint64_t *counts,
+                             uint8_t *bytes)
+{
+    uint64_t offset = counts[ACCUM_OFFSET];
+    uint64_t most =
+        MIN_OF(align_up(MAX_OF(counts[NEXT_FREE_VGPR], 1), ACCUM_OFFSET_UNIT), MAX_VGPRS);
+    if (!offset || offset % ACCUM_OFFSET_UNIT || offset > most)
+        return diag_error(as->diag, find_assignment(block, "accum_offset")->loc,
+                          "accum_offset must be a multiple of 4 from 4 to %" PRIu64
+                          ", which next_free_vgpr allows; it is %" PRIu64,
+                          most, offset);
+    field_set(bytes, FIELD_ACCUM_OFFSET, offset / ACCUM_OFFSET_UNIT - 1);
+    return true;
+}
+
 static bool set_register_counts(Assembler *as, const KernelBlock *block, const uint64_t *counts,
                                 uint8_t *bytes)
 {
@@ -233,21 +265,38 @@ static bool set_register_counts(Assembler *as, const KernelBlock *block, const u
                     : target_has(target, FEATURE_RESERVED_SGPRS_APART)
                         ? target_sgprs(target)
                         : target_sgprs(target) - reserved;
-    if (counts[NEXT_FREE_VGPR] > MAX_VGPRS)
-        return too_many(as, block, NEXT_FREE_VGPR, MAX_VGPRS);
+    bool unified = target_has(target, FEATURE_UNIFIED_VGPRS);
+    unsigned most_vgprs = MAX_VGPRS + (unified ? MAX_AGPRS : 0);
+    if (counts[NEXT_FREE_VGPR] > most_vgprs)
+        return too_many(as, block, NEXT_FREE_VGPR, most_vgprs);
     if (counts[NEXT_FREE_SGPR] > most)
         return too_many(as, block, NEXT_FREE_SGPR, most);
     uint64_t sgprs = has_bug ? SGPRS_WITH_INIT_BUG : counts[NEXT_FREE_SGPR] + reserved;
     field_set(bytes, FIELD_VGPR_BLOCKS,
               divide_up(MAX_OF(counts[NEXT_FREE_VGPR], 1), target->family->vgpr_granule) - 1);
     field_set(bytes, FIELD_SGPR_BLOCKS, divide_up(MAX_OF(sgprs, 1), SGPR_BLOCK) - 1);
-    return true;
+    return !unified || set_accum_offset(as, block, counts, bytes);
+}
+
+static bool check_preload(Assembler *as, const KernelBlock *block, const Descriptor *descriptor,
+                          uint64_t kernarg_bytes)
+{
+    Loc loc = find_assignment(block, "user_sgpr_kernarg_preload_length")->loc;
+    unsigned room = MAX_USER_SGPRS - user_sgpr_registers(descriptor->user_sgprs);
+    if (descriptor->preload_count > room)
+        return diag_error(as->diag, loc, "the other user SGPRs leave room to preload %u", room);
+    return !kernarg_bytes ||
+           descriptor->preload_offset + descriptor->preload_count <= kernarg_bytes / 4 ||
+           diag_error(as->diag, loc, "the preloaded dwords run past .amdhsa_kernarg_size");
 }
 
 static bool set_user_sgpr_count(Assembler *as, const KernelBlock *block, uint8_t *bytes)
 {
     Descriptor descriptor = descriptor_from_kd(&as->object->target, bytes);
-    unsigned implied = user_sgpr_registers(descriptor.user_sgprs);
+    unsigned implied = user_sgpr_registers(descriptor.user_sgprs) + descriptor.preload_count;
+    if (descriptor.preload_count &&
+        !check_preload(as, block, &descriptor, load_le(bytes + KD_KERNARG, 4)))
+        return false;
     const Assignment *stated = find_assignment(block, "user_sgpr_count");
     if (!stated)
         field_set(bytes, FIELD_USER_SGPR_COUNT, implied);

@@ -18,7 +18,7 @@ static const uint8_t *bytes_of(const Object *object, const ObjectSymbol *symbol,
 static void copy_fields(FieldTable table, const Target *target, const uint8_t *from, uint8_t *to)
 {
     for (const NamedField *field = table.items; field < table.items + table.count; field++)
-        if (target_meets(target, field->needs))
+        if (target_has_field(target, field))
             field_set(to, field->bits, field_get(from, field->bits));
 }
 
@@ -44,8 +44,11 @@ static bool is_plain_descriptor(const Target *target, const uint8_t *bytes)
     field_set(rebuilt, FIELD_VGPR_BLOCKS, field_get(bytes, FIELD_VGPR_BLOCKS));
     field_set(rebuilt, FIELD_SGPR_BLOCKS, field_get(bytes, FIELD_SGPR_BLOCKS));
     Descriptor descriptor = descriptor_from_kd(target, bytes);
+    if (target_has(target, FEATURE_UNIFIED_VGPRS))
+        field_set(rebuilt, FIELD_ACCUM_OFFSET, descriptor.vgpr_count / ACCUM_OFFSET_UNIT - 1);
     return memcmp(rebuilt, bytes, KD_BYTES) == 0 &&
-           descriptor.user_sgpr_count >= user_sgpr_registers(descriptor.user_sgprs);
+           descriptor.user_sgpr_count >=
+               user_sgpr_registers(descriptor.user_sgprs) + descriptor.preload_count;
 }
 
 /* The kernel whose address the descriptor holds, if the descriptor is named after it. */
@@ -78,14 +81,17 @@ uint64_t listing_descriptor(Listing *listing, const ObjectSymbol *symbol, const 
     text_add(out, "\t.amdhsa_kernel ");
     listing_add_name(kernel, out);
     Descriptor descriptor = descriptor_from_kd(target, bytes);
-    text_printf(out, "\n\t\t.amdhsa_next_free_vgpr %u\n", descriptor.vgpr_count);
+    text_printf(out, "\n\t\t.amdhsa_next_free_vgpr %u\n",
+                allocated_vector_registers(target, bytes));
+    if (target_has(target, FEATURE_UNIFIED_VGPRS))
+        text_printf(out, "\t\t.amdhsa_accum_offset %u\n", descriptor.vgpr_count);
     if (!add_sgpr_count(target, descriptor.sgpr_count, out)) {
         text_truncate(out, start);
         return 0;
     }
     for (const NamedField *field = kd_fields.items; field < kd_fields.items + kd_fields.count;
          field++)
-        if (field_get(bytes, field->bits) != field->initial)
+        if (target_has_field(target, field) && field_get(bytes, field->bits) != field->initial)
             text_printf(out, "\t\t.amdhsa_%s %" PRIu64 "\n", field->name,
                         field_get(bytes, field->bits));
     text_add(out, "\t.end_amdhsa_kernel\n");

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { DEFAULT_CODE_OBJECT_VERSION = 5 };
+enum { DEFAULT_CODE_OBJECT_VERSION = 5, GENERIC_CODE_OBJECT_VERSION = 6 };
 
 static bool adopt_target(Assembler *as, const Target *target, Loc loc)
 {
@@ -264,7 +264,9 @@ void finish_target(Assembler *as)
         return;
     }
     if (!object->version)
-        object->version = as->metadata_version ? as->metadata_version : DEFAULT_CODE_OBJECT_VERSION;
+        object->version = object->target.generic ? GENERIC_CODE_OBJECT_VERSION
+                          : as->metadata_version ? as->metadata_version
+                                                 : DEFAULT_CODE_OBJECT_VERSION;
     /* The runtime finds the metadata through a program header. */
     FOR_EACH(section, &object->sections)
         if (string_equal(section->name, ".note"))

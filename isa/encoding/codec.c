@@ -34,7 +34,7 @@ unsigned isa_encode(const Target *target, const Inst *inst, uint8_t bytes[MAX_IN
     isa_complete(target, &copy);
     Codec codec = {.target = target, .dwords = {layout->match}};
     field(&codec, layout->opcode_at, layout->opcode_width,
-          encoding_opcode(target_encoding(target), inst->op, inst->form));
+          encoding_opcode(target, inst->op, inst->form));
     transfer(&codec, layout, &copy);
     for (unsigned i = 0; i < copy.size; i++)
         bytes[i] = (uint8_t)(codec.dwords[i / 4] >> i % 4 * 8);
@@ -42,12 +42,13 @@ unsigned isa_encode(const Target *target, const Inst *inst, uint8_t bytes[MAX_IN
 }
 
 /* Of the layouts that match, the one that is carved from all the others. */
-static const Layout *matching_layout(const Encoding *encoding, uint32_t first_dword)
+static const Layout *matching_layout(const Encoding *encoding, const uint32_t *dwords)
 {
     const Layout *found = NULL;
     for (size_t i = 0; i < encoding->layout_count; i++) {
         const Layout *layout = &encoding->layouts[i];
-        if ((first_dword & layout->mask) == layout->match &&
+        if ((dwords[0] & layout->mask) == layout->match &&
+            (layout->format != FORMAT_VOP3PX2 || takes_loaded_scales(dwords[2])) &&
             (!found || format_is_in(found->format, layout->carved_from)))
             found = layout;
     }
@@ -69,7 +70,7 @@ bool isa_decode_or_explain(const Target *target, const uint8_t *bytes, size_t si
     Codec codec = {.target = target, .decoding = true};
     for (unsigned i = 0; i < MIN_OF(size, MAX_INST_BYTES); i++)
         codec.dwords[i / 4] |= (uint32_t)bytes[i] << i % 4 * 8;
-    const Layout *layout = matching_layout(target_encoding(target), codec.dwords[0]);
+    const Layout *layout = matching_layout(target_encoding(target), codec.dwords);
     Opcode op;
     Form form;
     if (!layout ||

@@ -1,6 +1,8 @@
 /* Which rows and forms a target has, by the opcode map of its encoding. */
 #include "isa/encoding/encoding.h"
 
+#include "isa/table.h"
+
 const Encoding *const encodings[ENCODING_COUNT] = {
     [ENCODING_GFX6] = &encoding_gfx6,
     [ENCODING_GFX8] = &encoding_gfx8,
@@ -24,29 +26,45 @@ bool isa_available(const Target *target, Opcode op)
     return entry->mapped && target_meets(target, entry->needs) && !target_has(target, entry->lacks);
 }
 
-Format isa_format(const Target *target, Opcode op)
+static OpcodePlace place_of(const Target *target, Opcode op)
 {
     const OpcodeEntry *entry = entry_of(target, op);
-    return entry->mapped ? entry->format : isa_rows[op].format;
+    return entry->moved_by && target_has(target, entry->moved_by) ? entry->moved : entry->place;
 }
 
-static bool has_wide_operand(const InstRow *row)
+Format isa_format(const Target *target, Opcode op)
 {
-    return (row->dst[0] != TYPE_MASK && type_dwords(row->dst[0]) > 1) ||
-           type_dwords(row->src[0]) > 1;
+    return entry_of(target, op)->mapped ? place_of(target, op).format : isa_rows[op].format;
 }
 
 bool encoding_promotes(const Encoding *encoding, Opcode op)
 {
     const OpcodeEntry *entry = &encoding->opcodes[op];
-    return entry->mapped && format_is_in(entry->format, encoding->promoted) &&
+    return entry->mapped && format_is_in(entry->place.format, encoding->promoted) &&
            !(isa_rows[op].flags & NO_E64);
 }
 
-unsigned encoding_opcode(const Encoding *encoding, Opcode op, Form form)
+unsigned encoding_opcode(const Target *target, Opcode op, Form form)
 {
-    const OpcodeEntry *entry = &encoding->opcodes[op];
-    return entry->opcode + (form == FORM_E64 ? encoding->vop3_base[entry->format] : 0u);
+    OpcodePlace place = place_of(target, op);
+    return place.opcode +
+           (form == FORM_E64 ? target_encoding(target)->vop3_base[place.format] : 0u);
+}
+
+static bool has_sdwa(const Target *target, Opcode op)
+{
+    const InstRow *row = &isa_rows[op];
+    bool accumulates = (row->flags & TIED) && op != OP_v_pk_fmac_f16;
+    return target_has(target, accumulates ? FEATURE_SDWA_MAC : FEATURE_SDWA) &&
+           !(row->flags & NO_SDWA) && (!has_wide_operand(row) || row->variant == VARIANT_FROM_FP8);
+}
+
+static bool has_dpp(const Target *target, const InstRow *row)
+{
+    if (row->flags & NO_DPP)
+        return false;
+    return has_wide_operand(row) ? target_has(target, FEATURE_DPP_64) && row->format != FORMAT_VOPC
+                                 : target_has(target, FEATURE_DPP);
 }
 
 bool isa_has_form(const Target *target, Opcode op, Form form)
@@ -56,12 +74,10 @@ bool isa_has_form(const Target *target, Opcode op, Form form)
         return false;
     if (form == FORM_PLAIN)
         return true;
+    Format format = isa_format(target, op);
     if (form == FORM_E64)
-        return encoding_promotes(target_encoding(target), op);
-    if (!format_is_in(isa_format(target, op), SHORT_VECTOR_FORMATS) || has_wide_operand(row))
+        return format != FORMAT_VOP3 && encoding_promotes(target_encoding(target), op);
+    if (!format_is_in(format, SHORT_VECTOR_FORMATS))
         return false;
-    if (form == FORM_SDWA)
-        return target_has(target, row->flags & TIED ? FEATURE_SDWA_MAC : FEATURE_SDWA) &&
-               !(row->flags & NO_SDWA);
-    return target_has(target, FEATURE_DPP) && !(row->flags & NO_DPP);
+    return form == FORM_SDWA ? has_sdwa(target, op) : has_dpp(target, row);
 }

@@ -17,12 +17,16 @@ typedef struct {
     uint32_t carved_from;
 } Layout;
 
+typedef struct {
+    uint8_t format;
+    uint16_t opcode;
+} OpcodePlace;
+
 /* See opcode_map.h. */
 typedef struct {
     bool mapped;
-    uint8_t format;
-    uint16_t opcode;
-    uint8_t needs, lacks, renamed_by; /* Features */
+    uint8_t needs, lacks, renamed_by, moved_by; /* Features */
+    OpcodePlace place, moved;
     const char *spelling;
 } OpcodeEntry;
 
@@ -59,7 +63,7 @@ static inline const Encoding *target_encoding(const Target *target)
 /* Whether the map has the row in VOP3 beside a shorter format. */
 bool encoding_promotes(const Encoding *encoding, Opcode op);
 /* The value of the opcode field. */
-unsigned encoding_opcode(const Encoding *encoding, Opcode op, Form form);
+unsigned encoding_opcode(const Target *target, Opcode op, Form form);
 /* Finds the row and form that an opcode field selects. */
 bool index_find_opcode(const Target *target, Format format, unsigned opcode, Opcode *op,
                        Form *form);

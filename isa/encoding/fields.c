@@ -44,8 +44,12 @@ uint16_t operand_code(Codec *c, uint32_t value)
 
 void operand_field(Codec *c, Operand *operand, unsigned low, unsigned width)
 {
-    if (operand->dwords)
-        operand->code = operand_code(c, field(c, low, width, operand_value(c, operand->code)));
+    if (!operand->dwords)
+        return;
+    unsigned code = operand->code - (code_is_agpr(operand->code) ? MAX_VGPRS : 0);
+    uint32_t value = field(c, low, width, operand_value(c, code));
+    if (c->decoding)
+        operand->code = operand_code(c, value);
 }
 
 void vgpr_field(Codec *c, Operand *operand, unsigned low)
@@ -61,10 +65,39 @@ void aligned_sgprs_field(Codec *c, Operand *operand, unsigned low, unsigned widt
             operand_code(c, field(c, low, width, operand_value(c, operand->code) / step) * step);
 }
 
+static void make_accumulator(Operand *operand)
+{
+    if (operand->dwords && code_is_vgpr(operand->code) && !code_is_agpr(operand->code))
+        operand->code += MAX_VGPRS;
+}
+
+/* Float atomics have no scc, though LLVM lets it be written. */
+void third_cache_bit(Codec *c, Inst *inst, unsigned bit)
+{
+    AtomicOp atomic = isa_row(inst)->atomic;
+    bool is_float = atomic == ATOMIC_FLOAT_ADD || atomic == ATOMIC_PACKED_F16_ADD ||
+                    atomic == ATOMIC_FLOAT_MIN || atomic == ATOMIC_FLOAT_MAX;
+    if (target_has(c->target, FEATURE_SCOPE_BITS) ||
+        (target_has(c->target, FEATURE_SCC_MODIFIER) && !is_float))
+        FLAG(inst->sc1, bit);
+}
+
+void accumulator_bit(Codec *c, Inst *inst, unsigned bit)
+{
+    Operand *data = data_operand(inst);
+    if (!target_has(c->target, FEATURE_UNIFIED_VGPRS))
+        return;
+    if (!field(c, bit, 1, data->dwords && code_is_agpr(data->code)))
+        return;
+    make_accumulator(&inst->dst[0]);
+    make_accumulator(&inst->src[SRC_DATA]);
+    make_accumulator(&inst->src[SRC_DATA1]);
+}
+
 /* An 8-bit field that names a VGPR for most instructions, and an SGPR for a few. */
 static void register_field(Codec *c, Inst *inst, int index, unsigned low)
 {
-    if (isa_accepts(c->target, inst, index) & ACCEPTS_VGPR)
+    if (isa_accepts(c->target, inst, index) & (ACCEPTS_VGPR | ACCEPTS_AGPR))
         vgpr_field(c, operand_at(inst, index), low);
     else
         operand_field(c, operand_at(inst, index), low, 8);
@@ -97,7 +130,7 @@ void sopk_fields(Codec *c, Inst *inst)
 
 Operand *data_operand(Inst *inst)
 {
-    return isa_is(inst, STORES) ? &inst->src[SRC_DATA] : &inst->dst[0];
+    return inst->src[SRC_DATA].dwords ? &inst->src[SRC_DATA] : &inst->dst[0];
 }
 
 static void sdwa_source(Codec *c, Inst *inst, unsigned index, unsigned code_at, unsigned sel_at)
@@ -129,8 +162,12 @@ static void sdwa(Codec *c, Inst *inst)
             field(c, 47, 1, inst->dst[0].code != REG_VCC))
             operand_field(c, &inst->dst[0], 40, 7);
     } else if (inst->dst[0].dwords) {
-        FIELD(inst->sdwa.dst_sel, 40, 3);
-        FIELD(inst->sdwa.dst_unused, 43, 2);
+        if (isa_row(inst)->variant == VARIANT_FROM_FP8) {
+            field(c, 40, 3, SEL_DWORD);
+        } else {
+            FIELD(inst->sdwa.dst_sel, 40, 3);
+            FIELD(inst->sdwa.dst_unused, 43, 2);
+        }
         FLAG(inst->clamp, 45);
         if (target_has(c->target, FEATURE_SDWA_OMOD))
             FIELD(inst->omod, 46, 2);
@@ -153,6 +190,14 @@ static void dpp(Codec *c, Inst *inst)
     FIELD(inst->dpp.row_mask, 60, 4);
 }
 
+/* In the v_accvgpr moves, the opcode says which operands are AGPRs. */
+static void imply_accumulators(Codec *c, Inst *inst)
+{
+    for (int i = DST(0); i <= SRC(0) && isa_row(inst)->variant == VARIANT_ACCVGPR; i++)
+        if (isa_accepts(c->target, inst, i) == ACCEPTS_AGPR)
+            make_accumulator(operand_at(inst, i));
+}
+
 void short_vector_fields(Codec *c, Inst *inst)
 {
     Format format = isa_row(inst)->format;
@@ -167,6 +212,7 @@ void short_vector_fields(Codec *c, Inst *inst)
         if (format != FORMAT_VOP1)
             register_field(c, inst, constant_operand(inst->op) == SRC(1) ? SRC(2) : SRC(1), 9);
     }
+    imply_accumulators(c, inst);
 }
 
 /* v_interp_mov_f32 has a parameter's number, which is kept as an inline constant. */
@@ -193,9 +239,29 @@ static void vop3_attribute(Codec *c, Inst *inst)
         FLAG(inst->high, 40);
 }
 
+static void vop3_lane_swap(Codec *c, Inst *inst)
+{
+    vgpr_field(c, &inst->dst[0], 0);
+    operand_field(c, &inst->src[0], 32, 9);
+    FLAG(inst->fetch_inactive, 11);
+    FLAG(inst->dpp.bound_ctrl, 12);
+}
+
+static void vop3_truth_table(Codec *c, Inst *inst)
+{
+    static const uint8_t bits[] = {61, 62, 63, 8, 9, 10, 59, 60};
+    for (unsigned i = 0; i < COUNT_OF(bits); i++)
+        mask_bit_field(c, &inst->bitop3, i, bits[i]);
+}
+
 void vop3_fields(Codec *c, Inst *inst)
 {
     const InstRow *row = isa_row(inst);
+    if (row->variant == VARIANT_SWAP) {
+        vop3_lane_swap(c, inst);
+        return;
+    }
+    bool has_table = row->variant == VARIANT_BITOP3;
     bool has_sdst = inst->dst[1].dwords != 0, interpolates = row->immediate == IMM_ATTRIBUTE;
     unsigned sources = source_count(row) - isa_is(inst, TIED);
     register_field(c, inst, DST(0), 0);
@@ -208,34 +274,48 @@ void vop3_fields(Codec *c, Inst *inst)
             parameter(c, &inst->src[i], 32 + 9 * slot);
         else
             operand_field(c, &inst->src[i], 32 + 9 * slot, 9);
-        FLAG(inst->src[i].neg, 61 + slot);
-        if (!has_sdst)
+        if (!has_table)
+            FLAG(inst->src[i].neg, 61 + slot);
+        if (!has_sdst && !has_table)
             FLAG(inst->src[i].abs, 8 + slot);
         if (takes_op_sel(c->target, inst))
             mask_bit_field(c, &inst->op_sel, i, 11 + i);
     }
     if (takes_op_sel(c->target, inst))
         mask_bit_field(c, &inst->op_sel, 3, 14);
-    FIELD(inst->omod, 59, 2);
+    if (row->variant == VARIANT_CONVERT_TO_BYTE)
+        mask_bit_field(c, &inst->op_sel, 2, 13);
+    if (has_table)
+        vop3_truth_table(c, inst);
+    else
+        FIELD(inst->omod, 59, 2);
 }
 
 void vop3p_fields(Codec *c, Inst *inst)
 {
     static const uint8_t op_sel_hi_bits[] = {59, 60, 14};
+    if (isa_is_matrix(inst)) {
+        matrix_fields(c, inst);
+        return;
+    }
     vgpr_field(c, &inst->dst[0], 0);
     FLAG(inst->clamp, 15);
     for (unsigned i = 0; i < COUNT_OF(op_sel_hi_bits); i++) {
         Operand *operand = &inst->src[i];
-        if (!operand->dwords) {
+        bool selects = operand->dwords && takes_op_sel(c->target, inst);
+        if (!selects)
             field(c, op_sel_hi_bits[i], 1, 1);
+        if (!operand->dwords)
             continue;
-        }
         operand_field(c, operand, 32 + 9 * i, 9);
         FLAG(*(isa_is(inst, MIX) ? &operand->abs : &operand->neg_hi), 8 + i);
         FLAG(operand->neg, 61 + i);
-        mask_bit_field(c, &inst->op_sel, i, 11 + i);
-        mask_bit_field(c, &inst->op_sel_hi, i, op_sel_hi_bits[i]);
+        if (selects) {
+            mask_bit_field(c, &inst->op_sel, i, 11 + i);
+            mask_bit_field(c, &inst->op_sel_hi, i, op_sel_hi_bits[i]);
+        }
     }
+    imply_accumulators(c, inst);
 }
 
 void ds_fields(Codec *c, Inst *inst)
@@ -251,6 +331,7 @@ void ds_fields(Codec *c, Inst *inst)
     vgpr_field(c, &inst->src[SRC_DATA], isa_is(inst, GDS_ONLY) ? 32 : 40);
     vgpr_field(c, &inst->src[SRC_DATA1], 48);
     vgpr_field(c, &inst->dst[0], 56);
+    accumulator_bit(c, inst, 25);
 }
 
 void buffer_fields(Codec *c, Inst *inst)
@@ -259,7 +340,8 @@ void buffer_fields(Codec *c, Inst *inst)
     FLAG(inst->offen, 12);
     FLAG(inst->idxen, 13);
     FLAG(inst->glc, 14);
-    FLAG(inst->tfe, 55);
+    if (target_has(c->target, FEATURE_TFE))
+        FLAG(inst->tfe, 55);
     if (isa_row(inst)->format == FORMAT_MTBUF) {
         FIELD(inst->data_format, 19, 4);
         FIELD(inst->number_format, 23, 3);
@@ -270,6 +352,7 @@ void buffer_fields(Codec *c, Inst *inst)
     vgpr_field(c, data_operand(inst), 40);
     aligned_sgprs_field(c, &inst->src[SRC_BASE], 48, 5, 4);
     operand_field(c, &inst->src[SRC_OFFSET], 56, 8);
+    accumulator_bit(c, inst, 55);
 }
 
 void image_fields(Codec *c, Inst *inst)
@@ -279,7 +362,8 @@ void image_fields(Codec *c, Inst *inst)
     FLAG(inst->glc, 13);
     FLAG(inst->da, 14);
     FLAG(inst->r128, 15);
-    FLAG(inst->tfe, 16);
+    if (target_has(c->target, FEATURE_TFE))
+        FLAG(inst->tfe, 16);
     FLAG(inst->lwe, 17);
     FLAG(inst->slc, 25);
     FLAG(inst->d16, 63);
@@ -287,6 +371,7 @@ void image_fields(Codec *c, Inst *inst)
     vgpr_field(c, data_operand(inst), 40);
     aligned_sgprs_field(c, &inst->src[SRC_BASE], 48, 5, 4);
     aligned_sgprs_field(c, &inst->src[SRC_SAMPLER], 53, 5, 4);
+    accumulator_bit(c, inst, 16);
 }
 
 void flat_fields(Codec *c, Inst *inst)
@@ -295,16 +380,23 @@ void flat_fields(Codec *c, Inst *inst)
     Operand *base = &inst->src[SRC_BASE];
     FLAG(inst->glc, 16);
     FLAG(inst->slc, 17);
+    third_cache_bit(c, inst, 25);
+    if (isa_row(inst)->format == FORMAT_SCRATCH &&
+        target_has(c->target, FEATURE_SCRATCH_ANY_ADDRESS) &&
+        !field(c, 13, 1, inst->src[SRC_ADDRESS].dwords != 0))
+        inst->src[SRC_ADDRESS] = (Operand){0};
     vgpr_field(c, &inst->src[SRC_ADDRESS], 32);
     vgpr_field(c, &inst->src[SRC_DATA], 40);
     vgpr_field(c, &inst->dst[0], 56);
+    accumulator_bit(c, inst, 55);
     if (isa_row(inst)->format == FORMAT_FLAT) {
         if (target_has(c->target, FEATURE_FLAT_OFFSETS))
             FIELD(inst->offset, 0, 12);
         return;
     }
     inst->offset = signed_field(c, 0, 13, inst->offset);
-    FLAG(inst->lds, 13);
+    if (!target_has(c->target, FEATURE_LDS_LOAD_OPCODES))
+        FLAG(inst->lds, 13);
     uint32_t value = field(c, 48, 7, base->dwords ? operand_value(c, base->code) : NO_BASE);
     if (value == NO_BASE)
         *base = (Operand){0};
@@ -320,7 +412,7 @@ void export_fields(Codec *c, Inst *inst)
     FLAG(inst->done, 11);
     FLAG(inst->vm, 12);
     /* Compressed, each register holds two of the four components. */
-    for (unsigned i = 0; i < MAX_SRCS; i++)
+    for (unsigned i = 0; i < EXPORT_SOURCES; i++)
         if (inst->dmask >> i & 1)
             vgpr_field(c, &inst->src[i], 32 + 8 * (inst->compr ? i / 2 : i));
         else

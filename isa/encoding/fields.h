@@ -36,10 +36,15 @@ void mask_bit_field(Codec *c, uint8_t *mask, unsigned index, unsigned bit);
 uint32_t operand_value(const Codec *c, unsigned code);
 uint16_t operand_code(Codec *c, uint32_t value);
 
-/* These three skip an operand that is absent. */
+/* These three skip an operand that is absent. An AGPR has the value of the VGPR of its number. */
 void operand_field(Codec *c, Operand *operand, unsigned low, unsigned width);
 void vgpr_field(Codec *c, Operand *operand, unsigned low);
 void aligned_sgprs_field(Codec *c, Operand *operand, unsigned low, unsigned width, unsigned step);
+
+/* Inst.sc1, where the target has it. */
+void third_cache_bit(Codec *c, Inst *inst, unsigned bit);
+/* The bit that makes the data and the result of a memory instruction AGPRs. It comes last. */
+void accumulator_bit(Codec *c, Inst *inst, unsigned bit);
 
 /* The one register field of a load, store or atomic. */
 Operand *data_operand(Inst *inst);
@@ -57,5 +62,11 @@ void buffer_fields(Codec *c, Inst *inst); /* without slc and addr64 */
 void image_fields(Codec *c, Inst *inst);
 void flat_fields(Codec *c, Inst *inst);
 void export_fields(Codec *c, Inst *inst);
+
+/* matrix_fields.c */
+void matrix_fields(Codec *c, Inst *inst);
+void scaled_matrix_fields(Codec *c, Inst *inst);
+/* Whether the instruction that starts so makes one with a v_mfma_ld_scale_b32 before it. */
+bool takes_loaded_scales(uint32_t first_dword);
 
 #endif

@@ -1,4 +1,4 @@
-/* The encoding of gfx8 and gfx9. */
+/* The encoding of gfx8 and gfx9, the data-centre chips included. */
 #include "isa/encoding/fields.h"
 #include "isa/encoding/opcode_map.h"
 
@@ -40,10 +40,15 @@ static void ds(Codec *c, Inst *inst)
 
 static void buffer(Codec *c, Inst *inst)
 {
-    if (!inst->src[SRC_BASE].dwords)
+    bool typed = isa_row(inst)->format == FORMAT_MTBUF;
+    if (inst->src[SRC_BASE].dwords)
+        buffer_fields(c, inst);
+    else if (target_has(c->target, FEATURE_SCOPE_BITS))
+        FLAG(inst->glc, 14);
+    else
         return;
-    buffer_fields(c, inst);
-    FLAG(inst->slc, isa_row(inst)->format == FORMAT_MTBUF ? 54 : 17);
+    FLAG(inst->slc, typed ? 54 : 17);
+    third_cache_bit(c, inst, typed ? 53 : 15);
 }
 
 static const Layout layouts[] = {
@@ -57,6 +62,7 @@ static const Layout layouts[] = {
     {FORMAT_VOPC, 4, 0xfe000000, 0x7c000000, 17, 8, short_vector_fields, IN(VOP2)},
     {FORMAT_VOP3, 8, 0xfc000000, 0xd0000000, 16, 10, vop3, 0},
     {FORMAT_VOP3P, 8, 0xff800000, 0xd3800000, 16, 7, vop3p_fields, IN(VOP3)},
+    {FORMAT_VOP3PX2, 16, 0xffff0000, 0xd3ac0000, 80, 7, scaled_matrix_fields, IN(VOP3) | IN(VOP3P)},
     {FORMAT_VINTRP, 4, 0xfc000000, 0xd4000000, 16, 2, vintrp_fields, 0},
     {FORMAT_SMEM, 8, 0xfc000000, 0xc0000000, 18, 8, smem, 0},
     {FORMAT_DS, 8, 0xfc000000, 0xd8000000, 17, 8, ds, 0},
@@ -99,6 +105,8 @@ static const OperandRun operands[] = {
 
 static const OpcodeEntry opcodes[OP_COUNT] = {
 #include "isa/encoding/gfx8.def"
+
+#include "isa/encoding/cdna.def"
 };
 
 const Encoding encoding_gfx8 = {

@@ -7,31 +7,38 @@
 
 enum { OPCODE_LIMIT = 1024, NAME_SLOTS = 4096 };
 
-/* Entries are an Opcode plus one, so that zero means none. */
+/* The places at which a map may have a row. */
+enum { AT_HOME, AT_VOP3, AT_MOVED, PLACES };
+
+/* Entries are one more than PLACES * the Opcode + its place, so that zero means none. */
 static struct OpcodeIndex {
     uint16_t first[FORMAT_COUNT][OPCODE_LIMIT];
-    /* Rows that no chip has together may share an opcode. By FORM_PLAIN or FORM_E64, and row. */
-    uint16_t next[FORM_COUNT][OP_COUNT];
+    uint16_t next[PLACES * OP_COUNT + 1]; /* rows that no chip has together may share an opcode */
 } by_opcode[ENCODING_COUNT];
-static uint16_t by_name[NAME_SLOTS];
+static uint16_t by_name[NAME_SLOTS]; /* an Opcode plus one */
 static pthread_once_t opcodes_indexed = PTHREAD_ONCE_INIT, names_indexed = PTHREAD_ONCE_INIT;
 
-static void index_opcode(EncodingId id, Format format, Opcode op, Form form)
+static void index_opcode(EncodingId id, Format format, unsigned opcode, Opcode op, unsigned place)
 {
     struct OpcodeIndex *index = &by_opcode[id];
-    uint16_t *first = &index->first[format][encoding_opcode(encodings[id], op, form)];
-    index->next[form][op] = *first;
-    *first = (uint16_t)(op + 1);
+    unsigned entry = PLACES * op + place + 1;
+    index->next[entry] = index->first[format][opcode];
+    index->first[format][opcode] = (uint16_t)entry;
 }
 
 static void index_opcodes(void)
 {
     for (EncodingId i = 0; i < ENCODING_COUNT; i++)
         for (Opcode op = 0; op < OP_COUNT; op++) {
-            if (encodings[i]->opcodes[op].mapped)
-                index_opcode(i, encodings[i]->opcodes[op].format, op, FORM_PLAIN);
+            const OpcodeEntry *entry = &encodings[i]->opcodes[op];
+            OpcodePlace home = entry->place;
+            if (entry->mapped)
+                index_opcode(i, home.format, home.opcode, op, AT_HOME);
             if (encoding_promotes(encodings[i], op))
-                index_opcode(i, FORMAT_VOP3, op, FORM_E64);
+                index_opcode(i, FORMAT_VOP3, home.opcode + encodings[i]->vop3_base[home.format], op,
+                             AT_VOP3);
+            if (entry->moved_by)
+                index_opcode(i, entry->moved.format, entry->moved.opcode, op, AT_MOVED);
         }
 }
 
@@ -39,10 +46,12 @@ bool index_find_opcode(const Target *target, Format format, unsigned opcode, Opc
 {
     pthread_once(&opcodes_indexed, index_opcodes);
     const struct OpcodeIndex *index = &by_opcode[target->family->encoding];
-    for (unsigned entry = index->first[format][opcode]; entry; entry = index->next[*form][*op]) {
-        *op = entry - 1;
-        *form = isa_format(target, *op) == format ? FORM_PLAIN : FORM_E64;
-        if (isa_available(target, *op))
+    for (unsigned entry = index->first[format][opcode]; entry; entry = index->next[entry]) {
+        unsigned place = (entry - 1) % PLACES;
+        *op = (entry - 1) / PLACES;
+        *form = place == AT_VOP3 ? FORM_E64 : FORM_PLAIN;
+        bool moved = target_has(target, target_encoding(target)->opcodes[*op].moved_by);
+        if (isa_available(target, *op) && moved == (place == AT_MOVED))
             return true;
     }
     return false;

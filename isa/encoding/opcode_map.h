@@ -8,16 +8,18 @@
  *     NEEDS(feature), LACKS(feature)   only chips with the feature, or without it, have the row
  *     SPELT(name)                      its mnemonic, if that is not the name of the row
  *     SPELT_WITHOUT(feature, name)     the same, on chips without the feature
+ *     MOVED(feature, format, value)    where it is on chips with the feature
  */
 #ifndef ISA_ENCODING_OPCODE_MAP_H
 #define ISA_ENCODING_OPCODE_MAP_H
 
 #define OPCODE(in, value, ...) OPCODE_ENTRY(in, value, __VA_ARGS__, )
 #define OPCODE_ENTRY(in, value, name, ...) \
-    [OP_##name] = {.mapped = true, .format = FORMAT_##in, .opcode = (value), __VA_ARGS__},
+    [OP_##name] = {.mapped = true, .place = {FORMAT_##in, (value)}, __VA_ARGS__},
 #define NEEDS(feature) .needs = FEATURE_##feature
 #define LACKS(feature) .lacks = FEATURE_##feature
 #define SPELT(name) .spelling = #name
 #define SPELT_WITHOUT(feature, name) SPELT(name), .renamed_by = FEATURE_##feature
+#define MOVED(feature, in, value) .moved_by = FEATURE_##feature, .moved = {FORMAT_##in, (value)}
 
 #endif

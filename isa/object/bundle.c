@@ -42,8 +42,8 @@ static Fit fit_of_entry(const char *id, const Target *wanted)
     diag_free(&ignored);
     if (!is_ours || (wanted && !target_settings_agree(&own, wanted)))
         return FIT_NONE;
-    if (strstr(id, GENERIC_GFX9))
-        return !wanted || target_same_family(wanted, &own) ? FIT_GENERIC : FIT_NONE;
+    if (own.generic)
+        return !wanted || target_runs_on(&own, wanted) ? FIT_GENERIC : FIT_NONE;
     return !wanted || wanted->elf_mach == own.elf_mach ? FIT_CHIP : FIT_NONE;
 }
 

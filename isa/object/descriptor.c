@@ -9,15 +9,18 @@ static const NamedField kd_rows[] = {
     ROW(private_segment_fixed_size,                   KD_SCRATCH,    0,  32, 0)
     ROW(kernarg_size,                                 KD_KERNARG,    0,  32, 0)
     ROW(user_sgpr_count,                              KD_RSRC2,      1,  5,  0)
-    ROW(user_sgpr_private_segment_buffer,             KD_PROPERTIES, 0,  1,  0)
+    ROW(user_sgpr_private_segment_buffer,             KD_PROPERTIES, 0,  1,  0, .lacks = FEATURE_ARCHITECTED_SCRATCH)
     ROW(user_sgpr_dispatch_ptr,                       KD_PROPERTIES, 1,  1,  0)
     ROW(user_sgpr_queue_ptr,                          KD_PROPERTIES, 2,  1,  0)
     ROW(user_sgpr_kernarg_segment_ptr,                KD_PROPERTIES, 3,  1,  0)
     ROW(user_sgpr_dispatch_id,                        KD_PROPERTIES, 4,  1,  0)
-    ROW(user_sgpr_flat_scratch_init,                  KD_PROPERTIES, 5,  1,  0)
+    ROW(user_sgpr_flat_scratch_init,                  KD_PROPERTIES, 5,  1,  0, .lacks = FEATURE_ARCHITECTED_SCRATCH)
     ROW(user_sgpr_private_segment_size,               KD_PROPERTIES, 6,  1,  0)
+    ROW(user_sgpr_kernarg_preload_length,             KD_PRELOAD,    0,  7,  0, .needs = FEATURE_KERNARG_PRELOAD)
+    ROW(user_sgpr_kernarg_preload_offset,             KD_PRELOAD,    7,  9,  0, .needs = FEATURE_KERNARG_PRELOAD)
     ROW(uses_dynamic_stack,                           KD_PROPERTIES, 11, 1,  0)
-    ROW(system_sgpr_private_segment_wavefront_offset, KD_RSRC2,      0,  1,  0)
+    ROW(system_sgpr_private_segment_wavefront_offset, KD_RSRC2,      0,  1,  0, .lacks = FEATURE_ARCHITECTED_SCRATCH)
+    ROW(enable_private_segment,                       KD_RSRC2,      0,  1,  0, .needs = FEATURE_ARCHITECTED_SCRATCH)
     ROW(system_sgpr_workgroup_id_x,                   KD_RSRC2,      7,  1,  1)
     ROW(system_sgpr_workgroup_id_y,                   KD_RSRC2,      8,  1,  0)
     ROW(system_sgpr_workgroup_id_z,                   KD_RSRC2,      9,  1,  0)
@@ -30,6 +33,7 @@ static const NamedField kd_rows[] = {
     ROW(dx10_clamp,                                   KD_RSRC1,      21, 1,  1)
     ROW(ieee_mode,                                    KD_RSRC1,      23, 1,  1)
     ROW(fp16_overflow,                                KD_RSRC1,      26, 1,  0, .needs = FEATURE_FP16_OVERFLOW)
+    ROW(tg_split,                                     KD_RSRC3,      16, 1,  0, .needs = FEATURE_TG_SPLIT)
     ROW(exception_fp_ieee_invalid_op,                 KD_RSRC2,      24, 1,  0)
     ROW(exception_fp_denorm_src,                      KD_RSRC2,      25, 1,  0)
     ROW(exception_fp_ieee_div_zero,                   KD_RSRC2,      26, 1,  0)
@@ -145,7 +149,7 @@ unsigned user_sgpr_registers(uint32_t user_sgprs)
 /* They lie in a fixed order at the top, so one that is used reserves those above it too. */
 unsigned reserved_sgprs(const Target *target, bool vcc, bool flat_scratch, bool xnack_mask)
 {
-    if (flat_scratch)
+    if (flat_scratch || target_has(target, FEATURE_ARCHITECTED_SCRATCH))
         return target_has(target, FEATURE_XNACK_MASK_SGPRS) ? 6 : 4;
     if (xnack_mask && target_has(target, FEATURE_XNACK_MASK_SGPRS))
         return 4;
@@ -157,13 +161,21 @@ static uint32_t get(const uint8_t *bytes, uint8_t offset, uint8_t shift, uint8_t
     return (uint32_t)field_get(bytes, (BitField){offset, shift, width});
 }
 
+unsigned allocated_vector_registers(const Target *target, const uint8_t *bytes)
+{
+    return ((unsigned)field_get(bytes, FIELD_VGPR_BLOCKS) + 1) * target->family->vgpr_granule;
+}
+
+/* Without ACCUM_OFFSET, all that is known of either kind of vector register is their sum. */
 static Descriptor decode_registers(const Target *target, const uint8_t *bytes)
 {
     enum { MODE_DX10_CLAMP = 8, MODE_IEEE = 9, MODE_EXCEPTIONS = 12, MODE_FP16_OVERFLOW = 23 };
     uint32_t group_registers = get(bytes, KD_RSRC2, 7, 4);
+    uint32_t vgprs = MIN_OF(allocated_vector_registers(target, bytes), MAX_VGPRS);
+    bool has_offset =
+        get(bytes, KD_RSRC2, 0, 1) && !target_has(target, FEATURE_ARCHITECTED_SCRATCH);
     return (Descriptor){
-        .system_sgprs =
-            group_registers | (get(bytes, KD_RSRC2, 0, 1) ? SYSTEM_SGPR_SCRATCH_OFFSET : 0),
+        .system_sgprs = group_registers | (has_offset ? SYSTEM_SGPR_SCRATCH_OFFSET : 0),
         .user_sgpr_count = (uint32_t)field_get(bytes, FIELD_USER_SGPR_COUNT),
         .item_id_count = MIN_OF(get(bytes, KD_RSRC2, 11, 2) + 1, 3),
         .mode = get(bytes, KD_RSRC1, 12, 8) | get(bytes, KD_RSRC1, 21, 1) << MODE_DX10_CLAMP |
@@ -171,8 +183,8 @@ static Descriptor decode_registers(const Target *target, const uint8_t *bytes)
                 get(bytes, KD_RSRC2, 24, 7) << MODE_EXCEPTIONS |
                 get(bytes, KD_RSRC1, 26, 1) << MODE_FP16_OVERFLOW,
         .scratch_element_bytes = 4,
-        .vgpr_count =
-            ((uint32_t)field_get(bytes, FIELD_VGPR_BLOCKS) + 1) * target->family->vgpr_granule,
+        .vgpr_count = vgprs,
+        .agpr_count = MIN_OF(vgprs, target_agprs(target)),
         .sgpr_count = ((uint32_t)field_get(bytes, FIELD_SGPR_BLOCKS) + 1) * SGPR_BLOCK,
     };
 }
@@ -184,6 +196,17 @@ Descriptor descriptor_from_kd(const Target *target, const uint8_t bytes[KD_BYTES
     descriptor.dynamic_stack = get(bytes, KD_PROPERTIES, 11, 1);
     descriptor.lds_bytes = get(bytes, KD_LDS, 0, 32);
     descriptor.scratch_bytes = get(bytes, KD_SCRATCH, 0, 32);
+    if (target_has(target, FEATURE_UNIFIED_VGPRS)) {
+        uint32_t all = allocated_vector_registers(target, bytes);
+        uint32_t offset = ((uint32_t)field_get(bytes, FIELD_ACCUM_OFFSET) + 1) * ACCUM_OFFSET_UNIT;
+        descriptor.vgpr_count = MIN_OF(offset, all);
+        descriptor.agpr_count = MIN_OF(all - descriptor.vgpr_count, MAX_AGPRS);
+    }
+    if (target_has(target, FEATURE_KERNARG_PRELOAD)) {
+        descriptor.preload_count = get(bytes, KD_PRELOAD, 0, 7);
+        descriptor.preload_offset = get(bytes, KD_PRELOAD, 7, 9);
+    }
+    descriptor.split_groups = target_has(target, FEATURE_TG_SPLIT) && get(bytes, KD_RSRC3, 16, 1);
     return descriptor;
 }
 

@@ -10,6 +10,8 @@ enum {
     KD_LDS = 0,
     KD_SCRATCH = 4,
     KD_KERNARG = 8,
+    KD_RSRC3 = 44,
+    KD_PRELOAD = 58,
     CODE_BYTES = 256,
     CODE_MACHINE_VERSION = 10,
     CODE_SCRATCH = 60,
@@ -29,7 +31,11 @@ typedef struct {
 #define FIELD_VGPR_BLOCKS ((BitField){KD_RSRC1, 0, 6})
 #define FIELD_SGPR_BLOCKS ((BitField){KD_RSRC1, 6, 4})
 #define FIELD_USER_SGPR_COUNT ((BitField){KD_RSRC2, 1, 5})
-enum { SGPR_BLOCK = 8, SGPRS_WITH_INIT_BUG = 96 };
+#define FIELD_ACCUM_OFFSET ((BitField){KD_RSRC3, 0, 6})
+enum { SGPR_BLOCK = 8, SGPRS_WITH_INIT_BUG = 96, ACCUM_OFFSET_UNIT = 4 };
+
+/* The code that loads preloaded arguments on older firmware, and which newer firmware skips. */
+enum { PRELOAD_PROLOGUE_BYTES = 256 };
 
 uint64_t field_get(const uint8_t *bytes, BitField field);
 void field_set(uint8_t *bytes, BitField field, uint64_t value);
@@ -38,7 +44,7 @@ typedef struct {
     const char *name;
     BitField bits;
     uint64_t initial;
-    Feature needs;
+    Feature needs, lacks;
     const char *alias; /* the older name of a field of amd_kernel_code_t */
 } NamedField;
 
@@ -51,6 +57,13 @@ typedef struct {
 extern const FieldTable kd_fields;
 extern const FieldTable code_fields;
 
+static inline bool target_has_field(const Target *target, const NamedField *field)
+{
+    return target_meets(target, field->needs) && !target_has(target, field->lacks);
+}
+
+/* The vector registers of both kinds that the descriptor allocates, as it counts them. */
+unsigned allocated_vector_registers(const Target *target, const uint8_t *bytes);
 /* How many registers a set of UserSgpr takes. */
 unsigned user_sgpr_registers(uint32_t user_sgprs);
 /* How many SGPRs a kernel needs past those that it numbers. */

@@ -7,13 +7,13 @@
 /* The header's flags. Before v4 a feature had one bit; since then it has two, for a Setting. */
 enum {
     FLAGS_MACH = 0xff,
-    MACH_GFX9_GENERIC = 0x51,
     FLAGS_XNACK_V2 = 0x1, /* early v2 objects have only these two bits, and no chip */
     FLAGS_TRAP_HANDLER_V2 = 0x2,
     FLAGS_XNACK_V3 = 0x100,
     FLAGS_SRAMECC_V3 = 0x200,
     FLAGS_XNACK_SHIFT = 8,
     FLAGS_SRAMECC_SHIFT = 10,
+    FLAGS_GENERIC_VERSION_1 = 1 << 24,
     FIRST_CODE_OBJECT_VERSION = 2, /* whose ABI version is 0 */
     LAST_CODE_OBJECT_VERSION = 6,
 };

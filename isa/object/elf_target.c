@@ -38,9 +38,7 @@ static bool read_target(const Object *object, uint32_t flags, Target *target, Di
     if (!mach || (object->version <= FIRST_CODE_OBJECT_VERSION &&
                   !(mach & ~(FLAGS_XNACK_V2 | FLAGS_TRAP_HANDLER_V2))))
         return target_from_note(object, flags, target, diag);
-    /* Generic code keeps to what every chip of its family has. */
-    const Target *chip =
-        mach == MACH_GFX9_GENERIC ? target_by_name("gfx900") : target_by_mach(mach);
+    const Target *chip = target_by_mach(mach);
     if (!chip)
         return diag_error_in(diag, object->name,
                              "the code is for a chip outside gfx6 to gfx9 (ELF machine flag %#x)",
@@ -61,7 +59,7 @@ bool object_choose_target(Object *object, uint32_t flags, const Target *wanted, 
     object->target = wanted ? *wanted : own.name ? own : *default_target();
     if (!wanted || !own.name)
         return true;
-    if (!target_same_family(&own, wanted))
+    if (!target_runs_on(&own, wanted))
         return diag_error_in(diag, object->name, "the code is for %s, and cannot run on %s",
                              own.name, wanted->name);
     char own_id[TARGET_ID_SIZE], wanted_id[TARGET_ID_SIZE];

@@ -154,7 +154,8 @@ static uint32_t header_flags(const Object *object)
     const Target *target = &object->target;
     if (object->version >= 4)
         return target->elf_mach | (uint32_t)target->xnack << FLAGS_XNACK_SHIFT |
-               (uint32_t)target->sramecc << FLAGS_SRAMECC_SHIFT;
+               (uint32_t)target->sramecc << FLAGS_SRAMECC_SHIFT |
+               (target->generic ? FLAGS_GENERIC_VERSION_1 : 0);
     return target->elf_mach |
            (target->xnack == SETTING_ANY || target->xnack == SETTING_ON ? FLAGS_XNACK_V3 : 0) |
            (target->sramecc == SETTING_ANY || target->sramecc == SETTING_ON ? FLAGS_SRAMECC_V3 : 0);

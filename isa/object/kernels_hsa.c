@@ -211,7 +211,9 @@ static Kernel described_kernel(Loader *loader, const Symbol *symbol, const uint8
         .descriptor_address = symbol->address,
         .descriptor = v2 ? descriptor_from_code(target, bytes) : descriptor_from_kd(target, bytes),
         .kernarg_bytes = (uint32_t)MIN_OF(size, UINT32_MAX)};
-    if (kernel.descriptor.user_sgprs & USER_SGPR_KERNARG_POINTER)
+    if (kernel.descriptor.preload_count)
+        kernel.entry += PRELOAD_PROLOGUE_BYTES;
+    if (kernel.descriptor.user_sgprs & USER_SGPR_KERNARG_POINTER || kernel.descriptor.preload_count)
         kernel.signature.undescribed_bytes = size ? kernel.kernarg_bytes : UNKNOWN_ARGUMENT_BYTES;
     return kernel;
 }
@@ -234,6 +236,11 @@ static bool add_kernel(Loader *loader, const Symbol *symbol, bool v2, const Name
     kernel.end = function && function->size ? function->address + function->size
                  : code                     ? code->address + code->size
                                             : kernel.entry;
+    if (kernel.descriptor.preload_count && (!code || kernel.entry >= kernel.end))
+        return diag_error_in(loader->diag, program->name,
+                             "kernel %s preloads arguments, so it starts %d bytes after its entry, "
+                             "where it has no code",
+                             name, PRELOAD_PROLOGUE_BYTES);
     const json_t *entry = name_map_get(entries, name, strlen(name));
     if (entry && !apply_metadata(loader, &kernel, entry))
         return false;

@@ -44,6 +44,7 @@ static Kernel plain_entry(const Program *program, const char *name, uint64_t ent
                                    .dynamic_stack = true,
                                    .scratch_element_bytes = 4,
                                    .vgpr_count = MAX_VGPRS,
+                                   .agpr_count = target_agprs(program->target),
                                    .sgpr_count = target_sgprs(program->target)}};
 }
 

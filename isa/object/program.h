@@ -69,13 +69,16 @@ typedef enum {
 typedef struct {
     uint32_t user_sgprs, system_sgprs; /* sets of UserSgpr and SystemSgpr */
     uint32_t user_sgpr_count;
-    uint32_t item_id_count;          /* 1 to 3, from v0 */
+    uint32_t preload_offset, preload_count; /* dwords of arguments, after the enabled user SGPRs */
+    uint32_t item_id_count;                 /* 1 to 3, from v0, or packed in it */
     uint32_t mode;                   /* the MODE register: rounding, denormals, DX10_CLAMP, IEEE */
     uint32_t lds_bytes;              /* static, LDS symbols included */
     uint32_t scratch_bytes;          /* per work-item */
     bool dynamic_stack;              /* it may need more scratch than that */
     uint32_t scratch_element_bytes;  /* of the swizzled scratch descriptor; 4 as a rule */
     uint32_t vgpr_count, sgpr_count; /* as allocated; all of them if the file does not say */
+    uint32_t agpr_count;             /* likewise. In a unified file they follow the VGPRs. */
+    bool split_groups;               /* TG_SPLIT: a group's waves may be on different units */
 } Descriptor;
 
 typedef enum {

@@ -35,10 +35,8 @@ bool target_parse_with_triple(const char *id, Target *target, Loc loc, Diag *dia
     size_t length = strcspn(chip, ":+");
     Text plain = {0};
     Target old;
-    if (starts_with(chip, GENERIC_GFX9))
-        text_add(&plain, "gfx900");
-    else if (length == strlen("gfx90x") && starts_with(chip, "gfx90") &&
-             target_of_v2_version(9, 0, (unsigned)(chip[length - 1] - '0'), &old))
+    if (length == strlen("gfx90x") && starts_with(chip, "gfx90") &&
+        target_of_v2_version(9, 0, (unsigned)(chip[length - 1] - '0'), &old))
         text_add(&plain, old.name);
     else
         text_add_bytes(&plain, chip, length);

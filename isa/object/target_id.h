@@ -4,9 +4,6 @@
 
 #include "isa/target.h"
 
-/* The processor of code that keeps to what every gfx9 chip has. It runs as gfx900. */
-#define GENERIC_GFX9 "gfx9-generic"
-
 /* Reads "amdgcn-amd-amdhsa--gfx906:xnack-"; v3 wrote "gfx906+xnack+sram-ecc". */
 bool target_parse_with_triple(const char *id, Target *target, Loc loc, Diag *diag);
 /* The chip and its settings for an ISA version of code object v2; false if it is not ours. */

@@ -80,11 +80,18 @@ static const char *const hwreg_names[] = {
     "HW_REG_TBA_HI",
     "HW_REG_TMA_LO",
     "HW_REG_TMA_HI",
+    [HWREG_XCC_ID] = "HW_REG_XCC_ID",
+    "HW_REG_SQ_PERF_SNAPSHOT_DATA",
+    "HW_REG_SQ_PERF_SNAPSHOT_DATA1",
+    "HW_REG_SQ_PERF_SNAPSHOT_PC_LO",
+    "HW_REG_SQ_PERF_SNAPSHOT_PC_HI",
 };
 
 static size_t hwreg_count(const Target *target)
 {
-    return target_has(target, FEATURE_APERTURE_REGS) ? COUNT_OF(hwreg_names) : HWREG_IB_STS + 1;
+    if (target_has(target, FEATURE_XCC_ID))
+        return COUNT_OF(hwreg_names);
+    return target_has(target, FEATURE_APERTURE_REGS) ? HWREG_XCC_ID : HWREG_IB_STS + 1;
 }
 
 enum { HWREG_FIELD_ID, HWREG_FIELD_OFFSET, HWREG_FIELD_SIZE };

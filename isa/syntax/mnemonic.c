@@ -2,12 +2,42 @@
 #include "isa/syntax/grammar.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MNEMONIC_SIZE = 64 };
 
 static const char *const suffixes[FORM_COUNT] = {
     [FORM_PLAIN] = "_e32", [FORM_E64] = "_e64", [FORM_SDWA] = "_sdwa", [FORM_DPP] = "_dpp"};
+
+/* Without its number of blocks, or the underscore before the type. */
+static void plain_matrix_name(const char *name, char plain[MNEMONIC_SIZE])
+{
+    const char *shape_end = strchr(name, 'x');
+    shape_end += strspn(shape_end, "x0123456789");
+    const char *type = shape_end + (*shape_end == '_');
+    size_t digits = strspn(type, "0123456789");
+    type += digits && starts_with(type + digits, "b_") ? digits + strlen("b_") : 0;
+    snprintf(plain, MNEMONIC_SIZE, "%.*s%s", (int)(shape_end - name), name, type);
+}
+
+/* Where matrix instructions were renamed, LLVM also takes names in the old style. */
+static bool find_by_old_name(const Target *target, const char *name, Opcode *op)
+{
+    char wanted[MNEMONIC_SIZE], plain[MNEMONIC_SIZE];
+    if (!strstr(name, "mfma") || !isa_available(target, OP_v_smfmac_f32_16x16x32_f16))
+        return false;
+    snprintf(wanted, sizeof wanted, "%.*s",
+             (int)(strlen(name) - (ends_with(name, "bf16_1k") ? strlen("_1k") : 0)), name);
+    for (*op = 0; *op < OP_COUNT; ++*op) {
+        if (isa_rows[*op].variant < VARIANT_MFMA || !isa_available(target, *op))
+            continue;
+        plain_matrix_name(isa_rows[*op].name, plain);
+        if (string_equal(plain, wanted))
+            return true;
+    }
+    return false;
+}
 
 static bool find(const Target *target, const char *name, Opcode *op)
 {
@@ -21,14 +51,19 @@ static bool find(const Target *target, const char *name, Opcode *op)
         if (string_equal(name, isa_rows[*op].name) && ends_with(isa_mnemonic(target, *op), "_i32"))
             return true;
     }
-    return isa_find(target, name, op);
+    if (string_equal(name, "v_accvgpr_read"))
+        name = "v_accvgpr_read_b32";
+    if (string_equal(name, "v_accvgpr_write"))
+        name = "v_accvgpr_write_b32";
+    return isa_find(target, name, op) || find_by_old_name(target, name, op);
 }
 
 static bool whole_family_has(const Target *member, const char *name)
 {
     Opcode op;
     for (size_t i = 0; i < target_count(); i++)
-        if (target_same_family(target_at(i), member) && !find(target_at(i), name, &op))
+        if (target_same_family(target_at(i), member) && !target_at(i)->generic &&
+            !find(target_at(i), name, &op))
             return false;
     return true;
 }
@@ -41,7 +76,7 @@ static void list_targets_with(const char *name, Text *out)
         bool whole = whole_family_has(chip, name);
         bool listed = whole && i > 0 && target_same_family(chip, target_at(i - 1));
         Opcode op;
-        if (!listed && find(chip, name, &op))
+        if (!listed && !chip->generic && find(chip, name, &op))
             text_printf(out, "%s%s", out->length ? ", " : "",
                         whole ? chip->family->name : chip->name);
     }

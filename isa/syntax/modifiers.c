@@ -7,6 +7,11 @@
 typedef enum {
     KIND_FLAG,
     KIND_DECIMAL, /* a byte, printed unless 0 */
+    KIND_TRUTH_TABLE,
+    KIND_THREE_BITS,
+    KIND_FOUR_BITS,
+    KIND_BIT,
+    KIND_MATRIX_NEG,
     KIND_DMASK,
     KIND_DPP_MASK,
     KIND_OFFSET,
@@ -21,33 +26,40 @@ typedef enum {
     KIND_UNUSED,
     KIND_QUAD_PERM,
     KIND_ROW_MOVE,  /* adds a count to `value` */
+    KIND_ROW_LANE,  /* adds a lane */
     KIND_WAVE_MOVE, /* by 1 */
     KIND_DPP_PLAIN,
     KIND_BROADCAST,
     KIND_BOUND_CTRL,
 } Kind;
 
-/* Where a modifier may stand: a bit for each encoding, and for some kinds of instruction. */
-_Static_assert(FORMAT_COUNT + 10 <= 31, "the places are bits of an int");
-enum {
-    SDWA = 1 << FORMAT_COUNT,
-    SDWA_DST = SDWA << 1,
-    SDWA_SRC1 = SDWA << 2,
-    DPP = SDWA << 3,
-    DS_PAIR = SDWA << 4,
-    LDS_STORE = SDWA << 5,
-    F16_INTERP = SDWA << 6,
-    PACKED = SDWA << 7,
-    IMAGE_A16 = SDWA << 8,
-    IMAGE_R128 = SDWA << 9,
-    BUFFER = BUFFER_FORMATS,
-    FLAT = FLAT_FORMATS,
-    CACHED = BUFFER | FLAT | LDS_STORE | IN(MIMG),
-};
+/* Where a modifier may stand: a bit for each format, and above those for kinds of instruction. */
+typedef uint64_t Places;
+#define PLACE(number) (UINT64_C(1) << (FORMAT_COUNT + (number)))
+#define SDWA PLACE(0)
+#define SDWA_DST PLACE(1)
+#define SDWA_SRC1 PLACE(2)
+#define DPP PLACE(3)
+#define DS_PAIR PLACE(4)
+#define LDS_STORE PLACE(5)
+#define F16_INTERP PLACE(6)
+#define PACKED PLACE(7)
+#define IMAGE_A16 PLACE(8)
+#define IMAGE_R128 PLACE(9)
+#define GLC_SLC PLACE(10)
+#define SCOPE_BITS PLACE(11)
+#define TAKES_LDS PLACE(12)
+#define TRUTH_TABLE PLACE(13)
+#define LANE_SWAP PLACE(14)
+#define MATRIX PLACE(15)
+#define MATRIX_ABID PLACE(16)
+#define MATRIX_BLGP PLACE(17)
+#define MATRIX_NEG PLACE(18)
+enum { BUFFER = BUFFER_FORMATS, FLAT = FLAT_FORMATS, VOP3P = IN(VOP3P) | IN(VOP3PX2) };
 
 typedef struct {
     const char *name;
-    unsigned places;
+    Places places;
     Kind kind;
     unsigned value; /* the member's offset in Inst, or a DPP control */
 } Modifier;
@@ -67,9 +79,13 @@ static const Modifier modifiers[] = {
     {"lds", LDS_STORE, KIND_FLAG, AT(lds)},
     {"dmask", IN(MIMG), KIND_DMASK, AT(dmask)},
     {"unorm", IN(MIMG), KIND_FLAG, AT(unorm)},
-    {"glc", CACHED | IN(SMEM), KIND_FLAG, AT(glc)},
-    {"slc", CACHED, KIND_FLAG, AT(slc)},
-    {"lds", IN(MUBUF) | IN(GLOBAL) | IN(SCRATCH), KIND_FLAG, AT(lds)},
+    {"glc", GLC_SLC | IN(SMEM), KIND_FLAG, AT(glc)},
+    {"slc", GLC_SLC, KIND_FLAG, AT(slc)},
+    {"scc", GLC_SLC, KIND_FLAG, AT(sc1)},
+    {"sc0", SCOPE_BITS, KIND_FLAG, AT(glc)},
+    {"nt", SCOPE_BITS, KIND_FLAG, AT(slc)},
+    {"sc1", SCOPE_BITS, KIND_FLAG, AT(sc1)},
+    {"lds", TAKES_LDS, KIND_FLAG, AT(lds)},
     {"r128", IMAGE_R128, KIND_FLAG, AT(r128)},
     {"a16", IMAGE_A16, KIND_FLAG, AT(r128)},
     {"tfe", BUFFER | IN(MIMG), KIND_FLAG, AT(tfe)},
@@ -80,8 +96,13 @@ static const Modifier modifiers[] = {
     {"compr", IN(EXP), KIND_FLAG, AT(compr)},
     {"vm", IN(EXP), KIND_FLAG, AT(vm)},
     {"high", F16_INTERP, KIND_FLAG, AT(high)},
-    {"op_sel", IN(VOP3) | IN(VOP3P), KIND_OP_SEL, 0},
-    {"op_sel_hi", IN(VOP3P), KIND_OP_SEL_HI, 0},
+    {"bitop3", TRUTH_TABLE, KIND_TRUTH_TABLE, AT(bitop3)},
+    {"op_sel", IN(VOP3) | VOP3P, KIND_OP_SEL, 0},
+    {"op_sel_hi", VOP3P, KIND_OP_SEL_HI, 0},
+    {"cbsz", MATRIX, KIND_THREE_BITS, AT(cbsz)},
+    {"abid", MATRIX_ABID, KIND_FOUR_BITS, AT(abid)},
+    {"blgp", MATRIX_BLGP, KIND_THREE_BITS, AT(blgp)},
+    {"neg", MATRIX_NEG, KIND_MATRIX_NEG, AT(blgp)},
     {"neg_lo", PACKED, KIND_NEG_LO, 0},
     {"neg_hi", PACKED, KIND_NEG_HI, 0},
     {"clamp", IN(VOP3) | IN(VOP3P) | SDWA, KIND_FLAG, AT(clamp)},
@@ -102,56 +123,93 @@ static const Modifier modifiers[] = {
     {"row_mirror", DPP, KIND_DPP_PLAIN, DPP_ROW_MIRROR},
     {"row_half_mirror", DPP, KIND_DPP_PLAIN, DPP_ROW_HALF_MIRROR},
     {"row_bcast", DPP, KIND_BROADCAST, DPP_ROW_BCAST15},
+    {"row_newbcast", DPP, KIND_ROW_LANE, DPP_ROW_NEWBCAST},
     {"row_mask", DPP, KIND_DPP_MASK, AT(dpp.row_mask)},
     {"bank_mask", DPP, KIND_DPP_MASK, AT(dpp.bank_mask)},
-    {"bound_ctrl", DPP, KIND_BOUND_CTRL, AT(dpp.bound_ctrl)},
+    {"bound_ctrl", DPP | LANE_SWAP, KIND_BOUND_CTRL, AT(dpp.bound_ctrl)},
+    {"fi", LANE_SWAP, KIND_BIT, AT(fetch_inactive)},
 };
 
 static const char *const sel_names[] = {"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3",
                                         "WORD_0", "WORD_1", "DWORD"};
 static const char *const unused_names[] = {"UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"};
 
-static unsigned places_of(const Target *target, const Inst *inst)
+static Places variant_places(const Target *target, const Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    bool negates = row->src[0] == TYPE_F64 && target_has(target, FEATURE_MFMA_F64_NEG);
+    switch (row->variant) {
+    case VARIANT_BITOP3: return TRUTH_TABLE;
+    case VARIANT_SWAP: return inst->form == FORM_E64 ? LANE_SWAP : 0;
+    case VARIANT_MFMA: return MATRIX | MATRIX_ABID | (negates ? MATRIX_NEG : MATRIX_BLGP);
+    case VARIANT_SMFMAC: return MATRIX | MATRIX_ABID;
+    case VARIANT_MFMA_F8F6F4:
+    case VARIANT_MFMA_SCALE: return MATRIX | MATRIX_BLGP;
+    default: return 0;
+    }
+}
+
+static Places vector_memory_places(const Target *target, const Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    bool has_scopes = target_has(target, FEATURE_SCOPE_BITS);
+    Places cache = has_scopes ? SCOPE_BITS : GLC_SLC;
+    if (inst->op == OP_buffer_store_lds_dword)
+        return LDS_STORE | cache;
+    if (row->method == METHOD_CACHE_CONTROL)
+        return has_scopes ? cache : 0;
+    bool takes_lds =
+        row->format == FORMAT_MUBUF || (format_is_in(row->format, IN(GLOBAL) | IN(SCRATCH)) &&
+                                        !target_has(target, FEATURE_LDS_LOAD_OPCODES));
+    Places image = target_has(target, FEATURE_IMAGE_A16) ? IMAGE_A16 : IMAGE_R128;
+    return 1u << row->format | cache | (takes_lds ? TAKES_LDS : 0) |
+           (row->format == FORMAT_MIMG ? image : 0);
+}
+
+static Places places_of(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
     Format format = encoding_format(target, inst);
     if (inst->form == FORM_DPP)
         return DPP;
+    bool selects_dst = format != FORMAT_VOPC && row->variant != VARIANT_FROM_FP8;
     if (inst->form == FORM_SDWA)
-        return !row->src[0]
-                   ? 0
-                   : SDWA | (format == FORMAT_VOPC ? 0 : SDWA_DST) | (row->src[1] ? SDWA_SRC1 : 0);
+        return row->src[0] ? SDWA | (selects_dst ? SDWA_DST : 0) | (row->src[1] ? SDWA_SRC1 : 0)
+                           : 0;
     if (row->flags & TWO_OFFSETS)
         return DS_PAIR;
-    if (inst->op == OP_buffer_store_lds_dword)
-        return LDS_STORE;
-    if ((format == FORMAT_MUBUF || format == FORMAT_SMEM) && !row->src[SRC_BASE])
+    if (format_is_in(format, BUFFER | FLAT | IN(MIMG)))
+        return vector_memory_places(target, inst);
+    if (format == FORMAT_SMEM && !row->src[SRC_BASE])
         return 0;
-    return 1u << format | (format == FORMAT_VOP3P && !(row->flags & MIX) ? PACKED : 0) |
-           (row->format == FORMAT_VOP3 && row->immediate == IMM_ATTRIBUTE ? F16_INTERP : 0) |
-           (format != FORMAT_MIMG                   ? 0
-            : target_has(target, FEATURE_IMAGE_A16) ? IMAGE_A16
-                                                    : IMAGE_R128);
+    return 1u << format | (takes_packed_neg(inst) ? PACKED : 0) | variant_places(target, inst) |
+           (row->format == FORMAT_VOP3 && row->immediate == IMM_ATTRIBUTE ? F16_INTERP : 0);
 }
 
 static bool is_dpp_control(const Modifier *modifier)
 {
     Kind kind = modifier->kind;
     return kind == KIND_QUAD_PERM || kind == KIND_ROW_MOVE || kind == KIND_WAVE_MOVE ||
-           kind == KIND_DPP_PLAIN || kind == KIND_BROADCAST;
+           kind == KIND_DPP_PLAIN || kind == KIND_BROADCAST || kind == KIND_ROW_LANE;
 }
 
 /* Lists such as op_sel:[0,1,0] have an entry for each source; VOP3's op_sel then has the result's.
  */
 
+static unsigned listed_sources(const Inst *inst)
+{
+    const InstRow *row = isa_row(inst);
+    return row->variant == VARIANT_CONVERT_TO_BYTE ? 3 : MIN_OF(source_count(row), 3);
+}
+
 static unsigned list_length(const Inst *inst)
 {
-    return source_count(isa_row(inst)) + (isa_row(inst)->format != FORMAT_VOP3P);
+    return listed_sources(inst) + !format_is_in(isa_row(inst)->format, VOP3P);
 }
 
 static unsigned list_get(const Inst *inst, Kind kind)
 {
-    unsigned sources = source_count(isa_row(inst)), bits = 0;
+    unsigned sources = listed_sources(inst), bits = 0;
     if (kind == KIND_OP_SEL)
         return (inst->op_sel & low_bits(sources)) | (inst->op_sel & OP_SEL_DST ? 1u << sources : 0);
     if (kind == KIND_OP_SEL_HI)
@@ -163,8 +221,8 @@ static unsigned list_get(const Inst *inst, Kind kind)
 
 static void list_set(Inst *inst, Kind kind, unsigned bits)
 {
-    unsigned sources = source_count(isa_row(inst)), all = (unsigned)low_bits(sources);
-    bits &= low_bits(list_length(inst));
+    unsigned sources = listed_sources(inst), all = (unsigned)low_bits(sources);
+    bits &= low_bits(isa_is_matrix(inst) ? 2 : list_length(inst));
     if (kind == KIND_OP_SEL)
         inst->op_sel = (uint8_t)((bits & all) | (bits >> sources ? OP_SEL_DST : 0));
     else if (kind == KIND_OP_SEL_HI)
@@ -225,6 +283,8 @@ static bool parse_dpp_control(Parser *p, const Modifier *modifier)
         ok = parse_list(p, 2, 4, &value);
     } else if (modifier->kind == KIND_ROW_MOVE) {
         ok = syntax_parse_unsigned(p, modifier->name, 1, 15, &value);
+    } else if (modifier->kind == KIND_ROW_LANE) {
+        ok = syntax_parse_unsigned(p, modifier->name, 0, 15, &value);
     } else if (modifier->kind == KIND_WAVE_MOVE) {
         ok = syntax_parse_unsigned(p, modifier->name, 1, 1, &value);
         value = 0;
@@ -257,6 +317,10 @@ static bool parse_omod(Parser *p, const Modifier *modifier)
 static bool parse_byte(Parser *p, const Modifier *modifier, unsigned *value)
 {
     switch (modifier->kind) {
+    case KIND_BIT: return syntax_parse_unsigned(p, modifier->name, 0, 1, value);
+    case KIND_THREE_BITS: return syntax_parse_unsigned(p, modifier->name, 0, 7, value);
+    case KIND_MATRIX_NEG: return parse_list(p, 1, 1, value) && (*value &= 7, true);
+    case KIND_TRUTH_TABLE:
     case KIND_DECIMAL: return syntax_parse_unsigned(p, modifier->name, 0, UINT8_MAX, value);
     case KIND_SEL:
         return syntax_expect_name(p->cursor, "a selection", sel_names, COUNT_OF(sel_names), value);
@@ -286,7 +350,7 @@ static bool parse_value(Parser *p, const Modifier *modifier)
     case KIND_OP_SEL_HI:
     case KIND_NEG_LO:
     case KIND_NEG_HI:
-        if (!takes_op_sel(p->target, p->inst))
+        if (modifier->places != PACKED && !takes_op_sel(p->target, p->inst))
             return cursor_fail(p->cursor, p->cursor->at, "%s cannot have op_sel on %s",
                                isa_mnemonic(p->target, p->inst->op), p->target->name);
         if (!parse_list(p, 1, 1, &value))
@@ -303,7 +367,7 @@ static bool parse_value(Parser *p, const Modifier *modifier)
 }
 
 /* A flag may be turned off by name, as in noglc. */
-static const Modifier *find_modifier(Lexeme word, unsigned places, bool *negated)
+static const Modifier *find_modifier(Lexeme word, Places places, bool *negated)
 {
     bool has_no = word.length > 2 && !strncasecmp(word.text, "no", 2);
     for (const Modifier *m = modifiers; m < modifiers + COUNT_OF(modifiers); m++) {
@@ -329,7 +393,7 @@ static bool refuse_modifier(Parser *p, Lexeme word)
     snprintf(typed, sizeof typed, "%.*s", (int)MIN_OF(word.length, sizeof typed), word.text);
     if (!word.length || isa_parse_register(p->syntax, &ahead, &ignored) != REGISTER_ABSENT)
         return cursor_fail(p->cursor, word.text, "%s takes no further operand", name);
-    if (find_modifier(word, UINT32_MAX, &negated))
+    if (find_modifier(word, UINT64_MAX, &negated))
         return cursor_fail(p->cursor, word.text, "%s cannot have %s here on %s", name, typed,
                            p->target->name);
     Suggestion suggestion = {.typed = typed};
@@ -343,9 +407,8 @@ static bool refuse_modifier(Parser *p, Lexeme word)
 
 bool syntax_parse_modifiers(Parser *p)
 {
-    _Static_assert(COUNT_OF(modifiers) <= 64, "each modifier has a bit");
-    unsigned places = places_of(p->target, p->inst);
-    uint64_t seen = 0;
+    Places places = places_of(p->target, p->inst);
+    bool seen[COUNT_OF(modifiers)] = {0}, any = false;
     for (;;) {
         cursor_accept(p->cursor, ',');
         if (!cursor_peek(p->cursor))
@@ -355,11 +418,11 @@ bool syntax_parse_modifiers(Parser *p)
         const Modifier *modifier = find_modifier(word, places, &negated);
         if (!modifier)
             return refuse_modifier(p, word);
-        if (!seen)
+        if (!any)
             p->modifiers_at = word.text;
-        if (seen >> (modifier - modifiers) & 1)
+        if (seen[modifier - modifiers])
             return cursor_fail(p->cursor, word.text, "%s is given twice", modifier->name);
-        seen |= UINT64_C(1) << (modifier - modifiers);
+        any = seen[modifier - modifiers] = true;
         if (modifier->kind == KIND_FLAG)
             ((uint8_t *)p->inst)[modifier->value] = !negated;
         else if (!parse_value(p, modifier))
@@ -383,7 +446,7 @@ static void print_dpp_control(const Modifier *modifier, unsigned control, Text *
     unsigned rest = control - modifier->value;
     if (modifier->kind == KIND_QUAD_PERM && control < DPP_ROW_SHL)
         print_list(modifier->name, control, 2, 4, out);
-    else if (modifier->kind == KIND_ROW_MOVE && rest < 16)
+    else if ((modifier->kind == KIND_ROW_MOVE || modifier->kind == KIND_ROW_LANE) && rest < 16)
         text_printf(out, " %s:%u", modifier->name, rest);
     else if (modifier->kind == KIND_BROADCAST && rest < 2)
         text_printf(out, " %s:%u", modifier->name, rest ? 31 : 15);
@@ -402,6 +465,14 @@ static void print_modifier(const Target *target, const Inst *inst, const Modifie
     case KIND_FORMAT: syntax_print_buffer_format(target, inst, out); break;
     case KIND_MUL: text_add(out, omods[inst->omod]); break;
     case KIND_DIV: break;
+    case KIND_TRUTH_TABLE:
+        if (value)
+            text_printf(out, value > 10 ? " %s:0x%x" : " %s:%u", name, value);
+        break;
+    case KIND_MATRIX_NEG:
+        if (value)
+            print_list(name, value, 1, 3, out);
+        break;
     case KIND_SEL: text_printf(out, " %s:%s", name, sel_names[value]); break;
     case KIND_UNUSED: text_printf(out, " %s:%s", name, unused_names[value]); break;
     case KIND_DPP_MASK: text_printf(out, " %s:0x%x", name, value); break;
@@ -410,7 +481,9 @@ static void print_modifier(const Target *target, const Inst *inst, const Modifie
     case KIND_NEG_LO:
     case KIND_NEG_HI: {
         Inst plain = isa_make(inst->op, inst->form);
-        if (list_get(inst, modifier->kind) != list_get(&plain, modifier->kind))
+        /* LLVM always prints it there. */
+        bool always = modifier->kind == KIND_OP_SEL_HI && isa_row(inst)->format == FORMAT_VOP3PX2;
+        if (always || list_get(inst, modifier->kind) != list_get(&plain, modifier->kind))
             print_list(name, list_get(inst, modifier->kind), 1, list_length(inst), out);
         break;
     }
@@ -424,7 +497,7 @@ static void print_modifier(const Target *target, const Inst *inst, const Modifie
 
 void syntax_print_modifiers(const Target *target, const Inst *inst, Text *out)
 {
-    unsigned places = places_of(target, inst);
+    Places places = places_of(target, inst);
     for (const Modifier *m = modifiers; m < modifiers + COUNT_OF(modifiers); m++) {
         if (!(m->places & places))
             continue;

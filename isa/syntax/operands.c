@@ -17,7 +17,7 @@ typedef struct {
 
 static bool is_half(OperandType type)
 {
-    return type == TYPE_B16 || type == TYPE_F16;
+    return type == TYPE_B16 || type == TYPE_F16 || type == TYPE_BF16;
 }
 
 static bool fits(int64_t value, unsigned bits)
@@ -45,9 +45,9 @@ static bool accept_float(Cursor *cursor, double *value)
 }
 
 /* Rounds to nearest; false if the value overflows, or is inexact below the normal range. */
-static bool narrow_float(double value, int width, uint64_t *bits)
+static bool narrow_float(double value, int width, int fraction, uint64_t *bits)
 {
-    int fraction = width == 16 ? 10 : 23, bias = width == 16 ? 15 : 127, exponent = 0;
+    int bias = (1 << (width - fraction - 2)) - 1, exponent = 0;
     if (!isfinite(value))
         return false;
     frexp(value, &exponent);
@@ -61,16 +61,23 @@ static bool narrow_float(double value, int width, uint64_t *bits)
 
 static bool constant_to_bits(Parser *p, const Constant *constant, OperandType type, uint64_t *bits)
 {
-    bool wide = type_dwords(type) > 1;
+    bool wide = type_has_wide_constants(type);
     if (constant->is_float && wide) {
         memcpy(bits, &constant->real, sizeof *bits);
         return true;
     }
     if (constant->is_float) {
         /* 16-bit integer instructions are given the f32 pattern. */
-        int width = type == TYPE_F16 || type == TYPE_V2F16 ? 16 : 32;
-        bool in_range = type != TYPE_B16 || narrow_float(constant->real, 16, bits);
-        return (in_range && narrow_float(constant->real, width, bits)) ||
+        bool is_bf16 = type == TYPE_BF16 || type == TYPE_V2BF16;
+        int width = type == TYPE_F16 || type == TYPE_V2F16 || is_bf16 ? 16 : 32;
+        int fraction = is_bf16 ? 7 : width == 16 ? 10 : 23;
+        bool in_range = type != TYPE_B16 || narrow_float(constant->real, 16, 10, bits);
+        /* The inline 1 / (2 pi) is cut short in bf16, not rounded. */
+        if (is_bf16 && constant->real == 0.15915494) {
+            *bits = constant_bits(CODE_INV_2PI, type, 0);
+            return true;
+        }
+        return (in_range && narrow_float(constant->real, width, fraction, bits)) ||
                cursor_fail(p->cursor, constant->at, "this value is out of the range of f%d",
                            in_range ? width : 16);
     }
@@ -141,10 +148,11 @@ static bool place_constant(Parser *p, int index, Constant *constant)
             p->target, type == TYPE_B16 && constant->is_float ? TYPE_B32 : type, bits);
     if (operand->code != CODE_LITERAL)
         return true;
-    if (operand->dwords > 1)
+    if (type_has_wide_constants(type))
         return place_wide_literal(p, constant, operand, bits);
     return use_literal(p, constant, operand,
-                       type == TYPE_F16 && !constant->forced ? (uint16_t)bits : (uint32_t)bits);
+                       is_half(type) && type != TYPE_B16 && !constant->forced ? (uint16_t)bits
+                                                                              : (uint32_t)bits);
 }
 
 static bool parse_value(Parser *p, int index, bool between_bars)
@@ -208,7 +216,7 @@ bool syntax_parse_operand(Parser *p, int index)
          bars = !abs_call && cursor_accept(cursor, '|');
     operand->abs = abs_call || bars;
     p->names_form |= operand->sext && p->inst->form == FORM_SDWA;
-    bool packed = isa_row(p->inst)->format == FORMAT_VOP3P && !isa_is(p->inst, MIX);
+    bool packed = takes_packed_neg(p->inst);
     if ((operand->sext || operand->neg || operand->abs) && (!is_vector_source || packed))
         return cursor_fail(cursor, at, "this operand cannot have neg, abs or sext%s",
                            packed ? "; use neg_lo and neg_hi" : "");
@@ -226,7 +234,7 @@ static void print_inline(unsigned code, OperandType type, Text *out)
                                          "-2.0", "4.0",  "-4.0", "0.15915494"};
     if (code <= CODE_INT_LAST)
         text_printf(out, "%d", (int32_t)constant_bits(code, TYPE_B32, 0));
-    else if (code == CODE_INV_2PI && type_dwords(type) > 1)
+    else if (code == CODE_INV_2PI && type_has_wide_constants(type))
         text_add(out, "0.15915494309189532");
     else
         text_add(out, floats[code - CODE_FLOAT_FIRST]);
@@ -255,7 +263,7 @@ void syntax_print_operand(const Target *target, const Inst *inst, int index, con
                           Text *out)
 {
     const Operand *operand = isa_operand(inst, index);
-    bool packed = isa_row(inst)->format == FORMAT_VOP3P && !isa_is(inst, MIX);
+    bool packed = takes_packed_neg(inst);
     bool neg = operand->neg && !packed;
     bool neg_call = neg && !operand->abs && code_is_constant(operand->code);
     text_add(out, operand->sext ? "sext(" : neg_call ? "neg(" : neg ? "-" : "");

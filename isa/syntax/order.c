@@ -16,7 +16,7 @@ bool may_be_off(const Inst *inst, int item)
 {
     const InstRow *row = isa_row(inst);
     switch (row->format) {
-    case FORMAT_EXP: return item >= SRC(0) && item < MAX_OPERANDS;
+    case FORMAT_EXP: return item >= SRC(0) && item < SRC(EXPORT_SOURCES);
     case FORMAT_MUBUF:
     case FORMAT_MTBUF: return item == SRC(SRC_ADDRESS) && row->src[SRC_ADDRESS];
     case FORMAT_GLOBAL: return item == SRC(SRC_BASE);
@@ -28,7 +28,7 @@ bool may_be_off(const Inst *inst, int item)
 static void order_alu(ItemOrder *order, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
-    bool swaps = inst->op == OP_v_swap_b32;
+    bool swaps = row->variant == VARIANT_SWAP;
     bool immediate_first = row->immediate == IMM_HWREG && !row->dst[0];
     int sources = (int)source_count(row) - (isa_is(inst, TIED) || swaps);
     add_present(order, inst, DST(0));

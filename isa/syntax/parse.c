@@ -95,7 +95,8 @@ static bool refuse_width(Parser *p, int index, unsigned written, unsigned needed
     const char *name = isa_mnemonic(p->target, p->inst->op);
     const char *at = p->item_at[index] ? p->item_at[index] : p->modifiers_at;
     if (index == DST(0) && !(written && needed) && isa_is(p->inst, ATOMIC))
-        return cursor_fail(p->cursor, at, "%s has a result exactly when it has glc", name);
+        return cursor_fail(p->cursor, at, "%s has a result exactly when it has %s", name,
+                           target_has(p->target, FEATURE_SCOPE_BITS) ? "sc0" : "glc");
     if (index == DST(0) && !(written && needed))
         return cursor_fail(p->cursor, at, "%s has a result unless it has lds", name);
     if (index == SRC(SRC_ADDRESS) && format_is_buffer(row->format))
@@ -133,7 +134,7 @@ static bool check_widths(Parser *p)
 
 static void derive_export_mask(Inst *inst)
 {
-    for (unsigned i = 0; i < MAX_SRCS; i++) {
+    for (unsigned i = 0; i < EXPORT_SOURCES; i++) {
         if (inst->compr)
             inst->src[i] = inst->src[i / 2 * 2];
         inst->dmask |= (uint8_t)((inst->src[i].dwords != 0) << i);

@@ -24,7 +24,7 @@ static const struct Named {
     {"src_vccz", REG_VCCZ, 1, FEATURE_NONE},
     {"src_execz", REG_EXECZ, 1, FEATURE_NONE},
     {"src_scc", REG_SCC, 1, FEATURE_NONE},
-    {"src_lds_direct", REG_LDS_DIRECT, 1, FEATURE_NONE},
+    {"src_lds_direct", REG_LDS_DIRECT, 1, FEATURE_LDS_DIRECT},
     {"src_shared_base", REG_SHARED_BASE, 1, FEATURE_APERTURE_REGS},
     {"src_shared_limit", REG_SHARED_LIMIT, 1, FEATURE_APERTURE_REGS},
     {"src_private_base", REG_PRIVATE_BASE, 1, FEATURE_APERTURE_REGS},
@@ -37,13 +37,15 @@ typedef struct {
     unsigned code, count;
 } Bank;
 
-enum { BANKS = 3 };
+enum { BANKS = 5 };
 
 static Bank bank_at(const Target *target, unsigned index)
 {
     const Bank banks[BANKS] = {{"v", REG_VGPR, MAX_VGPRS},
                                {"s", 0, target_sgprs(target)},
-                               {"ttmp", REG_TTMP, target->family->ttmps}};
+                               {"ttmp", REG_TTMP, target->family->ttmps},
+                               {"a", REG_AGPR, target_agprs(target)},
+                               {"acc", REG_AGPR, target_agprs(target)}};
     return banks[index];
 }
 
@@ -122,7 +124,7 @@ static RegisterMatch parse_numbered(const Syntax *syntax, Cursor *cursor, Lexeme
 {
     size_t length = strlen(bank.prefix);
     unsigned first = 0;
-    if (word.length < length || strncasecmp(word.text, bank.prefix, length) != 0)
+    if (!bank.count || word.length < length || strncasecmp(word.text, bank.prefix, length) != 0)
         return REGISTER_ABSENT;
     for (size_t i = length; i < word.length; i++) {
         if (!isdigit((unsigned char)word.text[i]))

@@ -40,7 +40,9 @@ static Statement statement_of(const Program *program, const Kernel *kernel)
 static void add_range(RegisterUse *use, const Target *target, RegRange range)
 {
     for (unsigned code = range.first; code < range.first + range.count; code++) {
-        if (code_is_vgpr(code)) {
+        if (code_is_agpr(code)) {
+            use->agprs = MAX_OF(use->agprs, code - REG_AGPR + 1);
+        } else if (code_is_vgpr(code)) {
             use->vgprs = MAX_OF(use->vgprs, code - REG_VGPR + 1);
         } else if (code < target_sgprs(target)) {
             use->sgprs = MAX_OF(use->sgprs, code + 1);
@@ -115,11 +117,11 @@ static void print_setting(Statement statement, Allocation what, uint64_t value, 
 void allocation_print_bytes(const Program *program, const Kernel *kernel, Allocation what,
                             uint64_t bytes, Text *out)
 {
-    enum { MOST_LDS_BLOCKS = 128, SCRATCH_BLOCK_BYTES = 1024 / WAVE_LANES };
+    enum { SCRATCH_BLOCK_BYTES = 1024 / WAVE_LANES };
     Statement statement = statement_of(program, kernel);
     uint64_t unit = statement == STATED_IN_CONFIG ? SCRATCH_BLOCK_BYTES : 1;
     if (what == ALLOCATE_LDS && !kernel->descriptor_address)
-        unit = target_lds_bytes(program->target) / MOST_LDS_BLOCKS;
+        unit = program->target->family->lds_granule;
     print_setting(statement, what, divide_up(bytes, unit), out);
 }
 
@@ -127,11 +129,14 @@ void allocation_print_vgprs(const Program *program, const Kernel *kernel, const 
                             Text *out)
 {
     Statement statement = statement_of(program, kernel);
-    print_setting(statement, ALLOCATE_VGPRS,
-                  statement == STATED_IN_DIRECTIVES
-                      ? use->vgprs
-                      : divide_up(use->vgprs, program->target->family->vgpr_granule) - 1,
-                  out);
+    bool unified = target_has(program->target, FEATURE_UNIFIED_VGPRS);
+    uint64_t offset = align_up(MAX_OF(use->vgprs, 1), ACCUM_OFFSET_UNIT);
+    uint64_t all = unified && use->agprs ? offset + use->agprs : MAX_OF(use->vgprs, use->agprs);
+    if (statement != STATED_IN_DIRECTIVES)
+        all = divide_up(all, program->target->family->vgpr_granule) - 1;
+    print_setting(statement, ALLOCATE_VGPRS, all, out);
+    if (unified && statement == STATED_IN_DIRECTIVES)
+        text_printf(out, " and `.amdhsa_accum_offset %" PRIu64 "`", offset);
 }
 
 void allocation_print_sgprs(const Program *program, const Kernel *kernel, const RegisterUse *use,

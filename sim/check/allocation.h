@@ -16,7 +16,7 @@ typedef enum {
 
 /* The registers that some code names. Ready when zeroed. */
 typedef struct {
-    unsigned vgprs, sgprs; /* one more than the highest */
+    unsigned vgprs, agprs, sgprs; /* one more than the highest */
     bool sgpr_is_named[REG_SCALAR_COUNT];
     bool vcc, flat_scratch, xnack_mask;
 } RegisterUse;

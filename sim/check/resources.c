@@ -40,15 +40,20 @@ static RegisterUse whole_use(const Watch *watch)
     return use;
 }
 
-static void report_vgpr(const Watch *watch, unsigned number)
+static void report_vgpr(const Watch *watch, unsigned code)
 {
     const Allocated *allocated = watch->self;
     Report report;
-    if (!begin(watch, ALLOCATE_VGPRS, allocated->named.vgprs, NO_LANE, &report))
+    if (!begin(watch, ALLOCATE_VGPRS, allocated->named.vgprs + allocated->named.agprs, NO_LANE,
+               &report))
         return;
     RegisterUse use = whole_use(watch);
-    text_printf(&report.message, "v%u is beyond the %u VGPRs that the kernel allocates", number,
-                allocated->kernel->descriptor.vgpr_count);
+    const Descriptor *descriptor = &allocated->kernel->descriptor;
+    bool is_agpr = code_is_agpr(code);
+    report_register(watch, code, &report.message);
+    text_printf(&report.message, " is beyond the %u %s that the kernel allocates",
+                is_agpr ? descriptor->agpr_count : descriptor->vgpr_count,
+                is_agpr ? "AGPRs" : "VGPRs");
     allocation_print_vgprs(program_of(watch), allocated->kernel, &use, &report.fix);
     report_finish(watch, &report);
 }
@@ -103,13 +108,16 @@ static bool check_registers(const Watch *watch)
     register_use_add(&own, target, &watch->facts->effects);
     register_use_add(&allocated->named, target, &watch->facts->effects);
     bool vgprs_fit = own.vgprs <= allocated->kernel->descriptor.vgpr_count;
+    bool agprs_fit = own.agprs <= allocated->kernel->descriptor.agpr_count;
     bool sgprs_fit = own.sgprs <= allocated_sgprs(target, allocated->kernel);
     if (!vgprs_fit)
-        report_vgpr(watch, own.vgprs - 1);
+        report_vgpr(watch, REG_VGPR + own.vgprs - 1);
+    if (!agprs_fit)
+        report_vgpr(watch, REG_AGPR + own.agprs - 1);
     if (!sgprs_fit)
         report_sgpr(watch, own.sgprs - 1, NULL);
     check_aliases(watch);
-    return vgprs_fit && sgprs_fit;
+    return vgprs_fit && agprs_fit && sgprs_fit;
 }
 
 /* A range that M0 moves out of its register file is left empty. */

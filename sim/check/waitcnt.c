@@ -4,6 +4,7 @@
  */
 #include "core/limits.h"
 #include "sim/check/checker.h"
+#include "sim/memory/transfer.h"
 
 #include <inttypes.h>
 
@@ -44,7 +45,7 @@ typedef struct {
     WaitQueue queue; /* WAIT_VMEM for a load that goes straight to the LDS */
     unsigned bytes;
     AccessKind kind;
-    uint16_t addr[WAVE_LANES];
+    uint32_t addr[WAVE_LANES];
 } LdsStore;
 
 enum { RECENT_STORES = 32, LDS_DWORDS = LIMIT_LDS_BYTES / 4 };
@@ -290,16 +291,20 @@ static void check_late_stores(const Watch *watch, const Access *access)
     }
 }
 
-/* The lanes of `access` that reach what a load to the LDS writes, a dword for each of its lanes. */
+/* The lanes of `access` that reach what a load to the LDS writes, whose lanes are evenly spaced. */
 static uint64_t lanes_reaching(const Access *access, const LdsStore *load)
 {
     int first = first_lane(load->lanes);
-    uint64_t lanes = 0, base = (uint64_t)(load->addr[first] / 4 - first);
+    unsigned stride = natural_alignment(load->bytes);
+    uint64_t lanes = 0, base = (uint64_t)load->addr[first] / 4 * 4 - stride * (unsigned)first;
     FOR_EACH_BIT(lane, access->lanes) {
         for (uint64_t at = access->addr[lane]; at < access->addr[lane] + access->bytes;
-             at = at / 4 * 4 + 4)
-            if (at / 4 - base < WAVE_LANES && load->lanes >> (at / 4 - base) & 1)
+             at = at / 4 * 4 + 4) {
+            uint64_t loader = (at - base) / stride;
+            if (loader < WAVE_LANES && load->lanes >> loader & 1 &&
+                (at - base) % stride < load->bytes)
                 lanes |= UINT64_C(1) << lane;
+        }
     }
     return lanes;
 }
@@ -352,7 +357,7 @@ static void on_access(const Watch *watch, const Access *access)
     store->bytes = access->bytes;
     store->kind = access->kind;
     FOR_EACH_BIT(lane, access->lanes)
-        store->addr[lane] = (uint16_t)access->addr[lane];
+        store->addr[lane] = (uint32_t)access->addr[lane];
 }
 
 static void mark_late_stores(GroupWaits *group, const WaveWaits *waits, const Wave *wave)

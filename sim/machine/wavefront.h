@@ -25,6 +25,7 @@ enum {
     SLOT_COUNT = SLOT_TEMPORARY + 10,
 };
 
+/* Wave.vgpr has the accumulation registers after the VGPRs. */
 enum { WAVE_VGPRS = REG_CODE_COUNT - REG_VGPR, WAVE_TEMPORARIES = 12 };
 
 /* Fields of the MODE register. */
@@ -85,7 +86,7 @@ static inline size_t wave_bytes(unsigned vgprs)
 
 static inline unsigned wave_vgprs(const Wave *wave)
 {
-    return wave->vgpr_count ? wave->vgpr_count : WAVE_VGPRS;
+    return wave->vgpr_count ? wave->vgpr_count : MAX_VGPRS;
 }
 
 static inline uint64_t wave_pair(const Wave *wave, unsigned slot)

@@ -1,63 +1,109 @@
 #include "sim/memory/atomic.h"
 
-#include "sim/machine/wavefront.h"
 #include "sim/memory/small_float.h"
 
-#include <math.h>
-
-enum { QUIET_BIT = 1 << 22 };
+#include <string.h>
 
 static uint64_t sign_bit(unsigned bytes)
 {
     return UINT64_C(1) << (8 * bytes - 1);
 }
 
-static bool is_nan(uint64_t bits, unsigned bytes)
+static FloatLayout layout_of(unsigned bytes)
 {
-    uint64_t infinity = bytes == 4 ? 0x7f800000 : 0x7ff0000000000000;
-    return (bits & ~sign_bit(bytes)) > infinity;
+    return bytes == 4 ? LAYOUT_F32 : (FloatLayout){11, 52};
+}
+
+static uint64_t sign_of(FloatLayout layout)
+{
+    return UINT64_C(1) << (layout.exponent_bits + layout.fraction_bits);
+}
+
+static uint64_t infinity_of(FloatLayout layout)
+{
+    return low_bits(layout.exponent_bits) << layout.fraction_bits;
+}
+
+static uint64_t quiet_bit(FloatLayout layout)
+{
+    return UINT64_C(1) << (layout.fraction_bits - 1);
+}
+
+static bool is_nan(FloatLayout layout, uint64_t bits)
+{
+    return (bits & ~sign_of(layout)) > infinity_of(layout);
+}
+
+static uint64_t flush_if(bool flush, FloatLayout layout, uint64_t bits)
+{
+    return !flush || bits & infinity_of(layout) ? bits : bits & sign_of(layout);
 }
 
 /* Orders floats as integers, with -0 below +0. */
-static int64_t float_rank(uint64_t bits, unsigned bytes)
+static int64_t float_rank(FloatLayout layout, uint64_t bits)
 {
-    int64_t magnitude = (int64_t)(bits & ~sign_bit(bytes));
-    return bits & sign_bit(bytes) ? -magnitude - 1 : magnitude;
+    int64_t magnitude = (int64_t)(bits & ~sign_of(layout));
+    return bits & sign_of(layout) ? -magnitude - 1 : magnitude;
 }
 
-static uint64_t float_extreme(uint64_t old, uint64_t operand, unsigned bytes, bool lowest)
+/* Denormals are flushed only for the comparison. */
+static uint64_t float_extreme(const AtomicUpdate *update, uint64_t old)
 {
-    if (is_nan(operand, bytes))
+    FloatLayout layout = layout_of(update->bytes);
+    const uint64_t sources[] = {old, update->operand};
+    int64_t ranks[COUNT_OF(sources)];
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        if (update->rules.passes_signalling_nans && is_nan(layout, sources[i]) &&
+            !(sources[i] & quiet_bit(layout)))
+            return sources[i] | quiet_bit(layout);
+        ranks[i] = float_rank(layout, flush_if(update->rules.flushes_inputs, layout, sources[i]));
+    }
+    if (is_nan(layout, update->operand))
         return old;
-    if (is_nan(old, bytes))
-        return operand;
-    return (float_rank(operand, bytes) < float_rank(old, bytes)) == lowest ? operand : old;
+    bool is_better = update->op == ATOMIC_FLOAT_MIN ? ranks[1] < ranks[0] : ranks[1] > ranks[0];
+    return is_better || is_nan(layout, old) ? update->operand : old;
 }
 
-static bool floats_equal(uint64_t a, uint64_t b, unsigned bytes)
+static uint64_t float_compare_swap(const AtomicUpdate *update, uint64_t old)
 {
-    return a == b ? !is_nan(a, bytes) : !((a | b) & ~sign_bit(bytes));
+    FloatLayout layout = layout_of(update->bytes);
+    bool flush = update->rules.flushes_inputs;
+    uint64_t a = flush_if(flush, layout, old), b = flush_if(flush, layout, update->second);
+    bool equal = a == b ? !is_nan(layout, a) : !((a | b) & ~sign_of(layout));
+    return equal ? flush_if(flush, layout, update->operand) : a;
 }
 
-static uint32_t flush_unless(bool keep, uint32_t bits)
+/* The host's mode is the default one between instructions. */
+static uint64_t add_f64(uint64_t a, uint64_t b)
 {
-    return keep || bits & 0x7f800000 ? bits : bits & 0x80000000;
+    double terms[2];
+    memcpy(terms, (uint64_t[]){a, b}, sizeof terms);
+    double sum = terms[0] + terms[1];
+    memcpy(&a, &sum, sizeof a);
+    return a;
 }
 
-/* Obeys the denormal mode, but always rounds to nearest even. NaNs are as the ALU's. */
-static uint32_t float_add(uint32_t a, uint32_t b, uint32_t mode)
+/* Always rounds to nearest even. NaNs are as the ALU's. */
+static uint64_t float_add(FloatLayout layout, FloatRules rules, uint64_t a, uint64_t b)
 {
-    bool keeps_inputs = mode >> MODE_DENORMAL_F32_SHIFT & 1;
-    bool keeps_outputs = mode >> MODE_DENORMAL_F32_SHIFT & 2;
-    if (is_nan(a, 4) || is_nan(b, 4))
-        return (is_nan(a, 4) ? a : b) | QUIET_BIT;
-    double sum = small_float_value(LAYOUT_F32, flush_unless(keeps_inputs, a)) +
-                 small_float_value(LAYOUT_F32, flush_unless(keeps_inputs, b));
-    if (isnan(sum))
-        return 0xffc00000;
+    if (is_nan(layout, a) || is_nan(layout, b))
+        return (is_nan(layout, a) ? a : b) | quiet_bit(layout);
+    if ((a ^ b) == sign_of(layout) && (a & b) == infinity_of(layout))
+        return a | b | quiet_bit(layout);
+    if (sign_of(layout) > UINT32_MAX)
+        return add_f64(a, b);
+    /* A double has over twice the precision of these, so rounding twice does no harm. */
+    double sum = small_float_value(layout, (uint32_t)flush_if(rules.flushes_inputs, layout, a)) +
+                 small_float_value(layout, (uint32_t)flush_if(rules.flushes_inputs, layout, b));
     if (sum == 0)
-        return a & b & 0x80000000;
-    return flush_unless(keeps_outputs, small_float_bits(LAYOUT_F32, sum));
+        return a & b & sign_of(layout);
+    return flush_if(rules.flushes_outputs, layout, small_float_bits(layout, sum));
+}
+
+static uint64_t packed_add(FloatLayout layout, FloatRules rules, uint64_t a, uint64_t b)
+{
+    return float_add(layout, rules, a & UINT16_MAX, b & UINT16_MAX) |
+           float_add(layout, rules, a >> 16, b >> 16) << 16;
 }
 
 /* Each dword whose top bit is set is stored without that bit. */
@@ -91,12 +137,12 @@ static uint64_t updated(const AtomicUpdate *update, uint64_t old)
     case ATOMIC_COMPARE_SWAP: return old == update->second ? operand : old;
     case ATOMIC_CONDITIONAL_SWAP: return conditional_swap(old, operand);
     case ATOMIC_WRAP: return old >= operand ? old - operand : old + update->second;
-    case ATOMIC_FLOAT_ADD: return float_add((uint32_t)old, (uint32_t)operand, update->mode);
+    case ATOMIC_FLOAT_ADD: return float_add(layout_of(update->bytes), update->rules, old, operand);
+    case ATOMIC_PACKED_F16_ADD: return packed_add(LAYOUT_F16, update->rules, old, operand);
+    case ATOMIC_PACKED_BF16_ADD: return packed_add(LAYOUT_BF16, update->rules, old, operand);
     case ATOMIC_FLOAT_MIN:
-    case ATOMIC_FLOAT_MAX:
-        return float_extreme(old, operand, update->bytes, update->op == ATOMIC_FLOAT_MIN);
-    case ATOMIC_FLOAT_COMPARE_SWAP:
-        return floats_equal(old, update->second, update->bytes) ? operand : old;
+    case ATOMIC_FLOAT_MAX: return float_extreme(update, old);
+    case ATOMIC_FLOAT_COMPARE_SWAP: return float_compare_swap(update, old);
     }
     return old;
 }

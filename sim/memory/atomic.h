@@ -5,10 +5,16 @@
 #include "core/base.h"
 #include "isa/access.h"
 
+/* How an atomic treats floats, which depends on the chip, the space and MODE. */
+typedef struct {
+    bool flushes_inputs, flushes_outputs; /* denormals */
+    bool passes_signalling_nans;          /* through a minimum or maximum, quieted */
+} FloatRules;
+
 typedef struct {
     AtomicOp op;
-    unsigned bytes;   /* 4 or 8 */
-    uint32_t mode;    /* the wave's MODE */
+    unsigned bytes; /* 4 or 8 */
+    FloatRules rules;
     uint64_t operand; /* for a compare-and-swap, the new value */
     uint64_t second;  /* what is compared, ORed in or added on wrapping */
 } AtomicUpdate;

@@ -1,5 +1,6 @@
 /* DS instructions that access the LDS or the GDS. */
 #include "sim/memory/transfer.h"
+#include "sim/memory/transpose.h"
 
 /* The part of a data share that an instruction can reach. */
 typedef struct {
@@ -33,23 +34,32 @@ static uint64_t force_alignment(const MemoryPlan *plan, uint64_t address)
     return address & ~(uint64_t)(natural_alignment(plan->bytes) - 1);
 }
 
+static bool move_at_offsets(Transfer *transfer)
+{
+    Wave *wave = transfer->wave;
+    const MemoryPlan *plan = transfer->plan;
+    Share share = find_share(wave, plan);
+    const Vreg *address = operand_vgprs(wave, plan->inst->src[SRC_ADDRESS]);
+    uint64_t wrap = target_has(plan->target, FEATURE_LDS_OFFSET_WRAPS) ? UINT32_MAX : UINT64_MAX;
+    Access piece = whole_piece(transfer, share.space, transfer->exec);
+    for (unsigned half = 0; half <= plan->two_accesses; half++) {
+        FOR_EACH_BIT(lane, transfer->exec) {
+            uint64_t sum = ((uint64_t)address->u32[lane] + plan->offsets[half]) & wrap;
+            transfer->addr[lane] = force_alignment(plan, share.base + sum);
+        }
+        piece.part = half * plan->bytes;
+        if (!transfer_move_within(transfer, piece, share.limit))
+            return false;
+    }
+    return true;
+}
+
 bool execute_ds(Wave *wave, const MemoryPlan *plan)
 {
     Transfer transfer;
     transfer_begin(&transfer, wave, plan);
-    Share share = find_share(wave, plan);
-    const Vreg *address = operand_vgprs(wave, plan->inst->src[SRC_ADDRESS]);
-    uint64_t wrap = target_has(plan->target, FEATURE_LDS_OFFSET_WRAPS) ? UINT32_MAX : UINT64_MAX;
-    Access piece = whole_piece(&transfer, share.space, transfer.exec);
-    for (unsigned half = 0; half <= plan->two_accesses; half++) {
-        FOR_EACH_BIT(lane, transfer.exec) {
-            uint64_t sum = ((uint64_t)address->u32[lane] + plan->offsets[half]) & wrap;
-            transfer.addr[lane] = force_alignment(plan, share.base + sum);
-        }
-        piece.part = half * plan->bytes;
-        if (!transfer_move_within(&transfer, piece, share.limit))
-            return false;
-    }
+    if (!move_at_offsets(&transfer))
+        return false;
     /* An exchange at two equal offsets gives its one result twice. */
     if (isa_is(plan->inst, TWO_OFFSETS | ATOMIC) && !plan->two_accesses) {
         FOR_EACH_BIT(lane, transfer.exec) {
@@ -57,6 +67,19 @@ bool execute_ds(Wave *wave, const MemoryPlan *plan)
             memcpy(row + plan->bytes, row, plan->bytes);
         }
     }
+    return transfer_end(&transfer);
+}
+
+/* The manual asks for all lanes to be active. Here one that is not supplies zeros. */
+bool execute_ds_transpose(Wave *wave, const MemoryPlan *plan)
+{
+    Transfer transfer;
+    transfer_begin(&transfer, wave, plan);
+    if (~transfer.exec)
+        memset(transfer.stage, 0, sizeof transfer.stage);
+    if (!move_at_offsets(&transfer))
+        return false;
+    transpose_rows(plan, transfer.stage);
     return transfer_end(&transfer);
 }
 

@@ -17,11 +17,12 @@ struct MemoryPlan {
     const Target *target;
     AccessKind kind;
     AtomicOp atomic;
-    unsigned bytes;      /* of one lane's access; of each half for TWO_OFFSETS */
-    unsigned components; /* FORMATTED */
-    uint32_t offsets[2]; /* DS, in bytes */
-    bool two_accesses;   /* TWO_OFFSETS, unless it writes and they are equal: then only the first is
-                            made */
+    unsigned bytes;        /* of one lane's access; of each half for TWO_OFFSETS */
+    unsigned components;   /* FORMATTED */
+    unsigned element_bits; /* METHOD_DS_TRANSPOSE */
+    uint32_t offsets[2];   /* DS, in bytes */
+    bool two_accesses; /* TWO_OFFSETS, unless it writes and they are equal: then only the first is
+                          made */
 
     /* Data narrower than a register */
     bool sign_extends;
@@ -35,8 +36,11 @@ bool plan_make(const Target *target, const Inst *inst, MemoryPlan *plan);
 
 Executor execute_scalar, execute_scalar_buffer, execute_scalar_scratch, execute_clock;
 Executor execute_cache_control, execute_buffer, execute_flat, execute_global, execute_scratch;
-Executor execute_ds, execute_ds_src2, execute_ds_addtid, execute_ds_counter;
+Executor execute_ds, execute_ds_transpose, execute_ds_src2, execute_ds_addtid, execute_ds_counter;
 Executor execute_permute, execute_gws, execute_ordered_count;
+
+/* For an atomic in the LDS or the GDS, or else in other memory. */
+FloatRules plan_float_rules(const MemoryPlan *plan, const Wave *wave, bool in_data_share);
 
 /* The first VGPR of an operand. */
 static inline Vreg *operand_vgprs(Wave *wave, Operand operand)

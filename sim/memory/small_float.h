@@ -10,6 +10,7 @@ typedef struct {
 
 #define LAYOUT_F32 ((FloatLayout){8, 23})
 #define LAYOUT_F16 ((FloatLayout){5, 10})
+#define LAYOUT_BF16 ((FloatLayout){8, 7})
 
 double small_float_value(FloatLayout layout, uint32_t bits);
 uint32_t small_float_bits(FloatLayout layout, double value); /* rounds to nearest even */

@@ -253,7 +253,9 @@ static void copy_piece(Transfer *transfer, const Access *piece, uint8_t *const *
 
 static void update_piece(Transfer *transfer, const Access *piece, uint8_t *const *hosts)
 {
-    AtomicUpdate update = {transfer->plan->atomic, piece->bytes, transfer->wave->mode, 0, 0};
+    bool in_data_share = piece->space == SPACE_LDS || piece->space == SPACE_GDS;
+    AtomicUpdate update = {transfer->plan->atomic, piece->bytes,
+                           plan_float_rules(transfer->plan, transfer->wave, in_data_share), 0, 0};
     FOR_EACH_BIT(lane, piece->lanes) {
         uint8_t *row = transfer_row(transfer, lane) + piece->part;
         memcpy(&update.operand, row, sizeof update.operand);
@@ -285,8 +287,8 @@ static bool move_in_space(Transfer *transfer, Access piece)
     if (piece.kind != ACCESS_STORE) {
         FOR_EACH_BIT(lane, piece.dropped)
             memset(transfer_row(transfer, lane) + piece.part, 0, piece.bytes);
-        port->polled |=
-            is_shared(&piece) && (transfer->plan->inst->glc || piece.space == SPACE_GDS);
+        port->polled |= is_shared(&piece) &&
+                        (isa_is_coherent(transfer->plan->inst) || piece.space == SPACE_GDS);
     }
     return true;
 }
@@ -335,9 +337,12 @@ bool transfer_move_within(Transfer *transfer, Access piece, uint64_t limit)
 bool transfer_move_lds_dwords(Transfer *transfer, AccessKind kind)
 {
     const Wave *wave = transfer->wave;
-    uint32_t first = (wave->sgpr[REG_M0] & 0xffff) + (uint32_t)transfer->plan->inst->offset;
+    const MemoryPlan *plan = transfer->plan;
+    uint32_t m0_bits = target_has(plan->target, FEATURE_WIDE_LDS_LOADS) ? 0x3fffc : 0xffff;
+    uint32_t first = (wave->sgpr[REG_M0] & m0_bits) + (uint32_t)plan->inst->offset;
+    unsigned bytes = MAX_OF(plan->bytes, 4);
     FOR_EACH_BIT(lane, transfer->exec)
-        transfer->addr[lane] = first + 4 * lane;
-    Access piece = {.space = SPACE_LDS, .kind = kind, .bytes = 4, .lanes = transfer->exec};
+        transfer->addr[lane] = first + natural_alignment(bytes) * (uint32_t)lane;
+    Access piece = {.space = SPACE_LDS, .kind = kind, .bytes = bytes, .lanes = transfer->exec};
     return transfer_move_within(transfer, piece, wave->port->lds_bytes);
 }

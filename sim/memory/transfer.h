@@ -36,7 +36,7 @@ bool transfer_end(Transfer *transfer);
 bool transfer_move(Transfer *transfer, Access piece);
 /* Moves a piece in SPACE_LDS or SPACE_GDS, dropping the dwords that end past `limit`. */
 bool transfer_move_within(Transfer *transfer, Access piece, uint64_t limit);
-/* Moves each lane's dword between its row and the LDS at M0, for the `lds` modifier. */
+/* Moves each lane's dwords between its row and the LDS at M0, for the `lds` modifier. */
 bool transfer_move_lds_dwords(Transfer *transfer, AccessKind kind);
 
 /* All of the instruction's data, for the given lanes. */

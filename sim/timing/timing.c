@@ -1,6 +1,7 @@
 /* A timed run from start to end. */
 #include "core/parallel.h"
 #include "core/watchdog.h"
+#include "sim/state.h"
 #include "sim/timing/model.h"
 #include "sim/timing/occupancy.h"
 
@@ -136,9 +137,13 @@ static bool run_model(Model *model, Simulator *simulator, const SimJob *job, Sim
 static bool run_with(Simulator *simulator, const SimJob *job, const TimingOptions *options,
                      Followed followed, SimResult *result, TimingReport *report, Diag *diag)
 {
-    Model *model = HEAP_NEW(Model, 1);
     *result = (SimResult){0};
     *report = (TimingReport){.detail_end = NEVER, .spans_end = NEVER};
+    const Target *target = simulator->program->target;
+    if (!board_for_target(target).compute_units)
+        return diag_error(diag, NO_LOC, "timing is not supported on %s, which has no cycle model",
+                          target->name);
+    Model *model = HEAP_NEW(Model, 1);
     model->board = options->board;
     model->record_timeline = options->record_timeline;
     model->followed = followed;

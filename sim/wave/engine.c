@@ -32,6 +32,11 @@ unsigned engine_vgprs_touched(const Engine *engine)
     return engine->vgprs_touched;
 }
 
+unsigned engine_agprs_touched(const Engine *engine)
+{
+    return engine->agprs_touched;
+}
+
 const WaveFault *engine_fault(const Engine *engine)
 {
     return &engine->fault;

@@ -36,7 +36,7 @@ struct Engine {
     BlockKind kind; /* of the run in progress */
     bool has_end;
     uint64_t end_pc;
-    unsigned vgprs_touched;
+    unsigned vgprs_touched, agprs_touched;
     Arena arena;
     IntMap blocks, insts; /* by pc */
     CodeBlock *recent[RECENT_BLOCKS];

@@ -131,9 +131,10 @@ static void note_vgprs_written(Engine *engine, const Inst *inst)
 {
     for (unsigned i = 0; i < MAX_DSTS; i++) {
         const Operand *dst = &inst->dst[i];
+        unsigned *touched =
+            code_is_agpr(dst->code) ? &engine->agprs_touched : &engine->vgprs_touched;
         if (dst->dwords && code_is_vgpr(dst->code))
-            engine->vgprs_touched =
-                MAX_OF(engine->vgprs_touched, (unsigned)dst->code - REG_VGPR + dst->dwords);
+            *touched = MAX_OF(*touched, (unsigned)dst->code % MAX_VGPRS + dst->dwords);
     }
 }
 

@@ -16,6 +16,7 @@ void engine_free(Engine *engine);
 void engine_end_at(Engine *engine, uint64_t pc);
 /* No wave that this engine has run has written a VGPR from this one up. */
 unsigned engine_vgprs_touched(const Engine *engine);
+unsigned engine_agprs_touched(const Engine *engine);
 
 /* The instruction at `pc`, valid as long as the engine; NULL if none can be decoded there. */
 const Inst *engine_inst(Engine *engine, uint64_t pc);

@@ -3,7 +3,8 @@
 #include "isa/encoding/fields.h"
 #include "tests/isa/one_instruction.h"
 
-static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx810", "gfx900", "gfx906"};
+static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx810", "gfx900",
+                                    "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"};
 
 TEST_ROWS(no_two_rows_share_an_opcode_or_a_name, target_count())
 {
@@ -16,8 +17,7 @@ TEST_ROWS(no_two_rows_share_an_opcode_or_a_name, target_count())
             Opcode by_field = OP_COUNT, by_name = OP_COUNT;
             Form found;
             index_find_opcode(target, encoding_format(target, &inst),
-                              encoding_opcode(target_encoding(target), op, form), &by_field,
-                              &found);
+                              encoding_opcode(target, op, form), &by_field, &found);
             isa_find(target, isa_mnemonic(target, op), &by_name);
             EXPECT(by_field == op && by_name == op && found == form, "%s is hidden",
                    isa_rows[op].name);
@@ -99,10 +99,12 @@ static Inst with_legal_operands(const Target *target, Opcode op, Form form)
         unsigned accepts = isa_accepts(target, &inst, i);
         if (!operand->dwords || operand->type == TYPE_MASK || accepts == ACCEPTS_LITERAL)
             continue;
-        operand->code = accepts & ACCEPTS_VGPR ? (uint16_t)(REG_VGPR + 8 * i)
+        operand->code = accepts & ACCEPTS_VGPR   ? (uint16_t)(REG_VGPR + 32 * i)
+                        : accepts & ACCEPTS_AGPR ? (uint16_t)(REG_AGPR + 32 * i)
                         : accepts & ACCEPTS_INLINE && !(accepts & ACCEPTS_SGPR) ? CODE_INT_ZERO
                                                                                 : 16;
     }
+    inst.dpp.control = form == FORM_DPP && has_wide_operand(isa_row(&inst)) ? DPP_ROW_NEWBCAST : 0;
     inst.dmask = op == OP_exp ? 0xf : isa_row(&inst)->format == FORMAT_MIMG;
     if (op == OP_v_movreld_b32)
         inst.src[0].code = REG_VGPR;

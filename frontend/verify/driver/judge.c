@@ -73,12 +73,14 @@ static const IrFunction *deleted_callee(const Judge *judge)
     return NULL;
 }
 
+enum { COMMON_LDS_BYTES = 65536 };
+
 /* Each of these steps returns false once it has reached a verdict. */
 static bool prepare(Judge *judge)
 {
     const Job *job = judge->job;
     Candidate *candidate = &judge->candidate;
-    PlanOptions plan_options = {LIMIT_LDS_BYTES, .lds_addresses_wrap = true,
+    PlanOptions plan_options = {COMMON_LDS_BYTES, .lds_addresses_wrap = true,
                                 .against_ir = !job->build};
     if (job->build) {
         if (!job->build->program)

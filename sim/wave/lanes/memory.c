@@ -469,9 +469,8 @@ bool HOSTED(memory_prepare)(Op *op, const Target *target, Arena *arena)
     if (!plan_make(target, op->inst, &fast->plan))
         return false;
     op->data = fast;
-    /* With glc, what is read may be a flag that another thread sets, which the scheduler must know.
-     */
-    if (op->inst->glc && plan->kind != ACCESS_STORE)
+    /* What is read may be a flag that another thread sets, which the scheduler must know. */
+    if (isa_is_coherent(op->inst) && plan->kind != ACCESS_STORE)
         op->run = run_general;
     else if (plan->execute == execute_scalar)
         op->run = choose_scalar_handler(op, plan);

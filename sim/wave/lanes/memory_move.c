@@ -182,7 +182,9 @@ MOVER(update_dwords)
 {
     Operand result = plan->inst->dst[0];
     Vreg *out = result.dwords ? operand_vgprs(wave, result) : &wave->temporary[0];
-    AtomicUpdate update = {.op = plan->atomic, .bytes = 4, .mode = wave->mode};
+    AtomicUpdate update = {.op = plan->atomic,
+                           .bytes = 4,
+                           .rules = plan_float_rules(plan, wave, plan->execute == execute_ds)};
     FOR_ACTIVE_LANES(lane, wave) {
         update.operand = registers->u32[lane];
         uint8_t *host = host_at(base, offset[lane]);

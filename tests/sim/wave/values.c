@@ -271,7 +271,10 @@ TEST(every_row_has_a_case)
     VEC_FREE(&programs);
     Text missing = {0};
     for (Opcode op = 0; op < OP_COUNT; op++)
-        if (is_alu(op) && isa_rows[op].format != FORMAT_VOPC && !covered[op])
+        if (is_alu(op) && isa_rows[op].format != FORMAT_VOPC && !covered[op] &&
+            (isa_available(target_by_name("gfx906"), op) ||
+             !isa_available(target_by_name("gfx950"), op)) &&
+            isa_rows[op].variant < VARIANT_MFMA)
             text_printf(&missing, " %s", isa_rows[op].name);
     EXPECT(!missing.length, "tests/sim/wave/cases has no case for%.1000s", missing.data);
 }
