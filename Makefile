@@ -3,7 +3,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g1
 
 SOURCE_FOLDERS := core isa sim frontend api cli tests bench
-LIBRARY_PACKAGES := libelf libdw jansson msgpack yaml-0.1 gmp
+LIBRARY_PACKAGES := libelf libdw jansson msgpack yaml-0.1 gmp zlib libzstd
 WARNINGS := -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes \
 	$(if $(WERROR),-Werror)
 PROJECT_CPPFLAGS := -std=c11 -I. -I$(BUILD) -D_GNU_SOURCE -DGCNSIM_VERSION=\"$(VERSION)\" \

@@ -1,7 +1,11 @@
+#include "core/limits.h"
 #include "isa/object/elf.h"
 #include "isa/object/target_id.h"
 
+#include <inttypes.h>
 #include <string.h>
+#include <zlib.h>
+#include <zstd.h>
 
 static const char bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__";
 static const char compressed_magic[] = "CCOB";
@@ -77,12 +81,50 @@ static bool select_entry(const char *name, Bytes bundle, const Target *target, B
                          count ? text_string(ids) : "nothing");
 }
 
-bool bundle_select(const char *name, Bytes bundle, const Target *target, Bytes *code, Diag *diag)
+static bool decompress(unsigned method, Bytes from, uint8_t *to, size_t size)
 {
-    if (has_magic(bundle, compressed_magic))
+    enum { METHOD_ZLIB, METHOD_ZSTD };
+    uLongf written = size;
+    if (method == METHOD_ZLIB)
+        return uncompress(to, &written, from.data, from.size) == Z_OK && written == size;
+    /* Version 1 does not say where its data ends, and another bundle may follow. */
+    size_t frame = ZSTD_findFrameCompressedSize(from.data, from.size);
+    return method == METHOD_ZSTD && !ZSTD_isError(frame) &&
+           ZSTD_decompress(to, size, from.data, frame) == size;
+}
+
+/* The header has a version, a method, from version 2 its own size, the plain size, and a hash. */
+static bool expand(const char *name, Bytes *bundle, uint8_t **expanded, Diag *diag)
+{
+    enum { VERSION_AT = 4, METHOD_AT = 6, SIZES_AT = 8, HASH_BYTES = 8, LAST_VERSION = 3 };
+    if (bundle->size < SIZES_AT)
+        return diag_error_in(diag, name, "the offload bundle is cut short");
+    unsigned version = (unsigned)load_le(bundle->data + VERSION_AT, 2);
+    if (!version || version > LAST_VERSION)
         return diag_error_in(diag, name,
-                             "compressed offload bundles are not supported; compile with "
-                             "--no-offload-compress");
+                             "version %u of compressed offload bundles is not supported", version);
+    unsigned width = version == LAST_VERSION ? 8 : 4;
+    size_t size_at = SIZES_AT + (version > 1 ? width : 0), data_at = size_at + width + HASH_BYTES;
+    if (bundle->size < data_at)
+        return diag_error_in(diag, name, "the offload bundle is cut short");
+    uint64_t size = load_le(bundle->data + size_at, width);
+    if (size > LIMIT_OBJECT_FILE_BYTES)
+        return diag_error_in(diag, name,
+                             "the offload bundle expands to more than the limit of %" PRIu64 " MiB",
+                             LIMIT_OBJECT_FILE_BYTES >> 20);
+    Bytes data = {bundle->data + data_at, bundle->size - data_at};
+    unsigned method = (unsigned)load_le(bundle->data + METHOD_AT, 2);
+    *expanded = HEAP_NEW(uint8_t, size + 1);
+    *bundle = (Bytes){*expanded, size};
+    return (decompress(method, data, *expanded, size) && has_magic(*bundle, bundle_magic)) ||
+           diag_error_in(diag, name, "the compressed offload bundle is damaged or cut short");
+}
+
+bool bundle_select(const char *name, Bytes bundle, const Target *target, Bytes *code,
+                   uint8_t **expanded, Diag *diag)
+{
+    if (has_magic(bundle, compressed_magic) && !expand(name, &bundle, expanded, diag))
+        return false;
     Text ids = {0};
     bool found = select_entry(name, bundle, target, code, &ids, diag);
     text_free(&ids);

@@ -34,7 +34,9 @@ bool object_write(const Object *object, Text *file, Diag *diag);
 bool object_choose_target(Object *object, uint32_t flags, const Target *wanted, Diag *diag);
 
 bool is_bundle(Bytes file);
-bool bundle_select(const char *name, Bytes bundle, const Target *target, Bytes *code, Diag *diag);
+/* If the bundle is compressed, `code` lies in `*expanded`, which must be freed either way. */
+bool bundle_select(const char *name, Bytes bundle, const Target *target, Bytes *code,
+                   uint8_t **expanded, Diag *diag);
 
 /* Comes before any call of libelf. */
 void libelf_start(void);

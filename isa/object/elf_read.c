@@ -317,17 +317,24 @@ static bool read_elf(Reader *reader, const Target *target, bool nested)
     return read_code_object(reader, &header, target);
 }
 
+static bool read_bundle(Object *object, Bytes bundle, const Target *target, Diag *diag)
+{
+    uint8_t *expanded = NULL;
+    Bytes code;
+    bool read = bundle_select(object->name, bundle, target, &code, &expanded, diag);
+    if (read && (code.size < SELFMAG || memcmp(code.data, ELFMAG, SELFMAG) != 0))
+        read = diag_error_in(diag, object->name,
+                             "the offload bundle holds no machine code; compile without "
+                             "-fgpu-rdc and -emit-llvm");
+    read = read && read_file(object, code, target, true, diag);
+    free(expanded);
+    return read;
+}
+
 static bool read_file(Object *object, Bytes file, const Target *target, bool nested, Diag *diag)
 {
-    if (is_bundle(file)) {
-        if (!bundle_select(object->name, file, target, &file, diag))
-            return false;
-        if (file.size < SELFMAG || memcmp(file.data, ELFMAG, SELFMAG) != 0)
-            return diag_error_in(diag, object->name,
-                                 "the offload bundle holds no machine code; compile without "
-                                 "-fgpu-rdc and -emit-llvm");
-        nested = true;
-    }
+    if (is_bundle(file))
+        return read_bundle(object, file, target, diag);
     char *image = HEAP_NEW(char, file.size + 1);
     memcpy(image, file.data, file.size);
     Reader reader = {.object = object, .diag = diag, .elf = elf_memory(image, file.size)};

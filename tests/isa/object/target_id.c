@@ -5,6 +5,9 @@
 #include "tests/isa/asm/assembled.h"
 #include "tests/support/command.h"
 
+#include <zlib.h>
+#include <zstd.h>
+
 static Text object_file(const char *text)
 {
     Text file = {0};
@@ -112,15 +115,25 @@ static const char *const bundled[] = {
     "gfx906:sramecc+:xnack-",
     "gfx906:sramecc+:xnack+",
     "gfx900",
+    "gfx9-4-generic",
 };
 
 static const struct {
     const char *mcpu;
     int entry; /* -1 if none will do */
 } choices[] = {
-    {"gfx906", 1},        {"gfx906:sramecc+", 2},         {"gfx906:xnack+", 3},
-    {"gfx900:xnack+", 4}, {"gfx906:sramecc-:xnack+", -1}, {"gfx900:xnack-", 4},
-    {"gfx90c", 0},        {"gfx90c:xnack+", -1},          {"gfx803", -1},
+    {"gfx906", 1},
+    {"gfx906:sramecc+", 2},
+    {"gfx906:xnack+", 3},
+    {"gfx900:xnack+", 4},
+    {"gfx906:sramecc-:xnack+", -1},
+    {"gfx900:xnack-", 4},
+    {"gfx90c", 0},
+    {"gfx90c:xnack+", -1},
+    {"gfx803", -1},
+    {"gfx908", -1},
+    {"gfx942", 5},
+    {"gfx950", 5},
 };
 
 TEST_ROWS(settings_choose_the_entry_of_a_bundle, COUNT_OF(choices))
@@ -138,6 +151,46 @@ TEST_ROWS(settings_choose_the_entry_of_a_bundle, COUNT_OF(choices))
     object_free(&object);
     diag_free(&diag);
     text_free(&bundle);
+}
+
+static Text compressed(const Text *bundle, unsigned version, bool zstd)
+{
+    uint8_t data[16384];
+    uLongf size = sizeof data;
+    if (zstd)
+        size = ZSTD_compress(data, size, bundle->data, bundle->length, 1);
+    else
+        ck_assert(compress(data, &size, (const uint8_t *)bundle->data, bundle->length) == Z_OK);
+    unsigned width = version == 3 ? 8 : 4;
+    Text file = {0};
+    text_add(&file, "CCOB");
+    text_add_le(&file, 2, version);
+    text_add_le(&file, 2, zstd);
+    if (version > 1)
+        text_add_le(&file, width, 16 + 2 * width + size);
+    text_add_le(&file, width, bundle->length);
+    text_add_le(&file, 8, 0);
+    text_add_bytes(&file, data, size);
+    return file;
+}
+
+TEST_ROWS(a_compressed_bundle_is_read_whole_or_refused, 6)
+{
+    Text bundle = bundle_of(bundled, COUNT_OF(bundled)), outcome = {0};
+    Text file = compressed(&bundle, 1 + (unsigned)row / 2, row % 2);
+    size_t whole = file.length;
+    text_add_repeated(&file, 0, 100);
+    describe(&file, "gfx950", &outcome);
+    ck_assert_str_eq(text_string(&outcome), "<gfx950>");
+    for (size_t length = whole - 1; length >= 4; length = length * 3 / 4) {
+        text_truncate(&file, length);
+        text_truncate(&outcome, 0);
+        describe(&file, "gfx950", &outcome);
+        EXPECT_CONTAINS(text_string(&outcome), "cut short");
+    }
+    text_free(&bundle);
+    text_free(&file);
+    text_free(&outcome);
 }
 
 #define FOR(version, chip) \
