@@ -121,7 +121,7 @@ uint64_t register_lanes_written(const Wave *wave, const Inst *inst)
 {
     if (inst->op == OP_v_writelane_b32)
         return UINT64_C(1) << register_selected_lane(wave, inst);
-    return wave_exec(wave);
+    return isa_is_matrix(inst) ? UINT64_MAX : wave_exec(wave);
 }
 
 uint32_t registers_read(const Registers *registers, unsigned code, unsigned lane)

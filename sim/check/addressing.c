@@ -45,12 +45,21 @@ static void check_scalar(const Watch *watch)
             "address, or of each part of it");
 }
 
+static void check_transpose(const Watch *watch)
+{
+    if (watch->step->exec && ~watch->step->exec)
+        say(watch, FINDING_WARNING, "the manual requires all lanes to be active for %s",
+            isa_row(watch->step->inst)->name);
+}
+
 static void before(const Watch *watch)
 {
     const Step *step = watch->step;
     uint32_t m0 = step->wave->sgpr[REG_M0];
     if (watch->facts->queue == QUEUE_SMEM)
         check_scalar(watch);
+    else if (watch->facts->plan.execute == execute_ds_transpose)
+        check_transpose(watch);
     else if (m0 & UINT16_MAX && step->exec)
         say(watch, FINDING_WARNING,
             "the sources disagree on whether %s adds M0 (0x%x) to its LDS address",
@@ -61,7 +70,8 @@ static bool cares(const Facts *facts)
 {
     if (facts->queue == QUEUE_SMEM)
         return facts->is_memory && isa_row(&facts->inst)->flags & (LOADS | STORES);
-    return facts->queue == QUEUE_LDS && facts->plan.execute == execute_ds_counter;
+    return facts->queue == QUEUE_LDS && (facts->plan.execute == execute_ds_counter ||
+                                         facts->plan.execute == execute_ds_transpose);
 }
 
 const CheckerClass addressing_checker = {

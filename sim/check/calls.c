@@ -12,6 +12,7 @@ enum {
     FRAME_POINTER = 33,
     FIRST_HIGH_GFX_SGPR = 64,
     FIRST_SAVED_VGPR = 40,
+    FIRST_SAVED_AGPR = 32,
     STRIPE = 8, /* preserved and clobbered registers alternate in runs of this many */
     /* LLVM does not restore the rounding mode when it changes that. */
     PRESERVED_MODE = 0xf << MODE_DENORMAL_F32_SHIFT | MODE_DX10_CLAMP | MODE_IEEE | MODE_GPR_INDEX,
@@ -36,8 +37,18 @@ static bool keeps_wave_state(const Watch *watch)
     return !watch->source || !watch->source->sets_wave_state;
 }
 
+/* The end of those that may be preserved. gfx908 preserves none. */
+static unsigned saved_agprs_end(const Watch *watch)
+{
+    bool saves = target_has(checker_target(watch->checker), FEATURE_UNIFIED_VGPRS);
+    return REG_AGPR +
+           (saves && saves_vgprs(watch) ? watched_kernel(watch)->descriptor.agpr_count : 0);
+}
+
 static bool is_preserved_vgpr(const Watch *watch, unsigned code)
 {
+    if (code_is_agpr(code))
+        return code >= REG_AGPR + FIRST_SAVED_AGPR && code < saved_agprs_end(watch);
     return code >= REG_VGPR + FIRST_SAVED_VGPR && code / STRIPE % 2 && saves_vgprs(watch);
 }
 
@@ -103,6 +114,9 @@ static void check_return(const Watch *watch)
     for (unsigned code = REG_VGPR; saves_vgprs(watch) && code < REG_VGPR + wave_vgprs(wave); code++)
         if (call->writers[code])
             check_vgpr(watch, code);
+    for (unsigned code = REG_AGPR + FIRST_SAVED_AGPR; code < saved_agprs_end(watch); code++)
+        if (call->writers[code])
+            check_vgpr(watch, code);
     if (call->restoring)
         report_lost(watch, call->restoring, NO_LANE,
                     ", but returns before its load is certain to be done");
@@ -159,6 +173,8 @@ static void enter(const Watch *watch)
     call->restoring = 0;
     memcpy(call->sgpr, wave->sgpr, sizeof call->sgpr);
     memcpy(call->vgpr, wave->vgpr, wave_vgprs(wave) * sizeof(Vreg));
+    memcpy(call->vgpr + MAX_VGPRS, wave->vgpr + MAX_VGPRS,
+           (saved_agprs_end(watch) - REG_AGPR) * sizeof(Vreg));
     memset(call->writers, 0, sizeof call->writers);
 }
 

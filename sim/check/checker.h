@@ -153,6 +153,8 @@ static inline int first_lane(uint64_t lanes)
 /* The lanes of its VGPRs that the instruction is about to read or write. */
 static inline uint64_t lanes_touched(const Step *step)
 {
+    if (isa_is_matrix(step->inst))
+        return UINT64_MAX;
     if (!isa_is(step->inst, IGNORES_EXEC) && step->inst->op != OP_v_readfirstlane_b32)
         return step->exec;
     if (isa_unit(step->inst) != UNIT_VALU)

@@ -23,6 +23,13 @@ static bool is_link(const Visit *visit, uint32_t other)
     return links_have(&visit->launched->links, &visit->group->links, visit->record.wave, other);
 }
 
+/* IR that lacks the fences would be blamed on its compiler. */
+bool race_misses_neighbour(const Visit *visit, Record old)
+{
+    return watched_kernel(visit->watch)->descriptor.split_groups && !visit->watch->source &&
+           is_cached(visit->access) && old.time > visit->wave->invalidated;
+}
+
 bool race_is_ordered(const Visit *visit, Record old)
 {
     if (old.wave == visit->record.wave)
@@ -34,17 +41,16 @@ bool race_is_ordered(const Visit *visit, Record old)
     size_t group = old.wave / MAX_GROUP_WAVES;
     unsigned member = old.wave % MAX_GROUP_WAVES;
     if (in_same_group(old.wave, visit->record.wave))
-        return old.time < visit->group->barrier_time ||
-               (old.time < wave->acquired_near && old.time < visit->group->waves[member].signaled &&
-                is_link(visit, old.wave));
-    bool is_cached = visit->access->kind == ACCESS_LOAD && visit->access->space == SPACE_GLOBAL &&
-                     !visit->access->scalar;
-    if (old.time >= (is_cached ? wave->refreshed : wave->acquired) ||
+        return (old.time < visit->group->barrier_time ||
+                (old.time < wave->acquired_near &&
+                 old.time < visit->group->waves[member].signaled && is_link(visit, old.wave))) &&
+               !race_misses_neighbour(visit, old);
+    if (old.time >= (is_cached(visit->access) ? wave->refreshed : wave->acquired) ||
         group >= visit->launched->released.count || !visit->launched->released.items[group])
         return false;
     Released released = visit->launched->released.items[group][member];
     return old.time < (old.kind == ACCESS_LOAD ? released.reads : released.writes) &&
-           is_link(visit, old.wave);
+           (!old.held || old.time < released.held_writes) && is_link(visit, old.wave);
 }
 
 static bool kinds_conflict(AccessKind a, AccessKind b)
@@ -141,6 +147,13 @@ static void note_write(const Visit *visit, Block *block, uint64_t bytes)
         block->updaters[byte / 4] = is_atomic ? visit->record.wave + 1 : 0;
 }
 
+/* A vector load with sc0 alone may be served by its compute unit's cache. */
+static bool has_group_scope(const Visit *visit)
+{
+    return is_cached(visit->access) && !visit->watch->step->inst->sc1 &&
+           target_has(checker_target(visit->watch->checker), FEATURE_SCOPE_BITS);
+}
+
 static void visit_piece(Visit *visit, Piece piece)
 {
     Block *block = find_block(visit, piece.block);
@@ -148,7 +161,7 @@ static void visit_piece(Visit *visit, Piece piece)
     WaveOrder *wave = visit->wave;
     if (visit->acquires) {
         wave->acquired_near = MAX_OF(wave->acquired_near, block->written);
-        if (visit->access->space != SPACE_LDS)
+        if (visit->access->space != SPACE_LDS && !has_group_scope(visit))
             wave->acquired = MAX_OF(wave->acquired, block->written);
     }
     if (visit->acquires || kind == ACCESS_ATOMIC)
@@ -212,6 +225,7 @@ static void release(const Visit *visit)
         Released *times = &(*released)[i];
         times->reads = MAX_OF(times->reads, own ? launched->now : barrier);
         times->writes = MAX_OF(times->writes, own ? MAX_OF(visit->wave->fenced, barrier) : barrier);
+        times->held_writes = MAX_OF(times->held_writes, visit->wave->written_back);
     }
 }
 
@@ -241,7 +255,7 @@ static void on_access(const Watch *watch, const Access *access)
         return;
     }
     if (is_lds && group->launch != launched->launch) {
-        memset(group->lds, 0, sizeof group->lds);
+        memset(group->lds, 0, divide_up(step->group->lds_bytes, BLOCK_BYTES) * sizeof(Block));
         group->launch = launched->launch;
     }
     AtomicOp op = watch->facts->plan.atomic;
@@ -251,8 +265,11 @@ static void on_access(const Watch *watch, const Access *access)
                             .wave = wave_number(step),
                             .inst_index = step->inst_index,
                             .kind = access->kind};
+    visit.record.held = access->kind == ACCESS_STORE && access->space == SPACE_GLOBAL &&
+                        !step->inst->sc1 &&
+                        target_has(checker_target(watch->checker), FEATURE_SEVERAL_L2S);
     visit.synchronises = is_atomic ? op == ATOMIC_SWAP || atomic_compares(op)
-                                   : access->kind == ACCESS_LOAD && step->inst->glc;
+                                   : access->kind == ACCESS_LOAD && isa_is_coherent(step->inst);
     visit.acquires = (is_atomic || visit.synchronises) && step->inst->dst[0].dwords;
     if (is_atomic && visit.synchronises)
         visit.wave->swapped = launched->now;
@@ -284,31 +301,48 @@ static bool cares(const Facts *facts)
     return facts->reaches_memory || facts->inst.op == OP_s_waitcnt;
 }
 
+/* Without sc1, buffer_inv and buffer_wbl2 serve only the workgroup. */
+static void control_cache(const Inst *inst, WaveOrder *wave, uint32_t now)
+{
+    if (inst->op == OP_buffer_wbl2 && inst->sc1)
+        wave->writing_back = now + 1;
+    if (inst->op == OP_buffer_wbl2 || inst->op == OP_buffer_invl2)
+        return;
+    if (inst->op != OP_buffer_inv || inst->sc1)
+        wave->refreshed = wave->acquired;
+    if (inst->op != OP_buffer_inv || inst->sc1 || inst->glc)
+        wave->invalidated = now;
+}
+
 static void before(const Watch *watch)
 {
     const Launched *launched = watch->self;
     const Inst *inst = watch->step->inst;
     WaveOrder *wave = &((GroupOrder *)watch->group)->waves[watch->step->wave_index];
     if (inst->op == OP_s_waitcnt &&
-        !waitcnt_unpack(checker_target(watch->checker), (unsigned)inst->imm).count[COUNTER_VM])
+        !waitcnt_unpack(checker_target(watch->checker), (unsigned)inst->imm).count[COUNTER_VM]) {
         wave->fenced = launched->now + 1;
-    else if (watch->facts->plan.execute == execute_cache_control &&
-             watch->facts->queue == QUEUE_VMEM)
-        wave->refreshed = wave->acquired;
-    else if (watch->facts->plan.execute == execute_gws)
+        wave->written_back = wave->writing_back;
+    } else if (watch->facts->plan.execute == execute_cache_control &&
+               watch->facts->queue == QUEUE_VMEM) {
+        control_cache(inst, wave, launched->now);
+    } else if (watch->facts->plan.execute == execute_gws) {
         synchronise_launch(watch);
+    }
 }
 
 static void pass_barrier(GroupOrder *order, unsigned wave_count)
 {
-    uint32_t acquired = 0, refreshed = 0;
+    uint32_t acquired = 0, refreshed = 0, written_back = 0;
     for (unsigned i = 0; i < wave_count; i++) {
         acquired = MAX_OF(acquired, order->waves[i].acquired);
         refreshed = MAX_OF(refreshed, order->waves[i].refreshed);
+        written_back = MAX_OF(written_back, order->waves[i].written_back);
     }
     for (unsigned i = 0; i < wave_count; i++) {
         order->waves[i].acquired = acquired;
         order->waves[i].refreshed = refreshed;
+        order->waves[i].written_back = written_back;
     }
 }
 

@@ -10,6 +10,7 @@
 /* The times before which a wave's accesses have been released to other groups. */
 typedef struct {
     uint32_t reads, writes;
+    uint32_t held_writes; /* see Record.held */
 } Released;
 
 typedef struct {
@@ -28,7 +29,9 @@ typedef struct {
     uint32_t signaled; /* when it last wrote anything */
     /* It has seen a write of this time: in any space, outside the LDS, and with a clear cache. */
     uint32_t acquired_near, acquired, refreshed;
-    uint32_t swapped; /* when it last swapped a word, as taking a lock does */
+    uint32_t invalidated;                /* when it last cleared its cache */
+    uint32_t writing_back, written_back; /* when it last began to, and likewise once that is done */
+    uint32_t swapped;                    /* when it last swapped a word, as taking a lock does */
 } WaveOrder;
 
 typedef struct {
@@ -56,6 +59,14 @@ typedef struct {
     uint64_t block, bytes;
 } Piece;
 
+/* Whether the access is a load that a cache may serve with older bytes. */
+static inline bool is_cached(const Access *access)
+{
+    return access->kind == ACCESS_LOAD && access->space == SPACE_GLOBAL && !access->scalar;
+}
+
+/* With TG_SPLIT, the waves of one group do not share a cache. */
+bool race_misses_neighbour(const Visit *visit, Record old);
 /* Whether an earlier access is certain to come before this one. */
 bool race_is_ordered(const Visit *visit, Record old);
 /* Reports a race on the first of those bytes that nothing excuses. */

@@ -36,15 +36,32 @@ static bool lacks_invalidation(const Visit *visit, Record old)
     return visit->access->kind == ACCESS_LOAD && race_is_ordered(&refreshed, old);
 }
 
+/* If all else is in place for another group's store to be seen. */
+static bool lacks_write_back(const Visit *visit, Record old)
+{
+    Record through = old;
+    through.held = false;
+    return old.held && race_is_ordered(visit, through);
+}
+
 /* A wrong index races too, so a missing barrier is described and not offered as the fix. */
 static void explain_race(const Visit *visit, Record old, Report *report)
 {
+    bool has_scopes = target_has(checker_target(visit->watch->checker), FEATURE_SCOPE_BITS);
     if (in_same_group(old.wave, visit->record.wave)) {
-        if (old.kind != visit->access->kind)
+        if (old.time < visit->group->barrier_time && race_misses_neighbour(visit, old)) {
+            text_add(&report->message, ", as with tg_split the cache may hold older bytes");
+            report_needs(visit->watch, report, "%s",
+                         has_scopes ? "buffer_inv sc0" : "buffer_wbinvl1");
+        } else if (old.kind != visit->access->kind) {
             text_add(&report->message, ", with no s_barrier between them");
+        }
     } else if (lacks_invalidation(visit, old)) {
         text_add(&report->message, ", as the cache may hold older bytes");
-        report_needs(visit->watch, report, "buffer_wbinvl1");
+        report_needs(visit->watch, report, "%s", has_scopes ? "buffer_inv sc1" : "buffer_wbinvl1");
+    } else if (lacks_write_back(visit, old)) {
+        text_add(&report->message,
+                 ", as that store has neither sc1 nor a `buffer_wbl2 sc1` and a wait after it");
     } else {
         text_add(&report->message, ", with no release and acquire between them");
     }

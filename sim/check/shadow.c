@@ -4,7 +4,7 @@
  */
 #include "sim/check/shadow.h"
 
-enum { MAX_WRITTEN = 12 }; /* registers, by one ALU instruction */
+enum { MAX_WRITTEN = 32 }; /* registers, by one ALU instruction */
 
 struct Prober {
     Wave wave;

@@ -6,6 +6,7 @@
 #include "sim/check/shadow.h"
 #include "sim/memory/permute.h"
 #include "sim/memory/transfer.h"
+#include "sim/memory/transpose.h"
 
 /* The undefined bits of some memory. */
 typedef struct {
@@ -284,13 +285,15 @@ static void follow_lds_direct(const Watch *watch, Origin origin)
 
 static void after(const Watch *watch)
 {
-    const Follower *follower = watch->self;
+    Follower *follower = watch->self;
     Shadow *shadow = watch->wave;
     Operand out = watch->step->inst->dst[0];
     if (!watch->facts->is_memory && follower->loaded.known)
         follow_lds_direct(watch, follower->loaded);
     if (!watch->facts->is_memory || is_permute(watch->step->inst))
         return;
+    if (follower->loaded.known && watch->facts->plan.element_bits)
+        transpose_rows(&watch->facts->plan, follower->stage);
     uint64_t lanes = code_is_vgpr(out.code) ? watch->step->exec : 1;
     for (unsigned dword = 0; dword < out.dwords; dword++) {
         unsigned code = out.code + dword;

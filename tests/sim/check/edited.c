@@ -62,7 +62,8 @@ static void check_run(const Edit *edit)
 
 static const char *const kernels[] = {
     "tests/sim/check/kernels/directives.s", "tests/sim/check/kernels/kernel_code.s",
-    "tests/sim/check/kernels/config.s", "tests/sim/check/kernels/unrolled.s"};
+    "tests/sim/check/kernels/config.s", "tests/sim/check/kernels/unrolled.s",
+    "tests/sim/check/kernels/unified.s"};
 
 TEST_ROWS(a_fault_in_a_kernel_is_one_finding, COUNT_OF(kernels))
 {

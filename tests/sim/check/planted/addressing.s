@@ -24,3 +24,12 @@ s_nop 0
 ds_append v4
 ; kind: addressing
 ; has: warning: the sources disagree on whether ds_append adds M0
+
+; case: a transposing read with lanes off
+; mcpu: gfx950
+s_mov_b64 exec, 1
++s_mov_b64 exec, -1
+v_mov_b32 v4, 0
+ds_read_b64_tr_b8 v[6:7], v4
+; kind: addressing
+; has: all lanes to be active

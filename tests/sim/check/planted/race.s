@@ -262,3 +262,97 @@ s_barrier
 end: s_endpgm
 ; kind: race
 ; has: wave 1 never reaches this barrier
+
+; case: a store stays in its L2
+; mcpu: gfx942
+; items: 128
+; group: 64
+s_mov_b64 exec, 1
+v_mov_b32 v4, 0
+v_mov_b32 v5, 1
+s_cmp_eq_u32 s2, 1
+s_cbranch_scc1 receive
+global_store_dword v4, v5, s[4:5] offset:64
+buffer_wbl2 sc0
++buffer_wbl2 sc1
+s_waitcnt vmcnt(0)
+global_store_dword v4, v5, s[4:5] sc1
+s_endpgm
+receive:
+global_load_dword v6, v4, s[4:5] sc1
+s_waitcnt vmcnt(0)
+buffer_inv sc1
+global_load_dword v6, v4, s[4:5] offset:64
+; kind: race
+; has: neither sc1 nor
+
+; case: a store with sc1 needs no write-back, but its reader an invalidation
+; mcpu: gfx942
+; items: 128
+; group: 64
+s_mov_b64 exec, 1
+v_mov_b32 v4, 0
+v_mov_b32 v5, 1
+s_cmp_eq_u32 s2, 1
+s_cbranch_scc1 receive
+global_store_dword v4, v5, s[4:5] offset:64 sc1
+s_waitcnt vmcnt(0)
+global_store_dword v4, v5, s[4:5] sc1
+s_endpgm
+receive:
+global_load_dword v6, v4, s[4:5] sc1
+s_waitcnt vmcnt(0)
+buffer_inv sc0
+buffer_wbl2 sc1
++buffer_inv sc1
+global_load_dword v6, v4, s[4:5] offset:64
+; kind: race
+; has: needs `buffer_inv sc1`
+
+; case: a load of workgroup scope acquires nothing from another
+; mcpu: gfx942
+; items: 128
+; group: 64
+s_mov_b64 exec, 1
+v_mov_b32 v4, 0
+v_mov_b32 v5, 1
+s_cmp_eq_u32 s2, 1
+s_cbranch_scc1 receive
+global_store_dword v4, v5, s[4:5] offset:64 sc1
+s_waitcnt vmcnt(0)
+global_store_dword v4, v5, s[4:5] sc1
+s_endpgm
+receive:
+global_load_dword v6, v4, s[4:5] sc0
++global_load_dword v6, v4, s[4:5] sc1
+s_waitcnt vmcnt(0)
+buffer_inv sc1
+global_load_dword v6, v4, s[4:5] offset:64
+; kind: race
+; has: no release and acquire
+
+; case: with tg_split a barrier leaves the cache as it was
+; mcpu: gfx942
+; items: 128
+; group: 128
+k:
+s_load_dwordx2 s[4:5], s[0:1], 0
+v_lshlrev_b32 v1, 2, v0
+v_xor_b32 v2, 256, v1
+s_waitcnt lgkmcnt(0)
+global_store_dword v1, v0, s[4:5]
+s_waitcnt vmcnt(0)
+s_barrier
++buffer_inv sc0
+global_load_dword v3, v2, s[4:5]
+s_endpgm
+.rodata
+.amdhsa_kernel k
+.amdhsa_next_free_vgpr 16
+.amdhsa_next_free_sgpr 16
+.amdhsa_accum_offset 8
+.amdhsa_user_sgpr_kernarg_segment_ptr 1
+.amdhsa_tg_split 1
+.end_amdhsa_kernel
+; kind: race
+; has: needs `buffer_inv sc0`

@@ -131,3 +131,17 @@ global_store_dword v[2:3], v6, off
 s_mov_b64 vcc, -1
 v_cndmask_b32 v5, v4, v0, vcc
 global_store_dword v[2:3], v5, off
+
+; case: a transposing read brings lane 0 what lane 4 found unwritten
+; mcpu: gfx950
+v_lshlrev_b32 v4, 3, v0
+s_mov_b64 exec, 0x1101
++s_mov_b64 exec, 0x1111
+ds_write_b32 v4, v0
+s_mov_b64 exec, -1
+ds_read_b64_tr_b16 v[6:7], v4
+s_waitcnt lgkmcnt(0)
+s_mov_b64 exec, 1
+global_store_dwordx2 v[2:3], v[6:7], off
+; kind: uninit
+; has: (LDS)

@@ -165,3 +165,21 @@ s_barrier
 ds_read_b32 v6, v5
 ; kind: waitcnt
 ; has: `s_waitcnt lgkmcnt(0)` before line 5
+
+; case: a load's AGPR is stored
+; mcpu: gfx90a
+global_load_dword a4, v[2:3], off
++s_waitcnt vmcnt(0)
+ds_write_b32 v1, a4
+; kind: waitcnt
+; has: a4 is read
+
+; case: the far end of a wide load to the LDS is read
+; mcpu: gfx950
+s_mov_b32 m0, 0x20000
+v_mov_b32 v4, 0x203fc
+global_load_lds_dwordx4 v[2:3], off
++s_waitcnt vmcnt(0)
+ds_read_b32 v4, v4
+; kind: waitcnt
+; has: LDS address 132092 is used
