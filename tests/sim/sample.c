@@ -111,6 +111,8 @@ Sample *sample_run_general(SamplePlan plan)
 {
     Sample *sample = sample_prepare(plan);
     set(sample, "v31", 0, NULL); /* so that the result has registers that the engine never saw */
+    if (target_agprs(sample->program->target))
+        set(sample, "a31", 0, NULL);
     Diag diag = {0};
     Dispatch *dispatch = dispatch_create(sample->simulator, &sample->job, &diag);
     expect_no_error(&diag);

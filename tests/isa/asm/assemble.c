@@ -21,6 +21,8 @@ TEST_CASES(text_gives_these_bytes, "tests/isa/asm/examples.s", check_bytes)
 
 #define KERNEL(fields) "k:\n.amdhsa_kernel k\n" fields "\n.end_amdhsa_kernel"
 #define COUNTS ".amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n"
+#define GFX942 ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n"
+#define UNIFIED COUNTS ".amdhsa_accum_offset 4\n"
 
 static const struct {
     const char *text, *message;
@@ -61,6 +63,13 @@ static const struct {
     {KERNEL(COUNTS ".amdhsa_ieee_mod 1"), "did you mean .amdhsa_ieee_mode?"},
     {KERNEL(COUNTS ".amdhsa_ieee_mode 2"), "5:19: error: ieee_mode must be from 0 to 1"},
     {KERNEL(".amdhsa_next_free_vgpr 257\n.amdhsa_next_free_sgpr 1"), "at most 256"},
+    {KERNEL(UNIFIED), ".amdhsa_accum_offset needs gfx90a or later"},
+    {GFX942 KERNEL(COUNTS), "this kernel needs .amdhsa_accum_offset"},
+    {GFX942 KERNEL(COUNTS ".amdhsa_accum_offset 8"), "a multiple of 4 from 4 to 4"},
+    {GFX942 KERNEL(UNIFIED ".amdhsa_user_sgpr_flat_scratch_init 1"), "hardware sets up scratch"},
+    {GFX942 KERNEL(UNIFIED ".amdhsa_user_sgpr_kernarg_preload_length 17"), "room to preload 16"},
+    {GFX942 KERNEL(UNIFIED ".amdhsa_user_sgpr_kernarg_preload_length 3\n.amdhsa_kernarg_size 8"),
+     "run past .amdhsa_kernarg_size"},
     {".amdgpu_metadata\na: 1\nb: c: d\n.end_amdgpu_metadata", "3:1: error: bad metadata"},
     {".amdgpu_metadata\na: 1", "this block has no .end_amdgpu_metadata"},
 };

@@ -339,3 +339,19 @@ s_mov_b32 s0, 0
 ; case: inst_offset
 flat_load_dword v1, v[2:3] inst_offset:8
 ; bytes: 080050dc02000001
+
+; case: a scaled matrix instruction is a load of its scales, and then the plain one
+.amdgcn_target "amdgcn-amd-amdhsa--gfx950"
+v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[4:9], v[12:19], v[20:23], v24, v25 op_sel:[1,1,0] cbsz:3 blgp:1
+; bytes: 0018acd318330200000badd304195224
+
+; case: gfx942 takes the older names of matrix instructions
+.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+v_mfma_f32_4x4x1f32 a[0:3], v0, v1, a[2:5]
+; bytes: 0080c2d300030a04
+
+; case: in a unified file the AGPRs follow the VGPRs
+.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+.byte totalnumvgprs(3, 5), totalnumvgprs(0, 5), totalnumvgprs(later, 1), extrasgprs(0, 0, 0)
+later = 32
+; bytes: 0b052406

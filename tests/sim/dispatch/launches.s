@@ -64,3 +64,91 @@ s_mov_b32 s40, -1
 ds_write_b32 v1, v90
 buffer_store_dword v90, off, s[12:15], 0
 ; expect: @0=0 @252=0
+
+; case: work-item ids are packed into v0
+; mcpu: gfx90a
+; group: 4 4 4
+k:
+s_nop 0
+s_endpgm
+.rodata
+.amdhsa_kernel k
+.amdhsa_next_free_vgpr 16
+.amdhsa_next_free_sgpr 16
+.amdhsa_accum_offset 8
+.amdhsa_system_vgpr_workitem_id 2
+.end_amdhsa_kernel
+; expect: v0[0]=0 v0[57]=0x300801 v1[57]=0
+
+; case: ids that are not asked for are not packed
+; mcpu: gfx90a
+; group: 4 4 4
+k:
+s_nop 0
+s_endpgm
+.rodata
+.amdhsa_kernel k
+.amdhsa_next_free_vgpr 16
+.amdhsa_next_free_sgpr 16
+.amdhsa_accum_offset 8
+.amdhsa_system_vgpr_workitem_id 1
+.end_amdhsa_kernel
+; expect: v0[57]=0x801
+
+; case: the hardware gives each wave its scratch, and no SGPR for it
+; mcpu: gfx942
+; grid: 128
+; group: 128
+; data: zeroed
+k:
+s_load_dwordx2 s[4:5], s[0:1], 0
+scratch_store_dword off, v0, off offset:4
+s_barrier
+scratch_load_dword a0, off, off offset:4
+v_lshlrev_b32 v1, 2, v0
+global_store_dword v1, a0, s[4:5]
+s_endpgm
+.rodata
+.amdhsa_kernel k
+.amdhsa_next_free_vgpr 16
+.amdhsa_next_free_sgpr 16
+.amdhsa_accum_offset 8
+.amdhsa_user_sgpr_kernarg_segment_ptr 1
+.amdhsa_enable_private_segment 1
+.amdhsa_private_segment_fixed_size 8
+.end_amdhsa_kernel
+; expect: @4=1 @260=65
+
+; case: preloaded arguments follow the other user SGPRs, and the prologue is skipped
+; mcpu: gfx950
+; lds: 100000
+; data: zeroed
+k:
+s_trap 2
+.p2align 8
+v_mov_b32 v1, s2
+s_load_dwordx2 s[4:5], s[0:1], 0
+v_mov_b32 v2, 0
+global_store_dword v2, v1, s[4:5]
+s_endpgm
+.rodata
+.amdhsa_kernel k
+.amdhsa_next_free_vgpr 16
+.amdhsa_next_free_sgpr 16
+.amdhsa_accum_offset 8
+.amdhsa_user_sgpr_kernarg_segment_ptr 1
+.amdhsa_user_sgpr_kernarg_preload_length 1
+.amdhsa_user_sgpr_kernarg_preload_offset 2
+.amdhsa_group_segment_fixed_size 48
+.end_amdhsa_kernel
+; expect: @0=48 s3=0
+
+; case: a wave does not find the AGPRs of the one before it
+; mcpu: gfx942
+; grid: 128
+; data: zeroed
+s_lshl_b32 s20, s2, 8
+buffer_store_dword a9, v1, s[8:11], s20 offen
+ds_write_b32 v1, v0
+ds_read_b32 a9, v1
+; expect: @4=0 @260=0 a9[1]=1

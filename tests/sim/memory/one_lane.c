@@ -166,7 +166,8 @@ static void write_program(Text *code, const Trial *trial, const char *modifiers)
     add_operands(code, trial);
     if (reads_data_from_memory(trial))
         text_printf(code, " offset:%d", SRC2_DISTANCE / 4);
-    text_printf(code, "%s%s\n", modifiers, trial->inst.glc ? " glc" : "");
+    bool has_scopes = target_has(trial->target, FEATURE_SCOPE_BITS) && bank == 'v';
+    text_printf(code, "%s%s\n", modifiers, !trial->inst.glc ? "" : has_scopes ? " sc0" : " glc");
     for (unsigned i = 0; i < trial->cell_count; i++)
         add_plain_access(code, trial, false, READ_BACK + i, trial->cells[i].offset);
 }
@@ -221,6 +222,9 @@ void expect_one_lane(const Target *target, Opcode op, const char *modifiers, con
 {
     Inst inst = isa_make(op, FORM_PLAIN);
     bool takes_glc = isa_is(&inst, ATOMIC) && isa_row(&inst)->format != FORMAT_DS;
+    AtomicOp atomic = isa_row(&inst)->atomic;
+    if (atomic == ATOMIC_FLOAT_ADD || atomic == ATOMIC_PACKED_F16_ADD)
+        takes_glc &= target_has(target, FEATURE_ATOMIC_FADD_RETURNS);
     for (int glc = 0; glc <= takes_glc; glc++) {
         Trial trial = {target, inst, .format = {{4, 4}, 2}};
         trial.inst.glc = glc;

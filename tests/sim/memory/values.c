@@ -2,7 +2,8 @@
 #include "tests/sim/memory/one_lane.h"
 #include "tests/sim/sample.h"
 
-static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx900"};
+static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx900",
+                                    "gfx908", "gfx90a", "gfx942", "gfx950"};
 
 typedef void Runner(const Target *target, Opcode op, const char *modifiers, const WaveCase *wanted);
 
@@ -16,7 +17,8 @@ static void expect_program(const Target *target, Opcode op, const char *modifier
                            const WaveCase *wanted)
 {
     Text code = {0};
-    for (const char *at = wanted->before; *at; at++) {
+    const char *start = wanted->before;
+    for (const char *at = starts_with(start, "on=") ? strchr(start, ' ') : start; *at; at++) {
         if (*at == '$')
             text_add(&code, isa_mnemonic(target, op));
         else
@@ -70,7 +72,8 @@ static void visit_file(Pass *pass, const char *name)
     WaveCases cases = read_wave_cases("tests/sim/memory/values", name);
     FOR_EACH(wanted, &cases) {
         const char *before = wanted->before, *names = wanted->heading;
-        if (starts_with(before, "on=") && !starts_with(before + strlen("on="), pass->target->name))
+        const char *chip = starts_with(before, "on=") ? before + strlen("on=") : NULL;
+        if (chip && strncmp(chip, pass->target->name, strcspn(chip, " ")) != 0)
             continue;
         const char *modifiers = strstr(names, " offset");
         for (const char *word; names != modifiers && (word = take_word(&names));)
