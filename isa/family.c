@@ -4,6 +4,25 @@
 #define WAITS(hazard, count) [HAZARD_##hazard] = {true, count}
 
 /* clang-format off */
+/* From gfx942 on, fewer results are forwarded between vector instructions. */
+#define FORWARDS_ALL                                                                              \
+    WAITS(TRANS_VALU, 0), WAITS(PARTIAL_WRITE, 0), WAITS(VALU_SGPR_VALU, 0),                      \
+    WAITS(VALU_MASK_VALU, 0), WAITS(VALU_READLANE, 0), WAITS(VALU_EXEC_LANE, 0),                  \
+    WAITS(VALU_LANE_SWAP, 0)
+#define FORWARDS_FEW                                                                              \
+    WAITS(TRANS_VALU, 1), WAITS(PARTIAL_WRITE, 1), WAITS(VALU_SGPR_VALU, 2),                      \
+    WAITS(VALU_MASK_VALU, 2), WAITS(VALU_READLANE, 1), WAITS(VALU_EXEC_LANE, 4),                  \
+    WAITS(VALU_LANE_SWAP, 2)
+
+#define NO_MATRIX_HAZARDS                                                                         \
+    WAITS(DOT_RESULT, 0), WAITS(VALU_MATRIX, 0), WAITS(VALU_EXEC_MATRIX, 0), WAITS(DGEMM_FMA, 0), \
+    WAITS(ACCVGPR_READ_MEMORY, 0), WAITS(ACROSS_ACCVGPR, 0), WAITS(ACROSS_DGEMM, 0),              \
+    WAITS(ACCVGPR_WRITE, 0), WAITS(MATRIX_RESULT, 0), WAITS(MATRIX_READS_C, 0)
+#define UNIFIED_MATRIX_HAZARDS                                                                    \
+    WAITS(DOT_RESULT, 3), WAITS(VALU_MATRIX, 2), WAITS(VALU_EXEC_MATRIX, 4), WAITS(DGEMM_FMA, 2), \
+    WAITS(ACCVGPR_READ_MEMORY, 0), WAITS(ACROSS_ACCVGPR, 0), WAITS(ACCVGPR_WRITE, 0),             \
+    WAITS(MATRIX_READS_C, 15)
+
 const Family family_gfx6 = {
     .name = "gfx6",
     .encoding = ENCODING_GFX6,
@@ -33,6 +52,7 @@ const Family family_gfx6 = {
         WAITS(VALU_DIV_FMAS, 4), WAITS(VALU_SCALAR_LOAD, 4), WAITS(SALU_BUFFER_LOAD, 4),
         WAITS(STORE_DATA, 0), WAITS(VALU_VECTOR_MEMORY, 0), WAITS(VALU_DPP, 0),
         WAITS(VALU_EXEC_DPP, 0), WAITS(M0_MESSAGE, 0), WAITS(M0_RELATIVE, 0), WAITS(TRAPSTS_RFE, 0),
+        FORWARDS_ALL, NO_MATRIX_HAZARDS,
     },
 };
 
@@ -65,6 +85,7 @@ const Family family_gfx7 = {
         WAITS(VALU_DIV_FMAS, 4), WAITS(VALU_SCALAR_LOAD, 0), WAITS(SALU_BUFFER_LOAD, 0),
         WAITS(STORE_DATA, 1), WAITS(VALU_VECTOR_MEMORY, 0), WAITS(VALU_DPP, 0),
         WAITS(VALU_EXEC_DPP, 0), WAITS(M0_MESSAGE, 0), WAITS(M0_RELATIVE, 0), WAITS(TRAPSTS_RFE, 0),
+        FORWARDS_ALL, NO_MATRIX_HAZARDS,
     },
 };
 
@@ -100,6 +121,7 @@ const Family family_gfx8 = {
         WAITS(VALU_DIV_FMAS, 4), WAITS(VALU_SCALAR_LOAD, 0), WAITS(SALU_BUFFER_LOAD, 0),
         WAITS(STORE_DATA, 1), WAITS(VALU_VECTOR_MEMORY, 5), WAITS(VALU_DPP, 2),
         WAITS(VALU_EXEC_DPP, 5), WAITS(M0_MESSAGE, 1), WAITS(M0_RELATIVE, 0), WAITS(TRAPSTS_RFE, 1),
+        FORWARDS_ALL, NO_MATRIX_HAZARDS,
     },
 };
 
@@ -123,7 +145,7 @@ const Family family_gfx8 = {
 #define GFX942_FEATURES                                                                           \
     GFX90A_FEATURES, HAS(GFX942_INSTS), HAS(MFMA_F64_NEG), HAS(XCC_ID), HAS(ARCHITECTED_SCRATCH), \
     HAS(SCOPE_BITS), HAS(SCRATCH_ANY_ADDRESS), HAS(LDS_LOAD_OPCODES),                             \
-    HAS(ATOMIC_FADD_DENORMALS), HAS(SEVERAL_L2S)
+    HAS(ATOMIC_FADD_DENORMALS), HAS(SEVERAL_L2S), HAS(MFMA_SATURATES)
 
 #define GFX9_CONSTANTS                                                                            \
     .encoding = ENCODING_GFX8, .wave_lanes = 64, .sgprs = 102, .ttmps = 16, .sgpr_granule = 16,   \
@@ -145,46 +167,65 @@ const Family family_gfx9 = {
     .vgpr_granule = 4,
     .lds_bytes = 65536,
     .lds_granule = 512,
-    .hazards = {GFX9_HAZARDS, WAITS(STORE_DATA, 1)},
+    .hazards = {GFX9_HAZARDS, WAITS(STORE_DATA, 1), FORWARDS_ALL, NO_MATRIX_HAZARDS},
 };
 
 const Family family_gfx908 = {
     .name = "gfx908",
+    .matrix_core = MATRIX_CORE_CDNA1,
     .features = {GFX908_FEATURES, HAS(DOT2_OP_SEL), HAS(LDS_DIRECT), HAS(TFE), HAS(GDS)},
     GFX9_CONSTANTS,
     .vgpr_granule = 4,
     .lds_bytes = 65536,
     .lds_granule = 512,
-    .hazards = {GFX9_HAZARDS, WAITS(STORE_DATA, 1)},
+    .hazards = {
+        GFX9_HAZARDS, WAITS(STORE_DATA, 1), FORWARDS_ALL, WAITS(DOT_RESULT, 0),
+        WAITS(VALU_MATRIX, 2), WAITS(VALU_EXEC_MATRIX, 4), WAITS(DGEMM_FMA, 0),
+        WAITS(ACCVGPR_READ_MEMORY, 2), WAITS(ACROSS_ACCVGPR, 2), WAITS(ACROSS_DGEMM, 0),
+        WAITS(ACCVGPR_WRITE, 3), WAITS(MATRIX_RESULT, 18), WAITS(MATRIX_READS_C, 13),
+    },
 };
 
 const Family family_gfx90a = {
     .name = "gfx90a",
-    .features = {GFX90A_FEATURES, HAS(DOT2_OP_SEL), HAS(SCC_MODIFIER), HAS(SHIFT64_HIGH_REG_BUG)},
+    .matrix_core = MATRIX_CORE_CDNA2,
+    .features = {GFX90A_FEATURES, HAS(DOT2_OP_SEL), HAS(SCC_MODIFIER), HAS(SHIFT64_HIGH_REG_BUG),
+                 HAS(DOT2_FLUSHES_F16)},
     GFX9_CONSTANTS,
     .vgpr_granule = 8,
     .lds_bytes = 65536,
     .lds_granule = 512,
-    .hazards = {GFX9_HAZARDS, WAITS(STORE_DATA, 1)},
+    .hazards = {
+        GFX9_HAZARDS, WAITS(STORE_DATA, 1), FORWARDS_ALL, UNIFIED_MATRIX_HAZARDS,
+        WAITS(ACROSS_DGEMM, 2), WAITS(MATRIX_RESULT, 19),
+    },
 };
 
 const Family family_gfx942 = {
     .name = "gfx942",
+    .matrix_core = MATRIX_CORE_CDNA3,
     .features = {GFX942_FEATURES},
     GFX9_CONSTANTS,
     .vgpr_granule = 8,
     .lds_bytes = 65536,
     .lds_granule = 512,
-    .hazards = {GFX9_HAZARDS, WAITS(STORE_DATA, 2)},
+    .hazards = {
+        GFX9_HAZARDS, WAITS(STORE_DATA, 2), FORWARDS_FEW, UNIFIED_MATRIX_HAZARDS,
+        WAITS(ACROSS_DGEMM, 0), WAITS(MATRIX_RESULT, 19),
+    },
 };
 
 const Family family_gfx950 = {
     .name = "gfx950",
+    .matrix_core = MATRIX_CORE_CDNA4,
     .features = {GFX942_FEATURES, HAS(GFX950_INSTS), HAS(FP8_INSTS), HAS(OCP_FP8),
                  HAS(WIDE_LDS_LOADS)},
     GFX9_CONSTANTS,
     .vgpr_granule = 8,
     .lds_bytes = 163840,
     .lds_granule = 1280,
-    .hazards = {GFX9_HAZARDS, WAITS(STORE_DATA, 2)},
+    .hazards = {
+        GFX9_HAZARDS, WAITS(STORE_DATA, 2), FORWARDS_FEW, UNIFIED_MATRIX_HAZARDS,
+        WAITS(ACROSS_DGEMM, 0), WAITS(MATRIX_RESULT, 20),
+    },
 };

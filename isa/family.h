@@ -30,8 +30,37 @@ typedef enum {
     HAZARD_M0_MESSAGE,
     HAZARD_M0_RELATIVE,
     HAZARD_TRAPSTS_RFE,
+    HAZARD_TRANS_VALU,
+    HAZARD_PARTIAL_WRITE,
+    HAZARD_VALU_SGPR_VALU,
+    HAZARD_VALU_MASK_VALU,
+    HAZARD_VALU_READLANE,
+    HAZARD_VALU_EXEC_LANE,
+    HAZARD_VALU_LANE_SWAP,
+    HAZARD_DOT_RESULT,
+    HAZARD_VALU_MATRIX,
+    HAZARD_VALU_EXEC_MATRIX,
+    HAZARD_DGEMM_FMA,
+    HAZARD_ACCVGPR_READ_MEMORY,
+    HAZARD_ACROSS_ACCVGPR,
+    HAZARD_ACROSS_DGEMM,
+    /* A family states the longest wait of these. isa/hazard_cdna.c has one for each use. */
+    HAZARD_ACCVGPR_WRITE,
+    HAZARD_MATRIX_RESULT,
+    HAZARD_MATRIX_READS_C,
     HAZARD_COUNT
 } HazardKind;
+
+/* It decides how products are summed, and how long they take; see isa/matrix.h. */
+typedef enum {
+    MATRIX_CORE_NONE,
+    MATRIX_CORE_CDNA1,
+    MATRIX_CORE_CDNA2,
+    MATRIX_CORE_CDNA3,
+    MATRIX_CORE_CDNA4,
+    MATRIX_CORE_COUNT
+} MatrixCore;
+_Static_assert(MATRIX_CORE_NONE == 0, "a family without one leaves it out");
 
 /* See isa/encoding/. */
 typedef enum { ENCODING_GFX6, ENCODING_GFX8, ENCODING_COUNT } EncodingId;
@@ -40,6 +69,7 @@ typedef enum { ENCODING_GFX6, ENCODING_GFX8, ENCODING_COUNT } EncodingId;
 typedef struct {
     const char *name; /* "gfx8" */
     EncodingId encoding;
+    MatrixCore matrix_core;
     bool features[FEATURE_COUNT];
 
     unsigned wave_lanes;

@@ -51,6 +51,8 @@ typedef enum {
     FEATURE_FREXP_BUG,            /* v_frexp* give NaN and -1 for an infinity */
     FEATURE_DIV_SCALE_BUG,        /* the mask that v_div_scale_f64 writes is unreliable */
     FEATURE_SHIFT64_HIGH_REG_BUG, /* a 64-bit shift's count may not end a block of 8 VGPRs */
+    FEATURE_DOT2_FLUSHES_F16,     /* in every mode */
+    FEATURE_MFMA_SATURATES,       /* under FP16_OVFL, its f32 and integer results do */
     FEATURE_OCP_FP8,              /* 8-bit floats have biases of 7 and 15, rather than 8 and 16 */
 
     /* Registers */

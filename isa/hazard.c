@@ -1,48 +1,91 @@
-#include "isa/hazard.h"
-
+/* The rules, and which of those that GCN has an instruction opens or meets. */
+#include "isa/hazard_points.h"
 #include "isa/table.h"
 
 static const HazardRule rules[HAZARD_COUNT] = {
-    [HAZARD_SETREG_GETREG] = {"s_setreg", "s_getreg of the same register", false},
-    [HAZARD_SETREG_SETREG] = {"s_setreg", "s_setreg of the same register", false},
-    [HAZARD_SETVSKIP_GETREG] = {"s_setvskip", "s_getreg of MODE", false},
-    [HAZARD_VSKIP_VECTOR] = {"s_setreg of VSKIP", "a vector instruction", true},
-    [HAZARD_VALU_ZERO_FLAG] = {"a VALU write of VCC or EXEC", "a VALU read of VCCZ or EXECZ",
-                               false},
-    [HAZARD_VALU_LANE_SELECT] = {"a VALU write of an SGPR", "its use to select a lane", false},
-    [HAZARD_VALU_DIV_FMAS] = {"a VALU write of VCC", "v_div_fmas", false},
-    [HAZARD_VALU_SCALAR_LOAD] = {"a VALU write of an SGPR", "a scalar load that reads it", false},
-    [HAZARD_SALU_BUFFER_LOAD] = {"a SALU write of a descriptor", "s_buffer_load", true},
-    [HAZARD_STORE_DATA] = {"a store of more than 64 bits", "a VALU write of its data", false},
-    [HAZARD_VALU_VECTOR_MEMORY] = {"a VALU write of an SGPR", "a vector memory read of it", false},
-    [HAZARD_VALU_DPP] = {"a VALU write of a VGPR", "a DPP read of it", false},
-    [HAZARD_VALU_EXEC_DPP] = {"a VALU write of EXEC", "a DPP instruction", false},
-    [HAZARD_M0_MESSAGE] = {"a SALU write of M0", "GDS, s_sendmsg or s_ttracedata", false},
-    [HAZARD_M0_RELATIVE] = {"a SALU write of M0", "s_movrel, or an LDS access through M0", false},
-    [HAZARD_TRAPSTS_RFE] = {"s_setreg of TRAPSTS", "s_rfe", false},
+    [HAZARD_SETREG_GETREG] = {.first = "s_setreg", .then = "s_getreg of the same register"},
+    [HAZARD_SETREG_SETREG] = {.first = "s_setreg", .then = "s_setreg of the same register"},
+    [HAZARD_SETVSKIP_GETREG] = {.first = "s_setvskip", .then = "s_getreg of MODE"},
+    [HAZARD_VSKIP_VECTOR] = {.first = "s_setreg of VSKIP",
+                             .then = "a vector instruction",
+                             .disputed = true},
+    [HAZARD_VALU_ZERO_FLAG] = {.first = "a VALU write of VCC or EXEC",
+                               .then = "a VALU read of VCCZ or EXECZ"},
+    [HAZARD_VALU_LANE_SELECT] = {.first = "a VALU write of an SGPR",
+                                 .then = "its use to select a lane"},
+    [HAZARD_VALU_DIV_FMAS] = {.first = "a VALU write of VCC", .then = "v_div_fmas"},
+    [HAZARD_VALU_SCALAR_LOAD] = {.first = "a VALU write of an SGPR",
+                                 .then = "a scalar load that reads it"},
+    [HAZARD_SALU_BUFFER_LOAD] = {.first = "a SALU write of a descriptor",
+                                 .then = "s_buffer_load",
+                                 .disputed = true},
+    [HAZARD_STORE_DATA] = {.first = "a store of more than 64 bits",
+                           .then = "a VALU write of its data"},
+    [HAZARD_VALU_VECTOR_MEMORY] = {.first = "a VALU write of an SGPR",
+                                   .then = "a vector memory read of it"},
+    [HAZARD_VALU_DPP] = {.first = "a VALU write of a VGPR", .then = "a DPP read of it"},
+    [HAZARD_VALU_EXEC_DPP] = {.first = "a VALU write of EXEC", .then = "a DPP instruction"},
+    [HAZARD_M0_MESSAGE] = {.first = "a SALU write of M0", .then = "GDS, s_sendmsg or s_ttracedata"},
+    [HAZARD_M0_RELATIVE] = {.first = "a SALU write of M0",
+                            .then = "s_movrel, or an LDS access through M0"},
+    [HAZARD_TRAPSTS_RFE] = {.first = "s_setreg of TRAPSTS", .then = "s_rfe"},
+
+    [HAZARD_TRANS_VALU] = {.first = "a transcendental", .then = "another VALU read of its result"},
+    [HAZARD_PARTIAL_WRITE] = {.first = "a write of part of a VGPR",
+                              .then = "a VALU use of that VGPR"},
+    [HAZARD_VALU_SGPR_VALU] = {.first = "a VALU write of an SGPR",
+                               .then = "a VALU read of it",
+                               .ends_at_calls = true},
+    [HAZARD_VALU_MASK_VALU] = {.first = "a VALU write of an SGPR",
+                               .then = "a VALU read of it as a mask",
+                               .disputed = true,
+                               .ends_at_calls = true},
+    [HAZARD_VALU_READLANE] = {.first = "a VALU write of a VGPR",
+                              .then = "a read of one lane of it"},
+    [HAZARD_VALU_EXEC_LANE] = {.first = "a VALU write of EXEC",
+                               .then = "a move to, from or between lanes",
+                               .ends_at_calls = true},
+    [HAZARD_VALU_LANE_SWAP] = {.first = "a VALU write of a VGPR",
+                               .then = "a swap of its lanes",
+                               .ends_at_calls = true},
+    [HAZARD_DOT_RESULT] = {.first = "a dot product",
+                           .then = "another use of its result",
+                           .ends_at_calls = true},
+    [HAZARD_VALU_MATRIX] = {.first = "a VALU write of a VGPR",
+                            .then = "the matrix core's read of it",
+                            .ends_at_calls = true},
+    [HAZARD_VALU_EXEC_MATRIX] = {.first = "a VALU write of EXEC",
+                                 .then = "an instruction of the matrix core",
+                                 .ends_at_calls = true},
+    [HAZARD_DGEMM_FMA] = {.first = "an f64 matrix instruction",
+                          .then = "an f64 FMA",
+                          .ends_at_calls = true},
+    [HAZARD_ACCVGPR_READ_MEMORY] = {.first = "v_accvgpr_read_b32",
+                                    .then = "a memory read of its result",
+                                    .ends_at_calls = true},
+    [HAZARD_ACROSS_ACCVGPR] = {.first = "a VALU write of a VGPR",
+                               .then = "a memory read of it just behind a move of an AGPR",
+                               .needs_arming = true},
+    [HAZARD_ACROSS_DGEMM] = {.first = "a VALU write of a VGPR",
+                             .then = "a memory read of it just behind an f64 matrix instruction",
+                             .needs_arming = true},
+    [HAZARD_ACCVGPR_WRITE] = {.first = "v_accvgpr_write_b32", .ends_at_calls = true},
+    [HAZARD_MATRIX_RESULT] = {.first = "a matrix instruction",
+                              .supersedes = true,
+                              .ends_at_calls = true},
+    [HAZARD_MATRIX_READS_C] = {.first = "a matrix instruction",
+                               .then = "a write of its C",
+                               .supersedes = true,
+                               .ends_at_calls = true},
 };
 
 enum { VSKIP_BIT = 28 };
 
-_Static_assert(HAZARD_COUNT <= 32, "HazardTracker.rules has a bit for each");
+_Static_assert(HAZARD_COUNT <= 64, "HazardTracker.rules has a bit for each");
 
-static uint8_t wait_states_of(const HazardFacts *facts, HazardKind rule)
+const HazardRule *hazard_rule(HazardKind kind)
 {
-    return facts->family->hazards[rule].wait_states;
-}
-
-static void opens(HazardFacts *facts, HazardKind rule, unsigned first, unsigned count)
-{
-    if (wait_states_of(facts, rule))
-        facts->opens[facts->open_count++] =
-            (HazardPoint){(uint8_t)rule, (uint8_t)count, (uint16_t)first};
-}
-
-static void meets(HazardFacts *facts, HazardKind rule, unsigned first, unsigned count)
-{
-    if (wait_states_of(facts, rule))
-        facts->meets[facts->meet_count++] =
-            (HazardPoint){(uint8_t)rule, (uint8_t)count, (uint16_t)first};
+    return &rules[kind];
 }
 
 static void hardware_register_facts(const Inst *inst, HazardFacts *facts)
@@ -156,10 +199,10 @@ void hazard_facts(const Target *target, const Inst *inst, HazardFacts *facts)
 {
     Effects effects;
     isa_effects(target, inst, &effects);
-    *facts = (HazardFacts){
-        .family = target->family,
-        .wait_states = (uint8_t)isa_wait_states(target, inst),
-    };
+    facts->open_count = facts->meet_count = 0;
+    facts->opened = facts->met = facts->arms = 0;
+    facts->family = target->family;
+    facts->wait_states = (uint8_t)isa_wait_states(target, inst);
     switch (isa_unit(inst)) {
     case UNIT_SALU: scalar_alu_facts(inst, &effects, facts); break;
     case UNIT_VALU: vector_alu_facts(target, inst, &effects, facts); break;
@@ -173,92 +216,6 @@ void hazard_facts(const Target *target, const Inst *inst, HazardFacts *facts)
         meets(facts, HAZARD_M0_MESSAGE, REG_M0, 1);
     if (addresses_through_m0(inst))
         meets(facts, HAZARD_M0_RELATIVE, REG_M0, 1);
-}
-
-static bool points_meet(HazardPoint a, HazardPoint b)
-{
-    return a.rule == b.rule && a.first < b.first + b.count && b.first < a.first + a.count;
-}
-
-Hazard hazard_check(const HazardTracker *tracker, const HazardFacts *next)
-{
-    Hazard worst = {0};
-    for (const HazardPoint *point = next->meets; point < next->meets + next->meet_count; point++) {
-        if (!(tracker->rules >> point->rule & 1))
-            continue;
-        const HazardRule *rule = &rules[point->rule];
-        for (const struct PendingHazard *p = tracker->pending;
-             p < tracker->pending + tracker->count; p++)
-            if (p->remaining > worst.missing && points_meet(p->point, *point))
-                worst = (Hazard){p->remaining, wait_states_of(next, point->rule), rule, p->tag};
-    }
-    return worst;
-}
-
-void hazard_wait(HazardTracker *tracker, unsigned wait_states)
-{
-    uint32_t kept = 0;
-    tracker->rules = 0;
-    for (uint32_t i = 0; i < tracker->count; i++) {
-        struct PendingHazard pending = tracker->pending[i];
-        if (pending.remaining <= wait_states)
-            continue;
-        pending.remaining = (uint8_t)(pending.remaining - wait_states);
-        tracker->rules |= 1u << pending.point.rule;
-        tracker->pending[kept++] = pending;
-    }
-    tracker->count = kept;
-}
-
-/* Widens `into` to cover `other` too; true if that changed it. */
-static bool absorb(struct PendingHazard *into, struct PendingHazard other)
-{
-    unsigned first = MIN_OF(into->point.first, other.point.first);
-    unsigned end =
-        MAX_OF(into->point.first + into->point.count, other.point.first + other.point.count);
-    HazardPoint point = {other.point.rule, (uint8_t)MIN_OF(end - first, UINT8_MAX),
-                         (uint16_t)first};
-    bool changed = point.count != into->point.count || other.remaining > into->remaining;
-    if (other.remaining >= into->remaining)
-        *into = other;
-    into->point = point;
-    return changed;
-}
-
-/*
- * One path never fills the tracker. When a join of many does, a rule's entries are widened rather
- * than dropped, so that the answer errs towards waiting.
- */
-static bool add_pending(HazardTracker *tracker, struct PendingHazard added)
-{
-    bool crowded = tracker->count + HAZARD_COUNT >= COUNT_OF(tracker->pending);
-    struct PendingHazard *same_rule = NULL;
-    for (struct PendingHazard *p = tracker->pending; p < tracker->pending + tracker->count; p++) {
-        if (p->point.rule != added.point.rule)
-            continue;
-        if (p->point.first == added.point.first && p->point.count == added.point.count)
-            return absorb(p, added);
-        same_rule = p;
-    }
-    if (crowded && same_rule)
-        return absorb(same_rule, added);
-    tracker->pending[tracker->count++] = added;
-    tracker->rules |= 1u << added.point.rule;
-    return true;
-}
-
-void hazard_issue(HazardTracker *tracker, const HazardFacts *facts, uint64_t tag)
-{
-    hazard_wait(tracker, facts->wait_states);
-    for (const HazardPoint *point = facts->opens; point < facts->opens + facts->open_count; point++)
-        add_pending(tracker,
-                    (struct PendingHazard){*point, wait_states_of(facts, point->rule), tag});
-}
-
-bool hazard_merge(HazardTracker *into, const HazardTracker *from)
-{
-    bool changed = false;
-    for (uint32_t i = 0; i < from->count; i++)
-        changed |= add_pending(into, from->pending[i]);
-    return changed;
+    if (target->family->matrix_core)
+        add_cdna_hazards(target, inst, &effects, facts);
 }

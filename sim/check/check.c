@@ -148,10 +148,6 @@ static const Facts *learn_facts(Checker *checker, const Step *step)
     facts->inst = *step->inst;
     isa_effects(target, step->inst, &facts->effects);
     hazard_facts(target, step->inst, &facts->hazards);
-    for (unsigned i = 0; i < facts->hazards.open_count; i++)
-        facts->hazards_opened |= 1u << facts->hazards.opens[i].rule;
-    for (unsigned i = 0; i < facts->hazards.meet_count; i++)
-        facts->hazards_met |= 1u << facts->hazards.meets[i].rule;
     facts->queue = isa_queue(step->inst);
     facts->counters = isa_counters(target, step->inst);
     facts->is_memory = plan_make(target, &facts->inst, &facts->plan);

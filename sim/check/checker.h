@@ -18,9 +18,8 @@ typedef struct {
     Queue queue;
     unsigned counters;
     bool is_relative, is_memory;
-    bool reaches_memory;                  /* is_memory, or it has the operand lds_direct */
-    MemoryPlan plan;                      /* if is_memory */
-    uint32_t hazards_opened, hazards_met; /* a bit for each rule */
+    bool reaches_memory; /* is_memory, or it has the operand lds_direct */
+    MemoryPlan plan;     /* if is_memory */
     /* The registers that it reads or writes but EXEC, padded with REG_NULL, if they are so few. */
     uint16_t registers[FEW_REGISTERS];
     bool has_many_registers;

@@ -27,6 +27,8 @@ static int dpp_source(unsigned control, int lane)
         return within(lane - count, row, ROW_LANES);
     if (control < DPP_WAVE_SHL)
         return row + (lane + ROW_LANES - count) % ROW_LANES;
+    if (control >= DPP_ROW_NEWBCAST)
+        return row + count;
     switch (control) {
     case DPP_WAVE_SHL: return within(lane + 1, 0, WAVE_LANES);
     case DPP_WAVE_ROL: return (lane + 1) % WAVE_LANES;
@@ -40,25 +42,35 @@ static int dpp_source(unsigned control, int lane)
     }
 }
 
-static Op *run_dpp(Wave *wave, Op *op)
+/* Returns the lanes whose source is active. The others get 0. */
+static uint64_t permute(const Permutation *permutation, Vreg *to, const Vreg *source_register,
+                        uint64_t exec)
 {
-    const Permutation *permutation = op->table;
-    const Vreg from = *vreg_at(wave, op->src[0].at);
-    Vreg *to = vreg_at(wave, op->dst);
-    uint64_t exec = wave_exec(wave), supplied = 0;
+    const Vreg from = *source_register;
+    uint64_t supplied = 0;
     for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
         unsigned source = (uint8_t)permutation->source[lane];
         uint64_t valid = (source < WAVE_LANES) & exec >> source % WAVE_LANES;
         to->u32[lane] = from.u32[source % WAVE_LANES] & -(uint32_t)valid;
         supplied |= valid << lane;
     }
+    return supplied;
+}
+
+static Op *run_dpp(Wave *wave, Op *op)
+{
+    const Permutation *permutation = op->table;
+    uint64_t exec = wave_exec(wave), supplied = 0;
+    for (unsigned i = 0; i < op->aux; i++)
+        supplied = permute(permutation, vreg_at(wave, op->dst) + i,
+                           vreg_at(wave, op->src[0].at) + i, exec);
     wave_set_pair(wave, SLOT_SAVED_EXEC, exec);
     exec &= permutation->writable;
     wave_set_pair(wave, SLOT_EXEC, permutation->supplies_zero ? exec : exec & supplied);
     return op_next(wave, op);
 }
 
-void emit_dpp(Translator *t, uint32_t to, uint32_t at)
+void emit_dpp(Translator *t, uint32_t to, uint32_t at, unsigned dwords)
 {
     const Inst *inst = t->inst;
     Permutation *permutation = ARENA_NEW(&t->engine->arena, Permutation, 1);
@@ -72,6 +84,7 @@ void emit_dpp(Translator *t, uint32_t to, uint32_t at)
     Op *op = emit(t, run_dpp);
     op->src[0].at = at;
     op->dst = to;
+    op->aux = dwords;
     op->table = permutation;
 }
 
@@ -135,6 +148,19 @@ bool is_indexed(const Translator *t, unsigned i)
     }
 }
 
+bool can_be_indexed(const Inst *inst)
+{
+    enum { MOST_INDEXED_DWORDS = 4 };
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        const Operand *operand = isa_operand(inst, i);
+        if (operand->dwords > MOST_INDEXED_DWORDS ||
+            (operand->dwords && code_is_agpr(operand->code)))
+            return false;
+    }
+    return !isa_is_matrix(inst) &&
+           (isa_row(inst)->variant != VARIANT_SWAP || inst->op == OP_v_swap_b32);
+}
+
 void emit_indexed_read(Translator *t, uint32_t to, const Operand *operand, unsigned i)
 {
     emit_indexed(t, run_indexed_read, operand, i)->dst = to;
@@ -195,6 +221,23 @@ static Op *run_swap(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
+/* In each run of 2 * op->aux lanes, the destination's upper half swaps with the source's lower. */
+static Op *run_lane_swap(Wave *wave, Op *op)
+{
+    Vreg *upper = vreg_at(wave, op->dst), *lower = vreg_at(wave, op->src[0].at);
+    const Vreg old_upper = *upper, old_lower = *lower;
+    uint64_t readable = op->inst->fetch_inactive ? UINT64_MAX : wave_exec(wave);
+    FOR_EACH_BIT(lane, wave_exec(wave)) {
+        uint64_t other = lane ^ op->aux;
+        uint32_t *to = &(lane & op->aux ? upper : lower)->u32[lane];
+        if (readable >> other & 1)
+            *to = (lane & op->aux ? &old_lower : &old_upper)->u32[other];
+        else if (op->inst->dpp.bound_ctrl)
+            *to = 0;
+    }
+    return op_next(wave, op);
+}
+
 static Op *run_clear_exceptions(Wave *wave, Op *op)
 {
     enum { TRAPSTS_EXCEPTIONS = 0x1ff };
@@ -234,11 +277,12 @@ static void translate_lane_write(Translator *t)
     op->dst = vgpr_offset(dst->code - REG_VGPR);
 }
 
-static void translate_swap(Translator *t)
+static void translate_swap(Translator *t, Handler *handler, unsigned distance)
 {
     const Operand *dst = &t->inst->dst[0], *source = &t->inst->src[0];
     if (!is_indexed(t, INDEXED_DST)) {
-        Op *op = emit(t, run_swap);
+        Op *op = emit(t, handler);
+        op->aux = distance;
         op->src[0].at = vgpr_offset(source->code - REG_VGPR);
         op->dst = vgpr_offset(dst->code - REG_VGPR);
         return;
@@ -257,7 +301,9 @@ bool translate_crosslane(Translator *t)
     case OP_v_readlane_b32: translate_lane_read(t, run_readlane); return true;
     case OP_v_readfirstlane_b32: translate_lane_read(t, run_readfirstlane); return true;
     case OP_v_writelane_b32: translate_lane_write(t); return true;
-    case OP_v_swap_b32: translate_swap(t); return true;
+    case OP_v_swap_b32: translate_swap(t, run_swap, 0); return true;
+    case OP_v_permlane16_swap_b32: translate_swap(t, run_lane_swap, ROW_LANES); return true;
+    case OP_v_permlane32_swap_b32: translate_swap(t, run_lane_swap, 2 * ROW_LANES); return true;
     default: return false;
     }
 }

@@ -2,6 +2,18 @@
 
 #include "sim/wave/semantics.h"
 
+OperandType element_type(OperandType type)
+{
+    switch (type) {
+    case TYPE_V2B16: return TYPE_B16;
+    case TYPE_V2F16: return TYPE_F16;
+    case TYPE_V2BF16: return TYPE_BF16;
+    case TYPE_V2B32: return TYPE_B32;
+    case TYPE_V2F32: return TYPE_F32;
+    default: return type;
+    }
+}
+
 /* MODE's fields for f64 govern f16 too, but only on chips that have f16 arithmetic. */
 static bool has_f16_modes(const Target *target)
 {
@@ -53,5 +65,5 @@ Rounding computation_rounding(const Translator *t, unsigned traits)
     /* A conversion to an integer follows the mode of its source. */
     OperandType type = type_is_float(inst->dst[0].type) ? inst->dst[0].type : inst->src[0].type;
     bool single = isa_is(inst, MIX) || !has_f16_modes(t->target);
-    return rounding_for(t, single && type == TYPE_F16 ? TYPE_F32 : type);
+    return rounding_for(t, (single && type == TYPE_F16) || type == TYPE_V2F32 ? TYPE_F32 : type);
 }

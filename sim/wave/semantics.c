@@ -16,12 +16,15 @@ enum { SEMANTICS_TABLES = 6 };
 static const struct {
     const Semantics *tables[SEMANTICS_TABLES];
     MemoryPreparer *prepare_memory;
+    Handler *matrix, *conversion;
 } lane_loops[HOST_PATH_COUNT] = {
 #define LANE_LOOPS(path, host, if_built, ...)                                                     \
     if_built([path] = {{integer_semantics_##host, compare_semantics_##host, f32_semantics_##host, \
                         convert_semantics_##host, f64_semantics_##host,                           \
                         approximate_semantics_##host},                                            \
-                       memory_prepare_##host}, )
+                       memory_prepare_##host,                                                     \
+                       run_matrix_##host,                                                         \
+                       run_conversion_##host}, )
     HOST_PATHS(LANE_LOOPS)
 #undef LANE_LOOPS
 };
@@ -29,6 +32,16 @@ static const struct {
 MemoryPreparer *find_memory_preparer(const Engine *engine)
 {
     return lane_loops[engine->path].prepare_memory;
+}
+
+Handler *find_matrix_handler(const Engine *engine)
+{
+    return lane_loops[engine->path].matrix;
+}
+
+Handler *find_conversion_handler(const Engine *engine)
+{
+    return lane_loops[engine->path].conversion;
 }
 
 const Semantics *find_semantics(const Engine *engine, unsigned op)
@@ -108,9 +121,11 @@ static unsigned fastest_form(unsigned op, const Inst *inst, uint32_t mode, bool 
 {
     if (unflagged)
         return unflagged_form(op);
-    if (op == OP_v_fma_f32 && (inst->src[0].neg || inst->src[1].neg || inst->src[2].neg))
-        return OP_negating_fma_f32;
-    return mode >> MODE_DENORMAL_F32_SHIFT & 3 || op != inst->op ? op : flushing_form(op);
+    for (unsigned i = 0; op == OP_v_fma_f32 && i < OP_SOURCES; i++)
+        if (inst->src[i].neg || inst->src[i].neg_hi)
+            return OP_negating_fma_f32;
+    bool single = inst->dst[0].type == TYPE_F32 || inst->dst[0].type == TYPE_V2F32;
+    return mode >> MODE_DENORMAL_F32_SHIFT & 3 || !single ? op : flushing_form(op);
 }
 
 bool find_recipe(const Engine *engine, const Inst *inst, uint32_t mode, bool unflagged,

@@ -58,7 +58,8 @@ typedef union {
     /* Of an instruction, and of a modifier that depends on MODE. */
     struct {
         uint32_t mode;
-        bool has_frexp_bug, has_trig_reduced_range; /* the Features */
+        bool has_frexp_bug, has_trig_reduced_range, has_flushing_dot2; /* the Features */
+        uint8_t truth_table;
     };
     uint32_t negations; /* instead, under NEGATES: bit i is for source i */
     /* Of the other modifiers. */
@@ -98,10 +99,14 @@ typedef struct {
     extern const Semantics integer_semantics_##host[], compare_semantics_##host[],  \
         f32_semantics_##host[], f64_semantics_##host[], convert_semantics_##host[], \
         approximate_semantics_##host[];                                             \
+    Handler run_matrix_##host, run_conversion_##host;                               \
     MemoryPreparer memory_prepare_##host;
 HOST_PATHS(DECLARE_LANE_LOOPS)
 
 MemoryPreparer *find_memory_preparer(const Engine *engine);
+/* op->table is a MatrixPlan for the one, and a Conversion for the other. */
+Handler *find_matrix_handler(const Engine *engine);
+Handler *find_conversion_handler(const Engine *engine);
 
 /* What a vector instruction comes down to. */
 typedef struct {

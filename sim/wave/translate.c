@@ -122,9 +122,16 @@ static bool translate_by_format(Translator *t)
         return translate_scalar(t) || translate_control(t);
     if (format != FORMAT_SMEM && t->mode & MODE_VSKIP)
         return true;
-    if (format_is_in(format, SHORT_VECTOR_FORMATS | LONG_VECTOR_FORMATS))
+    if (!format_is_vector_alu(format))
+        return translate_memory(t);
+    if (t->mode & MODE_GPR_INDEX && !can_be_indexed(t->inst))
+        emit_fault(t, FAULT_UNSUPPORTED, "%s is not supported under GPR indexing",
+                   isa_mnemonic(t->target, t->inst->op));
+    else if (isa_is_matrix(t->inst))
+        translate_matrix(t);
+    else
         return translate_crosslane(t) || translate_vector(t);
-    return translate_memory(t);
+    return true;
 }
 
 static void note_vgprs_written(Engine *engine, const Inst *inst)

@@ -47,6 +47,7 @@ bool translate_scalar(Translator *t);
 bool translate_control(Translator *t);
 bool translate_crosslane(Translator *t);
 bool translate_vector(Translator *t);
+void translate_matrix(Translator *t); /* for an instruction that isa_is_matrix() */
 
 /* Whether what the instruction leaves in this pair of SGPRs can never be seen. */
 bool mask_is_dead(const Translator *t, unsigned slot);
@@ -55,8 +56,10 @@ void fuse_carry_chain(Translator *t);
 
 /* Parts of a vector instruction. `at` and `to` are as in OpSource. */
 
-/* Permutes a register, and narrows EXEC to the lanes that are to be written. */
-void emit_dpp(Translator *t, uint32_t to, uint32_t at);
+/* Permutes registers, and narrows EXEC to the lanes that are to be written. */
+void emit_dpp(Translator *t, uint32_t to, uint32_t at, unsigned dwords);
+/* Whether it is known what GPR indexing does to the instruction. */
+bool can_be_indexed(const Inst *inst);
 /* Whether M0 may move the VGPRs of src[i], or of the destination if i is INDEXED_DST. */
 bool is_indexed(const Translator *t, unsigned i);
 void emit_indexed_read(Translator *t, uint32_t to, const Operand *operand, unsigned i);

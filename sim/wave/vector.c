@@ -2,6 +2,7 @@
  * Translates a vector ALU instruction. Each modifier is an operation of its own, working through
  * temporaries, so that the handler of a plain instruction tests for none.
  */
+#include "sim/wave/conversions.h"
 #include "sim/wave/float_mode.h"
 #include "sim/wave/semantics.h"
 
@@ -21,7 +22,8 @@ typedef struct {
     Translator *t;
     const Inst *inst;
     Recipe recipe;
-    Rounding rounding; /* the host's, after the operations so far */
+    const Conversion *conversion; /* instead of the recipe; it applies its own source modifiers */
+    Rounding rounding;            /* the host's, after the operations so far */
     Value sources[OP_SOURCES];
     unsigned source_count;
 } Vector;
@@ -125,15 +127,26 @@ static void scale_and_clamp(Vector *v, Value *value, OperandType type)
 
 /* Sources */
 
+/* Whether it computes each half of its result from a half of each source. */
 static bool is_packed(const Inst *inst)
 {
-    return inst->dst[0].type == TYPE_V2B16 ||
-           (inst->dst[0].type == TYPE_V2F16 && isa_row(inst)->format == FORMAT_VOP3P);
+    OperandType type = inst->dst[0].type;
+    return type != element_type(type) && type == inst->src[0].type;
 }
 
-static OperandType element_type(OperandType type)
+/* Without VOP3P's fields each half keeps its place, and abs stands for neg_hi. */
+static Inst with_packed_modifiers(const Inst *inst)
 {
-    return type == TYPE_V2B16 ? TYPE_B16 : type == TYPE_V2F16 ? TYPE_F16 : type;
+    Inst copy = *inst;
+    if (isa_row(inst)->format != FORMAT_VOP2 ||
+        inst->src[0].type == element_type(inst->src[0].type))
+        return copy;
+    copy.op_sel_hi = (uint8_t)low_bits(OP_SOURCES);
+    for (unsigned i = 0; i < OP_SOURCES; i++) {
+        copy.src[i].neg_hi = inst->src[i].abs;
+        copy.src[i].abs = false;
+    }
+    return copy;
 }
 
 /* A mixed-precision instruction says for each source whether it is f16 or f32. */
@@ -163,7 +176,7 @@ static void permute_source(Vector *v)
 {
     Value *value = &v->sources[isa_is(v->inst, REVERSED)];
     spread(v, value);
-    emit_dpp(v->t, value->spare, value->source.at);
+    emit_dpp(v->t, value->spare, value->source.at, value->dwords);
     value->source.at = value->spare;
 }
 
@@ -178,6 +191,15 @@ static void swizzle_source(Vector *v, unsigned i)
                        .flipped_bits = signs});
 }
 
+static void select_dword(Value *value, bool upper)
+{
+    if (upper && value->scalar && value->source.at == SLOT_ZERO)
+        value->source.bits = value->source.high_bits;
+    else if (upper)
+        value->source.at += value->scalar ? 1 : (uint32_t)sizeof(Vreg);
+    value->dwords = 1;
+}
+
 /* `high` is for the second pass of a packed instruction. */
 static void modify_source(Vector *v, unsigned i, bool high)
 {
@@ -185,6 +207,10 @@ static void modify_source(Vector *v, unsigned i, bool high)
     const Operand *operand = &inst->src[i];
     Value *value = &v->sources[i];
     OperandType whole = source_type(inst, i), type = element_type(whole);
+    if (inst->form == FORM_SDWA && i < COUNT_OF(inst->sdwa.src_sel))
+        extract(v, value, field_of(inst->sdwa.src_sel[i]), operand->sext);
+    if (v->conversion)
+        return;
     bool swizzles = type != whole &&
                     (!is_packed(inst) || (type == TYPE_B16 && (operand->neg || operand->neg_hi)));
     if (swizzles)
@@ -194,10 +220,12 @@ static void modify_source(Vector *v, unsigned i, bool high)
 
     bool upper = swizzles ? high : (high ? inst->op_sel_hi : inst->op_sel) >> i & 1;
     Field half = field_of(upper ? SEL_WORD_1 : SEL_WORD_0);
-    if (inst->form == FORM_SDWA && i < COUNT_OF(inst->sdwa.src_sel))
-        extract(v, value, field_of(inst->sdwa.src_sel[i]), operand->sext);
+    if (type != whole && type_dwords(whole) == 2)
+        select_dword(value, upper);
     if (type == TYPE_B16)
         extract(v, value, half, v->recipe.traits & SIGNED_16);
+    else if (type == TYPE_BF16)
+        apply(v, value, OP_extract, placing(field_of(SEL_WORD_1)));
     else if (type == TYPE_F16)
         apply(v, value, OP_widen_f16,
               (Parameters){.half_at = half.offset,
@@ -223,7 +251,8 @@ static void prepare_sources(Vector *v, bool high)
     for (unsigned i = 0; i < v->source_count; i++)
         modify_source(v, i, high);
     /* These only convert and pack, so their output modifiers may as well come first. */
-    if (inst->op == OP_v_cvt_pkrtz_f16_f32 || inst->op == OP_v_pack_b32_f16)
+    if (inst->op == OP_v_cvt_pkrtz_f16_f32 || inst->op == OP_v_pack_b32_f16 ||
+        inst->op == OP_v_cvt_pk_f16_f32 || inst->op == OP_v_cvt_pk_bf16_f32)
         for (unsigned i = 0; i < v->source_count; i++)
             scale_and_clamp(v, &v->sources[i], TYPE_F16);
     if (inst->op == OP_v_cvt_pkaccum_u8_f32) {
@@ -253,6 +282,8 @@ static Handler *choose_handler(Vector *v)
     for (unsigned i = 0; i < v->source_count; i++)
         if (!(kept >> i & 1))
             spread(v, &v->sources[i]);
+    if (v->conversion)
+        return find_conversion_handler(v->t->engine);
     return semantics ? semantics->run[kept] : run_each_lane;
 }
 
@@ -275,7 +306,24 @@ static const Operand *narrow_mask_result(const Inst *inst)
     return mask->type == TYPE_MASK && mask->dwords == 1 ? mask : NULL;
 }
 
-static Value compute(Vector *v, uint32_t to)
+static Parameters parameters_of(const Vector *v, bool high)
+{
+    const Target *target = v->t->target;
+    Parameters parameters = {0};
+    if (!(v->recipe.traits & NEGATES))
+        return (Parameters){.mode = effective_mode(v->t, v->recipe.traits),
+                            .has_frexp_bug = target_has(target, FEATURE_FREXP_BUG),
+                            .has_trig_reduced_range =
+                                target_has(target, FEATURE_TRIG_REDUCED_RANGE),
+                            .has_flushing_dot2 = target_has(target, FEATURE_DOT2_FLUSHES_F16),
+                            .truth_table = v->inst->bitop3};
+    for (unsigned i = 0; i < OP_SOURCES; i++)
+        parameters.negations |= (uint32_t)(high ? v->inst->src[i].neg_hi : v->inst->src[i].neg)
+                                << i;
+    return parameters;
+}
+
+static Value compute(Vector *v, bool high, uint32_t to)
 {
     const Inst *inst = v->inst;
     bool compares = inst->dst[0].type == TYPE_MASK;
@@ -288,13 +336,9 @@ static Value compute(Vector *v, uint32_t to)
     op->dst = to;
     op->sdst = narrow_mask_result(inst) ? SLOT_WIDE_MASK : inst->dst[!compares].code;
     op->aux = aux;
-    Parameters parameters = {.mode = effective_mode(v->t, v->recipe.traits),
-                             .has_frexp_bug = target_has(v->t->target, FEATURE_FREXP_BUG),
-                             .has_trig_reduced_range =
-                                 target_has(v->t->target, FEATURE_TRIG_REDUCED_RANGE)};
-    if (v->recipe.traits & NEGATES)
-        parameters.negations = inst->src[0].neg | inst->src[1].neg << 1 | inst->src[2].neg << 2;
-    op->number = parameters.bits;
+    op->number = parameters_of(v, high).bits;
+    if (v->conversion)
+        op->table = v->conversion;
     if (v->recipe.each_lane) {
         op->table = v->recipe.each_lane;
         for (unsigned i = 0; i < v->source_count; i++)
@@ -335,9 +379,11 @@ static Value compute_element(Vector *v, bool high, uint32_t to)
 {
     const Inst *inst = v->inst;
     prepare_sources(v, high);
-    Value result = compute(v, to);
+    Value result = compute(v, high, to);
     OperandType type = is_packed(inst) ? element_type(inst->dst[0].type) : inst->dst[0].type;
-    if (type == TYPE_F16 || type == TYPE_F32 || type == TYPE_F64)
+    if (v->conversion)
+        scale_and_clamp(v, &result, TYPE_F32);
+    else if (type == TYPE_F16 || type == TYPE_F32 || type == TYPE_F64)
         modify_float_result(v, &result, type);
     else if (type == TYPE_B16 && inst->clamp &&
              (isa_is(inst, INT_CLAMP) || is_packed(inst) || v->recipe.traits & SATURATES))
@@ -357,7 +403,11 @@ static void place_result(Vector *v, Value *result)
     Field field = {0, 32};
     DstUnused unused = UNUSED_PAD;
     bool half = inst->dst[0].type == TYPE_B16 || inst->dst[0].type == TYPE_F16;
-    if (inst->form == FORM_SDWA && inst->sdwa.dst_sel != SEL_DWORD) {
+    if (v->conversion) {
+        field = (Field){v->conversion->result_shift,
+                        MIN_OF(v->conversion->count * v->conversion->to->bits, 32u)};
+        unused = UNUSED_PRESERVE;
+    } else if (inst->form == FORM_SDWA && inst->sdwa.dst_sel != SEL_DWORD) {
         field = field_of(inst->sdwa.dst_sel);
         unused = inst->sdwa.dst_unused;
     } else if (half) {
@@ -377,30 +427,98 @@ static void place_result(Vector *v, Value *result)
         apply(v, result, unused == UNUSED_SEXT ? OP_extract_signed : OP_extract, placing(field));
 }
 
+/* Whether the second pass over a pair of dwords reads the register that the first is to write. */
+static bool high_pass_reads_low_result(const Inst *inst)
+{
+    for (unsigned i = 0; i < OP_SOURCES; i++)
+        if (inst->src[i].code + (inst->op_sel_hi >> i & 1) == inst->dst[0].code)
+            return true;
+    return false;
+}
+
+/* Computes a pair of dwords into their registers, a pass for each. */
+static void compute_dwords(Vector *v)
+{
+    Translator *t = v->t;
+    const Operand *dst = &v->inst->dst[0];
+    uint32_t low_at = vgpr_offset(dst->code - REG_VGPR);
+    bool indexed = is_indexed(t, INDEXED_DST), waits = high_pass_reads_low_result(v->inst);
+    Value low = compute_element(v, false, temporary(TEMPORARY_RESULT));
+    if (!indexed && !waits)
+        VEC_LAST(&t->engine->draft).dst = low_at;
+    compute_element(v, true, temporary(TEMPORARY_RESULT + 1));
+    if (indexed) {
+        emit_indexed_write(t, dst, temporary(TEMPORARY_RESULT));
+        return;
+    }
+    VEC_LAST(&t->engine->draft).dst = low_at + (uint32_t)sizeof(Vreg);
+    if (waits)
+        apply(v, &low, OP_v_mov_b32, (Parameters){0})->dst = low_at;
+}
+
+/* As two moves: the low dword comes from its first source, and the high from its second. */
+static void move_dwords(Vector *v)
+{
+    const Operand *dst = &v->inst->dst[0];
+    for (unsigned i = 0; i < 2; i++) {
+        Value value = fetch_source(v, i);
+        select_dword(&value, v->inst->op_sel >> i & 1);
+        value.spare = temporary(TEMPORARY_RESULT + i);
+        apply(v, &value, OP_v_mov_b32, (Parameters){0});
+    }
+    Value pair = {{.at = temporary(TEMPORARY_RESULT)}, false, 2, vgpr_offset(dst->code - REG_VGPR)};
+    if (is_indexed(v->t, INDEXED_DST))
+        emit_indexed_write(v->t, dst, pair.source.at);
+    else
+        apply(v, &pair, OP_v_mov_b64, (Parameters){0});
+}
+
+static void compute_and_place(Vector *v)
+{
+    const Operand *dst = &v->inst->dst[0];
+    Value result;
+    if (is_packed(v->inst)) {
+        Value low = compute_element(v, false, temporary(TEMPORARY_LOW_HALF));
+        result = compute_element(v, true, temporary(TEMPORARY_RESULT));
+        insert(v, &result, field_of(SEL_WORD_1), low);
+    } else {
+        result = compute_element(v, false, temporary(TEMPORARY_RESULT));
+    }
+    if (dst->type == TYPE_MASK)
+        return;
+    place_result(v, &result);
+    if (is_indexed(v->t, INDEXED_DST))
+        emit_indexed_write(v->t, dst, result.source.at);
+    else
+        VEC_LAST(&v->t->engine->draft).dst = vgpr_offset(dst->code - REG_VGPR);
+}
+
+static bool choose_computation(Vector *v, bool unflagged)
+{
+    Translator *t = v->t;
+    Conversion conversion;
+    if (!find_conversion(t->target, t->inst, t->mode, &conversion))
+        return find_recipe(t->engine, t->inst, t->mode, unflagged, &v->recipe);
+    Conversion *kept = ARENA_NEW(&t->engine->arena, Conversion, 1);
+    *kept = conversion;
+    v->conversion = kept;
+    return true;
+}
+
 bool translate_vector(Translator *t)
 {
-    const Inst *inst = t->inst;
+    const Inst copy = with_packed_modifiers(t->inst), *inst = &copy;
     const Operand *dst = &inst->dst[0];
     Vector v = {.t = t, .inst = inst};
     bool unflagged = inst->dst[1].type == TYPE_MASK && mask_is_dead(t, inst->dst[1].code);
-    if (!find_recipe(t->engine, inst, t->mode, unflagged, &v.recipe))
+    if (inst->op == OP_v_pk_mov_b32)
+        move_dwords(&v);
+    else if (!choose_computation(&v, unflagged))
         return false;
-
-    Value result;
-    if (is_packed(inst)) {
-        Value low = compute_element(&v, false, temporary(TEMPORARY_LOW_HALF));
-        result = compute_element(&v, true, temporary(TEMPORARY_RESULT));
-        insert(&v, &result, field_of(SEL_WORD_1), low);
-    } else {
-        result = compute_element(&v, false, temporary(TEMPORARY_RESULT));
-    }
-    if (dst->type != TYPE_MASK) {
-        place_result(&v, &result);
-        if (is_indexed(t, INDEXED_DST))
-            emit_indexed_write(t, dst, result.source.at);
-        else
-            VEC_LAST(&t->engine->draft).dst = vgpr_offset(dst->code - REG_VGPR);
-    }
+    else if (is_packed(inst) && dst->dwords == 2)
+        compute_dwords(&v);
+    else
+        compute_and_place(&v);
     set_rounding(&v, ROUND_NEAREST);
     const Operand *narrow = narrow_mask_result(inst);
     if (narrow)

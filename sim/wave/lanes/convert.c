@@ -83,17 +83,38 @@ INLINE U32 to_f16(F32 x, uint32_t mode)
     return mode & F16_KEEPS_OUTPUTS ? half : flushed_f16(half);
 }
 
-/* Products of halves are exact in f32. The sum is taken in f64. */
-INLINE F32 dot_f16(U32 a, U32 b, F32 z)
+/* To nearest. A NaN keeps the top of its payload. */
+INLINE U32 to_bf16(F32 x, uint32_t mode)
 {
-    F32 x = from_f16(a & 0xffff, false), y = from_f16(b & 0xffff, false);
-    F32 high_x = from_f16(a >> 16, false), high_y = from_f16(b >> 16, false);
-    F32 low = WITH_NANS(x * y, x, y), high = WITH_NANS(high_x * high_y, high_x, high_y);
+    U32 bits = (U32)x, rounded = (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    if (mode & MODE_FP16_OVERFLOW)
+        rounded += (U32)(is_infinite((F32)(rounded << 16)) & ~is_infinite(x));
+    return CHOOSE(is_nan(x), (U32)quieted(x) >> 16, rounded);
+}
+
+/* x * y + high_x * high_y + z, in f64, where the products are exact. */
+INLINE F32 dot2(F32 x, F32 y, F32 high_x, F32 high_y, F32 z)
+{
     U64 sums[2];
     for (unsigned half = 0; half < 2; half++)
-        sums[half] = f32_from_f64(f64_from_half_chunk(low, half) + f64_from_half_chunk(high, half) +
-                                  f64_from_half_chunk(flushed(z), half));
+        sums[half] =
+            f32_from_f64(f64_from_half_chunk(x, half) * f64_from_half_chunk(y, half) +
+                         f64_from_half_chunk(high_x, half) * f64_from_half_chunk(high_y, half) +
+                         f64_from_half_chunk(flushed(z), half));
+    F32 low = WITH_NANS(x * y, x, y), high = WITH_NANS(high_x * high_y, high_x, high_y);
     return WITH_NANS(flushed((F32)low_dwords(sums[0], sums[1])), low, high, z);
+}
+
+INLINE F32 dot_f16(U32 a, U32 b, F32 z, bool flush)
+{
+    return dot2(from_f16(a & 0xffff, flush), from_f16(b & 0xffff, flush), from_f16(a >> 16, flush),
+                from_f16(b >> 16, flush), z);
+}
+
+INLINE F32 dot_bf16(U32 a, U32 b, F32 z)
+{
+    return dot2(flushed((F32)(a << 16)), flushed((F32)(b << 16)), flushed((F32)(a & 0xffff0000)),
+                flushed((F32)(b & 0xffff0000)), z);
 }
 
 #define FAMILY convert_semantics

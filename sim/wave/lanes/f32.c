@@ -36,6 +36,13 @@ INLINE F32 median(F32 x, F32 y, F32 z, uint32_t mode)
     return CHOOSE(is_nan(x) | is_nan(y) | is_nan(z), minimum(minimum(x, y, mode), z, mode), middle);
 }
 
+/* A signalling NaN comes before a quiet one. */
+INLINE F32 passing_nans(F32 (*extreme)(F32, F32, uint32_t), F32 x, F32 y)
+{
+    I32 takes_y = is_nan(y) & (~is_nan(x) | (is_signalling(y) & ~is_signalling(x)));
+    return quieted(CHOOSE(takes_y, y, CHOOSE(is_nan(x), x, extreme(x, y, 0))));
+}
+
 #define FAMILY f32_semantics
 #define ROWS "sim/wave/lanes/f32.def"
 #include "sim/wave/lanes/rows.h"

@@ -1,5 +1,6 @@
 /* Integer and bitwise instructions, and the modifiers that move bit fields. */
 #include "sim/wave/lanes/chunk.h"
+#include "sim/wave/lanes/random.h"
 
 INLINE U32 add_flagging(U32 a, U32 b, U32 *carry)
 {
@@ -131,6 +132,42 @@ INLINE U32 inserted(U32 field, uint32_t shift_left, uint32_t shift_right, U32 ot
 }
 
 #define MEDIAN(type, a, b, c) max_##type(min_##type(a, b), min_##type(max_##type(a, b), c))
+
+INLINE U32 dot(U32 a, U32 b, unsigned bits, bool is_signed)
+{
+    U32 sum = {0};
+    UNROLLED for (unsigned above = 0; above < 32; above += bits)
+    {
+        U32 x = a << above, y = b << above;
+        sum += is_signed ? (U32)((I32)x >> (32 - bits)) * (U32)((I32)y >> (32 - bits))
+                         : (x >> (32 - bits)) * (y >> (32 - bits));
+    }
+    return sum;
+}
+
+INLINE U32 pick_bits(U32 selector, U32 if_set, U32 if_clear)
+{
+    return if_clear ^ (selector & (if_set ^ if_clear));
+}
+
+/* The two bits of `table` from `first` up, chosen by each bit of c. */
+INLINE U32 pick_entry(unsigned table, unsigned first, U32 c)
+{
+    return pick_bits(c, splat(-(table >> (first + 1) & 1)), splat(-(table >> first & 1)));
+}
+
+INLINE U32 look_up_bits(unsigned table, U32 a, U32 b, U32 c)
+{
+    return pick_bits(a, pick_bits(b, pick_entry(table, 6, c), pick_entry(table, 4, c)),
+                     pick_bits(b, pick_entry(table, 2, c), pick_entry(table, 0, c)));
+}
+
+/* Three bits are read, and a count above 4 is taken for 0. */
+INLINE U64 short_shift(U64 count)
+{
+    I32 low = (I32)(count & 7);
+    return (U64)(low & (low <= 4));
+}
 
 #define FAMILY integer_semantics
 #define ROWS "sim/wave/lanes/integer.def"

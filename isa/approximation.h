@@ -1,0 +1,12 @@
+/* The instructions whose results in gcnsim may differ from a chip's in their last bits. */
+#ifndef ISA_APPROXIMATION_H
+#define ISA_APPROXIMATION_H
+
+#include "isa/inst.h"
+
+/* Reciprocals, roots, exponentials, logarithms, sines and cosines. */
+bool isa_is_transcendental(Opcode op);
+/* Why the chip's bits are not known, as a phrase; NULL if they are. */
+const char *isa_approximation(const Target *target, const Inst *inst);
+
+#endif
