@@ -28,12 +28,15 @@ static bool simulate(Setup *setup, const ResultOptions *options, FILE *trace_str
                                        : NULL;
     Trace *trace =
         trace_stream ? trace_create(setup->module->program, write_trace, trace_stream) : NULL;
-    Observer observers[3];
+    Observer observers[4];
     SimJob job = entry_job(setup->entry, &setup->launch, observers, 0);
     if (checker)
         observers[job.observer_count++] = checker_observer(checker);
     if (trace)
         observers[job.observer_count++] = trace_observer(trace);
+    if (options->lists_approximations)
+        observers[job.observer_count++] =
+            approximations_observer(&execution->approximations, setup->module->program);
     if (listener)
         observers[job.observer_count++] =
             (Observer){.self = (void *)listener, .access = pass_on_stores};
@@ -76,5 +79,6 @@ void execution_free(Execution *execution)
 {
     sim_result_free(&execution->result);
     findings_free(&execution->findings);
+    approximations_free(&execution->approximations);
     timing_report_free(&execution->timing);
 }

@@ -2,6 +2,7 @@
 #ifndef API_RUN_EXECUTE_H
 #define API_RUN_EXECUTE_H
 
+#include "api/run/approximations.h"
 #include "api/run/result_options.h"
 #include "api/run/setup.h"
 
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     SimResult result;  /* the interpreter fills in the same, but for the registers */
     Findings findings; /* of the checkers */
+    Approximations approximations;
     bool timed;
     TimingReport timing;
 } Execution;

@@ -96,6 +96,7 @@ void report_show(const Report *report, const Console *console)
     if (!result->fault)
         FOR_EACH(judged, &report->expected)
             judged_render(judged, colour, &text);
+    approximations_render(&report->execution.approximations, &text);
     if (report->execution.timed && !result->fault)
         timing_render(&report->execution.timing, report->setup->module->program, &text);
     console_take_text(console, CHANNEL_OUTPUT, &text);
@@ -144,6 +145,9 @@ json_t *report_json(const Report *report)
                   json_text(text_string(&result->printed)));
     if (report->execution.timed && !result->fault)
         timing_add_json(&report->execution.timing, report->setup->module->program, object);
+    if (report->execution.approximations.program)
+        json_object_set_new(object, "approximate",
+                            approximations_json(&report->execution.approximations));
     return object;
 }
 

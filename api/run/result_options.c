@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { DUMP, EXPECT, TOLERANCE, CHECK, TRACE, JSON, INTERPRET };
+enum { DUMP, EXPECT, TOLERANCE, CHECK, TRACE, APPROXIMATE, JSON, INTERPRET };
 
 static const Option table[] = {
     {DUMP, "dump", 0, "KEY[=FILE]",
@@ -17,6 +17,8 @@ static const Option table[] = {
     {CHECK, "check", 0, "[=KIND,...]",
      "run checkers, such as waitcnt,race,resources (default: all)"},
     {TRACE, "trace", 0, "[=FILE]", "list each instruction, with EXEC and what it wrote"},
+    {APPROXIMATE, "approximate", 0, NULL,
+     "list the instructions run whose last bits may differ from the chip's"},
     {JSON, "json", 0, NULL, "print one JSON object and nothing else"},
     {INTERPRET, "interp", 0, NULL, "run IR in the reference interpreter"},
 };
@@ -71,6 +73,7 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
     case TRACE:
         options->trace_path = value->text && *value->text ? word_path(&options->arena, value) : "-";
         return true;
+    case APPROXIMATE: options->lists_approximations = true; return true;
     case JSON: options->json = true; return true;
     default: options->interpret = true; return true;
     }
@@ -84,8 +87,11 @@ OptionGroup result_options(ResultOptions *options)
 
 bool result_options_suit(const ResultOptions *options, Diag *diag)
 {
-    if (!options->interpret || (!options->checks && !options->timing.enabled))
-        return true;
-    return diag_error(diag, NO_LOC, "%s examines machine code, and the interpreter runs none",
-                      options->checks ? "--check" : "--timing");
+    const char *examiner = options->checks                 ? "--check"
+                           : options->timing.enabled       ? "--timing"
+                           : options->lists_approximations ? "--approximate"
+                                                           : NULL;
+    return !options->interpret || !examiner ||
+           diag_error(diag, NO_LOC, "%s examines machine code, and the interpreter runs none",
+                      examiner);
 }

@@ -35,7 +35,7 @@ typedef struct {
     unsigned checks;        /* a set of CheckKind */
     const char *trace_path; /* NULL without --trace; "-" for the terminal */
     FILE *trace_stream;     /* if not NULL, it stands in for standard output as "-" */
-    bool json, interpret;
+    bool json, interpret, lists_approximations;
     TimingRequest timing; /* which has a group of options of its own */
 } ResultOptions;
 
