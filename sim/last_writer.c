@@ -46,7 +46,8 @@ static Producers *producers_of(LastWriter *writer, const Step *step)
 static bool copies_register(const Inst *inst)
 {
     unsigned source = inst->src[0].code;
-    return (inst->op == OP_v_mov_b32 || inst->op == OP_s_mov_b32 || inst->op == OP_s_mov_b64) &&
+    return (inst->op == OP_v_mov_b32 || inst->op == OP_v_mov_b64 || inst->op == OP_s_mov_b32 ||
+            inst->op == OP_s_mov_b64 || isa_row(inst)->variant == VARIANT_ACCVGPR) &&
            (inst->form == FORM_PLAIN || inst->form == FORM_E64) &&
            (code_is_vgpr(source) || code_is_scalar_register(source));
 }

@@ -29,7 +29,7 @@ const DebugCommand debug_commands[] = {
     {"condition", "", "N [EXPR]", "Give one a new condition, or none", command_condition, COMPLETE_VALUE, REPEAT_NEVER},
     {"disable", "", "[N...]", "Turn them off", command_disable, COMPLETE_NOTHING, REPEAT_NEVER},
     {"enable", "", "[N...]", "Turn them on again", command_enable, COMPLETE_NOTHING, REPEAT_NEVER},
-    {"print", "p", "[/x|u|d|f|t|c] EXPR", "Show a value; see 'help expressions'", command_print, COMPLETE_VALUE, REPEAT_SAME},
+    {"print", "p", "[/x|u|d|f|t|c|m] EXPR", "Show a value, or with /m a matrix; see 'help expressions'", command_print, COMPLETE_VALUE, REPEAT_SAME},
     {"display", "disp", "[/FORMAT] EXPR", "Show it at every stop", command_display, COMPLETE_VALUE, REPEAT_NEVER},
     {"undisplay", "", "[N]", "No longer show it", command_undisplay, COMPLETE_NOTHING, REPEAT_NEVER},
     {"set", "", "PLACE = EXPR", "Change a register, a lane or memory", command_set, COMPLETE_VALUE, REPEAT_NEVER},
@@ -64,6 +64,7 @@ const DebugCommand info_commands[] = {
 static const char expression_help[] =
     "Expressions have C's operators, and are worked out for each lane where an operand has lanes.\n"
     "  v1  v1[7]  s[4:5]  exec  vcc[3]  pc    registers, a lane of one, a bit of a mask\n"
+    "  a0  a0[7]  a[0:15]                     accumulation registers; a[3] is an element of a\n"
     "  %sum  %sum[7]                          values of the IR, with --interp\n"
     "  out  out[5]  out+20  &out[5]  *ADDRESS  arguments and symbols; + counts bytes\n"
     "  lds[3]  gds[0]  scratch[2]  *(lds+12)  dwords of the other spaces\n"

@@ -88,7 +88,11 @@ static size_t name_length(const char *at)
         length++;
     const char *word = at + (*at == '$');
     bool is_file = starts_with(word, "v[") || starts_with(word, "s[") || starts_with(word, "ttmp[");
-    size_t range = is_file ? strspn(at + length + 1, "0123456789: ") : 0;
+    bool is_accumulators = starts_with(word, "a[") || starts_with(word, "acc[");
+    size_t range = is_file || is_accumulators ? strspn(at + length + 1, "0123456789: ") : 0;
+    /* Many a kernel has an argument `a`, and a[3] is an element of that. */
+    if (is_accumulators && !memchr(at + length + 1, ':', range))
+        return length;
     return range && at[length + 1 + range] == ']' ? length + range + 2 : length;
 }
 

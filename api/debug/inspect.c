@@ -36,8 +36,8 @@ static bool take_letter(Debugger *debugger, const char **arguments, char *letter
     if (**arguments != '/')
         return true;
     *letter = (*arguments)[1];
-    if (!*letter || !strchr("xudftc", *letter) || isalnum((unsigned char)(*arguments)[2]))
-        return debugger_error(debugger, "the format is one of /x, /u, /d, /f, /t and /c");
+    if (!*letter || !strchr("xudftcm", *letter) || isalnum((unsigned char)(*arguments)[2]))
+        return debugger_error(debugger, "the format is one of /x, /u, /d, /f, /t, /c and /m");
     *arguments += 2 + strspn(*arguments + 2, " \t");
     return true;
 }
@@ -62,8 +62,26 @@ static void print_contents(Debugger *debugger, const Datum *pointer, char letter
     free(bytes);
 }
 
+static bool print_matrix(Debugger *debugger, const char *label, const char *name)
+{
+    Text text = {0};
+    text_printf(&text, "%s = ", label);
+    bool found = debugger->ops->matrix && debugger->ops->matrix(debugger->machine, debugger->focus,
+                                                                name, &debugger->scratch, &text);
+    if (found)
+        console_line(debugger->console, text.data);
+    text_free(&text);
+    return found;
+}
+
 static bool print_expression(Debugger *debugger, const char *label, const char *text, char letter)
 {
+    if (letter == 'm')
+        return print_matrix(debugger, label, text) ||
+               debugger_error(debugger,
+                              "no matrix instruction of this function has the operand '%s'; name "
+                              "all of its registers, or one of A, B, C and D",
+                              text);
     Datum datum;
     if (!debugger_evaluate(debugger, text, &datum))
         return false;
@@ -85,7 +103,9 @@ static bool show_display(Debugger *debugger, const Display *display, bool is_new
     const char *label = arena_printf(&debugger->scratch, "%u: %s", display->number, display->text);
     Expression expression = debugger_expression(debugger, debugger->focus, display->text);
     Datum datum;
-    if (expression_evaluate(&expression, &datum))
+    if (display->letter == 'm' && !is_new)
+        return print_matrix(debugger, label, display->text);
+    if (display->letter == 'm' || expression_evaluate(&expression, &datum))
         return print_expression(debugger, label, display->text, display->letter);
     if (is_new && !expression.unavailable)
         return debugger_error(debugger, "%s", expression.error);

@@ -114,6 +114,11 @@ typedef struct {
                  Datum *datum);
     bool (*read_memory)(Machine *machine, Focus focus, Space space, uint64_t address, void *bytes,
                         size_t size);
+    /*
+     * Adds lines that show registers, or "A", "B", "C" or "D", as the nearest matrix instruction
+     * has them. False if none does. NULL for a machine without registers.
+     */
+    bool (*matrix)(Machine *machine, Focus focus, const char *name, Arena *arena, Text *out);
     /* Changes one lane, the focused one. NULL for a machine that cannot. */
     bool (*write)(Machine *machine, Focus focus, const Home *home, uint64_t bits);
 

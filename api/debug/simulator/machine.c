@@ -159,6 +159,7 @@ static const MachineOps simulator_ops = {
     .list_variables = simulator_list_variables,
     .read = simulator_read_name,
     .read_memory = simulator_read_memory,
+    .matrix = simulator_matrix,
     .write = simulator_write_home,
     .operands = simulator_operands,
     .will_write = simulator_will_write,

@@ -20,7 +20,11 @@ static inline Replay *replay_of(Machine *machine)
 /* Its MachineOps, in machine.c */
 uint64_t simulator_frame_pc(Machine *machine, uint64_t wave, unsigned frame);
 
+/* matrices.c */
+bool simulator_matrix(Machine *machine, Focus focus, const char *name, Arena *arena, Text *out);
+
 /* sites.c */
+uint64_t simulator_function_end(const Program *program, uint64_t pc); /* for a pc in some segment */
 Site simulator_site(Machine *machine, uint64_t pc, Arena *arena);
 void simulator_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs);
 void simulator_find_line(Machine *machine, const char *file, uint32_t line, Arena *arena,

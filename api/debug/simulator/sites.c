@@ -16,6 +16,16 @@ static uint64_t code_of(const Program *program, const Symbol *symbol)
     return kernel ? kernel->entry : symbol->address;
 }
 
+uint64_t simulator_function_end(const Program *program, uint64_t pc)
+{
+    const Segment *segment = program_segment_at(program, pc);
+    const Symbol *holder = program_symbol_at(program, pc);
+    uint64_t end = segment->address + segment->size;
+    return holder && holder->kind == SYMBOL_FUNCTION && holder->size
+               ? MIN_OF(holder->address + holder->size, end)
+               : end;
+}
+
 Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
 {
     const Program *program = machine->setup->module->program;
@@ -31,14 +41,12 @@ Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
     bool is_function = holder && holder->kind == SYMBOL_FUNCTION;
     site.function = holder && !starts_with(holder->name, ".L") ? holder->name : site.function;
     site.first = is_function ? code_of(program, holder) : segment->address;
-    uint64_t end = is_function && holder->size ? holder->address + holder->size
-                                               : segment->address + segment->size;
     Inst inst;
     uint64_t offset = pc - segment->address;
     bool valid =
         isa_decode(program->target, segment->bytes + offset, segment->size - offset, &inst);
     site.next = pc + (valid ? inst.size : DWORD_BYTES);
-    site.next = site.next < end ? site.next : 0;
+    site.next = site.next < simulator_function_end(program, pc) ? site.next : 0;
     FOR_EACH(symbol, &program->symbols) {
         if (symbol->address <= pc && symbol->address >= segment->address &&
             is_code_label(program, symbol) && !starts_with(symbol->name, ".Ltmp") &&

@@ -15,7 +15,7 @@ static const char *register_name(Machine *machine, Arena *arena, unsigned code, 
 }
 
 /* The numbered registers that the kernel's code names; all that it has if it calls other code. */
-static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs)
+static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs, unsigned *agprs)
 {
     const Kernel *kernel = machine->setup->entry->kernel;
     const Target *target = &machine->setup->module->target;
@@ -23,6 +23,7 @@ static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs)
     *sgprs = kernel->descriptor.user_sgpr_count +
              (unsigned)__builtin_popcount(kernel->descriptor.system_sgprs);
     *vgprs = kernel->descriptor.item_id_count;
+    *agprs = 0;
     Inst inst;
     for (uint64_t at = kernel->entry;
          code && code->bytes && at < MIN_OF(kernel->end, code->address + code->size);
@@ -36,11 +37,14 @@ static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs)
             isa_flow(&inst) != FLOW_END) {
             *sgprs = MIN_OF(kernel->descriptor.sgpr_count, target_sgprs(target));
             *vgprs = kernel->descriptor.vgpr_count;
+            *agprs = kernel->descriptor.agpr_count;
             return;
         }
         for (unsigned i = 0; i < MAX_OPERANDS; i++) {
             Operand operand = i < MAX_DSTS ? inst.dst[i] : inst.src[i - MAX_DSTS];
-            if (operand.dwords && code_is_vgpr(operand.code))
+            if (operand.dwords && code_is_agpr(operand.code))
+                *agprs = MAX_OF(*agprs, (unsigned)operand.code - REG_AGPR + operand.dwords);
+            else if (operand.dwords && code_is_vgpr(operand.code))
                 *vgprs = MAX_OF(*vgprs, (unsigned)operand.code - REG_VGPR + operand.dwords);
             else if (operand.dwords && operand.code < target_sgprs(target))
                 *sgprs = MAX_OF(*sgprs, (unsigned)operand.code + operand.dwords);
@@ -51,13 +55,15 @@ static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs)
 void simulator_list_variables(Machine *machine, Focus focus UNUSED, Arena *arena, Names *names)
 {
     static const char *const special[] = {"pc", "exec", "vcc", "scc", "m0"};
-    unsigned sgprs, vgprs;
-    count_registers(machine, &sgprs, &vgprs);
+    unsigned sgprs, vgprs, agprs;
+    count_registers(machine, &sgprs, &vgprs, &agprs);
     for (size_t i = 0; i < COUNT_OF(special); i++)
         VEC_PUSH_IN(arena, names, special[i]);
     for (unsigned i = 0; i < sgprs + vgprs; i++)
         VEC_PUSH_IN(arena, names,
                     register_name(machine, arena, i < sgprs ? i : REG_VGPR + i - sgprs, 1));
+    for (unsigned i = 0; i < agprs; i++)
+        VEC_PUSH_IN(arena, names, register_name(machine, arena, REG_AGPR + i, 1));
 }
 
 static void read_registers(const Wave *wave, RegRange range, Datum *datum)
@@ -170,7 +176,9 @@ static NamedOperand name_range(Machine *machine, Arena *arena, const Inst *inst,
 static bool crosses_lanes(const Inst *inst)
 {
     return inst->form == FORM_DPP || inst->op == OP_ds_swizzle_b32 ||
-           inst->op == OP_ds_permute_b32 || inst->op == OP_ds_bpermute_b32;
+           inst->op == OP_ds_permute_b32 || inst->op == OP_ds_bpermute_b32 ||
+           inst->op == OP_v_permlane16_swap_b32 || inst->op == OP_v_permlane32_swap_b32 ||
+           isa_is_matrix(inst);
 }
 
 bool simulator_operands(Machine *machine, Arena *arena, NamedOperands *named)
