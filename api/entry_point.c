@@ -20,7 +20,7 @@ const EntryPoint *module_entry(Module *module, const char *name, Diag *diag)
     EntryPoint *entry = HEAP_NEW(EntryPoint, 1);
     *entry = wanted;
     if (entry->function)
-        entry->interpreted = interp_prepare(module->ir, entry->function);
+        entry->interpreted = interp_prepare(module->ir, entry->function, &module->target);
     entry->signature =
         entry->kernel ? &entry->kernel->signature : interp_signature(entry->interpreted);
     VEC_PUSH(&module->entries, entry);

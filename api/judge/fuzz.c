@@ -40,7 +40,7 @@ static const Option options[] = {
     {FIRST, "first", 0, "N", "begin with kernel number N of this seed (default 0)"},
     {WITHOUT, "without", 0, "TOPIC,...",
      "leave out: division, wide, vectors, floats, branches, loops, lds, scratch, calls, "
-     "cross-lane, reductions, intrinsics, overlap, flat, sharing"},
+     "cross-lane, reductions, intrinsics, overlap, flat, sharing, matrices, narrow-floats"},
     {PRINT, "print", 0, NULL, "print the kernels as one module, and run nothing"},
 };
 

@@ -2,7 +2,7 @@
  * The reference interpreter. It runs IR a wave at a time, and can track the set of results that the
  * IR allows (docs/interpreter.md).
  *
- *     InterpProgram *program = interp_prepare(module, function);        once
+ *     InterpProgram *program = interp_prepare(module, function, NULL);  once
  *     Interp *run = interp_start(program, &launch, &memory, &options);  per launch
  *     if (interp_run(run)->outcome == INTERP_DONE)
  *         interp_compare(run, region, actual_bytes, &comparison);
@@ -15,6 +15,7 @@
 
 #include "core/finding.h"
 #include "core/launch.h"
+#include "isa/target.h"
 
 typedef struct IrModule IrModule;
 typedef struct IrFunction IrFunction;
@@ -28,8 +29,10 @@ typedef struct Interp Interp;
 
 /* Programs */
 
-/* Decodes `function` and all that it may call. The module must outlive the program. */
-InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function);
+/* Decodes `function` and all that it may call. The module must outlive the program. `target`, which
+ * may be NULL, settles the few intrinsics whose meaning depends on the chip. */
+InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function,
+                              const Target *target);
 void interp_program_free(InterpProgram *program);
 /* Names the first thing in the program that the interpreter lacks, or is NULL. A run fails only if
  * it gets there. `where` may be NULL. */

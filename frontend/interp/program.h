@@ -3,6 +3,7 @@
 #define FRONTEND_INTERP_PROGRAM_H
 
 #include "core/printf.h"
+#include "frontend/interp/chip.h"
 #include "frontend/interp/interp.h"
 #include "frontend/interp/op.h"
 
@@ -65,6 +66,12 @@ typedef struct {
     uint32_t width, widths[3];
 } Operands;
 
+/* For each lane of a result, where its value comes from. */
+typedef struct {
+    CellId cells[WAVE_LANES];
+    uint8_t lanes[WAVE_LANES];
+} Gather;
+
 typedef struct {
     const IrGlobal *global;
     uint32_t slot; /* in LDS; 0 for a variable in global memory */
@@ -74,6 +81,7 @@ struct InterpProgram {
     Arena arena;
     const IrModule *module;
     const IrFunction *function;
+    ChipMeanings chip;
     Signature signature;
     uint32_t argument_bytes, result_bytes;
     unsigned code_object_version;
@@ -155,8 +163,12 @@ Handler run_buffer_address;
 /* run/across.c */
 Handler run_read_first_lane, run_read_lane, run_write_lane, run_ballot, run_permute,
     run_backward_permute, run_swizzle, run_dpp, run_set_inactive, run_reduce;
-Handler run_if_uniform; /* the operand if all lanes agree on it, or else an unknown value */
+Handler run_if_uniform;     /* the operand if all lanes agree on it, or else an unknown value */
+Handler run_gather;         /* `detail` is a Gather */
+Handler run_need_all_lanes; /* before an instruction that works on all, whether they run or not */
 bool dpp_is_known(uint64_t control);
+/* run/products.c: `detail` is a Products */
+Handler run_matrix_product, run_dot_product;
 /* run/printf.c */
 Handler run_printf;       /* `detail` is the call's Cells, one for each argument */
 Handler run_printf_alloc; /* size */

@@ -1,5 +1,6 @@
 /* Recognises intrinsics by name and signature. intrinsics.def explains the signatures. */
 #include "frontend/ir/internal.h"
+#include "frontend/ir/packed.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -118,6 +119,8 @@ bool ir_intrinsic_accepts(IrIntrinsic intrinsic, const IrType *function_type)
     for (size_t i = 0; i <= count; i++)
         if (!fits(letter_at(signature, i), type_at(function_type, i), named))
             return false;
+    if (!ir_packed_accepts(intrinsic, function_type))
+        return false;
     bool lanewise = !table[intrinsic].traits && strchr("IF", signature[0]);
     return !lanewise || !named[1] || ir_length(named[0]) == ir_length(named[1]);
 }

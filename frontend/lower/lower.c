@@ -1,5 +1,6 @@
 #include "frontend/lower/lower.h"
 
+#include "frontend/lower/machine/opcodes.h"
 #include "frontend/lower/machine/passes.h"
 #include "frontend/lower/output/output.h"
 #include "frontend/lower/verifier/verifier.h"
@@ -43,6 +44,11 @@ typedef struct {
     Diag *diag;
     LowerStatus status;
 } Driver;
+
+bool lower_has_instruction(const Target *target, IrIntrinsic intrinsic)
+{
+    return namesake_op(target, intrinsic) != OP_COUNT;
+}
 
 const char *lower_pass_name(size_t index)
 {
@@ -182,6 +188,7 @@ static Resources callee_resources(const Driver *d)
             continue;
         most.sgprs = MAX_OF(most.sgprs, compiled->resources.sgprs);
         most.vgprs = MAX_OF(most.vgprs, compiled->resources.vgprs);
+        most.agprs = MAX_OF(most.agprs, compiled->resources.agprs);
         most.scratch_bytes += compiled->resources.scratch_bytes;
         most.unbounded_stack |= compiled->resources.calls || compiled->resources.unbounded_stack;
     }
@@ -205,6 +212,7 @@ static void write_kernels(Driver *d)
         if (own->calls) {
             own->sgprs = MAX_OF(own->sgprs, callees.sgprs);
             own->vgprs = MAX_OF(own->vgprs, callees.vgprs);
+            own->agprs = MAX_OF(own->agprs, callees.agprs);
             own->scratch_bytes += callees.scratch_bytes;
             own->unbounded_stack |= callees.unbounded_stack;
             own->vcc = true;

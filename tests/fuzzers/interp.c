@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0, tried = 0; i < count && tried < MAX_FUNCTIONS; i++) {
         if (!module->functions.items[i]->first)
             continue;
-        InterpProgram *program = interp_prepare(module, module->functions.items[i]);
+        InterpProgram *program = interp_prepare(module, module->functions.items[i], NULL);
         run(program, true);
         run(program, false);
         interp_program_free(program);

@@ -170,6 +170,46 @@ static Cells decode_swizzle(Decoder *d, const IrInst *call)
     return move_across(d, run_swizzle, data, data, NO_CELL, pattern);
 }
 
+CellId emit_gather(Decoder *d, const Gather *gather)
+{
+    InterpOp *op =
+        add_op(d, run_gather, cell_width(d, gather->cells[0]), NO_CELL, NO_CELL, NO_CELL);
+    op->detail = arena_copy(d->arena, gather, sizeof *gather);
+    return op->out;
+}
+
+/* The first operand's odd runs of `length` lanes change places with the second's even ones. */
+static Cells swap_runs(Decoder *d, const IrInst *call, unsigned length)
+{
+    CellList result = {0};
+    for (unsigned which = 0; which < 2; which++) {
+        Gather gather;
+        for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+            gather.cells[lane] = scalar_operand(d, call, lane / length % 2).cells.ids[0];
+            gather.lanes[lane] = (uint8_t)((lane & ~length) | which * length);
+        }
+        append_cells(d, &result, one_cell(d, emit_gather(d, &gather)));
+    }
+    return list_cells(result);
+}
+
+/* The elements of 16 lanes, in order, are rows of 16. Each of the lanes gets one column. */
+Cells transpose_in_rows(Decoder *d, Cells elements)
+{
+    enum { ROW_LANES = 16 };
+    CellList result = {0};
+    for (unsigned i = 0; i < elements.count; i++) {
+        Gather gather;
+        for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+            unsigned column = lane % ROW_LANES, position = i * ROW_LANES + column;
+            gather.cells[lane] = elements.ids[position % elements.count];
+            gather.lanes[lane] = (uint8_t)(lane - column + position / elements.count);
+        }
+        append_cells(d, &result, one_cell(d, emit_gather(d, &gather)));
+    }
+    return list_cells(result);
+}
+
 bool decode_across_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result)
 {
 #define ALL(index) cells_of(d, call->operands[index])
@@ -201,6 +241,8 @@ bool decode_across_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrins
     case IN_AMDGCN_DS_SWIZZLE: *result = decode_swizzle(d, call); break;
     case IN_AMDGCN_MOV_DPP: *result = decode_dpp(d, call, 0); break;
     case IN_AMDGCN_UPDATE_DPP: *result = decode_dpp(d, call, 1); break;
+    case IN_AMDGCN_PERMLANE16_SWAP: *result = swap_runs(d, call, 16); break;
+    case IN_AMDGCN_PERMLANE32_SWAP: *result = swap_runs(d, call, 32); break;
     case IN_AMDGCN_SET_INACTIVE:
         *result = d->whole_wave[call->id] ? with_inactive(d, ALL(0), ALL(1)) : ALL(0);
         break;

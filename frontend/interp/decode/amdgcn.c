@@ -15,7 +15,7 @@ static const Rule *const ELEMENTWISE[IR_INTRINSIC_COUNT] = {
     AS(QSAD_PK_U16_U8, QSAD), AS(MQSAD_PK_U16_U8, MQSAD), AS(S_BITREPLICATE, BITREPLICATE),
     AS(S_QUADMASK, QUADMASK), AS(S_WQM, WQM), AS(SQRT, HW_SQRT), AS(LOG, HW_LOG),
     AS(LOG_CLAMP, HW_LOG_CLAMP), AS(EXP2, HW_EXP2), AS(SIN, HW_SIN), AS(COS, HW_COS),
-    AS(CVT_PK_U8_F32, PACK_U8), AS(CVT_OFF_F32_I4, OFFSET_I4),
+    AS(CVT_PK_U8_F32, PACK_U8), AS(CVT_OFF_F32_I4, OFFSET_I4), AS(PRNG_B32, PRNG),
 };
 
 /* Those that convert two operands into a vector of two. */
@@ -44,6 +44,23 @@ static Cells decode_dot(Decoder *d, const IrInst *call, unsigned element_bits, u
     Scalar a = as_integer(d, cells_of(d, call->operands[0]), 32);
     Scalar b = as_integer(d, cells_of(d, call->operands[1]), 32);
     return apply_rule(d, action, a, a, b, scalar_operand(d, call, 2)).cells;
+}
+
+static Cells decode_bitop3(Decoder *d, const IrInst *call)
+{
+    Action action = {.rule = &RULE_BITOP3, .number = immediate_operand(d, call, 3)};
+    return elementwise(d, call, action, call->type);
+}
+
+static Cells shift_and_pack(Decoder *d, const IrInst *call, Action action)
+{
+    CellList bytes = {0};
+    for (uint32_t i = 0; i < 2; i++)
+        append_cells(d, &bytes,
+                     apply_rule(d, action, INTEGER(8), scalar_operand(d, call, i),
+                                scalar_operand(d, call, 2), NO_SCALAR)
+                         .cells);
+    return as_integer(d, list_cells(bytes), 16).cells;
 }
 
 static Cells decode_wide_mqsad(Decoder *d, const IrInst *call)
@@ -127,6 +144,12 @@ static bool decode_value(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, 
     case IN_AMDGCN_UDOT4: *result = decode_dot(d, call, 8, 0); break;
     case IN_AMDGCN_SDOT8: *result = decode_dot(d, call, 4, OP_SIGNED); break;
     case IN_AMDGCN_UDOT8: *result = decode_dot(d, call, 4, 0); break;
+    case IN_AMDGCN_FDOT2: *result = decode_dot_product(d, call, IR_ELEMENT_F16); break;
+    case IN_AMDGCN_FDOT2_F32_BF16:
+    case IN_AMDGCN_FDOT2C_F32_BF16: *result = decode_dot_product(d, call, IR_ELEMENT_BF16); break;
+    case IN_AMDGCN_BITOP3: *result = decode_bitop3(d, call); break;
+    case IN_AMDGCN_ASHR_PK_I8_I32: *result = shift_and_pack(d, call, PLAIN(SHIFT_TO_I8)); break;
+    case IN_AMDGCN_ASHR_PK_U8_I32: *result = shift_and_pack(d, call, PLAIN(SHIFT_TO_U8)); break;
     case IN_AMDGCN_DIV_FMAS: *result = decode_div_fmas(d, call); break;
     case IN_AMDGCN_TRIG_PREOP: *result = decode_trig_preop(d, call); break;
     case IN_AMDGCN_MQSAD_U32_U8: *result = decode_wide_mqsad(d, call); break;

@@ -5,7 +5,9 @@
 
 #include "frontend/interp/program.h"
 #include "frontend/interp/rules/rule.h"
+#include "frontend/interp/rules/sums.h"
 #include "frontend/ir/cfg.h"
+#include "frontend/ir/packed.h"
 
 enum { MAX_VALUE_CELLS = 1 << 14, MAX_ROUTINE_CELLS = 1 << 18, MAX_PROGRAM_SIZE = 1 << 22 };
 
@@ -107,7 +109,8 @@ typedef struct {
 CellId read_bits(Decoder *d, BitReader *reader, unsigned count);
 Scalar read_scalar(Decoder *d, BitReader *reader, Scalar shape);
 Cells read_type(Decoder *d, BitReader *reader, const IrType *type); /* a scalar or a vector */
-Scalar resize_scalar(Decoder *d, Scalar value, uint32_t width);     /* cuts, or adds zeros */
+Cells read_elements(Decoder *d, BitReader *reader, unsigned count, unsigned width);
+Scalar resize_scalar(Decoder *d, Scalar value, uint32_t width); /* cuts, or adds zeros */
 Scalar as_integer(Decoder *d, Cells cells, uint32_t width);
 void share_poison(Decoder *d, Scalar *wide);
 
@@ -169,6 +172,13 @@ Cells decode_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic);
 bool decode_amdgcn_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result);
 bool decode_across_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result);
 bool decode_memory_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result);
+Cells decode_conversion(Decoder *d, const IrInst *call, const IrConversion *conversion);
+Cells decode_matrix_product(Decoder *d, const IrInst *call);
+Cells decode_dot_product(Decoder *d, const IrInst *call, IrElement element);
+/* `is_scaled`: the instruction takes a scale, and so is one of gfx950's. */
+Encoding encoding_of(Decoder *d, IrElement element, bool is_scaled);
+CellId emit_gather(Decoder *d, const Gather *gather);
+Cells transpose_in_rows(Decoder *d, Cells elements);
 Scalar emit_ballot(Decoder *d, Scalar condition, uint32_t width);
 void mark_whole_wave(Decoder *d);
 void enter_whole_wave(Decoder *d, const IrInst *inst);

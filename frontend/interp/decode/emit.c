@@ -372,6 +372,16 @@ Cells read_type(Decoder *d, BitReader *reader, const IrType *type)
     return list_cells(cells);
 }
 
+Cells read_elements(Decoder *d, BitReader *reader, unsigned count, unsigned width)
+{
+    CellList cells = {0};
+    for (unsigned i = 0; i < count; i++) {
+        CellId element = read_bits(d, reader, width);
+        VEC_PUSH_IN(d->arena, &cells, element);
+    }
+    return list_cells(cells);
+}
+
 Scalar as_integer(Decoder *d, Cells cells, uint32_t width)
 {
     return read_scalar(d, &(BitReader){.cells = cells}, INTEGER(width));

@@ -219,6 +219,10 @@ Cells decode_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic)
         return decode_reduction(d, call, REDUCTIONS[intrinsic]);
     if (PAIRS[intrinsic][0])
         return decode_pair(d, call, PAIRS[intrinsic]);
+    if (ir_matrix_form(intrinsic))
+        return decode_matrix_product(d, call);
+    if (ir_conversion(intrinsic))
+        return decode_conversion(d, call, ir_conversion(intrinsic));
     switch (intrinsic) {
     case IN_ABS: return with_edge_flag(d, call, &RULE_ABS);
     case IN_CTLZ: return with_edge_flag(d, call, &RULE_CTLZ);

@@ -131,21 +131,38 @@ static Cells decode_append(Decoder *d, const IrInst *call, const Rule *rule)
     return each_cell(d, run_read_first_lane, old, NO_CELL);
 }
 
-/* Each lane gets a dword of LDS, from the first lane's pointer on. */
+/* Each lane gets a dword of LDS, or four if it loads more, from the first lane's pointer on. */
 static void move_to_lds(Decoder *d, const IrInst *call, const Location *from, uint64_t offset)
 {
     uint64_t size = immediate_operand(d, call, 2);
-    if ((size != 1 && size != 2 && size != DWORD) || !ir_is_pointer(call->operands[1]->type)) {
+    if ((size != 1 && size != 2 && size != DWORD && size != 3 * DWORD && size != 4 * DWORD) ||
+        !ir_is_pointer(call->operands[1]->type)) {
         refuse_inst(d, "a load to LDS of %u bytes", (unsigned)size);
         return;
     }
-    Cells data = one_cell(d, emit_access(d, run_load, from, offset, 8 * size, NO_CELL)->out);
+    CellList data = {0};
+    for (uint64_t done = 0; done < size; done += DWORD) {
+        InterpOp *load =
+            emit_access(d, run_load, from, offset + done, 8 * MIN_OF(size, DWORD), NO_CELL);
+        VEC_PUSH_IN(d->arena, &data, load->out);
+    }
     Scalar lane = cell_scalar(d, emit_special(d, SPECIAL_LANE, 32));
-    Scalar address = apply_binary(d, (Action){.rule = &RULE_OFFSET, .number = DWORD},
-                                  first_lane_of(d, scalar_operand(d, call, 1)), lane);
+    Action step = {.rule = &RULE_OFFSET, .number = size > DWORD ? 4 * DWORD : DWORD};
+    Scalar address = apply_binary(d, step, first_lane_of(d, scalar_operand(d, call, 1)), lane);
     Location to = location_of(d, address, IR_SPACE_LOCAL, DWORD);
-    CellId dword = read_bits(d, &(BitReader){.cells = data, .fill = UNKNOWN(0)}, 8 * DWORD);
-    emit_access(d, run_store, &to, offset, 8 * DWORD, dword);
+    BitReader reader = {.cells = list_cells(data), .fill = UNKNOWN(0)};
+    for (uint64_t done = 0; done < size; done += DWORD)
+        emit_access(d, run_store, &to, offset + done, 8 * DWORD, read_bits(d, &reader, 8 * DWORD));
+}
+
+static Cells decode_transposing_read(Decoder *d, const IrInst *call, unsigned width)
+{
+    unsigned bits = call->type->bits;
+    Location from = pointer_operand(d, call, 0, 0, bits == 2 * 8 * DWORD ? 2 * DWORD : DWORD);
+    add_op(d, run_need_all_lanes, 0, NO_CELL, NO_CELL, NO_CELL);
+    BitReader reader = {.cells = emit_load(d, &from, call->type, 0)};
+    Cells columns = transpose_in_rows(d, read_elements(d, &reader, bits / width, width));
+    return read_type(d, &(BitReader){.cells = columns, .flags = OP_KEEPS_PARTS}, call->type);
 }
 
 static void decode_load_to_lds(Decoder *d, const IrInst *call)
@@ -232,7 +249,7 @@ static bool decode_buffer(Decoder *d, const IrInst *call, const char *name, Cell
         emit_store(d, &location, type, 0, cells_of(d, call->operands[0]));
     } else if (string_equal(what, "load.lds")) {
         Location location = buffer_operands(d, call, 0, 3, indexed, call->type);
-        location.align = immediate_operand(d, call, 2) == DWORD ? DWORD : 1;
+        location.align = immediate_operand(d, call, 2) >= DWORD ? DWORD : 1;
         move_to_lds(d, call, &location, immediate_operand(d, call, 5 + indexed));
     } else if (rule && !rule->floats == !shape_of(call->type).format) {
         uint32_t resource = rule->arity - 1;
@@ -248,6 +265,10 @@ static bool decode_buffer(Decoder *d, const IrInst *call, const char *name, Cell
 
 bool decode_memory_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result)
 {
+    if (ir_transposed_element_bits(intrinsic)) {
+        *result = decode_transposing_read(d, call, ir_transposed_element_bits(intrinsic));
+        return true;
+    }
     switch (intrinsic) {
     case IR_UNKNOWN_INTRINSIC: return false;
     case IN_MEMCPY:

@@ -65,12 +65,14 @@ static void decode_entry(Decoder *d, uint64_t argument_bytes)
     add_op(d, run_return, 0, NO_CELL, NO_CELL, NO_CELL);
 }
 
-InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function)
+InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function,
+                              const Target *target)
 {
     InterpProgram *program = HEAP_NEW(InterpProgram, 1);
     Arena *arena = &program->arena;
     program->module = module;
     program->function = function;
+    program->chip = chip_meanings(target, function);
     program->code_object_version = code_object_version(module);
     program->routine_of = ARENA_NEW(arena, Routine *, module->globals.count);
     program->variable_of = ARENA_NEW(arena, uint32_t, module->globals.count);

@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { DOUBLE_APPROXIMATION_ULPS = 1 << 29 };
+enum { DOUBLE_APPROXIMATION_ULPS = 1 << 29, PRNG_TAPS = 197 };
 
 static uint64_t field(uint64_t bits, unsigned index, unsigned width)
 {
@@ -72,15 +72,24 @@ static uint64_t sliding_distances(uint64_t a, uint64_t reference, uint64_t sums,
 static uint64_t dot_product(const InterpOp *op, uint64_t a, uint64_t b, uint64_t c)
 {
     unsigned width = (unsigned)op->number;
-    bool is_signed = HAS(OP_SIGNED);
+    bool is_signed = HAS_FLAG(OP_SIGNED);
     int64_t sum = is_signed ? SC : (int64_t)c;
     for (unsigned i = 0; i < 32 / width; i++) {
         uint64_t x = field(a, i, width), y = field(b, i, width);
         sum += is_signed ? sign_extend(x, width) * sign_extend(y, width) : (int64_t)(x * y);
     }
-    if (HAS(OP_SATURATES))
+    if (HAS_FLAG(OP_SATURATES))
         sum = is_signed ? MAX_OF(INT32_MIN, MIN_OF(sum, INT32_MAX)) : MIN_OF(sum, UINT32_MAX);
     return (uint64_t)sum;
+}
+
+/* Bit 4a + 2b + c of `number` is the result for those three bits. */
+static uint64_t look_up_bits(const InterpOp *op, uint64_t a, uint64_t b, uint64_t c)
+{
+    uint64_t result = 0;
+    FOR_EACH_BIT(row, op->number & UINT8_MAX)
+        result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+    return result;
 }
 
 /* Each group of `from` bits that is not zero becomes `to` ones. */
@@ -308,6 +317,14 @@ static void also_rounded_byte(const InterpOp *op UNUSED, const uint64_t *in, Cho
     choices_add(choices, with_byte(in[2], in[1], nearbyintf(single_of_bits(in[0]))));
 }
 
+/* The function may run with DX10_CLAMP off. */
+static void also_unclamped_nan(const InterpOp *op, const uint64_t *in, Choices *choices)
+{
+    if (format_is_nan(op->format, in[0]))
+        choices_add(choices, in[0]);
+    also_either_zero(op, in, choices);
+}
+
 #define S24(bits) sign_extend((bits)&0xffffff, 24)
 #define U24(bits) ((bits)&0xffffff)
 #define HARDWARE .traits = TRAIT_FLUSHES | TRAIT_OBEYS_MODE, .ulps = 1
@@ -330,6 +347,10 @@ RULE(MSAD_U8, 3, distance(a, b, 8, true) + c, .traits = 0)
 RULE(QSAD, 3, sliding_distances(a, b, c, false), .traits = 0)
 RULE(MQSAD, 3, sliding_distances(a, b, c, true), .traits = 0)
 RULE(DOT, 3, dot_product(op, a, b, c), .traits = 0)
+RULE(BITOP3, 3, look_up_bits(op, a, b, c), .bitwise = ALL_OPERANDS)
+RULE(PRNG, 1, a << 1 ^ (a >> 31 ? PRNG_TAPS : 0), .traits = 0)
+RULE(SHIFT_TO_I8, 2, MAX_OF(INT8_MIN, MIN_OF(SA >> (b & 31), INT8_MAX)), .traits = 0)
+RULE(SHIFT_TO_U8, 2, MAX_OF(0, MIN_OF(SA >> (b & 31), UINT8_MAX)), .traits = 0)
 RULE(BITREPLICATE, 1, spread_groups(a, 1, 2), .bitwise = FIRST)
 RULE(QUADMASK, 1, spread_groups(a, 4, 1), .traits = 0)
 RULE(WQM, 1, spread_groups(a, 4, 4), .traits = 0)
@@ -357,6 +378,9 @@ FLOAT_RULE(FMED3, 3, median(x, y, z), .traits = TRAIT_MONOTONE | TRAIT_TOLERANT,
            .also = also_for_median)
 FLOAT_RULE(FMAD_FTZ, 3, flushed(op, x * y) + z, .traits = TRAIT_FLUSHES,
            .also = also_unflushed_product)
+FLOAT_RULE(CLAMP_TO_UNIT, 1, normalised(x, 0, 1), .traits = TRAIT_MONOTONE,
+           .also = also_unclamped_nan)
+FLOAT_RULE(MATRIX_FMA, 3, format_fma(op->format, x, y, z), .traits = TRAIT_MONOTONE)
 FLOAT_RULE(FMUL_LEGACY, 2, x == 0 || y == 0 ? 0 : x * y, .traits = 0)
 FLOAT_RULE(FMA_LEGACY, 3, x == 0 || y == 0 ? 0 + z : format_fma(op->format, x, y, z), .traits = 0)
 FLOAT_RULE(FDIV_FAST, 2, x / y, .traits = TRAIT_FLUSHES | TRAIT_OBEYS_MODE, .ulps = 2.5F,

@@ -100,21 +100,21 @@ static bool outside_ranges(const InterpOp *op, uint64_t value)
 static bool offset_wraps(const InterpOp *op, uint64_t base, int64_t index)
 {
     Wide offset = (Wide)index * op->number;
-    if (HAS(IR_NUW) && index < 0 && op->number)
+    if (HAS_FLAG(IR_NUW) && index < 0 && op->number)
         return true;
-    if (HAS(IR_NUSW | IR_INBOUNDS) && !fits_signed(offset, op->width))
+    if (HAS_FLAG(IR_NUSW | IR_INBOUNDS) && !fits_signed(offset, op->width))
         return true;
     return !fits_unsigned((UnsignedWide)(base + offset), op->width);
 }
 
 /* clang-format off */
-PARTIAL_RULE(ADD, 2, a + b, (HAS(IR_NUW) & ADD_CARRIES) | (HAS(IR_NSW) & ADD_OVERFLOWS),
+PARTIAL_RULE(ADD, 2, a + b, (HAS_FLAG(IR_NUW) & ADD_CARRIES) | (HAS_FLAG(IR_NSW) & ADD_OVERFLOWS),
              .poison_flags = WRAP_FLAGS)
-PARTIAL_RULE(SUB, 2, a - b, (HAS(IR_NUW) & SUB_BORROWS) | (HAS(IR_NSW) & SUB_OVERFLOWS),
+PARTIAL_RULE(SUB, 2, a - b, (HAS_FLAG(IR_NUW) & SUB_BORROWS) | (HAS_FLAG(IR_NSW) & SUB_OVERFLOWS),
              .poison_flags = WRAP_FLAGS)
 PARTIAL_RULE(MUL, 2, a * b,
-             (HAS(IR_NUW) && (UnsignedWide)a * b != r) ||
-             (HAS(IR_NSW) && (Wide)SA * SB != sign_extend(r, WIDTH)), .poison_flags = WRAP_FLAGS)
+             (HAS_FLAG(IR_NUW) && (UnsignedWide)a * b != r) ||
+             (HAS_FLAG(IR_NSW) && (Wide)SA * SB != sign_extend(r, WIDTH)), .poison_flags = WRAP_FLAGS)
 PARTIAL_RULE(UDIV, 2, b ? a / b : 0, r * b != a, .poison_flags = IR_EXACT)
 PARTIAL_RULE(SDIV, 2, signed_quotient(SA, SB), signed_remainder(SA, SB) != 0,
              .poison_flags = IR_EXACT)
@@ -122,18 +122,18 @@ RULE(UREM, 2, b ? a % b : 0, .traits = 0)
 RULE(SREM, 2, signed_remainder(SA, SB), .traits = 0)
 
 PARTIAL_RULE(SHL, 2, a << SHIFT,
-             b >= WIDTH || (HAS(IR_NUW) && r >> SHIFT != a) ||
-             (HAS(IR_NSW) && sign_extend(r, WIDTH) >> SHIFT != SA), .bitwise = FIRST)
-PARTIAL_RULE(LSHR, 2, a >> SHIFT, b >= WIDTH || (HAS(IR_EXACT) && r << SHIFT != a),
+             b >= WIDTH || (HAS_FLAG(IR_NUW) && r >> SHIFT != a) ||
+             (HAS_FLAG(IR_NSW) && sign_extend(r, WIDTH) >> SHIFT != SA), .bitwise = FIRST)
+PARTIAL_RULE(LSHR, 2, a >> SHIFT, b >= WIDTH || (HAS_FLAG(IR_EXACT) && r << SHIFT != a),
              .bitwise = FIRST)
-PARTIAL_RULE(ASHR, 2, SA >> SHIFT, b >= WIDTH || (HAS(IR_EXACT) && a >> SHIFT << SHIFT != a),
+PARTIAL_RULE(ASHR, 2, SA >> SHIFT, b >= WIDTH || (HAS_FLAG(IR_EXACT) && a >> SHIFT << SHIFT != a),
              .bitwise = FIRST)
 RULE(AND, 2, a & b, .bitwise = ALL_OPERANDS)
 PARTIAL_RULE(OR, 2, a | b, (a & b) != 0, .bitwise = ALL_OPERANDS, .poison_flags = IR_DISJOINT)
 RULE(XOR, 2, a ^ b, .bitwise = ALL_OPERANDS)
 
 PARTIAL_RULE(TRUNC, 1, a,
-             (HAS(IR_NUW) && r != a) || (HAS(IR_NSW) && sign_extend(r, op->width) != SA),
+             (HAS_FLAG(IR_NUW) && r != a) || (HAS_FLAG(IR_NSW) && sign_extend(r, op->width) != SA),
              .bitwise = FIRST, .poison_flags = WRAP_FLAGS)
 PARTIAL_RULE(ZEXT, 1, a, TOP(a), .bitwise = FIRST, .poison_flags = IR_NNEG)
 RULE(SEXT, 1, SA, .bitwise = FIRST)

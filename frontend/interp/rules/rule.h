@@ -129,7 +129,7 @@ static inline int64_t sign_extend(uint64_t bits, unsigned width)
 #define FA format_value(op->from_format, a)
 #define FB format_value(op->from_format, b)
 #define FC format_value(op->from_format, c)
-#define HAS(flag) ((op->flags & (flag)) != 0)
+#define HAS_FLAG(flag) ((op->flags & (flag)) != 0)
 
 /* integer.c */
 extern const Rule RULE_ADD, RULE_SUB, RULE_MUL, RULE_UDIV, RULE_SDIV, RULE_UREM, RULE_SREM,
@@ -163,7 +163,12 @@ extern const Rule RULE_UBFE, RULE_SBFE, RULE_SFFBH, RULE_MUL_I24, RULE_MUL_U24, 
     RULE_HW_EXP2, RULE_HW_SIN, RULE_HW_COS, RULE_FRACT, RULE_FREXP_MANT, RULE_FREXP_EXP, RULE_FMED3,
     RULE_FMAD_FTZ, RULE_FMUL_LEGACY, RULE_FMA_LEGACY, RULE_FDIV_FAST, RULE_DIV_SCALE,
     RULE_DIV_SCALE_FLAG, RULE_SCALED_FMA, RULE_DIV_FIXUP, RULE_CUBEID, RULE_CUBEMA, RULE_CUBESC,
-    RULE_CUBETC, RULE_NORM_I16, RULE_NORM_U16, RULE_PACK_U8, RULE_OFFSET_I4;
+    RULE_CUBETC, RULE_NORM_I16, RULE_NORM_U16, RULE_PACK_U8, RULE_OFFSET_I4, RULE_BITOP3, RULE_PRNG,
+    RULE_SHIFT_TO_I8, RULE_SHIFT_TO_U8, RULE_CLAMP_TO_UNIT, RULE_MATRIX_FMA;
+
+/* minifloats.c */
+extern const Rule RULE_FROM_MINIFLOAT, RULE_TO_MINIFLOAT, RULE_TO_MINIFLOAT_STOCHASTIC,
+    RULE_FPTRUNC_STOCHASTIC;
 
 /* two_over_pi.c. The rule's `detail` is the bits after the point. */
 extern const Rule RULE_TRIG_PREOP;

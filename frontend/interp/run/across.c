@@ -19,6 +19,7 @@ enum {
     DPP_HALF_MIRROR = 0x141,
     DPP_BROADCAST_15 = 0x142,
     DPP_BROADCAST_31 = 0x143,
+    DPP_ROW_BROADCAST = 0x150, /* of a lane from 0 to 15 */
 
     SWIZZLE_QUADS = 0x8000,
 };
@@ -132,6 +133,8 @@ bool dpp_is_known(uint64_t control)
 {
     if (control < DPP_WAVE_SHIFT_LEFT)
         return control < DPP_ROW_SHIFT_LEFT || control % ROW_LANES;
+    if (control >= DPP_ROW_BROADCAST)
+        return control < DPP_ROW_BROADCAST + ROW_LANES;
     return control < DPP_ROW_MIRROR ? control % 4 == 0 : control <= DPP_BROADCAST_31;
 }
 
@@ -140,6 +143,8 @@ static unsigned dpp_source(unsigned control, unsigned lane)
     unsigned count = control % ROW_LANES, column = lane % ROW_LANES, row = lane - column;
     if (control < DPP_ROW_SHIFT_LEFT)
         return in_quad(lane, control);
+    if (control >= DPP_ROW_BROADCAST)
+        return row + count;
     switch (control < DPP_WAVE_SHIFT_LEFT ? control - count : control) {
     case DPP_ROW_SHIFT_LEFT: return column + count < ROW_LANES ? lane + count : NO_SOURCE;
     case DPP_ROW_SHIFT_RIGHT: return column >= count ? lane - count : NO_SOURCE;
@@ -165,6 +170,21 @@ void run_dpp(IrWave *wave, const InterpOp *op)
         cell_set(wave, RESULT, lane,
                  written ? or_zero(wave, OPERAND(0), source) : cell_get(OPERAND(1), lane));
     }
+}
+
+void run_gather(IrWave *wave, const InterpOp *op)
+{
+    const Gather *gather = op->detail;
+    FOR_EACH_BIT(lane, wave->active)
+        cell_set(wave, RESULT, lane, value_in_lane(wave, gather->cells[lane], gather->lanes[lane]));
+}
+
+void run_need_all_lanes(IrWave *wave, const InterpOp *op)
+{
+    if (wave->tracks && wave->active != UINT64_MAX)
+        wave_fail(wave, op, first_lane(wave->active), INTERP_INDETERMINATE, "indeterminate",
+                  "llvm.%s uses lanes that are not running",
+                  ir_intrinsic_name(ir_intrinsic_of(op->inst)));
 }
 
 void run_set_inactive(IrWave *wave, const InterpOp *op)

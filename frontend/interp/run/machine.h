@@ -166,6 +166,12 @@ static inline Value cell_get(const Cell *cell, unsigned lane)
     return (Value){cell->bits[lane], allowed};
 }
 
+/* The hardware would read whatever a lane that is not running has in its register. */
+static inline Value value_in_lane(const IrWave *wave, CellId cell, unsigned lane)
+{
+    return wave->active >> lane & 1 ? cell_get(&wave->cells[cell], lane) : UNKNOWN(0);
+}
+
 static inline const Provenance *cell_provenance(const Cell *cell, unsigned lane)
 {
     return cell->provenance ? cell->provenance[lane] : NULL;

@@ -8,6 +8,8 @@ static unsigned weight_of(const InterpWorker *worker, const InterpOp *op)
     if (op->inst && ir_address_of(op->inst))
         return (op->flags & OP_SYNCHRONOUS ? 1000 : 200) +
                (worker->run->options.before_access ? 1500 : 0);
+    if (op->run == run_matrix_product)
+        return 200000;
     if (!op->rule)
         return 30;
     if (op->rule->ulps > 0 || op->rule->traits & TRAIT_APPROXIMABLE)

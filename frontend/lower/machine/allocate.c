@@ -134,7 +134,7 @@ static unsigned cheapest_base(Allocator *a, Vals parts, bool result)
         unsigned cost = 0;
         for (uint32_t i = 0; i < parts.count && cost < least; i++) {
             unsigned reg = base + i;
-            if (!result && holds(a, reg, parts.at[i]))
+            if (!result && holds(a, reg, parts.at[i]) && !is_result(a, reg))
                 continue;
             if (a->reserved[reg] || is_result(a, reg) || (is_source(a, reg) && !sources_allowed))
                 cost = UINT_MAX;
@@ -164,11 +164,18 @@ static unsigned source_base(Allocator *a, Vals parts)
 {
     int base = a->temps[parts.at[0].number].home;
     bool in_place = base >= 0 && base % tuple_alignment(a, parts.count) == 0;
-    for (uint32_t i = 1; i < parts.count && in_place; i++)
-        in_place = a->temps[parts.at[i].number].home == base + (int)i;
+    for (uint32_t i = 0; i < parts.count && in_place; i++)
+        in_place =
+            a->temps[parts.at[i].number].home == base + (int)i && !is_result(a, (unsigned)base + i);
     if (in_place)
         return (unsigned)base;
     return parts.count == 1 ? free_or_evicted_register(a, false) : cheapest_base(a, parts, false);
+}
+
+/* A tied source that is overwritten early is placed first, and no other may share its registers. */
+static bool is_overwritten_early(const MInst *inst, unsigned source)
+{
+    return (inst->flags & M_TIED) && (inst->flags & M_EARLY_CLOBBER) && source == inst->tied;
 }
 
 static void place_source(Allocator *a, unsigned index)
@@ -180,7 +187,8 @@ static void place_source(Allocator *a, unsigned index)
         return;
     /* Two copies of one operand would be two values on the constant bus. */
     for (unsigned i = 0; i < index && a->inst->kind == M_REAL; i++)
-        if (same_vals(a->inst->src[i], parts)) {
+        if (same_vals(a->inst->src[i], parts) && !is_overwritten_early(a->inst, i) &&
+            !is_overwritten_early(a->inst, index)) {
             a->inst->inst.src[index].code = a->inst->inst.src[i].code;
             return;
         }
@@ -188,6 +196,8 @@ static void place_source(Allocator *a, unsigned index)
     a->inst->inst.src[index].code = (uint16_t)(a->first_code + base);
     for (uint32_t i = 0; i < parts.count; i++)
         a->read_at[part_register(a, fixed, base, i)] = a->inst->position;
+    for (uint32_t i = 0; i < parts.count && is_overwritten_early(a->inst, index); i++)
+        a->written_at[base + i] = a->inst->position;
     for (uint32_t i = 0; i < parts.count; i++) {
         unsigned reg = part_register(a, fixed, base, i);
         Val value = parts.at[i];
@@ -314,11 +324,13 @@ static void clobber(Allocator *a)
 static void allocate_inst(Allocator *a)
 {
     MInst *inst = a->inst;
+    if (is_overwritten_early(inst, inst->tied))
+        place_source(a, inst->tied);
     for (unsigned i = 0; i < MAX_SRCS; i++)
-        if (inst->src[i].count > 1 || inst->kind != M_REAL)
+        if ((inst->src[i].count > 1 || inst->kind != M_REAL) && !is_overwritten_early(inst, i))
             place_source(a, i);
     for (unsigned i = 0; i < MAX_SRCS; i++)
-        if (inst->src[i].count == 1 && inst->kind == M_REAL)
+        if (inst->src[i].count == 1 && inst->kind == M_REAL && !is_overwritten_early(inst, i))
             place_source(a, i);
     FOR_EACH_PART(part, inst->src)
         release_if_dead(a, *part);
@@ -465,8 +477,9 @@ void allocate_vgprs(MFunction *function)
     if (function->makes_calls && a.preserved <= a.limit)
         a.used = a.preserved; /* so that calls leave the whole-wave registers alone */
     allocate(&a);
-    function->whole_wave_first = a.used;
-    function->vgprs = a.used + function->whole_wave_count;
+    function->whole_wave_first =
+        (unsigned)align_up(a.used, vgpr_alignment(function->target, function->whole_wave_count));
+    function->vgprs = function->whole_wave_first + function->whole_wave_count;
 }
 
 void allocate_sgprs(MFunction *function)
@@ -475,7 +488,8 @@ void allocate_sgprs(MFunction *function)
                    .bank = VAL_SGPR,
                    .limit = function->sgpr_budget - SGPR_MARGIN,
                    .preserved = function->clobbered_sgprs};
-    if (function->uses_scratch || has_stack(function)) {
+    if ((function->uses_scratch || has_stack(function)) &&
+        has_scratch_descriptor(function->target)) {
         for (a.used = 0; a.used < DESCRIPTOR_DWORDS; a.used++)
             a.reserved[REG_SCRATCH_DESCRIPTOR + a.used] = true;
     }

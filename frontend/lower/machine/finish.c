@@ -44,11 +44,11 @@ static void transfer_whole_wave(Expander *e, bool store, uint32_t area)
             access->inst.offset = offset;
             continue;
         }
-        Val base = access->src[SRC_OFFSET].at[0];
-        access->src[SRC_OFFSET].at[0] = physical(REG_VCC);
+        Val base = function->role == ROLE_CALLEE ? physical(REG_STACK_POINTER) : constant(0);
+        aim_at_scratch(function, access, physical(REG_VCC), NO_VAL);
         insert_inst(function, access->block, access,
                     new_alu(function, OP_s_add_u32, single(physical(REG_VCC)), single(base),
-                            single(constant(offset * WAVE_LANES))));
+                            single(constant(offset * stack_scale(e->function->target)))));
     }
     put(e, new_alu(function, OP_s_mov_b64, EXEC, saved, NO_PAIR));
 }
@@ -68,6 +68,15 @@ static void set_up_flat_scratch(Expander *e)
     }
 }
 
+static void set_up_scratch(Expander *e)
+{
+    unsigned base = REG_SCRATCH_DESCRIPTOR;
+    if (e->function->uses_flat_scratch)
+        set_up_flat_scratch(e);
+    put_scalar(e, OP_s_add_u32, base, physical(base), physical(e->function->wave_offset));
+    put_scalar(e, OP_s_addc_u32, base + 1, physical(base + 1), constant(0));
+}
+
 static void expand_entry(Expander *e)
 {
     MFunction *function = e->function;
@@ -75,14 +84,11 @@ static void expand_entry(Expander *e)
         put(e, new_immediate(function, OP_s_waitcnt, 0));
         transfer_whole_wave(e, true, e->entry_save_area);
     } else if (function->uses_scratch) {
-        unsigned base = REG_SCRATCH_DESCRIPTOR;
-        if (function->uses_flat_scratch)
-            set_up_flat_scratch(e);
-        put_scalar(e, OP_s_add_u32, base, physical(base), physical(function->wave_offset));
-        put_scalar(e, OP_s_addc_u32, base + 1, physical(base + 1), constant(0));
+        if (has_scratch_descriptor(function->target))
+            set_up_scratch(e);
         if (function->makes_calls || function->stack_grows)
             put_scalar(e, OP_s_mov_b32, REG_STACK_POINTER,
-                       constant(function->frame_bytes * WAVE_LANES), NO_VAL);
+                       constant(function->frame_bytes * stack_scale(e->function->target)), NO_VAL);
     }
     if (function->uses_lds && target_has(function->target, FEATURE_LDS_LIMIT_IN_M0))
         put_scalar(e, OP_s_mov_b32, REG_M0, constant(UINT32_MAX), NO_VAL);
@@ -96,7 +102,8 @@ static void pass_frame(Expander *e, Opcode op)
     for (unsigned step = 0; function->stack_grows && step < XORS_IN_A_SWAP; step++)
         put_scalar(e, OP_s_xor_b32, step % 2 ? REG_STACK_TOP : REG_STACK_POINTER, stack, top);
     if (!function->stack_grows && function->role == ROLE_CALLEE)
-        put_scalar(e, op, REG_STACK_POINTER, stack, constant(function->frame_bytes * WAVE_LANES));
+        put_scalar(e, op, REG_STACK_POINTER, stack,
+                   constant(function->frame_bytes * stack_scale(e->function->target)));
 }
 
 static void expand_call(Expander *e)
@@ -132,7 +139,7 @@ static void expand_open_stack(Expander *e)
 {
     uint32_t frame = e->function->role == ROLE_CALLEE ? e->function->frame_bytes : 0;
     put_scalar(e, OP_s_add_u32, REG_STACK_TOP, physical(REG_STACK_POINTER),
-               constant(frame * WAVE_LANES));
+               constant(frame * stack_scale(e->function->target)));
 }
 
 static void expand_indexed(Expander *e)
@@ -187,7 +194,7 @@ static void set_codes(const MFunction *function, MInst *inst)
     for (unsigned i = 0; i < MAX_SRCS; i++) {
         Operand *operand = &inst->inst.src[i];
         set_code(function, operand, inst->src[i]);
-        if (!inst->src[i].count || (i == KEPT_SOURCE && inst->inst.form == FORM_DPP)) {
+        if (!inst->src[i].count || is_kept_source(inst, i)) {
             *operand = (Operand){0};
         } else if (is_constant(inst->src[i].at[0])) {
             bool forced =

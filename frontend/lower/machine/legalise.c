@@ -33,7 +33,8 @@ unsigned inline_code(const Target *target, const MInst *inst, unsigned source)
     OperandType type = inst->inst.src[source].type;
     unsigned code = constant_code(target, type, high << 32 | parts.at[0].number);
     /* What a float constant gives a 16-bit integer or packed operand differs between tools. */
-    bool doubtful = type == TYPE_B16 || type == TYPE_V2B16 || type == TYPE_V2F16;
+    bool doubtful = type == TYPE_B16 || type == TYPE_V2B16 || type == TYPE_V2F16 ||
+                    type == TYPE_BF16 || type == TYPE_V2BF16;
     return doubtful && code >= CODE_FLOAT_FIRST ? CODE_LITERAL : code;
 }
 
@@ -121,9 +122,12 @@ static bool keep_literal(Legaliser *l)
 static void legalise_vector(Legaliser *l)
 {
     MInst *inst = l->inst;
-    for (unsigned i = 0; i < MAX_SRCS && inst->inst.form == FORM_DPP; i++)
-        move_source(l, i, VAL_VGPR);
-    if (inst->inst.form == FORM_DPP || keep_literal(l))
+    /* An inline constant would mean something else as the scale of a matrix. */
+    bool all_vector = inst->inst.form == FORM_DPP || isa_is_matrix(&inst->inst);
+    for (unsigned i = 0; i < MAX_SRCS; i++)
+        if ((all_vector || is_kept_source(inst, i)) && !all_of_kind(inst->src[i], VAL_REGISTER))
+            move_source(l, i, VAL_VGPR);
+    if (all_vector || keep_literal(l))
         return;
     if (isa_has_form(l->function->target, inst->inst.op, FORM_E64))
         inst->inst.form = FORM_E64;
@@ -134,7 +138,8 @@ static void legalise_vector(Legaliser *l)
         for (unsigned i = 0; i < MAX_SRCS; i++) {
             Vals parts = inst->src[i];
             bool scalar_only = !(accepts(l, i) & ACCEPTS_VGPR);
-            if (!parts.count || scalar_only == pass || is_inline(l, i))
+            if (!parts.count || scalar_only == pass || is_inline(l, i) || is_kept_source(inst, i) ||
+                accepts(l, i) == ACCEPTS_AGPR)
                 continue;
             bool bus_is_free = !on_bus.count || same_vals(on_bus, parts);
             if (!scalar_only &&

@@ -159,6 +159,20 @@ MInst *new_phi(MFunction *function, Val result, uint32_t operands)
     return phi;
 }
 
+void aim_at_scratch(MFunction *function, MInst *access, Val stack, Val own)
+{
+    function->uses_scratch = true;
+    access->src[SRC_ADDRESS] = vals_of(function, single(own));
+    if (!has_scratch_descriptor(function->target)) {
+        access->src[SRC_BASE] = vals_of(function, single(stack));
+        return;
+    }
+    access->src[SRC_BASE] = physical_vals(function, REG_SCRATCH_DESCRIPTOR, DESCRIPTOR_DWORDS);
+    access->src[SRC_OFFSET] =
+        vals_of(function, single(stack.kind == VAL_NONE ? constant(0) : stack));
+    access->inst.offen = own.kind != VAL_NONE;
+}
+
 void change_op(MInst *inst, Opcode op)
 {
     Inst model = isa_make(op, FORM_PLAIN);

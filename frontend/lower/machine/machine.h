@@ -43,7 +43,7 @@ typedef struct {
 enum {
     REG_SCRATCH_DESCRIPTOR = 0,
     REG_RETURN_ADDRESS = 30,
-    REG_STACK_POINTER = 32, /* in bytes per wave; it stays at the bottom of the frame */
+    REG_STACK_POINTER = 32, /* see stack_scale(); it stays at the bottom of the frame */
     REG_STACK_TOP = 33,     /* past the allocas of no fixed size, in a function that has any */
     CONVENTION_VGPRS = 32,  /* all that a call is given or gives back lies in these */
     MAX_BUFFER_OFFSET = 4095,
@@ -73,7 +73,7 @@ typedef enum {
     M_PINNED = 1 << 0,        /* depends on EXEC or MODE, so is neither moved nor shared */
     M_EFFECT = 1 << 1,        /* is kept although nothing uses it, and no load passes it */
     M_TIED = 1 << 2,          /* dst[0] starts where src[tied] is */
-    M_EARLY_CLOBBER = 1 << 3, /* dst[0] overlaps no source */
+    M_EARLY_CLOBBER = 1 << 3, /* dst[0] overlaps no source but a tied one */
     M_GLOBAL_ONLY = 1 << 4,   /* a flat access that cannot reach LDS */
     M_PLAIN_ACCESS = 1 << 5,  /* neither volatile nor atomic, so it may be merged */
     M_SOFT_WAIT = 1 << 6,     /* an s_waitcnt that may go if nothing is outstanding */
@@ -81,7 +81,7 @@ typedef enum {
     M_IN_STRETCH = 1 << 8,    /* of whole-wave work */
 } MFlag;
 
-/* A DPP move has this source only so that its result can be tied to it. */
+/* An instruction that leaves a part of its result alone has this source only to be tied to it. */
 enum { KEPT_SOURCE = MAX_SRCS - 1 };
 
 typedef struct MBlock MBlock;
@@ -260,6 +260,11 @@ static inline bool is_plain_copy(const MInst *inst)
     return (is_op(inst, OP_v_mov_b32) || is_op(inst, OP_s_mov_b32)) && inst->inst.form != FORM_DPP;
 }
 
+static inline bool is_kept_source(const MInst *inst, unsigned source)
+{
+    return source == KEPT_SOURCE && (inst->flags & M_TIED) && inst->tied == source;
+}
+
 static inline const uint16_t *prescribed_source(const MInst *inst, unsigned source)
 {
     return source < MAX_DSTS ? inst->fixed_src[source] : NULL;
@@ -268,6 +273,23 @@ static inline const uint16_t *prescribed_source(const MInst *inst, unsigned sour
 static inline bool has_stack(const MFunction *function)
 {
     return function->role == ROLE_CALLEE || function->makes_calls || function->stack_grows;
+}
+
+/* Whether scratch is reached through REG_SCRATCH_DESCRIPTOR, rather than by scratch_*. */
+static inline bool has_scratch_descriptor(const Target *target)
+{
+    return !target_has(target, FEATURE_ARCHITECTED_SCRATCH);
+}
+
+/* What the stack pointers move by for a byte in each lane. */
+static inline uint32_t stack_scale(const Target *target)
+{
+    return has_scratch_descriptor(target) ? WAVE_LANES : 1;
+}
+
+static inline unsigned vgpr_alignment(const Target *target, uint32_t count)
+{
+    return count > 1 && target_has(target, FEATURE_ALIGNED_VGPRS) ? 2 : 1;
 }
 
 /* Records the first failure; later passes do not run. */
@@ -297,6 +319,9 @@ MInst *new_alu(MFunction *function, Opcode op, Pair dst, Pair a, Pair b);
 MInst *new_immediate(MFunction *function, Opcode op, int32_t imm);
 MInst *new_soft_wait(MFunction *function); /* for all that is outstanding */
 MInst *new_phi(MFunction *function, Val result, uint32_t operands);
+/* Gives an access to scratch its address: a stack pointer plus each lane's own part. Either may be
+ * VAL_NONE. */
+void aim_at_scratch(MFunction *function, MInst *access, Val stack, Val own);
 void change_op(MInst *inst, Opcode op); /* keeps operands and modifiers */
 /* `before` is NULL for the block's end. An instruction with no place takes its neighbour's. */
 void insert_inst(MFunction *function, MBlock *block, MInst *before, MInst *inst);

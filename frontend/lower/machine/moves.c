@@ -1,5 +1,6 @@
 /* The code that allocation adds: copies, those on edges above all, and spills. */
 #include "frontend/lower/machine/allocator.h"
+#include "frontend/lower/machine/opcodes.h"
 #include "frontend/lower/machine/passes.h"
 
 #include "core/map.h"
@@ -244,22 +245,21 @@ static uint32_t assign_slots(Allocator *a)
 void insert_frame_access(MFunction *function, MBlock *block, MInst *before, bool store,
                          unsigned vgpr, uint32_t offset, unsigned spare)
 {
-    MInst *access = new_inst(function, store ? OP_buffer_store_dword : OP_buffer_load_dword);
+    const Target *target = function->target;
+    Format format = has_scratch_descriptor(target) ? FORMAT_MUBUF : FORMAT_SCRATCH;
+    MInst *access =
+        new_inst(function, store ? store_op(target, format, 4) : load_op(target, format, 4, false));
     *(store ? &access->src[SRC_DATA] : &access->dst[0]) = vals_of(function, single(physical(vgpr)));
-    access->src[SRC_BASE] = physical_vals(function, REG_SCRATCH_DESCRIPTOR, DESCRIPTOR_DWORDS);
-    Val frame = function->role == ROLE_CALLEE ? physical(REG_STACK_POINTER) : constant(0);
-    access->src[SRC_OFFSET] = vals_of(function, single(frame));
-    if (offset > MAX_BUFFER_OFFSET) {
+    bool is_far = offset > MAX_BUFFER_OFFSET;
+    if (is_far)
         insert_inst(function, block, before,
                     new_alu(function, OP_v_mov_b32, single(physical(spare)),
                             single(constant(offset)), NO_PAIR));
-        access->src[SRC_ADDRESS] = vals_of(function, single(physical(spare)));
-        access->inst.offen = true;
-    } else {
-        access->inst.offset = (int32_t)offset;
-    }
+    aim_at_scratch(function, access,
+                   function->role == ROLE_CALLEE ? physical(REG_STACK_POINTER) : NO_VAL,
+                   is_far ? physical(spare) : NO_VAL);
+    access->inst.offset = is_far ? 0 : offset;
     insert_inst(function, block, before, access);
-    function->uses_scratch = true;
 }
 
 /* A VGPR's slot is in the frame; an SGPR's is a lane of a whole-wave register. */

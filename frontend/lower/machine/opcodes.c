@@ -1,5 +1,10 @@
 #include "frontend/lower/machine/opcodes.h"
 
+#include "frontend/ir/packed.h"
+
+#include <stdio.h>
+#include <string.h>
+
 #define NONE OP_COUNT
 #define VECTOR_LOADS(kind)                                                                      \
     {                                                                                           \
@@ -15,7 +20,7 @@
     }
 
 static const unsigned access_sizes[] = {1, 2, 4, 8, 12, 16, 32, 64};
-enum { SIZE_COUNT = COUNT_OF(access_sizes), EXTENDING_COUNT = 2 };
+enum { SIZE_COUNT = COUNT_OF(access_sizes), EXTENDING_COUNT = 2, MNEMONIC_SIZE = 64 };
 
 static Opcode sized_op(const Target *target, const Opcode *family, unsigned bytes)
 {
@@ -37,6 +42,7 @@ Opcode load_op(const Target *target, Format format, unsigned bytes, bool extend)
         [FORMAT_MUBUF] = VECTOR_LOADS(buffer),
         [FORMAT_FLAT] = VECTOR_LOADS(flat),
         [FORMAT_GLOBAL] = VECTOR_LOADS(global),
+        [FORMAT_SCRATCH] = VECTOR_LOADS(scratch),
     };
     if (extend && bytes <= EXTENDING_COUNT)
         return loads[format][SIZE_COUNT + bytes - 1];
@@ -51,8 +57,40 @@ Opcode store_op(const Target *target, Format format, unsigned bytes)
         [FORMAT_MUBUF] = VECTOR_STORES(buffer),
         [FORMAT_FLAT] = VECTOR_STORES(flat),
         [FORMAT_GLOBAL] = VECTOR_STORES(global),
+        [FORMAT_SCRATCH] = VECTOR_STORES(scratch),
     };
     return sized_op(target, stores[format], bytes);
+}
+
+/* gfx942 renamed the older products, to show their blocks. */
+static Opcode renamed_product(const Target *target, const IrMatrixForm *form)
+{
+    static const char *const names[IR_ELEMENT_I8 + 1] = {
+        [IR_ELEMENT_F16] = "f16", [IR_ELEMENT_BF16] = "bf16", [IR_ELEMENT_F32] = "f32",
+        [IR_ELEMENT_F64] = "f64", [IR_ELEMENT_I8] = "i8"};
+    IrElement element = form->elements[0];
+    if (form->kind != IR_MATRIX_DENSE || !names[element])
+        return NONE;
+    char blocks[16] = "", mnemonic[MNEMONIC_SIZE];
+    if (form->blocks > 1)
+        snprintf(blocks, sizeof blocks, "_%ub", form->blocks);
+    snprintf(mnemonic, sizeof mnemonic, "v_mfma_%s_%ux%ux%u%s_%s",
+             element == IR_ELEMENT_I8 ? "i32" : element == IR_ELEMENT_F64 ? "f64" : "f32",
+             form->size, form->size, form->depth, blocks, names[element]);
+    Opcode op;
+    return isa_find(target, mnemonic, &op) ? op : NONE;
+}
+
+Opcode namesake_op(const Target *target, IrIntrinsic intrinsic)
+{
+    char mnemonic[MNEMONIC_SIZE];
+    snprintf(mnemonic, sizeof mnemonic, "v_%s", ir_intrinsic_name(intrinsic) + strlen("amdgcn."));
+    for (char *dot = mnemonic; (dot = strchr(dot, '.'));)
+        *dot = '_';
+    Opcode op;
+    if (isa_find(target, mnemonic, &op))
+        return op;
+    return ir_matrix_form(intrinsic) ? renamed_product(target, ir_matrix_form(intrinsic)) : NONE;
 }
 
 #define WIDTHS(test, kind)                                                                       \

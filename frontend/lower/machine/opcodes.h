@@ -9,6 +9,9 @@
 Opcode load_op(const Target *target, Format format, unsigned bytes, bool extend);
 Opcode store_op(const Target *target, Format format, unsigned bytes);
 
+/* Of a matrix product, with its scales if it may have any, or a conversion; OP_COUNT likewise. */
+Opcode namesake_op(const Target *target, IrIntrinsic intrinsic);
+
 /* `bits` is 16, 32 or 64. */
 Opcode vector_compare_op(IrPredicate predicate, unsigned bits);
 /* Makes a vector compare give the opposite; false if `inst` is none. */

@@ -3,6 +3,8 @@
 
 #include "isa/hazard.h"
 
+enum { LONGEST_NOP = 8 };
+
 /* Another function cannot know what is pending, so nothing may be, past the jump itself. */
 static unsigned missing_at_exit(const HazardTracker *tracker)
 {
@@ -26,8 +28,9 @@ static void walk_block(MFunction *function, MBlock *block, HazardTracker *tracke
         unsigned missing = hazard_check(tracker, &facts).missing;
         if (leaves_function(inst))
             missing = MAX_OF(missing, missing_at_exit(tracker));
-        if (missing && edit) {
-            MInst *nop = new_immediate(function, OP_s_nop, (int32_t)missing - 1);
+        for (unsigned done = 0; edit && done < missing; done += LONGEST_NOP) {
+            MInst *nop =
+                new_immediate(function, OP_s_nop, (int32_t)MIN_OF(missing - done, LONGEST_NOP) - 1);
             insert_inst(function, block, inst, nop);
             finish_inst(function, nop);
         }

@@ -10,7 +10,9 @@ static TempState *web_of(Allocator *a, uint32_t temp)
 
 unsigned tuple_alignment(const Allocator *a, uint32_t count)
 {
-    return a->bank == VAL_VGPR || count == 1 ? 1 : count == 2 ? 2 : 4;
+    if (a->bank == VAL_VGPR)
+        return vgpr_alignment(a->function->target, count);
+    return count == 1 ? 1 : count == 2 ? 2 : 4;
 }
 
 static void note_tuple(Allocator *a, const Vals *tuple, const uint16_t *fixed, uint32_t depth)

@@ -17,7 +17,7 @@ static Vals take_registers(Isolator *w, uint32_t count)
     uint32_t first = 0, length = 0;
     while (length < count && first + length < MAX_WHOLE_WAVE_REGISTERS) {
         if (w->holders[first + length++]) {
-            first += length;
+            first = (uint32_t)align_up(first + length, vgpr_alignment(w->function->target, count));
             length = 0;
         }
     }

@@ -36,7 +36,9 @@ static void note_registers(Writer *w, const RegRange *ranges, unsigned count)
     Resources *resources = &w->resources;
     for (unsigned i = 0; i < count; i++) {
         unsigned end = ranges[i].first + ranges[i].count;
-        if (code_is_vgpr(ranges[i].first))
+        if (code_is_agpr(ranges[i].first))
+            resources->agprs = MAX_OF(resources->agprs, end - REG_AGPR);
+        else if (code_is_vgpr(ranges[i].first))
             resources->vgprs = MAX_OF(resources->vgprs, end - REG_VGPR);
         else if (ranges[i].first < target_sgprs(w->machine->target))
             resources->sgprs = MAX_OF(resources->sgprs, end);

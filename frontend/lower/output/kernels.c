@@ -46,6 +46,19 @@ static void write_setting(Text *out, const char *name, uint64_t value)
     text_printf(out, "\t\t.amdhsa_%s %llu\n", name, (unsigned long long)value);
 }
 
+static void write_scratch_settings(const Target *target, const Resources *resources, Text *out)
+{
+    if (!has_scratch_descriptor(target)) {
+        write_setting(out, "enable_private_segment", resources->scratch);
+        return;
+    }
+    write_setting(out, "user_sgpr_private_segment_buffer", 1);
+    write_setting(out, "user_sgpr_flat_scratch_init", resources->flat_scratch);
+    write_setting(out, "system_sgpr_private_segment_wavefront_offset", resources->scratch);
+    if (target_has(target, FEATURE_FLAT))
+        write_setting(out, "reserve_flat_scratch", resources->flat_scratch);
+}
+
 void write_descriptor(const Compilation *compilation, const Compiled *kernel, Text *out)
 {
     static const char *const input_names[INPUT_ITEM_X] = {
@@ -55,25 +68,24 @@ void write_descriptor(const Compilation *compilation, const Compiled *kernel, Te
     const Interface *interface = &kernel->interface;
     const Resources *resources = &kernel->resources;
     const IrFunction *function = kernel->function;
+    const Target *target = compilation->target;
     text_printf(out, "\n\t.section .rodata,\"a\",@progbits\n\t.p2align 6\n\t.amdhsa_kernel %s\n",
                 compilation->symbols[function->global->id]);
     write_setting(out, "group_segment_fixed_size", interface->lds_bytes);
     write_setting(out, "private_segment_fixed_size", resources->scratch_bytes);
     write_setting(out, "kernarg_size", argument_segment_size(compilation, interface));
-    write_setting(out, "user_sgpr_private_segment_buffer", 1);
     for (Input input = 0; input < INPUT_ITEM_X; input++)
         write_setting(out, input_names[input], interface->inputs >> input & 1);
-    write_setting(out, "user_sgpr_flat_scratch_init", resources->flat_scratch);
+    write_scratch_settings(target, resources, out);
     if (compilation->code_object_version >= 5)
         write_setting(out, "uses_dynamic_stack", resources->unbounded_stack);
-    write_setting(out, "system_sgpr_private_segment_wavefront_offset", resources->scratch);
     write_setting(out, "system_vgpr_workitem_id",
                   interface->inputs >> INPUT_ITEM_Z ? 2 : interface->inputs >> INPUT_ITEM_Y & 1);
-    write_setting(out, "next_free_vgpr", resources->vgprs);
+    write_setting(out, "next_free_vgpr", MAX_OF(resources->vgprs, resources->agprs));
+    if (target_has(target, FEATURE_UNIFIED_VGPRS))
+        write_setting(out, "accum_offset", align_up(resources->vgprs, 4));
     write_setting(out, "next_free_sgpr", resources->sgprs);
     write_setting(out, "reserve_vcc", resources->vcc);
-    if (target_has(compilation->target, FEATURE_FLAT))
-        write_setting(out, "reserve_flat_scratch", resources->flat_scratch);
     write_setting(out, "float_denorm_mode_32", denormal_mode(function, IR_TYPE_FLOAT));
     write_setting(out, "float_denorm_mode_16_64", denormal_mode(function, IR_TYPE_DOUBLE));
     write_setting(out, "dx10_clamp", is_enabled(function, "amdgpu-dx10-clamp"));
@@ -161,7 +173,7 @@ static void write_number(Text *out, const char *key, uint64_t value)
 /* VCC, XNACK_MASK and FLAT_SCRATCH are the last SGPRs of a wave, in that order from the top. */
 static unsigned special_sgprs(const Target *target, const Resources *resources)
 {
-    if (resources->flat_scratch)
+    if (resources->flat_scratch || !has_scratch_descriptor(target))
         return target_has(target, FEATURE_XNACK_MASK_SGPRS) ? 6 : 4;
     return target_has(target, FEATURE_XNACK) && target->xnack != SETTING_OFF ? 4
                                                                              : 2 * resources->vcc;
@@ -195,7 +207,9 @@ static void write_kernel(const Compilation *compilation, const Compiled *kernel,
     write_number(out, "wavefront_size", target_wave_lanes(compilation->target));
     write_number(out, "sgpr_count",
                  resources->sgprs + special_sgprs(compilation->target, resources));
-    write_number(out, "vgpr_count", resources->vgprs);
+    write_number(out, "vgpr_count", MAX_OF(resources->vgprs, resources->agprs));
+    if (target_agprs(compilation->target))
+        write_number(out, "agpr_count", resources->agprs);
     write_number(out, "sgpr_spill_count", resources->sgpr_spills);
     write_number(out, "vgpr_spill_count", resources->vgpr_spills);
     if (compilation->code_object_version >= 5)

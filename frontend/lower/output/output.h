@@ -6,7 +6,7 @@
 
 /* What a function takes to run. For a kernel, in the end, with all that it may call. */
 typedef struct {
-    unsigned sgprs, vgprs;
+    unsigned sgprs, vgprs, agprs;
     unsigned sgpr_spills, vgpr_spills;
     uint32_t scratch_bytes, code_bytes;
     bool vcc, scratch, flat_scratch, calls;

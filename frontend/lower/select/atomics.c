@@ -9,22 +9,48 @@ bool within_workgroup(const char *scope)
                      starts_with(scope, "singlethread"));
 }
 
-void order_before(Selector *s, IrOrdering ordering)
+static bool is_system_wide(const char *scope)
 {
-    if (ordering >= IR_RELEASE)
-        put_inst(&s->builder, new_soft_wait(s->machine));
+    return !within_workgroup(scope) && !(scope && starts_with(scope, "agent"));
+}
+
+/* Its scope bits, if it has any, say how far out the caches must agree. */
+static void put_cache_control(Selector *s, Opcode op, const char *scope)
+{
+    MInst *inst = put_inst(&s->builder, new_immediate(s->machine, op, 0));
+    inst->inst.sc1 = target_has(s->builder.target, FEATURE_SCOPE_BITS);
+    inst->inst.glc = inst->inst.sc1 && is_system_wide(scope);
+}
+
+/* gfx90a's second-level cache serves a whole chip, and gfx942's only a part of one. */
+void order_before(Selector *s, IrOrdering ordering, const char *scope)
+{
+    const Target *target = s->builder.target;
+    if (ordering < IR_RELEASE)
+        return;
+    if (isa_available(target, OP_buffer_wbl2) &&
+        (target_has(target, FEATURE_SCOPE_BITS) ? !within_workgroup(scope) : is_system_wide(scope)))
+        put_cache_control(s, OP_buffer_wbl2, scope);
+    put_inst(&s->builder, new_soft_wait(s->machine));
 }
 
 void order_after(Selector *s, IrOrdering ordering, const char *scope)
 {
+    const Target *target = s->builder.target;
     if (ordering < IR_ACQUIRE || ordering == IR_RELEASE)
         return;
     put_inst(&s->builder, new_soft_wait(s->machine));
-    Opcode invalidate = isa_available(s->builder.target, OP_buffer_wbinvl1_vol)
-                            ? OP_buffer_wbinvl1_vol
-                            : OP_buffer_wbinvl1;
-    if (!within_workgroup(scope))
-        put_inst(&s->builder, new_immediate(s->machine, invalidate, 0));
+    if (within_workgroup(scope))
+        return;
+    if (target_has(target, FEATURE_SCOPE_BITS)) {
+        put_cache_control(s, OP_buffer_inv, scope);
+        return;
+    }
+    if (isa_available(target, OP_buffer_invl2) && is_system_wide(scope))
+        put_cache_control(s, OP_buffer_invl2, scope);
+    put_cache_control(
+        s, isa_available(target, OP_buffer_wbinvl1_vol) ? OP_buffer_wbinvl1_vol : OP_buffer_wbinvl1,
+        scope);
 }
 
 static const struct {
@@ -45,10 +71,26 @@ static const struct {
     [RMW_COMPARE_SWAP] = {"cmpswap", "cmpst", "b"},
 };
 
-static bool find_atomic(const Target *target, Format format, IrRmw rmw, unsigned bits, bool returns,
-                        Opcode *op)
+/* Only buffer intrinsics come here with floats; atomicrmw has become a loop. */
+static bool find_float_atomic(const Target *target, IrRmw rmw, const IrType *type, bool returns,
+                              Opcode *op)
 {
     char mnemonic[48];
+    FloatKind kind = ir_scalar(type)->kind;
+    snprintf(mnemonic, sizeof mnemonic, "buffer_atomic_%s%s_%s%u", ir_is_vector(type) ? "pk_" : "",
+             ir_rmw_name(rmw) + 1, kind == IR_TYPE_BFLOAT ? "bf" : "f", ir_scalar(type)->bits);
+    return isa_find(target, mnemonic, op) &&
+           type->bits == 32 * type_dwords(isa_rows[*op].src[SRC_DATA]) &&
+           (!returns || target_has(target, FEATURE_ATOMIC_FADD_RETURNS));
+}
+
+static bool find_atomic(const Target *target, Format format, IrRmw rmw, const IrType *type,
+                        bool returns, Opcode *op)
+{
+    char mnemonic[48];
+    unsigned bits = type->bits;
+    if (format == FORMAT_MUBUF && (rmw == IR_RMW_FADD || rmw == IR_RMW_FMIN || rmw == IR_RMW_FMAX))
+        return ir_is_float(ir_scalar(type)) && find_float_atomic(target, rmw, type, returns, op);
     if (!names[rmw].memory || (bits != 32 && bits != 64))
         return false;
     if (format == FORMAT_DS)
@@ -74,7 +116,7 @@ Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw, Address address,
     bool returns = ir_use_count(&s->uses, inst) || (format == FORMAT_DS && rmw == IR_RMW_XCHG);
     Opcode op;
     if (address.space == IR_SPACE_PRIVATE ||
-        !find_atomic(b->target, format, rmw, type->bits, returns, &op))
+        !find_atomic(b->target, format, rmw, type, returns, &op))
         return refuse(s, "an atomic %s of %u bits in address space %u",
                       rmw == RMW_COMPARE_SWAP ? "cmpxchg" : ir_rmw_name(rmw), type->bits,
                       address.space);
@@ -91,6 +133,8 @@ Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw, Address address,
     atomic->flags |= M_EFFECT | (returns && format == FORMAT_MUBUF ? M_TIED : 0);
     atomic->tied = SRC_DATA;
     atomic->inst.glc = returns && format != FORMAT_DS;
+    atomic->inst.sc1 = target_has(b->target, FEATURE_SCOPE_BITS) && format != FORMAT_DS &&
+                       inst->op != IR_CALL && is_system_wide(inst->scope);
     atomic->dst[0] = new_temps(s->machine, VAL_VGPR, returns ? data.count : 0);
     put_inst(b, atomic);
     return unpack_bits(b, returns ? atomic->dst[0] : data, ir_scalar(type)->bits, ir_length(type));
@@ -98,7 +142,7 @@ Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw, Address address,
 
 Vals select_atomic(Selector *s, const IrInst *inst)
 {
-    order_before(s, inst->ordering);
+    order_before(s, inst->ordering, inst->scope);
     bool compares = inst->op == IR_CMPXCHG;
     Vals old = atomic_update(s, inst, compares ? RMW_COMPARE_SWAP : inst->rmw,
                              address_in(s, inst->operands[0]), inst->operands[1 + compares],

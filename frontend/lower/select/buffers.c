@@ -1,7 +1,7 @@
 /* Memory behind buffer descriptors, and the intrinsics that move data straight into LDS. */
 #include "frontend/lower/select/selector.h"
 
-enum { CACHE_GLC = 1 << 0, CACHE_SLC = 1 << 1, DESCRIPTOR_BASE_HIGH_BITS = 16 };
+enum { CACHE_GLC = 1 << 0, CACHE_SLC = 1 << 1, CACHE_SC1 = 1 << 4, DESCRIPTOR_BASE_HIGH_BITS = 16 };
 #define CACHE_VOLATILE SIGN_BIT
 
 typedef enum {
@@ -43,6 +43,9 @@ static const BufferIntrinsic buffer_intrinsics[IR_INTRINSIC_COUNT] = {
     FORMS(BUFFER_ATOMIC_XOR, .operation = BUFFER_UPDATE, .rmw = IR_RMW_XOR),
     FORMS(BUFFER_ATOMIC_INC, .operation = BUFFER_UPDATE, .rmw = IR_RMW_UINC_WRAP),
     FORMS(BUFFER_ATOMIC_DEC, .operation = BUFFER_UPDATE, .rmw = IR_RMW_UDEC_WRAP),
+    FORMS(BUFFER_ATOMIC_FADD, .operation = BUFFER_UPDATE, .rmw = IR_RMW_FADD),
+    FORMS(BUFFER_ATOMIC_FMIN, .operation = BUFFER_UPDATE, .rmw = IR_RMW_FMIN),
+    FORMS(BUFFER_ATOMIC_FMAX, .operation = BUFFER_UPDATE, .rmw = IR_RMW_FMAX),
     FORMS(BUFFER_ATOMIC_CMPSWAP, .operation = BUFFER_UPDATE, .rmw = RMW_COMPARE_SWAP),
 };
 
@@ -100,27 +103,41 @@ static Access buffer_access(Selector *s, const IrInst *call, uint64_t bytes)
     uint32_t policy = immediate_argument(s, call, ir_argument_count(call) - 1);
     bool ordered = buffer_intrinsics[ir_intrinsic_of(call)].ordered;
     return (Access){.align = bytes >= 4 ? 4 : 1 + (bytes == 2),
-                    .ordered = ordered || (policy & (CACHE_GLC | CACHE_VOLATILE)),
+                    .ordered = ordered || (policy & (CACHE_GLC | CACHE_SC1 | CACHE_VOLATILE)),
                     .streaming = policy & CACHE_SLC};
 }
 
-/* Each lane fills a dword, from the first lane's LDS pointer on. `offset` counts on both sides. */
+/* Each lane gets a dword, or four if it loads more, from the first lane's LDS pointer on. `offset`
+ * counts on both sides. */
 static void load_to_lds(Selector *s, const IrInst *call, Address from, uint32_t offset_argument)
 {
     Builder *b = &s->builder;
     uint32_t bytes = immediate_argument(s, call, 2);
     int32_t offset = (int32_t)immediate_argument(s, call, offset_argument);
-    if (bytes != 1 && bytes != 2 && bytes != 4) {
+    if (bytes != 1 && bytes != 2 && bytes != 4 && bytes != 12 && bytes != 16) {
         refuse(s, "a load to LDS of %u bytes", bytes);
         return;
     }
     from.offset += offset;
-    Vals data = load_dwords(s, from, bytes, (Access){.align = from.descriptor.count ? bytes : 1});
+    Vals data = load_dwords(s, from, bytes,
+                            (Access){.align = from.descriptor.count ? MIN_OF(bytes, 4) : 1});
     Val base = to_scalar(b, value_of(s, call->operands[1]).at[0]);
-    Val slot = word_add(b, base, word_shl(b, lane_number(b), constant(2)));
+    Val slot = word_add(b, base, word_shl(b, lane_number(b), constant(bytes > 4 ? 4 : 2)));
     Address to = address_at(s, one_part(s, slot), IR_SPACE_LOCAL);
     to.offset += offset;
-    store_dwords(s, to, int_extend(b, data, 8 * bytes, 1, false), 4, (Access){.align = 4});
+    store_dwords(s, to, int_extend(b, data, 8 * bytes, data.count, false), 4 * data.count,
+                 (Access){.align = 4});
+}
+
+static Vals read_transposed(Selector *s, const IrInst *call, Opcode op)
+{
+    if (!isa_available(s->builder.target, op))
+        return refuse(s, "%s, which %s lacks", ir_callee(call)->name, s->builder.target->name);
+    MInst *read = new_inst(s->machine, op);
+    aim_access(s, read, address_in(s, call->operands[0]));
+    read->dst[0] = new_temps(s->machine, VAL_VGPR, dwords_for(call->type->bits));
+    read->flags |= M_EFFECT;
+    return unpacked_as(s, call->type, put_inst(&s->builder, read)->dst[0]);
 }
 
 static Vals make_descriptor(Selector *s, const IrInst *call)
@@ -192,6 +209,18 @@ bool select_memory_intrinsic(Selector *s, const IrInst *call, Vals *result)
     case IN_AMDGCN_MAKE_BUFFER_RSRC: *result = make_descriptor(s, call); return true;
     case IN_AMDGCN_DS_APPEND: *result = count_in_lds(s, call, OP_ds_add_rtn_u32); return true;
     case IN_AMDGCN_DS_CONSUME: *result = count_in_lds(s, call, OP_ds_sub_rtn_u32); return true;
+    case IN_AMDGCN_DS_READ_TR4_B64:
+        *result = read_transposed(s, call, OP_ds_read_b64_tr_b4);
+        return true;
+    case IN_AMDGCN_DS_READ_TR6_B96:
+        *result = read_transposed(s, call, OP_ds_read_b96_tr_b6);
+        return true;
+    case IN_AMDGCN_DS_READ_TR8_B64:
+        *result = read_transposed(s, call, OP_ds_read_b64_tr_b8);
+        return true;
+    case IN_AMDGCN_DS_READ_TR16_B64:
+        *result = read_transposed(s, call, OP_ds_read_b64_tr_b16);
+        return true;
     case IN_AMDGCN_GLOBAL_LOAD_LDS:
     case IN_AMDGCN_LOAD_TO_LDS: load_to_lds(s, call, address_in(s, first), 3); return true;
     case IN_AMDGCN_ATOMIC_INC:

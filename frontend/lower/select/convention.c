@@ -7,6 +7,7 @@
 #include "frontend/lower/select/selector.h"
 
 #include "frontend/ir/assembly.h"
+#include "frontend/ir/packed.h"
 
 #include "core/limits.h"
 
@@ -23,6 +24,7 @@ enum {
     SGPRS_WITH_INIT_BUG = 90,
     LEAST_SGPR_BUDGET = 40,
     LEAST_VGPR_BUDGET = 24,
+    LEAST_VGPR_BUDGET_FOR_MATRICES = 96,
 };
 
 static const uint8_t callee_sgpr[INPUT_ITEM_X] = {4, 6, 8, 10, 12, 13, 14};
@@ -105,20 +107,28 @@ static void send_in(Selector *s, MInst *inst, Vals parts, unsigned first_code)
     prescribe(s, &inst->src[bank], &inst->fixed_src[bank], parts, first_code);
 }
 
+static Val packed_item_id(Selector *s, unsigned axis)
+{
+    if (s->packed_items.kind == VAL_NONE)
+        s->packed_items = new_temp(s->machine, VAL_VGPR);
+    s->interface->inputs |= 1u << (INPUT_ITEM_X + axis);
+    return word_field(&s->builder, s->packed_items, ITEM_ID_BITS * axis, ITEM_ID_BITS, false);
+}
+
 static Val item_id(Selector *s, unsigned axis)
 {
     Builder *b = &s->builder;
-    if (s->machine->role == ROLE_CALLEE) {
-        if (s->packed_items.kind == VAL_NONE)
-            s->packed_items = new_temp(s->machine, VAL_VGPR);
-        return word_field(b, s->packed_items, ITEM_ID_BITS * axis, ITEM_ID_BITS, false);
-    }
+    if (s->machine->role == ROLE_CALLEE)
+        return packed_item_id(s, axis);
     uint32_t required = s->interface->signature.required_group[axis];
     uint32_t most = required ? required : LIMIT_GROUP_ITEMS;
+    int zeros = (int)known_zeros(b, constant(MAX_OF(most, 2) - 1));
+    if (target_has(b->target, FEATURE_PACKED_ITEM_IDS))
+        return note_zeros(b, packed_item_id(s, axis), zeros);
     Vals *input = &s->inputs[INPUT_ITEM_X + axis];
     if (!input->count)
         *input = new_temps(s->machine, VAL_VGPR, 1);
-    return note_zeros(b, input->at[0], (int)known_zeros(b, constant(MAX_OF(most, 2) - 1)));
+    return note_zeros(b, input->at[0], zeros);
 }
 
 Vals read_input(Selector *s, Input input)
@@ -267,6 +277,15 @@ static unsigned requested_budget(const Selector *s, const char *attribute, unsig
     return (unsigned)MIN_OF(MAX_OF(wanted, least), most);
 }
 
+static unsigned least_vgpr_budget(const IrFunction *function)
+{
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INST(inst, block)
+            if (ir_matrix_form(ir_intrinsic_of(inst)) || ir_conversion(ir_intrinsic_of(inst)))
+                return LEAST_VGPR_BUDGET_FOR_MATRICES;
+    return LEAST_VGPR_BUDGET;
+}
+
 /* All the waves of a workgroup must fit in one compute unit. */
 static void set_budgets(Selector *s)
 {
@@ -278,11 +297,15 @@ static void set_budgets(Selector *s)
         most = LIMIT_GROUP_ITEMS;
     s->interface->max_group_size = (uint32_t)most;
     uint64_t waves = divide_up(most, SIMDS_PER_UNIT * WAVE_LANES);
-    unsigned vgprs = s->machine->role == ROLE_SHADER ? MAX_VGPRS : MAX_VGPRS / waves & ~3u;
     const Target *target = s->builder.target;
+    unsigned share = target_has(target, FEATURE_UNIFIED_VGPRS)
+                         ? (MAX_VGPRS + MAX_AGPRS) / waves & ~7u
+                         : MAX_VGPRS / waves & ~3u;
+    unsigned vgprs = s->machine->role == ROLE_SHADER ? MAX_VGPRS : MIN_OF(share, MAX_VGPRS);
     unsigned sgprs =
         target_has(target, FEATURE_SGPR_INIT_BUG) ? SGPRS_WITH_INIT_BUG : target_sgprs(target);
-    s->machine->vgpr_budget = requested_budget(s, "amdgpu-num-vgpr", LEAST_VGPR_BUDGET, vgprs);
+    s->machine->vgpr_budget =
+        requested_budget(s, "amdgpu-num-vgpr", least_vgpr_budget(s->function), vgprs);
     s->machine->sgpr_budget = requested_budget(s, "amdgpu-num-sgpr", LEAST_SGPR_BUDGET, sgprs);
 }
 
@@ -305,10 +328,12 @@ void receive_arguments(Selector *s)
 static void place_kernel_inputs(Selector *s, MInst *entry)
 {
     MFunction *machine = s->machine;
-    unsigned sgpr = DESCRIPTOR_DWORDS;
+    bool has_descriptor = has_scratch_descriptor(s->builder.target);
+    unsigned sgpr = has_descriptor ? DESCRIPTOR_DWORDS : 0;
     machine->uses_flat_scratch |= machine->makes_calls && s->compilation->callees_use_flat_scratch;
     machine->uses_flat_scratch &= target_has(s->builder.target, FEATURE_FLAT);
     machine->uses_scratch |= machine->uses_flat_scratch;
+    machine->uses_flat_scratch &= has_descriptor;
     for (Input input = 0; input < INPUT_COUNT; input++) {
         if (input == INPUT_GROUP_X && machine->uses_flat_scratch) {
             machine->flat_scratch_init = sgpr;
@@ -319,6 +344,7 @@ static void place_kernel_inputs(Selector *s, MInst *entry)
         receive_in(s, entry, parts, input < INPUT_ITEM_X ? sgpr : REG_VGPR + input - INPUT_ITEM_X);
         sgpr += input < INPUT_ITEM_X ? parts.count : 0;
     }
+    receive_in(s, entry, one_part(s, s->packed_items), REG_VGPR);
     machine->wave_offset = sgpr;
 }
 
@@ -438,6 +464,7 @@ Vals select_call(Selector *s, const IrInst *inst)
     receive_in(s, call, new_temps(s->machine, VAL_VGPR, results - overflow_of(results)), REG_VGPR);
     put_inst(b, call);
     s->machine->makes_calls = true;
+    s->accumulating = NULL;
     Val *next = gather_dwords(s, results, call->dst[BANK_VGPR], overflow).at;
     return results ? take_registers(s, inst->type, &next) : (Vals){0};
 }

@@ -1,6 +1,7 @@
 /* The intrinsics that are one instruction, read the launch, or do nothing. */
 #include "frontend/lower/select/selector.h"
 
+#include "frontend/ir/packed.h"
 #include "isa/effects.h"
 
 enum { TRAP_ABORT = 2, TRAP_DEBUG = 3 };
@@ -40,6 +41,9 @@ static const struct {
     {IN_AMDGCN_SDOT8, OP_v_dot8_i32_i4},
     {IN_AMDGCN_UDOT8, OP_v_dot8_u32_u4},
     {IN_AMDGCN_FDOT2, OP_v_dot2_f32_f16},
+    {IN_AMDGCN_FDOT2_F32_BF16, OP_v_dot2_f32_bf16},
+    {IN_AMDGCN_FDOT2C_F32_BF16, OP_v_dot2_f32_bf16},
+    {IN_AMDGCN_PRNG_B32, OP_v_prng_b32},
     {IN_AMDGCN_LOG_CLAMP, OP_v_log_clamp_f32},
     {IN_AMDGCN_RCP_LEGACY, OP_v_rcp_legacy_f32},
     {IN_AMDGCN_RSQ_LEGACY, OP_v_rsq_legacy_f32},
@@ -87,8 +91,7 @@ static Vals select_direct(Selector *s, const IrInst *inst, Opcode op)
         }
         if (dwords_for(type->bits) != type_dwords(isa_rows[op].src[i]))
             return refuse(s, "%s", ir_callee(inst)->name);
-        sources[i] = copy_vals(s->machine, pack_bits(b, value_of(s, inst->operands[i]),
-                                                     ir_scalar(type)->bits, ir_length(type)));
+        sources[i] = packed_value(s, inst->operands[i]);
         for (uint32_t k = 0; scalar && k < sources[i].count; k++)
             sources[i].at[k] = to_scalar(b, sources[i].at[k]);
     }
@@ -100,7 +103,7 @@ static Vals select_direct(Selector *s, const IrInst *inst, Opcode op)
         note_zeros(b, made->dst[0].at[0],
                    (int)MIN_OF(known_zeros(b, sources[1].at[0]), known_zeros(b, constant(32))) - 1);
     made->flags |= made->dst[0].count > 1 && !scalar ? M_EARLY_CLOBBER : 0;
-    return unpack_bits(b, made->dst[0], ir_scalar(inst->type)->bits, ir_length(inst->type));
+    return unpacked_as(s, inst->type, made->dst[0]);
 }
 
 /* Each takes its first argument, if it has one, as its immediate. */
@@ -188,6 +191,29 @@ static Vals select_wide_mul24(Selector *s, const IrInst *inst, bool is_signed)
                       is_signed);
 }
 
+/* The instruction for dwords serves any narrower integer too. */
+static Vals bitop3_element(Selector *s, const IrInst *inst, const Vals *x)
+{
+    if (x[0].count != 1 || operand_type(inst, 0)->bits == 1)
+        return (Vals){0};
+    MInst *made =
+        put_alu(&s->builder, OP_v_bitop3_b32, pair_of(x[0]), pair_of(x[1]), pair_of(x[2]));
+    made->inst.bitop3 = (uint8_t)immediate_argument(s, inst, 3);
+    return made->dst[0];
+}
+
+static Vals shift_and_pack(Selector *s, const IrInst *inst, Opcode op)
+{
+    Pair x[3];
+    for (size_t i = 0; i < COUNT_OF(x); i++)
+        x[i] = pair_of(value_of(s, inst->operands[i]));
+    MInst *made = put_alu(&s->builder, op, x[0], x[1], x[2]);
+    made->src[KEPT_SOURCE] = one_part(s, constant(0));
+    made->flags |= M_TIED;
+    made->tied = KEPT_SOURCE;
+    return made->dst[0];
+}
+
 static Vals is_in_segment(Selector *s, const IrInst *inst, unsigned space)
 {
     Val high = value_of(s, inst->operands[0]).at[1], aperture = aperture_of(s, space);
@@ -240,6 +266,9 @@ static Vals select_special(Selector *s, const IrInst *inst, IrIntrinsic intrinsi
     case IN_AMDGCN_MUL_I24:
     case IN_AMDGCN_MUL_U24: return select_wide_mul24(s, inst, intrinsic == IN_AMDGCN_MUL_I24);
     case IN_AMDGCN_DIV_SCALE: return select_div_scale(s, inst);
+    case IN_AMDGCN_BITOP3: return select_elementwise(s, inst, bitop3_element);
+    case IN_AMDGCN_ASHR_PK_I8_I32: return shift_and_pack(s, inst, OP_v_ashr_pk_i8_i32);
+    case IN_AMDGCN_ASHR_PK_U8_I32: return shift_and_pack(s, inst, OP_v_ashr_pk_u8_i32);
     default: break;
     }
     if (input_of(intrinsic) != INPUT_COUNT)
@@ -255,6 +284,10 @@ Vals select_intrinsic(Selector *s, const IrInst *inst)
     Vals result;
     if (does_nothing(intrinsic))
         return int_constant(&s->builder, 0, dwords_in(inst->type));
+    if (ir_matrix_form(intrinsic))
+        return select_matrix_product(s, inst);
+    if (ir_conversion(intrinsic))
+        return select_conversion(s, inst);
     for (size_t i = 0; i < COUNT_OF(direct); i++)
         if (direct[i].intrinsic == intrinsic && gives_type(direct[i].op, inst->type))
             return select_direct(s, inst, direct[i].op);

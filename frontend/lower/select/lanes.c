@@ -288,6 +288,21 @@ static Val through_lds(Selector *s, Opcode op, Val x, Val y, uint32_t offset)
     return inst->dst[0].at[0];
 }
 
+/* Each lane gives one operand to its partner, and takes the partner's in its place. The instruction
+ * for this overwrites both its sources, which the allocator has no way to say. */
+static Vals swap_runs(Selector *s, const IrInst *inst, unsigned length)
+{
+    Builder *b = &s->builder;
+    Val first = value_of(s, inst->operands[0]).at[0], second = value_of(s, inst->operands[1]).at[0];
+    Val lane = lane_number(b);
+    Val odd = condition_compare(b, IR_NE, single(word_and(b, lane, constant(length))),
+                                single(constant(0)));
+    Val partner = word_shl(b, word_xor(b, lane, constant(length)), constant(2));
+    Val taken = through_lds(s, OP_ds_bpermute_b32, partner, choose(b, odd, first, second), 0);
+    Val low = choose(b, odd, taken, first);
+    return vals_of(s->machine, (Pair){low, choose(b, odd, second, taken)});
+}
+
 /* `x` has one dword of each argument; those with fewer give their first. */
 static Val move_dword(Selector *s, const IrInst *inst, const Val x[3])
 {
@@ -347,6 +362,8 @@ bool select_lane_intrinsic(Selector *s, const IrInst *inst, Vals *result)
     case IN_AMDGCN_DS_PERMUTE:
     case IN_AMDGCN_DS_BPERMUTE:
     case IN_AMDGCN_DS_SWIZZLE: *result = move_dwords(s, inst); break;
+    case IN_AMDGCN_PERMLANE16_SWAP: *result = swap_runs(s, inst, 16); break;
+    case IN_AMDGCN_PERMLANE32_SWAP: *result = swap_runs(s, inst, 32); break;
     case IN_AMDGCN_BALLOT: *result = ballot(s, inst, value_of(s, inst->operands[0]).at[0]); break;
     case IN_AMDGCN_WQM_VOTE: *result = vote_in_quads(s, inst); break;
     case IN_AMDGCN_WAVE_REDUCE_FADD:

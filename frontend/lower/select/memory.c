@@ -14,6 +14,8 @@ Format format_for(const Selector *s, unsigned space)
     const Target *target = s->builder.target;
     if (space == IR_SPACE_LOCAL)
         return FORMAT_DS;
+    if (space == IR_SPACE_PRIVATE && !has_scratch_descriptor(target))
+        return FORMAT_SCRATCH;
     if (space == IR_SPACE_PRIVATE || space == IR_SPACE_BUFFER_FAT ||
         !target_has(target, FEATURE_FLAT))
         return FORMAT_MUBUF;
@@ -50,16 +52,12 @@ static void fit_buffer_offset(Selector *s, Address *address)
     fit_offset(s, address, 0, safe ? MAX_BUFFER_OFFSET : 0);
 }
 
-static void aim_at_scratch(Selector *s, MInst *inst, Address *address)
+static void aim_at_private(Selector *s, MInst *inst, Address *address)
 {
     bool from_stack_pointer = address->in_frame && s->machine->role == ROLE_CALLEE;
-    inst->src[SRC_BASE] = physical_vals(s->machine, REG_SCRATCH_DESCRIPTOR, DESCRIPTOR_DWORDS);
-    inst->src[SRC_OFFSET] =
-        one_part(s, from_stack_pointer ? physical(REG_STACK_POINTER) : constant(0));
-    inst->inst.offen = !from_stack_pointer && !equals(address->sum.at[0], 0);
-    if (inst->inst.offen)
-        inst->src[SRC_ADDRESS] = address->sum;
-    s->machine->uses_scratch = true;
+    aim_at_scratch(s->machine, inst, from_stack_pointer ? physical(REG_STACK_POINTER) : NO_VAL,
+                   from_stack_pointer || equals(address->sum.at[0], 0) ? NO_VAL
+                                                                       : address->sum.at[0]);
 }
 
 static void aim_through_descriptor(Selector *s, MInst *inst, Address *address)
@@ -111,13 +109,14 @@ void aim_access(Selector *s, MInst *inst, Address address)
         s->machine->uses_lds = true;
         break;
     }
+    case FORMAT_SCRATCH:
     case FORMAT_MUBUF:
         if (address.sum.count > 1) {
             aim_through_descriptor(s, inst, &address);
             break;
         }
         fit_buffer_offset(s, &address);
-        (address.space == IR_SPACE_PRIVATE ? aim_at_scratch : aim_at_buffer)(s, inst, &address);
+        (address.space == IR_SPACE_PRIVATE ? aim_at_private : aim_at_buffer)(s, inst, &address);
         break;
     case FORMAT_GLOBAL: aim_global(s, inst, &address); break;
     default:
@@ -174,6 +173,16 @@ static unsigned piece_size(const Selector *s, unsigned space, uint64_t left, uin
     return 1;
 }
 
+/* With scope bits, an ordered access is made coherent with the whole system. */
+static void set_cache_bits(const Target *target, MInst *inst, Access access)
+{
+    inst->inst.slc = access.streaming;
+    if (target_has(target, FEATURE_SCOPE_BITS))
+        inst->inst.glc = inst->inst.sc1 = access.ordered;
+    else
+        inst->inst.glc = access.streaming || (access.ordered && has_trait(inst, LOADS));
+}
+
 static MInst *put_access(Selector *s, Opcode op, Address address, Access access, unsigned size)
 {
     MInst *inst = new_inst(s->machine, op);
@@ -182,10 +191,8 @@ static MInst *put_access(Selector *s, Opcode op, Address address, Access access,
     inst->flags |= access.ordered ? M_EFFECT : M_PLAIN_ACCESS;
     if (size == 4 && address.space != IR_SPACE_PRIVATE)
         inst->align = (uint8_t)MIN_OF(access.align, MAX_ACCESS_BYTES);
-    if (format != FORMAT_DS && format != FORMAT_SMEM) {
-        inst->inst.glc = access.streaming || (access.ordered && has_trait(inst, LOADS));
-        inst->inst.slc = access.streaming;
-    }
+    if (format != FORMAT_DS && format != FORMAT_SMEM)
+        set_cache_bits(s->builder.target, inst, access);
     return inst;
 }
 
@@ -334,7 +341,7 @@ Vals select_load(Selector *s, const IrInst *inst)
     access.extend = ir_is_int(inst->type) && inst->type->bits % 8 == 0 && user &&
                     (user->op == IR_SEXT || user->op == IR_SITOFP);
     if (inst->ordering == IR_SEQ_CST)
-        order_before(s, inst->ordering);
+        order_before(s, inst->ordering, inst->scope);
     Vals value = load_value(s, address_in(s, inst->operands[0]), inst->type, access);
     order_after(s, inst->ordering, inst->scope);
     return value;
@@ -342,7 +349,7 @@ Vals select_load(Selector *s, const IrInst *inst)
 
 void select_store(Selector *s, const IrInst *inst)
 {
-    order_before(s, inst->ordering);
+    order_before(s, inst->ordering, inst->scope);
     store_value(s, address_in(s, inst->operands[1]), inst->operands[0]->type,
                 value_of(s, inst->operands[0]), access_of(inst));
 }

@@ -137,7 +137,7 @@ Vals select_inst(Selector *s, const IrInst *inst)
     case IR_UNREACHABLE: select_return(s, inst); return (Vals){0};
     case IR_STORE: select_store(s, inst); return (Vals){0};
     case IR_FENCE:
-        order_before(s, IR_SEQ_CST);
+        order_before(s, IR_SEQ_CST, inst->scope);
         order_after(s, inst->ordering, inst->scope);
         return (Vals){0};
     case IR_LOAD: return select_load(s, inst);

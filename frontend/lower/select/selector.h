@@ -60,8 +60,10 @@ typedef struct {
     LdsLayout lds;
     Vals inputs[INPUT_COUNT];
     Vals entry[MAX_DSTS]; /* the arguments that come in SGPRs, and in VGPRs */
-    Val packed_items;     /* of a called function: the three work-item ids */
+    Val packed_items;     /* the three work-item ids, where they come in one register */
     Vals return_address;
+    const MBlock *accumulating; /* where the AGPRs last had a known value, */
+    Vals accumulated;           /* and that value */
     Val callers_stack_top;
     Val overflow; /* of a called function: the address of what its registers cannot hold */
 } Selector;
@@ -87,6 +89,9 @@ Vals numbers_of(Selector *s, const IrValue *value);              /* it is not */
 Vals element_in(const IrType *type, Vals value, uint32_t index); /* a scalar is all its elements */
 Vals member_in(const IrType *type, Vals value, uint64_t index);
 Vals concatenate(Selector *s, Vals first, Vals second);
+/* Between a value and its elements packed bit to bit. */
+Vals packed_value(Selector *s, const IrValue *value);
+Vals unpacked_as(Selector *s, const IrType *type, Vals dwords);
 Vals one_part(Selector *s, Val value);
 Vals select_rearrangement(Selector *s, const IrInst *inst);
 /* The only instruction that uses `value`, if that is an instruction or an argument; else NULL. */
@@ -122,7 +127,7 @@ Vals cast_address_space(Selector *s, Vals pointer, unsigned from, unsigned to, b
 Val frame_bottom(Selector *s);
 Address new_frame_slot(Selector *s, uint64_t size, uint64_t align);
 void open_stack(Selector *s);
-/* In bytes for each wave. Neither does anything unless the function's stack can grow. */
+/* As a stack pointer counts. Neither does anything unless the function's stack can grow. */
 Val stack_top(Selector *s);
 void set_stack_top(Selector *s, Val top);
 Vals select_alloca(Selector *s, const IrInst *inst);
@@ -146,7 +151,7 @@ void select_store(Selector *s, const IrInst *inst);
 /* atomics.c */
 
 bool within_workgroup(const char *scope);
-void order_before(Selector *s, IrOrdering ordering);
+void order_before(Selector *s, IrOrdering ordering, const char *scope);
 void order_after(Selector *s, IrOrdering ordering, const char *scope);
 Vals select_atomic(Selector *s, const IrInst *inst);
 #define RMW_COMPARE_SWAP IR_RMW_COUNT
@@ -170,6 +175,11 @@ void receive_arguments(Selector *s);
 void complete_entry(Selector *s);
 Vals select_call(Selector *s, const IrInst *inst);
 void select_return(Selector *s, const IrInst *inst);
+
+/* products.c and conversions.c */
+
+Vals select_matrix_product(Selector *s, const IrInst *call);
+Vals select_conversion(Selector *s, const IrInst *call);
 
 /* intrinsics.c, lanes.c, state.c and whole_wave.c */
 

@@ -1,13 +1,20 @@
 /* Allocas. Those of a fixed size are in the frame; the rest follow it, up to REG_STACK_TOP. */
 #include "frontend/lower/select/selector.h"
 
-enum { LOG2_WAVE_LANES = 6 };
+static Val scale_shift(const Selector *s)
+{
+    return constant((uint32_t)__builtin_ctz(stack_scale(s->builder.target)));
+}
 
 Val frame_bottom(Selector *s)
 {
     if (s->machine->role != ROLE_CALLEE)
         return constant(0);
-    return word_lshr(&s->builder, physical(REG_STACK_POINTER), constant(LOG2_WAVE_LANES));
+    Builder *b = &s->builder;
+    Val pointer = physical(REG_STACK_POINTER);
+    if (has_scratch_descriptor(b->target))
+        return word_lshr(b, pointer, scale_shift(s));
+    return note_zeros(b, alu(b, OP_s_mov_b32, pointer, NO_VAL, NO_VAL), 1);
 }
 
 Address new_frame_slot(Selector *s, uint64_t size, uint64_t align)
@@ -71,9 +78,9 @@ static Vals grow_stack(Selector *s, const IrInst *inst)
     const IrValue *count = inst->operands[0];
     Val size = int_extend(b, numbers_of(s, count), count->type->bits, 1, false).at[0];
     size = word_mul(b, wave_maximum(b, size), constant((uint32_t)inst->subject_type->size));
-    Val start = round_up(b, word_lshr(b, stack_top(s), constant(LOG2_WAVE_LANES)), inst->align);
+    Val start = round_up(b, word_lshr(b, stack_top(s), scale_shift(s)), inst->align);
     Val end = round_up(b, word_add(b, start, size), s->machine->frame_align);
-    set_stack_top(s, word_shl(b, end, constant(LOG2_WAVE_LANES)));
+    set_stack_top(s, word_shl(b, end, scale_shift(s)));
     return one_part(s, start);
 }
 

@@ -94,6 +94,18 @@ Vals concatenate(Selector *s, Vals first, Vals second)
     return both;
 }
 
+Vals packed_value(Selector *s, const IrValue *value)
+{
+    const IrType *type = value->type;
+    return copy_vals(s->machine, pack_bits(&s->builder, value_of(s, value), ir_scalar(type)->bits,
+                                           ir_length(type)));
+}
+
+Vals unpacked_as(Selector *s, const IrType *type, Vals dwords)
+{
+    return unpack_bits(&s->builder, dwords, ir_scalar(type)->bits, ir_length(type));
+}
+
 Vals one_part(Selector *s, Val value)
 {
     return vals_of(s->machine, single(value));

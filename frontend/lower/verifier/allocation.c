@@ -96,8 +96,8 @@ static bool is_physical(Vals parts)
 static uint32_t frame_slot(const MInst *access)
 {
     /* A far offset is put in a register just before. */
-    uint32_t offset =
-        access->inst.offen ? access->previous->src[0].at[0].number : (uint32_t)access->inst.offset;
+    uint32_t offset = access->src[SRC_ADDRESS].count ? access->previous->src[0].at[0].number
+                                                     : (uint32_t)access->inst.offset;
     return FIRST_SLOT + offset / 4;
 }
 
@@ -113,9 +113,9 @@ static bool as_transfer(const AllocationCheck *c, const MInst *inst, Transfer *t
     bool vector = c->bank == VAL_VGPR;
     if (is_plain_copy(inst) && is_physical(*dst) && (is_physical(*src) || is_constant(src->at[0])))
         *transfer = (Transfer){dst->at[0].number, src->at[0]};
-    else if (vector && is_op(inst, OP_buffer_store_dword) && is_physical(src[SRC_DATA]))
+    else if (vector && has_trait(inst, STORES) && is_physical(src[SRC_DATA]))
         *transfer = (Transfer){frame_slot(inst), src[SRC_DATA].at[0]};
-    else if (vector && is_op(inst, OP_buffer_load_dword) && is_physical(*dst))
+    else if (vector && has_trait(inst, LOADS) && is_physical(*dst))
         *transfer = (Transfer){dst->at[0].number, physical(frame_slot(inst))};
     else if (!vector && is_op(inst, OP_v_writelane_b32) && is_physical(*src))
         *transfer = (Transfer){lane_slot(*dst, src[1]), src->at[0]};

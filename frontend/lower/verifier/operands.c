@@ -3,7 +3,7 @@
 #include "frontend/lower/verifier/rules.h"
 
 /* Operands that have no registers yet are tried in these, which have no fixed job. */
-enum { FIRST_STAND_IN = 40, STAND_IN_STEP = 4 };
+enum { FIRST_STAND_IN = 40, SCALAR_STEP = 4, VECTOR_STEP = 32 };
 
 /* Operands are numbered as in Problem. */
 static Vals parts_of(const MInst *inst, int operand)
@@ -88,11 +88,6 @@ static bool verify_prescribed(Verifier *v, const MInst *inst)
     return true;
 }
 
-static bool is_kept_source(const MInst *inst, int operand)
-{
-    return inst->inst.form == FORM_DPP && operand == MAX_DSTS + KEPT_SOURCE;
-}
-
 /* The instruction with the widths that its row and its modifiers call for. */
 static Inst as_in_table(const Target *target, const MInst *inst)
 {
@@ -104,6 +99,8 @@ static Inst as_in_table(const Target *target, const MInst *inst)
                                                                          : NO_OPERAND;
     if (optional != NO_OPERAND && !inst->src[optional].count)
         model.inst.src[optional] = (Operand){0};
+    if (format == FORMAT_SCRATCH && !inst->src[SRC_ADDRESS].count)
+        model.inst.src[SRC_ADDRESS] = (Operand){0};
     isa_complete(target, &model.inst);
     return model.inst;
 }
@@ -117,7 +114,7 @@ static bool verify_against_table(Verifier *v, const MInst *inst)
     for (int operand = 0; operand < MAX_OPERANDS; operand++) {
         Vals parts = parts_of(inst, operand);
         unsigned width = isa_operand(&model, operand)->dwords;
-        if (is_kept_source(inst, operand))
+        if (operand >= MAX_DSTS && is_kept_source(inst, (unsigned)(operand - MAX_DSTS)))
             continue;
         if (parts.count != width)
             return operand_fault(v, inst, operand,
@@ -125,7 +122,7 @@ static bool verify_against_table(Verifier *v, const MInst *inst)
                                               parts.count, width));
         /* Legalisation can copy a scalar to a VGPR, but not the other way. */
         for (uint32_t i = 0; i < parts.count; i++) {
-            bool takes_vgprs = isa_accepts(target, &model, operand) & ACCEPTS_VGPR;
+            bool takes_vgprs = isa_accepts(target, &model, operand) & (ACCEPTS_VGPR | ACCEPTS_AGPR);
             if (in_vgprs(parts.at[i]) ? !takes_vgprs : takes_vgprs && operand < MAX_DSTS)
                 return operand_fault(v, inst, operand, "is in the wrong bank");
         }
@@ -170,11 +167,14 @@ static bool verify_literals(Verifier *v, const MInst *inst)
 /* Equal operands share a stand-in, as they will share registers: the constant bus counts on it. */
 static unsigned stand_in(const MInst *inst, int operand)
 {
+    if (operand == 0 && (inst->flags & M_TIED))
+        operand = MAX_DSTS + inst->tied;
     Vals parts = parts_of(inst, operand);
     int first = 0;
     while (!same_vals(parts_of(inst, first), parts))
         first++;
-    return (is_vector(parts.at[0]) ? REG_VGPR : 0) + FIRST_STAND_IN + STAND_IN_STEP * first;
+    return FIRST_STAND_IN +
+           (is_vector(parts.at[0]) ? REG_VGPR + VECTOR_STEP * first : SCALAR_STEP * first);
 }
 
 static bool verify_encodable(Verifier *v, const MInst *inst)

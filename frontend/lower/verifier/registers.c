@@ -9,7 +9,7 @@ static bool overlap(unsigned first, unsigned count, unsigned other_first, unsign
 static bool has_fixed_job(const MFunction *function, unsigned code, unsigned count)
 {
     bool stack = has_stack(function);
-    return ((stack || function->uses_scratch) &&
+    return ((stack || function->uses_scratch) && has_scratch_descriptor(function->target) &&
             overlap(code, count, REG_SCRATCH_DESCRIPTOR, DESCRIPTOR_DWORDS)) ||
            (stack &&
             (overlap(code, count, REG_STACK_POINTER, 1) || overlap(code, count, REG_STACK_TOP, 1)));
@@ -43,6 +43,7 @@ static bool verify_result_against_sources(Verifier *v, const MInst *inst)
         return inst_fault(v, inst, "the result is not where its tied source is");
     for (unsigned i = 0; i < MAX_SRCS && (inst->flags & M_EARLY_CLOBBER); i++)
         if (inst->src[i].count && is_allocated(v, inst->src[i].at[0]) &&
+            !((inst->flags & M_TIED) && i == inst->tied) &&
             overlap(code, result.count, inst->inst.src[i].code, inst->src[i].count))
             return inst_fault(v, inst, "the result is written early, but overlaps source %u", i);
     return true;

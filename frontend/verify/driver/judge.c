@@ -1,6 +1,5 @@
 #include "frontend/verify/driver/judge.h"
 
-#include "core/limits.h"
 #include "frontend/verify/inputs/harden.h"
 #include "frontend/verify/inputs/placement.h"
 #include "frontend/verify/mismatch/report.h"
@@ -73,15 +72,13 @@ static const IrFunction *deleted_callee(const Judge *judge)
     return NULL;
 }
 
-enum { COMMON_LDS_BYTES = 65536 };
-
 /* Each of these steps returns false once it has reached a verdict. */
 static bool prepare(Judge *judge)
 {
     const Job *job = judge->job;
     Candidate *candidate = &judge->candidate;
-    PlanOptions plan_options = {COMMON_LDS_BYTES, .lds_addresses_wrap = true,
-                                .against_ir = !job->build};
+    PlanOptions plan_options = {target_lds_bytes(job->harness.options.target),
+                                .lds_addresses_wrap = true, .against_ir = !job->build};
     if (job->build) {
         if (!job->build->program)
             return conclude(judge, job->build->verdict, text_string(&job->build->reason));
@@ -100,7 +97,8 @@ static bool prepare(Judge *judge)
         plan_options.lds_addresses_wrap =
             target_has(candidate->program->target, FEATURE_LDS_OFFSET_WRAPS);
     } else {
-        candidate->other = interp_prepare(job->other.kernel->module, job->other.kernel);
+        candidate->other = interp_prepare(job->other.kernel->module, job->other.kernel,
+                                          job->harness.options.target);
     }
     const LaunchRequest *request = judge->options->request;
     Diag diag = {0};

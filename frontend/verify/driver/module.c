@@ -149,7 +149,7 @@ static Job make_job(const Worklist *worklist, IrFunction *function)
     SubjectKind kind = worklist->options->subject.kind;
     HarnessOptions options = {.may_edit = kind != SUBJECT_COMPILED,
                               .adds_junk = kind != SUBJECT_IR,
-                              .has_flat_apertures = target_has(&worklist->target, FEATURE_FLAT),
+                              .target = &worklist->target,
                               .stand_ins = &worklist->stand_ins};
     Job job = {.harness = harness_function(function, options)};
     if (kind == SUBJECT_COMPILED)

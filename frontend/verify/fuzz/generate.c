@@ -6,11 +6,15 @@
 #include <strings.h>
 
 enum { DEEPEST_NESTING = 3, MOST_PARAMETERS = 3, HELPER_STATEMENTS = 5, STRIDE_ALIGNMENT = 16 };
-enum { KERNEL_TOPICS = TOPIC_CALLS | TOPIC_LDS | TOPIC_OVERLAP | TOPIC_FLAT | TOPIC_SHARING };
+enum {
+    KERNEL_TOPICS =
+        TOPIC_CALLS | TOPIC_LDS | TOPIC_OVERLAP | TOPIC_FLAT | TOPIC_SHARING | TOPIC_MATRICES
+};
 
 static const char *const topic_names[] = {
-    "division", "wide",       "vectors",    "floats",     "branches", "loops", "lds",    "scratch",
-    "calls",    "cross-lane", "reductions", "intrinsics", "overlap",  "flat",  "sharing"};
+    "division", "wide",    "vectors", "floats",     "branches",     "loops",
+    "lds",      "scratch", "calls",   "cross-lane", "reductions",   "intrinsics",
+    "overlap",  "flat",    "sharing", "matrices",   "narrow-floats"};
 
 bool topics_parse(const char *list, Loc loc, unsigned *topics, Diag *diag)
 {
@@ -95,6 +99,10 @@ void write_statements(Generator *generator, unsigned count)
             write_exchange(generator, false);
         else if (!generator->depth && wants(generator, TOPIC_SHARING, 8))
             write_hand_over(generator);
+        else if (!generator->depth && wants(generator, TOPIC_MATRICES, 15))
+            write_matrix_products(generator);
+        else if (wants(generator, TOPIC_NARROW_FLOATS, 10))
+            write_conversion(generator);
         else if (wants(generator, TOPIC_OVERLAP, 14))
             write_overlapping_accesses(generator);
         else if (wants(generator, TOPIC_FLAT, 10))
@@ -119,7 +127,8 @@ static Generator start_kernel(FuzzModule *module, uint64_t number)
                            .block = "entry"};
     generator.name =
         arena_printf(&module->arena, "fuzz_%" PRIu64 "_%" PRIu64, module->recipe->seed, number);
-    for (unsigned topic = 1; topic < TOPIC_ALL; topic *= 2)
+    unsigned last = target_has(&module->recipe->target, FEATURE_AGPRS) ? TOPIC_ALL : TOPIC_SHARING;
+    for (unsigned topic = 1; topic <= last; topic *= 2)
         generator.topics |= chance(&generator, 35) ? topic & module->recipe->topics : 0;
     if (!target_has(&module->recipe->target, FEATURE_FLAT))
         generator.topics &= ~(unsigned)TOPIC_FLAT;

@@ -21,7 +21,9 @@ typedef enum {
     TOPIC_OVERLAP = 1 << 12,
     TOPIC_FLAT = 1 << 13,
     TOPIC_SHARING = 1 << 14,
-    TOPIC_ALL = (1 << 15) - 1,
+    TOPIC_MATRICES = 1 << 15,
+    TOPIC_NARROW_FLOATS = 1 << 16,
+    TOPIC_ALL = (1 << 17) - 1,
 } Topic;
 
 /* Adds the topics in "floats,lds" to `*topics`. */

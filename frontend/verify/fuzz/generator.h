@@ -99,6 +99,8 @@ void write_hand_over(Generator *generator);
 void write_overlapping_accesses(Generator *generator);
 void write_flat_accesses(Generator *generator);
 void write_private_array(Generator *generator);
+void write_matrix_products(Generator *generator);
+void write_conversion(Generator *generator);
 void write_statements(Generator *generator, unsigned count);
 
 #endif

@@ -3,6 +3,7 @@
 #define FRONTEND_VERIFY_HARNESS_HARNESS_H
 
 #include "frontend/verify/harness/summary.h"
+#include "isa/target.h"
 
 /* What a parameter of the kernel is for. */
 typedef enum {
@@ -32,7 +33,7 @@ typedef struct {
 typedef struct {
     bool may_edit;  /* false for code that is already compiled: no parameter is added to a kernel */
     bool adds_junk; /* to narrow arguments, which is of use only if they go in registers */
-    bool has_flat_apertures; /* a flat pointer can reach the LDS and scratch */
+    const Target *target;
     const StandIns *stand_ins;
 } HarnessOptions;
 

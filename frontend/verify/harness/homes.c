@@ -38,7 +38,8 @@ static bool is_flat_with_homes(Wrapper *w, uint32_t index)
 {
     const IrType *type = w->harness->function->arguments[index]->type;
     return w->bindings.items[index].kind == BINDING_SPREAD && type->space == IR_SPACE_FLAT &&
-           w->harness->options.has_flat_apertures && !argument_usage(w, index)->by_descriptor &&
+           target_has(w->harness->options.target, FEATURE_FLAT) &&
+           !argument_usage(w, index)->by_descriptor &&
            w->model->argument_attrs[index].dereferenceable <= PRIVATE_BYTES;
 }
 

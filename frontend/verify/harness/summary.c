@@ -1,6 +1,7 @@
 #include "frontend/verify/harness/summary.h"
 
 #include "frontend/ir/constructors.h"
+#include "frontend/ir/packed.h"
 
 enum { FLOAT_WEIGHT = 6 };
 
@@ -21,6 +22,12 @@ static void note_constant(Summariser *summariser, const IrValue *value)
 
 static void note_intrinsic(FunctionSummary *summary, IrIntrinsic intrinsic)
 {
+    const IrMatrixForm *matrix = ir_matrix_form(intrinsic);
+    summary->needs_full_waves |= matrix || ir_transposed_element_bits(intrinsic);
+    summary->sums_products |= matrix || intrinsic == IN_AMDGCN_FDOT2 ||
+                              intrinsic == IN_AMDGCN_FDOT2_F32_BF16 ||
+                              intrinsic == IN_AMDGCN_FDOT2C_F32_BF16;
+    summary->weight += matrix ? ir_matrix_items(matrix, 2) * matrix->depth : 0;
     if (intrinsic >= IN_AMDGCN_WORKITEM_ID_X && intrinsic <= IN_AMDGCN_WORKITEM_ID_Z)
         summary->item_axes = MAX_OF(summary->item_axes, intrinsic - IN_AMDGCN_WORKITEM_ID_X + 1u);
     else if (intrinsic >= IN_AMDGCN_WORKGROUP_ID_X && intrinsic <= IN_AMDGCN_WORKGROUP_ID_Z)

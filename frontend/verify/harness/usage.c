@@ -2,6 +2,7 @@
 
 #include "frontend/ir/assembly.h"
 #include "frontend/ir/cfg.h"
+#include "frontend/ir/packed.h"
 
 enum {
     ANY_ELEMENT = -1,
@@ -241,9 +242,22 @@ static View with_limit(View view, uint64_t limit)
     return view;
 }
 
+/* The older products take their bfloats as integers. */
+static View view_in_product(const IrMatrixForm *form, uint32_t operand, View view)
+{
+    if (form->kind == IR_MATRIX_SCALED && operand > 2)
+        view.role = ROLE_SCALES;
+    else if (operand < 2 && form->elements[operand] == IR_ELEMENT_BF16 && view.bits == 16 &&
+             !view.whole)
+        view.kind = NUMBER_BFLOAT;
+    return view;
+}
+
 static View view_in_call(const IrUse *use, View view)
 {
     const IrInst *call = use->user;
+    if (ir_matrix_form(ir_intrinsic_of(call)))
+        return view_in_product(ir_matrix_form(ir_intrinsic_of(call)), use->operand, view);
     switch (ir_intrinsic_of(call)) {
     case IN_FSHL:
     case IN_FSHR: return use->operand == 2 ? with_limit(view, ir_scalar(call->type)->bits) : view;

@@ -52,7 +52,10 @@ static Sampler *sampler_of(const FillRequest *request)
     Sampler sampler = {.distribution = DISTRIBUTION_TAME};
     bool has_failed = failures && failures->number >= FAILURES_BEFORE_TAME &&
                       failures->number <= FAILURES_BEFORE_WILD;
-    if (!generator->trial->tame && !has_failed)
+    if (!generator->trial->tame && !has_failed && generator->trial->is_moderate)
+        sampler.distribution =
+            generator->trial->noise & 2 ? DISTRIBUTION_FEW_DIGITS : DISTRIBUTION_MODERATE;
+    else if (!generator->trial->tame && !has_failed)
         sampler =
             sampler_choose(&plan->random, request->item == UNIFORM_ITEM ? &plan->uniform_rounds
                                                                         : &plan->lane_rounds);

@@ -116,7 +116,7 @@ static bool pin_each_lane(InputPlan *plan, Slot *slot, const ArgumentRequest *gi
 static bool pin_buffer(InputPlan *plan, size_t index, const ArgumentRequest *given, Diag *diag)
 {
     Slot *slot = &plan->slots.items[index];
-    const uint64_t most = slot->param.kind == PARAM_LDS ? LIMIT_LDS_BYTES : UINT64_C(256) << 20;
+    const uint64_t most = slot->param.kind == PARAM_LDS ? target_lds_bytes(plan->harness->options.target) : UINT64_C(256) << 20;
     if (given->data.size > most)
         return diag_error(diag, given->loc, "%s is over the %" PRIu64 " bytes that can be judged",
                           given->key, most);
@@ -195,6 +195,8 @@ static void bound_group(InputPlan *plan)
     uint64_t least = sizes ? strtoull(sizes, NULL, 10) : 1;
     plan->least_items = (uint32_t)MIN_OF(MAX_OF(least, 1), LIMIT_GROUP_ITEMS);
     plan->most_items = MAX_OF(plan->most_items, plan->least_items);
+    plan->needs_full_waves = harness->summary.needs_full_waves &&
+                             align_up(plan->least_items, WAVE_LANES) <= plan->most_items;
 }
 
 /* A parameter must not take the name of a variable's region. */
@@ -213,7 +215,7 @@ bool plan_create(InputPlan *plan, const Harness *harness, const LaunchRequest *r
     *plan = (InputPlan){.harness = harness,
                         .request = request,
                         .options = options,
-                        .program = interp_prepare(kernel->module, kernel),
+                        .program = interp_prepare(kernel->module, kernel, harness->options.target),
                         .param_count = kernel->argument_count,
                         .pointees = NO_SLOT,
                         .dynamic_lds_bytes = request->dynamic_lds_bytes,

@@ -69,7 +69,8 @@ typedef struct {
     size_t param_count;
     size_t pointees; /* the slot of BINDING_POINTEES, or NO_SLOT */
     uint32_t least_items, most_items;
-    uint32_t lds_room; /* for all of the LDS slots together */
+    bool needs_full_waves; /* and can be given them */
+    uint32_t lds_room;     /* for all of the LDS slots together */
     uint32_t dynamic_lds_bytes;
     uint64_t max_steps;
 

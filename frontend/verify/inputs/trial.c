@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SPARE_GROUPS = 8, STRADDLING_ONE_IN = 6 };
+enum { SPARE_GROUPS = 8, STRADDLING_ONE_IN = 6, WILD_PERIOD = 4 };
 
 uint64_t trial_items(const Trial *trial)
 {
@@ -23,7 +23,8 @@ static bool group_is_fixed(const InputPlan *plan)
 
 bool trial_set_items(const InputPlan *plan, Trial *trial, uint32_t items)
 {
-    if (group_is_fixed(plan) || items < plan->least_items)
+    if (group_is_fixed(plan) || items < plan->least_items ||
+        (plan->needs_full_waves && items % WAVE_LANES))
         return false;
     for (unsigned axis = 0; axis < 3; axis++)
         trial->grid[axis] = trial->group[axis] = axis ? 1 : items;
@@ -126,7 +127,11 @@ static void choose_shape(InputPlan *plan, uint32_t number, Trial *trial)
         memcpy(trial->group, launch.group, sizeof trial->group);
     } else {
         uint32_t items = choose_items(plan, number);
-        trial_set_items(plan, trial, MAX_OF(MIN_OF(items, plan->most_items), plan->least_items));
+        items = MAX_OF(MIN_OF(items, plan->most_items), plan->least_items);
+        if (plan->needs_full_waves)
+            items = (uint32_t)MIN_OF(align_up(items, WAVE_LANES),
+                                     plan->most_items - plan->most_items % WAVE_LANES);
+        trial_set_items(plan, trial, items);
         if (is_kernel && number > 1 && !harness->summary.records_calls)
             spread_over_axes(plan, trial);
         memcpy(trial->grid, trial->group, sizeof trial->grid);
@@ -137,7 +142,8 @@ static void choose_shape(InputPlan *plan, uint32_t number, Trial *trial)
         for (unsigned axis = 0; axis < harness->summary.group_axes; axis++)
             trial->grid[axis] *= 1 + (uint32_t)random_below(&plan->random, 3);
     uint64_t mask = choose_mask(&plan->random);
-    if ((mask & low_bits(trial->group[0])) && random_chance(&plan->random, 40))
+    if ((mask & low_bits(trial->group[0])) && random_chance(&plan->random, 40) &&
+        !plan->needs_full_waves)
         trial->mask = mask;
 }
 
@@ -156,6 +162,7 @@ Trial trial_choose(InputPlan *plan, uint32_t number)
         trial.extents[i] = slot->extent;
         trial.pointers[i] = (Pointer){.owner = i, .shift = slot->shift, .space = slot->usual_space};
     }
+    trial.is_moderate = plan->harness->summary.sums_products && number % WILD_PERIOD != 0;
     trial.straddles = !trial.tame && mix_bits(trial.noise) % STRADDLING_ONE_IN == 0;
     choose_shape(plan, number, &trial);
     if (!trial.tame)

@@ -36,6 +36,8 @@ typedef struct {
     uint32_t stride;
     uint64_t noise; /* seeds the bytes and registers that hold no input; 0 leaves them zero */
     bool tame;
+    /* One extreme number would hide all the other terms of a sum, whichever lanes hold them. */
+    bool is_moderate;
     bool straddles;   /* buffers cross a multiple of 4 GiB, so that a lost carry shows */
     bool is_enlarged; /* its launch or its loops were made large to reach a block */
     bool is_trimmed;  /* buffers end with the last byte that the IR uses */

@@ -210,6 +210,15 @@ static uint64_t integer_related(const Draw *draw, unsigned bits)
     }
 }
 
+/* Random bytes from `least` on, of which `span` are possible, with any of the `free` bits set. */
+static uint64_t bytes_within(const Draw *draw, unsigned least, unsigned span, unsigned free)
+{
+    uint64_t value = 0;
+    for (unsigned i = 0; i < sizeof value; i++)
+        value = value << 8 | (least + below(draw, span)) | (random_bits(draw->random) & free);
+    return value;
+}
+
 static uint64_t draw_integer(const Draw *draw, Distribution distribution, unsigned bits)
 {
     switch (distribution) {
@@ -218,6 +227,9 @@ static uint64_t draw_integer(const Draw *draw, Distribution distribution, unsign
     case DISTRIBUTION_CONSTANTS: return integer_constant(draw, bits);
     case DISTRIBUTION_RELATED: return integer_related(draw, bits);
     case DISTRIBUTION_RANDOM: return random_bits(draw->random);
+    case DISTRIBUTION_MODERATE:
+    case DISTRIBUTION_FEW_DIGITS: /* the top byte of a number near 1, in any format */
+        return bytes_within(draw, 0x3c, 8, 0x80);
     default: return integer_unrelated(draw, bits);
     }
 }
@@ -298,6 +310,9 @@ static uint64_t draw_float(const Draw *draw, Distribution distribution, NumberKi
     case DISTRIBUTION_CONSTANTS: return float_constant(draw, kind);
     case DISTRIBUTION_RELATED: return any_sign(draw, kind, earlier_value(draw) + nudge(draw));
     case DISTRIBUTION_RANDOM: return any_sign(draw, kind, float_within(draw, kind, 8));
+    case DISTRIBUTION_MODERATE: return any_sign(draw, kind, float_within(draw, kind, 2));
+    case DISTRIBUTION_FEW_DIGITS:
+        return any_sign(draw, kind, number_from_double(kind, (double)below(draw, 32) / 8));
     default: return any_sign(draw, kind, float_magnitude(draw, kind));
     }
 }
@@ -328,6 +343,9 @@ static uint64_t hard_dividend(const Draw *draw, unsigned bits)
 
 static uint64_t draw_for_role(const Draw *draw, Distribution distribution, const View *view)
 {
+    if (view->role == ROLE_SCALES &&
+        (distribution == DISTRIBUTION_TAME || distribution >= DISTRIBUTION_MODERATE))
+        return bytes_within(draw, (unsigned)exponent_bias(NUMBER_FLOAT) - 2, 5, 0);
     if (view->role == ROLE_COUNT && draw->sampler->aligned)
         return below(draw, 4) * USUAL_ALIGNMENT;
     if (view->role == ROLE_COUNT && distribution != DISTRIBUTION_TAME && chance(draw, 92))
@@ -409,8 +427,9 @@ uint64_t draw_value(Sampler *sampler, Random *random, const Dictionary *dictiona
                     unsigned bits, const Views *views)
 {
     Draw draw = {sampler, random, dictionary};
-    bool strict =
-        sampler->distribution == DISTRIBUTION_TAME || sampler->distribution == DISTRIBUTION_CORNERS;
+    bool strict = sampler->distribution == DISTRIBUTION_TAME ||
+                  sampler->distribution == DISTRIBUTION_CORNERS ||
+                  sampler->distribution >= DISTRIBUTION_MODERATE;
     if (views && views->count && (strict || chance(&draw, 92)))
         return draw_through(&draw, bits, views) & low_bits(bits);
     return draw_field(&draw, &(View){.bits = (uint8_t)bits, .kind = kind});

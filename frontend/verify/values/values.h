@@ -10,12 +10,13 @@ typedef enum { NUMBER_INTEGER, NUMBER_HALF, NUMBER_BFLOAT, NUMBER_FLOAT, NUMBER_
 
 typedef enum {
     ROLE_DATA,
+    ROLE_SCALES, /* each byte is the exponent of a power of two */
     ROLE_DIVIDEND,
     ROLE_DIVISOR, /* zero is undefined */
     ROLE_AMOUNT,  /* a shift or a position: of interest from 0 to `limit` */
     ROLE_COUNT,   /* an index, a length or a loop's bound, which must stay small */
 } Role;
-ASSERT_CONSECUTIVE(ROLE_DATA, ROLE_DIVIDEND, ROLE_DIVISOR, ROLE_AMOUNT, ROLE_COUNT);
+ASSERT_CONSECUTIVE(ROLE_DATA, ROLE_SCALES, ROLE_DIVIDEND, ROLE_DIVISOR, ROLE_AMOUNT, ROLE_COUNT);
 
 /* A field of an input, as some instruction sees it after shifts, masks and casts. */
 typedef struct {
@@ -47,7 +48,11 @@ typedef enum {
     DISTRIBUTION_RELATED,   /* equal to earlier values, next to them, or multiples */
     DISTRIBUTION_RANDOM,
     DISTRIBUTION_MIXED,
+    /* For sums of products: near 1, of either sign. Integers are that too if they hold floats. */
+    DISTRIBUTION_MODERATE,
+    DISTRIBUTION_FEW_DIGITS, /* so that the sums are exact */
 } Distribution;
+ASSERT_CONSECUTIVE(DISTRIBUTION_MIXED, DISTRIBUTION_MODERATE, DISTRIBUTION_FEW_DIGITS);
 
 enum { REMEMBERED_VALUES = 8 };
 

@@ -105,7 +105,7 @@ TEST(a_plain_function_takes_arguments_by_lane)
                   "ret i16 %r\n}\n---\n",
                   WAVE_LANES);
     interp_program_free(probe.program);
-    probe.program = interp_prepare(probe.module, ir_find_function(probe.module, "f"));
+    probe.program = interp_prepare(probe.module, ir_find_function(probe.module, "f"), NULL);
     ck_assert_uint_eq(interp_argument_bytes(probe.program), 4);
     uint8_t arguments[4 * WAVE_LANES] = {1, 0, 1, 0, 0xff, 0, 0, 1, 2, 0, 3, 0};
     probe_start(&probe, &(InterpOptions){.track = true,

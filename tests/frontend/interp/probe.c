@@ -23,7 +23,7 @@ void probe_prepare_module(Probe *probe, const char *module, uint32_t items)
     probe->source = source_from_bytes("probe.ll", module, strlen(module), &diag);
     probe->module = ir_parse(probe->source, &diag);
     EXPECT(probe->module, "%s in:\n%s", diag_first_error(&diag)->message, module);
-    probe->program = interp_prepare(probe->module, ir_find_function(probe->module, "k"));
+    probe->program = interp_prepare(probe->module, ir_find_function(probe->module, "k"), NULL);
     probe->out = memory_add(&probe->memory, REGION_BUFFER, "out", PROBE_BYTES, &diag);
     VEC_PUSH(&probe->launch.arguments,
              (Argument){.param = interp_signature(probe->program)->params[0],

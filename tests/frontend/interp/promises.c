@@ -30,7 +30,7 @@ static void run_case(const IrModule *module, const Case *test, bool keeps)
                               .group = {test->group[keeps], 1, 1},
                               .dimensions = 1,
                               .max_steps = 100000}};
-    probe.program = interp_prepare(module, ir_find_function(module, test->kernel));
+    probe.program = interp_prepare(module, ir_find_function(module, test->kernel), NULL);
     probe.out = memory_add(&probe.memory, REGION_BUFFER, "p", PROBE_BYTES, &diag);
     uint64_t x = keeps ? 16 : 0, values[] = {probe.out->base, probe.out->base + x, x};
     for (size_t i = 0; i < COUNT_OF(values); i++)

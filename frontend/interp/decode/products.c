@@ -1,0 +1,125 @@
+/* Matrix products, and the dot products of floats. */
+#include "frontend/interp/products.h"
+#include "frontend/interp/decode/decoder.h"
+
+enum { INDEX_BITS = 2, INDICES_IN_DWORD = 16, BYTES_IN_DWORD = 4 };
+
+static Cells operand_elements(Decoder *d, const IrInst *call, uint32_t operand, unsigned count,
+                              unsigned width)
+{
+    return read_elements(d, &(BitReader){.cells = cells_of(d, call->operands[operand])}, count,
+                         width);
+}
+
+static Cells emit_products(Decoder *d, const IrInst *call, Handler *run, Products *products)
+{
+    products->addends = cells_of(d, call->operands[2]);
+    products->results = fresh_cells(d, call->type);
+    add_op(d, run, 0, NO_CELL, NO_CELL, NO_CELL)->detail =
+        arena_copy(d->arena, products, sizeof *products);
+    return products->results;
+}
+
+Cells decode_dot_product(Decoder *d, const IrInst *call, IrElement element)
+{
+    Products products = {0};
+    for (uint32_t i = 0; i < 2; i++)
+        products.factors[i] = (Factors){operand_elements(d, call, i, 2, ir_element_bits(element)),
+                                        encoding_of(d, element, false), NO_CELL};
+    Scalar sum = shape_of(call->type);
+    sum.cells = emit_products(d, call, run_dot_product, &products);
+    return immediate_operand(d, call, 3) ? apply_unary(d, PLAIN(CLAMP_TO_UNIT), sum, sum).cells
+                                         : sum.cells;
+}
+
+static Scalar gather_factor(Decoder *d, const Products *products, unsigned operand, unsigned item,
+                            unsigned k)
+{
+    const MatrixLayout *layout = &products->layout;
+    Gather gather;
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+        MatrixEntry entry = matrix_entry_at(&layout->form, (MatrixPlace){item, lane});
+        MatrixPlace place = (operand ? matrix_place_in_b : matrix_place_in_a)(layout, entry, k);
+        gather.cells[lane] = products->factors[operand].elements.ids[place.item];
+        gather.lanes[lane] = (uint8_t)place.lane;
+    }
+    Scalar factor = cell_scalar(d, emit_gather(d, &gather));
+    factor.format = products->factors[operand].encoding.format;
+    return factor;
+}
+
+/* On floats and doubles, every chip does one fused step for each product, in order. Bit i of
+ * `negated` stands for operand i. */
+static Cells chain_fused_steps(Decoder *d, const IrInst *call, const Products *products,
+                               unsigned negated)
+{
+    CellList results = {0};
+    for (uint32_t item = 0; item < ir_length(call->type); item++) {
+        Scalar in[3] = {[2] = operand_element(d, call, 2, item)};
+        for (unsigned k = 0; k < products->layout.form.depth; k++) {
+            in[0] = gather_factor(d, products, 0, item, k);
+            in[1] = gather_factor(d, products, 1, item, k);
+            FOR_EACH_BIT(i, negated & (k ? FIRST | SECOND : ALL_OPERANDS))
+                in[i] = apply_unary(d, PLAIN(FNEG), in[i], in[i]);
+            in[2] = apply_rule(d, PLAIN(MATRIX_FMA), in[2], in[0], in[1], in[2]);
+        }
+        append_cells(d, &results, in[2].cells);
+    }
+    return list_cells(results);
+}
+
+/* Doubles take no broadcasts, and from gfx942 their blgp negates. */
+static unsigned negated_operands(Decoder *d, const IrInst *call)
+{
+    unsigned blgp = immediate_operand(d, call, 5) & ALL_OPERANDS;
+    if (blgp && !d->program->chip.has_double_products)
+        refuse_inst(d,
+                    "blgp on doubles, whose meaning depends on the chip; name one that has them");
+    return d->program->chip.blgp_negates_doubles ? blgp : 0;
+}
+
+/* The manuals forbid a broadcast among more blocks than there are, and an abid outside it. LLVM's
+ * own tests use both, so the excess bits are ignored. */
+static void read_broadcasts(Decoder *d, const IrInst *call, MatrixLayout *layout)
+{
+    layout->broadcast_mask = low_bits(immediate_operand(d, call, 3) % 8) % layout->form.blocks;
+    layout->broadcast_block = (unsigned)immediate_operand(d, call, 4);
+    layout->lane_pattern = immediate_operand(d, call, 5) % 8;
+}
+
+static Cells sparse_indices(Decoder *d, const IrInst *call, unsigned count)
+{
+    uint64_t set = immediate_operand(d, call, 4) % 4 ? 0 : immediate_operand(d, call, 5);
+    return some_cells(operand_elements(d, call, 3, INDICES_IN_DWORD, INDEX_BITS),
+                      set * count % INDICES_IN_DWORD, count);
+}
+
+static CellId scale_byte(Decoder *d, const IrInst *call, uint32_t selector)
+{
+    return operand_elements(d, call, selector + 1, BYTES_IN_DWORD, SCALE_BITS)
+        .ids[immediate_operand(d, call, selector) % BYTES_IN_DWORD];
+}
+
+Cells decode_matrix_product(Decoder *d, const IrInst *call)
+{
+    Products products = {0};
+    IrMatrixForm *form = &products.layout.form;
+    if (!ir_matrix_form_of(call, form))
+        return NO_CELLS;
+    for (uint32_t i = 0; i < 2; i++)
+        products.factors[i] =
+            (Factors){operand_elements(d, call, i, ir_matrix_items(form, i),
+                                       ir_element_bits(form->elements[i])),
+                      encoding_of(d, form->elements[i], form->kind == IR_MATRIX_SCALED),
+                      ir_matrix_has_scales(call) ? scale_byte(d, call, 5 + 2 * i) : NO_CELL};
+    add_op(d, run_need_all_lanes, 0, NO_CELL, NO_CELL, NO_CELL);
+    if (form->elements[0] == IR_ELEMENT_F64)
+        return chain_fused_steps(d, call, &products, negated_operands(d, call));
+    if (form->kind == IR_MATRIX_DENSE)
+        read_broadcasts(d, call, &products.layout);
+    if (form->kind == IR_MATRIX_SPARSE)
+        products.indices = sparse_indices(d, call, ir_matrix_items(form, 0));
+    return form->elements[0] == IR_ELEMENT_F32
+               ? chain_fused_steps(d, call, &products, 0)
+               : emit_products(d, call, run_matrix_product, &products);
+}
