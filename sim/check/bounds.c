@@ -32,15 +32,35 @@ static void explain_lds(const Watch *watch, uint64_t address, unsigned bytes, Re
     report_needs(watch, report, "s_mov_b32 m0, -1");
 }
 
+/*
+ * Triton masks a lane with an offset of 2^31, into a descriptor that it makes nearly that large
+ * whatever the buffer. A small negative offset is no such mask.
+ */
+static uint64_t masked_lanes(const Watch *watch, const Access *access)
+{
+    const uint32_t mask = UINT32_C(1) << 31, slack = 1 << 20;
+    if (access->space != SPACE_GLOBAL || !watch->step->inst->offen)
+        return 0;
+    Resource resource = resource_read(watch->step->wave, &watch->facts->plan);
+    if (resource.unbound || mask - resource.records > slack)
+        return 0;
+    uint64_t lanes = 0, start = resource.base + scalar_offset(watch->step->wave, watch->step->inst);
+    FOR_EACH_BIT(lane, access->dropped)
+        if (access->addr[lane] - start - mask < slack)
+            lanes |= UINT64_C(1) << lane;
+    return lanes;
+}
+
 static void check(const Watch *watch, const Access *access)
 {
     static const char *const outcomes[] = {"the load gives 0", "the store is dropped",
                                            "the atomic is dropped"};
-    int lane = first_lane(access->dropped);
+    int lane =
+        access->dropped ? first_lane(access->dropped & ~masked_lanes(watch, access)) : NO_LANE;
     Report report;
     /* The later pieces of an access are not counted again. */
     bool *counted = watch->self;
-    if (!access->dropped || access->space == SPACE_SCRATCH /* which faults */ || *counted ||
+    if (lane == NO_LANE || access->space == SPACE_SCRATCH /* which faults */ || *counted ||
         (checker_has(watch->checker, CHECK_RESOURCES) && lds_is_underdeclared(watch, access)))
         return;
     *counted = true;

@@ -28,3 +28,18 @@ ds_write_b32 v1, v0
 ds_write_b8 v1, v0 offset:65500
 ; kind: bounds
 ; has: workgroup's 65536 bytes
+
+; case: an offset of 2^31 into a descriptor of nearly that size is a mask, but -4 is not
+s_mov_b32 s10, 0x7ffffffe
+v_mov_b32 v4, -4
++v_mov_b32 v4, 0x80000000
+buffer_load_dwordx2 v[6:7], v4, s[8:11], 0 offen
+; kind: bounds
+; has: offset 4294967292 is outside
+
+; case: nor is 2^31 into a descriptor with a size of its own
++s_mov_b32 s10, 0x7ffffffe
+v_mov_b32 v4, 0x80000000
+buffer_store_dword v0, v4, s[8:11], 0 offen offset:64
+; kind: bounds
+; has: offset 2147483712 is outside
