@@ -75,6 +75,31 @@ static int lane_at(const Access *access, uint64_t address)
     return NO_LANE;
 }
 
+/*
+ * One instruction stores the same byte to the LDS in two waves, so their order cannot matter.
+ * Triton does this whenever several waves hold the same part of a tensor.
+ */
+static bool repeats_store(const Visit *visit, Record old, uint64_t address)
+{
+    const Access *access = visit->access;
+    const Step *step = visit->watch->step;
+    const MemoryPlan *plan = &visit->watch->facts->plan;
+    if (plan->execute != execute_ds || access->space != SPACE_LDS || access->kind != ACCESS_STORE ||
+        old.inst_index != step->inst_index || visit->watch->source)
+        return false;
+    FOR_EACH_BIT(lane, access->lanes) {
+        uint64_t within = address - access->addr[lane], byte = access->part + within;
+        if (within >= access->bytes)
+            continue;
+        Operand data = step->inst->src[byte < plan->bytes ? SRC_DATA : SRC_DATA1];
+        byte %= plan->bytes;
+        uint32_t word = register_read(step->wave, data.code + (unsigned)byte / 4, (unsigned)lane);
+        if ((uint8_t)(word >> plan->shift >> byte % 4 * 8) != step->group->lds[address])
+            return false;
+    }
+    return true;
+}
+
 static void report_at(Visit *visit, Record old, uint64_t address)
 {
     static const char *const kinds[] = {"load", "store", "atomic"};
@@ -106,7 +131,7 @@ void race_report(Visit *visit, Record old, Piece shared)
 {
     FOR_EACH_BIT(byte, shared.bytes) {
         uint64_t address = shared.block * BLOCK_BYTES + byte;
-        if (!is_excused(visit, old, address)) {
+        if (!is_excused(visit, old, address) && !repeats_store(visit, old, address)) {
             report_at(visit, old, address);
             return;
         }

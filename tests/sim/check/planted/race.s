@@ -356,3 +356,13 @@ s_endpgm
 .end_amdhsa_kernel
 ; kind: race
 ; has: needs `buffer_inv sc0`
+
+; case: one instruction may store the same values to the LDS in two waves, but not others
+; items: 128
+; group: 128
+v_lshlrev_b32 v4, 3, v1
+v_mov_b32 v5, v0
++v_and_b32 v5, 63, v0
+ds_write2_b32 v4, v1, v5 offset1:1
+; kind: race
+; has: store at LDS address 4 races
