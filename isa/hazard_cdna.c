@@ -105,7 +105,8 @@ static void matrix_facts(const Target *target, const Inst *inst, HazardFacts *fa
             row->passes != shape.passes)
             continue;
         add_opening(facts, point_of(HAZARD_MATRIX_RESULT, &inst->dst[0], USE_ANY), row->result);
-        if (is_vector_register(c))
+        /* Even with no wait of its own, it supersedes an earlier one. */
+        if (is_vector_register(c) && row->pipes & ON_XDL)
             add_opening(facts, point_of(HAZARD_MATRIX_READS_C, c, USE_ANY),
                         (uint8_t[USE_COUNT]){[USE_ANY] = row->write_of_c});
     }
@@ -207,6 +208,13 @@ static void plain_write_facts(const Inst *inst, const Effects *effects, HazardFa
     }
 }
 
+static bool converts_into_part(const Inst *inst)
+{
+    Variant variant = isa_row(inst)->variant;
+    return (variant == VARIANT_CONVERT || variant == VARIANT_CONVERT_TO_BYTE) &&
+           isa_is(inst, READS_DST) && inst->dst[0].type != TYPE_B16;
+}
+
 /* Whether it moves its result away from the low bits of the register. */
 static bool writes_part(const Inst *inst)
 {
@@ -215,18 +223,11 @@ static bool writes_part(const Inst *inst)
     case OP_v_cvt_scalef32_sr_pk_fp4_f32:
     case OP_v_cvt_scalef32_sr_pk_fp4_f16:
     case OP_v_cvt_scalef32_sr_pk_fp4_bf16: return true;
-    case OP_v_cvt_sr_fp8_f32:
-    case OP_v_cvt_sr_bf8_f32:
-    case OP_v_cvt_scalef32_sr_fp8_f32:
-    case OP_v_cvt_scalef32_sr_bf8_f32:
-    case OP_v_cvt_scalef32_sr_fp8_f16:
-    case OP_v_cvt_scalef32_sr_bf8_f16:
-    case OP_v_cvt_scalef32_sr_fp8_bf16:
-    case OP_v_cvt_scalef32_sr_bf8_bf16: return inst->op_sel & (OP_SEL_DST | OP_SEL_BYTE);
     default:
         if (inst->form == FORM_SDWA)
             return code_is_vgpr(inst->dst[0].code) && inst->sdwa.dst_sel != SEL_DWORD;
-        return isa_is(inst, OP_SEL) && inst->op_sel & OP_SEL_DST;
+        return isa_is(inst, OP_SEL) &&
+               inst->op_sel & (converts_into_part(inst) ? OP_SEL_DST | OP_SEL_BYTE : OP_SEL_DST);
     }
 }
 
@@ -238,6 +239,8 @@ static void forwarding_facts(const Target *target, const Inst *inst, HazardFacts
     bool reads_lane = inst->op == OP_v_readlane_b32 || inst->op == OP_v_readfirstlane_b32;
     if (transcendental)
         opens(facts, HAZARD_TRANS_VALU, dst->code, dst->dwords);
+    if (converts_into_part(inst) || inst->op == OP_v_writelane_b32)
+        meets(facts, HAZARD_TRANS_VALU, dst->code, dst->dwords);
     if (writes_part(inst))
         opens(facts, HAZARD_PARTIAL_WRITE, dst->code, dst->dwords);
     for (int i = 0; i < MAX_OPERANDS; i++) {

@@ -17,7 +17,7 @@ static inline void add_opening(HazardFacts *facts, HazardPoint point,
         opening.waits[use] = waits[use];
         opening.longest = MAX_OF(opening.longest, waits[use]);
     }
-    if (!opening.longest || !facts->family->hazards[point.rule].wait_states)
+    if (!facts->family->hazards[point.rule].wait_states)
         return;
     facts->opens[facts->open_count++] = opening;
     facts->opened |= UINT64_C(1) << point.rule;

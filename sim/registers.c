@@ -76,7 +76,7 @@ static unsigned displaced_operands(const Wave *wave, const Inst *inst)
     /* An operand that repeats another moves with it. */
     if (isa_is(inst, TIED))
         return follow(operands, SRC << 2, DST);
-    if (inst->op == OP_v_swap_b32)
+    if (isa_row(inst)->variant == VARIANT_SWAP)
         return follow(follow(operands, DST << 1, SRC), SRC << 1, DST);
     return operands;
 }

@@ -157,8 +157,7 @@ bool can_be_indexed(const Inst *inst)
             (operand->dwords && code_is_agpr(operand->code)))
             return false;
     }
-    return !isa_is_matrix(inst) &&
-           (isa_row(inst)->variant != VARIANT_SWAP || inst->op == OP_v_swap_b32);
+    return !isa_is_matrix(inst);
 }
 
 void emit_indexed_read(Translator *t, uint32_t to, const Operand *operand, unsigned i)
@@ -280,17 +279,18 @@ static void translate_lane_write(Translator *t)
 static void translate_swap(Translator *t, Handler *handler, unsigned distance)
 {
     const Operand *dst = &t->inst->dst[0], *source = &t->inst->src[0];
-    if (!is_indexed(t, INDEXED_DST)) {
-        Op *op = emit(t, handler);
-        op->aux = distance;
-        op->src[0].at = vgpr_offset(source->code - REG_VGPR);
-        op->dst = vgpr_offset(dst->code - REG_VGPR);
+    bool indexed = is_indexed(t, INDEXED_DST);
+    uint32_t source_at = first_source_at(t);
+    if (indexed)
+        emit_indexed_read(t, temporary(1), dst, INDEXED_DST);
+    Op *op = emit(t, handler);
+    op->aux = distance;
+    op->src[0].at = source_at;
+    op->dst = indexed ? temporary(1) : vgpr_offset(dst->code - REG_VGPR);
+    if (!indexed)
         return;
-    }
-    emit_indexed_read(t, temporary(0), source, 0);
-    emit_indexed_read(t, temporary(1), dst, INDEXED_DST);
-    emit_indexed_write(t, dst, temporary(0));
-    emit_indexed(t, run_indexed_write, source, 0)->src[0].at = temporary(1);
+    emit_indexed_write(t, dst, temporary(1));
+    emit_indexed(t, run_indexed_write, source, 0)->src[0].at = source_at;
 }
 
 bool translate_crosslane(Translator *t)

@@ -56,6 +56,7 @@ static const char ir[] = "@tile = addrspace(3) global [64 x i32] poison\n"
                          "}\n";
 
 #define SWAP "swap.s --lanes 128 --buf out=u32:128"
+#define PRODUCT "product.s --mcpu gfx942 --buf a=u32:4:7"
 #define LOWERED "k.ll --arg n=3 --buf out=i32:64"
 #define INTERPRETED LOWERED " --interp"
 
@@ -66,6 +67,19 @@ static const struct {
 } scripts[] = {
     {SWAP, "break loop;run;continue;print s4", "Breakpoint 1, wave 0 in loop at swap.s:9;s4 = 1",
      0},
+    {PRODUCT, "b 9;r;info registers;print a1[2];print a[0:1][0];print a[1]",
+     "a3   = ;a1[2] = 1090519040;a[1] = 7", 0},
+    {PRODUCT, "watch a1[2];c;why a1[2];set a1[2] = 5;p a1[2];rs;p a1[2]",
+     "Old value = 0;v_mfma_f32_16x16x4_f32;a1[2] = 5;a1[2] = 0", 0},
+    {PRODUCT, "b 6;r;print/m v1;print/m b",
+     "v1 = 16x4 f32, A of v_mfma_f32_16x16x4_f32 at 0x;[0] [1] [2] [3]\n;[15]  15  15  15  15\n;"
+     "b = 4x16 f32, B of",
+     0},
+    {PRODUCT, "b 7;r;display/m a[0:3];c", "16x16 f32, D of;[2]    0    8   16   24;ended", 0},
+    {PRODUCT, "b 12;r;print/m A",
+     "16x32 f16, A of v_smfmac;[15]    .    1    .   -2    0    .    .    .", 0},
+    {PRODUCT, "print/m a[0:1]", "", 2},
+    {INTERPRETED, "print/m A", "", 2},
     {SWAP, "b start;r", "Breakpoint 1, wave 0;=> 0x0000 swap.s:4", 0},
     {SWAP, "break 13;break swap.cl:3;break *0xc;c",
      "swap.s:14;swap.s:14;Breakpoint 3, wave 0;s_mov_b32", 0},
@@ -164,6 +178,7 @@ static Outcome run_script(const char *launch, const char *commands)
     scratch_write("k.ll", ir);
     scratch_write("hasty.s", "ds_read_b32 v1, v2\nv_mov_b32 v2, v1");
     scratch_write("private.s", fixture_text("tests/cli/debug/private.s"));
+    scratch_write("product.s", fixture_text("tests/cli/debug/product.s"));
     scratch_write("script", commands);
     return shell("%s tr ';' '\\n' < script > lines; gcnsim debug %s -x lines --batch",
                  starts_with(launch, "swap.o") ? "gcnsim as swap.s -o swap.o;" : "", launch);
@@ -188,6 +203,7 @@ static const struct {
     const char *commands, *message;
 } slips[] = {
     {"step;stpe", "lines:2: error: unknown command 'stpe'; did you mean 'step'?"},
+    {"print/m v1", "no matrix instruction of this function has the operand 'v1'"},
     {"rev", "could be any of reverse-step, reverse-continue"},
     {"break lop", "did you mean 'loop'?"},
     {"break 99", "no code is known at or after line 99"},

@@ -30,6 +30,8 @@ static Inst random_operands(const Target *target, Opcode op, Form form, Random *
 {
     Inst inst = isa_make(op, form);
     inst.literal = (uint32_t)random_bits(random);
+    if (form == FORM_DPP && target_has(target, FEATURE_DPP_64))
+        inst.dpp.control = (uint16_t)(DPP_ROW_NEWBCAST + random_below(random, 16));
     Problem problem = {.operand = NO_OPERAND};
     for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
         for (int i = 0; i < MAX_OPERANDS; i++) {
@@ -130,6 +132,14 @@ static bool is_straight(Opcode op)
     return isa_flow(&inst) == FLOW_NEXT && isa_rows[op].format != FORMAT_SOPP;
 }
 
+/* The rest need accumulation registers or long groups, and have tests on each path of their own. */
+static bool suits_registers(Opcode op)
+{
+    const InstRow *row = &isa_rows[op];
+    return row->variant < VARIANT_ACCVGPR && type_dwords(row->dst[0]) <= 4 &&
+           type_dwords(row->src[0]) <= 4;
+}
+
 TEST_ROWS(sequences_agree_on_every_path, RIG_TARGET_COUNT)
 {
     static const Opcode common[] = {
@@ -144,7 +154,8 @@ TEST_ROWS(sequences_agree_on_every_path, RIG_TARGET_COUNT)
         for (unsigned length = 0; length < 1 + i % SEQUENCE_LENGTH;) {
             Opcode op = random_chance(&random, 15) ? RANDOM_PICK(&random, common)
                                                    : (Opcode)random_below(&random, OP_COUNT);
-            if (!is_alu(op) || !isa_available(target, op) || !is_straight(op))
+            if (!is_alu(op) || !isa_available(target, op) || !is_straight(op) ||
+                !suits_registers(op))
                 continue;
             add_random_inst(target, op, &random, &code);
             length++;

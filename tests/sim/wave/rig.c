@@ -8,7 +8,7 @@
 enum { STEP_LIMIT = 10000 };
 
 const char *const rig_targets[RIG_TARGET_COUNT] = {"gfx600", "gfx700", "gfx803", "gfx900",
-                                                   "gfx906"};
+                                                   "gfx906", "gfx90a", "gfx942", "gfx950"};
 
 void rig_open_bytes(Rig *rig, const Target *target, const void *code, size_t size, HostPath path)
 {

@@ -9,7 +9,7 @@
 enum { RIG_MODE = 0x3f0 };
 
 /* Between them they have every row of the table. */
-enum { RIG_TARGET_COUNT = 5 };
+enum { RIG_TARGET_COUNT = 8 };
 extern const char *const rig_targets[RIG_TARGET_COUNT];
 
 #define FOR_EACH_HOST_PATH(path)                            \
@@ -27,7 +27,7 @@ static inline bool is_alu(Opcode op)
 
 static inline bool operand_is_half(const Operand *operand)
 {
-    return operand->type == TYPE_B16 || operand->type == TYPE_F16;
+    return operand->type == TYPE_B16 || operand->type == TYPE_F16 || operand->type == TYPE_BF16;
 }
 
 typedef struct {

@@ -13,12 +13,14 @@
  * an SGPR too, and with all lanes active and with some. No other register may change.
  */
 #include "sim/memory/small_float.h"
+#include "sim/wave/conversions.h"
 #include "tests/sim/wave/cases.h"
 #include "tests/sim/wave/rig.h"
 
 #define FOLDER "tests/sim/wave/cases"
 
-static const char *const files[] = {"scalar.txt", "integer.txt", "float.txt", "conversions.txt"};
+static const char *const files[] = {"scalar.txt", "integer.txt", "float.txt", "conversions.txt",
+                                    "cdna.txt"};
 
 static uint64_t number_bits(const char *word, unsigned bits)
 {
@@ -250,7 +252,10 @@ TEST(graphics_rows_are_refused_by_name)
     }
 }
 
-/* compares.c walks the vector compares, and tests/sim/memory the memory instructions. */
+/*
+ * compares.c walks the vector compares, matrix.c the matrix instructions, small_floats.c the
+ * Conversions, and tests/sim/memory the memory instructions.
+ */
 TEST(every_row_has_a_case)
 {
     bool covered[OP_COUNT] = {0};
@@ -270,11 +275,12 @@ TEST(every_row_has_a_case)
     }
     VEC_FREE(&programs);
     Text missing = {0};
-    for (Opcode op = 0; op < OP_COUNT; op++)
+    for (Opcode op = 0; op < OP_COUNT; op++) {
+        Inst inst = isa_make(op, FORM_PLAIN);
+        Conversion conversion;
         if (is_alu(op) && isa_rows[op].format != FORMAT_VOPC && !covered[op] &&
-            (isa_available(target_by_name("gfx906"), op) ||
-             !isa_available(target_by_name("gfx950"), op)) &&
-            isa_rows[op].variant < VARIANT_MFMA)
+            !isa_is_matrix(&inst) && !find_conversion(default_target(), &inst, 0, &conversion))
             text_printf(&missing, " %s", isa_rows[op].name);
+    }
     EXPECT(!missing.length, "tests/sim/wave/cases has no case for%.1000s", missing.data);
 }
