@@ -21,15 +21,15 @@ bool isa_is_transcendental(Opcode op)
 
 static const char *matrix_approximation(const Target *target, const Inst *inst)
 {
+    static const char *const unmeasured[MATRIX_CORE_COUNT] = {
+        [MATRIX_CORE_CDNA4] = "no measurement of this chip's matrix sums is published"};
     MatrixShape shape = matrix_shape(target, inst);
     if (shape.summation == SUM_INTEGER)
         return NULL;
-    if (target->family->matrix_core == MATRIX_CORE_CDNA4)
-        return "no measurement of this chip's matrix sums is published";
-    if (shape.sparse)
-        return "no measurement of the sparse sums is published";
-    return shape.summation == SUM_EXACT ? "the published models of this chip's sums disagree"
-                                        : NULL;
+    if (shape.summation == SUM_EXACT)
+        return "the published models of this chip's sums disagree";
+    return shape.sparse ? "no measurement of the sparse sums is published"
+                        : unmeasured[target->family->matrix_core];
 }
 
 static bool rounds_stochastically(Opcode op)

@@ -1,0 +1,65 @@
+/* A vector ALU instruction in the course of its translation. */
+#ifndef SIM_WAVE_VECTOR_H
+#define SIM_WAVE_VECTOR_H
+
+#include "sim/wave/conversions.h"
+#include "sim/wave/float_mode.h"
+#include "sim/wave/semantics.h"
+
+/* Wave.temporary: the third source and the result may take four registers. */
+enum { TEMPORARY_RESULT = 8, TEMPORARY_LOW_HALF = 10, TEMPORARY_OLD = 11 };
+
+typedef struct {
+    OpSource source;
+    bool scalar;
+    unsigned dwords;
+    uint32_t spare; /* the temporary that takes it once it is modified */
+} Value;
+
+typedef struct {
+    Translator *t;
+    const Inst *inst;
+    Recipe recipe;
+    const Conversion *conversion; /* instead of the recipe; it applies its own source modifiers */
+    Rounding rounding;            /* the host's, after the operations so far */
+    Value sources[OP_SOURCES];
+    unsigned source_count;
+} Vector;
+
+typedef struct {
+    unsigned offset, width;
+} Field;
+
+static inline Field field_of(Sel sel)
+{
+    if (sel == SEL_DWORD)
+        return (Field){0, 32};
+    return sel >= SEL_WORD_0 ? (Field){(sel - SEL_WORD_0) * 16, 16} : (Field){sel * 8, 8};
+}
+
+/* Shifts that take the low bits of a value to the field. */
+static inline Parameters placing(Field field)
+{
+    return (Parameters){.shift_left = 32 - field.width,
+                        .shift_right = 32 - field.width - field.offset};
+}
+
+/* Turns a scalar into a vector. */
+void spread_value(Vector *v, Value *value);
+/* Emits an operation on the value, which then stands for its result. */
+Op *apply_step(Vector *v, Value *value, unsigned step, Parameters parameters);
+/* A VGPR operand as it is before the instruction; `i` is as for is_indexed(). */
+Value vgpr_value(Vector *v, const Operand *operand, unsigned i, uint32_t spare);
+/* The output modifiers, on a value that is or will become `type`. */
+void scale_and_clamp(Vector *v, Value *value, OperandType type);
+/* Whether it computes each half of its result from a half of each source. */
+bool is_packed(const Inst *inst);
+/* Without VOP3P's fields each half keeps its place, and abs stands for neg_hi. */
+Inst with_packed_modifiers(const Inst *inst);
+Value fetch_source(Vector *v, unsigned i);
+/* Narrows a pair of dwords to one of them. */
+void select_dword(Value *value, bool upper);
+/* Fills in v->sources, with their modifiers applied. */
+void prepare_sources(Vector *v, bool high);
+
+#endif

@@ -1,0 +1,204 @@
+/* Brings the sources of a vector ALU instruction into the form that its handler takes. */
+#include "sim/wave/vector.h"
+
+/* Values */
+
+void spread_value(Vector *v, Value *value)
+{
+    if (!value->scalar)
+        return;
+    Handler *move = find_semantics(v->t->engine, OP_v_mov_b32)->run[1];
+    OpSource source = value->source;
+    for (unsigned i = 0; i < value->dwords; i++) {
+        Op *op = emit(v->t, move);
+        op->src[0].at = source.at == SLOT_ZERO ? SLOT_ZERO : source.at + i;
+        op->src[0].bits = i == 0 ? source.bits : i == 1 ? source.high_bits : 0;
+        op->dst = value->spare + i * (uint32_t)sizeof(Vreg);
+    }
+    value->source = (OpSource){.at = value->spare};
+    value->scalar = false;
+}
+
+Op *apply_step(Vector *v, Value *value, unsigned step, Parameters parameters)
+{
+    const Semantics *semantics = find_semantics(v->t->engine, step);
+    if (!semantics->run[value->scalar])
+        spread_value(v, value);
+    Op *op = emit(v->t, semantics->run[value->scalar]);
+    op->src[0] = value->source;
+    op->dst = value->spare;
+    op->number = parameters.bits;
+    value->source = (OpSource){.at = value->spare};
+    value->scalar = false;
+    return op;
+}
+
+Value vgpr_value(Vector *v, const Operand *operand, unsigned i, uint32_t spare)
+{
+    Value value = {{.at = vgpr_offset(operand->code - REG_VGPR)}, false, operand->dwords, spare};
+    if (is_indexed(v->t, i)) {
+        emit_indexed_read(v->t, spare, operand, i);
+        value.source.at = spare;
+    }
+    return value;
+}
+
+static void extract_field(Vector *v, Value *value, Field field, bool is_signed)
+{
+    if (field.width < 32)
+        apply_step(v, value, is_signed ? OP_extract_signed : OP_extract,
+                   (Parameters){.shift_left = 32 - field.width - field.offset,
+                                .shift_right = 32 - field.width});
+}
+
+void scale_and_clamp(Vector *v, Value *value, OperandType type)
+{
+    static const int omod_exponents[] = {[OMOD_MUL2] = 1, [OMOD_MUL4] = 2, [OMOD_DIV2] = -1};
+    const Inst *inst = v->inst;
+    bool wide = type == TYPE_F64;
+    if (omod_applies(v->t, type))
+        apply_step(v, value, wide ? OP_omod_f64 : OP_omod_f32,
+                   (Parameters){.exponent = omod_exponents[inst->omod]});
+    if (inst->clamp)
+        apply_step(v, value, wide ? OP_clamp_f64 : OP_clamp_f32, (Parameters){.mode = v->t->mode});
+}
+
+/* Sources */
+
+bool is_packed(const Inst *inst)
+{
+    OperandType type = inst->dst[0].type;
+    return type != element_type(type) && type == inst->src[0].type;
+}
+
+Inst with_packed_modifiers(const Inst *inst)
+{
+    Inst copy = *inst;
+    if (isa_row(inst)->format != FORMAT_VOP2 ||
+        inst->src[0].type == element_type(inst->src[0].type))
+        return copy;
+    copy.op_sel_hi = (uint8_t)low_bits(OP_SOURCES);
+    for (unsigned i = 0; i < OP_SOURCES; i++) {
+        copy.src[i].neg_hi = inst->src[i].abs;
+        copy.src[i].abs = false;
+    }
+    return copy;
+}
+
+/* A mixed-precision instruction says for each source whether it is f16 or f32. */
+static OperandType source_type(const Inst *inst, unsigned i)
+{
+    return isa_is(inst, MIX) && !(inst->op_sel_hi >> i & 1) ? TYPE_F32 : inst->src[i].type;
+}
+
+Value fetch_source(Vector *v, unsigned i)
+{
+    const Inst *inst = v->inst;
+    const Operand *operand = &inst->src[i];
+    uint32_t spare = temporary(2 * i);
+    bool tied = isa_is(inst, TIED) && i == 2;
+    if (code_is_constant(operand->code)) {
+        /* The exponent of v_ldexp_f16 is an integer, but takes its constants in the f16 format. */
+        OperandType type = inst->op == OP_v_ldexp_f16 ? TYPE_F16 : source_type(inst, i);
+        uint64_t bits = constant_bits(operand->code, type, inst->literal);
+        return (Value){constant_source(bits), true, operand->dwords, spare};
+    }
+    if (!code_is_vgpr(operand->code))
+        return (Value){scalar_source(v->t, i), true, operand->dwords, spare};
+    return vgpr_value(v, operand, tied ? INDEXED_DST : i, spare);
+}
+
+static void permute_source(Vector *v)
+{
+    Value *value = &v->sources[isa_is(v->inst, REVERSED)];
+    spread_value(v, value);
+    emit_dpp(v->t, value->spare, value->source.at, value->dwords);
+    value->source.at = value->spare;
+}
+
+/* Selects and negates both halves at once. Negating an integer flips its top bit too. */
+static void swizzle_source(Vector *v, unsigned i)
+{
+    const Operand *operand = &v->inst->src[i];
+    uint32_t signs = (operand->neg ? 0x8000u : 0) | (operand->neg_hi ? 0x80000000u : 0);
+    apply_step(v, &v->sources[i], OP_swizzle_halves,
+               (Parameters){.low_from = (v->inst->op_sel >> i & 1) * 16,
+                            .high_from = (v->inst->op_sel_hi >> i & 1) * 16,
+                            .flipped_bits = signs});
+}
+
+void select_dword(Value *value, bool upper)
+{
+    if (upper && value->scalar && value->source.at == SLOT_ZERO)
+        value->source.bits = value->source.high_bits;
+    else if (upper)
+        value->source.at += value->scalar ? 1 : (uint32_t)sizeof(Vreg);
+    value->dwords = 1;
+}
+
+/* `high` is for the second pass of a packed instruction. */
+static void modify_source(Vector *v, unsigned i, bool high)
+{
+    const Inst *inst = v->inst;
+    const Operand *operand = &inst->src[i];
+    Value *value = &v->sources[i];
+    OperandType whole = source_type(inst, i), type = element_type(whole);
+    if (inst->form == FORM_SDWA && i < COUNT_OF(inst->sdwa.src_sel))
+        extract_field(v, value, field_of(inst->sdwa.src_sel[i]), operand->sext);
+    if (v->conversion)
+        return;
+    bool swizzles = type != whole &&
+                    (!is_packed(inst) || (type == TYPE_B16 && (operand->neg || operand->neg_hi)));
+    if (swizzles)
+        swizzle_source(v, i);
+    if (swizzles && !is_packed(inst))
+        return;
+
+    bool upper = swizzles ? high : (high ? inst->op_sel_hi : inst->op_sel) >> i & 1;
+    Field half = field_of(upper ? SEL_WORD_1 : SEL_WORD_0);
+    if (type != whole && type_dwords(whole) == 2)
+        select_dword(value, upper);
+    if (type == TYPE_B16)
+        extract_field(v, value, half, v->recipe.traits & SIGNED_16);
+    else if (type == TYPE_BF16)
+        apply_step(v, value, OP_extract, placing(field_of(SEL_WORD_1)));
+    else if (type == TYPE_F16)
+        apply_step(
+            v, value, OP_widen_f16,
+            (Parameters){.half_at = half.offset,
+                         .flush = must_flush(v->t, v->recipe.traits, type, DENORMAL_INPUTS)});
+    else if (type_is_float(type) && must_flush(v->t, v->recipe.traits, type, DENORMAL_INPUTS))
+        apply_step(v, value, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, (Parameters){0});
+
+    bool negate = (high ? operand->neg_hi : operand->neg) && !(v->recipe.traits & NEGATES);
+    if ((operand->abs || negate) && (type_is_float(type) || inst->op == OP_v_cndmask_b32))
+        apply_step(v, value, type == TYPE_F64 ? OP_sign_f64 : OP_sign_f32,
+                   (Parameters){.absolute = operand->abs, .negate = negate});
+}
+
+void prepare_sources(Vector *v, bool high)
+{
+    const Inst *inst = v->inst;
+    v->source_count = 0;
+    for (unsigned i = 0; i < OP_SOURCES && inst->src[i].dwords && inst->src[i].type != TYPE_MASK;
+         i++)
+        v->sources[v->source_count++] = fetch_source(v, i);
+    if (inst->form == FORM_DPP)
+        permute_source(v);
+    for (unsigned i = 0; i < v->source_count; i++)
+        modify_source(v, i, high);
+    /* These only convert and pack, so their output modifiers may as well come first. */
+    if (inst->op == OP_v_cvt_pkrtz_f16_f32 || inst->op == OP_v_pack_b32_f16 ||
+        inst->op == OP_v_cvt_pk_f16_f32 || inst->op == OP_v_cvt_pk_bf16_f32)
+        for (unsigned i = 0; i < v->source_count; i++)
+            scale_and_clamp(v, &v->sources[i], TYPE_F16);
+    if (inst->op == OP_v_cvt_pkaccum_u8_f32) {
+        v->sources[2] = vgpr_value(v, &inst->dst[0], INDEXED_DST, temporary(4));
+        v->source_count = 3;
+    }
+    if (v->recipe.traits & SWAPPED) {
+        Value first = v->sources[0];
+        v->sources[0] = v->sources[1];
+        v->sources[1] = first;
+    }
+}
