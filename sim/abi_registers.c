@@ -252,25 +252,14 @@ static void clear_registers(Vreg *first, size_t filled, size_t dirty, uint64_t s
 {
     if (filled)
         fill_unwritten(first, filled * sizeof(Vreg), seed | 1);
-    if (dirty > filled)
-        memset(first + filled, 0, (dirty - filled) * sizeof(Vreg));
+    memset(first + filled, 0, (dirty - filled) * sizeof(Vreg));
 }
 
-static void start_vgprs(const Group *group, unsigned index)
+static void pack_item_ids(Vreg *v0, uint32_t (*ids)[WAVE_LANES], size_t axes)
 {
-    const Dispatch *dispatch = group->dispatch;
-    const Worker *worker = group_slot(group)->worker;
-    Vreg *vgprs = group->waves[index].wave->vgpr;
-    uint64_t seed = dispatch->job.launch->garbage_seed;
-    size_t axes = item_id_count(dispatch->job.kernel), ids = packs_item_ids(dispatch) ? 1 : axes;
-    memcpy(vgprs, worker->item_ids[3 * index], ids * sizeof(Vreg));
-    for (size_t axis = ids; axis < axes; axis++)
+    for (size_t axis = 1; axis < axes; axis++)
         for (unsigned lane = 0; lane < WAVE_LANES; lane++)
-            vgprs->u32[lane] |= worker->item_ids[3 * index + axis][lane] << axis * PACKED_ID_BITS;
-    clear_registers(vgprs + ids, seed ? dispatch->startup.vgprs - ids : 0,
-                    worker->dirty_vgprs - ids, ~seed);
-    clear_registers(vgprs + MAX_VGPRS, seed ? dispatch->startup.agprs : 0, worker->dirty_agprs,
-                    ~seed * 5);
+            v0->u32[lane] |= ids[axis][lane] << axis * PACKED_ID_BITS;
 }
 
 void abi_start_waves(Group *group)
@@ -282,6 +271,9 @@ void abi_start_waves(Group *group)
     if (memcmp(worker->item_id_size, group->size, sizeof group->size) != 0)
         compute_item_ids(worker, group);
     worker_note_dirty(worker);
+    uint64_t seed = dispatch->job.launch->garbage_seed;
+    size_t axes = item_id_count(kernel), ids = packs_item_ids(dispatch) ? 1 : axes;
+    size_t filled = seed ? startup->vgprs - ids : 0, dirty = worker->dirty_vgprs - ids;
 
     for (unsigned index = 0; index < group->wave_count; index++) {
         Wave *wave = group->waves[index].wave;
@@ -293,7 +285,12 @@ void abi_start_waves(Group *group)
         wave->status = WAVE_READY;
         wave->pc = kernel->entry;
         wave->steps = 0;
-        start_vgprs(group, index);
+        memcpy(wave->vgpr, worker->item_ids[3 * index], ids * sizeof(Vreg));
+        if (ids < axes)
+            pack_item_ids(wave->vgpr, &worker->item_ids[3 * index], axes);
+        clear_registers(wave->vgpr + ids, filled, dirty, ~seed);
+        if (worker->dirty_agprs)
+            clear_registers(wave->vgpr + MAX_VGPRS, seed ? startup->agprs : 0, worker->dirty_agprs, ~seed * 5);
         FOR_EACH(preset, &startup->presets)
             apply_preset(wave, preset);
     }

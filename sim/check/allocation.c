@@ -156,7 +156,7 @@ void allocation_print_sgprs(const Program *program, const Kernel *kernel, const 
         return;
     }
     print_setting(statement, ALLOCATE_SGPRS, use->sgprs, out);
-    if (use->flat_scratch || use->vcc)
+    if ((use->flat_scratch || use->vcc) && !target_has(target, FEATURE_ARCHITECTED_SCRATCH))
         text_printf(out, ", with `.amdhsa_reserve_%s` left at 1",
                     use->flat_scratch ? "flat_scratch" : "vcc");
 }

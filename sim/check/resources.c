@@ -82,13 +82,13 @@ static void check_aliases(const Watch *watch)
     const Allocated *allocated = watch->self;
     const Target *target = checker_target(watch->checker);
     const RegisterUse *named = &allocated->named;
+    bool uses_xnack_mask = named->xnack_mask || target->xnack == SETTING_ON;
     const struct {
         const char *name;
         unsigned depth; /* below the top; 0 if it is not in use */
     } aliases[] = {
-        {"VCC", reserved_sgprs(target, named->vcc, false, false)},
-        {"XNACK_MASK",
-         reserved_sgprs(target, false, false, named->xnack_mask || target->xnack == SETTING_ON)},
+        {"VCC", named->vcc ? 2 : 0},
+        {"XNACK_MASK", uses_xnack_mask && target_has(target, FEATURE_XNACK_MASK_SGPRS) ? 4 : 0},
         {"FLAT_SCRATCH", reserved_sgprs(target, false, named->flat_scratch, false)},
     };
     for (size_t i = 0; i < COUNT_OF(aliases); i++) {

@@ -6,8 +6,13 @@
 ; edit: s/v3/v4/
 ; gives: error: v4 is beyond the 4 VGPRs
 ; gives: fix: needs `.amdhsa_next_free_vgpr 12` and `.amdhsa_accum_offset 8`
-.amdgcn_target "amdgcn-amd-amdhsa--gfx90a"
+; edit: s/s_mov_b32 s7/s_mov_b32 s10/
+; gives: error: s10 is also FLAT_SCRATCH
+; edit: s/s_mov_b32 s7/s_mov_b32 s15/
+; gives: error: s15 is also VCC
+.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
 k:
+    s_mov_b32 s7, vcc_lo
     v_lshlrev_b32 v3, 2, v0
     ds_write_b32 v3, v0
     ds_read_b32 a3, v3
