@@ -76,7 +76,7 @@ static unsigned displaced_operands(const Wave *wave, const Inst *inst)
     /* An operand that repeats another moves with it. */
     if (isa_is(inst, TIED))
         return follow(operands, SRC << 2, DST);
-    if (inst->op == OP_v_swap_b32)
+    if (isa_row(inst)->variant == VARIANT_SWAP)
         return follow(follow(operands, DST << 1, SRC), SRC << 1, DST);
     return operands;
 }
@@ -90,7 +90,9 @@ static void displace(const Target *target, const Wave *wave, const Inst *inst, u
         return;
     uint32_t m0 = wave->sgpr[REG_M0];
     uint64_t first = (uint64_t)range->first + (isa_is(inst, READS_M0) ? m0 : m0 & 0xff);
-    if (!m0 || first + range->count <= (vector ? REG_AGPR : target_sgprs(target)))
+    if (!m0 || first + range->count <= (code_is_agpr(range->first) ? REG_CODE_COUNT
+                                        : vector                   ? REG_AGPR
+                                                                   : target_sgprs(target)))
         range->first = (uint16_t)first;
     else
         range->count = 0;
@@ -119,7 +121,7 @@ uint64_t register_lanes_written(const Wave *wave, const Inst *inst)
 {
     if (inst->op == OP_v_writelane_b32)
         return UINT64_C(1) << register_selected_lane(wave, inst);
-    return wave_exec(wave);
+    return isa_is_matrix(inst) ? UINT64_MAX : wave_exec(wave);
 }
 
 uint32_t registers_read(const Registers *registers, unsigned code, unsigned lane)

@@ -18,9 +18,8 @@ typedef struct {
     Queue queue;
     unsigned counters;
     bool is_relative, is_memory;
-    bool reaches_memory;                  /* is_memory, or it has the operand lds_direct */
-    MemoryPlan plan;                      /* if is_memory */
-    uint32_t hazards_opened, hazards_met; /* a bit for each rule */
+    bool reaches_memory; /* is_memory, or it has the operand lds_direct */
+    MemoryPlan plan;     /* if is_memory */
     /* The registers that it reads or writes but EXEC, padded with REG_NULL, if they are so few. */
     uint16_t registers[FEW_REGISTERS];
     bool has_many_registers;
@@ -163,6 +162,8 @@ static inline int first_lane(uint64_t lanes)
 /* The lanes of its VGPRs that the instruction is about to read or write. */
 static inline uint64_t lanes_touched(const Step *step)
 {
+    if (isa_is_matrix(step->inst))
+        return UINT64_MAX;
     if (!isa_is(step->inst, IGNORES_EXEC) && step->inst->op != OP_v_readfirstlane_b32)
         return step->exec;
     if (isa_unit(step->inst) != UNIT_VALU)

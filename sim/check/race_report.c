@@ -87,15 +87,32 @@ static bool lacks_invalidation(const Visit *visit, Record old)
     return visit->access->kind == ACCESS_LOAD && race_is_ordered(&refreshed, old);
 }
 
+/* If all else is in place for another group's store to be seen. */
+static bool lacks_write_back(const Visit *visit, Record old)
+{
+    Record through = old;
+    through.held = false;
+    return old.held && race_is_ordered(visit, through);
+}
+
 /* A wrong index races too, so a missing barrier is described and not offered as the fix. */
 static void explain_race(const Visit *visit, Record old, Report *report)
 {
+    bool has_scopes = target_has(checker_target(visit->watch->checker), FEATURE_SCOPE_BITS);
     if (in_same_group(old.wave, visit->record.wave)) {
-        if (old.kind != visit->access->kind)
+        if (old.time < visit->group->barrier_time && race_misses_neighbour(visit, old)) {
+            text_add(&report->message, ", as with tg_split the cache may hold older bytes");
+            report_needs(visit->watch, report, "%s",
+                         has_scopes ? "buffer_inv sc0" : "buffer_wbinvl1");
+        } else if (old.kind != visit->access->kind) {
             text_add(&report->message, ", with no s_barrier between them");
+        }
     } else if (lacks_invalidation(visit, old)) {
         text_add(&report->message, ", as the cache may hold older bytes");
-        report_needs(visit->watch, report, "buffer_wbinvl1");
+        report_needs(visit->watch, report, "%s", has_scopes ? "buffer_inv sc1" : "buffer_wbinvl1");
+    } else if (lacks_write_back(visit, old)) {
+        text_add(&report->message,
+                 ", as that store has neither sc1 nor a `buffer_wbl2 sc1` and a wait after it");
     } else {
         text_add(&report->message, ", with no release and acquire between them");
     }
@@ -107,6 +124,31 @@ static int lane_at(const Access *access, uint64_t address)
         if (address - access->addr[lane] < access->bytes)
             return (int)lane;
     return NO_LANE;
+}
+
+/*
+ * One instruction stores the same byte to the LDS in two waves, so their order cannot matter.
+ * Triton does this whenever several waves hold the same part of a tensor.
+ */
+static bool repeats_store(const Visit *visit, Record old, uint64_t address)
+{
+    const Access *access = visit->access;
+    const Step *step = visit->watch->step;
+    const MemoryPlan *plan = &visit->watch->facts->plan;
+    if (plan->execute != execute_ds || access->space != SPACE_LDS || access->kind != ACCESS_STORE ||
+        old.inst_index != step->inst_index || visit->watch->source)
+        return false;
+    FOR_EACH_BIT(lane, access->lanes) {
+        uint64_t within = address - access->addr[lane], byte = access->part + within;
+        if (within >= access->bytes)
+            continue;
+        Operand data = step->inst->src[byte < plan->bytes ? SRC_DATA : SRC_DATA1];
+        byte %= plan->bytes;
+        uint32_t word = register_read(step->wave, data.code + (unsigned)byte / 4, (unsigned)lane);
+        if ((uint8_t)(word >> plan->shift >> byte % 4 * 8) != step->group->lds[address])
+            return false;
+    }
+    return true;
 }
 
 static void report_at(Visit *visit, Record old, uint64_t address)
@@ -140,7 +182,7 @@ void race_report(Visit *visit, Record old, Piece shared)
 {
     FOR_EACH_BIT(byte, shared.bytes) {
         uint64_t address = shared.block * BLOCK_BYTES + byte;
-        if (!is_excused(visit, old, address)) {
+        if (!is_excused(visit, old, address) && !repeats_store(visit, old, address)) {
             report_at(visit, old, address);
             return;
         }

@@ -122,18 +122,26 @@ static bool translate_by_format(Translator *t)
         return translate_scalar(t) || translate_control(t);
     if (format != FORMAT_SMEM && t->mode & MODE_VSKIP)
         return true;
-    if (format_is_in(format, SHORT_VECTOR_FORMATS | LONG_VECTOR_FORMATS))
+    if (!format_is_vector_alu(format))
+        return translate_memory(t);
+    if (t->mode & MODE_GPR_INDEX && !can_be_indexed(t->inst))
+        emit_fault(t, FAULT_UNSUPPORTED, "%s is not supported under GPR indexing",
+                   isa_mnemonic(t->target, t->inst->op));
+    else if (isa_is_matrix(t->inst))
+        translate_matrix(t);
+    else
         return translate_crosslane(t) || translate_vector(t);
-    return translate_memory(t);
+    return true;
 }
 
 static void note_vgprs_written(Engine *engine, const Inst *inst)
 {
     for (unsigned i = 0; i < MAX_DSTS; i++) {
         const Operand *dst = &inst->dst[i];
+        unsigned *touched =
+            code_is_agpr(dst->code) ? &engine->agprs_touched : &engine->vgprs_touched;
         if (dst->dwords && code_is_vgpr(dst->code))
-            engine->vgprs_touched =
-                MAX_OF(engine->vgprs_touched, (unsigned)dst->code - REG_VGPR + dst->dwords);
+            *touched = MAX_OF(*touched, (unsigned)dst->code % MAX_VGPRS + dst->dwords);
     }
 }
 
