@@ -41,10 +41,18 @@ static int look_in_file(struct dl_phdr_info *loaded, size_t size UNUSED, void *b
     return 0;
 }
 
+static bool can_select(Bytes bundle, const Target *target, Diag *why)
+{
+    uint8_t *expanded = NULL;
+    bool found = bundle_select("", bundle, target, &(Bytes){0}, &expanded, why);
+    free(expanded);
+    return found;
+}
+
 static bool holds_code(Bytes bundle, const Target *target)
 {
     Diag ignored = {0};
-    bool found = bundle_select("", bundle, target, &(Bytes){0}, &ignored);
+    bool found = can_select(bundle, target, &ignored);
     diag_free(&ignored);
     return found;
 }
@@ -77,7 +85,7 @@ static Target best_for(const Bundles *bundles, Diag *diag)
         if (count_suited(bundles, target_at(i)) > count_suited(bundles, &best))
             best = *target_at(i);
     Diag why = {0};
-    if (!bundle_select("", bundles->items[0], NULL, &(Bytes){0}, &why))
+    if (!can_select(bundles->items[0], NULL, &why))
         diag_warning(diag, NO_LOC, "the chip is %s, as none could be chosen for the program: %s",
                      best.name, diag_first_error(&why)->message);
     diag_free(&why);
