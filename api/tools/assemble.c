@@ -44,6 +44,7 @@ bool assemble_source(const AssembleJob *job, const Source *source, Text *encodin
                      Diag *diag)
 {
     AssemblyOptions assembly = {.target = job->has_target ? &job->target : NULL,
+                                .strict = true,
                                 .inputs = job->request.assembly,
                                 .encodings = job->show_encoding ? encodings : NULL};
     Object object = {0};

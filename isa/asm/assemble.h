@@ -8,6 +8,7 @@
 typedef struct {
     const Target *target; /* NULL: what the file says, else gfx900 */
     AssemblyInputs inputs;
+    bool strict;     /* refuse what llc prints but llvm-mc refuses */
     bool no_files;   /* refuse .include and .incbin */
     Text *encodings; /* if not NULL, receives "TEXT ; encoding: [0x..]" for each instruction */
 } AssemblyOptions;

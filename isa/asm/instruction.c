@@ -95,7 +95,10 @@ bool assemble_instruction(Assembler *as, Cursor *cursor)
 {
     const char *start = cursor->at;
     const Target *target = &as->object->target;
-    Syntax syntax = {.target = target, .expression = read_expression, .self = as};
+    Syntax syntax = {.target = target,
+                     .expression = read_expression,
+                     .self = as,
+                     .takes_wide_matrices = !as->options->strict};
     ParsedInst parsed;
     if (!isa_parse(&syntax, cursor, &parsed))
         return false;

@@ -121,6 +121,11 @@ static bool check_widths(Parser *p)
     isa_complete(p->target, inst);
     if (format == FORMAT_MIMG && is_image_address(inst, written.src[SRC_ADDRESS].dwords))
         written.src[SRC_ADDRESS].dwords = inst->src[SRC_ADDRESS].dwords;
+    Variant variant = isa_row(inst)->variant;
+    bool has_formats = variant == VARIANT_MFMA_F8F6F4 || variant == VARIANT_MFMA_SCALE;
+    for (unsigned i = 0; i < 2 && has_formats && p->syntax->takes_wide_matrices; i++)
+        if (written.src[i].dwords <= blank.src[i].dwords)
+            written.src[i].dwords = MIN_OF(written.src[i].dwords, inst->src[i].dwords);
     for (int i = 0; i < MAX_OPERANDS; i++) {
         const Operand *operand = isa_operand(&written, i);
         unsigned needed = isa_operand(inst, i)->dwords;
@@ -208,7 +213,8 @@ static void explain_other_meaning(const Syntax *syntax, Cursor *cursor, const ch
     const Target *target = syntax->target;
     const char *name = isa_mnemonic(target, op);
     for (size_t i = 0; i < target_count(); i++) {
-        Syntax other = {target_at(i), syntax->expression, syntax->self};
+        Syntax other = *syntax;
+        other.target = target_at(i);
         Cursor attempt = {.at = start, .end = cursor->end};
         Mnemonic mnemonic;
         ParsedInst parsed;

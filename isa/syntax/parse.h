@@ -19,6 +19,8 @@ typedef struct {
      */
     bool (*expression)(void *self, Cursor *cursor, bool primary, ExprValue *value);
     void *self;
+    /* llc may print more registers for A and B than their formats fill; llvm-mc refuses that. */
+    bool takes_wide_matrices;
 } Syntax;
 
 typedef enum {

@@ -355,3 +355,8 @@ v_mfma_f32_4x4x1f32 a[0:3], v0, v1, a[2:5]
 .byte totalnumvgprs(3, 5), totalnumvgprs(0, 5), totalnumvgprs(later, 1), extrasgprs(0, 0, 0)
 later = 32
 ; bytes: 0b052406
+
+; case: llc's operand of eight registers for a format that fills four
+.amdgcn_target "amdgcn-amd-amdhsa--gfx950"
+v_mfma_f32_16x16x128_f8f6f4 v[0:3], v[4:11], v[12:19], v[0:3] cbsz:4
+; bytes: 0004add304190204
