@@ -290,7 +290,8 @@ void abi_start_waves(Group *group)
             pack_item_ids(wave->vgpr, &worker->item_ids[3 * index], axes);
         clear_registers(wave->vgpr + ids, filled, dirty, ~seed);
         if (worker->dirty_agprs)
-            clear_registers(wave->vgpr + MAX_VGPRS, seed ? startup->agprs : 0, worker->dirty_agprs, ~seed * 5);
+            clear_registers(wave->vgpr + MAX_VGPRS, seed ? startup->agprs : 0, worker->dirty_agprs,
+                            ~seed * 5);
         FOR_EACH(preset, &startup->presets)
             apply_preset(wave, preset);
     }

@@ -41,6 +41,8 @@ void operand_field(Codec *c, Operand *operand, unsigned low, unsigned width);
 void vgpr_field(Codec *c, Operand *operand, unsigned low);
 void aligned_sgprs_field(Codec *c, Operand *operand, unsigned low, unsigned width, unsigned step);
 
+/* Turns a VGPR into the AGPR of its number, and leaves any other operand alone. */
+void make_accumulator(Operand *operand);
 /* Inst.sc1, where the target has it. */
 void third_cache_bit(Codec *c, Inst *inst, unsigned bit);
 /* The bit that makes the data and the result of a memory instruction AGPRs. It comes last. */

@@ -3,12 +3,6 @@
 
 enum { SECOND_HALF = 64 };
 
-static void make_agpr_if(Codec *c, Operand *operand, bool is_agpr)
-{
-    if (c->decoding && is_agpr && code_is_vgpr(operand->code))
-        operand->code += MAX_VGPRS;
-}
-
 static void matrix_fields_at(Codec *c, Inst *inst, unsigned at)
 {
     Variant variant = isa_row(inst)->variant;
@@ -16,11 +10,14 @@ static void matrix_fields_at(Codec *c, Inst *inst, unsigned at)
     for (unsigned i = 0; i < 3; i++)
         operand_field(c, &inst->src[i], at + 32 + 9 * i, 9);
     for (unsigned i = 0; i < 2; i++)
-        make_agpr_if(c, &inst->src[i], field(c, at + 59 + i, 1, code_is_agpr(inst->src[i].code)));
+        if (field(c, at + 59 + i, 1, code_is_agpr(inst->src[i].code)))
+            make_accumulator(&inst->src[i]);
     bool in_agprs = !target_has(c->target, FEATURE_UNIFIED_VGPRS) ||
                     field(c, at + 15, 1, code_is_agpr(inst->dst[0].code));
-    make_agpr_if(c, &inst->dst[0], in_agprs);
-    make_agpr_if(c, &inst->src[2], in_agprs && variant != VARIANT_SMFMAC);
+    if (in_agprs)
+        make_accumulator(&inst->dst[0]);
+    if (in_agprs && variant != VARIANT_SMFMAC)
+        make_accumulator(&inst->src[2]);
     FIELD(inst->cbsz, at + 8, 3);
     if (variant == VARIANT_MFMA || variant == VARIANT_SMFMAC)
         FIELD(inst->abid, at + 11, 4);

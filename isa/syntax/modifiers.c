@@ -1,5 +1,6 @@
 /* The named modifiers that follow an instruction's operands. */
 #include "isa/syntax/grammar.h"
+#include "isa/syntax/places.h"
 
 #include <stdio.h>
 #include <strings.h>
@@ -32,30 +33,6 @@ typedef enum {
     KIND_BROADCAST,
     KIND_BOUND_CTRL,
 } Kind;
-
-/* Where a modifier may stand: a bit for each format, and above those for kinds of instruction. */
-typedef uint64_t Places;
-#define PLACE(number) (UINT64_C(1) << (FORMAT_COUNT + (number)))
-#define SDWA PLACE(0)
-#define SDWA_DST PLACE(1)
-#define SDWA_SRC1 PLACE(2)
-#define DPP PLACE(3)
-#define DS_PAIR PLACE(4)
-#define LDS_STORE PLACE(5)
-#define F16_INTERP PLACE(6)
-#define PACKED PLACE(7)
-#define IMAGE_A16 PLACE(8)
-#define IMAGE_R128 PLACE(9)
-#define GLC_SLC PLACE(10)
-#define SCOPE_BITS PLACE(11)
-#define TAKES_LDS PLACE(12)
-#define TRUTH_TABLE PLACE(13)
-#define LANE_SWAP PLACE(14)
-#define MATRIX PLACE(15)
-#define MATRIX_ABID PLACE(16)
-#define MATRIX_BLGP PLACE(17)
-#define MATRIX_NEG PLACE(18)
-enum { BUFFER = BUFFER_FORMATS, FLAT = FLAT_FORMATS, VOP3P = IN(VOP3P) | IN(VOP3PX2) };
 
 typedef struct {
     const char *name;
@@ -133,58 +110,6 @@ static const Modifier modifiers[] = {
 static const char *const sel_names[] = {"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3",
                                         "WORD_0", "WORD_1", "DWORD"};
 static const char *const unused_names[] = {"UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"};
-
-static Places variant_places(const Target *target, const Inst *inst)
-{
-    const InstRow *row = isa_row(inst);
-    bool negates = row->src[0] == TYPE_F64 && target_has(target, FEATURE_MFMA_F64_NEG);
-    switch (row->variant) {
-    case VARIANT_BITOP3: return TRUTH_TABLE;
-    case VARIANT_SWAP: return inst->form == FORM_E64 ? LANE_SWAP : 0;
-    case VARIANT_MFMA: return MATRIX | MATRIX_ABID | (negates ? MATRIX_NEG : MATRIX_BLGP);
-    case VARIANT_SMFMAC: return MATRIX | MATRIX_ABID;
-    case VARIANT_MFMA_F8F6F4:
-    case VARIANT_MFMA_SCALE: return MATRIX | MATRIX_BLGP;
-    default: return 0;
-    }
-}
-
-static Places vector_memory_places(const Target *target, const Inst *inst)
-{
-    const InstRow *row = isa_row(inst);
-    bool has_scopes = target_has(target, FEATURE_SCOPE_BITS);
-    Places cache = has_scopes ? SCOPE_BITS : GLC_SLC;
-    if (inst->op == OP_buffer_store_lds_dword)
-        return LDS_STORE | cache;
-    if (row->method == METHOD_CACHE_CONTROL)
-        return has_scopes ? cache : 0;
-    bool takes_lds =
-        row->format == FORMAT_MUBUF || (format_is_in(row->format, IN(GLOBAL) | IN(SCRATCH)) &&
-                                        !target_has(target, FEATURE_LDS_LOAD_OPCODES));
-    Places image = target_has(target, FEATURE_IMAGE_A16) ? IMAGE_A16 : IMAGE_R128;
-    return 1u << row->format | cache | (takes_lds ? TAKES_LDS : 0) |
-           (row->format == FORMAT_MIMG ? image : 0);
-}
-
-static Places places_of(const Target *target, const Inst *inst)
-{
-    const InstRow *row = isa_row(inst);
-    Format format = encoding_format(target, inst);
-    if (inst->form == FORM_DPP)
-        return DPP;
-    bool selects_dst = format != FORMAT_VOPC && row->variant != VARIANT_FROM_FP8;
-    if (inst->form == FORM_SDWA)
-        return row->src[0] ? SDWA | (selects_dst ? SDWA_DST : 0) | (row->src[1] ? SDWA_SRC1 : 0)
-                           : 0;
-    if (row->flags & TWO_OFFSETS)
-        return DS_PAIR;
-    if (format_is_in(format, BUFFER | FLAT | IN(MIMG)))
-        return vector_memory_places(target, inst);
-    if (format == FORMAT_SMEM && !row->src[SRC_BASE])
-        return 0;
-    return 1u << format | (takes_packed_neg(inst) ? PACKED : 0) | variant_places(target, inst) |
-           (row->format == FORMAT_VOP3 && row->immediate == IMM_ATTRIBUTE ? F16_INTERP : 0);
-}
 
 static bool is_dpp_control(const Modifier *modifier)
 {
@@ -407,7 +332,7 @@ static bool refuse_modifier(Parser *p, Lexeme word)
 
 bool syntax_parse_modifiers(Parser *p)
 {
-    Places places = places_of(p->target, p->inst);
+    Places places = modifier_places(p->target, p->inst);
     bool seen[COUNT_OF(modifiers)] = {0}, any = false;
     for (;;) {
         cursor_accept(p->cursor, ',');
@@ -497,7 +422,7 @@ static void print_modifier(const Target *target, const Inst *inst, const Modifie
 
 void syntax_print_modifiers(const Target *target, const Inst *inst, Text *out)
 {
-    Places places = places_of(target, inst);
+    Places places = modifier_places(target, inst);
     for (const Modifier *m = modifiers; m < modifiers + COUNT_OF(modifiers); m++) {
         if (!(m->places & places))
             continue;
