@@ -210,6 +210,16 @@ static IrValue *rearrange(Pass *pass, IrBuilder *b, IrInst *call, IrIntrinsic in
     return ir_shuffle(b, vector, ir_poison(b->module, vector->type), mask, count);
 }
 
+static IrValue *count_up(Pass *pass, IrModule *module, const IrType *type)
+{
+    if (!ir_is_vector(type))
+        return NULL;
+    IrValue **members = ARENA_NEW(&pass->arena, IrValue *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        members[i] = ir_const(module, type->element, i);
+    return ir_const_aggregate(module, type, members);
+}
+
 /* Up to LLVM 21 the alignment is the argument after the address; since then, an attribute. */
 static IrValue *masked_access(IrBuilder *b, IrInst *call, bool stores)
 {
@@ -340,6 +350,7 @@ static IrValue *expand_call(Pass *pass, IrBuilder *b, IrInst *call, IrIntrinsic 
     case IN_VECTOR_REDUCE_FMIN: return reduce(b, call, IR_CALL, IN_MINNUM);
     case IN_VECTOR_REDUCE_FMAXIMUM: return reduce(b, call, IR_CALL, IN_MAXIMUM);
     case IN_VECTOR_REDUCE_FMINIMUM: return reduce(b, call, IR_CALL, IN_MINIMUM);
+    case IN_STEPVECTOR: return count_up(pass, b->module, call->type);
     case IN_VECTOR_REVERSE:
     case IN_VECTOR_EXTRACT:
     case IN_VECTOR_INSERT: return rearrange(pass, b, call, intrinsic);

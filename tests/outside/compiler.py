@@ -9,7 +9,7 @@ SEEDS = Path("../shared/lit/seeds")
 SAMPLE = sorted(Path("../shared/lit/codegen").rglob("*.ll"))[::12]
 CHECKS = [("icmp.i16.ll", "tahiti", "GCN,SI"), ("icmp.i16.ll", "tonga", "GCN,VI"),
           ("cast-constant-i64-to-build-vector.ll", "gfx900", "GCN")]
-CHIPS = ["gfx600", "gfx701", "gfx803", "gfx900", "gfx906"]
+CHIPS = ["gfx600", "gfx701", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"]
 
 
 def run(command: list[str], given: str = "") -> subprocess.CompletedProcess[str]:

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 EXAMPLES = [("llvm_bugs.ll", "gfx900", "llc-22"), ("llvm_bugs_gfx6.ll", "gfx600", "llc-22"),
+            ("llvm_bugs_gfx950.ll", "gfx950", "llc-22"),
             ("llvm_bugs_gisel.ll", "gfx900", "llc-22 -global-isel")]
 
 

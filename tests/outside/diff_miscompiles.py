@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-FOLDER = Path("../shared/miscompiles")
+FOLDERS = [Path("../shared/miscompiles"), Path("../shared/miscompiles-newer")]
 
 
-def judge(name: str, command: str, *options: str) -> dict[str, Any]:
-    done = subprocess.run(["build/gcnsim", "diff", str(FOLDER / f"{name}.ll"), "--against", command,
-                           "--json", *options], capture_output=True, text=True, check=False)
+def judge(file: str, command: str, *options: str) -> dict[str, Any]:
+    done = subprocess.run(["build/gcnsim", "diff", file, "--against", command, "--json", *options],
+                          capture_output=True, text=True, check=False)
     row: dict[str, Any] = json.loads(done.stdout)
     return row
 
@@ -25,15 +25,21 @@ def faults(row: dict[str, str]) -> list[str]:
         runs += [("good", known, "match"), ("good", [], "match")]
     found = []
     for command, options, wanted in runs:
-        result = judge(row["name"], row[command], *options)
+        result = judge(row["file"], row[command], *options)
         if result["verdict"] != wanted:
             found.append(f"{row['name']}, {command} command, {' '.join(options)}: {result}")
     return found
 
 
+def rows_of(folder: Path) -> list[dict[str, str]]:
+    with (folder / "index.tsv").open() as index:
+        return [{**row, "file": str(folder / f"{row['name']}.ll")}
+                for row in csv.DictReader(index, delimiter="\t")
+                if "-mcpu=gfx1" not in row["bad"]]  # RDNA is not simulated
+
+
 def main() -> int:
-    with (FOLDER / "index.tsv").open() as index:
-        rows = list(csv.DictReader(index, delimiter="\t"))
+    rows = [row for folder in FOLDERS for row in rows_of(folder)]
     found = [fault for row in rows for fault in faults(row)]
     print("\n".join([*found, f"{len(rows)} miscompiles, {len(found)} wrong verdicts"]))
     return 1 if found or not rows else 0

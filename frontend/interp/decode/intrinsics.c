@@ -150,6 +150,14 @@ static Cells rearrange(Decoder *d, const IrInst *call, IrIntrinsic intrinsic)
     return list_cells(result);
 }
 
+static Cells count_up(Decoder *d, const IrType *type)
+{
+    CellList result = {0};
+    for (uint32_t i = 0; i < ir_length(type); i++)
+        append_cells(d, &result, resize_scalar(d, number_of(d, 32, i), ir_scalar(type)->bits).cells);
+    return list_cells(result);
+}
+
 static Cells mask_pointers(Decoder *d, const IrInst *call)
 {
     if (ir_scalar(call->type)->bits != ir_scalar(call->operands[1]->type)->bits)
@@ -233,6 +241,7 @@ Cells decode_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic)
                            call->type);
     case IN_CONVERT_FROM_FP16:
     case IN_CONVERT_TO_FP16: return convert_half(d, call);
+    case IN_STEPVECTOR: return count_up(d, call->type);
     case IN_VECTOR_REVERSE:
     case IN_VECTOR_EXTRACT:
     case IN_VECTOR_INSERT: return rearrange(d, call, intrinsic);

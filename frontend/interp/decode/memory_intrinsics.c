@@ -24,6 +24,20 @@ static Location block_operand(Decoder *d, const IrInst *call, uint32_t which)
     return pointer_operand(d, call, which, 0, stated_align(call, which));
 }
 
+static void require_apart(Decoder *d, CellId to, CellId from, uint64_t size)
+{
+    if (cell_width(d, to) != CELL_BITS || cell_width(d, from) != CELL_BITS)
+        return;
+    Scalar ahead = apply_binary(d, PLAIN(SUB), cell_scalar(d, to), cell_scalar(d, from));
+    Scalar behind = apply_binary(d, PLAIN(SUB), cell_scalar(d, from), cell_scalar(d, to));
+    /* A block may be copied onto itself: a distance of 0 wraps. */
+    Scalar gap = apply_binary(d, PLAIN(SUB), apply_binary(d, PLAIN(UMIN), ahead, behind),
+                              number_of(d, CELL_BITS, 1));
+    Scalar apart = compare_scalars(d, IR_UGE, 0, gap, number_of(d, CELL_BITS, size - 1));
+    add_op(d, run_assume, 0, apart.cells.ids[0], NO_CELL, NO_CELL)->detail =
+        "the blocks of a memcpy overlap";
+}
+
 /* Through a fat pointer, each piece needs its own range check. */
 static void move_unrolled(Decoder *d, const IrInst *call, const Location *to, const Location *from)
 {
@@ -33,6 +47,7 @@ static void move_unrolled(Decoder *d, const IrInst *call, const Location *to, co
         return;
     }
     CellList pieces = {0};
+    CellId source = NO_CELL;
     for (uint64_t done = 0; done < size; done += DWORD) {
         unsigned width = 8 * (unsigned)MIN_OF(size - done, DWORD);
         CellId piece;
@@ -40,6 +55,7 @@ static void move_unrolled(Decoder *d, const IrInst *call, const Location *to, co
             InterpOp *op = emit_access(d, run_load, from, done, width, NO_CELL);
             op->flags |= OP_KEEPS_PARTS;
             piece = op->out;
+            source = done ? source : op->in[0];
         } else {
             piece = apply_binary(d, PLAIN(MUL), resize_scalar(d, scalar_operand(d, call, 1), width),
                                  number_of(d, width, UINT64_MAX / UINT8_MAX))
@@ -47,8 +63,12 @@ static void move_unrolled(Decoder *d, const IrInst *call, const Location *to, co
         }
         VEC_PUSH_IN(&d->scratch, &pieces, piece);
     }
-    for (size_t i = 0; i < pieces.count; i++)
-        emit_access(d, run_store, to, i * DWORD, cell_width(d, pieces.items[i]), pieces.items[i]);
+    for (size_t i = 0; i < pieces.count; i++) {
+        CellId piece = pieces.items[i];
+        InterpOp *store = emit_access(d, run_store, to, i * DWORD, cell_width(d, piece), piece);
+        if (!i && from && ir_intrinsic_of(call) != IN_MEMMOVE)
+            require_apart(d, store->in[0], source, size);
+    }
 }
 
 static void decode_block(Decoder *d, const IrInst *call, bool sets)

@@ -1,5 +1,5 @@
 /* Matrix products, and the dot products of floats. */
-#include "frontend/interp/products.h"
+#include "frontend/interp/rules/products.h"
 #include "frontend/interp/decode/decoder.h"
 
 enum { INDEX_BITS = 2, INDICES_IN_DWORD = 16, BYTES_IN_DWORD = 4 };

@@ -1,5 +1,5 @@
 /* Sums of products: of matrices, which are spread over the wave, and of vectors in one lane. */
-#include "frontend/interp/products.h"
+#include "frontend/interp/rules/products.h"
 #include "frontend/interp/run/machine.h"
 
 enum { SPARSE_GROUP = 4, STORED_OF_GROUP = 2 };

@@ -46,6 +46,16 @@ static void note_registers(Writer *w, const RegRange *ranges, unsigned count)
     }
 }
 
+/* gfx90a misreads the count of a 64-bit shift in the last register that the wave has. */
+static void note_shift_count(Writer *w, const Inst *inst)
+{
+    if (target_has(w->machine->target, FEATURE_SHIFT64_HIGH_REG_BUG) &&
+        (inst->op == OP_v_lshlrev_b64 || inst->op == OP_v_lshrrev_b64 ||
+         inst->op == OP_v_ashrrev_i64) &&
+        code_is_vgpr(inst->src[0].code))
+        note_registers(w, &(RegRange){inst->src[0].code, 2, 0}, 1);
+}
+
 static void write_loc(Writer *w, Loc loc)
 {
     if (!w->compilation->options->line_directives || !loc.file ||
@@ -62,6 +72,7 @@ static void write_inst(Writer *w, const MInst *inst)
     isa_effects(target, &inst->inst, &effects);
     note_registers(w, effects.reads, effects.read_count);
     note_registers(w, effects.writes, effects.write_count);
+    note_shift_count(w, &inst->inst);
     w->resources.code_bytes += inst->inst.size;
     write_loc(w, inst->loc);
     text_add_char(w->out, '\t');

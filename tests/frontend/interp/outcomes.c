@@ -22,6 +22,10 @@ static const struct {
     {INTERP_UNDEFINED, "which is constant", "@c = addrspace(1) constant i8 1\n---\nstore i8 0, ptr addrspace(1) @c"},
     {INTERP_UNDEFINED, "noundef", "define void @f(i8 noundef %x) {\nret void\n}\n---\ncall void @f(i8 undef)"},
     {INTERP_UNDEFINED, "assumption is false", "call void @llvm.assume(i1 false)"},
+    {INTERP_UNDEFINED, "memcpy overlap",
+     "%b = call ptr addrspace(7) @llvm.amdgcn.make.buffer.rsrc.p7.p1(ptr addrspace(1) %out, i16 0, i64 64, i32 159744)\n"
+     "%p = getelementptr i8, ptr addrspace(7) %b, i32 4\n"
+     "call void @llvm.memcpy.p7.p7.i32(ptr addrspace(7) align 4 %b, ptr addrspace(7) align 4 %p, i32 8, i1 false)"},
     {INTERP_UNDEFINED, "unreachable", "unreachable\nnext:"},
     {INTERP_OUT_OF_BOUNDS, "past the end of buffer out",
      "%p = getelementptr i8, ptr addrspace(1) %out, i32 4096\nstore i8 0, ptr addrspace(1) %p"},

@@ -88,3 +88,42 @@ define i32 @f(i32 %x) noinline {
 }
 ; has: s_swappc_b64
 ; lacks: buffer_store
+
+; case: a step vector is a constant
+; mcpu: gfx900
+define <3 x i32> @f() {
+  %r = call <3 x i32> @llvm.stepvector.v3i32()
+  ret <3 x i32> %r
+}
+; has: v_mov_b32_e32 v2, 2
+
+; case: the count of a 64-bit shift is not in the last register
+; mcpu: gfx90a
+define amdgpu_vs <2 x float> @f(i64 %x, i64 %a, i64 %b, i32 %c, i32 %count) {
+  %wide = zext i32 %count to i64
+  %shifted = shl i64 %x, %wide
+  %r = bitcast i64 %shifted to <2 x float>
+  ret <2 x float> %r
+}
+; has: v_lshlrev_b64 v[0:1], v7, v[0:1]
+; has: 9 VGPRs
+
+; case: a release for the system writes the second-level cache back
+; mcpu: gfx90a
+define void @f() {
+  fence release
+  ret void
+}
+; has: buffer_wbl2
+
+; case: private memory without a descriptor, and no v_mad_f32
+; mcpu: gfx942
+define float @f(ptr addrspace(5) %p, float %x) "denormal-fp-math-f32"="preserve-sign" {
+  %y = load volatile float, ptr addrspace(5) %p
+  %m = fmul float %x, %y
+  %r = fadd float %m, 2.0
+  ret float %r
+}
+; has: scratch_load_dword
+; has: sc0 sc1
+; lacks: v_mad

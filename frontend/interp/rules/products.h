@@ -1,6 +1,6 @@
 /* The `detail` of run_matrix_product and run_dot_product, with a cell for each element. */
-#ifndef FRONTEND_INTERP_PRODUCTS_H
-#define FRONTEND_INTERP_PRODUCTS_H
+#ifndef FRONTEND_INTERP_RULES_PRODUCTS_H
+#define FRONTEND_INTERP_RULES_PRODUCTS_H
 
 #include "frontend/interp/op.h"
 #include "frontend/interp/rules/layout.h"

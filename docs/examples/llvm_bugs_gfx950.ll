@@ -1,0 +1,16 @@
+; Functions that llc 22 compiles wrongly for gfx950. ../llvm-bugs.md explains each.
+
+define i8 @dot_with_or(i8 %a, ptr addrspace(1) %p) {
+  %bytes = load <3 x i8>, ptr addrspace(1) %p, align 1
+  %b = extractelement <3 x i8> %bytes, i64 0
+  %product = mul i8 %b, %a
+  %odd = or i8 %product, 1
+  %square = mul i8 %a, %a
+  %r = add i8 %square, %odd
+  ret i8 %r
+}
+
+define i32 @keep_other_bytes(<2 x half> %x, i32 %seed, float %scale, i32 %old) {
+  %r = call i32 @llvm.amdgcn.cvt.scalef32.sr.pk.fp4.f16(i32 %old, <2 x half> %x, i32 %seed, float %scale, i32 0)
+  ret i32 %r
+}
