@@ -116,10 +116,15 @@ bool checker_has(const Checker *checker, CheckKind kind)
     return checker->kinds & kind;
 }
 
+const Facts *checker_facts_of(const Checker *checker, uint32_t inst_index)
+{
+    return inst_index < checker->facts.count ? checker->facts.items[inst_index] : NULL;
+}
+
 uint64_t checker_address_of(const Checker *checker, uint32_t inst_index)
 {
-    bool known = inst_index < checker->facts.count && checker->facts.items[inst_index];
-    return known ? checker->facts.items[inst_index]->address : NO_CAUSE;
+    const Facts *facts = checker_facts_of(checker, inst_index);
+    return facts ? facts->address : NO_CAUSE;
 }
 
 /* Observing */

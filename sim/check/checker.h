@@ -120,6 +120,7 @@ bool checker_has(const Checker *checker, CheckKind kind);
 /* Whether an access outside the LDS would fit if only the kernel's descriptor asked for more. */
 bool lds_is_underdeclared(const Watch *watch, const Access *access);
 /* Of an instruction that has run. */
+const Facts *checker_facts_of(const Checker *checker, uint32_t inst_index);
 uint64_t checker_address_of(const Checker *checker, uint32_t inst_index);
 
 /* Whether `Facts.registers` holds all that the instruction touches. */

@@ -46,16 +46,25 @@ static bool is_in_device_library(const Watch *watch, uint64_t instruction)
     return function && starts_with(function->name, "__ockl_");
 }
 
+static bool raises_flag(const Facts *facts)
+{
+    return facts && facts->plan.kind == ACCESS_ATOMIC && facts->plan.atomic == ATOMIC_OR;
+}
+
 /*
- * A relaxed atomic store looks like any other, and a whole program has no IR to tell them apart.
- * Those of __syncthreads_and and of flags all write one value; malloc's are in AMD's library.
+ * A relaxed atomic store looks like any other, and so does an atomic load from the LDS. A whole
+ * program has no IR to tell them apart, so their common uses pass: polling a flag, storing one
+ * value as __syncthreads_and does, and whatever AMD's library does within its malloc.
  */
-static bool may_be_atomic_stores(const Visit *visit, Record old, uint64_t address)
+static bool may_be_atomics(const Visit *visit, Record old, uint64_t address)
 {
     const Watch *watch = visit->watch;
-    if (old.kind == ACCESS_LOAD || visit->access->kind == ACCESS_LOAD ||
-        !written_is_tracked(watch->step->wave->port->memory))
+    if (!written_is_tracked(watch->step->wave->port->memory))
         return false;
+    if (old.kind == ACCESS_LOAD || visit->access->kind == ACCESS_LOAD)
+        return visit->access->space == SPACE_LDS &&
+               (raises_flag(watch->facts) ||
+                raises_flag(checker_facts_of(watch->checker, old.inst_index)));
     return (old.kind == ACCESS_STORE && visit->access->kind == ACCESS_STORE &&
             stores_same_value(visit, address)) ||
            (is_in_device_library(watch, watch->step->address) &&
@@ -66,7 +75,7 @@ static bool may_be_atomic_stores(const Visit *visit, Record old, uint64_t addres
 static bool is_excused(const Visit *visit, Record old, uint64_t address)
 {
     const SourceBehaviour *source = visit->watch->source;
-    if (may_be_atomic_stores(visit, old, address))
+    if (may_be_atomics(visit, old, address))
         return true;
     if (visit->access->space != SPACE_GLOBAL)
         return source && source->stores_atomically_to_lds;

@@ -42,18 +42,22 @@ typedef struct {
     const char *kernel, *finding;
 } Verdict;
 
-static const Verdict stores[] = {
+static const Verdict accesses[] = {
     {"stores_one_value", NULL},
     {"stores_in_library", NULL},
     {"stores_group_id", "races with a store"},
+    {"polls_flag", NULL},
+    {"reads_sum_early", "with no s_barrier between them"},
 };
 
-TEST_ROWS(stores_that_may_be_atomic_do_not_race, COUNT_OF(stores))
+TEST_ROWS(accesses_that_may_be_atomic_do_not_race, COUNT_OF(accesses))
 {
     Client *client = client_start("GCNSIM_CHECK=all");
-    client_run(client, stores[row].kernel, GRID_ITEMS, client_allocate(client->device_pool, 4),
-               NULL);
-    expect_finding(stores[row].finding);
+    hsa_kernel_dispatch_packet_t packet = client_packet(
+        client, accesses[row].kernel, 256, client_allocate(client->device_pool, 4), NULL);
+    packet.workgroup_size_x = 128;
+    client_await(client_submit(client->queue, &packet), 0);
+    expect_finding(accesses[row].finding);
 }
 
 static const Verdict tiles[] = {

@@ -134,6 +134,20 @@ __ockl_dm_alloc:
   store_group_id
 .size __ockl_dm_alloc, . - __ockl_dm_alloc
 
+; Each wave updates a word of the LDS, and reads it with no barrier between.
+.macro update_and_read name, update
+begin \name, 4
+  ds_write_b32 v7, v7
+  s_waitcnt lgkmcnt(0)
+  s_barrier
+  \update v7, v0
+  ds_read_b32 v2, v7
+  s_endpgm
+.endm
+
+update_and_read polls_flag, ds_or_b32
+update_and_read reads_sum_early, ds_add_u32
+
 ; Only the first 40 lanes have data. Each lane counts in the LDS by its value, and the last one
 ; leaves its own in first[0].
 .macro load_tile
