@@ -30,6 +30,10 @@ typedef struct {
     bool failed;
 } ClangStep;
 
+#define CC1(word) "-Xclang", word
+#define LLVM(word) "-mllvm", word
+#define WITHOUT_PASSES "-emit-llvm", CC1("-disable-llvm-passes")
+
 ClangStep step_start(Clang *clang);
 void step_add_list(ClangStep *step, const char *const *words, size_t count);
 #define STEP_ADD(step, ...) \

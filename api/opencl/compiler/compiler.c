@@ -1,27 +1,14 @@
 #include "api/opencl/compiler/compiler.h"
 
 #include "api/opencl/compiler/language.h"
+#include "api/opencl/compiler/library.h"
 #include "api/opencl/compiler/mangling.h"
-#include "core/embed.h"
 #include "core/json.h"
 
 #include <string.h>
 
-#define CC1(word) "-Xclang", word
-#define LLVM(word) "-mllvm", word
-#define WITHOUT_PASSES "-emit-llvm", CC1("-disable-llvm-passes")
 #define ENABLED(name) ",+" #name
 #define HEADER_FOLDER "/headers" /* which exists only for clang */
-
-EMBED_TEXT(library_corrections, "api/opencl/compiler/corrections.cl");
-
-static bool holds_any(const char *text, const char *const *parts, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strstr(text, parts[i]))
-            return true;
-    return false;
-}
 
 /* Errs on the side of yes, which only costs a run of the front end: its output is the next key. */
 static bool may_depend_on_more(const char *text, size_t length)
@@ -34,7 +21,9 @@ static bool may_depend_on_more(const char *text, size_t length)
             text_add_char(&joined, text[i] ? text[i] : ' ');
         i += blanks;
     }
-    bool found = holds_any(text_string(&joined), signs, COUNT_OF(signs));
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        found |= strstr(text_string(&joined), signs[i]) != NULL;
     text_free(&joined);
     return found;
 }
@@ -44,12 +33,6 @@ static void add_denormal_mode(ClangStep *step, unsigned effects)
 {
     STEP_ADD(step, CC1(effects & OPTION_FLUSH_DENORMALS ? "-fdenormal-fp-math-f32=preserve-sign"
                                                         : "-fdenormal-fp-math-f32=ieee"));
-}
-
-static void add_mangling(ClangStep *step)
-{
-    if (library_numbers_generic_space(step->clang->toolchain.library))
-        STEP_ADD(step, CC1(MANGLE_BY_NAME));
 }
 
 static void add_source(ClangStep *step, const Text *source)
@@ -74,7 +57,7 @@ static ClangStep start_front_end(Clang *clang, const BuildOptions *options)
              CC1("-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED)),
              "-Dcl_khr_subgroups=1" /* clang gives it only to OpenCL C 2.0 and later */);
     add_denormal_mode(&step, options->effects);
-    add_mangling(&step);
+    step_add_mangling(&step);
     /* The compilers that programs were written for only warn of these. */
     if (!(options->effects & OPTION_WARNINGS_FAIL))
         STEP_ADD(&step, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
@@ -106,38 +89,6 @@ static bool lower_printf(Clang *clang, Text *ir)
     return step_run(&step, ir);
 }
 
-static bool compile_corrections(Clang *clang, unsigned effects, Text *bitcode)
-{
-    Text ir = {0}, renamed = {0};
-    ClangStep front = step_start(clang), assembler = step_start(clang);
-    STEP_ADD(&front, "-x", "cl", "-cl-std=CL2.0", "-O2", "-S", WITHOUT_PASSES);
-    add_denormal_mode(&front, effects);
-    add_mangling(&front);
-    step_add_file(&front, ".cl",
-                  &(Text){(char *)library_corrections, strlen(library_corrections), 0});
-    bool ok = step_run(&front, &ir);
-    number_address_spaces(text_string(&ir), &renamed);
-    STEP_ADD(&assembler, "-c", WITHOUT_PASSES);
-    step_add_file(&assembler, ".ll", &renamed);
-    text_free(&ir);
-    text_free(&renamed);
-    return ok && step_run(&assembler, bitcode);
-}
-
-static bool add_corrections(ClangStep *step, const char *ir, unsigned effects)
-{
-    static const char *const corrected[] = {"@_Z3abs", "@_Z8abs_diff", "@_Z6mad_hi",
-                                            "atan2",   "@_Z3sinD",     "a_half3"};
-    if (!holds_any(ir, corrected, COUNT_OF(corrected)))
-        return true;
-    Text bitcode = {0};
-    bool ok = compile_corrections(step->clang, effects, &bitcode);
-    STEP_ADD(step, CC1("-mlink-builtin-bitcode"), "-Xclang");
-    step_add_file(step, ".bc", &bitcode);
-    text_free(&bitcode);
-    return ok;
-}
-
 /* An access that LLVM moves out of a loop, or merges with another, loses its line. It must not
  * borrow the line before. At -O2 the back end moves some that no option stops. */
 static void add_optimisation(ClangStep *step)
@@ -161,13 +112,7 @@ static bool generate_code(Clang *clang, const Text *ir, unsigned effects, Text *
     STEP_ADD(&step, "-w", "-c", LLVM("-amdgpu-internalize-symbols"));
     add_optimisation(&step);
     add_denormal_mode(&step, effects);
-    ok = ok && add_corrections(&step, text_string(&renamed), effects);
-    WordList files =
-        toolchain_library_files(&clang->toolchain, &clang->target, effects, &clang->arena);
-    FOR_EACH(file, &files) {
-        STEP_ADD(&step, CC1("-mlink-builtin-bitcode"), CC1(*file));
-        key_add_installed_file(&step.key, *file);
-    }
+    ok = ok && step_link_library(&step, text_string(&renamed), effects);
     step_add_file(&step, ".ll", &renamed);
     text_free(&renamed);
     return ok && step_run(&step, code_object);

@@ -1,5 +1,5 @@
 /*
- * OpenCL C to a code object. clang's front end gives IR, and a second run links the device library
+ * OpenCL C to a code object. clang's front end gives IR, and a last run links the device library
  * into that, optimises it and makes code. gcnsim loads relocatable objects, so no linker is run.
  */
 #ifndef API_OPENCL_COMPILER_COMPILER_H

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Bitcode holds its symbols as plain text. */
-bool library_numbers_generic_space(const char *folder)
+static bool library_numbers_generic_space(const char *folder)
 {
     static const char spelling[] = "PU3AS0";
     Diag ignored = {0};
@@ -17,6 +17,12 @@ bool library_numbers_generic_space(const char *folder)
     text_free(&bitcode);
     diag_free(&ignored);
     return found;
+}
+
+void step_add_mangling(ClangStep *step)
+{
+    if (library_numbers_generic_space(step->clang->toolchain.library))
+        STEP_ADD(step, CC1("-faddress-space-map-mangling=no"));
 }
 
 static const char *renumber_symbol(const char *at, Text *out)

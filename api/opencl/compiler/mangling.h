@@ -6,12 +6,10 @@
 #ifndef API_OPENCL_COMPILER_MANGLING_H
 #define API_OPENCL_COMPILER_MANGLING_H
 
-#include "core/text.h"
+#include "api/opencl/compiler/clang.h"
 
-#define MANGLE_BY_NAME "-faddress-space-map-mangling=no"
-
-/* Whether the library in this folder is one of those. */
-bool library_numbers_generic_space(const char *folder);
+/* For a run of the front end. It adds nothing if the library is a later one. */
+void step_add_mangling(ClangStep *step);
 /* Appends the IR, with its symbols renamed. */
 void number_address_spaces(const char *ir, Text *out);
 

@@ -134,13 +134,29 @@ bool toolchain_find(Toolchain *toolchain, const char *command, const Target *tar
            find_library(toolchain, target, arena, problem);
 }
 
-WordList toolchain_library_files(const Toolchain *toolchain, const Target *target, unsigned effects,
-                                 Arena *arena)
+/* Later releases have dropped some files, along with their uses. */
+static WordList existing_files(const Toolchain *toolchain, const char *const *names, size_t count,
+                               Arena *arena)
+{
+    WordList files = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *path = library_file(toolchain->library, names[i], arena);
+        if (path)
+            VEC_PUSH_IN(arena, &files, path);
+    }
+    return files;
+}
+
+WordList toolchain_function_files(const Toolchain *toolchain, Arena *arena)
+{
+    static const char *const names[] = {"opencl", "ocml", "ockl"};
+    return existing_files(toolchain, names, COUNT_OF(names), arena);
+}
+
+WordList toolchain_switch_files(const Toolchain *toolchain, const Target *target, unsigned effects,
+                                Arena *arena)
 {
     const char *const names[] = {
-        "opencl",
-        "ocml",
-        "ockl",
         "oclc_abi_version_500",
         effects & OPTION_FLUSH_DENORMALS ? "oclc_daz_opt_on" : "oclc_daz_opt_off",
         effects & OPTION_UNSAFE_MATH ? "oclc_unsafe_math_on" : "oclc_unsafe_math_off",
@@ -148,13 +164,7 @@ WordList toolchain_library_files(const Toolchain *toolchain, const Target *targe
         effects & OPTION_EXACT_SQRT ? "oclc_correctly_rounded_sqrt_on"
                                     : "oclc_correctly_rounded_sqrt_off",
         target_wave_lanes(target) == 64 ? "oclc_wavefrontsize64_on" : "oclc_wavefrontsize64_off"};
-    WordList files = {0};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        /* Later releases have dropped some of the switches, along with their uses. */
-        const char *path = library_file(toolchain->library, names[i], arena);
-        if (path)
-            VEC_PUSH_IN(arena, &files, path);
-    }
+    WordList files = existing_files(toolchain, names, COUNT_OF(names), arena);
     VEC_PUSH_IN(arena, &files, toolchain->chip_file);
     return files;
 }

@@ -15,8 +15,10 @@ typedef struct {
 /* `command` is NULL for the newest clang on PATH. On failure `problem` says what to install. */
 bool toolchain_find(Toolchain *toolchain, const char *command, const Target *target, Arena *arena,
                     Text *problem);
-/* The paths of the library's files, in the order of linking, for these OptionEffects. */
-WordList toolchain_library_files(const Toolchain *toolchain, const Target *target, unsigned effects,
-                                 Arena *arena);
+/* The paths of the library's files, in the order of linking: those that hold its functions, and
+ * those that set the constants which they read, for these OptionEffects. */
+WordList toolchain_function_files(const Toolchain *toolchain, Arena *arena);
+WordList toolchain_switch_files(const Toolchain *toolchain, const Target *target, unsigned effects,
+                                Arena *arena);
 
 #endif

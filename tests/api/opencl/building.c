@@ -49,10 +49,20 @@ TEST(the_cache_is_keyed_by_source_options_and_tools)
     ck_assert_uint_eq(runs_for("two", ""), 2);
     ck_assert_uint_eq(runs_for("one", "-DA"), 1);
     ck_assert_uint_eq(runs_for("one", "-cl-denorms-are-zero"), 2);
-    scratch_write("library/opencl.bc", "a later release");
-    ck_assert_uint_eq(runs_for("one", ""), 1);
     EXPECT_STATUS(shell("echo >>clang"), 0);
     ck_assert_uint_eq(runs_for("one", ""), 2);
+}
+
+TEST(programs_that_call_the_same_functions_share_their_part_of_the_library)
+{
+    const char *first = "one\ndeclare i32 @f(i32)\ndeclare void @g()";
+    prepare();
+    client_open();
+    ck_assert_uint_eq(runs_for(first, ""), 3);
+    ck_assert_uint_eq(runs_for("two\ndeclare void @g()\ndeclare i32 @f(i32)", ""), 2);
+    ck_assert_uint_eq(runs_for("three\ndeclare void @g()", ""), 3);
+    scratch_write("library/opencl.bc", "a later release");
+    ck_assert_uint_eq(runs_for(first, ""), 2);
 }
 
 static const char *const includers[] = {"#include \"header.h\"", "#inc\\\r\nlude NAME",
