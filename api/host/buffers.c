@@ -157,13 +157,31 @@ void session_free(Session *session, HostBuffer *buffer)
     buffers_release_retired(session);
 }
 
+/* Where the host chose the address, it would hand that out again at once, so it is held a while. */
+static void unmap(Session *session, Mapping mapping)
+{
+    uintptr_t address = (uintptr_t)mapping.bytes;
+    bool rests = address >= ADDRESS_NARROW_BUFFERS && address < ADDRESS_BUFFERS_END;
+    if (rests ||
+        mmap(mapping.bytes, mapping.size, PROT_NONE,
+             MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED) {
+        munmap(mapping.bytes, mapping.size);
+        return;
+    }
+    if (session->held.count == REMEMBERED_REGIONS) {
+        munmap(session->held.items[0].bytes, session->held.items[0].size);
+        VEC_REMOVE(&session->held, 0);
+    }
+    VEC_PUSH(&session->held, mapping);
+}
+
 void buffers_release_retired(Session *session)
 {
     pthread_mutex_lock(&session->lock);
     while (!session->running && session->retired_buffers.count) {
         SessionBuffer *buffer = VEC_POP(&session->retired_buffers);
         if (buffer->mapped_bytes)
-            munmap(buffer->region.bytes, buffer->mapped_bytes);
+            unmap(session, (Mapping){buffer->region.bytes, buffer->mapped_bytes});
         free(buffer);
     }
     pthread_mutex_unlock(&session->lock);

@@ -26,6 +26,11 @@ typedef struct {
     bool running; /* a launch is using the module's own Simulator */
 } SessionModule;
 
+typedef struct {
+    void *bytes;
+    uint64_t size;
+} Mapping;
+
 /* What kernels can reach. */
 typedef struct {
     VEC(Region *) own;     /* allocated buffers and the segments of modules, by address */
@@ -90,6 +95,7 @@ struct Session {
     IntMap longest_cycles; /* of each kernel's launches */
     VEC(Launcher *) spare_launchers;
     VEC(SessionBuffer *) freed;           /* the latest, without their bytes, oldest first */
+    VEC(Mapping) held;                    /* the addresses of some of those */
     VEC(SessionBuffer *) retired_buffers; /* these two go once no launch is running */
     VEC(SessionModule *) retired_modules;
 };

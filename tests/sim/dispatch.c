@@ -290,8 +290,8 @@ TEST(the_last_writer_is_found)
         .grid = {128}});
     const Target *target = sample->program->target;
     LastWriter memory = {target, .watched = {.address = sample->buffer->base + 21, .size = 1}};
-    LastWriter vgpr = {target,
-                       .watched = {.registers = {REG_VGPR + 9, 1}, .ignored_lanes = ~UINT64_C(2)}};
+    LastWriter vgpr = {target, .watched = {.registers = {.first = REG_VGPR + 9, .count = 1},
+                                           .ignored_lanes = ~UINT64_C(2)}};
     Observer observers[] = {last_writer_observer(&memory), last_writer_observer(&vgpr)};
     sample->job.observers = observers;
     sample->job.observer_count = COUNT_OF(observers);

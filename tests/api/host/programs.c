@@ -9,6 +9,7 @@ static void run_program(FixtureCase *fixture)
     scratch_write("steps", fixture->text);
     Outcome outcome = shell("cp $SOURCE/tests/guest/kernels.ll . && IFS=, && "
                             "set -- $(sed 's/, /,/g' steps) && "
+                            "TSAN_OPTIONS=$TSAN_OPTIONS:die_after_fork=0 "
                             "gcnsim exec %s -- guest 'load kernels.ll' \"$@\" > out; status=$?; "
                             "paste -s -d ' ' out | tr -d '\\n'; exit $status",
                             fixture_setting(fixture, "options", ""));
