@@ -10,6 +10,7 @@ static Executor *const executors[METHOD_COUNT] = {
     [METHOD_SCRATCH] = execute_scratch,
     [METHOD_DS] = execute_ds,
     [METHOD_DS_STRIDE_64] = execute_ds,
+    [METHOD_DS_TRANSPOSE] = execute_ds_transpose,
     [METHOD_DS_SRC2] = execute_ds_src2,
     [METHOD_DS_ADDTID] = execute_ds_addtid,
     [METHOD_DS_COUNTER] = execute_ds_counter,
@@ -23,27 +24,31 @@ static Executor *const executors[METHOD_COUNT] = {
 /* A component is a dword on its way to or from the registers; its size in memory is the format's.
  */
 static const struct DataShape {
-    uint8_t bytes, components;
+    uint8_t bytes, components, element_bits;
     bool is_signed, is_high;
 } data_shapes[DATA_COUNT] = {
     [DATA_U8] = {.bytes = 1},
-    [DATA_I8] = {1, .is_signed = true},
+    [DATA_I8] = {.bytes = 1, .is_signed = true},
     [DATA_U16] = {.bytes = 2},
-    [DATA_I16] = {2, .is_signed = true},
-    [DATA_U8_HI] = {1, .is_high = true},
-    [DATA_I8_HI] = {1, .is_signed = true, .is_high = true},
-    [DATA_U16_HI] = {2, .is_high = true},
+    [DATA_I16] = {.bytes = 2, .is_signed = true},
+    [DATA_U8_HI] = {.bytes = 1, .is_high = true},
+    [DATA_I8_HI] = {.bytes = 1, .is_signed = true, .is_high = true},
+    [DATA_U16_HI] = {.bytes = 2, .is_high = true},
     [DATA_B32] = {.bytes = 4},
     [DATA_B64] = {.bytes = 8},
     [DATA_B96] = {.bytes = 12},
     [DATA_B128] = {.bytes = 16},
     [DATA_B256] = {.bytes = 32},
     [DATA_B512] = {.bytes = 64},
-    [DATA_X] = {4, .components = 1},
-    [DATA_XY] = {4, .components = 2},
-    [DATA_XYZ] = {4, .components = 3},
-    [DATA_XYZW] = {4, .components = 4},
-    [DATA_X_HI] = {4, .components = 1, .is_high = true},
+    [DATA_B4_X16] = {.bytes = 8, .element_bits = 4},
+    [DATA_B6_X16] = {.bytes = 12, .element_bits = 6},
+    [DATA_B8_X8] = {.bytes = 8, .element_bits = 8},
+    [DATA_B16_X4] = {.bytes = 8, .element_bits = 16},
+    [DATA_X] = {.bytes = 4, .components = 1},
+    [DATA_XY] = {.bytes = 4, .components = 2},
+    [DATA_XYZ] = {.bytes = 4, .components = 3},
+    [DATA_XYZW] = {.bytes = 4, .components = 4},
+    [DATA_X_HI] = {.bytes = 4, .components = 1, .is_high = true},
 };
 
 static void find_data(MemoryPlan *plan)
@@ -51,6 +56,7 @@ static void find_data(MemoryPlan *plan)
     const struct DataShape *shape = &data_shapes[isa_row(plan->inst)->data];
     plan->bytes = shape->bytes;
     plan->components = shape->components;
+    plan->element_bits = shape->element_bits;
     plan->sign_extends = shape->is_signed;
     plan->shift = shape->is_high ? 16 : 0;
     plan->field_mask = UINT32_MAX;
@@ -94,6 +100,25 @@ bool plan_make(const Target *target, const Inst *inst, MemoryPlan *plan)
     find_data(plan);
     find_ds_offsets(plan);
     return plan->execute != NULL;
+}
+
+FloatRules plan_float_rules(const MemoryPlan *plan, const Wave *wave, bool in_data_share)
+{
+    bool is_packed =
+        plan->atomic == ATOMIC_PACKED_F16_ADD || plan->atomic == ATOMIC_PACKED_BF16_ADD;
+    bool is_f32 = plan->bytes == 4 && !is_packed,
+         adds = is_packed || plan->atomic == ATOMIC_FLOAT_ADD;
+    bool has_nan_rules = target_has(plan->target, FEATURE_ATOMIC_NAN_RULES);
+    FloatRules rules = {.passes_signalling_nans = has_nan_rules};
+    if (!in_data_share) {
+        rules.flushes_inputs = rules.flushes_outputs =
+            adds && is_f32 && !target_has(plan->target, FEATURE_ATOMIC_FADD_DENORMALS);
+    } else if (adds ? plan->bytes == 4 : has_nan_rules) {
+        unsigned kept = wave->mode >> (is_f32 ? MODE_DENORMAL_F32_SHIFT : MODE_DENORMAL_F64_SHIFT);
+        rules.flushes_inputs = !(kept & 1);
+        rules.flushes_outputs = !(kept & 2);
+    }
+    return rules;
 }
 
 uint32_t scalar_offset(const Wave *wave, const Inst *inst)
