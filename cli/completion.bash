@@ -16,7 +16,7 @@ _gcnsim() {
         choices="$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
             sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p') --help"
     elif [[ $previous == --mcpu ]]; then
-        choices=$(echo gfx60{0,1,2} gfx70{0..5} gfx8{01,02,03,05,10} gfx90{0,2,4,6,9,c})
+        choices=$(echo gfx60{0,1,2} gfx70{0..5} gfx8{01,02,03,05,10} gfx90{0,2,4,6,8,9,a,c} gfx942 gfx950)
     elif [[ $previous == -I || $previous == --include || $previous == --capture ]]; then
         mapfile -t COMPREPLY < <(compgen -d -- "$word")
         return

@@ -7,7 +7,7 @@ enum { HELP_COLUMN = 28, PAGE_WIDTH = 100 };
 void help_print_overview(const Command *const *commands, size_t count)
 {
     puts("Usage: gcnsim COMMAND [OPTION...] FILE...\n\n"
-         "Runs AMD GCN code (gfx6 to gfx9) without a GPU, and checks compilers by running their "
+         "Runs AMD GCN and CDNA code without a GPU, and checks compilers by running their "
          "output.\n\n"
          "Commands:");
     for (size_t i = 0; i < count; i++)
