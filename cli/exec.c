@@ -80,7 +80,7 @@ int exec_run(Words *words, char *const *after_dashes, const Console *console, Di
     if (!command_parse(&exec_command, &group, 1, words, &operands, &status, diag))
         return (int)status;
     char *const *program = program_words(words, operands, after_dashes, diag);
-    return program && exec_check_outputs(&options, program[0], diag)
+    return program && exec_check_options(&options, program[0], diag)
                ? supervise(&options, program, console, diag)
                : GCNSIM_ERROR;
 }

@@ -188,8 +188,9 @@ static void serve(Collector *collector, int connection)
     json_t *message = protocol_receive(connection), *answer = json_object();
     if (json_object_get(message, "say"))
         say(collector, "%s", text_of(message, "say"));
-    if (json_object_get(message, "status"))
-        collector->status = GCNSIM_FAULT;
+    json_int_t status = json_integer_value(json_object_get(message, "status"));
+    if (status > collector->status && status <= GCNSIM_FAULT)
+        collector->status = (gcnsim_status)status;
     if (json_object_get(message, "first"))
         json_object_set_new(answer, "wanted",
                             json_boolean(wants_kernel(collector, text_of(message, "first"))));
@@ -218,7 +219,8 @@ static void note_what_is_missing(const Collector *collector, Diag *diag)
     if (collector->repeats)
         diag_note(diag, NO_LOC, "these findings were repeated %" PRIu64 " time%s",
                   collector->repeats, plural(collector->repeats));
-    if (!collector->launches && (options->checks || options->timed))
+    if (!collector->launches && collector->status == GCNSIM_OK &&
+        (options->checks || options->timed))
         diag_warning(diag, NO_LOC, "the program launched no kernel, so nothing was %s",
                      options->checks ? "checked" : "timed");
     for (size_t i = 0; i < options->kernels.count; i++)

@@ -117,8 +117,12 @@ static bool check_output(const char *path, const char *program, Diag *diag)
     return !path || (option_spares_input(path, program, diag) && output_check(path, diag));
 }
 
-bool exec_check_outputs(const ExecOptions *options, const char *program, Diag *diag)
+bool exec_check_options(const ExecOptions *options, const char *program, Diag *diag)
 {
+    Target target;
+    if (options->timed && options->mcpu &&
+        !(target_parse(options->mcpu, &target, NO_LOC, diag) && board_check_target(&target, diag)))
+        return false;
     if (options->kernels.count && !options->capture)
         return diag_error(diag, NO_LOC,
                           "--kernel chooses a launch to save, so it needs --capture DIR");

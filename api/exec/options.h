@@ -14,8 +14,8 @@ typedef struct {
 } ExecOptions;
 
 OptionGroup exec_options(ExecOptions *options, Arena *arena);
-/* Refuses now the outputs that could not be written once `program` has run. */
-bool exec_check_outputs(const ExecOptions *options, const char *program, Diag *diag);
+/* Refuses now what would fail only once `program` had run, such as an output. */
+bool exec_check_options(const ExecOptions *options, const char *program, Diag *diag);
 
 /* `inherited`, changed so that a program finds the drivers in the folder `drivers`, and they find
  * their settings. It ends with NULL, and lives in the options' arena. */

@@ -4,7 +4,7 @@
  * waits for the answer, so that reports keep their place among the program's output.
  *
  *   {"say": TEXT}             is printed.
- *   {"status": 3}             counts as a fault.
+ *   {"status": N}             raises the exit status.
  *   {"first": KERNEL}         is answered with {"wanted": true} if its launch should be saved.
  *   {"launch": RUN, ...}      has the fields of `run --json`; "findings", each with a "key" and a
  *                             "text"; and perhaps "wanted", and a profile as "page". The

@@ -57,6 +57,7 @@ static bool read_settings(Session *session, Diag *diag)
     settings->clang = setting(ENVIRONMENT_CLANG);
     session->board_name = setting(ENVIRONMENT_DEVICE);
     return read_chip(settings, session->board_name, diag) &&
+           (!settings->timed || board_check_target(&settings->target, diag)) &&
            (!checks || check_parse_kinds(checks, NO_LOC, &settings->checks, diag)) &&
            read_number(ENVIRONMENT_MAX_STEPS, UINT64_MAX, &session->max_steps, diag) &&
            read_number(ENVIRONMENT_THREADS, LIMIT_THREADS, &session->threads, diag);
@@ -100,6 +101,11 @@ static void carry_on_in_child(void)
     unlock_after_fork();
 }
 
+static void note_status(const Session *session, gcnsim_status status)
+{
+    json_decref(session_ask(session, json_pack("{si}", "status", status)));
+}
+
 static void open_session(void)
 {
     Session *session = &the_session;
@@ -118,6 +124,8 @@ static void open_session(void)
     FOR_EACH(entry, &diag.entries)
         session_say(session, "%s: %s", entry->severity == SEVERITY_ERROR ? "error" : "warning",
                     entry->message);
+    if (!session->device)
+        note_status(session, GCNSIM_ERROR);
     if (session->device && session->settings.verbose)
         session_say(session, "%s runs on a simulated %s", program_invocation_short_name,
                     session->settings.target.name);
@@ -162,7 +170,7 @@ void session_say(Session *session, const char *format, ...)
 
 void session_note_fault(Session *session)
 {
-    json_decref(session_ask(session, json_pack("{si}", "status", GCNSIM_FAULT)));
+    note_status(session, GCNSIM_FAULT);
 }
 
 uint64_t session_clock(Session *session)

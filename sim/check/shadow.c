@@ -227,6 +227,11 @@ static bool only_moves(const Watch *watch, const Prober *prober)
     case OP_s_pack_lh_b32_b16:
     case OP_s_pack_hh_b32_b16:
     case OP_v_mov_b32:
+    case OP_v_mov_b64:
+    case OP_v_pk_mov_b32:
+    case OP_v_accvgpr_read_b32:
+    case OP_v_accvgpr_write_b32:
+    case OP_v_accvgpr_mov_b32:
     case OP_v_swap_b32:
     case OP_v_cndmask_b32:
     case OP_v_readlane_b32:

@@ -225,6 +225,13 @@ Board board_for_target(const Target *target)
     return nearest;
 }
 
+bool board_check_target(const Target *target, Diag *diag)
+{
+    return board_for_target(target).compute_units ||
+           diag_error(diag, NO_LOC, "timing is not supported on %s, which has no cycle model",
+                      target->name);
+}
+
 bool board_parse(const Source *source, Board *board, Diag *diag)
 {
     Reader reader = {.board = board, .diag = diag};

@@ -23,6 +23,8 @@ size_t board_count(void);
 Board board_at(size_t index);
 /* The built-in board with that chip, or else one of its family. */
 Board board_for_target(const Target *target);
+/* False, after an error, if there is no such board, and so no cycle model. */
+bool board_check_target(const Target *target, Diag *diag);
 /* The built-in board of that name, or else the file of that name, which is at `path`. */
 bool board_load(const char *name, const char *path, Board *board, Loc loc, Diag *diag);
 bool board_parse(const Source *source, Board *board, Diag *diag);

@@ -139,10 +139,8 @@ static bool run_with(Simulator *simulator, const SimJob *job, const TimingOption
 {
     *result = (SimResult){0};
     *report = (TimingReport){.detail_end = NEVER, .spans_end = NEVER};
-    const Target *target = simulator->program->target;
-    if (!board_for_target(target).compute_units)
-        return diag_error(diag, NO_LOC, "timing is not supported on %s, which has no cycle model",
-                          target->name);
+    if (!board_check_target(simulator->program->target, diag))
+        return false;
     Model *model = HEAP_NEW(Model, 1);
     model->board = options->board;
     model->record_timeline = options->record_timeline;

@@ -35,6 +35,8 @@ static const struct {
     {"--mcpu gfx9000 -- touch ran", "gfx9000"},
     {"--check=rice -- touch ran", "unknown checker 'rice'"},
     {"--device vega -- touch ran", "vega"},
+    {"--mcpu gfx90a --timing -- touch ran", "gfx90a, which has no cycle model"},
+    {"--timing -- env GCNSIM_MCPU=gfx90a guest", "gfx90a, which has no cycle model"},
     {"--kernel k -- touch ran", "needs --capture"},
     {"--report absent/r -- touch ran", "cannot write"},
     {"--report - -- touch ran", "standard output is the program's"},
