@@ -43,8 +43,9 @@ typedef struct {
 static Val canonical(const AllocationCheck *c, Val value)
 {
     const MInst *def = def_of(c->verifier->function, value);
-    bool holds_constant = is_plain_copy(def) && is_pure(def) && is_constant(def->src[0].at[0]);
-    return holds_constant ? def->src[0].at[0] : value;
+    bool copies = (is_plain_copy(def) && is_pure(def)) ||
+                  (def && def->kind == M_PHI && def->src[0].count == 1);
+    return copies && is_constant(def->src[0].at[0]) ? def->src[0].at[0] : value;
 }
 
 static void open_demand(AllocationCheck *c, Demand *demand, uint32_t place)

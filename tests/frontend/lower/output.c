@@ -13,6 +13,16 @@ TEST(unoptimised_code_matches)
                    "--lanes 64 --trials 2 --against 'gcnsim compile -O0 --mtriple=amdgcn'");
 }
 
+TEST(the_verifier_follows_a_constant_through_a_phi_of_one_input)
+{
+    compile_text("define i64 @f() {\n  %c = icmp ne i65 1, 16777217\n"
+                 "  br i1 %c, label %a, label %b\n"
+                 "a:\n  %w = zext i1 %c to i32\n  %q = udiv i32 %w, %w\n"
+                 "  %z = zext i32 %q to i64\n  br label %b\n"
+                 "b:\n  %r = phi i64 [%z, %a], [1, %0]\n  ret i64 %r\n}\n",
+                 "");
+}
+
 static void check_choice(FixtureCase *fixture)
 {
     scratch_write("module.ll", fixture->text);
