@@ -154,7 +154,8 @@ static Cells count_up(Decoder *d, const IrType *type)
 {
     CellList result = {0};
     for (uint32_t i = 0; i < ir_length(type); i++)
-        append_cells(d, &result, resize_scalar(d, number_of(d, 32, i), ir_scalar(type)->bits).cells);
+        append_cells(d, &result,
+                     resize_scalar(d, number_of(d, 32, i), ir_scalar(type)->bits).cells);
     return list_cells(result);
 }
 

@@ -65,9 +65,11 @@ Opcode store_op(const Target *target, Format format, unsigned bytes)
 /* gfx942 renamed the older products, to show their blocks. */
 static Opcode renamed_product(const Target *target, const IrMatrixForm *form)
 {
-    static const char *const names[IR_ELEMENT_I8 + 1] = {
-        [IR_ELEMENT_F16] = "f16", [IR_ELEMENT_BF16] = "bf16", [IR_ELEMENT_F32] = "f32",
-        [IR_ELEMENT_F64] = "f64", [IR_ELEMENT_I8] = "i8"};
+    static const char *const names[IR_ELEMENT_I8 + 1] = {[IR_ELEMENT_F16] = "f16",
+                                                         [IR_ELEMENT_BF16] = "bf16",
+                                                         [IR_ELEMENT_F32] = "f32",
+                                                         [IR_ELEMENT_F64] = "f64",
+                                                         [IR_ELEMENT_I8] = "i8"};
     IrElement element = form->elements[0];
     if (form->kind != IR_MATRIX_DENSE || !names[element])
         return NONE;
@@ -75,7 +77,9 @@ static Opcode renamed_product(const Target *target, const IrMatrixForm *form)
     if (form->blocks > 1)
         snprintf(blocks, sizeof blocks, "_%ub", form->blocks);
     snprintf(mnemonic, sizeof mnemonic, "v_mfma_%s_%ux%ux%u%s_%s",
-             element == IR_ELEMENT_I8 ? "i32" : element == IR_ELEMENT_F64 ? "f64" : "f32",
+             element == IR_ELEMENT_I8    ? "i32"
+             : element == IR_ELEMENT_F64 ? "f64"
+                                         : "f32",
              form->size, form->size, form->depth, blocks, names[element]);
     Opcode op;
     return isa_find(target, mnemonic, &op) ? op : NONE;

@@ -116,7 +116,9 @@ static bool pin_each_lane(InputPlan *plan, Slot *slot, const ArgumentRequest *gi
 static bool pin_buffer(InputPlan *plan, size_t index, const ArgumentRequest *given, Diag *diag)
 {
     Slot *slot = &plan->slots.items[index];
-    const uint64_t most = slot->param.kind == PARAM_LDS ? target_lds_bytes(plan->harness->options.target) : UINT64_C(256) << 20;
+    const uint64_t most = slot->param.kind == PARAM_LDS
+                              ? target_lds_bytes(plan->harness->options.target)
+                              : UINT64_C(256) << 20;
     if (given->data.size > most)
         return diag_error(diag, given->loc, "%s is over the %" PRIu64 " bytes that can be judged",
                           given->key, most);

@@ -87,7 +87,7 @@ TEST_ROWS(memory_calls_and_lanes_match, COUNT_OF(CHIPS))
 }
 
 static const char *const PRODUCT_FAULTS[] = {
-    "s/(v_mfma\\S+ \\S+) (\\S+) (\\S+)/\\1 \\3 \\2/",        /* A and B swapped */
+    "s/(v_mfma\\S+ \\S+) (\\S+) (\\S+)/\\1 \\3 \\2/",       /* A and B swapped */
     "s/(v_mfma\\S+ \\S+ \\S+ \\S+) \\S+/\\1 0/",            /* no accumulator */
     "s/v_mfma_f32_16x16x16_?f16/v_mfma_f32_4x4x4_16b_f16/", /* another layout */
     "s/v_mfma_f32_16x16x16_?f16/v_mfma_f32_16x16x16_bf16/", /* another format */
@@ -95,10 +95,11 @@ static const char *const PRODUCT_FAULTS[] = {
 
 TEST_ROWS(a_wrong_product_mismatches, COUNT_OF(PRODUCT_FAULTS))
 {
-    scratch_write("f.ll", "define <4 x float> @f(<4 x half> %a, <4 x half> %b, <4 x float> %c) {\n"
-                          "  %d = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x16f16(<4 x half> %a, "
-                          "<4 x half> %b, <4 x float> %c, i32 0, i32 0, i32 0)\n"
-                          "  ret <4 x float> %d\n}\n");
+    scratch_write("f.ll",
+                  "define <4 x float> @f(<4 x half> %a, <4 x half> %b, <4 x float> %c) {\n"
+                  "  %d = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x16f16(<4 x half> %a, "
+                  "<4 x half> %b, <4 x float> %c, i32 0, i32 0, i32 0)\n"
+                  "  ret <4 x float> %d\n}\n");
     scratch_write("edit.sed", PRODUCT_FAULTS[row]);
     scratch_write("wrong.sh", "gcnsim compile \"$2\" \"$3\" | sed -E -f edit.sed > \"$5\"\n");
     Outcome judged = shell("gcnsim diff f.ll --mcpu gfx942 --against 'sh wrong.sh' --trials 4");
