@@ -176,31 +176,34 @@ static cl_int answer_about_chip(Query query, cl_device_info name)
 {
     const SessionSettings *settings = driver_settings();
     const Target *target = &settings->target;
-    const Board *board = &settings->board;
+    /* Programs divide by these figures, so a chip that has no board borrows the default one's. */
+    bool has_board = settings->board.compute_units != 0;
+    const Board board = has_board ? settings->board : board_for_target(default_target());
     unsigned lanes = target_wave_lanes(target);
     switch (name) {
     case CL_DEVICE_NAME: return answer_string(query, target->name);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return ANSWER(query, cl_uint,
-                      settings->timed ? board->compute_units : UNTIMED_COMPUTE_UNITS);
-    case CL_DEVICE_MAX_CLOCK_FREQUENCY: return ANSWER(query, cl_uint, (cl_uint)board->clock_mhz);
+                      settings->timed ? board.compute_units : UNTIMED_COMPUTE_UNITS);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY: return ANSWER(query, cl_uint, (cl_uint)board.clock_mhz);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return ANSWER(query, size_t, lanes);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS: return ANSWER(query, cl_uint, DEVICE_GROUP_ITEMS / lanes);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return ANSWER(query, cl_ulong, memory_bytes());
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return ANSWER(query, cl_ulong, device_largest_buffer());
-    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return ANSWER(query, cl_ulong, board->l1_kib << 10);
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return ANSWER(query, cl_ulong, board.l1_kib << 10);
     case CL_DEVICE_LOCAL_MEM_SIZE: return ANSWER(query, cl_ulong, target_lds_bytes(target));
 
-    case CL_DEVICE_BOARD_NAME_AMD: return answer_string(query, board->name);
+    case CL_DEVICE_BOARD_NAME_AMD:
+        return answer_string(query, has_board ? board.name : target->name);
     case CL_DEVICE_TOPOLOGY_AMD:
         return ANSWER(query, cl_uint, CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD, 0, 0, 0, 0, 0);
     case CL_DEVICE_GLOBAL_FREE_MEMORY_AMD: /* in KiB: all of it, and the largest block */
         return ANSWER(query, size_t, memory_bytes() >> 10, device_largest_buffer() >> 10);
     case CL_DEVICE_WAVEFRONT_WIDTH_AMD: return ANSWER(query, cl_uint, lanes);
-    case CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD: return ANSWER(query, cl_uint, board->l2_slices);
+    case CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD: return ANSWER(query, cl_uint, board.l2_slices);
     case CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD:
         return ANSWER(query, cl_uint, target_lds_bytes(target));
-    case CL_DEVICE_LOCAL_MEM_BANKS_AMD: return ANSWER(query, cl_uint, board->lds_banks);
+    case CL_DEVICE_LOCAL_MEM_BANKS_AMD: return ANSWER(query, cl_uint, board.lds_banks);
     case CL_DEVICE_GFXIP_MAJOR_AMD: return ANSWER(query, cl_uint, target->major);
     case CL_DEVICE_GFXIP_MINOR_AMD: return ANSWER(query, cl_uint, target->minor);
     default: return CL_INVALID_VALUE;

@@ -107,7 +107,8 @@ class Language(unittest.TestCase):
         self.check("int x = *out; out[0] = abs(x) > INT_MAX; out[1] = abs_diff(x, 5);",
                    [1, INT_MIN + 5], initial=INT_MIN)
         self.check("vstorea_half3((float3)(0), 0, (global half *)out);", [0, -1 << 16], initial=-1)
-        self.check("*out = 100 * sin((half)*out);", [84], initial=1,
+        self.check("out[1] = convert_half_rtp(*out + 40000L); *out = 100 * sin((half)*out);",
+                   [84, 40032], initial=1,
                    before="#pragma OPENCL EXTENSION cl_khr_fp16 : enable")
 
 

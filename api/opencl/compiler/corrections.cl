@@ -43,6 +43,29 @@ HALVES(4)
 HALVES(8)
 HALVES(16)
 
+/* It clamps an int or long to the range of a short before rounding it to a half. */
+#define ROUND(name, n)                                                       \
+    BUILTIN half##n name(float##n);                                          \
+    BUILTIN half##n name(int##n x)                                           \
+    {                                                                        \
+        return name(convert_float##n(clamp(x, -0x10000, 0x10000)));          \
+    }                                                                        \
+    BUILTIN half##n name(long##n x)                                          \
+    {                                                                        \
+        return name(convert_int##n(clamp(x, (long)-0x10000, (long)0x10000))); \
+    }
+#define ROUNDINGS(n)                \
+    ROUND(convert_half##n##_rtp, n) \
+    ROUND(convert_half##n##_rtn, n) \
+    ROUND(convert_half##n##_rtz, n)
+
+ROUNDINGS()
+ROUNDINGS(2)
+ROUNDINGS(3)
+ROUNDINGS(4)
+ROUNDINGS(8)
+ROUNDINGS(16)
+
 /* The library's vloada_half3 and vstorea_half3 reach a fourth element, which is not theirs. */
 #define LOAD(space)                                                \
     BUILTIN float3 vload_half3(size_t, const space half *);        \

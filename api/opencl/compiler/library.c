@@ -47,8 +47,8 @@ static bool compile_corrections(Clang *clang, Text *bitcode)
 
 static bool add_corrections(ClangStep *step, const char *needs)
 {
-    static const char *const corrected[] = {"@_Z3abs",  "@_Z8abs_diff", "@_Z6mad_hi",
-                                            "@_Z3sinD", "atan2",        "a_half3"};
+    static const char *const corrected[] = {"@_Z3abs", "@_Z8abs_diff", "@_Z6mad_hi",  "@_Z3sinD",
+                                            "atan2",   "a_half3",      "convert_half"};
     bool wanted = false;
     for (size_t i = 0; i < COUNT_OF(corrected); i++)
         wanted |= strstr(needs, corrected[i]) != NULL;
