@@ -28,8 +28,9 @@ enum { CL_DEVICE_MAX_REAL_TIME_QUEUES_AMD = 0x404d, CL_DEVICE_MAX_REAL_TIME_UNIT
 #define EXTENSION(name) {CL_MAKE_VERSION(1, 0, 0), #name},
 #define FEATURE(name) {OPENCL_VERSION, #name},
 
-static const cl_name_version extensions[] = {EXTENSION(cl_khr_icd) LANGUAGE_EXTENSIONS(EXTENSION)
-                                                 EXTENSION(cl_amd_device_attribute_query)};
+/* Not every chip has the last. */
+static const cl_name_version extensions[] = {EXTENSION(cl_khr_icd) LANGUAGE_EXTENSIONS(
+    EXTENSION) EXTENSION(cl_amd_device_attribute_query) EXTENSION(cl_khr_fp16)};
 static const cl_name_version features[] = {LANGUAGE_FEATURES(FEATURE)};
 static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
                                             {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
@@ -80,10 +81,8 @@ static const Number numbers[] = {
     VECTOR_WIDTH(SHORT, 2),
     VECTOR_WIDTH(INT, 1),
     VECTOR_WIDTH(LONG, 1),
-    VECTOR_WIDTH(HALF, 1),
     VECTOR_WIDTH(FLOAT, 1),
     VECTOR_WIDTH(DOUBLE, 1),
-    ROW(HALF_FP_CONFIG, cl_bitfield, FLOAT_CONFIG),
     ROW(SINGLE_FP_CONFIG, cl_bitfield, FLOAT_CONFIG | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
     ROW(DOUBLE_FP_CONFIG, cl_bitfield, FLOAT_CONFIG),
 
@@ -180,7 +179,15 @@ static cl_int answer_about_chip(Query query, cl_device_info name)
     bool has_board = settings->board.compute_units != 0;
     const Board board = has_board ? settings->board : board_for_target(default_target());
     unsigned lanes = target_wave_lanes(target);
+    bool halves = language_has_halves(target);
+    size_t extension_count = COUNT_OF(extensions) - !halves;
     switch (name) {
+    case CL_DEVICE_EXTENSIONS: return answer_names(query, extensions, extension_count);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+        return answer_bytes(query, extensions, extension_count * sizeof *extensions);
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: return ANSWER(query, cl_uint, halves);
+    case CL_DEVICE_HALF_FP_CONFIG: return ANSWER(query, cl_bitfield, halves ? FLOAT_CONFIG : 0);
     case CL_DEVICE_NAME: return answer_string(query, target->name);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return ANSWER(query, cl_uint,
@@ -228,9 +235,6 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     case CL_DEVICE_OPENCL_C_VERSION: return answer_string(query, "OpenCL C 1.2 gcnsim");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return answer_bytes(query, languages, sizeof languages);
     case CL_DEVICE_OPENCL_C_FEATURES: return answer_bytes(query, features, sizeof features);
-    case CL_DEVICE_EXTENSIONS: return answer_names(query, extensions, COUNT_OF(extensions));
-    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return answer_bytes(query, extensions, sizeof extensions);
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: /* none */
         return answer_string(query, "v0000-01-01-00");
     case CL_DEVICE_BUILT_IN_KERNELS:

@@ -56,6 +56,8 @@ static ClangStep start_front_end(Clang *clang, const BuildOptions *options)
              "-D__OPENCL_VERSION__=300",
              CC1("-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED)),
              "-Dcl_khr_subgroups=1" /* clang gives it only to OpenCL C 2.0 and later */);
+    if (language_has_halves(&clang->target))
+        STEP_ADD(&step, CC1("-cl-ext=+cl_khr_fp16"));
     add_denormal_mode(&step, options->effects);
     step_add_mangling(&step);
     /* The compilers that programs were written for only warn of these. */

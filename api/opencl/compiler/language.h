@@ -2,9 +2,17 @@
 #ifndef API_OPENCL_COMPILER_LANGUAGE_H
 #define API_OPENCL_COMPILER_LANGUAGE_H
 
+#include "isa/target.h"
+
+/* cl_khr_fp16. Without these instructions, LLVM drops the library's functions of halves. */
+static inline bool language_has_halves(const Target *target)
+{
+    return target_has(target, FEATURE_16_BIT_INSTS);
+}
+
+/* Those of every chip. */
 #define LANGUAGE_EXTENSIONS(X)              \
     X(cl_khr_byte_addressable_store)        \
-    X(cl_khr_fp16)                          \
     X(cl_khr_fp64)                          \
     X(cl_khr_global_int32_base_atomics)     \
     X(cl_khr_global_int32_extended_atomics) \

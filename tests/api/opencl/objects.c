@@ -16,12 +16,16 @@ TEST(the_device_is_the_chip_that_was_asked_for)
 {
     setenv("GCNSIM_MCPU", "tahiti", 1);
     client_open();
-    char name[16];
+    char name[16], extensions[1024];
     cl_ulong lds_bytes;
     EXPECT_OK(cl->clGetDeviceInfo(client.device, CL_DEVICE_NAME, sizeof name, name, NULL));
     ck_assert_str_eq(name, "gfx600");
     EXPECT_OK(cl->clGetDeviceInfo(client.device, CL_DEVICE_LOCAL_MEM_SIZE, 8, &lds_bytes, NULL));
     ck_assert_uint_eq(lds_bytes, 32768);
+    EXPECT_OK(cl->clGetDeviceInfo(client.device, CL_DEVICE_EXTENSIONS, sizeof extensions,
+                                  extensions, NULL));
+    EXPECT_CONTAINS(extensions, "cl_khr_fp64");
+    EXPECT_LACKS(extensions, "cl_khr_fp16");
 }
 
 TEST(every_query_about_the_device_is_answered_and_checks_its_room)
