@@ -49,6 +49,7 @@ int main(void)
     check(clSetKernelArg(kernel, 1, sizeof count, &count), "setting an argument");
     check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &grid, &group, 0, NULL, NULL),
           "launching");
+    check(clFinish(queue), "waiting for the kernel");
     check(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof squares, squares, 0, NULL, NULL),
           "reading the results");
     printf("999 squared is %d\n", squares[999]);
