@@ -1,6 +1,9 @@
 /* Allocating memory, and locking the program's own. Either is a buffer of exactly that size. */
 #include "api/hsa/pool.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 /* The `user` of a HostBuffer. */
 typedef struct Allocation {
     HostBuffer *buffer;
@@ -84,6 +87,13 @@ hsa_status_t hsa_memory_free(void *ptr)
     return hsa_amd_memory_pool_free(ptr);
 }
 
+/* A kernel would otherwise crash the program, where it should fault. */
+static bool is_mapped(void *bytes, size_t size)
+{
+    size_t offset = (uintptr_t)bytes % (size_t)sysconf(_SC_PAGESIZE);
+    return msync((uint8_t *)bytes - offset, offset + size, MS_ASYNC) == 0;
+}
+
 static Allocation *find_or_add_lock(void *bytes, size_t size, const Pool *pool)
 {
     FOR_EACH(each, &runtime.locked)
@@ -102,6 +112,7 @@ static hsa_status_t lock(void *bytes, size_t size, const Pool *pool, void **devi
     REQUIRE_RUNTIME();
     REQUIRE(pool && pool->agent == AGENT_CPU, INVALID_MEMORY_POOL);
     REQUIRE(bytes && size && size <= LIMIT_BUFFER_BYTES && device_pointer, INVALID_ARGUMENT);
+    REQUIRE(is_mapped(bytes, size), INVALID_ARGUMENT);
     runtime_lock();
     Allocation *allocation = find_or_add_lock(bytes, size, pool);
     if (allocation) {

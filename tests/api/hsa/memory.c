@@ -30,6 +30,7 @@ TEST(locked_memory_is_reached_until_its_last_unlock)
     Client *client = client_start(NULL);
     uint32_t words[64] = {[63] = 5};
     void *whole, *part;
+    FAILS(hsa_amd_memory_lock(as_pointer(4096), 1, NULL, 0, &whole), INVALID_ARGUMENT);
     OK(hsa_amd_memory_lock(words, sizeof words, NULL, 0, &whole));
     OK(hsa_amd_memory_lock(words, sizeof *words, NULL, 0, &part));
     ck_assert(whole != words && info_of(whole).hostBaseAddress == words);
