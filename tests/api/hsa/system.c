@@ -34,6 +34,10 @@ TEST_ROWS(the_agent_is_the_chosen_chip, target_count())
     snprintf(wanted, sizeof wanted, "amdgcn-amd-amdhsa--%s%s%s", target->name,
              target->sramecc ? ":sramecc+" : "", target->xnack ? ":xnack-" : "");
     ck_assert_str_eq(name, wanted);
+    uint32_t units;
+    OK(hsa_agent_get_info(client->gpu, (hsa_agent_info_t)HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT,
+                          &units));
+    ck_assert_uint_gt(units, 0);
     FAILS(hsa_agent_get_info(client->gpu, (hsa_agent_info_t)999, name), INVALID_ARGUMENT);
     FAILS(hsa_agent_get_info((hsa_agent_t){99}, HSA_AGENT_INFO_NAME, name), INVALID_AGENT);
 }
