@@ -42,8 +42,10 @@ static bool read_chip(SessionSettings *settings, const char *board, Diag *diag)
         settings->board = board_for_target(&settings->target);
     settings->timed = board || setting(ENVIRONMENT_TIMING);
     /* A chip that has no board cannot be timed, but programs still ask how large it is. */
-    if (!settings->board.compute_units && !settings->timed)
+    if (!settings->board.compute_units && !settings->timed) {
         settings->board = board_for_target(default_target());
+        snprintf(settings->board.name, sizeof settings->board.name, "%s", settings->target.name);
+    }
     return true;
 }
 

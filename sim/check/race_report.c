@@ -142,22 +142,9 @@ static int lane_at(const Access *access, uint64_t address)
 static bool repeats_store(const Visit *visit, Record old, uint64_t address)
 {
     const Access *access = visit->access;
-    const Step *step = visit->watch->step;
-    const MemoryPlan *plan = &visit->watch->facts->plan;
-    if (plan->execute != execute_ds || access->space != SPACE_LDS || access->kind != ACCESS_STORE ||
-        old.inst_index != step->inst_index || visit->watch->source)
-        return false;
-    FOR_EACH_BIT(lane, access->lanes) {
-        uint64_t within = address - access->addr[lane], byte = access->part + within;
-        if (within >= access->bytes)
-            continue;
-        Operand data = step->inst->src[byte < plan->bytes ? SRC_DATA : SRC_DATA1];
-        byte %= plan->bytes;
-        uint32_t word = register_read(step->wave, data.code + (unsigned)byte / 4, (unsigned)lane);
-        if ((uint8_t)(word >> plan->shift >> byte % 4 * 8) != step->group->lds[address])
-            return false;
-    }
-    return true;
+    return visit->watch->facts->plan.execute == execute_ds && access->space == SPACE_LDS &&
+           access->kind == ACCESS_STORE && old.inst_index == visit->watch->step->inst_index &&
+           !visit->watch->source && stores_same_value(visit, address);
 }
 
 static void report_at(Visit *visit, Record old, uint64_t address)
