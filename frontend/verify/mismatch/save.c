@@ -44,7 +44,6 @@ static void write_dump(Saver *saver, const char *file, ScalarType type, const ui
     saver->ok = output_commit(&output, saver->destination->diag);
 }
 
-/* As one word of a case file. */
 static void end_line(Saver *saver, const Slot *slot)
 {
     text_add(&saver->lines, "  ");
