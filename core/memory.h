@@ -36,6 +36,8 @@ typedef struct {
     Region *(*find)(void *self, uint64_t address);
     bool (*was_removed)(void *self, uint64_t address);
     void (*describe)(void *self, uint64_t address, Text *out);
+    /* Whether a load from no region is to read zeros rather than fault. */
+    bool (*forgives_load)(void *self, uint64_t address, unsigned bytes);
 } RegionLender;
 
 /* Ready when zeroed. Regions never move, and threads may look them up while none comes or goes. */

@@ -143,11 +143,31 @@ static void describe(void *self, uint64_t address, Text *out)
     text_free(&name);
 }
 
+/* Programs that work on a GPU often read the rest of a buffer's last dword, and never use it. */
+static bool forgives_load(void *self, uint64_t address, unsigned bytes)
+{
+    const Launcher *launcher = self;
+    Session *session = launcher->session;
+    const Region *region = table_find(&launcher->table, address - address % 4);
+    if (session->settings.checks || address % 4 + bytes > 4 || !region ||
+        region->kind != REGION_BUFFER)
+        return false;
+    const char *kernel = launcher->launch->kernel->signature.name;
+    if (session_raise_for(session, &session->printed, kernel, 1)) {
+        Text where = {0};
+        describe(self, address, &where);
+        session_say(session, "warning: kernel %s reads zeros from %s; --check names the line",
+                    kernel, where.data);
+        text_free(&where);
+    }
+    return true;
+}
+
 void launcher_borrow_regions(Launcher *launcher)
 {
     const RegionTable *current = &launcher->session->table;
     RegionTable *copy = &launcher->table;
-    launcher->lender = (RegionLender){launcher, lend, was_freed, describe};
+    launcher->lender = (RegionLender){launcher, lend, was_freed, describe, forgives_load};
     launcher->memory.lender = &launcher->lender;
     if (copy->version == current->version)
         return;

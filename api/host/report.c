@@ -9,8 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Raises the number that `map` has for a name. True if it was lower. */
-static bool raise_for(Session *session, IntMap *map, const char *name, uint64_t number)
+bool session_raise_for(Session *session, IntMap *map, const char *name, uint64_t number)
 {
     pthread_mutex_lock(&session->lock);
     IntValue *known = int_map_at(map, hash_bytes(name, strlen(name)));
@@ -23,7 +22,7 @@ static bool raise_for(Session *session, IntMap *map, const char *name, uint64_t 
 bool launch_is_wanted(Session *session, const Kernel *kernel)
 {
     const char *name = kernel->signature.name;
-    if (!raise_for(session, &session->launched, name, 1))
+    if (!session_raise_for(session, &session->launched, name, 1))
         return false;
     json_t *answer = session_ask(session, json_pack("{so}", "first", json_text(name)));
     bool wanted = json_is_true(json_object_get(answer, "wanted"));
@@ -88,8 +87,8 @@ static void add_page(Session *session, const LaunchRecord *record, json_t *messa
 {
     const HostLaunch *launch = record->launcher->launch;
     if (!session->profiles || record->result.fault || kernel_is_runtime_helper(launch->kernel) ||
-        !raise_for(session, &session->longest_cycles, launch->kernel->signature.name,
-                   record->timing.cycles))
+        !session_raise_for(session, &session->longest_cycles, launch->kernel->signature.name,
+                           record->timing.cycles))
         return;
     Text page = {0};
     render_profile_page(&record->timing, launch->module->program, launch->kernel, &record->result,
@@ -103,8 +102,8 @@ static void print_unaided(Session *session, const LaunchRecord *record, const js
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
         const char *text = json_string_value(json_object_get(finding, "text"));
-        if (raise_for(session, &session->printed,
-                      json_string_value(json_object_get(finding, "key")), 1))
+        if (session_raise_for(session, &session->printed,
+                              json_string_value(json_object_get(finding, "key")), 1))
             session_say(session, "in kernel %s:\n%.*s",
                         record->launcher->launch->kernel->signature.name, (int)strlen(text) - 1,
                         text);

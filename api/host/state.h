@@ -132,6 +132,8 @@ typedef struct {
 bool kernel_is_runtime_helper(const Kernel *kernel);
 /* SimJob.may_be_answered, for a LaunchRecord. */
 bool launch_may_be_answered(void *record);
+/* Raises the number that `map` has for a name. True if it was lower. Takes the lock. */
+bool session_raise_for(Session *session, IntMap *map, const char *name, uint64_t number);
 /* Asks `gcnsim exec`, the first time that a kernel is launched, whether it wants that saved. */
 bool launch_is_wanted(Session *session, const Kernel *kernel);
 /* Tells `gcnsim exec` of a launch that has run, or else prints what went wrong in it. */

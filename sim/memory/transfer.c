@@ -113,6 +113,13 @@ static bool is_widened_load(const Access *piece, uint64_t address)
     return piece->kind == ACCESS_LOAD && address % block + piece->bytes <= block;
 }
 
+static bool is_forgiven_load(const Transfer *transfer, const Access *piece, uint64_t address)
+{
+    const RegionLender *lender = transfer->wave->port->memory->lender;
+    return piece->kind == ACCESS_LOAD && lender &&
+           lender->forgives_load(lender->self, address, piece->bytes);
+}
+
 static bool is_in_aperture(uint64_t address)
 {
     return address >> 32 == ADDRESS_LDS_APERTURE >> 32 ||
@@ -135,6 +142,10 @@ static bool find_global(Transfer *transfer, const Access *piece, uint8_t **host)
         uint64_t address = transfer->addr[lane];
         if (!region || address - region->base >= region->size) {
             region = memory_find(transfer->wave->port->memory, address);
+            if (!region && is_forgiven_load(transfer, piece, address)) {
+                host[lane] = memset(transfer->tails + lane * STAGE_BYTES, 0, piece->bytes);
+                continue;
+            }
             if (!region && is_in_aperture(address))
                 return global_fault(
                     transfer, piece, lane,

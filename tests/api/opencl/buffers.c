@@ -1,6 +1,8 @@
 #include "core/random.h"
 #include "tests/api/opencl/client.h"
 
+#include <stdlib.h>
+
 static cl_mem sub_buffer(cl_mem whole, size_t origin, size_t size)
 {
     return cl->clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
@@ -168,4 +170,27 @@ TEST(a_kernel_cannot_leave_a_sub_buffer_or_the_hosts_memory_that_it_was_given)
     EXPECT_OK(client_enqueue_add(client.queue, add, whole, 64, 1, NULL));
     EXPECT_CL(cl->clFinish(client.queue), CL_OUT_OF_RESOURCES);
     ck_assert_int_eq(host[63], 0);
+}
+
+static const struct {
+    cl_int from, to;
+    bool checked, faults;
+} tails[] = {{7, 0, false, false}, {7, 0, true, true}, {8, 0, false, true}, {0, 7, false, true}};
+
+TEST_ROWS(only_an_unchecked_load_may_reach_the_rest_of_the_last_dword, COUNT_OF(tails))
+{
+    if (tails[row].checked)
+        setenv("GCNSIM_CHECK", "all", 1);
+    client_open();
+    _Alignas(4) char host[] = "abcdefghi";
+    cl_mem buffer = cl->clCreateBuffer(client.context, CL_MEM_USE_HOST_PTR, 6, host, NULL);
+    cl_kernel move = client_kernel("move");
+    EXPECT_OK(cl->clSetKernelArg(move, 0, sizeof buffer, &buffer));
+    EXPECT_OK(cl->clSetKernelArg(move, 1, sizeof(cl_int), &tails[row].from));
+    EXPECT_OK(cl->clSetKernelArg(move, 2, sizeof(cl_int), &tails[row].to));
+    EXPECT_OK(cl->clEnqueueTask(client.queue, move, NO_EVENTS));
+    EXPECT_CL(cl->clFinish(client.queue), tails[row].faults ? CL_OUT_OF_RESOURCES : CL_SUCCESS);
+    ck_assert_mem_eq(host, tails[row].faults ? "abcdefghi" : "\0bcdefghi", sizeof host);
+    EXPECT_CONTAINS(client_messages(),
+                    tails[row].faults ? "error: 1-byte" : "warning: kernel move");
 }

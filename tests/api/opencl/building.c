@@ -27,7 +27,7 @@ static cl_int build(const char *source, const char *options)
     cl_uint kernels = 0;
     EXPECT_CL(cl->clCreateKernelsInProgram(program, 0, NULL, &kernels),
               status ? CL_INVALID_PROGRAM_EXECUTABLE : CL_SUCCESS);
-    ck_assert_uint_eq(kernels, status ? 0 : 3);
+    ck_assert_uint_eq(kernels, status ? 0 : 4);
     return status;
 }
 

@@ -30,7 +30,7 @@ TEST(a_program_gives_its_kernels_and_binary_and_is_not_rebuilt_under_a_kernel)
     cl_program program = client_program("kernels.ll");
     char names[64];
     EXPECT_OK(cl->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
-    ck_assert_str_eq(names, "add;shape;relay");
+    ck_assert_str_eq(names, "add;shape;relay;move");
 
     static char bytes[1 << 16];
     Text binary = {.data = bytes};

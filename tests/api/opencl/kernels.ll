@@ -38,6 +38,15 @@ define amdgpu_kernel void @relay(ptr addrspace(1) %out, ptr addrspace(3) %local,
   ret void
 }
 
+; Copies the byte at offset %from to offset %to.
+define amdgpu_kernel void @move(ptr addrspace(1) %bytes, i32 %from, i32 %to) {
+  %source = getelementptr i8, ptr addrspace(1) %bytes, i32 %from
+  %target = getelementptr i8, ptr addrspace(1) %bytes, i32 %to
+  %byte = load i8, ptr addrspace(1) %source
+  store i8 %byte, ptr addrspace(1) %target
+  ret void
+}
+
 declare ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
 declare ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
 declare i32 @llvm.amdgcn.workgroup.id.x()
