@@ -189,3 +189,25 @@ define amdgpu_kernel void @repeated_add(ptr addrspace(3) %sum, float %x) {
   %old = atomicrmw fadd ptr addrspace(3) %sum, float %x syncscope("workgroup") monotonic
   ret void
 }
+
+define i32 @switch_default(i32 %x, <4 x i32> %v) {
+entry:
+  %for_default = extractelement <4 x i32> %v, i32 3
+  %for_four = extractelement <4 x i32> %v, i32 1
+  switch i32 %x, label %default [
+    i32 1, label %one
+    i32 4, label %four
+    i32 6, label %six
+  ]
+default:
+  br label %join
+one:
+  br label %join
+four:
+  br label %join
+six:
+  br label %join
+join:
+  %r = phi i32 [ %for_default, %default ], [ 0, %one ], [ %for_four, %four ], [ %x, %six ]
+  ret i32 %r
+}
