@@ -45,12 +45,8 @@ hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_pool, siz
     REQUIRE(pool->segment == HSA_AMD_SEGMENT_GLOBAL && size <= LIMIT_BUFFER_BYTES,
             INVALID_ALLOCATION);
     bool on_device = pool->agent == AGENT_GPU;
-    /* Beside the arguments HIP keeps the counters of a grid sync, which are its own affair. */
-    bool for_arguments = pool->flags & HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT;
-    HostBuffer *buffer = session_allocate(runtime.session, NULL, size,
-                                          on_device       ? 0
-                                          : for_arguments ? HOST_BUFFER_RUNTIME
-                                                          : HOST_BUFFER_SHARED);
+    HostBuffer *buffer =
+        session_allocate(runtime.session, NULL, size, on_device ? 0 : HOST_BUFFER_SHARED);
     REQUIRE(buffer, OUT_OF_RESOURCES);
     runtime_lock();
     describe(buffer, pool, NULL);

@@ -7,6 +7,8 @@
  */
 #include "sim/check/race.h"
 
+enum { GRID_SYNC_BYTES = 48 }; /* of the device library's mg_info */
+
 static uint32_t wave_number(const Step *step)
 {
     return (uint32_t)step->group->index * MAX_GROUP_WAVES + step->wave_index;
@@ -252,12 +254,31 @@ static void credit_early_clearing(WaveOrder *wave)
         wave->refreshed = wave->acquired;
 }
 
+/* What the hidden argument for grid syncs points to; 0 if there is nothing. */
+static uint64_t grid_sync_state(const Watch *watch)
+{
+    const Kernel *kernel = watched_kernel(watch);
+    const Launch *launch = watch->step->group->dispatch->job.launch;
+    FOR_EACH(setting, &launch->hidden)
+        if (string_equal(setting->name, hidden_kind_name(HIDDEN_MULTIGRID_SYNC)))
+            return setting->value;
+    for (size_t i = 0; launch->kernarg && i < kernel->hidden_count; i++) {
+        const HiddenArgument *hidden = &kernel->hidden[i];
+        if (hidden->kind == HIDDEN_MULTIGRID_SYNC &&
+            hidden->offset + sizeof(uint64_t) <= launch->kernarg_bytes)
+            return scalar_load(SCALAR_U64, launch->kernarg + hidden->offset);
+    }
+    return 0;
+}
+
 static void follow_cleared_cache(const Visit *visit)
 {
     const Access *access = visit->access;
     if (!visit->wave->cache_cleared || access->space != SPACE_GLOBAL || !access->lanes)
         return;
-    if (!is_runtime_memory(visit->watch, access->addr[first_lane(access->lanes)]))
+    uint64_t address = access->addr[first_lane(access->lanes)];
+    if (address - grid_sync_state(visit->watch) >= GRID_SYNC_BYTES &&
+        !is_runtime_memory(visit->watch, address))
         visit->wave->cache_cleared = !is_cached(access);
     else if (visit->acquires)
         credit_early_clearing(visit->wave);

@@ -11,36 +11,28 @@ static void expect_finding(const char *finding)
         ck_assert_str_eq(client_said(), "");
 }
 
-static const struct {
-    const char *kernel;
-    bool runtime_counts; /* the counter is in the runtime's memory, and not in the program's */
-    const char *finding;
-} syncs[] = {
-    {"exchange", false, NULL},
-    {"exchange_uncleared", false, "the cache may hold older bytes"},
-    {"exchange_by_counter", true, NULL},
-    {"exchange_by_counter", false, "the cache may hold older bytes"},
+typedef struct {
+    const char *kernel, *finding;
+} Verdict;
+
+static const Verdict syncs[] = {
+    {"exchange", NULL},
+    {"exchange_uncleared", "the cache may hold older bytes"},
+    {"exchange_by_runtime_counter", NULL},
+    {"exchange_by_own_counter", "the cache may hold older bytes"},
 };
 
 TEST_ROWS(only_a_grid_sync_may_clear_the_cache_before_it_waits, COUNT_OF(syncs))
 {
     Client *client = client_start("GCNSIM_CHECK=all");
-    uint32_t *out = client_allocate(client->host_pool, GRID_ITEMS * sizeof *out);
-    struct {
-        uint32_t words[GRID_ITEMS], *counter;
-    } *between = client_allocate(client->host_pool, sizeof *between);
-    between->counter =
-        client_allocate(syncs[row].runtime_counts ? client->argument_pool : client->host_pool, 4);
+    uint32_t *out = client_allocate(client->host_pool, 2 * sizeof *out * GRID_ITEMS);
+    void *between = client_allocate(client->host_pool, GRID_ITEMS * sizeof *out);
     client_run(client, "prepare_barrier", 1, NULL, NULL);
     client_run(client, syncs[row].kernel, GRID_ITEMS, out, between);
     for (uint32_t i = 0; i < GRID_ITEMS; i++)
         EXPECT(out[i] == 4 * (GRID_ITEMS - 1 - i), "word %u is %u", i, out[i]);
     expect_finding(syncs[row].finding);
 }
-
-typedef struct {
-    const char *kernel, *finding;
-} Verdict;
 
 static const Verdict accesses[] = {
     {"stores_one_value", NULL},

@@ -92,24 +92,29 @@ begin \name
 exchange_as exchange, 1
 exchange_as exchange_uncleared, 0
 
-; The same without the GWS: the workgroups count where the two words after second[191] point.
-begin exchange_by_counter
-  s_load_dwordx2 s[8:9], s[6:7], 4 * 192
-  global_store_dword v1, v1, s[6:7]
-  s_waitcnt vmcnt(0) lgkmcnt(0)
+; The same without the GWS: the workgroups count in second[0], and exchange through first[192...].
+.macro count_as name
+begin \name
+  global_store_dword v1, v1, s[4:5] offset:4 * 192
+  s_waitcnt vmcnt(0)
   buffer_wbinvl1_vol
   s_mov_b64 exec, 1
+  load v2, v7, s[6:7], offset:4
   v_mov_b32 v2, 1
-  global_atomic_add v7, v2, s[8:9]
-.Larrivals:
-  load v2, v7, s[8:9], glc
+  global_atomic_add v7, v2, s[6:7]
+.Larrivals_\name:
+  load v2, v7, s[6:7], glc
   v_cmp_gt_u32 vcc, 3, v2
-  s_cbranch_vccnz .Larrivals
+  s_cbranch_vccnz .Larrivals_\name
   s_mov_b64 exec, -1
-  v_sub_u32 v3, 4 * 191, v1
-  load v2, v3, s[6:7]
+  v_sub_u32 v3, 4 * (192 + 191), v1
+  load v2, v3, s[4:5]
   global_store_dword v1, v2, s[4:5]
   s_endpgm
+.endm
+
+count_as exchange_by_own_counter
+count_as exchange_by_runtime_counter
 
 ; Every work-item stores to first[0]: 7, or else its workgroup's id.
 begin stores_one_value
@@ -200,3 +205,14 @@ begin branches_on_lds, 256
 counter:
   .long 40
 .size counter, 4
+
+.amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.kernels:
+  - .name: exchange_by_runtime_counter
+    .symbol: exchange_by_runtime_counter.kd
+    .kernarg_segment_size: 16
+    .args:
+      - {.offset: 0, .size: 8, .value_kind: global_buffer, .address_space: global}
+      - {.offset: 8, .size: 8, .value_kind: hidden_multigrid_sync_arg}
+.end_amdgpu_metadata

@@ -4,6 +4,7 @@
 
 #include <hip/hip_cooperative_groups.h>
 
+#include <cassert>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -176,6 +177,10 @@ __global__ void reverse(unsigned *words, bool synchronises)
     if (synchronises)
         grid.sync();
     words[i] = other + i;
+    if (synchronises) {
+        grid.sync();
+        assert(words[grid.size() - 1 - i] == other + i);
+    }
 }
 
 static Words reversed(unsigned blocks, unsigned threads, bool synchronises)
