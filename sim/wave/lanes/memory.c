@@ -434,8 +434,8 @@ static Handler *choose_vector_handler(Op *op, FastPlan *fast)
     const MemoryPlan *plan = &fast->plan;
     const Inst *inst = plan->inst;
     Operand data = plan->kind == ACCESS_LOAD ? inst->dst[0] : inst->src[SRC_DATA];
-    if (!data.dwords || !code_is_vgpr(data.code) || plan->components || inst->lds || inst->tfe ||
-        inst->idxen)
+    if (!plan->bytes || !data.dwords || !code_is_vgpr(data.code) || plan->components || inst->lds ||
+        inst->tfe || inst->idxen)
         return run_general;
     fast->movers = HOSTED(memory_movers)(plan, plan->bytes);
     fast->dword_movers = HOSTED(memory_movers)(plan, MIN_OF(plan->bytes, 4));
