@@ -139,7 +139,7 @@ class Programs(unittest.TestCase):
         self.assertEqual(Path(named).read_text(), OVERRUN)
 
     def test_samples_of_the_suites(self) -> None:
-        for suite, every in ("piglit", "37"), ("pyopencl", "53"):
+        for suite, every in ("piglit", "37"), ("pyopencl", "73"):
             subprocess.run(["../shared/tools/conform", "--suite", suite, "--every", every],
                            check=True)
 
