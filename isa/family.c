@@ -1,23 +1,13 @@
-/* Each family names all that it has, so that a new one inherits nothing by accident. */
-#include "isa/family.h"
-
-#define WAITS(hazard, count) [HAZARD_##hazard] = {true, count}
+/* GCN and CDNA. Each family names all that it has, so that a new one inherits nothing by accident. */
+#include "isa/family_waits.h"
 
 /* clang-format off */
 /* From gfx942 on, fewer results are forwarded between vector instructions. */
-#define FORWARDS_ALL                                                                              \
-    WAITS(TRANS_VALU, 0), WAITS(PARTIAL_WRITE, 0), WAITS(VALU_SGPR_VALU, 0),                      \
-    WAITS(VALU_MASK_VALU, 0), WAITS(VALU_READLANE, 0), WAITS(VALU_EXEC_LANE, 0),                  \
-    WAITS(VALU_LANE_SWAP, 0)
 #define FORWARDS_FEW                                                                              \
     WAITS(TRANS_VALU, 1), WAITS(PARTIAL_WRITE, 1), WAITS(VALU_SGPR_VALU, 2),                      \
     WAITS(VALU_MASK_VALU, 2), WAITS(VALU_READLANE, 1), WAITS(VALU_EXEC_LANE, 4),                  \
     WAITS(VALU_LANE_SWAP, 2)
 
-#define NO_MATRIX_HAZARDS                                                                         \
-    WAITS(DOT_RESULT, 0), WAITS(VALU_MATRIX, 0), WAITS(VALU_EXEC_MATRIX, 0), WAITS(DGEMM_FMA, 0), \
-    WAITS(ACCVGPR_READ_MEMORY, 0), WAITS(ACROSS_ACCVGPR, 0), WAITS(ACROSS_DGEMM, 0),              \
-    WAITS(ACCVGPR_WRITE, 0), WAITS(MATRIX_RESULT, 0), WAITS(MATRIX_READS_C, 0)
 #define UNIFIED_MATRIX_HAZARDS                                                                    \
     WAITS(DOT_RESULT, 3), WAITS(VALU_MATRIX, 2), WAITS(VALU_EXEC_MATRIX, 4), WAITS(DGEMM_FMA, 2), \
     WAITS(ACCVGPR_READ_MEMORY, 0), WAITS(ACROSS_ACCVGPR, 0), WAITS(ACCVGPR_WRITE, 0),             \
@@ -99,7 +89,7 @@ const Family family_gfx8 = {
         HAS(FLAT), HAS(UNALIGNED_GLOBAL), HAS(DWORDX3), HAS(BUFFER_ELEMENT_SIZE),
         HAS(BUFFER_WIDE_STRIDE), HAS(IMAGE_D16), HAS(LDS_OFFSET_WRAPS), HAS(LDS_LIMIT_IN_M0),
         HAS(FAST_DS_128), HAS(HOST_TRAP_ACK), HAS(PERMUTE_INSTS), HAS(LDS_DIRECT), HAS(TFE),
-        HAS(GDS),
+        HAS(GDS), HAS(DPP_WAVE_CONTROLS),
     },
     .wave_lanes = 64,
     .sgprs = 102,
@@ -135,7 +125,7 @@ const Family family_gfx8 = {
     HAS(FLAT_OFFSETS), HAS(FLAT_SCRATCH_IS_POINTER), HAS(UNALIGNED_GLOBAL), HAS(DWORDX3),         \
     HAS(SCRATCH_OFFSET_WRAPS), HAS(BUFFER_WIDE_STRIDE), HAS(D16_KEEPS_HALF), HAS(IMAGE_D16),      \
     HAS(IMAGE_A16), HAS(UNALIGNED_LDS), HAS(LDS_OFFSET_WRAPS), HAS(FAST_DS_128),                  \
-    HAS(PERMUTE_INSTS), HAS(SWIZZLE_FFT_ROTATE)
+    HAS(PERMUTE_INSTS), HAS(SWIZZLE_FFT_ROTATE), HAS(DPP_WAVE_CONTROLS)
 #define GFX908_FEATURES                                                                           \
     GFX9_FEATURES, HAS(GFX908_INSTS), HAS(FMA_MIX), HAS(DOT), HAS(FAST_FMA32), HAS(AGPRS)
 #define GFX90A_FEATURES                                                                           \

@@ -10,6 +10,7 @@ typedef enum {
     RANGE_CHECK_BY_STRIDE = 1, /* in records if the descriptor has a stride, else in bytes */
     RANGE_CHECK_BY_SWIZZLE,    /* in records only if it is swizzled too */
     RANGE_CHECK_BY_IDXEN,      /* in records only if the instruction has an index too */
+    RANGE_CHECK_BY_OOB_SELECT, /* as two bits of the descriptor say */
 } RangeCheck;
 
 /* Pairs of instructions that may need wait states between them; isa/hazard.c describes each. */
@@ -58,12 +59,21 @@ typedef enum {
     MATRIX_CORE_CDNA2,
     MATRIX_CORE_CDNA3,
     MATRIX_CORE_CDNA4,
+    MATRIX_CORE_RDNA3,
+    MATRIX_CORE_RDNA4,
     MATRIX_CORE_COUNT
 } MatrixCore;
 _Static_assert(MATRIX_CORE_NONE == 0, "a family without one leaves it out");
 
 /* See isa/encoding/. */
-typedef enum { ENCODING_GFX6, ENCODING_GFX8, ENCODING_COUNT } EncodingId;
+typedef enum {
+    ENCODING_GFX6,
+    ENCODING_GFX8,
+    ENCODING_GFX10,
+    ENCODING_GFX11,
+    ENCODING_GFX12,
+    ENCODING_COUNT
+} EncodingId;
 
 /* Nothing has a default: a test refuses a family that leaves out a constant or a hazard. */
 typedef struct {
@@ -72,11 +82,11 @@ typedef struct {
     MatrixCore matrix_core;
     bool features[FEATURE_COUNT];
 
-    unsigned wave_lanes;
+    unsigned wave_lanes;   /* unless a kernel chooses */
     unsigned sgprs;        /* that can be named as s0, s1, ... */
     unsigned ttmps;        /* trap temporaries */
     unsigned sgpr_granule; /* a wave is given a multiple of this many */
-    unsigned vgpr_granule; /* likewise; the descriptor counts in these too */
+    unsigned vgpr_granule; /* likewise, in a wave64; see target_vgpr_granule() */
     unsigned simd_sgprs;   /* that the waves of one SIMD share */
     uint32_t lds_bytes;    /* the most that one workgroup can have */
     uint32_t lds_granule;  /* in bytes */
@@ -96,5 +106,6 @@ typedef struct {
 /* For the rows of isa/target.c. Other code asks for a feature or a constant instead. */
 extern const Family family_gfx6, family_gfx7, family_gfx8, family_gfx9;
 extern const Family family_gfx908, family_gfx90a, family_gfx942, family_gfx950;
+extern const Family family_gfx10_1, family_gfx10_3, family_gfx11, family_gfx12;
 
 #endif

@@ -1,6 +1,6 @@
 /*
  * What differs between chips, as yes or no. A chip has a feature only if its family
- * (isa/family.c) or its own row (isa/target.c) lists it.
+ * (isa/family*.c) or its own row (isa/target.c) lists it.
  */
 #ifndef ISA_FEATURE_H
 #define ISA_FEATURE_H
@@ -8,7 +8,7 @@
 typedef enum {
     FEATURE_NONE, /* where a table could name a feature; no chip has it */
 
-    /* Instructions. Only the opcode maps ask for the first eight; code asks isa_available(). */
+    /* Instructions. Only the opcode maps ask for these; code asks isa_available(). */
     FEATURE_GFX7_INSTS,
     FEATURE_GFX9_INSTS,
     FEATURE_GFX908_INSTS,
@@ -17,17 +17,36 @@ typedef enum {
     FEATURE_GFX950_INSTS,
     FEATURE_FP8_INSTS,
     FEATURE_XF32_INSTS,
+    FEATURE_GFX10_3_INSTS,
+    FEATURE_GFX11_5_INSTS,
+
+    /* Instructions that code may ask for as well */
     FEATURE_16_BIT_INSTS,
     FEATURE_ADD_NO_CARRY,  /* v_add_u32 leaves VCC alone, and v_add_co_u32 is the other */
     FEATURE_PERMUTE_INSTS, /* v_perm_b32, ds_permute_b32 and ds_bpermute_b32 */
     FEATURE_MOVREL,        /* v_movrel* */
     FEATURE_MAD_MIX,       /* v_mad_mix* */
     FEATURE_FMA_MIX,       /* v_fma_mix*, at the same opcodes */
-    FEATURE_DOT,           /* v_dot*, v_fmac_f32 and v_xnor_b32 */
+    FEATURE_DOT,           /* v_dot*, and on gfx9 also v_fmac_f32 and v_xnor_b32 */
+    FEATURE_SCALAR_FLOAT,  /* s_add_f32 and its kin */
+
+    /* Waves and workgroups */
+    FEATURE_WAVE32,         /* a kernel chooses between 32 lanes and 64 */
+    FEATURE_WGP_MODE,       /* a workgroup may span two compute units, each with its own cache */
+    FEATURE_SPLIT_BARRIERS, /* s_barrier_signal and s_barrier_wait */
+    FEATURE_CMPX_EXEC_ONLY, /* v_cmpx writes no other mask */
 
     /* Forms and modifiers of vector instructions */
     FEATURE_DPP,
-    FEATURE_DPP_64, /* row_newbcast, which is the only control for 64-bit operands */
+    FEATURE_DPP_64,            /* row_newbcast, which is the only control for 64-bit operands */
+    FEATURE_DPP_WAVE_CONTROLS, /* wave shifts and row broadcasts; else row_share and row_xmask */
+    FEATURE_DPP8,              /* and fi, on either kind */
+    FEATURE_VOP3_DPP,          /* and VOP3P and VOPC */
+    FEATURE_DPP_SRC1_SGPR,
+    FEATURE_VOP3_LITERAL,
+    FEATURE_TWO_SCALAR_SOURCES, /* the constant bus carries two values, rather than one */
+    FEATURE_TRUE16,             /* v0.l and v0.h */
+    FEATURE_VOPD,
     FEATURE_SDWA,
     FEATURE_SDWA_SCALAR,     /* its sources may be SGPRs and inline constants */
     FEATURE_SDWA_SDST,       /* its compares may write any mask */
@@ -44,16 +63,19 @@ typedef enum {
     FEATURE_MFMA_F64_NEG, /* the f64 forms have neg in the place of blgp */
 
     /* Arithmetic */
-    FEATURE_FAST_FMA32,           /* v_fma_f32 at full rate */
-    FEATURE_FP16_OVERFLOW,        /* the bit of MODE */
-    FEATURE_MIN_MAX_DENORM_MODES, /* else minimum and maximum never flush */
-    FEATURE_TRIG_REDUCED_RANGE,   /* v_sin and v_cos take at most 256 turns */
-    FEATURE_FREXP_BUG,            /* v_frexp* give NaN and -1 for an infinity */
-    FEATURE_DIV_SCALE_BUG,        /* the mask that v_div_scale_f64 writes is unreliable */
-    FEATURE_SHIFT64_HIGH_REG_BUG, /* a 64-bit shift's count may not end a block of 8 VGPRs */
-    FEATURE_DOT2_FLUSHES_F16,     /* in every mode */
-    FEATURE_MFMA_SATURATES,       /* under FP16_OVFL, its f32 and integer results do */
-    FEATURE_OCP_FP8,              /* 8-bit floats have biases of 7 and 15, rather than 8 and 16 */
+    FEATURE_FAST_FMA32,        /* v_fma_f32 at full rate */
+    FEATURE_16_BIT_KEEPS_HALF, /* every 16-bit result leaves its register's other half alone */
+    FEATURE_NO_IEEE_MODE,      /* MODE has neither IEEE nor DX10_CLAMP, and omod always applies */
+    FEATURE_MEASURED_TRANSCENDENTALS, /* their bits are known from silicon */
+    FEATURE_FP16_OVERFLOW,            /* the bit of MODE */
+    FEATURE_MIN_MAX_DENORM_MODES,     /* else minimum and maximum never flush */
+    FEATURE_TRIG_REDUCED_RANGE,       /* v_sin and v_cos take at most 256 turns */
+    FEATURE_FREXP_BUG,                /* v_frexp* give NaN and -1 for an infinity */
+    FEATURE_DIV_SCALE_BUG,            /* the mask that v_div_scale_f64 writes is unreliable */
+    FEATURE_SHIFT64_HIGH_REG_BUG,     /* a 64-bit shift's count may not end a block of 8 VGPRs */
+    FEATURE_DOT2_FLUSHES_F16,         /* in every mode */
+    FEATURE_MFMA_SATURATES,           /* under FP16_OVFL, its f32 and integer results do */
+    FEATURE_OCP_FP8, /* 8-bit floats have biases of 7 and 15, rather than 8 and 16 */
 
     /* Registers */
     FEATURE_XNACK,                /* can replay faults, and has xnack_mask */
@@ -62,18 +84,24 @@ typedef enum {
     FEATURE_SGPR_INIT_BUG,        /* every kernel must declare 96 SGPRs */
     FEATURE_APERTURE_REGS,        /* src_shared_base and its kin, and HW_REG_SH_MEM_BASES */
     FEATURE_TRAP_BASE_REGS,       /* tba and tma */
-    FEATURE_NULL_REG,             /* null, which no chip here has */
-    FEATURE_AGPRS,                /* the accumulation registers */
-    FEATURE_UNIFIED_VGPRS,        /* they share a file with the VGPRs; memory and MFMAs take both */
-    FEATURE_ALIGNED_VGPRS,        /* a group of vector registers starts at an even one */
-    FEATURE_ACCVGPR_WRITE_SGPR,   /* v_accvgpr_write_b32 can read a scalar register */
-    FEATURE_XCC_ID,               /* HW_REG_XCC_ID, and the snapshot registers after it */
+    FEATURE_NULL_REG,
+    FEATURE_FLAT_SCRATCH_HWREG, /* only s_setreg and s_getreg reach it */
+    FEATURE_ALL_SGPRS,          /* every wave has them all, whatever its descriptor says */
+    FEATURE_AGPRS,              /* the accumulation registers */
+    FEATURE_UNIFIED_VGPRS,      /* they share a file with the VGPRs; memory and MFMAs take both */
+    FEATURE_ALIGNED_VGPRS,      /* a group of vector registers starts at an even one */
+    FEATURE_ACCVGPR_WRITE_SGPR, /* v_accvgpr_write_b32 can read a scalar register */
+    FEATURE_XCC_ID,             /* HW_REG_XCC_ID, and the snapshot registers after it */
 
     /* Kernel entry */
     FEATURE_PACKED_ITEM_IDS,     /* all three are in v0 */
     FEATURE_ARCHITECTED_SCRATCH, /* the hardware sets FLAT_SCRATCH, and passes no descriptor */
     FEATURE_KERNARG_PRELOAD,
     FEATURE_TG_SPLIT,
+    FEATURE_GROUP_IDS_IN_TTMPS,
+    FEATURE_USER_SGPR_INIT16_BUG, /* a wave32 must start with at least 16 SGPRs set */
+    FEATURE_SHARED_VGPRS,         /* the descriptor of a wave64 can ask for them */
+    FEATURE_INST_PREFETCH_SIZE,   /* in the descriptor */
 
     /* Scalar memory */
     FEATURE_SMEM_LITERAL_OFFSET,
@@ -110,6 +138,33 @@ typedef enum {
     FEATURE_ATOMIC_NAN_RULES,      /* minimum and maximum pass a signalling NaN on, and obey MODE */
     FEATURE_SEVERAL_L2S, /* a store reaches other workgroups only with sc1, or by buffer_wbl2 */
 
+    /* Caches and wait counters */
+    FEATURE_DLC,            /* and two levels of cache before the L2, GL0 and GL1 */
+    FEATURE_GLC_SKIPS_GL1,  /* else a load needs dlc as well */
+    FEATURE_TH_SCOPE,       /* th and scope, in the place of glc, slc and dlc */
+    FEATURE_VSCNT,          /* stores have a counter of their own */
+    FEATURE_SPLIT_COUNTERS, /* loadcnt, dscnt, kmcnt and their kin, with an instruction each */
+    FEATURE_LOADS_WRITE_OUT_OF_ORDER, /* two loads into one VGPR may land in either order */
+    FEATURE_DEPCTR,                   /* s_waitcnt_depctr, which gfx12 calls s_wait_alu */
+
+    /* Faults of RDNA that compilers work round */
+    FEATURE_VMEM_TO_SCALAR_WRITE_HAZARD,
+    FEATURE_SMEM_TO_VECTOR_WRITE_HAZARD,
+    FEATURE_VCMPX_EXEC_WAR_HAZARD,
+    FEATURE_VCMPX_PERMLANE_HAZARD,
+    FEATURE_LDS_BRANCH_VMEM_HAZARD,
+    FEATURE_FP_ATOMIC_DENORM_MODE_HAZARD,
+    FEATURE_TRANS_USE_HAZARD,
+    FEATURE_PARTIAL_FORWARDING_HAZARD,
+    FEATURE_MASK_WRITE_HAZARD,
+    FEATURE_WMMA_HAZARD,
+    FEATURE_VALU_READ_SGPR_HAZARD,
+    FEATURE_OFFSET_3F_BUG,                  /* a branch by 0x3f dwords goes astray */
+    FEATURE_MAD_INTRA_FORWARD_BUG,          /* v_mad_u64_u32 may not overwrite its sources */
+    FEATURE_FLAT_SEGMENT_OFFSET_BUG,        /* flat_* ignores its offset in global memory */
+    FEATURE_NEGATIVE_UNALIGNED_SCRATCH_BUG, /* such an offset beside a VGPR goes astray */
+    FEATURE_LDS_MISALIGNED_BUG, /* in WGP mode, wide accesses must be naturally aligned */
+
     /* LDS */
     FEATURE_GDS,              /* else only the global wave sync instructions have gds */
     FEATURE_LDS_16_BANKS,     /* rather than 32 */
@@ -117,6 +172,7 @@ typedef enum {
     FEATURE_LDS_OFFSET_WRAPS, /* an offset can bring a negative address into range */
     FEATURE_LDS_LIMIT_IN_M0,
     FEATURE_FAST_DS_128,        /* accesses of 96 and 128 bits are worth using */
+    FEATURE_PERMUTE_BY_HALVES,  /* ds_permute and ds_bpermute stay within 32 lanes */
     FEATURE_SWIZZLE_FFT_ROTATE, /* those two modes of ds_swizzle_b32 */
 
     /* Messages */

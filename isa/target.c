@@ -8,6 +8,8 @@
 /* These two come with a setting, which a target id can turn on or off. */
 #define WITH_XNACK WITH(XNACK), .xnack = SETTING_ANY
 #define WITH_SRAMECC WITH(SRAMECC), .sramecc = SETTING_ANY
+#define WITH_GFX11_0_FAULTS WITH(TRANS_USE_HAZARD), WITH(MAD_INTRA_FORWARD_BUG)
+#define WITH_GFX11_5 WITH(GFX11_5_INSTS), WITH(SCALAR_FLOAT), WITH(DPP_SRC1_SGPR)
 #define ALIASES(...) .aliases = {__VA_ARGS__}
 
 /* The family, the three parts of the version, the ELF flag, the f64 rate, and then extras. */
@@ -56,6 +58,34 @@ static const Target targets[] = {
          WITH(XF32_INSTS)),
     GENERIC("gfx9-4-generic", gfx942, 9, 4, 0x5f, 1, WITH_XNACK, WITH_SRAMECC),
     CHIP(gfx950, 9, 5, 0, 0x4f, 1, ALIASES("mi350"), WITH_XNACK, WITH_SRAMECC),
+    CHIP(gfx10_1, 10, 1, 0, 0x33, 16, ALIASES("navi10"), WITH_XNACK),
+    CHIP(gfx10_1, 10, 1, 1, 0x34, 16, ALIASES("navi12"), WITH_XNACK, WITH(DOT)),
+    CHIP(gfx10_1, 10, 1, 2, 0x35, 16, ALIASES("navi14"), WITH_XNACK, WITH(DOT)),
+    CHIP(gfx10_1, 10, 1, 3, 0x42, 16, ALIASES("cyan_skillfish"), WITH_XNACK),
+    GENERIC("gfx10-1-generic", gfx10_1, 10, 1, 0x52, 16, WITH_XNACK),
+    CHIP(gfx10_3, 10, 3, 0, 0x36, 16, ALIASES("navi21")),
+    CHIP(gfx10_3, 10, 3, 1, 0x37, 16, ALIASES("navi22")),
+    CHIP(gfx10_3, 10, 3, 2, 0x38, 16, ALIASES("navi23")),
+    CHIP(gfx10_3, 10, 3, 3, 0x39, 16, ALIASES("vangogh")),
+    CHIP(gfx10_3, 10, 3, 4, 0x3e, 16, ALIASES("navi24")),
+    CHIP(gfx10_3, 10, 3, 5, 0x3d, 16, ALIASES("rembrandt")),
+    CHIP(gfx10_3, 10, 3, 6, 0x45, 16, ALIASES("raphael")),
+    GENERIC("gfx10-3-generic", gfx10_3, 10, 3, 0x53, 16, .aliases = {NULL}),
+    CHIP(gfx11, 11, 0, 0, 0x41, 32, ALIASES("navi31"), WITH_GFX11_0_FAULTS,
+         WITH(USER_SGPR_INIT16_BUG)),
+    CHIP(gfx11, 11, 0, 1, 0x46, 32, ALIASES("navi32"), WITH_GFX11_0_FAULTS),
+    CHIP(gfx11, 11, 0, 2, 0x47, 32, ALIASES("navi33"), WITH_GFX11_0_FAULTS,
+         WITH(USER_SGPR_INIT16_BUG)),
+    CHIP(gfx11, 11, 0, 3, 0x44, 32, ALIASES("phoenix"), WITH_GFX11_0_FAULTS),
+    CHIP(gfx11, 11, 5, 0, 0x43, 32, ALIASES("strix_point"), WITH_GFX11_5),
+    CHIP(gfx11, 11, 5, 1, 0x4a, 32, ALIASES("strix_halo"), WITH_GFX11_5),
+    CHIP(gfx11, 11, 5, 2, 0x55, 32, ALIASES("krackan"), WITH_GFX11_5),
+    CHIP(gfx11, 11, 5, 3, 0x58, 32, WITH_GFX11_5),
+    GENERIC("gfx11-generic", gfx11, 11, 0, 0x54, 32, WITH_GFX11_0_FAULTS,
+            WITH(USER_SGPR_INIT16_BUG)),
+    CHIP(gfx12, 12, 0, 0, 0x48, 32, ALIASES("navi44")),
+    CHIP(gfx12, 12, 0, 1, 0x4e, 32, ALIASES("navi48")),
+    GENERIC("gfx12-generic", gfx12, 12, 0, 0x59, 32, .aliases = {NULL}),
 };
 
 size_t target_count(void)
@@ -120,7 +150,7 @@ static bool refuse_name(const char *name, Loc loc, Diag *diag)
         for (size_t i = 0; i < COUNT_OF(t->aliases) && t->aliases[i]; i++)
             suggestion_offer(&suggestion, t->aliases[i]);
     }
-    /* gfx940 or gfx1030 is a real chip, and no slip of the finger. */
+    /* gfx940 or gfx1250 is a real chip, and no slip of the finger. */
     bool other_chip = !strncasecmp(name, "gfx", 3) && strlen(name) >= strlen("gfx940");
     if (suggestion.best && !other_chip)
         diag_error(diag, loc, "unknown target '%s'; did you mean '%s'?", name, suggestion.best);

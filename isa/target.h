@@ -18,10 +18,11 @@ typedef struct {
     const Family *family;
     uint8_t major, minor, stepping; /* for names and file formats, not for behaviour */
     uint8_t elf_mach;               /* EF_AMDGPU_MACH */
-    uint8_t f64_rate; /* f64 arithmetic is this many times slower than f32: 1, 2, 4, 8 or 16 */
-    bool generic;     /* it stands for several chips, and has only what they share */
-    bool features[FEATURE_COUNT]; /* beyond its family's */
+    uint8_t f64_rate;               /* f64 arithmetic is this many times slower than f32: 1 to 32 */
+    bool generic;                   /* it stands for several chips, and has only what they share */
+    bool features[FEATURE_COUNT];   /* beyond its family's */
     Setting xnack, sramecc;
+    uint8_t chosen_lanes; /* 32 or 64; or 0, for the family's wave size */
 } Target;
 
 enum { TARGET_ID_SIZE = 40 };
@@ -65,7 +66,26 @@ bool target_runs_on(const Target *code, const Target *chip);
 /* The lanes of a wave. WAVE_LANES is only the capacity of arrays and masks. */
 static inline unsigned target_wave_lanes(const Target *target)
 {
-    return target->family->wave_lanes;
+    return target->chosen_lanes ? target->chosen_lanes : target->family->wave_lanes;
+}
+
+static inline bool target_has_wave(const Target *target, unsigned lanes)
+{
+    return lanes == 64 || (lanes == 32 && target_has(target, FEATURE_WAVE32));
+}
+
+/* The same chip with waves of a size that it has. */
+static inline Target target_with_wave(const Target *target, unsigned lanes)
+{
+    Target chosen = *target;
+    chosen.chosen_lanes = (uint8_t)lanes;
+    return chosen;
+}
+
+/* The unit in which a descriptor counts VGPRs. */
+static inline unsigned target_vgpr_granule(const Target *target)
+{
+    return target->family->vgpr_granule * (64 / target_wave_lanes(target));
 }
 
 /* The scalar registers that a lane mask takes, EXEC and VCC among them. */

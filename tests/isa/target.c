@@ -18,7 +18,7 @@ TEST_ROWS(a_target_id_has_one_canonical_form, COUNT_OF(ids))
 }
 
 static const char *const refusals[][2] = {
-    {"tahity", "did you mean 'tahiti'"},      {"gfx1030", "unsupported target"},
+    {"tahity", "did you mean 'tahiti'"},      {"gfx1250", "unsupported target"},
     {"gfx803:xnack+", "gfx803 has no xnack"}, {"gfx900:xnack", "write xnack+"},
     {"gfx900:xnack+:xnack-", "twice"},        {"", "unknown target"},
 };
@@ -30,6 +30,17 @@ TEST_ROWS(a_bad_target_id_is_explained, COUNT_OF(refusals))
     ck_assert(!target_parse(refusals[row][0], &target, NO_LOC, &diag));
     EXPECT_CONTAINS(diag_first_error(&diag)->message, refusals[row][1]);
     diag_free(&diag);
+}
+
+TEST(masks_and_the_unit_of_vgprs_follow_the_wave_size)
+{
+    const Target *rdna = target_by_name("gfx1030");
+    const Target wide = target_with_wave(rdna, 64);
+    ck_assert_uint_eq(target_mask_dwords(rdna), 1);
+    ck_assert_uint_eq(target_vgpr_granule(rdna), 8);
+    ck_assert_uint_eq(target_mask_dwords(&wide), 2);
+    ck_assert_uint_eq(target_vgpr_granule(&wide), 4);
+    ck_assert(target_has_wave(rdna, 64) && !target_has_wave(target_by_name("gfx950"), 32));
 }
 
 TEST_ROWS(a_family_states_every_constant_and_hazard, target_count())
