@@ -25,7 +25,7 @@
     RDNA_FEATURES, HAS(GFX10_3_INSTS), HAS(DOT), HAS(VOP3_DPP), HAS(TRUE16), HAS(VOPD),           \
     HAS(MEASURED_TRANSCENDENTALS), HAS(PACKED_ITEM_IDS), HAS(ARCHITECTED_SCRATCH),                \
     HAS(INST_PREFETCH_SIZE), HAS(SCRATCH_ANY_ADDRESS), HAS(ATOMIC_FADD_RETURNS),                  \
-    HAS(ATOMIC_FADD_DENORMALS), HAS(VCMPX_PERMLANE_HAZARD), HAS(WMMA_HAZARD)
+    HAS(ATOMIC_FADD_DENORMALS), HAS(VCMPX_PERMLANE_HAZARD), HAS(WMMA_HAZARD), HAS(VMCNT_AT_TOP)
 
 #define RDNA_CONSTANTS                                                                            \
     .wave_lanes = 32, .sgprs = 106, .ttmps = 16, .sgpr_granule = 128, .vgpr_granule = 4,          \
@@ -59,7 +59,9 @@ const Family family_gfx10_1 = {
 const Family family_gfx10_3 = {
     .name = "gfx10.3",
     .encoding = ENCODING_GFX10,
-    .features = {GFX10_FEATURES, HAS(GFX10_3_INSTS), HAS(DOT)},
+    .features = {
+        GFX10_FEATURES, HAS(GFX10_3_INSTS), HAS(DOT),
+    },
     RDNA_CONSTANTS,
     .nop_bits = 4,
     .smem_offset_bits = 20,
@@ -74,7 +76,7 @@ const Family family_gfx11 = {
     .matrix_core = MATRIX_CORE_RDNA3,
     .features = {
         FROM_GFX11_FEATURES, BEFORE_GFX12_FEATURES, HAS(GLC_SKIPS_GL1),
-        HAS(PARTIAL_FORWARDING_HAZARD), HAS(MASK_WRITE_HAZARD),
+        HAS(PARTIAL_FORWARDING_HAZARD), HAS(MASK_WRITE_HAZARD), HAS(SCRATCH_SWIZZLE_BUG),
     },
     RDNA_CONSTANTS,
     .nop_bits = 4,
@@ -91,7 +93,7 @@ const Family family_gfx12 = {
         FROM_GFX11_FEATURES, HAS(GFX11_5_INSTS), HAS(FP8_INSTS), HAS(OCP_FP8), HAS(SCALAR_FLOAT),
         HAS(SPLIT_BARRIERS), HAS(DPP_SRC1_SGPR), HAS(NO_IEEE_MODE), HAS(GROUP_IDS_IN_TTMPS),
         HAS(TH_SCOPE), HAS(SPLIT_COUNTERS), HAS(LOADS_WRITE_OUT_OF_ORDER),
-        HAS(VALU_READ_SGPR_HAZARD),
+        HAS(VALU_READ_SGPR_HAZARD), HAS(SYSTEM_STORE_WAITS),
     },
     RDNA_CONSTANTS,
     .nop_bits = 7,

@@ -143,9 +143,11 @@ typedef enum {
     FEATURE_GLC_SKIPS_GL1,  /* else a load needs dlc as well */
     FEATURE_TH_SCOPE,       /* th and scope, in the place of glc, slc and dlc */
     FEATURE_VSCNT,          /* stores have a counter of their own */
+    FEATURE_VMCNT_AT_TOP,   /* of the operand of s_waitcnt */
     FEATURE_SPLIT_COUNTERS, /* loadcnt, dscnt, kmcnt and their kin, with an instruction each */
     FEATURE_LOADS_WRITE_OUT_OF_ORDER, /* two loads into one VGPR may land in either order */
     FEATURE_DEPCTR,                   /* s_waitcnt_depctr, which gfx12 calls s_wait_alu */
+    FEATURE_SYSTEM_STORE_WAITS,       /* a store of system scope waits for all that came before */
 
     /* Faults of RDNA that compilers work round */
     FEATURE_VMEM_TO_SCALAR_WRITE_HAZARD,
@@ -163,7 +165,8 @@ typedef enum {
     FEATURE_MAD_INTRA_FORWARD_BUG,          /* v_mad_u64_u32 may not overwrite its sources */
     FEATURE_FLAT_SEGMENT_OFFSET_BUG,        /* flat_* ignores its offset in global memory */
     FEATURE_NEGATIVE_UNALIGNED_SCRATCH_BUG, /* such an offset beside a VGPR goes astray */
-    FEATURE_LDS_MISALIGNED_BUG, /* in WGP mode, wide accesses must be naturally aligned */
+    FEATURE_SCRATCH_SWIZZLE_BUG, /* a carry out of the low two bits of SGPR + VGPR goes astray */
+    FEATURE_LDS_MISALIGNED_BUG,  /* in WGP mode, wide accesses must be naturally aligned */
 
     /* LDS */
     FEATURE_GDS,              /* else only the global wave sync instructions have gds */
