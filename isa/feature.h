@@ -46,7 +46,9 @@ typedef enum {
     FEATURE_VOP3_LITERAL,
     FEATURE_TWO_SCALAR_SOURCES, /* the constant bus carries two values, rather than one */
     FEATURE_TRUE16,             /* v0.l and v0.h */
+    FEATURE_TRUE16_SYNTAX,      /* which is how LLVM writes 16-bit operands */
     FEATURE_VOPD,
+    FEATURE_VOPD_PARALLEL_MOVES, /* two moves may read one bank */
     FEATURE_SDWA,
     FEATURE_SDWA_SCALAR,     /* its sources may be SGPRs and inline constants */
     FEATURE_SDWA_SDST,       /* its compares may write any mask */
@@ -61,6 +63,7 @@ typedef enum {
     FEATURE_LDS_DIRECT,
     FEATURE_MFMA_INLINE_C,
     FEATURE_MFMA_F64_NEG, /* the f64 forms have neg in the place of blgp */
+    FEATURE_WMMA_REPEATS, /* A and B are repeated in each 16 lanes */
 
     /* Arithmetic */
     FEATURE_FAST_FMA32,        /* v_fma_f32 at full rate */
