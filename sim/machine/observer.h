@@ -54,7 +54,7 @@ typedef struct {
 
 typedef enum {
     GROUP_BEGIN,   /* its waves have their first values */
-    GROUP_BARRIER, /* the waves that wait at a barrier are about to go on */
+    GROUP_BARRIER, /* the last wave has reached a barrier, or has signalled a split one */
     GROUP_END,     /* all of its waves have ended */
 } GroupEvent;
 

@@ -14,19 +14,21 @@ typedef union {
     float f32[WAVE_LANES];
 } Vreg;
 
-/* Wave.sgpr is indexed by operand code, so it holds the named registers too. */
+/* Wave.sgpr is indexed by operand code, so it holds the named registers too. null's holds 0. */
 enum {
     SLOT_VCC = REG_VCC,
     SLOT_M0 = REG_M0,
     SLOT_EXEC = REG_EXEC,
+    /* A wave32 keeps exec_hi here, where it enables no lane. Its chips have no tba. */
+    SLOT_IDLE_EXEC_HI = REG_TBA,
     SLOT_REGISTERS = REG_SCALAR_COUNT, /* the slots from here up are not machine state */
     SLOT_ZERO = SLOT_REGISTERS,        /* a pair that always holds 0 */
-    SLOT_TEMPORARY = SLOT_ZERO + 2,    /* five pairs, dead between instructions */
-    SLOT_COUNT = SLOT_TEMPORARY + 10,
+    SLOT_TEMPORARY = SLOT_ZERO + 2,    /* six pairs, dead between instructions */
+    SLOT_COUNT = SLOT_TEMPORARY + 12,
 };
 
 /* Wave.vgpr has the accumulation registers after the VGPRs. */
-enum { WAVE_VGPRS = REG_CODE_COUNT - REG_VGPR, WAVE_TEMPORARIES = 12 };
+enum { WAVE_VGPRS = REG_CODE_COUNT - REG_VGPR, WAVE_TEMPORARIES = 13 };
 
 /* Fields of the MODE register. */
 enum {
@@ -44,10 +46,17 @@ enum {
 
 typedef enum {
     WAVE_READY,   /* can go on: it was stepped, slept, or reached its step limit */
-    WAVE_BARRIER, /* has executed s_barrier; running it again goes on from there */
+    WAVE_SIGNAL,  /* has executed s_barrier_signal, which its group is to count; it can go on */
+    WAVE_BARRIER, /* has executed s_barrier or s_barrier_wait, and goes on from there when run */
     WAVE_ENDED,
     WAVE_FAULTED, /* see engine_fault; the pc is that of the faulting instruction */
 } WaveStatus;
+
+/* A workgroup's split barrier, as its waves' instructions read it. The group keeps the counts. */
+typedef struct {
+    uint32_t members; /* the waves that have not ended */
+    uint32_t signals; /* since it was last complete */
+} BarrierCounts;
 
 typedef struct Engine Engine;
 
@@ -67,9 +76,10 @@ typedef struct Wave {
     WaveStatus status;
     uint64_t pc;    /* an address in Memory; stale while a handler runs, which has op->pc */
     uint64_t steps; /* instructions executed */
-    /* The dispatcher's; only memory instructions look at these. */
+    /* The dispatcher's; only memory and barrier instructions look at these. */
     struct Group *group;
     struct WavePort *port;
+    const BarrierCounts *barrier; /* NULL for a wave on its own */
 
     /* Set by wave_run and wave_step for their handlers. */
     Engine *engine;
@@ -112,13 +122,19 @@ static inline unsigned wave_lane_at(const Wave *wave, uint64_t number)
     return (unsigned)number & (wave_lanes(wave) - 1);
 }
 
+/* Where a scalar register is kept. */
+static inline unsigned wave_slot_of(const Wave *wave, unsigned code)
+{
+    return code == REG_EXEC_HI && wave_lanes(wave) < WAVE_LANES ? SLOT_IDLE_EXEC_HI : code;
+}
+
 /* The lane mask that starts at a slot, such as VCC. */
 static inline uint64_t wave_mask(const Wave *wave, unsigned slot)
 {
     return wave_pair(wave, slot) & UINT64_MAX >> (WAVE_LANES - wave->lane_count) % WAVE_LANES;
 }
 
-/* For speed this is not cut to the wave size, so a narrower wave must leave exec_hi at 0. */
+/* For speed this is not cut to the wave size: the upper slot holds 0 in a wave32. */
 static inline uint64_t wave_exec(const Wave *wave)
 {
     return wave_pair(wave, SLOT_EXEC);

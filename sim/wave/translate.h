@@ -16,11 +16,15 @@ typedef struct {
     bool closed; /* control never passes the last operation */
 } Translator;
 
-/* The temporary pair of slots for source i, one for EXEC while DPP narrows it, and one for a mask
- * that is cut to the wave size afterwards. */
+/* The temporary pair of slots for source i, one for EXEC while DPP narrows it, one for a mask
+ * that is cut to the wave size afterwards, and one for what is written to null. */
 #define SOURCE_SLOT(i) (SLOT_TEMPORARY + 2 * (i))
-enum { SLOT_SAVED_EXEC = SOURCE_SLOT(OP_SOURCES), SLOT_WIDE_MASK = SLOT_SAVED_EXEC + 2 };
-_Static_assert(SLOT_WIDE_MASK + 2 == SLOT_COUNT, "a Wave has room for the temporaries");
+enum {
+    SLOT_SAVED_EXEC = SOURCE_SLOT(OP_SOURCES),
+    SLOT_WIDE_MASK = SLOT_SAVED_EXEC + 2,
+    SLOT_DISCARDED = SLOT_WIDE_MASK + 2,
+};
+_Static_assert(SLOT_DISCARDED + 2 == SLOT_COUNT, "a Wave has room for the temporaries");
 
 /* The result lasts until the next one is emitted. */
 Op *emit(Translator *t, Handler *handler);
