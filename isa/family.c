@@ -30,6 +30,8 @@ const Family family_gfx6 = {
     .simd_sgprs = 512,
     .lds_bytes = 32768,
     .lds_granule = 256,
+    .scratch_granule = 1024,
+    .scratch_size_bits = 13,
     .vmcnt_bits = 4,
     .nop_bits = 3,
     .smem_offset_unit = 4,
@@ -63,6 +65,8 @@ const Family family_gfx7 = {
     .simd_sgprs = 512,
     .lds_bytes = 65536,
     .lds_granule = 512,
+    .scratch_granule = 1024,
+    .scratch_size_bits = 13,
     .vmcnt_bits = 4,
     .nop_bits = 3,
     .smem_offset_unit = 4,
@@ -99,6 +103,8 @@ const Family family_gfx8 = {
     .simd_sgprs = 800,
     .lds_bytes = 65536,
     .lds_granule = 512,
+    .scratch_granule = 1024,
+    .scratch_size_bits = 13,
     .vmcnt_bits = 4,
     .nop_bits = 4,
     .smem_offset_unit = 1,
@@ -140,7 +146,8 @@ const Family family_gfx8 = {
 #define GFX9_CONSTANTS                                                                            \
     .encoding = ENCODING_GFX8, .wave_lanes = 64, .sgprs = 102, .ttmps = 16, .sgpr_granule = 16,   \
     .simd_sgprs = 800, .vmcnt_bits = 6, .nop_bits = 4, .smem_offset_unit = 1,                     \
-    .smem_offset_bits = 20, .last_message = 10, .range_check = RANGE_CHECK_BY_IDXEN
+    .smem_offset_bits = 20, .last_message = 10, .range_check = RANGE_CHECK_BY_IDXEN,              \
+    .scratch_granule = 1024, .scratch_size_bits = 13
 
 #define GFX9_HAZARDS                                                                              \
     WAITS(SETREG_GETREG, 2), WAITS(SETREG_SETREG, 2), WAITS(SETVSKIP_GETREG, 2),                  \

@@ -82,14 +82,16 @@ typedef struct {
     MatrixCore matrix_core;
     bool features[FEATURE_COUNT];
 
-    unsigned wave_lanes;   /* unless a kernel chooses */
-    unsigned sgprs;        /* that can be named as s0, s1, ... */
-    unsigned ttmps;        /* trap temporaries */
-    unsigned sgpr_granule; /* a wave is given a multiple of this many */
-    unsigned vgpr_granule; /* likewise, in a wave64; see target_vgpr_granule() */
-    unsigned simd_sgprs;   /* that the waves of one SIMD share */
-    uint32_t lds_bytes;    /* the most that one workgroup can have */
-    uint32_t lds_granule;  /* in bytes */
+    unsigned wave_lanes;        /* unless a kernel chooses */
+    unsigned sgprs;             /* that can be named as s0, s1, ... */
+    unsigned ttmps;             /* trap temporaries */
+    unsigned sgpr_granule;      /* a wave is given a multiple of this many */
+    unsigned vgpr_granule;      /* likewise, in a wave64; see target_vgpr_granule() */
+    unsigned simd_sgprs;        /* that the waves of one SIMD share */
+    uint32_t lds_bytes;         /* the most that one workgroup can have */
+    uint32_t lds_granule;       /* in bytes */
+    unsigned scratch_granule;   /* a wave is given a multiple of this many bytes */
+    unsigned scratch_size_bits; /* of the count of those */
     unsigned vmcnt_bits;
     unsigned nop_bits;         /* of the count of s_nop */
     unsigned smem_offset_unit; /* in bytes, in assembly as in the encoding */

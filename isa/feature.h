@@ -102,9 +102,12 @@ typedef enum {
     FEATURE_KERNARG_PRELOAD,
     FEATURE_TG_SPLIT,
     FEATURE_GROUP_IDS_IN_TTMPS,
-    FEATURE_USER_SGPR_INIT16_BUG, /* a wave32 must start with at least 16 SGPRs set */
-    FEATURE_SHARED_VGPRS,         /* the descriptor of a wave64 can ask for them */
-    FEATURE_INST_PREFETCH_SIZE,   /* in the descriptor */
+    FEATURE_WAVE_ID_IN_GROUP_INFO, /* in bits 24:20 of that SGPR */
+    FEATURE_USER_SGPR_INIT16_BUG,  /* a wave32 must start with at least 16 SGPRs set */
+    FEATURE_SHARED_VGPRS,          /* the descriptor of a wave64 can ask for them */
+    FEATURE_INST_PREFETCH_SIZE,    /* in the descriptor */
+    FEATURE_LONG_INST_PREFETCH,    /* it has 8 bits, rather than 6 */
+    FEATURE_ROUND_ROBIN,           /* the bit of the descriptor that was DX10_CLAMP */
 
     /* Scalar memory */
     FEATURE_SMEM_LITERAL_OFFSET,

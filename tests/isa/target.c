@@ -54,6 +54,8 @@ TEST_ROWS(a_family_states_every_constant_and_hazard, target_count())
                                   family->simd_sgprs,
                                   family->lds_bytes,
                                   family->lds_granule,
+                                  family->scratch_granule,
+                                  family->scratch_size_bits,
                                   family->vmcnt_bits,
                                   family->nop_bits,
                                   family->smem_offset_unit,
