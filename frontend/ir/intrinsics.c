@@ -34,7 +34,7 @@ unsigned ir_intrinsic_traits(IrIntrinsic intrinsic)
 /* LLVM takes any suffix, but it also knows all the longer names that one might belong to. */
 static bool looks_like_types(const char *suffix)
 {
-    static const char *const words[] = {".bf16", ".s_", ".sl_", ".half", ".float", ".double"};
+    static const char *const words[] = {".bf16", ".s_", ".sl_", ".half", ".float", ".double", ".ptr"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (starts_with(suffix, words[i]))
             return true;
