@@ -43,6 +43,7 @@ typedef enum {
     FEATURE_DPP8,              /* and fi, on either kind */
     FEATURE_VOP3_DPP,          /* and VOP3P and VOPC */
     FEATURE_DPP_SRC1_SGPR,
+    FEATURE_DPP_SHIFT_COUNT, /* DPP permutes the count of a reversed shift, not its data */
     FEATURE_VOP3_LITERAL,
     FEATURE_TWO_SCALAR_SOURCES, /* the constant bus carries two values, rather than one */
     FEATURE_TRUE16,             /* v0.l and v0.h */
@@ -69,6 +70,7 @@ typedef enum {
     FEATURE_FAST_FMA32,        /* v_fma_f32 at full rate */
     FEATURE_16_BIT_KEEPS_HALF, /* every 16-bit result leaves its register's other half alone */
     FEATURE_NO_IEEE_MODE,      /* MODE has neither IEEE nor DX10_CLAMP, and omod always applies */
+    FEATURE_MIN_MAX_FIRST_NAN, /* of two NaNs they give the first, and they flush no result */
     FEATURE_MEASURED_TRANSCENDENTALS, /* their bits are known from silicon */
     FEATURE_FP16_OVERFLOW,            /* the bit of MODE */
     FEATURE_MIN_MAX_DENORM_MODES,     /* else minimum and maximum never flush */
@@ -95,6 +97,9 @@ typedef enum {
     FEATURE_ALIGNED_VGPRS,      /* a group of vector registers starts at an even one */
     FEATURE_ACCVGPR_WRITE_SGPR, /* v_accvgpr_write_b32 can read a scalar register */
     FEATURE_XCC_ID,             /* HW_REG_XCC_ID, and the snapshot registers after it */
+    FEATURE_SHADER_CYCLES,      /* that hardware register, of 20 bits */
+    FEATURE_SHADER_CYCLES_HI,   /* or of 64, in two */
+    FEATURE_STATE_PRIV,         /* that register has SCC, and EXCP_FLAG_USER stands for TRAPSTS */
 
     /* Kernel entry */
     FEATURE_PACKED_ITEM_IDS,     /* all three are in v0 */
