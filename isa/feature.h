@@ -118,12 +118,15 @@ typedef enum {
     FEATURE_SMEM_LITERAL_OFFSET,
     FEATURE_SMEM_SIGNED_OFFSET, /* from an address, though not from a descriptor */
     FEATURE_SMEM_TWO_OFFSETS,   /* a register and a number together */
+    FEATURE_SMEM_SHOWS_OFFSET,  /* assembly has the number even if it is 0 */
     FEATURE_SMEM_GLC,
     FEATURE_SCALAR_PARTS_ALIGNED, /* each part of a scalar address loses two bits */
 
     /* Vector memory */
     FEATURE_FLAT,
     FEATURE_FLAT_OFFSETS,
+    FEATURE_SHORT_FLAT_OFFSETS,      /* 12 bits with the sign, rather than 13 */
+    FEATURE_LONG_OFFSETS,            /* 24 bits in vector memory, signed in flat_* too */
     FEATURE_FLAT_SCRATCH_IS_POINTER, /* else it is a size, and an offset in units of 256 bytes */
     FEATURE_ADDR64,
     FEATURE_UNALIGNED_GLOBAL,     /* else vector accesses drop the low bits of an address */
@@ -131,22 +134,33 @@ typedef enum {
     FEATURE_SCRATCH_OFFSET_WRAPS, /* an offset can bring a negative swizzled address into range */
     FEATURE_BUFFER_ELEMENT_SIZE,  /* a descriptor gives the size of a swizzled element; else 4 */
     FEATURE_BUFFER_WIDE_STRIDE,   /* with ADD_TID, its data format is more bits of the stride */
+    FEATURE_TWO_BIT_SWIZZLE,      /* a descriptor swizzles by 4 or 16 bytes */
+    FEATURE_STRIDE_SCALE,         /* a descriptor can multiply its stride */
+    FEATURE_SWIZZLED_SOFFSET,     /* soffset is added before swizzling */
+    FEATURE_REGISTER_SOFFSET,     /* soffset cannot be a constant */
     FEATURE_SNORM_OGL,            /* number format 6 */
+    FEATURE_UNIFIED_FORMATS,      /* a buffer has one format, not a data and a number format */
+    FEATURE_SIX_BIT_FORMATS,      /* fewer of those, renumbered */
     FEATURE_STORE_EXPCNT,         /* a store holds expcnt up until it has read its data */
     FEATURE_UNPACKED_D16,         /* d16 format data takes a register for each component */
     FEATURE_D16_KEEPS_HALF,
-    FEATURE_SRAMECC, /* d16 loads may clear the other half */
+    FEATURE_D16_FORMAT_TRUNCATES, /* a d16 load of a 32-bit float rounds toward zero */
+    FEATURE_SRAMECC,              /* d16 loads may clear the other half */
     FEATURE_IMAGE_D16,
     FEATURE_IMAGE_A16, /* in the place of r128 */
     FEATURE_TFE,
     FEATURE_SCC_MODIFIER,
     FEATURE_SCOPE_BITS,            /* sc0, nt and sc1, in the place of glc, slc and scc */
     FEATURE_SCRATCH_ANY_ADDRESS,   /* scratch_* may add an SGPR and a VGPR, or have neither */
+    FEATURE_SCRATCH_NO_ADDRESS,    /* or at least they may have neither */
     FEATURE_LDS_LOAD_OPCODES,      /* global_load_lds_*, in the place of the lds modifier */
     FEATURE_WIDE_LDS_LOADS,        /* of 12 and 16 bytes */
+    FEATURE_NO_LDS_LOADS,          /* no load goes straight to the LDS */
     FEATURE_ATOMIC_FADD_RETURNS,   /* in global memory */
     FEATURE_ATOMIC_FADD_DENORMALS, /* else the f32 form flushes them in global memory */
     FEATURE_ATOMIC_NAN_RULES,      /* minimum and maximum pass a signalling NaN on, and obey MODE */
+    FEATURE_GLOBAL_ATOMICS_OBEY_MODE, /* float minimum, maximum and compare-swap flush as it says */
+    FEATURE_ATOMIC_MIN_NUM,           /* float minimum and maximum prefer a number to any NaN */
     FEATURE_SEVERAL_L2S, /* a store reaches other workgroups only with sc1, or by buffer_wbl2 */
 
     /* Caches and wait counters */
@@ -156,6 +170,7 @@ typedef enum {
     FEATURE_VSCNT,          /* stores have a counter of their own */
     FEATURE_VMCNT_AT_TOP,   /* of the operand of s_waitcnt */
     FEATURE_SPLIT_COUNTERS, /* loadcnt, dscnt, kmcnt and their kin, with an instruction each */
+    FEATURE_FLAT_COUNTS_IN_ORDER,     /* a flat access keeps its place in both of its counters */
     FEATURE_LOADS_WRITE_OUT_OF_ORDER, /* two loads into one VGPR may land in either order */
     FEATURE_DEPCTR,                   /* s_waitcnt_depctr, which gfx12 calls s_wait_alu */
     FEATURE_SYSTEM_STORE_WAITS,       /* a store of system scope waits for all that came before */
