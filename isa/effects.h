@@ -3,7 +3,7 @@
 #define ISA_EFFECTS_H
 
 #include "core/enum_order.h"
-#include "isa/inst.h"
+#include "isa/counters.h"
 
 typedef enum {
     UNIT_SALU,
@@ -48,36 +48,6 @@ typedef struct {
 } Effects;
 
 void isa_effects(const Target *target, const Inst *inst, Effects *effects);
-
-/* Wait counters */
-
-typedef enum { COUNTER_VM, COUNTER_EXP, COUNTER_LGKM, COUNTER_COUNT } Counter;
-
-/* Operations of one queue finish in order, but for QUEUE_SMEM's. */
-typedef enum {
-    QUEUE_NONE,
-    QUEUE_VMEM,
-    QUEUE_FLAT, /* in order with QUEUE_VMEM, or QUEUE_LDS for lanes that reach LDS */
-    QUEUE_LDS,
-    QUEUE_GDS,
-    QUEUE_SMEM,
-    QUEUE_MESSAGE,
-    QUEUE_EXPORT,
-} Queue;
-
-Queue isa_queue(const Inst *inst);
-/* Bit c is set if the instruction raises Counter c. While expcnt is up, its data is in use. */
-unsigned isa_counters(const Target *target, const Inst *inst);
-
-typedef struct {
-    uint8_t count[COUNTER_COUNT];
-} Waitcnt;
-
-const char *counter_name(Counter counter); /* "vmcnt" */
-/* The largest value of a counter; as a field of s_waitcnt it waits for nothing. */
-unsigned counter_limit(const Target *target, Counter counter);
-Waitcnt waitcnt_unpack(const Target *target, unsigned imm);
-unsigned waitcnt_pack(const Target *target, Waitcnt wait); /* larger counts become the limit */
 
 /* Hardware registers, as s_getreg and s_setreg name them */
 
