@@ -11,11 +11,11 @@ typedef enum {
     COUNTER_LGKM,  /* gfx12's dscnt, which leaves scalar loads and messages to COUNTER_KM */
     COUNTER_STORE, /* vscnt, or gfx12's storecnt */
     COUNTER_KM,
-    COUNTER_KINDS
+    COUNTER_KINDS,
+    /* The first three are the fields of s_waitcnt, and all that GCN has. */
+    WAITCNT_FIELDS = COUNTER_LGKM + 1,
+    COUNTER_COUNT = WAITCNT_FIELDS,
 } Counter;
-
-/* The first three are the fields of s_waitcnt, and all that GCN has. */
-enum { WAITCNT_FIELDS = COUNTER_LGKM + 1, COUNTER_COUNT = WAITCNT_FIELDS };
 
 /* Operations of one queue and counter finish in order, but for QUEUE_SMEM's and QUEUE_MESSAGE's. */
 typedef enum {
