@@ -14,6 +14,7 @@
  *   OP_v_mad_legacy_f16 is gfx8's v_mad_f16; likewise mad_legacy_u16, mad_legacy_i16,
  *     fma_legacy_f16, div_fixup_legacy_f16 and interp_p2_legacy_f16.
  *   An MFMA has gfx942's name, if that chip has it.
+ *   What came with RDNA has its newest name; but OP_v_min_f32 is also gfx12's v_min_num_f32.
  */
 typedef enum {
 #define INST(name, ...) OP_##name,
@@ -22,7 +23,10 @@ typedef enum {
     OP_COUNT
 } Opcode;
 
-/* VOP1, VOP2, VOPC and VINTRP rows have several forms. All other rows have FORM_PLAIN alone. */
+/*
+ * VOP1, VOP2, VOPC and VINTRP rows have several forms, and with FEATURE_VOP3_DPP so do the longer
+ * ones. FORM_DPP stands for every kind of DPP; Inst.dpp tells them apart.
+ */
 typedef enum { FORM_PLAIN, FORM_E64, FORM_SDWA, FORM_DPP, FORM_COUNT } Form;
 
 /* How fast a vector ALU instruction is; see isa_issue_cycles(). */
@@ -83,13 +87,19 @@ typedef enum {
     VARIANT_FROM_FP8,        /* its SDWA form selects only from the source */
     VARIANT_ACCVGPR,         /* moves to or from an accumulation register */
     VARIANT_LOAD_SCALE,      /* the first half of a VARIANT_MFMA_SCALE */
+    VARIANT_PERMLANE,        /* op_sel holds fetch_inactive and dpp.bound_ctrl */
+    VARIANT_SCALAR,          /* from scalar values to an SGPR, as v_s_rcp_f32 */
+    VARIANT_DUAL,            /* OP_v_dual */
     /* The matrix instructions */
     VARIANT_MFMA,
     VARIANT_SMFMAC,
     VARIANT_MFMA_F8F6F4, /* cbsz and blgp are the formats of A and B, and give their widths */
     VARIANT_MFMA_SCALE,  /* the same, with scales */
+    VARIANT_WMMA,
+    VARIANT_SWMMAC,
 } Variant;
-ASSERT_CONSECUTIVE(VARIANT_MFMA, VARIANT_SMFMAC, VARIANT_MFMA_F8F6F4, VARIANT_MFMA_SCALE);
+ASSERT_CONSECUTIVE(VARIANT_MFMA, VARIANT_SMFMAC, VARIANT_MFMA_F8F6F4, VARIANT_MFMA_SCALE,
+                   VARIANT_WMMA, VARIANT_SWMMAC);
 
 /* How src[0] of a vector compare can stand to src[1]. */
 enum {
@@ -100,7 +110,7 @@ enum {
     RELATION_ORDERED = RELATION_LESS | RELATION_EQUAL | RELATION_GREATER,
 };
 
-enum { MAX_DSTS = 2, MAX_SRCS = 5, MAX_INST_BYTES = 16, EXPORT_SOURCES = 4 };
+enum { MAX_DSTS = 2, MAX_SRCS = 6, MAX_INST_BYTES = 16, EXPORT_SOURCES = 4 };
 
 typedef struct {
     const char *name; /* as in the Opcode; isa_mnemonic() gives a target's spelling */
@@ -129,19 +139,27 @@ typedef enum {
     IMM_PROBE,
     IMM_ATTRIBUTE, /* attribute * 4 + channel */
     IMM_EXPORT,    /* the export target */
+    IMM_HEX,       /* unsigned, and always printed so */
+    IMM_DEPCTR,
+    IMM_DELAY_ALU,
+    IMM_VERSION,
+    IMM_PREFETCH,
 } Immediate;
 
 /*
  * Where operands are. An ALU instruction has its sources in the order of assembly, and whatever
  * assembly shows is explicit in every form, so that semantics need not look at the form:
- *   compares           dst[0] is the mask (VCC in the short form)
+ *   compares           dst[0] is the mask (VCC in the short form); with
+ *                      FEATURE_CMPX_EXEC_ONLY, that of a v_cmpx is EXEC, and is not written
  *   carries, div_scale dst[1] is the mask written; src[2] the mask read, as for v_cndmask_b32
  *   v_mac, v_fmac      src[2] is dst[0]; so is src[0] of s_addk_i32 and s_mulk_i32
  *   v_madmk, v_madak   the constant is src[1] or src[2], as CODE_LITERAL
  *   s_cmpk, s_setreg   src[0] and `imm`; s_setreg_imm32_b32 has CODE_LITERAL there
  *   VARIANT_SWAP       dst[1] is src[0], and src[1] is dst[0]
  *   MFMA               A, B and C; then the scales of A and B, with bits 0 and 1 of op_sel(_hi)
- *   SMFMAC             A, B and the indices; src[3] is dst[0]
+ *   WMMA               A, B and C, with neg and neg_hi as in any VOP3P
+ *   SMFMAC, SWMMAC     A, B and the indices; src[3] is dst[0]; SWMMAC's index_key is op_sel
+ *   OP_v_dual          dst[0] and src[0] to src[2] are those of dual[0], and the rest of dual[1]
  * A memory instruction has its result in dst[0] (an atomic only with glc, but for DS), and:
  */
 enum {
@@ -185,9 +203,12 @@ enum {
     DPP_ROW_BCAST15 = 0x142,
     DPP_ROW_BCAST31 = 0x143,
     DPP_ROW_NEWBCAST = 0x150, /* plus a lane from 0 to 15 */
+    DPP_ROW_SHARE = 0x150,    /* RDNA's name for it */
+    DPP_ROW_XMASK = 0x160,    /* plus a mask from 0 to 15 */
+    DPP_EIGHT = 0x200,        /* DPP8, which has full masks and no bound_ctrl */
 };
 
-enum { OP_SEL_DST = 1 << 3 };
+enum { OP_SEL_DST = 1 << 3, DUAL_SOURCES = 3 };
 
 typedef struct {
     uint16_t op;  /* an Opcode */
@@ -200,7 +221,10 @@ typedef struct {
     /* Vector ALU */
     bool clamp;
     uint8_t omod;
-    uint8_t op_sel, op_sel_hi; /* bit i is for src[i] */
+    /* Bit i is for src[i]. With FEATURE_TRUE16, op_sel also holds the .h of v0.h, in any form. */
+    uint8_t op_sel, op_sel_hi;
+    bool names_halves; /* it is written with v0.l and v0.h, which changes nothing else */
+    uint16_t dual[2];  /* the Opcodes of OP_v_dual */
     struct {
         uint8_t dst_sel, dst_unused, src_sel[2];
     } sdwa;
@@ -208,8 +232,10 @@ typedef struct {
         uint16_t control;
         uint8_t row_mask, bank_mask;
         bool bound_ctrl;
+        bool is_long;     /* a VOP1, VOP2 or VOPC row has the fields of VOP3 too */
+        uint32_t selects; /* DPP_EIGHT: three bits for each lane of eight, which name its source */
     } dpp;
-    bool fetch_inactive;      /* v_permlane*_swap_b32, which also has dpp.bound_ctrl */
+    bool fetch_inactive;      /* DPP; and v_permlane*, which also have dpp.bound_ctrl */
     uint8_t bitop3;           /* the truth table */
     uint8_t cbsz, abid, blgp; /* matrix instructions; with FEATURE_MFMA_F64_NEG, blgp is neg */
 
@@ -218,8 +244,11 @@ typedef struct {
     uint8_t offset0, offset1; /* instead, for TWO_OFFSETS; in elements */
     bool has_offset;          /* gfx9 SMEM: the encoding has `offset` as well as SRC_OFFSET */
     bool glc, slc, sc1;       /* with FEATURE_SCOPE_BITS sc0, nt and sc1; before that, sc1 is scc */
+    bool dlc, nv;
+    uint8_t th, scope; /* gfx12's cache policy; there glc says only that an atomic returns */
     bool gds, lds, tfe, offen, idxen, addr64;
     uint8_t data_format, number_format; /* MTBUF */
+    uint8_t unified_format;             /* instead, on RDNA */
 
     /* Graphics */
     uint8_t dmask; /* for an export, the enabled sources */
@@ -249,6 +278,9 @@ static inline bool isa_is_coherent(const Inst *inst)
 {
     return inst->glc || (inst->sc1 && !isa_is(inst, STORES));
 }
+
+/* One operation of an OP_v_dual, as an instruction of its own. Both read before either writes. */
+Inst isa_dual_part(const Inst *inst, unsigned which);
 
 /* Lookup */
 

@@ -27,14 +27,21 @@ static void transfer(Codec *c, const Layout *layout, Inst *inst)
         FIELD(inst->literal, 8 * bytes_before_literal(layout, inst), 32);
 }
 
+static unsigned opcode_field(Codec *c, const Layout *layout, unsigned opcode)
+{
+    unsigned width = layout->opcode_width, low = field(c, layout->opcode_at, width, opcode);
+    return layout->opcode_top_at
+               ? low | field(c, layout->opcode_top_at, 1, opcode >> width) << width
+               : low;
+}
+
 unsigned isa_encode(const Target *target, const Inst *inst, uint8_t bytes[MAX_INST_BYTES])
 {
     const Layout *layout = layout_of(target, inst);
     Inst copy = *inst;
     isa_complete(target, &copy);
     Codec codec = {.target = target, .dwords = {layout->match}};
-    field(&codec, layout->opcode_at, layout->opcode_width,
-          encoding_opcode(target, inst->op, inst->form));
+    opcode_field(&codec, layout, encoding_opcode(target, inst->op, inst->form));
     transfer(&codec, layout, &copy);
     for (unsigned i = 0; i < copy.size; i++)
         bytes[i] = (uint8_t)(codec.dwords[i / 4] >> i % 4 * 8);
@@ -74,8 +81,7 @@ bool isa_decode_or_explain(const Target *target, const uint8_t *bytes, size_t si
     Opcode op;
     Form form;
     if (!layout ||
-        !index_find_opcode(target, layout->format,
-                           field(&codec, layout->opcode_at, layout->opcode_width, 0), &op, &form))
+        !index_find_opcode(target, layout->format, opcode_field(&codec, layout, 0), &op, &form))
         return problem_set(problem, NO_OPERAND, "%s has no such opcode", target->name);
     if (format_is_in(layout->format, SHORT_VECTOR_FORMATS))
         form = marked_form(&codec);

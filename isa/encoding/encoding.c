@@ -4,8 +4,9 @@
 #include "isa/table.h"
 
 const Encoding *const encodings[ENCODING_COUNT] = {
-    [ENCODING_GFX6] = &encoding_gfx6,
-    [ENCODING_GFX8] = &encoding_gfx8,
+    [ENCODING_GFX6] = &encoding_gfx6,   [ENCODING_GFX8] = &encoding_gfx8,
+    [ENCODING_GFX10] = &encoding_gfx10, [ENCODING_GFX11] = &encoding_gfx11,
+    [ENCODING_GFX12] = &encoding_gfx12,
 };
 
 static const OpcodeEntry *entry_of(const Target *target, Opcode op)
@@ -18,6 +19,16 @@ const char *isa_mnemonic(const Target *target, Opcode op)
     const OpcodeEntry *entry = entry_of(target, op);
     return entry->spelling && !target_has(target, entry->renamed_by) ? entry->spelling
                                                                      : isa_rows[op].name;
+}
+
+bool encoding_spells(const Target *target, Opcode op, const char *name)
+{
+    const OpcodeEntry *entry = entry_of(target, op);
+    for (size_t i = 0; i < COUNT_OF(entry->old_names) && entry->old_names[i]; i++)
+        if (string_equal(entry->old_names[i], name))
+            return true;
+    return string_equal(isa_mnemonic(target, op), name) ||
+           (entry->keeps_row_name && string_equal(isa_rows[op].name, name));
 }
 
 bool isa_available(const Target *target, Opcode op)

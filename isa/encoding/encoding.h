@@ -15,6 +15,7 @@ typedef struct {
     void (*fields)(Codec *c, Inst *inst);
     /* The set of formats from whose opcodes it is carved. A test refuses any other overlap. */
     uint32_t carved_from;
+    uint8_t opcode_top_at; /* where one more bit of the opcode lies apart; or 0 */
 } Layout;
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
     bool mapped;
     uint8_t needs, lacks, renamed_by, moved_by; /* Features */
     OpcodePlace place, moved;
-    const char *spelling;
+    bool keeps_row_name;
+    const char *spelling, *old_names[3];
 } OpcodeEntry;
 
 _Static_assert(FEATURE_COUNT <= UINT8_MAX, "an OpcodeEntry holds a Feature in a byte");
@@ -39,7 +41,7 @@ typedef struct {
 } OperandRun;
 
 /* Values of a source field that are no operand. */
-enum { FIELD_SDWA = 249, FIELD_DPP = 250 };
+enum { FIELD_DPP8 = 233, FIELD_DPP8_FI = 234, FIELD_SDWA = 249, FIELD_DPP = 250 };
 
 typedef struct {
     const Layout *layouts;
@@ -52,7 +54,7 @@ typedef struct {
     uint16_t vop3_base[FORMAT_COUNT];
 } Encoding;
 
-extern const Encoding encoding_gfx6, encoding_gfx8;
+extern const Encoding encoding_gfx6, encoding_gfx8, encoding_gfx10, encoding_gfx11, encoding_gfx12;
 extern const Encoding *const encodings[ENCODING_COUNT];
 
 static inline const Encoding *target_encoding(const Target *target)
@@ -64,6 +66,8 @@ static inline const Encoding *target_encoding(const Target *target)
 bool encoding_promotes(const Encoding *encoding, Opcode op);
 /* The value of the opcode field. */
 unsigned encoding_opcode(const Target *target, Opcode op, Form form);
+/* Whether the target's assembler takes the name for the row, as its mnemonic or an old one. */
+bool encoding_spells(const Target *target, Opcode op, const char *name);
 /* Finds the row and form that an opcode field selects. */
 bool index_find_opcode(const Target *target, Format format, unsigned opcode, Opcode *op,
                        Form *form);

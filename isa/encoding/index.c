@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { OPCODE_LIMIT = 1024, NAME_SLOTS = 4096 };
+enum { OPCODE_LIMIT = 1024, NAME_SLOTS = 8192 };
 
 /* The places at which a map may have a row. */
 enum { AT_HOME, AT_VOP3, AT_MOVED, PLACES };
@@ -65,7 +65,7 @@ static size_t first_slot(const char *name)
 static void index_name(const char *name, Opcode op)
 {
     size_t slot = first_slot(name);
-    while (by_name[slot])
+    while (by_name[slot] && by_name[slot] != op + 1)
         slot = (slot + 1) % NAME_SLOTS;
     by_name[slot] = (uint16_t)(op + 1);
 }
@@ -74,9 +74,13 @@ static void index_names(void)
 {
     for (Opcode op = 0; op < OP_COUNT; op++) {
         index_name(isa_rows[op].name, op);
-        for (EncodingId i = 0; i < ENCODING_COUNT; i++)
-            if (encodings[i]->opcodes[op].spelling)
-                index_name(encodings[i]->opcodes[op].spelling, op);
+        for (EncodingId i = 0; i < ENCODING_COUNT; i++) {
+            const OpcodeEntry *entry = &encodings[i]->opcodes[op];
+            if (entry->spelling)
+                index_name(entry->spelling, op);
+            for (size_t k = 0; k < COUNT_OF(entry->old_names) && entry->old_names[k]; k++)
+                index_name(entry->old_names[k], op);
+        }
     }
 }
 
@@ -85,8 +89,7 @@ bool isa_find(const Target *target, const char *mnemonic, Opcode *op)
     pthread_once(&names_indexed, index_names);
     for (size_t slot = first_slot(mnemonic); by_name[slot]; slot = (slot + 1) % NAME_SLOTS) {
         Opcode candidate = by_name[slot] - 1;
-        if (isa_available(target, candidate) &&
-            string_equal(isa_mnemonic(target, candidate), mnemonic)) {
+        if (isa_available(target, candidate) && encoding_spells(target, candidate, mnemonic)) {
             *op = candidate;
             return true;
         }

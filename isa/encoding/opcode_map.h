@@ -8,6 +8,8 @@
  *     NEEDS(feature), LACKS(feature)   only chips with the feature, or without it, have the row
  *     SPELT(name)                      its mnemonic, if that is not the name of the row
  *     SPELT_WITHOUT(feature, name)     the same, on chips without the feature
+ *     RENAMED(name)                    as SPELT, but the name of the row assembles too
+ *     ALSO("name", ...)                up to three more names that assemble
  *     MOVED(feature, format, value)    where it is on chips with the feature
  */
 #ifndef ISA_ENCODING_OPCODE_MAP_H
@@ -20,6 +22,8 @@
 #define LACKS(feature) .lacks = FEATURE_##feature
 #define SPELT(name) .spelling = #name
 #define SPELT_WITHOUT(feature, name) SPELT(name), .renamed_by = FEATURE_##feature
+#define RENAMED(name) SPELT(name), .keeps_row_name = true
+#define ALSO(...) .old_names = {__VA_ARGS__}
 #define MOVED(feature, in, value) .moved_by = FEATURE_##feature, .moved = {FORMAT_##in, (value)}
 
 #endif
