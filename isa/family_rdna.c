@@ -28,7 +28,7 @@
     HAS(INST_PREFETCH_SIZE), HAS(SCRATCH_ANY_ADDRESS), HAS(ATOMIC_FADD_RETURNS),                  \
     HAS(ATOMIC_FADD_DENORMALS), HAS(VCMPX_PERMLANE_HAZARD), HAS(WMMA_HAZARD), HAS(VMCNT_AT_TOP),  \
     HAS(DPP_SHIFT_COUNT), HAS(MIN_MAX_FIRST_NAN), HAS(SHADER_CYCLES), HAS(SIX_BIT_FORMATS),       \
-    HAS(TWO_BIT_SWIZZLE), HAS(NO_LDS_LOADS), HAS(D16_FORMAT_TRUNCATES)
+    HAS(TWO_BIT_SWIZZLE), HAS(NO_LDS_LOADS), HAS(D16_FORMAT_TRUNCATES), HAS(PACKED_INLINE_SPLAT)
 
 #define RDNA_CONSTANTS                                                                            \
     .wave_lanes = 32, .sgprs = 106, .ttmps = 16, .sgpr_granule = 128, .vgpr_granule = 4,          \

@@ -43,7 +43,8 @@ typedef enum {
     FEATURE_DPP8,              /* and fi, on either kind */
     FEATURE_VOP3_DPP,          /* and VOP3P and VOPC */
     FEATURE_DPP_SRC1_SGPR,
-    FEATURE_DPP_SHIFT_COUNT, /* DPP permutes the count of a reversed shift, not its data */
+    FEATURE_DPP_SHIFT_COUNT,     /* DPP permutes the count of a reversed shift, not its data */
+    FEATURE_PACKED_INLINE_SPLAT, /* without op_sel_hi, an inline constant fills both halves */
     FEATURE_VOP3_LITERAL,
     FEATURE_TWO_SCALAR_SOURCES, /* the constant bus carries two values, rather than one */
     FEATURE_TRUE16,             /* v0.l and v0.h */
