@@ -101,6 +101,7 @@ typedef enum {
     FEATURE_SHADER_CYCLES,      /* that hardware register, of 20 bits */
     FEATURE_SHADER_CYCLES_HI,   /* or of 64, in two */
     FEATURE_STATE_PRIV,         /* that register has SCC, and EXCP_FLAG_USER stands for TRAPSTS */
+    FEATURE_GETPC_ZERO_EXTENDS, /* s_getpc_b64 does not extend the sign of its 48 bits */
 
     /* Kernel entry */
     FEATURE_PACKED_ITEM_IDS,     /* all three are in v0 */
