@@ -14,7 +14,7 @@
  *   OP_v_mad_legacy_f16 is gfx8's v_mad_f16; likewise mad_legacy_u16, mad_legacy_i16,
  *     fma_legacy_f16, div_fixup_legacy_f16 and interp_p2_legacy_f16.
  *   An MFMA has gfx942's name, if that chip has it.
- *   What came with RDNA has its newest name; but OP_v_min_f32 is also gfx12's v_min_num_f32.
+ *   What came with RDNA has the name that it came with, such as OP_s_waitcnt_depctr.
  */
 typedef enum {
 #define INST(name, ...) OP_##name,
@@ -76,7 +76,7 @@ enum {
     SIGNED_COMPARE = 1 << 29, /* a vector comparison of signed integers */
 };
 
-/* Vector ALU rows whose fields or operands are not the usual ones of their format. */
+/* ALU rows whose fields or operands are not the usual ones of their format. */
 typedef enum {
     VARIANT_NONE,
     VARIANT_SWAP,            /* its two registers are both read and written */
@@ -84,11 +84,12 @@ typedef enum {
     VARIANT_BITOP3,          /* a truth table, in the place of abs, neg and omod */
     VARIANT_CONVERT,         /* no clamp or omod; abs and neg only if it has OP_SEL */
     VARIANT_CONVERT_TO_BYTE, /* the same, and bit 2 of op_sel exists without a third source */
-    VARIANT_FROM_FP8,        /* its SDWA form selects only from the source */
+    VARIANT_FROM_FP8,        /* SDWA selects only from its source; without SDWA, op_sel does */
     VARIANT_ACCVGPR,         /* moves to or from an accumulation register */
     VARIANT_LOAD_SCALE,      /* the first half of a VARIANT_MFMA_SCALE */
     VARIANT_PERMLANE,        /* op_sel holds fetch_inactive and dpp.bound_ctrl */
     VARIANT_SCALAR,          /* from scalar values to an SGPR, as v_s_rcp_f32 */
+    VARIANT_BARRIER,         /* its source names a barrier, as a constant or in M0 */
     VARIANT_DUAL,            /* OP_v_dual */
     /* The matrix instructions */
     VARIANT_MFMA,
@@ -120,7 +121,7 @@ typedef struct {
     uint8_t dst[MAX_DSTS], src[MAX_SRCS]; /* OperandTypes */
     uint8_t immediate;                    /* an Immediate */
     uint8_t method, data, atomic;         /* an AccessMethod, an AccessData and an AtomicOp */
-    uint8_t relations;                    /* for which a vector compare holds */
+    uint8_t relations;                    /* for which a vector or float compare holds */
     uint16_t mirror; /* the Opcode of that compare with its sources exchanged */
     uint32_t flags;
 } InstRow;

@@ -68,9 +68,13 @@ int constant_operand(Opcode op)
 {
     switch (op) {
     case OP_s_setreg_imm32_b32: return SRC(0);
+    case OP_s_fmamk_f32:
+    case OP_v_fmamk_f16:
     case OP_v_fmamk_f32:
     case OP_v_madmk_f32:
     case OP_v_madmk_f16: return SRC(1);
+    case OP_s_fmaak_f32:
+    case OP_v_fmaak_f16:
     case OP_v_fmaak_f32:
     case OP_v_madak_f32:
     case OP_v_madak_f16: return SRC(2);

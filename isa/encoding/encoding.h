@@ -28,6 +28,7 @@ typedef struct {
     bool mapped;
     uint8_t needs, lacks, renamed_by, moved_by; /* Features */
     OpcodePlace place, moved;
+    uint8_t lost_forms; /* a bit for each Form */
     bool keeps_row_name;
     const char *spelling, *old_names[3];
 } OpcodeEntry;
