@@ -68,10 +68,11 @@ typedef enum {
     FEATURE_WMMA_REPEATS, /* A and B are repeated in each 16 lanes */
 
     /* Arithmetic */
-    FEATURE_FAST_FMA32,        /* v_fma_f32 at full rate */
-    FEATURE_16_BIT_KEEPS_HALF, /* every 16-bit result leaves its register's other half alone */
-    FEATURE_NO_IEEE_MODE,      /* MODE has neither IEEE nor DX10_CLAMP, and omod always applies */
-    FEATURE_MIN_MAX_FIRST_NAN, /* of two NaNs they give the first, and they flush no result */
+    FEATURE_FAST_FMA32,          /* v_fma_f32 at full rate */
+    FEATURE_16_BIT_KEEPS_HALF,   /* every 16-bit result leaves its register's other half alone */
+    FEATURE_NO_IEEE_MODE,        /* MODE has neither IEEE nor DX10_CLAMP, and omod always applies */
+    FEATURE_MIN_MAX_FIRST_NAN,   /* of two NaNs they give the first, and they flush no result */
+    FEATURE_PKRTZ_IGNORES_CLAMP, /* v_cvt_pkrtz_f16_f32 does, and omod too */
     FEATURE_MEASURED_TRANSCENDENTALS, /* their bits are known from silicon */
     FEATURE_FP16_OVERFLOW,            /* the bit of MODE */
     FEATURE_MIN_MAX_DENORM_MODES,     /* else minimum and maximum never flush */
@@ -81,7 +82,8 @@ typedef enum {
     FEATURE_SHIFT64_HIGH_REG_BUG,     /* a 64-bit shift's count may not end a block of 8 VGPRs */
     FEATURE_DOT2_FLUSHES_F16,         /* in every mode */
     FEATURE_MFMA_SATURATES,           /* under FP16_OVFL, its f32 and integer results do */
-    FEATURE_OCP_FP8, /* 8-bit floats have biases of 7 and 15, rather than 8 and 16 */
+    FEATURE_OCP_FP8,           /* 8-bit floats have biases of 7 and 15, rather than 8 and 16 */
+    FEATURE_FP8_CANONICAL_NAN, /* a conversion to them gives one NaN, and saturates no infinity */
 
     /* Registers */
     FEATURE_XNACK,                /* can replay faults, and has xnack_mask */
@@ -208,6 +210,7 @@ typedef enum {
 
     /* Messages */
     FEATURE_HOST_TRAP_ACK,
+    FEATURE_DEALLOC_VGPRS, /* message 3 frees the VGPRs of a wave */
 
     FEATURE_COUNT
 } Feature;
