@@ -1,5 +1,6 @@
 /* The entry points of a module, and how they run on either engine. */
 #include "api/module.h"
+#include "frontend/ir/target.h"
 #include "frontend/load.h"
 #include "sim/constructors.h"
 
@@ -19,8 +20,10 @@ const EntryPoint *module_entry(Module *module, const char *name, Diag *diag)
 
     EntryPoint *entry = HEAP_NEW(EntryPoint, 1);
     *entry = wanted;
+    entry->target = entry->kernel ? *entry->kernel->target
+                                  : ir_function_target(entry->function, &module->target);
     if (entry->function)
-        entry->interpreted = interp_prepare(module->ir, entry->function, &module->target);
+        entry->interpreted = interp_prepare(module->ir, entry->function, &entry->target);
     entry->signature =
         entry->kernel ? &entry->kernel->signature : interp_signature(entry->interpreted);
     VEC_PUSH(&module->entries, entry);

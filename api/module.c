@@ -3,6 +3,7 @@
 #include "core/file.h"
 #include "frontend/load.h"
 #include "isa/asm/load.h"
+#include "isa/object/wave_size.h"
 
 #include <inttypes.h>
 
@@ -43,6 +44,7 @@ static bool load_ir(Module *module, const char *name, const void *bytes, size_t 
     module->source = source_from_bytes(name, bytes, size, diag);
     module->ir = module->source ? ir_parse(module->source, diag) : NULL;
     if (!module->ir || !choose_ir_target(module->ir, options->mcpu, &module->target, diag) ||
+        !target_choose_wave(&module->target, options->wave_lanes, diag) ||
         (options->one_entry && !choose_only_entry(module, options, diag)))
         return false;
     if (options->interpret)
@@ -61,6 +63,7 @@ static bool load_machine_code(Module *module, const char *name, const void *byte
     if (options->mcpu && !target_parse(options->mcpu, &module->target, NO_LOC, diag))
         return false;
     ProgramOptions linking = {.target = options->mcpu ? &module->target : NULL,
+                              .wave_lanes = options->wave_lanes,
                               .base = module->base,
                               .inputs = options->assembly};
     module->program = program_from_bytes(name, bytes, size, &linking, diag);

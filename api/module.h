@@ -11,9 +11,10 @@
 #include "sim/sim.h"
 
 typedef struct {
-    const char *mcpu; /* NULL for what the program says */
-    const char *host; /* as for sim_create */
-    uint64_t base;    /* the start of a span of the address map; 0 for the next free one */
+    const char *mcpu;    /* NULL for what the program says */
+    unsigned wave_lanes; /* for code that does not state its own; or 0 */
+    const char *host;    /* as for sim_create */
+    uint64_t base;       /* the start of a span of the address map; 0 for the next free one */
     AssemblyInputs assembly;
     bool interpret;
     /* Only `entry` will be run, so no other function of IR is compiled. NULL is the only kernel. */
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     Module *module;
     const Signature *signature;
+    Target target;              /* with its own wave size */
     const Kernel *kernel;       /* NULL if the module is interpreted */
     const IrFunction *function; /* these two are NULL unless it is */
     InterpProgram *interpreted;

@@ -48,6 +48,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     const char *mcpu, *kernel;  /* NULL if not given */
+    unsigned wave_lanes;        /* 32 or 64; 0 if not given */
     const char *host;           /* the name of a HostPath, or NULL for the best */
     uint32_t grid[3], group[3]; /* zeros if not given; --lanes sets both */
     uint64_t global_offset[3];

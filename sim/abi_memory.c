@@ -12,7 +12,6 @@ enum {
     ARGUMENT_PADDING = 64, /* compilers widen and merge the loads of arguments */
     DEFAULT_LDS_ALIGNMENT = 16,
     SMALLEST_LDS_BYTES = 32768, /* of any chip */
-    SCRATCH_GRANULE = 1024,
     QUEUE_BYTES = 256,
     QUEUE_APERTURES = 0x40,
     PAL_TABLE_ENTRIES = 2, /* scratch for graphics, then for compute */
@@ -105,7 +104,7 @@ static bool lay_out_lds(Dispatch *dispatch, Diag *diag)
 {
     const Kernel *kernel = dispatch->job.kernel;
     const Launch *launch = dispatch->job.launch;
-    const Target *target = dispatch->simulator->program->target;
+    const Target *target = dispatch_target(dispatch);
     Startup *startup = &dispatch->startup;
     uint64_t bytes = lds_end(kernel, launch, launch->arguments.count);
     bytes = align_up(MAX_OF(bytes, kernel->descriptor.lds_bytes), 4);
@@ -134,29 +133,42 @@ static bool lay_out_scratch(Dispatch *dispatch, Diag *diag)
 {
     const Kernel *kernel = dispatch->job.kernel;
     const Descriptor *descriptor = &kernel->descriptor;
-    uint64_t bytes = align_up((uint64_t)descriptor->scratch_bytes * WAVE_LANES, SCRATCH_GRANULE);
+    unsigned lanes = dispatch_wave_lanes(dispatch);
+    uint64_t bytes = align_up((uint64_t)descriptor->scratch_bytes * lanes,
+                              kernel->target->family->scratch_granule);
     if (bytes > MAX_WAVE_SCRATCH_BYTES)
         return diag_error(
-            diag, NO_LOC, "%s needs %u bytes of scratch per work-item; the limit is %d",
-            kernel->signature.name, descriptor->scratch_bytes, MAX_WAVE_SCRATCH_BYTES / WAVE_LANES);
+            diag, NO_LOC, "%s needs %u bytes of scratch per work-item; the limit is %u",
+            kernel->signature.name, descriptor->scratch_bytes, MAX_WAVE_SCRATCH_BYTES / lanes);
     /* Only HSA says whether a stack may grow. */
     bool exact = kernel->abi == ABI_HSA && !descriptor->dynamic_stack;
     dispatch->startup.scratch_bytes = exact ? bytes : MAX_WAVE_SCRATCH_BYTES;
     return true;
 }
 
-void abi_scratch_descriptor(const Dispatch *dispatch, uint32_t words[4])
+/* The last word of RDNA's: a valid format, the resource level, and no check of the range. */
+enum { RDNA_SCRATCH_WORD = 20 << 12 | 1 << 24 | 2 << 28 };
+
+static void describe_scratch(const Dispatch *dispatch, unsigned lanes, uint32_t words[4])
 {
-    const Target *target = dispatch->simulator->program->target;
+    const Target *target = dispatch_target(dispatch);
     unsigned element = MAX_OF(dispatch->job.kernel->descriptor.scratch_element_bytes, 4);
     words[0] = (uint32_t)ADDRESS_SCRATCH;
     words[1] = (uint32_t)(ADDRESS_SCRATCH >> 32) | 1u << RESOURCE_SWIZZLE_BIT;
     words[2] = UINT32_MAX;
-    words[3] = 1u << RESOURCE_ADD_LANE_BIT | 3u << RESOURCE_INDEX_STRIDE_SHIFT;
+    words[3] = 1u << RESOURCE_ADD_LANE_BIT | (unsigned)__builtin_ctz(lanes / 8)
+                                                 << RESOURCE_INDEX_STRIDE_SHIFT;
     if (target_has(target, FEATURE_BUFFER_ELEMENT_SIZE))
         words[3] |= (unsigned)(__builtin_ctz(element) - 1) << RESOURCE_ELEMENT_SHIFT;
-    if (!target_has(target, FEATURE_BUFFER_WIDE_STRIDE))
+    if (target->family->range_check == RANGE_CHECK_BY_OOB_SELECT)
+        words[3] |= RDNA_SCRATCH_WORD;
+    else if (!target_has(target, FEATURE_BUFFER_WIDE_STRIDE))
         words[3] |= 0xfu << RESOURCE_NUMBER_FORMAT_SHIFT; /* a valid format, as LLVM's */
+}
+
+void abi_scratch_descriptor(const Dispatch *dispatch, uint32_t words[4])
+{
+    describe_scratch(dispatch, dispatch_wave_lanes(dispatch), words);
 }
 
 /* PAL code finds its table from the high half of the pc and a low half in s0. */
@@ -171,7 +183,7 @@ static bool add_pal_table(Dispatch *dispatch, Diag *diag)
     if (!region)
         return false;
     for (size_t i = 0; i < PAL_TABLE_ENTRIES; i++)
-        abi_scratch_descriptor(dispatch, table[i]);
+        describe_scratch(dispatch, 64, table[i]); /* a wave32 mends the stride itself */
     if (region->kind == REGION_RUNTIME) {
         memcpy(region->bytes, table, sizeof table);
         region->read_only = true;
@@ -278,7 +290,8 @@ static bool add_packet(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *di
     DispatchPacket packet = {
         .header = PACKET_KERNEL_DISPATCH,
         .dimensions = (uint16_t)MAX_OF(launch->dimensions, 1),
-        .scratch_bytes = (uint32_t)(dispatch->startup.scratch_bytes / WAVE_LANES),
+        .scratch_bytes =
+            (uint32_t)(dispatch->startup.scratch_bytes / dispatch_wave_lanes(dispatch)),
         .lds_bytes = dispatch->startup.lds_bytes,
         .kernel_object = dispatch->job.kernel->descriptor_address,
         .arguments = addresses->arguments,

@@ -5,7 +5,18 @@ enum {
     RETURN_ADDRESS_SGPR = 30,
     STACK_POINTER_SGPR = 32,
     FIRST_WAVE_BIT = 31,
-    PACKED_ID_BITS = 10
+    PACKED_ID_BITS = 10,
+    GROUP_INFO_WAVE_SHIFT = 20,
+};
+
+/* Where the workgroup's ids are in trap temporaries. */
+enum {
+    TTMP_GROUP_YZ = REG_TTMP + 7,
+    TTMP_WAVE = REG_TTMP + 8,
+    TTMP_GROUP_X = REG_TTMP + 9,
+    TTMP_WAVE_SHIFT = 25,
+    TTMP_HAS_YZ_BIT = 30,
+    SYSTEM_SGPR_GROUP_ID_YZ = SYSTEM_SGPR_GROUP_ID_Y | SYSTEM_SGPR_GROUP_ID_Z,
 };
 
 static void define(Startup *startup, unsigned code, const uint32_t *words, unsigned count)
@@ -47,9 +58,8 @@ static void preload_arguments(Dispatch *dispatch, unsigned next, uint64_t argume
 static void plan_user_sgprs(Dispatch *dispatch, const RuntimeAddresses *addresses)
 {
     Startup *startup = &dispatch->startup;
-    uint64_t lane_scratch = startup->scratch_bytes / WAVE_LANES;
-    bool is_pointer =
-        target_has(dispatch->simulator->program->target, FEATURE_FLAT_SCRATCH_IS_POINTER);
+    uint64_t lane_scratch = startup->scratch_bytes / dispatch_wave_lanes(dispatch);
+    bool is_pointer = target_has(dispatch_target(dispatch), FEATURE_FLAT_SCRATCH_IS_POINTER);
     const struct {
         UserSgpr kind;
         unsigned count;
@@ -81,15 +91,30 @@ static void plan_user_sgprs(Dispatch *dispatch, const RuntimeAddresses *addresse
         preload_arguments(dispatch, next, addresses->arguments);
 }
 
-static void plan_system_sgprs(Startup *startup, const Descriptor *descriptor)
+/* Code without a descriptor gets all three. */
+static bool gets_group_yz(const Kernel *kernel)
 {
+    return kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER ||
+           kernel->descriptor.system_sgprs & SYSTEM_SGPR_GROUP_ID_YZ;
+}
+
+static void plan_system_sgprs(Startup *startup, const Kernel *kernel)
+{
+    const Descriptor *descriptor = &kernel->descriptor;
+    uint32_t enabled = descriptor->system_sgprs;
+    if (target_has(kernel->target, FEATURE_GROUP_IDS_IN_TTMPS)) {
+        startup->defined[TTMP_GROUP_X] = startup->defined[TTMP_WAVE] = true;
+        startup->defined[TTMP_GROUP_YZ] = gets_group_yz(kernel);
+        if (kernel->abi != ABI_LISTING)
+            enabled &= ~(uint32_t)(SYSTEM_SGPR_GROUP_ID_X | SYSTEM_SGPR_GROUP_ID_YZ);
+    }
     uint8_t *const places[] = {&startup->group_id_sgprs[0], &startup->group_id_sgprs[1],
                                &startup->group_id_sgprs[2], &startup->group_info_sgpr,
                                &startup->scratch_offset_sgpr};
     unsigned next = MIN_OF(descriptor->user_sgpr_count, STACK_POINTER_SGPR);
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         *places[i] = NO_SGPR;
-        if (descriptor->system_sgprs >> i & 1) {
+        if (enabled >> i & 1) {
             startup->defined[next] = true;
             *places[i] = (uint8_t)next++;
         }
@@ -102,7 +127,7 @@ static void plan_conveniences(Dispatch *dispatch)
     const Kernel *kernel = dispatch->job.kernel;
     const Program *program = dispatch->simulator->program;
     Startup *startup = &dispatch->startup;
-    const Target *target = program->target;
+    const Target *target = kernel->target;
     if (kernel->abi == ABI_LISTING)
         define_number(startup, REG_M0, UINT32_MAX, 1);
     bool is_architected = target_has(target, FEATURE_ARCHITECTED_SCRATCH);
@@ -111,7 +136,7 @@ static void plan_conveniences(Dispatch *dispatch)
         define_number(startup, REG_FLAT_SCRATCH,
                       target_has(target, FEATURE_FLAT_SCRATCH_IS_POINTER)
                           ? ADDRESS_SCRATCH
-                          : MAX_WAVE_SCRATCH_BYTES / WAVE_LANES,
+                          : MAX_WAVE_SCRATCH_BYTES / target_wave_lanes(target),
                       2);
     if (kernel->abi == ABI_PAL || kernel->abi == ABI_SHADER)
         define_number(startup, 0, RUNTIME_LOW_HALF, 1);
@@ -128,7 +153,7 @@ static void plan_conveniences(Dispatch *dispatch)
 static bool add_preset(Dispatch *dispatch, const RegisterSetting *setting, uint64_t arguments,
                        Diag *diag)
 {
-    const Target *target = dispatch->simulator->program->target;
+    const Target *target = dispatch_target(dispatch);
     Startup *startup = &dispatch->startup;
     Preset preset = {.source = setting};
     RegRange *range = &preset.range;
@@ -166,7 +191,7 @@ static unsigned item_id_count(const Kernel *kernel)
 
 static bool packs_item_ids(const Dispatch *dispatch)
 {
-    return target_has(dispatch->simulator->program->target, FEATURE_PACKED_ITEM_IDS);
+    return target_has(dispatch_target(dispatch), FEATURE_PACKED_ITEM_IDS);
 }
 
 bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, Diag *diag)
@@ -177,8 +202,10 @@ bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, D
     fill_unwritten(startup->sgprs, sizeof startup->sgprs, seed);
     plan_conveniences(dispatch);
     plan_user_sgprs(dispatch, addresses);
-    plan_system_sgprs(startup, &kernel->descriptor);
+    plan_system_sgprs(startup, kernel);
     define_number(startup, REG_EXEC, 0, 2);
+    if (target_has(kernel->target, FEATURE_NULL_REG))
+        define_number(startup, REG_NULL, 0, 1);
     startup->vgprs = packs_item_ids(dispatch) ? 1 : item_id_count(kernel);
     for (unsigned axis = 0; axis < startup->vgprs; axis++)
         startup->defined[REG_VGPR + axis] = true;
@@ -198,7 +225,7 @@ bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, D
 static void compute_item_ids(Worker *worker, const Group *group)
 {
     if (!worker->item_ids)
-        worker->item_ids = heap_resize(NULL, (size_t)MAX_GROUP_WAVES * 3, sizeof *worker->item_ids);
+        worker->item_ids = heap_array((size_t)MAX_GROUP_WAVES * 3, sizeof *worker->item_ids);
     memcpy(worker->item_id_size, group->size, sizeof group->size);
     uint32_t id[3] = {0}, lanes = dispatch_wave_lanes(group->dispatch);
     for (uint32_t item = 0; item < group->wave_count * lanes; item++) {
@@ -223,11 +250,34 @@ static void apply_preset(Wave *wave, const Preset *preset)
             continue;
         }
         uint32_t *lanes = wave->vgpr[code - REG_VGPR].u32;
-        for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        for (unsigned lane = 0; lane < wave_lanes(wave); lane++)
             lanes[lane] = i == 0 && setting->kind == SETTING_LANE       ? lane
                           : i == 0 && setting->kind == SETTING_PER_LANE ? setting->lanes[lane]
                                                                         : word;
     }
+}
+
+static uint32_t group_info(const Group *group, unsigned index)
+{
+    const Target *target = dispatch_target(group->dispatch);
+    if (target_has(target, FEATURE_GROUP_IDS_IN_TTMPS))
+        return group->wave_count;
+    bool has_id = target_has(target, FEATURE_WAVE_ID_IN_GROUP_INFO);
+    return (uint32_t)(index == 0) << FIRST_WAVE_BIT |
+           (has_id ? index << GROUP_INFO_WAVE_SHIFT : 0) | group->wave_count;
+}
+
+static void start_ttmps(const Group *group, Wave *wave)
+{
+    const Kernel *kernel = group->dispatch->job.kernel;
+    bool has_yz = gets_group_yz(kernel);
+    /* A descriptor that asks for y alone gets 0 for z. */
+    bool has_z = !(kernel->descriptor.system_sgprs & SYSTEM_SGPR_GROUP_ID_Y) ||
+                 kernel->descriptor.system_sgprs & SYSTEM_SGPR_GROUP_ID_Z;
+    wave->sgpr[TTMP_GROUP_X] = group->id[0];
+    wave->sgpr[TTMP_WAVE] = wave->index << TTMP_WAVE_SHIFT | (uint32_t)has_yz << TTMP_HAS_YZ_BIT;
+    if (has_yz)
+        wave->sgpr[TTMP_GROUP_YZ] = (group->id[1] & UINT16_MAX) | (has_z ? group->id[2] << 16 : 0);
 }
 
 static void start_sgprs(const Group *group, unsigned index)
@@ -239,12 +289,15 @@ static void start_sgprs(const Group *group, unsigned index)
         if (startup->group_id_sgprs[axis] != NO_SGPR)
             wave->sgpr[startup->group_id_sgprs[axis]] = group->id[axis];
     if (startup->group_info_sgpr != NO_SGPR)
-        wave->sgpr[startup->group_info_sgpr] =
-            (uint32_t)(index == 0) << FIRST_WAVE_BIT | group->wave_count;
+        wave->sgpr[startup->group_info_sgpr] = group_info(group, index);
+    if (target_has(group->dispatch->job.kernel->target, FEATURE_GROUP_IDS_IN_TTMPS))
+        start_ttmps(group, wave);
     if (startup->scratch_offset_sgpr != NO_SGPR)
         wave->sgpr[startup->scratch_offset_sgpr] =
             (uint32_t)(wave->port->scratch_address - ADDRESS_SCRATCH);
     wave_set_pair(wave, REG_EXEC, group->waves[index].lanes);
+    if (wave_lanes(wave) < WAVE_LANES)
+        register_write(wave, REG_EXEC_HI, 0, 0);
 }
 
 /* Zeros up to `dirty`, but for junk in the first `filled`. */

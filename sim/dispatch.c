@@ -24,6 +24,18 @@ static bool check_shape(const Launch *launch, Diag *diag)
            diag_error(diag, NO_LOC, "a workgroup has at most %d work-items", LIMIT_GROUP_ITEMS);
 }
 
+/* Two ids share a trap temporary. */
+static bool check_group_ids(const SimJob *job, Diag *diag)
+{
+    enum { MOST_GROUPS = 1 << 16 };
+    const Target *target = job->kernel->target;
+    return !target_has(target, FEATURE_GROUP_IDS_IN_TTMPS) ||
+           MAX_OF(launch_groups_along(job->launch, 1), launch_groups_along(job->launch, 2)) <=
+               MOST_GROUPS ||
+           diag_error(diag, NO_LOC, "a grid on %s has at most %d workgroups along y or z",
+                      target->name, MOST_GROUPS);
+}
+
 static bool map_program(const Program *program, Memory *memory, Diag *diag)
 {
     FOR_EACH(segment, &program->segments)
@@ -46,12 +58,14 @@ void dispatch_prepare_workers(Dispatch *dispatch, unsigned count)
         worker->dirty_agprs = MAX_OF(worker->dirty_agprs, dispatch->startup.agprs);
         worker->waves = worker->instructions = 0;
         worker->work = (ThreadWork){0};
-        if (worker->engine && worker->engine_end == end)
+        if (worker->engine && worker->engine_end == end && worker->engine_target == kernel->target)
             continue;
         if (worker->engine)
             engine_free(worker->engine);
-        worker->engine = engine_new(simulator->program->target, &simulator->code, simulator->host);
+        worker->engine = engine_new(kernel->target, &simulator->code, simulator->host);
         worker->engine_end = end;
+        worker->engine_target = kernel->target;
+        memset(worker->item_id_size, 0, sizeof worker->item_id_size);
         memset(worker->fetches, 0, sizeof worker->fetches);
         if (end != NO_END)
             engine_end_at(worker->engine, end);
@@ -76,7 +90,8 @@ static bool run_constructors(Dispatch *dispatch, Diag *diag)
 Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
 {
     const Launch *launch = job->launch;
-    if (!check_shape(launch, diag) || !map_program(simulator->program, job->memory, diag))
+    if (!check_shape(launch, diag) || !check_group_ids(job, diag) ||
+        !map_program(simulator->program, job->memory, diag))
         return NULL;
     Dispatch *dispatch = HEAP_NEW(Dispatch, 1);
     dispatch->simulator = simulator;
@@ -156,9 +171,14 @@ const Program *dispatch_program(const Dispatch *dispatch)
     return dispatch->simulator->program;
 }
 
+const Target *dispatch_target(const Dispatch *dispatch)
+{
+    return dispatch->job.kernel->target;
+}
+
 unsigned dispatch_wave_lanes(const Dispatch *dispatch)
 {
-    return target_wave_lanes(dispatch->simulator->program->target);
+    return target_wave_lanes(dispatch_target(dispatch));
 }
 
 uint32_t dispatch_lds_bytes(const Dispatch *dispatch)

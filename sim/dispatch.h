@@ -2,11 +2,12 @@
 #ifndef SIM_DISPATCH_H
 #define SIM_DISPATCH_H
 
+#include "sim/machine/wavefront.h"
 #include "sim/sim.h"
 
 typedef struct Dispatch Dispatch;
 
-enum { MAX_GROUP_WAVES = 16 };
+enum { MAX_GROUP_WAVES = 32 };
 
 typedef enum { RUN_READY, RUN_AT_BARRIER, RUN_ENDED, RUN_FAULTED } RunState;
 
@@ -16,6 +17,10 @@ typedef struct {
     RunState state;
     uint64_t lanes; /* those that hold a work-item */
     uint64_t steps; /* instructions run */
+    /* Of a split barrier: its signals since that was last complete, and whether it has been so
+     * since the wave last waited. */
+    uint32_t signalled;
+    bool may_pass;
 } GroupWave;
 
 struct Group {
@@ -29,6 +34,7 @@ struct Group {
     uint64_t scratch_bytes; /* of each wave */
     unsigned wave_count;
     unsigned running, waiting; /* waves that have not ended, and those of them at a barrier */
+    BarrierCounts barrier;
     GroupWave waves[MAX_GROUP_WAVES];
 };
 
@@ -39,7 +45,8 @@ void dispatch_finish(Dispatch *dispatch, SimResult *result);
 
 const SimJob *dispatch_job(const Dispatch *dispatch);
 const Program *dispatch_program(const Dispatch *dispatch);
-uint32_t dispatch_lds_bytes(const Dispatch *dispatch); /* of each group, static and dynamic */
+const Target *dispatch_target(const Dispatch *dispatch); /* with the kernel's wave size */
+uint32_t dispatch_lds_bytes(const Dispatch *dispatch);   /* of each group, static and dynamic */
 unsigned dispatch_wave_lanes(const Dispatch *dispatch);
 const Finding *dispatch_fault(const Dispatch *dispatch); /* the first; NULL if there was none */
 const Text *dispatch_printed(Dispatch *dispatch);        /* so far */
@@ -58,7 +65,10 @@ Step group_peek(const Group *group, unsigned wave);
  * A wave that faults stays at the instruction. The step limit is enforced here.
  */
 RunState group_step(Group *group, unsigned wave);
-/* Lets the waves at a barrier go on, if all that have not ended are there. True if it did. */
+/*
+ * Lets the waves at a barrier go on, if all that have not ended are there. True if it did. A split
+ * barrier needs no such call: it lets them go with the last signal.
+ */
 bool group_release_barrier(Group *group);
 
 #endif

@@ -55,12 +55,14 @@ static void allocate_wave(GroupSlot *slot, unsigned index, unsigned items)
     if (!resident->wave)
         resident->wave = renew_aligned(&slot->allocations[index], sizeof(Wave));
     unsigned lanes = dispatch_wave_lanes(dispatch);
-    *resident =
-        (GroupWave){resident->wave, RUN_READY, low_bits(MIN_OF(items - index * lanes, lanes)), 0};
+    *resident = (GroupWave){.wave = resident->wave,
+                            .state = RUN_READY,
+                            .lanes = low_bits(MIN_OF(items - index * lanes, lanes))};
     resident->wave->lane_count = lanes;
     resident->wave->index = index;
     resident->wave->group = group;
     resident->wave->port = port;
+    resident->wave->barrier = &group->barrier;
 
     bool knows_offset = dispatch->startup.scratch_offset_sgpr != NO_SGPR;
     port->shared = &dispatch->shared;
@@ -93,6 +95,7 @@ Group *group_allocate(Dispatch *dispatch, Worker *worker, uint64_t index)
     }
     group->running = group->wave_count = (unsigned)divide_up(items, dispatch_wave_lanes(dispatch));
     group->waiting = slot->next_wave = 0;
+    group->barrier = (BarrierCounts){.members = group->wave_count};
     slot->work = (GroupWork){0};
     group->scratch_bytes = dispatch->startup.scratch_bytes;
     group->lds_bytes = dispatch->startup.lds_bytes;
@@ -123,11 +126,12 @@ static void capture_registers(Group *group, bool done)
     worker_note_dirty(worker);
     unsigned vgprs = worker->dirty_agprs ? MAX_VGPRS + worker->dirty_agprs : worker->dirty_vgprs;
     for (unsigned code = 0; compares && code < REG_VGPR + vgprs; code++)
-        for (unsigned lane = 0; lane < (code_is_vgpr(code) ? WAVE_LANES : 1); lane++)
+        for (unsigned lane = 0; lane < (code_is_vgpr(code) ? wave_lanes(wave) : 1); lane++)
             registers->written[code] |=
                 registers_read(registers, code, lane) != register_read(wave, code, lane);
     registers->lanes = group->waves[0].lanes;
     memcpy(registers->scalar, wave->sgpr, REG_SCALAR_COUNT * sizeof wave->sgpr[0]);
+    registers->scalar[REG_EXEC_HI] = register_read(wave, REG_EXEC_HI, 0);
     registers->scalar[REG_SCC] = wave->scc;
     registers->vector = heap_resize(registers->vector, vgprs + 1, sizeof *registers->vector);
     registers->vector_count = vgprs;
@@ -166,9 +170,64 @@ uint8_t *group_scratch(Group *group, unsigned wave, uint64_t position, unsigned 
     return inside ? port->scratch + position : NULL;
 }
 
+static bool splits_barriers(const Group *group)
+{
+    return target_has(dispatch_target(group->dispatch), FEATURE_SPLIT_BARRIERS);
+}
+
+/* Acts on a change in the state of a split barrier, which wave `cause` has made. */
+static void update_split_barrier(Group *group, unsigned cause)
+{
+    if (group->barrier.signals && group->barrier.signals >= group->barrier.members) {
+        announce(group, GROUP_BARRIER);
+        for (GroupWave *resident = group->waves; resident < group->waves + group->wave_count;
+             resident++) {
+            resident->signalled = 0;
+            resident->may_pass = resident->state != RUN_AT_BARRIER;
+            if (resident->state == RUN_AT_BARRIER)
+                resident->state = RUN_READY;
+        }
+        group->barrier.signals = group->waiting = 0;
+    }
+    if (group->waiting < group->running)
+        return;
+    unsigned silent = 0;
+    while (group->waves[silent].state == RUN_ENDED || group->waves[silent].signalled)
+        silent++;
+    /* The scheduler stops at the wave that it has just run. */
+    group->waves[cause].state = RUN_FAULTED;
+    group->waves[silent].wave->pc -= sizeof(uint32_t); /* back to its s_barrier_wait */
+    dispatch_report(group->dispatch, group, silent,
+                    (WaveFault){FAULT_DEADLOCK,
+                                "the wave waits at a barrier that it has not signalled, and no "
+                                "other wave is left to run",
+                                NO_LANE});
+}
+
+void group_signal(Group *group, unsigned wave)
+{
+    group->waves[wave].signalled++;
+    group->barrier.signals++;
+    update_split_barrier(group, wave);
+}
+
+void group_wait(Group *group, unsigned wave)
+{
+    GroupWave *resident = &group->waves[wave];
+    /* The hardware gives a workgroup of one wave no barrier. */
+    if (splits_barriers(group) && (resident->may_pass || group->wave_count == 1)) {
+        resident->may_pass = false;
+        return;
+    }
+    resident->state = RUN_AT_BARRIER;
+    group->waiting++;
+    if (splits_barriers(group))
+        update_split_barrier(group, wave);
+}
+
 bool group_release_barrier(Group *group)
 {
-    if (!group->waiting || group->waiting < group->running)
+    if (!group->waiting || group->waiting < group->running || splits_barriers(group))
         return false;
     announce(group, GROUP_BARRIER);
     for (unsigned i = 0; i < group->wave_count; i++)
@@ -185,8 +244,13 @@ void group_end_wave(Group *group, unsigned wave)
     worker->waves++;
     watchdog_note_progress(&group->dispatch->watchdog, &worker->work);
     group_slot(group)->work = (GroupWork){0};
-    if (--group->running)
+    group->barrier.members--;
+    group->barrier.signals -= group->waves[wave].signalled;
+    if (--group->running) {
+        if (group->barrier.signals || (group->waiting && splits_barriers(group)))
+            update_split_barrier(group, wave);
         return;
+    }
     if (group->index == 0)
         FOR_EACH(image, &group->dispatch->startup.lds_images)
             memcpy(image->region->bytes, group->lds + image->address, image->size);

@@ -1,7 +1,5 @@
 #include "sim/last_writer.h"
 
-#include "sim/dispatch.h"
-
 enum { DWORD = 4 };
 
 /* For each register and lane of a wave, the instruction that computed its value. */

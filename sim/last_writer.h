@@ -2,9 +2,8 @@
 #ifndef SIM_LAST_WRITER_H
 #define SIM_LAST_WRITER_H
 
-#include "core/limits.h"
 #include "isa/effects.h"
-#include "sim/machine/observer.h"
+#include "sim/dispatch.h"
 
 /* Some bytes of a space or, if `size` is 0, some registers. */
 typedef struct {
@@ -20,10 +19,10 @@ int access_last_lane_into(const Access *access, const Destination *destination);
 bool step_writes_into(const Target *target, const Step *step, const Destination *destination);
 
 typedef struct {
-    const Target *target;
-    Destination watched; /* Registers and scratch are those of a workgroup's first wave. */
-    bool any_group;      /* Otherwise they and the LDS are those of the first workgroup. */
-    bool finds_producer; /* It is then slower, and must be freed. */
+    const Target *target; /* the kernel's own */
+    Destination watched;  /* Registers and scratch are those of a workgroup's first wave. */
+    bool any_group;       /* Otherwise they and the LDS are those of the first workgroup. */
+    bool finds_producer;  /* It is then slower, and must be freed. */
 
     bool found;
     uint64_t instruction; /* its address, for program_place */
@@ -31,7 +30,7 @@ typedef struct {
     uint32_t group[3], wave;
     int lane; /* NO_LANE for a scalar instruction */
 
-    struct Producers *producers[LIMIT_GROUP_ITEMS / WAVE_LANES];
+    struct Producers *producers[MAX_GROUP_WAVES];
 } LastWriter;
 
 Observer last_writer_observer(LastWriter *writer);

@@ -24,15 +24,17 @@ uint32_t register_read(const Wave *wave, unsigned code, unsigned lane)
 {
     if (code_is_vgpr(code))
         return wave->vgpr[code - REG_VGPR].u32[lane];
-    return code_is_scalar_register(code) ? wave->sgpr[code] : code == REG_SCC ? wave->scc : 0;
+    return code_is_scalar_register(code) ? wave->sgpr[wave_slot_of(wave, code)]
+           : code == REG_SCC             ? wave->scc
+                                         : 0;
 }
 
 void register_write(Wave *wave, unsigned code, unsigned lane, uint32_t value)
 {
     if (code_is_vgpr(code))
         wave->vgpr[code - REG_VGPR].u32[lane] = value;
-    else if (code_is_scalar_register(code))
-        wave->sgpr[code] = value;
+    else if (code_is_scalar_register(code) && code != REG_NULL)
+        wave->sgpr[wave_slot_of(wave, code)] = value;
     else if (code == REG_SCC)
         wave->scc = value != 0;
 }
@@ -121,7 +123,7 @@ uint64_t register_lanes_written(const Wave *wave, const Inst *inst)
 {
     if (inst->op == OP_v_writelane_b32)
         return UINT64_C(1) << register_selected_lane(wave, inst);
-    return isa_is_matrix(inst) ? UINT64_MAX : wave_exec(wave);
+    return isa_is_matrix(inst) ? low_bits(wave_lanes(wave)) : wave_exec(wave);
 }
 
 uint32_t registers_read(const Registers *registers, unsigned code, unsigned lane)

@@ -185,7 +185,7 @@ Scheduler *scheduler_create(Dispatch *dispatch)
     Scheduler *scheduler = HEAP_NEW(Scheduler, 1);
     Worker *worker = dispatch->simulator->workers.items[0];
     worker->dirty_vgprs = MAX_VGPRS; /* the caller may write any of them */
-    worker->dirty_agprs = target_agprs(dispatch->simulator->program->target);
+    worker->dirty_agprs = target_agprs(dispatch_target(dispatch));
     begin(scheduler, dispatch, worker);
     return scheduler;
 }

@@ -14,8 +14,9 @@ typedef struct {
     uint64_t index;
     uint32_t slot;
     unsigned running, waiting, next_wave;
+    BarrierCounts barrier;
     uint8_t *lds;
-    SavedWave waves[MAX_GROUP_WAVES];
+    SavedWave *waves;
 } SavedGroup;
 
 struct SchedulerSnapshot {
@@ -37,7 +38,7 @@ static void *keep(SchedulerSnapshot *snapshot, const void *bytes, size_t size)
 
 static unsigned vector_registers(const Group *group)
 {
-    return MAX_VGPRS + target_agprs(group->dispatch->simulator->program->target);
+    return MAX_VGPRS + target_agprs(dispatch_target(group->dispatch));
 }
 
 static unsigned vgprs_in_use(const Wave *wave)
@@ -55,8 +56,11 @@ static void save_group(SchedulerSnapshot *snapshot, const Group *group, SavedGro
                           .slot = group->slot,
                           .running = group->running,
                           .waiting = group->waiting,
+                          .barrier = group->barrier,
+                          .waves = ARENA_NEW(&snapshot->arena, SavedWave, group->wave_count),
                           .next_wave = group_slot(group)->next_wave,
                           .lds = keep(snapshot, group->lds, group->lds_bytes)};
+    snapshot->bytes += group->wave_count * sizeof(SavedWave);
     for (unsigned i = 0; i < group->wave_count; i++) {
         const Wave *wave = group->waves[i].wave;
         const WavePort *port = wave->port;
@@ -119,6 +123,7 @@ static Group *restore_group(Scheduler *scheduler, const SavedGroup *saved)
     Group *group = group_allocate(scheduler->dispatch, scheduler->worker, saved->index);
     group->running = saved->running;
     group->waiting = saved->waiting;
+    group->barrier = saved->barrier;
     group_slot(group)->next_wave = saved->next_wave;
     if (saved->lds)
         memcpy(group->lds, saved->lds, group->lds_bytes);

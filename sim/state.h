@@ -34,6 +34,7 @@ enum { RECENT_FETCHES = 1024 };
 struct Worker {
     Engine *engine;
     uint64_t engine_end;
+    const Target *engine_target;
     VEC(GroupSlot *) slots, free_slots;
     Fetched fetches[RECENT_FETCHES];   /* by pc; they last as long as the engine */
     unsigned dirty_vgprs, dirty_agprs; /* in its slots' waves, those from here up are zero */
@@ -126,6 +127,8 @@ Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index);
  */
 bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped);
 void group_end_wave(Group *group, unsigned wave);
+void group_signal(Group *group, unsigned wave); /* it has run s_barrier_signal */
+void group_wait(Group *group, unsigned wave);   /* it has run s_barrier or s_barrier_wait */
 /* Brings dirty_vgprs and dirty_agprs up to date. */
 void worker_note_dirty(Worker *worker);
 void worker_free(Worker *worker);

@@ -79,8 +79,9 @@ static bool settle_unended(Group *group, unsigned index, WaveStatus status)
         dispatch->hung = hung;
         stop_hung_wave(group, index, awaited);
     } else if (status == WAVE_BARRIER) {
-        resident->state = RUN_AT_BARRIER;
-        group->waiting++;
+        group_wait(group, index);
+    } else if (status == WAVE_SIGNAL) {
+        group_signal(group, index);
     }
     return !awaited;
 }
@@ -150,7 +151,7 @@ static bool tracks_writes(const Group *group, unsigned index)
 static void note_writes(Dispatch *dispatch, const Step *step)
 {
     Effects effects;
-    register_effects(dispatch->simulator->program->target, step->wave, step->inst, &effects);
+    register_effects(dispatch_target(dispatch), step->wave, step->inst, &effects);
     for (unsigned i = 0; i < effects.write_count; i++)
         memset(&dispatch->registers.written[effects.writes[i].first], true,
                effects.writes[i].count);

@@ -61,7 +61,7 @@ void debugger_greet(Debugger *debugger)
     console_printf(
         debugger->console, "%s %s%s: %" PRIu64 " workgroup%s of %u. 'help' lists the commands.\n",
         setup->entry->signature->name, setup->module->program ? "on " : "in the interpreter",
-        setup->module->program ? setup->module->target.name : "", groups, plural(groups),
+        setup->module->program ? setup->entry->target.name : "", groups, plural(groups),
         launch->group[0] * launch->group[1] * launch->group[2]);
     show_position(debugger);
 }

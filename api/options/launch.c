@@ -7,6 +7,7 @@
 
 enum {
     MCPU,
+    WAVE,
     KERNEL,
     LANES,
     GRID,
@@ -31,6 +32,7 @@ enum {
 static const Option options[] = {
     {MCPU, "mcpu", 0, "NAME",
      "the chip: gfx900, tonga, ... (default: what the file says, else gfx900)"},
+    WAVE_OPTION(WAVE),
     {KERNEL, "kernel", 0, "NAME", "the kernel or function, if the file has several"},
     {LANES, "lanes", 0, "N", "one workgroup of N work-items (default 64)"},
     {GRID, "grid", 0, "X[,Y[,Z]]", "work-items in all"},
@@ -203,6 +205,7 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
     LaunchRequest *request = state;
     switch (id) {
     case MCPU: request->mcpu = value->text; return true;
+    case WAVE: return option_wave(value, &request->wave_lanes, diag);
     case KERNEL: request->kernel = value->text; return true;
     case LANES: return set_lanes(request, value, diag);
     case GRID: return parse_extents(request, value, "--grid", request->grid, diag);

@@ -184,6 +184,12 @@ bool option_number(const Word *value, const char *option, uint64_t least, uint64
                       least, most, value->text);
 }
 
+bool option_wave(const Word *value, unsigned *lanes, Diag *diag)
+{
+    *lanes = string_equal(value->text, "32") ? 32 : string_equal(value->text, "64") ? 64 : 0;
+    return *lanes || diag_error(diag, value->loc, "--wave takes 32 or 64, not '%s'", value->text);
+}
+
 bool option_split(Arena *arena, const Word *value, const char *usage, const char **key, Word *rest,
                   Diag *diag)
 {

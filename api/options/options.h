@@ -12,6 +12,12 @@ typedef struct {
     const char *help;
 } Option;
 
+#define WAVE_OPTION(id)                                                          \
+    {                                                                            \
+        (id), "wave", 0, "32|64",                                                \
+            "the wave size from gfx10, where the code does not say (default 32)" \
+    }
+
 typedef struct {
     const char *title;
     const Option *options;
@@ -35,6 +41,7 @@ Parsed options_parse(const char *command, const OptionGroup *groups, size_t grou
 const char *options_one_file(const char *command, Words *words, Operands operands, Diag *diag);
 bool option_number(const Word *value, const char *option, uint64_t least, uint64_t most,
                    uint64_t *number, Diag *diag);
+bool option_wave(const Word *value, unsigned *lanes, Diag *diag);
 /* Splits KEY=REST; `usage` is shown if the value has another form. */
 bool option_split(Arena *arena, const Word *value, const char *usage, const char **key, Word *rest,
                   Diag *diag);

@@ -103,7 +103,7 @@ bool blame_find(Setup *setup, Blame *blames, size_t count, Arena *arena, Diag *d
     setup->launch.work_limit = DEFAULT_WORK_LIMIT * WATCHING_SLOWDOWN; /* It ended once. */
     Writers writers = {&setup->launch, ARENA_NEW(arena, LastWriter, count), count};
     for (size_t i = 0; i < count; i++)
-        writers.items[i] = (LastWriter){.target = &setup->module->target,
+        writers.items[i] = (LastWriter){.target = &setup->entry->target,
                                         .watched = destination_of(setup, &blames[i])};
     if (!setup->module->program)
         interpret_again(setup, &writers);

@@ -200,7 +200,7 @@ static void render_register(const Setup *setup, const Registers *registers, unsi
     Probe probe = probe_of_registers((RegRange){.first = (uint16_t)code, .count = 1});
     const uint8_t *bytes = probe_bytes(&probe, NULL, registers, &arena);
     Text name = {0};
-    isa_print_register(&setup->module->target, code, 1, &name);
+    isa_print_register(&setup->entry->target, code, 1, &name);
     text_printf(out, "  %-7s ", name.data);
     if (probe_is_vector(&probe)) {
         Selection lanes = {0};

@@ -67,7 +67,7 @@ bool probe_find(const Setup *setup, Arena *arena, const char *key, Loc loc, Prob
     RegRange range;
     if (find_region(setup, arena, key, probe))
         return true;
-    if (setup->module->program && register_parse(&setup->module->target, key, &range)) {
+    if (setup->module->program && register_parse(&setup->entry->target, key, &range)) {
         *probe = probe_of_registers(range);
         probe->name = key;
         return true;

@@ -73,7 +73,7 @@ static void render_summary(const Report *report, bool colour, Text *out)
                 " instruction%s, %.1f ms\n",
                 style_code(colour, STYLE_DIM), setup->entry->signature->name,
                 setup->module->program ? "on " : "interpreted",
-                setup->module->program ? setup->module->target.name : "", items, plural(items),
+                setup->module->program ? setup->entry->target.name : "", items, plural(items),
                 result->waves, plural(result->waves), result->instructions,
                 plural(result->instructions), result->seconds * 1e3);
     if (report->defaults.length)
@@ -133,7 +133,7 @@ json_t *report_json(const Report *report)
 {
     const SimResult *result = &report->execution.result;
     json_t *object =
-        launch_json(report->setup->entry->signature->name, &report->setup->module->target, result,
+        launch_json(report->setup->entry->signature->name, &report->setup->entry->target, result,
                     &report->execution.findings);
     if (!result->fault) {
         FOR_EACH(judged, &report->expected)

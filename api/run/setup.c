@@ -3,10 +3,19 @@
 #include "api/run/state.h"
 #include "frontend/ir/ir.h"
 
+static bool check_wave(const Setup *setup, Diag *diag)
+{
+    unsigned asked = setup->request->wave_lanes, own = target_wave_lanes(&setup->entry->target);
+    return !asked || asked == own ||
+           diag_error(diag, NO_LOC, "--wave is %u, but %s is made for waves of %u lanes", asked,
+                      setup->entry->signature->name, own);
+}
+
 bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bool interpret,
                 Diag *diag)
 {
     ModuleOptions options = {.mcpu = request->mcpu,
+                             .wave_lanes = request->wave_lanes,
                              .host = request->host,
                              .base = request->load_address,
                              .assembly = request->assembly,
@@ -17,6 +26,8 @@ bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bo
     setup->module = module_open_file(setup->device, path, &options, diag);
     setup->entry = setup->module ? module_entry(setup->module, request->kernel, diag) : NULL;
     if (!setup->entry)
+        return false;
+    if (!check_wave(setup, diag))
         return false;
     if (interpret && request->settings.count)
         return diag_error(diag, request->settings.items[0].loc,

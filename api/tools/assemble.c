@@ -4,11 +4,12 @@
 #include "isa/asm/assemble.h"
 #include "isa/object/elf.h"
 
-enum { OPTION_OUTPUT, OPTION_MCPU, OPTION_SHOW_ENCODING };
+enum { OPTION_OUTPUT, OPTION_MCPU, OPTION_WAVE, OPTION_SHOW_ENCODING };
 
 static const Option options[] = {
     {OPTION_OUTPUT, "output", 'o', "FILE", "Write a relocatable code object"},
     {OPTION_MCPU, "mcpu", 0, "NAME", "The chip (default: what the file says, else gfx900)"},
+    WAVE_OPTION(OPTION_WAVE),
     {OPTION_SHOW_ENCODING, "show-encoding", 0, NULL, "Print each instruction with its bytes"},
 };
 
@@ -20,6 +21,7 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
     case OPTION_MCPU:
         job->has_target = true;
         return target_parse(value->text, &job->target, value->loc, diag);
+    case OPTION_WAVE: return option_wave(value, &job->request.wave_lanes, diag);
     default: job->show_encoding = true; return true;
     }
 }
@@ -44,6 +46,7 @@ bool assemble_source(const AssembleJob *job, const Source *source, Text *encodin
                      Diag *diag)
 {
     AssemblyOptions assembly = {.target = job->has_target ? &job->target : NULL,
+                                .wave_lanes = job->request.wave_lanes,
                                 .strict = true,
                                 .inputs = job->request.assembly,
                                 .encodings = job->show_encoding ? encodings : NULL};

@@ -3,11 +3,13 @@
 #include "core/file.h"
 #include "frontend/load.h"
 #include "isa/asm/assemble.h"
+#include "isa/object/wave_size.h"
 
 enum {
     OPTION_OUTPUT,
     OPTION_ASSEMBLY,
     OPTION_MCPU,
+    OPTION_WAVE,
     OPTION_KERNEL,
     OPTION_LEVEL,
     OPTION_LINES,
@@ -20,6 +22,7 @@ static const Option options[] = {
     {OPTION_OUTPUT, "output", 'o', "FILE", "Write assembly, or a code object if FILE ends in .o"},
     {OPTION_ASSEMBLY, NULL, 'S', NULL, "Write assembly, whatever the file is called"},
     {OPTION_MCPU, "mcpu", 0, "NAME", "The chip (default: what the file says, else gfx900)"},
+    WAVE_OPTION(OPTION_WAVE),
     {OPTION_KERNEL, "kernel", 0, "NAME", "Compile only this function and what it uses"},
     {OPTION_LEVEL, NULL, 'O', "LEVEL", "0 turns optimisation off; 1, 2 and 3 are the default"},
     {OPTION_LINES, "lines", 'g', NULL, "Record the IR line of each instruction"},
@@ -51,6 +54,7 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
     case OPTION_OUTPUT: job->output = word_path(job->arena, value); return true;
     case OPTION_ASSEMBLY: job->assembly = true; return true;
     case OPTION_MCPU: job->mcpu = value->text; return true;
+    case OPTION_WAVE: return option_wave(value, &job->wave_lanes, diag);
     case OPTION_KERNEL: job->lower.only = value->text + (value->text[0] == '@'); return true;
     case OPTION_LINES: job->lower.line_directives = true; return true;
     case OPTION_TRIPLE:
@@ -76,7 +80,8 @@ static bool compile(const CompileJob *job, IrModule *module, Text *out, const Co
                     Diag *diag)
 {
     Target target;
-    if (!choose_ir_target(module, job->mcpu, &target, diag) ||
+    if (!(choose_ir_target(module, job->mcpu, &target, diag) &&
+          target_choose_wave(&target, job->wave_lanes, diag)) ||
         (job->lower.only && !choose_ir_function(module, job->lower.only, diag)))
         return false;
     Text dumps = {0};

@@ -10,6 +10,7 @@ typedef struct {
     Arena *arena;
     const char *output; /* "-" without -o */
     const char *mcpu;
+    unsigned wave_lanes;
     bool assembly;
     LowerOptions lower;
 } CompileJob;

@@ -3,15 +3,17 @@
 #include "isa/asm/disassemble.h"
 #include "isa/inst.h"
 #include "isa/object/elf.h"
+#include "isa/object/wave_size.h"
 
 #include <ctype.h>
 #include <string.h>
 
-enum { OPTION_OUTPUT, OPTION_MCPU, OPTION_HEX };
+enum { OPTION_OUTPUT, OPTION_MCPU, OPTION_WAVE, OPTION_HEX };
 
 static const Option options[] = {
     {OPTION_OUTPUT, "output", 'o', "FILE", "Write the assembly here (default: standard output)"},
     {OPTION_MCPU, "mcpu", 0, "NAME", "The chip (default: what the file says, else gfx900)"},
+    WAVE_OPTION(OPTION_WAVE),
     {OPTION_HEX, "hex", 0, NULL, "Read the bytes of one instruction from each line of text"},
 };
 
@@ -23,6 +25,7 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
     case OPTION_MCPU:
         job->target = &job->named;
         return target_parse(value->text, &job->named, value->loc, diag);
+    case OPTION_WAVE: return option_wave(value, &job->wave_lanes, diag);
     default: job->hex = true; return true;
     }
 }
@@ -50,7 +53,9 @@ static bool read_hex_line(const Source *source, const char *at, Text *bytes, Dia
 
 bool disassemble_hex(const DisassembleJob *job, const Source *source, Text *out, Diag *diag)
 {
-    const Target *target = job->target ? job->target : default_target();
+    Target target = job->target ? *job->target : *default_target();
+    if (!target_choose_wave(&target, job->wave_lanes, diag))
+        return false;
     bool ok = true;
     Text bytes = {0};
     for (uint32_t line = 0; line < source->line_count; line++) {
@@ -60,9 +65,9 @@ bool disassemble_hex(const DisassembleJob *job, const Source *source, Text *out,
         if (read && !bytes.length)
             continue;
         Inst inst;
-        if (read && isa_decode(target, (const uint8_t *)bytes.data, bytes.length, &inst) &&
+        if (read && isa_decode(&target, (const uint8_t *)bytes.data, bytes.length, &inst) &&
             inst.size == bytes.length)
-            isa_print(target, &inst, out);
+            isa_print(&target, &inst, out);
         else
             text_add(out, "<invalid>");
         text_add_char(out, '\n');
@@ -78,7 +83,8 @@ bool disassemble_object(const DisassembleJob *job, const char *name, const void 
         return diag_error_in(diag, name,
                              "this is no code object; for bytes written as text, use --hex");
     Object object = {0};
-    bool ok = object_read(&object, name, bytes, size, job->target, diag);
+    bool ok = object_read(&object, name, bytes, size, job->target, diag) &&
+              object_find_waves(&object, job->wave_lanes, diag);
     if (ok)
         disassemble(&object, out);
     object_free(&object);

@@ -10,6 +10,7 @@ typedef struct {
     const char *output; /* "-" without -o */
     Target named;
     const Target *target;
+    unsigned wave_lanes;
     bool hex;
 } DisassembleJob;
 

@@ -2,18 +2,28 @@
 
 #include "frontend/load.h"
 #include "frontend/opt/opt.h"
+#include "isa/object/wave_size.h"
 
 #include <string.h>
 
 #define WHOLE_PIPELINE "prepare"
 
-enum { OPTION_PASSES, OPTION_LIST, OPTION_OUTPUT, OPTION_MCPU, OPTION_LEVEL, OPTION_TEXT };
+enum {
+    OPTION_PASSES,
+    OPTION_LIST,
+    OPTION_OUTPUT,
+    OPTION_MCPU,
+    OPTION_WAVE,
+    OPTION_LEVEL,
+    OPTION_TEXT
+};
 
 static const Option options[] = {
     {OPTION_PASSES, "passes", 0, "P,...", "Run these passes, in this order (default: none)"},
     {OPTION_LIST, "list", 0, NULL, "List the passes"},
     {OPTION_OUTPUT, "output", 'o', "FILE", "Write the IR here (default: standard output)"},
     {OPTION_MCPU, "mcpu", 0, "NAME", "The chip (default: what the file says, else gfx900)"},
+    WAVE_OPTION(OPTION_WAVE),
     {OPTION_LEVEL, NULL, 'O', "LEVEL",
      "With 0, `" WHOLE_PIPELINE "` and `inline` do only what they must"},
     {OPTION_TEXT, NULL, 'S', NULL, "Accepted as LLVM's opt accepts it; the output is always text"},
@@ -46,6 +56,7 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
     case OPTION_LIST: job->list = true; return true;
     case OPTION_OUTPUT: job->output = word_path(job->arena, value); return true;
     case OPTION_MCPU: job->mcpu = value->text; return true;
+    case OPTION_WAVE: return option_wave(value, &job->wave_lanes, diag);
     case OPTION_LEVEL: return option_number(value, "-O", 0, 3, &job->level, diag);
     default: return true;
     }
@@ -69,7 +80,8 @@ static bool run_passes(const OptimizeJob *job, IrModule *module, Diag *diag)
 {
     Target target;
     OptOptions how = {.target = &target, .optimize = job->level != 0, .verify = true};
-    if (job->passes.count && !choose_ir_target(module, job->mcpu, &target, diag))
+    if (job->passes.count && !(choose_ir_target(module, job->mcpu, &target, diag) &&
+                               target_choose_wave(&target, job->wave_lanes, diag)))
         return false;
     FOR_EACH(pass, &job->passes) {
         for (size_t i = 0; i < module->functions.count; i++) {

@@ -10,6 +10,7 @@ typedef struct {
     VEC(const char *) passes;
     const char *output; /* "-" without -o */
     const char *mcpu;
+    unsigned wave_lanes;
     uint64_t level;
     bool list;
 } OptimizeJob;

@@ -126,6 +126,7 @@ static void run(Assembler *as, const Source *source)
     for (size_t i = 0; i < COUNT_OF(directive_tables); i++)
         for (const Directive *row = directive_tables[i]; row->name; row++)
             name_map_put(&as->directives, row->name, strlen(row->name), (void *)row);
+    asm_start_waves(as, as->frames[0].lines);
     section_named(as, ".text");
     predefine_symbols(as);
     if (!define_given_symbols(as))
@@ -135,6 +136,8 @@ static void run(Assembler *as, const Source *source)
     if (as->stopped)
         return;
     finish_symbols(as);
+    find_kernel_waves(as);
+    finish_waves(as);
     finish_kernel_blocks(as);
     finish_patches(as);
     finish_target(as);
@@ -154,6 +157,8 @@ static void assembler_free(Assembler *as)
     VEC_FREE(&as->section_stack);
     VEC_FREE(&as->patches);
     VEC_FREE(&as->kernel_blocks);
+    VEC_FREE(&as->waves.clues);
+    VEC_FREE(&as->waves.locs);
     arena_free(&as->arena);
     free(as);
 }

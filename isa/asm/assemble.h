@@ -7,6 +7,7 @@
 
 typedef struct {
     const Target *target; /* NULL: what the file says, else gfx900 */
+    unsigned wave_lanes;  /* --wave, for code that does not state its own; or 0 */
     AssemblyInputs inputs;
     bool strict;     /* refuse what llc prints but llvm-mc refuses */
     bool no_files;   /* refuse .include and .incbin */

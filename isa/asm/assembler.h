@@ -7,7 +7,7 @@
 
 #include "core/map.h"
 #include "isa/asm/assemble.h"
-#include "isa/syntax/cursor.h"
+#include "isa/syntax/parse.h"
 
 enum {
     LIMIT_NESTING = 256, /* of includes, macros and repetitions; and of parentheses */
@@ -153,6 +153,12 @@ typedef struct Assembler {
     uint64_t image_bytes;
     VEC(Patch) patches;
     VEC(struct KernelBlock *) kernel_blocks;
+    struct {
+        bool may_differ;     /* between the functions of this file */
+        unsigned lanes;      /* of the last instruction that showed it; 0 before the first */
+        VEC(CodeSpan) clues; /* from such instructions, and from descriptors */
+        VEC(Loc) locs;       /* of each */
+    } waves;
     LineRow next_source_line;
     bool has_source_line, has_instructions;
     Dialect dialect;
@@ -269,8 +275,18 @@ void finish_patches(Assembler *as);
 bool assemble_instruction(Assembler *as, Cursor *cursor);
 /* Records that the code of the current line begins at this offset. */
 void asm_mark_line(Assembler *as, uint64_t offset, const char *start);
+void find_kernel_waves(Assembler *as);
 void finish_kernel_blocks(Assembler *as);
 bool asm_choose_target(Assembler *as, LineList lines);
 void finish_target(Assembler *as);
+
+/* wave_size.c */
+
+void asm_start_waves(Assembler *as, LineList lines);
+unsigned asm_default_lanes(const Assembler *as);
+/* isa_parse, in the wave size that the instruction fits, which `as->object->target` then has. */
+bool asm_parse_instruction(Assembler *as, const Syntax *syntax, Cursor *cursor, ParsedInst *parsed);
+void asm_add_wave_clue(Assembler *as, CodeSpan clue, Loc loc);
+void finish_waves(Assembler *as);
 
 #endif

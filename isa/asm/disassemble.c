@@ -2,6 +2,7 @@
 
 #include "isa/asm/assembler.h"
 #include "isa/asm/listing.h"
+#include "isa/object/wave_size.h"
 #include "isa/syntax/parse.h"
 
 #include <ctype.h>
@@ -218,7 +219,7 @@ static void add_linked_relocation(Walk *walk, const Inst *inst)
 
 static uint64_t add_instruction(Walk *walk, uint64_t room)
 {
-    const Target *target = &walk->listing->object->target;
+    const Target *target = object_target_at(walk->listing->object, walk->index, walk->offset);
     const uint8_t *bytes = (const uint8_t *)walk->section->bytes.data + walk->offset;
     Text *out = walk->listing->out, symbol = {0}, text = {0};
     Inst inst;

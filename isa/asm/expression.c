@@ -110,7 +110,7 @@ static bool weigh_reservation(Parser *parser, unsigned index, Value *value, cons
 {
     unsigned count =
         reserved_sgprs(&parser->as->object->target, index == 0, index == 1, index == 2);
-    if (target_has(&parser->as->object->target, FEATURE_ARCHITECTED_SCRATCH))
+    if (reserved_sgprs(&parser->as->object->target, false, false, false))
         *value = constant(1);
     return apply(parser, DO_UNEQUAL, value, constant(0), at) &&
            apply(parser, DO_AND, value, constant(count), at);

@@ -100,7 +100,7 @@ bool assemble_instruction(Assembler *as, Cursor *cursor)
                      .self = as,
                      .takes_wide_matrices = !as->options->strict};
     ParsedInst parsed;
-    if (!isa_parse(&syntax, cursor, &parsed))
+    if (!asm_parse_instruction(as, &syntax, cursor, &parsed))
         return false;
     if (parsed.warning && as->warnings++ < LIMIT_WARNINGS)
         diag_warning(as->diag, asm_loc(as, parsed.warning_at), "%s", parsed.warning);

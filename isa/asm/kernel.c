@@ -2,6 +2,7 @@
 #include "isa/asm/assembler.h"
 #include "isa/asm/operators.h"
 #include "isa/object/descriptor.h"
+#include "isa/object/wave_size.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,6 +14,7 @@ enum {
     RESERVE_VCC,
     RESERVE_FLAT_SCRATCH,
     RESERVE_XNACK,
+    RESERVE_XNACK_APART, /* where it takes no SGPRs */
     ACCUM_OFFSET,
     COUNTS
 };
@@ -25,6 +27,7 @@ static const NamedField count_fields[COUNTS] = {
     {"reserve_flat_scratch", .bits.width = 1, .initial = 1, .needs = FEATURE_FLAT,
      .lacks = FEATURE_ARCHITECTED_SCRATCH},
     {"reserve_xnack_mask", .bits.width = 1, .needs = FEATURE_XNACK_MASK_SGPRS},
+    {"reserve_xnack_mask", .bits.width = 1, .needs = FEATURE_ALL_SGPRS},
     {"accum_offset", .bits.width = 32, .needs = FEATURE_UNIFIED_VGPRS},
 };
 
@@ -37,20 +40,26 @@ typedef struct {
 /* LLVM defines a kernel's register counts after its block, so all fields are set at the end. */
 typedef struct KernelBlock {
     bool is_code_header;
+    const AsmSymbol *kernel; /* NULL for a header, whose code follows it */
     uint32_t section;
     uint64_t offset;
     Loc loc;
     VEC(Assignment) assignments;
 } KernelBlock;
 
-static const NamedField *find_field(FieldTable table, const char *name, Suggestion *suggestion)
+/* The row of that name which the target has, or else the first of that name. */
+static const NamedField *find_field(const Target *target, FieldTable table, Suggestion *suggestion)
 {
+    const char *name = suggestion->typed;
+    const NamedField *found = NULL;
     for (const NamedField *field = table.items; field < table.items + table.count; field++)
-        if (string_equal(name, field->name) || (field->alias && string_equal(name, field->alias)))
-            return field;
-    for (size_t i = 0; i < table.count; i++)
+        if ((string_equal(name, field->name) ||
+             (field->alias && string_equal(name, field->alias))) &&
+            (!found || target_has_field(target, field)))
+            found = field;
+    for (size_t i = 0; !found && i < table.count; i++)
         suggestion_offer(suggestion, table.items[i].name);
-    return NULL;
+    return found;
 }
 
 static const NamedField *take_field(Assembler *as, Cursor *cursor, const KernelBlock *block)
@@ -65,22 +74,23 @@ static const NamedField *take_field(Assembler *as, Cursor *cursor, const KernelB
         return NULL;
     }
     Suggestion suggestion = {.typed = name + strlen(prefix)};
+    const Target *target = &as->object->target;
     const NamedField *field = NULL;
     if (!block->is_code_header)
-        field = find_field((FieldTable){count_fields, COUNTS}, suggestion.typed, &suggestion);
+        field = find_field(target, (FieldTable){count_fields, COUNTS}, &suggestion);
     if (!field)
-        field = find_field(block->is_code_header ? code_fields : kd_fields, suggestion.typed,
-                           &suggestion);
-    const Target *target = &as->object->target;
+        field = find_field(target, block->is_code_header ? code_fields : kd_fields, &suggestion);
     if (field && target_has_field(target, field))
         return field;
-    if (field && target_meets(target, field->needs))
+    if (field && field->lacks == FEATURE_ARCHITECTED_SCRATCH && target_meets(target, field->needs))
         cursor_fail(cursor, word.text, "%s has no %s, as its hardware sets up scratch",
                     target->name, name);
-    else if (field)
+    else if (field && target_meets(target, field->needs))
+        cursor_fail(cursor, word.text, "%s no longer has %s", target->name, name);
+    else if (field && target_first_with(field->needs) > target_by_mach(target->elf_mach))
         cursor_fail(cursor, word.text, "%s needs %s or later", name,
                     target_first_with(field->needs)->family->name);
-    else if (suggestion.best)
+    else if (!field && suggestion.best)
         cursor_fail(cursor, word.text, "%s has no %s; did you mean %s%s?", target->name, name,
                     prefix, suggestion.best);
     else
@@ -169,6 +179,7 @@ static bool handle_amdhsa_kernel(Assembler *as, Cursor *cursor, int variant UNUS
     KernelBlock *block = read_block(as, cursor, false);
     if (!block)
         return false;
+    block->kernel = kernel;
     for (unsigned i = NEXT_FREE_VGPR; i <= NEXT_FREE_SGPR; i++)
         if (!find_assignment(block, count_fields[i].name))
             return diag_error(as->diag, block->loc, "this kernel needs .amdhsa_%s",
@@ -269,12 +280,14 @@ static bool set_register_counts(Assembler *as, const KernelBlock *block, const u
     unsigned most_vgprs = MAX_VGPRS + (unified ? MAX_AGPRS : 0);
     if (counts[NEXT_FREE_VGPR] > most_vgprs)
         return too_many(as, block, NEXT_FREE_VGPR, most_vgprs);
-    if (counts[NEXT_FREE_SGPR] > most)
+    if (counts[NEXT_FREE_SGPR] > most && !target_has(target, FEATURE_ALL_SGPRS))
         return too_many(as, block, NEXT_FREE_SGPR, most);
     uint64_t sgprs = has_bug ? SGPRS_WITH_INIT_BUG : counts[NEXT_FREE_SGPR] + reserved;
+    Target own = target_with_wave(target, descriptor_wave_lanes(target, bytes));
     field_set(bytes, FIELD_VGPR_BLOCKS,
-              divide_up(MAX_OF(counts[NEXT_FREE_VGPR], 1), target->family->vgpr_granule) - 1);
-    field_set(bytes, FIELD_SGPR_BLOCKS, divide_up(MAX_OF(sgprs, 1), SGPR_BLOCK) - 1);
+              divide_up(MAX_OF(counts[NEXT_FREE_VGPR], 1), target_vgpr_granule(&own)) - 1);
+    if (!target_has(target, FEATURE_ALL_SGPRS))
+        field_set(bytes, FIELD_SGPR_BLOCKS, divide_up(MAX_OF(sgprs, 1), SGPR_BLOCK) - 1);
     return !unified || set_accum_offset(as, block, counts, bytes);
 }
 
@@ -304,17 +317,62 @@ static bool set_user_sgpr_count(Assembler *as, const KernelBlock *block, uint8_t
            diag_error(as->diag, stated->loc, "the enabled user SGPRs take %u registers", implied);
 }
 
-static bool finish_block(Assembler *as, const KernelBlock *block)
+static bool check_shared_vgprs(Assembler *as, const KernelBlock *block, const uint8_t *bytes)
+{
+    enum { MOST_BLOCKS = 63 };
+    const Assignment *stated = find_assignment(block, "shared_vgpr_count");
+    uint64_t shared = stated ? field_get(bytes, FIELD_SHARED_VGPRS) : 0;
+    if (shared && field_get(bytes, FIELD_WAVE32))
+        return diag_error(as->diag, stated->loc, "only waves of 64 lanes can share VGPRs");
+    return !shared || 2 * shared + field_get(bytes, FIELD_VGPR_BLOCKS) <= MOST_BLOCKS ||
+           diag_error(as->diag, stated->loc, "with these, the kernel has more than %d VGPRs",
+                      MAX_VGPRS);
+}
+
+static bool check_header_wave(Assembler *as, const KernelBlock *block, const uint8_t *bytes)
 {
     const Target *target = &as->object->target;
+    uint64_t wanted = field_get(bytes, FIELD_WAVE32) ? 5 : 6;
+    return !target_has(target, FEATURE_WAVE32) ||
+           field_get(bytes, FIELD_CODE_WAVE_SIZE) == wanted ||
+           diag_error(as->diag, block->loc,
+                      "wavefront_size must be 5 with enable_wavefront_size32, and 6 without");
+}
+
+/* Where the kernel's code starts, and the wave size that the block states or implies. */
+static CodeSpan wave_clue(Assembler *as, const KernelBlock *block)
+{
+    CodeSpan clue = {.section = block->kernel ? block->kernel->entry.section : block->section,
+                     .offset = block->kernel ? block->kernel->entry.value : block->offset,
+                     .lanes = (uint8_t)asm_default_lanes(as),
+                     .basis = WAVE_ASKED};
+    FOR_EACH(assignment, &block->assignments) {
+        const char *name = assignment->field->name;
+        bool is_flag = ends_with(name, "wavefront_size32");
+        Value value = assignment->value;
+        if (value.pending)
+            value_refresh(as, &value);
+        if ((is_flag || string_equal(name, "wavefront_size")) && value_is_constant(&value)) {
+            clue.lanes = (is_flag ? value.number : value.number == 5) ? 32 : 64;
+            clue.basis = WAVE_STATED;
+        }
+    }
+    return clue;
+}
+
+void find_kernel_waves(Assembler *as)
+{
+    FOR_EACH(block, &as->kernel_blocks)
+        asm_add_wave_clue(as, wave_clue(as, *block), (*block)->loc);
+}
+
+static bool finish_block(Assembler *as, const KernelBlock *block)
+{
+    CodeSpan code = wave_clue(as, block);
+    const Target *target = object_target_at(as->object, code.section, code.offset);
     uint8_t *bytes =
         (uint8_t *)as->object->sections.items[block->section].bytes.data + block->offset;
-    FieldTable table = block->is_code_header ? code_fields : kd_fields;
-    for (size_t i = 0; i < table.count; i++)
-        field_set(bytes, table.items[i].bits, table.items[i].initial);
-    if (block->is_code_header)
-        store_le(bytes + CODE_MACHINE_VERSION, 6,
-                 target->major | (uint64_t)target->minor << 16 | (uint64_t)target->stepping << 32);
+    descriptor_set_defaults(target, block->is_code_header, bytes);
     uint64_t counts[COUNTS];
     for (size_t i = 0; i < COUNTS; i++)
         counts[i] = count_fields[i].initial;
@@ -331,8 +389,10 @@ static bool finish_block(Assembler *as, const KernelBlock *block)
         else
             field_set(bytes, assignment->field->bits, value);
     }
-    return block->is_code_header ||
-           (set_register_counts(as, block, counts, bytes) && set_user_sgpr_count(as, block, bytes));
+    if (block->is_code_header)
+        return check_header_wave(as, block, bytes);
+    return set_register_counts(as, block, counts, bytes) && set_user_sgpr_count(as, block, bytes) &&
+           check_shared_vgprs(as, block, bytes);
 }
 
 void finish_kernel_blocks(Assembler *as)

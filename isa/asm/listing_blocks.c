@@ -7,14 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const uint8_t *bytes_of(const Object *object, const ObjectSymbol *symbol, uint64_t size)
-{
-    const Section *section = &object->sections.items[symbol->section];
-    if (symbol->value + size > section->bytes.length)
-        return NULL;
-    return (const uint8_t *)section->bytes.data + symbol->value;
-}
-
 static void copy_fields(FieldTable table, const Target *target, const uint8_t *from, uint8_t *to)
 {
     for (const NamedField *field = table.items; field < table.items + table.count; field++)
@@ -29,8 +21,10 @@ static bool add_sgpr_count(const Target *target, uint64_t total, Text *out)
     uint64_t next_free = MIN_OF(total - reserved, target_sgprs(target));
     if (target_has(target, FEATURE_SGPR_INIT_BUG) && total != SGPRS_WITH_INIT_BUG)
         return false;
-    if (align_up(next_free + reserved, SGPR_BLOCK) != total ||
-        (!target_has(target, FEATURE_RESERVED_SGPRS_APART) && total > target_sgprs(target)))
+    if (target_has(target, FEATURE_ALL_SGPRS))
+        next_free = total;
+    else if (align_up(next_free + reserved, SGPR_BLOCK) != total ||
+             (!target_has(target, FEATURE_RESERVED_SGPRS_APART) && total > target_sgprs(target)))
         return false;
     text_printf(out, "\t\t.amdhsa_next_free_sgpr %" PRIu64 "\n", next_free);
     return true;
@@ -42,11 +36,13 @@ static bool is_plain_descriptor(const Target *target, const uint8_t *bytes)
     copy_fields(kd_fields, target, bytes, rebuilt);
     memcpy(rebuilt + KD_ENTRY, bytes + KD_ENTRY, 8);
     field_set(rebuilt, FIELD_VGPR_BLOCKS, field_get(bytes, FIELD_VGPR_BLOCKS));
-    field_set(rebuilt, FIELD_SGPR_BLOCKS, field_get(bytes, FIELD_SGPR_BLOCKS));
+    if (!target_has(target, FEATURE_ALL_SGPRS))
+        field_set(rebuilt, FIELD_SGPR_BLOCKS, field_get(bytes, FIELD_SGPR_BLOCKS));
     Descriptor descriptor = descriptor_from_kd(target, bytes);
     if (target_has(target, FEATURE_UNIFIED_VGPRS))
         field_set(rebuilt, FIELD_ACCUM_OFFSET, descriptor.vgpr_count / ACCUM_OFFSET_UNIT - 1);
     return memcmp(rebuilt, bytes, KD_BYTES) == 0 &&
+           allocated_vector_registers(target, bytes) <= MAX_VGPRS + target_agprs(target) &&
            descriptor.user_sgpr_count >=
                user_sgpr_registers(descriptor.user_sgprs) + descriptor.preload_count;
 }
@@ -71,7 +67,7 @@ static const char *kernel_of(Listing *listing, const ObjectSymbol *symbol, const
 uint64_t listing_descriptor(Listing *listing, const ObjectSymbol *symbol, const Relocation *next)
 {
     const Target *target = &listing->object->target;
-    const uint8_t *bytes = bytes_of(listing->object, symbol, KD_BYTES);
+    const uint8_t *bytes = object_symbol_bytes(listing->object, symbol, KD_BYTES);
     const char *kernel =
         bytes && ends_with(symbol->name, ".kd") ? kernel_of(listing, symbol, next) : NULL;
     if (!kernel || !is_plain_descriptor(target, bytes))
@@ -91,7 +87,8 @@ uint64_t listing_descriptor(Listing *listing, const ObjectSymbol *symbol, const 
     }
     for (const NamedField *field = kd_fields.items; field < kd_fields.items + kd_fields.count;
          field++)
-        if (target_has_field(target, field) && field_get(bytes, field->bits) != field->initial)
+        if (target_has_field(target, field) &&
+            (field_get(bytes, field->bits) != field->initial || field->needs == FEATURE_WAVE32))
             text_printf(out, "\t\t.amdhsa_%s %" PRIu64 "\n", field->name,
                         field_get(bytes, field->bits));
     text_add(out, "\t.end_amdhsa_kernel\n");
@@ -100,17 +97,22 @@ uint64_t listing_descriptor(Listing *listing, const ObjectSymbol *symbol, const 
 
 uint64_t listing_code_header(Listing *listing, const ObjectSymbol *symbol)
 {
-    const uint8_t *bytes = bytes_of(listing->object, symbol, CODE_BYTES);
+    const uint8_t *bytes = object_symbol_bytes(listing->object, symbol, CODE_BYTES);
     uint8_t rebuilt[CODE_BYTES] = {0};
     if (bytes)
         copy_fields(code_fields, &listing->object->target, bytes, rebuilt);
     if (!bytes || memcmp(rebuilt, bytes, CODE_BYTES) != 0)
         return 0;
+    uint8_t defaults[CODE_BYTES] = {0};
+    descriptor_set_defaults(&listing->object->target, true, defaults);
+    bool has_sizes = target_has(&listing->object->target, FEATURE_WAVE32);
     text_add(listing->out, "\t.amd_kernel_code_t\n");
     for (size_t i = 0; i < code_fields.count; i++) {
         const NamedField *field = &code_fields.items[i];
         uint64_t value = field_get(bytes, field->bits);
-        if (value != field->initial || starts_with(field->name, "amd_machine_version"))
+        if (value != field_get(defaults, field->bits) ||
+            starts_with(field->name, "amd_machine_version") ||
+            (has_sizes && strstr(field->name, "wavefront_size")))
             text_printf(listing->out, "\t\t%s = %" PRIu64 "\n", field->name, value);
     }
     text_add(listing->out, "\t.end_amd_kernel_code_t\n");

@@ -1,6 +1,7 @@
 #include "isa/asm/listing.h"
 #include "isa/effects.h"
 #include "isa/object/descriptor.h"
+#include "isa/object/wave_size.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -139,8 +140,8 @@ static void scan_code(Listing *listing, uint32_t index)
         Inst inst;
         if (starts_code_header(listing, index, offset)) {
             offset += CODE_BYTES;
-        } else if (!isa_decode(&listing->object->target, bytes + offset, section->size - offset,
-                               &inst)) {
+        } else if (!isa_decode(object_target_at(listing->object, index, offset), bytes + offset,
+                               section->size - offset, &inst)) {
             offset += 4;
         } else {
             if (branch_target(section, offset, &inst, &target))

@@ -3,6 +3,7 @@
 #include "isa/asm/assemble.h"
 #include "isa/object/elf.h"
 #include "isa/object/loader.h"
+#include "isa/object/wave_size.h"
 
 static void name_source(Program *program, const Source *source, Diag *diag)
 {
@@ -32,7 +33,8 @@ static Program *finish(Program *program, bool has_object, Diag *diag)
 Program *program_from_assembly(const Source *source, const ProgramOptions *options, Diag *diag)
 {
     ProgramOptions given = options ? *options : (ProgramOptions){0};
-    AssemblyOptions assembly = {.target = given.target, .inputs = given.inputs};
+    AssemblyOptions assembly = {
+        .target = given.target, .wave_lanes = given.wave_lanes, .inputs = given.inputs};
     Program *program = program_new(load_address(options));
     bool assembled = assemble(source, &assembly, &program->detail->object, diag);
     if (assembled && given.compiled_from)
@@ -45,8 +47,10 @@ Program *program_from_bytes(const char *name, const void *bytes, size_t size,
 {
     if (is_binary_object(bytes, size)) {
         Program *program = program_new(load_address(options));
-        bool read = object_read(&program->detail->object, name, bytes, size,
-                                options ? options->target : NULL, diag);
+        Object *object = &program->detail->object;
+        bool read =
+            object_read(object, name, bytes, size, options ? options->target : NULL, diag) &&
+            object_find_waves(object, options ? options->wave_lanes : 0, diag);
         return finish(program, read, diag);
     }
     Source *source = source_from_bytes(name, bytes, size, diag);

@@ -7,6 +7,7 @@
 
 typedef struct {
     const Target *target; /* NULL: what the file says, else gfx900 */
+    unsigned wave_lanes;  /* --wave, for code that does not state its own; or 0 */
     uint64_t base;        /* the load address; 0 for ADDRESS_PROGRAM */
     AssemblyInputs inputs;
     /* The assembly was compiled from this IR, whose lines its `.loc`s give: Places name those. */

@@ -85,7 +85,7 @@ static bool handle_old_isa(Assembler *as, Cursor *cursor, int variant UNUSED)
         Target named;
         if (!target_of_v2_version((unsigned)version[0], (unsigned)version[1], (unsigned)version[2],
                                   &named))
-            return cursor_fail(cursor, at, "no chip from gfx6 to gfx9 has this version");
+            return cursor_fail(cursor, at, "no supported chip has this version");
         /* LLVM takes the settings from its options, whatever the version implies. */
         if (!adopt_target(as, target_by_mach(named.elf_mach), asm_loc(as, at)))
             return false;

@@ -77,7 +77,7 @@ static bool select_entry(const char *name, Bytes bundle, const Target *target, B
     char id[TARGET_ID_SIZE];
     return best != FIT_NONE ||
            diag_error_in(diag, name, "the offload bundle has no code for %s; it holds %s",
-                         target ? target_id(target, id) : "gfx6 to gfx9",
+                         target ? target_id(target, id) : "any supported chip",
                          count ? text_string(ids) : "nothing");
 }
 

@@ -18,6 +18,7 @@ static const NamedField kd_rows[] = {
     ROW(user_sgpr_private_segment_size,               KD_PROPERTIES, 6,  1,  0)
     ROW(user_sgpr_kernarg_preload_length,             KD_PRELOAD,    0,  7,  0, .needs = FEATURE_KERNARG_PRELOAD)
     ROW(user_sgpr_kernarg_preload_offset,             KD_PRELOAD,    7,  9,  0, .needs = FEATURE_KERNARG_PRELOAD)
+    ROW(wavefront_size32,                             KD_PROPERTIES, 10, 1,  0, .needs = FEATURE_WAVE32)
     ROW(uses_dynamic_stack,                           KD_PROPERTIES, 11, 1,  0)
     ROW(system_sgpr_private_segment_wavefront_offset, KD_RSRC2,      0,  1,  0, .lacks = FEATURE_ARCHITECTED_SCRATCH)
     ROW(enable_private_segment,                       KD_RSRC2,      0,  1,  0, .needs = FEATURE_ARCHITECTED_SCRATCH)
@@ -30,10 +31,17 @@ static const NamedField kd_rows[] = {
     ROW(float_round_mode_16_64,                       KD_RSRC1,      14, 2,  0)
     ROW(float_denorm_mode_32,                         KD_RSRC1,      16, 2,  0)
     ROW(float_denorm_mode_16_64,                      KD_RSRC1,      18, 2,  3)
-    ROW(dx10_clamp,                                   KD_RSRC1,      21, 1,  1)
-    ROW(ieee_mode,                                    KD_RSRC1,      23, 1,  1)
+    ROW(dx10_clamp,                                   KD_RSRC1,      21, 1,  1, .lacks = FEATURE_NO_IEEE_MODE)
+    ROW(ieee_mode,                                    KD_RSRC1,      23, 1,  1, .lacks = FEATURE_NO_IEEE_MODE)
     ROW(fp16_overflow,                                KD_RSRC1,      26, 1,  0, .needs = FEATURE_FP16_OVERFLOW)
     ROW(tg_split,                                     KD_RSRC3,      16, 1,  0, .needs = FEATURE_TG_SPLIT)
+    ROW(workgroup_processor_mode,                     KD_RSRC1,      29, 1,  1, .needs = FEATURE_WGP_MODE)
+    ROW(memory_ordered,                               KD_RSRC1,      30, 1,  1, .needs = FEATURE_WGP_MODE)
+    ROW(forward_progress,                             KD_RSRC1,      31, 1,  1, .needs = FEATURE_WGP_MODE)
+    ROW(shared_vgpr_count,                            KD_RSRC3,      0,  4,  0, .needs = FEATURE_SHARED_VGPRS)
+    ROW(inst_pref_size,                               KD_RSRC3,      4,  6,  0, .needs = FEATURE_INST_PREFETCH_SIZE, .lacks = FEATURE_LONG_INST_PREFETCH)
+    ROW(inst_pref_size,                               KD_RSRC3,      4,  8,  0, .needs = FEATURE_LONG_INST_PREFETCH)
+    ROW(round_robin_scheduling,                       KD_RSRC1,      21, 1,  0, .needs = FEATURE_ROUND_ROBIN)
     ROW(exception_fp_ieee_invalid_op,                 KD_RSRC2,      24, 1,  0)
     ROW(exception_fp_denorm_src,                      KD_RSRC2,      25, 1,  0)
     ROW(exception_fp_ieee_div_zero,                   KD_RSRC2,      26, 1,  0)
@@ -149,6 +157,8 @@ unsigned user_sgpr_registers(uint32_t user_sgprs)
 /* They lie in a fixed order at the top, so one that is used reserves those above it too. */
 unsigned reserved_sgprs(const Target *target, bool vcc, bool flat_scratch, bool xnack_mask)
 {
+    if (target_has(target, FEATURE_ALL_SGPRS))
+        return vcc ? 2 : 0;
     if (flat_scratch || target_has(target, FEATURE_ARCHITECTED_SCRATCH))
         return target_has(target, FEATURE_XNACK_MASK_SGPRS) ? 6 : 4;
     if (xnack_mask && target_has(target, FEATURE_XNACK_MASK_SGPRS))
@@ -161,9 +171,31 @@ static uint32_t get(const uint8_t *bytes, uint8_t offset, uint8_t shift, uint8_t
     return (uint32_t)field_get(bytes, (BitField){offset, shift, width});
 }
 
+void descriptor_set_defaults(const Target *target, bool is_code_header, uint8_t *bytes)
+{
+    FieldTable table = is_code_header ? code_fields : kd_fields;
+    for (const NamedField *field = table.items; field < table.items + table.count; field++)
+        if (target_has_field(target, field))
+            field_set(bytes, field->bits, field->initial);
+    field_set(bytes, FIELD_WAVE32, target_wave_lanes(target) == 32);
+    if (!is_code_header)
+        return;
+    store_le(bytes + CODE_MACHINE_VERSION, 6,
+             target->major | (uint64_t)target->minor << 16 | (uint64_t)target->stepping << 32);
+    field_set(bytes, FIELD_CODE_WAVE_SIZE, (unsigned)__builtin_ctz(target_wave_lanes(target)));
+    if (target_has(target, FEATURE_WGP_MODE))
+        field_set(bytes, (BitField){KD_RSRC1, 29, 3}, 7); /* with ordered memory, and progress */
+}
+
+unsigned descriptor_wave_lanes(const Target *target, const uint8_t *bytes)
+{
+    return target_has(target, FEATURE_WAVE32) && field_get(bytes, FIELD_WAVE32) ? 32 : 64;
+}
+
 unsigned allocated_vector_registers(const Target *target, const uint8_t *bytes)
 {
-    return ((unsigned)field_get(bytes, FIELD_VGPR_BLOCKS) + 1) * target->family->vgpr_granule;
+    Target own = target_with_wave(target, descriptor_wave_lanes(target, bytes));
+    return ((unsigned)field_get(bytes, FIELD_VGPR_BLOCKS) + 1) * target_vgpr_granule(&own);
 }
 
 /* Without ACCUM_OFFSET, all that is known of either kind of vector register is their sum. */
@@ -174,18 +206,24 @@ static Descriptor decode_registers(const Target *target, const uint8_t *bytes)
     uint32_t vgprs = MIN_OF(allocated_vector_registers(target, bytes), MAX_VGPRS);
     bool has_offset =
         get(bytes, KD_RSRC2, 0, 1) && !target_has(target, FEATURE_ARCHITECTED_SCRATCH);
+    /* gfx12 has no such modes, and enables its exceptions in another register. */
+    uint32_t older_bits = get(bytes, KD_RSRC1, 21, 1) << MODE_DX10_CLAMP |
+                          get(bytes, KD_RSRC1, 23, 1) << MODE_IEEE |
+                          get(bytes, KD_RSRC2, 24, 7) << MODE_EXCEPTIONS;
     return (Descriptor){
         .system_sgprs = group_registers | (has_offset ? SYSTEM_SGPR_SCRATCH_OFFSET : 0),
         .user_sgpr_count = (uint32_t)field_get(bytes, FIELD_USER_SGPR_COUNT),
         .item_id_count = MIN_OF(get(bytes, KD_RSRC2, 11, 2) + 1, 3),
-        .mode = get(bytes, KD_RSRC1, 12, 8) | get(bytes, KD_RSRC1, 21, 1) << MODE_DX10_CLAMP |
-                get(bytes, KD_RSRC1, 23, 1) << MODE_IEEE |
-                get(bytes, KD_RSRC2, 24, 7) << MODE_EXCEPTIONS |
+        .mode = get(bytes, KD_RSRC1, 12, 8) |
+                (target_has(target, FEATURE_NO_IEEE_MODE) ? 0 : older_bits) |
                 get(bytes, KD_RSRC1, 26, 1) << MODE_FP16_OVERFLOW,
         .scratch_element_bytes = 4,
         .vgpr_count = vgprs,
         .agpr_count = MIN_OF(vgprs, target_agprs(target)),
-        .sgpr_count = ((uint32_t)field_get(bytes, FIELD_SGPR_BLOCKS) + 1) * SGPR_BLOCK,
+        .sgpr_count = target_has(target, FEATURE_ALL_SGPRS)
+                          ? target_sgprs(target)
+                          : ((uint32_t)field_get(bytes, FIELD_SGPR_BLOCKS) + 1) * SGPR_BLOCK,
+        .wgp_mode = target_has(target, FEATURE_WGP_MODE) && get(bytes, KD_RSRC1, 29, 1),
     };
 }
 
@@ -227,6 +265,7 @@ Descriptor descriptor_from_registers(const Target *target, uint32_t rsrc1, uint3
     uint8_t bytes[KD_BYTES] = {0};
     store_le(bytes + KD_RSRC1, 4, rsrc1);
     store_le(bytes + KD_RSRC2, 4, rsrc2);
+    field_set(bytes, FIELD_WAVE32, target_wave_lanes(target) == 32);
     Descriptor descriptor = decode_registers(target, bytes);
     descriptor.lds_bytes = get(bytes, KD_RSRC2, 15, 9) * target->family->lds_granule;
     return descriptor;

@@ -32,6 +32,9 @@ typedef struct {
 #define FIELD_SGPR_BLOCKS ((BitField){KD_RSRC1, 6, 4})
 #define FIELD_USER_SGPR_COUNT ((BitField){KD_RSRC2, 1, 5})
 #define FIELD_ACCUM_OFFSET ((BitField){KD_RSRC3, 0, 6})
+#define FIELD_SHARED_VGPRS ((BitField){KD_RSRC3, 0, 4})
+#define FIELD_WAVE32 ((BitField){KD_PROPERTIES, 10, 1})
+#define FIELD_CODE_WAVE_SIZE ((BitField){103, 0, 8}) /* its logarithm */
 enum { SGPR_BLOCK = 8, SGPRS_WITH_INIT_BUG = 96, ACCUM_OFFSET_UNIT = 4 };
 
 /* The code that loads preloaded arguments on older firmware, and which newer firmware skips. */
@@ -62,6 +65,8 @@ static inline bool target_has_field(const Target *target, const NamedField *fiel
     return target_meets(target, field->needs) && !target_has(target, field->lacks);
 }
 
+/* These two take either form. */
+unsigned descriptor_wave_lanes(const Target *target, const uint8_t *bytes);
 /* The vector registers of both kinds that the descriptor allocates, as it counts them. */
 unsigned allocated_vector_registers(const Target *target, const uint8_t *bytes);
 /* How many registers a set of UserSgpr takes. */
@@ -73,6 +78,9 @@ static inline bool reserves_xnack_mask(const Target *target)
 {
     return target->xnack == SETTING_ANY || target->xnack == SETTING_ON;
 }
+
+/* Gives every field the value that it has if no directive names it. */
+void descriptor_set_defaults(const Target *target, bool is_code_header, uint8_t *bytes);
 
 Descriptor descriptor_from_kd(const Target *target, const uint8_t bytes[KD_BYTES]);
 Descriptor descriptor_from_code(const Target *target, const uint8_t bytes[CODE_BYTES]);

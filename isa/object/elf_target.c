@@ -16,7 +16,7 @@ static bool target_from_note(const Object *object, uint32_t flags, Target *targe
     if (!target_of_v2_version(major, minor, stepping, target))
         return !major ||
                diag_error_in(diag, object->name,
-                             "the code is for a chip outside gfx6 to gfx9 (ISA version %u:%u:%u)",
+                             "the code is for a chip that is not supported (ISA version %u:%u:%u)",
                              major, minor, stepping);
     if ((flags & FLAGS_XNACK_V2) && target_has(target, FEATURE_XNACK))
         target->xnack = SETTING_ON;
@@ -41,7 +41,7 @@ static bool read_target(const Object *object, uint32_t flags, Target *target, Di
     const Target *chip = target_by_mach(mach);
     if (!chip)
         return diag_error_in(diag, object->name,
-                             "the code is for a chip outside gfx6 to gfx9 (ELF machine flag %#x)",
+                             "the code is for a chip that is not supported (ELF machine flag %#x)",
                              mach);
     *target = *chip;
     if (target_has(chip, FEATURE_XNACK))

@@ -2,6 +2,7 @@
 #include "core/limits.h"
 #include "isa/object/descriptor.h"
 #include "isa/object/loader.h"
+#include "isa/object/wave_size.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -207,6 +208,8 @@ static Kernel described_kernel(Loader *loader, const Symbol *symbol, const uint8
         .signature = {.name = arena_substring(loader->arena, symbol->name, name_length),
                       .undescribed = true},
         .abi = v2 && loader->object->os == OS_MESA ? ABI_MESA : ABI_HSA,
+        .target = object_wave_target(loader->object, descriptor_wave_lanes(target, bytes)),
+        .states_wave = true,
         .entry = symbol->address + load_le(bytes + KD_ENTRY, 8),
         .descriptor_address = symbol->address,
         .descriptor = v2 ? descriptor_from_code(target, bytes) : descriptor_from_kd(target, bytes),

@@ -9,6 +9,7 @@
 enum {
     COMPUTE_PGM_RSRC1 = 0xb848,
     COMPUTE_TMPRING_SIZE = 0xb860,
+    COMPUTE_DISPATCH_INITIATOR = 0xb800,
     SPI_TMPRING_SIZE = 0x286e8,
     RSRC2_AFTER_RSRC1 = 4,
 };
@@ -30,22 +31,27 @@ typedef struct {
 } Configuration;
 
 /* Every denormal kept, DX10_CLAMP and IEEE: what LLVM gives a kernel without attributes. */
-enum { DEFAULT_MODE = 0x3f0 };
+enum { MODE_KEEPS_DENORMALS = 0xf0, DEFAULT_MODE = 0x3f0 };
 
 static Kernel plain_entry(const Program *program, const char *name, uint64_t entry, uint64_t end)
 {
+    const Target *target = program_target_at(program, entry);
     return (Kernel){.signature = {.name = name, .undescribed = true},
                     .abi = ABI_SHADER,
+                    .target = target,
                     .entry = entry,
                     .end = end,
                     .descriptor = {.item_id_count = 1,
-                                   .mode = DEFAULT_MODE,
-                                   .lds_bytes = target_lds_bytes(program->target),
+                                   .mode = target_has(target, FEATURE_NO_IEEE_MODE)
+                                               ? MODE_KEEPS_DENORMALS
+                                               : DEFAULT_MODE,
+                                   .lds_bytes = target_lds_bytes(target),
                                    .dynamic_stack = true,
                                    .scratch_element_bytes = 4,
                                    .vgpr_count = MAX_VGPRS,
-                                   .agpr_count = target_agprs(program->target),
-                                   .sgpr_count = target_sgprs(program->target)}};
+                                   .agpr_count = target_agprs(target),
+                                   .sgpr_count = target_sgprs(target),
+                                   .wgp_mode = target_has(target, FEATURE_WGP_MODE)}};
 }
 
 void find_functions(Loader *loader)
@@ -118,7 +124,7 @@ static unsigned find_kernarg_pair(const Program *program, const Kernel *kernel, 
     bool any = false;
     Inst inst;
     for (uint64_t at = 0, size = kernel->end - kernel->entry;
-         code && isa_decode(program->target, code + at, size - at, &inst); at += inst.size) {
+         code && isa_decode(kernel->target, code + at, size - at, &inst); at += inst.size) {
         unsigned pair = inst.src[SRC_BASE].code / 2;
         /* The dispatch packet and the queue come first, so the last pair that is read wins. */
         if (isa_unit(&inst) == UNIT_SMEM && inst.src[SRC_BASE].dwords && pair < pairs &&
@@ -127,7 +133,7 @@ static unsigned find_kernarg_pair(const Program *program, const Kernel *kernel, 
             any = true;
         }
         Effects effects;
-        isa_effects(program->target, &inst, &effects);
+        isa_effects(kernel->target, &inst, &effects);
         for (unsigned i = 0; i < effects.write_count; i++)
             for (unsigned p = 0; p < pairs; p++)
                 if (ranges_overlap(effects.writes[i], (RegRange){.first = 2 * p, .count = 2}))
@@ -146,7 +152,10 @@ static uint32_t infer_user_sgprs(const Program *program, const Kernel *kernel)
     if (!pairs)
         return 0;
     unsigned before = pairs == 1 ? 0 : MIN_OF(find_kernarg_pair(program, kernel, pairs), 2);
-    before = MAX_OF(before + 2, pairs) - 2;
+    /* Where user SGPRs are padded, their number is only a bound. */
+    if (!target_has(kernel->target, FEATURE_USER_SGPR_INIT16_BUG) ||
+        target_wave_lanes(kernel->target) != 32)
+        before = MAX_OF(before + 2, pairs) - 2;
     return (before > 0 ? USER_SGPR_DISPATCH_POINTER : 0) |
            (before > 1 ? USER_SGPR_QUEUE_POINTER : 0) | USER_SGPR_KERNARG_POINTER |
            (pairs > before + 1 ? USER_SGPR_DISPATCH_ID : 0);
@@ -168,7 +177,7 @@ static void configure(Loader *loader, Kernel *function, const Configuration *con
 {
     Program *program = loader->program;
     Descriptor descriptor =
-        descriptor_from_registers(program->target, configuration->rsrc1, configuration->rsrc2);
+        descriptor_from_registers(function->target, configuration->rsrc1, configuration->rsrc2);
     descriptor.scratch_bytes = configuration->scratch_bytes;
     descriptor.lds_bytes = MAX_OF(descriptor.lds_bytes, configuration->lds_bytes);
     /* Kernels always get their workgroup's id; compute shaders get only what they ask for. */
@@ -205,9 +214,11 @@ static bool is_stage(uint32_t address)
 }
 
 /* The section lists registers and values for each function in turn, starting with an RSRC1. */
-static bool next_configuration(const Section *section, size_t *at, Configuration *configuration)
+static bool next_configuration(const Target *target, const Section *section, size_t *at,
+                               Configuration *configuration)
 {
-    enum { SCRATCH_BLOCK_BYTES = 1024 / WAVE_LANES, WAVESIZE_SHIFT = 12, WAVESIZE_BITS = 13 };
+    enum { WAVESIZE_SHIFT = 12 };
+    uint32_t block_bytes = target->family->scratch_granule / target_wave_lanes(target);
     *configuration = (Configuration){0};
     for (; *at + 8 <= section->bytes.length; *at += 8) {
         uint32_t address = (uint32_t)load_le(section->bytes.data + *at, 4);
@@ -220,7 +231,8 @@ static bool next_configuration(const Section *section, size_t *at, Configuration
             configuration->rsrc2 = value;
         else if (address == COMPUTE_TMPRING_SIZE || address == SPI_TMPRING_SIZE)
             configuration->scratch_bytes =
-                (value >> WAVESIZE_SHIFT & (uint32_t)low_bits(WAVESIZE_BITS)) * SCRATCH_BLOCK_BYTES;
+                (value >> WAVESIZE_SHIFT & (uint32_t)low_bits(target->family->scratch_size_bits)) *
+                block_bytes;
     }
     return configuration->stage != 0;
 }
@@ -238,7 +250,7 @@ static bool read_config_section(Loader *loader, const Section *section)
     size_t at = 0;
     FOR_EACH(function, &detail->functions) {
         if (!is_alias_of_previous(function, detail->functions.items) &&
-            !next_configuration(section, &at, &configuration))
+            !next_configuration(function->target, section, &at, &configuration))
             return diag_error_in(loader->diag, loader->program->name,
                                  ".AMDGPU.config has no entry for %s", function->signature.name);
         configure(loader, function, &configuration, ABI_MESA);
@@ -248,7 +260,8 @@ static bool read_config_section(Loader *loader, const Section *section)
 
 static uint32_t pal_number(const json_t *map, const char *key)
 {
-    return (uint32_t)json_integer_value(json_object_get(map, key));
+    const json_t *value = json_object_get(map, key);
+    return json_is_true(value) ? 1 : (uint32_t)json_integer_value(value);
 }
 
 static uint32_t pal_register(const json_t *pipeline, uint32_t address)
@@ -266,7 +279,7 @@ static bool looks_callable(const Program *program, const Kernel *function)
     const uint8_t *code = program_bytes(program, function->entry, 4);
     Inst first;
     return function->entry % ENTRY_ALIGNMENT ||
-           (code && isa_decode(program->target, code, 4, &first) && first.op == OP_s_waitcnt &&
+           (code && isa_decode(function->target, code, 4, &first) && first.op == OP_s_waitcnt &&
             !first.imm);
 }
 
@@ -293,6 +306,36 @@ static bool find_pal_stage(const Program *program, const json_t *pipeline, const
     return present == 1 && !looks_callable(program, function);
 }
 
+/* From version 3, PAL names the fields of the registers one by one. */
+static void read_pal_fields(const json_t *pipeline, const json_t *stage, Configuration *to)
+{
+    const json_t *compute = json_object_get(pipeline, ".compute_registers");
+    enum { DX10_CLAMP = 1 << 21, MOST_VGPR_BLOCKS = 63 };
+    to->rsrc1 = MOST_VGPR_BLOCKS | 0xf << 6 | pal_number(stage, ".float_mode") << 12 | DX10_CLAMP |
+                pal_number(stage, ".ieee_mode") << 23 | pal_number(stage, ".wgp_mode") << 29;
+    to->rsrc2 = pal_number(stage, ".scratch_en") | pal_number(stage, ".user_sgprs") << 1 |
+                pal_number(compute, ".tgid_x_en") << 7 | pal_number(compute, ".tgid_y_en") << 8 |
+                pal_number(compute, ".tgid_z_en") << 9 | pal_number(compute, ".tg_size_en") << 10 |
+                pal_number(compute, ".tidig_comp_cnt") << 11;
+}
+
+/* LLVM only passes on what its caller put in the metadata, so the code's own syntax comes first. */
+static void read_pal_wave(Loader *loader, const json_t *pipeline, const json_t *stage,
+                          bool is_compute, Kernel *function)
+{
+    enum { CS_W32_EN = 1 << 15 };
+    unsigned lanes = pal_number(stage, ".wavefront_size");
+    if (is_compute && pal_register(pipeline, COMPUTE_DISPATCH_INITIATOR) & CS_W32_EN)
+        lanes = 32;
+    CodeSpan *span = program_wave_span(loader->program, function->entry);
+    if (!span || span->basis >= WAVE_ASKED || !target_has_wave(function->target, lanes))
+        return;
+    span->lanes = (uint8_t)lanes;
+    span->basis = WAVE_STATED;
+    function->target = program_target_at(loader->program, function->entry);
+    function->states_wave = true;
+}
+
 static void read_pal_pipeline(Loader *loader, const json_t *pipeline)
 {
     FOR_EACH(function, &loader->program->detail->functions) {
@@ -307,6 +350,9 @@ static void read_pal_pipeline(Loader *loader, const json_t *pipeline)
                                        .rsrc2 = pal_register(pipeline, address + RSRC2_AFTER_RSRC1),
                                        .scratch_bytes = pal_number(stage, ".scratch_memory_size"),
                                        .lds_bytes = pal_number(stage, ".lds_size")};
+        if (json_object_get(stage, ".float_mode"))
+            read_pal_fields(pipeline, stage, &configuration);
+        read_pal_wave(loader, pipeline, stage, address == COMPUTE_PGM_RSRC1, function);
         configure(loader, function, &configuration, ABI_PAL);
     }
 }

@@ -111,14 +111,15 @@ static const char *instruction_text(const Program *program, uint64_t address, Ar
     const uint8_t *bytes = segment->bytes + (address - segment->address);
     uint64_t size = segment->address + segment->size - address;
     Inst inst;
-    if (!isa_decode(program->target, bytes, size, &inst))
+    const Target *target = program_target_at(program, address);
+    if (!isa_decode(target, bytes, size, &inst))
         return arena_printf(arena, ".long 0x%08x", (unsigned)load_le(bytes, MIN_OF(size, 4)));
     Text text = {0};
     const char *label = branch_label(program, &inst, address);
     if (label)
-        isa_print_symbolic(program->target, &inst, label, &text);
+        isa_print_symbolic(target, &inst, label, &text);
     else
-        isa_print(program->target, &inst, &text);
+        isa_print(target, &inst, &text);
     const char *copy = arena_string(arena, text_string(&text));
     text_free(&text);
     return copy;

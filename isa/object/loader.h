@@ -66,6 +66,7 @@ void find_functions(Loader *loader);
 void find_listing(Loader *loader);
 void index_lines(Loader *loader);
 
+CodeSpan *program_wave_span(const Program *program, uint64_t address); /* or NULL */
 /* The bytes at an address, or NULL if the file does not hold that many there. */
 const uint8_t *program_bytes(const Program *program, uint64_t address, uint64_t size);
 

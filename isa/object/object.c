@@ -114,6 +114,16 @@ uint32_t object_section_at(const Object *object, uint64_t address)
     return SECTION_UNDEFINED;
 }
 
+const uint8_t *object_symbol_bytes(const Object *object, const ObjectSymbol *symbol, uint64_t size)
+{
+    if (!symbol_is_in_section(symbol))
+        return NULL;
+    const Text *bytes = &object->sections.items[symbol->section].bytes;
+    if (symbol->value > bytes->length || size > bytes->length - symbol->value)
+        return NULL;
+    return (const uint8_t *)bytes->data + symbol->value;
+}
+
 uint64_t load_le(const void *bytes, unsigned size)
 {
     uint64_t value = 0;

@@ -108,11 +108,29 @@ typedef struct {
     VEC(LineRow) rows;
 } Lines;
 
+/* How a wave size is known, from the weakest ground to the strongest. */
+typedef enum {
+    WAVE_GUESSED,
+    WAVE_FROM_CODE,   /* by its use of EXEC */
+    WAVE_ASKED,       /* with --wave, or by a descriptor's default */
+    WAVE_FROM_SYNTAX, /* by how its masks are written */
+    WAVE_STATED,      /* by a descriptor or metadata */
+} WaveBasis;
+
+/* Code up to the next span, or the section's end. */
+typedef struct {
+    uint32_t section;
+    uint64_t offset;
+    uint8_t lanes;
+    WaveBasis basis;
+} CodeSpan;
+
 /* Ready when zeroed. */
 typedef struct {
     Arena arena;
     const char *name;
-    Target target;
+    Target target, other_wave; /* with its usual wave size, and with the other if there is one */
+    VEC(CodeSpan) waves;       /* by place; see isa/object/wave_size.h */
     uint8_t os;
     unsigned version; /* of the HSA code object; 0 for any other OS */
     bool linked;
@@ -132,6 +150,8 @@ void object_place_sections(Object *object);
 const Section *object_section_named(const Object *object, const char *name); /* or NULL */
 /* The allocated section that holds an address of the image, or SECTION_UNDEFINED. */
 uint32_t object_section_at(const Object *object, uint64_t address);
+/* The first `size` bytes at a symbol, or NULL if no section holds that many there. */
+const uint8_t *object_symbol_bytes(const Object *object, const ObjectSymbol *symbol, uint64_t size);
 
 static inline bool section_is_code(const Section *section)
 {

@@ -1,6 +1,7 @@
 #include "isa/inst.h"
 #include "isa/object/constructors.h"
 #include "isa/object/loader.h"
+#include "isa/object/wave_size.h"
 
 #include <string.h>
 
@@ -189,6 +190,35 @@ const Kernel *program_select_kernel(const Program *program, const char *name, Di
     if (!found)
         report_choices(program, name, choices, count, diag);
     return found;
+}
+
+CodeSpan *program_wave_span(const Program *program, uint64_t address)
+{
+    const Object *object = &program->detail->object;
+    uint64_t place = address - program->base;
+    uint32_t section = object->waves.count ? object_section_at(object, place) : SECTION_UNDEFINED;
+    return section == SECTION_UNDEFINED
+               ? NULL
+               : object_wave_span(object, section, place - object->sections.items[section].address);
+}
+
+const Target *program_target_at(const Program *program, uint64_t address)
+{
+    const CodeSpan *span = program_wave_span(program, address);
+    return span ? object_wave_target(&program->detail->object, span->lanes) : program->target;
+}
+
+Kernel kernel_with_wave(const Program *program, const Kernel *kernel, unsigned lanes)
+{
+    Kernel copy = *kernel;
+    copy.target = object_wave_target(&program->detail->object, lanes);
+    if (kernel->abi == ABI_PAL || (kernel->abi == ABI_MESA && !kernel->descriptor_address)) {
+        /* The registers count VGPRs in units that depend on the size. */
+        unsigned blocks =
+            (unsigned)divide_up(kernel->descriptor.vgpr_count, target_vgpr_granule(kernel->target));
+        copy.descriptor.vgpr_count = MIN_OF(blocks * target_vgpr_granule(copy.target), MAX_VGPRS);
+    }
+    return copy;
 }
 
 const Symbol *program_find_symbol(const Program *program, const char *name)

@@ -79,6 +79,7 @@ typedef struct {
     uint32_t vgpr_count, sgpr_count; /* as allocated; all of them if the file does not say */
     uint32_t agpr_count;             /* likewise. In a unified file they follow the VGPRs. */
     bool split_groups;               /* TG_SPLIT: a group's waves may be on different units */
+    bool wgp_mode;                   /* they may be on both units of a workgroup processor */
 } Descriptor;
 
 typedef enum {
@@ -122,6 +123,8 @@ typedef struct {
 typedef struct {
     Signature signature; /* with the kernel's name */
     Abi abi;
+    const Target *target; /* the program's chip, with the kernel's own wave size */
+    bool states_wave;     /* else that size was asked for, or worked out from its code */
     uint64_t entry;
     uint64_t end;                /* of its code; an ABI_LISTING wave that gets here has finished */
     uint64_t descriptor_address; /* 0 if it has none in memory */
@@ -133,8 +136,8 @@ typedef struct {
 } Kernel;
 
 typedef struct {
-    const char *name; /* of its file */
-    const Target *target;
+    const char *name;             /* of its file */
+    const Target *target;         /* its wave size is only the usual one; each kernel has its own */
     uint64_t base;                /* its load address: the start of a span of core/address_map.h */
     unsigned code_object_version; /* 2 to 6; 0 if it is not for HSA */
     VEC(Segment) segments;        /* by address */
@@ -159,6 +162,10 @@ const Kernel *program_select_kernel(const Program *program, const char *name, Di
 const Kernel *program_find_kernel(const Program *program, const char *name); /* NULL if none */
 /* The kernel, or else the function as an ABI_SHADER entry; NULL if there is neither. */
 const Kernel *program_find_entry(const Program *program, const char *name);
+/* A copy with another wave size, for a caller that knows better than a file that states none. */
+Kernel kernel_with_wave(const Program *program, const Kernel *kernel, unsigned lanes);
+/* The chip, with the wave size of the code at an address. */
+const Target *program_target_at(const Program *program, uint64_t address);
 const char *hidden_kind_name(HiddenKind kind);
 
 /* These return NULL if there is none. */

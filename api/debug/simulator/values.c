@@ -8,7 +8,7 @@ static const char *register_name(Machine *machine, Arena *arena, unsigned code, 
     if (code == REG_SCC)
         text_add(&text, "scc");
     else
-        isa_print_register(&machine->setup->module->target, code, dwords, &text);
+        isa_print_register(&machine->setup->entry->target, code, dwords, &text);
     const char *name = arena_string(arena, text.data);
     text_free(&text);
     return name;
@@ -18,7 +18,7 @@ static const char *register_name(Machine *machine, Arena *arena, unsigned code, 
 static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs, unsigned *agprs)
 {
     const Kernel *kernel = machine->setup->entry->kernel;
-    const Target *target = &machine->setup->module->target;
+    const Target *target = &machine->setup->entry->target;
     const Segment *code = program_segment_at(machine->setup->module->program, kernel->entry);
     *sgprs = kernel->descriptor.user_sgpr_count +
              (unsigned)__builtin_popcount(kernel->descriptor.system_sgprs);
@@ -108,7 +108,7 @@ bool simulator_read_name(Machine *machine, Focus focus, const char *name, int la
     Group *group;
     unsigned index;
     RegRange range;
-    if (register_parse(&machine->setup->module->target, name, &range) &&
+    if (register_parse(&machine->setup->entry->target, name, &range) &&
         replay_find_wave(replay_of(machine), focus.wave, &group, &index)) {
         read_registers(group->waves[index].wave, range, datum);
         if (range.count > 2)
@@ -187,7 +187,7 @@ bool simulator_operands(Machine *machine, Arena *arena, NamedOperands *named)
     if (!next.inst)
         return false;
     Effects effects;
-    register_effects(&machine->setup->module->target, next.wave, next.inst, &effects);
+    register_effects(&machine->setup->entry->target, next.wave, next.inst, &effects);
     for (unsigned i = 0; i < effects.read_count; i++) {
         RegRange range = effects.reads[i];
         if (range.operand != NO_OPERAND || range.first != REG_EXEC ||
@@ -204,5 +204,5 @@ bool simulator_will_write(Machine *machine, const Home *variable)
 {
     Step next = next_step(machine);
     Destination registers = home_destination(variable);
-    return next.inst && step_writes_into(&machine->setup->module->target, &next, &registers);
+    return next.inst && step_writes_into(&machine->setup->entry->target, &next, &registers);
 }

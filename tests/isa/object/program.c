@@ -233,8 +233,8 @@ TEST(an_object_that_cannot_run_is_refused)
 {
     Text file = object_file(sample_kernel());
     expect_refusal(&file, "tahiti", "the code is for gfx906, and cannot run on gfx600");
-    file.data[offsetof(Elf64_Ehdr, e_flags)] = 0x36;
-    expect_refusal(&file, NULL, "outside gfx6 to gfx9");
+    file.data[offsetof(Elf64_Ehdr, e_flags)] = 0x49;
+    expect_refusal(&file, NULL, "that is not supported");
     file.data[EI_ABIVERSION] = 9;
     expect_refusal(&file, NULL, "code object version 11");
     while ((file.length /= 2) >= SELFMAG)

@@ -52,7 +52,7 @@ static const struct {
     {9, 0, 6, 0, "<gfx906:sramecc-:xnack->"},
     {9, 0, 7, 0, "<gfx906:sramecc-:xnack+>"},
     {9, 0, 12, 0, "<gfx90c:xnack->"},
-    {10, 1, 0, 0, "outside gfx6 to gfx9 (ISA version 10:1:0)"},
+    {13, 1, 0, 0, "that is not supported (ISA version 13:1:0)"},
 };
 
 TEST_ROWS(an_early_v2_object_names_its_chip_in_a_note, COUNT_OF(old_objects))
