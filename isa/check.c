@@ -1,5 +1,5 @@
 /* Which operands a target can encode. */
-#include "isa/table.h"
+#include "isa/memory_rules.h"
 
 #include <stdio.h>
 
@@ -94,16 +94,6 @@ static unsigned matrix_accepts(const Target *target, const Inst *inst, int opera
     }
 }
 
-static unsigned memory_accepts(const Target *target, Format format, int operand)
-{
-    if (operand == SRC(SRC_OFFSET) && format_is_buffer(format))
-        return SCALAR_VALUE;
-    if (operand >= SRC(SRC_BASE) && format != FORMAT_DS)
-        return ACCEPTS_SGPR;
-    return operand != SRC(SRC_ADDRESS) && target_has(target, FEATURE_UNIFIED_VGPRS) ? ANY_VECTOR
-                                                                                    : ACCEPTS_VGPR;
-}
-
 unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
 {
     Format format = isa_row(inst)->format;
@@ -111,12 +101,8 @@ unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
         return ACCEPTS_LITERAL;
     if (format_is_scalar_alu(format))
         return scalar_accepts(inst, operand);
-    if (format == FORMAT_SMEM)
-        return ACCEPTS_SGPR;
-    if (format == FORMAT_EXP)
-        return ACCEPTS_VGPR;
     if (!format_is_vector_alu(format))
-        return memory_accepts(target, format, operand);
+        return memory_accepts(target, inst, operand);
     if (isa_is_matrix(inst))
         return matrix_accepts(target, inst, operand);
     if (isa_row(inst)->variant == VARIANT_ACCVGPR)
@@ -249,12 +235,6 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
     bool needs_constant = accepts == (ACCEPTS_VGPR | ACCEPTS_INLINE) && class == ACCEPTS_INLINE;
     if (!(accepts & class) || (needs_constant && !code_is_inline(operand->code)))
         return problem_set(problem, index, "%s needs %s here", name, describe(accepts));
-    bool is_data = index == DST(0) || index == SRC(SRC_DATA);
-    bool is_m0_or_exec = operand->code == REG_M0 || (operand->code & ~1u) == REG_EXEC;
-    if (isa_row(inst)->format == FORMAT_SMEM && is_data && is_m0_or_exec)
-        return problem_set(problem, index, "scalar memory cannot load or store m0 or exec");
-    if (format_is_flat(isa_row(inst)->format) && operand->code + operand->dwords == REG_EXEC + 2)
-        return problem_set(problem, index, "%s cannot take exec as its base", name);
     return check_range(target, inst, index, problem);
 }
 
@@ -289,23 +269,6 @@ static bool check_constant_bus(const Target *target, const Inst *inst, Problem *
     return true;
 }
 
-/* One bit says of all of a memory instruction's data whether it is in AGPRs. */
-static bool check_data_banks(const Inst *inst, Problem *problem)
-{
-    static const int operands[] = {DST(0), SRC(SRC_DATA), SRC(SRC_DATA1)};
-    const Operand *first = NULL;
-    for (size_t i = 0; i < COUNT_OF(operands); i++) {
-        const Operand *operand = isa_operand(inst, operands[i]);
-        if (!operand->dwords || !code_is_vgpr(operand->code))
-            continue;
-        if (first && code_is_agpr(first->code) != code_is_agpr(operand->code))
-            return problem_set(problem, operands[i],
-                               "the data and the result must be all VGPRs or all AGPRs");
-        first = operand;
-    }
-    return true;
-}
-
 static bool check_accumulator(const Inst *inst, Problem *problem)
 {
     const Operand *d = &inst->dst[0], *c = &inst->src[2];
@@ -334,7 +297,7 @@ bool isa_check(const Target *target, const Inst *inst, Problem *problem)
         return false;
     if (isa_is_matrix(inst) && !check_accumulator(inst, problem))
         return false;
-    if (isa_row(inst)->method && !check_data_banks(inst, problem))
-        return false;
-    return check_modifiers(target, inst, problem);
+    if (format_is_vector_alu(isa_row(inst)->format))
+        return check_modifiers(target, inst, problem);
+    return format_is_scalar_alu(isa_row(inst)->format) || check_memory(target, inst, problem);
 }

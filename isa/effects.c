@@ -141,16 +141,6 @@ void isa_effects(const Target *target, const Inst *inst, Effects *effects)
         add_write(effects, REG_M0, 1, NO_OPERAND);
 }
 
-Hwreg hwreg_unpack(unsigned imm)
-{
-    return (Hwreg){.id = imm & 63, .offset = imm >> 6 & 31, .width = (imm >> 11 & 31) + 1};
-}
-
-unsigned hwreg_pack(Hwreg hwreg)
-{
-    return hwreg.id | hwreg.offset << 6 | (hwreg.width - 1) << 11;
-}
-
 Flow isa_flow(const Inst *inst)
 {
     switch (inst->op) {

@@ -4,6 +4,7 @@
 
 #include "core/enum_order.h"
 #include "isa/counters.h"
+#include "isa/hwreg.h"
 
 typedef enum {
     UNIT_SALU,
@@ -48,27 +49,6 @@ typedef struct {
 } Effects;
 
 void isa_effects(const Target *target, const Inst *inst, Effects *effects);
-
-/* Hardware registers, as s_getreg and s_setreg name them */
-
-enum {
-    HWREG_MODE = 1,
-    HWREG_STATUS,
-    HWREG_TRAPSTS,
-    HWREG_HW_ID,
-    HWREG_GPR_ALLOC,
-    HWREG_LDS_ALLOC,
-    HWREG_IB_STS,
-    HWREG_SH_MEM_BASES = 15,
-    HWREG_XCC_ID = 20,
-};
-
-typedef struct {
-    unsigned id, offset, width;
-} Hwreg;
-
-Hwreg hwreg_unpack(unsigned imm);
-unsigned hwreg_pack(Hwreg hwreg);
 
 /* Control flow */
 

@@ -43,6 +43,10 @@ bool takes_float_modifiers(const Target *target, const Inst *inst, unsigned inde
 bool takes_clamp(const Target *target, const Inst *inst);
 bool takes_omod(const Target *target, const Inst *inst);
 bool takes_op_sel(const Target *target, const Inst *inst);
+/* Says that the modifier cannot stand there, and returns false. */
+bool cannot_have(const Target *target, const Inst *inst, int operand, const char *modifier,
+                 Problem *problem);
+/* Of a vector ALU instruction. */
 bool check_modifiers(const Target *target, const Inst *inst, Problem *problem);
 
 #endif

@@ -1,5 +1,6 @@
 /* Encodes and decodes one instruction, by the layouts of the target's encoding. */
 #include "isa/encoding/fields.h"
+#include "isa/graphics.h"
 
 static const Layout *layout_of(const Target *target, const Inst *inst)
 {
@@ -77,6 +78,8 @@ bool isa_decode_or_explain(const Target *target, const uint8_t *bytes, size_t si
     Codec codec = {.target = target, .decoding = true};
     for (unsigned i = 0; i < MIN_OF(size, MAX_INST_BYTES); i++)
         codec.dwords[i / 4] |= (uint32_t)bytes[i] << i % 4 * 8;
+    if (graphics_refuses_bits(target, codec.dwords[0], problem))
+        return false;
     const Layout *layout = matching_layout(target_encoding(target), codec.dwords);
     Opcode op;
     Form form;

@@ -17,6 +17,17 @@ ItemOrder item_order(const Inst *inst);
 /* Whether `off` stands for the operand when it is absent. */
 bool may_be_off(const Inst *inst, int item);
 
+static inline void order_add(ItemOrder *order, int item)
+{
+    order->items[order->count++] = item;
+}
+
+static inline void order_add_present(ItemOrder *order, const Inst *inst, int operand)
+{
+    if (isa_operand(inst, operand)->dwords || may_be_off(inst, operand))
+        order_add(order, operand);
+}
+
 /* One attempt to read an instruction in one form. */
 typedef struct {
     const Syntax *syntax;

@@ -16,7 +16,7 @@ static bool parse_raw(const Parser *p, int64_t low, unsigned *imm)
 
 static bool accept_counter(Cursor *cursor, Counter *counter, bool *saturates)
 {
-    for (*counter = 0; *counter < COUNTER_COUNT; ++*counter) {
+    for (*counter = 0; *counter < WAITCNT_FIELDS; ++*counter) {
         char name[16];
         snprintf(name, sizeof name, "%s_sat", counter_name(*counter));
         *saturates = syntax_accept_call(cursor, name);
@@ -58,7 +58,7 @@ static void print_waitcnt(const Target *target, unsigned imm, Text *out)
         text_printf(out, "0x%x", imm);
         return;
     }
-    for (Counter c = 0; c < COUNTER_COUNT; c++)
+    for (Counter c = 0; c < WAITCNT_FIELDS; c++)
         if (idle || wait.count[c] != counter_limit(target, c)) {
             text_printf(out, "%s%s(%u)", separator, counter_name(c), wait.count[c]);
             separator = " ";

@@ -1,4 +1,5 @@
 /* Mnemonics and their suffixes, and what to say of one that the target lacks. */
+#include "isa/graphics.h"
 #include "isa/syntax/grammar.h"
 
 #include <ctype.h>
@@ -104,6 +105,9 @@ static const char *nearest_spelling(const Target *target, const char *name)
 
 static bool refuse(const Target *target, Cursor *cursor, const char *at, const char *name)
 {
+    Problem graphics;
+    if (graphics_refuses_name(target, name, &graphics))
+        return cursor_fail(cursor, at, "%s", graphics.message);
     Text others = {0};
     list_targets_with(name, &others);
     const char *spelling =

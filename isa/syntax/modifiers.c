@@ -1,6 +1,5 @@
 /* The named modifiers that follow an instruction's operands. */
-#include "isa/syntax/grammar.h"
-#include "isa/syntax/places.h"
+#include "isa/syntax/memory.h"
 
 #include <stdio.h>
 #include <strings.h>
@@ -15,8 +14,7 @@ typedef enum {
     KIND_MATRIX_NEG,
     KIND_DMASK,
     KIND_DPP_MASK,
-    KIND_OFFSET,
-    KIND_FORMAT,
+    KIND_MEMORY, /* `value` is a MemoryModifier */
     KIND_OP_SEL,
     KIND_OP_SEL_HI,
     KIND_NEG_LO,
@@ -45,33 +43,7 @@ typedef struct {
 
 /* In the order of printing. */
 static const Modifier modifiers[] = {
-    {"format", IN(MTBUF), KIND_FORMAT, 0},
-    {"idxen", BUFFER, KIND_FLAG, AT(idxen)},
-    {"offen", BUFFER, KIND_FLAG, AT(offen)},
-    {"addr64", BUFFER, KIND_FLAG, AT(addr64)},
-    {"offset", BUFFER | FLAT | LDS_STORE | IN(DS) | IN(SMEM), KIND_OFFSET, 0},
-    {"offset0", DS_PAIR, KIND_DECIMAL, AT(offset0)},
-    {"offset1", DS_PAIR, KIND_DECIMAL, AT(offset1)},
-    {"gds", IN(DS) | DS_PAIR, KIND_FLAG, AT(gds)},
-    {"lds", LDS_STORE, KIND_FLAG, AT(lds)},
-    {"dmask", IN(MIMG), KIND_DMASK, AT(dmask)},
-    {"unorm", IN(MIMG), KIND_FLAG, AT(unorm)},
-    {"glc", GLC_SLC | IN(SMEM), KIND_FLAG, AT(glc)},
-    {"slc", GLC_SLC, KIND_FLAG, AT(slc)},
-    {"scc", GLC_SLC, KIND_FLAG, AT(sc1)},
-    {"sc0", SCOPE_BITS, KIND_FLAG, AT(glc)},
-    {"nt", SCOPE_BITS, KIND_FLAG, AT(slc)},
-    {"sc1", SCOPE_BITS, KIND_FLAG, AT(sc1)},
-    {"lds", TAKES_LDS, KIND_FLAG, AT(lds)},
-    {"r128", IMAGE_R128, KIND_FLAG, AT(r128)},
-    {"a16", IMAGE_A16, KIND_FLAG, AT(r128)},
-    {"tfe", BUFFER | IN(MIMG), KIND_FLAG, AT(tfe)},
-    {"lwe", IN(MIMG), KIND_FLAG, AT(lwe)},
-    {"da", IN(MIMG), KIND_FLAG, AT(da)},
-    {"d16", IN(MIMG), KIND_FLAG, AT(d16)},
-    {"done", IN(EXP), KIND_FLAG, AT(done)},
-    {"compr", IN(EXP), KIND_FLAG, AT(compr)},
-    {"vm", IN(EXP), KIND_FLAG, AT(vm)},
+#include "isa/syntax/memory_modifiers.def"
     {"high", F16_INTERP, KIND_FLAG, AT(high)},
     {"bitop3", TRUTH_TABLE, KIND_TRUTH_TABLE, AT(bitop3)},
     {"op_sel", IN(VOP3) | VOP3P, KIND_OP_SEL, 0},
@@ -179,24 +151,6 @@ static void print_list(const char *name, unsigned packed, unsigned width, unsign
                     i + 1 < count ? ',' : ']');
 }
 
-static bool parse_offset(Parser *p)
-{
-    Inst *inst = p->inst;
-    unsigned pattern;
-    if (inst->op == OP_ds_swizzle_b32 && syntax_accept_call(p->cursor, "swizzle")) {
-        bool ok = syntax_parse_swizzle(p, &pattern);
-        inst->offset = pattern;
-        return ok;
-    }
-    if (isa_row(inst)->format == FORMAT_SMEM) {
-        if (!inst->src[SRC_OFFSET].dwords)
-            return cursor_fail(p->cursor, p->cursor->at,
-                               "offset: can only follow a register offset");
-        inst->has_offset = true;
-    }
-    return syntax_parse_integer(p, "the offset", INT32_MIN, INT32_MAX, &inst->offset);
-}
-
 static bool parse_dpp_control(Parser *p, const Modifier *modifier)
 {
     const char *at = p->cursor->at;
@@ -267,8 +221,7 @@ static bool parse_value(Parser *p, const Modifier *modifier)
     if (is_dpp_control(modifier))
         return parse_dpp_control(p, modifier);
     switch (modifier->kind) {
-    case KIND_OFFSET: return parse_offset(p);
-    case KIND_FORMAT: return syntax_parse_buffer_format(p);
+    case KIND_MEMORY: return syntax_parse_memory_modifier(p, modifier->value);
     case KIND_MUL:
     case KIND_DIV: return parse_omod(p, modifier);
     case KIND_OP_SEL:
@@ -300,9 +253,7 @@ static const Modifier *find_modifier(Lexeme word, Places places, bool *negated)
             continue;
         *negated = has_no && m->kind == KIND_FLAG &&
                    word_is((Lexeme){word.text + 2, word.length - 2}, m->name);
-        /* The manuals name the field of flat instructions so. */
-        bool is_synonym = m->kind == KIND_OFFSET && (places & FLAT) && word_is(word, "inst_offset");
-        if (*negated || is_synonym || word_is(word, m->name))
+        if (*negated || word_is(word, m->name))
             return m;
     }
     return NULL;
@@ -355,17 +306,6 @@ bool syntax_parse_modifiers(Parser *p)
     }
 }
 
-static void print_offset(const Target *target, const Inst *inst, Text *out)
-{
-    if (!inst->offset || isa_row(inst)->format == FORMAT_SMEM)
-        return;
-    text_add(out, " offset:");
-    if (inst->op == OP_ds_swizzle_b32)
-        syntax_print_swizzle(target, (unsigned)inst->offset, out);
-    else
-        text_printf(out, "%lld", (long long)inst->offset);
-}
-
 static void print_dpp_control(const Modifier *modifier, unsigned control, Text *out)
 {
     unsigned rest = control - modifier->value;
@@ -386,8 +326,7 @@ static void print_modifier(const Target *target, const Inst *inst, const Modifie
     const char *name = modifier->name;
     unsigned value = ((const uint8_t *)inst)[modifier->value];
     switch (modifier->kind) {
-    case KIND_OFFSET: print_offset(target, inst, out); break;
-    case KIND_FORMAT: syntax_print_buffer_format(target, inst, out); break;
+    case KIND_MEMORY: syntax_print_memory_modifier(target, inst, modifier->value, out); break;
     case KIND_MUL: text_add(out, omods[inst->omod]); break;
     case KIND_DIV: break;
     case KIND_TRUTH_TABLE:

@@ -1,5 +1,5 @@
 /* Tries each reading that a mnemonic allows, shortest first, and keeps the most telling error. */
-#include "isa/syntax/grammar.h"
+#include "isa/syntax/memory.h"
 
 /* A way to read the operands. A short reading leaves out VCC, or a result that is not returned. */
 typedef struct {
@@ -17,26 +17,7 @@ static bool has_short_reading(const Target *target, Opcode op, Form form)
     if (format == FORMAT_VOPC || format == FORMAT_VOP2)
         return form == FORM_PLAIN &&
                (row->dst[0] == TYPE_MASK || row->dst[1] || row->src[2] == TYPE_MASK);
-    if (format == FORMAT_MUBUF)
-        return (row->flags & ATOMIC) == LOADS;
-    return format_is_flat(format) && row->dst[0];
-}
-
-static bool parse_scalar_offset(Parser *p)
-{
-    Operand *offset = &p->inst->src[SRC_OFFSET];
-    Cursor ahead = {.at = p->cursor->at, .end = p->cursor->end};
-    RegisterMatch match = isa_parse_register(p->syntax, p->cursor, offset);
-    p->item_at[SRC(SRC_OFFSET)] = ahead.at;
-    if (match != REGISTER_ABSENT)
-        return match == REGISTER_FOUND;
-    *offset = (Operand){0};
-    if (!cursor_peek(&ahead) || cursor_accept_word(&ahead, "glc"))
-        return true;
-    if (!syntax_parse_integer(p, "the offset", INT32_MIN, UINT32_MAX, &p->inst->offset))
-        return false;
-    p->inst->offset *= p->target->family->smem_offset_unit;
-    return true;
+    return result_may_be_left_out(op);
 }
 
 static bool parse_item(Parser *p, int item)
@@ -47,7 +28,7 @@ static bool parse_item(Parser *p, int item)
     bool at_end = !cursor_peek(p->cursor);
     p->item_at[item] = p->cursor->at;
     if (item == ITEM_SCALAR_OFFSET)
-        return parse_scalar_offset(p);
+        return syntax_parse_scalar_offset(p);
     if (at_end)
         return isa_row(p->inst)->immediate == IMM_OPTIONAL ||
                cursor_fail(p->cursor, p->cursor->at, "too few operands for %s",
@@ -80,32 +61,11 @@ static bool parse_items(Parser *p, Reading reading)
     return syntax_parse_modifiers(p);
 }
 
-/* An image address holds what the instruction needs, and may be padded to 8 or 16. */
-static bool is_image_address(const Inst *inst, unsigned dwords)
-{
-    const InstRow *row = isa_row(inst);
-    if (!row->src[SRC_SAMPLER])
-        return dwords <= 4;
-    return dwords >= type_dwords(row->src[SRC_ADDRESS]) && (dwords <= 12 || dwords == 16);
-}
-
 static bool refuse_width(Parser *p, int index, unsigned written, unsigned needed)
 {
-    const InstRow *row = isa_row(p->inst);
     const char *name = isa_mnemonic(p->target, p->inst->op);
     const char *at = p->item_at[index] ? p->item_at[index] : p->modifiers_at;
-    if (index == DST(0) && !(written && needed) && isa_is(p->inst, ATOMIC))
-        return cursor_fail(p->cursor, at, "%s has a result exactly when it has %s", name,
-                           target_has(p->target, FEATURE_SCOPE_BITS) ? "sc0" : "glc");
-    if (index == DST(0) && !(written && needed))
-        return cursor_fail(p->cursor, at, "%s has a result unless it has lds", name);
-    if (index == SRC(SRC_ADDRESS) && format_is_buffer(row->format))
-        return cursor_fail(
-            p->cursor, at,
-            "the address is off, or a VGPR for each of idxen and offen, or two for addr64");
-    if (index == SRC(SRC_ADDRESS) && row->format == FORMAT_SCRATCH && !(written && needed))
-        return cursor_fail(p->cursor, at, "exactly one of the two addresses of %s must be off",
-                           name);
+    explain_memory_width(p, at, index, written && needed);
     return cursor_fail(p->cursor, at, "%s needs %u register%s here, not %u", name, needed,
                        plural(needed), written);
 }

@@ -1,4 +1,4 @@
-#include "isa/syntax/places.h"
+#include "isa/syntax/memory.h"
 
 static Places variant_places(const Target *target, const Inst *inst)
 {
@@ -15,23 +15,6 @@ static Places variant_places(const Target *target, const Inst *inst)
     }
 }
 
-static Places vector_memory_places(const Target *target, const Inst *inst)
-{
-    const InstRow *row = isa_row(inst);
-    bool has_scopes = target_has(target, FEATURE_SCOPE_BITS);
-    Places cache = has_scopes ? SCOPE_BITS : GLC_SLC;
-    if (inst->op == OP_buffer_store_lds_dword)
-        return LDS_STORE | cache;
-    if (row->method == METHOD_CACHE_CONTROL)
-        return has_scopes ? cache : 0;
-    bool takes_lds =
-        row->format == FORMAT_MUBUF || (format_is_in(row->format, IN(GLOBAL) | IN(SCRATCH)) &&
-                                        !target_has(target, FEATURE_LDS_LOAD_OPCODES));
-    Places image = target_has(target, FEATURE_IMAGE_A16) ? IMAGE_A16 : IMAGE_R128;
-    return 1u << row->format | cache | (takes_lds ? TAKES_LDS : 0) |
-           (row->format == FORMAT_MIMG ? image : 0);
-}
-
 Places modifier_places(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
@@ -42,12 +25,8 @@ Places modifier_places(const Target *target, const Inst *inst)
     if (inst->form == FORM_SDWA)
         return row->src[0] ? SDWA | (selects_dst ? SDWA_DST : 0) | (row->src[1] ? SDWA_SRC1 : 0)
                            : 0;
-    if (row->flags & TWO_OFFSETS)
-        return DS_PAIR;
-    if (format_is_in(format, BUFFER | FLAT | IN(MIMG)))
-        return vector_memory_places(target, inst);
-    if (format == FORMAT_SMEM && !row->src[SRC_BASE])
-        return 0;
+    if (!format_is_scalar_alu(format) && !format_is_vector_alu(format))
+        return memory_places(target, inst);
     return 1u << format | (takes_packed_neg(inst) ? PACKED : 0) | variant_places(target, inst) |
            (row->format == FORMAT_VOP3 && row->immediate == IMM_ATTRIBUTE ? F16_INTERP : 0);
 }

@@ -26,6 +26,8 @@ typedef uint64_t Places;
 #define MATRIX_ABID PLACE(16)
 #define MATRIX_BLGP PLACE(17)
 #define MATRIX_NEG PLACE(18)
+#define DLC_BIT PLACE(19)
+#define TH_SCOPE PLACE(20)
 enum { BUFFER = BUFFER_FORMATS, FLAT = FLAT_FORMATS, VOP3P = IN(VOP3P) | IN(VOP3PX2) };
 
 Places modifier_places(const Target *target, const Inst *inst);

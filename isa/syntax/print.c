@@ -1,20 +1,5 @@
 /* Writes an instruction in LLVM's syntax. */
-#include "isa/syntax/grammar.h"
-
-#include <stdlib.h>
-
-static void print_scalar_offset(const Target *target, const Inst *inst, Text *out)
-{
-    const Operand *offset = &inst->src[SRC_OFFSET];
-    long long value = inst->offset / target->family->smem_offset_unit;
-    if (offset->dwords) {
-        isa_print_register(target, offset->code, 1, out);
-        if (!inst->has_offset)
-            return;
-        text_add(out, " offset:");
-    }
-    text_printf(out, "%s0x%llx", value < 0 ? "-" : "", llabs(value));
-}
+#include "isa/syntax/memory.h"
 
 static void print_item(const Target *target, const Inst *inst, int item, const char *symbol,
                        Text *out)
@@ -24,7 +9,7 @@ static void print_item(const Target *target, const Inst *inst, int item, const c
     else if (item == ITEM_IMMEDIATE)
         syntax_print_immediate(target, inst, out);
     else if (item == ITEM_SCALAR_OFFSET)
-        print_scalar_offset(target, inst, out);
+        syntax_print_scalar_offset(target, inst, out);
     else if (isa_operand(inst, item)->dwords)
         syntax_print_operand(target, inst, item, symbol, out);
     else
