@@ -30,7 +30,8 @@ typedef struct Interp Interp;
 /* Programs */
 
 /* Decodes `function` and all that it may call. The module must outlive the program. `target`, which
- * may be NULL, settles the few intrinsics whose meaning depends on the chip. */
+ * may be NULL, settles the few intrinsics whose meaning depends on the chip, and the wave size if
+ * the function names none. */
 InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function,
                               const Target *target);
 void interp_program_free(InterpProgram *program);
@@ -42,6 +43,7 @@ const char *interp_unsupported(const InterpProgram *program, const IrInst **wher
 const char *interp_not_understood(const InterpProgram *program);
 /* The parameters, laid out as LLVM lays out a kernel's arguments. */
 const Signature *interp_signature(const InterpProgram *program);
+unsigned interp_wave_lanes(const InterpProgram *program);
 uint32_t interp_argument_bytes(const InterpProgram *program);
 uint32_t interp_result_bytes(const InterpProgram *program); /* the result's allocation size, or 0 */
 /* Gives each global and constant variable that the program uses a region, named as it is without

@@ -30,6 +30,9 @@ enum {
     OP_SATURATES = 1 << 30,
 };
 
+/* In the `number` of RULE_DOT, above the width of an element. */
+enum { DOT_FIRST_UNSIGNED = 1 << 8, DOT_SECOND_UNSIGNED = 1 << 9 };
+
 /* What a denormal may become besides itself. */
 enum { FLUSH_TO_SIGNED_ZERO = 1, FLUSH_TO_POSITIVE_ZERO = 2, FLUSH_IS_CERTAIN = 4 };
 

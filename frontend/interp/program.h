@@ -81,6 +81,8 @@ struct InterpProgram {
     Arena arena;
     const IrModule *module;
     const IrFunction *function;
+    Target target; /* the one that was given, or else the function's own, or the default */
+    unsigned wave_lanes;
     ChipMeanings chip;
     Signature signature;
     uint32_t argument_bytes, result_bytes;
@@ -121,6 +123,7 @@ typedef enum {
     SPECIAL_GROUP_Y,
     SPECIAL_GROUP_Z,
     SPECIAL_LANE,
+    SPECIAL_WAVE,
     SPECIAL_ARGUMENTS,
     SPECIAL_IMPLICIT_ARGUMENTS,
     SPECIAL_PACKET,
@@ -144,9 +147,12 @@ Handler run_assume;      /* the same if it is 0 */
 Handler run_wide;
 bool wide_has_rule(const Rule *rule);
 /* run/control.c */
-Handler run_branch, run_call, run_return, run_end_wave, run_barrier, run_wave_barrier;
+Handler run_branch, run_call, run_return, run_end_wave, run_wave_barrier;
 Handler run_stop; /* `number` is an InterpOutcome and `detail` the message */
 Handler run_enter_whole_wave, run_leave_whole_wave;
+/* run/barriers.c */
+Handler run_barrier, run_barrier_wait;
+Handler run_barrier_signal; /* its result, if it has one, is whether the wave came first */
 /* run/waits.c: the operand is the condition of the branch that leaves a waiting loop */
 Handler run_end_wait;
 enum { WAIT_ENDS_IF_TRUE = 1, WAIT_VALUE_IS_USED = 2 }; /* in `number` */
@@ -161,17 +167,22 @@ Handler run_set_lifetime; /* of an alloca; `number` is whether it lives */
 /* run/buffer.c: the address and whether it is in range, from Operands */
 Handler run_buffer_address;
 /* run/across.c */
-Handler run_read_first_lane, run_read_lane, run_write_lane, run_ballot, run_permute,
-    run_backward_permute, run_swizzle, run_dpp, run_set_inactive, run_reduce;
+Handler run_read_first_lane, run_read_lane, run_write_lane, run_ballot, run_swizzle, run_dpp,
+    run_set_inactive, run_reduce;
+Handler run_permute;        /* data, address; within runs of `number` lanes */
+Handler run_fetch;          /* data, old, the lane to read; `number` is an IdleLane */
 Handler run_if_uniform;     /* the operand if all lanes agree on it, or else an unknown value */
 Handler run_gather;         /* `detail` is a Gather */
 Handler run_need_all_lanes; /* before an instruction that works on all, whether they run or not */
-bool dpp_is_known(uint64_t control);
+bool dpp_is_known(uint64_t control, const Target *target);
 /* run/products.c: `detail` is a Products */
 Handler run_matrix_product, run_dot_product;
 /* run/printf.c */
 Handler run_printf;       /* `detail` is the call's Cells, one for each argument */
 Handler run_printf_alloc; /* size */
+
+/* What run_fetch gives for a lane that is not running. */
+typedef enum { IDLE_GIVES_OLD, IDLE_GIVES_ZERO, IDLE_GIVES_ANYTHING } IdleLane;
 
 /* How run_dpp finds its controls in `number`. */
 enum { DPP_ROW_MASK_SHIFT = 16, DPP_BANK_MASK_SHIFT = 20, DPP_ZERO_FILLS = 1 << 24 };

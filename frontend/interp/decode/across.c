@@ -134,82 +134,6 @@ static Cells compare_across(Decoder *d, const IrInst *call, uint64_t first, uint
     return emit_ballot(d, condition, call->type->bits).cells;
 }
 
-/* For each cell of the two values. */
-static Cells move_across(Decoder *d, Handler *run, Cells first, Cells second, CellId lane,
-                         uint64_t control)
-{
-    CellList result = {0};
-    for (uint32_t i = 0; i < first.count; i++) {
-        InterpOp *op =
-            add_op(d, run, cell_width(d, first.ids[i]), first.ids[i], second.ids[i], lane);
-        op->number = control;
-        VEC_PUSH_IN(d->arena, &result, op->out);
-    }
-    return list_cells(result);
-}
-
-static Cells decode_dpp(Decoder *d, const IrInst *call, uint32_t source)
-{
-    uint64_t control = immediate_operand(d, call, source + 1);
-    if (!dpp_is_known(control))
-        return refuse_inst(d, "DPP control 0x%x", (unsigned)control);
-    control |= (immediate_operand(d, call, source + 2) & 15) << DPP_ROW_MASK_SHIFT |
-               (immediate_operand(d, call, source + 3) & 15) << DPP_BANK_MASK_SHIFT |
-               (immediate_operand(d, call, source + 4) ? DPP_ZERO_FILLS : 0);
-    Cells old = source ? cells_of(d, call->operands[0]) : filled_cells(d, call->type, POISON);
-    return move_across(d, run_dpp, cells_of(d, call->operands[source]), old, NO_CELL, control);
-}
-
-static Cells decode_swizzle(Decoder *d, const IrInst *call)
-{
-    enum { FIRST_ROTATION = 0xc000 };
-    uint64_t pattern = immediate_operand(d, call, 1);
-    if (pattern >= FIRST_ROTATION)
-        return refuse_inst(d, "the rotating and FFT patterns of llvm.amdgcn.ds.swizzle");
-    Cells data = cells_of(d, call->operands[0]);
-    return move_across(d, run_swizzle, data, data, NO_CELL, pattern);
-}
-
-CellId emit_gather(Decoder *d, const Gather *gather)
-{
-    InterpOp *op =
-        add_op(d, run_gather, cell_width(d, gather->cells[0]), NO_CELL, NO_CELL, NO_CELL);
-    op->detail = arena_copy(d->arena, gather, sizeof *gather);
-    return op->out;
-}
-
-/* The first operand's odd runs of `length` lanes change places with the second's even ones. */
-static Cells swap_runs(Decoder *d, const IrInst *call, unsigned length)
-{
-    CellList result = {0};
-    for (unsigned which = 0; which < 2; which++) {
-        Gather gather;
-        for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
-            gather.cells[lane] = scalar_operand(d, call, lane / length % 2).cells.ids[0];
-            gather.lanes[lane] = (uint8_t)((lane & ~length) | which * length);
-        }
-        append_cells(d, &result, one_cell(d, emit_gather(d, &gather)));
-    }
-    return list_cells(result);
-}
-
-/* The elements of 16 lanes, in order, are rows of 16. Each of the lanes gets one column. */
-Cells transpose_in_rows(Decoder *d, Cells elements)
-{
-    enum { ROW_LANES = 16 };
-    CellList result = {0};
-    for (unsigned i = 0; i < elements.count; i++) {
-        Gather gather;
-        for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
-            unsigned column = lane % ROW_LANES, position = i * ROW_LANES + column;
-            gather.cells[lane] = elements.ids[position % elements.count];
-            gather.lanes[lane] = (uint8_t)(lane - column + position / elements.count);
-        }
-        append_cells(d, &result, one_cell(d, emit_gather(d, &gather)));
-    }
-    return list_cells(result);
-}
-
 bool decode_across_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result)
 {
 #define ALL(index) cells_of(d, call->operands[index])
@@ -223,10 +147,6 @@ bool decode_across_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrins
         *result = each_cell(d, run_read_first_lane, ALL(0), NO_CELL);
         break;
     case IN_AMDGCN_READLANE: *result = each_cell(d, run_read_lane, ALL(0), CELL(1)); break;
-    case IN_AMDGCN_WRITELANE:
-        *result = move_across(d, run_write_lane, each_cell(d, run_if_uniform, ALL(0), NO_CELL),
-                              ALL(2), CELL(1), 0);
-        break;
     case IN_AMDGCN_BALLOT:
         *result = emit_ballot(d, scalar_operand(d, call, 0), call->type->bits).cells;
         break;
@@ -234,15 +154,6 @@ bool decode_across_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrins
     case IN_AMDGCN_WQM_VOTE: *result = vote_in_quads(d, call); break;
     case IN_AMDGCN_ICMP: *result = compare_across(d, call, IR_EQ, IR_SLE); break;
     case IN_AMDGCN_FCMP: *result = compare_across(d, call, IR_FCMP_FALSE, IR_FCMP_TRUE); break;
-    case IN_AMDGCN_DS_PERMUTE: *result = each_cell(d, run_permute, ALL(1), CELL(0)); break;
-    case IN_AMDGCN_DS_BPERMUTE:
-        *result = each_cell(d, run_backward_permute, ALL(1), CELL(0));
-        break;
-    case IN_AMDGCN_DS_SWIZZLE: *result = decode_swizzle(d, call); break;
-    case IN_AMDGCN_MOV_DPP: *result = decode_dpp(d, call, 0); break;
-    case IN_AMDGCN_UPDATE_DPP: *result = decode_dpp(d, call, 1); break;
-    case IN_AMDGCN_PERMLANE16_SWAP: *result = swap_runs(d, call, 16); break;
-    case IN_AMDGCN_PERMLANE32_SWAP: *result = swap_runs(d, call, 32); break;
     case IN_AMDGCN_SET_INACTIVE:
         *result = d->whole_wave[call->id] ? with_inactive(d, ALL(0), ALL(1)) : ALL(0);
         break;
@@ -251,7 +162,7 @@ bool decode_across_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrins
     case IN_AMDGCN_WQM:
     case IN_AMDGCN_SOFTWQM:
     case IN_AMDGCN_STRICT_WQM: *result = each_cell(d, run_copy, ALL(0), NO_CELL); break;
-    default: return false;
+    default: return decode_permute_intrinsic(d, call, intrinsic, result);
     }
     return true;
 #undef ALL

@@ -46,6 +46,18 @@ static Cells decode_dot(Decoder *d, const IrInst *call, unsigned element_bits, u
     return apply_rule(d, action, a, a, b, scalar_operand(d, call, 2)).cells;
 }
 
+/* Each factor follows a flag that says whether it is signed. */
+static Cells decode_mixed_dot(Decoder *d, const IrInst *call, unsigned element_bits)
+{
+    Action action = {.rule = &RULE_DOT, .number = element_bits};
+    action.number |= (immediate_operand(d, call, 0) ? 0 : DOT_FIRST_UNSIGNED) |
+                     (immediate_operand(d, call, 2) ? 0 : DOT_SECOND_UNSIGNED);
+    action.flags = OP_SIGNED | (immediate_operand(d, call, 5) ? OP_SATURATES : 0);
+    Scalar a = scalar_operand(d, call, 1);
+    return apply_rule(d, action, a, a, scalar_operand(d, call, 3), scalar_operand(d, call, 4))
+        .cells;
+}
+
 static Cells decode_bitop3(Decoder *d, const IrInst *call)
 {
     Action action = {.rule = &RULE_BITOP3, .number = immediate_operand(d, call, 3)};
@@ -131,7 +143,8 @@ static bool decode_value(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, 
         *result = ir_is_kernel(d->function) ? special(d, call, SPECIAL_ARGUMENTS)
                                             : filled_cells(d, call->type, UNKNOWN(0));
         break;
-    case IN_AMDGCN_WAVEFRONTSIZE: *result = filled_cells(d, call->type, EXACT(WAVE_LANES)); break;
+    case IN_AMDGCN_WAVEFRONTSIZE: *result = filled_cells(d, call->type, EXACT(d->program->wave_lanes)); break;
+    case IN_AMDGCN_WAVE_ID: *result = special(d, call, SPECIAL_WAVE); break;
     case IN_AMDGCN_PS_LIVE:
     case IN_AMDGCN_LIVE_MASK: *result = filled_cells(d, call->type, EXACT(1)); break;
     case IN_AMDGCN_IS_SHARED: *result = in_aperture(d, call, ADDRESS_LDS_APERTURE); break;
@@ -144,6 +157,8 @@ static bool decode_value(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, 
     case IN_AMDGCN_UDOT4: *result = decode_dot(d, call, 8, 0); break;
     case IN_AMDGCN_SDOT8: *result = decode_dot(d, call, 4, OP_SIGNED); break;
     case IN_AMDGCN_UDOT8: *result = decode_dot(d, call, 4, 0); break;
+    case IN_AMDGCN_SUDOT4: *result = decode_mixed_dot(d, call, 8); break;
+    case IN_AMDGCN_SUDOT8: *result = decode_mixed_dot(d, call, 4); break;
     case IN_AMDGCN_FDOT2: *result = decode_dot_product(d, call, IR_ELEMENT_F16); break;
     case IN_AMDGCN_FDOT2_F32_BF16:
     case IN_AMDGCN_FDOT2C_F32_BF16: *result = decode_dot_product(d, call, IR_ELEMENT_BF16); break;
@@ -171,6 +186,15 @@ static Cells cast_not_null(Decoder *d, const IrInst *call)
                                                    filled_cells(d, call->type, POISON), cast.cells);
 }
 
+static Cells decode_split_barrier(Decoder *d, const IrInst *call, Handler *run)
+{
+    int64_t which = sign_extend(immediate_operand(d, call, 0), call->operands[0]->type->bits);
+    if (which != -1)
+        return refuse_inst(d, "barrier %d, which is not the workgroup's", (int)which);
+    CellId first = add_op(d, run, call->type->bits, NO_CELL, NO_CELL, NO_CELL)->out;
+    return first ? one_cell(d, first) : NO_CELLS;
+}
+
 bool decode_amdgcn_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result)
 {
     if (ELEMENTWISE[intrinsic]) {
@@ -184,6 +208,11 @@ bool decode_amdgcn_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrins
     switch (intrinsic) {
     case IN_AMDGCN_ADDRSPACECAST_NONNULL: *result = cast_not_null(d, call); return true;
     case IN_AMDGCN_S_BARRIER: add_op(d, run_barrier, 0, NO_CELL, NO_CELL, NO_CELL); return true;
+    case IN_AMDGCN_S_BARRIER_SIGNAL:
+    case IN_AMDGCN_S_BARRIER_SIGNAL_ISFIRST:
+        *result = decode_split_barrier(d, call, run_barrier_signal);
+        return true;
+    case IN_AMDGCN_S_BARRIER_WAIT: decode_split_barrier(d, call, run_barrier_wait); return true;
     case IN_AMDGCN_WAVE_BARRIER:
         add_op(d, run_wave_barrier, 0, NO_CELL, NO_CELL, NO_CELL);
         return true;
@@ -203,6 +232,20 @@ bool decode_amdgcn_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrins
     case IN_AMDGCN_SCHED_GROUP_BARRIER:
     case IN_AMDGCN_IGLP_OPT:
     case IN_AMDGCN_S_WAITCNT:
+    case IN_AMDGCN_S_WAIT_LOADCNT:
+    case IN_AMDGCN_S_WAIT_STORECNT:
+    case IN_AMDGCN_S_WAIT_SAMPLECNT:
+    case IN_AMDGCN_S_WAIT_BVHCNT:
+    case IN_AMDGCN_S_WAIT_EXPCNT:
+    case IN_AMDGCN_S_WAIT_DSCNT:
+    case IN_AMDGCN_S_WAIT_KMCNT:
+    case IN_AMDGCN_S_PREFETCH_DATA:
+    case IN_AMDGCN_S_BUFFER_PREFETCH_DATA:
+    case IN_AMDGCN_S_TTRACEDATA:
+    case IN_AMDGCN_S_TTRACEDATA_IMM:
+    case IN_AMDGCN_S_SENDMSG_RTN:
+    case IN_AMDGCN_S_GET_WAVEID_IN_WORKGROUP:
+    case IN_AMDGCN_S_SLEEP_VAR:
     case IN_AMDGCN_S_SLEEP:
     case IN_AMDGCN_S_NOP:
     case IN_AMDGCN_S_SETPRIO:

@@ -166,12 +166,14 @@ static Cells mask_pointers(Decoder *d, const IrInst *call)
     return elementwise(d, call, PLAIN(AND), call->type);
 }
 
-/* The IR says nothing of what the other registers hold. */
+/* The IR says nothing of what the other registers hold, the upper half of a wave32's EXEC among
+ * them. */
 static Cells read_register(Decoder *d, const IrInst *call)
 {
     const char *name = metadata_string(call->operands[0]);
     bool high = string_equal(name, "exec_hi");
-    if (!high && !string_equal(name, "exec_lo") && !string_equal(name, "exec"))
+    bool names_all = d->program->wave_lanes == WAVE_LANES && (high || string_equal(name, "exec"));
+    if (!names_all && !string_equal(name, "exec_lo"))
         return filled_cells(d, call->type, UNKNOWN(0));
     Scalar lanes = emit_ballot(d, number_of(d, 1, 1), CELL_BITS);
     if (high)

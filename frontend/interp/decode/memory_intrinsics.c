@@ -185,6 +185,26 @@ static Cells decode_transposing_read(Decoder *d, const IrInst *call, unsigned wi
     return read_type(d, &(BitReader){.cells = columns, .flags = OP_KEEPS_PARTS}, call->type);
 }
 
+/* Only the first 32 lanes load, so each lane of a wave64 gets half as much. */
+static Cells decode_transposing_load(Decoder *d, const IrInst *call, unsigned width)
+{
+    enum { LOADING_LANES = 32, COUNT = 8 };
+    if (call->type->bits * d->program->wave_lanes != LOADING_LANES * COUNT * width)
+        return refuse_inst(d, "this form of llvm.%s in a wave%u",
+                           ir_intrinsic_name(ir_intrinsic_of(call)), d->program->wave_lanes);
+    Location from = pointer_operand(d, call, 0, 0, DWORD);
+    Scalar lane = cell_scalar(d, emit_special(d, SPECIAL_LANE, 32));
+    from.wanted = compare_scalars(d, IR_ULT, 0, lane, number_of(d, 32, LOADING_LANES)).cells.ids[0];
+    add_op(d, run_need_all_lanes, 0, NO_CELL, NO_CELL, NO_CELL);
+    CellList elements = {0};
+    for (unsigned i = 0; i < COUNT; i++, from.align = 1)
+        VEC_PUSH_IN(d->arena, &elements,
+                    emit_access(d, run_load, &from, i * width / 8, width, NO_CELL)->out);
+    BitReader reader = {.cells = transpose_in_eights(d, list_cells(elements)),
+                        .flags = OP_KEEPS_PARTS};
+    return read_type(d, &reader, call->type);
+}
+
 static void decode_load_to_lds(Decoder *d, const IrInst *call)
 {
     Location from = pointer_operand(d, call, 0, 0, 1);
@@ -236,14 +256,24 @@ static const Rule *buffer_atomic_rule(const char *name)
         const char *name;
         const Rule *rule;
     } atomics[] = {
-        {"swap", &RULE_EXCHANGE}, {"add", &RULE_ADD},
-        {"sub", &RULE_SUB},       {"smin", &RULE_SMIN},
-        {"umin", &RULE_UMIN},     {"smax", &RULE_SMAX},
-        {"umax", &RULE_UMAX},     {"and", &RULE_AND},
-        {"or", &RULE_OR},         {"xor", &RULE_XOR},
-        {"inc", &RULE_UINC_WRAP}, {"dec", &RULE_UDEC_WRAP},
-        {"fadd", &RULE_FADD},     {"fmin", &RULE_MINNUM},
-        {"fmax", &RULE_MAXNUM},   {"cmpswap", &RULE_COMPARE_EXCHANGE},
+        {"swap", &RULE_EXCHANGE},
+        {"add", &RULE_ADD},
+        {"sub", &RULE_SUB},
+        {"smin", &RULE_SMIN},
+        {"umin", &RULE_UMIN},
+        {"smax", &RULE_SMAX},
+        {"umax", &RULE_UMAX},
+        {"and", &RULE_AND},
+        {"or", &RULE_OR},
+        {"xor", &RULE_XOR},
+        {"inc", &RULE_UINC_WRAP},
+        {"dec", &RULE_UDEC_WRAP},
+        {"fadd", &RULE_FADD},
+        {"fmin", &RULE_MINNUM},
+        {"fmax", &RULE_MAXNUM},
+        {"cmpswap", &RULE_COMPARE_EXCHANGE},
+        {"cond.sub.u32", &RULE_USUB_COND},
+        {"sub.clamp.u32", &RULE_USUB_SAT},
     };
     for (size_t i = 0; i < COUNT_OF(atomics); i++)
         if (starts_with(name, "atomic.") && string_equal(name + strlen("atomic."), atomics[i].name))
@@ -304,17 +334,27 @@ bool decode_memory_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrins
     case IN_LIFETIME_END: decode_lifetime(d, call); break;
     case IN_AMDGCN_ATOMIC_INC: *result = decode_old_atomic(d, call, &RULE_UINC_WRAP); break;
     case IN_AMDGCN_ATOMIC_DEC: *result = decode_old_atomic(d, call, &RULE_UDEC_WRAP); break;
+    case IN_AMDGCN_ATOMIC_COND_SUB_U32:
+        *result = decode_old_atomic(d, call, &RULE_USUB_COND);
+        break;
+    case IN_AMDGCN_GLOBAL_ATOMIC_CSUB: *result = decode_old_atomic(d, call, &RULE_USUB_SAT); break;
     case IN_AMDGCN_DS_FADD:
     case IN_AMDGCN_GLOBAL_ATOMIC_FADD:
     case IN_AMDGCN_FLAT_ATOMIC_FADD: *result = decode_old_atomic(d, call, &RULE_FADD); break;
     case IN_AMDGCN_DS_FMIN:
+    case IN_AMDGCN_GLOBAL_ATOMIC_FMIN_NUM:
+    case IN_AMDGCN_FLAT_ATOMIC_FMIN_NUM:
     case IN_AMDGCN_GLOBAL_ATOMIC_FMIN:
     case IN_AMDGCN_FLAT_ATOMIC_FMIN: *result = decode_old_atomic(d, call, &RULE_MINNUM); break;
     case IN_AMDGCN_DS_FMAX:
+    case IN_AMDGCN_GLOBAL_ATOMIC_FMAX_NUM:
+    case IN_AMDGCN_FLAT_ATOMIC_FMAX_NUM:
     case IN_AMDGCN_GLOBAL_ATOMIC_FMAX:
     case IN_AMDGCN_FLAT_ATOMIC_FMAX: *result = decode_old_atomic(d, call, &RULE_MAXNUM); break;
     case IN_AMDGCN_DS_APPEND: *result = decode_append(d, call, &RULE_ADD); break;
     case IN_AMDGCN_DS_CONSUME: *result = decode_append(d, call, &RULE_SUB); break;
+    case IN_AMDGCN_GLOBAL_LOAD_TR_B64: *result = decode_transposing_load(d, call, 8); break;
+    case IN_AMDGCN_GLOBAL_LOAD_TR_B128: *result = decode_transposing_load(d, call, 16); break;
     case IN_AMDGCN_GLOBAL_LOAD_LDS:
     case IN_AMDGCN_LOAD_TO_LDS: decode_load_to_lds(d, call); break;
     case IN_AMDGCN_MAKE_BUFFER_RSRC: *result = make_resource(d, call); break;

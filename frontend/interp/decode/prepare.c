@@ -3,6 +3,7 @@
 #include "frontend/interp/decode/decoder.h"
 #include "frontend/interp/decode/understood.h"
 #include "frontend/ir/signature.h"
+#include "frontend/ir/target.h"
 
 static void read_printf_formats(InterpProgram *program)
 {
@@ -65,6 +66,13 @@ static void decode_entry(Decoder *d, uint64_t argument_bytes)
     add_op(d, run_return, 0, NO_CELL, NO_CELL, NO_CELL);
 }
 
+static Target target_of(const IrFunction *function, const Target *given)
+{
+    const char *cpu = ir_attr_value(&function->attrs, "target-cpu");
+    const Target *chip = given || !cpu ? given : target_by_name(cpu);
+    return ir_function_target(function, chip ? chip : default_target());
+}
+
 InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function,
                               const Target *target)
 {
@@ -72,6 +80,8 @@ InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function
     Arena *arena = &program->arena;
     program->module = module;
     program->function = function;
+    program->target = target_of(function, target);
+    program->wave_lanes = target_wave_lanes(&program->target);
     program->chip = chip_meanings(target, function);
     program->code_object_version = code_object_version(module);
     program->routine_of = ARENA_NEW(arena, Routine *, module->globals.count);
@@ -124,6 +134,11 @@ const char *interp_not_understood(const InterpProgram *program)
 const Signature *interp_signature(const InterpProgram *program)
 {
     return &program->signature;
+}
+
+unsigned interp_wave_lanes(const InterpProgram *program)
+{
+    return program->wave_lanes;
 }
 
 uint32_t interp_argument_bytes(const InterpProgram *program)

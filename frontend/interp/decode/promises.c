@@ -110,7 +110,8 @@ static bool is_denied(const IrInst *inst, Denial denial)
     if (denial == DENY_FLAT_SCRATCH)
         return (inst->op == IR_ADDRSPACECAST || intrinsic == IN_AMDGCN_ADDRSPACECAST_NONNULL) &&
                ir_scalar(inst->operands[0]->type)->space == IR_SPACE_PRIVATE;
-    if (denial == DENY_SYNCHRONISING && inst->ordering > IR_MONOTONIC)
+    if (denial == DENY_SYNCHRONISING &&
+        (inst->ordering > IR_MONOTONIC || intrinsic == IN_AMDGCN_S_BARRIER_WAIT))
         return !inst->scope || !starts_with(inst->scope, "singlethread");
     return intrinsic == DENIALS[denial].intrinsic;
 }

@@ -16,7 +16,8 @@ static bool is_idle(const IrInst *inst)
     IrIntrinsic intrinsic = ir_intrinsic_of(inst);
     if (inst->op == IR_LOAD)
         return !(inst->flags & IR_VOLATILE) && inst->ordering == IR_NOT_ATOMIC;
-    return inst->op == IR_FENCE || intrinsic == IN_AMDGCN_S_SLEEP || intrinsic == IN_AMDGCN_S_NOP ||
+    return inst->op == IR_FENCE || intrinsic == IN_AMDGCN_S_SLEEP ||
+           intrinsic == IN_AMDGCN_S_SLEEP_VAR || intrinsic == IN_AMDGCN_S_NOP ||
            intrinsic == IN_AMDGCN_READFIRSTLANE ||
            (inst->op != IR_PHI && inst->op != IR_ALLOCA && !ir_effects(inst));
 }

@@ -71,12 +71,15 @@ static uint64_t sliding_distances(uint64_t a, uint64_t reference, uint64_t sums,
 /* `number` is the width of an element. */
 static uint64_t dot_product(const InterpOp *op, uint64_t a, uint64_t b, uint64_t c)
 {
-    unsigned width = (unsigned)op->number;
+    unsigned width = op->number & UINT8_MAX;
     bool is_signed = HAS_FLAG(OP_SIGNED);
+    bool a_is_signed = is_signed && !(op->number & DOT_FIRST_UNSIGNED);
+    bool b_is_signed = is_signed && !(op->number & DOT_SECOND_UNSIGNED);
     int64_t sum = is_signed ? SC : (int64_t)c;
     for (unsigned i = 0; i < 32 / width; i++) {
         uint64_t x = field(a, i, width), y = field(b, i, width);
-        sum += is_signed ? sign_extend(x, width) * sign_extend(y, width) : (int64_t)(x * y);
+        sum += (a_is_signed ? sign_extend(x, width) : (int64_t)x) *
+               (b_is_signed ? sign_extend(y, width) : (int64_t)y);
     }
     if (HAS_FLAG(OP_SATURATES))
         sum = is_signed ? MAX_OF(INT32_MIN, MIN_OF(sum, INT32_MAX)) : MIN_OF(sum, UINT32_MAX);

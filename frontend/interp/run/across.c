@@ -20,6 +20,7 @@ enum {
     DPP_BROADCAST_15 = 0x142,
     DPP_BROADCAST_31 = 0x143,
     DPP_ROW_BROADCAST = 0x150, /* of a lane from 0 to 15 */
+    DPP_ROW_XOR = 0x160,       /* with a mask from 0 to 15 */
 
     SWIZZLE_QUADS = 0x8000,
 };
@@ -58,7 +59,8 @@ static uint64_t named_lane(const IrWave *wave, const Cell *index)
 {
     if (!is_uniform(wave, index) || cell_inexact_lanes(index, wave->active))
         return NO_SOURCE;
-    return MIN_OF(index->bits[first_lane(wave->active)], NO_SOURCE);
+    uint64_t lane = index->bits[first_lane(wave->active)];
+    return lane < wave->lanes ? lane : NO_SOURCE;
 }
 
 void run_read_lane(IrWave *wave, const InterpOp *op)
@@ -85,21 +87,20 @@ void run_ballot(IrWave *wave, const InterpOp *op)
     give_all(wave, op, value_with_free_bits(pool_of(wave), lanes, free, op->width, TAINT_POISON));
 }
 
-static unsigned addressed_lane(const Cell *address, unsigned lane)
-{
-    return address->bits[lane] / sizeof(uint32_t) % WAVE_LANES;
-}
-
 static Value or_zero(const IrWave *wave, const Cell *data, unsigned source)
 {
     return is_active(wave, source) ? cell_get(data, source) : EXACT(0);
 }
 
-void run_backward_permute(IrWave *wave, const InterpOp *op)
+void run_fetch(IrWave *wave, const InterpOp *op)
 {
-    uint64_t doubtful = cell_inexact_lanes(OPERAND(1), wave->active);
+    uint64_t doubtful = cell_inexact_lanes(OPERAND(2), wave->active);
     FOR_EACH_BIT(lane, wave->active) {
-        Value value = or_zero(wave, OPERAND(0), addressed_lane(OPERAND(1), lane));
+        uint64_t source = OPERAND(2)->bits[lane];
+        Value value = is_active(wave, source)         ? cell_get(OPERAND(0), (unsigned)source)
+                      : op->number == IDLE_GIVES_OLD  ? cell_get(OPERAND(1), lane)
+                      : op->number == IDLE_GIVES_ZERO ? EXACT(0)
+                                                      : UNKNOWN(0);
         cell_set(wave, RESULT, lane, doubtful >> lane & 1 ? UNKNOWN(value.bits) : value);
     }
 }
@@ -109,9 +110,11 @@ void run_permute(IrWave *wave, const InterpOp *op)
 {
     bool doubtful = cell_inexact_lanes(OPERAND(1), wave->active) && wave->tracks;
     give_all(wave, op, doubtful ? UNKNOWN(0) : EXACT(0));
-    FOR_EACH_BIT(lane, doubtful ? 0 : wave->active)
-        if (is_active(wave, addressed_lane(OPERAND(1), lane)))
-            cell_set(wave, RESULT, addressed_lane(OPERAND(1), lane), cell_get(OPERAND(0), lane));
+    FOR_EACH_BIT(lane, doubtful ? 0 : wave->active) {
+        uint64_t to = lane - lane % op->number + OPERAND(1)->bits[lane] / 4 % op->number;
+        if (is_active(wave, to))
+            cell_set(wave, RESULT, (unsigned)to, cell_get(OPERAND(0), lane));
+    }
 }
 
 static unsigned in_quad(unsigned lane, uint64_t selectors)
@@ -129,12 +132,15 @@ void run_swizzle(IrWave *wave, const InterpOp *op)
     }
 }
 
-bool dpp_is_known(uint64_t control)
+bool dpp_is_known(uint64_t control, const Target *target)
 {
+    bool stays_in_rows = target_has(target, FEATURE_DPP8);
     if (control < DPP_WAVE_SHIFT_LEFT)
         return control < DPP_ROW_SHIFT_LEFT || control % ROW_LANES;
     if (control >= DPP_ROW_BROADCAST)
-        return control < DPP_ROW_BROADCAST + ROW_LANES;
+        return control < DPP_ROW_XOR + (stays_in_rows ? ROW_LANES : 0);
+    if (stays_in_rows)
+        return control == DPP_ROW_MIRROR || control == DPP_HALF_MIRROR;
     return control < DPP_ROW_MIRROR ? control % 4 == 0 : control <= DPP_BROADCAST_31;
 }
 
@@ -144,7 +150,7 @@ static unsigned dpp_source(unsigned control, unsigned lane)
     if (control < DPP_ROW_SHIFT_LEFT)
         return in_quad(lane, control);
     if (control >= DPP_ROW_BROADCAST)
-        return row + count;
+        return control < DPP_ROW_XOR ? row + count : lane ^ count;
     switch (control < DPP_WAVE_SHIFT_LEFT ? control - count : control) {
     case DPP_ROW_SHIFT_LEFT: return column + count < ROW_LANES ? lane + count : NO_SOURCE;
     case DPP_ROW_SHIFT_RIGHT: return column >= count ? lane - count : NO_SOURCE;
@@ -181,7 +187,7 @@ void run_gather(IrWave *wave, const InterpOp *op)
 
 void run_need_all_lanes(IrWave *wave, const InterpOp *op)
 {
-    if (wave->tracks && wave->active != UINT64_MAX)
+    if (wave->tracks && wave->active != low_bits(wave->lanes))
         wave_fail(wave, op, first_lane(wave->active), INTERP_INDETERMINATE, "indeterminate",
                   "llvm.%s uses lanes that are not running",
                   ir_intrinsic_name(ir_intrinsic_of(op->inst)));

@@ -230,7 +230,7 @@ void run_poison_with(IrWave *wave, const InterpOp *op)
 static void list_item_ids(const IrWave *wave, unsigned axis, uint64_t *ids)
 {
     const uint32_t *size = wave->worker->size;
-    uint32_t first = wave->index * WAVE_LANES;
+    uint32_t first = wave->index * wave->lanes;
     uint32_t id[] = {first % size[0], first / size[0] % size[1], first / size[0] / size[1]};
     for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
         ids[lane] = id[axis];
@@ -267,6 +267,7 @@ void run_special(IrWave *wave, const InterpOp *op)
             bits[lane] = (results ? results->base : 0) +
                          wave_item(wave, lane) * worker->run->program->result_bytes;
         break;
+    case SPECIAL_WAVE: cell_fill(wave, RESULT, lanes, EXACT(wave->index)); return;
     case SPECIAL_HAS_RESULT: cell_fill(wave, RESULT, lanes, EXACT(results != NULL)); return;
     case SPECIAL_GROUP_X:
     case SPECIAL_GROUP_Y:

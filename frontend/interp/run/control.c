@@ -13,7 +13,7 @@ enum { MAX_CALL_DEPTH = 1000, MAX_LIVE_CELLS = 1 << 21 };
 uint64_t wave_item(const IrWave *wave, unsigned lane)
 {
     const uint32_t *group = wave->worker->run->launch->group;
-    return wave->worker->group_number * group[0] * group[1] * group[2] + wave->index * WAVE_LANES +
+    return wave->worker->group_number * group[0] * group[1] * group[2] + wave->index * wave->lanes +
            lane;
 }
 
@@ -300,11 +300,6 @@ void run_end_wave(IrWave *wave, const InterpOp *op)
                   "some lanes end the wave, and the compiler chooses how far the others get");
 }
 
-void run_barrier(IrWave *wave, const InterpOp *op UNUSED)
-{
-    wave->state = WAVE_AT_BARRIER;
-}
-
 /* It orders only the lanes that meet at it, so it counts when all do. */
 void run_wave_barrier(IrWave *wave, const InterpOp *op)
 {
@@ -327,7 +322,7 @@ void run_stop(IrWave *wave, const InterpOp *op)
 void run_enter_whole_wave(IrWave *wave, const InterpOp *op UNUSED)
 {
     wave->narrow = wave->active;
-    wave->active = UINT64_MAX;
+    wave->active = low_bits(wave->lanes);
 }
 
 void run_leave_whole_wave(IrWave *wave, const InterpOp *op UNUSED)

@@ -13,7 +13,7 @@ enum {
 struct SuspendedGroup {
     uint64_t group_number, barrier_at;
     uint32_t group[3], size[3];
-    IrWave waves[LIMIT_GROUP_ITEMS / WAVE_LANES];
+    IrWave waves[MOST_IR_WAVES];
     unsigned wave_count, current;
     Object printf_records, *lds;
 };

@@ -134,7 +134,7 @@ bool interp_print_value(const Interp *run, unsigned wave, unsigned frame, const 
 {
     const Frame *found = frame_at(wave_at(run, wave), frame);
     const Cells *cells = cells_in(found, value);
-    if (!cells || lane >= WAVE_LANES)
+    if (!cells || lane >= run->program->wave_lanes)
         return false;
     const CellId *next = cells->ids;
     print_typed(found, value->type, &next, lane, out);
@@ -158,7 +158,7 @@ bool interp_read_scalar(const Interp *run, unsigned wave, unsigned frame, const 
 {
     const Frame *found = frame_at(wave_at(run, wave), frame);
     const Cells *cells = cells_in(found, value);
-    if (!cells || index >= cells->count || lane >= WAVE_LANES)
+    if (!cells || index >= cells->count || lane >= run->program->wave_lanes)
         return false;
     Value scalar = cell_get(&found->cells[cells->ids[index]], lane);
     *bits = scalar.bits;
@@ -170,7 +170,7 @@ bool interp_read_memory(const Interp *run, unsigned wave, unsigned lane, unsigne
 {
     const IrWave *state = wave_at(run, wave);
     address = flat_address(space, address);
-    const Object *object = state && lane < WAVE_LANES ? object_at(state, address) : NULL;
+    const Object *object = state && lane < state->lanes ? object_at(state, address) : NULL;
     if (!object || !object_holds(object, address, size))
         return false;
     if (size)

@@ -42,6 +42,8 @@ static void begin_wave(InterpWorker *worker, unsigned index, uint64_t lanes)
     IrWave *wave = &worker->waves[index];
     wave->worker = worker;
     wave->index = index;
+    wave->lanes = worker->run->program->wave_lanes;
+    wave->signalled_at = 0;
     wave->tracks = options->track;
     wave->hurries = !options->track && !options->before_access;
     wave->steps = 0;
@@ -72,27 +74,12 @@ static bool begin_group(InterpWorker *worker)
         items *= worker->size[axis];
     }
     objects_begin_group(worker);
-    worker->wave_count = (unsigned)divide_up(items, WAVE_LANES);
+    unsigned lanes = run->program->wave_lanes;
+    worker->wave_count = (unsigned)divide_up(items, lanes);
     worker->current = worker->wave_count - 1;
     for (unsigned i = 0; i < worker->wave_count; i++)
-        begin_wave(worker, i, low_bits(items - i * WAVE_LANES));
+        begin_wave(worker, i, low_bits(MIN_OF(items - i * lanes, lanes)));
     return true;
-}
-
-static bool release_barrier(InterpWorker *worker)
-{
-    bool any = false;
-    for (unsigned i = 0; i < worker->wave_count; i++) {
-        if (worker->waves[i].state == WAVE_AT_BARRIER) {
-            worker->waves[i].state = WAVE_YIELDED;
-            any = true;
-        }
-    }
-    if (any) {
-        worker->barrier_at = ++worker->clock;
-        worker->current = worker->wave_count - 1;
-    }
-    return any;
 }
 
 static IrWave *cancel(IrWave *wave)
@@ -134,7 +121,7 @@ static IrWave *schedule(InterpWorker *worker)
                 return launch_is_cancelled(worker->run->launch) ? cancel(wave) : wave;
             }
         }
-    } while (release_barrier(worker) || begin_group(worker) || group_resume(worker));
+    } while (barrier_release(worker) || begin_group(worker) || group_resume(worker));
     worker->result.outcome = INTERP_DONE;
     return NULL;
 }

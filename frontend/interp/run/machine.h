@@ -59,6 +59,10 @@ typedef struct SuspendedGroup SuspendedGroup;
 typedef struct Handovers Handovers;
 
 enum { MAX_TRACKED_BYTES = 1 << 30, TIME_SLICE = 1 << 12 /* steps */ };
+enum { MOST_IR_WAVES = LIMIT_GROUP_ITEMS / 32 };
+
+/* A plain barrier is a signal and a wait. */
+enum { BARRIER_SIGNALS = 1, BARRIER_WAITS = 2 };
 
 struct IrWave {
     const InterpOp *next;
@@ -72,11 +76,13 @@ struct IrWave {
     Activation *activation; /* of the innermost call, in a tracked run */
     unsigned depth;
     InterpWorker *worker;
-    uint32_t index;
-    uint64_t live;       /* the lanes that exist and have not ended */
-    uint64_t narrow;     /* `active`, while the whole wave runs */
-    uint64_t synced_at;  /* the worker's clock */
-    VEC(Object) allocas; /* slot - 1; those from `alloca_count` on are kept for reuse */
+    uint32_t index, lanes;
+    uint64_t live;         /* the lanes that exist and have not ended */
+    uint64_t narrow;       /* `active`, while the whole wave runs */
+    uint64_t synced_at;    /* the worker's clock */
+    uint64_t signalled_at; /* the same, when all had signalled; 0 once it has waited */
+    unsigned barrier;      /* what it does at the barrier that holds it */
+    VEC(Object) allocas;   /* slot - 1; those from `alloca_count` on are kept for reuse */
     size_t alloca_count;
     uint64_t stack_bytes; /* for each lane */
 };
@@ -113,7 +119,7 @@ struct InterpWorker {
 
     uint64_t group_number;
     uint32_t group[3], size[3];
-    IrWave waves[LIMIT_GROUP_ITEMS / WAVE_LANES];
+    IrWave waves[MOST_IR_WAVES];
     unsigned wave_count, current;
     uint64_t clock, barrier_at; /* the clock ticks when work-items synchronise */
 
@@ -218,6 +224,10 @@ uint64_t wave_item(const IrWave *wave, unsigned lane);
 /* Returns false. */
 bool wave_fail(IrWave *wave, const InterpOp *op, unsigned lane, InterpOutcome outcome,
                const char *kind, const char *format, ...) PRINTF_LIKE(6, 7);
+
+/* barriers.c */
+
+bool barrier_release(InterpWorker *worker); /* when no wave can run; false if none is held */
 
 /* objects.c */
 

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     VEC(Acquired) acquired;
     VEC(Pending) pending;
-    const Release *fences[LIMIT_GROUP_ITEMS / WAVE_LANES]; /* each wave's last that releases */
+    const Release *fences[MOST_IR_WAVES]; /* each wave's last that releases */
 } Knowledge;
 
 Scope scope_of(const InterpOp *op)

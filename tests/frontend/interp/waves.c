@@ -43,6 +43,21 @@ static void check_lanes(FixtureCase *fixture)
 
 TEST_CASES(lanes_get_their_values, "tests/frontend/interp/waves/lanes.ll", check_lanes)
 
+TEST_CASES(so_do_those_of_rdna, "tests/frontend/interp/waves/rdna.ll", check_lanes)
+
+TEST_ROWS(the_halves_of_a_barrier_must_alternate, 2)
+{
+    Probe probe;
+    const InterpResult *result = probe_run(&probe,
+                                           row ? "call void @llvm.amdgcn.s.barrier.wait(i16 -1)"
+                                               : "call void @llvm.amdgcn.s.barrier.signal(i32 -1)\n"
+                                                 "call void @llvm.amdgcn.s.barrier()",
+                                           2 * WAVE_LANES);
+    ck_assert_int_eq(result->outcome, INTERP_UNDEFINED);
+    EXPECT_CONTAINS(result->finding.message, row ? "has not signalled" : "again");
+    probe_free(&probe);
+}
+
 static void check_contest(FixtureCase *fixture)
 {
     Probe probe;
