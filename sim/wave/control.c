@@ -1,4 +1,4 @@
-/* Scalar instructions that steer a wave: branches, calls, hardware registers, traps. */
+/* Scalar instructions that steer a wave: branches, calls, relative moves, traps. */
 #include "sim/machine/fault.h"
 #include "sim/wave/translate.h"
 
@@ -63,14 +63,38 @@ static Op *run_join(Wave *wave, Op *op)
     return op_jump(wave, op, wave_pair(wave, entry + 2));
 }
 
+/* A subvector loop runs once for each half of EXEC that has lanes, with the other half in an SGPR.
+ */
+
+static Op *run_subvector_begin(Wave *wave, Op *op)
+{
+    uint32_t *low = &wave->sgpr[SLOT_EXEC], *high = &wave->sgpr[wave_slot_of(wave, REG_EXEC_HI)];
+    if (!*low && !*high)
+        return op_branch(wave, op);
+    wave->sgpr[op->dst] = *low ? *high : 0;
+    if (*low)
+        *high = 0;
+    return op_next(wave, op);
+}
+
+static Op *run_subvector_end(Wave *wave, Op *op)
+{
+    uint32_t *low = &wave->sgpr[SLOT_EXEC], *high = &wave->sgpr[wave_slot_of(wave, REG_EXEC_HI)];
+    uint32_t other_half = op->dst == SLOT_DISCARDED ? 0 : wave->sgpr[op->dst];
+    if (*high) {
+        *low = other_half;
+    } else if (other_half) {
+        *high = other_half;
+        wave->sgpr[op->dst] = *low;
+        *low = 0;
+        return op_branch(wave, op);
+    }
+    return op_next(wave, op);
+}
+
 static Op *run_end(Wave *wave, Op *op)
 {
     return op_stop(wave, op, WAVE_ENDED, op->pc);
-}
-
-static Op *run_barrier(Wave *wave, Op *op)
-{
-    return op_stop(wave, op, WAVE_BARRIER, op_next_pc(op));
 }
 
 static Op *run_sleep(Wave *wave, Op *op)
@@ -78,53 +102,7 @@ static Op *run_sleep(Wave *wave, Op *op)
     return op_stop(wave, op, WAVE_READY, op_next_pc(op));
 }
 
-/* Hardware registers */
-
-enum {
-    STATUS_EXECZ_SHIFT = 9,
-    STATUS_VCCZ_SHIFT = 10,
-    STATUS_VALID = 1 << 16,
-    GPR_ALLOC_VGPRS_SHIFT = 8,
-    APERTURE_SHIFT = 48,
-};
-
-/* Those that describe where the wave runs, or what it has in flight, read as 0. */
-static uint32_t hardware_register(const Wave *wave, unsigned id)
-{
-    switch (id) {
-    case HWREG_MODE: return wave->mode;
-    case HWREG_TRAPSTS: return wave->trap_status;
-    case HWREG_STATUS:
-        return wave->scc | (uint32_t)!wave_exec(wave) << STATUS_EXECZ_SHIFT |
-               (uint32_t)!wave_mask(wave, SLOT_VCC) << STATUS_VCCZ_SHIFT | STATUS_VALID;
-    case HWREG_GPR_ALLOC: return (wave_vgprs(wave) - 1) / 4 << GPR_ALLOC_VGPRS_SHIFT;
-    case HWREG_SH_MEM_BASES:
-        return ADDRESS_LDS_APERTURE >> APERTURE_SHIFT << 16 |
-               ADDRESS_SCRATCH_APERTURE >> APERTURE_SHIFT;
-    default: return 0;
-    }
-}
-
-static Op *run_getreg(Wave *wave, Op *op)
-{
-    Hwreg field = hwreg_unpack((unsigned)op->inst->imm);
-    wave->sgpr[op->dst] = hardware_register(wave, field.id) >> field.offset & low_bits(field.width);
-    return op_next(wave, op);
-}
-
 /* Whatever may change MODE ends the block, as what follows is translated for one mode. */
-static Op *run_setreg(Wave *wave, Op *op)
-{
-    Hwreg field = hwreg_unpack((unsigned)op->inst->imm);
-    uint32_t mask = (uint32_t)(low_bits(field.width) << field.offset);
-    uint32_t value = (hardware_register(wave, field.id) & ~mask) |
-                     (source_scalar(wave, &op->src[0]) << field.offset & mask);
-    if (field.id == HWREG_MODE)
-        wave->mode = value;
-    else if (field.id == HWREG_TRAPSTS)
-        wave->trap_status = value;
-    return op_jump(wave, op, op_next_pc(op));
-}
 
 static Op *set_mode_bit(Wave *wave, Op *op, uint32_t bit, bool on)
 {
@@ -152,30 +130,36 @@ static Op *run_indexing_off(Wave *wave, Op *op)
 
 /* Relative moves. A source out of range is s0, and such a destination is not written. */
 
-static bool reaches_sgprs(const Wave *wave, const Op *op, unsigned first)
+static bool reaches_sgprs(const Wave *wave, const Op *op, unsigned first, uint32_t index)
 {
-    uint64_t end = (uint64_t)first + wave->sgpr[SLOT_M0] + op->inst->dst[0].dwords;
-    return end <= target_sgprs(&wave->engine->target) || !wave->sgpr[SLOT_M0];
+    uint64_t end = (uint64_t)first + index + op->inst->dst[0].dwords;
+    return end <= target_sgprs(&wave->engine->target) || !index;
 }
 
-static void write_sgprs(Wave *wave, const Op *op, unsigned first, uint64_t value)
+static Op *move_relatively(Wave *wave, Op *op, uint32_t source_index, uint32_t dst_index)
 {
-    memcpy(&wave->sgpr[first], &value, op->inst->dst[0].dwords * sizeof(uint32_t));
+    OpSource source = op->src[0];
+    source.at = reaches_sgprs(wave, op, source.at, source_index) ? source.at + source_index : 0;
+    uint64_t value = source_scalar_pair(wave, &source);
+    if (reaches_sgprs(wave, op, op->dst, dst_index))
+        memcpy(&wave->sgpr[op->dst + dst_index], &value,
+               op->inst->dst[0].dwords * sizeof(uint32_t));
+    return op_next(wave, op);
 }
 
 static Op *run_movrels(Wave *wave, Op *op)
 {
-    unsigned first = op->src[0].at;
-    first = reaches_sgprs(wave, op, first) ? first + wave->sgpr[SLOT_M0] : 0;
-    write_sgprs(wave, op, op->dst, wave_pair(wave, first));
-    return op_next(wave, op);
+    return move_relatively(wave, op, wave->sgpr[SLOT_M0], 0);
 }
 
 static Op *run_movreld(Wave *wave, Op *op)
 {
-    if (reaches_sgprs(wave, op, op->dst))
-        write_sgprs(wave, op, op->dst + wave->sgpr[SLOT_M0], source_scalar_pair(wave, &op->src[0]));
-    return op_next(wave, op);
+    return move_relatively(wave, op, 0, wave->sgpr[SLOT_M0]);
+}
+
+static Op *run_movrelsd_2(Wave *wave, Op *op)
+{
+    return move_relatively(wave, op, split_index(wave, false), split_index(wave, true));
 }
 
 /* Translation */
@@ -198,14 +182,13 @@ static const struct {
     [OP_s_cbranch_i_fork] = {run_fork, false},
     [OP_s_cbranch_g_fork] = {run_fork, false},
     [OP_s_cbranch_join] = {run_join, true},
+    [OP_s_subvector_loop_begin] = {run_subvector_begin, true},
+    [OP_s_subvector_loop_end] = {run_subvector_end, true},
     [OP_s_endpgm] = {run_end, false},
     [OP_s_endpgm_saved] = {run_end, false},
     [OP_s_endpgm_ordered_ps_done] = {run_end, false},
-    [OP_s_barrier] = {run_barrier, false},
     [OP_s_sleep] = {run_sleep, false},
-    [OP_s_getreg_b32] = {run_getreg, true},
-    [OP_s_setreg_b32] = {run_setreg, false},
-    [OP_s_setreg_imm32_b32] = {run_setreg, false},
+    [OP_s_sleep_var] = {run_sleep, false},
     [OP_s_setvskip] = {run_setvskip, false},
     [OP_s_set_gpr_idx_on] = {run_indexing_on, false},
     [OP_s_set_gpr_idx_off] = {run_indexing_off, false},
@@ -213,6 +196,7 @@ static const struct {
     [OP_s_movrels_b64] = {run_movrels, true},
     [OP_s_movreld_b32] = {run_movreld, true},
     [OP_s_movreld_b64] = {run_movreld, true},
+    [OP_s_movrelsd_2_b32] = {run_movrelsd_2, true},
 };
 
 static void emit_control(Translator *t, Handler *run)
@@ -220,12 +204,11 @@ static void emit_control(Translator *t, Handler *run)
     const Inst *inst = t->inst;
     OpSource first = scalar_source(t, 0), second = scalar_source(t, 1);
     if (isa_row(inst)->immediate == IMM_BRANCH)
-        *(inst->src[0].type == TYPE_NONE ? &first : &second) =
-            constant_source(isa_branch_target(inst, t->pc));
+        *(run == run_fork ? &second : &first) = constant_source(isa_branch_target(inst, t->pc));
     Op *op = emit(t, run);
     op->src[0] = first;
     op->src[1] = second;
-    op->dst = inst->dst[0].code;
+    op->dst = scalar_destination(t, &inst->dst[0]);
 }
 
 /* The trap ids of the HSA runtime. */
@@ -257,6 +240,9 @@ bool translate_control(Translator *t)
     switch (inst->op) {
     case OP_s_branch: t->next_pc = isa_branch_target(inst, t->pc); return true;
     case OP_s_trap: translate_trap(t); return true;
+    case OP_s_code_end:
+        emit_fault(t, FAULT_ILLEGAL, "the wave ran past the end of its code, into s_code_end");
+        return true;
     case OP_s_sendmsghalt: translate_halt(t); return true;
     case OP_s_sethalt:
         if (inst->imm & 1)
@@ -267,9 +253,32 @@ bool translate_control(Translator *t)
         if (t->closed)
             emit(t, run_end);
         return true;
+    case OP_s_alloc_vgpr:
+        return true; /* ignored, as no wave is launched with dynamic VGPRs */
     /* These affect only timing, or speak to a host or a debugger that is not there. */
     case OP_s_nop:
     case OP_s_waitcnt:
+    case OP_s_waitcnt_vscnt:
+    case OP_s_waitcnt_vmcnt:
+    case OP_s_waitcnt_expcnt:
+    case OP_s_waitcnt_lgkmcnt:
+    case OP_s_waitcnt_depctr:
+    case OP_s_wait_loadcnt:
+    case OP_s_wait_storecnt:
+    case OP_s_wait_samplecnt:
+    case OP_s_wait_bvhcnt:
+    case OP_s_wait_expcnt:
+    case OP_s_wait_dscnt:
+    case OP_s_wait_kmcnt:
+    case OP_s_wait_loadcnt_dscnt:
+    case OP_s_wait_storecnt_dscnt:
+    case OP_s_wait_idle:
+    case OP_s_wait_event:
+    case OP_s_clause:
+    case OP_s_delay_alu:
+    case OP_s_inst_prefetch:
+    case OP_s_version:
+    case OP_s_ttracedata_imm:
     case OP_s_wakeup:
     case OP_s_setprio:
     case OP_s_sendmsg:

@@ -35,6 +35,7 @@ bool find_conversion(const Target *target, const Inst *inst, uint32_t mode, Conv
         .scaled = flags & SCALED,
         .flushes = from->bits == 32 && !(mode >> MODE_DENORMAL_F32_SHIFT & DENORMAL_INPUTS),
         .saturates = saturates(to, mode),
+        .canonical = to->bits == 8 && target_has(target, FEATURE_FP8_CANONICAL_NAN),
         .source_shift = read == 8    ? 8 * (select & 3)
                         : read == 16 ? 16 * (select & 1)
                                      : 0,

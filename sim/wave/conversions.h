@@ -15,6 +15,7 @@ typedef struct {
     bool stochastic, scaled;
     bool flushes;   /* denormal sources */
     bool saturates; /* a result that overflows */
+    bool canonical; /* every NaN becomes the negative one, and no infinity saturates */
     bool absolute[2], negate[2];
     /* Of the bits that are read, and of those that the result is to be moved to. */
     unsigned source_shift, result_shift;

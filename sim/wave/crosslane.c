@@ -1,102 +1,18 @@
-/* Vector instructions and modifiers that move data between lanes or between registers. */
+/* Vector instructions that move data between registers, or to and from single lanes. */
 #include "sim/wave/translate.h"
-
-/* DPP */
-
-enum { ROW_LANES = 16, BANK_LANES = 4, NO_SOURCE = -1 };
-
-typedef struct {
-    int8_t source[WAVE_LANES];
-    uint64_t writable;
-    bool supplies_zero;
-} Permutation;
-
-static int within(int lane, int first, int count)
-{
-    return lane >= first && lane < first + count ? lane : NO_SOURCE;
-}
-
-static int dpp_source(unsigned control, int lane)
-{
-    int row = lane - lane % ROW_LANES, count = (int)control % ROW_LANES;
-    if (control < DPP_ROW_SHL)
-        return lane - lane % 4 + (int)(control >> lane % 4 * 2 & 3);
-    if (control < DPP_ROW_SHR)
-        return within(lane + count, row, ROW_LANES);
-    if (control < DPP_ROW_ROR)
-        return within(lane - count, row, ROW_LANES);
-    if (control < DPP_WAVE_SHL)
-        return row + (lane + ROW_LANES - count) % ROW_LANES;
-    if (control >= DPP_ROW_NEWBCAST)
-        return row + count;
-    switch (control) {
-    case DPP_WAVE_SHL: return within(lane + 1, 0, WAVE_LANES);
-    case DPP_WAVE_ROL: return (lane + 1) % WAVE_LANES;
-    case DPP_WAVE_SHR: return within(lane - 1, 0, WAVE_LANES);
-    case DPP_WAVE_ROR: return (lane + WAVE_LANES - 1) % WAVE_LANES;
-    case DPP_ROW_MIRROR: return lane ^ (ROW_LANES - 1);
-    case DPP_ROW_HALF_MIRROR: return lane ^ (ROW_LANES / 2 - 1);
-    case DPP_ROW_BCAST15: return within(row - 1, 0, WAVE_LANES);
-    case DPP_ROW_BCAST31: return lane >= 32 ? 31 : NO_SOURCE;
-    default: return NO_SOURCE;
-    }
-}
-
-/* Returns the lanes whose source is active. The others get 0. */
-static uint64_t permute(const Permutation *permutation, Vreg *to, const Vreg *source_register,
-                        uint64_t exec)
-{
-    const Vreg from = *source_register;
-    uint64_t supplied = 0;
-    for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
-        unsigned source = (uint8_t)permutation->source[lane];
-        uint64_t valid = (source < WAVE_LANES) & exec >> source % WAVE_LANES;
-        to->u32[lane] = from.u32[source % WAVE_LANES] & -(uint32_t)valid;
-        supplied |= valid << lane;
-    }
-    return supplied;
-}
-
-static Op *run_dpp(Wave *wave, Op *op)
-{
-    const Permutation *permutation = op->table;
-    uint64_t exec = wave_exec(wave), supplied = 0;
-    for (unsigned i = 0; i < op->aux; i++)
-        supplied = permute(permutation, vreg_at(wave, op->dst) + i,
-                           vreg_at(wave, op->src[0].at) + i, exec);
-    wave_set_pair(wave, SLOT_SAVED_EXEC, exec);
-    exec &= permutation->writable;
-    wave_set_pair(wave, SLOT_EXEC, permutation->supplies_zero ? exec : exec & supplied);
-    return op_next(wave, op);
-}
-
-void emit_dpp(Translator *t, uint32_t to, uint32_t at, unsigned dwords)
-{
-    const Inst *inst = t->inst;
-    Permutation *permutation = ARENA_NEW(&t->engine->arena, Permutation, 1);
-    permutation->supplies_zero = inst->dpp.bound_ctrl;
-    for (int lane = 0; lane < WAVE_LANES; lane++) {
-        permutation->source[lane] = (int8_t)dpp_source(inst->dpp.control, lane);
-        uint64_t enabled = inst->dpp.row_mask >> lane / ROW_LANES &
-                           inst->dpp.bank_mask >> lane % ROW_LANES / BANK_LANES & 1;
-        permutation->writable |= enabled << lane;
-    }
-    Op *op = emit(t, run_dpp);
-    op->src[0].at = at;
-    op->dst = to;
-    op->aux = dwords;
-    op->table = permutation;
-}
 
 /* Indexed registers. A source out of range is v0, and such a destination is not written. */
 
-enum { INDEXED_BY_M0 = INDEXED_DST + 1, GPR_INDEX_ENABLE_SHIFT = 12 };
+enum { INDEXED_BY_M0 = INDEXED_DST + 1, INDEXED_BY_M0_LOW, INDEXED_BY_M0_HIGH };
+enum { GPR_INDEX_ENABLE_SHIFT = 12, ROW_LANES = 16 };
 
 /* op->number is the VGPR that is named, op->sdst how many, and op->aux what indexes it. */
 static Vreg *indexed_vgprs(Wave *wave, const Op *op)
 {
     uint32_t index = wave->sgpr[SLOT_M0];
-    if (op->aux != INDEXED_BY_M0)
+    if (op->aux > INDEXED_BY_M0)
+        index = split_index(wave, op->aux == INDEXED_BY_M0_HIGH);
+    else if (op->aux != INDEXED_BY_M0)
         index = index >> (GPR_INDEX_ENABLE_SHIFT + op->aux) & 1 ? index & 0xff : 0;
     uint32_t first = (uint32_t)op->number + index; /* compilers rely on negative indices */
     bool in_range = !index || (uint64_t)first + op->sdst <= wave_vgprs(wave);
@@ -134,7 +50,10 @@ static Op *emit_indexed(Translator *t, Handler *handler, const Operand *operand,
     Op *op = emit(t, handler);
     op->number = operand->code - REG_VGPR;
     op->sdst = operand->dwords;
-    op->aux = isa_is(t->inst, READS_M0) ? INDEXED_BY_M0 : i;
+    if (t->inst->op == OP_v_movrelsd_2_b32 || t->inst->op == OP_v_swaprel_b32)
+        op->aux = i == INDEXED_DST ? INDEXED_BY_M0_HIGH : INDEXED_BY_M0_LOW;
+    else
+        op->aux = isa_is(t->inst, READS_M0) ? INDEXED_BY_M0 : i;
     return op;
 }
 
@@ -143,7 +62,8 @@ bool is_indexed(const Translator *t, unsigned i)
     switch (t->inst->op) {
     case OP_v_movrels_b32: return i != INDEXED_DST;
     case OP_v_movreld_b32: return i == INDEXED_DST;
-    case OP_v_movrelsd_b32: return true;
+    case OP_v_movrelsd_b32:
+    case OP_v_movrelsd_2_b32: return true;
     default: return t->mode & MODE_GPR_INDEX;
     }
 }
@@ -209,13 +129,39 @@ static Op *run_indexed_writelane(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
-static Op *run_swap(Wave *wave, Op *op)
+static void swap_lanes(Vreg *a, Vreg *b, uint64_t exec)
 {
-    Vreg *a = vreg_at(wave, op->dst), *b = vreg_at(wave, op->src[0].at);
-    FOR_EACH_BIT(lane, wave_exec(wave)) {
+    FOR_EACH_BIT(lane, exec) {
         uint32_t old = a->u32[lane];
         a->u32[lane] = b->u32[lane];
         b->u32[lane] = old;
+    }
+}
+
+static Op *run_swap(Wave *wave, Op *op)
+{
+    swap_lanes(vreg_at(wave, op->dst), vreg_at(wave, op->src[0].at), wave_exec(wave));
+    return op_next(wave, op);
+}
+
+/* The next operation only describes the other register. Both must be in range. */
+static Op *run_relative_swap(Wave *wave, Op *op)
+{
+    Vreg *a = indexed_destination(wave, op), *b = indexed_destination(wave, op + 1);
+    if (a && b)
+        swap_lanes(a, b, wave_exec(wave));
+    return op_next(wave, op + 1);
+}
+
+static Op *run_swap_halves(Wave *wave, Op *op)
+{
+    Vreg *a = vreg_at(wave, op->dst), *b = vreg_at(wave, op->src[0].at);
+    unsigned a_shift = op->inst->op_sel & OP_SEL_DST ? 16 : 0,
+             b_shift = op->inst->op_sel & 1 ? 16 : 0;
+    FOR_EACH_BIT(lane, wave_exec(wave)) {
+        uint32_t difference = (a->u32[lane] >> a_shift ^ b->u32[lane] >> b_shift) & 0xffff;
+        a->u32[lane] ^= difference << a_shift;
+        b->u32[lane] ^= difference << b_shift;
     }
     return op_next(wave, op);
 }
@@ -262,7 +208,7 @@ static void translate_lane_read(Translator *t, Handler *handler)
     Op *op = emit(t, of_vgpr ? handler : run_read_uniform);
     op->src[0] = from;
     op->src[1] = lane;
-    op->dst = t->inst->dst[0].code;
+    op->dst = scalar_destination(t, &t->inst->dst[0]);
 }
 
 static void translate_lane_write(Translator *t)
@@ -296,12 +242,18 @@ static void translate_swap(Translator *t, Handler *handler, unsigned distance)
 bool translate_crosslane(Translator *t)
 {
     switch (t->inst->op) {
-    case OP_v_nop: return true;
+    case OP_v_nop:
+    case OP_v_pipeflush: return true;
     case OP_v_clrexcp: emit(t, run_clear_exceptions); return true;
     case OP_v_readlane_b32: translate_lane_read(t, run_readlane); return true;
     case OP_v_readfirstlane_b32: translate_lane_read(t, run_readfirstlane); return true;
     case OP_v_writelane_b32: translate_lane_write(t); return true;
     case OP_v_swap_b32: translate_swap(t, run_swap, 0); return true;
+    case OP_v_swap_b16: translate_swap(t, run_swap_halves, 0); return true;
+    case OP_v_swaprel_b32:
+        emit_indexed(t, run_relative_swap, &t->inst->dst[0], INDEXED_DST);
+        emit_indexed(t, NULL, &t->inst->src[0], 0);
+        return true;
     case OP_v_permlane16_swap_b32: translate_swap(t, run_lane_swap, ROW_LANES); return true;
     case OP_v_permlane32_swap_b32: translate_swap(t, run_lane_swap, 2 * ROW_LANES); return true;
     default: return false;

@@ -19,8 +19,9 @@ static bool is_opaque(const Inst *inst)
 {
     return inst->op == OP_s_movrels_b32 || inst->op == OP_s_movrels_b64 ||
            inst->op == OP_s_movreld_b32 || inst->op == OP_s_movreld_b64 ||
-           inst->op == OP_s_setvskip || inst->op == OP_s_setreg_b32 ||
-           inst->op == OP_s_setreg_imm32_b32 || inst->op == OP_s_cbranch_i_fork;
+           inst->op == OP_s_movrelsd_2_b32 || inst->op == OP_s_setvskip ||
+           inst->op == OP_s_setreg_b32 || inst->op == OP_s_setreg_imm32_b32 ||
+           inst->op == OP_s_cbranch_i_fork;
 }
 
 typedef enum { IGNORES, MAY_READ, OVERWRITES } Use;
@@ -70,7 +71,8 @@ bool mask_is_dead(const Translator *t, unsigned slot)
     unsigned dwords = target_mask_dwords(t->target);
     Search search = {.engine = t->engine, .mask = {(uint16_t)slot, (uint8_t)dwords, NO_OPERAND}};
     bool ordinary = slot == SLOT_VCC || slot + dwords <= target_sgprs(t->target);
-    return t->kind == BLOCK_LEAN && ordinary && is_dead_from(&search, t->next_pc);
+    return slot == REG_NULL ||
+           (t->kind == BLOCK_LEAN && ordinary && is_dead_from(&search, t->next_pc));
 }
 
 /* 1 if the first source is scalar, 0 if neither is, and -1 if the operation is not this one. */
@@ -88,17 +90,27 @@ void fuse_carry_chain(Translator *t)
         {OP_v_add_co_u32, OP_addc_unflagged, OP_add_64},
         {OP_v_sub_co_u32, OP_v_subb_co_u32, OP_subtract_64},
     };
-    if (t->engine->draft.count < 2)
+    /* In a wave32 a move stands between the two, which takes the carry to its register. */
+    size_t span = is_wave32(t) ? 3 : 2;
+    if (t->engine->draft.count < span)
         return;
-    Op *high = &VEC_LAST(&t->engine->draft), *low = high - 1;
+    Op *high = &VEC_LAST(&t->engine->draft), *low = high + 1 - span;
+    if (span == 3 && (low->sdst != SLOT_WIDE_MASK || low[1].inst != low->inst ||
+                      low[1].src[0].at != SLOT_WIDE_MASK))
+        return;
+    unsigned carry = span == 3 ? low[1].dst : low->sdst;
     for (size_t i = 0; i < COUNT_OF(chains); i++) {
         int first = variant_of(t, low, chains[i].low), second = variant_of(t, high, chains[i].high);
-        if (first < 0 || second < 0 || high->aux != low->sdst)
+        if (first < 0 || second < 0 || high->aux != carry)
             continue;
         Handler *fused = find_semantics(t->engine, chains[i].fused)->run[first | second << 1];
-        bool reads_carry_as_data = second && high->src[0].at - low->sdst < 2;
-        if (fused && !reads_carry_as_data &&
-            (low->sdst == high->sdst || mask_is_dead(t, low->sdst)))
-            low->run = fused;
+        bool reads_carry_as_data = second && high->src[0].at - carry < 2;
+        if (!fused || reads_carry_as_data ||
+            (carry != t->inst->dst[1].code && !mask_is_dead(t, carry)))
+            return;
+        low->run = fused;
+        low[1] = *high;
+        t->engine->draft.count -= span - 2;
+        return;
     }
 }

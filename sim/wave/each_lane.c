@@ -61,6 +61,16 @@ static int64_t dot(const Lane *lane, unsigned count, unsigned bits, bool is_sign
     return is_signed ? as_i32(lane, sum) : as_u32(lane, sum);
 }
 
+/* neg says which sources are signed, and the sum always is. */
+static int64_t mixed_dot(const Lane *lane, unsigned bits)
+{
+    int64_t sum = (int32_t)lane->c;
+    for (unsigned i = 0; i < 32 / bits; i++)
+        sum +=
+            element(lane->a, i, bits, lane->a_negated) * element(lane->b, i, bits, lane->b_negated);
+    return as_i32(lane, sum);
+}
+
 static uint64_t saturated_mad_u64(Lane *lane)
 {
     uint64_t sum;
@@ -154,6 +164,11 @@ static uint64_t with_nans(const Lane *lane, uint32_t result)
 static int64_t rounded_within(double value, double low, double high)
 {
     return isnan(value) ? 0 : (int64_t)rint(fmin(fmax(value, low), high));
+}
+
+static int64_t truncated_to_17_bits(float value)
+{
+    return rounded_within(truncf(value), INT16_MIN, UINT16_MAX);
 }
 
 static uint64_t snorm16(float value)
@@ -291,7 +306,9 @@ Op *run_each_lane(Wave *wave, Op *op)
                      .c = read_lane(wave, op, 2, 0, i),
                      .c_high = read_lane(wave, op, 2, 2, i),
                      .flag = wave_pair(wave, op->aux) >> i & 1,
-                     .clamp = inst->clamp && target_has(&wave->engine->target, FEATURE_INT_CLAMP)};
+                     .clamp = inst->clamp && target_has(&wave->engine->target, FEATURE_INT_CLAMP),
+                     .a_negated = inst->src[0].neg,
+                     .b_negated = inst->src[1].neg};
         uint64_t low = semantics->compute(&lane);
         for (unsigned dword = 0; dword < inst->dst[0].dwords; dword++)
             result[dword].u32[i] =

@@ -20,7 +20,7 @@ static bool has_f16_modes(const Target *target)
     return isa_available(target, OP_v_add_f16);
 }
 
-uint32_t effective_mode(const Translator *t, unsigned traits)
+static uint32_t with_f16_denormals(const Translator *t, unsigned traits)
 {
     const uint32_t keeps_f16 = (DENORMAL_INPUTS | DENORMAL_OUTPUTS) << MODE_DENORMAL_F64_SHIFT;
     OperandType from = t->inst->src[0].type, to = t->inst->dst[0].type;
@@ -28,6 +28,19 @@ uint32_t effective_mode(const Translator *t, unsigned traits)
         return t->mode & ~keeps_f16;
     bool converts_f16 = from == TYPE_F16 || to == TYPE_F16 || to == TYPE_V2F16;
     return converts_f16 && !has_f16_modes(t->target) ? t->mode | keeps_f16 : t->mode;
+}
+
+uint32_t effective_mode(const Translator *t, unsigned traits)
+{
+    const uint32_t keeps_outputs =
+        DENORMAL_OUTPUTS << MODE_DENORMAL_F32_SHIFT | DENORMAL_OUTPUTS << MODE_DENORMAL_F64_SHIFT;
+    uint32_t mode = with_f16_denormals(t, traits);
+    if (target_has(t->target, FEATURE_MIN_MAX_FIRST_NAN))
+        mode |= RULE_FIRST_NAN;
+    if (!target_has(t->target, FEATURE_NO_IEEE_MODE))
+        return mode;
+    bool scales = t->inst->omod && t->inst->dst[0].type != TYPE_V2F16;
+    return (scales ? mode & ~keeps_outputs : mode) | RULE_QUIETS_NANS;
 }
 
 static bool mode_keeps(uint32_t mode, OperandType type, Denormals denormals)
@@ -42,12 +55,16 @@ bool must_flush(const Translator *t, unsigned traits, OperandType type, Denormal
         (traits & ALWAYS_FLUSHES && type == TYPE_F32) ||
         (traits & FLUSHES_AS_MIN_MAX && !target_has(t->target, FEATURE_MIN_MAX_DENORM_MODES)))
         return false;
+    if (traits & FLUSHES_AS_MIN_MAX && denormals == DENORMAL_OUTPUTS &&
+        target_has(t->target, FEATURE_MIN_MAX_FIRST_NAN) && !omod_applies(t, type))
+        return false;
     return !mode_keeps(effective_mode(t, traits), type, denormals);
 }
 
 bool omod_applies(const Translator *t, OperandType type)
 {
-    return t->inst->omod && !(t->mode & MODE_IEEE) && !mode_keeps(t->mode, type, DENORMAL_OUTPUTS);
+    bool allowed = !(t->mode & MODE_IEEE) && !mode_keeps(t->mode, type, DENORMAL_OUTPUTS);
+    return t->inst->omod && (allowed || target_has(t->target, FEATURE_NO_IEEE_MODE));
 }
 
 Rounding rounding_for(const Translator *t, OperandType type)

@@ -11,7 +11,7 @@ typedef enum { DENORMAL_INPUTS = 1, DENORMAL_OUTPUTS = 2 } Denormals;
 /* Of a packed type, that of one half. */
 OperandType element_type(OperandType type);
 
-/* MODE, but with the rules for f16 denormals that this instruction follows. */
+/* MODE, but with the rules for denormals and NaNs that this instruction follows. */
 uint32_t effective_mode(const Translator *t, unsigned traits);
 /* Whether these denormals need a flush of their own, before or after the computation. */
 bool must_flush(const Translator *t, unsigned traits, OperandType type, Denormals denormals);

@@ -63,18 +63,18 @@ static uint64_t first_if(Wave *wave, bool wins, uint64_t a, uint64_t b)
     return wins ? a : b;
 }
 
-/* Both return what the destination gets. */
-static uint64_t writing_exec(Wave *wave, uint64_t exec)
+/* Both change the low `bits` bits of EXEC, and return what the destination gets. */
+static inline uint64_t writing_exec(Wave *wave, unsigned bits, uint64_t exec)
 {
-    wave_set_pair(wave, SLOT_EXEC, exec);
-    wave->scc = exec != 0;
+    memcpy(&wave->sgpr[SLOT_EXEC], &exec, bits / 8);
+    wave->scc = (exec & low_bits(bits)) != 0;
     return exec;
 }
 
-static uint64_t saving_exec(Wave *wave, uint64_t exec)
+static inline uint64_t saving_exec(Wave *wave, unsigned bits, uint64_t exec)
 {
     uint64_t old = wave_exec(wave);
-    writing_exec(wave, exec);
+    writing_exec(wave, bits, exec);
     return old;
 }
 
@@ -131,9 +131,9 @@ bool translate_scalar(Translator *t)
     Op *op = emit(t, handlers[inst->op]);
     op->src[0] = first;
     op->src[1] = second;
-    op->dst = inst->dst[0].dwords ? inst->dst[0].code : SLOT_M0;
+    op->dst = inst->dst[0].dwords ? scalar_destination(t, &inst->dst[0]) : SLOT_M0;
     if (isa_is(inst, WRITES_EXEC) && op->dst == SLOT_EXEC)
-        op->dst = SLOT_SAVED_EXEC; /* the new mask is written last */
+        op->dst = SLOT_DISCARDED; /* the new mask is written last */
     return true;
 }
 

@@ -4,7 +4,8 @@
 
 /* Instructions that compute what another does, once their operands are widened. */
 static const struct {
-    uint16_t other, traits;
+    uint16_t other;
+    uint32_t traits;
 } aliases[OP_COUNT] = {
 #define SAME_AS(name, other, traits) [OP_##name] = {OP_##other, traits},
 #include "sim/wave/aliases.def"

@@ -14,6 +14,7 @@ enum {
     OP_saturate_unsigned,
     OP_widen_f16,
     OP_narrow_f16,
+    OP_sign_b16,
     OP_sign_f32,
     OP_sign_f64,
     OP_flush_f32,
@@ -50,7 +51,15 @@ typedef enum {
     NEGATES = 1 << 11,           /* its sources itself, as Parameters.negations says */
     FLUSHES_F16 = 1 << 12,       /* f16 denormals, in every mode */
     SATURATES = 1 << 13,         /* under clamp, which only its SDWA form can ask for */
+    MOVES_FLOATS = 1 << 14,      /* abs and neg apply, though its operands are plain bits */
+    CLEARS_HALF = 1 << 15,       /* the half not written, unless halves can be named */
 } Trait;
+
+/* What a chip does in every mode. effective_mode() adds these where MODE has no float control. */
+enum {
+    RULE_FIRST_NAN = 1 << 29,   /* the minimum or maximum of two NaNs is the first */
+    RULE_QUIETS_NANS = 1 << 30, /* what only selects or packs a NaN quiets it too */
+};
 
 /* What translation fixes for a handler. A row of the .def files under lanes/ sees it as `param`. */
 typedef union {
@@ -79,7 +88,10 @@ typedef union {
     struct {
         uint32_t absolute, negate;
     };
-    int32_t exponent;
+    struct {
+        int32_t exponent;
+        bool underflow_keeps_sign;
+    };
 } Parameters;
 
 /*
@@ -89,7 +101,7 @@ typedef union {
  */
 typedef struct {
     uint16_t op;
-    uint16_t traits;
+    uint32_t traits;
     /* Bit i of the index says that source i is scalar. Only run[0] is sure to exist. */
     Handler *run[1 << OP_SOURCES];
 } Semantics;
@@ -127,11 +139,12 @@ typedef struct {
     uint64_t c_high, result_high; /* of 128-bit operands */
     bool flag;                    /* the lane's bit of the mask read, then of the mask written */
     bool clamp;
+    bool a_negated, b_negated; /* which some integer instructions take to mean signed */
 } Lane;
 
 typedef struct LaneSemantics {
     uint16_t op;
-    uint16_t traits;
+    uint32_t traits;
     uint64_t (*compute)(Lane *lane);
 } LaneSemantics;
 

@@ -1,8 +1,6 @@
 #include "sim/wave/translate.h"
 
 #include "sim/machine/fault.h"
-#include "sim/memory/lds_direct.h"
-#include "sim/memory/port.h"
 #include "sim/wave/semantics.h"
 
 enum { BLOCK_OPS = 192, BLOCK_INSTS = 256 };
@@ -32,48 +30,6 @@ void emit_fault(Translator *t, const char *kind, const char *format, ...)
     text_free(&message);
     emit(t, run_fault)->table = fault;
     t->closed = true;
-}
-
-static Op *run_condition_source(Wave *wave, Op *op)
-{
-    unsigned tested = op->aux == REG_VCCZ ? SLOT_VCC : SLOT_EXEC;
-    wave_set_pair(wave, op->dst, op->aux == REG_SCC ? wave->scc : !wave_mask(wave, tested));
-    return op_next(wave, op);
-}
-
-static Op *run_lds_direct(Wave *wave, Op *op)
-{
-    LdsDirect source = lds_direct_unpack(wave->sgpr[SLOT_M0]);
-    unsigned spare_bits = 32 - 8 * source.bytes;
-    uint32_t value = 0;
-    if (wave->port && source.address + source.bytes <= wave->port->lds_bytes)
-        memcpy(&value, wave->port->lds + source.address, source.bytes);
-    wave->sgpr[op->dst] =
-        source.is_signed ? (uint32_t)((int32_t)(value << spare_bits) >> spare_bits) : value;
-    return op_next(wave, op);
-}
-
-OpSource scalar_source(Translator *t, unsigned i)
-{
-    const Operand *operand = &t->inst->src[i];
-    unsigned code = operand->code;
-    if (operand->type == TYPE_NONE)
-        return constant_source(0);
-    if (code_is_scalar_register(code))
-        return (OpSource){.at = code};
-    if (code_is_constant(code))
-        return constant_source(constant_bits(code, operand->type, t->inst->literal));
-    switch (code) {
-    case REG_SHARED_BASE: return constant_source(ADDRESS_LDS_APERTURE);
-    case REG_SHARED_LIMIT: return constant_source(ADDRESS_LDS_APERTURE + UINT32_MAX);
-    case REG_PRIVATE_BASE: return constant_source(ADDRESS_SCRATCH_APERTURE);
-    case REG_PRIVATE_LIMIT: return constant_source(ADDRESS_SCRATCH_APERTURE + UINT32_MAX);
-    default: break;
-    }
-    Op *op = emit(t, code == REG_LDS_DIRECT ? run_lds_direct : run_condition_source);
-    op->aux = code;
-    op->dst = SOURCE_SLOT(i);
-    return (OpSource){.at = op->dst};
 }
 
 static bool reads_pixel_order(const Inst *inst)
@@ -115,11 +71,41 @@ static bool translate_memory(Translator *t)
     return false;
 }
 
+static Op *run_restore_exec_hi(Wave *wave, Op *op)
+{
+    wave->sgpr[REG_EXEC_HI] = wave->sgpr[SLOT_IDLE_EXEC_HI];
+    return op_next(wave, op);
+}
+
+static Op *run_set_exec_hi_aside(Wave *wave, Op *op)
+{
+    wave->sgpr[SLOT_IDLE_EXEC_HI] = wave->sgpr[REG_EXEC_HI];
+    wave->sgpr[REG_EXEC_HI] = 0;
+    return op_next(wave, op);
+}
+
+/* A wave32 has all 64 bits of EXEC in place only while a scalar instruction writes them. */
+static bool translate_scalar_unit(Translator *t)
+{
+    const Operand *dst = &t->inst->dst[0];
+    bool widens_exec =
+        is_wave32(t) && dst->dwords == 2 && (dst->code == REG_EXEC || isa_is(t->inst, WRITES_EXEC));
+    if (widens_exec && isa_flow(t->inst) != FLOW_NEXT)
+        return false;
+    if (widens_exec)
+        emit(t, run_restore_exec_hi);
+    bool known = translate_scalar(t) || translate_control(t) || translate_hardware_register(t) ||
+                 translate_barrier(t) || translate_scalar_float(t);
+    if (widens_exec)
+        emit(t, run_set_exec_hi_aside);
+    return known;
+}
+
 static bool translate_by_format(Translator *t)
 {
     Format format = isa_row(t->inst)->format;
     if (format_is_scalar_alu(format))
-        return translate_scalar(t) || translate_control(t);
+        return translate_scalar_unit(t);
     if (format != FORMAT_SMEM && t->mode & MODE_VSKIP)
         return true;
     if (!format_is_vector_alu(format))
@@ -130,7 +116,8 @@ static bool translate_by_format(Translator *t)
     else if (isa_is_matrix(t->inst))
         translate_matrix(t);
     else
-        return translate_crosslane(t) || translate_vector(t);
+        return translate_crosslane(t) || translate_permlane(t) || translate_dual(t) ||
+               translate_scalar_float(t) || translate_vector(t);
     return true;
 }
 
@@ -189,10 +176,23 @@ static bool has_room_for(const Translator *t, uint64_t start, bool jumped)
     return true;
 }
 
+/* Without the bits that the chip lacks or has another use for, and with those that it implies. */
+static uint32_t mode_as_obeyed(const Target *target, uint32_t mode)
+{
+    if (target_has(target, FEATURE_NO_IEEE_MODE))
+        mode = (mode & ~(uint32_t)MODE_IEEE) | MODE_DX10_CLAMP;
+    if (mode & (MODE_GPR_INDEX | MODE_VSKIP) && !isa_available(target, OP_s_setvskip))
+        mode &= ~(uint32_t)(MODE_GPR_INDEX | MODE_VSKIP);
+    return mode;
+}
+
 CodeBlock *translate(Engine *engine, uint64_t pc, uint32_t mode)
 {
-    Translator t = {
-        .engine = engine, .target = &engine->target, .kind = engine->kind, .mode = mode, .pc = pc};
+    Translator t = {.engine = engine,
+                    .target = &engine->target,
+                    .kind = engine->kind,
+                    .mode = mode_as_obeyed(&engine->target, mode),
+                    .pc = pc};
     engine->draft.count = 0;
     for (bool jumped = false; !t.closed; t.pc = t.next_pc) {
         if (engine_ends_at(engine, t.pc)) {

@@ -9,7 +9,7 @@ typedef struct {
     Engine *engine;
     const Target *target;
     BlockKind kind;
-    uint32_t mode;
+    uint32_t mode; /* see mode_as_obeyed() */
     uint32_t steps;
     const Inst *inst;
     uint64_t pc, next_pc;
@@ -43,24 +43,42 @@ static inline uint32_t temporary(unsigned index)
     return (uint32_t)(offsetof(Wave, temporary) + index * sizeof(Vreg));
 }
 
+static inline bool is_wave32(const Translator *t)
+{
+    return target_wave_lanes(t->target) < WAVE_LANES;
+}
+
 /* For src[i], which is no VGPR. May emit an operation. */
 OpSource scalar_source(Translator *t, unsigned i);
+/* The slot that takes a result for these scalar registers. */
+unsigned scalar_destination(const Translator *t, const Operand *operand);
 
 /* Each is false, and emits nothing, if the instruction is not one of its own. */
 bool translate_scalar(Translator *t);
 bool translate_control(Translator *t);
+bool translate_hardware_register(Translator *t);
+bool translate_barrier(Translator *t);
+bool translate_scalar_float(Translator *t); /* and v_s_*, which also go from SGPRs to an SGPR */
 bool translate_crosslane(Translator *t);
+bool translate_permlane(Translator *t);
+bool translate_dual(Translator *t);
 bool translate_vector(Translator *t);
 void translate_matrix(Translator *t); /* for an instruction that isa_is_matrix() */
 
 /* Whether what the instruction leaves in this pair of SGPRs can never be seen. */
 bool mask_is_dead(const Translator *t, unsigned slot);
-/* Makes one operation of the last two, if they are a 64-bit sum whose carry out is dead. */
+/* Makes one operation of the last two sums, if they are the halves of one whose carry is dead. */
 void fuse_carry_chain(Translator *t);
+
+/* For the relative moves that find two indices in M0. */
+static inline uint32_t split_index(const Wave *wave, bool of_destination)
+{
+    return wave->sgpr[SLOT_M0] >> (of_destination ? 16 : 0) & 0x3ff;
+}
 
 /* Parts of a vector instruction. `at` and `to` are as in OpSource. */
 
-/* Permutes registers, and narrows EXEC to the lanes that are to be written. */
+/* Permutes registers, and narrows EXEC to the lanes that are to be written; see SLOT_SAVED_EXEC. */
 void emit_dpp(Translator *t, uint32_t to, uint32_t at, unsigned dwords);
 /* Whether it is known what GPR indexing does to the instruction. */
 bool can_be_indexed(const Inst *inst);

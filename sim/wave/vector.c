@@ -52,12 +52,21 @@ static unsigned mask_read(Vector *v)
     return SOURCE_SLOT(2);
 }
 
-/* Handlers write masks as pairs, so a narrower one goes through a temporary. NULL if there is none.
- */
-static const Operand *narrow_mask_result(const Inst *inst)
+/* NULL if there is none. */
+static const Operand *mask_result(const Inst *inst)
 {
     const Operand *mask = &inst->dst[inst->dst[0].type != TYPE_MASK];
-    return mask->type == TYPE_MASK && mask->dwords == 1 ? mask : NULL;
+    return mask->type == TYPE_MASK ? mask : NULL;
+}
+
+/* Handlers write masks as pairs, so a narrower one goes through a temporary. */
+static unsigned mask_slot(const Vector *v)
+{
+    const Operand *mask = mask_result(v->inst);
+    if (!mask)
+        return SLOT_DISCARDED;
+    bool fits = mask->dwords == 2 || mask->code == REG_EXEC || mask->code == REG_NULL;
+    return fits && v->role == ROLE_PLAIN ? scalar_destination(v->t, mask) : SLOT_WIDE_MASK;
 }
 
 static Parameters parameters_of(const Vector *v, bool high)
@@ -88,7 +97,7 @@ static Value compute(Vector *v, bool high, uint32_t to)
     for (unsigned i = 0; i < v->source_count; i++)
         op->src[i] = v->sources[i].source;
     op->dst = to;
-    op->sdst = narrow_mask_result(inst) ? SLOT_WIDE_MASK : inst->dst[!compares].code;
+    op->sdst = mask_slot(v);
     op->aux = aux;
     op->number = parameters_of(v, high).bits;
     if (v->conversion)
@@ -103,20 +112,28 @@ static Value compute(Vector *v, bool high, uint32_t to)
 
 /* The result */
 
-static void modify_float_result(Vector *v, Value *result, OperandType type)
+static void narrow_f16(Vector *v, Value *result, bool flush)
 {
-    const Inst *inst = v->inst;
-    bool flush = must_flush(v->t, v->recipe.traits, type, DENORMAL_OUTPUTS);
-    if (flush && type != TYPE_F16)
-        apply_step(v, result, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, (Parameters){0});
-    scale_and_clamp(v, result, type);
-    if (type != TYPE_F16)
-        return;
-    if (isa_is(inst, MIX))
+    if (isa_is(v->inst, MIX))
         set_rounding(v, rounding_for(v->t, TYPE_F16));
     uint32_t keeps = DENORMAL_OUTPUTS << MODE_DENORMAL_F64_SHIFT;
     uint32_t mode = flush ? v->t->mode & ~keeps : v->t->mode | keeps;
     apply_step(v, result, OP_narrow_f16, (Parameters){.mode = mode});
+}
+
+static void modify_float_result(Vector *v, Value *result, OperandType type)
+{
+    bool flush = must_flush(v->t, v->recipe.traits, type, DENORMAL_OUTPUTS);
+    if (flush && type != TYPE_F16)
+        apply_step(v, result, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, (Parameters){0});
+    /* Where it has been measured, omod scales what is already an f16. */
+    if (type == TYPE_F16 && v->inst->omod && target_has(v->t->target, FEATURE_NO_IEEE_MODE)) {
+        narrow_f16(v, result, flush);
+        apply_step(v, result, OP_widen_f16, (Parameters){0});
+    }
+    scale_and_clamp(v, result, type);
+    if (type == TYPE_F16)
+        narrow_f16(v, result, flush);
 }
 
 static void saturate_16(Vector *v, Value *result)
@@ -152,13 +169,27 @@ static void insert(Vector *v, Value *value, Field field, Value others)
     apply_step(v, value, OP_insert, placing(field))->src[1] = others.source;
 }
 
+/* Whether a 16-bit result leaves the rest of its register alone. */
+static bool keeps_other_half(const Vector *v)
+{
+    const Target *target = v->t->target;
+    if (v->role == ROLE_UNIFORM)
+        return false;
+    if (v->recipe.traits & CLEARS_HALF)
+        return target_has(target, FEATURE_TRUE16);
+    if (target_has(target, FEATURE_16_BIT_KEEPS_HALF) && v->inst->form != FORM_SDWA)
+        return true;
+    return target_has(target, FEATURE_VOP3_OP_SEL) &&
+           (isa_is(v->inst, OP_SEL) || v->recipe.traits & KEEPS_HALF);
+}
+
 /* Moves a result to its part of the destination, and decides the other bits. */
 static void place_result(Vector *v, Value *result)
 {
     const Inst *inst = v->inst;
     Field field = {0, 32};
     DstUnused unused = UNUSED_PAD;
-    bool half = inst->dst[0].type == TYPE_B16 || inst->dst[0].type == TYPE_F16;
+    OperandType type = inst->dst[0].type;
     if (v->conversion) {
         field = (Field){v->conversion->result_shift,
                         MIN_OF(v->conversion->count * v->conversion->to->bits, 32u)};
@@ -166,13 +197,11 @@ static void place_result(Vector *v, Value *result)
     } else if (inst->form == FORM_SDWA && inst->sdwa.dst_sel != SEL_DWORD) {
         field = field_of(inst->sdwa.dst_sel);
         unused = inst->sdwa.dst_unused;
-    } else if (half) {
-        bool selects = isa_is(inst, OP_SEL);
-        bool high = (selects && inst->op_sel & OP_SEL_DST) || v->recipe.traits & HIGH_HALF;
+    } else if (type == TYPE_B16 || type == TYPE_F16 || type == TYPE_BF16) {
+        bool keeps = keeps_other_half(v);
+        bool high = (keeps && inst->op_sel & OP_SEL_DST) || v->recipe.traits & HIGH_HALF;
         field = field_of(high ? SEL_WORD_1 : SEL_WORD_0);
-        if (target_has(v->t->target, FEATURE_VOP3_OP_SEL) &&
-            (selects || v->recipe.traits & KEEPS_HALF))
-            unused = UNUSED_PRESERVE;
+        unused = keeps ? UNUSED_PRESERVE : UNUSED_PAD;
     }
     if (field.width == 32)
         return;
@@ -244,7 +273,9 @@ static void compute_and_place(Vector *v)
     if (dst->type == TYPE_MASK)
         return;
     place_result(v, &result);
-    if (is_indexed(v->t, INDEXED_DST))
+    if (v->role != ROLE_PLAIN)
+        VEC_LAST(&v->t->engine->draft).dst = temporary(TEMPORARY_DIVERTED);
+    else if (is_indexed(v->t, INDEXED_DST))
         emit_indexed_write(v->t, dst, result.source.at);
     else
         VEC_LAST(&v->t->engine->draft).dst = vgpr_offset(dst->code - REG_VGPR);
@@ -262,29 +293,43 @@ static bool choose_computation(Vector *v, bool unflagged)
     return true;
 }
 
-bool translate_vector(Translator *t)
+/* Takes the mask from its temporary, and gives EXEC its value for the next instruction. */
+static void finish_masks(const Vector *v, bool unflagged)
 {
-    const Inst copy = with_packed_modifiers(t->inst), *inst = &copy;
-    const Operand *dst = &inst->dst[0];
-    Vector v = {.t = t, .inst = inst};
+    Translator *t = v->t;
+    const Operand *mask = mask_result(v->inst);
+    OpSource written = {.at = mask_slot(v)};
+    if (written.at == SLOT_WIDE_MASK && !unflagged && v->role == ROLE_PLAIN)
+        emit_mask_move(t, scalar_destination(t, mask), written);
+    if (written.at == SLOT_EXEC)
+        return;
+    if (isa_is(v->inst, WRITES_EXEC))
+        emit_mask_move(t, SLOT_EXEC, written);
+    else if (v->inst->form == FORM_DPP)
+        emit_mask_move(t, SLOT_EXEC, (OpSource){.at = SLOT_SAVED_EXEC});
+}
+
+bool translate_in_role(Translator *t, Role role)
+{
+    const Inst copy = with_implied_modifiers(t->target, t->inst), *inst = &copy;
+    Vector v = {.t = t, .inst = inst, .role = role};
     bool unflagged = inst->dst[1].type == TYPE_MASK && mask_is_dead(t, inst->dst[1].code);
     if (inst->op == OP_v_pk_mov_b32)
         move_dwords(&v);
     else if (!choose_computation(&v, unflagged))
         return false;
-    else if (is_packed(inst) && dst->dwords == 2)
+    else if (is_packed(inst) && inst->dst[0].dwords == 2)
         compute_dwords(&v);
     else
         compute_and_place(&v);
     set_rounding(&v, ROUND_NEAREST);
-    const Operand *narrow = narrow_mask_result(inst);
-    if (narrow)
-        emit_mask_move(t, narrow->code, (OpSource){.at = SLOT_WIDE_MASK});
-    if (isa_is(inst, WRITES_EXEC))
-        emit_mask_move(t, SLOT_EXEC, (OpSource){.at = dst->code});
-    else if (inst->form == FORM_DPP)
-        emit_mask_move(t, SLOT_EXEC, (OpSource){.at = SLOT_SAVED_EXEC});
+    finish_masks(&v, unflagged);
     if (unflagged)
         fuse_carry_chain(t);
     return true;
+}
+
+bool translate_vector(Translator *t)
+{
+    return translate_in_role(t, ROLE_PLAIN);
 }

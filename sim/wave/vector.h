@@ -7,7 +7,7 @@
 #include "sim/wave/semantics.h"
 
 /* Wave.temporary: the third source and the result may take four registers. */
-enum { TEMPORARY_RESULT = 8, TEMPORARY_LOW_HALF = 10, TEMPORARY_OLD = 11 };
+enum { TEMPORARY_RESULT = 8, TEMPORARY_LOW_HALF = 10, TEMPORARY_OLD = 11, TEMPORARY_DIVERTED = 12 };
 
 typedef struct {
     OpSource source;
@@ -15,6 +15,12 @@ typedef struct {
     unsigned dwords;
     uint32_t spare; /* the temporary that takes it once it is modified */
 } Value;
+
+typedef enum {
+    ROLE_PLAIN,
+    ROLE_DIVERTED, /* its result goes to TEMPORARY_DIVERTED, or a compare's to SLOT_WIDE_MASK */
+    ROLE_UNIFORM,  /* the same, from one lane and for an SGPR; EXEC is in SLOT_SAVED_EXEC */
+} Role;
 
 typedef struct {
     Translator *t;
@@ -24,7 +30,11 @@ typedef struct {
     Rounding rounding;            /* the host's, after the operations so far */
     Value sources[OP_SOURCES];
     unsigned source_count;
+    Role role;
 } Vector;
+
+/* As translate_vector(). */
+bool translate_in_role(Translator *t, Role role);
 
 typedef struct {
     unsigned offset, width;
@@ -54,8 +64,8 @@ Value vgpr_value(Vector *v, const Operand *operand, unsigned i, uint32_t spare);
 void scale_and_clamp(Vector *v, Value *value, OperandType type);
 /* Whether it computes each half of its result from a half of each source. */
 bool is_packed(const Inst *inst);
-/* Without VOP3P's fields each half keeps its place, and abs stands for neg_hi. */
-Inst with_packed_modifiers(const Inst *inst);
+/* With the op_sel_hi and neg_hi that its encoding only implies. */
+Inst with_implied_modifiers(const Target *target, const Inst *inst);
 Value fetch_source(Vector *v, unsigned i);
 /* Narrows a pair of dwords to one of them. */
 void select_dword(Value *value, bool upper);

@@ -57,8 +57,10 @@ void scale_and_clamp(Vector *v, Value *value, OperandType type)
     const Inst *inst = v->inst;
     bool wide = type == TYPE_F64;
     if (omod_applies(v->t, type))
-        apply_step(v, value, wide ? OP_omod_f64 : OP_omod_f32,
-                   (Parameters){.exponent = omod_exponents[inst->omod]});
+        apply_step(
+            v, value, wide ? OP_omod_f64 : OP_omod_f32,
+            (Parameters){.exponent = omod_exponents[inst->omod],
+                         .underflow_keeps_sign = target_has(v->t->target, FEATURE_NO_IEEE_MODE)});
     if (inst->clamp)
         apply_step(v, value, wide ? OP_clamp_f64 : OP_clamp_f32, (Parameters){.mode = v->t->mode});
 }
@@ -71,16 +73,31 @@ bool is_packed(const Inst *inst)
     return type != element_type(type) && type == inst->src[0].type;
 }
 
-Inst with_packed_modifiers(const Inst *inst)
+/* Without VOP3P's fields each half keeps its place, and in VOP2 abs stands for neg_hi. */
+static void imply_packed_modifiers(Inst *inst, unsigned i)
+{
+    Operand *source = &inst->src[i];
+    inst->op_sel &= (uint8_t) ~(1u << i);
+    inst->op_sel_hi |= (uint8_t)(1u << i);
+    source->neg_hi = isa_row(inst)->format == FORMAT_VOP2 ? source->abs : source->neg;
+    source->abs = false;
+}
+
+Inst with_implied_modifiers(const Target *target, const Inst *inst)
 {
     Inst copy = *inst;
-    if (isa_row(inst)->format != FORMAT_VOP2 ||
-        inst->src[0].type == element_type(inst->src[0].type))
-        return copy;
-    copy.op_sel_hi = (uint8_t)low_bits(OP_SOURCES);
     for (unsigned i = 0; i < OP_SOURCES; i++) {
-        copy.src[i].neg_hi = inst->src[i].abs;
-        copy.src[i].abs = false;
+        const Operand *source = &inst->src[i];
+        bool has_fields = isa_row(inst)->format == FORMAT_VOP3P;
+        if (source->type == element_type(source->type))
+            continue;
+        if (!has_fields)
+            imply_packed_modifiers(&copy, i);
+        if (code_is_inline(source->code) && target_has(target, FEATURE_PACKED_INLINE_SPLAT) &&
+            (!has_fields || source->type == TYPE_V2BF16)) {
+            copy.op_sel &= (uint8_t) ~(1u << i);
+            copy.op_sel_hi &= (uint8_t) ~(1u << i);
+        }
     }
     return copy;
 }
@@ -103,14 +120,26 @@ Value fetch_source(Vector *v, unsigned i)
         uint64_t bits = constant_bits(operand->code, type, inst->literal);
         return (Value){constant_source(bits), true, operand->dwords, spare};
     }
-    if (!code_is_vgpr(operand->code))
-        return (Value){scalar_source(v->t, i), true, operand->dwords, spare};
-    return vgpr_value(v, operand, tied ? INDEXED_DST : i, spare);
+    if (code_is_vgpr(operand->code))
+        return vgpr_value(v, operand, tied ? INDEXED_DST : i, spare);
+    OpSource source = scalar_source(v->t, i);
+    if ((v->role == ROLE_UNIFORM || inst->form == FORM_DPP) && source.at - SLOT_EXEC < 2)
+        source.at += SLOT_SAVED_EXEC - SLOT_EXEC;
+    return (Value){source, true, operand->dwords, spare};
 }
 
-static void permute_source(Vector *v)
+static bool permutes_second_source(const Vector *v)
 {
-    Value *value = &v->sources[isa_is(v->inst, REVERSED)];
+    bool subtracts = v->inst->op == OP_v_subrev_u32 || v->inst->dst[1].type == TYPE_MASK;
+    return isa_is(v->inst, REVERSED) &&
+           (subtracts || !target_has(v->t->target, FEATURE_DPP_SHIFT_COUNT));
+}
+
+static void permute_source(Vector *v, bool again)
+{
+    Value *value = &v->sources[permutes_second_source(v)];
+    if (again)
+        emit_mask_move(v->t, SLOT_EXEC, (OpSource){.at = SLOT_SAVED_EXEC});
     spread_value(v, value);
     emit_dpp(v->t, value->spare, value->source.at, value->dwords);
     value->source.at = value->spare;
@@ -136,6 +165,27 @@ void select_dword(Value *value, bool upper)
     value->dwords = 1;
 }
 
+static void widen_bf16(Vector *v, Value *value, bool upper)
+{
+    if (upper)
+        extract_field(v, value, field_of(SEL_WORD_1), false);
+    apply_step(v, value, OP_extract, placing(field_of(SEL_WORD_1)));
+}
+
+static unsigned sign_step(OperandType type)
+{
+    return type == TYPE_F64 ? OP_sign_f64 : type == TYPE_B16 ? OP_sign_b16 : OP_sign_f32;
+}
+
+/* These only convert and pack, so their output modifiers may as well come first. */
+static bool modifies_sources_as_results(const Vector *v)
+{
+    unsigned op = v->inst->op;
+    if (op == OP_v_cvt_pkrtz_f16_f32)
+        return !target_has(v->t->target, FEATURE_PKRTZ_IGNORES_CLAMP);
+    return op == OP_v_pack_b32_f16 || op == OP_v_cvt_pk_f16_f32 || op == OP_v_cvt_pk_bf16_f32;
+}
+
 /* `high` is for the second pass of a packed instruction. */
 static void modify_source(Vector *v, unsigned i, bool high)
 {
@@ -158,10 +208,13 @@ static void modify_source(Vector *v, unsigned i, bool high)
     Field half = field_of(upper ? SEL_WORD_1 : SEL_WORD_0);
     if (type != whole && type_dwords(whole) == 2)
         select_dword(value, upper);
-    if (type == TYPE_B16)
+    /* The class mask of an f16 and the count of v_alignbit_b32 may be named as a high half. */
+    bool named_half = whole == TYPE_B32 && upper && isa_row(inst)->format != FORMAT_VOP3P &&
+                      target_has(v->t->target, FEATURE_TRUE16);
+    if (type == TYPE_B16 || named_half)
         extract_field(v, value, half, v->recipe.traits & SIGNED_16);
     else if (type == TYPE_BF16)
-        apply_step(v, value, OP_extract, placing(field_of(SEL_WORD_1)));
+        widen_bf16(v, value, upper);
     else if (type == TYPE_F16)
         apply_step(
             v, value, OP_widen_f16,
@@ -171,8 +224,8 @@ static void modify_source(Vector *v, unsigned i, bool high)
         apply_step(v, value, type == TYPE_F64 ? OP_flush_f64 : OP_flush_f32, (Parameters){0});
 
     bool negate = (high ? operand->neg_hi : operand->neg) && !(v->recipe.traits & NEGATES);
-    if ((operand->abs || negate) && (type_is_float(type) || inst->op == OP_v_cndmask_b32))
-        apply_step(v, value, type == TYPE_F64 ? OP_sign_f64 : OP_sign_f32,
+    if ((operand->abs || negate) && (type_is_float(type) || v->recipe.traits & MOVES_FLOATS))
+        apply_step(v, value, sign_step(type),
                    (Parameters){.absolute = operand->abs, .negate = negate});
 }
 
@@ -184,12 +237,10 @@ void prepare_sources(Vector *v, bool high)
          i++)
         v->sources[v->source_count++] = fetch_source(v, i);
     if (inst->form == FORM_DPP)
-        permute_source(v);
+        permute_source(v, high);
     for (unsigned i = 0; i < v->source_count; i++)
         modify_source(v, i, high);
-    /* These only convert and pack, so their output modifiers may as well come first. */
-    if (inst->op == OP_v_cvt_pkrtz_f16_f32 || inst->op == OP_v_pack_b32_f16 ||
-        inst->op == OP_v_cvt_pk_f16_f32 || inst->op == OP_v_cvt_pk_bf16_f32)
+    if (modifies_sources_as_results(v))
         for (unsigned i = 0; i < v->source_count; i++)
             scale_and_clamp(v, &v->sources[i], TYPE_F16);
     if (inst->op == OP_v_cvt_pkaccum_u8_f32) {

@@ -10,9 +10,11 @@ INLINE Real skipping_nans(Real ordered, Real x, Real y, uint32_t mode)
     if (!ANY(is_nan(x) | is_nan(y)))
         return ordered;
     Real result = CHOOSE(is_nan(x), y, CHOOSE(is_nan(y), x, ordered));
+    if (mode & RULE_FIRST_NAN)
+        result = CHOOSE(is_nan(y), x, result);
     if (mode & MODE_IEEE)
         result = CHOOSE(is_signalling(x), quieted(x), CHOOSE(is_signalling(y), quieted(y), result));
-    return result;
+    return as_passed_on(result, mode);
 }
 
 INLINE Real minimum(Real x, Real y, uint32_t mode)
@@ -25,6 +27,13 @@ INLINE Real maximum(Real x, Real y, uint32_t mode)
 {
     Bits ordered = (Bits)CHOOSE(x > y, x, y) & ((Bits)(x != y) | (Bits)x);
     return skipping_nans((Real)ordered, x, y, mode);
+}
+
+/* A signalling NaN comes before a quiet one. */
+INLINE Real passing_nans(Real (*extreme)(Real, Real, uint32_t), Real x, Real y)
+{
+    Signed takes_y = is_nan(y) & (~is_nan(x) | (is_signalling(y) & ~is_signalling(x)));
+    return quieted(CHOOSE(takes_y, y, CHOOSE(is_nan(x), x, extreme(x, y, 0))));
 }
 
 INLINE Real fraction(Real x, BitsLane largest)
@@ -164,10 +173,11 @@ INLINE Real signed_product(Real x, Real y, uint32_t negations)
               signed_source(x, 0, negations), signed_source(y, 1, negations),           \
               signed_source(z, 2, negations))
 
-INLINE Real output_scaled(Real x, int exponent)
+INLINE Real output_scaled(Real x, Parameters param)
 {
-    Real product = flushed(x * power_of_two(exponent));
-    return CHOOSE(is_nan(x), x, CHOOSE(product == 0, (Real){0}, product));
+    Real product = flushed(x * power_of_two(param.exponent));
+    Signed positive_zero = (param.underflow_keeps_sign ? x : product) == 0;
+    return CHOOSE(is_nan(x), x, CHOOSE(positive_zero, (Real){0}, product));
 }
 
 INLINE Real clamped(Real x, uint32_t mode)

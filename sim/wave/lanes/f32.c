@@ -21,6 +21,14 @@ INLINE F32 legacy_mad(F32 x, F32 y, F32 z)
     return WITH_NANS(flushed_sum(product, z), product, z);
 }
 
+INLINE F32 legacy_fma(F32 x, F32 y, F32 z)
+{
+    I32 counts = ~(is_tiny(x) | is_tiny(y));
+    x = (F32)((I32)x & counts);
+    y = (F32)((I32)y & counts);
+    return WITH_NANS(flushed(fma_f32(x, y, flushed(z))), x, y, z);
+}
+
 /* Enough to overflow any half but no f32, so that FP16_OVFL can tell that from a true infinity. */
 INLINE U32 within_f32_range(I32 exponent)
 {
@@ -34,13 +42,6 @@ INLINE F32 median(F32 x, F32 y, F32 z, uint32_t mode)
     F32 middle = CHOOSE(largest == y, maximum(x, z, mode), without_z);
     middle = CHOOSE(largest == x, maximum(y, z, mode), middle);
     return CHOOSE(is_nan(x) | is_nan(y) | is_nan(z), minimum(minimum(x, y, mode), z, mode), middle);
-}
-
-/* A signalling NaN comes before a quiet one. */
-INLINE F32 passing_nans(F32 (*extreme)(F32, F32, uint32_t), F32 x, F32 y)
-{
-    I32 takes_y = is_nan(y) & (~is_nan(x) | (is_signalling(y) & ~is_signalling(x)));
-    return quieted(CHOOSE(takes_y, y, CHOOSE(is_nan(x), x, extreme(x, y, 0))));
 }
 
 #define FAMILY f32_semantics

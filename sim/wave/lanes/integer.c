@@ -133,14 +133,20 @@ INLINE U32 inserted(U32 field, uint32_t shift_left, uint32_t shift_right, U32 ot
 
 #define MEDIAN(type, a, b, c) max_##type(min_##type(a, b), min_##type(max_##type(a, b), c))
 
-INLINE U32 dot(U32 a, U32 b, unsigned bits, bool is_signed)
+INLINE U32 top_element(U32 a, unsigned bits, bool is_signed)
+{
+    return is_signed ? (U32)((I32)a >> (32 - bits)) : a >> (32 - bits);
+}
+
+/* Bit i of `signs` says that the elements of source i are signed. */
+enum { BOTH_UNSIGNED = 0, BOTH_SIGNED = 3 };
+
+INLINE U32 dot(U32 a, U32 b, unsigned bits, unsigned signs)
 {
     U32 sum = {0};
     UNROLLED for (unsigned above = 0; above < 32; above += bits)
     {
-        U32 x = a << above, y = b << above;
-        sum += is_signed ? (U32)((I32)x >> (32 - bits)) * (U32)((I32)y >> (32 - bits))
-                         : (x >> (32 - bits)) * (y >> (32 - bits));
+        sum += top_element(a << above, bits, signs & 1) * top_element(b << above, bits, signs & 2);
     }
     return sum;
 }

@@ -96,6 +96,12 @@ INLINE Real quieted(Real x)
     return (Real)((Bits)x | ((Bits)is_nan(x) & QUIET_BIT));
 }
 
+/* For what only selects or packs a value. */
+INLINE Real as_passed_on(Real x, uint32_t mode)
+{
+    return mode & RULE_QUIETS_NANS ? quieted(x) : x;
+}
+
 INLINE Real with_nans(Real result, Real x, Real y, Real z)
 {
     if (!ANY(is_nan(result)))

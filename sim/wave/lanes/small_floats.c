@@ -58,8 +58,13 @@ INLINE U32 converted(const Conversion *conversion, Extremes extremes, FloatParts
     U32 too_large = splat(conversion->saturates ? extremes.largest : extremes.overflow);
     size = CHOOSE(size > extremes.largest, too_large, size);
     /* Only the 8-bit formats saturate a true infinity. */
-    size = CHOOSE(x.is_infinite, to->bits > 8 ? splat(extremes.overflow) : too_large, size);
-    size = CHOOSE(x.is_nan, extremes.nan | nan_payload(conversion, x), size);
+    size =
+        CHOOSE(x.is_infinite,
+               to->bits > 8 || conversion->canonical ? splat(extremes.overflow) : too_large, size);
+    U32 payload = conversion->canonical ? (U32){0} : nan_payload(conversion, x);
+    size = CHOOSE(x.is_nan, extremes.nan | payload, size);
+    if (conversion->canonical)
+        x.sign |= (U32)x.is_nan << 31;
     if (to->specials == SPECIALS_MINUS_ZERO)
         x.sign &= ~(U32)(size == 0);
     return size | x.sign >> (32 - to->bits);
