@@ -21,6 +21,8 @@ static unsigned scalar_accepts(const Inst *inst, int operand)
 {
     if (operand < MAX_DSTS || isa_row(inst)->format == FORMAT_SOPK)
         return ACCEPTS_SGPR;
+    if (isa_row(inst)->variant == VARIANT_BARRIER)
+        return SCALAR_VALUE;
     switch (inst->op) {
     case OP_s_movrels_b32:
     case OP_s_movrels_b64:
@@ -36,37 +38,64 @@ static unsigned mask_accepts(const Target *target, const Inst *inst, int operand
 {
     bool sdwa_compare =
         inst->form == FORM_SDWA && operand == DST(0) && target_has(target, FEATURE_SDWA_SDST);
-    return sdwa_compare || encoding_format(target, inst) == FORMAT_VOP3 ? ACCEPTS_SGPR
-                                                                        : ACCEPTS_VCC;
+    bool is_implied = operand == DST(0) && has_implied_mask(target, inst);
+    return sdwa_compare || is_implied || encoding_format(target, inst) == FORMAT_VOP3 ? ACCEPTS_SGPR
+                                                                                      : ACCEPTS_VCC;
+}
+
+static unsigned dpp_source_accepts(const Target *target, const Inst *inst, unsigned index)
+{
+    bool may_be_scalar = index == 2 || (index == 1 && target_has(target, FEATURE_DPP_SRC1_SGPR));
+    return ACCEPTS_VGPR | (may_be_scalar && is_long_form(target, inst) ? SCALAR_VALUE : 0);
 }
 
 static unsigned vector_source_accepts(const Target *target, const Inst *inst, unsigned index)
 {
     const InstRow *row = isa_row(inst);
     bool is_long =
-        inst->form == FORM_E64 || !format_is_in(isa_format(target, inst->op), SHORT_VECTOR_FORMATS);
-    unsigned literal = index == 0 && !is_long ? ACCEPTS_LITERAL : 0;
+        is_promoted(inst) || !format_is_in(isa_format(target, inst->op), SHORT_VECTOR_FORMATS);
+    bool has_room = is_long ? target_has(target, FEATURE_VOP3_LITERAL) : index == 0;
+    unsigned literal = has_room ? ACCEPTS_LITERAL : 0;
     switch (inst->op) {
     case OP_v_readfirstlane_b32:
     case OP_v_readlane_b32: return index == 0 ? ACCEPTS_VGPR | ACCEPTS_LDS_DIRECT : SCALAR_VALUE;
-    case OP_v_writelane_b32: return SCALAR_VALUE | (literal ? literal | ACCEPTS_LDS_DIRECT : 0);
+    case OP_v_writelane_b32:
+        return SCALAR_VALUE | (index ? 0 : literal) | (is_long || index ? 0 : ACCEPTS_LDS_DIRECT);
     case OP_v_interp_mov_f32: return ACCEPTS_INLINE;
+    case OP_v_permlane16_b32:
+    case OP_v_permlanex16_b32: return index == 0 ? ACCEPTS_VGPR : SCALAR_VALUE | literal;
+    case OP_v_permlane16_var_b32:
+    case OP_v_permlanex16_var_b32:
+    case OP_v_permlane64_b32:
     case OP_v_movrels_b32:
-    case OP_v_movrelsd_b32: return ACCEPTS_VGPR;
+    case OP_v_movrelsd_b32:
+    case OP_v_movrelsd_2_b32: return ACCEPTS_VGPR;
     default: break;
     }
     bool is_group = type_dwords(row->src[index]) > (row->variant == VARIANT_CONVERT ? 1 : 2);
-    if (row->immediate == IMM_ATTRIBUTE || inst->form == FORM_DPP || is_group ||
-        row->variant == VARIANT_SWAP)
+    if (row->immediate == IMM_ATTRIBUTE || is_group || row->variant == VARIANT_SWAP)
         return ACCEPTS_VGPR;
+    if (row->variant == VARIANT_SCALAR)
+        return SCALAR_VALUE | literal;
+    if (inst->form == FORM_DPP)
+        return dpp_source_accepts(target, inst, index);
     if (inst->form == FORM_SDWA)
         return ACCEPTS_VGPR | (target_has(target, FEATURE_SDWA_SCALAR) ? SCALAR_VALUE : 0);
     if (index > 0)
-        return ACCEPTS_VGPR | (is_long ? SCALAR_VALUE : 0);
+        return ACCEPTS_VGPR | (is_long ? SCALAR_VALUE | literal : 0);
     bool reversed =
         (row->flags & REVERSED) || inst->op == OP_v_subrev_f32 || inst->op == OP_v_subrev_f16;
     bool lds_direct = type_dwords(row->src[0]) == 1 && !reversed;
     return ACCEPTS_VGPR | SCALAR_VALUE | literal | (lds_direct ? ACCEPTS_LDS_DIRECT : 0);
+}
+
+static unsigned dual_accepts(const Target *target, const Inst *inst, int operand)
+{
+    if (operand < MAX_DSTS)
+        return ACCEPTS_VGPR;
+    int source = operand - MAX_DSTS;
+    Inst part = isa_dual_part(inst, (unsigned)source / DUAL_SOURCES);
+    return isa_accepts(target, &part, SRC(source % DUAL_SOURCES));
 }
 
 static unsigned accvgpr_accepts(const Target *target, const Inst *inst, int operand)
@@ -103,6 +132,10 @@ unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
         return scalar_accepts(inst, operand);
     if (!format_is_vector_alu(format))
         return memory_accepts(target, inst, operand);
+    if (format == FORMAT_VOPD)
+        return dual_accepts(target, inst, operand);
+    if (is_wmma(isa_row(inst)))
+        return ACCEPTS_VGPR | (operand == SRC(2) && !isa_is(inst, TIED) ? ACCEPTS_INLINE : 0);
     if (isa_is_matrix(inst))
         return matrix_accepts(target, inst, operand);
     if (isa_row(inst)->variant == VARIANT_ACCVGPR)
@@ -111,8 +144,8 @@ unsigned isa_accepts(const Target *target, const Inst *inst, int operand)
         return mask_accepts(target, inst, operand);
     if (operand >= MAX_DSTS)
         return vector_source_accepts(target, inst, (unsigned)(operand - MAX_DSTS));
-    return inst->op == OP_v_readlane_b32 || inst->op == OP_v_readfirstlane_b32 ? ACCEPTS_SGPR
-                                                                               : ACCEPTS_VGPR;
+    bool reads_lane = inst->op == OP_v_readlane_b32 || inst->op == OP_v_readfirstlane_b32;
+    return reads_lane || isa_row(inst)->variant == VARIANT_SCALAR ? ACCEPTS_SGPR : ACCEPTS_VGPR;
 }
 
 /* The ACCEPTS_ bit that admits a code, or 0 if the code means nothing on the target. */
@@ -133,15 +166,14 @@ static unsigned code_class(const Target *target, unsigned code)
     case REG_PRIVATE_BASE:
     case REG_PRIVATE_LIMIT:
     case REG_POPS_EXITING_WAVE_ID:
-        return target_has(target, FEATURE_APERTURE_REGS) ? ACCEPTS_INLINE : 0;
     case REG_VCCZ:
     case REG_EXECZ:
-    case REG_SCC: return ACCEPTS_INLINE;
+    case REG_SCC: return has_operand_code(target, code) ? ACCEPTS_INLINE : 0;
     default: return code_is_inline(code) ? ACCEPTS_INLINE : 0;
     }
 }
 
-static const char *describe(unsigned accepts)
+static const char *describe(const Target *target, unsigned accepts)
 {
     switch (accepts & ~(unsigned)ACCEPTS_LDS_DIRECT) {
     case ACCEPTS_VGPR: return "a VGPR";
@@ -150,7 +182,7 @@ static const char *describe(unsigned accepts)
     case ACCEPTS_VGPR | ACCEPTS_INLINE: return "a VGPR or an inline constant";
     case ANY_VECTOR | ACCEPTS_INLINE: return "a VGPR, an AGPR or an inline constant";
     case ACCEPTS_SGPR: return "a scalar register";
-    case ACCEPTS_VCC: return "vcc";
+    case ACCEPTS_VCC: return target_mask_dwords(target) == 1 ? "vcc_lo" : "vcc";
     case ACCEPTS_LITERAL: return "a constant";
     case SCALAR_VALUE: return "a scalar register or an inline constant";
     case SCALAR_VALUE | ACCEPTS_LITERAL: return "a scalar register or a constant";
@@ -166,6 +198,8 @@ static unsigned scalar_bank_end(const Target *target, unsigned code)
         return target_sgprs(target);
     if (code - REG_TTMP < target->family->ttmps)
         return REG_TTMP + target->family->ttmps;
+    if (!has_operand_code(target, code))
+        return 0;
     unsigned pair = code & ~1u;
     switch (pair) {
     case REG_VCC:
@@ -174,10 +208,7 @@ static unsigned scalar_bank_end(const Target *target, unsigned code)
     case REG_XNACK_MASK: return target_has(target, FEATURE_XNACK) ? pair + 2 : 0;
     case REG_TBA:
     case REG_TMA: return target_has(target, FEATURE_TRAP_BASE_REGS) ? pair + 2 : 0;
-    default:
-        return code == REG_M0 || (code == REG_NULL && target_has(target, FEATURE_NULL_REG))
-                   ? code + 1
-                   : 0;
+    default: return code == REG_M0 ? code + 1 : 0;
     }
 }
 
@@ -203,7 +234,8 @@ static bool check_range(const Target *target, const Inst *inst, int index, Probl
     unsigned code = operand->code, end = code + operand->dwords;
     if (code_is_vgpr(code))
         return check_vector_range(target, inst, index, problem);
-    if (!code_is_scalar_register(code))
+    if (!code_is_scalar_register(code) ||
+        (code == REG_NULL && target_has(target, FEATURE_NULL_REG)))
         return true;
     if (end > scalar_bank_end(target, code))
         return problem_set(problem, index, "%s has no such register", target->name);
@@ -219,6 +251,9 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
     const Operand *operand = isa_operand(inst, index);
     unsigned accepts = isa_accepts(target, inst, index), class = code_class(target, operand->code);
     const char *name = isa_mnemonic(target, inst->op);
+    if (isa_row(inst)->variant == VARIANT_BARRIER && index == SRC(0) && operand->code != REG_M0 &&
+        !code_is_inline(operand->code))
+        return problem_set(problem, index, "%s needs m0 or an inline constant here", name);
     if (class == ACCEPTS_INLINE && !code_is_inline(operand->code) && index == SRC(0) &&
         isa_row(inst)->format == FORMAT_SOP1)
         return true; /* where SOP1 wants a register, a read-only value will do */
@@ -234,38 +269,65 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
     /* The read-only values are scalar registers to these, which have no way to read one. */
     bool needs_constant = accepts == (ACCEPTS_VGPR | ACCEPTS_INLINE) && class == ACCEPTS_INLINE;
     if (!(accepts & class) || (needs_constant && !code_is_inline(operand->code)))
-        return problem_set(problem, index, "%s needs %s here", name, describe(accepts));
+        return problem_set(problem, index, "%s needs %s here", name, describe(target, accepts));
     return check_range(target, inst, index, problem);
 }
 
 static bool uses_constant_bus(const Operand *operand)
 {
     return operand->dwords && !code_is_vgpr(operand->code) && !code_is_inline(operand->code) &&
-           operand->code != REG_LDS_DIRECT;
+           operand->code != REG_LDS_DIRECT && operand->code != REG_NULL;
+}
+
+unsigned isa_scalar_source_limit(const Target *target, Opcode op)
+{
+    bool shifts_pair = op == OP_v_lshlrev_b64 || op == OP_v_lshrrev_b64 || op == OP_v_ashrrev_i64;
+    return target_has(target, FEATURE_TWO_SCALAR_SOURCES) && !shifts_pair ? 2 : 1;
+}
+
+/* A register or a literal that is read at two widths counts twice. */
+static bool is_same_scalar(const Operand *a, const Operand *b)
+{
+    bool has_width = code_is_scalar_register(a->code) || a->code == CODE_LITERAL;
+    return a->code == b->code && (a->dwords == b->dwords || !has_width);
 }
 
 static bool check_constant_bus(const Target *target, const Inst *inst, Problem *problem)
 {
     const char *implicit = isa_is(inst, READS_VCC) ? "vcc" : isa_is(inst, READS_M0) ? "m0" : NULL;
-    Operand first = {0};
+    unsigned limit = isa_scalar_source_limit(target, inst->op), count = 0;
+    Operand carried[2];
     if (implicit)
-        first = isa_is(inst, READS_VCC)
-                    ? (Operand){.code = REG_VCC, .dwords = (uint8_t)target_mask_dwords(target)}
-                    : (Operand){.code = REG_M0, .dwords = 1};
+        carried[count++] =
+            isa_is(inst, READS_VCC)
+                ? (Operand){.code = REG_VCC, .dwords = (uint8_t)target_mask_dwords(target)}
+                : (Operand){.code = REG_M0, .dwords = 1};
     for (unsigned i = 0; i < MAX_SRCS; i++) {
         const Operand *operand = &inst->src[i];
         /* The lane that v_writelane_b32 selects may come from M0 without using the bus. */
-        if (!uses_constant_bus(operand) ||
-            (inst->op == OP_v_writelane_b32 && operand->code == REG_M0))
+        bool is_new = uses_constant_bus(operand) &&
+                      !(inst->op == OP_v_writelane_b32 && operand->code == REG_M0);
+        for (unsigned k = 0; k < count; k++)
+            is_new &= !is_same_scalar(operand, &carried[k]);
+        if (!is_new)
             continue;
-        bool same = operand->code == first.code &&
-                    (operand->dwords == first.dwords || !code_is_scalar_register(first.code));
-        if (first.dwords && !same)
-            return problem_set(problem, SRC((int)i), "%s can read only one scalar value%s%s",
+        if (count == limit)
+            return problem_set(problem, SRC((int)i), "%s can read only %s%s%s",
                                isa_mnemonic(target, inst->op),
+                               limit == 1 ? "one scalar value" : "two scalar values",
                                implicit ? ", and always reads " : "", implicit ? implicit : "");
-        first = *operand;
+        carried[count++] = *operand;
     }
+    return true;
+}
+
+/* A short form spends the top bit of a VGPR's number on the half. */
+static bool check_short_halves(const Target *target, const Inst *inst, Problem *problem)
+{
+    for (int i = 0; i <= SRC(2) && !is_long_form(target, inst); i++)
+        if (is_half_operand(target, inst, i) &&
+            isa_operand(inst, i)->code >= REG_VGPR + MAX_VGPRS / 2)
+            return problem_set(problem, i, "without _e64, a 16-bit operand can be v127 at most");
     return true;
 }
 
@@ -287,7 +349,8 @@ bool isa_check(const Target *target, const Inst *inst, Problem *problem)
         [FORM_PLAIN] = "plain", [FORM_E64] = "VOP3", [FORM_SDWA] = "SDWA", [FORM_DPP] = "DPP"};
     if (!isa_available(target, inst->op))
         return problem_set(problem, NO_OPERAND, "%s has no %s", target->name, isa_row(inst)->name);
-    if (!isa_has_form(target, inst->op, inst->form))
+    if (!isa_has_form(target, inst->op, inst->form) ||
+        (inst->form == FORM_DPP && inst->dpp.is_long && !has_promoted_dpp(target, inst->op)))
         return problem_set(problem, NO_OPERAND, "%s has no %s form on %s",
                            isa_mnemonic(target, inst->op), forms[inst->form], target->name);
     for (int i = 0; i < MAX_OPERANDS; i++)
@@ -295,7 +358,11 @@ bool isa_check(const Target *target, const Inst *inst, Problem *problem)
             return false;
     if (format_is_vector_alu(isa_row(inst)->format) && !check_constant_bus(target, inst, problem))
         return false;
-    if (isa_is_matrix(inst) && !check_accumulator(inst, problem))
+    if (target_has(target, FEATURE_TRUE16) && !check_short_halves(target, inst, problem))
+        return false;
+    if (inst->op == OP_v_dual && !check_dual(target, inst, problem))
+        return false;
+    if (isa_is_matrix(inst) && !is_wmma(isa_row(inst)) && !check_accumulator(inst, problem))
         return false;
     if (format_is_vector_alu(isa_row(inst)->format))
         return check_modifiers(target, inst, problem);

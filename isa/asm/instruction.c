@@ -98,7 +98,8 @@ bool assemble_instruction(Assembler *as, Cursor *cursor)
     Syntax syntax = {.target = target,
                      .expression = read_expression,
                      .self = as,
-                     .takes_wide_matrices = !as->options->strict};
+                     .takes_wide_matrices = !as->options->strict,
+                     .halves_only_by_default = as->options->strict && !as->waves.may_differ};
     ParsedInst parsed;
     if (!asm_parse_instruction(as, &syntax, cursor, &parsed))
         return false;

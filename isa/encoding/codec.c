@@ -42,7 +42,8 @@ unsigned isa_encode(const Target *target, const Inst *inst, uint8_t bytes[MAX_IN
     Inst copy = *inst;
     isa_complete(target, &copy);
     Codec codec = {.target = target, .dwords = {layout->match}};
-    opcode_field(&codec, layout, encoding_opcode(target, inst->op, inst->form));
+    opcode_field(&codec, layout,
+                 encoding_opcode(target, inst->op, is_promoted(inst) ? FORM_E64 : FORM_PLAIN));
     transfer(&codec, layout, &copy);
     for (unsigned i = 0; i < copy.size; i++)
         bytes[i] = (uint8_t)(codec.dwords[i / 4] >> i % 4 * 8);
@@ -64,12 +65,22 @@ static const Layout *matching_layout(const Encoding *encoding, const uint32_t *d
 }
 
 /* SDWA and DPP are marked by a code in place of the first source. */
-static Form marked_form(Codec *c)
+static void read_form_marker(Codec *c, Format format, Inst *inst)
 {
-    unsigned code = field(c, 0, 9, 0);
-    if (code == FIELD_SDWA && target_has(c->target, FEATURE_SDWA))
-        return FORM_SDWA;
-    return code == FIELD_DPP && target_has(c->target, FEATURE_DPP) ? FORM_DPP : FORM_PLAIN;
+    bool is_short = format_is_in(format, SHORT_VECTOR_FORMATS);
+    bool may_have_dpp = is_short ? target_has(c->target, FEATURE_DPP)
+                                 : format_is_in(format, LONG_VECTOR_FORMATS) &&
+                                       target_has(c->target, FEATURE_VOP3_DPP);
+    unsigned code = field(c, is_short ? 0 : 32, 9, 0);
+    bool by_eights =
+        (code == FIELD_DPP8 || code == FIELD_DPP8_FI) && target_has(c->target, FEATURE_DPP8);
+    if (is_short && code == FIELD_SDWA && target_has(c->target, FEATURE_SDWA))
+        inst->form = FORM_SDWA;
+    if (may_have_dpp && (code == FIELD_DPP || by_eights)) {
+        inst->dpp.is_long = inst->form == FORM_E64;
+        inst->dpp.control = by_eights ? DPP_EIGHT : 0;
+        inst->form = FORM_DPP;
+    }
 }
 
 bool isa_decode_or_explain(const Target *target, const uint8_t *bytes, size_t size, Inst *inst,
@@ -86,10 +97,15 @@ bool isa_decode_or_explain(const Target *target, const uint8_t *bytes, size_t si
     if (!layout ||
         !index_find_opcode(target, layout->format, opcode_field(&codec, layout, 0), &op, &form))
         return problem_set(problem, NO_OPERAND, "%s has no such opcode", target->name);
-    if (format_is_in(layout->format, SHORT_VECTOR_FORMATS))
-        form = marked_form(&codec);
     *inst = isa_make(op, form);
+    read_form_marker(&codec, layout->format, inst);
     transfer(&codec, layout, inst);
+    if (codec.unknown_opcode)
+        return problem_set(problem, NO_OPERAND, "%s has no such opcode", target->name);
+    /* Where LLVM writes whole registers, they cannot say everything. */
+    inst->names_halves = has_half_operand(target, inst) &&
+                         (target_has(target, FEATURE_TRUE16_SYNTAX) ||
+                          (inst->op_sel && !has_whole_register_op_sel(target, inst)));
     uint8_t size_seen = inst->size; /* gfx7 may spend a literal on an offset that needs none */
     isa_complete(target, inst);
     inst->size = MAX_OF(inst->size, size_seen);

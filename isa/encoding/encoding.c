@@ -52,7 +52,7 @@ bool encoding_promotes(const Encoding *encoding, Opcode op)
 {
     const OpcodeEntry *entry = &encoding->opcodes[op];
     return entry->mapped && format_is_in(entry->place.format, encoding->promoted) &&
-           !(isa_rows[op].flags & NO_E64);
+           !((isa_rows[op].flags | entry->flags) & NO_E64);
 }
 
 unsigned encoding_opcode(const Target *target, Opcode op, Form form)
@@ -62,20 +62,31 @@ unsigned encoding_opcode(const Target *target, Opcode op, Form form)
            (form == FORM_E64 ? target_encoding(target)->vop3_base[place.format] : 0u);
 }
 
+static bool lacks_form(const Target *target, Opcode op, uint32_t flag)
+{
+    return (isa_rows[op].flags | entry_of(target, op)->flags) & flag;
+}
+
 static bool has_sdwa(const Target *target, Opcode op)
 {
     const InstRow *row = &isa_rows[op];
     bool accumulates = (row->flags & TIED) && op != OP_v_pk_fmac_f16;
     return target_has(target, accumulates ? FEATURE_SDWA_MAC : FEATURE_SDWA) &&
-           !(row->flags & NO_SDWA) && (!has_wide_operand(row) || row->variant == VARIANT_FROM_FP8);
+           !lacks_form(target, op, NO_SDWA) &&
+           (!has_wide_operand(row) || row->variant == VARIANT_FROM_FP8);
 }
 
-static bool has_dpp(const Target *target, const InstRow *row)
+static bool has_short_dpp(const Target *target, const InstRow *row)
 {
-    if (row->flags & NO_DPP)
-        return false;
     return has_wide_operand(row) ? target_has(target, FEATURE_DPP_64) && row->format != FORMAT_VOPC
                                  : target_has(target, FEATURE_DPP);
+}
+
+static bool has_long_dpp(const Target *target, const InstRow *row)
+{
+    /* Of VOP3P, only those that give one float. */
+    bool is_packed = row->format == FORMAT_VOP3P && row->dst[0] != TYPE_F32 && !(row->flags & MIX);
+    return target_has(target, FEATURE_VOP3_DPP) && !has_wide_operand(row) && !is_packed;
 }
 
 bool isa_has_form(const Target *target, Opcode op, Form form)
@@ -88,7 +99,17 @@ bool isa_has_form(const Target *target, Opcode op, Form form)
     Format format = isa_format(target, op);
     if (form == FORM_E64)
         return format != FORMAT_VOP3 && encoding_promotes(target_encoding(target), op);
-    if (!format_is_in(format, SHORT_VECTOR_FORMATS))
+    bool is_short = format_is_in(format, SHORT_VECTOR_FORMATS);
+    if (form == FORM_SDWA)
+        return is_short && has_sdwa(target, op);
+    if (lacks_form(target, op, NO_DPP))
         return false;
-    return form == FORM_SDWA ? has_sdwa(target, op) : has_dpp(target, row);
+    return is_short ? has_short_dpp(target, row)
+                    : format_is_in(format, LONG_VECTOR_FORMATS) && has_long_dpp(target, row);
+}
+
+bool has_promoted_dpp(const Target *target, Opcode op)
+{
+    return target_has(target, FEATURE_VOP3_DPP) && isa_has_form(target, op, FORM_E64) &&
+           isa_has_form(target, op, FORM_DPP);
 }

@@ -28,7 +28,7 @@ typedef struct {
     bool mapped;
     uint8_t needs, lacks, renamed_by, moved_by; /* Features */
     OpcodePlace place, moved;
-    uint8_t lost_forms; /* a bit for each Form */
+    uint32_t flags; /* beyond the row's */
     bool keeps_row_name;
     const char *spelling, *old_names[3];
 } OpcodeEntry;

@@ -18,15 +18,26 @@ static bool run_applies(const Target *target, const OperandRun *run)
     return target_meets(target, run->needs) && !target_has(target, run->lacks);
 }
 
-uint32_t operand_value(const Codec *c, unsigned code)
+static const OperandRun *run_of(const Target *target, unsigned code)
 {
-    const Encoding *encoding = target_encoding(c->target);
+    const Encoding *encoding = target_encoding(target);
     for (size_t i = 0; i < encoding->operand_run_count; i++) {
         const OperandRun *run = &encoding->operands[i];
-        if (code - run->code < run->count && run_applies(c->target, run))
-            return run->value + (code - run->code);
+        if (code - run->code < run->count && run_applies(target, run))
+            return run;
     }
-    return 0; /* isa_check() refuses such an operand */
+    return NULL;
+}
+
+bool has_operand_code(const Target *target, unsigned code)
+{
+    return run_of(target, code) != NULL;
+}
+
+uint32_t operand_value(const Codec *c, unsigned code)
+{
+    const OperandRun *run = run_of(c->target, code);
+    return run ? run->value + (code - run->code) : 0; /* isa_check() refuses such an operand */
 }
 
 uint16_t operand_code(Codec *c, uint32_t value)
@@ -80,6 +91,12 @@ static void register_field(Codec *c, Inst *inst, int index, unsigned low)
         operand_field(c, operand_at(inst, index), low, 8);
 }
 
+/* The operand in the second source field, which a constant of v_madmk_f32's kind leaves free. */
+static int second_field(const Inst *inst)
+{
+    return constant_operand(inst->op) == SRC(1) ? SRC(2) : SRC(1);
+}
+
 void sopp_fields(Codec *c, Inst *inst)
 {
     Immediate kind = isa_row(inst)->immediate;
@@ -93,9 +110,9 @@ void scalar_alu_fields(Codec *c, Inst *inst)
 {
     operand_field(c, &inst->dst[0], 16, 7);
     operand_field(c, &inst->src[0], 0, 8);
-    operand_field(c, &inst->src[1], 8, 8);
+    operand_field(c, operand_at(inst, second_field(inst)), 8, 8);
     if (isa_row(inst)->immediate)
-        FIELD(inst->imm, 8, 8);
+        FIELD(inst->imm, isa_row(inst)->format == FORMAT_SOP1 ? 0 : 8, 8);
 }
 
 void sopk_fields(Codec *c, Inst *inst)
@@ -130,7 +147,7 @@ static void sdwa(Codec *c, Inst *inst)
     if (isa_row(inst)->format == FORMAT_VOPC) {
         if (target_has(c->target, FEATURE_SDWA_VOPC_CLAMP))
             FLAG(inst->clamp, 45);
-        if (target_has(c->target, FEATURE_SDWA_SDST) &&
+        if (target_has(c->target, FEATURE_SDWA_SDST) && !has_implied_mask(c->target, inst) &&
             field(c, 47, 1, inst->dst[0].code != REG_VCC))
             operand_field(c, &inst->dst[0], 40, 7);
     } else if (inst->dst[0].dwords) {
@@ -146,20 +163,54 @@ static void sdwa(Codec *c, Inst *inst)
     }
 }
 
-static void dpp(Codec *c, Inst *inst)
+/* The marker takes the place of the first source, which moves to a further dword. */
+static void dpp(Codec *c, Inst *inst, unsigned marker_at)
 {
-    field(c, 0, 9, FIELD_DPP);
-    vgpr_field(c, &inst->src[0], 32);
-    vgpr_field(c, &inst->src[1], 9);
-    FIELD(inst->dpp.control, 40, 9);
-    FLAG(inst->dpp.bound_ctrl, 51);
-    for (unsigned i = 0; i < 2; i++)
+    unsigned at = marker_at + 32;
+    vgpr_field(c, &inst->src[0], at);
+    if (inst->dpp.control == DPP_EIGHT) {
+        inst->fetch_inactive =
+            field(c, marker_at, 9, FIELD_DPP8 + inst->fetch_inactive) == FIELD_DPP8_FI;
+        FIELD(inst->dpp.selects, at + 8, 24);
+        return;
+    }
+    field(c, marker_at, 9, FIELD_DPP);
+    FIELD(inst->dpp.control, at + 8, 9);
+    if (target_has(c->target, FEATURE_DPP8))
+        FLAG(inst->fetch_inactive, at + 18);
+    FLAG(inst->dpp.bound_ctrl, at + 19);
+    for (unsigned i = 0; i < 2 && !marker_at; i++)
         if (takes_float_modifiers(c->target, inst, i)) {
-            FLAG(inst->src[i].neg, 52 + 2 * i);
-            FLAG(inst->src[i].abs, 53 + 2 * i);
+            FLAG(inst->src[i].neg, at + 20 + 2 * i);
+            FLAG(inst->src[i].abs, at + 21 + 2 * i);
         }
-    FIELD(inst->dpp.bank_mask, 56, 4);
-    FIELD(inst->dpp.row_mask, 60, 4);
+    FIELD(inst->dpp.bank_mask, at + 24, 4);
+    FIELD(inst->dpp.row_mask, at + 28, 4);
+}
+
+static void long_source(Codec *c, Inst *inst, unsigned index, unsigned slot)
+{
+    if (index == 0 && inst->form == FORM_DPP)
+        dpp(c, inst, 32);
+    else
+        operand_field(c, &inst->src[index], 32 + 9 * slot, 9);
+}
+
+/* In a short form, the high half of a VGPR has the number of the register 128 further on. */
+static void number_high_halves(const Target *target, Inst *inst, bool numbered)
+{
+    enum { HIGH = MAX_VGPRS / 2 };
+    for (int i = 0; i <= SRC(2) && target_has(target, FEATURE_TRUE16); i++) {
+        Operand *operand = operand_at(inst, i);
+        if (!code_is_vgpr(operand->code) || !is_half_operand(target, inst, i))
+            continue;
+        if (numbered && (inst->op_sel & half_bit(i))) {
+            operand->code += HIGH;
+        } else if (!numbered && operand->code >= REG_VGPR + HIGH) {
+            operand->code -= HIGH;
+            inst->op_sel |= (uint8_t)half_bit(i);
+        }
+    }
 }
 
 /* In the v_accvgpr moves, the opcode says which operands are AGPRs. */
@@ -173,18 +224,40 @@ static void imply_accumulators(Codec *c, Inst *inst)
 void short_vector_fields(Codec *c, Inst *inst)
 {
     Format format = isa_row(inst)->format;
+    number_high_halves(c->target, inst, true);
     if (format != FORMAT_VOPC)
         register_field(c, inst, DST(0), 17);
     if (inst->form == FORM_SDWA) {
         sdwa(c, inst);
     } else if (inst->form == FORM_DPP) {
-        dpp(c, inst);
+        dpp(c, inst, 0);
+        vgpr_field(c, &inst->src[1], 9);
     } else {
         operand_field(c, &inst->src[0], 0, 9);
         if (format != FORMAT_VOP1)
-            register_field(c, inst, constant_operand(inst->op) == SRC(1) ? SRC(2) : SRC(1), 9);
+            register_field(c, inst, second_field(inst), 9);
     }
+    number_high_halves(c->target, inst, false);
     imply_accumulators(c, inst);
+}
+
+void dual_fields(Codec *c, Inst *inst)
+{
+    for (unsigned i = 0; i < COUNT_OF(inst->dual); i++) {
+        Opcode op = dual_operation(field(c, i ? 17 : 22, i ? 5 : 4, dual_value(inst->dual[i])));
+        if (op == OP_COUNT) {
+            c->unknown_opcode = true;
+            return;
+        }
+        Inst part = c->decoding ? isa_make(op, FORM_PLAIN) : isa_dual_part(inst, i);
+        operand_field(c, &part.src[0], 32 * i, 9);
+        vgpr_field(c, operand_at(&part, second_field(&part)), 32 * i + 9);
+        dual_set_part(inst, i, &part);
+    }
+    /* The second result is odd if the first is even, and even if it is odd. */
+    vgpr_field(c, &inst->dst[0], 56);
+    unsigned pair = field(c, 49, 7, (inst->dst[1].code - REG_VGPR) / 2u);
+    inst->dst[1].code = (uint16_t)(REG_VGPR + 2 * pair + (inst->dst[0].code % 2 == 0));
 }
 
 /* v_interp_mov_f32 has a parameter's number, which is kept as an inline constant. */
@@ -211,12 +284,17 @@ static void vop3_attribute(Codec *c, Inst *inst)
         FLAG(inst->high, 40);
 }
 
+static void vop3_lane_controls(Codec *c, Inst *inst)
+{
+    FLAG(inst->fetch_inactive, 11);
+    FLAG(inst->dpp.bound_ctrl, 12);
+}
+
 static void vop3_lane_swap(Codec *c, Inst *inst)
 {
     vgpr_field(c, &inst->dst[0], 0);
     operand_field(c, &inst->src[0], 32, 9);
-    FLAG(inst->fetch_inactive, 11);
-    FLAG(inst->dpp.bound_ctrl, 12);
+    vop3_lane_controls(c, inst);
 }
 
 static void vop3_truth_table(Codec *c, Inst *inst)
@@ -224,6 +302,22 @@ static void vop3_truth_table(Codec *c, Inst *inst)
     static const uint8_t bits[] = {61, 62, 63, 8, 9, 10, 59, 60};
     for (unsigned i = 0; i < COUNT_OF(bits); i++)
         mask_bit_field(c, &inst->bitop3, i, bits[i]);
+}
+
+static void vop3_op_sel(Codec *c, Inst *inst, unsigned sources)
+{
+    Variant variant = isa_row(inst)->variant;
+    if (variant == VARIANT_PERMLANE) {
+        vop3_lane_controls(c, inst);
+    } else if (takes_byte_sel(c->target, inst)) {
+        bool of_source = variant == VARIANT_FROM_FP8;
+        mask_bit_field(c, &inst->op_sel, of_source ? 0 : 2, of_source ? 12 : 13);
+        mask_bit_field(c, &inst->op_sel, of_source ? 1 : 3, of_source ? 11 : 14);
+    } else if (takes_op_sel(c->target, inst)) {
+        for (unsigned i = 0; i < (variant == VARIANT_CONVERT_TO_BYTE ? 3 : sources); i++)
+            mask_bit_field(c, &inst->op_sel, i, 11 + i);
+        mask_bit_field(c, &inst->op_sel, 3, 14);
+    }
 }
 
 void vop3_fields(Codec *c, Inst *inst)
@@ -236,7 +330,10 @@ void vop3_fields(Codec *c, Inst *inst)
     bool has_table = row->variant == VARIANT_BITOP3;
     bool has_sdst = inst->dst[1].dwords != 0, interpolates = row->immediate == IMM_ATTRIBUTE;
     unsigned sources = source_count(row) - isa_is(inst, TIED);
-    register_field(c, inst, DST(0), 0);
+    if (has_implied_mask(c->target, inst))
+        field(c, 0, 8, operand_value(c, REG_EXEC));
+    else
+        register_field(c, inst, DST(0), 0);
     operand_field(c, &inst->dst[1], 8, 7);
     if (interpolates)
         vop3_attribute(c, inst);
@@ -245,18 +342,13 @@ void vop3_fields(Codec *c, Inst *inst)
         if (inst->op == OP_v_interp_mov_f32)
             parameter(c, &inst->src[i], 32 + 9 * slot);
         else
-            operand_field(c, &inst->src[i], 32 + 9 * slot, 9);
+            long_source(c, inst, i, slot);
         if (!has_table)
             FLAG(inst->src[i].neg, 61 + slot);
         if (!has_sdst && !has_table)
             FLAG(inst->src[i].abs, 8 + slot);
-        if (takes_op_sel(c->target, inst))
-            mask_bit_field(c, &inst->op_sel, i, 11 + i);
     }
-    if (takes_op_sel(c->target, inst))
-        mask_bit_field(c, &inst->op_sel, 3, 14);
-    if (row->variant == VARIANT_CONVERT_TO_BYTE)
-        mask_bit_field(c, &inst->op_sel, 2, 13);
+    vop3_op_sel(c, inst, sources);
     if (has_table)
         vop3_truth_table(c, inst);
     else
@@ -266,12 +358,14 @@ void vop3_fields(Codec *c, Inst *inst)
 void vop3p_fields(Codec *c, Inst *inst)
 {
     static const uint8_t op_sel_hi_bits[] = {59, 60, 14};
-    if (isa_is_matrix(inst)) {
+    if (isa_is_matrix(inst) && !is_wmma(isa_row(inst))) {
         matrix_fields(c, inst);
         return;
     }
     vgpr_field(c, &inst->dst[0], 0);
     FLAG(inst->clamp, 15);
+    if (isa_row(inst)->variant == VARIANT_SWMMAC)
+        FIELD(inst->op_sel, 11, 2);
     for (unsigned i = 0; i < COUNT_OF(op_sel_hi_bits); i++) {
         Operand *operand = &inst->src[i];
         bool selects = operand->dwords && takes_op_sel(c->target, inst);
@@ -279,7 +373,7 @@ void vop3p_fields(Codec *c, Inst *inst)
             field(c, op_sel_hi_bits[i], 1, 1);
         if (!operand->dwords)
             continue;
-        operand_field(c, operand, 32 + 9 * i, 9);
+        long_source(c, inst, i, i);
         FLAG(*(isa_is(inst, MIX) ? &operand->abs : &operand->neg_hi), 8 + i);
         FLAG(operand->neg, 61 + i);
         if (selects) {

@@ -8,7 +8,7 @@
 struct Codec {
     const Target *target;
     uint32_t dwords[MAX_INST_BYTES / 4];
-    bool decoding;
+    bool decoding, unknown_opcode;
     unsigned unknown_value; /* the first in a source field that stands for no operand, or 0 */
 };
 
@@ -58,6 +58,7 @@ void sopp_fields(Codec *c, Inst *inst);
 void short_vector_fields(Codec *c, Inst *inst); /* VOP1, VOP2 and VOPC, in every form */
 void vop3_fields(Codec *c, Inst *inst);         /* without clamp */
 void vop3p_fields(Codec *c, Inst *inst);
+void dual_fields(Codec *c, Inst *inst);
 void vintrp_fields(Codec *c, Inst *inst);
 void ds_fields(Codec *c, Inst *inst);     /* without gds */
 void buffer_fields(Codec *c, Inst *inst); /* without slc and addr64 */

@@ -10,7 +10,7 @@
  *     SPELT_WITHOUT(feature, name)     the same, on chips without the feature
  *     RENAMED(name)                    as SPELT, but the name of the row assembles too
  *     ALSO("name", ...)                up to three more names that assemble
- *     WITHOUT(form)                    the row has that form elsewhere, but not here
+ *     FLAGS(NO_DPP | ...)              forms that the row has elsewhere, but not here
  *     MOVED(feature, format, value)    where it is on chips with the feature
  */
 #ifndef ISA_ENCODING_OPCODE_MAP_H
@@ -25,7 +25,7 @@
 #define SPELT_WITHOUT(feature, name) SPELT(name), .renamed_by = FEATURE_##feature
 #define RENAMED(name) SPELT(name), .keeps_row_name = true
 #define ALSO(...) .old_names = {__VA_ARGS__}
-#define WITHOUT(form) .lost_forms = 1 << FORM_##form
+#define FLAGS(forms) .flags = (forms)
 #define MOVED(feature, in, value) .moved_by = FEATURE_##feature, .moved = {FORMAT_##in, (value)}
 
 #endif

@@ -21,10 +21,11 @@ static void vop3(Codec *c, Inst *inst)
     {FORMAT_VOPC, 4, 0xfe000000, 0x7c000000, 17, 8, short_vector_fields, IN(VOP2), 0}, \
     {FORMAT_VOP3, 8, 0xfc000000, 0xd4000000, 16, 10, vop3, 0, 0}, \
     {FORMAT_VOP3P, 8, 0xff800000, 0xcc000000, 16, 7, vop3p_fields, 0, 0},
+#define DUAL_LAYOUT {FORMAT_VOPD, 8, 0xfc000000, 0xc8000000, 0, 0, dual_fields, 0, 0},
 
 static const Layout gfx10_layouts[] = {ALU_LAYOUTS GFX10_MEMORY_LAYOUTS};
-static const Layout gfx11_layouts[] = {ALU_LAYOUTS GFX11_MEMORY_LAYOUTS};
-static const Layout gfx12_layouts[] = {ALU_LAYOUTS GFX12_MEMORY_LAYOUTS};
+static const Layout gfx11_layouts[] = {ALU_LAYOUTS DUAL_LAYOUT GFX11_MEMORY_LAYOUTS};
+static const Layout gfx12_layouts[] = {ALU_LAYOUTS DUAL_LAYOUT GFX12_MEMORY_LAYOUTS};
 
 #define COMMON_OPERANDS \
     {.code = 0, .value = 0, .count = 106}, \

@@ -13,7 +13,7 @@ typedef struct {
     unsigned count;
 } ItemOrder;
 
-ItemOrder item_order(const Inst *inst);
+ItemOrder item_order(const Target *target, const Inst *inst);
 /* Whether `off` stands for the operand when it is absent. */
 bool may_be_off(const Inst *inst, int item);
 
@@ -38,7 +38,8 @@ typedef struct {
     const char *item_at[ITEM_KINDS];
     const char *modifiers_at;
     bool has_literal, has_format;
-    bool names_form; /* something was read that only SDWA or only DPP has */
+    bool names_form;             /* something was read that only SDWA or only DPP has */
+    uint8_t halves, high_halves; /* the operands written as v0.l or v0.h, as bits of op_sel */
 } Parser;
 
 /* numbers.c */
@@ -56,9 +57,30 @@ bool syntax_accept_name(Cursor *cursor, const char *const *names, size_t count, 
 bool syntax_expect_name(Cursor *cursor, const char *what, const char *const *names, size_t count,
                         unsigned *index);
 
+/* registers.c */
+
+typedef enum { HALF_NONE, HALF_LOW, HALF_HIGH } Half;
+
+/* As isa_parse_register(), but also v0.l and v0.h. */
+RegisterMatch syntax_parse_register_or_half(const Syntax *syntax, Cursor *cursor, Operand *operand,
+                                            Half *half);
+
+/* parse.c */
+
+/* Reads the operands of a plain instruction, without VCC, and checks only their widths. */
+bool syntax_parse_dual_operands(Parser *p);
+
+/* dual.c */
+
+bool syntax_is_dual(const Cursor *cursor);
+bool syntax_parse_dual(const Syntax *syntax, Cursor *cursor, ParsedInst *parsed);
+void syntax_print_dual(const Target *target, const Inst *inst, const char *symbol, Text *out);
+
 /* operands.c */
 
 bool syntax_parse_operand(Parser *p, int index);
+/* Once op_sel is read too, adds to it the halves that were named. */
+bool syntax_settle_halves(Parser *p);
 void syntax_print_operand(const Target *target, const Inst *inst, int index, const char *symbol,
                           Text *out);
 
@@ -87,9 +109,12 @@ void syntax_print_buffer_format(const Target *target, const Inst *inst, Text *ou
 
 /* mnemonic.c */
 
+/* The Forms as suffixes name them, which tell FORM_DPP with Inst.dpp.is_long apart. */
+enum { FORM_E64_DPP = FORM_COUNT, WRITTEN_FORMS };
+
 typedef struct {
     Opcode op;
-    unsigned forms; /* a bit for each Form that the suffix allows */
+    unsigned forms; /* a bit for each of those that the suffix allows */
     bool has_suffix;
 } Mnemonic;
 

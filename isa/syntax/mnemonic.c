@@ -8,8 +8,11 @@
 
 enum { MNEMONIC_SIZE = 64 };
 
-static const char *const suffixes[FORM_COUNT] = {
-    [FORM_PLAIN] = "_e32", [FORM_E64] = "_e64", [FORM_SDWA] = "_sdwa", [FORM_DPP] = "_dpp"};
+static const char *const suffixes[WRITTEN_FORMS] = {[FORM_PLAIN] = "_e32",
+                                                    [FORM_E64] = "_e64",
+                                                    [FORM_SDWA] = "_sdwa",
+                                                    [FORM_DPP] = "_dpp",
+                                                    [FORM_E64_DPP] = "_e64_dpp"};
 
 /* Without its number of blocks, or the underscore before the type. */
 static void plain_matrix_name(const char *name, char plain[MNEMONIC_SIZE])
@@ -52,6 +55,8 @@ static bool find(const Target *target, const char *name, Opcode *op)
         if (string_equal(name, isa_rows[*op].name) && ends_with(isa_mnemonic(target, *op), "_i32"))
             return true;
     }
+    if (string_equal(name, isa_rows[OP_v_dual].name))
+        return false;
     if (string_equal(name, "v_accvgpr_read"))
         name = "v_accvgpr_read_b32";
     if (string_equal(name, "v_accvgpr_write"))
@@ -125,6 +130,14 @@ static bool refuse(const Target *target, Cursor *cursor, const char *at, const c
     return false;
 }
 
+/* The suffix that stands for a form. A row of a long format has those of a promoted one. */
+static unsigned spelled_form(const Target *target, Opcode op, unsigned form)
+{
+    if (!format_is_in(isa_format(target, op), LONG_VECTOR_FORMATS))
+        return form;
+    return form == FORM_DPP ? FORM_E64_DPP : FORM_E64;
+}
+
 bool syntax_parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemonic)
 {
     Lexeme word = cursor_word(cursor);
@@ -133,20 +146,22 @@ bool syntax_parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemo
         return cursor_fail(cursor, word.text, "expected an instruction");
     for (size_t i = 0; i < MIN_OF(word.length, sizeof name - 1); i++)
         name[i] = (char)tolower((unsigned char)word.text[i]);
-    Form form = FORM_PLAIN;
-    while (form < COUNT_OF(suffixes) && !ends_with(name, suffixes[form]))
-        form++;
-    *mnemonic = (Mnemonic){.has_suffix = form < COUNT_OF(suffixes)};
+    unsigned form = WRITTEN_FORMS;
+    for (unsigned each = 0; each < WRITTEN_FORMS; each++)
+        form = ends_with(name, suffixes[each]) ? each : form;
+    *mnemonic = (Mnemonic){.has_suffix = form < WRITTEN_FORMS};
     if (mnemonic->has_suffix)
         name[strlen(name) - strlen(suffixes[form])] = '\0';
     if (!find(target, name, &mnemonic->op))
         return refuse(target, cursor, word.text, name);
 
-    Format format = isa_format(target, mnemonic->op);
-    bool only_long = format_is_in(format, LONG_VECTOR_FORMATS);
-    for (Form each = 0; each < COUNT_OF(suffixes); each++) {
-        Form spelled = only_long ? FORM_E64 : each;
-        if (isa_has_form(target, mnemonic->op, each) && (!mnemonic->has_suffix || spelled == form))
+    for (unsigned each = 0; each < WRITTEN_FORMS; each++) {
+        bool exists = each == FORM_E64_DPP ? has_promoted_dpp(target, mnemonic->op)
+                                           : isa_has_form(target, mnemonic->op, each);
+        /* _dpp alone leaves the length open. */
+        unsigned spelled = spelled_form(target, mnemonic->op, each);
+        if (exists && (!mnemonic->has_suffix || spelled == form ||
+                       (form == FORM_DPP && spelled == FORM_E64_DPP)))
             mnemonic->forms |= 1u << each;
     }
     return mnemonic->forms || cursor_fail(cursor, word.text, "%s has no %s form on %s", name,
@@ -157,9 +172,14 @@ void syntax_print_mnemonic(const Target *target, const Inst *inst, Text *out)
 {
     const InstRow *row = isa_row(inst);
     /* LLVM leaves these without a suffix. */
-    bool bare = !row->dst[0] || (row->format == FORMAT_VOPC && inst->form == FORM_SDWA &&
-                                 !target_has(target, FEATURE_SDWA_SDST));
+    bool bare =
+        !row->dst[0] || (inst->form == FORM_PLAIN && !isa_has_form(target, inst->op, FORM_E64));
+    if (row->format == FORMAT_VOPC && inst->form != FORM_PLAIN)
+        bare = target_has(target,
+                          inst->form == FORM_SDWA ? FEATURE_SDWA_VOPC_CLAMP : FEATURE_VOP3_DPP);
     text_add(out, isa_mnemonic(target, inst->op));
-    if (inst->form == FORM_E64 || (!bare && isa_has_form(target, inst->op, FORM_E64)))
+    if (inst->form == FORM_DPP && is_long_form(target, inst))
+        text_add(out, suffixes[FORM_E64_DPP]);
+    else if (inst->form == FORM_E64 || !bare)
         text_add(out, suffixes[inst->form]);
 }

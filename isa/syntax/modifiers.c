@@ -15,6 +15,9 @@ typedef enum {
     KIND_DMASK,
     KIND_DPP_MASK,
     KIND_MEMORY, /* `value` is a MemoryModifier */
+    KIND_LANE_CONTROLS,
+    KIND_BYTE_SEL,
+    KIND_INDEX_KEY,
     KIND_OP_SEL,
     KIND_OP_SEL_HI,
     KIND_NEG_LO,
@@ -29,6 +32,7 @@ typedef enum {
     KIND_WAVE_MOVE, /* by 1 */
     KIND_DPP_PLAIN,
     KIND_BROADCAST,
+    KIND_DPP8,
     KIND_BOUND_CTRL,
 } Kind;
 
@@ -46,6 +50,9 @@ static const Modifier modifiers[] = {
 #include "isa/syntax/memory_modifiers.def"
     {"high", F16_INTERP, KIND_FLAG, AT(high)},
     {"bitop3", TRUTH_TABLE, KIND_TRUTH_TABLE, AT(bitop3)},
+    {"byte_sel", BYTE_SEL, KIND_BYTE_SEL, 0},
+    {"index_key", INDEX_KEY, KIND_INDEX_KEY, AT(op_sel)},
+    {"op_sel", PERMLANE, KIND_LANE_CONTROLS, 0},
     {"op_sel", IN(VOP3) | VOP3P, KIND_OP_SEL, 0},
     {"op_sel_hi", VOP3P, KIND_OP_SEL_HI, 0},
     {"cbsz", MATRIX, KIND_THREE_BITS, AT(cbsz)},
@@ -65,18 +72,21 @@ static const Modifier modifiers[] = {
     {"row_shl", DPP, KIND_ROW_MOVE, DPP_ROW_SHL},
     {"row_shr", DPP, KIND_ROW_MOVE, DPP_ROW_SHR},
     {"row_ror", DPP, KIND_ROW_MOVE, DPP_ROW_ROR},
-    {"wave_shl", DPP, KIND_WAVE_MOVE, DPP_WAVE_SHL},
-    {"wave_rol", DPP, KIND_WAVE_MOVE, DPP_WAVE_ROL},
-    {"wave_shr", DPP, KIND_WAVE_MOVE, DPP_WAVE_SHR},
-    {"wave_ror", DPP, KIND_WAVE_MOVE, DPP_WAVE_ROR},
+    {"wave_shl", DPP_WAVE, KIND_WAVE_MOVE, DPP_WAVE_SHL},
+    {"wave_rol", DPP_WAVE, KIND_WAVE_MOVE, DPP_WAVE_ROL},
+    {"wave_shr", DPP_WAVE, KIND_WAVE_MOVE, DPP_WAVE_SHR},
+    {"wave_ror", DPP_WAVE, KIND_WAVE_MOVE, DPP_WAVE_ROR},
     {"row_mirror", DPP, KIND_DPP_PLAIN, DPP_ROW_MIRROR},
     {"row_half_mirror", DPP, KIND_DPP_PLAIN, DPP_ROW_HALF_MIRROR},
-    {"row_bcast", DPP, KIND_BROADCAST, DPP_ROW_BCAST15},
-    {"row_newbcast", DPP, KIND_ROW_LANE, DPP_ROW_NEWBCAST},
+    {"row_bcast", DPP_WAVE, KIND_BROADCAST, DPP_ROW_BCAST15},
+    {"row_newbcast", DPP_WAVE, KIND_ROW_LANE, DPP_ROW_NEWBCAST},
+    {"row_share", DPP_ROWS, KIND_ROW_LANE, DPP_ROW_SHARE},
+    {"row_xmask", DPP_ROWS, KIND_ROW_LANE, DPP_ROW_XMASK},
+    {"dpp8", DPP_ROWS, KIND_DPP8, DPP_EIGHT},
     {"row_mask", DPP, KIND_DPP_MASK, AT(dpp.row_mask)},
     {"bank_mask", DPP, KIND_DPP_MASK, AT(dpp.bank_mask)},
     {"bound_ctrl", DPP | LANE_SWAP, KIND_BOUND_CTRL, AT(dpp.bound_ctrl)},
-    {"fi", LANE_SWAP, KIND_BIT, AT(fetch_inactive)},
+    {"fi", DPP_ROWS | LANE_SWAP, KIND_BIT, AT(fetch_inactive)},
 };
 
 static const char *const sel_names[] = {"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3",
@@ -87,7 +97,8 @@ static bool is_dpp_control(const Modifier *modifier)
 {
     Kind kind = modifier->kind;
     return kind == KIND_QUAD_PERM || kind == KIND_ROW_MOVE || kind == KIND_WAVE_MOVE ||
-           kind == KIND_DPP_PLAIN || kind == KIND_BROADCAST || kind == KIND_ROW_LANE;
+           kind == KIND_DPP_PLAIN || kind == KIND_BROADCAST || kind == KIND_ROW_LANE ||
+           kind == KIND_DPP8;
 }
 
 /* Lists such as op_sel:[0,1,0] have an entry for each source; VOP3's op_sel then has the result's.
@@ -119,7 +130,7 @@ static unsigned list_get(const Inst *inst, Kind kind)
 static void list_set(Inst *inst, Kind kind, unsigned bits)
 {
     unsigned sources = listed_sources(inst), all = (unsigned)low_bits(sources);
-    bits &= low_bits(isa_is_matrix(inst) ? 2 : list_length(inst));
+    bits &= low_bits(isa_row(inst)->format == FORMAT_VOP3PX2 ? 2 : list_length(inst));
     if (kind == KIND_OP_SEL)
         inst->op_sel = (uint8_t)((bits & all) | (bits >> sources ? OP_SEL_DST : 0));
     else if (kind == KIND_OP_SEL_HI)
@@ -129,7 +140,8 @@ static void list_set(Inst *inst, Kind kind, unsigned bits)
             *(kind == KIND_NEG_LO ? &inst->src[i].neg : &inst->src[i].neg_hi) = bits >> i & 1;
 }
 
-/* Reads up to four numbers of `width` bits each, and packs them from the low end. */
+/* Reads from `least` to four numbers, or to eight for dpp8, of `width` bits each, and packs them
+ * from the low end. */
 static bool parse_list(Parser *p, unsigned width, unsigned least, unsigned *packed)
 {
     unsigned count = 0, entry;
@@ -139,7 +151,7 @@ static bool parse_list(Parser *p, unsigned width, unsigned least, unsigned *pack
         if (!syntax_parse_unsigned(p, "an entry", 0, (unsigned)low_bits(width), &entry))
             return false;
         *packed |= entry << width * count++;
-    } while (count < 4 && cursor_accept(p->cursor, ','));
+    } while (count < MAX_OF(least, 4) && cursor_accept(p->cursor, ','));
     return cursor_expect(p->cursor, count < least ? ',' : ']');
 }
 
@@ -160,6 +172,8 @@ static bool parse_dpp_control(Parser *p, const Modifier *modifier)
         return cursor_fail(p->cursor, at, "an instruction can have only one DPP control");
     if (modifier->kind == KIND_QUAD_PERM) {
         ok = parse_list(p, 2, 4, &value);
+    } else if (modifier->kind == KIND_DPP8) {
+        ok = parse_list(p, 3, 8, &p->inst->dpp.selects);
     } else if (modifier->kind == KIND_ROW_MOVE) {
         ok = syntax_parse_unsigned(p, modifier->name, 1, 15, &value);
     } else if (modifier->kind == KIND_ROW_LANE) {
@@ -197,6 +211,9 @@ static bool parse_byte(Parser *p, const Modifier *modifier, unsigned *value)
 {
     switch (modifier->kind) {
     case KIND_BIT: return syntax_parse_unsigned(p, modifier->name, 0, 1, value);
+    case KIND_INDEX_KEY:
+        return syntax_parse_unsigned(p, modifier->name, 0, index_key_count(p->target, p->inst) - 1,
+                                     value);
     case KIND_THREE_BITS: return syntax_parse_unsigned(p, modifier->name, 0, 7, value);
     case KIND_MATRIX_NEG: return parse_list(p, 1, 1, value) && (*value &= 7, true);
     case KIND_TRUTH_TABLE:
@@ -213,6 +230,12 @@ static bool parse_byte(Parser *p, const Modifier *modifier, unsigned *value)
     }
 }
 
+/* Where in op_sel the number of the byte is. */
+static unsigned byte_sel_at(const Inst *inst)
+{
+    return isa_row(inst)->variant == VARIANT_FROM_FP8 ? 0 : 2;
+}
+
 static bool parse_value(Parser *p, const Modifier *modifier)
 {
     unsigned value = 0;
@@ -224,6 +247,17 @@ static bool parse_value(Parser *p, const Modifier *modifier)
     case KIND_MEMORY: return syntax_parse_memory_modifier(p, modifier->value);
     case KIND_MUL:
     case KIND_DIV: return parse_omod(p, modifier);
+    case KIND_BYTE_SEL:
+        if (!syntax_parse_unsigned(p, modifier->name, 0, 3, &value))
+            return false;
+        p->inst->op_sel = (uint8_t)(value << byte_sel_at(p->inst));
+        return true;
+    case KIND_LANE_CONTROLS:
+        if (!parse_list(p, 1, 1, &value))
+            return false;
+        p->inst->fetch_inactive = value & 1;
+        p->inst->dpp.bound_ctrl = value & 2;
+        return value < 4 || cursor_fail(p->cursor, p->modifiers_at, "op_sel has two entries here");
     case KIND_OP_SEL:
     case KIND_OP_SEL_HI:
     case KIND_NEG_LO:
@@ -306,13 +340,15 @@ bool syntax_parse_modifiers(Parser *p)
     }
 }
 
-static void print_dpp_control(const Modifier *modifier, unsigned control, Text *out)
+static void print_dpp_control(const Inst *inst, const Modifier *modifier, Text *out)
 {
-    unsigned rest = control - modifier->value;
+    unsigned control = inst->dpp.control, rest = control - modifier->value;
     if (modifier->kind == KIND_QUAD_PERM && control < DPP_ROW_SHL)
         print_list(modifier->name, control, 2, 4, out);
     else if ((modifier->kind == KIND_ROW_MOVE || modifier->kind == KIND_ROW_LANE) && rest < 16)
         text_printf(out, " %s:%u", modifier->name, rest);
+    else if (modifier->kind == KIND_DPP8 && !rest)
+        print_list(modifier->name, inst->dpp.selects, 3, 8, out);
     else if (modifier->kind == KIND_BROADCAST && rest < 2)
         text_printf(out, " %s:%u", modifier->name, rest ? 31 : 15);
     else if (!rest)
@@ -339,11 +375,24 @@ static void print_modifier(const Target *target, const Inst *inst, const Modifie
         break;
     case KIND_SEL: text_printf(out, " %s:%s", name, sel_names[value]); break;
     case KIND_UNUSED: text_printf(out, " %s:%s", name, unused_names[value]); break;
-    case KIND_DPP_MASK: text_printf(out, " %s:0x%x", name, value); break;
+    case KIND_DPP_MASK:
+        if (inst->dpp.control != DPP_EIGHT)
+            text_printf(out, " %s:0x%x", name, value);
+        break;
+    case KIND_BYTE_SEL:
+        if (inst->op_sel)
+            text_printf(out, " %s:%u", name, inst->op_sel >> byte_sel_at(inst));
+        break;
+    case KIND_LANE_CONTROLS:
+        if (inst->fetch_inactive || inst->dpp.bound_ctrl)
+            print_list(name, inst->fetch_inactive | inst->dpp.bound_ctrl << 1, 1, 2, out);
+        break;
     case KIND_OP_SEL:
     case KIND_OP_SEL_HI:
     case KIND_NEG_LO:
     case KIND_NEG_HI: {
+        if (modifier->kind == KIND_OP_SEL && !takes_op_sel(target, inst))
+            break;
         Inst plain = isa_make(inst->op, inst->form);
         /* LLVM always prints it there. */
         bool always = modifier->kind == KIND_OP_SEL_HI && isa_row(inst)->format == FORMAT_VOP3PX2;
@@ -366,7 +415,7 @@ void syntax_print_modifiers(const Target *target, const Inst *inst, Text *out)
         if (!(m->places & places))
             continue;
         if (is_dpp_control(m))
-            print_dpp_control(m, inst->dpp.control, out);
+            print_dpp_control(inst, m, out);
         else
             print_modifier(target, inst, m, out);
     }

@@ -155,17 +155,54 @@ static bool place_constant(Parser *p, int index, Constant *constant)
                                                                               : (uint32_t)bits);
 }
 
+static bool name_half(Parser *p, int index, Half half)
+{
+    const Target *target = p->target;
+    if (!target_has(target, FEATURE_TRUE16))
+        return cursor_fail(p->cursor, p->item_at[index], "%s cannot name half a register",
+                           target->name);
+    if (!is_half_operand(target, p->inst, index))
+        return cursor_fail(p->cursor, p->item_at[index], "%s needs a whole register here",
+                           isa_mnemonic(target, p->inst->op));
+    if (p->syntax->halves_only_by_default && !target_has(target, FEATURE_TRUE16_SYNTAX))
+        return cursor_fail(p->cursor, p->item_at[index],
+                           "on %s, .l and .h are taken only in a file with a function or a kernel",
+                           target->name);
+    p->halves |= (uint8_t)half_bit(index);
+    p->high_halves |= (uint8_t)(half == HALF_HIGH ? half_bit(index) : 0);
+    return true;
+}
+
+bool syntax_settle_halves(Parser *p)
+{
+    Inst *inst = p->inst;
+    if (!p->halves)
+        return true;
+    for (int i = 0; i <= SRC(2); i++)
+        if (p->item_at[i] && code_is_vgpr(isa_operand(inst, i)->code) &&
+            is_half_operand(p->target, inst, i) && !(p->halves & half_bit(i)))
+            return cursor_fail(p->cursor, p->item_at[i],
+                               "this needs .l or .h, since another operand has one");
+    if (inst->op_sel & p->halves & ~p->high_halves)
+        return cursor_fail(p->cursor, p->modifiers_at, "op_sel selects the high half of a .l");
+    inst->op_sel |= p->high_halves;
+    inst->names_halves = true;
+    return true;
+}
+
 static bool parse_value(Parser *p, int index, bool between_bars)
 {
     Cursor *cursor = p->cursor;
     Operand *operand = operand_at(p->inst, index), found = {0};
-    RegisterMatch match = isa_parse_register(p->syntax, cursor, &found);
+    Half half;
+    RegisterMatch match = syntax_parse_register_or_half(p->syntax, cursor, &found, &half);
     if (match != REGISTER_ABSENT) {
         operand->code = found.code;
-        /* The read-only values fit an operand of any width. */
-        if (code_is_vgpr(found.code) || code_is_scalar_register(found.code))
+        /* null and the read-only values fit an operand of any width. */
+        if (code_is_vgpr(found.code) ||
+            (code_is_scalar_register(found.code) && found.code != REG_NULL))
             operand->dwords = found.dwords;
-        return match == REGISTER_FOUND;
+        return match == REGISTER_FOUND && (!half || name_half(p, index, half));
     }
     Constant constant = {.forced = syntax_accept_call(cursor, "lit")};
     cursor_peek(cursor);
@@ -186,8 +223,9 @@ static bool accept_negation(Parser *p)
         return false;
     Cursor ahead = {.at = p->cursor->at + 1, .end = p->cursor->end};
     Operand ignored;
+    Half half;
     if (cursor_peek(&ahead) != '|' && !syntax_accept_call(&ahead, "abs") &&
-        isa_parse_register(p->syntax, &ahead, &ignored) == REGISTER_ABSENT)
+        syntax_parse_register_or_half(p->syntax, &ahead, &ignored, &half) == REGISTER_ABSENT)
         return false;
     return cursor_accept(p->cursor, '-');
 }
@@ -278,6 +316,8 @@ void syntax_print_operand(const Target *target, const Inst *inst, int index, con
         print_inline(operand->code, operand->type, out);
     else
         isa_print_register(target, operand->code, operand->dwords, out);
+    if (inst->names_halves && code_is_vgpr(operand->code) && is_half_operand(target, inst, index))
+        text_add(out, inst->op_sel & half_bit(index) ? ".h" : ".l");
     text_add(out, operand->abs ? "|" : "");
     text_add(out, operand->sext || neg_call ? ")" : "");
 }

@@ -3,11 +3,11 @@
 
 /* A way to read the operands. A short reading leaves out VCC, or a result that is not returned. */
 typedef struct {
-    Form form;
+    unsigned form; /* a Form, or FORM_E64_DPP */
     bool is_short;
 } Reading;
 
-static bool has_short_reading(const Target *target, Opcode op, Form form)
+static bool has_short_reading(const Target *target, Opcode op, unsigned form)
 {
     const InstRow *row = &isa_rows[op];
     Format format = isa_format(target, op);
@@ -46,19 +46,17 @@ static bool parse_items(Parser *p, Reading reading)
     Inst *inst = p->inst;
     if (reading.is_short && !format_is_vector_alu(isa_row(inst)->format))
         inst->dst[0] = (Operand){0};
-    ItemOrder order = item_order(inst);
+    ItemOrder order = item_order(p->target, inst);
     for (unsigned i = 0; i < order.count; i++) {
         int item = order.items[i];
-        if (reading.is_short && item < MAX_OPERANDS && isa_operand(inst, item)->type == TYPE_MASK) {
-            operand_at(inst, item)->dwords = (uint8_t)target_mask_dwords(p->target);
+        if (reading.is_short && item < MAX_OPERANDS && isa_operand(inst, item)->type == TYPE_MASK)
             continue;
-        }
         if (!parse_item(p, item))
             return false;
         if (i + 1 < order.count)
             cursor_accept(p->cursor, ',');
     }
-    return syntax_parse_modifiers(p);
+    return syntax_parse_modifiers(p) && syntax_settle_halves(p);
 }
 
 static bool refuse_width(Parser *p, int index, unsigned written, unsigned needed)
@@ -97,6 +95,12 @@ static bool check_widths(Parser *p)
     return true;
 }
 
+bool syntax_parse_dual_operands(Parser *p)
+{
+    set_target_widths(p->target, p->inst);
+    return parse_items(p, (Reading){FORM_PLAIN, true}) && check_widths(p);
+}
+
 static void derive_export_mask(Inst *inst)
 {
     for (unsigned i = 0; i < EXPORT_SOURCES; i++) {
@@ -129,7 +133,10 @@ enum { SUCCESS = -1 };
 static ptrdiff_t try_reading(const Syntax *syntax, Cursor *cursor, const char *start,
                              const Mnemonic *mnemonic, Reading reading, ParsedInst *parsed)
 {
-    *parsed = (ParsedInst){.inst = isa_make(mnemonic->op, reading.form)};
+    Form form = reading.form == FORM_E64_DPP ? FORM_DPP : reading.form;
+    *parsed = (ParsedInst){.inst = isa_make(mnemonic->op, form)};
+    parsed->inst.dpp.is_long = reading.form == FORM_E64_DPP;
+    set_target_widths(syntax->target, &parsed->inst);
     Parser p = {.syntax = syntax,
                 .target = syntax->target,
                 .cursor = cursor,
@@ -137,8 +144,7 @@ static ptrdiff_t try_reading(const Syntax *syntax, Cursor *cursor, const char *s
                 .inst = &parsed->inst,
                 .modifiers_at = start};
     bool read = parse_items(&p, reading);
-    if ((reading.form == FORM_SDWA || reading.form == FORM_DPP) && !mnemonic->has_suffix &&
-        !p.names_form)
+    if ((form == FORM_SDWA || form == FORM_DPP) && !mnemonic->has_suffix && !p.names_form)
         return read ? 0 : 2 * (cursor->error_at - start) - 1;
     if (!read)
         return 2 * (cursor->error_at - start) - reading.is_short;
@@ -200,6 +206,8 @@ bool isa_parse(const Syntax *syntax, Cursor *cursor, ParsedInst *parsed)
     Mnemonic mnemonic;
     cursor_peek(cursor);
     const char *start = cursor->at;
+    if (syntax_is_dual(cursor))
+        return syntax_parse_dual(syntax, cursor, parsed);
     if (!syntax_parse_mnemonic(syntax->target, cursor, &mnemonic))
         return false;
     if (try_readings(syntax, cursor, start, &mnemonic, parsed))

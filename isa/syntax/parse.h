@@ -21,11 +21,13 @@ typedef struct {
     void *self;
     /* llc may print more registers for A and B than their formats fill; llvm-mc refuses that. */
     bool takes_wide_matrices;
+    /* llvm-mc takes v0.l and v0.h only with FEATURE_TRUE16_SYNTAX, unless it is asked to. */
+    bool halves_only_by_default;
 } Syntax;
 
 typedef enum {
     FIXUP_NONE,
-    FIXUP_LITERAL, /* the dword at byte 4 */
+    FIXUP_LITERAL, /* the dword at isa_literal_offset() */
     FIXUP_BRANCH,  /* the 16 bits at byte 0: signed dwords from the next instruction */
 } FixupKind;
 

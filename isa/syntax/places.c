@@ -11,7 +11,9 @@ static Places variant_places(const Target *target, const Inst *inst)
     case VARIANT_SMFMAC: return MATRIX | MATRIX_ABID;
     case VARIANT_MFMA_F8F6F4:
     case VARIANT_MFMA_SCALE: return MATRIX | MATRIX_BLGP;
-    default: return 0;
+    case VARIANT_PERMLANE: return PERMLANE;
+    case VARIANT_SWMMAC: return INDEX_KEY;
+    default: return takes_byte_sel(target, inst) ? BYTE_SEL : 0;
     }
 }
 
@@ -19,14 +21,14 @@ Places modifier_places(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
     Format format = encoding_format(target, inst);
-    if (inst->form == FORM_DPP)
-        return DPP;
+    Places dpp = DPP | (target_has(target, FEATURE_DPP_WAVE_CONTROLS) ? DPP_WAVE : DPP_ROWS);
     bool selects_dst = format != FORMAT_VOPC && row->variant != VARIANT_FROM_FP8;
     if (inst->form == FORM_SDWA)
         return row->src[0] ? SDWA | (selects_dst ? SDWA_DST : 0) | (row->src[1] ? SDWA_SRC1 : 0)
                            : 0;
     if (!format_is_scalar_alu(format) && !format_is_vector_alu(format))
         return memory_places(target, inst);
-    return 1u << format | (takes_packed_neg(inst) ? PACKED : 0) | variant_places(target, inst) |
+    return 1u << format | (inst->form == FORM_DPP ? dpp : 0) |
+           (takes_packed_neg(inst) ? PACKED : 0) | variant_places(target, inst) |
            (row->format == FORMAT_VOP3 && row->immediate == IMM_ATTRIBUTE ? F16_INTERP : 0);
 }

@@ -28,6 +28,11 @@ typedef uint64_t Places;
 #define MATRIX_NEG PLACE(18)
 #define DLC_BIT PLACE(19)
 #define TH_SCOPE PLACE(20)
+#define DPP_WAVE PLACE(32)
+#define DPP_ROWS PLACE(33)
+#define BYTE_SEL PLACE(34)
+#define INDEX_KEY PLACE(35)
+#define PERMLANE PLACE(36)
 enum { BUFFER = BUFFER_FORMATS, FLAT = FLAT_FORMATS, VOP3P = IN(VOP3P) | IN(VOP3PX2) };
 
 Places modifier_places(const Target *target, const Inst *inst);

@@ -18,7 +18,11 @@ static void print_item(const Target *target, const Inst *inst, int item, const c
 
 void isa_print_symbolic(const Target *target, const Inst *inst, const char *symbol, Text *out)
 {
-    ItemOrder order = item_order(inst);
+    if (inst->op == OP_v_dual) {
+        syntax_print_dual(target, inst, symbol, out);
+        return;
+    }
+    ItemOrder order = item_order(target, inst);
     if (isa_row(inst)->immediate == IMM_OPTIONAL && !inst->imm)
         order.count = 0;
     syntax_print_mnemonic(target, inst, out);

@@ -98,7 +98,7 @@ static RegisterMatch parse_named(const Target *target, Cursor *cursor, Lexeme wo
             starts_with(entry->name, "src_") && word_is(stem, entry->name + strlen("src_"));
         if ((!short_name && !word_is(stem, entry->name)) || (half && entry->dwords != 2))
             continue;
-        if (!target_meets(target, entry->needs))
+        if (!target_meets(target, entry->needs) || !has_operand_code(target, entry->code))
             return bad(cursor_fail(cursor, word.text, "%s has no %s", target->name, entry->name));
         operand->code = (uint16_t)(entry->code + high);
         operand->dwords = (uint8_t)(half ? 1 : entry->dwords);
@@ -191,5 +191,38 @@ RegisterMatch isa_parse_register(const Syntax *syntax, Cursor *cursor, Operand *
                                                      : parse_single(syntax, cursor, operand);
     if (match == REGISTER_ABSENT)
         cursor->at = start;
+    return match;
+}
+
+static Half half_suffix(const char *at, const char *end)
+{
+    if (end - at != 2 || at[0] != '.')
+        return HALF_NONE;
+    int letter = tolower((unsigned char)at[1]);
+    return letter == 'l' ? HALF_LOW : letter == 'h' ? HALF_HIGH : HALF_NONE;
+}
+
+RegisterMatch syntax_parse_register_or_half(const Syntax *syntax, Cursor *cursor, Operand *operand,
+                                            Half *half)
+{
+    const char *start = cursor->at, *end = cursor->end;
+    bool has_halves = target_has(syntax->target, FEATURE_16_BIT_KEEPS_HALF);
+    *half = HALF_NONE;
+    if (has_halves) {
+        /* The suffix of v0.l would count as part of the name. */
+        Lexeme word = cursor_word(cursor);
+        if (word.length > 2 && half_suffix(cursor->at - 2, cursor->at))
+            cursor->end = cursor->at - 2;
+        cursor->at = start;
+    }
+    RegisterMatch match = isa_parse_register(syntax, cursor, operand);
+    cursor->end = end;
+    if (match == REGISTER_FOUND && has_halves && cursor->at < end && *cursor->at == '.') {
+        Lexeme suffix = cursor_word(cursor);
+        *half = half_suffix(suffix.text, cursor->at);
+        if (!*half || !code_is_vgpr(operand->code) || operand->dwords != 1)
+            return bad(
+                cursor_fail(cursor, suffix.text, "only a single VGPR has halves, .l and .h"));
+    }
     return match;
 }
