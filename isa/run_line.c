@@ -15,6 +15,9 @@ static bool line_target(const char *line, size_t length, Target *target)
     Diag ignored = {0};
     bool known = target_parse(id, target, NO_LOC, &ignored);
     diag_free(&ignored);
+    static const char wide[] = "+wavefrontsize64";
+    if (known && target_has_wave(target, 32) && memmem(line, length, wide, strlen(wide)))
+        *target = target_with_wave(target, 64);
     return known;
 }
 

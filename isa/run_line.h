@@ -4,7 +4,8 @@
 
 #include "isa/target.h"
 
-/* The first `-mcpu` of a RUN line that is one of ours; false if there is none. */
+/* The first `-mcpu` of a RUN line that is one of ours, with that line's wave size; false if there
+ * is none. */
 bool run_line_target(const Source *source, Target *target);
 
 #endif

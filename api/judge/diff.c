@@ -169,7 +169,9 @@ static bool check_usage(const Differ *differ, Operands operands, Diag *diag)
         return diag_error(diag, NO_LOC, "diff draws its own junk; --seed gives other inputs");
     const char *mcpu =
         differ->request->mcpu ? differ->request->mcpu : differ->judging->verify.subject.mcpu;
-    return !mcpu || target_parse(mcpu, &(Target){0}, NO_LOC, diag);
+    Target target;
+    return !mcpu || (target_parse(mcpu, &target, NO_LOC, diag) &&
+                     verify_choose_wave(&differ->judging->verify, &target, diag));
 }
 
 static gcnsim_status diff_files(Differ *differ, Operands operands, Diag *diag)

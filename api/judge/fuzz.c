@@ -224,7 +224,8 @@ static bool settle(Campaign *campaign, Operands operands, Diag *diag)
                     : subject->mcpu ? subject->mcpu
                                     : default_target()->name;
     Target target;
-    if (!target_parse(request->mcpu, &target, NO_LOC, diag))
+    if (!target_parse(request->mcpu, &target, NO_LOC, diag) ||
+        !verify_choose_wave(&campaign->job->judging.verify, &target, diag))
         return false;
     campaign->recipe = (FuzzRecipe){request->seed, target, TOPIC_ALL & ~campaign->job->without};
     if (!campaign->job->count)

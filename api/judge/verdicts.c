@@ -76,9 +76,10 @@ static void show_unrun_blocks(const Console *console, const Judgement *judgement
 void judgement_show(const Console *console, const Judgement *judgement)
 {
     console_printf(
-        console, "%s%s%s: %s @%s (%s): ", console_style(console, verdict_style(judgement->verdict)),
+        console,
+        "%s%s%s: %s @%s (%s%s): ", console_style(console, verdict_style(judgement->verdict)),
         verdict_name(judgement->verdict), console_style(console, STYLE_PLAIN), judgement->file,
-        judgement->function, judgement->mcpu);
+        judgement->function, judgement->mcpu, judgement->wave_lanes == 64 ? ", wave64" : "");
     if (judgement->reason)
         console_line(console, judgement->reason);
     else

@@ -7,6 +7,7 @@
 
 #include "core/finding.h"
 #include "core/request.h"
+#include "isa/target.h"
 
 typedef enum {
     SUBJECT_OWN,      /* our frontend */
@@ -24,6 +25,7 @@ typedef struct {
     const char *const *words; /* SUBJECT_COMMAND */
     size_t word_count;
     const char *mcpu;                        /* what the command line asks for, or NULL */
+    unsigned wave_lanes;                     /* likewise, or 0 */
     unsigned seconds;                        /* for one run of the command; 0 for the default */
     const struct Interruption *interruption; /* may be NULL; see core/interruption.h */
 } Subject;
@@ -71,6 +73,7 @@ typedef struct {
 
 typedef struct {
     const char *file, *function, *mcpu;
+    unsigned wave_lanes; /* 0 unless the chip has a choice */
     Verdict verdict;
     const char *reason; /* NULL for a match */
     uint64_t bytes_compared, bytes_dropped;
@@ -95,6 +98,9 @@ typedef struct {
     void (*judged)(void *context);
     void *context;
 } VerifyOptions;
+
+/* Gives `target` the wave size that the request or the command names, if either does. */
+bool verify_choose_wave(const VerifyOptions *options, Target *target, Diag *diag);
 
 /* Ready when zeroed. It holds copies, so it outlives the source. */
 typedef struct {

@@ -34,8 +34,7 @@ def faults(row: dict[str, str]) -> list[str]:
 def rows_of(folder: Path) -> list[dict[str, str]]:
     with (folder / "index.tsv").open() as index:
         return [{**row, "file": str(folder / f"{row['name']}.ll")}
-                for row in csv.DictReader(index, delimiter="\t")
-                if "-mcpu=gfx1" not in row["bad"]]  # RDNA is not simulated
+                for row in csv.DictReader(index, delimiter="\t")]
 
 
 def main() -> int:

@@ -235,19 +235,30 @@ static bool needs_graphics(const IrFunction *function)
     return ir_is_shader(function) || function->convention == IR_CC_GFX;
 }
 
-void build_with_command(const Subject *subject, const Target *target, Job *jobs, size_t count,
-                        Builds *builds)
+/* One run of the command has one triple and one wave size. */
+static void build_alike(Builder *builder, Job *jobs, size_t count, unsigned wave_lanes)
 {
-    Builder builder = {.subject = *subject, .target = target, .builds = builds};
+    Batch batch = {0};
+    for (Job *job = jobs; job < jobs + count; job++) {
+        const Harness *harness = &job->harness;
+        if (harness->obstacle || needs_graphics(harness->function) != builder->shaders ||
+            target_wave_lanes(harness->options.target) != wave_lanes)
+            continue;
+        builder->target = harness->options.target;
+        VEC_PUSH(&batch, job);
+    }
+    build_slice(builder, &batch, 0, batch.count);
+    VEC_FREE(&batch);
+}
+
+void build_with_command(const Subject *subject, Job *jobs, size_t count, Builds *builds)
+{
+    Builder builder = {.subject = *subject, .builds = builds};
     if (!subject->seconds)
         builder.subject.seconds = DEFAULT_COMPILER_SECONDS;
     for (int shaders = 0; shaders < 2; shaders++) {
-        Batch batch = {0};
-        for (Job *job = jobs; job < jobs + count; job++)
-            if (!job->harness.obstacle && needs_graphics(job->harness.function) == shaders)
-                VEC_PUSH(&batch, job);
         builder.shaders = shaders;
-        build_slice(&builder, &batch, 0, batch.count);
-        VEC_FREE(&batch);
+        build_alike(&builder, jobs, count, 32);
+        build_alike(&builder, jobs, count, 64);
     }
 }

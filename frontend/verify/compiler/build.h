@@ -21,12 +21,12 @@ typedef struct {
     Harness harness;
     Harness other;      /* SUBJECT_IR: the version under test */
     const Build *build; /* shared with other jobs */
+    bool states_wave;   /* the function or the options give its wave size; else its code does */
 } Job;
 
 Build *build_with_own(const Harness *harness, const Target *target);
 /* Sets the `build` of each job that has no obstacle. `builds` gains what has to be freed. */
-void build_with_command(const Subject *subject, const Target *target, Job *jobs, size_t count,
-                        Builds *builds);
+void build_with_command(const Subject *subject, Job *jobs, size_t count, Builds *builds);
 /* NULL after an error. `target` may be NULL. */
 Build *build_from_file(const char *path, const Target *target, AssemblyInputs inputs, Diag *diag);
 void build_free(Build *build);

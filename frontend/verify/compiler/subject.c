@@ -3,6 +3,7 @@
 #include "core/file.h"
 #include "core/interruption.h"
 #include "core/limits.h"
+#include "frontend/ir/target.h"
 #include "frontend/verify/compiler/folder.h"
 #include "frontend/verify/compiler/process.h"
 
@@ -46,21 +47,43 @@ static bool split_words(Arena *arena, const char *text, WordList *words)
     return !quote;
 }
 
-/* The value of the last `-name=value` or `-name value`, with one dash or two; NULL if none. */
+/* If the word starts `-name=value` or `-name value`, with one dash or two; else NULL. */
+static const char *value_at(const Subject *subject, size_t index, const char *name)
+{
+    const char *word = subject->words[index], *bare = word + strspn(word, "-");
+    if (bare == word || !starts_with(bare, name))
+        return NULL;
+    const char *rest = bare + strlen(name);
+    return *rest == '='                                ? rest + 1
+           : !*rest && index + 1 < subject->word_count ? subject->words[index + 1]
+                                                       : NULL;
+}
+
+/* The last one counts. */
 static const char *option_value(const Subject *subject, const char *name)
 {
     const char *value = NULL;
-    for (size_t i = 1; i < subject->word_count; i++) {
-        const char *word = subject->words[i], *bare = word + strspn(word, "-");
-        if (bare == word || !starts_with(bare, name))
-            continue;
-        const char *rest = bare + strlen(name);
-        if (*rest == '=')
-            value = rest + 1;
-        else if (!*rest && i + 1 < subject->word_count)
-            value = subject->words[i + 1];
-    }
+    for (size_t i = subject->word_count; i-- > 1 && !value;)
+        value = value_at(subject, i, name);
     return value;
+}
+
+/* In llc's words or in clang's. */
+static unsigned commanded_wave_lanes(const Subject *subject)
+{
+    Text features = {0};
+    for (size_t i = 1; i < subject->word_count; i++) {
+        const char *word = subject->words[i];
+        const char *list = string_equal(word, "-mwavefrontsize64") ? "+wavefrontsize64"
+                           : string_equal(word, "-mno-wavefrontsize64")
+                               ? "-wavefrontsize64"
+                               : value_at(subject, i, "mattr");
+        if (list)
+            text_printf(&features, ",%s", list);
+    }
+    unsigned lanes = features_wave_lanes(text_string(&features));
+    text_free(&features);
+    return lanes;
 }
 
 static bool names_code(const char *path)
@@ -108,6 +131,7 @@ bool subject_parse(Arena *arena, const char *text, Loc loc, Subject *subject, Di
     subject->words = words.items;
     subject->word_count = words.count;
     subject->mcpu = option_value(subject, "mcpu");
+    subject->wave_lanes = commanded_wave_lanes(subject);
     return true;
 }
 
@@ -130,6 +154,8 @@ static void add_target(Arena *arena, const Subject *subject, const Target *targe
         VEC_PUSH_IN(
             arena, words,
             arena_printf(arena, "-mcpu=%s", is_clang ? target_id(target, id) : target->name));
+    if (target_wave_lanes(target) != target->family->wave_lanes && !subject->wave_lanes)
+        VEC_PUSH_IN(arena, words, is_clang ? "-mwavefrontsize64" : "-mattr=+wavefrontsize64");
     if (is_clang) {
         VEC_PUSH_IN(arena, words, "-S");
         VEC_PUSH_IN(arena, words, "-nogpulib");

@@ -30,6 +30,7 @@ typedef struct {
     Judgement *judgement;
     InputPlan plan;
     Candidate candidate;
+    Kernel resized; /* the candidate's, if its file leaves the wave size open */
     Steering *steering;
     uint64_t steering_work; /* the part of the plan's */
     bool has_inputs;
@@ -75,6 +76,24 @@ static const IrFunction *deleted_callee(const Judge *judge)
 }
 
 /* Each of these steps returns false once it has reached a verdict. */
+static bool agree_on_wave(Judge *judge)
+{
+    Candidate *candidate = &judge->candidate;
+    unsigned wanted = target_wave_lanes(judge->job->harness.options.target);
+    unsigned lanes = target_wave_lanes(candidate->kernel->target);
+    bool is_given = judge->options->subject.kind == SUBJECT_COMPILED;
+    if (lanes == wanted)
+        return true;
+    if (!is_given || candidate->kernel->states_wave)
+        return conclude(judge, is_given ? VERDICT_UNSUPPORTED : VERDICT_ERROR,
+                        arena_printf(judge->arena,
+                                     "the compiled code has waves of %u lanes, not %u", lanes,
+                                     wanted));
+    judge->resized = kernel_with_wave(candidate->program, candidate->kernel, wanted);
+    candidate->kernel = &judge->resized;
+    return true;
+}
+
 static bool prepare(Judge *judge)
 {
     const Job *job = judge->job;
@@ -89,6 +108,8 @@ static bool prepare(Judge *judge)
             program_find_entry(candidate->program, harness_entry(&job->harness)->name);
         if (!candidate->kernel)
             return conclude(judge, VERDICT_ERROR, "the compiled code does not have this function");
+        if (!agree_on_wave(judge))
+            return false;
         const IrFunction *deleted = deleted_callee(judge);
         if (deleted)
             return conclude(
@@ -197,7 +218,7 @@ static bool run_patiently(InputPlan *plan, Witness *witness)
 {
     uint64_t usual = plan->max_steps;
     plan->max_steps = witness->trial.max_steps =
-        MAX_OF(PATIENT_STEPS / MIN_OF(trial_items(&witness->trial), WAVE_LANES), usual);
+        MAX_OF(PATIENT_STEPS / MIN_OF(trial_items(&witness->trial), plan->wave_lanes), usual);
     reference_free(&witness->reference);
     if (reference_run(plan, &witness->trial, NULL, false, &witness->reference))
         return true;
@@ -331,6 +352,8 @@ void judge_job(const Job *job, const VerifyOptions *options, JudgeOptions judge_
                Arena *arena, Judgement *judgement)
 {
     Judge judge = {.job = job, .options = options, .arena = arena, .judgement = judgement};
+    const Target *target = job->harness.options.target;
+    judgement->wave_lanes = target_has(target, FEATURE_WAVE32) ? target_wave_lanes(target) : 0;
     judgement->blocks = judgement->unrun_count = job->harness.function->block_count;
     if (job->harness.obstacle) {
         conclude(&judge, VERDICT_UNSUPPORTED, job->harness.obstacle);

@@ -1,6 +1,7 @@
 #include "frontend/verify/driver/module.h"
 
 #include "core/parallel.h"
+#include "frontend/ir/target.h"
 #include "frontend/load.h"
 #include "frontend/verify/harness/addresses.h"
 #include "frontend/verify/inputs/shader.h"
@@ -18,6 +19,7 @@ typedef struct {
     IrModule *module, *other;
     Source *other_source;
     Target target;
+    Target wave32, wave64; /* the same, for jobs to point to; a chip with one size has it in both */
     StandIns stand_ins;
     VEC(Job) jobs;
     Builds builds;
@@ -123,6 +125,37 @@ static bool load_subject(Worklist *worklist, Diag *diag)
     return true;
 }
 
+static bool choose_wave(Worklist *worklist, Diag *diag)
+{
+    Target *target = &worklist->target;
+    if (!verify_choose_wave(worklist->options, target, diag))
+        return false;
+    worklist->wave64 = target_with_wave(target, 64);
+    worklist->wave32 =
+        target_has_wave(target, 32) ? target_with_wave(target, 32) : worklist->wave64;
+    return true;
+}
+
+static const Target *with_wave_of(const Worklist *worklist, const Target *target)
+{
+    return target_wave_lanes(target) == 32 ? &worklist->wave32 : &worklist->wave64;
+}
+
+static bool options_state_wave(const VerifyOptions *options)
+{
+    return options->request->wave_lanes || options->subject.wave_lanes;
+}
+
+/* NULL if the function can run in that target's waves. */
+static const char *wave_obstacle(const IrFunction *function, const Target *target)
+{
+    Target own = ir_function_target(function, target);
+    if (target_wave_lanes(&own) == target_wave_lanes(target))
+        return NULL;
+    return arena_printf(&function->module->arena, "@%s asks for waves of %u lanes, not %u",
+                        function->name, target_wave_lanes(&own), target_wave_lanes(target));
+}
+
 /* A compiler follows the function's own attribute, whatever it is told. */
 static const char *target_obstacle(const IrFunction *function, const Target *target)
 {
@@ -137,21 +170,29 @@ static const char *target_obstacle(const IrFunction *function, const Target *tar
 static void pair_with_other(const Worklist *worklist, Job *job)
 {
     IrFunction *twin = ir_find_function(worklist->other, job->harness.function->name);
-    if (twin && is_definition(twin))
+    job->other.obstacle = twin && is_definition(twin)
+                              ? wave_obstacle(twin, job->harness.options.target)
+                              : "the other module does not define it";
+    if (!job->other.obstacle)
         job->other = harness_like(twin, &job->harness);
-    else
-        job->other.obstacle = "the other module does not define it";
     job->harness.obstacle = job->other.obstacle;
 }
 
 static Job make_job(const Worklist *worklist, IrFunction *function)
 {
     SubjectKind kind = worklist->options->subject.kind;
+    bool is_forced = options_state_wave(worklist->options);
+    Target own = is_forced ? worklist->target : ir_function_target(function, &worklist->target);
     HarnessOptions options = {.may_edit = kind != SUBJECT_COMPILED,
                               .adds_junk = kind != SUBJECT_IR,
-                              .target = &worklist->target,
+                              .target = with_wave_of(worklist, &own),
                               .stand_ins = &worklist->stand_ins};
-    Job job = {.harness = harness_function(function, options)};
+    Job job = {.harness = harness_function(function, options),
+               .states_wave = is_forced || ir_own_wave_lanes(function)};
+    job.harness.options = options;
+    FOR_EACH(reached, &job.harness.summary.featured)
+        if (!job.harness.obstacle)
+            job.harness.obstacle = wave_obstacle(*reached, options.target);
     if (kind == SUBJECT_COMPILED)
         job.build = worklist->builds.items[0];
     if (!job.harness.obstacle && kind == SUBJECT_COMMAND)
@@ -173,7 +214,7 @@ static int by_place(const void *a, const void *b)
 /* Gives them what they lack to run: bodies for their declarations, and addresses. */
 static void complete_modules(Worklist *worklist)
 {
-    worklist->stand_ins = plan_stand_ins(worklist->module, !worklist->other);
+    worklist->stand_ins = plan_stand_ins(worklist->module, &worklist->wave32, !worklist->other);
     define_stand_ins(worklist->module, &worklist->stand_ins);
     supply_addresses(worklist->module);
     if (worklist->other) {
@@ -222,6 +263,17 @@ static bool check_pins(const Worklist *worklist, Diag *diag)
     return true;
 }
 
+/* A command may choose the wave size in ways that its words do not show. */
+static void follow_code(const Worklist *worklist, Job *job)
+{
+    if (job->states_wave || job->harness.obstacle || !job->build || !job->build->program)
+        return;
+    const Kernel *kernel =
+        program_find_entry(job->build->program, harness_entry(&job->harness)->name);
+    if (kernel)
+        job->harness.options.target = with_wave_of(worklist, kernel->target);
+}
+
 static void work(void *context, unsigned worker)
 {
     Worklist *worklist = context;
@@ -230,7 +282,9 @@ static void work(void *context, unsigned worker)
         Job job = worklist->jobs.items[i];
         Build *own = NULL;
         if (options->subject.kind == SUBJECT_OWN && !job.harness.obstacle)
-            job.build = own = build_with_own(&job.harness, &worklist->target);
+            job.build = own = build_with_own(&job.harness, job.harness.options.target);
+        else
+            follow_code(worklist, &job);
         judge_job(&job, options, worklist->judge_options, &worklist->arenas[worker],
                   &worklist->judgements[i]);
         build_free(own);
@@ -290,15 +344,16 @@ bool judge_module(const Source *source, const VerifyOptions *options, JudgeOptio
                          .module = ir_parse_tolerant(source, diag)};
     if (!worklist.module)
         refuse_all(source, options, diag, judgements);
-    bool ok = worklist.module && choose_target(&worklist, diag) && load_subject(&worklist, diag);
+    bool ok = worklist.module && choose_target(&worklist, diag) && load_subject(&worklist, diag) &&
+              choose_wave(&worklist, diag);
     if (ok) {
         make_jobs(&worklist);
         ok = check_pins(&worklist, diag);
     }
     if (ok && worklist.jobs.count) {
         if (options->subject.kind == SUBJECT_COMMAND)
-            build_with_command(&options->subject, &worklist.target, worklist.jobs.items,
-                               worklist.jobs.count, &worklist.builds);
+            build_with_command(&options->subject, worklist.jobs.items, worklist.jobs.count,
+                               &worklist.builds);
         judge_jobs(&worklist, judgements);
         ok = check_some_parsed(&worklist, diag);
     }

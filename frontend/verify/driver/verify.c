@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "frontend/verify/driver/shrink.h"
+#include "isa/object/wave_size.h"
 
 #include <string.h>
 
@@ -19,6 +20,15 @@ const char *verdict_name(Verdict verdict)
         "match", "mismatch", "vacuous", "undefined", "unsupported", "error",
     };
     return names[verdict];
+}
+
+bool verify_choose_wave(const VerifyOptions *options, Target *target, Diag *diag)
+{
+    unsigned asked = options->request->wave_lanes, commanded = options->subject.wave_lanes;
+    if (asked && commanded && asked != commanded)
+        return diag_error(diag, NO_LOC, "--wave is %u, but the command asks for waves of %u lanes",
+                          asked, commanded);
+    return target_choose_wave(target, asked ? asked : commanded, diag);
 }
 
 bool verify_module(const Source *source, const VerifyOptions *options, Judgements *judgements,
@@ -47,6 +57,7 @@ static void retrial_begin(Retrial *retrial, const VerifyOptions *options, const 
     retrial->request = *options->request;
     retrial->request.kernel = original->function;
     retrial->request.mcpu = original->mcpu;
+    retrial->request.wave_lanes = original->wave_lanes;
     retrial->options = (VerifyOptions){.subject = options->subject,
                                        .request = &retrial->request,
                                        .trials = RETRIAL_FACTOR * original->trials + RETRIAL_SPARE};

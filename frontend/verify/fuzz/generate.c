@@ -127,10 +127,14 @@ static Generator start_kernel(FuzzModule *module, uint64_t number)
                            .block = "entry"};
     generator.name =
         arena_printf(&module->arena, "fuzz_%" PRIu64 "_%" PRIu64, module->recipe->seed, number);
-    unsigned last = target_has(&module->recipe->target, FEATURE_AGPRS) ? TOPIC_ALL : TOPIC_SHARING;
+    const Target *target = &module->recipe->target;
+    bool is_newer = target_has(target, FEATURE_AGPRS) || target_has(target, FEATURE_WAVE32);
+    unsigned last = is_newer ? TOPIC_ALL : TOPIC_SHARING;
     for (unsigned topic = 1; topic <= last; topic *= 2)
         generator.topics |= chance(&generator, 35) ? topic & module->recipe->topics : 0;
-    if (!target_has(&module->recipe->target, FEATURE_FLAT))
+    if (target->family->matrix_core == MATRIX_CORE_NONE)
+        generator.topics &= ~(unsigned)TOPIC_MATRICES;
+    if (!target_has(target, FEATURE_FLAT))
         generator.topics &= ~(unsigned)TOPIC_FLAT;
     generator.uniform_percent = RANDOM_PICK(&generator.random, uniform_percents);
     generator.budget = RANDOM_PICK(&generator.random, budgets);

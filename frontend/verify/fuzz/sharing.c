@@ -53,7 +53,14 @@ static const char *some_item(Generator *generator)
 static void write_barrier(Generator *generator)
 {
     emit_line(generator, "fence syncscope(\"workgroup\") release");
-    emit_line(generator, "call void @llvm.amdgcn.s.barrier()");
+    if (target_has(&generator->module->recipe->target, FEATURE_SPLIT_BARRIERS) &&
+        chance(generator, 40)) {
+        emit_line(generator, "call void @llvm.amdgcn.s.barrier.signal(i32 -1)");
+        write_idiom(generator);
+        emit_line(generator, "call void @llvm.amdgcn.s.barrier.wait(i16 -1)");
+    } else {
+        emit_line(generator, "call void @llvm.amdgcn.s.barrier()");
+    }
     emit_line(generator, "fence syncscope(\"workgroup\") acquire");
 }
 

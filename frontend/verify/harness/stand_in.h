@@ -6,6 +6,7 @@
 #define FRONTEND_VERIFY_HARNESS_STAND_IN_H
 
 #include "frontend/verify/harness/usage.h"
+#include "isa/target.h"
 
 enum { ENTRY_ALIGNMENT = 16 };
 
@@ -30,11 +31,12 @@ typedef struct {
 typedef struct {
     VEC(StandIn) list;
     uint32_t items; /* in the one workgroup that the variables have room for */
+    bool by_lane;   /* they tell work-items apart by their lanes, so the group must be one wave */
     bool adds_junk;
 } StandIns;
 
-/* The result lives in the module's arena. */
-StandIns plan_stand_ins(IrModule *module, bool adds_junk);
+/* The result lives in the module's arena. `target` has the narrowest waves that may call them. */
+StandIns plan_stand_ins(IrModule *module, const Target *target, bool adds_junk);
 /* Defines them in that module, or alike in another version of it. */
 void define_stand_ins(IrModule *module, StandIns *stand_ins);
 

@@ -27,7 +27,7 @@ static IrValue *word(const Writer *w, uint64_t value)
 static IrValue *work_item(Writer *w)
 {
     const IrType *type = ir_int_type(w->module, WORD_BITS);
-    if (w->all->items > WAVE_LANES)
+    if (!w->all->by_lane)
         return ir_call_intrinsic(&w->b, IN_AMDGCN_WORKITEM_ID_X, type, NULL, 0);
     IrValue *all = word(w, UINT32_MAX);
     IrValue *low = ir_call_intrinsic(&w->b, IN_AMDGCN_MBCNT_LO, type, IR_VALUES(all, word(w, 0)));

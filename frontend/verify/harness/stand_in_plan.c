@@ -202,16 +202,16 @@ static void lay_out(StandIn *stand_in)
     stand_in->result_bytes = is_plain ? result : align_up(result, ENTRY_ALIGNMENT);
 }
 
-/* A wave, unless some kernel must have more and all can tell the work-item. */
+/* The most that some kernel must have; 0 unless all functions can tell the work-item. */
 static uint32_t items_needed(const IrModule *module)
 {
-    uint64_t items = WAVE_LANES;
+    uint64_t items = 0;
     FOR_EACH(function, &module->functions) {
         const IrAttrs *attrs = &(*function)->attrs;
         const char *sizes = ir_attr_value(attrs, "amdgpu-flat-work-group-size");
         uint32_t required[3];
         if (ir_find_attr(attrs, "amdgpu-no-workitem-id-x") || ir_is_shader(*function))
-            return WAVE_LANES;
+            return 0;
         if (ir_required_group_size(*function, required))
             items = MAX_OF(items, required[0]);
         if (sizes)
@@ -220,10 +220,13 @@ static uint32_t items_needed(const IrModule *module)
     return (uint32_t)MIN_OF(items, LIMIT_GROUP_ITEMS);
 }
 
-StandIns plan_stand_ins(IrModule *module, bool adds_junk)
+StandIns plan_stand_ins(IrModule *module, const Target *target, bool adds_junk)
 {
+    uint32_t items = items_needed(module);
     Planner planner = {.module = module,
-                       .stand_ins = {.items = items_needed(module), .adds_junk = adds_junk}};
+                       .stand_ins = {.items = MAX_OF(items, WAVE_LANES),
+                                     .by_lane = items <= target_wave_lanes(target),
+                                     .adds_junk = adds_junk}};
     FOR_EACH(function, &module->functions)
         if (can_stand_in(*function))
             add_stand_in(&planner, *function);

@@ -20,20 +20,28 @@ static void note_constant(Summariser *summariser, const IrValue *value)
         VEC_PUSH(&summariser->pending, value);
 }
 
+static bool is_float_dot(IrIntrinsic intrinsic)
+{
+    const char *name = ir_intrinsic_name(intrinsic);
+    return starts_with(name, "amdgcn.fdot2") || starts_with(name, "amdgcn.dot4.f32");
+}
+
 static void note_intrinsic(FunctionSummary *summary, IrIntrinsic intrinsic)
 {
     const IrMatrixForm *matrix = ir_matrix_form(intrinsic);
-    summary->needs_full_waves |= matrix || ir_transposed_element_bits(intrinsic);
-    summary->sums_products |= matrix || intrinsic == IN_AMDGCN_FDOT2 ||
-                              intrinsic == IN_AMDGCN_FDOT2_F32_BF16 ||
-                              intrinsic == IN_AMDGCN_FDOT2C_F32_BF16;
+    summary->needs_full_waves |= matrix || ir_transposed_element_bits(intrinsic) ||
+                                 intrinsic == IN_AMDGCN_GLOBAL_LOAD_TR_B64 ||
+                                 intrinsic == IN_AMDGCN_GLOBAL_LOAD_TR_B128;
+    summary->sums_products |= matrix || is_float_dot(intrinsic);
     summary->weight += matrix ? ir_matrix_items(matrix, 2) * matrix->depth : 0;
     if (intrinsic >= IN_AMDGCN_WORKITEM_ID_X && intrinsic <= IN_AMDGCN_WORKITEM_ID_Z)
         summary->item_axes = MAX_OF(summary->item_axes, intrinsic - IN_AMDGCN_WORKITEM_ID_X + 1u);
     else if (intrinsic >= IN_AMDGCN_WORKGROUP_ID_X && intrinsic <= IN_AMDGCN_WORKGROUP_ID_Z)
         summary->group_axes =
             MAX_OF(summary->group_axes, intrinsic - IN_AMDGCN_WORKGROUP_ID_X + 1u);
-    else if (intrinsic == IN_AMDGCN_S_BARRIER)
+    else if (intrinsic == IN_AMDGCN_WAVE_ID)
+        summary->item_axes = MAX_OF(summary->item_axes, 1);
+    else if (intrinsic == IN_AMDGCN_S_BARRIER || intrinsic == IN_AMDGCN_S_BARRIER_WAIT)
         summary->has_barrier = true;
     else if (intrinsic > IR_UNKNOWN_INTRINSIC &&
              (ir_intrinsic_traits(intrinsic) & (IR_CONVERGENT | IR_DIVERGENT)))

@@ -266,6 +266,7 @@ static View view_in_call(const IrUse *use, View view)
     case IN_AMDGCN_UBFE:
     case IN_AMDGCN_SBFE: return use->operand ? with_limit(view, ir_scalar(call->type)->bits) : view;
     case IN_AMDGCN_READLANE:
+    case IN_AMDGCN_WAVE_SHUFFLE:
     case IN_AMDGCN_WRITELANE: return use->operand == 1 ? with_limit(view, WAVE_LANES) : view;
     case IN_MEMCPY:
     case IN_MEMMOVE:

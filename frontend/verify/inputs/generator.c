@@ -9,7 +9,10 @@ enum {
     DESCRIPTOR_BASE_BITS = 48,
     DESCRIPTOR_ALIGNMENT = 16,
     DESCRIPTOR_RECORDS = 4096,
-    DESCRIPTOR_FLAGS = 0x27fac, /* xyzw in order, as 32-bit floats */
+    DESCRIPTOR_FLAGS = 0x27fac,         /* xyzw in order, as 32-bit floats */
+    RDNA_DESCRIPTOR_FLAGS = 0x30016fac, /* the same, with a range in bytes */
+    RESOURCE_LEVEL = 1 << 24,           /* which gfx10 needs */
+    RANGE_CHECK_SHIFT = 60,
     FAILURES_BEFORE_TAME = 2,
     FAILURES_BEFORE_WILD = 4, /* again, since tame values have not helped either */
     CELL_WORK = 10,
@@ -172,6 +175,14 @@ static bool wants_address(const FillRequest *request, const IrType *type)
     return ir_is_int(type) && (type->bits == 64 || type->bits == 128);
 }
 
+static uint64_t descriptor_flags(const Target *target)
+{
+    if (!target_has(target, FEATURE_UNIFIED_FORMATS))
+        return DESCRIPTOR_FLAGS;
+    return RDNA_DESCRIPTOR_FLAGS |
+           (target_has(target, FEATURE_SIX_BIT_FORMATS) ? 0 : RESOURCE_LEVEL);
+}
+
 /* Often one whose range is short, or that has a stride, since neither is promised not to be. */
 static void vary_descriptor(const FillRequest *request, uint64_t words[3])
 {
@@ -183,6 +194,9 @@ static void vary_descriptor(const FillRequest *request, uint64_t words[3])
         words[1] += RANDOM_PICK(random, records) - DESCRIPTOR_RECORDS;
     else if (random_chance(random, 50))
         words[2] = DESCRIPTOR_ALIGNMENT * random_below(random, 4);
+    const Family *family = request->generator->plan->harness->options.target->family;
+    if (family->range_check == RANGE_CHECK_BY_OOB_SELECT && request->usage->indexed)
+        words[1] ^= random_below(random, 4) << RANGE_CHECK_SHIFT;
 }
 
 /* A pointer, or a buffer descriptor with an offset if it has one. */
@@ -197,7 +211,7 @@ static void fill_address(const FillRequest *request, const IrType *type, int64_t
     uint64_t words[] = {
         generator->setup->regions[pointees]->base + trial->extents[pointees].before +
             trial->address_count++ * spacing,
-        (uint64_t)DESCRIPTOR_FLAGS << 32 | DESCRIPTOR_RECORDS,
+        descriptor_flags(generator->plan->harness->options.target) << 32 | DESCRIPTOR_RECORDS,
         0,
     };
     if (!request->usage->by_descriptor && !is_result)

@@ -185,20 +185,23 @@ static void add_other_memory(InputPlan *plan)
 static void bound_group(InputPlan *plan)
 {
     const Harness *harness = plan->harness;
+    plan->wave_lanes = interp_wave_lanes(plan->program);
     const char *sizes = ir_attr_value(&harness->kernel->attrs, "amdgpu-flat-work-group-size");
     uint32_t allowed = interp_signature(plan->program)->max_group_items;
     bool several_waves = harness->kernel == harness->function &&
                          (harness->summary.item_axes || harness->summary.has_barrier);
-    plan->most_items = several_waves ? USUAL_GROUP_ITEMS : WAVE_LANES;
+    plan->most_items = several_waves ? USUAL_GROUP_ITEMS : plan->wave_lanes;
+    const StandIns *stand_ins = harness->options.stand_ins;
     if (harness->summary.records_calls)
-        plan->most_items = MIN_OF(plan->most_items, harness->options.stand_ins->items);
+        plan->most_items =
+            MIN_OF(plan->most_items, stand_ins->by_lane ? plan->wave_lanes : stand_ins->items);
     if (allowed)
         plan->most_items = MIN_OF(plan->most_items, allowed);
     uint64_t least = sizes ? strtoull(sizes, NULL, 10) : 1;
     plan->least_items = (uint32_t)MIN_OF(MAX_OF(least, 1), LIMIT_GROUP_ITEMS);
     plan->most_items = MAX_OF(plan->most_items, plan->least_items);
     plan->needs_full_waves = harness->summary.needs_full_waves &&
-                             align_up(plan->least_items, WAVE_LANES) <= plan->most_items;
+                             align_up(plan->least_items, plan->wave_lanes) <= plan->most_items;
 }
 
 /* A parameter must not take the name of a variable's region. */
@@ -241,7 +244,15 @@ bool plan_create(InputPlan *plan, const Harness *harness, const LaunchRequest *r
     for (size_t i = 0; i < plan->slots.count; i++)
         note_pointer(plan, i);
     Launch launch = {0};
-    return request_shape(request, interp_signature(plan->program), &launch, diag);
+    if (!request_shape(request, interp_signature(plan->program), &launch, diag))
+        return false;
+    uint64_t items = request->grid[0] || request->group[0]
+                         ? (uint64_t)launch.grid[0] * launch.grid[1] * launch.grid[2]
+                         : plan->least_items;
+    return !ir_is_shader(harness->function) || options.against_ir || items <= plan->wave_lanes ||
+           diag_error(diag, NO_LOC,
+                      "a shader runs as one wave of %u lanes, not as %" PRIu64 " work-items",
+                      plan->wave_lanes, items);
 }
 
 void plan_free(InputPlan *plan)

@@ -68,7 +68,7 @@ typedef struct {
     VEC(Slot) slots;
     size_t param_count;
     size_t pointees; /* the slot of BINDING_POINTEES, or NO_SLOT */
-    uint32_t least_items, most_items;
+    uint32_t wave_lanes, least_items, most_items;
     bool needs_full_waves; /* and can be given them */
     uint32_t lds_room;     /* for all of the LDS slots together */
     uint32_t dynamic_lds_bytes;

@@ -48,7 +48,7 @@ static bool attempt(InputGenerator generator, uint64_t sample_seed, Reference *r
         interp_start(plan->program, &reference->setup.launch, &reference->setup.memory, &options);
     const InterpResult *result = reference->result = interp_run(reference->run);
     const FunctionSummary *summary = &plan->harness->summary;
-    uint64_t lanes = MIN_OF(trial_items(generator.trial), WAVE_LANES);
+    uint64_t lanes = MIN_OF(trial_items(generator.trial), plan->wave_lanes);
     plan->work += RUN_WORK + result->instructions *
                                  (STEP_WORK + lanes * summary->weight / summary->instructions);
     bool reliable = !result->raced || generator.trial->cells.count == known;

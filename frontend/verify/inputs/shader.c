@@ -93,7 +93,7 @@ const char *shader_obstacle(const Harness *harness, const Target *target)
 
 uint64_t shader_lanes(const InputPlan *plan, const Trial *trial)
 {
-    uint64_t lanes = low_bits((unsigned)MIN_OF(trial_items(trial), WAVE_LANES));
+    uint64_t lanes = low_bits((unsigned)MIN_OF(trial_items(trial), plan->wave_lanes));
     FOR_EACH(slot, &plan->slots)
         if (slot->binding.kind == BINDING_MASK)
             lanes &= trial->mask;
@@ -149,7 +149,8 @@ void shader_load_registers(const InputPlan *plan, const Trial *trial, const Targ
             VEC_PUSH_IN(arena, &launch->settings, setting);
         }
     }
-    VEC_PUSH_IN(arena, &launch->settings, (RegisterSetting){.name = "exec", .number = active});
+    const char *exec = plan->wave_lanes == WAVE_LANES ? "exec" : "exec_lo";
+    VEC_PUSH_IN(arena, &launch->settings, (RegisterSetting){.name = exec, .number = active});
     launch->arguments.count = 0;
     VEC_FREE(&placer.parts);
 }

@@ -24,7 +24,7 @@ static bool group_is_fixed(const InputPlan *plan)
 bool trial_set_items(const InputPlan *plan, Trial *trial, uint32_t items)
 {
     if (group_is_fixed(plan) || items < plan->least_items ||
-        (plan->needs_full_waves && items % WAVE_LANES))
+        (plan->needs_full_waves && items % plan->wave_lanes))
         return false;
     for (unsigned axis = 0; axis < 3; axis++)
         trial->grid[axis] = trial->group[axis] = axis ? 1 : items;
@@ -36,29 +36,30 @@ bool trial_set_items(const InputPlan *plan, Trial *trial, uint32_t items)
 static uint32_t choose_items(InputPlan *plan, uint32_t number)
 {
     Random *random = &plan->random;
+    uint32_t lanes = plan->wave_lanes;
     if (number < 2)
-        return number == 0 ? WAVE_LANES : 1;
+        return number == 0 ? lanes : 1;
     if (random_chance(random, !plan_lanes_differ(plan) ? 92 : plan->races ? 65 : 10))
         return 1;
     if (random_chance(random, 55))
-        return WAVE_LANES;
+        return lanes;
     if (random_chance(random, 80))
-        return 2 + (uint32_t)random_below(random, WAVE_LANES - 2);
+        return 2 + (uint32_t)random_below(random, lanes - 2);
     uint32_t waves = 2 + (uint32_t)random_below(random, 3);
-    return waves * WAVE_LANES - (random_chance(random, 50) ? 0 : random_below(random, WAVE_LANES));
+    return waves * lanes - (random_chance(random, 50) ? 0 : random_below(random, lanes));
 }
 
-static uint64_t choose_mask(Random *random)
+static uint64_t choose_mask(Random *random, unsigned lanes)
 {
     uint64_t first = random_bits(random), second = random_bits(random);
     const uint64_t masks[] = {
         first,
         first & second,
         first | second,
-        UINT64_C(1) << first % WAVE_LANES,
+        UINT64_C(1) << first % lanes,
         UINT64_MAX << 1,
-        UINT64_MAX << 32,
-        UINT64_MAX << first % WAVE_LANES,
+        UINT64_MAX << lanes / 2,
+        UINT64_MAX << first % lanes,
         UINT64_C(0xaaaaaaaaaaaaaaaa),
     };
     return RANDOM_PICK(random, masks);
@@ -134,8 +135,8 @@ static void choose_shape(InputPlan *plan, uint32_t number, Trial *trial)
         uint32_t items = choose_items(plan, number);
         items = MAX_OF(MIN_OF(items, plan->most_items), plan->least_items);
         if (plan->needs_full_waves)
-            items = (uint32_t)MIN_OF(align_up(items, WAVE_LANES),
-                                     plan->most_items - plan->most_items % WAVE_LANES);
+            items = (uint32_t)MIN_OF(align_up(items, plan->wave_lanes),
+                                     plan->most_items - plan->most_items % plan->wave_lanes);
         trial_set_items(plan, trial, items);
         if (is_kernel && number > 1 && !harness->summary.records_calls)
             spread_over_axes(plan, trial);
@@ -146,7 +147,7 @@ static void choose_shape(InputPlan *plan, uint32_t number, Trial *trial)
     if (allows_several_groups(plan) && random_chance(&plan->random, 40))
         for (unsigned axis = 0; axis < harness->summary.group_axes; axis++)
             trial->grid[axis] *= 1 + (uint32_t)random_below(&plan->random, 3);
-    uint64_t mask = choose_mask(&plan->random);
+    uint64_t mask = choose_mask(&plan->random, plan->wave_lanes);
     if ((mask & low_bits(trial->group[0])) && random_chance(&plan->random, 40) &&
         !plan->needs_full_waves)
         trial->mask = mask;

@@ -44,7 +44,7 @@ static Destination wrong_register(const Outcome *outcome, const InputPlan *plan,
 Origin origin_of(const Witness *witness, InputPlan *plan, const Candidate *candidate)
 {
     const Outcome *outcome = &witness->outcome;
-    LastWriter writer = {.target = candidate->program->target,
+    LastWriter writer = {.target = candidate->kernel->target,
                          .any_group = true,
                          .finds_producer = true,
                          .lane = NO_LANE};

@@ -219,7 +219,7 @@ static void add_setting(Saver *saver, const RegisterSetting *setting)
     }
     const char *file = arena_printf(&saver->arena, "%s.txt", setting->name);
     write_dump(saver, file, SCALAR_U32, (const uint8_t *)setting->lanes, NULL,
-               WAVE_LANES * sizeof *setting->lanes);
+               saver->plan->wave_lanes * sizeof *setting->lanes);
     text_printf(&saver->lines, "--set %s=@%s\n", setting->name, file);
 }
 
@@ -259,7 +259,11 @@ static void add_program(Saver *saver, const Job *job, const Judgement *judgement
         ir_print_module(&text, entry->module);
         case_add_word(&saver->lines, write_text(saver, ".other.ll", &text));
         text_add(&saver->lines, " --interp");
+        if (judgement->wave_lanes)
+            text_printf(&saver->lines, " --mcpu %s", judgement->mcpu);
     }
+    if (judgement->wave_lanes)
+        text_printf(&saver->lines, " --wave %u", judgement->wave_lanes);
     text_free(&text);
     text_add(&saver->lines, "\n--kernel ");
     case_add_word(&saver->lines, entry->name);

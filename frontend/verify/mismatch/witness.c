@@ -82,7 +82,7 @@ static void reduce_lanes(Reducer *reducer)
         return;
     /* Lanes that bring no input are no input, and a whole wave shows best what crosses them. */
     if (reducer->plan->harness->summary.crosses_lanes && !count_lane_cells(&best->trial) &&
-        try_items(reducer, WAVE_LANES))
+        try_items(reducer, reducer->plan->wave_lanes))
         return;
     if (best->outcome.comparison.store && try_alone(reducer, best->outcome.comparison.item))
         return;

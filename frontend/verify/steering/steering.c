@@ -216,7 +216,8 @@ const Coverage *steering_coverage(const Steering *steering)
 
 void steering_count_run(Steering *steering)
 {
-    coverage_keep_run(&steering->coverage, plan_lanes_differ(steering->plan) ? WAVE_LANES : 1);
+    coverage_keep_run(&steering->coverage,
+                      plan_lanes_differ(steering->plan) ? steering->plan->wave_lanes : 1);
 }
 
 /* Whether some branch that has run chooses between this block and another. */
@@ -303,14 +304,15 @@ bool steering_run(Steering *steering, Trial *trial, Reference *reference)
     Effort *effort = &steering->efforts[steering->goal];
     coverage_distances(&steering->coverage, steering->goal, steering->distances);
     if (plan_lanes_differ(plan) && !(plan->races && effort->trials % 2) &&
-        trial_items(trial) == 1 && !pointers_overlap(plan, trial) && plan->most_items >= WAVE_LANES)
-        trial_set_items(plan, trial, WAVE_LANES);
+        trial_items(trial) == 1 && !pointers_overlap(plan, trial) &&
+        plan->most_items >= plan->wave_lanes)
+        trial_set_items(plan, trial, plan->wave_lanes);
     steering->is_solving = true;
     steering->loop = NULL;
     steering->loop_is_new = false;
     bool defined = reference_run(plan, trial, NULL, true, reference);
     for (unsigned round = 1; defined && round < MOST_ROUNDS; round++) {
-        if (goal->latest >= MIN_OF(divide_up(trial_items(trial), 2), WAVE_LANES) ||
+        if (goal->latest >= MIN_OF(divide_up(trial_items(trial), 2), plan->wave_lanes) ||
             (goal->latest && round > MOST_ROUNDS / 2) || !apply_changes(steering, trial))
             break;
         reference_free(reference);
