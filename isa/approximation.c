@@ -16,7 +16,7 @@ bool isa_is_transcendental(Opcode op)
     for (size_t i = 0; i < COUNT_OF(members) && isa_rows[op].rate != RATE_FULL; i++)
         if (members[i] == op)
             return true;
-    return false;
+    return isa_rows[op].variant == VARIANT_SCALAR;
 }
 
 static const char *matrix_approximation(const Target *target, const Inst *inst)
@@ -24,7 +24,7 @@ static const char *matrix_approximation(const Target *target, const Inst *inst)
     static const char *const unmeasured[MATRIX_CORE_COUNT] = {
         [MATRIX_CORE_CDNA4] = "no measurement of this chip's matrix sums is published"};
     MatrixShape shape = matrix_shape(target, inst);
-    if (shape.summation == SUM_INTEGER)
+    if (shape.summation == SUM_INTEGER || shape.layout != LAYOUT_MFMA)
         return NULL;
     if (shape.summation == SUM_EXACT)
         return "the published models of this chip's sums disagree";
@@ -39,16 +39,25 @@ static bool rounds_stochastically(Opcode op)
            row->src[0] != TYPE_B32 && row->src[1] == TYPE_B32;
 }
 
+static bool is_sine_or_cosine(Opcode op)
+{
+    return op == OP_v_sin_f32 || op == OP_v_cos_f32 || op == OP_v_sin_f16 || op == OP_v_cos_f16;
+}
+
 const char *isa_approximation(const Target *target, const Inst *inst)
 {
     OperandType factor = isa_row(inst)->src[0];
+    bool is_measured = target_has(target, FEATURE_MEASURED_TRANSCENDENTALS);
     if (isa_is_matrix(inst))
         return matrix_approximation(target, inst);
-    if (isa_is_transcendental(inst->op))
+    if (is_measured && is_sine_or_cosine(inst->op))
+        return "no published model gives every bit of the chip's sines";
+    if (!is_measured && isa_is_transcendental(inst->op))
         return "the chip's approximation is not published";
     if (rounds_stochastically(inst->op))
         return "the manuals do not settle which bits of the seed count";
-    if (inst->dst[0].type == TYPE_F32 && (factor == TYPE_V2F16 || factor == TYPE_V2BF16))
+    if (!is_measured && inst->dst[0].type == TYPE_F32 &&
+        (factor == TYPE_V2F16 || factor == TYPE_V2BF16))
         return "no measurement of this dot product's rounding is published";
     return NULL;
 }

@@ -3,7 +3,10 @@
 #include <math.h>
 
 const ElementFormat element_formats[ELEMENT_COUNT] = {
+    [ELEMENT_I4] = {"i4", 4, 0, 0, 0, SPECIALS_NONE},
+    [ELEMENT_U4] = {"u4", 4, 0, 0, 0, SPECIALS_NONE},
     [ELEMENT_I8] = {"i8", 8, 0, 0, 0, SPECIALS_NONE},
+    [ELEMENT_U8] = {"u8", 8, 0, 0, 0, SPECIALS_NONE},
     [ELEMENT_I32] = {"i32", 32, 0, 0, 0, SPECIALS_NONE},
     [ELEMENT_F64] = {"f64", 64, 11, 52, 1023, SPECIALS_IEEE},
     [ELEMENT_F32] = {"f32", 32, 8, 23, 127, SPECIALS_IEEE},
@@ -33,6 +36,8 @@ double element_value(Element element, uint64_t bits)
     const ElementFormat *format = &element_formats[element];
     bool negative = bits >> (format->bits - 1) & 1;
     uint64_t size = bits & low_bits(format->bits - 1u);
+    if (element_is_unsigned(element))
+        return (double)(bits & low_bits(format->bits));
     if (!format->exponent_bits)
         return (double)size - ldexp(negative, format->bits - 1);
 

@@ -5,7 +5,10 @@
 #include "isa/target.h"
 
 typedef enum {
+    ELEMENT_I4,
+    ELEMENT_U4,
     ELEMENT_I8,
+    ELEMENT_U8,
     ELEMENT_I32,
     ELEMENT_F64,
     ELEMENT_F32,
@@ -42,6 +45,10 @@ extern const ElementFormat element_formats[ELEMENT_COUNT];
 
 /* What a mnemonic's fp8 or bf8 means on the target. Other elements mean themselves. */
 Element element_on(const Target *target, Element element);
+static inline bool element_is_unsigned(Element element)
+{
+    return element == ELEMENT_U4 || element == ELEMENT_U8;
+}
 double element_value(Element element, uint64_t bits);
 
 /* An 8-bit scale is a biased exponent alone, as in an f32. */

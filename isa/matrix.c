@@ -4,11 +4,14 @@
 enum { RUN_BITS = 128 };
 
 static const struct {
-    uint8_t m, k, blocks, a, b;
+    uint8_t m, k, blocks, a, b, d;
     uint8_t passes[MATRIX_CORE_COUNT];
 } shapes[OP_COUNT] = {
 #define SHAPE(name, m, k, blocks, a, b, ...) \
-    [OP_##name] = {m, k, blocks, ELEMENT_##a, ELEMENT_##b, {0, __VA_ARGS__}},
+    [OP_##name] = {m, k, blocks, ELEMENT_##a, ELEMENT_##b, SUM_OF(ELEMENT_##a), {0, __VA_ARGS__}},
+#define SUM_OF(a) ((a) == ELEMENT_I8 ? ELEMENT_I32 : (a) == ELEMENT_F64 ? ELEMENT_F64 : ELEMENT_F32)
+#define WAVE_SHAPE(name, k, a, b, d) \
+    [OP_##name] = {WMMA_SIZE, k, 1, ELEMENT_##a, ELEMENT_##b, ELEMENT_##d, {0}},
 #include "isa/matrix_shapes.def"
 };
 
@@ -44,6 +47,43 @@ static void read_modifiers(const Target *target, const Inst *inst, MatrixShape *
     }
 }
 
+static Element with_signedness(Element element, bool is_signed)
+{
+    return is_signed ? element : element == ELEMENT_I8 ? ELEMENT_U8 : ELEMENT_U4;
+}
+
+/* The 8-bit floats ignore neg and neg_hi, even on C. */
+static void read_wave_modifiers(const Inst *inst, MatrixShape *shape)
+{
+    const Operand *a = &inst->src[0], *b = &inst->src[1], *third = &inst->src[2];
+    if (shape->d == ELEMENT_I32) {
+        shape->a = with_signedness(shape->a, a->neg);
+        shape->b = with_signedness(shape->b, b->neg);
+    } else if (bits_of(shape->a) == 16) {
+        shape->negated_products = (a->neg != b->neg) | (a->neg_hi != b->neg_hi) << 1;
+        shape->negations = third->neg ? NEGATES_C : 0;
+        shape->absolute_c = third->neg_hi;
+    }
+    if (shape->sparse)
+        shape->index_shift = inst->op_sel % 4 * (2 * 32 * a->dwords / bits_of(shape->a)) % 32;
+    shape->high_half =
+        shape->layout == LAYOUT_REPEATED && bits_of(shape->d) == 16 && inst->op_sel & 1 << 2;
+}
+
+/* For integers, the step says where clamp saturates. */
+static void choose_wave_summation(MatrixShape *shape)
+{
+    bool repeated = shape->layout == LAYOUT_REPEATED;
+    unsigned bits = bits_of(shape->a);
+    if (shape->d == ELEMENT_I32) {
+        shape->summation = SUM_INTEGER;
+        shape->step = repeated ? 16 / bits : shape->products / 2;
+    } else {
+        shape->summation = repeated ? SUM_TRUNCATED : SUM_FLOORED;
+        shape->step = (repeated ? 32 : 64) / bits;
+    }
+}
+
 static void choose_summation(MatrixCore core, MatrixShape *shape)
 {
     static const Summation of_narrow_floats[MATRIX_CORE_COUNT] = {
@@ -68,33 +108,62 @@ static void choose_summation(MatrixCore core, MatrixShape *shape)
 MatrixShape matrix_shape(const Target *target, const Inst *inst)
 {
     MatrixCore core = target->family->matrix_core;
-    Element a = shapes[inst->op].a;
-    bool sparse = isa_row(inst)->variant == VARIANT_SMFMAC;
+    Variant variant = isa_row(inst)->variant;
+    bool sparse = variant == VARIANT_SMFMAC || variant == VARIANT_SWMMAC;
     MatrixShape shape = {
         .m = shapes[inst->op].m,
         .n = shapes[inst->op].m,
         .k = shapes[inst->op].k,
         .blocks = shapes[inst->op].blocks,
         .products = shapes[inst->op].k >> sparse,
-        .a = element_on(target, a),
+        .a = element_on(target, shapes[inst->op].a),
         .b = element_on(target, shapes[inst->op].b),
-        .d = a == ELEMENT_I8    ? ELEMENT_I32
-             : a == ELEMENT_F64 ? ELEMENT_F64
-                                : ELEMENT_F32,
+        .d = shapes[inst->op].d,
+        .layout = core == MATRIX_CORE_RDNA3   ? LAYOUT_REPEATED
+                  : core == MATRIX_CORE_RDNA4 ? LAYOUT_SHARED
+                                              : LAYOUT_MFMA,
+        .lanes = target_wave_lanes(target),
         .passes = shapes[inst->op].passes[core],
         .sparse = sparse,
-        .scaled = isa_row(inst)->variant == VARIANT_MFMA_SCALE,
+        .scaled = variant == VARIANT_MFMA_SCALE,
         .src_c = sparse ? 3 : 2,
     };
-    read_modifiers(target, inst, &shape);
-    choose_summation(core, &shape);
+    if (shape.layout == LAYOUT_MFMA) {
+        read_modifiers(target, inst, &shape);
+        choose_summation(core, &shape);
+    } else {
+        read_wave_modifiers(inst, &shape);
+        choose_wave_summation(&shape);
+    }
     return shape;
+}
+
+/* Runs of a line of gfx12, one for each 16 lanes. The upper half of a wave64 takes the odd ones. */
+static MatrixPlace place_in_runs(unsigned length, unsigned run, unsigned line, unsigned index)
+{
+    unsigned piece = index / run, group = length / run == 4 ? piece / 2 + piece % 2 * 2 : piece;
+    return (MatrixPlace){.lane = line + WMMA_SIZE * group, .item = index % run};
+}
+
+static MatrixPlace place_shared_input(const MatrixShape *shape, unsigned bits, unsigned depth,
+                                      unsigned line, unsigned k)
+{
+    unsigned groups = shape->lanes / WMMA_SIZE;
+    if (bits < 16)
+        return place_in_runs(depth, MAX_OF(depth / groups, 32 / bits), line, k);
+    unsigned run = depth / 4, piece = k / run;
+    return (MatrixPlace){.lane = line + WMMA_SIZE * (piece % groups),
+                         .item = piece / groups * run + k % run};
 }
 
 /* Each k has a lane for every row of every block, and the wave has room for `groups` of those. */
 static MatrixPlace place_input(const MatrixShape *shape, Element element, unsigned depth,
                                unsigned block, unsigned row, unsigned k)
 {
+    if (shape->layout == LAYOUT_REPEATED)
+        return (MatrixPlace){.lane = row, .item = k};
+    if (shape->layout == LAYOUT_SHARED)
+        return place_shared_input(shape, bits_of(element), depth, row, k);
     unsigned group_lanes = shape->m * shape->blocks, groups = WAVE_LANES / group_lanes;
     unsigned run = depth / groups;
     if (RUN_BITS % bits_of(element) == 0)
@@ -106,7 +175,10 @@ static MatrixPlace place_input(const MatrixShape *shape, Element element, unsign
 MatrixPlace matrix_place_a(const MatrixShape *shape, unsigned block, unsigned row, unsigned product)
 {
     block = (block & ~shape->broadcast_mask) | shape->broadcast_block;
-    return place_input(shape, shape->a, shape->products, block, row, product);
+    MatrixPlace place = place_input(shape, shape->a, shape->products, block, row, product);
+    if (shape->layout == LAYOUT_REPEATED)
+        place.lane += matrix_place_d(shape, block, row, 0).lane;
+    return place;
 }
 
 MatrixPlace matrix_place_b(const MatrixShape *shape, unsigned block, unsigned k, unsigned column)
@@ -122,9 +194,20 @@ unsigned matrix_lane_of_b(const MatrixShape *shape, unsigned lane)
     return quarters[shape->lane_pattern][lane / QUARTER] * QUARTER + lane % QUARTER;
 }
 
+static MatrixPlace place_wave_result(const MatrixShape *shape, unsigned row, unsigned column)
+{
+    unsigned groups = shape->lanes / WMMA_SIZE;
+    if (shape->layout == LAYOUT_SHARED)
+        return place_in_runs(WMMA_SIZE, WMMA_SIZE / groups, column, row);
+    return (MatrixPlace){.lane = column + WMMA_SIZE * (row % groups),
+                         .item = row / groups * (32 / bits_of(shape->d)) + shape->high_half};
+}
+
 /* A lane holds `height` consecutive rows of a column. Small blocks lie side by side. */
 MatrixPlace matrix_place_d(const MatrixShape *shape, unsigned block, unsigned row, unsigned column)
 {
+    if (shape->layout != LAYOUT_MFMA)
+        return place_wave_result(shape, row, column);
     unsigned height = shape->d == ELEMENT_F64 ? 1 : 4;
     unsigned abreast = (unsigned)divide_up((uint64_t)WAVE_LANES * height, shape->m * shape->n);
     unsigned strips = WAVE_LANES / (shape->n * abreast);

@@ -8,13 +8,22 @@
 /* How products are summed; docs/matrix.md describes each. */
 typedef enum {
     SUM_INTEGER,
-    SUM_FUSED,    /* an FMA for each product */
-    SUM_EXACT,    /* each step is rounded once */
-    SUM_PAIRWISE, /* in f32, without denormals */
-    SUM_ALIGNED,  /* in fixed point, truncated to the largest product of the step */
+    SUM_FUSED,     /* an FMA for each product */
+    SUM_EXACT,     /* each step is rounded once */
+    SUM_PAIRWISE,  /* in f32, without denormals */
+    SUM_ALIGNED,   /* in fixed point, truncated to the largest product of the step */
+    SUM_TRUNCATED, /* gfx11's dot products */
+    SUM_FLOORED,   /* gfx12's */
 } Summation;
 
+typedef enum {
+    LAYOUT_MFMA,
+    LAYOUT_REPEATED, /* gfx11: each 16 lanes have all of A and B, and each element of D a dword */
+    LAYOUT_SHARED,   /* gfx12: each 16 lanes have a share of the k */
+} MatrixLayoutKind;
+
 enum { NEGATES_A = 1, NEGATES_B = 2, NEGATES_C = 4 };
+enum { WMMA_SIZE = 16 };
 enum { MATRIX_MOST_K = 128, MATRIX_MOST_ITEMS = 32, MATRIX_SCALE_BLOCK = 32 };
 /* Operands beyond A, B and C, as indices of Inst.src. */
 enum { SRC_SPARSE_INDICES = 2, SRC_SCALE_A = 3, SRC_SCALE_B = 4 };
@@ -24,7 +33,9 @@ typedef struct {
     unsigned m, n, k, blocks;
     unsigned products; /* for one element of D: k, or half of that if A is sparse */
     Element a, b, d;
-    unsigned passes; /* of four cycles each */
+    MatrixLayoutKind layout;
+    unsigned lanes;  /* of the wave */
+    unsigned passes; /* of four cycles each; not known of a WMMA */
     Summation summation;
     unsigned step; /* products that are summed together before they join the accumulator */
     bool sparse, scaled;
@@ -33,6 +44,11 @@ typedef struct {
     /* What cbsz, abid and blgp come to. */
     unsigned broadcast_mask, broadcast_block, lane_pattern, negations;
     unsigned index_shift; /* the lowest bit of the sparse indices */
+
+    /* What the modifiers of a WMMA come to. Its `negations` has at most NEGATES_C. */
+    unsigned negated_products; /* bit 0 for the even ones, and bit 1 for the odd */
+    bool absolute_c;
+    bool high_half; /* of each dword holds C and D */
 } MatrixShape;
 
 /* For an instruction that isa_is_matrix(). */
@@ -43,10 +59,12 @@ typedef struct {
     unsigned lane, item;
 } MatrixPlace;
 
-/* `product` counts the elements that a row of A stores. The broadcast of blocks is applied. */
+/* `product` counts the elements that a row of A stores. The broadcast of blocks is applied, and of
+ * a repeated A this is the copy among the lanes that compute the row. */
 MatrixPlace matrix_place_a(const MatrixShape *shape, unsigned block, unsigned row,
                            unsigned product);
-/* Before blgp: the element is read from matrix_lane_of_b() of this lane. */
+/* Before blgp: the element is read from matrix_lane_of_b() of this lane. Of a repeated B, the first
+ * copy. */
 MatrixPlace matrix_place_b(const MatrixShape *shape, unsigned block, unsigned k, unsigned column);
 unsigned matrix_lane_of_b(const MatrixShape *shape, unsigned lane);
 /* And of C. */

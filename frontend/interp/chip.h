@@ -8,6 +8,7 @@
 typedef struct {
     bool has_float8, float8_is_ocp;
     bool has_double_products, blgp_negates_doubles;
+    bool dots_are_inexact; /* even those of small integers */
 } ChipMeanings;
 
 /* Those of `target`, which may be NULL. Where it has no such instruction, the function's own

@@ -5,8 +5,27 @@
 #include <string.h>
 
 static const IrMatrixForm matrices[IR_INTRINSIC_COUNT] = {
-#define MATRIX(name, spelling, kind, size, depth, blocks, a, b) \
-    [IN_AMDGCN_##name] = {IR_MATRIX_##kind, size, depth, blocks, {IR_ELEMENT_##a, IR_ELEMENT_##b}},
+#define MATRIX(name, spelling, kind, size, depth, blocks, a, b)                     \
+    [IN_AMDGCN_##name] = {IR_MATRIX_##kind,                                         \
+                          size,                                                     \
+                          depth,                                                    \
+                          blocks,                                                   \
+                          {IR_ELEMENT_##a, IR_ELEMENT_##b, SUM_OF(IR_ELEMENT_##a)}, \
+                          WAVE_LANES,                                               \
+                          false},
+#define SUM_OF(a)                             \
+    ((a) == IR_ELEMENT_I8    ? IR_ELEMENT_I32 \
+     : (a) == IR_ELEMENT_F64 ? IR_ELEMENT_F64 \
+                             : IR_ELEMENT_F32)
+#define WAVE_MATRIX(name, spelling, operands, depth, a, b, c)                              \
+    [IN_AMDGCN_##name] = {                                                                 \
+        KIND_##operands, 16,   depth, 1, {IR_ELEMENT_##a, IR_ELEMENT_##b, IR_ELEMENT_##c}, \
+        WAVE_LANES,      false},
+#define KIND_WAVE IR_MATRIX_WAVE
+#define KIND_WAVE_HALVES IR_MATRIX_WAVE
+#define KIND_WAVE_INTEGERS IR_MATRIX_WAVE
+#define KIND_WAVE_SPARSE IR_MATRIX_WAVE_SPARSE
+#define KIND_WAVE_SPARSE_INTEGERS IR_MATRIX_WAVE_SPARSE
 #include "frontend/ir/matrix.def"
 };
 
@@ -22,7 +41,8 @@ unsigned ir_element_bits(IrElement element)
         [IR_ELEMENT_FP8] = 8,   [IR_ELEMENT_BF8] = 8,   [IR_ELEMENT_FP6] = 6,
         [IR_ELEMENT_BF6] = 6,   [IR_ELEMENT_FP4] = 4,   [IR_ELEMENT_F16] = 16,
         [IR_ELEMENT_BF16] = 16, [IR_ELEMENT_XF32] = 32, [IR_ELEMENT_F32] = 32,
-        [IR_ELEMENT_F64] = 64,  [IR_ELEMENT_I8] = 8};
+        [IR_ELEMENT_F64] = 64,  [IR_ELEMENT_I4] = 4,    [IR_ELEMENT_I8] = 8,
+        [IR_ELEMENT_I32] = 32};
     return bits[element];
 }
 
@@ -33,26 +53,75 @@ const IrMatrixForm *ir_matrix_form(IrIntrinsic intrinsic)
 
 unsigned ir_matrix_items(const IrMatrixForm *form, unsigned operand)
 {
-    unsigned length = operand == 2                                     ? form->size
-                      : operand == 0 && form->kind == IR_MATRIX_SPARSE ? form->depth / 2
-                                                                       : form->depth;
-    return form->blocks * form->size * length / WAVE_LANES;
+    if (operand == 2)
+        return (form->is_repeated ? 1 : form->blocks) * form->size * form->size / form->lanes;
+    unsigned length = operand == 0 && ir_matrix_is_sparse(form) ? form->depth / 2 : form->depth;
+    /* What cannot fill a dword of each lane leaves the upper lanes unused. */
+    return MAX_OF(form->blocks * form->size * length / form->lanes,
+                  32 / ir_element_bits(form->elements[operand]));
 }
 
-static unsigned factor_bits(const IrMatrixForm *form, unsigned operand)
+unsigned ir_matrix_bits(const IrMatrixForm *form, unsigned operand)
 {
-    return ir_matrix_items(form, operand) * ir_element_bits(form->elements[operand]);
+    return ir_matrix_items(form, operand) *
+           (operand == 2 && form->is_repeated ? 32 : ir_element_bits(form->elements[operand]));
+}
+
+uint32_t ir_matrix_operand(const IrMatrixForm *form, unsigned operand)
+{
+    bool has_signs = ir_matrix_is_of_wave(form) && form->elements[2] == IR_ELEMENT_I32;
+    return operand + (has_signs ? MIN_OF(operand + 1, 2) : 0);
+}
+
+IrIntrinsic ir_matrix_untied(IrIntrinsic intrinsic)
+{
+    return intrinsic == IN_AMDGCN_WMMA_F16_16X16X16_F16_TIED     ? IN_AMDGCN_WMMA_F16_16X16X16_F16
+           : intrinsic == IN_AMDGCN_WMMA_BF16_16X16X16_BF16_TIED ? IN_AMDGCN_WMMA_BF16_16X16X16_BF16
+                                                                 : intrinsic;
+}
+
+bool ir_matrix_lay_out(IrIntrinsic intrinsic, unsigned lanes, bool is_repeated, IrMatrixForm *form)
+{
+    *form = matrices[intrinsic];
+    form->lanes = lanes;
+    form->is_repeated = is_repeated;
+    form->blocks = is_repeated ? lanes / form->size : 1;
+    if (!is_repeated)
+        return ir_matrix_untied(intrinsic) == intrinsic;
+    return form->depth == form->size && form->elements[0] > IR_ELEMENT_BF8;
+}
+
+static bool holds_numbers(const IrType *type, unsigned bits)
+{
+    const IrType *scalar = ir_scalar(type);
+    return (ir_is_int(scalar) || ir_is_float(scalar)) && scalar->bits >= 8 && scalar->bits <= 64 &&
+           type->bits == bits;
+}
+
+static bool find_layout(IrIntrinsic intrinsic, const IrType *type, IrMatrixForm *form)
+{
+    for (unsigned i = 0; i < 4; i++) {
+        bool fits = ir_matrix_lay_out(intrinsic, i % 2 ? 64 : 32, i / 2, form);
+        for (unsigned operand = 0; operand < 3 && fits; operand++)
+            fits = holds_numbers(type->fields[ir_matrix_operand(form, operand)],
+                                 ir_matrix_bits(form, operand));
+        if (fits)
+            return true;
+    }
+    return false;
 }
 
 bool ir_matrix_form_of(const IrInst *call, IrMatrixForm *form)
 {
     *form = matrices[ir_intrinsic_of(call)];
+    if (ir_matrix_is_of_wave(form))
+        return find_layout(ir_intrinsic_of(call), ir_callee(call)->type, form);
     for (unsigned i = 0; i < 2 && form->kind == IR_MATRIX_SCALED; i++) {
         uint64_t element;
         if (!ir_constant_bits(call->operands[3 + i], &element) || element > IR_ELEMENT_FP4)
             return false;
         form->elements[i] = (IrElement)element;
-        if (call->operands[i]->type->bits < factor_bits(form, i))
+        if (call->operands[i]->type->bits < ir_matrix_bits(form, i))
             return false;
     }
     return true;
@@ -93,11 +162,17 @@ unsigned ir_transposed_element_bits(IrIntrinsic intrinsic)
     }
 }
 
-static bool holds_numbers(const IrType *type, unsigned bits)
+static bool wave_matrix_accepts(IrIntrinsic intrinsic, const IrType *type)
 {
-    const IrType *scalar = ir_scalar(type);
-    return (ir_is_int(scalar) || ir_is_float(scalar)) && scalar->bits >= 8 && scalar->bits <= 64 &&
-           type->bits == bits;
+    IrMatrixForm form;
+    if (!find_layout(intrinsic, type, &form) ||
+        ir_scalar(type->element)->bits != ir_element_bits(form.elements[2]))
+        return false;
+    if (form.kind == IR_MATRIX_WAVE)
+        return true;
+    const IrType *indices = type->fields[ir_matrix_operand(&form, 3)];
+    return ir_is_int(indices) && indices->bits >= 2 * ir_matrix_items(&form, 0) &&
+           indices->bits <= 32;
 }
 
 static bool matrix_accepts(const IrMatrixForm *form, const IrType *type)
@@ -105,7 +180,7 @@ static bool matrix_accepts(const IrMatrixForm *form, const IrType *type)
     for (unsigned i = 0; i < 2; i++) {
         const IrType *factor = type->fields[i];
         if (!holds_numbers(factor,
-                           form->kind == IR_MATRIX_SCALED ? factor->bits : factor_bits(form, i)))
+                           form->kind == IR_MATRIX_SCALED ? factor->bits : ir_matrix_bits(form, i)))
             return false;
     }
     const IrType *sum = ir_scalar(type->element);
@@ -144,7 +219,9 @@ bool ir_packed_accepts(IrIntrinsic intrinsic, const IrType *type)
         return holds_numbers(type->element, transposed == 6 ? 96 : 64) &&
                type->fields[0]->space == IR_SPACE_LOCAL;
     if (ir_matrix_form(intrinsic))
-        return matrix_accepts(&matrices[intrinsic], type);
+        return ir_matrix_is_of_wave(&matrices[intrinsic])
+                   ? wave_matrix_accepts(intrinsic, type)
+                   : matrix_accepts(&matrices[intrinsic], type);
     if (ir_conversion(intrinsic))
         return conversion_accepts(&conversions[intrinsic], type);
     switch (intrinsic) {
@@ -152,6 +229,11 @@ bool ir_packed_accepts(IrIntrinsic intrinsic, const IrType *type)
     case IN_AMDGCN_FDOT2_F32_BF16:
     case IN_AMDGCN_FDOT2C_F32_BF16:
         return holds_numbers(type->fields[0], 32) && holds_numbers(type->fields[1], 32);
+    case IN_AMDGCN_FDOT2_F16_F16:
+    case IN_AMDGCN_FDOT2_BF16_BF16:
+        return holds_numbers(type->fields[0], 32) && holds_numbers(type->fields[1], 32) &&
+               type->fields[2] == type->element && holds_numbers(type->element, 16) &&
+               ir_scalar(type->element) == type->element;
     case IN_AMDGCN_PERMLANE16_SWAP:
     case IN_AMDGCN_PERMLANE32_SWAP:
         return type->element->kind == IR_TYPE_STRUCT && type->element->count == 2 &&

@@ -1,4 +1,4 @@
-/* A matrix instruction, laid out at translation for its handler in lanes/matrix.c. */
+/* A matrix instruction, laid out at translation for lanes/matrix.c or lanes/wave_matrix.c. */
 #ifndef SIM_WAVE_MATRIX_H
 #define SIM_WAVE_MATRIX_H
 
@@ -18,8 +18,9 @@ typedef struct {
     /* By the item and the quad of D. */
     uint8_t a_of_row[MATRIX_MOST_ITEMS][QUADS], b_of_column[MATRIX_MOST_ITEMS][QUADS];
     unsigned a_items, b_items, d_items;
-    bool flushes;   /* denormals of A and B */
-    bool saturates; /* a result that overflows */
+    unsigned d_stride; /* 2 where D has only one half of each dword; `d_items` counts both */
+    bool flushes;      /* denormals of A and B */
+    bool saturates;    /* a result that overflows */
 } MatrixPlan;
 
 #endif

@@ -61,7 +61,10 @@ TEST(every_shape_fills_its_registers_and_agrees_with_its_name)
             Inst inst = isa_make(op, FORM_PLAIN);
             if (!isa_is_matrix(&inst) || !isa_available(target, op))
                 continue;
+            isa_complete(target, &inst);
             MatrixShape shape = matrix_shape(target, &inst);
+            if (shape.layout != LAYOUT_MFMA)
+                continue;
             char size[32];
             snprintf(size, sizeof size, "_%ux%ux%u", shape.m, shape.n, shape.k);
             const char *name = isa_rows[op].name;

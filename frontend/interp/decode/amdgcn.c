@@ -159,9 +159,15 @@ static bool decode_value(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, 
     case IN_AMDGCN_UDOT8: *result = decode_dot(d, call, 4, 0); break;
     case IN_AMDGCN_SUDOT4: *result = decode_mixed_dot(d, call, 8); break;
     case IN_AMDGCN_SUDOT8: *result = decode_mixed_dot(d, call, 4); break;
-    case IN_AMDGCN_FDOT2: *result = decode_dot_product(d, call, IR_ELEMENT_F16); break;
+    case IN_AMDGCN_FDOT2:
+    case IN_AMDGCN_FDOT2_F16_F16: *result = decode_dot_product(d, call, IR_ELEMENT_F16, IR_ELEMENT_F16); break;
     case IN_AMDGCN_FDOT2_F32_BF16:
-    case IN_AMDGCN_FDOT2C_F32_BF16: *result = decode_dot_product(d, call, IR_ELEMENT_BF16); break;
+    case IN_AMDGCN_FDOT2_BF16_BF16:
+    case IN_AMDGCN_FDOT2C_F32_BF16: *result = decode_dot_product(d, call, IR_ELEMENT_BF16, IR_ELEMENT_BF16); break;
+    case IN_AMDGCN_DOT4_F32_FP8_FP8: *result = decode_dot_product(d, call, IR_ELEMENT_FP8, IR_ELEMENT_FP8); break;
+    case IN_AMDGCN_DOT4_F32_FP8_BF8: *result = decode_dot_product(d, call, IR_ELEMENT_FP8, IR_ELEMENT_BF8); break;
+    case IN_AMDGCN_DOT4_F32_BF8_FP8: *result = decode_dot_product(d, call, IR_ELEMENT_BF8, IR_ELEMENT_FP8); break;
+    case IN_AMDGCN_DOT4_F32_BF8_BF8: *result = decode_dot_product(d, call, IR_ELEMENT_BF8, IR_ELEMENT_BF8); break;
     case IN_AMDGCN_BITOP3: *result = decode_bitop3(d, call); break;
     case IN_AMDGCN_ASHR_PK_I8_I32: *result = shift_and_pack(d, call, PLAIN(SHIFT_TO_I8)); break;
     case IN_AMDGCN_ASHR_PK_U8_I32: *result = shift_and_pack(d, call, PLAIN(SHIFT_TO_U8)); break;

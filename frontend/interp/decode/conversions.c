@@ -12,12 +12,12 @@ static const Minifloat *float8_format(Decoder *d, bool is_bf8, bool is_scaled)
     return is_bf8 ? &MINIFLOAT_E5M2_FNUZ : &MINIFLOAT_E4M3_FNUZ;
 }
 
-Encoding encoding_of(Decoder *d, IrElement element, bool is_scaled)
+Encoding encoding_of(Decoder *d, IrElement element, bool is_ocp)
 {
     switch (element) {
     case IR_ELEMENT_FP8:
     case IR_ELEMENT_BF8:
-        return (Encoding){.minifloat = float8_format(d, element == IR_ELEMENT_BF8, is_scaled)};
+        return (Encoding){.minifloat = float8_format(d, element == IR_ELEMENT_BF8, is_ocp)};
     case IR_ELEMENT_FP6: return (Encoding){.minifloat = &MINIFLOAT_E2M3};
     case IR_ELEMENT_BF6: return (Encoding){.minifloat = &MINIFLOAT_E3M2};
     case IR_ELEMENT_FP4: return (Encoding){.minifloat = &MINIFLOAT_E2M1};
@@ -27,7 +27,7 @@ Encoding encoding_of(Decoder *d, IrElement element, bool is_scaled)
         return (Encoding){.format = FORMAT_SINGLE, .ignored = low_bits(XF32_IGNORED_BITS)};
     case IR_ELEMENT_F32: return (Encoding){.format = FORMAT_SINGLE};
     case IR_ELEMENT_F64: return (Encoding){.format = FORMAT_DOUBLE};
-    case IR_ELEMENT_I8: break;
+    default: break;
     }
     return (Encoding){.format = FORMAT_NONE};
 }

@@ -175,9 +175,9 @@ bool decode_permute_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrin
 bool decode_memory_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result);
 Cells decode_conversion(Decoder *d, const IrInst *call, const IrConversion *conversion);
 Cells decode_matrix_product(Decoder *d, const IrInst *call);
-Cells decode_dot_product(Decoder *d, const IrInst *call, IrElement element);
-/* `is_scaled`: the instruction takes a scale, and so is one of gfx950's. */
-Encoding encoding_of(Decoder *d, IrElement element, bool is_scaled);
+Cells decode_dot_product(Decoder *d, const IrInst *call, IrElement of_a, IrElement of_b);
+/* `is_ocp`: only chips whose 8-bit floats are the Open Compute Project's have the instruction. */
+Encoding encoding_of(Decoder *d, IrElement element, bool is_ocp);
 CellId emit_gather(Decoder *d, const Gather *gather);
 Cells transpose_in_rows(Decoder *d, Cells elements);
 Cells transpose_in_eights(Decoder *d, Cells elements);

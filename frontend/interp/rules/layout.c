@@ -1,5 +1,6 @@
 /* From the CDNA 4 manual, 7.1.4 to 7.5. Where AMD's Matrix Instruction Calculator differs from it,
  * on a broadcast among some of the blocks and on the results of 4x4x4 doubles, this follows that.
+ * The WMMAs are from the RDNA 3 manual, 7.9, and the RDNA 4 manual, 7.12.2.
  */
 #include "frontend/interp/rules/layout.h"
 
@@ -7,8 +8,36 @@
 
 enum { MOST_ADJACENT_BITS = 128, ELEMENTS_PER_SCALE = 32, ROW_LANES = 16 };
 
+static MatrixEntry wave_entry_at(const IrMatrixForm *form, MatrixPlace place)
+{
+    unsigned row_of_lanes = place.lane / ROW_LANES, column = place.lane % ROW_LANES;
+    if (form->is_repeated)
+        return (MatrixEntry){row_of_lanes, place.item * form->blocks + row_of_lanes, column};
+    return (MatrixEntry){0, 8 * (row_of_lanes & 1) + 4 * (row_of_lanes >> 1) + place.item, column};
+}
+
+/* One bit of a line's quarter is bit 4 of the lane. The other is bit 5, or else in the item. */
+static MatrixPlace place_in_quarters(const IrMatrixForm *form, unsigned operand, unsigned line,
+                                     unsigned k)
+{
+    unsigned length = matrix_line_length(form, operand) / 4, quarter = k / length;
+    bool alternates = ir_element_bits(form->elements[operand]) == 16;
+    unsigned first = alternates ? quarter & 1 : quarter >> 1;
+    unsigned second = alternates ? quarter >> 1 : quarter & 1;
+    if (ir_matrix_items(form, operand) == length)
+        return (MatrixPlace){k % length, line + ROW_LANES * (first + 2 * second)};
+    return (MatrixPlace){k % length + length * second, line + ROW_LANES * first};
+}
+
+unsigned matrix_line_length(const IrMatrixForm *form, unsigned operand)
+{
+    return operand == 0 && ir_matrix_is_sparse(form) ? form->depth / 2 : form->depth;
+}
+
 MatrixEntry matrix_entry_at(const IrMatrixForm *form, MatrixPlace place)
 {
+    if (ir_matrix_is_of_wave(form))
+        return wave_entry_at(form, place);
     unsigned size = form->size, height = form->elements[0] == IR_ELEMENT_F64 ? 1 : 4;
     /* A run of `size` lanes holds `height` rows. The blocks share the runs if one cannot fill them.
      */
@@ -22,6 +51,10 @@ MatrixEntry matrix_entry_at(const IrMatrixForm *form, MatrixPlace place)
 static MatrixPlace place_of_factor(const IrMatrixForm *form, unsigned operand, unsigned block,
                                    unsigned line, unsigned k)
 {
+    if (form->is_repeated)
+        return (MatrixPlace){k, line + ROW_LANES * block};
+    if (ir_matrix_is_of_wave(form))
+        return place_in_quarters(form, operand, line, k);
     unsigned bits = ir_element_bits(form->elements[operand]);
     unsigned adjacent = ir_matrix_items(form, operand);
     if (bits >= 8)

@@ -19,6 +19,8 @@ typedef struct {
     unsigned block, row, column;
 } MatrixEntry;
 
+/* How many elements a row of A (0) stores, or a column of B (1). */
+unsigned matrix_line_length(const IrMatrixForm *form, unsigned operand);
 /* The entry of C, and of the result, that lies there. */
 MatrixEntry matrix_entry_at(const IrMatrixForm *form, MatrixPlace place);
 /* The two factors of that entry's product number `k`. For a sparse A, `k` counts what is stored. */

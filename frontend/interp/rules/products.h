@@ -10,12 +10,15 @@ typedef struct {
     Cells elements;
     Encoding encoding; /* unless they are integers */
     CellId scale;      /* or NO_CELL */
+    bool is_unsigned;
 } Factors;
 
 typedef struct {
     Factors factors[2];
     Cells addends, results;
+    SumRules rules; /* of floats */
     /* Of a matrix product: */
+    bool clamps; /* integers */
     MatrixLayout layout;
     Cells indices; /* for each element of a sparse A, its place among four of B */
 } Products;

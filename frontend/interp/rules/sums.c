@@ -138,11 +138,12 @@ void factor_scale(Factor *factor, Value scale)
     }
 }
 
-Sum sum_begin(Value addend)
+Sum sum_begin(SumRules rules, Value addend)
 {
-    Factor factor = factor_of(&(Encoding){.format = FORMAT_SINGLE}, addend);
-    return (Sum){factor.own,        factor.centre,    factor.error,    factor.size,
-                 factor.lowest_bit, factor.size != 0, factor.oddities, factor.taint};
+    Factor factor = factor_of(&(Encoding){.format = rules.format}, addend);
+    return (Sum){rules,       factor.own,        factor.centre,    factor.error,
+                 factor.size, factor.lowest_bit, factor.size != 0, factor.oddities,
+                 factor.taint};
 }
 
 /* What the infinities of `a` give when they are multiplied by `b`. */
@@ -161,7 +162,7 @@ void sum_add_product(Sum *sum, const Factor *a, const Factor *b)
     sum->centre += a->centre * b->centre;
     sum->error += a->error * b->size + b->error * a->size;
     sum->size += size;
-    sum->terms += size != 0;
+    sum->terms += size != 0 || sum->rules.is_inexact;
     sum->lowest_bit = MIN_OF(sum->lowest_bit, a->lowest_bit + b->lowest_bit);
     sum->taint |= a->taint | b->taint;
     if (a->oddities | b->oddities)
@@ -177,38 +178,48 @@ void sum_make_open(Sum *sum, Value cause)
 
 static void add_finite_sums(const Sum *sum, Choices *choices)
 {
-    bool may_flush = sum->error != 0 || sum->lowest_bit < FLT_MIN_EXP - 1;
-    if (may_flush || sum->size >= ldexp(1, sum->lowest_bit + FLT_MANT_DIG)) {
-        double each = FLT_EPSILON * sum->size + (may_flush ? FLT_MIN : 0);
+    Format format = sum->rules.format;
+    int fraction_bits = (int)format_fraction_bits(format);
+    double smallest = format_smallest_normal(format);
+    bool may_flush = sum->error != 0 || sum->lowest_bit < ilogb(smallest);
+    bool fits = !may_flush && sum->size < ldexp(2, sum->lowest_bit + fraction_bits);
+    if (!fits || (sum->rules.is_inexact && sum->size != 0)) {
+        /* Rounding to a half adds little to gfx11's error if the sum fits. A bfloat is truncated.
+         */
+        double epsilon = fits && format == FORMAT_HALF ? 2 * FLT_EPSILON : ldexp(1, -fraction_bits);
+        double each = epsilon * sum->size + (may_flush ? smallest : 0);
         choices_add_near(choices, sum->centre, sum->error + (sum->terms + 1) * each);
-        return;
+    } else {
+        choices_add(choices, format_round(format, sum->centre, ROUND_NEAREST));
     }
-    choices_add(choices, bits_of_single((float)sum->centre));
     if (sum->centre == 0)
         choices_add_range(choices, -1, 0);
 }
 
 Value sum_finish(const Sum *sum, ValuePool *pool, bool one_result)
 {
-    uint64_t bits = format_round(FORMAT_SINGLE, sum->own, ROUND_NEAREST);
+    Format format = sum->rules.format;
+    uint64_t bits = format_round(format, sum->own, ROUND_NEAREST);
+    uint64_t infinity = format_infinity(format);
     unsigned oddities = sum->oddities;
     if (oddities & IS_POISON)
         return (Value){bits, &ALLOWED_POISON};
-    bool may_overflow = sum->size >= FLT_MAX / 2 && !(oddities & ALWAYS_NAN);
+    bool may_overflow =
+        sum->size >= format_value(format, infinity - 1) / 2 && !(oddities & ALWAYS_NAN);
     if (oddities & IS_OPEN || (may_overflow && !one_result))
-        return value_with_free_bits(pool, bits, UINT64_MAX, 32, sum->taint);
+        return value_with_free_bits(pool, bits, UINT64_MAX, format_width(format), sum->taint);
     if (one_result)
         return EXACT(bits);
     Choices choices;
-    choices_begin(&choices, 32, FORMAT_SINGLE);
+    choices_begin(&choices, format_width(format), format);
     choices.taint = sum->taint;
     choices_add(&choices, bits);
     if (oddities & MAY_BE_NAN || (oddities & MAY_BE_INFINITE) == MAY_BE_INFINITE)
         choices.nans = NAN_QUIET | NAN_SIGNALLING;
     if (oddities & MAY_BE_INFINITY && !(oddities & ALWAYS_NAN))
-        choices_add(&choices, bits_of_single(INFINITY));
+        choices_add(&choices, infinity);
     if (oddities & MAY_BE_MINUS_INFINITY && !(oddities & ALWAYS_NAN))
-        choices_add(&choices, bits_of_single(-INFINITY));
+        choices_add(&choices, infinity | format_sign(format));
     if (!(oddities & NEVER_FINITE))
         add_finite_sums(sum, &choices);
     return choices_finish(&choices, pool, bits);

@@ -1,7 +1,8 @@
 /*
- * What a sum of products of narrow floats may give as a float. Each chip groups, aligns and rounds
+ * What a sum of products of narrow floats may give. Each chip groups, aligns and rounds
  * the terms in a way of its own, but all keep 24 bits from the largest down. So the sum is exact if
- * all its terms fit in those, and otherwise each term adds a bounded error.
+ * all its terms fit in those, and otherwise each term adds a bounded error. A 16-bit sum may be
+ * rounded to its format after every term. On gfx11 every term adds an error, even one that is zero.
  */
 #ifndef FRONTEND_INTERP_RULES_SUMS_H
 #define FRONTEND_INTERP_RULES_SUMS_H
@@ -25,6 +26,12 @@ typedef struct {
 } Factor;
 
 typedef struct {
+    Format format;
+    bool is_inexact; /* as on gfx11 */
+} SumRules;
+
+typedef struct {
+    SumRules rules;
     double own, centre, error, size;
     int lowest_bit;
     unsigned terms, oddities, taint;
@@ -33,7 +40,7 @@ typedef struct {
 Factor factor_of(const Encoding *encoding, Value value);
 void factor_scale(Factor *factor, Value scale);
 
-Sum sum_begin(Value addend); /* a float */
+Sum sum_begin(SumRules rules, Value addend);
 void sum_add_product(Sum *sum, const Factor *a, const Factor *b);
 void sum_make_open(Sum *sum, Value cause);
 /* With `one_result`, it is that of the factors' own bits, unless one may be poison or anything. */

@@ -6,7 +6,8 @@ enum { SPARSE_GROUP = 4, STORED_OF_GROUP = 2 };
 
 typedef struct {
     Value value;
-    Factor factor; /* unless it is an integer */
+    int64_t integer; /* or else */
+    Factor factor;
 } Element;
 
 /* Each row of A, or each column of B, of each block, as one run of elements. */
@@ -31,8 +32,8 @@ static Lines read_lines(const IrWave *wave, const Products *products, unsigned o
     const IrMatrixForm *form = &layout->form;
     const Factors *factors = &products->factors[operand];
     unsigned count = form->blocks * form->size;
-    Lines lines = {HEAP_NEW(Element, factors->elements.count * WAVE_LANES),
-                   factors->elements.count * WAVE_LANES / count};
+    unsigned length = matrix_line_length(form, operand);
+    Lines lines = {HEAP_NEW(Element, count * length), length};
     for (unsigned i = 0; i < count * lines.length; i++) {
         unsigned line = i / lines.length % form->size, k = i % lines.length;
         MatrixEntry entry = {i / lines.length / form->size, line, line};
@@ -40,8 +41,13 @@ static Lines read_lines(const IrWave *wave, const Products *products, unsigned o
         element->value =
             value_at(wave, factors->elements,
                      (operand ? matrix_place_in_b : matrix_place_in_a)(layout, entry, k));
-        if (form->elements[operand] != IR_ELEMENT_I8)
+        if (form->elements[2] != IR_ELEMENT_I32)
             element->factor = factor_of(&factors->encoding, element->value);
+        else if (factors->is_unsigned)
+            element->integer = (int64_t)element->value.bits;
+        else
+            element->integer =
+                sign_extend(element->value.bits, ir_element_bits(form->elements[operand]));
         if (factors->scale)
             factor_scale(&element->factor,
                          value_in_lane(wave, factors->scale, matrix_scale_lane(form, line, k)));
@@ -74,9 +80,9 @@ typedef struct {
     unsigned length;
 } Terms;
 
-static Value add_floats(IrWave *wave, Value addend, Terms terms)
+static Value add_floats(IrWave *wave, const Products *products, Value addend, Terms terms)
 {
-    Sum sum = sum_begin(addend);
+    Sum sum = sum_begin(products->rules, addend);
     for (unsigned k = 0; k < terms.length; k++) {
         Value partner = terms.partners[k];
         sum_add_product(&sum, &terms.row[k].factor, &terms.column[partner.bits].factor);
@@ -86,15 +92,23 @@ static Value add_floats(IrWave *wave, Value addend, Terms terms)
     return sum_finish(&sum, pool_of(wave), wants_one_result(wave));
 }
 
-static Value add_integers(IrWave *wave, Value addend, Terms terms)
+static int64_t saturated(int64_t sum)
 {
-    uint64_t bits = addend.bits;
+    return MIN_OF(MAX_OF(sum, INT32_MIN), INT32_MAX);
+}
+
+/* The manuals do not say when clamp saturates, which matters once there are both gains and losses.
+ */
+static Value add_integers(IrWave *wave, const Products *products, Value addend, Terms terms)
+{
+    int64_t start = sign_extend(addend.bits, 32), gains = 0, losses = 0;
     bool exact = value_is_exact(addend), poison = value_has_poison(addend);
     unsigned taint = value_taint(addend);
     for (unsigned k = 0; k < terms.length; k++) {
-        const Value in[] = {terms.row[k].value, terms.column[terms.partners[k].bits].value,
-                            terms.partners[k]};
-        bits += (uint64_t)(sign_extend(in[0].bits, 8) * sign_extend(in[1].bits, 8));
+        const Element *a = &terms.row[k], *b = &terms.column[terms.partners[k].bits];
+        const Value in[] = {a->value, b->value, terms.partners[k]};
+        int64_t product = a->integer * b->integer;
+        *(product > 0 ? &gains : &losses) += product;
         for (size_t i = 0; i < COUNT_OF(in); i++)
             if (!value_is_exact(in[i])) {
                 exact = false;
@@ -102,9 +116,17 @@ static Value add_integers(IrWave *wave, Value addend, Terms terms)
                 taint |= value_taint(in[i]);
             }
     }
-    bits &= UINT32_MAX;
+    int64_t sum = start + gains + losses;
+    uint64_t bits = (uint32_t)(products->clamps ? saturated(sum) : sum),
+             free_bits = exact ? 0 : UINT32_MAX;
+    if (products->clamps && !wants_one_result(wave)) {
+        /* Every order gives a sum between these two, and so the bits above where they differ. */
+        uint32_t differing = (uint32_t)(saturated(saturated(start + gains) + losses) ^
+                                        saturated(saturated(start + losses) + gains));
+        free_bits |= differing ? UINT32_MAX >> __builtin_clz(differing) : 0;
+    }
     return poison ? (Value){bits, &ALLOWED_POISON}
-                  : value_with_free_bits(pool_of(wave), bits, exact ? 0 : UINT32_MAX, 32, taint);
+                  : value_with_free_bits(pool_of(wave), bits, free_bits, 32, taint);
 }
 
 void run_matrix_product(IrWave *wave, const InterpOp *op)
@@ -122,8 +144,8 @@ void run_matrix_product(IrWave *wave, const InterpOp *op)
             Terms terms = {&rows.elements[row], &columns.elements[column], &partners[row],
                            rows.length};
             cell_set(wave, &wave->cells[products->results.ids[item]], lane,
-                     (form->elements[0] == IR_ELEMENT_I8 ? add_integers : add_floats)(
-                         wave, value_at(wave, products->addends, place), terms));
+                     (form->elements[2] == IR_ELEMENT_I32 ? add_integers : add_floats)(
+                         wave, products, value_at(wave, products->addends, place), terms));
         }
     }
     free(partners);
@@ -136,7 +158,7 @@ void run_dot_product(IrWave *wave, const InterpOp *op)
     const Products *products = op->detail;
     const Factors *x = &products->factors[0], *y = &products->factors[1];
     FOR_EACH_BIT(lane, wave->active) {
-        Sum sum = sum_begin(value_in_lane(wave, products->addends.ids[0], lane));
+        Sum sum = sum_begin(products->rules, value_in_lane(wave, products->addends.ids[0], lane));
         for (unsigned k = 0; k < x->elements.count; k++) {
             Factor a = factor_of(&x->encoding, value_in_lane(wave, x->elements.ids[k], lane));
             Factor b = factor_of(&y->encoding, value_in_lane(wave, y->elements.ids[k], lane));

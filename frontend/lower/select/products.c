@@ -63,23 +63,55 @@ static Vals accumulate_in_agprs(Selector *s, MInst *product, Vals addend)
     return sum;
 }
 
+static Vals select_wave_product(Selector *s, const IrInst *call, const IrMatrixForm *form,
+                                Opcode op)
+{
+    const Target *target = s->builder.target;
+    if (form->lanes != target_wave_lanes(target) ||
+        form->is_repeated != (target->family->matrix_core == MATRIX_CORE_RDNA3))
+        return refuse(s, "%s, whose types are not those of %s in waves of %u lanes",
+                      ir_callee(call)->name, target->name, target_wave_lanes(target));
+    bool sparse = ir_matrix_is_sparse(form), integers = form->elements[2] == IR_ELEMENT_I32;
+    uint32_t after_c = ir_matrix_operand(form, 3);
+    MInst *product = new_inst(s->machine, op);
+    product->flags |= M_PINNED;
+    for (uint32_t i = 0; i < 2; i++) {
+        product->src[i] = packed_value(s, call->operands[ir_matrix_operand(form, i)]);
+        product->inst.src[i].neg = integers && immediate_argument(s, call, 2 * i);
+    }
+    if (sparse)
+        product->src[SRC_INDICES] = packed_value(s, call->operands[after_c]);
+    product->inst.clamp = integers && immediate_argument(s, call, after_c + sparse);
+    if (!sparse && ir_element_bits(form->elements[2]) == 16 &&
+        immediate_argument(s, call, after_c)) {
+        if (!form->is_repeated)
+            return refuse(s, "%s with a choice of halves, which %s lacks", ir_callee(call)->name,
+                          target->name);
+        product->inst.op_sel = 1 << SRC_ADDEND;
+    }
+    Vals addend = packed_value(s, call->operands[ir_matrix_operand(form, 2)]);
+    return copy_vals(s->machine, accumulate_in_vgprs(
+                                     s, product, sparse ? SRC_SPARSE_ADDEND : SRC_ADDEND, addend));
+}
+
 Vals select_matrix_product(Selector *s, const IrInst *call)
 {
     const Target *target = s->builder.target;
-    Opcode op = namesake_op(target, ir_intrinsic_of(call));
+    Opcode op = namesake_op(target, ir_matrix_untied(ir_intrinsic_of(call)));
     IrMatrixForm form;
     if (op == OP_COUNT)
         return refuse(s, "%s, which %s lacks", ir_callee(call)->name, target->name);
     if (!ir_matrix_form_of(call, &form))
         return refuse(s, "%s with these formats", ir_callee(call)->name);
+    if (ir_matrix_is_of_wave(&form))
+        return select_wave_product(s, call, &form, op);
     if (form.kind == IR_MATRIX_SCALED && !ir_matrix_has_scales(call))
         op = without_scales(op);
     MInst *product = new_inst(s->machine, op);
     product->flags |= M_PINNED;
     for (unsigned i = 0; i < 2; i++) {
         product->src[i] = packed_value(s, call->operands[i]);
-        product->src[i].count =
-            dwords_for(ir_matrix_items(&form, i) * ir_element_bits(form.elements[i]));
+        product->src[i].count = dwords_for(ir_matrix_bits(&form, i));
     }
     set_controls(s, call, &form, product);
     Vals addend = packed_value(s, call->operands[2]);

@@ -41,7 +41,7 @@ static const char *moderate_dword(Generator *generator, IrElement element)
 {
     static const struct {
         uint32_t kept, set;
-    } masks[IR_ELEMENT_I8 + 1] = {
+    } masks[IR_ELEMENT_COUNT] = {
         [IR_ELEMENT_FP8] = {0x8f8f8f8f, 0x30303030},  [IR_ELEMENT_BF8] = {0x87878787, 0x38383838},
         [IR_ELEMENT_F16] = {0x8f008fff, 0x30003000},  [IR_ELEMENT_BF16] = {0x81f081ff, 0x3e003e00},
         [IR_ELEMENT_XF32] = {0x81ffffff, 0x3e000000}, [IR_ELEMENT_F32] = {0x81ffffff, 0x3e000000},
@@ -98,7 +98,7 @@ static const char *factor_value(Generator *generator, const IrMatrixForm *form, 
     IrElement element = form->elements[operand];
     unsigned count = ir_matrix_items(form, operand), bits = count * ir_element_bits(element);
     const char *type = packed_type(generator, element, count);
-    if (element == IR_ELEMENT_BF16 && ir_matrix_items(form, 0) <= 4)
+    if (element == IR_ELEMENT_BF16 && (ir_matrix_items(form, 0) <= 4 || ir_matrix_is_of_wave(form)))
         type = vector_type(generator, count, "i16");
     else if (ir_element_bits(element) == 8 && bits == 64 && form->kind == IR_MATRIX_DENSE)
         type = "i64";
@@ -115,11 +115,16 @@ static const char *scale_operands(Generator *generator)
 }
 
 /* Each pair of indices must ascend: the first is 0 or 1, and the second 2 or 3. */
-static const char *sparse_operands(Generator *generator)
+static const char *sparse_indices(Generator *generator)
 {
     const char *indices =
         emit_value(generator, "and i32 %s, %d", pick_operand(generator, INT_SHAPE(32)), 0x55555555);
-    indices = emit_value(generator, "or i32 %s, %d", indices, (int32_t)0x88888888);
+    return emit_value(generator, "or i32 %s, %d", indices, (int32_t)0x88888888);
+}
+
+static const char *sparse_operands(Generator *generator)
+{
+    const char *indices = sparse_indices(generator);
     unsigned cbsz = chance(generator, 20), abid = roll(generator, 4);
     return arena_printf(&generator->module->arena, "i32 %s, i32 %u, i32 %u", indices, cbsz, abid);
 }
@@ -162,15 +167,59 @@ static const char *write_product(Generator *generator, IrIntrinsic intrinsic, co
                       ir_intrinsic_name(intrinsic), suffix, a, b, addend, controls);
 }
 
+static const char *random_flag(Generator *generator)
+{
+    return chance(generator, 50) ? "i1 true" : "i1 false";
+}
+
+/* A register of indices may hold several sets, which a shift chooses among. */
+static const char *wave_indices(Generator *generator, const IrMatrixForm *form)
+{
+    unsigned bits = 2 * ir_matrix_items(form, 0);
+    const char *indices = sparse_indices(generator);
+    if (bits < 32) {
+        indices =
+            emit_value(generator, "lshr i32 %s, %u", indices, bits * roll(generator, 32 / bits));
+        indices = emit_value(generator, "trunc i32 %s to i%u", indices, bits);
+    }
+    return arena_printf(&generator->module->arena, ", i%u %s", bits, indices);
+}
+
+static const char *write_wave_product(Generator *generator, IrIntrinsic intrinsic,
+                                      const IrMatrixForm *form, const char *type,
+                                      const char *addend)
+{
+    Arena *arena = &generator->module->arena;
+    bool integers = form->elements[2] == IR_ELEMENT_I32,
+         halves = ir_element_bits(form->elements[2]) == 16;
+    const char *factors[2], *last = ir_matrix_is_sparse(form) ? wave_indices(generator, form) : "";
+    for (unsigned i = 0; i < 2; i++) {
+        factors[i] = factor_value(generator, form, i);
+        if (integers)
+            factors[i] = arena_printf(arena, "%s, %s", random_flag(generator), factors[i]);
+    }
+    if (integers || (halves && !ir_matrix_is_sparse(form)))
+        last = arena_printf(arena, "%s, %s", last,
+                            integers || form->is_repeated ? random_flag(generator) : "i1 false");
+    /* Only these leave no half undefined. */
+    const char *suffix = halves && form->is_repeated ? ".tied" : "";
+    return emit_value(generator, "call %s @llvm.%s%s(%s, %s, %s%s)", type,
+                      ir_intrinsic_name(intrinsic), suffix, factors[0], factors[1], addend, last);
+}
+
 /* Each accumulates onto the last. Some of the sums on the way stay alive. */
 void write_matrix_products(Generator *generator)
 {
     IrIntrinsic intrinsic = pick_intrinsic(generator, is_matrix_product);
-    const IrMatrixForm *form = ir_matrix_form(intrinsic);
-    IrElement sum = form->elements[0] == IR_ELEMENT_I8 || form->elements[0] == IR_ELEMENT_F64
-                        ? form->elements[0]
-                        : IR_ELEMENT_F32;
-    Shape shape = {sum != IR_ELEMENT_I8, sum == IR_ELEMENT_F64 ? 64 : 32, ir_matrix_items(form, 2)};
+    const Target *target = &generator->module->recipe->target;
+    IrMatrixForm form = *ir_matrix_form(intrinsic);
+    bool is_of_wave = ir_matrix_is_of_wave(&form);
+    if (is_of_wave)
+        ir_matrix_lay_out(intrinsic, target_wave_lanes(target),
+                          target->family->matrix_core == MATRIX_CORE_RDNA3, &form);
+    IrElement sum = form.elements[2];
+    Shape shape = {sum != IR_ELEMENT_I32 && sum != IR_ELEMENT_BF16, ir_element_bits(sum),
+                   ir_matrix_bits(&form, 2) / ir_element_bits(sum)};
     Arena *arena = &generator->module->arena;
     const char *type = shape_name(generator, shape);
     const char *addend = chance(generator, 60)
@@ -178,7 +227,9 @@ void write_matrix_products(Generator *generator)
                              : arena_printf(arena, "%s %s", type,
                                             splat_constant(generator, shape, roll(generator, 2)));
     for (unsigned left = 1 + roll(generator, LONGEST_CHAIN); left--;) {
-        const char *result = write_product(generator, intrinsic, type, addend);
+        const char *result = is_of_wave
+                                 ? write_wave_product(generator, intrinsic, &form, type, addend)
+                                 : write_product(generator, intrinsic, type, addend);
         addend = arena_printf(arena, "%s %s", type, result);
         if (!left || chance(generator, 30))
             keep_result(generator, result, shape);

@@ -247,7 +247,7 @@ static View view_in_product(const IrMatrixForm *form, uint32_t operand, View vie
 {
     if (form->kind == IR_MATRIX_SCALED && operand > 2)
         view.role = ROLE_SCALES;
-    else if (operand < 2 && form->elements[operand] == IR_ELEMENT_BF16 && view.bits == 16 &&
+    else if (operand < 3 && form->elements[operand] == IR_ELEMENT_BF16 && view.bits == 16 &&
              !view.whole)
         view.kind = NUMBER_BFLOAT;
     return view;

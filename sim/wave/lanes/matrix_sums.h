@@ -48,10 +48,10 @@ INLINE I32 is_finite(F32 x)
 }
 
 /* f32 holds these sums exactly. */
-INLINE U32 sum_integers(const Products *p, U32 c, bool saturates)
+INLINE U32 sum_integers(const Products *p, unsigned first, unsigned end, U32 c, bool saturates)
 {
     F32 even = {0}, odd = {0};
-    for (unsigned i = 0; i < p->count; i += 2) {
+    for (unsigned i = first; i < end; i += 2) {
         even += a_value(p, i) * b_value(p, i);
         odd += a_value(p, i + 1) * b_value(p, i + 1);
     }

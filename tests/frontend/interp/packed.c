@@ -104,7 +104,7 @@ TEST(a_sum_allows_any_order_and_rounding_but_no_lost_term)
         /* Between 1/8 and 2, with few digits or many. */
         uint64_t kept = round % 2 ? 0x8fff : 0x8f00;
         double terms[TERMS + 1] = {[TERMS] = 1.5};
-        Sum sum = sum_begin(EXACT(bits_of_single(1.5F)));
+        Sum sum = sum_begin((SumRules){FORMAT_SINGLE, false}, EXACT(bits_of_single(1.5F)));
         for (unsigned i = 0; i < TERMS; i++) {
             Factor a = factor_of(&half, EXACT((random_bits(&random) & kept) | 0x3000));
             Factor b = factor_of(&half, EXACT((random_bits(&random) & kept) | 0x3000));

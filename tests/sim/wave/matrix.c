@@ -101,7 +101,7 @@ static uint64_t expected_bits(const MatrixShape *shape, const Product *products,
             break;
         case SUM_EXACT: c = rounded_once(p, shape->step, c); break;
         case SUM_PAIRWISE: c = without_denormals((float)c + pair_by_pair(p, shape->step)); break;
-        case SUM_ALIGNED: c = aligned(p, shape->step, c); break;
+        default: c = aligned(p, shape->step, c); break;
         }
     }
     if (shape->d == ELEMENT_I32)
