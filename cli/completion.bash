@@ -16,7 +16,10 @@ _gcnsim() {
         choices="$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
             sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p') --help"
     elif [[ $previous == --mcpu ]]; then
-        choices=$(echo gfx60{0,1,2} gfx70{0..5} gfx8{01,02,03,05,10} gfx90{0,2,4,6,8,9,a,c} gfx942 gfx950)
+        choices=$(echo gfx60{0,1,2} gfx70{0..5} gfx8{01,02,03,05,10} gfx90{0,2,4,6,8,9,a,c} gfx942 gfx950 \
+            gfx101{0..3} gfx103{0..6} gfx110{0..3} gfx115{0..3} gfx120{0,1})
+    elif [[ $previous == --wave ]]; then
+        choices='32 64'
     elif [[ $previous == -I || $previous == --include || $previous == --capture ]]; then
         mapfile -t COMPREPLY < <(compgen -d -- "$word")
         return

@@ -121,12 +121,12 @@ void fold_ranges(const void *bytes, const IndexRange *ranges, size_t range_count
     finish(&folder);
 }
 
-void fold_lanes(const void *bytes, uint64_t active, FoldStyle style, Text *out)
+void fold_lanes(const void *bytes, unsigned lanes, uint64_t active, FoldStyle style, Text *out)
 {
     Folder folder = {.bytes = bytes, .style = style, .out = out};
-    for (unsigned first = 0, end; first < WAVE_LANES; first = end) {
+    for (unsigned first = 0, end; first < lanes; first = end) {
         bool is_active = active >> first & 1;
-        for (end = first; end < WAVE_LANES && (active >> end & 1) == is_active;)
+        for (end = first; end < lanes && (active >> end & 1) == is_active;)
             end++;
         add_range(&folder, first, end, is_active ? "" : " (inactive)");
     }

@@ -23,7 +23,7 @@ typedef struct {
 void fold_ranges(const void *bytes, const IndexRange *ranges, size_t range_count, uint64_t total,
                  FoldStyle style, Text *out);
 /* The same for one value per lane; lanes outside `active` are marked `(inactive)`. */
-void fold_lanes(const void *bytes, uint64_t active, FoldStyle style, Text *out);
+void fold_lanes(const void *bytes, unsigned lanes, uint64_t active, FoldStyle style, Text *out);
 /* For lanes that are already text: equal neighbours are joined, and empty ones left out. */
 void fold_lane_texts(const char *const texts[WAVE_LANES], uint64_t active, Text *out);
 

@@ -1,6 +1,7 @@
 #include "sim/hostcall.h"
 
 #include "core/printf.h"
+#include "isa/inst.h"
 #include "sim/printf.h"
 
 #include <string.h>
@@ -39,10 +40,15 @@ typedef struct {
 
 bool hostcall_is_used(const Program *program)
 {
-    const uint32_t send_interrupt = 0xbf900001; /* s_sendmsg sendmsg(MSG_INTERRUPT) */
+    enum { INTERRUPT = 1 };
+    Inst send = isa_make(OP_s_sendmsg, FORM_PLAIN);
+    send.imm = INTERRUPT;
+    isa_complete(program->target, &send);
+    uint8_t bytes[MAX_INST_BYTES];
+    unsigned size = isa_encode(program->target, &send, bytes);
     FOR_EACH(segment, &program->segments)
         if (segment->executable && segment->bytes &&
-            memmem(segment->bytes, segment->size, &send_interrupt, sizeof send_interrupt))
+            memmem(segment->bytes, segment->size, bytes, size))
             return true;
     return false;
 }

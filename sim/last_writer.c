@@ -53,15 +53,17 @@ static bool copies_register(const Inst *inst)
 static void note_producers(LastWriter *writer, const Step *step)
 {
     Producers *producers = producers_of(writer, step);
-    const Inst *inst = step->inst;
     Effects effects;
-    register_effects(writer->target, step->wave, inst, &effects);
+    register_effects(writer->target, step->wave, step->inst, &effects);
     for (unsigned w = 0; w < effects.write_count; w++) {
         RegRange range = effects.writes[w];
+        Inst part = step->inst->op == OP_v_dual && range.operand != NO_OPERAND
+                        ? isa_dual_part(step->inst, (unsigned)range.operand)
+                        : *step->inst;
         for (unsigned i = 0; i < range.count && range.first + i < REG_CODE_COUNT; i++) {
             FOR_EACH_BIT(lane, lanes_written(step, range)) {
                 uint64_t earlier =
-                    copies_register(inst) ? producers->of[inst->src[0].code + i][lane] : 0;
+                    copies_register(&part) ? producers->of[part.src[0].code + i][lane] : 0;
                 producers->of[range.first + i][lane] = earlier ? earlier : step->address;
             }
         }

@@ -17,7 +17,8 @@ bool register_parse(const Target *target, const char *name, RegRange *range)
         return false;
     range->first = operand.code;
     range->count = operand.dwords;
-    return code_is_scalar_register(operand.code) || code_is_vgpr(operand.code);
+    return (code_is_scalar_register(operand.code) && operand.code != REG_NULL) ||
+           code_is_vgpr(operand.code);
 }
 
 uint32_t register_read(const Wave *wave, unsigned code, unsigned lane)
@@ -51,7 +52,10 @@ static unsigned relative_operands(const Inst *inst)
     case OP_s_movreld_b32:
     case OP_s_movreld_b64:
     case OP_v_movreld_b32: return DST;
-    case OP_v_movrelsd_b32: return DST | SRC;
+    case OP_v_movrelsd_b32:
+    case OP_s_movrelsd_2_b32:
+    case OP_v_movrelsd_2_b32: return DST | SRC;
+    case OP_v_swaprel_b32: return DST | SRC | DST << 1 | SRC << 1;
     default: return 0;
     }
 }
@@ -83,6 +87,18 @@ static unsigned displaced_operands(const Wave *wave, const Inst *inst)
     return operands;
 }
 
+static uint32_t displacement(const Wave *wave, const Inst *inst, int operand)
+{
+    enum { FIELD_BITS = 10, DESTINATION_SHIFT = 16 };
+    uint32_t m0 = wave->sgpr[REG_M0];
+    if (inst->op != OP_s_movrelsd_2_b32 && inst->op != OP_v_movrelsd_2_b32 &&
+        inst->op != OP_v_swaprel_b32)
+        return isa_is(inst, READS_M0) ? m0 : m0 & 0xff;
+    /* These take two offsets. A swap's second source is its first result. */
+    bool is_destination = (DST | SRC << 1) >> operand & 1;
+    return m0 >> (is_destination ? DESTINATION_SHIFT : 0) & (uint32_t)low_bits(FIELD_BITS);
+}
+
 static void displace(const Target *target, const Wave *wave, const Inst *inst, unsigned operands,
                      RegRange *range)
 {
@@ -90,11 +106,10 @@ static void displace(const Target *target, const Wave *wave, const Inst *inst, u
     if (range->operand < 0 || !(operands >> range->operand & 1) ||
         vector != (isa_unit(inst) == UNIT_VALU) || range->first == REG_SCC)
         return;
-    uint32_t m0 = wave->sgpr[REG_M0];
-    uint64_t first = (uint64_t)range->first + (isa_is(inst, READS_M0) ? m0 : m0 & 0xff);
-    if (!m0 || first + range->count <= (code_is_agpr(range->first) ? REG_CODE_COUNT
-                                        : vector                   ? REG_AGPR
-                                                                   : target_sgprs(target)))
+    uint64_t first = (uint64_t)range->first + displacement(wave, inst, range->operand);
+    if (!wave->sgpr[REG_M0] || first + range->count <= (code_is_agpr(range->first) ? REG_CODE_COUNT
+                                                        : vector                   ? REG_AGPR
+                                                                 : target_sgprs(target)))
         range->first = (uint16_t)first;
     else
         range->count = 0;

@@ -181,7 +181,7 @@ static bool step_wave(Group *group, unsigned index)
             job->observers[i].after(job->observers[i].self, &step);
     if (status == WAVE_READY && wave->pc == worker->engine_end)
         status = wave_step(worker->engine, wave);
-    bool sleeps = step.inst && step.inst->op == OP_s_sleep;
+    bool sleeps = step.inst && (step.inst->op == OP_s_sleep || step.inst->op == OP_s_sleep_var);
     work->polling_waves |= (uint32_t)sleeps << index;
     return settle(group, index, status) && !sleeps;
 }

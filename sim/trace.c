@@ -47,7 +47,7 @@ static void before(void *self, const Step *step)
 {
     Trace *trace = self;
     Text *line = &trace->line;
-    const Target *target = trace->program->target;
+    const Target *target = dispatch_target(step->group->dispatch);
     uint32_t number = program_line_at(trace->program, LINES_ASSEMBLY, step->address).line;
     flush(trace);
     text_printf(line, "g%" PRIu64 " w%u 0x%04" PRIx64 " ", step->group->index, step->wave_index,
@@ -58,7 +58,7 @@ static void before(void *self, const Step *step)
     isa_print(target, step->inst, line);
     text_add_repeated(line, ' ',
                       INSTRUCTION_COLUMNS - MIN_OF(line->length - start, INSTRUCTION_COLUMNS));
-    text_printf(line, " exec=%016" PRIx64, step->exec);
+    text_printf(line, " exec=%0*" PRIx64, (int)wave_lanes(step->wave) / 4, step->exec);
     register_effects(target, step->wave, step->inst, &trace->effects);
     trace->lanes = register_lanes_written(step->wave, step->inst);
 }
@@ -99,9 +99,9 @@ static void show_register(Trace *trace, const Wave *wave, unsigned code, Operand
                        .max_pieces = MAX_PIECES,
                        .separator = " "};
     if (code_is_vgpr(code))
-        fold_lanes(wave->vgpr[code - REG_VGPR].u32, trace->lanes, style, line);
+        fold_lanes(wave->vgpr[code - REG_VGPR].u32, wave_lanes(wave), trace->lanes, style, line);
     else
-        text_printf(line, "0x%x", wave->sgpr[code]);
+        text_printf(line, "0x%x", register_read(wave, code, 0));
 }
 
 static void after(void *self, const Step *step)
@@ -111,7 +111,8 @@ static void after(void *self, const Step *step)
         RegRange range = trace->effects.writes[i];
         OperandType type =
             range.operand == NO_OPERAND ? TYPE_B32 : step->inst->dst[range.operand].type;
-        if (range.count == 2 && code_is_scalar_register(range.first)) {
+        if (range.count == 2 && code_is_scalar_register(range.first) &&
+            wave_slot_of(step->wave, range.first + 1u) == range.first + 1u) {
             text_add(&trace->line, "  ");
             isa_print_register(trace->program->target, range.first, 2, &trace->line);
             text_printf(&trace->line, " = 0x%" PRIx64, wave_pair(step->wave, range.first));

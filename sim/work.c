@@ -38,13 +38,16 @@ static unsigned weight_of(const Engine *engine, const Step *step)
     case FORMAT_SOPC:
     case FORMAT_SOPK: return SCALAR_WEIGHT;
     case FORMAT_SOPP:
-        return inst->op == OP_s_barrier || inst->op == OP_s_sleep ? 20 : SCALAR_WEIGHT;
+        return inst->op == OP_s_barrier || inst->op == OP_s_barrier_wait || inst->op == OP_s_sleep
+                   ? 20
+                   : SCALAR_WEIGHT;
     case FORMAT_SMEM: return 20;
     case FORMAT_VOP1:
     case FORMAT_VOP2:
     case FORMAT_VOPC:
     case FORMAT_VOP3:
     case FORMAT_VOP3P: return vector_alu_weight(engine, step);
+    case FORMAT_VOPD: return 12;
     case FORMAT_VINTRP: return 60;
     case FORMAT_MIMG: return 1500;
     default: return vector_memory_weight(inst);

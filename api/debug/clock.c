@@ -19,7 +19,8 @@ static void follow(WaveClock *clock, const Setup *setup, const TimingRequest *ti
             simulator,
             &(SimJob){.kernel = setup->entry->kernel, .launch = &launch, .memory = &memory},
             timing->has_board ? &timing->board : NULL,
-            wave->number / launch_waves_per_group(&launch), wave->index, &clock->cycles, &diag);
+            wave->number / launch_waves_per_group(&launch, &setup->entry->target), wave->index,
+            &clock->cycles, &diag);
     console_take_diag(console, &diag);
     if (simulator)
         sim_free(simulator);

@@ -146,11 +146,11 @@ static void format_untyped(Machine *machine, uint64_t bits, unsigned size, Text 
     text_free(&place);
 }
 
-static char guess_letter(const Datum *datum, uint64_t active)
+static char guess_letter(const Datum *datum, unsigned lanes, uint64_t active)
 {
     unsigned size = scalar_size(datum->type);
     bool small = true, floats = true;
-    FOR_EACH_BIT(lane, active ? active : UINT64_MAX) {
+    FOR_EACH_BIT(lane, (active ? active : UINT64_MAX) & low_bits(lanes)) {
         small &= is_small(datum->bits[lane], size);
         floats &= !datum->bits[lane] || looks_like_float(datum->bits[lane], size);
     }
@@ -158,28 +158,31 @@ static char guess_letter(const Datum *datum, uint64_t active)
 }
 
 /* Binary and characters have no strides to fold. */
-static void format_unfolded(const Datum *datum, char letter, uint64_t active, Text *out)
+static void format_unfolded(const Datum *datum, char letter, unsigned count, uint64_t active,
+                            Text *out)
 {
     Text lanes[WAVE_LANES] = {0};
     const char *texts[WAVE_LANES];
     for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
-        format_number(datum->bits[lane], scalar_size(datum->type), letter, &lanes[lane]);
-        texts[lane] = lanes[lane].data;
+        if (lane < count)
+            format_number(datum->bits[lane], scalar_size(datum->type), letter, &lanes[lane]);
+        texts[lane] = text_string(&lanes[lane]);
     }
     fold_lane_texts(texts, active, out);
     for (unsigned lane = 0; lane < WAVE_LANES; lane++)
         text_free(&lanes[lane]);
 }
 
-static void format_lanes(const Datum *datum, char letter, uint64_t active, Text *out)
+static void format_lanes(const Datum *datum, char letter, unsigned lanes, uint64_t active,
+                         Text *out)
 {
     unsigned size = scalar_size(datum->type);
     if (letter == 't' || letter == 'c') {
-        format_unfolded(datum, letter, active, out);
+        format_unfolded(datum, letter, lanes, active, out);
         return;
     }
     if (!letter && datum->untyped) {
-        letter = guess_letter(datum, active);
+        letter = guess_letter(datum, lanes, active);
         if (letter == 'f')
             text_printf(out, "(%s) ", scalar_name(float_of_size(size)));
     }
@@ -189,7 +192,7 @@ static void format_lanes(const Datum *datum, char letter, uint64_t active, Text 
     uint64_t packed[WAVE_LANES];
     for (unsigned lane = 0; lane < WAVE_LANES; lane++)
         scalar_store(style.type, (uint8_t *)packed + lane * size, datum->bits[lane]);
-    fold_lanes(packed, active, style, out);
+    fold_lanes(packed, lanes, active, style, out);
 }
 
 void datum_format(Machine *machine, const Datum *datum, char letter, uint64_t active, Text *out)
@@ -199,9 +202,9 @@ void datum_format(Machine *machine, const Datum *datum, char letter, uint64_t ac
     if (datum->text) {
         text_add(out, datum->text);
     } else if (datum->per_lane) {
-        format_lanes(datum, letter, active, out);
-    } else if (letter) {
-        format_number(bits, size, letter, out);
+        format_lanes(datum, letter, machine_lanes(machine), active, out);
+    } else if (letter || datum->is_mask) {
+        format_number(bits, size, letter ? letter : 'x', out);
     } else if (datum->is_pointer && datum->space != SPACE_GLOBAL) {
         format_address(machine, datum->space, bits, out);
     } else if (datum->untyped || datum->is_pointer) {

@@ -9,6 +9,7 @@ static bool read_operand(Debugger *debugger, Focus focus, const NamedOperand *op
     if (!debugger->ops->read(debugger->machine, focus, operand->name, lane, &debugger->scratch,
                              datum))
         return false;
+    datum->is_mask |= operand->is_mask;
     if (operand->type && scalar_size(operand->type) == scalar_size(datum->type)) {
         datum->type = operand->type;
         datum->untyped = false;

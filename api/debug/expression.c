@@ -108,9 +108,10 @@ static bool read_index(Expression *expression, int64_t *index)
 
 static bool is_lane(Expression *expression, int64_t index)
 {
-    return (uint64_t)index < WAVE_LANES ||
-           expression_fail(expression, "there is no lane %" PRId64 "; they run from 0 to 63",
-                           index);
+    unsigned lanes = machine_lanes(expression->machine);
+    return (uint64_t)index < lanes ||
+           expression_fail(expression, "there is no lane %" PRId64 "; they run from 0 to %u", index,
+                           lanes - 1);
 }
 
 static bool subscript(Expression *expression, Datum *datum, int64_t index)
@@ -123,7 +124,8 @@ static bool subscript(Expression *expression, Datum *datum, int64_t index)
     }
     if (datum->is_pointer)
         return expression_load(expression, datum, index);
-    if (!datum->untyped || datum->type != SCALAR_U64 || datum->text)
+    if (!datum->untyped || 8 * scalar_size(datum->type) < machine_lanes(expression->machine) ||
+        datum->text)
         return expression_fail(expression, "this is one value, with no lanes or elements");
     if (!is_lane(expression, index))
         return false;

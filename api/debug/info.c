@@ -1,6 +1,5 @@
 /* Choosing a wave, a lane or a frame, and the lists that `info` shows. */
 #include "api/debug/debugger.h"
-#include "sim/replay/replay.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -8,7 +7,7 @@
 bool command_wave(Debugger *debugger, const char *arguments)
 {
     const Launch *launch = &debugger->machine->setup->launch;
-    uint64_t number, count = launch_group_count(launch) * launch_waves_per_group(launch);
+    uint64_t number, count = launch_group_count(launch) * machine_group_waves(debugger->machine);
     WaveView wave;
     if (!debugger_number(debugger, arguments, debugger->focus.wave, &number))
         return false;
@@ -37,8 +36,9 @@ bool command_lane(Debugger *debugger, const char *arguments)
     uint64_t lane;
     if (!debugger_number(debugger, arguments, debugger->focus.lane, &lane))
         return false;
-    if (lane >= WAVE_LANES)
-        return debugger_error(debugger, "the lanes run from 0 to 63");
+    if (lane >= machine_lanes(debugger->machine))
+        return debugger_error(debugger, "the lanes run from 0 to %u",
+                              machine_lanes(debugger->machine) - 1);
     debugger->focus.lane = (unsigned)lane;
     console_printf(debugger->console, "Now in lane %" PRIu64 "%s.\n", lane,
                    focused_wave(debugger).active >> lane & 1 ? "" : ", which is inactive");
@@ -109,8 +109,7 @@ bool info_waves(Debugger *debugger, const char *arguments UNUSED)
             describe_site(debugger, wave.pc, &place);
         bool faulted = debugger->ops->fault(debugger->machine) &&
                        debugger->ops->current(debugger->machine).number == *number;
-        console_printf(debugger->console,
-                       "%c %-6" PRIu64 " %-12s %-8s 0x%016" PRIx64 " %8" PRIu64 "  %s\n",
+        console_printf(debugger->console, "%c %-6" PRIu64 " %-12s %-8s 0x%-16s %8" PRIu64 "  %s\n",
                        *number == debugger->focus.wave ? '*' : ' ', *number,
                        arena_printf(&debugger->scratch, "(%u,%u,%u)", wave.group[0], wave.group[1],
                                     wave.group[2]),
@@ -118,7 +117,9 @@ bool info_waves(Debugger *debugger, const char *arguments UNUSED)
                        : wave.ended      ? "ended"
                        : wave.at_barrier ? "barrier"
                                          : "ready",
-                       wave.active, wave.steps, text_string(&place));
+                       arena_printf(&debugger->scratch, "%0*" PRIx64,
+                                    (int)machine_lanes(debugger->machine) / 4, wave.active),
+                       wave.steps, text_string(&place));
         text_free(&place);
     }
     uint64_t groups = launch_group_count(launch);

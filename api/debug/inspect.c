@@ -175,7 +175,8 @@ static bool assign(Debugger *debugger, const Datum *place, const Datum *value)
     if (value->per_lane && !place->per_lane)
         return debugger_error(debugger, "the value differs by lane; pick one, as in v0[3]");
     uint64_t bits[WAVE_LANES];
-    uint64_t lanes = place->per_lane ? UINT64_MAX : UINT64_C(1) << MAX_OF(place->home.lane, 0);
+    uint64_t lanes = place->per_lane ? low_bits(machine_lanes(debugger->machine))
+                                     : UINT64_C(1) << MAX_OF(place->home.lane, 0);
     FOR_EACH_BIT(lane, lanes)
         if (!convert(debugger, place, value, (unsigned)lane, &bits[lane]))
             return false;

@@ -4,6 +4,7 @@
 
 #include "api/debug/session.h"
 #include "sim/last_writer.h"
+#include "sim/replay/replay.h"
 
 typedef struct Machine Machine;
 
@@ -40,13 +41,15 @@ typedef struct {
     uint64_t at;   /* the machine's key for it, or an address */
     uint64_t size; /* in bytes */
     Space space;
-    int lane; /* NO_LANE for all */
+    int lane;       /* NO_LANE for all */
+    bool high_half; /* of a register, if `size` is 2 */
 } Home;
 
 typedef struct {
     ScalarType type; /* SCALAR_UNKNOWN for 32 bits that may hold anything */
     bool untyped;    /* as in a register, so that it reads as a float beside one */
     bool per_lane;
+    bool is_mask;              /* of 32 lanes, which would otherwise be shown as a number */
     uint64_t bits[WAVE_LANES]; /* only the first, unless it is per lane */
     const char *text;          /* instead of `bits`, for what is too wide for them or is poison */
     Home home;
@@ -59,7 +62,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    ScalarType type;   /* as the instruction takes it, or SCALAR_UNKNOWN */
+    ScalarType type; /* as the instruction takes it, or SCALAR_UNKNOWN */
+    bool is_mask;
     bool is_uncertain; /* a phi, which is written only in the lanes that branch to it */
 } NamedOperand;
 
@@ -138,6 +142,16 @@ struct Machine {
 Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *diag);
 Machine *interpreter_machine(Setup *setup);
 
+static inline unsigned machine_lanes(const Machine *machine)
+{
+    return target_wave_lanes(&machine->setup->entry->target);
+}
+
+static inline uint64_t machine_group_waves(const Machine *machine)
+{
+    return launch_waves_per_group(&machine->setup->launch, &machine->setup->entry->target);
+}
+
 /* A variable must be a register. */
 static inline Destination home_destination(const Home *home)
 {
@@ -145,7 +159,7 @@ static inline Destination home_destination(const Home *home)
     if (home->kind == HOME_MEMORY)
         return (Destination){home->space, home->at, home->size, .ignored_lanes = others};
     RegRange registers = {.first = (uint16_t)home->at,
-                          .count = (uint8_t)(home->size / sizeof(uint32_t))};
+                          .count = (uint8_t)divide_up(home->size, sizeof(uint32_t))};
     return (Destination){.registers = registers, .ignored_lanes = others};
 }
 

@@ -170,8 +170,8 @@ bool expression_load(Expression *expression, Datum *datum, int64_t index)
             return expression_unreadable(expression, space, address);
         datum->bits[lane] = scalar_load(datum->type, &bytes);
         if (!pointer.per_lane)
-            datum->home =
-                (Home){HOME_MEMORY, address, size, space, space == SPACE_SCRATCH ? owner : NO_LANE};
+            datum->home = (Home){HOME_MEMORY, address, size, space,
+                                 .lane = space == SPACE_SCRATCH ? owner : NO_LANE};
         expression->uses_wave |= space == SPACE_LDS || space == SPACE_SCRATCH;
     }
     expression->uses_memory = true;

@@ -58,11 +58,13 @@ void debugger_greet(Debugger *debugger)
     const Setup *setup = debugger->machine->setup;
     const Launch *launch = &setup->launch;
     uint64_t groups = launch_group_count(launch);
-    console_printf(
-        debugger->console, "%s %s%s: %" PRIu64 " workgroup%s of %u. 'help' lists the commands.\n",
-        setup->entry->signature->name, setup->module->program ? "on " : "in the interpreter",
-        setup->module->program ? setup->entry->target.name : "", groups, plural(groups),
-        launch->group[0] * launch->group[1] * launch->group[2]);
+    Text engine = {0};
+    setup_describe_engine(setup, "in the interpreter", &engine);
+    console_printf(debugger->console,
+                   "%s %s: %" PRIu64 " workgroup%s of %u. 'help' lists the commands.\n",
+                   setup->entry->signature->name, engine.data, groups, plural(groups),
+                   launch->group[0] * launch->group[1] * launch->group[2]);
+    text_free(&engine);
     show_position(debugger);
 }
 

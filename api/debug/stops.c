@@ -103,8 +103,8 @@ bool command_watch(Debugger *debugger, const char *arguments)
             return debugger_error(debugger, "%s", expression.error);
         if (pointer.extent) {
             stop.kind = STOP_WATCH_STORES;
-            stop.value.home =
-                (Home){HOME_MEMORY, pointer.bits[0], pointer.extent, pointer.space, NO_LANE};
+            stop.value.home = (Home){HOME_MEMORY, pointer.bits[0], pointer.extent, pointer.space,
+                                     .lane = NO_LANE};
         } else {
             stop.text = arena_printf(&debugger->arena, "*(%s)", stop.text);
         }
@@ -141,7 +141,7 @@ Stop *breakpoint_at(Debugger *debugger, const WaveView *wave)
 
 int lane_that_stored(const Machine *machine, const Home *home, uint64_t owner, uint64_t stepped)
 {
-    uint64_t per_group = launch_waves_per_group(&machine->setup->launch);
+    uint64_t per_group = machine_group_waves(machine);
     if ((home->space == SPACE_LDS && owner / per_group != stepped / per_group) ||
         (home->space == SPACE_SCRATCH && owner != stepped))
         return NO_LANE;

@@ -3,6 +3,7 @@
 #include "api/host/environment.h"
 #include "core/file.h"
 #include "core/limits.h"
+#include "isa/object/wave_size.h"
 #include "sim/check/check.h"
 #include "sim/timing/board.h"
 
@@ -12,6 +13,7 @@
 
 enum {
     MCPU,
+    WAVE,
     CHECK,
     TIMING,
     DEVICE,
@@ -29,6 +31,7 @@ static const Option table[] = {
     {MCPU, "mcpu", 0, "NAME",
      "the chip (default: that of --device, else one that a HIP program holds code for, else "
      "gfx900)"},
+    {WAVE, "wave", 0, "32|64", "the wave size that OpenCL C is built for, from gfx10 (default 32)"},
     {CHECK, "check", 0, "[=KIND,...]",
      "run checkers on every launch, such as race,uninit (default: all)"},
     {TIMING, "timing", 0, NULL,
@@ -82,6 +85,7 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
     case MCPU:
         options->mcpu = value->text;
         return target_parse(value->text, &(Target){0}, value->loc, diag);
+    case WAVE: options->wave = value->text; return option_wave(value, &(unsigned){0}, diag);
     case CHECK: return add_checks(options, value, diag);
     case TIMING: options->timed = true; return true;
     case DEVICE: return set_device(options, value, diag);
@@ -120,8 +124,10 @@ static bool check_output(const char *path, const char *program, Diag *diag)
 bool exec_check_options(const ExecOptions *options, const char *program, Diag *diag)
 {
     Target target;
-    if (options->timed && options->mcpu &&
-        !(target_parse(options->mcpu, &target, NO_LOC, diag) && board_check_target(&target, diag)))
+    unsigned lanes = options->wave ? (unsigned)strtoul(options->wave, NULL, 10) : 0;
+    if (options->mcpu && (!target_parse(options->mcpu, &target, NO_LOC, diag) ||
+                          !target_choose_wave(&target, lanes, diag) ||
+                          (options->timed && !board_check_target(&target, diag))))
         return false;
     if (options->kernels.count && !options->capture)
         return diag_error(diag, NO_LOC,
@@ -180,6 +186,7 @@ char **exec_environment(const ExecOptions *options, char *const *inherited, cons
         prepend(arena, inherited, "ASAN_OPTIONS", "verify_asan_link_order=0"),
         {ENVIRONMENT_LISTENER, listener},
         {ENVIRONMENT_MCPU, options->mcpu},
+        {ENVIRONMENT_WAVE, options->wave},
         {ENVIRONMENT_DEVICE, options->device},
         {ENVIRONMENT_CHECK, options->checks},
         {ENVIRONMENT_CLANG, options->clang ? options->clang : getenv(ENVIRONMENT_CLANG)},

@@ -7,7 +7,7 @@
 /* The strings live as long as the words that they came from; NULL for one that was not given. */
 typedef struct {
     Arena *arena;
-    const char *mcpu, *device, *checks, *clang, *max_steps, *threads;
+    const char *mcpu, *wave, *device, *checks, *clang, *max_steps, *threads;
     const char *profile, *capture, *report;
     VEC(const char *) kernels;
     bool timed, verbose;

@@ -3,6 +3,7 @@
 #define API_HOST_ENVIRONMENT_H
 
 #define ENVIRONMENT_MCPU "GCNSIM_MCPU"
+#define ENVIRONMENT_WAVE "GCNSIM_WAVE"
 #define ENVIRONMENT_CHECK "GCNSIM_CHECK"   /* a list of kinds */
 #define ENVIRONMENT_DEVICE "GCNSIM_DEVICE" /* a board's name, or an absolute path */
 #define ENVIRONMENT_CLANG "GCNSIM_CLANG"

@@ -71,7 +71,7 @@ static json_t *extents_json(const uint32_t extents[3])
 static json_t *run_json(const Session *session, const LaunchRecord *record)
 {
     const HostLaunch *launch = record->launcher->launch;
-    json_t *run = launch_json(launch->kernel->signature.name, &session->settings.target,
+    json_t *run = launch_json(launch->kernel->signature.name, launch->kernel->target,
                               &record->result, &record->findings);
     json_object_update_new(
         run, json_pack("{so si sI so so}", "program", json_text(program_invocation_short_name),

@@ -3,6 +3,7 @@
 #include "api/host/environment.h"
 #include "api/host/protocol.h"
 #include "api/host/state.h"
+#include "isa/object/wave_size.h"
 #include "sim/check/check.h"
 #include "sim/memory/port.h"
 
@@ -61,7 +62,10 @@ static bool read_settings(Session *session, Diag *diag)
     settings->verbose = setting(ENVIRONMENT_VERBOSE);
     settings->clang = setting(ENVIRONMENT_CLANG);
     session->board_name = setting(ENVIRONMENT_DEVICE);
+    uint64_t lanes = 0;
     return read_chip(settings, session->board_name, diag) &&
+           read_number(ENVIRONMENT_WAVE, WAVE_LANES, &lanes, diag) &&
+           target_choose_wave(&settings->target, (unsigned)lanes, diag) &&
            (!settings->timed || board_check_target(&settings->target, diag)) &&
            (!checks || check_parse_kinds(checks, NO_LOC, &settings->checks, diag)) &&
            read_number(ENVIRONMENT_MAX_STEPS, UINT64_MAX, &session->max_steps, diag) &&

@@ -26,6 +26,12 @@ typedef struct {
     const char *clang; /* the command that compiles OpenCL C; NULL for the newest on PATH */
 } SessionSettings;
 
+/* A compute unit has 64 lanes: four SIMDs of 16 or, where waves may have 32, two of 32. */
+static inline unsigned unit_simds(const Target *target)
+{
+    return target_has(target, FEATURE_WAVE32) ? 2 : 4;
+}
+
 /* Made on first use, and never freed. NULL, after a message, if the settings are not valid. */
 Session *session_get(void);
 const SessionSettings *session_settings(const Session *session);

@@ -9,7 +9,7 @@
 #define TRIPLE "amdgcn-amd-amdhsa--"
 
 enum { ISA_HANDLE = 1, NAME_BYTES = 64, UUID_BYTES = 21, ISA_NAME_BYTES = 128 };
-enum { CACHE_LINE_BYTES = 64, FBARRIERS = 32 };
+enum { CACHE_LINE_BYTES = 64, FBARRIERS = 32, RDNA_UNIT_WAVES = 32 };
 /* A board states only its bandwidth. Programs work that out from a width and a double data rate. */
 enum { MEMORY_BUS_BITS = 2048 };
 /* s_memrealtime counts at this rate on the hardware. */
@@ -76,7 +76,7 @@ static hsa_status_t answer_dispatch_limit(unsigned attribute, void *value)
         return ANSWER(uint32_t, 1 << HSA_DEFAULT_FLOAT_ROUNDING_MODE_NEAR);
     case HSA_AGENT_INFO_FAST_F16_OPERATION:
         return ANSWER(bool, target_has(runtime.target, FEATURE_16_BIT_INSTS));
-    case HSA_AGENT_INFO_WAVEFRONT_SIZE: return ANSWER(uint32_t, target_wave_lanes(runtime.target));
+    case HSA_AGENT_INFO_WAVEFRONT_SIZE: return ANSWER(uint32_t, runtime.target->family->wave_lanes);
     case HSA_AGENT_INFO_WORKGROUP_MAX_DIM:
         return ANSWER(GroupLimits, {LIMIT_GROUP_ITEMS, LIMIT_GROUP_ITEMS, LIMIT_GROUP_ITEMS});
     case HSA_AGENT_INFO_WORKGROUP_MAX_SIZE: return ANSWER(uint32_t, LIMIT_GROUP_ITEMS);
@@ -107,8 +107,10 @@ static hsa_status_t answer_hardware(bool gpu, unsigned attribute, void *value)
     case HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT:
     case HSA_AMD_AGENT_INFO_COOPERATIVE_COMPUTE_UNIT_COUNT:
         return ANSWER(uint32_t, gpu ? board->compute_units : parallel_width(0, LIMIT_THREADS));
-    case HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU: return ANSWER(uint32_t, CU_SIMDS);
-    case HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU: return ANSWER(uint32_t, CU_SIMDS * SIMD_WAVES);
+    case HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU: return ANSWER(uint32_t, unit_simds(runtime.target));
+    case HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU:
+        return ANSWER(uint32_t, target_has(runtime.target, FEATURE_WAVE32) ? RDNA_UNIT_WAVES
+                                                                           : CU_SIMDS * SIMD_WAVES);
     case HSA_AMD_AGENT_INFO_NUM_SHADER_ENGINES:
     case HSA_AMD_AGENT_INFO_NUM_SHADER_ARRAYS_PER_SE:
     case AGENT_INFO_DIES: return ANSWER(uint32_t, 1);

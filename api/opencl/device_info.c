@@ -11,8 +11,7 @@ enum {
     AMD_VENDOR_ID = 0x1002,
     CACHE_LINE_BYTES = 64,
     CONSTANT_BUFFER_BYTES = 16 << 20,
-    SIMDS_PER_UNIT = 4,
-    SIMD_LANES = 16,
+    UNIT_LANES = 64,
     /* Programs scale their work by this, so it is small unless a board's time is modelled. */
     UNTIMED_COMPUTE_UNITS = 4,
     FLOAT_CONFIG = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
@@ -107,8 +106,6 @@ static const Number numbers[] = {
     ROW(PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
 
     ROW(PROFILING_TIMER_OFFSET_AMD, cl_ulong, 0),
-    ROW(SIMD_PER_COMPUTE_UNIT_AMD, cl_uint, SIMDS_PER_UNIT),
-    ROW(SIMD_WIDTH_AMD, cl_uint, SIMD_LANES),
     ROW(SIMD_INSTRUCTION_WIDTH_AMD, cl_uint, 1),
     ROW(GLOBAL_MEM_CHANNEL_BANKS_AMD, cl_uint, 1),
     ROW(GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD, cl_uint, CACHE_LINE_BYTES),
@@ -206,6 +203,8 @@ static cl_int answer_about_chip(Query query, cl_device_info name)
         return ANSWER(query, cl_uint, CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD, 0, 0, 0, 0, 0);
     case CL_DEVICE_GLOBAL_FREE_MEMORY_AMD: /* in KiB: all of it, and the largest block */
         return ANSWER(query, size_t, memory_bytes() >> 10, device_largest_buffer() >> 10);
+    case CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD: return ANSWER(query, cl_uint, unit_simds(target));
+    case CL_DEVICE_SIMD_WIDTH_AMD: return ANSWER(query, cl_uint, UNIT_LANES / unit_simds(target));
     case CL_DEVICE_WAVEFRONT_WIDTH_AMD: return ANSWER(query, cl_uint, lanes);
     case CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD: return ANSWER(query, cl_uint, board.l2_slices);
     case CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD:

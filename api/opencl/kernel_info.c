@@ -88,7 +88,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
         return ANSWER(query, size_t, required[0], required[1], required[2]);
     case CL_KERNEL_LOCAL_MEM_SIZE: return ANSWER(query, cl_ulong, kernel_lds_bytes(kernel));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return ANSWER(query, size_t, target_wave_lanes(&driver_settings()->target));
+        return ANSWER(query, size_t, target_wave_lanes(kernel->info->kernel->target));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return ANSWER(query, cl_ulong, kernel->info->kernel->descriptor.scratch_bytes);
     default: return CL_INVALID_VALUE;
@@ -120,7 +120,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
     cl_int status = check_kernel(kernel, device);
     if (status)
         return status;
-    size_t lanes = target_wave_lanes(&driver_settings()->target), input[3] = {1, 1, 1};
+    size_t lanes = target_wave_lanes(kernel->info->kernel->target), input[3] = {1, 1, 1};
     bool has_input = input_value && input_value_size && input_value_size <= sizeof input &&
                      input_value_size % sizeof *input == 0;
     if (has_input)

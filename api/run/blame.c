@@ -44,8 +44,8 @@ static void record_ir_store(const Launch *launch, const InterpAccess *store, Las
         writer->group[axis] = (uint32_t)(group % launch_groups_along(launch, axis));
         group /= launch_groups_along(launch, axis);
     }
-    writer->wave = (uint32_t)(store->item % group_items / WAVE_LANES);
-    writer->lane = (int)(store->item % group_items % WAVE_LANES);
+    writer->wave = (uint32_t)(store->item % group_items / target_wave_lanes(writer->target));
+    writer->lane = (int)(store->item % group_items % target_wave_lanes(writer->target));
     writer->instruction = (uintptr_t)store->inst;
     writer->found = true;
 }

@@ -197,7 +197,8 @@ static void render_register(const Setup *setup, const Registers *registers, unsi
                             Text *out)
 {
     Arena arena = {0};
-    Probe probe = probe_of_registers((RegRange){.first = (uint16_t)code, .count = 1});
+    Probe probe =
+        probe_of_registers(&setup->entry->target, (RegRange){.first = (uint16_t)code, .count = 1});
     const uint8_t *bytes = probe_bytes(&probe, NULL, registers, &arena);
     Text name = {0};
     isa_print_register(&setup->entry->target, code, 1, &name);
@@ -233,7 +234,7 @@ void changes_render(const Changes *changes, const SimResult *result, bool colour
     const char *heading =
         result->waves > 1 ? "registers written, in the first wave:\n" : "registers written:\n";
     for (unsigned code = 0; code < REG_CODE_COUNT; code++) {
-        if (!result->registers.written[code])
+        if (!result->registers.written[code] || code == REG_NULL)
             continue;
         text_add(out, heading);
         heading = "";

@@ -17,7 +17,8 @@ static bool check_size(const Judged *judged, const Setup *setup, Diag *diag)
         uint64_t items = 1;
         for (unsigned axis = 0; axis < 3; axis++)
             items *= MIN_OF(setup->launch.group[axis], setup->launch.grid[axis]);
-        least = probe->size / WAVE_LANES * MIN_OF(items, WAVE_LANES);
+        unsigned lanes = target_wave_lanes(&setup->entry->target);
+        least = probe->size / lanes * MIN_OF(items, lanes);
     }
     if (size && size >= least && size <= probe->size)
         return true;

@@ -30,7 +30,7 @@ static void add_lane_values(const Interp *run, unsigned wave, uint64_t active, c
         text_free(&values[lane]);
 }
 
-static void run_traced(Interp *run, FILE *trace)
+static void run_traced(Interp *run, unsigned lanes, FILE *trace)
 {
     Text line = {0};
     for (bool running = interp_result(run)->outcome == INTERP_RUNNING; running;) {
@@ -41,9 +41,9 @@ static void run_traced(Interp *run, FILE *trace)
         text_truncate(&line, 0);
         text_printf(&line,
                     "(%" PRIu32 ",%" PRIu32 ",%" PRIu32 ") wave %u  line %" PRIu32
-                    "  exec %016" PRIx64 "  ",
+                    "  exec %0*" PRIx64 "  ",
                     before.group[0], before.group[1], before.group[2], wave, loc_line(inst->loc),
-                    before.active);
+                    (int)lanes / 4, before.active);
         ir_print_inst(&line, inst);
         if (running && inst->next && interp_wave(run, wave).depth == before.depth)
             add_lane_values(run, wave, before.active, inst, &line);
@@ -61,7 +61,7 @@ bool execute_interpreted(Setup *setup, FILE *trace, const StoreListener *listene
         interp_start(setup->entry->interpreted, &setup->launch, &setup->device->memory, &options);
     double start = clock_seconds();
     if (trace)
-        run_traced(run, trace);
+        run_traced(run, target_wave_lanes(&setup->entry->target), trace);
     else
         interp_run(run);
     bool supported = entry_take_result(setup->entry, run, result, diag);

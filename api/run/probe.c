@@ -36,9 +36,9 @@ static bool find_symbol(const Setup *setup, const char *key, Probe *probe)
     return true;
 }
 
-Probe probe_of_registers(RegRange range)
+Probe probe_of_registers(const Target *target, RegRange range)
 {
-    uint64_t lanes = code_is_vgpr(range.first) ? WAVE_LANES : 1;
+    uint64_t lanes = code_is_vgpr(range.first) ? target_wave_lanes(target) : 1;
     return (Probe){.type = range.count == 2 ? SCALAR_U64 : SCALAR_UNKNOWN,
                    .size = lanes * range.count * sizeof(uint32_t),
                    .registers = range};
@@ -68,7 +68,7 @@ bool probe_find(const Setup *setup, Arena *arena, const char *key, Loc loc, Prob
     if (find_region(setup, arena, key, probe))
         return true;
     if (setup->module->program && register_parse(&setup->entry->target, key, &range)) {
-        *probe = probe_of_registers(range);
+        *probe = probe_of_registers(&setup->entry->target, range);
         probe->name = key;
         return true;
     }

@@ -17,7 +17,7 @@ bool probe_find(const Setup *setup, Arena *arena, const char *key, Loc loc, Prob
                 Diag *diag);
 bool probe_is_same(const Probe *a, const Probe *b);
 bool probe_is_vector(const Probe *probe);
-Probe probe_of_registers(RegRange range);
+Probe probe_of_registers(const Target *target, RegRange range);
 /* Registers are copied into `arena`: those of one lane side by side, and the lanes in order. */
 const uint8_t *probe_bytes(const Probe *probe, const Memory *memory, const Registers *registers,
                            Arena *arena);

@@ -68,14 +68,12 @@ static void render_summary(const Report *report, bool colour, Text *out)
     const SimResult *result = &report->execution.result;
     uint64_t items =
         (uint64_t)setup->launch.grid[0] * setup->launch.grid[1] * setup->launch.grid[2];
-    text_printf(out,
-                "%s%s %s%s: %" PRIu64 " work-item%s, %" PRIu64 " wave%s, %" PRIu64
-                " instruction%s, %.1f ms\n",
-                style_code(colour, STYLE_DIM), setup->entry->signature->name,
-                setup->module->program ? "on " : "interpreted",
-                setup->module->program ? setup->entry->target.name : "", items, plural(items),
-                result->waves, plural(result->waves), result->instructions,
-                plural(result->instructions), result->seconds * 1e3);
+    text_printf(out, "%s%s ", style_code(colour, STYLE_DIM), setup->entry->signature->name);
+    setup_describe_engine(setup, "interpreted", out);
+    text_printf(
+        out, ": %" PRIu64 " work-item%s, %" PRIu64 " wave%s, %" PRIu64 " instruction%s, %.1f ms\n",
+        items, plural(items), result->waves, plural(result->waves), result->instructions,
+        plural(result->instructions), result->seconds * 1e3);
     if (report->defaults.length)
         text_printf(out, "defaults: %s\n", report->defaults.data);
     text_add(out, style_code(colour, STYLE_PLAIN));
@@ -122,10 +120,11 @@ json_t *launch_json(const char *kernel, const Target *target, const SimResult *r
     FOR_EACH(finding, &found->list)
         json_array_append_new(findings, finding_json(finding));
     const char *status = result->fault ? "fault" : findings_first_error(found) ? "finding" : "ok";
-    return json_pack("{so ss ss sI sI sf so s[] s{} ss so}", "kernel", json_text(kernel), "mcpu",
-                     target->name, "status", status, "waves", (json_int_t)result->waves,
-                     "instructions", (json_int_t)result->instructions, "seconds", result->seconds,
-                     "findings", findings, "expectations", "dumps", "defaults", "", "printed",
+    return json_pack("{so ss si ss sI sI sf so s[] s{} ss so}", "kernel", json_text(kernel), "mcpu",
+                     target->name, "wave_size", (int)target_wave_lanes(target), "status", status,
+                     "waves", (json_int_t)result->waves, "instructions",
+                     (json_int_t)result->instructions, "seconds", result->seconds, "findings",
+                     findings, "expectations", "dumps", "defaults", "", "printed",
                      json_text(text_string(&result->printed)));
 }
 

@@ -11,6 +11,17 @@ static bool check_wave(const Setup *setup, Diag *diag)
                       setup->entry->signature->name, own);
 }
 
+static bool check_lane_values(const Setup *setup, Diag *diag)
+{
+    unsigned lanes = target_wave_lanes(&setup->entry->target);
+    FOR_EACH(setting, &setup->launch.settings)
+        for (unsigned lane = lanes; setting->kind == SETTING_PER_LANE && lane < WAVE_LANES; lane++)
+            if (setting->lanes[lane])
+                return diag_error(diag, setting->loc, "%s holds at most %u values in a wave%u",
+                                  setting->name, lanes, lanes);
+    return true;
+}
+
 bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bool interpret,
                 Diag *diag)
 {
@@ -32,7 +43,7 @@ bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bo
     if (interpret && request->settings.count)
         return diag_error(diag, request->settings.items[0].loc,
                           "--set names a register, and the interpreter has none");
-    if (!setup_reset(setup, diag))
+    if (!setup_reset(setup, diag) || !check_lane_values(setup, diag))
         return false;
     request_check_types(request, setup->entry->signature, diag);
     launch_check_uniform(&setup->launch, setup->entry->signature, diag);
@@ -70,6 +81,17 @@ bool setup_reset(Setup *setup, Diag *diag)
     memory_free(&setup->device->memory);
     return setup_bind(setup, &setup->device->memory, &setup->launch, diag) &&
            (state_maps_program(setup->request) || entry_map(setup->entry, diag));
+}
+
+void setup_describe_engine(const Setup *setup, const char *interpreted, Text *out)
+{
+    const Target *target = &setup->entry->target;
+    if (setup->module->program)
+        text_printf(out, "on %s", target->name);
+    else
+        text_add(out, interpreted);
+    if (target_has(target, FEATURE_WAVE32))
+        text_printf(out, " (wave%u)", target_wave_lanes(target));
 }
 
 void setup_close(Setup *setup)

@@ -20,6 +20,8 @@ bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bo
 bool setup_reset(Setup *setup, Diag *diag);
 /* Makes the launch and its buffers once more, in other memory. */
 bool setup_bind(const Setup *setup, Memory *memory, Launch *launch, Diag *diag);
+/* Appends, say, "on gfx900" or "on gfx1100 (wave32)". `interpreted` stands for no chip. */
+void setup_describe_engine(const Setup *setup, const char *interpreted, Text *out);
 void setup_close(Setup *setup);
 
 #endif

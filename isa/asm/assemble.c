@@ -75,7 +75,7 @@ static bool run_operation(Assembler *as, Cursor *cursor, Lexeme name, const char
     }
     if (*start != '.') {
         cursor->at = start;
-        return assemble_instruction(as, cursor);
+        return assemble_instruction(as, cursor) && pad_branch(as, cursor);
     }
     const Directive *directive = find_directive(as, name);
     if (!directive)
@@ -165,14 +165,34 @@ static void assembler_free(Assembler *as)
 
 bool assemble(const Source *source, const AssemblyOptions *options, Object *object, Diag *diag)
 {
-    size_t errors = diag->errors;
-    object->name = arena_string(&object->arena, source->name);
-    Assembler *as = HEAP_NEW(Assembler, 1);
-    as->options = options;
-    as->object = object;
-    as->diag = diag;
-    run(as, source);
-    assembler_free(as);
+    size_t errors = diag->errors, messages = diag->entries.count;
+    size_t listed = options->encodings ? options->encodings->length : 0;
+    IntMap padded = {0};
+    for (unsigned pass = 1;; pass++) {
+        size_t known = padded.count;
+        object->name = arena_string(&object->arena, source->name);
+        Assembler *as = HEAP_NEW(Assembler, 1);
+        as->options = options;
+        as->object = object;
+        as->diag = diag;
+        as->padded_branches = &padded;
+        run(as, source);
+        assembler_free(as);
+        if (padded.count == known || diag->errors != errors)
+            break;
+        if (pass == LIMIT_PASSES) {
+            diag_error_in(diag, source->name,
+                          "padding its branches of 0x3f dwords takes more than %d passes",
+                          LIMIT_PASSES);
+            break;
+        }
+        object_free(object);
+        *object = (Object){0};
+        diag->entries.count = messages;
+        if (options->encodings)
+            text_truncate(options->encodings, listed);
+    }
+    int_map_free(&padded);
     return diag->errors == errors;
 }
 

@@ -1,6 +1,7 @@
 /*
  * The assembler's state, shared by its parts. It makes one pass: no instruction changes size once
  * it is placed, so whatever is not known yet becomes a fixup that is settled at the end.
+ * Only a branch that turns out to need padding, on gfx10.1, makes it start again.
  */
 #ifndef ISA_ASM_ASSEMBLER_H
 #define ISA_ASM_ASSEMBLER_H
@@ -17,6 +18,7 @@ enum {
     LIMIT_DEFERRED = 1 << 21,
     LIMIT_EXPANSION_ERRORS = 50,
     LIMIT_WARNINGS = 1000,
+    LIMIT_PASSES = 32,
 };
 
 typedef struct AsmSymbol AsmSymbol;
@@ -152,6 +154,8 @@ typedef struct Assembler {
     VEC(SectionChoice) section_stack;
     uint64_t image_bytes;
     VEC(Patch) patches;
+    /* By their numbers among the patches: the branches that an s_nop must follow. */
+    IntMap *padded_branches;
     VEC(struct KernelBlock *) kernel_blocks;
     struct {
         bool may_differ;     /* between the functions of this file */
@@ -268,6 +272,9 @@ bool asm_emit_value(Assembler *as, Cursor *cursor, Value value, unsigned size, c
 bool advance_to(Assembler *as, Cursor *cursor, Value place, uint8_t fill, const char *at);
 bool asm_parse_alignment(Assembler *as, Cursor *cursor, bool as_power, uint64_t *alignment);
 bool fits_in_bytes(int64_t number, unsigned size);
+/* After an instruction: adds an s_nop if it is a branch that an earlier pass found to need one. */
+bool pad_branch(Assembler *as, Cursor *cursor);
+unsigned encode_nop(const Assembler *as, uint8_t bytes[MAX_INST_BYTES]);
 void finish_patches(Assembler *as);
 
 /* instruction.c, kernel.c and target.c */

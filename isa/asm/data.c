@@ -202,9 +202,7 @@ static bool handle_align(Assembler *as, Cursor *cursor, int variant)
     if (fill != no_fill) {
         store_le(bytes, size, (uint64_t)fill);
     } else if (section_is_code(section)) {
-        Inst nop = isa_make(OP_s_nop, FORM_PLAIN);
-        isa_complete(&as->object->target, &nop);
-        size = isa_encode(&as->object->target, &nop, bytes);
+        size = encode_nop(as, bytes);
     }
     return asm_emit_repeated(as, cursor, "", 1, gap % size) &&
            asm_emit_repeated(as, cursor, bytes, size, gap / size);

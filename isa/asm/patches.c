@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { FAULTY_BRANCH = 0x3f };
+
 static void write_patch(Assembler *as, const Patch *patch, uint64_t value)
 {
     store_le(as->object->sections.items[patch->section].bytes.data + patch->offset, patch->size,
@@ -44,6 +46,24 @@ static bool report_undefined(Assembler *as, const Patch *patch, const AsmSymbol 
                       name);
 }
 
+unsigned encode_nop(const Assembler *as, uint8_t bytes[MAX_INST_BYTES])
+{
+    Inst nop = isa_make(OP_s_nop, FORM_PLAIN);
+    isa_complete(&as->object->target, &nop);
+    return isa_encode(&as->object->target, &nop, bytes);
+}
+
+bool pad_branch(Assembler *as, Cursor *cursor)
+{
+    const Patch *last = as->patches.count ? &VEC_LAST(&as->patches) : NULL;
+    if (!last || last->section != as->section.current ||
+        last->offset + sizeof(uint32_t) != current_section(as)->size ||
+        !int_map_find(as->padded_branches, as->patches.count))
+        return true;
+    uint8_t bytes[MAX_INST_BYTES];
+    return asm_emit_bytes(as, cursor, bytes, encode_nop(as, bytes));
+}
+
 static bool patch_branch(Assembler *as, const Patch *patch)
 {
     const Value *value = &patch->value;
@@ -59,6 +79,8 @@ static bool patch_branch(Assembler *as, const Patch *patch)
             return diag_error(as->diag, patch->loc,
                               "the branch's target is not aligned to 4 bytes");
         dwords = bytes / 4;
+        if (dwords == FAULTY_BRANCH && target_has(&as->object->target, FEATURE_OFFSET_3F_BUG))
+            int_map_at(as->padded_branches, (uint64_t)(patch - as->patches.items) + 1);
     }
     if (value->base ? dwords != (int16_t)dwords : !fits_in_bytes(dwords, 2))
         return diag_error(as->diag, patch->loc,

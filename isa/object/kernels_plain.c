@@ -279,8 +279,8 @@ static bool looks_callable(const Program *program, const Kernel *function)
     const uint8_t *code = program_bytes(program, function->entry, 4);
     Inst first;
     return function->entry % ENTRY_ALIGNMENT ||
-           (code && isa_decode(function->target, code, 4, &first) && first.op == OP_s_waitcnt &&
-            !first.imm);
+           (code && isa_decode(function->target, code, 4, &first) &&
+            (first.op == OP_s_waitcnt || first.op == OP_s_wait_loadcnt_dscnt) && !first.imm);
 }
 
 /* A pipeline names one function for each stage, so of several in a stage only the last is named. */

@@ -41,9 +41,10 @@ struct Replay {
     VEC(uint64_t) finding_times;
 };
 
-uint64_t launch_waves_per_group(const Launch *launch)
+uint64_t launch_waves_per_group(const Launch *launch, const Target *target)
 {
-    return divide_up((uint64_t)launch->group[0] * launch->group[1] * launch->group[2], WAVE_LANES);
+    return divide_up((uint64_t)launch->group[0] * launch->group[1] * launch->group[2],
+                     target_wave_lanes(target));
 }
 
 uint64_t replay_wave_number(const Replay *replay, const Group *group, unsigned wave)
@@ -232,7 +233,7 @@ Replay *replay_create(Simulator *simulator, const Program *program, const SimJob
     *replay = (Replay){.simulator = simulator,
                        .program = program,
                        .job = *job,
-                       .waves_per_group = launch_waves_per_group(job->launch),
+                       .waves_per_group = launch_waves_per_group(job->launch, job->kernel->target),
                        .checks = checks};
     for (size_t i = 0; i < job->observer_count; i++)
         VEC_PUSH(&replay->observers, job->observers[i]);

@@ -32,7 +32,7 @@ uint64_t replay_checkpoint(const Replay *replay, uint64_t time);
 size_t replay_bytes(const Replay *replay); /* that the checkpoints hold */
 
 /* Waves are numbered through the whole launch, with the same count of numbers for each group. */
-uint64_t launch_waves_per_group(const Launch *launch);
+uint64_t launch_waves_per_group(const Launch *launch, const Target *target);
 uint64_t replay_wave_number(const Replay *replay, const Group *group, unsigned wave);
 /* False unless its group is in progress. */
 bool replay_find_wave(const Replay *replay, uint64_t number, Group **group, unsigned *wave);

@@ -86,7 +86,7 @@ TEST(inactive_lanes_are_marked)
 {
     float lanes[WAVE_LANES] = {0, 0.5F, 1, 1.5F};
     Text text = {0};
-    fold_lanes(lanes, 0xf, (FoldStyle){.type = SCALAR_F32}, &text);
+    fold_lanes(lanes, WAVE_LANES, 0xf, (FoldStyle){.type = SCALAR_F32}, &text);
     ck_assert_str_eq(text.data, "[0..3] 0, 0.5 .. 1.5  [4..63] 0 (inactive)");
     text_free(&text);
 }

@@ -8,7 +8,8 @@ static void record_access(void *context, const InterpAccess *access)
 {
     Machine *machine = context;
     const uint32_t *group = machine->setup->launch.group;
-    uint64_t lane = access->item % ((uint64_t)group[0] * group[1] * group[2]) % WAVE_LANES;
+    uint64_t lane =
+        access->item % ((uint64_t)group[0] * group[1] * group[2]) % machine_lanes(machine);
     Touch wanted = {
         .space = SPACE_GLOBAL, .stores = access->kind != INTERP_LOAD, .bytes = access->size};
     uint64_t address = access->address;
@@ -44,8 +45,7 @@ static void visit_touched_blocks(InterpreterMachine *self, bool keep)
     FOR_EACH(region, &self->machine.setup->device->memory.regions) {
         BlockSet touched = block_set_empty((*region)->size);
         block_set_add_touched(&touched, (*region)->bytes);
-        FOR_EACH_BLOCK_IN(offset, &touched)
-        {
+        FOR_EACH_BLOCK_IN(offset, &touched) {
             uint8_t *home = (*region)->bytes + offset;
             size_t size = block_length((*region)->size, offset);
             if (keep)
@@ -139,7 +139,7 @@ static WaveView view_of(Machine *machine, unsigned index)
     uint64_t group = 0;
     for (unsigned axis = 3; axis-- > 0;)
         group = group * launch_groups_along(launch, axis) + wave.group[axis];
-    return (WaveView){.number = group * launch_waves_per_group(launch) + index,
+    return (WaveView){.number = group * machine_group_waves(machine) + index,
                       .group = {wave.group[0], wave.group[1], wave.group[2]},
                       .index = index,
                       .at_barrier = wave.at_barrier,

@@ -34,7 +34,7 @@ static inline const IrInst *inst_of(uint64_t pc)
 
 static inline unsigned index_of(Machine *machine, uint64_t wave)
 {
-    return (unsigned)(wave % launch_waves_per_group(&machine->setup->launch));
+    return (unsigned)(wave % machine_group_waves(machine));
 }
 
 /* Its MachineOps, in machine.c */

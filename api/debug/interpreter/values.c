@@ -106,7 +106,8 @@ static const char *value_text(Machine *machine, Focus focus, const IrValue *valu
 {
     const char *texts[WAVE_LANES];
     for (unsigned lane = 0; lane < WAVE_LANES; lane++)
-        texts[lane] = lane_text(machine, focus, value, lane, arena);
+        texts[lane] =
+            lane < machine_lanes(machine) ? lane_text(machine, focus, value, lane, arena) : "";
     Text text = {0};
     fold_lane_texts(texts, active, &text);
     const char *copy = arena_string(arena, text.data);
@@ -152,7 +153,7 @@ bool interpreter_read_name(Machine *machine, Focus focus, const char *name, int 
                      .home = {HOME_VARIABLE, (uintptr_t)value, value->type->size, .lane = NO_LANE}};
     uint64_t needed = lane == NO_LANE ? (view.active ? view.active : 1) : UINT64_C(1) << lane;
     bool is_number = describe_type(value->type, datum);
-    for (unsigned i = 0; is_number && i < WAVE_LANES; i++)
+    for (unsigned i = 0; is_number && i < machine_lanes(machine); i++)
         if (!interp_read_value(self->run, view.index, focus.frame, value, i, &datum->bits[i]))
             is_number = !(needed >> i & 1);
     if (!is_number)

@@ -43,8 +43,8 @@ Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
     site.first = is_function ? code_of(program, holder) : segment->address;
     Inst inst;
     uint64_t offset = pc - segment->address;
-    bool valid =
-        isa_decode(program->target, segment->bytes + offset, segment->size - offset, &inst);
+    bool valid = isa_decode(program_target_at(program, pc), segment->bytes + offset,
+                            segment->size - offset, &inst);
     site.next = pc + (valid ? inst.size : DWORD_BYTES);
     site.next = site.next < simulator_function_end(program, pc) ? site.next : 0;
     FOR_EACH(symbol, &program->symbols) {

@@ -2,6 +2,8 @@
 #include "api/debug/datum.h"
 #include "api/debug/simulator/machine.h"
 
+enum { HALF_BITS = 16 };
+
 static const char *register_name(Machine *machine, Arena *arena, unsigned code, unsigned dwords)
 {
     Text text = {0};
@@ -22,7 +24,7 @@ static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs, 
     const Segment *code = program_segment_at(machine->setup->module->program, kernel->entry);
     *sgprs = kernel->descriptor.user_sgpr_count +
              (unsigned)__builtin_popcount(kernel->descriptor.system_sgprs);
-    *vgprs = kernel->descriptor.item_id_count;
+    *vgprs = target_has(target, FEATURE_PACKED_ITEM_IDS) ? 1 : kernel->descriptor.item_id_count;
     *agprs = 0;
     Inst inst;
     for (uint64_t at = kernel->entry;
@@ -54,11 +56,18 @@ static void count_registers(Machine *machine, unsigned *sgprs, unsigned *vgprs, 
 
 void simulator_list_variables(Machine *machine, Focus focus UNUSED, Arena *arena, Names *names)
 {
-    static const char *const special[] = {"pc", "exec", "vcc", "scc", "m0"};
+    const Target *target = &machine->setup->entry->target;
+    const char *const special[] = {
+        "pc", register_name(machine, arena, REG_EXEC, target_mask_dwords(target)),
+        register_name(machine, arena, REG_VCC, target_mask_dwords(target)), "scc", "m0"};
+    static const char *const group_ids[] = {"ttmp7", "ttmp8", "ttmp9"};
     unsigned sgprs, vgprs, agprs;
     count_registers(machine, &sgprs, &vgprs, &agprs);
     for (size_t i = 0; i < COUNT_OF(special); i++)
         VEC_PUSH_IN(arena, names, special[i]);
+    for (size_t i = 0; target_has(target, FEATURE_GROUP_IDS_IN_TTMPS) && i < COUNT_OF(group_ids);
+         i++)
+        VEC_PUSH_IN(arena, names, group_ids[i]);
     for (unsigned i = 0; i < sgprs + vgprs; i++)
         VEC_PUSH_IN(arena, names,
                     register_name(machine, arena, i < sgprs ? i : REG_VGPR + i - sgprs, 1));
@@ -72,8 +81,10 @@ static void read_registers(const Wave *wave, RegRange range, Datum *datum)
         (Datum){.type = range.count == 2 ? SCALAR_U64 : SCALAR_UNKNOWN,
                 .untyped = true,
                 .per_lane = code_is_vgpr(range.first),
+                .is_mask = wave_lanes(wave) == 32 && range.count == 1 &&
+                           (range.first == REG_EXEC || range.first == REG_VCC),
                 .home = {HOME_VARIABLE, range.first, range.count * DWORD_BYTES, .lane = NO_LANE}};
-    for (unsigned lane = 0; lane < (datum->per_lane ? WAVE_LANES : 1u); lane++)
+    for (unsigned lane = 0; lane < (datum->per_lane ? wave_lanes(wave) : 1u); lane++)
         for (unsigned i = 0; i < MIN_OF(range.count, 2u); i++)
             datum->bits[lane] |= (uint64_t)register_read(wave, range.first + i, lane) << 32 * i;
 }
@@ -93,13 +104,20 @@ static const char *wide_text(Machine *machine, const Wave *wave, RegRange range,
         Datum one;
         read_registers(wave, (RegRange){.first = (uint16_t)code, .count = 1}, &one);
         text_printf(&text, "\n  %s = ", register_name(machine, arena, code, 1));
-        uint64_t active =
-            register_read(wave, REG_EXEC, 0) | (uint64_t)register_read(wave, REG_EXEC_HI, 0) << 32;
-        datum_format(machine, &one, 0, active, &text);
+        datum_format(machine, &one, 0, wave_exec(wave), &text);
     }
     const char *copy = arena_string(arena, text.data);
     text_free(&text);
     return copy;
+}
+
+static void keep_half(bool high, Datum *datum)
+{
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        datum->bits[lane] = (uint16_t)(datum->bits[lane] >> (high ? HALF_BITS : 0));
+    datum->type = SCALAR_U16;
+    datum->home.size = sizeof(uint16_t);
+    datum->home.high_half = high;
 }
 
 bool simulator_read_name(Machine *machine, Focus focus, const char *name, int lane, Arena *arena,
@@ -108,9 +126,14 @@ bool simulator_read_name(Machine *machine, Focus focus, const char *name, int la
     Group *group;
     unsigned index;
     RegRange range;
-    if (register_parse(&machine->setup->entry->target, name, &range) &&
+    bool is_half = ends_with(name, ".l") || ends_with(name, ".h");
+    const char *whole = is_half ? arena_substring(arena, name, strlen(name) - 2) : name;
+    if (register_parse(&machine->setup->entry->target, whole, &range) &&
+        (!is_half || (range.count == 1 && code_is_vgpr(range.first))) &&
         replay_find_wave(replay_of(machine), focus.wave, &group, &index)) {
         read_registers(group->waves[index].wave, range, datum);
+        if (is_half)
+            keep_half(ends_with(name, ".h"), datum);
         if (range.count > 2)
             datum->text = wide_text(machine, group->waves[index].wave, range, lane, arena);
         return true;
@@ -147,6 +170,14 @@ bool simulator_write_home(Machine *machine, Focus focus, const Home *home, uint6
 {
     ReplayCell cell = {focus.wave, focus.lane, home->kind == HOME_VARIABLE, home->space, home->at};
     unsigned cell_bytes = cell.is_register ? DWORD_BYTES : 1;
+    Group *group;
+    unsigned wave;
+    if (cell.is_register && home->size < DWORD_BYTES &&
+        replay_find_wave(replay_of(machine), focus.wave, &group, &wave)) {
+        unsigned shift = home->high_half ? HALF_BITS : 0;
+        uint32_t old = register_read(group->waves[wave].wave, (unsigned)home->at, focus.lane);
+        bits = (old & ~((uint32_t)UINT16_MAX << shift)) | bits << shift;
+    }
     for (unsigned at = 0; at < home->size; at += cell_bytes, cell.address++)
         if (!replay_edit(replay_of(machine), cell, (uint32_t)(bits >> 8 * at)))
             return false;
@@ -162,15 +193,36 @@ static Step next_step(Machine *machine)
     return group_peek(group, wave);
 }
 
+static OperandType type_of(const Inst *inst, RegRange range)
+{
+    return range.operand == NO_OPERAND ? TYPE_NONE
+           : range.operand < MAX_DSTS  ? inst->dst[range.operand].type
+                                       : inst->src[range.operand - MAX_DSTS].type;
+}
+
+/* 'l' or 'h' if the operand is half of a VGPR, and the chip names such halves; else 0. */
+static char half_of(const Machine *machine, const Inst *inst, RegRange range)
+{
+    OperandType type = type_of(inst, range);
+    if (!target_has(&machine->setup->entry->target, FEATURE_TRUE16) || !code_is_vgpr(range.first) ||
+        (type != TYPE_B16 && type != TYPE_F16 && type != TYPE_BF16) ||
+        isa_unit(inst) != UNIT_VALU || isa_row(inst)->format == FORMAT_VOP3P)
+        return 0;
+    unsigned bit = range.operand < MAX_DSTS ? OP_SEL_DST : 1u << (range.operand - MAX_DSTS);
+    return inst->op_sel & bit ? 'h' : 'l';
+}
+
 static NamedOperand name_range(Machine *machine, Arena *arena, const Inst *inst, RegRange range)
 {
-    OperandType type = range.operand == NO_OPERAND ? TYPE_NONE
-                       : range.operand < MAX_DSTS  ? inst->dst[range.operand].type
-                                                   : inst->src[range.operand - MAX_DSTS].type;
-    return (NamedOperand){.name = register_name(machine, arena, range.first, range.count),
-                          .type = type == TYPE_F32   ? SCALAR_F32
-                                  : type == TYPE_F64 ? SCALAR_F64
-                                                     : SCALAR_UNKNOWN};
+    OperandType type = type_of(inst, range);
+    const char *name = register_name(machine, arena, range.first, range.count);
+    char half = half_of(machine, inst, range);
+    return (NamedOperand){.name = half ? arena_printf(arena, "%s.%c", name, half) : name,
+                          .type = type == TYPE_F32           ? SCALAR_F32
+                                  : type == TYPE_F64         ? SCALAR_F64
+                                  : type == TYPE_F16 && half ? SCALAR_F16
+                                                             : SCALAR_UNKNOWN,
+                          .is_mask = type == TYPE_MASK && range.count == 1};
 }
 
 static bool crosses_lanes(const Inst *inst)
@@ -178,6 +230,7 @@ static bool crosses_lanes(const Inst *inst)
     return inst->form == FORM_DPP || inst->op == OP_ds_swizzle_b32 ||
            inst->op == OP_ds_permute_b32 || inst->op == OP_ds_bpermute_b32 ||
            inst->op == OP_v_permlane16_swap_b32 || inst->op == OP_v_permlane32_swap_b32 ||
+           inst->op == OP_v_permlane64_b32 || isa_row(inst)->variant == VARIANT_PERMLANE ||
            isa_is_matrix(inst);
 }
 
@@ -204,5 +257,9 @@ bool simulator_will_write(Machine *machine, const Home *variable)
 {
     Step next = next_step(machine);
     Destination registers = home_destination(variable);
-    return next.inst && step_writes_into(&machine->setup->entry->target, &next, &registers);
+    if (!next.inst || !step_writes_into(&machine->setup->entry->target, &next, &registers))
+        return false;
+    RegRange result = {next.inst->dst[0].code, 1, 0};
+    return variable->size >= DWORD_BYTES ||
+           half_of(machine, next.inst, result) != (variable->high_half ? 'l' : 'h');
 }

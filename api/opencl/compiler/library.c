@@ -83,6 +83,24 @@ static bool extract(Clang *clang, const Text *needs, Text *bitcode)
     return step_run(&step, bitcode);
 }
 
+/* All that the library's file for a chip holds is its number, so a missing one is made here. */
+static bool add_chip_number(ClangStep *step)
+{
+    const Target *target = &step->clang->target;
+    Text ir = {0}, bitcode = {0};
+    text_printf(&ir, "@__oclc_ISA_version = linkonce_odr protected addrspace(4) constant i32 %d\n",
+                target->major * 1000 + target->minor * 100 + target->stepping);
+    ClangStep assembler = step_start(step->clang);
+    STEP_ADD(&assembler, "-w", "-c", WITHOUT_PASSES);
+    step_add_file(&assembler, ".ll", &ir);
+    bool ok = step_run(&assembler, &bitcode);
+    STEP_ADD(step, CC1("-mlink-builtin-bitcode"), "-Xclang");
+    step_add_file(step, ".bc", &bitcode);
+    text_free(&ir);
+    text_free(&bitcode);
+    return ok;
+}
+
 bool step_link_library(ClangStep *step, const char *ir, unsigned effects)
 {
     Clang *clang = step->clang;
@@ -96,6 +114,7 @@ bool step_link_library(ClangStep *step, const char *ir, unsigned effects)
     add_installed(
         step, "-mlink-builtin-bitcode",
         toolchain_switch_files(&clang->toolchain, &clang->target, effects, &clang->arena));
+    ok = ok && (!needs.length || clang->toolchain.chip_file || add_chip_number(step));
     text_free(&needs);
     text_free(&bitcode);
     return ok;

@@ -106,7 +106,7 @@ static const char *library_file(const char *folder, const char *name, Arena *are
 static bool find_library(Toolchain *toolchain, const Target *target, Arena *arena, Text *problem)
 {
     const char *chip = arena_printf(arena, "oclc_isa_version_%s", target->name + strlen("gfx"));
-    const char *incomplete = NULL;
+    const char *older = NULL;
     WordList folders = library_folders(arena);
     FOR_EACH(folder, &folders) {
         if (!library_file(*folder, "opencl", arena))
@@ -115,16 +115,13 @@ static bool find_library(Toolchain *toolchain, const Target *target, Arena *aren
         toolchain->chip_file = library_file(*folder, chip, arena);
         if (toolchain->chip_file)
             return true;
-        incomplete = incomplete ? incomplete : *folder;
+        older = older ? older : *folder;
     }
-    if (incomplete)
-        text_printf(problem,
-                    "the device library in %s lacks %s.bc, so it cannot serve %s; install a later",
-                    incomplete, chip, target->name);
-    else
-        text_add(problem, "OpenCL C needs ROCm's device library, which was not found; install the");
-    text_add(problem, " package rocm-device-libs, or name its folder in " LIBRARY_VARIABLE);
-    return false;
+    toolchain->library = older;
+    if (!older)
+        text_add(problem, "OpenCL C needs ROCm's device library, which was not found; install the "
+                          "package rocm-device-libs, or name its folder in " LIBRARY_VARIABLE);
+    return older != NULL;
 }
 
 bool toolchain_find(Toolchain *toolchain, const char *command, const Target *target, Arena *arena,
@@ -165,6 +162,7 @@ WordList toolchain_switch_files(const Toolchain *toolchain, const Target *target
                                     : "oclc_correctly_rounded_sqrt_off",
         target_wave_lanes(target) == 64 ? "oclc_wavefrontsize64_on" : "oclc_wavefrontsize64_off"};
     WordList files = existing_files(toolchain, names, COUNT_OF(names), arena);
-    VEC_PUSH_IN(arena, &files, toolchain->chip_file);
+    if (toolchain->chip_file)
+        VEC_PUSH_IN(arena, &files, toolchain->chip_file);
     return files;
 }

@@ -9,7 +9,7 @@ typedef struct {
     WordList clang;        /* its path, and any words that the user gave with it */
     unsigned long version; /* 0 if its path does not say */
     const char *library;   /* the folder */
-    const char *chip_file;
+    const char *chip_file; /* NULL if the library is older than the chip */
 } Toolchain;
 
 /* `command` is NULL for the newest clang on PATH. On failure `problem` says what to install. */

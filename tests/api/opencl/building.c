@@ -65,6 +65,15 @@ TEST(programs_that_call_the_same_functions_share_their_part_of_the_library)
     ck_assert_uint_eq(runs_for(first, ""), 2);
 }
 
+TEST(a_library_that_is_older_than_the_chip_is_told_its_number)
+{
+    prepare();
+    EXPECT_STATUS(shell("rm library/oclc_isa*"), 0);
+    client_open();
+    EXPECT_OK(build("one\ndeclare i32 @f(i32)", ""));
+    EXPECT_STATUS(shell("grep -rq '__oclc_ISA_version = .* i32 9000' cache"), 0);
+}
+
 static const char *const includers[] = {"#include \"header.h\"", "#inc\\\r\nlude NAME",
                                         "#import <header.h>", "__TIME__"};
 
@@ -141,7 +150,6 @@ static const struct {
     {"rm clang", "was not found; install the package clang-22"},
     {"mv clang clang-15 && ln -s clang-15 clang", "is clang 15; install the package clang-22"},
     {"rm library/opencl.bc", "install the package rocm-device-libs"},
-    {"rm library/oclc_isa*", "lacks oclc_isa_version_900.bc, so it cannot serve gfx900"},
 };
 
 TEST_ROWS(a_missing_tool_is_named_in_the_log_and_once_to_the_user, COUNT_OF(missing))

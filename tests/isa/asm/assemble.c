@@ -58,7 +58,7 @@ static const struct {
     {".ascii \"\u00e9\", \u201cx\u201d", "note: this is a character outside ASCII"},
     {"# if it may\n#if 0\nbad\n#endif", "2:1: warning: a line that starts with # is a comment"},
     {".loc 1 1", "no .file has this number"},
-    {".amdgcn_target \"amdgcn-amd-amdhsa--gfx1030\"", "gfx1030"},
+    {".amdgcn_target \"amdgcn-amd-amdhsa--gfx1250\"", "gfx1250"},
     {KERNEL(".amdhsa_next_free_vgpr 1"), "this kernel needs .amdhsa_next_free_sgpr"},
     {KERNEL(COUNTS ".amdhsa_ieee_mod 1"), "did you mean .amdhsa_ieee_mode?"},
     {KERNEL(COUNTS ".amdhsa_ieee_mode 2"), "5:19: error: ieee_mode must be from 0 to 1"},
