@@ -22,18 +22,23 @@ typedef struct {
     I32 fine;
 } Estimate;
 
+/* The cubic of lane i, and in a chunk of eight that of the lane four on. */
+INLINE U64 cubics_of_lane(const Cubic *segments, U32 index, unsigned i)
+{
+    uint32_t __attribute__((vector_size(sizeof(Cubic)))) first, second;
+    memcpy(&first, &segments[index[i]], sizeof first);
+    memcpy(&second, &segments[index[i + CHUNK_LANES - 4]], sizeof second);
+    return (U64)__builtin_shufflevector(first, second, LANE_NUMBERS);
+}
+
 INLINE Cubics cubics_at(const Cubic *segments, U32 index)
 {
-    Cubics cubics = {0};
-    UNROLLED for (unsigned i = 0; i < CHUNK_LANES; i++)
-    {
-        const Cubic *cubic = &segments[index[i]];
-        cubics.constant[i] = cubic->constant;
-        cubics.linear[i] = cubic->linear;
-        cubics.quadratic[i] = cubic->quadratic;
-        cubics.cubic[i] = cubic->cubic;
-    }
-    return cubics;
+    U64 rows[] = {cubics_of_lane(segments, index, 0), cubics_of_lane(segments, index, 1),
+                  cubics_of_lane(segments, index, 2), cubics_of_lane(segments, index, 3)};
+    U64 even[] = {(U64)low_dwords(rows[0], rows[1]), (U64)low_dwords(rows[2], rows[3])};
+    U64 odd[] = {(U64)high_dwords(rows[0], rows[1]), (U64)high_dwords(rows[2], rows[3])};
+    return (Cubics){low_dwords(even[0], even[1]), low_dwords(odd[0], odd[1]),
+                    high_dwords(even[0], even[1]), high_dwords(odd[0], odd[1])};
 }
 
 INLINE U32 offset_in(U32 position)
