@@ -2,10 +2,13 @@ PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 ROOT = $(DESTDIR)$(PREFIX)
 SUBSTITUTE = sed -e 's|@VERSION@|$(VERSION)|g' -e 's|@PREFIX@|$(PREFIX)|g' -e 's|@LIBDIR@|$(LIBDIR)|g'
-DIST_PATHS := .ci .clang-format .clang-tidy .gitignore Makefile README.md bootstrap install.mk \
+DIST_PATHS := .ci .clang-format .clang-tidy .gitignore Makefile README.md bootstrap install.mk pyproject.toml \
 	$(SOURCE_FOLDERS) docs
 
-.PHONY: install uninstall dist
+.PHONY: install uninstall dist version
+
+version:
+	@echo $(VERSION)
 
 $(BUILD)/commands.man: $(BUILD)/gcnsim cli/manual.awk
 	for command in $$($< --help | sed -n '/^Commands:/,/^$$/s/^  \([a-z]*\) .*/\1/p'); do \

@@ -68,6 +68,11 @@ void gcnsim_cancel(gcnsim_device *device)
     atomic_store(&device->cancelled, true);
 }
 
+void gcnsim_withdraw_cancel(gcnsim_device *device)
+{
+    atomic_store(&device->cancelled, false);
+}
+
 void device_attach(Device *device, Launch *launch)
 {
     launch->pool = device->pool;
@@ -77,5 +82,5 @@ void device_attach(Device *device, Launch *launch)
 void device_note_fault(Device *device, const Finding *fault)
 {
     if (fault && string_equal(fault->kind, FAULT_CANCELLED))
-        atomic_store(&device->cancelled, false);
+        gcnsim_withdraw_cancel(device);
 }

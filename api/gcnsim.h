@@ -53,6 +53,8 @@ const char *gcnsim_error(const gcnsim_device *device);
 /* Stops the run in progress on the device, or else the next one, with a fault of the kind
  * "cancelled". Any thread may call this, and so may a signal handler. */
 void gcnsim_cancel(gcnsim_device *device);
+/* Takes back a gcnsim_cancel that came too late for its run, so that it spares the next. */
+void gcnsim_withdraw_cancel(gcnsim_device *device);
 
 /* Loads the device's main module, which is all that most callers need: assembly, a code object, or
  * LLVM IR, which is compiled. `mcpu` is a name such as "gfx803", or NULL for what the program says.
@@ -66,7 +68,12 @@ const char *gcnsim_kernel_name(const gcnsim_device *device, size_t index);
 
 /* Modules. Each has its own variables, and all of them can reach the device's buffers. */
 
-enum { GCNSIM_INTERPRET = 1 }; /* a flag: run IR on the reference interpreter */
+/* Flags */
+enum {
+    GCNSIM_INTERPRET = 1, /* run IR on the reference interpreter */
+    GCNSIM_WAVE32 = 2,    /* as --wave: for code that does not state its wave size */
+    GCNSIM_WAVE64 = 4
+};
 
 /* As gcnsim_load_file and gcnsim_load, but a device takes many, and their init kernels run at once.
  * NULL on failure, which includes a fault in one of those. */
@@ -99,7 +106,8 @@ uint64_t gcnsim_buffer_address(const gcnsim_buffer *buffer);
 /* For a kernel of the main module; `kernel` may be NULL if there is only one. NULL on failure. */
 gcnsim_launch *gcnsim_launch_create(gcnsim_device *device, const char *kernel);
 gcnsim_launch *gcnsim_module_launch_create(gcnsim_module *module, const char *kernel);
-void gcnsim_launch_free(gcnsim_launch *launch); /* NULL is allowed */
+void gcnsim_launch_free(gcnsim_launch *launch);                /* NULL is allowed */
+unsigned gcnsim_launch_wave_size(const gcnsim_launch *launch); /* 32 or 64 */
 
 typedef enum {
     GCNSIM_PARAM_NONE = 0, /* past the last */
@@ -118,7 +126,8 @@ const char *gcnsim_param_type(const gcnsim_launch *launch, unsigned position);
 uint32_t gcnsim_param_size(const gcnsim_launch *launch, unsigned position);
 uint32_t gcnsim_param_offset(const gcnsim_launch *launch, unsigned position);
 
-/* Work-items in all and per workgroup, along 1 to 3 dimensions. The default is 64 and 64. */
+/* Work-items in all and per workgroup, along 1 to 3 dimensions. The default is 64 and 64. If
+ * `group` is NULL, it is chosen as the command chooses it. */
 gcnsim_status gcnsim_set_grid(gcnsim_launch *launch, unsigned dimensions, const uint32_t *grid,
                               const uint32_t *group);
 /* What OpenCL's get_global_offset gives, along 1 to 3 dimensions. The default is 0. */
@@ -135,8 +144,8 @@ gcnsim_status gcnsim_set_lds(gcnsim_launch *launch, unsigned position, uint32_t 
  */
 gcnsim_status gcnsim_set_arguments(gcnsim_launch *launch, const void *bytes, size_t size);
 /* Takes the command's options of these names: "check" (such as "all", "race,uninit", or "none"),
- * "threads", "max-steps", "dynamic-lds", "timing" ("on" or "off"), and "device", which names a
- * board or its file and turns timing on. */
+ * "threads", "max-steps", "dynamic-lds", "timing" ("on" or "off"), "profile" (likewise), and
+ * "device", which names a board or its file. A board or a profile turns timing on. */
 gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const char *value);
 
 /* Runs to the end. A launch may be changed and run again. */
@@ -150,6 +159,10 @@ const char *gcnsim_printed(const gcnsim_launch *launch);   /* by the kernel's pr
 /* What the cycle model says; 0 without timing, or after a fault. */
 uint64_t gcnsim_cycles(const gcnsim_launch *launch);
 double gcnsim_gpu_seconds(const gcnsim_launch *launch);
+/* The "timing" object of `run --json`, and the page of `--profile`; NULL if it was not asked for,
+ * or after a fault. */
+const char *gcnsim_timing_json(const gcnsim_launch *launch);
+const char *gcnsim_profile_page(const gcnsim_launch *launch);
 
 /* The fault, if there was one, and then what the checkers found. Past the last, these give NULL
  * or 0. */

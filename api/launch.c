@@ -1,5 +1,7 @@
 #include "api/launch.h"
 
+#include "api/timing/outputs.h"
+#include "core/console.h"
 #include "sim/check/check.h"
 
 #include <string.h>
@@ -32,6 +34,9 @@ static void forget_results(gcnsim_launch *launch)
     sim_result_free(&launch->result);
     timing_report_free(&launch->timing);
     launch->timing = (TimingReport){0};
+    free(launch->timing_line);
+    launch->timing_line = NULL;
+    text_free(&launch->profile_page);
     findings_free(&launch->findings);
     VEC_FREE(&launch->finding_texts);
 }
@@ -45,19 +50,24 @@ void gcnsim_launch_free(gcnsim_launch *launch)
     free(launch);
 }
 
+unsigned gcnsim_launch_wave_size(const gcnsim_launch *launch)
+{
+    return target_wave_lanes(&launch->entry->target);
+}
+
 gcnsim_status gcnsim_set_grid(gcnsim_launch *launch, unsigned dimensions, const uint32_t *grid,
                               const uint32_t *group)
 {
     if (dimensions < 1 || dimensions > 3)
         return device_refuse(launch->device, "a grid has 1 to 3 dimensions, not %u", dimensions);
     for (unsigned axis = 0; axis < dimensions; axis++)
-        if (!grid[axis] || !group[axis])
+        if (!grid[axis] || (group && !group[axis]))
             return device_refuse(
                 launch->device,
                 "the grid and the workgroup must be at least 1 along each dimension");
     for (unsigned axis = 0; axis < 3; axis++) {
         launch->request.grid[axis] = axis < dimensions ? grid[axis] : 1;
-        launch->request.group[axis] = axis < dimensions ? group[axis] : 1;
+        launch->request.group[axis] = !group ? 0 : axis < dimensions ? group[axis] : 1;
     }
     launch->request.dimensions = dimensions;
     return GCNSIM_OK;
@@ -89,6 +99,7 @@ gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const c
 {
     uint64_t number = 0;
     bool is_number = scalar_parse(SCALAR_U64, value, strlen(value), &number);
+    bool is_on = string_equal(value, "on"), is_switch = is_on || string_equal(value, "off");
     if (string_equal(name, "check")) {
         device_begin(launch->device);
         launch->checks = 0;
@@ -98,8 +109,10 @@ gcnsim_status gcnsim_set_option(gcnsim_launch *launch, const char *name, const c
     }
     if (string_equal(name, "device"))
         return set_board(launch, value);
-    if (string_equal(name, "timing") && (string_equal(value, "on") || string_equal(value, "off")))
-        launch->timed = string_equal(value, "on");
+    if (string_equal(name, "timing") && is_switch)
+        launch->timed = is_on;
+    else if (string_equal(name, "profile") && is_switch)
+        launch->profiled = is_on;
     else if (string_equal(name, "threads") && is_number && number <= LIMIT_THREADS)
         launch->request.threads = (unsigned)number;
     else if (string_equal(name, "max-steps") && is_number)
@@ -132,14 +145,27 @@ static void keep_finding(gcnsim_launch *launch, const Finding *finding)
     text_free(&text);
 }
 
+static void keep_timing(gcnsim_launch *launch, const Kernel *kernel)
+{
+    const Program *program = launch->entry->module->program;
+    json_t *json = timing_json(&launch->timing, program);
+    launch->timing_line = json_line(json);
+    json_decref(json);
+    if (launch->profiled)
+        render_profile_page(&launch->timing, program, kernel, &launch->result,
+                            &launch->profile_page);
+}
+
 static bool run_timed(gcnsim_launch *launch, const Observer *observers, size_t observer_count,
                       Diag *diag)
 {
     SimJob job = entry_job(launch->entry, &launch->bound, observers, observer_count);
-    TimingOptions options = {.board = launch->has_board ? &launch->board : NULL};
+    TimingOptions options = {launch->has_board ? &launch->board : NULL, launch->profiled};
     bool ok = timing_run(launch->entry->module->simulator, &job, &options, &launch->result,
                          &launch->timing, diag);
     device_note_fault(launch->device, launch->result.fault);
+    if (ok && !launch->result.fault)
+        keep_timing(launch, job.kernel);
     return ok;
 }
 
@@ -149,15 +175,16 @@ static bool run_bound(gcnsim_launch *launch, Diag *diag)
     if (launch->checks && !program)
         return diag_error(diag, NO_LOC,
                           "the checkers watch machine code, and this module is interpreted");
-    if (launch->timed && !program)
+    bool timed = launch->timed || launch->profiled;
+    if (timed && !program)
         return diag_error(diag, NO_LOC,
                           "cycles are counted for machine code, and this module is interpreted");
     Findings found = {0};
     Checker *checker = launch->checks ? checker_create(program, launch->checks, &found) : NULL;
     Observer observer = checker ? checker_observer(checker) : (Observer){0};
-    bool ok = launch->timed ? run_timed(launch, &observer, checker != NULL, diag)
-                            : entry_run(launch->entry, &launch->bound, &observer, checker != NULL,
-                                        &launch->result, diag);
+    bool ok = timed ? run_timed(launch, &observer, checker != NULL, diag)
+                    : entry_run(launch->entry, &launch->bound, &observer, checker != NULL,
+                                &launch->result, diag);
     if (checker)
         checker_free(checker);
     if (launch->result.fault)
@@ -199,6 +226,16 @@ uint64_t gcnsim_cycles(const gcnsim_launch *launch)
 double gcnsim_gpu_seconds(const gcnsim_launch *launch)
 {
     return launch->result.fault ? 0 : launch->timing.seconds;
+}
+
+const char *gcnsim_timing_json(const gcnsim_launch *launch)
+{
+    return launch->timing_line;
+}
+
+const char *gcnsim_profile_page(const gcnsim_launch *launch)
+{
+    return launch->profile_page.length ? text_string(&launch->profile_page) : NULL;
 }
 
 const char *gcnsim_printed(const gcnsim_launch *launch)

@@ -19,12 +19,14 @@ struct gcnsim_launch {
     LaunchRequest request; /* the shape and the options; it has no arguments */
     VEC(GivenArgument) arguments;
     unsigned checks;
-    bool timed, has_board;
+    bool timed, profiled, has_board;
     Board board;
     Launch bound;
 
     SimResult result;
     TimingReport timing;
+    char *timing_line; /* its JSON */
+    Text profile_page;
     Findings findings;
     VEC(const char *) finding_texts; /* in the arena of `findings` */
 };

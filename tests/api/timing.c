@@ -26,8 +26,20 @@ TEST(a_timed_launch_takes_the_cycles_that_the_command_counts)
     ck_assert_double_eq(gcnsim_gpu_seconds(launch),
                         gcnsim_result_number(command, 0, "gpu_seconds"));
 
+    EXPECT_CONTAINS(gcnsim_timing_json(launch),
+                    gcnsim_result_string(command, 0, "timing.explanation"));
+    ck_assert_ptr_null(gcnsim_profile_page(launch));
+
+    gcnsim_cancel(device);
+    gcnsim_withdraw_cancel(device);
+    ck_assert_int_eq(gcnsim_set_option(launch, "profile", "on"), GCNSIM_OK);
+    ck_assert_int_eq(gcnsim_run(launch), GCNSIM_OK);
+    EXPECT_CONTAINS(gcnsim_profile_page(launch), "v_mul_u32_u24");
+    ck_assert_int_eq(gcnsim_set_option(launch, "profile", "off"), GCNSIM_OK);
+
     gcnsim_cancel(device);
     ck_assert_int_eq(gcnsim_run(launch), GCNSIM_FAULT);
+    ck_assert_ptr_null(gcnsim_timing_json(launch));
     ck_assert_uint_eq(gcnsim_cycles(launch), 0);
     ck_assert_int_eq(gcnsim_set_option(launch, "timing", "off"), GCNSIM_OK);
     ck_assert_int_eq(gcnsim_run(launch), GCNSIM_OK);

@@ -65,9 +65,12 @@ def main() -> None:
         run(f"make -s uninstall DESTDIR={staging} PREFIX=/usr", tree)
         if left := files_under(staging):
             sys.exit(f"uninstall left {left}")
+        run(f"{sys.executable} -m venv --system-site-packages {work}/venv\n"
+            f"{work}/venv/bin/pip install --no-index .", tree)
         shutil.rmtree(tree)
         use(prefix, work)
-    print("the installed command, library, drivers, manual page and completion work")
+        run(f"venv/bin/python {project}/tests/python/test_package.py", work)
+    print("the installed command, library, drivers, manual page, completion and package work")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,18 @@
+"""The `gcnsim` command that comes with the package."""
+
+import os
+import signal
+import sys
+
+from ._library import COMMAND
+
+
+def main() -> None:
+    # Python ignores these, and the command would inherit that.
+    for number in signal.SIGPIPE, signal.SIGXFSZ:
+        signal.signal(number, signal.SIG_DFL)
+    os.execv(COMMAND, ["gcnsim", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()
