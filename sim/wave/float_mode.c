@@ -37,6 +37,8 @@ uint32_t effective_mode(const Translator *t, unsigned traits)
     uint32_t mode = with_f16_denormals(t, traits);
     if (target_has(t->target, FEATURE_MIN_MAX_FIRST_NAN))
         mode |= RULE_FIRST_NAN;
+    if (target_has(t->target, FEATURE_MEASURED_TRANSCENDENTALS))
+        mode |= RULE_SCALES_BY_EXPONENTS;
     if (!target_has(t->target, FEATURE_NO_IEEE_MODE))
         return mode;
     bool scales = t->inst->omod && t->inst->dst[0].type != TYPE_V2F16;

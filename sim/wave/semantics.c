@@ -1,6 +1,7 @@
 #include "sim/wave/semantics.h"
 
 #include "sim/wave/engine.h"
+#include "sim/wave/measured.h"
 
 /* Instructions that compute what another does, once their operands are widened. */
 static const struct {
@@ -139,9 +140,13 @@ bool find_recipe(const Engine *engine, const Inst *inst, uint32_t mode, bool unf
         op = reduce_compare(row, recipe);
     bool saturates = inst->clamp && target_has(&engine->target, FEATURE_INT_CLAMP);
     recipe->each_lane = saturates ? lane_semantics(op) : NULL;
-    for (; !recipe->each_lane && op < OP_COUNT && aliases[op].other; op = aliases[op].other)
+    for (; !recipe->each_lane; op = aliases[op].other) {
+        recipe->lanes = find_measured_semantics(engine, op);
+        if (recipe->lanes || op >= OP_COUNT || !aliases[op].other)
+            break;
         recipe->traits |= aliases[op].traits;
-    if (!recipe->each_lane)
+    }
+    if (!recipe->each_lane && !recipe->lanes)
         recipe->lanes = find_semantics(engine, fastest_form(op, inst, mode, unflagged));
     if (!recipe->lanes)
         recipe->each_lane = lane_semantics(op);

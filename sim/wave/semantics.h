@@ -55,10 +55,11 @@ typedef enum {
     CLEARS_HALF = 1 << 15,       /* the half not written, unless halves can be named */
 } Trait;
 
-/* What a chip does in every mode. effective_mode() adds these where MODE has no float control. */
+/* What a chip does in every mode. effective_mode() adds these, in bits that no handler reads. */
 enum {
-    RULE_FIRST_NAN = 1 << 29,   /* the minimum or maximum of two NaNs is the first */
-    RULE_QUIETS_NANS = 1 << 30, /* what only selects or packs a NaN quiets it too */
+    RULE_FIRST_NAN = 1 << 24,           /* the minimum or maximum of two NaNs is the first */
+    RULE_QUIETS_NANS = 1 << 25,         /* what only selects or packs a NaN quiets it too */
+    RULE_SCALES_BY_EXPONENTS = 1 << 26, /* v_div_scale looks at nothing else, as measured */
 };
 
 /* What translation fixes for a handler. A row of the .def files under lanes/ sees it as `param`. */

@@ -99,6 +99,10 @@ Inst with_implied_modifiers(const Target *target, const Inst *inst)
             copy.op_sel_hi &= (uint8_t) ~(1u << i);
         }
     }
+    /* The addend of a dot product has one half, and takes neg_hi for abs. */
+    if (isa_row(inst)->variant == VARIANT_DOT && inst->src[2].type == TYPE_F32 &&
+        target_has(target, FEATURE_MEASURED_TRANSCENDENTALS))
+        copy.src[2].abs = inst->src[2].neg_hi;
     return copy;
 }
 

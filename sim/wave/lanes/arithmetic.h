@@ -86,7 +86,7 @@ INLINE Signed in_class(Real x, Bits classes, BitsLane smallest_normal)
 }
 
 /* The cases are applied from the last to the first, which wins. */
-INLINE Real division_scale(Real x, Real denominator, Real numerator, Bits *flag)
+INLINE Real division_scale(Real x, Real denominator, Real numerator, uint32_t mode, Bits *flag)
 {
     Signed top = biased_exponent(numerator), bottom = biased_exponent(denominator);
     Signed near_one = (top > BIAS - DIVISION_SPREAD / 2) & (top < BIAS + DIVISION_SPREAD / 2) &
@@ -100,12 +100,19 @@ INLINE Real division_scale(Real x, Real denominator, Real numerator, Bits *flag)
     Signed tiny_inverse = magnitude(denominator) > power_of_two(BIAS - 1);
     Signed huge_quotient = top - bottom >= DIVISION_SPREAD;
     Signed zero = (numerator == 0) | (denominator == 0);
-    Real result = CHOOSE(top <= FRACTION_BITS + (REAL_BITS == 64), up, x);
+    Signed tiny_numerator = top <= FRACTION_BITS + (REAL_BITS == 64), unflagged = zero;
+    if (mode & RULE_SCALES_BY_EXPONENTS) {
+        tiny_quotient = bottom - top >= DIVISION_SPREAD;
+        tiny_inverse = bottom >= 2 * BIAS - 1;
+        tiny_numerator = top <= FRACTION_BITS + 1;
+        unflagged = (Signed){0};
+    }
+    Real result = CHOOSE(tiny_numerator, up, x);
     result = CHOOSE(tiny_quotient, CHOOSE(x == numerator, up, x), result);
     result = CHOOSE(tiny_inverse, CHOOSE(tiny_quotient & (x != denominator), x, down), result);
     result = CHOOSE(is_tiny(denominator), up, result);
     result = CHOOSE(huge_quotient, CHOOSE(x == denominator, up, x), result);
-    *flag = (Bits)((huge_quotient | (tiny_quotient & ~is_tiny(denominator))) & ~zero);
+    *flag = (Bits)((huge_quotient | (tiny_quotient & ~is_tiny(denominator))) & ~unflagged);
     return CHOOSE(zero, default_nan(), WITH_NANS(result, x));
 }
 
