@@ -22,11 +22,11 @@ const char *take_word(const char **text)
     return length ? trimmed(word, length) : NULL;
 }
 
-/* Colons inside a heading, as in s[0:1], have no space after them. */
+/* Colons inside a heading, as in s[0:1], have no space after them, or are doubled. */
 static char *heading_end(char *line)
 {
     char *colon = strchr(line, ':');
-    while (colon && colon[1] && colon[1] != ' ')
+    while (colon && ((colon[1] && colon[1] != ' ') || colon[-1] == ':'))
         colon = strchr(colon + 1, ':');
     return colon;
 }

@@ -1,4 +1,5 @@
-/* Every vector compare, by its name, against the manual's truth tables (Vega, section 12.9). */
+/* Every vector or float compare, by its name, against the manual's truth tables (Vega,
+ * section 12.9). */
 #include "tests/sim/wave/rig.h"
 
 /* Whether each test holds if the first source is less, equal, greater or unordered. */
@@ -87,7 +88,7 @@ static void check_lanes(Rig *rig, const Inst *inst, unsigned uniform, unsigned i
     Compare compare = compare_named(isa_row(inst)->name);
     uint64_t exec = index % 2 ? RIG_SOME_LANES : UINT64_MAX, result = 0;
     rig_scramble(rig->wave);
-    wave_set_pair(rig->wave, SLOT_EXEC, exec);
+    rig_set_mask(rig->wave, SLOT_EXEC, exec);
     for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
         unsigned first = uniform ? lane % CLASSES : index,
                  second = uniform ? index : lane % CLASSES;
@@ -97,9 +98,9 @@ static void check_lanes(Rig *rig, const Inst *inst, unsigned uniform, unsigned i
         result |= (uint64_t)holds_for(&compare, first, second) << lane;
     }
     memcpy(&wanted, rig->wave, wave_bytes(RIG_VGPRS));
-    wave_set_pair(&wanted, inst->dst[0].code, result & exec);
+    rig_set_mask(&wanted, inst->dst[0].code, result & exec);
     if (compare.writes_exec)
-        wave_set_pair(&wanted, SLOT_EXEC, result & exec);
+        rig_set_mask(&wanted, SLOT_EXEC, result & exec);
     EXPECT(rig_run(rig) == WAVE_ENDED, "%s did not end", isa_row(inst)->name);
     rig_expect_state(rig, &wanted, "the truth table");
 }
@@ -124,7 +125,7 @@ TEST(every_compare_follows_its_truth_table)
             continue;
         bool ran = false;
         for (size_t i = 0; i < RIG_TARGET_COUNT; i++) {
-            const Target *target = target_by_name(rig_targets[i]);
+            const Target *target = rig_target(rig_targets[i]);
             if (!isa_available(target, op))
                 continue;
             check_compare(target, op, FORM_PLAIN, 0);
@@ -134,4 +135,36 @@ TEST(every_compare_follows_its_truth_table)
         }
         EXPECT(ran, "no target has %s", isa_rows[op].name);
     }
+}
+
+static void check_scalar_compare(const Target *target, Opcode op)
+{
+    static Wave wanted;
+    Compare compare = compare_named(isa_rows[op].name);
+    Inst inst = isa_make(op, FORM_PLAIN);
+    ck_assert(rig_choose_operands(target, &inst, 0));
+    Rig rig;
+    rig_open_inst(&rig, target, &inst, best_host_path());
+    for (unsigned pair = 0; pair < CLASSES * CLASSES; pair++) {
+        unsigned first = pair / CLASSES, second = pair % CLASSES;
+        rig_scramble(rig.wave);
+        rig_set_mask(rig.wave, SLOT_EXEC, pair % 2 ? RIG_SOME_LANES : 0);
+        rig_set_operand(rig.wave, &inst.src[0], 0, value_at(&compare, first), true);
+        rig_set_operand(rig.wave, &inst.src[1], 0, value_at(&compare, second), true);
+        memcpy(&wanted, rig.wave, wave_bytes(RIG_VGPRS));
+        wanted.scc = holds_for(&compare, first, second);
+        rig.wave->scc = !wanted.scc;
+        ck_assert_int_eq(rig_run(&rig), WAVE_ENDED);
+        rig_expect_state(&rig, &wanted, "the truth table");
+    }
+    rig_close(&rig);
+}
+
+TEST(every_scalar_float_compare_follows_its_truth_table)
+{
+    unsigned count = 0;
+    for (Opcode op = 0; op < OP_COUNT; op++)
+        if (isa_rows[op].format == FORMAT_SOPC && type_is_float(isa_rows[op].src[0]))
+            check_scalar_compare(rig_target(count++ % 2 ? "gfx1150w64" : "gfx1200"), op);
+    ck_assert_uint_eq(count, 28);
 }

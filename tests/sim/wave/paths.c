@@ -19,6 +19,7 @@ static uint16_t random_code(Random *random)
                         REG_VCC,
                         REG_VCC,
                         REG_EXEC,
+                        random_chance(random, 50) ? REG_NULL : REG_EXEC_HI,
                         CODE_LITERAL,
                         (uint16_t)(CODE_INT_ZERO + random_below(random, 81)),
                         (uint16_t)(CODE_FLOAT_FIRST + random_below(random, 8))};
@@ -97,7 +98,7 @@ static void randomise(Wave *wave, Random random)
     uint64_t bits = random_bits(&random);
     uint64_t masks[] = {UINT64_MAX, UINT64_MAX, bits, bits & 0xff00000f00,
                         UINT64_C(1) << bits % 64};
-    wave_set_pair(wave, SLOT_EXEC, RANDOM_PICK(&random, masks));
+    rig_set_mask(wave, SLOT_EXEC, RANDOM_PICK(&random, masks));
     wave_set_pair(wave, SLOT_VCC, random_bits(&random));
     uint32_t modes[] = {RIG_MODE, 0x3c0, random_bits(&random) & 0x3ff};
     wave->mode = RANDOM_PICK(&random, modes);
@@ -120,6 +121,9 @@ static void check_paths_agree(const Target *target, const Text *code, Random ran
     randomise(run.wave, random);
     if (rig_finish(&stepped, true) != WAVE_ENDED)
         rig_fail(&stepped, "the wave did not end");
+    if (wave_exec(stepped.wave) != wave_mask(stepped.wave, SLOT_EXEC) ||
+        stepped.wave->sgpr[REG_NULL])
+        rig_fail(&stepped, "it enabled lanes that it lacks, or wrote to null");
     if (rig_run(&run) != WAVE_ENDED || !same_state(stepped.wave, run.wave))
         rig_fail(&run, "the paths disagree");
     rig_close(&stepped);
@@ -129,15 +133,18 @@ static void check_paths_agree(const Target *target, const Text *code, Random ran
 static bool is_straight(Opcode op)
 {
     Inst inst = isa_make(op, FORM_PLAIN);
-    return isa_flow(&inst) == FLOW_NEXT && isa_rows[op].format != FORMAT_SOPP;
+    return isa_flow(&inst) == FLOW_NEXT && isa_rows[op].format != FORMAT_SOPP &&
+           op != OP_s_sleep_var && isa_rows[op].variant != VARIANT_BARRIER &&
+           isa_rows[op].immediate != IMM_SENDMSG;
 }
 
 /* The rest need accumulation registers or long groups, and have tests on each path of their own. */
 static bool suits_registers(Opcode op)
 {
     const InstRow *row = &isa_rows[op];
-    return row->variant < VARIANT_ACCVGPR && type_dwords(row->dst[0]) <= 4 &&
-           type_dwords(row->src[0]) <= 4;
+    bool is_plain = row->variant < VARIANT_ACCVGPR || row->variant == VARIANT_PERMLANE ||
+                    row->variant == VARIANT_SCALAR;
+    return is_plain && type_dwords(row->dst[0]) <= 4 && type_dwords(row->src[0]) <= 4;
 }
 
 TEST_ROWS(sequences_agree_on_every_path, RIG_TARGET_COUNT)
@@ -147,7 +154,7 @@ TEST_ROWS(sequences_agree_on_every_path, RIG_TARGET_COUNT)
         OP_v_add_f32,     OP_v_mac_f32,     OP_v_fma_f32, OP_v_fma_f64,
         OP_v_cndmask_b32, OP_v_cmp_lt_u32,  OP_s_and_b64, OP_s_add_u32,
     };
-    const Target *target = target_by_name(rig_targets[row]);
+    const Target *target = rig_target(rig_targets[row]);
     Random random = {(uint64_t)row};
     for (unsigned i = 0; i < SEQUENCES; i++) {
         Text code = {0};
@@ -166,36 +173,66 @@ TEST_ROWS(sequences_agree_on_every_path, RIG_TARGET_COUNT)
 }
 
 /* Carries that are read, overwritten or left, directly or across a branch. */
-TEST(dead_masks_change_no_vgpr)
+enum { DEAD_MASK_LINES = 17, CARRY_LINES = 9 };
+static const struct {
+    const char *target, *lines[DEAD_MASK_LINES];
+} dead_mask_code[] = {
+    {"gfx900",
+     {
+         "v_add_co_u32 v0, vcc, v1, v2",
+         "v_add_co_u32 v1, vcc, s0, v0",
+         "v_add_co_u32 v2, s[0:1], v1, v3",
+         "v_sub_co_u32 v3, vcc, v1, v0",
+         "v_addc_co_u32 v2, vcc, v0, v3, vcc",
+         "v_addc_co_u32 v3, vcc, -1, v1, vcc",
+         "v_addc_co_u32 v1, s[0:1], 0, v1, vcc",
+         "v_addc_co_u32 v0, vcc, v3, v2, s[0:1]",
+         "v_subb_co_u32 v1, vcc, v2, v3, vcc",
+         "v_mad_u64_u32 v[2:3], s[0:1], v0, v1, v[1:2]",
+         "v_cndmask_b32 v0, v1, v2, vcc",
+         "v_xor_b32 v3, s1, v3",
+         "s_mov_b32 vcc_lo, 5",
+         "s_cmov_b64 s[0:1], 3",
+         "s_cbranch_vccz 1; v_not_b32 v0, v0",
+         "s_cbranch_scc1 1; s_mov_b64 vcc, 0",
+         "s_movrels_b32 s2, s0; v_add_u32 v1, s2, v1",
+     }},
+    {"gfx1030",
+     {
+         "v_add_co_u32 v0, vcc_lo, v1, v2",
+         "v_add_co_u32 v1, vcc_lo, s0, v0",
+         "v_add_co_u32 v2, s1, v1, v3",
+         "v_sub_co_u32 v3, vcc_lo, v1, v0",
+         "v_add_co_ci_u32 v2, vcc_lo, v0, v3, vcc_lo",
+         "v_add_co_ci_u32 v3, null, vcc_lo, v1, vcc_lo",
+         "v_add_co_ci_u32 v1, null, 0, v1, vcc_lo",
+         "v_add_co_ci_u32 v0, vcc_lo, v3, v2, s1",
+         "v_sub_co_ci_u32 v1, vcc_lo, v2, v3, vcc_lo",
+         "v_mad_u64_u32 v[2:3], s0, v0, v1, v[1:2]",
+         "v_cndmask_b32 v0, v1, v2, vcc_lo",
+         "v_xor3_b32 v3, s1, vcc_hi, v3",
+         "s_mov_b32 vcc_hi, 5",
+         "s_cmov_b32 s1, 3",
+         "s_cbranch_vccz 1; v_not_b32 v0, v0",
+         "s_cbranch_scc1 1; s_mov_b32 vcc_lo, 0",
+         "s_movrelsd_2_b32 s2, s1; v_add_nc_u32 v1, s2, v1",
+     }},
+};
+
+TEST_ROWS(dead_masks_change_no_vgpr, COUNT_OF(dead_mask_code))
 {
-    static const char *const lines[] = {
-        "v_add_co_u32 v0, vcc, v1, v2",
-        "v_add_co_u32 v1, vcc, s0, v0",
-        "v_add_co_u32 v2, s[0:1], v1, v3",
-        "v_sub_co_u32 v3, vcc, v1, v0",
-        "v_addc_co_u32 v2, vcc, v0, v3, vcc",
-        "v_addc_co_u32 v3, vcc, -1, v1, vcc",
-        "v_addc_co_u32 v1, s[0:1], 0, v1, vcc",
-        "v_addc_co_u32 v0, vcc, v3, v2, s[0:1]",
-        "v_subb_co_u32 v1, vcc, v2, v3, vcc",
-        "v_mad_u64_u32 v[2:3], s[0:1], v0, v1, v[1:2]",
-        "v_cndmask_b32 v0, v1, v2, vcc",
-        "v_xor_b32 v3, s1, v3",
-        "s_mov_b32 vcc_lo, 5",
-        "s_cmov_b64 s[0:1], 3",
-        "s_cbranch_vccz 1; v_not_b32 v0, v0",
-        "s_cbranch_scc1 1; s_mov_b64 vcc, 0",
-        "s_movrels_b32 s2, s0; v_add_u32 v1, s2, v1",
-    };
+    const char *const *lines = dead_mask_code[row].lines;
     Random random = {1};
     for (unsigned i = 0; i < 4 * SEQUENCES; i++) {
         Text code = {0};
         for (unsigned length = 0; length < 2 + i % 8; length++)
-            text_printf(&code, "%s;", lines[random_below(&random, i % 2 ? COUNT_OF(lines) : 9)]);
+            text_printf(&code, "%s;",
+                        lines[random_below(&random, i % 2 ? DEAD_MASK_LINES : CARRY_LINES)]);
         text_add(&code, "s_endpgm");
         Rig rigs[2];
         for (unsigned lean = 0; lean < 2; lean++) {
-            rig_open(&rigs[lean], "gfx900", code.data, i % 3 ? best_host_path() : HOST_BASELINE);
+            rig_open(&rigs[lean], dead_mask_code[row].target, code.data,
+                     i % 3 ? best_host_path() : HOST_BASELINE);
             randomise(rigs[lean].wave, random);
             rigs[lean].wave->scc = i / 2 % 2;
             rigs[lean].wave->unwatched = lean;

@@ -7,8 +7,24 @@
 
 enum { STEP_LIMIT = 10000 };
 
-const char *const rig_targets[RIG_TARGET_COUNT] = {"gfx600", "gfx700", "gfx803", "gfx900",
-                                                   "gfx906", "gfx90a", "gfx942", "gfx950"};
+const char *const rig_targets[RIG_TARGET_COUNT] = {
+    "gfx600", "gfx700",  "gfx803",     "gfx900",  "gfx906",     "gfx90a", "gfx942",
+    "gfx950", "gfx1012", "gfx1030w64", "gfx1100", "gfx1150w64", "gfx1200"};
+
+const Target *rig_target(const char *name)
+{
+    static Arena arena;
+    if (!ends_with(name, "w64"))
+        return target_by_name(name);
+    const char *chip = arena_substring(&arena, name, strlen(name) - strlen("w64"));
+    Target target = target_with_wave(target_by_name(chip), 64);
+    return arena_copy(&arena, &target, sizeof target);
+}
+
+void rig_set_mask(Wave *wave, unsigned slot, uint64_t mask)
+{
+    memcpy(&wave->sgpr[slot], &mask, wave_lanes(wave) / 8);
+}
 
 void rig_open_bytes(Rig *rig, const Target *target, const void *code, size_t size, HostPath path)
 {
@@ -23,12 +39,13 @@ void rig_open_bytes(Rig *rig, const Target *target, const void *code, size_t siz
     memset(rig->wave, 0, sizeof(Wave));
     rig->wave->mode = RIG_MODE;
     rig->wave->pc = ADDRESS_PROGRAM;
-    wave_set_pair(rig->wave, SLOT_EXEC, UINT64_MAX);
+    rig->wave->lane_count = target_wave_lanes(target);
+    rig_set_mask(rig->wave, SLOT_EXEC, UINT64_MAX);
 }
 
 void rig_open(Rig *rig, const char *target, const char *code, HostPath path)
 {
-    Syntax syntax = {.target = target_by_name(target)};
+    Syntax syntax = {.target = rig_target(target)};
     Text bytes = {0};
     for (const char *line = code; *line; line += strspn(line, "; ")) {
         Cursor cursor = {.at = line, .end = line + strcspn(line, ";")};
@@ -101,9 +118,11 @@ void rig_scramble(Wave *wave)
         for (unsigned i = 0; i < RIG_VGPRS * WAVE_LANES; i++)
             junk.vgpr[i / WAVE_LANES].u32[i % WAVE_LANES] = (uint32_t)random_bits(&random);
         junk.mode = RIG_MODE;
-        wave_set_pair(&junk, SLOT_EXEC, UINT64_MAX);
+        junk.sgpr[REG_NULL] = junk.sgpr[REG_EXEC_HI] = 0;
     }
+    junk.lane_count = wave->lane_count;
     memcpy(wave, &junk, wave_bytes(RIG_VGPRS));
+    rig_set_mask(wave, SLOT_EXEC, UINT64_MAX);
 }
 
 void rig_fail(Rig *rig, const char *why)
@@ -159,7 +178,9 @@ void rig_set_operand(Wave *wave, const Operand *operand, unsigned lane, uint64_t
 /* Where an item of an example's list lies: `dwords` values for each of `lanes` lanes. */
 typedef struct {
     uint32_t *first;
-    unsigned dwords, dword_stride, lanes;
+    unsigned dwords;
+    ptrdiff_t dword_stride;
+    unsigned lanes;
 } Storage;
 
 static Storage storage_named(Wave *wave, const char *name)
@@ -172,8 +193,13 @@ static Storage storage_named(Wave *wave, const char *name)
         return (Storage){&wave->trap_status, 1, 1, 1};
     if (starts_with(name, "m0="))
         return (Storage){&wave->sgpr[SLOT_M0], 1, 1, 1};
-    if (starts_with(name, "vcc=") || starts_with(name, "exec="))
-        return (Storage){&wave->sgpr[*name == 'v' ? SLOT_VCC : SLOT_EXEC], 2, 1, 1};
+    if (starts_with(name, "vcc="))
+        return (Storage){&wave->sgpr[SLOT_VCC], 2, 1, 1};
+    if (starts_with(name, "scratch="))
+        return (Storage){&wave->sgpr[REG_FLAT_SCRATCH], 2, 1, 1};
+    if (starts_with(name, "exec="))
+        return (Storage){&wave->sgpr[SLOT_EXEC], 2,
+                         (ptrdiff_t)wave_slot_of(wave, REG_EXEC_HI) - SLOT_EXEC, 1};
     char *end;
     unsigned long index = strtoul(name + 1, &end, 10);
     unsigned dwords = *name == 'S' || *name == 'V' ? 2 : 1;
@@ -182,7 +208,7 @@ static Storage storage_named(Wave *wave, const char *name)
     uint32_t *lanes = (uint32_t *)wave->vgpr + index * WAVE_LANES;
     if (*end == '.')
         return (Storage){lanes + strtoul(end + 1, NULL, 10), dwords, WAVE_LANES, 1};
-    return (Storage){lanes, dwords, WAVE_LANES, WAVE_LANES};
+    return (Storage){lanes, dwords, WAVE_LANES, wave_lanes(wave)};
 }
 
 static uint64_t value_of(const char *text, unsigned lane)

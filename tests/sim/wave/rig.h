@@ -9,8 +9,11 @@
 enum { RIG_MODE = 0x3f0 };
 
 /* Between them they have every row of the table. */
-enum { RIG_TARGET_COUNT = 8 };
+enum { RIG_TARGET_COUNT = 13 };
 extern const char *const rig_targets[RIG_TARGET_COUNT];
+
+/* "gfx1030" has its usual wave size, and "gfx1030w64" has 64 lanes. */
+const Target *rig_target(const char *name);
 
 #define FOR_EACH_HOST_PATH(path)                            \
     for (HostPath path = 0; path < HOST_PATH_COUNT; path++) \
@@ -54,6 +57,8 @@ bool rig_choose_operands(const Target *target, Inst *inst, unsigned scalars);
 /* The next two deal with the scalar registers and this many VGPRs. */
 enum { RIG_VGPRS = 20 };
 
+/* Of the lanes that the wave has. */
+void rig_set_mask(Wave *wave, unsigned slot, uint64_t mask);
 /* Fills them with junk, but for MODE and a full EXEC. */
 void rig_scramble(Wave *wave);
 /* Fails, naming `place`, the code and the register, unless the wave holds what `wanted` does. */
@@ -68,8 +73,9 @@ void rig_fail(Rig *rig, const char *why);
 
 /*
  * `before` and `after` list registers: "s1=5 v2=1.5f exec=0xff mode=0x30 scc=1". S1 and V2 are
- * pairs, a trailing f or d makes a float or a double, v2.7 is one lane, and `lane` each lane's
- * number. `after` may instead be "fault: " and a part of the message.
+ * pairs, exec and vcc have 64 bits in any wave, a trailing f or d makes a float or a double, v2.7
+ * is one lane, and `lane` each lane's number. `after` may instead be "fault: " and a part of the
+ * message.
  */
 typedef struct {
     const char *target, *before, *code, *after;

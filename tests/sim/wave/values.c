@@ -1,13 +1,16 @@
 /*
- * The value of every ALU instruction, from the files in cases/. In all but programs.txt, a heading
- * lists rows of the table, and a case gives their sources, then any immediate, and their results.
+ * The value of every ALU instruction, from the files in cases/. In all but those of programs, a
+ * heading lists rows of the table, and a case gives their sources, then any immediate, and their
+ * results.
  *
  * - A number is bits, or a float of the operand's width if it has a point or an exponent. "a,b" is
  * two halves, the low one first. A lane mask is 0 or 1.
  * - snan and qnan are NaNs with a payload of 1, and `invalid` is the NaN of an invalid operation.
  * - Words such as scc=1 are as in rig.h, and old=5 sets the destination.
- * - `clamp` sets that modifier, and the names of targets limit the case to them.
- * - A 16-bit result clears the high half, unless the row is marked /keeps and runs on gfx9.
+ * - `clamp` sets that modifier, and the names of targets limit the case to them; gfx11 names two,
+ * and !gfx11 leaves them out.
+ * - A 16-bit result clears the high half, unless the row is marked /keeps and runs on gfx9. RDNA
+ * keeps it, but under SDWA, in an SGPR, and on gfx10 if the row is marked /clears.
  *
  * Each case runs in every encoding and on every family that has the row, with each source in
  * an SGPR too, and with all lanes active and with some. No other register may change.
@@ -20,7 +23,8 @@
 #define FOLDER "tests/sim/wave/cases"
 
 static const char *const files[] = {"scalar.txt", "integer.txt", "float.txt", "conversions.txt",
-                                    "cdna.txt"};
+                                    "cdna.txt",   "rdna.txt",    "dots.txt"};
+static const char *const program_files[] = {"programs.txt", "rdna_programs.txt"};
 
 static uint64_t number_bits(const char *word, unsigned bits)
 {
@@ -56,19 +60,28 @@ typedef struct {
     const char *numbers[MAX_SRCS], *old;
     unsigned count;
     Text registers;
-    unsigned targets; /* a bit for each of rig_targets; 0 for all */
+    unsigned targets; /* a bit for each of rig_targets*/
     bool clamp;
 } Side;
+
+static unsigned targets_named(const char *prefix)
+{
+    unsigned targets = 0;
+    for (unsigned i = 0; i < RIG_TARGET_COUNT; i++)
+        targets |= (unsigned)starts_with(rig_targets[i], prefix) << i;
+    EXPECT(targets, "the tests do not run on %s", prefix);
+    return targets;
+}
 
 static Side read_side(const char *text)
 {
     Side side = {0};
+    unsigned excluded = 0;
     for (const char *word; (word = take_word(&text));) {
         if (starts_with(word, "gfx")) {
-            unsigned i = 0;
-            while (!string_equal(rig_targets[i], word))
-                EXPECT(++i < RIG_TARGET_COUNT, "the tests do not run on %s", word);
-            side.targets |= 1u << i;
+            side.targets |= targets_named(word);
+        } else if (*word == '!') {
+            excluded |= targets_named(word + 1);
         } else if (string_equal(word, "clamp")) {
             side.clamp = true;
         } else if (starts_with(word, "old=")) {
@@ -80,6 +93,7 @@ static Side read_side(const char *text)
             side.numbers[side.count++] = word;
         }
     }
+    side.targets = (side.targets ? side.targets : (unsigned)low_bits(RIG_TARGET_COUNT)) & ~excluded;
     return side;
 }
 
@@ -87,8 +101,18 @@ typedef struct {
     const char *place;
     Side before, after;
     Opcode op;
-    bool keeps_high_half;
+    const char *mark; /* "/keeps", "/clears" or "" */
 } Check;
+
+static bool keeps_high_half_on(const Check *check, const Target *target, const Inst *inst)
+{
+    if (string_equal(check->mark, "/keeps"))
+        return target_has(target, FEATURE_VOP3_OP_SEL);
+    if (string_equal(check->mark, "/clears"))
+        return target_has(target, FEATURE_TRUE16);
+    return target_has(target, FEATURE_16_BIT_KEEPS_HALF) && inst->form != FORM_SDWA &&
+           code_is_vgpr(inst->dst[0].code);
+}
 
 static void set_operand(Wave *wave, const Operand *operand, const char *word, uint64_t lanes,
                         bool keeps_high_half)
@@ -114,7 +138,7 @@ static void check_run(const Check *check, const Target *target, const Inst *inst
     Wave *wave = rig->wave;
     rig_scramble(wave);
     wave->scc = alternate;
-    wave_set_pair(wave, SLOT_EXEC, alternate ? RIG_SOME_LANES : UINT64_MAX);
+    rig_set_mask(wave, SLOT_EXEC, alternate ? RIG_SOME_LANES : UINT64_MAX);
     rig_set(wave, text_string(&check->before.registers));
     if (check->before.old)
         set_operand(wave, &inst->dst[0], check->before.old, UINT64_MAX, false);
@@ -125,7 +149,7 @@ static void check_run(const Check *check, const Target *target, const Inst *inst
     memcpy(&wanted, wave, wave_bytes(RIG_VGPRS));
     for (unsigned i = 0; i < check->after.count; i++)
         set_operand(&wanted, &inst->dst[i], check->after.numbers[i], wave_exec(wave),
-                    check->keeps_high_half && target_has(target, FEATURE_VOP3_OP_SEL));
+                    keeps_high_half_on(check, target, inst));
     rig_set(&wanted, text_string(&check->after.registers));
     EXPECT(rig_finish(rig, false) == WAVE_ENDED, "%s: the wave did not end", check->place);
     rig_expect_state(rig, &wanted, check->place);
@@ -162,8 +186,8 @@ static void check_row(const Check *check)
 {
     static const unsigned scalar_sources[] = {0, 1, 2, 4};
     bool ran = false;
-    FOR_EACH_BIT(i, check->before.targets ? check->before.targets : low_bits(RIG_TARGET_COUNT)) {
-        const Target *target = target_by_name(rig_targets[i]);
+    FOR_EACH_BIT(i, check->before.targets) {
+        const Target *target = rig_target(rig_targets[i]);
         for (Form form = FORM_PLAIN; form <= FORM_DPP; form++)
             for (size_t j = 0; j < COUNT_OF(scalar_sources); j++)
                 if (isa_available(target, check->op) && isa_has_form(target, check->op, form))
@@ -176,11 +200,11 @@ TEST_ROWS(rows_give_the_manuals_values, COUNT_OF(files))
 {
     WaveCases cases = read_wave_cases(FOLDER, files[row]);
     FOR_EACH(item, &cases) {
-        Check check = {item->place, read_side(item->before), read_side(item->after), 0, false};
+        Check check = {item->place, read_side(item->before), read_side(item->after), 0, ""};
         const char *heading = item->heading;
         for (const char *word; (word = take_word(&heading));) {
             check.op = row_named(word);
-            check.keeps_high_half = ends_with(word, "/keeps");
+            check.mark = word + strcspn(word, "/");
             check_row(&check);
         }
         text_free(&check.before.registers);
@@ -208,6 +232,8 @@ static void check_program(const WaveCase *item, HostPath path, bool stepping)
         wanted_status = WAVE_FAULTED;
     else if (string_equal(item->after, "barrier"))
         wanted_status = WAVE_BARRIER;
+    else if (string_equal(item->after, "signal"))
+        wanted_status = WAVE_SIGNAL;
     else
         rig_set(&wanted, item->after);
     EXPECT(status == wanted_status, "%s: the wave's status is %d", item->place, status);
@@ -217,9 +243,9 @@ static void check_program(const WaveCase *item, HostPath path, bool stepping)
     rig_close(&rig);
 }
 
-TEST(programs_have_the_manuals_effects)
+TEST_ROWS(programs_have_the_manuals_effects, COUNT_OF(program_files))
 {
-    WaveCases cases = read_wave_cases(FOLDER, "programs.txt");
+    WaveCases cases = read_wave_cases(FOLDER, program_files[row]);
     FOR_EACH(item, &cases)
         FOR_EACH_HOST_PATH(path) {
             check_program(item, path, false);
@@ -233,7 +259,7 @@ TEST(graphics_rows_are_refused_by_name)
     for (Opcode op = 0; op < OP_COUNT; op++) {
         bool ran = !isa_is_graphics(op);
         for (size_t i = 0; isa_is_graphics(op) && i < RIG_TARGET_COUNT; i++) {
-            const Target *target = target_by_name(rig_targets[i]);
+            const Target *target = rig_target(rig_targets[i]);
             Inst inst = isa_make(op, FORM_PLAIN);
             inst.dmask = isa_is(&inst, ATOMIC) ? 3 : 1;
             if (!isa_available(target, op) || !rig_choose_operands(target, &inst, 0))
@@ -253,8 +279,8 @@ TEST(graphics_rows_are_refused_by_name)
 }
 
 /*
- * compares.c walks the vector compares, matrix.c the matrix instructions, small_floats.c the
- * Conversions, and tests/sim/memory the memory instructions.
+ * compares.c walks the vector and float compares, matrix.c the matrix instructions, small_floats.c
+ * the Conversions, and tests/sim/memory the memory instructions.
  */
 TEST(every_row_has_a_case)
 {
@@ -266,20 +292,23 @@ TEST(every_row_has_a_case)
                 covered[row_named(word)] = true;
         VEC_FREE(&cases);
     }
-    WaveCases programs = read_wave_cases(FOLDER, "programs.txt");
-    FOR_EACH(item, &programs) {
-        Rig rig;
-        open_program(&rig, item, best_host_path());
-        covered[engine_inst(rig.engine, ADDRESS_PROGRAM)->op] = true;
-        rig_close(&rig);
+    for (size_t i = 0; i < COUNT_OF(program_files); i++) {
+        WaveCases programs = read_wave_cases(FOLDER, program_files[i]);
+        FOR_EACH(item, &programs) {
+            Rig rig;
+            open_program(&rig, item, best_host_path());
+            covered[engine_inst(rig.engine, ADDRESS_PROGRAM)->op] = true;
+            rig_close(&rig);
+        }
+        VEC_FREE(&programs);
     }
-    VEC_FREE(&programs);
     Text missing = {0};
     for (Opcode op = 0; op < OP_COUNT; op++) {
         Inst inst = isa_make(op, FORM_PLAIN);
         Conversion conversion;
-        if (is_alu(op) && isa_rows[op].format != FORMAT_VOPC && !covered[op] &&
-            !isa_is_matrix(&inst) && !find_conversion(default_target(), &inst, 0, &conversion))
+        if (is_alu(op) && isa_rows[op].format != FORMAT_VOPC && !isa_rows[op].relations &&
+            !covered[op] && !isa_is_matrix(&inst) &&
+            !find_conversion(default_target(), &inst, 0, &conversion))
             text_printf(&missing, " %s", isa_rows[op].name);
     }
     EXPECT(!missing.length, "tests/sim/wave/cases has no case for%.1000s", missing.data);
