@@ -9,8 +9,10 @@ typedef enum {
     METHOD_SCALAR_SCRATCH, /* an address in SGPRs, and an offset in units of 64 bytes */
     METHOD_BUFFER,
     METHOD_FLAT,
-    METHOD_GLOBAL,
+    METHOD_GLOBAL, /* a row without an address adds four times the lane number */
     METHOD_SCRATCH,
+    METHOD_GLOBAL_BLOCK, /* a dword for each bit of M0 */
+    METHOD_SCRATCH_BLOCK,
     METHOD_DS,
     METHOD_DS_STRIDE_64, /* two offsets, in units of 64 elements */
     METHOD_DS_TRANSPOSE, /* the lanes then exchange the elements that they have read */
@@ -22,6 +24,8 @@ typedef enum {
     METHOD_PERMUTE,
     METHOD_WAVE_SYNC,
     METHOD_CLOCK,
+    METHOD_WAVE_ID,
+    METHOD_GS_REGISTER,
     METHOD_CACHE_CONTROL,
     METHOD_COUNT
 } AccessMethod;
@@ -47,6 +51,7 @@ typedef enum {
     DATA_B6_X16,
     DATA_B8_X8,
     DATA_B16_X4,
+    DATA_B16_X8,
     /* Components of a data format. */
     DATA_X,
     DATA_XY,
@@ -61,6 +66,9 @@ typedef enum {
     ATOMIC_ADD,
     ATOMIC_SUB,
     ATOMIC_REVERSE_SUB,
+    ATOMIC_SUB_CLAMP,
+    ATOMIC_CONDITIONAL_SUB,
+    ATOMIC_ORDERED_ADD,
     ATOMIC_INCREMENT,
     ATOMIC_DECREMENT,
     ATOMIC_SIGNED_MIN,
@@ -75,12 +83,16 @@ typedef enum {
     ATOMIC_COMPARE_SWAP,
     ATOMIC_CONDITIONAL_SWAP,
     ATOMIC_WRAP,
-    ATOMIC_FLOAT_ADD,
+    ATOMIC_FLOAT_ADD, /* those on floats come last */
     ATOMIC_PACKED_F16_ADD,
     ATOMIC_PACKED_BF16_ADD,
     ATOMIC_FLOAT_MIN,
     ATOMIC_FLOAT_MAX,
     ATOMIC_FLOAT_COMPARE_SWAP,
 } AtomicOp;
+
+/* The values of Inst.scope, and the bit of an atomic's Inst.th that is also Inst.glc. */
+enum { SCOPE_CU, SCOPE_SE, SCOPE_DEV, SCOPE_SYS };
+enum { TH_ATOMIC_RETURN = 1 };
 
 #endif

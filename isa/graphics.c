@@ -1,5 +1,6 @@
 #include "isa/graphics.h"
 
+#include "isa/encoding_set.h"
 #include "isa/table.h"
 
 typedef enum { IMAGE, EXPORT, INTERPOLATION, RAY_TRACING } Kind;
@@ -20,8 +21,6 @@ static const struct {
     {"lds_direct_load", INTERPOLATION},
     {"ds_direct_load", INTERPOLATION},
 };
-
-enum { GFX10 = 1 << ENCODING_GFX10, GFX11 = 1 << ENCODING_GFX11, GFX12 = 1 << ENCODING_GFX12 };
 
 /* Likewise. Where a row has several instructions, its name is the start of theirs. */
 static const struct {
@@ -68,7 +67,7 @@ static bool find_kind(const char *name, Kind *kind)
 bool graphics_refuses_name(const Target *target, const char *mnemonic, Problem *problem)
 {
     Kind kind;
-    if (!(1u << target->family->encoding & (GFX10 | GFX11 | GFX12)) || !find_kind(mnemonic, &kind))
+    if (!target_is_encoded_as(target, RDNA) || !find_kind(mnemonic, &kind))
         return false;
     problem_set(problem, NO_OPERAND, "%s is %s instruction, which is not supported on %s", mnemonic,
                 kinds[kind], target->name);
@@ -78,7 +77,7 @@ bool graphics_refuses_name(const Target *target, const char *mnemonic, Problem *
 bool graphics_refuses_bits(const Target *target, uint32_t first_dword, Problem *problem)
 {
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (patterns[i].encodings >> target->family->encoding & 1 &&
+        if (target_is_encoded_as(target, patterns[i].encodings) &&
             (first_dword & patterns[i].mask) == patterns[i].match)
             return graphics_refuses_name(target, patterns[i].name, problem);
     return false;

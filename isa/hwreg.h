@@ -38,6 +38,17 @@ typedef struct {
 Hwreg hwreg_unpack(unsigned imm);
 unsigned hwreg_pack(Hwreg hwreg);
 
+typedef struct {
+    const char *name;
+    uint8_t id;
+    uint8_t encodings; /* with a bit for each EncodingId */
+    Feature needs;
+} HwregName;
+
+extern const HwregName hwreg_names[]; /* up to one without a name */
+bool hwreg_name_applies(const Target *target, const HwregName *row);
+const char *hwreg_name(const Target *target, unsigned id); /* NULL if it has no such register */
+
 /* From gfx11, a message is the low byte of the immediate. */
 enum {
     MSG_INTERRUPT = 1,

@@ -1,38 +1,69 @@
 /* Which modifiers and offsets of memory instructions a target can encode. */
 #include "isa/memory_rules.h"
 
-static bool check_offset(const Inst *inst, int64_t low, int64_t high, Problem *problem)
+static OffsetRange range_of(int64_t unit, unsigned bits, bool is_signed)
 {
-    if (inst->offset >= low && inst->offset <= high)
+    int64_t limit = unit << bits;
+    return (OffsetRange){is_signed ? -limit : 0, limit - unit};
+}
+
+static OffsetRange scalar_offset_range(const Target *target, const InstRow *row)
+{
+    unsigned bits =
+        target_has(target, FEATURE_SMEM_LITERAL_OFFSET) ? 32 : target->family->smem_offset_bits;
+    return range_of(target->family->smem_offset_unit, bits,
+                    target_has(target, FEATURE_SMEM_SIGNED_OFFSET) &&
+                        row->src[SRC_BASE] != TYPE_B128);
+}
+
+OffsetRange isa_offset_range(const Target *target, Opcode op)
+{
+    const InstRow *row = &isa_rows[op];
+    bool is_long = target_has(target, FEATURE_LONG_OFFSETS);
+    unsigned flat_bits = is_long ? 23 : target_has(target, FEATURE_SHORT_FLAT_OFFSETS) ? 11 : 12;
+    switch (row->format) {
+    case FORMAT_SMEM: return scalar_offset_range(target, row);
+    case FORMAT_DS: return range_of(1, op == OP_ds_nop ? 0 : 16, false);
+    case FORMAT_MUBUF:
+    case FORMAT_MTBUF: return range_of(1, is_long ? 23 : 12, false);
+    case FORMAT_FLAT:
+        return range_of(1, target_has(target, FEATURE_FLAT_OFFSETS) ? flat_bits : 0, is_long);
+    case FORMAT_GLOBAL:
+    case FORMAT_SCRATCH: return range_of(1, flat_bits, true);
+    default: return (OffsetRange){0, 0};
+    }
+}
+
+static bool check_offset(const Target *target, const Inst *inst, Problem *problem)
+{
+    OffsetRange range = isa_offset_range(target, inst->op);
+    if (inst->offset >= range.low && inst->offset <= range.high)
         return true;
-    if (!high)
+    if (!range.high)
         return problem_set(problem, NO_OPERAND, "%s cannot have an offset on this target",
                            isa_row(inst)->name);
     return problem_set(problem, NO_OPERAND, "the offset must be from %lld to %lld bytes",
-                       (long long)low, (long long)high);
+                       (long long)range.low, (long long)range.high);
 }
 
 static bool check_scalar_memory(const Target *target, const Inst *inst, Problem *problem)
 {
-    int64_t unit = target->family->smem_offset_unit;
-    unsigned bits =
-        target_has(target, FEATURE_SMEM_LITERAL_OFFSET) ? 32 : target->family->smem_offset_bits;
-    int64_t limit = unit << bits;
+    enum { LAST_SCALAR_HINT = 3 };
     if (inst->has_offset && !target_has(target, FEATURE_SMEM_TWO_OFFSETS))
         return cannot_have(target, inst, NO_OPERAND, "both a register and an offset", problem);
     if (inst->glc && !target_has(target, FEATURE_SMEM_GLC))
         return cannot_have(target, inst, NO_OPERAND, "glc", problem);
-    if (inst->offset % unit)
-        return problem_set(problem, NO_OPERAND, "the offset must be a whole number of dwords");
-    bool is_signed =
-        target_has(target, FEATURE_SMEM_SIGNED_OFFSET) && inst->src[SRC_BASE].dwords == 2;
-    return check_offset(inst, is_signed ? -limit : 0, limit - unit, problem);
+    if (inst->th > LAST_SCALAR_HINT)
+        return cannot_have(target, inst, NO_OPERAND, "that th", problem);
+    return inst->offset % target->family->smem_offset_unit == 0 ||
+           problem_set(problem, NO_OPERAND, "the offset must be a whole number of dwords");
 }
 
 static bool can_reach_lds(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
-    if (row->format == FORMAT_MTBUF || row->format == FORMAT_FLAT)
+    if (row->format == FORMAT_MTBUF || row->format == FORMAT_FLAT ||
+        inst->op == OP_global_load_dword_addtid || target_has(target, FEATURE_NO_LDS_LOADS))
         return false;
     if ((row->flags & (ATOMIC | D16)) != LOADS)
         return inst->op == OP_buffer_store_lds_dword;
@@ -52,7 +83,7 @@ static bool check_buffer(const Target *target, const Inst *inst, Problem *proble
         return cannot_have(target, inst, NO_OPERAND, "tfe", problem);
     if (inst->op == OP_buffer_store_lds_dword && (!inst->lds || inst->offen || inst->idxen))
         return problem_set(problem, NO_OPERAND, "buffer_store_lds_dword needs lds, and no address");
-    return check_offset(inst, 0, 4095, problem);
+    return true;
 }
 
 static bool check_lds(const Target *target, const Inst *inst, Problem *problem)
@@ -63,7 +94,7 @@ static bool check_lds(const Target *target, const Inst *inst, Problem *problem)
         return cannot_have(target, inst, NO_OPERAND, "gds", problem);
     if (!inst->gds && isa_is(inst, GDS_ONLY))
         return problem_set(problem, NO_OPERAND, "%s needs gds", isa_row(inst)->name);
-    return check_offset(inst, 0, inst->op == OP_ds_nop ? 0 : UINT16_MAX, problem);
+    return true;
 }
 
 static bool check_image(const Target *target, const Inst *inst, Problem *problem)
@@ -84,28 +115,41 @@ static bool adds_floats(const Inst *inst)
     return atomic == ATOMIC_FLOAT_ADD || atomic == ATOMIC_PACKED_F16_ADD;
 }
 
-bool check_memory_modifiers(const Target *target, const Inst *inst, Problem *problem)
+static bool check_cache_policy(const Target *target, const Inst *inst, Problem *problem)
 {
-    Format format = isa_row(inst)->format;
-    if (inst->lds && !can_reach_lds(target, inst))
-        return cannot_have(target, inst, NO_OPERAND, "lds", problem);
-    if (inst->tfe && !target_has(target, FEATURE_TFE))
-        return cannot_have(target, inst, NO_OPERAND, "tfe", problem);
+    bool has_scopes = target_has(target, FEATURE_TH_SCOPE);
     if (inst->sc1 && !target_has(target, FEATURE_SCC_MODIFIER) &&
         !target_has(target, FEATURE_SCOPE_BITS))
         return cannot_have(target, inst, NO_OPERAND, "scc or sc1", problem);
+    if (inst->dlc && !target_has(target, FEATURE_DLC))
+        return cannot_have(target, inst, NO_OPERAND, "dlc", problem);
+    if ((inst->th || inst->scope) && !has_scopes)
+        return cannot_have(target, inst, NO_OPERAND, "th or scope", problem);
+    if (has_scopes && (inst->slc || (inst->glc && !isa_is(inst, ATOMIC))))
+        return cannot_have(target, inst, NO_OPERAND, "glc or slc", problem);
     if (inst->glc && adds_floats(inst) && !target_has(target, FEATURE_ATOMIC_FADD_RETURNS))
         return cannot_have(target, inst, NO_OPERAND, "glc or a result", problem);
-    switch (format) {
+    return true;
+}
+
+static bool check_by_format(const Target *target, const Inst *inst, Problem *problem)
+{
+    switch (isa_row(inst)->format) {
     case FORMAT_SMEM: return check_scalar_memory(target, inst, problem);
     case FORMAT_DS: return check_lds(target, inst, problem);
     case FORMAT_MUBUF:
     case FORMAT_MTBUF: return check_buffer(target, inst, problem);
     case FORMAT_MIMG: return check_image(target, inst, problem);
-    case FORMAT_FLAT:
-        return check_offset(inst, 0, target_has(target, FEATURE_FLAT_OFFSETS) ? 4095 : 0, problem);
-    case FORMAT_GLOBAL:
-    case FORMAT_SCRATCH: return check_offset(inst, -4096, 4095, problem);
     default: return true;
     }
+}
+
+bool check_memory_modifiers(const Target *target, const Inst *inst, Problem *problem)
+{
+    if (inst->lds && !can_reach_lds(target, inst))
+        return cannot_have(target, inst, NO_OPERAND, "lds", problem);
+    if (inst->tfe && !target_has(target, FEATURE_TFE))
+        return cannot_have(target, inst, NO_OPERAND, "tfe", problem);
+    return check_cache_policy(target, inst, problem) && check_by_format(target, inst, problem) &&
+           check_offset(target, inst, problem);
 }

@@ -5,7 +5,7 @@ void make_memory(Inst *inst)
 {
     const InstRow *row = isa_row(inst);
     if (row->format == FORMAT_MTBUF)
-        inst->data_format = 1;
+        inst->data_format = inst->unified_format = 1;
     inst->gds = (row->flags & GDS_ONLY) != 0;
     inst->lds =
         inst->op == OP_buffer_store_lds_dword || ((row->flags & ATOMIC) == LOADS && !row->dst[0]);
@@ -33,6 +33,11 @@ static void complete_result(const Target *target, Inst *inst)
         result = d16_dwords(target, result);
         data = d16_dwords(target, data);
     }
+    /* A wave64 shares out what its first 32 lanes have read. */
+    if (row->format == FORMAT_GLOBAL && (row->data == DATA_B8_X8 || row->data == DATA_B16_X8))
+        result = result * 32 / target_wave_lanes(target);
+    if (isa_is(inst, ATOMIC) && target_has(target, FEATURE_TH_SCOPE))
+        inst->th = (uint8_t)((inst->th & ~TH_ATOMIC_RETURN) | inst->glc);
     if (inst->lds || (isa_is(inst, ATOMIC) && !inst->glc))
         result = 0;
     if (isa_is(inst, ATOMIC) && !format_is_flat(row->format))
@@ -52,6 +57,13 @@ static void complete_image(const Target *target, Inst *inst)
     set_width(&inst->src[SRC_DATA], isa_is(inst, STORES) ? dwords : 0);
 }
 
+/* LLVM also lets gfx10.1 have that in a load to the LDS. */
+bool scratch_may_lack_address(const Target *target, const Inst *inst)
+{
+    return target_has(target, FEATURE_SCRATCH_NO_ADDRESS) ||
+           (inst->lds && target_has(target, FEATURE_SHORT_FLAT_OFFSETS));
+}
+
 void complete_memory(const Target *target, Inst *inst)
 {
     Operand *address = &inst->src[SRC_ADDRESS];
@@ -59,14 +71,19 @@ void complete_memory(const Target *target, Inst *inst)
     switch (isa_row(inst)->format) {
     case FORMAT_MUBUF:
     case FORMAT_MTBUF: set_width(address, inst->addr64 ? 2 : inst->offen + inst->idxen); break;
-    case FORMAT_GLOBAL: set_width(address, has_base ? 1 : 2); break;
+    case FORMAT_GLOBAL:
+        if (isa_row(inst)->src[SRC_ADDRESS])
+            set_width(address, has_base ? 1 : 2);
+        break;
     case FORMAT_SCRATCH:
-        if (!target_has(target, FEATURE_SCRATCH_ANY_ADDRESS))
+        if (!target_has(target, FEATURE_SCRATCH_ANY_ADDRESS) &&
+            (has_base || !scratch_may_lack_address(target, inst)))
             set_width(address, has_base ? 0 : 1);
         break;
     case FORMAT_SMEM:
-        if (inst->offset && inst->src[SRC_OFFSET].dwords)
-            inst->has_offset = true;
+        inst->has_offset =
+            inst->src[SRC_OFFSET].dwords &&
+            (inst->has_offset || inst->offset || target_has(target, FEATURE_SMEM_SHOWS_OFFSET));
         break;
     case FORMAT_FLAT: break;
     case FORMAT_MIMG: complete_image(target, inst); return;
@@ -83,7 +100,7 @@ unsigned memory_accepts(const Target *target, const Inst *inst, int operand)
     if (format == FORMAT_EXP)
         return ACCEPTS_VGPR;
     if (operand == SRC(SRC_OFFSET) && format_is_buffer(format))
-        return ACCEPTS_SGPR | ACCEPTS_INLINE;
+        return ACCEPTS_SGPR | (target_has(target, FEATURE_REGISTER_SOFFSET) ? 0 : ACCEPTS_INLINE);
     if (operand >= SRC(SRC_BASE) && format != FORMAT_DS)
         return ACCEPTS_SGPR;
     bool may_be_agpr = operand != SRC(SRC_ADDRESS) && target_has(target, FEATURE_UNIFIED_VGPRS);
@@ -101,6 +118,11 @@ static bool check_scalar_registers(const Target *target, const Inst *inst, Probl
     if (format_is_flat(format) && base->code + base->dwords == REG_EXEC + 2)
         return problem_set(problem, SRC(SRC_BASE), "%s cannot take exec as its base",
                            isa_mnemonic(target, inst->op));
+    bool takes_null = base->dwords == 1 || (base->dwords == 2 && !inst->src[SRC_ADDRESS].dwords);
+    if (base->code == REG_NULL && !takes_null)
+        return problem_set(problem, SRC(SRC_BASE), "%s cannot take null here%s",
+                           isa_mnemonic(target, inst->op),
+                           format_is_flat(format) ? "; write off" : "");
     return true;
 }
 

@@ -39,7 +39,7 @@ void ds_fields(Codec *c, Inst *inst)
     }
     vgpr_field(c, &inst->src[SRC_ADDRESS], 32);
     /* The global wave sync instructions have their data in the address field. */
-    vgpr_field(c, &inst->src[SRC_DATA], isa_is(inst, GDS_ONLY) ? 32 : 40);
+    vgpr_field(c, &inst->src[SRC_DATA], isa_row(inst)->method == METHOD_WAVE_SYNC ? 32 : 40);
     vgpr_field(c, &inst->src[SRC_DATA1], 48);
     vgpr_field(c, &inst->dst[0], 56);
     accumulator_bit(c, inst, 25);

@@ -16,6 +16,13 @@ bool is_image_address(const Inst *inst, unsigned dwords);
 /* Fails the cursor, if there is more to say of an operand than that its width is wrong. */
 void explain_memory_width(Parser *p, const char *at, int index, bool rightly_present);
 
+/* cache_policy.c; the parsers start after the colon */
+
+bool syntax_parse_temporal_hint(Parser *p);
+void syntax_print_temporal_hint(const Inst *inst, Text *out);
+bool syntax_parse_scope(Parser *p);
+void syntax_print_scope(const Inst *inst, Text *out);
+
 /* memory_modifiers.c */
 
 typedef enum {

@@ -1,11 +1,20 @@
 /* The named modifiers of memory instructions that are more than a flag or a number. */
 #include "isa/syntax/memory.h"
 
+/* Those that scalar memory has too. */
+static Places rdna_cache_places(const Target *target)
+{
+    return (target_has(target, FEATURE_DLC) ? DLC_BIT : 0) |
+           (target_has(target, FEATURE_TH_SCOPE) ? TH_SCOPE : 0);
+}
+
 static Places vector_memory_places(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
-    bool has_scopes = target_has(target, FEATURE_SCOPE_BITS);
-    Places cache = has_scopes ? SCOPE_BITS : GLC_SLC;
+    bool has_scopes =
+        target_has(target, FEATURE_SCOPE_BITS) || target_has(target, FEATURE_TH_SCOPE);
+    Places cache = (target_has(target, FEATURE_SCOPE_BITS) ? SCOPE_BITS : 0) |
+                   (has_scopes ? 0 : GLC_SLC) | rdna_cache_places(target);
     if (inst->op == OP_buffer_store_lds_dword)
         return LDS_STORE | cache;
     if (row->method == METHOD_CACHE_CONTROL)
@@ -25,7 +34,11 @@ Places memory_places(const Target *target, const Inst *inst)
         return DS_PAIR;
     if (format_is_in(row->format, BUFFER | FLAT | IN(MIMG)))
         return vector_memory_places(target, inst);
-    return row->format == FORMAT_SMEM && !row->src[SRC_BASE] ? 0 : 1u << row->format;
+    if (row->format != FORMAT_SMEM)
+        return 1u << row->format;
+    if (!row->src[SRC_BASE] || row->immediate == IMM_PREFETCH)
+        return 0;
+    return IN(SMEM) | (row->flags & ATOMIC ? rdna_cache_places(target) : 0);
 }
 
 static bool parse_offset(Parser *p)
@@ -38,7 +51,7 @@ static bool parse_offset(Parser *p)
         return ok;
     }
     if (isa_row(inst)->format == FORMAT_SMEM) {
-        if (!inst->src[SRC_OFFSET].dwords)
+        if (!inst->src[SRC_OFFSET].dwords && !inst->has_offset)
             return cursor_fail(p->cursor, p->cursor->at,
                                "offset: can only follow a register offset");
         inst->has_offset = true;
@@ -59,14 +72,22 @@ static void print_offset(const Target *target, const Inst *inst, Text *out)
 
 bool syntax_parse_memory_modifier(Parser *p, MemoryModifier modifier)
 {
-    return modifier == MEMORY_FORMAT ? syntax_parse_buffer_format(p) : parse_offset(p);
+    switch (modifier) {
+    case MEMORY_FORMAT: return syntax_parse_buffer_format(p);
+    case MEMORY_TEMPORAL_HINT: return syntax_parse_temporal_hint(p);
+    case MEMORY_SCOPE: return syntax_parse_scope(p);
+    default: return parse_offset(p);
+    }
 }
 
 void syntax_print_memory_modifier(const Target *target, const Inst *inst, MemoryModifier modifier,
                                   Text *out)
 {
-    if (modifier == MEMORY_FORMAT)
-        syntax_print_buffer_format(target, inst, out);
-    else if (modifier == MEMORY_OFFSET)
-        print_offset(target, inst, out);
+    switch (modifier) {
+    case MEMORY_FORMAT: syntax_print_buffer_format(target, inst, out); break;
+    case MEMORY_OFFSET: print_offset(target, inst, out); break;
+    case MEMORY_MANUAL_OFFSET: break;
+    case MEMORY_TEMPORAL_HINT: syntax_print_temporal_hint(inst, out); break;
+    case MEMORY_SCOPE: syntax_print_scope(inst, out); break;
+    }
 }

@@ -47,7 +47,7 @@ static int64_t float_rank(FloatLayout layout, uint64_t bits)
 }
 
 /* Denormals are flushed only for the comparison. */
-static uint64_t float_extreme(const AtomicUpdate *update, uint64_t old)
+static uint64_t choose_extreme(const AtomicUpdate *update, uint64_t old)
 {
     FloatLayout layout = layout_of(update->bytes);
     const uint64_t sources[] = {old, update->operand};
@@ -62,6 +62,16 @@ static uint64_t float_extreme(const AtomicUpdate *update, uint64_t old)
         return old;
     bool is_better = update->op == ATOMIC_FLOAT_MIN ? ranks[1] < ranks[0] : ranks[1] > ranks[0];
     return is_better || is_nan(layout, old) ? update->operand : old;
+}
+
+static uint64_t float_extreme(const AtomicUpdate *update, uint64_t old)
+{
+    FloatLayout layout = layout_of(update->bytes);
+    uint64_t chosen = choose_extreme(update, old);
+    if (!update->rules.prefers_numbers)
+        return chosen;
+    return is_nan(layout, chosen) ? chosen | quiet_bit(layout)
+                                  : flush_if(update->rules.flushes_inputs, layout, chosen);
 }
 
 static uint64_t float_compare_swap(const AtomicUpdate *update, uint64_t old)
@@ -115,6 +125,18 @@ static uint64_t conditional_swap(uint64_t old, uint64_t operand)
     return old;
 }
 
+/*
+ * The low dwords are the id of the wave whose turn it is, and the high ones what is added up.
+ * The driver chooses where ids wrap; here they have the 12 bits of a wave's own.
+ */
+static uint64_t ordered_add(uint64_t old, uint64_t operand)
+{
+    enum { ID_BITS = 12 };
+    if ((uint32_t)old != (uint32_t)operand)
+        return old;
+    return ((old >> 32) + (operand >> 32)) << 32 | ((old + 1) & low_bits(ID_BITS));
+}
+
 static uint64_t updated(const AtomicUpdate *update, uint64_t old)
 {
     uint64_t operand = update->operand, sign = sign_bit(update->bytes);
@@ -123,6 +145,9 @@ static uint64_t updated(const AtomicUpdate *update, uint64_t old)
     case ATOMIC_ADD: return old + operand;
     case ATOMIC_SUB: return old - operand;
     case ATOMIC_REVERSE_SUB: return operand - old;
+    case ATOMIC_SUB_CLAMP: return old >= operand ? old - operand : 0;
+    case ATOMIC_CONDITIONAL_SUB: return old >= operand ? old - operand : old;
+    case ATOMIC_ORDERED_ADD: return ordered_add(old, operand);
     case ATOMIC_INCREMENT: return old >= operand ? 0 : old + 1;
     case ATOMIC_DECREMENT: return old == 0 || old > operand ? operand : old - 1;
     case ATOMIC_SIGNED_MIN: return (operand ^ sign) < (old ^ sign) ? operand : old;

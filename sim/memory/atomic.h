@@ -9,6 +9,7 @@
 typedef struct {
     bool flushes_inputs, flushes_outputs; /* denormals */
     bool passes_signalling_nans;          /* through a minimum or maximum, quieted */
+    bool prefers_numbers; /* those give a NaN only for two, and flush their result too */
 } FloatRules;
 
 typedef struct {
@@ -22,6 +23,11 @@ typedef struct {
 /* Both return the old value. The second needs an aligned address, and is safe between threads. */
 uint64_t atomic_update_private(const AtomicUpdate *update, uint8_t *host);
 uint64_t atomic_update_shared(const AtomicUpdate *update, uint8_t *host);
+
+static inline bool atomic_is_float(AtomicOp op)
+{
+    return op >= ATOMIC_FLOAT_ADD;
+}
 
 static inline bool atomic_compares(AtomicOp op)
 {

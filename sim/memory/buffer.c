@@ -1,4 +1,5 @@
 /* MUBUF and MTBUF instructions: addressing and range checks. */
+#include "isa/buffer_format.h"
 #include "sim/machine/fault.h"
 #include "sim/memory/format.h"
 #include "sim/memory/resource.h"
@@ -22,6 +23,17 @@ static uint64_t position_of(const Resource *resource, uint32_t index, uint64_t o
            neighbour * resource->element_bytes + within;
 }
 
+static bool in_selected_bounds(const Resource *resource, uint32_t index, uint64_t offset,
+                               uint32_t byte_limit)
+{
+    if (resource->bounds == BOUNDS_EMPTY)
+        return resource->records != 0;
+    if (resource->bounds == BOUNDS_BYTES && !(resource->swizzled && resource->stride))
+        return offset < byte_limit;
+    return index < resource->records &&
+           (resource->bounds == BOUNDS_INDEX || offset < resource->stride);
+}
+
 /* Whether the byte that is `part` bytes into the lane's access is in range. No part wraps. */
 static bool in_range(const BufferAccess *access, uint64_t lane, unsigned part)
 {
@@ -33,6 +45,8 @@ static bool in_range(const BufferAccess *access, uint64_t lane, unsigned part)
     uint32_t byte_limit = resource_byte_limit(resource, access->soffset);
     if (resource->unbound)
         return false;
+    if (check == RANGE_CHECK_BY_OOB_SELECT)
+        return in_selected_bounds(resource, index, offset, byte_limit);
     if (check == RANGE_CHECK_BY_IDXEN) {
         if (plan->inst->idxen && resource->stride)
             return index < resource->records;
@@ -125,25 +139,37 @@ static bool move_buffer(BufferAccess *access, Access whole)
     }
     bool wraps = !access->resource.swizzled ||
                  target_has(transfer->plan->target, FEATURE_SCRATCH_OFFSET_WRAPS);
+    uint64_t common = (uint64_t)inst->offset;
+    if (access->resource.swizzled && target_has(transfer->plan->target, FEATURE_SWIZZLED_SOFFSET)) {
+        common += access->soffset;
+        access->soffset = 0;
+    }
     FOR_EACH_BIT(lane, whole.lanes) {
         access->index[lane] = (vgprs && inst->idxen ? vgprs[0].u32[lane] : 0) +
                               (access->resource.adds_lane ? (uint32_t)lane : 0);
-        uint64_t offset =
-            (vgprs && inst->offen ? vgprs[inst->idxen].u32[lane] : 0) + (uint64_t)inst->offset;
+        uint64_t offset = (vgprs && inst->offen ? vgprs[inst->idxen].u32[lane] : 0) + common;
         access->offset[lane] = wraps ? (uint32_t)offset : offset;
     }
     return move_checked(access, whole);
 }
 
+static BufferFormat find_format(const MemoryPlan *plan, const Resource *resource)
+{
+    const Inst *inst = plan->inst;
+    bool is_typed = isa_row(inst)->format == FORMAT_MTBUF;
+    SplitFormat split = is_typed ? (SplitFormat){inst->data_format, inst->number_format}
+                                 : (SplitFormat){resource->data_format, resource->number_format};
+    if (target_has(plan->target, FEATURE_UNIFIED_FORMATS))
+        split = unified_format_split(plan->target,
+                                     is_typed ? inst->unified_format : resource->unified_format);
+    return is_typed ? typed_format(split.data, split.number)
+                    : (BufferFormat){split.data, split.number, resource->selects};
+}
+
 static bool move_formatted(BufferAccess *access)
 {
     Transfer *transfer = &access->transfer;
-    const Inst *inst = transfer->plan->inst;
-    const Resource *resource = &access->resource;
-    BufferFormat format = {resource->data_format, resource->number_format, resource->selects};
-    if (isa_row(inst)->format == FORMAT_MTBUF)
-        format = typed_format(inst->data_format, inst->number_format);
-
+    BufferFormat format = find_format(transfer->plan, &access->resource);
     Access whole = whole_piece(transfer, SPACE_GLOBAL, transfer->exec);
     whole.bytes = format_bytes(format);
     if (whole.kind == ACCESS_STORE)

@@ -1,4 +1,5 @@
 /* DS instructions that access the LDS or the GDS. */
+#include "sim/machine/fault.h"
 #include "sim/memory/transfer.h"
 #include "sim/memory/transpose.h"
 
@@ -170,4 +171,11 @@ bool execute_ordered_count(Wave *wave, const MemoryPlan *plan)
     if (control & RELEASES && __atomic_load_n(turn, __ATOMIC_RELAXED) == port->ticket)
         __atomic_store_n(turn, port->ticket + 1, __ATOMIC_RELEASE);
     return true;
+}
+
+bool execute_gs_register(Wave *wave, const MemoryPlan *plan)
+{
+    return port_fault(wave->port, FAULT_UNSUPPORTED, NO_LANE,
+                      "%s reaches registers that only a geometry shader has",
+                      isa_row(plan->inst)->name);
 }

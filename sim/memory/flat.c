@@ -1,6 +1,7 @@
 /* Flat, global and scratch instructions. */
 #include "sim/machine/fault.h"
 #include "sim/memory/transfer.h"
+#include "sim/memory/transpose.h"
 
 static uint64_t lane_pair(const Vreg *pair, uint64_t lane)
 {
@@ -32,7 +33,8 @@ static bool move_private(Transfer *transfer, uint64_t lanes, const uint32_t *add
     for (; piece.part < plan->bytes; piece.part += piece.bytes) {
         FOR_EACH_BIT(lane, lanes)
             transfer->addr[lane] =
-                block + scratch_position(address[lane] + piece.part, (unsigned)lane);
+                block + scratch_position_in(wave_lanes(transfer->wave), address[lane] + piece.part,
+                                            (unsigned)lane);
         if (!transfer_move(transfer, piece))
             return false;
     }
@@ -49,16 +51,19 @@ bool execute_flat(Wave *wave, const MemoryPlan *plan)
     uint64_t lds_alignment = !aligns_lds                   ? 1
                              : plan->kind == ACCESS_ATOMIC ? plan->bytes
                                                            : MIN_OF(plan->bytes, 4);
+    uint64_t lds_bits = target_has(plan->target, FEATURE_LONG_OFFSETS) ? low_bits(17) : UINT64_MAX;
+    bool loses_offset = target_has(plan->target, FEATURE_FLAT_SEGMENT_OFFSET_BUG);
     uint64_t lds_lanes = 0, private_lanes = 0;
     uint32_t private_address[WAVE_LANES];
     FOR_EACH_BIT(lane, transfer.exec) {
         /* The space is chosen before the offset is added. */
         uint32_t aperture = pair[1].u32[lane];
         uint64_t address = lane_pair(pair, lane) + (uint64_t)plan->inst->offset;
-        transfer.addr[lane] = address;
+        transfer.addr[lane] = loses_offset ? lane_pair(pair, lane) : address;
         if (aperture == ADDRESS_LDS_APERTURE >> 32) {
             lds_lanes |= UINT64_C(1) << lane;
-            transfer.addr[lane] = (address - ADDRESS_LDS_APERTURE) & ~(lds_alignment - 1);
+            transfer.addr[lane] =
+                (address - ADDRESS_LDS_APERTURE) & lds_bits & ~(lds_alignment - 1);
         } else if (aperture == ADDRESS_SCRATCH_APERTURE >> 32) {
             private_lanes |= UINT64_C(1) << lane;
             private_address[lane] = (uint32_t)address;
@@ -72,30 +77,81 @@ bool execute_flat(Wave *wave, const MemoryPlan *plan)
            transfer_end(&transfer);
 }
 
+static void find_global_addresses(Wave *wave, const Inst *inst, uint64_t address[WAVE_LANES])
+{
+    Operand base = inst->src[SRC_BASE], per_lane = inst->src[SRC_ADDRESS];
+    uint64_t origin = scalar_base_address(wave, inst) + (uint64_t)inst->offset;
+    FOR_EACH_BIT(lane, wave_exec(wave))
+        address[lane] = origin + (!per_lane.dwords ? 4 * lane
+                                  : base.dwords    ? operand_vgprs(wave, per_lane)->u32[lane]
+                                                : lane_pair(operand_vgprs(wave, per_lane), lane));
+}
+
+/* A load that transposes should have all lanes active. Here one that is not supplies zeros. */
 bool execute_global(Wave *wave, const MemoryPlan *plan)
 {
-    const Inst *inst = plan->inst;
     Transfer transfer;
     transfer_begin(&transfer, wave, plan);
-    const Vreg *address = operand_vgprs(wave, inst->src[SRC_ADDRESS]);
-    Operand base = inst->src[SRC_BASE];
-    uint64_t origin = (base.dwords ? wave_pair(wave, base.code) : 0) + (uint64_t)inst->offset;
-    FOR_EACH_BIT(lane, transfer.exec)
-        transfer.addr[lane] =
-            origin + (base.dwords ? address->u32[lane] : lane_pair(address, lane));
-    return transfer_move(&transfer, whole_piece(&transfer, SPACE_GLOBAL, transfer.exec)) &&
-           transfer_end(&transfer);
+    find_global_addresses(wave, plan->inst, transfer.addr);
+    uint64_t lanes = transfer.exec;
+    if (plan->element_bits) {
+        lanes &= low_bits(TRANSPOSING_LANES);
+        memset(transfer.stage, 0, sizeof transfer.stage);
+    }
+    if (!transfer_move(&transfer, whole_piece(&transfer, SPACE_GLOBAL, lanes)))
+        return false;
+    if (plan->element_bits)
+        transpose_rows(plan, transfer.stage);
+    return transfer_end(&transfer);
+}
+
+static void find_private_addresses(Wave *wave, const Inst *inst, uint32_t address[WAVE_LANES])
+{
+    Operand base = inst->src[SRC_BASE], per_lane = inst->src[SRC_ADDRESS];
+    uint32_t origin = (base.dwords ? wave->sgpr[base.code] : 0) + (uint32_t)inst->offset;
+    FOR_EACH_BIT(lane, wave_exec(wave))
+        address[lane] = origin + (per_lane.dwords ? operand_vgprs(wave, per_lane)->u32[lane] : 0);
 }
 
 bool execute_scratch(Wave *wave, const MemoryPlan *plan)
 {
-    const Inst *inst = plan->inst;
     Transfer transfer;
     transfer_begin(&transfer, wave, plan);
-    Operand base = inst->src[SRC_BASE], per_lane = inst->src[SRC_ADDRESS];
-    uint32_t origin = (base.dwords ? wave->sgpr[base.code] : 0) + (uint32_t)inst->offset;
     uint32_t address[WAVE_LANES];
-    FOR_EACH_BIT(lane, transfer.exec)
-        address[lane] = origin + (per_lane.dwords ? operand_vgprs(wave, per_lane)->u32[lane] : 0);
+    find_private_addresses(wave, plan->inst, address);
     return move_private(&transfer, transfer.exec, address) && transfer_end(&transfer);
+}
+
+/* Each bit of M0 asks for one register, which moves as if by an instruction of its own. */
+bool execute_block(Wave *wave, const MemoryPlan *plan)
+{
+    bool is_private = isa_row(plan->inst)->format == FORMAT_SCRATCH;
+    uint64_t start[WAVE_LANES];
+    uint32_t private_start[WAVE_LANES], private_address[WAVE_LANES];
+    if (is_private)
+        find_private_addresses(wave, plan->inst, private_start);
+    else
+        find_global_addresses(wave, plan->inst, start);
+    FOR_EACH_BIT(index, wave->sgpr[REG_M0]) {
+        Inst one = *plan->inst;
+        Operand *data = plan->kind == ACCESS_LOAD ? &one.dst[0] : &one.src[SRC_DATA];
+        *data = (Operand){.code = (uint16_t)(data->code + index), .type = TYPE_B32, .dwords = 1};
+        MemoryPlan part = *plan;
+        part.inst = &one;
+        part.earlier_bytes = 4 * (unsigned)index;
+        Transfer transfer;
+        transfer_begin(&transfer, wave, &part);
+        FOR_EACH_BIT(lane, transfer.exec)
+            if (is_private)
+                private_address[lane] = private_start[lane] + part.earlier_bytes;
+            else
+                transfer.addr[lane] = start[lane] + part.earlier_bytes;
+        bool moved =
+            is_private
+                ? move_private(&transfer, transfer.exec, private_address)
+                : transfer_move(&transfer, whole_piece(&transfer, SPACE_GLOBAL, transfer.exec));
+        if (!moved || !transfer_end(&transfer))
+            return false;
+    }
+    return true;
 }

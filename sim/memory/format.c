@@ -173,6 +173,18 @@ static void decode_element(BufferFormat format, const uint8_t *row, uint32_t sel
     }
 }
 
+static uint16_t narrow_component(const MemoryPlan *plan, BufferFormat format, uint32_t value)
+{
+    if (is_integer(format))
+        return (uint16_t)value;
+    uint32_t nearest = encode(FLOAT, value, 16);
+    bool truncates = target_has(plan->target, FEATURE_D16_FORMAT_TRUNCATES) &&
+                     format.number == FLOAT && component_bits[format.data][0] == 32;
+    bool grew =
+        fabs(small_float_value(LAYOUT_F16, nearest)) > fabs(small_float_value(LAYOUT_F32, value));
+    return (uint16_t)(nearest - (truncates && grew));
+}
+
 void format_convert_load(Transfer *transfer, BufferFormat format, uint64_t out_of_range)
 {
     const MemoryPlan *plan = transfer->plan;
@@ -191,8 +203,7 @@ void format_convert_load(Transfer *transfer, BufferFormat format, uint64_t out_o
             memcpy(row + 4 * dword, &kept, sizeof kept);
         }
         for (unsigned i = 0; i < plan->components; i++) {
-            uint16_t narrow =
-                (uint16_t)(is_integer(format) ? values[i] : encode(FLOAT, values[i], 16));
+            uint16_t narrow = narrow_component(plan, format, values[i]);
             memcpy(row + 2 * half_of(plan, i), &narrow, sizeof narrow);
         }
     }

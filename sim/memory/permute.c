@@ -30,14 +30,17 @@ void permute_sources(const Target *target, const Wave *wave, const Inst *inst,
     uint64_t exec = wave_exec(wave);
     const Vreg *address = &wave->vgpr[inst->src[SRC_ADDRESS].code - REG_VGPR];
     uint32_t offset = (uint32_t)inst->offset;
+    bool by_halves = target_has(target, FEATURE_PERMUTE_BY_HALVES);
     memset(sources, NO_SOURCE_LANE, WAVE_LANES);
     FOR_EACH_BIT(lane, exec) {
         unsigned other = inst->op == OP_ds_swizzle_b32
                              ? swizzle_source(target, offset, (unsigned)lane)
                              : wave_lane_at(wave, (address->u32[lane] + offset) / 4);
+        if (by_halves)
+            other = (lane & HALF_WAVE) | other % HALF_WAVE;
         if (inst->op == OP_ds_permute_b32)
             sources[other] = (uint8_t)lane;
-        else if (exec >> other & 1)
+        else if (exec >> other & 1 || inst->op == OP_ds_bpermute_fi_b32)
             sources[lane] = (uint8_t)other;
     }
 }

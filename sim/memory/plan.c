@@ -8,6 +8,8 @@ static Executor *const executors[METHOD_COUNT] = {
     [METHOD_FLAT] = execute_flat,
     [METHOD_GLOBAL] = execute_global,
     [METHOD_SCRATCH] = execute_scratch,
+    [METHOD_GLOBAL_BLOCK] = execute_block,
+    [METHOD_SCRATCH_BLOCK] = execute_block,
     [METHOD_DS] = execute_ds,
     [METHOD_DS_STRIDE_64] = execute_ds,
     [METHOD_DS_TRANSPOSE] = execute_ds_transpose,
@@ -18,6 +20,8 @@ static Executor *const executors[METHOD_COUNT] = {
     [METHOD_PERMUTE] = execute_permute,
     [METHOD_WAVE_SYNC] = execute_gws,
     [METHOD_CLOCK] = execute_clock,
+    [METHOD_WAVE_ID] = execute_wave_id,
+    [METHOD_GS_REGISTER] = execute_gs_register,
     [METHOD_CACHE_CONTROL] = execute_cache_control,
 };
 
@@ -44,6 +48,7 @@ static const struct DataShape {
     [DATA_B6_X16] = {.bytes = 12, .element_bits = 6},
     [DATA_B8_X8] = {.bytes = 8, .element_bits = 8},
     [DATA_B16_X4] = {.bytes = 8, .element_bits = 16},
+    [DATA_B16_X8] = {.bytes = 16, .element_bits = 16},
     [DATA_X] = {.bytes = 4, .components = 1},
     [DATA_XY] = {.bytes = 4, .components = 2},
     [DATA_XYZ] = {.bytes = 4, .components = 3},
@@ -108,12 +113,20 @@ FloatRules plan_float_rules(const MemoryPlan *plan, const Wave *wave, bool in_da
         plan->atomic == ATOMIC_PACKED_F16_ADD || plan->atomic == ATOMIC_PACKED_BF16_ADD;
     bool is_f32 = plan->bytes == 4 && !is_packed,
          adds = is_packed || plan->atomic == ATOMIC_FLOAT_ADD;
-    bool has_nan_rules = target_has(plan->target, FEATURE_ATOMIC_NAN_RULES);
-    FloatRules rules = {.passes_signalling_nans = has_nan_rules};
+    const Target *target = plan->target;
+    FloatRules rules = {.passes_signalling_nans = target_has(target, FEATURE_ATOMIC_NAN_RULES),
+                        .prefers_numbers = target_has(target, FEATURE_ATOMIC_MIN_NUM)};
+    bool obeys_mode;
     if (!in_data_share) {
         rules.flushes_inputs = rules.flushes_outputs =
-            adds && is_f32 && !target_has(plan->target, FEATURE_ATOMIC_FADD_DENORMALS);
-    } else if (adds ? plan->bytes == 4 : has_nan_rules) {
+            adds && is_f32 && !target_has(target, FEATURE_ATOMIC_FADD_DENORMALS);
+        obeys_mode = !adds && target_has(target, FEATURE_GLOBAL_ATOMICS_OBEY_MODE);
+    } else if (rules.prefers_numbers) {
+        obeys_mode = isa_row(plan->inst)->format == FORMAT_DS;
+    } else {
+        obeys_mode = adds ? plan->bytes == 4 : rules.passes_signalling_nans;
+    }
+    if (obeys_mode) {
         unsigned kept = wave->mode >> (is_f32 ? MODE_DENORMAL_F32_SHIFT : MODE_DENORMAL_F64_SHIFT);
         rules.flushes_inputs = !(kept & 1);
         rules.flushes_outputs = !(kept & 2);
@@ -127,7 +140,7 @@ uint32_t scalar_offset(const Wave *wave, const Inst *inst)
     if (!operand.dwords)
         return 0;
     if (code_is_scalar_register(operand.code))
-        return wave->sgpr[operand.code];
+        return wave->sgpr[wave_slot_of(wave, operand.code)];
     if (code_is_constant(operand.code))
         return (uint32_t)constant_bits(operand.code, TYPE_B32, inst->literal);
     switch (operand.code) {

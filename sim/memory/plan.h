@@ -17,10 +17,11 @@ struct MemoryPlan {
     const Target *target;
     AccessKind kind;
     AtomicOp atomic;
-    unsigned bytes;        /* of one lane's access; of each half for TWO_OFFSETS */
-    unsigned components;   /* FORMATTED */
-    unsigned element_bits; /* METHOD_DS_TRANSPOSE */
-    uint32_t offsets[2];   /* DS, in bytes */
+    unsigned bytes;         /* of one lane's access; of each half for TWO_OFFSETS */
+    unsigned components;    /* FORMATTED */
+    unsigned element_bits;  /* of a load that transposes */
+    unsigned earlier_bytes; /* for one dword of a block, of those before it */
+    uint32_t offsets[2];    /* DS, in bytes */
     bool two_accesses; /* TWO_OFFSETS, unless it writes and they are equal: then only the first is
                           made */
 
@@ -37,6 +38,7 @@ bool plan_make(const Target *target, const Inst *inst, MemoryPlan *plan);
 Executor execute_scalar, execute_scalar_buffer, execute_scalar_scratch, execute_clock;
 Executor execute_cache_control, execute_buffer, execute_flat, execute_global, execute_scratch;
 Executor execute_ds, execute_ds_transpose, execute_ds_src2, execute_ds_addtid, execute_ds_counter;
+Executor execute_block, execute_wave_id, execute_gs_register;
 Executor execute_permute, execute_gws, execute_ordered_count;
 
 /* For an atomic in the LDS or the GDS, or else in other memory. */
@@ -46,6 +48,13 @@ FloatRules plan_float_rules(const MemoryPlan *plan, const Wave *wave, bool in_da
 static inline Vreg *operand_vgprs(Wave *wave, Operand operand)
 {
     return &wave->vgpr[operand.code - REG_VGPR];
+}
+
+/* The address in SRC_BASE; 0 if there is none. */
+static inline uint64_t scalar_base_address(const Wave *wave, const Inst *inst)
+{
+    Operand base = inst->src[SRC_BASE];
+    return base.dwords && base.code != REG_NULL ? wave_pair(wave, base.code) : 0;
 }
 
 /* The value of SRC_OFFSET; 0 if there is none. */

@@ -44,6 +44,7 @@ bool port_prepare_scratch(WavePort *port, uint64_t bytes)
     for (; port->scratch_ready < bytes; port->scratch_ready += SCRATCH_ROW_BYTES)
         fill_unwritten(port->scratch + port->scratch_ready, SCRATCH_ROW_BYTES,
                        seed ? seed ^ mix_bits(~port->scratch_ready) : 0);
+    port->scratch_ready = MIN_OF(port->scratch_ready, port->scratch_limit);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #define SIM_MEMORY_PORT_H
 
 #include "sim/machine/observer.h"
+#include "sim/memory/scratch.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -11,7 +12,7 @@ enum {
     GDS_BYTES = 65536,
     GWS_RESOURCES = 64,
     ORDERED_QUEUES = 4,
-    SCRATCH_ROW_BYTES = 4 * WAVE_LANES, /* one dword of each lane */
+    SCRATCH_ROW_BYTES = 4 * WAVE_LANES, /* one dword of each lane of a wave64 */
     MAX_WAVE_SCRATCH_BYTES = 8191 * 1024,
 };
 

@@ -22,10 +22,11 @@ static void stage_ds_data(Transfer *transfer)
 {
     const MemoryPlan *plan = transfer->plan;
     Operand first = plan->inst->src[SRC_DATA], second = plan->inst->src[SRC_DATA1];
-    bool compares = plan->kind == ACCESS_ATOMIC && atomic_compares(plan->atomic);
-    stage_operand(transfer, compares ? second : first, 0, 0);
+    bool new_value_last = plan->kind == ACCESS_ATOMIC && atomic_compares(plan->atomic) &&
+                          !isa_is(plan->inst, REVERSED);
+    stage_operand(transfer, new_value_last ? second : first, 0, 0);
     if (second.dwords)
-        stage_operand(transfer, compares ? first : second, 0,
+        stage_operand(transfer, new_value_last ? first : second, 0,
                       isa_is(plan->inst, TWO_OFFSETS) ? plan->bytes : STAGE_SECOND);
 }
 
@@ -46,7 +47,7 @@ void transfer_begin(Transfer *transfer, Wave *wave, const MemoryPlan *plan)
         stage_operand(transfer, inst->src[SRC_DATA], plan->bytes / 4, STAGE_SECOND);
 }
 
-static uint32_t extend(const MemoryPlan *plan, const uint8_t *row)
+uint32_t transfer_extend(const MemoryPlan *plan, const uint8_t *row)
 {
     if (plan->bytes == 1)
         return plan->sign_extends ? (uint32_t)(int8_t)row[0] : row[0];
@@ -61,7 +62,7 @@ bool transfer_end(Transfer *transfer)
     if (inst->lds && plan->kind == ACCESS_LOAD) {
         if (plan->bytes < 4) {
             FOR_EACH_BIT(lane, transfer->exec) {
-                uint32_t value = extend(plan, transfer_row(transfer, lane));
+                uint32_t value = transfer_extend(plan, transfer_row(transfer, lane));
                 memcpy(transfer_row(transfer, lane), &value, sizeof value);
             }
         }
@@ -77,7 +78,7 @@ bool transfer_end(Transfer *transfer)
             if (dword == data_dwords)
                 out->u32[lane] = 0; /* tfe's status: every page is resident */
             else if (plan->bytes < 4)
-                out->u32[lane] = plan_merge(plan, out->u32[lane], extend(plan, from));
+                out->u32[lane] = plan_merge(plan, out->u32[lane], transfer_extend(plan, from));
             else
                 memcpy(&out->u32[lane], from, 4);
         }
@@ -175,6 +176,7 @@ static bool scratch_fault(Transfer *transfer, const Access *piece, uint64_t lane
     WavePort *port = transfer->wave->port;
     const char *access = access_names[piece->kind];
     int64_t position = (int64_t)transfer->addr[lane];
+    unsigned lanes = wave_lanes(transfer->wave);
     /* Observers see it as dropped, so that a checker can say what the kernel should declare. */
     Access stray = *piece;
     stray.lanes = 0;
@@ -189,8 +191,8 @@ static bool scratch_fault(Transfer *transfer, const Access *piece, uint64_t lane
             access);
     return port_fault(
         port, FAULT_ADDRESS, lane_of(piece, lane),
-        "scratch %s at private address %" PRId64 ", but a work-item has %" PRIu64 " bytes%s",
-        access, position / SCRATCH_ROW_BYTES * 4 + position % 4, port->scratch_limit / WAVE_LANES,
+        "scratch %s at private address %" PRIu64 ", but a work-item has %" PRIu64 " bytes%s",
+        access, scratch_address_at(lanes, (uint64_t)position), port->scratch_limit / lanes,
         port->scratch_limit == MAX_WAVE_SCRATCH_BYTES ? " (stack overflow?)" : "");
 }
 
@@ -288,8 +290,11 @@ static bool move_in_space(Transfer *transfer, Access piece)
     if (!find_bytes(transfer, &piece, host))
         return false;
     piece.addr = transfer->addr;
-    if (port->step)
-        port_notify(port, &piece);
+    if (port->step) {
+        Access seen = piece;
+        seen.part += transfer->plan->earlier_bytes;
+        port_notify(port, &seen);
+    }
 
     if (piece.kind == ACCESS_ATOMIC)
         update_piece(transfer, &piece, host);

@@ -39,6 +39,9 @@ bool transfer_move_within(Transfer *transfer, Access piece, uint64_t limit);
 /* Moves each lane's dwords between its row and the LDS at M0, for the `lds` modifier. */
 bool transfer_move_lds_dwords(Transfer *transfer, AccessKind kind);
 
+/* The one or two bytes that a load has put in a row, extended to a dword. */
+uint32_t transfer_extend(const MemoryPlan *plan, const uint8_t *row);
+
 /* All of the instruction's data, for the given lanes. */
 static inline Access whole_piece(const Transfer *transfer, Space space, uint64_t lanes)
 {

@@ -14,12 +14,9 @@ static unsigned source_lane(const MemoryPlan *plan, unsigned lane, unsigned row)
     return lane - column + (row * TILE_LANES + column) / per_lane;
 }
 
-void transpose_rows(const MemoryPlan *plan, uint8_t *rows)
+static void transpose_tiles(const MemoryPlan *plan, const uint8_t *read, uint8_t *rows)
 {
-    uint8_t read[WAVE_LANES * STAGE_BYTES];
     unsigned width = plan->element_bits, per_lane = 8 * plan->bytes / width;
-    memcpy(read, rows, sizeof read);
-    memset(rows, 0, sizeof read);
     for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
         unsigned from = lane % per_lane * width;
         for (unsigned row = 0, to = 0; row < per_lane; row++, to += width) {
@@ -31,4 +28,41 @@ void transpose_rows(const MemoryPlan *plan, uint8_t *rows)
             column[1] |= (uint8_t)(placed >> 8);
         }
     }
+}
+
+/*
+ * From global memory, eight lanes each read a row of eight elements, and eight get a column. With
+ * 8-bit elements, the rows of two such squares come from alternate groups of four lanes.
+ */
+static unsigned square_source_lane(const MemoryPlan *plan, unsigned lane, unsigned row)
+{
+    if (plan->element_bits == 16)
+        return lane / 8 * 8 + row;
+    return lane / 16 * 16 + lane / 8 % 2 * 4 + row / 4 * 8 + row % 4;
+}
+
+/* In a wave64, the second half of each column goes to the upper lanes. */
+static void transpose_squares(const MemoryPlan *plan, const uint8_t *read, uint8_t *rows)
+{
+    enum { SIDE = 8 };
+    size_t bytes = plan->element_bits / 8;
+    unsigned per_lane = SIDE * TRANSPOSING_LANES / target_wave_lanes(plan->target);
+    for (unsigned lane = 0; lane < TRANSPOSING_LANES; lane++)
+        for (unsigned row = 0; row < SIDE; row++) {
+            size_t from = square_source_lane(plan, lane, row),
+                   to = lane + row / per_lane * TRANSPOSING_LANES;
+            memcpy(rows + to * STAGE_BYTES + row % per_lane * bytes,
+                   read + from * STAGE_BYTES + lane % SIDE * bytes, bytes);
+        }
+}
+
+void transpose_rows(const MemoryPlan *plan, uint8_t *rows)
+{
+    uint8_t read[WAVE_LANES * STAGE_BYTES];
+    memcpy(read, rows, sizeof read);
+    memset(rows, 0, sizeof read);
+    if (isa_row(plan->inst)->format == FORMAT_DS)
+        transpose_tiles(plan, read, rows);
+    else
+        transpose_squares(plan, read, rows);
 }

@@ -58,7 +58,7 @@ OUT_OF_LINE void observe(const Wave *wave, const FastPlan *fast, Space space, ui
 OUT_OF_LINE void observe_rows(const Wave *wave, const FastPlan *fast, uint64_t zero,
                               const Vreg *position, Shape shape)
 {
-    for (unsigned part = 0; part < fast->plan.bytes; part += 4, zero += SCRATCH_ROW_BYTES)
+    for (unsigned part = 0; part < fast->plan.bytes; part += 4, zero += 4 * wave_lanes(wave))
         observe(wave, fast, SPACE_SCRATCH, zero, position, shape, part);
 }
 
@@ -187,10 +187,15 @@ INLINE bool try_scalar_address(Wave *wave, const Op *op)
 static const Vreg zeros;
 
 /* A row of scratch is laid out as a register is, and no other wave can see it. */
-INLINE void copy_rows(uint8_t *to, const uint8_t *from, unsigned rows, uint64_t exec)
+INLINE void copy_rows(uint8_t *scratch, Vreg *registers, bool loads, unsigned rows, unsigned lanes,
+                      uint64_t exec)
 {
-    for (; rows; rows--, to += SCRATCH_ROW_BYTES, from += SCRATCH_ROW_BYTES) {
+    for (; rows; rows--, scratch += 4 * lanes, registers++) {
+        uint8_t *to = loads ? (uint8_t *)registers : scratch;
+        const uint8_t *from = loads ? scratch : (uint8_t *)registers;
         FOR_CHUNKS(chunk) {
+            if (chunk * CHUNK_LANES >= lanes)
+                break;
             uint8_t *at = to + chunk * CHUNK_BYTES;
             U32 data = load_widened(from + chunk * CHUNK_BYTES, 4);
             store_narrowed(at, blend_by_mask(exec, chunk, data, load_widened(at, 4)), 4);
@@ -202,9 +207,10 @@ INLINE void copy_rows(uint8_t *to, const uint8_t *from, unsigned rows, uint64_t 
 INLINE const Vreg *interleave(Wave *wave, const Vreg *address, uint32_t origin)
 {
     U32 *position = (U32 *)&wave->temporary[2];
+    unsigned lane_bits = (unsigned)__builtin_ctz(wave_lanes(wave));
     FOR_CHUNKS(chunk) {
         U32 at = min_u32(((const U32 *)address)[chunk] + origin, splat(MAX_WAVE_SCRATCH_BYTES));
-        position[chunk] = at / 4 * SCRATCH_ROW_BYTES + at % 4 + lane_numbers(chunk) * 4;
+        position[chunk] = ((at & ~3u) << lane_bits) + at % 4 + lane_numbers(chunk) * 4;
     }
     return (const Vreg *)position;
 }
@@ -218,31 +224,34 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
     uint64_t exec = wave_exec(wave);
     unsigned bytes = MIN_OF(fast->plan.bytes, 4), rows = (fast->plan.bytes + 3) / 4;
     uint32_t leader = address->u32[__builtin_ctzll(exec)], first = leader + origin;
-    uint64_t row = first / 4 * (uint64_t)SCRATCH_ROW_BYTES,
-             needed = block + row + rows * SCRATCH_ROW_BYTES;
+    uint64_t row_bytes = 4 * wave_lanes(wave), row = first / 4 * row_bytes,
+             needed = block + row + rows * row_bytes;
     if (block >= port->scratch_limit || (block | first) & (bytes - 1) ||
         (needed > port->scratch_ready && !port_prepare_scratch(port, needed)))
         return false;
 
     uintptr_t base = (uintptr_t)port->scratch + block;
     if (bytes == 4 && (address == &zeros || is_linear((Survey){.low = address}, exec, leader, 0))) {
-        uint8_t *memory = port->scratch + block + row, *registers = (uint8_t *)wave + op->dst;
+        uint8_t *memory = port->scratch + block + row;
         bool loads = fast->plan.kind == ACCESS_LOAD;
         if (port->step)
             observe_rows(wave, fast, block + row, interleave(wave, &zeros, 0),
                          exec == UINT64_MAX ? SHAPE_RUNS : SHAPE_PARTIAL);
-        copy_rows(loads ? registers : memory, loads ? memory : registers, rows, exec);
+        if (wave_lanes(wave) == WAVE_LANES)
+            copy_rows(memory, vreg_at(wave, op->dst), loads, rows, WAVE_LANES, exec);
+        else
+            copy_rows(memory, vreg_at(wave, op->dst), loads, rows, WAVE_LANES / 2, exec);
         return true;
     }
     const Vreg *position = interleave(wave, address, origin);
-    uint64_t span = port->scratch_ready - block - (rows - 1) * SCRATCH_ROW_BYTES - bytes;
+    uint64_t span = port->scratch_ready - block - (rows - 1) * row_bytes - bytes;
     if (!all_inside((Survey){position, NULL, 0, (uint32_t)span, 0, bytes - 1, bytes}, exec, NULL))
         return false;
     Shape shape = exec == UINT64_MAX ? SHAPE_SCATTERED : SHAPE_PARTIAL;
     if (port->step)
         observe_rows(wave, fast, block, position, shape);
     for (unsigned i = 0; i < rows; i++)
-        move(wave, fast, fast->dword_movers[shape], base + i * SCRATCH_ROW_BYTES, position,
+        move(wave, fast, fast->dword_movers[shape], base + i * row_bytes, position,
              op->dst + i * (uint32_t)sizeof(Vreg));
     return true;
 }
@@ -275,7 +284,7 @@ INLINE bool try_buffer(Wave *wave, const Op *op)
     uint32_t soffset = source_scalar(wave, &op->src[1]), offset = (uint32_t)op->inst->offset;
     uint64_t origin = resource.base + soffset;
     const Vreg *address = op->inst->offen ? vreg_at(wave, op->src[0].at) : &zeros;
-    uint32_t limit = resource_byte_limit(&resource, soffset);
+    uint32_t limit = resource_sure_limit(&resource, soffset);
     if (resource.stride || resource.unbound)
         return false;
     if (resource.swizzled && fast->checks_base &&
@@ -283,7 +292,9 @@ INLINE bool try_buffer(Wave *wave, const Op *op)
         return false;
     if (resource.swizzled)
         return resource.adds_lane && resource.element_bytes == 4 && plan->kind != ACCESS_ATOMIC &&
-               resource.index_stride == WAVE_LANES && limit >= MAX_WAVE_SCRATCH_BYTES &&
+               resource.index_stride == wave_lanes(wave) &&
+               !(soffset && target_has(plan->target, FEATURE_SWIZZLED_SOFFSET)) &&
+               limit >= MAX_WAVE_SCRATCH_BYTES &&
                try_private(wave, op, origin - wave->port->scratch_address, offset, address);
     return limit >= offset + plan->bytes &&
            try_global(wave, op, origin + offset, address, NULL, limit - offset - plan->bytes);
@@ -336,7 +347,8 @@ INLINE bool try_flat(Wave *wave, const Op *op)
         return try_vector_address(wave, op);
     uint32_t size = wave->port->lds_bytes, bytes = fast->plan.bytes,
              misalignment = MIN_OF(bytes, 4) - 1;
-    if (size < offset + bytes || offset & misalignment)
+    if (size < (uint64_t)offset + bytes || offset & misalignment ||
+        atomic_is_float(fast->plan.atomic))
         return false;
     Shape shape = survey_lanes(
         (Survey){pair, pair + 1, 0, size - offset - bytes, high, misalignment, bytes}, exec);
@@ -380,6 +392,7 @@ VECTOR_HANDLER(lds)
 
 SCALAR_LOAD_HANDLER(run_scalar_load_1, 4)
 SCALAR_LOAD_HANDLER(run_scalar_load_2, 8)
+SCALAR_LOAD_HANDLER(run_scalar_load_3, 12)
 SCALAR_LOAD_HANDLER(run_scalar_load_4, 16)
 SCALAR_LOAD_HANDLER(run_scalar_load_8, 32)
 SCALAR_LOAD_HANDLER(run_scalar_load_16, 64)
@@ -397,6 +410,8 @@ static bool resolve_scalars(Op *op)
     Operand base = op->inst->src[SRC_BASE], offset = op->inst->src[SRC_OFFSET];
     op->src[2].at = base.dwords ? base.code : SLOT_ZERO;
     op->src[1].at = SLOT_ZERO;
+    if (base.code == REG_NULL || offset.code == REG_EXEC_HI)
+        return false;
     if (!offset.dwords)
         return true;
     if (code_is_constant(offset.code))
@@ -408,12 +423,14 @@ static bool resolve_scalars(Op *op)
 
 static Handler *choose_scalar_handler(Op *op, const MemoryPlan *plan)
 {
-    static Handler *const loads[] = {run_scalar_load_1, run_scalar_load_2, run_scalar_load_4,
-                                     run_scalar_load_8, run_scalar_load_16};
-    if (plan->kind != ACCESS_LOAD || op->inst->offset % 4 || !resolve_scalars(op))
+    static Handler *const loads[] = {
+        [1] = run_scalar_load_1, [2] = run_scalar_load_2, [3] = run_scalar_load_3,
+        [4] = run_scalar_load_4, [8] = run_scalar_load_8, [16] = run_scalar_load_16};
+    if (plan->kind != ACCESS_LOAD || plan->bytes < 4 || op->inst->dst[0].code == REG_NULL ||
+        op->inst->offset % 4 || !resolve_scalars(op))
         return run_general;
     op->dst = op->inst->dst[0].code;
-    return loads[__builtin_ctz(plan->bytes / 4)];
+    return loads[plan->bytes / 4];
 }
 
 static Handler *choose_lds_handler(Op *op, FastPlan *fast)
@@ -435,7 +452,7 @@ static Handler *choose_vector_handler(Op *op, FastPlan *fast)
     const Inst *inst = plan->inst;
     Operand data = plan->kind == ACCESS_LOAD ? inst->dst[0] : inst->src[SRC_DATA];
     if (!plan->bytes || !data.dwords || !code_is_vgpr(data.code) || plan->components || inst->lds ||
-        inst->tfe || inst->idxen)
+        inst->tfe || inst->idxen || plan->element_bits)
         return run_general;
     fast->movers = HOSTED(memory_movers)(plan, plan->bytes);
     fast->dword_movers = HOSTED(memory_movers)(plan, MIN_OF(plan->bytes, 4));
@@ -453,7 +470,10 @@ static Handler *choose_vector_handler(Op *op, FastPlan *fast)
         return run_general;
     fast->checks_base =
         inst->offen && inst->offset && !target_has(plan->target, FEATURE_SCRATCH_OFFSET_WRAPS);
-    if (plan->execute == execute_global)
+    if (plan->execute == execute_flat && inst->offset &&
+        target_has(plan->target, FEATURE_FLAT_SEGMENT_OFFSET_BUG))
+        return run_general;
+    if (plan->execute == execute_global && inst->src[SRC_ADDRESS].dwords)
         return inst->src[SRC_BASE].dwords ? run_scalar_address : run_vector_address;
     if (plan->execute == execute_buffer)
         return inst->addr64 ? run_buffer_addr64 : run_buffer;
