@@ -41,7 +41,9 @@ typedef enum {
     FEATURE_DPP_64,            /* row_newbcast, which is the only control for 64-bit operands */
     FEATURE_DPP_WAVE_CONTROLS, /* wave shifts and row broadcasts; else row_share and row_xmask */
     FEATURE_DPP8,              /* and fi, on either kind */
-    FEATURE_VOP3_DPP,          /* and VOP3P and VOPC */
+    FEATURE_DPP_COMPARES,      /* VOPC has DPP */
+    FEATURE_BOUND_CTRL_AS_WRITTEN, /* else bound_ctrl:0 sets the bit too */
+    FEATURE_VOP3_DPP,              /* and VOP3P */
     FEATURE_DPP_SRC1_SGPR,
     FEATURE_DPP_SHIFT_COUNT,     /* DPP permutes the count of a reversed shift, not its data */
     FEATURE_PACKED_INLINE_SPLAT, /* without op_sel_hi, an inline constant fills both halves */
@@ -168,12 +170,13 @@ typedef enum {
     FEATURE_SEVERAL_L2S, /* a store reaches other workgroups only with sc1, or by buffer_wbl2 */
 
     /* Caches and wait counters */
-    FEATURE_DLC,            /* and two levels of cache before the L2, GL0 and GL1 */
-    FEATURE_GLC_SKIPS_GL1,  /* else a load needs dlc as well */
-    FEATURE_TH_SCOPE,       /* th and scope, in the place of glc, slc and dlc */
-    FEATURE_VSCNT,          /* stores have a counter of their own */
-    FEATURE_VMCNT_AT_TOP,   /* of the operand of s_waitcnt */
-    FEATURE_SPLIT_COUNTERS, /* loadcnt, dscnt, kmcnt and their kin, with an instruction each */
+    FEATURE_DLC,               /* and two levels of cache before the L2, GL0 and GL1 */
+    FEATURE_GLC_SKIPS_GL1,     /* else a load needs dlc as well */
+    FEATURE_TH_SCOPE,          /* th and scope, in the place of glc, slc and dlc */
+    FEATURE_VSCNT,             /* stores have a counter of their own */
+    FEATURE_NULL_WAIT_OPERAND, /* s_waitcnt_vscnt and its kin take no other register */
+    FEATURE_VMCNT_AT_TOP,      /* of the operand of s_waitcnt */
+    FEATURE_SPLIT_COUNTERS,    /* loadcnt, dscnt, kmcnt and their kin, with an instruction each */
     FEATURE_FLAT_COUNTS_IN_ORDER,     /* a flat access keeps its place in both of its counters */
     FEATURE_LOADS_WRITE_OUT_OF_ORDER, /* two loads into one VGPR may land in either order */
     FEATURE_DEPCTR,                   /* s_waitcnt_depctr, which gfx12 calls s_wait_alu */
