@@ -44,8 +44,7 @@ static void visit_touched_blocks(InterpreterMachine *self, bool keep)
     FOR_EACH(region, &self->machine.setup->device->memory.regions) {
         BlockSet touched = block_set_empty((*region)->size);
         block_set_add_touched(&touched, (*region)->bytes);
-        FOR_EACH_BLOCK_IN(offset, &touched)
-        {
+        FOR_EACH_BLOCK_IN(offset, &touched) {
             uint8_t *home = (*region)->bytes + offset;
             size_t size = block_length((*region)->size, offset);
             if (keep)
