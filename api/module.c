@@ -188,8 +188,15 @@ gcnsim_status gcnsim_load_file(gcnsim_device *device, const char *path, const ch
 static bool begin_loading(Device *device, const char *mcpu, unsigned flags, ModuleOptions *options)
 {
     device_begin(device);
-    *options = (ModuleOptions){.mcpu = mcpu, .interpret = flags & GCNSIM_INTERPRET};
-    return !(flags & ~(unsigned)GCNSIM_INTERPRET) ||
+    *options = (ModuleOptions){.mcpu = mcpu,
+                               .interpret = flags & GCNSIM_INTERPRET,
+                               .wave_lanes = flags & GCNSIM_WAVE32   ? 32
+                                             : flags & GCNSIM_WAVE64 ? 64
+                                                                     : 0};
+    if (flags & GCNSIM_WAVE32 && flags & GCNSIM_WAVE64)
+        return diag_error(&device->diag, NO_LOC,
+                          "GCNSIM_WAVE32 and GCNSIM_WAVE64 exclude each other");
+    return !(flags & ~(unsigned)(GCNSIM_INTERPRET | GCNSIM_WAVE32 | GCNSIM_WAVE64)) ||
            diag_error(&device->diag, NO_LOC, "0x%x holds a flag that is not known", flags);
 }
 

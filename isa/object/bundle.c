@@ -35,7 +35,8 @@ static bool take_number(Bytes file, size_t *at, uint64_t *number)
     return true;
 }
 
-typedef enum { FIT_NONE, FIT_GENERIC, FIT_CHIP } Fit;
+/* With no chip wanted, RDNA's code is the last resort, as older releases passed it over. */
+typedef enum { FIT_NONE, FIT_LAST_RESORT, FIT_GENERIC, FIT_CHIP } Fit;
 
 /* An id looks like "hipv4-amdgcn-amd-amdhsa--gfx906:xnack-". */
 static Fit fit_of_entry(const char *id, const Target *wanted)
@@ -46,6 +47,8 @@ static Fit fit_of_entry(const char *id, const Target *wanted)
     diag_free(&ignored);
     if (!is_ours || (wanted && !target_settings_agree(&own, wanted)))
         return FIT_NONE;
+    if (!wanted && target_has(&own, FEATURE_WAVE32))
+        return FIT_LAST_RESORT;
     if (own.generic)
         return !wanted || target_runs_on(&own, wanted) ? FIT_GENERIC : FIT_NONE;
     return !wanted || wanted->elf_mach == own.elf_mach ? FIT_CHIP : FIT_NONE;

@@ -23,7 +23,8 @@ bool is_binary_object(const void *bytes, size_t size);
 
 /*
  * Fills the empty `object`, which must be freed either way. From a bundle, or a host object that
- * holds one, it takes the code for `target`, or if that is NULL the first that is for GCN.
+ * holds one, it takes the code for `target`, or if that is NULL the first for GCN or CDNA, else the
+ * first for RDNA.
  */
 bool object_read(Object *object, const char *name, const void *bytes, size_t size,
                  const Target *target, Diag *diag);

@@ -153,8 +153,8 @@ static uint32_t infer_user_sgprs(const Program *program, const Kernel *kernel)
         return 0;
     unsigned before = pairs == 1 ? 0 : MIN_OF(find_kernarg_pair(program, kernel, pairs), 2);
     /* Where user SGPRs are padded, their number is only a bound. */
-    if (!target_has(kernel->target, FEATURE_USER_SGPR_INIT16_BUG) ||
-        target_wave_lanes(kernel->target) != 32)
+    if (!target_has(kernel->target, FEATURE_WAVE32) ||
+        kernel->descriptor.user_sgpr_count <= 2 * MAX_USER_PAIRS)
         before = MAX_OF(before + 2, pairs) - 2;
     return (before > 0 ? USER_SGPR_DISPATCH_POINTER : 0) |
            (before > 1 ? USER_SGPR_QUEUE_POINTER : 0) | USER_SGPR_KERNARG_POINTER |

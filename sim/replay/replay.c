@@ -1,6 +1,7 @@
 #include "sim/replay/replay.h"
 
 #include "sim/check/check.h"
+#include "sim/memory/scratch.h"
 #include "sim/state.h"
 
 /* Code that jumps with s_swappc_b64 never returns, and would pile up calls for ever. */
@@ -154,7 +155,10 @@ static uint8_t *find_byte(const Replay *replay, ReplayCell cell)
         return NULL;
     if (cell.space == SPACE_LDS)
         return cell.address < group->lds_bytes ? group->lds + cell.address : NULL;
-    return group_scratch(group, wave, scratch_position((uint32_t)cell.address, cell.lane), 1);
+    return group_scratch(group, wave,
+                         scratch_position_in(dispatch_wave_lanes(replay->dispatch),
+                                             (uint32_t)cell.address, cell.lane),
+                         1);
 }
 
 const uint8_t *replay_byte(const Replay *replay, ReplayCell cell)

@@ -40,6 +40,24 @@ static gcnsim_launch *prepare(gcnsim_module *module, const char *kernel, gcnsim_
     return launch;
 }
 
+TEST(a_flag_chooses_the_wave_size)
+{
+    static const char listing[] = "v_mov_b32 v1, v0";
+    const unsigned flags[] = {0, GCNSIM_WAVE32, GCNSIM_WAVE64}, sizes[] = {32, 32, 64};
+    device = gcnsim_open();
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        gcnsim_module *module =
+            gcnsim_module_load(device, "k.s", listing, strlen(listing), "gfx1100", flags[i]);
+        gcnsim_launch *launch = gcnsim_module_launch_create(module, NULL);
+        ck_assert_uint_eq(gcnsim_launch_wave_size(launch), sizes[i]);
+        gcnsim_launch_free(launch);
+    }
+    ck_assert_ptr_null(gcnsim_module_load(device, "k.s", listing, strlen(listing), "gfx1100",
+                                          GCNSIM_WAVE32 | GCNSIM_WAVE64));
+    EXPECT_CONTAINS(gcnsim_error(device), "exclude each other");
+    finish();
+}
+
 static gcnsim_launch *prepare_add(gcnsim_module *module, gcnsim_buffer *buffer, uint32_t items,
                                   uint32_t amount)
 {
@@ -103,7 +121,7 @@ TEST(a_fault_in_an_init_kernel_fails_the_load)
         gcnsim_module_load_file(device, "tests/api/trapping_constructor.ll", NULL, 0));
     EXPECT_CONTAINS(gcnsim_error(device), "trapping_constructor.ll:5");
     EXPECT_CONTAINS(gcnsim_error(device), "an init kernel faulted");
-    ck_assert_ptr_null(gcnsim_module_load_file(device, KERNELS, NULL, 2));
+    ck_assert_ptr_null(gcnsim_module_load_file(device, KERNELS, NULL, 8));
     EXPECT_CONTAINS(gcnsim_error(device), "flag");
     finish();
 }

@@ -26,6 +26,8 @@ COMPILERS = [
     "llc-15 -opaque-pointers -mtriple=amdgcn",
 ]
 CHIPS = ["gfx700", "gfx802", "gfx803", "gfx900", "gfx906"]
+NEWER_CHIPS = [f"{chip} -mattr=+wavefrontsize{lanes}" for chip in ("gfx1010", "gfx1030", "gfx1100", "gfx1200")
+               for lanes in (32, 64)]
 SHT_NOBITS, SHF_ALLOC = 8, 2
 LOADER_TABLES = (".dyn", ".hash", ".gnu.hash", ".rel", ".eh_frame")
 
@@ -95,13 +97,17 @@ def main() -> int:
     parser.add_argument("--gcnsim", default="build/gcnsim")
     parser.add_argument("--count", type=int, default=60)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--newer", type=int, default=8, metavar="COUNT", help="more files, for gfx10 and later")
     args = parser.parse_args()
     rng = random.Random(args.seed)
     sources = [p for p in sorted(args.folder.rglob("*.ll")) if p.stat().st_size < 100_000]
     compared = failed = 0
     with tempfile.TemporaryDirectory() as folder:
-        for index in range(args.count):
-            compiler = [*COMPILERS[index % len(COMPILERS)].split(), f"-mcpu={rng.choice(CHIPS)}"]
+        for index in range(args.count + args.newer):
+            chips = CHIPS if index < args.count else NEWER_CHIPS
+            if COMPILERS[index % len(COMPILERS)].startswith("llc-15"):
+                chips = [chip for chip in chips if not chip.startswith("gfx12")]
+            compiler = f"{COMPILERS[index % len(COMPILERS)]} -mcpu={rng.choice(chips)}".split()
             source = rng.choice(sources)
             problem = check(args.gcnsim, compiler, source, Path(folder))
             compared += problem is not None

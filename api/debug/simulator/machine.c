@@ -1,5 +1,6 @@
 /* Time and waves, over a replay of the launch. */
 #include "api/debug/simulator/machine.h"
+#include "sim/memory/scratch.h"
 
 #include <string.h>
 
@@ -17,9 +18,7 @@ static void record_access(void *self, const Step *step UNUSED, const Access *acc
     memcpy(touch->address, access->addr, (access->scalar ? 1 : WAVE_LANES) * sizeof *access->addr);
     if (access->space == SPACE_SCRATCH)
         FOR_EACH_BIT(lane, access->lanes)
-            touch->address[lane] =
-                access->addr[lane] / scratch_position(DWORD_BYTES, 0) * DWORD_BYTES +
-                access->addr[lane] % DWORD_BYTES;
+            touch->address[lane] = scratch_address_at(machine_lanes(machine), access->addr[lane]);
 }
 
 static void forget_accesses(void *self, const Step *step UNUSED)

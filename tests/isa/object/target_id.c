@@ -116,6 +116,8 @@ static const char *const bundled[] = {
     "gfx906:sramecc+:xnack+",
     "gfx900",
     "gfx9-4-generic",
+    "gfx11-generic",
+    "gfx1100",
 };
 
 static const struct {
@@ -134,6 +136,9 @@ static const struct {
     {"gfx908", -1},
     {"gfx942", 5},
     {"gfx950", 5},
+    {"gfx1100", 7},
+    {"gfx1151", 6},
+    {"gfx1200", -1},
 };
 
 TEST_ROWS(settings_choose_the_entry_of_a_bundle, COUNT_OF(choices))
@@ -151,6 +156,21 @@ TEST_ROWS(settings_choose_the_entry_of_a_bundle, COUNT_OF(choices))
     object_free(&object);
     diag_free(&diag);
     text_free(&bundle);
+}
+
+TEST(with_no_chip_named_a_bundle_gives_rdna_last)
+{
+    static const char *const chips[] = {"gfx1030", "gfx1100", "gfx906"};
+    for (size_t count = 2; count <= COUNT_OF(chips); count++) {
+        Text bundle = bundle_of(chips, count);
+        Diag diag = {0};
+        Object object = {0};
+        ck_assert(object_read(&object, "test", bundle.data, bundle.length, NULL, &diag));
+        ck_assert_str_eq(object.target.name, count == 2 ? "gfx1030" : "gfx906");
+        object_free(&object);
+        diag_free(&diag);
+        text_free(&bundle);
+    }
 }
 
 static Text compressed(const Text *bundle, unsigned version, bool zstd)
