@@ -26,6 +26,17 @@ TEST(only_what_ran_and_may_differ_is_listed)
     EXPECT(!strstr(run_listing("gfx942", "--approximate").out, "v_mfma"), "gfx942's are measured");
 }
 
+TEST(what_is_known_from_silicon_is_not_listed)
+{
+    scratch_write("k.s", "v_exp_f32 v1, v0\nv_dot2_f32_f16 v2, v0, v0, 0\nv_cos_f32 v3, v0\n");
+    Outcome run = shell("gcnsim run k.s --mcpu gfx1030 --approximate");
+    EXPECT_CONTAINS(run.out, "approximate: v_exp_f32");
+    EXPECT_CONTAINS(run.out, "approximate: v_dot2_f32_f16");
+    run = shell("gcnsim run k.s --mcpu gfx1100 --approximate");
+    EXPECT_CONTAINS(run.out, "approximate: v_cos_f32");
+    EXPECT(!strstr(run.out, ": v_exp") && !strstr(run.out, ": v_dot2"), "%s", run.out);
+}
+
 TEST(json_has_the_field_only_when_asked)
 {
     Outcome run = run_listing("gfx950", "--approximate --json");

@@ -33,19 +33,63 @@ static const struct {
     {"v_smfmac_i32_32x32x64_i8 a[0:15], v[0:3], v[4:11], v12", 'B', 0, 52, 2, 34, 20},
 };
 
+static MatrixPlace place_in(const MatrixShape *shape, char role, unsigned block, unsigned row,
+                            unsigned column)
+{
+    return (role == 'A'   ? matrix_place_a
+            : role == 'B' ? matrix_place_b
+                          : matrix_place_d)(shape, block, row, column);
+}
+
 TEST_ROWS(elements_lie_where_the_manual_says, COUNT_OF(places))
 {
     const Target *target = target_by_name("gfx950");
     Inst inst = instruction(target, places[row].text);
     MatrixShape shape = matrix_shape(target, &inst);
     char role = places[row].role;
-    MatrixPlace place = (role == 'A'   ? matrix_place_a
-                         : role == 'B' ? matrix_place_b
-                                       : matrix_place_d)(&shape, places[row].block, places[row].row,
-                                                         places[row].column);
+    MatrixPlace place =
+        place_in(&shape, role, places[row].block, places[row].row, places[row].column);
     ck_assert_uint_eq(role == 'B' ? matrix_lane_of_b(&shape, place.lane) : place.lane,
                       places[row].lane);
     ck_assert_uint_eq(place.item, places[row].item);
+}
+
+#define SPARSE_F16 "v_swmmac_f32_16x16x32_f16 "
+
+/* From the RDNA 4 manual's table, and for gfx11 from AMD's calculator. */
+static const struct {
+    const char *chip;
+    unsigned lanes;
+    const char *text;
+    char role;
+    unsigned row, column, lane, item;
+} wave_places[] = {
+    {"gfx1100", 32, "v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[8:15], 0", 'A', 5, 9, 21, 9},
+    {"gfx1100", 32, "v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[8:15], 0", 'D', 13, 2, 18, 6},
+    {"gfx1100", 64, "v_wmma_i32_16x16x16_iu4 v[0:3], v[8:9], v[8:9], 0", 'B', 11, 3, 3, 11},
+    {"gfx1100", 64, "v_wmma_f16_16x16x16_f16 v[0:3], v[8:15], v[8:15], 0 op_sel:[0,0,1]", 'D', 14,
+     1, 33, 7},
+    {"gfx1200", 32, "v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], v[8:11], 0", 'B', 13, 2, 18, 5},
+    {"gfx1200", 32, "v_wmma_f16_16x16x16_f16 v[0:3], v[8:11], v[8:11], 0", 'D', 11, 2, 18, 3},
+    {"gfx1200", 32, "v_wmma_i32_16x16x32_iu4 v[0:7], v[8:9], v[8:9], 0", 'A', 1, 27, 17, 11},
+    {"gfx1200", 64, "v_wmma_f32_16x16x16_f16 v[0:3], v[8:9], v[8:9], 0", 'B', 9, 2, 34, 1},
+    {"gfx1200", 64, "v_wmma_f32_16x16x16_f16 v[0:3], v[8:9], v[8:9], 0", 'D', 9, 2, 18, 1},
+    {"gfx1200", 64, "v_wmma_i32_16x16x16_iu8 v[0:3], v8, v8, 0", 'B', 6, 2, 34, 2},
+    {"gfx1200", 64, "v_wmma_i32_16x16x16_iu4 v[0:3], v8, v8, 0", 'A', 2, 14, 18, 6},
+    {"gfx1200", 32, SPARSE_F16 "v[0:7], v[8:11], v[8:15], v16", 'B', 27, 2, 18, 11},
+    {"gfx1200", 64, SPARSE_F16 "v[0:3], v[8:9], v[8:11], v16", 'B', 19, 2, 34, 3},
+    {"gfx1200", 64, "v_swmmac_i32_16x16x32_iu4 v[0:3], v8, v9, v16", 'B', 12, 2, 34, 4},
+};
+
+TEST_ROWS(elements_of_a_wmma_lie_where_the_manual_says, COUNT_OF(wave_places))
+{
+    Target target = target_with_wave(target_by_name(wave_places[row].chip), wave_places[row].lanes);
+    Inst inst = instruction(&target, wave_places[row].text);
+    MatrixShape shape = matrix_shape(&target, &inst);
+    MatrixPlace place =
+        place_in(&shape, wave_places[row].role, 0, wave_places[row].row, wave_places[row].column);
+    ck_assert_uint_eq(place.lane, wave_places[row].lane);
+    ck_assert_uint_eq(place.item, wave_places[row].item);
 }
 
 static unsigned dwords_of(const MatrixShape *shape, unsigned depth, Element element)
@@ -61,7 +105,6 @@ TEST(every_shape_fills_its_registers_and_agrees_with_its_name)
             Inst inst = isa_make(op, FORM_PLAIN);
             if (!isa_is_matrix(&inst) || !isa_available(target, op))
                 continue;
-            isa_complete(target, &inst);
             MatrixShape shape = matrix_shape(target, &inst);
             if (shape.layout != LAYOUT_MFMA)
                 continue;

@@ -44,19 +44,19 @@ static MatrixOperand find_operand(Machine *machine, uint64_t pc, const char *nam
 {
     const Program *program = machine->setup->module->program;
     const Segment *code = program_segment_at(program, pc);
+    const Target *target = program_target_at(program, pc);
     Site site = simulator_site(machine, pc, arena);
     MatrixOperand found = {0}, candidate;
     uint64_t end = site.text ? simulator_function_end(program, pc) : 0;
     for (uint64_t at = site.first; at < end && !(found.role && at > pc);
          at += candidate.inst.size) {
         uint64_t offset = at - code->address;
-        if (!isa_decode(program->target, code->bytes + offset, code->size - offset,
-                        &candidate.inst)) {
+        if (!isa_decode(target, code->bytes + offset, code->size - offset, &candidate.inst)) {
             candidate.inst.size = DWORD_BYTES;
         } else if (isa_is_matrix(&candidate.inst)) {
             candidate.address = at;
-            candidate.shape = matrix_shape(program->target, &candidate.inst);
-            if (take_role(program->target, &candidate, at < pc ? "DABC" : "ABCD", name))
+            candidate.shape = matrix_shape(target, &candidate.inst);
+            if (take_role(target, &candidate, at < pc ? "DABC" : "ABCD", name))
                 found = candidate;
         }
     }
