@@ -45,7 +45,8 @@ static unsigned mask_accepts(const Target *target, const Inst *inst, int operand
 
 static unsigned dpp_source_accepts(const Target *target, const Inst *inst, unsigned index)
 {
-    bool may_be_scalar = index == 2 || (index == 1 && target_has(target, FEATURE_DPP_SRC1_SGPR));
+    bool may_be_scalar = index == 2 || (index == 1 && target_has(target, FEATURE_DPP_SRC1_SGPR) &&
+                                        isa_row(inst)->format != FORMAT_VOP3P);
     return ACCEPTS_VGPR | (may_be_scalar && is_long_form(target, inst) ? SCALAR_VALUE : 0);
 }
 
@@ -60,7 +61,7 @@ static unsigned vector_source_accepts(const Target *target, const Inst *inst, un
     case OP_v_readfirstlane_b32:
     case OP_v_readlane_b32: return index == 0 ? ACCEPTS_VGPR | ACCEPTS_LDS_DIRECT : SCALAR_VALUE;
     case OP_v_writelane_b32:
-        return SCALAR_VALUE | (index ? 0 : literal) | (is_long || index ? 0 : ACCEPTS_LDS_DIRECT);
+        return SCALAR_VALUE | (literal && index == 0 ? literal | ACCEPTS_LDS_DIRECT : 0);
     case OP_v_interp_mov_f32: return ACCEPTS_INLINE;
     case OP_v_permlane16_b32:
     case OP_v_permlanex16_b32: return index == 0 ? ACCEPTS_VGPR : SCALAR_VALUE | literal;
@@ -251,6 +252,9 @@ static bool check_operand(const Target *target, const Inst *inst, int index, Pro
     const Operand *operand = isa_operand(inst, index);
     unsigned accepts = isa_accepts(target, inst, index), class = code_class(target, operand->code);
     const char *name = isa_mnemonic(target, inst->op);
+    if (isa_row(inst)->immediate == IMM_HEX && operand->code != REG_NULL &&
+        isa_row(inst)->format == FORMAT_SOPK && target_has(target, FEATURE_NULL_WAIT_OPERAND))
+        return problem_set(problem, index, "%s needs null here on %s", name, target->name);
     if (isa_row(inst)->variant == VARIANT_BARRIER && index == SRC(0) && operand->code != REG_M0 &&
         !code_is_inline(operand->code))
         return problem_set(problem, index, "%s needs m0 or an inline constant here", name);

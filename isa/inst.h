@@ -245,7 +245,7 @@ typedef struct {
     uint8_t offset0, offset1; /* instead, for TWO_OFFSETS; in elements */
     bool has_offset;          /* gfx9 SMEM: the encoding has `offset` as well as SRC_OFFSET */
     bool glc, slc, sc1;       /* with FEATURE_SCOPE_BITS sc0, nt and sc1; before that, sc1 is scc */
-    bool dlc, nv;
+    bool dlc;
     uint8_t th, scope; /* gfx12's cache policy; there glc says only that an atomic returns */
     bool gds, lds, tfe, offen, idxen, addr64;
     uint8_t data_format, number_format; /* MTBUF */
@@ -277,7 +277,7 @@ static inline bool isa_is_matrix(const Inst *inst)
 /* Whether a load asks to see what other waves have written, or an atomic returns its result. */
 static inline bool isa_is_coherent(const Inst *inst)
 {
-    return inst->glc || (inst->sc1 && !isa_is(inst, STORES));
+    return inst->glc || ((inst->sc1 || inst->scope) && !isa_is(inst, STORES));
 }
 
 /* One operation of an OP_v_dual, as an instruction of its own. Both read before either writes. */

@@ -1,11 +1,23 @@
 /* Which modifiers of the vector ALU a target can encode. */
 #include "isa/table.h"
 
+static bool is_fp8_dot(const InstRow *row)
+{
+    return row->variant == VARIANT_DOT && row->dst[0] == TYPE_F32 && row->src[0] == TYPE_B32;
+}
+
 /* Those that have no output modifiers, whatever their types. */
 static bool is_unmodified(const InstRow *row)
 {
     return row->variant != VARIANT_NONE && row->variant != VARIANT_DOT &&
            row->variant != VARIANT_FROM_FP8 && row->variant != VARIANT_SCALAR;
+}
+
+/* On gfx12, conversions from 8-bit floats and their dot products lack them too. */
+static bool has_unmodified_result(const Target *target, const InstRow *row)
+{
+    return is_unmodified(row) || is_fp8_dot(row) ||
+           (row->variant == VARIANT_FROM_FP8 && !target_has(target, FEATURE_SDWA));
 }
 
 bool takes_float_modifiers(const Target *target, const Inst *inst, unsigned index)
@@ -19,6 +31,8 @@ bool takes_float_modifiers(const Target *target, const Inst *inst, unsigned inde
         return false;
     if (((row->flags & TIED) && index == 2) || (is_unmodified(row) && !(row->flags & OP_SEL)))
         return false;
+    if (row->format == FORMAT_VOPC && row->src[0] == TYPE_F16 && target_has(target, FEATURE_TRUE16))
+        return index < 2; /* to no effect, on the classes of v_cmp_class_f16 */
     return type_is_float(row->src[index]) ||
            ((inst->op == OP_v_cndmask_b32 || inst->op == OP_v_cndmask_b16) && index < 2);
 }
@@ -27,7 +41,7 @@ bool takes_clamp(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
     bool floats_only = !target_has(target, FEATURE_INT_CLAMP);
-    if (is_unmodified(row))
+    if (has_unmodified_result(target, row))
         return is_wmma(row) && row->dst[0] == TYPE_B32;
     if (inst->form == FORM_SDWA)
         return row->dst[0] &&
@@ -40,13 +54,15 @@ bool takes_clamp(const Target *target, const Inst *inst)
         return true;
     if (row->flags & OP_SEL)
         return target_has(target, FEATURE_VOP3_OP_SEL);
+    if (has_whole_register_op_sel(target, inst) && !target_has(target, FEATURE_TRUE16))
+        return true;
     return !floats_only && (type_is_float(row->src[0]) || (row->flags & INT_CLAMP));
 }
 
 bool takes_omod(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
-    if (is_unmodified(row))
+    if (has_unmodified_result(target, row))
         return false;
     if (inst->form == FORM_SDWA)
         return target_has(target, FEATURE_SDWA_OMOD) && type_is_float(row->dst[0]);
@@ -131,6 +147,8 @@ static bool check_dpp(const Target *target, const Inst *inst, Problem *problem)
 /* The bits of op_sel that the instruction has room for. */
 static unsigned op_sel_room(const Target *target, const Inst *inst)
 {
+    if (inst->op == OP_v_dot2_f16_f16 || inst->op == OP_v_dot2_bf16_bf16)
+        return half_bit(SRC(2)) | OP_SEL_DST;
     if (takes_op_sel(target, inst) || takes_byte_sel(target, inst))
         return UINT8_MAX;
     if (isa_row(inst)->variant == VARIANT_SWMMAC)
@@ -160,14 +178,29 @@ static bool check_sdwa(const Inst *inst, Problem *problem)
     return true;
 }
 
+/* For integers, neg_lo says that they are signed. 8-bit floats have neither bit. */
+static bool takes_packed_neg_at(const Target *target, const Inst *inst, unsigned index, bool high)
+{
+    const InstRow *row = isa_row(inst);
+    if (!takes_packed_neg(inst))
+        return false;
+    if (is_fp8_dot(row))
+        return index == 2;
+    if (!is_wmma(row) || target_has(target, FEATURE_WMMA_REPEATS))
+        return true;
+    if (index == 2)
+        return row->variant == VARIANT_WMMA && row->dst[0] != TYPE_B32;
+    return row->dst[0] == TYPE_B32 ? !high : row->src[0] == TYPE_B128;
+}
+
 bool check_modifiers(const Target *target, const Inst *inst, Problem *problem)
 {
-    bool packed = takes_packed_neg(inst);
     bool extends = inst->form == FORM_SDWA && isa_row(inst)->variant != VARIANT_FROM_FP8;
     for (unsigned i = 0; i < MAX_SRCS; i++) {
         const Operand *operand = &inst->src[i];
         bool is_float = takes_float_modifiers(target, inst, i);
-        if (((operand->neg && !is_float) || operand->neg_hi) && !packed)
+        if ((operand->neg && !is_float && !takes_packed_neg_at(target, inst, i, false)) ||
+            (operand->neg_hi && !takes_packed_neg_at(target, inst, i, true)))
             return cannot_have(target, inst, SRC((int)i), "neg", problem);
         if (operand->abs && (!is_float || inst->dst[1].dwords))
             return cannot_have(target, inst, SRC((int)i), "abs", problem);

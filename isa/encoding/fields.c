@@ -224,6 +224,7 @@ static void imply_accumulators(Codec *c, Inst *inst)
 void short_vector_fields(Codec *c, Inst *inst)
 {
     Format format = isa_row(inst)->format;
+    c->unknown_opcode = inst->op == OP_v_illegal && c->dwords[0];
     number_high_halves(c->target, inst, true);
     if (format != FORMAT_VOPC)
         register_field(c, inst, DST(0), 17);
@@ -316,7 +317,8 @@ static void vop3_op_sel(Codec *c, Inst *inst, unsigned sources)
     } else if (takes_op_sel(c->target, inst)) {
         for (unsigned i = 0; i < (variant == VARIANT_CONVERT_TO_BYTE ? 3 : sources); i++)
             mask_bit_field(c, &inst->op_sel, i, 11 + i);
-        mask_bit_field(c, &inst->op_sel, 3, 14);
+        if (isa_row(inst)->format != FORMAT_VOPC)
+            mask_bit_field(c, &inst->op_sel, 3, 14);
     }
 }
 

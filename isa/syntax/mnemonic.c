@@ -158,10 +158,7 @@ bool syntax_parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemo
     for (unsigned each = 0; each < WRITTEN_FORMS; each++) {
         bool exists = each == FORM_E64_DPP ? has_promoted_dpp(target, mnemonic->op)
                                            : isa_has_form(target, mnemonic->op, each);
-        /* _dpp alone leaves the length open. */
-        unsigned spelled = spelled_form(target, mnemonic->op, each);
-        if (exists && (!mnemonic->has_suffix || spelled == form ||
-                       (form == FORM_DPP && spelled == FORM_E64_DPP)))
+        if (exists && (!mnemonic->has_suffix || spelled_form(target, mnemonic->op, each) == form))
             mnemonic->forms |= 1u << each;
     }
     return mnemonic->forms || cursor_fail(cursor, word.text, "%s has no %s form on %s", name,

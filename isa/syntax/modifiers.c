@@ -112,7 +112,11 @@ static unsigned listed_sources(const Inst *inst)
 
 static unsigned list_length(const Inst *inst)
 {
-    return listed_sources(inst) + !format_is_in(isa_row(inst)->format, VOP3P);
+    Format format = isa_row(inst)->format;
+    /* A compare's result has no bit, but LLVM lists one where there is neither DPP nor cmpx. */
+    if (format == FORMAT_VOPC)
+        return listed_sources(inst) + (inst->form == FORM_E64 && !isa_is(inst, WRITES_EXEC));
+    return listed_sources(inst) + !format_is_in(format, VOP3P);
 }
 
 static unsigned list_get(const Inst *inst, Kind kind)
@@ -223,9 +227,9 @@ static bool parse_byte(Parser *p, const Modifier *modifier, unsigned *value)
     case KIND_UNUSED:
         return syntax_expect_name(p->cursor, "a policy", unused_names, COUNT_OF(unused_names),
                                   value);
-    /* For history's sake, bound_ctrl:0 sets the bit too. */
     case KIND_BOUND_CTRL:
-        return syntax_parse_unsigned(p, modifier->name, 0, 1, value) && (*value = 1);
+        return syntax_parse_unsigned(p, modifier->name, 0, 1, value) &&
+               (target_has(p->target, FEATURE_BOUND_CTRL_AS_WRITTEN) || (*value = 1));
     default: return syntax_parse_unsigned(p, modifier->name, 0, 15, value);
     }
 }
@@ -355,6 +359,17 @@ static void print_dpp_control(const Inst *inst, const Modifier *modifier, Text *
         text_printf(out, " %s%s", modifier->name, modifier->kind == KIND_WAVE_MOVE ? ":1" : "");
 }
 
+static bool shows_op_sel(const Target *target, const Inst *inst)
+{
+    if (inst->op != OP_v_cndmask_b16)
+        return takes_op_sel(target, inst);
+    /* LLVM never lists it there, but only a VGPR can show it otherwise. */
+    for (int i = 0; i < 2; i++)
+        if ((inst->op_sel & half_bit(SRC(i))) && !code_is_vgpr(inst->src[i].code))
+            return true;
+    return !inst->names_halves;
+}
+
 static void print_modifier(const Target *target, const Inst *inst, const Modifier *modifier,
                            Text *out)
 {
@@ -391,7 +406,7 @@ static void print_modifier(const Target *target, const Inst *inst, const Modifie
     case KIND_OP_SEL_HI:
     case KIND_NEG_LO:
     case KIND_NEG_HI: {
-        if (modifier->kind == KIND_OP_SEL && !takes_op_sel(target, inst))
+        if (modifier->kind == KIND_OP_SEL && !shows_op_sel(target, inst))
             break;
         Inst plain = isa_make(inst->op, inst->form);
         /* LLVM always prints it there. */

@@ -130,22 +130,51 @@ static bool place_wide_literal(Parser *p, const Constant *constant, Operand *ope
     return operand->code != CODE_LITERAL || use_literal(p, constant, operand, literal);
 }
 
+/* The type by which LLVM finds an inline constant for an integer, where that is not the operand's.
+ */
+static OperandType integer_type(const Target *target, const Inst *inst, int index)
+{
+    OperandType type = isa_operand(inst, index)->type;
+    Format format = isa_row(inst)->format;
+    if (type == TYPE_F16 && (format == FORMAT_SOP1 || format == FORMAT_SOPC))
+        return format == FORMAT_SOP1 ? TYPE_B32 : TYPE_B16;
+    return format == FORMAT_VOPC && type == TYPE_B32 && is_half_operand(target, inst, index)
+               ? TYPE_B16
+               : type;
+}
+
+/* As constant_code(), for bits that were written as an integer. */
+static unsigned integer_code(const Target *target, const Inst *inst, OperandType type,
+                             uint64_t bits)
+{
+    if (inst->op != OP_v_pk_fmac_f16 || !target_has(target, FEATURE_PACKED_INLINE_SPLAT))
+        return constant_code(target, type, bits);
+    unsigned code = constant_code(target, type, bits);
+    if (code <= CODE_INT_LAST)
+        return code;
+    code = constant_code(target, type, (uint16_t)bits);
+    return code > CODE_INT_LAST && (uint16_t)bits == (uint16_t)(bits >> 16) ? code : CODE_LITERAL;
+}
+
 static bool place_constant(Parser *p, int index, Constant *constant)
 {
     Operand *operand = operand_at(p->inst, index);
-    OperandType type = operand->type;
+    OperandType type = constant->is_float ? operand->type : integer_type(p->target, p->inst, index);
     uint64_t bits = 0;
     if (constant->integer.symbolic)
         return use_literal(p, constant, operand, 0);
     if (!constant_to_bits(p, constant, type, &bits))
         return false;
-    if ((operand->abs || operand->neg) && type_is_float(type) && p->inst->form == FORM_PLAIN &&
+    if ((operand->abs || operand->neg) &&
+        (type_is_float(type) || p->inst->op == OP_v_cndmask_b32) && p->inst->form == FORM_PLAIN &&
         !takes_float_modifiers(p->target, p->inst, (unsigned)(index - MAX_DSTS)))
         fold_sign(operand, constant, &bits);
     operand->code = CODE_LITERAL;
     if (!constant->forced && index != constant_operand(p->inst->op))
-        operand->code = (uint16_t)constant_code(
-            p->target, type == TYPE_B16 && constant->is_float ? TYPE_B32 : type, bits);
+        operand->code =
+            (uint16_t)(constant->is_float
+                           ? constant_code(p->target, type == TYPE_B16 ? TYPE_B32 : type, bits)
+                           : integer_code(p->target, p->inst, type, bits));
     if (operand->code != CODE_LITERAL)
         return true;
     if (type_has_wide_constants(type))
@@ -164,7 +193,9 @@ static bool name_half(Parser *p, int index, Half half)
     if (!is_half_operand(target, p->inst, index))
         return cursor_fail(p->cursor, p->item_at[index], "%s needs a whole register here",
                            isa_mnemonic(target, p->inst->op));
-    if (p->syntax->halves_only_by_default && !target_has(target, FEATURE_TRUE16_SYNTAX))
+    bool is_short_compare = isa_row(p->inst)->format == FORMAT_VOPC && p->inst->form == FORM_PLAIN;
+    if (p->syntax->halves_only_by_default && !target_has(target, FEATURE_TRUE16_SYNTAX) &&
+        !is_short_compare)
         return cursor_fail(p->cursor, p->item_at[index],
                            "on %s, .l and .h are taken only in a file with a function or a kernel",
                            target->name);
@@ -281,11 +312,11 @@ static void print_inline(unsigned code, OperandType type, Text *out)
 /* Where the bare number would assemble to other bytes, it is wrapped in lit(). */
 static void print_literal(const Target *target, const Inst *inst, int index, Text *out)
 {
-    OperandType type = isa_operand(inst, index)->type;
+    OperandType type = integer_type(target, inst, index);
     uint32_t literal = inst->literal;
     uint64_t bits = type == TYPE_F64 ? (uint64_t)literal << 32 : literal;
-    bool has_inline = constant_code(target, type, bits) != CODE_LITERAL ||
-                      constant_code(target, type, literal) != CODE_LITERAL;
+    bool has_inline = integer_code(target, inst, type, bits) != CODE_LITERAL ||
+                      integer_code(target, inst, type, literal) != CODE_LITERAL;
     bool too_wide = is_half(type) && literal > UINT16_MAX;
     if (inst->op == OP_s_setreg_imm32_b32 && constant_code(target, type, bits) <= CODE_INT_LAST)
         text_printf(out, "%d", (int32_t)literal);

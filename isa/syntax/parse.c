@@ -14,8 +14,11 @@ static bool has_short_reading(const Target *target, Opcode op, unsigned form)
     /* v_add_u32 or v_add_i32 with three operands is gfx9 code, which expects VCC to be kept. */
     if (!target_has(target, FEATURE_ADD_NO_CARRY) && row->dst[1] && !row->src[2])
         return false;
+    /* Where VCC has two spellings, it may be left out of SDWA and DPP too. */
+    bool has_short_variants = format == FORMAT_VOP2 && target_has(target, FEATURE_WAVE32);
     if (format == FORMAT_VOPC || format == FORMAT_VOP2)
-        return form == FORM_PLAIN &&
+        return (form == FORM_PLAIN ||
+                (has_short_variants && form != FORM_E64 && form != FORM_E64_DPP)) &&
                (row->dst[0] == TYPE_MASK || row->dst[1] || row->src[2] == TYPE_MASK);
     return result_may_be_left_out(op);
 }
