@@ -34,6 +34,24 @@ static inline uint64_t encoding_of(const Target *target, const Inst *inst)
     return bits;
 }
 
+static inline bool same_encoding(const Target *target, const Inst *a, const Inst *b)
+{
+    uint8_t first[MAX_INST_BYTES], second[MAX_INST_BYTES];
+    unsigned size = isa_encode(target, a, first);
+    return isa_encode(target, b, second) == size && !memcmp(first, second, size);
+}
+
+/* `caret` is the start of the text that the error points at. */
+static inline void expect_refusal(const Target *target, const char *text, const char *caret,
+                                  const char *message)
+{
+    Cursor cursor;
+    Inst inst;
+    EXPECT(!try_instruction(target, text, &cursor, &inst), "%s is taken", text);
+    EXPECT_CONTAINS(cursor.error, message);
+    EXPECT(starts_with(cursor.error_at, caret), "the caret is at '%s'", cursor.error_at);
+}
+
 static inline void add_ranges(const Target *target, const RegRange *ranges, unsigned count,
                               Text *out)
 {

@@ -155,13 +155,8 @@ static const struct {
 
 TEST_ROWS(refusals_name_the_cause_and_the_place, COUNT_OF(refusals))
 {
-    Cursor cursor;
-    Inst inst;
-    ck_assert(
-        !try_instruction(target_by_name(refusals[row].target), refusals[row].text, &cursor, &inst));
-    EXPECT_CONTAINS(cursor.error, refusals[row].message);
-    EXPECT(starts_with(cursor.error_at, refusals[row].caret), "the caret is at '%s'",
-           cursor.error_at);
+    expect_refusal(target_by_name(refusals[row].target), refusals[row].text, refusals[row].caret,
+                   refusals[row].message);
 }
 
 TEST(a_symbol_with_a_relocation_may_be_named_like_a_register)

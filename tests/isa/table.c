@@ -3,8 +3,16 @@
 #include "isa/encoding/fields.h"
 #include "tests/isa/one_instruction.h"
 
-static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx810", "gfx900",
-                                    "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"};
+static const char *const chips[] = {"gfx600",  "gfx700",  "gfx803",  "gfx810",  "gfx900",
+                                    "gfx906",  "gfx908",  "gfx90a",  "gfx942",  "gfx950",
+                                    "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1200"};
+
+/* Every other one has waves of 64, if it has a choice. */
+static Target chip_at(int row)
+{
+    const Target *target = target_by_name(chips[row]);
+    return row % 2 ? target_with_wave(target, 64) : *target;
+}
 
 TEST_ROWS(no_two_rows_share_an_opcode_or_a_name, target_count())
 {
@@ -83,7 +91,7 @@ static void expect_round_trip(const Target *target, const Inst *inst)
     Inst decoded;
     isa_print(target, inst, &text);
     Inst parsed = instruction(target, text.data);
-    EXPECT(encoding_of(target, &parsed) == encoding_of(target, inst), "%s changes", text.data);
+    EXPECT(same_encoding(target, &parsed, inst), "%s changes", text.data);
     EXPECT(isa_decode(target, bytes, isa_encode(target, inst, bytes), &decoded), "%s", text.data);
     isa_print(target, &decoded, &again);
     EXPECT(string_equal(text.data, again.data), "%s became %s", text.data, again.data);
@@ -94,18 +102,26 @@ static void expect_round_trip(const Target *target, const Inst *inst)
 static Inst with_legal_operands(const Target *target, Opcode op, Form form)
 {
     Inst inst = isa_make(op, form);
+    /* Halves must stay below v128, and a pair's registers in different banks. */
+    int spacing = target_has(target, FEATURE_TRUE16) ? 17 : 32;
     for (int i = 0; i < MAX_OPERANDS; i++) {
         Operand *operand = operand_at(&inst, i);
         unsigned accepts = isa_accepts(target, &inst, i);
         if (!operand->dwords || operand->type == TYPE_MASK || accepts == ACCEPTS_LITERAL)
             continue;
-        operand->code = accepts & ACCEPTS_VGPR   ? (uint16_t)(REG_VGPR + 32 * i)
+        operand->code = accepts & ACCEPTS_VGPR   ? (uint16_t)(REG_VGPR + spacing * i)
                         : accepts & ACCEPTS_AGPR ? (uint16_t)(REG_AGPR + 32 * i)
                         : accepts & ACCEPTS_INLINE && !(accepts & ACCEPTS_SGPR) ? CODE_INT_ZERO
                                                                                 : 16;
     }
     inst.dpp.control = form == FORM_DPP && has_wide_operand(isa_row(&inst)) ? DPP_ROW_NEWBCAST : 0;
     inst.dmask = op == OP_exp ? 0xf : isa_row(&inst)->format == FORMAT_MIMG;
+    if (isa_row(&inst)->variant == VARIANT_BARRIER)
+        inst.src[0].code = REG_M0;
+    if (isa_row(&inst)->format == FORMAT_SOPK && isa_row(&inst)->immediate == IMM_HEX)
+        inst.src[0].code = REG_NULL;
+    inst.names_halves =
+        target_has(target, FEATURE_TRUE16_SYNTAX) && has_half_operand(target, &inst);
     if (op == OP_v_movreld_b32)
         inst.src[0].code = REG_VGPR;
     isa_complete(target, &inst);
@@ -114,16 +130,20 @@ static Inst with_legal_operands(const Target *target, Opcode op, Form form)
 
 TEST_ROWS(every_form_of_every_row_survives_text_and_bytes, COUNT_OF(chips))
 {
-    const Target *target = target_by_name(chips[row]);
+    const Target chip = chip_at(row), *target = &chip;
     for (Opcode op = 0; op < OP_COUNT; op++)
         for (Form form = FORM_PLAIN; form < FORM_COUNT; form++) {
-            if (!isa_has_form(target, op, form))
+            if (!isa_has_form(target, op, form) ||
+                (op == OP_v_dual && target_wave_lanes(target) == 64))
                 continue;
             Inst inst = with_legal_operands(target, op, form);
             Problem problem;
             EXPECT(isa_check(target, &inst, &problem), "%s: %s", isa_rows[op].name,
                    problem.message);
             if (form != FORM_SDWA || op != OP_v_nop) /* which prints as a plain v_nop */
+                expect_round_trip(target, &inst);
+            inst.dpp.is_long = form == FORM_DPP && has_promoted_dpp(target, op);
+            if (inst.dpp.is_long)
                 expect_round_trip(target, &inst);
         }
 }
@@ -141,16 +161,17 @@ static bool is_unspeakable(const Inst *inst)
 
 TEST_ROWS(whatever_decodes_survives_text_and_bytes, COUNT_OF(chips))
 {
-    const Target *target = target_by_name(chips[row]);
+    const Target chip = chip_at(row), *target = &chip;
     Random random = {(uint64_t)row};
+    static const uint8_t markers[] = {FIELD_SDWA, FIELD_DPP, FIELD_DPP8, FIELD_DPP8_FI};
     unsigned decoded = 0;
     for (unsigned trial = 0; trial < 30000; trial++) {
         uint8_t bytes[MAX_INST_BYTES];
         for (unsigned i = 0; i < sizeof bytes; i++)
             bytes[i] = i == 3 || random_below(&random, 3) ? (uint8_t)random_below(&random, 256) : 0;
         bytes[3] |= trial % 4 ? 0x80 : 0;
-        if (trial % 8 == 0)
-            bytes[0] = (uint8_t)(FIELD_SDWA + random_below(&random, 2));
+        if (trial % 8 < 2)
+            bytes[trial % 8 * 4] = markers[random_below(&random, COUNT_OF(markers))];
         Inst inst;
         if (isa_decode(target, bytes, sizeof bytes, &inst) && !is_unspeakable(&inst)) {
             expect_round_trip(target, &inst);

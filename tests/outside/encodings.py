@@ -2,7 +2,7 @@
 """Compare single instructions with llvm-mc, through ../shared/tools/encodings.
 
 By default on every twelfth instruction of LLVM's assembler tests, on all of those for the
-data-centre chips, and on a few random bytes.
+data-centre chips, on a sample of those for RDNA, and on a few random bytes.
 """
 import argparse
 import subprocess
@@ -31,7 +31,9 @@ def main() -> int:
     older = agrees(sorted((SHARED / "lit/mc").glob("*.s")), args.every, "--random", args.random)
     newer = agrees([SHARED / "lit/mc-newer/cdna.s"], 1, "--random", args.random,
                    "--mcpu", "gfx908,gfx90a,gfx942,gfx950")
-    return 0 if older and newer else 1
+    rdna = agrees(sorted((SHARED / "lit/mc-newer").glob("gfx*.s")), args.every,
+                  "--random", args.random, "--need", "0.995", "--mcpu", "gfx1030,gfx1100,gfx1200")
+    return 0 if older and newer and rdna else 1
 
 
 if __name__ == "__main__":
