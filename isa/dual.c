@@ -46,9 +46,26 @@ unsigned dual_value(Opcode op)
     return value;
 }
 
-bool check_dual(const Target *target, const Inst *inst, Problem *problem)
+bool check_dual_banks(const Target *target, const Inst *inst, bool may_share, Problem *problem)
 {
     static const char *const places[DUAL_SOURCES] = {"first", "second", "third"};
+    if (inst->dual[0] == OP_v_mov_b32 && inst->dual[1] == OP_v_mov_b32 &&
+        target_has(target, FEATURE_VOPD_PARALLEL_MOVES))
+        return true;
+    for (int i = 0; i < DUAL_SOURCES; i++) {
+        unsigned x = inst->src[i].code, y = inst->src[DUAL_SOURCES + i].code;
+        unsigned banks = i == 2 ? 2 : 4;
+        if (code_is_vgpr(x) && code_is_vgpr(y) && x % banks == y % banks && !(may_share && x == y))
+            return problem_set(problem, SRC(DUAL_SOURCES + i),
+                               "the %s sources must be in different banks: their numbers must "
+                               "differ modulo %u",
+                               places[i], banks);
+    }
+    return true;
+}
+
+bool check_dual(const Target *target, const Inst *inst, Problem *problem)
+{
     if (target_wave_lanes(target) != 32)
         return problem_set(problem, NO_OPERAND, "v_dual instructions need waves of 32 lanes");
     if (dual_value(inst->dual[0]) >= FIRST_DUAL_OPCODES)
@@ -56,17 +73,5 @@ bool check_dual(const Target *target, const Inst *inst, Problem *problem)
                            isa_mnemonic(target, inst->dual[0]));
     if (inst->dst[0].code % 2 == inst->dst[1].code % 2)
         return problem_set(problem, DST(1), "one result must be an even VGPR, and the other odd");
-    if (inst->dual[0] == OP_v_mov_b32 && inst->dual[1] == OP_v_mov_b32 &&
-        target_has(target, FEATURE_VOPD_PARALLEL_MOVES))
-        return true;
-    for (int i = 0; i < DUAL_SOURCES; i++) {
-        const Operand *x = &inst->src[i], *y = &inst->src[DUAL_SOURCES + i];
-        unsigned banks = i == 2 ? 2 : 4;
-        if (code_is_vgpr(x->code) && code_is_vgpr(y->code) && x->code % banks == y->code % banks)
-            return problem_set(problem, SRC(DUAL_SOURCES + i),
-                               "the %s sources must be in different banks: their numbers must "
-                               "differ modulo %u",
-                               places[i], banks);
-    }
-    return true;
+    return check_dual_banks(target, inst, true, problem);
 }

@@ -83,6 +83,8 @@ unsigned dual_value(Opcode op);        /* DUAL_OPCODES for none */
 void dual_set_part(Inst *inst, unsigned which, const Inst *part);
 /* Where an operand of one operation stands in the whole. */
 int dual_operand(unsigned which, int operand);
+/* The hardware lets both operations read the very same VGPR. LLVM's syntax does not. */
+bool check_dual_banks(const Target *target, const Inst *inst, bool may_share, Problem *problem);
 bool check_dual(const Target *target, const Inst *inst, Problem *problem);
 
 /* Whether it has neg_lo and neg_hi. */

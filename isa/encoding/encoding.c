@@ -79,7 +79,7 @@ static bool has_sdwa(const Target *target, Opcode op)
 static bool has_short_dpp(const Target *target, const InstRow *row)
 {
     if (row->format == FORMAT_VOPC)
-        return target_has(target, FEATURE_DPP_COMPARES) && !has_wide_operand(row);
+        return target_has(target, FEATURE_DPP) && !has_wide_operand(row);
     return target_has(target, has_wide_operand(row) ? FEATURE_DPP_64 : FEATURE_DPP);
 }
 

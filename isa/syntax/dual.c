@@ -78,7 +78,8 @@ bool syntax_parse_dual(const Syntax *syntax, Cursor *cursor, ParsedInst *parsed)
     }
     Problem problem;
     isa_complete(syntax->target, inst);
-    if (isa_check(syntax->target, inst, &problem))
+    if (isa_check(syntax->target, inst, &problem) &&
+        check_dual_banks(syntax->target, inst, false, &problem))
         return true;
     const char *at = problem.operand == NO_OPERAND ? NULL : operand_starts[problem.operand];
     return cursor_fail(cursor, at ? at : start, "%s", problem.message);

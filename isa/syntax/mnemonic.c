@@ -88,10 +88,10 @@ static void list_targets_with(const char *name, Text *out)
     }
 }
 
-/* What the target calls the instruction that another family spells so; or NULL. */
+/* What the target calls the instruction that the latest other family spells so; or NULL. */
 static const char *local_spelling(const Target *target, const char *name)
 {
-    for (size_t i = 0; i < target_count(); i++) {
+    for (size_t i = target_count(); i--;) {
         Opcode op;
         if (find(target_at(i), name, &op) && isa_available(target, op))
             return isa_mnemonic(target, op);
@@ -130,6 +130,17 @@ static bool refuse(const Target *target, Cursor *cursor, const char *at, const c
     return false;
 }
 
+static bool has_written_form(const Target *target, Opcode op, unsigned form)
+{
+    if (form == FORM_E64_DPP)
+        return has_promoted_dpp(target, op);
+    /* The hardware runs these, and so they decode, but LLVM has no text for them. */
+    if (form == FORM_DPP && isa_rows[op].format == FORMAT_VOPC &&
+        !target_has(target, FEATURE_DPP_COMPARES))
+        return false;
+    return isa_has_form(target, op, form);
+}
+
 /* The suffix that stands for a form. A row of a long format has those of a promoted one. */
 static unsigned spelled_form(const Target *target, Opcode op, unsigned form)
 {
@@ -156,9 +167,8 @@ bool syntax_parse_mnemonic(const Target *target, Cursor *cursor, Mnemonic *mnemo
         return refuse(target, cursor, word.text, name);
 
     for (unsigned each = 0; each < WRITTEN_FORMS; each++) {
-        bool exists = each == FORM_E64_DPP ? has_promoted_dpp(target, mnemonic->op)
-                                           : isa_has_form(target, mnemonic->op, each);
-        if (exists && (!mnemonic->has_suffix || spelled_form(target, mnemonic->op, each) == form))
+        if (has_written_form(target, mnemonic->op, each) &&
+            (!mnemonic->has_suffix || spelled_form(target, mnemonic->op, each) == form))
             mnemonic->forms |= 1u << each;
     }
     return mnemonic->forms || cursor_fail(cursor, word.text, "%s has no %s form on %s", name,

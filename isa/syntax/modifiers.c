@@ -1,6 +1,7 @@
 /* The named modifiers that follow an instruction's operands. */
 #include "isa/syntax/memory.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -211,6 +212,14 @@ static bool parse_omod(Parser *p, const Modifier *modifier)
     return true;
 }
 
+static bool parse_choice(Parser *p, const char *what, const char *const *names, unsigned count,
+                         unsigned *value)
+{
+    return isdigit((unsigned char)cursor_peek(p->cursor))
+               ? syntax_parse_unsigned(p, what, 0, count - 1, value)
+               : syntax_expect_name(p->cursor, what, names, count, value);
+}
+
 static bool parse_byte(Parser *p, const Modifier *modifier, unsigned *value)
 {
     switch (modifier->kind) {
@@ -222,11 +231,9 @@ static bool parse_byte(Parser *p, const Modifier *modifier, unsigned *value)
     case KIND_MATRIX_NEG: return parse_list(p, 1, 1, value) && (*value &= 7, true);
     case KIND_TRUTH_TABLE:
     case KIND_DECIMAL: return syntax_parse_unsigned(p, modifier->name, 0, UINT8_MAX, value);
-    case KIND_SEL:
-        return syntax_expect_name(p->cursor, "a selection", sel_names, COUNT_OF(sel_names), value);
+    case KIND_SEL: return parse_choice(p, "a selection", sel_names, COUNT_OF(sel_names), value);
     case KIND_UNUSED:
-        return syntax_expect_name(p->cursor, "a policy", unused_names, COUNT_OF(unused_names),
-                                  value);
+        return parse_choice(p, "a policy", unused_names, COUNT_OF(unused_names), value);
     case KIND_BOUND_CTRL:
         return syntax_parse_unsigned(p, modifier->name, 0, 1, value) &&
                (target_has(p->target, FEATURE_BOUND_CTRL_AS_WRITTEN) || (*value = 1));

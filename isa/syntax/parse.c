@@ -15,7 +15,7 @@ static bool has_short_reading(const Target *target, Opcode op, unsigned form)
     if (!target_has(target, FEATURE_ADD_NO_CARRY) && row->dst[1] && !row->src[2])
         return false;
     /* Where VCC has two spellings, it may be left out of SDWA and DPP too. */
-    bool has_short_variants = format == FORMAT_VOP2 && target_has(target, FEATURE_WAVE32);
+    bool has_short_variants = target_has(target, FEATURE_WAVE32);
     if (format == FORMAT_VOPC || format == FORMAT_VOP2)
         return (form == FORM_PLAIN ||
                 (has_short_variants && form != FORM_E64 && form != FORM_E64_DPP)) &&

@@ -1,4 +1,5 @@
 /* The text and bytes of RDNA's ALU instructions. */
+#include "isa/object/object.h"
 #include "tests/isa/one_instruction.h"
 
 static Target chip(const char *name, unsigned lanes)
@@ -219,4 +220,30 @@ TEST(gfx12_names_halves_only_where_whole_registers_would_lose_them)
         ck_assert_str_eq(text_string(&text), texts[i]);
         text_free(&text);
     }
+}
+
+static const struct {
+    const char *chip;
+    uint8_t bytes[8];
+    const char *text;
+} only_decoded[] = {
+    {"gfx1100",
+     {0x01, 0x01, 0x10, 0xca, 0x01, 0x01, 0x02, 0x02},
+     "v_dual_mov_b32 v2, v1 :: v_dual_mov_b32 v3, v1"},
+    {"gfx1030",
+     {0xfa, 0x04, 0x02, 0x7c, 0x01, 0x11, 0x01, 0xff},
+     "v_cmp_lt_f32_dpp vcc_lo, v1, v2 row_shr:1 row_mask:0xf bank_mask:0xf"},
+};
+
+TEST_ROWS(what_runs_is_decoded_even_if_llvm_refuses_its_text, COUNT_OF(only_decoded))
+{
+    const Target *target = target_by_name(only_decoded[row].chip);
+    Inst inst;
+    Text text = {0};
+    Cursor cursor;
+    ck_assert(isa_decode(target, only_decoded[row].bytes, sizeof only_decoded[row].bytes, &inst));
+    isa_print(target, &inst, &text);
+    ck_assert_str_eq(text_string(&text), only_decoded[row].text);
+    ck_assert(!try_instruction(target, text.data, &cursor, &inst));
+    text_free(&text);
 }

@@ -128,6 +128,20 @@ static Inst with_legal_operands(const Target *target, Opcode op, Form form)
     return inst;
 }
 
+/* What decodes but has no spelling: LLVM's syntax cannot say these. */
+static bool is_unspeakable(const Target *target, const Inst *inst)
+{
+    bool half_pair = inst->compr && (inst->dmask ^ inst->dmask >> 1) & 5;
+    bool reserved_target =
+        inst->op == OP_exp && inst->imm > 9 && inst->imm < 32 && inst->imm / 4 != 3;
+    bool dpp_compare = inst->form == FORM_DPP && isa_row(inst)->format == FORMAT_VOPC;
+    if ((dpp_compare && !target_has(target, FEATURE_DPP_COMPARES)) ||
+        (inst->op == OP_v_dual && !check_dual_banks(target, inst, false, NULL)))
+        return true;
+    return (inst->op == OP_v_nop && inst->form == FORM_SDWA) || half_pair || reserved_target ||
+           (isa_row(inst)->immediate == IMM_GPR_IDX && inst->imm > 15);
+}
+
 TEST_ROWS(every_form_of_every_row_survives_text_and_bytes, COUNT_OF(chips))
 {
     const Target chip = chip_at(row), *target = &chip;
@@ -140,23 +154,12 @@ TEST_ROWS(every_form_of_every_row_survives_text_and_bytes, COUNT_OF(chips))
             Problem problem;
             EXPECT(isa_check(target, &inst, &problem), "%s: %s", isa_rows[op].name,
                    problem.message);
-            if (form != FORM_SDWA || op != OP_v_nop) /* which prints as a plain v_nop */
+            if (!is_unspeakable(target, &inst))
                 expect_round_trip(target, &inst);
             inst.dpp.is_long = form == FORM_DPP && has_promoted_dpp(target, op);
             if (inst.dpp.is_long)
                 expect_round_trip(target, &inst);
         }
-}
-
-/* What decodes but has no spelling: LLVM's syntax cannot say these. */
-static bool is_unspeakable(const Inst *inst)
-{
-    bool half_pair = inst->compr && (inst->dmask ^ inst->dmask >> 1) & 5;
-    bool reserved_target =
-        inst->op == OP_exp && inst->imm > 9 && inst->imm < 32 && inst->imm / 4 != 3;
-    return (inst->op == OP_v_nop && inst->form == FORM_SDWA) || half_pair || reserved_target ||
-
-           (isa_row(inst)->immediate == IMM_GPR_IDX && inst->imm > 15);
 }
 
 TEST_ROWS(whatever_decodes_survives_text_and_bytes, COUNT_OF(chips))
@@ -173,7 +176,7 @@ TEST_ROWS(whatever_decodes_survives_text_and_bytes, COUNT_OF(chips))
         if (trial % 8 < 2)
             bytes[trial % 8 * 4] = markers[random_below(&random, COUNT_OF(markers))];
         Inst inst;
-        if (isa_decode(target, bytes, sizeof bytes, &inst) && !is_unspeakable(&inst)) {
+        if (isa_decode(target, bytes, sizeof bytes, &inst) && !is_unspeakable(target, &inst)) {
             expect_round_trip(target, &inst);
             decoded++;
         }
