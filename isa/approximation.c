@@ -44,9 +44,26 @@ static bool is_sine_or_cosine(Opcode op)
     return op == OP_v_sin_f32 || op == OP_v_cos_f32 || op == OP_v_sin_f16 || op == OP_v_cos_f16;
 }
 
+static bool is_dot_of_floats(Opcode op)
+{
+    const InstRow *row = &isa_rows[op];
+    return (row->src[0] == TYPE_V2F16 || row->src[0] == TYPE_V2BF16) &&
+           row->src[1] == row->src[0] && row->src[2] == row->dst[0] && row->dst[0] != row->src[0];
+}
+
+bool isa_sums_inexactly(const Target *target, const Inst *inst)
+{
+    if (target->family->matrix_core != MATRIX_CORE_RDNA3)
+        return false;
+    if (isa_is_matrix(inst))
+        return matrix_shape(target, inst).summation == SUM_TRUNCATED;
+    return inst->op == OP_v_dual
+               ? is_dot_of_floats(inst->dual[0]) || is_dot_of_floats(inst->dual[1])
+               : is_dot_of_floats(inst->op);
+}
+
 const char *isa_approximation(const Target *target, const Inst *inst)
 {
-    OperandType factor = isa_row(inst)->src[0];
     bool is_measured = target_has(target, FEATURE_MEASURED_TRANSCENDENTALS);
     if (isa_is_matrix(inst))
         return matrix_approximation(target, inst);
@@ -56,8 +73,7 @@ const char *isa_approximation(const Target *target, const Inst *inst)
         return "the chip's approximation is not published";
     if (rounds_stochastically(inst->op))
         return "the manuals do not settle which bits of the seed count";
-    if (!is_measured && inst->dst[0].type == TYPE_F32 &&
-        (factor == TYPE_V2F16 || factor == TYPE_V2BF16))
+    if (!is_measured && is_dot_of_floats(inst->op))
         return "no measurement of this dot product's rounding is published";
     return NULL;
 }

@@ -1,4 +1,5 @@
 #include "isa/matrix.h"
+#include "isa/approximation.h"
 #include "tests/isa/one_instruction.h"
 
 #include <math.h>
@@ -119,6 +120,25 @@ TEST(every_shape_fills_its_registers_and_agrees_with_its_name)
                     inst.dst[0].dwords == dwords_of(&shape, shape.n, shape.d),
                 "%s on %s", name, target->name);
         }
+}
+
+static const struct {
+    const char *chip, *text;
+    bool is_inexact;
+} sums[] = {
+    {"gfx1100", "v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[8:15], 0", true},
+    {"gfx1100", "v_wmma_i32_16x16x16_iu4 v[0:7], v[8:9], v[8:9], 0", false},
+    {"gfx1100", "v_dot2_bf16_bf16 v0, v1, v2, v3", true},
+    {"gfx1100", "v_dual_mov_b32 v0, 1 :: v_dual_dot2acc_f32_f16 v1, v2, v3", true},
+    {"gfx1100", "v_pk_fma_f16 v0, v1, v2, v3", false},
+    {"gfx1200", "v_dot2_f32_f16 v0, v1, v2, v3", false},
+};
+
+TEST_ROWS(only_the_float_sums_of_gfx11_miss_small_integers, COUNT_OF(sums))
+{
+    const Target *target = target_by_name(sums[row].chip);
+    Inst inst = instruction(target, sums[row].text);
+    ck_assert_int_eq(isa_sums_inexactly(target, &inst), sums[row].is_inexact);
 }
 
 /* The extremes in the manuals' tables of formats. */
