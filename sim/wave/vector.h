@@ -72,4 +72,13 @@ void select_dword(Value *value, bool upper);
 /* Fills in v->sources, with their modifiers applied. */
 void prepare_sources(Vector *v, bool high);
 
+/* Changes the host's rounding for the operations that follow. */
+void set_rounding(Vector *v, Rounding rounding);
+/* Flushes, scales, clamps and narrows it, as the instruction and MODE ask. */
+void modify_result(Vector *v, Value *result);
+/* Moves the low bits of the value to a field, with the rest from `others`. */
+void insert_field(Vector *v, Value *value, Field field, Value others);
+/* Moves a result to its part of the destination, and decides the other bits. */
+void place_result(Vector *v, Value *result);
+
 #endif
