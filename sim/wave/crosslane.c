@@ -1,4 +1,5 @@
 /* Vector instructions that move data between registers, or to and from single lanes. */
+#include "sim/machine/fault.h"
 #include "sim/wave/translate.h"
 
 /* Indexed registers. A source out of range is v0, and such a destination is not written. */
@@ -244,6 +245,9 @@ bool translate_crosslane(Translator *t)
     switch (t->inst->op) {
     case OP_v_nop:
     case OP_v_pipeflush: return true;
+    case OP_v_illegal:
+        emit_fault(t, FAULT_ILLEGAL, "the wave reached v_illegal, which is a word of zeros");
+        return true;
     case OP_v_clrexcp: emit(t, run_clear_exceptions); return true;
     case OP_v_readlane_b32: translate_lane_read(t, run_readlane); return true;
     case OP_v_readfirstlane_b32: translate_lane_read(t, run_readfirstlane); return true;

@@ -1,6 +1,6 @@
 /*
  * Runs arbitrary bytes as ALU and control instructions, on each host path built, which must agree.
- * The first two bytes choose the target and the mode.
+ * The first two bytes choose the target, its wave size and the mode.
  */
 #include "sim/wave/wave.h"
 
@@ -14,14 +14,15 @@ static bool is_alu(const Inst *inst)
     return format_is_in(format, SCALAR_ALU_FORMATS | VECTOR_ALU_FORMATS);
 }
 
-static Wave *new_wave(const uint8_t *data, size_t size)
+static Wave *new_wave(const Target *target, const uint8_t *data, size_t size)
 {
     Wave *wave = aligned_alloc(_Alignof(Wave), sizeof(Wave));
     memset(wave, 0, sizeof *wave);
     for (size_t i = 0; i < SEEDED_REGISTERS * sizeof(Vreg); i++)
         ((uint8_t *)wave->vgpr)[i] = data[i * 7 / 3 % size];
     memcpy(wave->sgpr, wave->vgpr[1].u32, sizeof(Vreg));
-    wave_set_pair(wave, SLOT_EXEC, UINT64_MAX);
+    wave->lane_count = target_wave_lanes(target);
+    wave_set_pair(wave, SLOT_EXEC, low_bits(wave->lane_count));
     wave->mode = data[1] | (data[0] >> 6) * MODE_DX10_CLAMP;
     wave->pc = ADDRESS_PROGRAM;
     return wave;
@@ -30,13 +31,17 @@ static Wave *new_wave(const uint8_t *data, size_t size)
 /* Memory instructions need a launch, and have a fuzzer of their own. */
 static Wave *run(const Memory *memory, HostPath path, const uint8_t *data, size_t size)
 {
-    Engine *engine = engine_new(target_at(data[0] % target_count()), memory, path);
-    Wave *wave = new_wave(data, size);
+    const Target *chip = target_at(data[0] % target_count());
+    Target target = data[0] & 0x80 ? target_with_wave(chip, 64) : *chip;
+    Engine *engine = engine_new(&target, memory, path);
+    Wave *wave = new_wave(&target, data, size);
     while (wave->steps < STEP_LIMIT && wave->status <= WAVE_BARRIER) {
         const Inst *inst = engine_inst(engine, wave->pc);
         if (inst && !is_alu(inst))
             break;
         wave_step(engine, wave);
+        if (wave_exec(wave) != wave_mask(wave, SLOT_EXEC) || wave->sgpr[REG_NULL])
+            abort();
     }
     engine_free(engine);
     return wave;

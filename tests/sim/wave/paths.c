@@ -134,7 +134,7 @@ static bool is_straight(Opcode op)
 {
     Inst inst = isa_make(op, FORM_PLAIN);
     return isa_flow(&inst) == FLOW_NEXT && isa_rows[op].format != FORMAT_SOPP &&
-           op != OP_s_sleep_var && isa_rows[op].variant != VARIANT_BARRIER &&
+           op != OP_s_sleep_var && op != OP_v_illegal && isa_rows[op].variant != VARIANT_BARRIER &&
            isa_rows[op].immediate != IMM_SENDMSG;
 }
 
