@@ -49,4 +49,15 @@ enum { ANY_COUNT = UINT8_MAX };
 Waitcnt waitcnt_unpack(const Target *target, unsigned imm);
 unsigned waitcnt_pack(const Target *target, Waitcnt wait); /* larger counts become the limit */
 
+/*
+ * Whether the instruction waits for counters, and if so for what. s_waitcnt_vscnt and its kin also
+ * add a register to their count, which is left to the caller.
+ */
+bool isa_waits(const Target *target, const Inst *inst, Waitcnt *wait);
+/* The fewest instructions that wait so; returns how many. */
+unsigned wait_instructions(const Target *target, Waitcnt wait, Inst insts[COUNTER_KINDS]);
+
+/* Whether it is the message by which a wave gives up its VGPRs before its stores are done. */
+bool isa_deallocates_vgprs(const Target *target, const Inst *inst);
+
 #endif

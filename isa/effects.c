@@ -1,5 +1,6 @@
 #include "isa/effects.h"
 
+#include "isa/hwreg.h"
 #include "isa/table.h"
 
 static Unit program_control_unit(const Inst *inst)
@@ -66,6 +67,8 @@ static void add_write(Effects *effects, unsigned first, unsigned count, int oper
 static void add_source(const Target *target, Effects *effects, const Operand *source, int operand)
 {
     unsigned code = source->code;
+    if (code == REG_NULL)
+        return;
     if (code_is_vgpr(code) || code_is_scalar_register(code))
         add_read(effects, code, source->dwords, operand);
     else if (code == REG_VCCZ || code == REG_EXECZ)
@@ -95,6 +98,20 @@ static bool reads_flat_scratch(const Inst *inst)
     return format == FORMAT_FLAT || format == FORMAT_SCRATCH;
 }
 
+/* The half of FLAT_SCRATCH that an s_getreg or s_setreg reaches; else NO_REGISTER. */
+static unsigned flat_scratch_half(const Target *target, const Inst *inst)
+{
+    if (isa_row(inst)->immediate != IMM_HWREG || !target_has(target, FEATURE_FLAT_SCRATCH_HWREG))
+        return NO_REGISTER;
+    unsigned half = hwreg_unpack((unsigned)inst->imm).id - HWREG_FLAT_SCR_LO;
+    return half < 2 ? REG_FLAT_SCRATCH + half : NO_REGISTER;
+}
+
+static bool has_16_bits(OperandType type)
+{
+    return type == TYPE_B16 || type == TYPE_F16 || type == TYPE_BF16;
+}
+
 static bool merges(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
@@ -102,13 +119,30 @@ static bool merges(const Target *target, const Inst *inst)
         return false;
     if (inst->form == FORM_SDWA)
         return inst->sdwa.dst_sel != SEL_DWORD && inst->sdwa.dst_unused == UNUSED_PRESERVE;
-    if (inst->form == FORM_DPP)
+    if (has_16_bits(inst->dst[0].type) && code_is_vgpr(inst->dst[0].code) &&
+        target_has(target, FEATURE_16_BIT_KEEPS_HALF))
+        return true;
+    if (inst->form == FORM_DPP && inst->dpp.control != DPP_EIGHT)
         return !inst->dpp.bound_ctrl || (inst->dpp.row_mask & inst->dpp.bank_mask) != 0xf;
     if (row->flags & D16)
         return target_has(target, FEATURE_D16_KEEPS_HALF);
-    bool writes_half =
-        row->dst[0] == TYPE_B16 || row->dst[0] == TYPE_F16 || row->dst[0] == TYPE_BF16;
-    return (row->flags & READS_DST) || (writes_half && (row->flags & OP_SEL));
+    return (row->flags & READS_DST) || (has_16_bits(row->dst[0]) && (row->flags & OP_SEL));
+}
+
+VgprHalf isa_half_used(const Target *target, const Inst *inst, int operand)
+{
+    const InstRow *row = isa_row(inst);
+    if (!target_has(target, FEATURE_TRUE16) || !format_is_vector_alu(row->format) ||
+        isa_is_matrix(inst))
+        return USES_BOTH_HALVES;
+    int source = operand - MAX_DSTS;
+    if (!has_16_bits(isa_operand(inst, operand)->type) ||
+        (row->flags & MIX && source >= 0 && !(inst->op_sel_hi >> source & 1)))
+        return USES_BOTH_HALVES;
+    /* The second result of a swap is its first source. */
+    unsigned select = source >= 0 ? 1u << source : operand == DST(0) ? OP_SEL_DST : 1;
+    return inst->op_sel & select || (source < 0 && inst->op == OP_v_fma_mixhi_f16) ? USES_HIGH_HALF
+                                                                                   : USES_LOW_HALF;
 }
 
 void isa_effects(const Target *target, const Inst *inst, Effects *effects)
@@ -131,14 +165,19 @@ void isa_effects(const Target *target, const Inst *inst, Effects *effects)
         add_read(effects, REG_FLAT_SCRATCH, 2, NO_OPERAND);
 
     for (int i = 0; i < MAX_DSTS; i++)
-        if (inst->dst[i].dwords)
+        if (inst->dst[i].dwords && inst->dst[i].code != REG_NULL)
             add_write(effects, inst->dst[i].code, inst->dst[i].dwords, DST(i));
-    if (flags & WRITES_EXEC)
+    if (flags & WRITES_EXEC && (inst->dst[0].code != REG_EXEC || isa_unit(inst) != UNIT_VALU ||
+                                !target_has(target, FEATURE_CMPX_EXEC_ONLY)))
         add_write(effects, REG_EXEC, mask, NO_OPERAND);
     if (flags & WRITES_SCC)
         add_write(effects, REG_SCC, 1, NO_OPERAND);
     if (flags & WRITES_M0)
         add_write(effects, REG_M0, 1, NO_OPERAND);
+
+    unsigned half = flat_scratch_half(target, inst);
+    if (half != NO_REGISTER)
+        (inst->dst[0].dwords ? add_read : add_write)(effects, half, 1, NO_OPERAND);
 }
 
 Flow isa_flow(const Inst *inst)

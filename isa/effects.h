@@ -38,8 +38,8 @@ static inline bool ranges_overlap(RegRange a, RegRange b)
 }
 
 /*
- * VCCZ and EXECZ count as reads of VCC and EXEC. Relative moves and GPR indexing list the register
- * that is named; the one that is reached depends on M0.
+ * VCCZ and EXECZ count as reads of VCC and EXEC, and null as nothing. Relative moves and GPR
+ * indexing list the register that is named; the one that is reached depends on M0.
  */
 typedef struct {
     RegRange reads[10], writes[4];
@@ -49,6 +49,10 @@ typedef struct {
 } Effects;
 
 void isa_effects(const Target *target, const Inst *inst, Effects *effects);
+
+/* What an ALU instruction uses of an operand's VGPR, on the chips that can name the halves. */
+typedef enum { USES_BOTH_HALVES, USES_LOW_HALF, USES_HIGH_HALF } VgprHalf;
+VgprHalf isa_half_used(const Target *target, const Inst *inst, int operand);
 
 /* Control flow */
 

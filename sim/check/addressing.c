@@ -1,6 +1,7 @@
 /* Ways of forming an address that the manuals forbid, or on which the sources disagree. */
 #include "sim/check/checker.h"
 #include "sim/memory/resource.h"
+#include "sim/memory/transfer.h"
 
 #include <inttypes.h>
 
@@ -39,7 +40,7 @@ static void check_scalar(const Watch *watch)
         say(watch, FINDING_WARNING,
             "the manual both rules out a swizzled descriptor for a scalar access, and says that "
             "swizzling is ignored");
-    else if ((base & 3) + (immediate & 3) + (offset & 3) >= 4)
+    else if (plan->bytes >= 4 && (base & 3) + (immediate & 3) + (offset & 3) >= 4)
         say(watch, FINDING_WARNING,
             "the sources disagree on whether a scalar access drops the two low bits of its "
             "address, or of each part of it");
@@ -47,9 +48,63 @@ static void check_scalar(const Watch *watch)
 
 static void check_transpose(const Watch *watch)
 {
-    if (watch->step->exec && ~watch->step->exec)
+    if (watch->step->exec && watch->step->exec != all_lanes(watch->step))
         say(watch, FINDING_WARNING, "the manual requires all lanes to be active for %s",
             isa_row(watch->step->inst)->name);
+}
+
+/* These are faults of single chips, which LLVM steers clear of. */
+
+static void check_scratch(const Watch *watch)
+{
+    const Step *step = watch->step;
+    const Inst *inst = step->inst;
+    const Target *target = watch->facts->target;
+    const Operand *address = &inst->src[SRC_ADDRESS], *base = &inst->src[SRC_BASE];
+    if (!address->dwords || !step->exec)
+        return;
+    if (inst->offset < 0 && inst->offset % 4 &&
+        target_has(target, FEATURE_NEGATIVE_UNALIGNED_SCRATCH_BUG))
+        say(watch, FINDING_ERROR,
+            "on %s, a scratch access through a VGPR goes astray if its offset is negative and not "
+            "a multiple of 4",
+            target->name);
+    if (!base->dwords || !target_has(target, FEATURE_SCRATCH_SWIZZLE_BUG))
+        return;
+    uint32_t uniform = register_read(step->wave, base->code, 0) + (uint32_t)inst->offset;
+    FOR_EACH_BIT(lane, step->exec) {
+        if ((register_read(step->wave, address->code, (unsigned)lane) & 3) + (uniform & 3) >= 4) {
+            say(watch, FINDING_ERROR,
+                "on %s, a scratch access goes astray if adding its VGPR carries out of the two low "
+                "bits",
+                target->name);
+            return;
+        }
+    }
+}
+
+static bool is_misaligned(const Access *access, unsigned bytes)
+{
+    uint64_t addresses = 0;
+    FOR_EACH_BIT(lane, access->lanes)
+        addresses |= access->addr[lane];
+    return addresses % natural_alignment(bytes);
+}
+
+static void on_access(const Watch *watch, const Access *access)
+{
+    const Inst *inst = watch->step->inst;
+    const Target *target = watch->facts->target;
+    if (access->space == SPACE_GLOBAL && watch->facts->queue == QUEUE_FLAT && inst->offset &&
+        !access->part && target_has(target, FEATURE_FLAT_SEGMENT_OFFSET_BUG))
+        say(watch, FINDING_ERROR, "on %s, a flat access ignores its offset in global memory",
+            target->name);
+    if (access->space == SPACE_LDS && access->bytes > 4 &&
+        target_has(target, FEATURE_LDS_MISALIGNED_BUG) &&
+        watched_kernel(watch)->descriptor.wgp_mode && is_misaligned(access, access->bytes))
+        say(watch, FINDING_ERROR,
+            "on %s in WGP mode, an LDS access of %u bytes must be aligned to %u", target->name,
+            access->bytes, natural_alignment(access->bytes));
 }
 
 static void before(const Watch *watch)
@@ -58,9 +113,11 @@ static void before(const Watch *watch)
     uint32_t m0 = step->wave->sgpr[REG_M0];
     if (watch->facts->queue == QUEUE_SMEM)
         check_scalar(watch);
-    else if (watch->facts->plan.execute == execute_ds_transpose)
+    else if (watch->facts->plan.element_bits)
         check_transpose(watch);
-    else if (m0 & UINT16_MAX && step->exec)
+    else if (isa_row(step->inst)->format == FORMAT_SCRATCH)
+        check_scratch(watch);
+    else if (watch->facts->plan.execute == execute_ds_counter && m0 & UINT16_MAX && step->exec)
         say(watch, FINDING_WARNING,
             "the sources disagree on whether %s adds M0 (0x%x) to its LDS address",
             isa_row(step->inst)->name, m0);
@@ -70,12 +127,17 @@ static bool cares(const Facts *facts)
 {
     if (facts->queue == QUEUE_SMEM)
         return facts->is_memory && isa_row(&facts->inst)->flags & (LOADS | STORES);
-    return facts->queue == QUEUE_LDS && (facts->plan.execute == execute_ds_counter ||
-                                         facts->plan.execute == execute_ds_transpose);
+    const Target *target = facts->target;
+    return facts->is_memory &&
+           (facts->plan.element_bits || isa_row(&facts->inst)->format == FORMAT_SCRATCH ||
+            (facts->queue == QUEUE_LDS && facts->plan.execute == execute_ds_counter) ||
+            target_has(target, FEATURE_LDS_MISALIGNED_BUG) ||
+            target_has(target, FEATURE_FLAT_SEGMENT_OFFSET_BUG));
 }
 
 const CheckerClass addressing_checker = {
     .kinds = CHECK_ADDRESSING,
     .cares = cares,
     .before = before,
+    .access = on_access,
 };

@@ -65,7 +65,8 @@ void register_use_add(RegisterUse *use, const Target *target, const Effects *eff
 }
 
 /* Returns whether the code makes a call. */
-static bool add_code(RegisterUse *use, const Program *program, const Kernel *function)
+static bool add_code(RegisterUse *use, const Program *program, const Target *target,
+                     const Kernel *function)
 {
     const Segment *segment = function ? program_segment_at(program, function->entry) : NULL;
     if (!segment || !segment->bytes)
@@ -74,11 +75,10 @@ static bool add_code(RegisterUse *use, const Program *program, const Kernel *fun
     bool calls = false;
     Inst inst;
     for (uint64_t at = function->entry - segment->address;
-         at < end && isa_decode(program->target, segment->bytes + at, end - at, &inst);
-         at += inst.size) {
+         at < end && isa_decode(target, segment->bytes + at, end - at, &inst); at += inst.size) {
         Effects effects;
-        isa_effects(program->target, &inst, &effects);
-        register_use_add(use, program->target, &effects);
+        isa_effects(target, &inst, &effects);
+        register_use_add(use, target, &effects);
         calls |= isa_flow(&inst) == FLOW_CALL || isa_flow(&inst) == FLOW_INDIRECT_CALL;
     }
     return calls;
@@ -86,15 +86,17 @@ static bool add_code(RegisterUse *use, const Program *program, const Kernel *fun
 
 void register_use_add_kernel(RegisterUse *use, const Program *program, const Kernel *kernel)
 {
-    if (!add_code(use, program, kernel))
+    if (!add_code(use, program, kernel->target, kernel))
         return;
     FOR_EACH(symbol, &program->symbols)
         if (symbol->kind == SYMBOL_FUNCTION && !program_find_kernel(program, symbol->name))
-            add_code(use, program, program_find_entry(program, symbol->name));
+            add_code(use, program, kernel->target, program_find_entry(program, symbol->name));
 }
 
 unsigned allocated_sgprs(const Target *target, const Kernel *kernel)
 {
+    if (target_has(target, FEATURE_ALL_SGPRS))
+        return target_sgprs(target);
     return (unsigned)align_up(kernel->descriptor.sgpr_count, target->family->sgpr_granule);
 }
 
@@ -117,9 +119,10 @@ static void print_setting(Statement statement, Allocation what, uint64_t value, 
 void allocation_print_bytes(const Program *program, const Kernel *kernel, Allocation what,
                             uint64_t bytes, Text *out)
 {
-    enum { SCRATCH_BLOCK_BYTES = 1024 / WAVE_LANES };
     Statement statement = statement_of(program, kernel);
-    uint64_t unit = statement == STATED_IN_CONFIG ? SCRATCH_BLOCK_BYTES : 1;
+    uint64_t unit = statement == STATED_IN_CONFIG ? program->target->family->scratch_granule /
+                                                        target_wave_lanes(kernel->target)
+                                                  : 1;
     if (what == ALLOCATE_LDS && !kernel->descriptor_address)
         unit = program->target->family->lds_granule;
     print_setting(statement, what, divide_up(bytes, unit), out);
@@ -133,7 +136,7 @@ void allocation_print_vgprs(const Program *program, const Kernel *kernel, const 
     uint64_t offset = align_up(MAX_OF(use->vgprs, 1), ACCUM_OFFSET_UNIT);
     uint64_t all = unified && use->agprs ? offset + use->agprs : MAX_OF(use->vgprs, use->agprs);
     if (statement != STATED_IN_DIRECTIVES)
-        all = divide_up(all, program->target->family->vgpr_granule) - 1;
+        all = divide_up(all, target_vgpr_granule(kernel->target)) - 1;
     print_setting(statement, ALLOCATE_VGPRS, all, out);
     if (unified && statement == STATED_IN_DIRECTIVES)
         text_printf(out, " and `.amdhsa_accum_offset %" PRIu64 "`", offset);

@@ -63,9 +63,11 @@ static bool is_preserved_sgpr(const Watch *watch, unsigned code)
 {
     const Target *target = checker_target(watch->checker);
     if (code >= target_sgprs(target))
-        return (code / 2 == REG_EXEC / 2 || is_flat_scratch(code)) && keeps_wave_state(watch);
+        return (code - REG_EXEC < target_mask_dwords(target) || is_flat_scratch(code)) &&
+               keeps_wave_state(watch);
     if (code < DESCRIPTOR_SGPRS)
-        return holds_scratch_descriptor(watch->wave);
+        return holds_scratch_descriptor(watch->wave) &&
+               !target_has(target, FEATURE_ARCHITECTED_SCRATCH);
     if (code == STACK_POINTER || code == FRAME_POINTER)
         return true;
     if (checker_has(watch->checker, CHECK_GFX_CALLS))
@@ -94,7 +96,8 @@ static void check_vgpr(const Watch *watch, unsigned code)
     const uint32_t *now = watch->step->wave->vgpr[code - REG_VGPR].u32;
     uint64_t exec = call->sgpr[REG_EXEC] | (uint64_t)call->sgpr[REG_EXEC_HI] << 32;
     bool whole = is_preserved_vgpr(watch, code);
-    FOR_EACH_BIT(lane, (whole ? exec : 0) | (keeps_wave_state(watch) ? ~exec : 0)) {
+    FOR_EACH_BIT(lane, (whole ? exec : 0) |
+                           (keeps_wave_state(watch) ? ~exec & all_lanes(watch->step) : 0)) {
         if (now[lane] != call->vgpr[code - REG_VGPR][lane]) {
             report_lost(watch, code, (int)lane,
                         whole ? ", but returns with it changed"
@@ -133,7 +136,6 @@ static void note_writes(const Watch *watch)
 {
     Call *call = watch->wave;
     const Effects *effects = watch->effects;
-    const Inst *inst = watch->step->inst;
     bool is_counted = watch->facts->counters & 1u << COUNTER_VM;
     call->issued_since += is_counted;
     for (const RegRange *range = effects->writes; range < effects->writes + effects->write_count;
@@ -148,10 +150,9 @@ static void note_writes(const Watch *watch)
     }
     if (!call->restoring)
         return;
-    const Target *target = checker_target(watch->checker);
-    unsigned unfinished = inst->op == OP_s_waitcnt
-                              ? waitcnt_unpack(target, (unsigned)inst->imm).count[COUNTER_VM]
-                              : counter_limit(target, COUNTER_VM);
+    unsigned unfinished = counter_limit(watch->facts->target, COUNTER_VM);
+    if (watch->facts->is_wait)
+        unfinished = MIN_OF(unfinished, watched_wait(watch).count[COUNTER_VM]);
     if (call->issued_since >= unfinished)
         call->restoring = 0;
 }

@@ -2,17 +2,11 @@
 #include "sim/check/checker.h"
 #include "sim/memory/lds_direct.h"
 
-static const CheckerClass *const classes[] = {&waitcnt_checker,
-                                              &hazard_checker,
-                                              &swap_loop_checker,
-                                              &race_checker,
-                                              &barrier_divergence_checker,
-                                              &uninit_checker,
-                                              &bounds_checker,
-                                              &resources_checker,
-                                              &scalar_cache_checker,
-                                              &addressing_checker,
-                                              &calls_checker};
+static const CheckerClass *const classes[] = {
+    &waitcnt_checker,      &hazard_checker,     &errata_checker,
+    &swap_loop_checker,    &race_checker,       &barrier_divergence_checker,
+    &uninit_checker,       &bounds_checker,     &resources_checker,
+    &scalar_cache_checker, &addressing_checker, &calls_checker};
 enum { CLASS_COUNT = COUNT_OF(classes) };
 
 typedef struct {
@@ -21,7 +15,7 @@ typedef struct {
 } SlotState;
 
 struct Checker {
-    const Program *program;
+    const Target *target; /* of the launch at hand */
     unsigned kinds;
     Arena arena;
     Reports reports;
@@ -41,7 +35,7 @@ struct Checker {
 Checker *checker_create(const Program *program, unsigned kinds, Findings *findings)
 {
     Checker *checker = HEAP_NEW(Checker, 1);
-    checker->program = program;
+    checker->target = program->target;
     checker->kinds = kinds;
     checker->reports = (Reports){.program = program, .findings = findings};
     for (size_t i = 0; i < CLASS_COUNT; i++) {
@@ -103,7 +97,7 @@ void checker_free(Checker *checker)
 
 const Target *checker_target(const Checker *checker)
 {
-    return checker->program->target;
+    return checker->target;
 }
 
 Reports *checker_reports(Checker *checker)
@@ -125,6 +119,33 @@ uint64_t checker_address_of(const Checker *checker, uint32_t inst_index)
 {
     const Facts *facts = checker_facts_of(checker, inst_index);
     return facts ? facts->address : NO_CAUSE;
+}
+
+Waitcnt watched_wait(const Watch *watch)
+{
+    Waitcnt wait = watch->facts->wait;
+    const Operand *added = &watch->step->inst->src[0];
+    for (Counter c = 0; added->dwords && added->code != REG_NULL && c < COUNTER_KINDS; c++) {
+        unsigned limit = counter_limit(watch->facts->target, c);
+        unsigned sum = wait.count[c] + (register_read(watch->step->wave, added->code, 0) & limit);
+        wait.count[c] = (uint8_t)MIN_OF(sum, limit);
+    }
+    return wait;
+}
+
+static Sharing access_sharing(const Target *target, const Inst *inst)
+{
+    if (target_has(target, FEATURE_TH_SCOPE))
+        return MIN_OF(inst->scope, SHARED_BY_DEVICE);
+    if (isa_is(inst, ATOMIC))
+        return SHARED_BY_DEVICE;
+    if (!isa_is_coherent(inst))
+        return SHARED_BY_UNIT;
+    if (target_has(target, FEATURE_SCOPE_BITS) && isa_unit(inst) == UNIT_VMEM)
+        return inst->sc1 ? SHARED_BY_DEVICE : SHARED_BY_GROUP;
+    bool stops_at_gl1 =
+        target_has(target, FEATURE_DLC) && !inst->dlc && !target_has(target, FEATURE_GLC_SKIPS_GL1);
+    return stops_at_gl1 ? SHARED_BY_GROUP : SHARED_BY_DEVICE;
 }
 
 /* Observing */
@@ -150,13 +171,19 @@ static const Facts *learn_facts(Checker *checker, const Step *step)
     const Target *target = checker_target(checker);
     Facts *facts = ARENA_NEW(&checker->arena, Facts, 1);
     facts->address = step->address;
+    facts->target = target;
     facts->inst = *step->inst;
     isa_effects(target, step->inst, &facts->effects);
     hazard_facts(target, step->inst, &facts->hazards);
+    errata_facts(target, step->inst, &facts->errata);
+    facts->is_wait = isa_waits(target, step->inst, &facts->wait);
     facts->queue = isa_queue(step->inst);
     facts->counters = isa_counters(target, step->inst);
     facts->is_memory = plan_make(target, &facts->inst, &facts->plan);
     facts->reaches_memory = facts->is_memory || step->inst->src[0].code == REG_LDS_DIRECT;
+    facts->communicates = facts->queue == QUEUE_MESSAGE || signals_barrier(step->inst) ||
+                          step->inst->op == OP_s_barrier_wait;
+    facts->sharing = access_sharing(target, step->inst);
     facts->is_relative = register_is_relative(step->inst);
     list_registers(facts);
     for (size_t i = 0; i < checker->active_count; i++)
@@ -215,9 +242,9 @@ static void on_before(void *self, const Step *step)
     Checker *checker = self;
     if (checker->watched != step->wave)
         watch_wave(checker, step->group, step->wave_index);
-    const Facts *facts = checker_address_of(checker, step->inst_index) == step->address
-                             ? checker->facts.items[step->inst_index]
-                             : learn_facts(checker, step);
+    const Facts *facts = checker_facts_of(checker, step->inst_index);
+    if (!facts || facts->address != step->address || facts->target != checker->target)
+        facts = learn_facts(checker, step);
     const Effects *effects = &facts->effects;
     if (facts->is_relative || step->wave->mode & MODE_GPR_INDEX) {
         register_effects(checker_target(checker), step->wave, step->inst, &checker->displaced);
@@ -275,6 +302,7 @@ const Spans *access_spans(const Watch *watch, const Access *access)
 static void on_group(void *self, const Group *group, GroupEvent event)
 {
     Checker *checker = self;
+    checker->target = dispatch_target(group->dispatch);
     SlotState *slot = watch_wave(checker, group, 0);
     for (unsigned wave = 1; wave < group->wave_count; wave++)
         if (event == GROUP_BEGIN || !slot->waves[0][wave])

@@ -2,6 +2,7 @@
 #ifndef SIM_CHECK_CHECKER_H
 #define SIM_CHECK_CHECKER_H
 
+#include "isa/errata.h"
 #include "isa/hazard.h"
 #include "sim/check/check.h"
 #include "sim/memory/plan.h"
@@ -9,16 +10,28 @@
 
 enum { FEW_REGISTERS = 8 };
 
+/* Who has the caches in common that may serve an access. */
+typedef enum {
+    SHARED_BY_UNIT = SCOPE_CU,
+    SHARED_BY_GROUP = SCOPE_SE,
+    SHARED_BY_DEVICE = SCOPE_DEV,
+} Sharing;
+
 /* Worked out once for each instruction. */
 typedef struct {
     uint64_t address;
+    const Target *target; /* with the wave size that it was decoded for */
     Inst inst;
     Effects effects;
     HazardFacts hazards;
+    ErrataFacts errata;
     Queue queue;
     unsigned counters;
-    bool is_relative, is_memory;
+    Waitcnt wait; /* if is_wait; but see watched_wait() */
+    bool is_wait, is_relative, is_memory;
     bool reaches_memory; /* is_memory, or it has the operand lds_direct */
+    bool communicates;   /* it is a message, or has to do with a barrier */
+    Sharing sharing;     /* if is_memory */
     MemoryPlan plan;     /* if is_memory */
     /* The registers that it reads or writes but EXEC, padded with REG_NULL, if they are so few. */
     uint16_t registers[FEW_REGISTERS];
@@ -58,9 +71,9 @@ typedef struct {
     void (*free_self)(void *self), (*free_wave)(void *wave);
 } CheckerClass;
 
-extern const CheckerClass waitcnt_checker, hazard_checker, race_checker, barrier_divergence_checker,
-    uninit_checker, bounds_checker, resources_checker, scalar_cache_checker, addressing_checker,
-    calls_checker, swap_loop_checker;
+extern const CheckerClass waitcnt_checker, hazard_checker, errata_checker, race_checker,
+    barrier_divergence_checker, uninit_checker, bounds_checker, resources_checker,
+    scalar_cache_checker, addressing_checker, calls_checker, swap_loop_checker;
 
 #define NO_CAUSE UINT64_MAX
 
@@ -111,6 +124,9 @@ void report_finish(const Watch *watch, Report *report);
 void report_withdraw(const Watch *watch, const char *kind, uint64_t instruction);
 /* Writes the fix "needs `INSTRUCTION` before line 12". */
 void report_needs(const Watch *watch, Report *report, const char *format, ...) PRINTF_LIKE(3, 4);
+/* The same, for some instructions. */
+void report_needs_code(const Watch *watch, Report *report, const Inst *insts, unsigned count);
+void report_needs_wait(const Watch *watch, Report *report, Waitcnt wait);
 void report_register(const Watch *watch, unsigned code, Text *out);
 
 const Spans *access_spans(const Watch *watch, const Access *access);
@@ -133,6 +149,22 @@ static inline const Kernel *watched_kernel(const Watch *watch)
     return watch->step->group->dispatch->job.kernel;
 }
 
+/* What the wait at hand waits for, with the register of an s_waitcnt_vscnt or the like added. */
+Waitcnt watched_wait(const Watch *watch);
+
+/* Whether the wave tells its group that it has reached a barrier. */
+static inline bool signals_barrier(const Inst *inst)
+{
+    return inst->op == OP_s_barrier || inst->op == OP_s_barrier_signal ||
+           inst->op == OP_s_barrier_signal_isfirst;
+}
+
+static inline const char *barrier_name(const Watch *watch)
+{
+    return target_has(checker_target(watch->checker), FEATURE_SPLIT_BARRIERS) ? "s_barrier_signal"
+                                                                              : "s_barrier";
+}
+
 /* The host takes part in the protocols of the runtime's buffers, unseen. */
 static inline bool is_runtime_memory(const Watch *watch, uint64_t address)
 {
@@ -150,9 +182,23 @@ static inline unsigned data_register(const Watch *watch, unsigned byte)
     return dword < data.dwords ? data.code + dword : NO_REGISTER;
 }
 
+enum { BLOCK_REGISTERS = 32 };
+
+/* Whether a block access leaves out this register of an operand, as a bit of M0 tells it to. */
+static inline bool skips_register(const Watch *watch, RegRange range, unsigned code)
+{
+    return watch->facts->plan.execute == execute_block && range.count == BLOCK_REGISTERS &&
+           !(watch->step->wave->sgpr[REG_M0] >> (code - range.first) & 1);
+}
+
 static inline bool is_flat_scratch(unsigned code)
 {
     return code / 2 == REG_FLAT_SCRATCH / 2;
+}
+
+static inline uint64_t all_lanes(const Step *step)
+{
+    return low_bits(wave_lanes(step->wave));
 }
 
 static inline int first_lane(uint64_t lanes)
@@ -164,12 +210,19 @@ static inline int first_lane(uint64_t lanes)
 static inline uint64_t lanes_touched(const Step *step)
 {
     if (isa_is_matrix(step->inst))
-        return UINT64_MAX;
+        return all_lanes(step);
     if (!isa_is(step->inst, IGNORES_EXEC) && step->inst->op != OP_v_readfirstlane_b32)
         return step->exec;
-    if (isa_unit(step->inst) != UNIT_VALU)
+    if (isa_unit(step->inst) != UNIT_VALU || isa_row(step->inst)->variant == VARIANT_SCALAR)
         return step->exec;
     return UINT64_C(1) << register_selected_lane(step->wave, step->inst);
+}
+
+/* The same for those that it reads: with fi, and in v_permlane64, inactive lanes serve others. */
+static inline uint64_t lanes_read(const Step *step)
+{
+    bool any = step->inst->fetch_inactive || step->inst->op == OP_v_permlane64_b32;
+    return any && step->exec ? all_lanes(step) : lanes_touched(step);
 }
 
 #endif

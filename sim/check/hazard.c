@@ -161,6 +161,12 @@ static void before(const Watch *watch)
             MAX_OF(recent->expiry[o->point.rule], recent->wait_states + o->longest);
 }
 
+/* RDNA has errata instead. */
+static bool cares(const Facts *facts)
+{
+    return !facts->errata.errata;
+}
+
 static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 {
     for (unsigned i = 0; event == GROUP_BEGIN && i < watch->step->group->wave_count; i++)
@@ -170,6 +176,7 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 const CheckerClass hazard_checker = {
     .kinds = CHECK_HAZARD,
     .wave_bytes = sizeof(Recent),
+    .cares = cares,
     .before = before,
     .group = on_group,
 };

@@ -14,7 +14,8 @@ typedef struct {
     uint64_t bytes; /* of its block, a bit for each */
     uint32_t time;
     uint32_t wave; /* its group's index times MAX_GROUP_WAVES, plus its own */
-    uint32_t inst_index : 28, kind : 2;
+    uint32_t inst_index : 27, kind : 2;
+    uint32_t returns : 1; /* it is done when it has a result, as a load is */
     uint32_t held : 1; /* a store that stays in one of several L2 caches until it is written back */
     uint32_t seen : 1; /* a swap, a compare-and-swap or a load with glc has read this store */
     uint32_t next;     /* 0 ends the list */

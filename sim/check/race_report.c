@@ -86,44 +86,61 @@ static bool is_excused(const Visit *visit, Record old, uint64_t address)
     return source && source->stores_atomically(source->self, address);
 }
 
-/* If all else is in place for a load to see another group's write. */
-static bool lacks_invalidation(const Visit *visit, Record old)
+/* The instruction that clears the caches between the two waves. */
+static const char *invalidation(const Visit *visit, Record old)
 {
-    Visit refreshed = *visit;
-    WaveOrder order = *visit->wave;
-    order.refreshed = order.acquired;
-    refreshed.wave = &order;
-    return visit->access->kind == ACCESS_LOAD && race_is_ordered(&refreshed, old);
+    const Target *target = checker_target(visit->watch->checker);
+    bool is_near =
+        in_same_group(old.wave, visit->record.wave) || old.time < visit->wave->far_cleared;
+    if (target_has(target, FEATURE_TH_SCOPE))
+        return is_near ? "global_inv scope:SCOPE_SE" : "global_inv scope:SCOPE_DEV";
+    if (target_has(target, FEATURE_DLC))
+        return is_near                                ? "buffer_gl0_inv"
+               : old.time < visit->wave->near_cleared ? "buffer_gl1_inv"
+                                                      : "buffer_gl1_inv` and `buffer_gl0_inv";
+    if (target_has(target, FEATURE_SCOPE_BITS))
+        return is_near ? "buffer_inv sc0" : "buffer_inv sc1";
+    return "buffer_wbinvl1";
 }
 
-/* If all else is in place for another group's store to be seen. */
-static bool lacks_write_back(const Visit *visit, Record old)
+static void explain_missing_wait(const Visit *visit, Record old, Text *out)
 {
-    Record through = old;
-    through.held = false;
-    return old.held && race_is_ordered(visit, through);
+    const Target *target = checker_target(visit->watch->checker);
+    Waitcnt wait = WAIT_FOR_NOTHING;
+    Inst insts[COUNTER_KINDS];
+    wait.count[old.returns ? COUNTER_VM : COUNTER_STORE] = 0;
+    wait_instructions(target, wait, insts);
+    text_add(out, ", as in WGP mode that wave needs `");
+    isa_print(target, insts, out);
+    text_add(out, "` before it lets others go on");
 }
 
 /* A wrong index races too, so a missing barrier is described and not offered as the fix. */
 static void explain_race(const Visit *visit, Record old, Report *report)
 {
-    bool has_scopes = target_has(checker_target(visit->watch->checker), FEATURE_SCOPE_BITS);
-    if (in_same_group(old.wave, visit->record.wave)) {
-        if (old.time < visit->group->barrier_time && race_misses_neighbour(visit, old)) {
-            text_add(&report->message, ", as with tg_split the cache may hold older bytes");
-            report_needs(visit->watch, report, "%s",
-                         has_scopes ? "buffer_inv sc0" : "buffer_wbinvl1");
-        } else if (old.kind != visit->access->kind) {
-            text_add(&report->message, ", with no s_barrier between them");
-        }
-    } else if (lacks_invalidation(visit, old)) {
-        text_add(&report->message, ", as the cache may hold older bytes");
-        report_needs(visit->watch, report, "%s", has_scopes ? "buffer_inv sc1" : "buffer_wbinvl1");
-    } else if (lacks_write_back(visit, old)) {
+    const Watch *watch = visit->watch;
+    bool is_neighbour = in_same_group(old.wave, visit->record.wave);
+    switch (race_lack(visit, old)) {
+    case LACKS_INVALIDATION:
+        text_printf(&report->message, ", as %sthe cache may hold older bytes",
+                    !is_neighbour                                ? ""
+                    : watched_kernel(watch)->descriptor.wgp_mode ? "in WGP mode "
+                                                                 : "with tg_split ");
+        report_needs(watch, report, "%s", invalidation(visit, old));
+        break;
+    case LACKS_WRITE_BACK:
         text_add(&report->message,
                  ", as that store has neither sc1 nor a `buffer_wbl2 sc1` and a wait after it");
-    } else {
-        text_add(&report->message, ", with no release and acquire between them");
+        break;
+    case LACKS_WAIT: explain_missing_wait(visit, old, &report->message); break;
+    default:
+        if (!is_neighbour)
+            text_add(&report->message, ", with no release and acquire between them");
+        else if (old.kind != visit->access->kind)
+            text_printf(&report->message, ", with no %s between them",
+                        target_has(checker_target(watch->checker), FEATURE_SPLIT_BARRIERS)
+                            ? "s_barrier_signal and s_barrier_wait"
+                            : "s_barrier");
     }
 }
 

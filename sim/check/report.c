@@ -175,6 +175,24 @@ void report_needs(const Watch *watch, Report *report, const char *format, ...)
         text_printf(&report->fix, "` before 0x%" PRIx64, place.pc);
 }
 
+void report_needs_code(const Watch *watch, Report *report, const Inst *insts, unsigned count)
+{
+    Text code = {0};
+    for (unsigned i = 0; i < count; i++) {
+        text_add(&code, i ? "` and `" : "");
+        isa_print(checker_target(watch->checker), &insts[i], &code);
+    }
+    report_needs(watch, report, "%s", text_string(&code));
+    text_free(&code);
+}
+
+void report_needs_wait(const Watch *watch, Report *report, Waitcnt wait)
+{
+    Inst insts[COUNTER_KINDS];
+    report_needs_code(watch, report, insts,
+                      wait_instructions(checker_target(watch->checker), wait, insts));
+}
+
 void report_register(const Watch *watch, unsigned code, Text *out)
 {
     if (code == REG_SCC)

@@ -2,6 +2,7 @@
 #include "isa/object/descriptor.h"
 #include "sim/check/allocation.h"
 #include "sim/check/checker.h"
+#include "sim/memory/scratch.h"
 
 #include <inttypes.h>
 
@@ -82,6 +83,8 @@ static void check_aliases(const Watch *watch)
     const Allocated *allocated = watch->self;
     const Target *target = checker_target(watch->checker);
     const RegisterUse *named = &allocated->named;
+    if (target_has(target, FEATURE_ALL_SGPRS))
+        return;
     bool uses_xnack_mask = named->xnack_mask || target->xnack == SETTING_ON;
     const struct {
         const char *name;
@@ -99,14 +102,26 @@ static void check_aliases(const Watch *watch)
     }
 }
 
+static void trim_blocks(const Watch *watch, RegRange *ranges, unsigned count)
+{
+    for (RegRange *range = ranges; range < ranges + count; range++) {
+        const RegRange whole = *range;
+        while (range->count && skips_register(watch, whole, whole.first + range->count - 1u))
+            range->count--;
+    }
+}
+
 /* Returns whether the registers that the instruction numbers all exist. */
 static bool check_registers(const Watch *watch)
 {
     Allocated *allocated = watch->self;
     const Target *target = checker_target(watch->checker);
     RegisterUse own = {0};
-    register_use_add(&own, target, &watch->facts->effects);
-    register_use_add(&allocated->named, target, &watch->facts->effects);
+    Effects effects = watch->facts->effects;
+    trim_blocks(watch, effects.reads, effects.read_count);
+    trim_blocks(watch, effects.writes, effects.write_count);
+    register_use_add(&own, target, &effects);
+    register_use_add(&allocated->named, target, &effects);
     bool vgprs_fit = own.vgprs <= allocated->kernel->descriptor.vgpr_count;
     bool agprs_fit = own.agprs <= allocated->kernel->descriptor.agpr_count;
     bool sgprs_fit = own.sgprs <= allocated_sgprs(target, allocated->kernel);
@@ -194,8 +209,27 @@ static void check_descriptor(const Watch *watch)
     report_finish(watch, &report);
 }
 
+/* The wave's state is the address of the message that freed its VGPRs, or 0. */
+static void follow_deallocation(const Watch *watch)
+{
+    uint64_t *message = watch->wave;
+    Report report;
+    if (isa_deallocates_vgprs(watch->facts->target, watch->step->inst)) {
+        *message = watch->step->address;
+    } else if (*message && !format_is_scalar(isa_row(watch->step->inst)->format) &&
+               report_begin(watch, "resources", *message, NO_LANE, &report)) {
+        text_add(&report.message,
+                 "this is a vector instruction, but the wave has given up its VGPRs");
+        text_add(&report.cause_message, "it does so here");
+        report_finish(watch, &report);
+        *message = 0;
+    }
+}
+
 static void before(const Watch *watch)
 {
+    if (watch->facts->communicates || *(const uint64_t *)watch->wave)
+        follow_deallocation(watch);
     Allocated *allocated = watch->self;
     uint32_t index = watch->step->inst_index;
     /* In IR an index that is out of range is no fault; it gives poison. */
@@ -242,7 +276,10 @@ static void check_scratch(const Watch *watch, const Access *access)
     if (descriptor->dynamic_stack || (watch->source && watch->source->has_unbounded_stack))
         return;
     unsigned lane = furthest_lane(access, access->lanes | access->dropped);
-    uint64_t needed = (access->addr[lane] + access->bytes - 1) / SCRATCH_ROW_BYTES * 4 + 4;
+    uint64_t needed =
+        scratch_address_at(wave_lanes(watch->step->wave), access->addr[lane] + access->bytes - 1) /
+            4 * 4 +
+        4;
     if (needed > align_up(descriptor->scratch_bytes, 4) &&
         access->addr[lane] < MAX_WAVE_SCRATCH_BYTES)
         report_bytes(watch, ALLOCATE_SCRATCH, needed, descriptor->scratch_bytes, (int)lane);
@@ -270,8 +307,10 @@ static void forget(void *self)
     *allocated = (Allocated){0};
 }
 
-static void on_group(const Watch *watch, GroupEvent event UNUSED, void *const *waves UNUSED)
+static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 {
+    for (unsigned i = 0; event == GROUP_BEGIN && i < watch->step->group->wave_count; i++)
+        *(uint64_t *)waves[i] = 0;
     Allocated *allocated = watch->self;
     const Kernel *kernel = has_descriptor(watched_kernel(watch)) ? watched_kernel(watch) : NULL;
     if (allocated->kernel != kernel) {
@@ -283,6 +322,7 @@ static void on_group(const Watch *watch, GroupEvent event UNUSED, void *const *w
 const CheckerClass resources_checker = {
     .kinds = CHECK_RESOURCES,
     .self_bytes = sizeof(Allocated),
+    .wave_bytes = sizeof(uint64_t),
     .before = before,
     .access = on_access,
     .group = on_group,

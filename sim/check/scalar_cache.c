@@ -54,7 +54,7 @@ static bool is_visible(const Watch *watch, const Access *access, const Writes *w
     const Launched *launched = watch->self;
     const GroupCache *cache = watch->group;
     if (access->scalar)
-        return watch->step->inst->glc || writes->time <= cache->invalidated;
+        return watch->facts->sharing != SHARED_BY_UNIT || writes->time <= cache->invalidated;
     const IntValue *saved = int_map_find(&launched->written_back, writes->group);
     return saved && writes->time <= saved->number;
 }

@@ -101,7 +101,8 @@ static void load_range(Wave *probe, const Wave *wave, const Shadow *shadow, RegR
         if (code == REG_SCC) {
             probe->scc = wave->scc ^ (shadow_bits(shadow, code, 0) & turned & 1);
         } else if (!code_is_vgpr(code)) {
-            probe->sgpr[code] = wave->sgpr[code] ^ (shadow_bits(shadow, code, 0) & turned);
+            unsigned slot = wave_slot_of(wave, code);
+            probe->sgpr[slot] = wave->sgpr[slot] ^ (shadow_bits(shadow, code, 0) & turned);
         } else {
             probe->vgpr[code - REG_VGPR] = wave->vgpr[code - REG_VGPR];
             if (pattern && shadow->some[code])
@@ -158,7 +159,8 @@ static uint64_t undefined_comparisons(const Watch *watch, const Shadow *shadow)
 {
     const Inst *inst = watch->step->inst;
     bool vector = isa_row(inst)->format == FORMAT_VOPC;
-    if (inst->form == FORM_SDWA || inst->form == FORM_DPP || !(vector || isa_is(inst, COMPARES)))
+    if (inst->form == FORM_SDWA || inst->form == FORM_DPP ||
+        !(vector || isa_is(inst, COMPARES) || isa_row(inst)->relations))
         return 0;
     uint64_t lanes = 0;
     for (unsigned i = 0; i < watch->effects->read_count; i++) {
@@ -167,6 +169,9 @@ static uint64_t undefined_comparisons(const Watch *watch, const Shadow *shadow)
             continue;
         OperandType type = inst->src[range.operand - MAX_DSTS].type;
         uint32_t counted = type == TYPE_B16 || type == TYPE_F16 ? 0xffff : UINT32_MAX;
+        if (code_is_vgpr(range.first) &&
+            isa_half_used(watch->facts->target, inst, range.operand) == USES_HIGH_HALF)
+            counted <<= 16;
         /* Only a value with no defined bit, since those that are defined may settle the matter. */
         uint64_t wholly = UINT64_MAX;
         for (unsigned code = range.first; code < range.first + range.count; code++)
@@ -214,9 +219,9 @@ static bool has_whole_bytes(const uint32_t bits[WAVE_LANES], uint64_t lanes)
 }
 
 /* Whether it does no more to the bits than a copy of a struct or a store to a bit-field may. */
-static bool only_moves(const Watch *watch, const Prober *prober)
+static bool only_moves(const Watch *watch, Opcode op, const Prober *prober, unsigned result)
 {
-    switch (watch->step->inst->op) {
+    switch (op) {
     case OP_s_mov_b32:
     case OP_s_mov_b64:
     case OP_s_cselect_b32:
@@ -225,7 +230,16 @@ static bool only_moves(const Watch *watch, const Prober *prober)
     case OP_s_or_b32:
     case OP_s_pack_ll_b32_b16:
     case OP_s_pack_lh_b32_b16:
+    case OP_s_pack_hl_b32_b16:
     case OP_s_pack_hh_b32_b16:
+    case OP_v_mov_b16:
+    case OP_v_swap_b16:
+    case OP_v_cndmask_b16:
+    case OP_v_and_b16:
+    case OP_v_or_b16:
+    case OP_v_permlane16_b32:
+    case OP_v_permlanex16_b32:
+    case OP_v_permlane64_b32:
     case OP_v_mov_b32:
     case OP_v_mov_b64:
     case OP_v_pk_mov_b32:
@@ -257,18 +271,35 @@ static bool only_moves(const Watch *watch, const Prober *prober)
     case OP_v_lshl_or_b32:
     case OP_v_alignbit_b32:
     case OP_v_bfe_u32:
-        return has_whole_bytes(prober->changed[0],
-                               code_is_vgpr(prober->codes[0]) ? watch->step->exec : 1);
+        return has_whole_bytes(prober->changed[result],
+                               code_is_vgpr(prober->codes[result]) ? watch->step->exec : 1);
     default: return false;
     }
+}
+
+/* Each operation of a VOPD has its own sources. */
+static Origin origin_of_dual(const Watch *watch, const Shadow *shadow, const Prober *prober,
+                             unsigned which)
+{
+    Inst part = isa_dual_part(watch->step->inst, which);
+    Effects effects;
+    isa_effects(watch->facts->target, &part, &effects);
+    unsigned source = first_undefined(shadow, effects.reads, effects.read_count, watch->step->exec);
+    if (source == NO_REGISTER)
+        return (Origin){0};
+    Origin origin = shadow_origin(shadow, source, watch->step);
+    origin.computed |= !only_moves(watch, part.op, prober, which);
+    return origin;
 }
 
 bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *origin, int *lane)
 {
     const Effects *effects = watch->effects;
     uint64_t lanes = lanes_touched(watch->step);
-    unsigned source = first_undefined(shadow, effects->reads, effects->read_count, lanes);
-    if (source == NO_REGISTER && effects->merges && watch->step->inst->op != OP_v_writelane_b32)
+    unsigned source =
+        first_undefined(shadow, effects->reads, effects->read_count, lanes_read(watch->step));
+    bool only_keeps = source == NO_REGISTER;
+    if (only_keeps && effects->merges && watch->step->inst->op != OP_v_writelane_b32)
         source = first_undefined(shadow, effects->writes, effects->write_count, lanes);
     if (source == NO_REGISTER) {
         for (const RegRange *range = effects->writes;
@@ -293,18 +324,22 @@ bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *o
     for (size_t i = 0; i < COUNT_OF(flips); i++)
         steers |= run_probe(watch, shadow, prober, flips[i]) != next;
     add_comparisons(watch, shadow, prober);
-    origin->computed |= !only_moves(watch, prober);
+    Opcode op = watch->step->inst->op;
+    origin->computed |= !only_keeps && !only_moves(watch, op, prober, 0);
+    Origin origins[MAX_DSTS] = {*origin, *origin};
+    for (unsigned i = 0; op == OP_v_dual && i < MAX_DSTS; i++)
+        origins[i] = origin_of_dual(watch, shadow, prober, i);
 
     for (unsigned i = 0; i < prober->count; i++) {
         unsigned code = prober->codes[i];
         const uint32_t *changed = prober->changed[i];
-        if (code == REG_EXEC || code == REG_EXEC_HI) {
+        if (code - REG_EXEC < target_mask_dwords(watch->facts->target)) {
             if (changed[0] && !steers)
                 *lane = __builtin_ctz(changed[0]) + (code == REG_EXEC ? 0 : 32);
             steers |= changed[0] != 0;
             continue;
         }
-        shadow_set(shadow, code, code_is_vgpr(code) ? lanes : 1, changed, *origin);
+        shadow_set(shadow, code, code_is_vgpr(code) ? lanes : 1, changed, origins[i % MAX_DSTS]);
     }
     /* One fault is one finding: the branch that follows is not reported too. */
     for (unsigned i = 0; steers && i < prober->count; i++)

@@ -22,11 +22,6 @@ typedef struct {
     uint32_t scalar_bits[REG_VGPR], vector_bits[WAVE_VGPRS][WAVE_LANES];
 } Shadow;
 
-static inline unsigned lanes_of(unsigned code)
-{
-    return code_is_vgpr(code) ? WAVE_LANES : 1;
-}
-
 static inline uint32_t shadow_bits(const Shadow *shadow, unsigned code, uint64_t lane)
 {
     if (!(shadow->some[code] >> lane & 1))

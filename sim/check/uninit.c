@@ -32,7 +32,7 @@ typedef struct {
     uint64_t initial[REG_CODE_COUNT]; /* Shadow.some when a wave starts */
     /* What the instruction at hand has loaded, laid out as in a Transfer; valid if `loaded.known`.
      */
-    uint8_t stage[WAVE_LANES * STAGE_BYTES];
+    uint8_t stage[WAVE_LANES * 4 * BLOCK_REGISTERS];
     Origin loaded;
     bool reported;
 
@@ -40,6 +40,11 @@ typedef struct {
     IntMap unwritten_addresses; /* from the pc of a load, to the last such address that it read */
     IntMap blank_regions; /* from a base, to whether nothing at all was there when first read */
 } Follower;
+
+static size_t row_bytes(const Watch *watch)
+{
+    return watch->facts->plan.execute == execute_block ? 4 * BLOCK_REGISTERS : STAGE_BYTES;
+}
 
 static uint64_t unwritten_address(const Watch *watch, Origin origin)
 {
@@ -225,7 +230,7 @@ static void follow_load(const Watch *watch, const Access *access, MemoryShadow m
         if (!any_set(memory.bits + address, access->bytes))
             continue;
         if (!follower->loaded.known) {
-            memset(follower->stage, 0, sizeof follower->stage);
+            memset(follower->stage, 0, WAVE_LANES * row_bytes(watch));
             uint64_t first = address;
             while (!memory.bits[first])
                 first++;
@@ -235,7 +240,7 @@ static void follow_load(const Watch *watch, const Access *access, MemoryShadow m
             follower->loaded =
                 (Origin){(uint32_t)program_pc(watch->step->address),
                          access->space == SPACE_LDS ? ORIGIN_LDS : ORIGIN_SCRATCH, true, false};
-        memcpy(follower->stage + lane * STAGE_BYTES + access->part, memory.bits + address,
+        memcpy(follower->stage + lane * row_bytes(watch) + access->part, memory.bits + address,
                access->bytes);
     }
 }
@@ -245,9 +250,9 @@ static void follow_global_load(const Watch *watch, const Access *access)
     Follower *follower = watch->self;
     Origin origin = {(uint32_t)program_pc(watch->step->address), ORIGIN_GLOBAL, true, false};
     if (!follower->loaded.known)
-        memset(follower->stage, 0, sizeof follower->stage);
+        memset(follower->stage, 0, WAVE_LANES * row_bytes(watch));
     FOR_EACH_BIT(lane, access->lanes) {
-        uint8_t *bits = follower->stage + lane * STAGE_BYTES + access->part;
+        uint8_t *bits = follower->stage + lane * row_bytes(watch) + access->part;
         if (!written_undefined(watch, access->addr[lane], access->bytes, bits) ||
             follower->loaded.known)
             continue;
@@ -385,7 +390,7 @@ static uint32_t loaded_bits(const Watch *watch, unsigned code, uint64_t lane, un
     const MemoryPlan *plan = &watch->facts->plan;
     uint32_t bits = 0;
     if (follower->loaded.known)
-        memcpy(&bits, follower->stage + lane * STAGE_BYTES + 4 * dword, sizeof bits);
+        memcpy(&bits, follower->stage + lane * row_bytes(watch) + 4 * dword, sizeof bits);
     if (plan->bytes >= 4)
         return bits;
     if (plan->sign_extends && bits >> (8 * plan->bytes - 1))
@@ -413,13 +418,15 @@ static void after(const Watch *watch)
     Operand out = watch->step->inst->dst[0];
     if (!watch->facts->is_memory && follower->loaded.known)
         follow_lds_direct(watch, follower->loaded);
-    if (!watch->facts->is_memory || is_permute(watch->step->inst))
+    if (!watch->facts->is_memory || is_permute(watch->step->inst) || out.code == REG_NULL)
         return;
     if (follower->loaded.known && watch->facts->plan.element_bits)
         transpose_rows(&watch->facts->plan, follower->stage);
     uint64_t lanes = code_is_vgpr(out.code) ? watch->step->exec : 1;
     for (unsigned dword = 0; dword < out.dwords; dword++) {
         unsigned code = out.code + dword;
+        if (skips_register(watch, watch->effects->writes[0], code))
+            continue;
         if (!follower->loaded.known && !(watch->effects->merges && shadow->some[code])) {
             shadow_define(shadow, code, lanes);
             continue;
@@ -447,8 +454,10 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
     if (group->index == 0) {
         follower->tracks_global = written_is_tracked(group->dispatch->job.memory);
         for (unsigned code = 0; code < REG_CODE_COUNT; code++)
-            follower->initial[code] =
-                startup->defined[code] || code == REG_NULL ? 0 : low_bits(lanes_of(code));
+            follower->initial[code] = startup->defined[code] || code == REG_NULL ? 0
+                                      : code_is_vgpr(code)
+                                          ? low_bits(dispatch_wave_lanes(group->dispatch))
+                                          : 1;
     }
     for (unsigned i = 0; i < group->wave_count; i++) {
         WaveShadow *wave = waves[i];

@@ -14,6 +14,8 @@ static const char *const registers[][3] = {
     {"gfx900", "buffer_atomic_cmpswap v[0:1], off, s[0:3], 0", "v[0:1] s[0:3] exec -> "},
     {"gfx900", "buffer_atomic_cmpswap v[0:1], off, s[0:3], 0 glc", "v[0:1] s[0:3] exec -> v0 "},
     {"gfx900", "scratch_store_dword off, v1, s2", "v1 s2 exec flat_scratch -> "},
+    {"gfx1030", "v_add_co_u32 v0, null, null, v1", "v1 exec_lo -> v0 "},
+    {"gfx1030", "v_cmpx_eq_u32 0, v1", "v1 exec_lo -> exec_lo "},
 };
 
 TEST_ROWS(reads_and_writes_include_the_implicit, COUNT_OF(registers))
@@ -23,28 +25,6 @@ TEST_ROWS(reads_and_writes_include_the_implicit, COUNT_OF(registers))
     Effects effects;
     isa_effects(target, &inst, &effects);
     expect_effects(target, &effects, registers[row][2]);
-}
-
-enum { VM = 1 << COUNTER_VM, EXP = 1 << COUNTER_EXP, LGKM = 1 << COUNTER_LGKM };
-
-static const struct {
-    const char *target, *text;
-    unsigned counters;
-} raised[] = {
-    {"gfx600", "buffer_store_dword v0, off, s[0:3], 0", VM | EXP},
-    {"gfx700", "buffer_store_dword v0, off, s[0:3], 0", VM},
-    {"gfx900", "flat_load_dword v0, v[0:1]", VM | LGKM},
-    {"gfx900", "global_load_dword v0, v[0:1], off", VM},
-    {"gfx900", "s_memtime s[0:1]", LGKM},
-    {"gfx900", "ds_swizzle_b32 v0, v1", LGKM},
-    {"gfx900", "s_barrier", 0},
-};
-
-TEST_ROWS(memory_instructions_raise_their_counters, COUNT_OF(raised))
-{
-    const Target *target = target_by_name(raised[row].target);
-    Inst inst = instruction(target, raised[row].text);
-    ck_assert_uint_eq(isa_counters(target, &inst), raised[row].counters);
 }
 
 TEST(a_branch_counts_dwords_from_the_next_instruction)

@@ -1,6 +1,7 @@
 /* Inserts s_nop where the hardware does not interlock. Branches are not counted as wait states. */
-#include "frontend/lower/machine/passes.h"
+#include "frontend/lower/machine/waits.h"
 
+#include "isa/errata.h"
 #include "isa/hazard.h"
 
 enum { LONGEST_NOP = 8 };
@@ -12,12 +13,6 @@ static unsigned missing_at_exit(const HazardTracker *tracker)
     for (uint32_t i = 0; i < tracker->count; i++)
         longest = MAX_OF(longest, tracker->pending[i].remaining);
     return longest ? longest - 1 : 0;
-}
-
-static bool leaves_function(const MInst *inst)
-{
-    Flow flow = isa_flow(&inst->inst);
-    return flow == FLOW_INDIRECT || flow == FLOW_INDIRECT_CALL;
 }
 
 static void walk_block(MFunction *function, MBlock *block, HazardTracker *tracker, bool edit)
@@ -46,6 +41,10 @@ static HazardTracker entry_state(const HazardTracker *known)
 
 void insert_wait_states(MFunction *function)
 {
+    if (errata_of(function->target)) {
+        insert_remedies(function);
+        return;
+    }
     Arena *arena = &function->arena;
     /* Most blocks start with nothing pending, and have no tracker. */
     HazardTracker **entries = ARENA_NEW(arena, HazardTracker *, function->blocks.count);

@@ -1,10 +1,8 @@
-/* Inserts s_waitcnt before an instruction touches a register that memory still has in hand. */
-#include "frontend/lower/machine/passes.h"
-
-#include "isa/effects.h"
+/* Inserts a wait before an instruction touches a register that memory still has in hand. */
+#include "frontend/lower/machine/waits.h"
 
 /* A wait also serves the instructions this far ahead. */
-enum { LOOKAHEAD = 16, NO_WAIT = UINT8_MAX };
+enum { LOOKAHEAD = 16 };
 
 typedef struct {
     RegRange range;
@@ -19,8 +17,6 @@ typedef struct {
     bool stale;        /* it changed since the block was last walked */
 } State;
 
-static const Waitcnt no_wait = {{NO_WAIT, NO_WAIT, NO_WAIT}};
-
 /* The queue in which an instruction keeps its order, as `counter` sees it. */
 static Queue ordered_queue(const MInst *inst, Counter counter)
 {
@@ -28,6 +24,15 @@ static Queue ordered_queue(const MInst *inst, Counter counter)
     if (queue == QUEUE_FLAT)
         return counter == COUNTER_VM && (inst->flags & M_GLOBAL_ONLY) ? QUEUE_VMEM : QUEUE_NONE;
     return queue == QUEUE_VMEM || queue == QUEUE_LDS ? queue : QUEUE_NONE;
+}
+
+/* Whether the instruction's result is certain to land after that of `pending`. */
+static bool lands_later(const Target *target, const MInst *inst, const Pending *pending)
+{
+    if (pending->queue == QUEUE_VMEM && target_has(target, FEATURE_LOADS_WRITE_OUT_OF_ORDER))
+        return false;
+    return pending->counter != COUNTER_EXP && pending->queue != QUEUE_NONE &&
+           pending->queue == ordered_queue(inst, pending->counter);
 }
 
 static bool touches(const RegRange *ranges, unsigned count, RegRange range)
@@ -51,10 +56,9 @@ static bool add_needs(const Target *target, const State *state, const MInst *ins
     bool needed = false;
     FOR_EACH(pending, &state->pending) {
         bool is_result = pending->counter != COUNTER_EXP;
-        bool lands_later = is_result && pending->queue != QUEUE_NONE &&
-                           pending->queue == ordered_queue(inst, pending->counter);
         if ((is_result && touches(effects.reads, effects.read_count, pending->range)) ||
-            (!lands_later && touches(effects.writes, effects.write_count, pending->range))) {
+            (!lands_later(target, inst, pending) &&
+             touches(effects.writes, effects.write_count, pending->range))) {
             wait->count[pending->counter] = MIN_OF(wait->count[pending->counter], pending->younger);
             needed = true;
         }
@@ -69,7 +73,7 @@ static void apply_wait(State *state, Waitcnt wait)
         if (pending->younger < wait.count[pending->counter])
             state->pending.items[kept++] = *pending;
     state->pending.count = kept;
-    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
+    for (unsigned counter = 0; counter < COUNTER_KINDS; counter++)
         if (!wait.count[counter])
             state->counters &= ~(1u << counter);
 }
@@ -104,16 +108,26 @@ static void issue(MFunction *function, State *state, const MInst *inst)
                 pending->younger++;
         const Operand *held =
             counter == COUNTER_EXP ? &inst->inst.src[SRC_DATA] : &inst->inst.dst[0];
-        if (held->dwords)
+        if (inst->inst.op == OP_s_barrier_signal_isfirst)
+            held = &(const Operand){.code = REG_SCC, .dwords = 1};
+        if (held->dwords && held->code != REG_NULL)
             add_pending(&function->arena, state,
                         (Pending){{held->code, held->dwords, 0}, counter, queue, 0});
     }
 }
 
+/* LLVM lets nothing be outstanding on gfx12 when a store of the system's scope issues. */
+static bool drains_counters(const Target *target, const MInst *inst)
+{
+    return inst->flags & M_SOFT_WAIT ||
+           (target_has(target, FEATURE_SYSTEM_STORE_WAITS) && inst->inst.scope == SCOPE_SYS &&
+            has_trait(inst, STORES) && !has_trait(inst, LOADS));
+}
+
 static Waitcnt wait_before(const Target *target, const State *state, const MInst *inst)
 {
-    Waitcnt wait = no_wait;
-    if (inst->flags & M_SOFT_WAIT) {
+    Waitcnt wait = WAIT_FOR_NOTHING;
+    if (drains_counters(target, inst)) {
         FOR_EACH_BIT(counter, state->counters)
             wait.count[counter] = 0;
     } else if (add_needs(target, state, inst, &wait)) {
@@ -124,18 +138,26 @@ static Waitcnt wait_before(const Target *target, const State *state, const MInst
     return wait;
 }
 
+void insert_finished(MFunction *function, MBlock *block, MInst *before, const Inst *inst)
+{
+    Pair dst = inst->dst[0].dwords ? single(physical(inst->dst[0].code)) : NO_PAIR;
+    Pair source = inst->src[0].dwords ? single(physical(inst->src[0].code)) : NO_PAIR;
+    MInst *added = new_alu(function, inst->op, dst, source, NO_PAIR);
+    added->inst = *inst;
+    added->flags = M_EFFECT;
+    insert_inst(function, block, before, added);
+}
+
 static void walk_block(MFunction *function, MBlock *block, State *state, bool edit)
 {
     const Target *target = function->target;
     FOR_EACH_MINST(inst, block) {
         Waitcnt wait = wait_before(target, state, inst);
-        unsigned packed = waitcnt_pack(target, wait);
         apply_wait(state, wait);
-        if (edit && packed != waitcnt_pack(target, no_wait)) {
-            MInst *added = new_immediate(function, OP_s_waitcnt, (int32_t)packed);
-            insert_inst(function, block, inst, added);
-            finish_inst(function, added);
-        }
+        Inst waits[COUNTER_KINDS];
+        for (unsigned i = 0, count = edit ? wait_instructions(target, wait, waits) : 0; i < count;
+             i++)
+            insert_finished(function, block, inst, &waits[i]);
         if (!(inst->flags & M_SOFT_WAIT))
             issue(function, state, inst);
         else if (edit)

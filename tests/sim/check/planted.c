@@ -1,6 +1,8 @@
 /*
  * Each case of planted/ runs twice under all checkers: as written, when it must be clean, and
- * without its lines that begin with '+', when it must give one finding, of the planted kind.
+ * without its lines that begin with '+', when it must give one finding, of the planted kind. Lines
+ * that begin with '-' are in the second run alone. A case runs on each `mcpu`, and on a `spared`
+ * chip even the second run must be clean.
  */
 #include "tests/sim/sample.h"
 #include "tests/support/fixture.h"
@@ -15,17 +17,37 @@ static Sample *run_plant(const Plant *plant, bool repaired)
     Text code = {0};
     for (const char *line = plant->code; *line;) {
         size_t length = strcspn(line, "\n");
-        if (*line != '+' || repaired)
-            text_add_bytes(&code, line + (*line == '+'), length - (*line == '+'));
+        bool marked = *line == '+' || *line == '-';
+        if (*line != (repaired ? '-' : '+'))
+            text_add_bytes(&code, line + marked, length - marked);
         text_add_char(&code, '\n');
         line += length + (line[length] != 0);
     }
-    Sample *sample = sample_run((SamplePlan){plant->mcpu, code.data, .grid = {plant->items},
-                                             .group = {plant->group_items}, .zeroed = true,
-                                             .checks = CHECK_ALL, .max_steps = 20000});
+    uint32_t group =
+        plant->group_items ? plant->group_items : target_wave_lanes(target_by_name(plant->mcpu));
+    Sample *sample =
+        sample_run((SamplePlan){plant->mcpu, code.data, .grid = {plant->items}, .group = {group},
+                                .zeroed = true, .checks = CHECK_ALL, .max_steps = 20000});
     sample_expect(sample, "");
     text_free(&code);
     return sample;
+}
+
+/* Adds the findings to `said`. */
+static void expect_findings(const FixtureCase *fixture, const Plant *plant, bool repaired,
+                            const char *kind, Text *said)
+{
+    Sample *sample = run_plant(plant, repaired);
+    Text own = {0};
+    FOR_EACH(finding, &sample->findings.list)
+        finding_render(finding, false, &own);
+    EXPECT(sample->findings.list.count == (kind != NULL), "%s, %s, gave on %s:\n%s", fixture->name,
+           repaired ? "repaired" : "broken", plant->mcpu, text_string(&own));
+    if (kind)
+        ck_assert_str_eq(sample->findings.list.items[0].kind, kind);
+    text_add(said, text_string(&own));
+    text_free(&own);
+    sample_free(sample);
 }
 
 static void check_plant(FixtureCase *fixture)
@@ -34,25 +56,26 @@ static void check_plant(FixtureCase *fixture)
                    (uint32_t)strtoul(fixture_setting(fixture, "items", "0"), NULL, 10),
                    (uint32_t)strtoul(fixture_setting(fixture, "group", "0"), NULL, 10)};
     bool has_fault = *plant.code == '+' || strstr(plant.code, "\n+");
-    for (int broken = 0; broken <= has_fault; broken++) {
-        Sample *sample = run_plant(&plant, !broken);
-        Text said = {0};
-        FOR_EACH(finding, &sample->findings.list)
-            finding_render(finding, false, &said);
-        EXPECT(sample->findings.list.count == (size_t)broken, "%s gave:\n%s", fixture->name,
-               text_string(&said));
-        if (broken) {
-            const char *kind = fixture_setting(fixture, "kind", "");
-            ck_assert_str_eq(sample->findings.list.items[0].kind, kind);
-            fixture_expect(fixture, said.data);
-        }
-        text_free(&said);
-        sample_free(sample);
+    const char *kind = has_fault ? fixture_setting(fixture, "kind", "") : NULL;
+    Text said = {0};
+    for (; plant.mcpu; plant.mcpu = fixture_setting(fixture, "mcpu", NULL)) {
+        expect_findings(fixture, &plant, true, NULL, &said);
+        if (has_fault)
+            expect_findings(fixture, &plant, false, kind, &said);
     }
+    while ((plant.mcpu = fixture_setting(fixture, "spared", NULL)))
+        expect_findings(fixture, &plant, false, NULL, &said);
+    if (has_fault)
+        fixture_expect(fixture, said.data);
+    text_free(&said);
 }
 
 TEST_CASES(waitcnt_is_found, "tests/sim/check/planted/waitcnt.s", check_plant)
 TEST_CASES(hazard_is_found, "tests/sim/check/planted/hazard.s", check_plant)
+TEST_CASES(rdna_waitcnt_is_found, "tests/sim/check/planted/rdna_waitcnt.s", check_plant)
+TEST_CASES(errata_are_found, "tests/sim/check/planted/errata.s", check_plant)
+TEST_CASES(rdna_race_is_found, "tests/sim/check/planted/rdna_race.s", check_plant)
+TEST_CASES(other_rdna_faults_are_found, "tests/sim/check/planted/rdna_values.s", check_plant)
 TEST_CASES(bounds_is_found, "tests/sim/check/planted/bounds.s", check_plant)
 TEST_CASES(race_is_found, "tests/sim/check/planted/race.s", check_plant)
 TEST_CASES(uninit_is_found, "tests/sim/check/planted/uninit.s", check_plant)
