@@ -270,9 +270,10 @@ static void settle(const Watch *watch)
     GroupOrder *order = watch->group;
     if (order->behind)
         return;
-    order->settled = order->last.time;
+    uint32_t first = order->last.time;
     for (unsigned i = 0; i < watch->step->group->wave_count; i++)
-        order->settled = MIN_OF(order->settled, order->last.waves[i].time);
+        first = MIN_OF(first, order->last.waves[i].time);
+    order->settled = MAX_OF(order->settled, first);
 }
 
 /* One wave may acquire for its whole group, and clear the caches that they share. */

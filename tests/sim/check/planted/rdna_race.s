@@ -98,7 +98,7 @@ s_barrier_wait -1
 
 ; case: other work may lie between the two, turn after turn
 ; mcpu: gfx1200
-; items: 96
+; items: 192
 ; group: 96
 v_lshlrev_b32 v4, 2, v0
 v_xor_b32 v5, 128, v4
