@@ -152,7 +152,7 @@ static void compile_function(Driver *d, const IrFunction *function, const Resour
 {
     const Compilation *compilation = &d->compilation;
     MFunction machine = {
-        .target = compilation->target,
+        .target = compilation->targets[function->global->id],
         .name = function->name,
         .role = role_of(function),
         .optimise = !compilation->options->unoptimised,
@@ -205,6 +205,7 @@ static void write_kernels(Driver *d)
             ir_is_kernel(function))
             compile_function(d, function, &callees);
     }
+    write_code_end(d->compilation.target, d->out);
     FOR_EACH(compiled, &d->functions) {
         Resources *own = &compiled->resources;
         if (!ir_is_kernel(compiled->function))
@@ -282,6 +283,9 @@ LowerStatus lower_module(IrModule *module, const Target *target, const LowerOpti
         d.status = LOWER_UNSUPPORTED;
     }
     prepare(&d);
+    const IrGlobal *torn = d.status == LOWER_OK ? choose_wave_sizes(&d.compilation) : NULL;
+    if (torn)
+        fail(&d, LOWER_UNSUPPORTED, torn, NO_LOC, "a function for waves of both 32 and 64 lanes");
     if (d.status == LOWER_OK) {
         compilation_survey(&d.compilation);
         write_module(&d);

@@ -1,7 +1,8 @@
 /* Builds the atomics that GCN lacks from a loop around cmpxchg of one or two dwords. */
 #include "frontend/opt/pass.h"
 
-static const IrRmw float_operations[] = {IR_RMW_FADD, IR_RMW_FMIN, IR_RMW_FMAX};
+static const IrRmw looped_operations[] = {IR_RMW_FADD, IR_RMW_FMIN, IR_RMW_FMAX, IR_RMW_USUB_COND,
+                                          IR_RMW_USUB_SAT};
 
 static IrValue *wrapping_step(IrBuilder *b, IrRmw rmw, IrValue *old, IrValue *limit)
 {
@@ -112,29 +113,34 @@ static IrValue *expand_to_loop(IrBuilder *b, const IrInst *inst)
     return result;
 }
 
-/* The intrinsics of float_operations, and the compare-and-swap of the same kind of buffer. */
+/* The intrinsics of looped_operations, and the compare-and-swap of the same kind of buffer. */
 typedef struct {
-    IrIntrinsic atomics[COUNT_OF(float_operations)], compare_swap;
-} FloatAtomics;
+    IrIntrinsic atomics[COUNT_OF(looped_operations)], compare_swap;
+} LoopedAtomics;
 
-#define FLOAT_ATOMICS(prefix)                                                           \
-    {                                                                                   \
-        IN_AMDGCN_##prefix##_FADD, IN_AMDGCN_##prefix##_FMIN, IN_AMDGCN_##prefix##_FMAX \
-    }
-#define OF_BUFFER(kind)                                                               \
-    {                                                                                 \
-        FLOAT_ATOMICS(kind##_BUFFER_ATOMIC), IN_AMDGCN_##kind##_BUFFER_ATOMIC_CMPSWAP \
+#define FLOAT_ATOMICS(prefix) \
+    IN_AMDGCN_##prefix##_FADD, IN_AMDGCN_##prefix##_FMIN, IN_AMDGCN_##prefix##_FMAX
+#define OF_BUFFER(kind)                                                                      \
+    {                                                                                        \
+        {FLOAT_ATOMICS(kind##_BUFFER_ATOMIC), IN_AMDGCN_##kind##_BUFFER_ATOMIC_COND_SUB_U32, \
+         IN_AMDGCN_##kind##_BUFFER_ATOMIC_SUB_CLAMP_U32},                                    \
+            IN_AMDGCN_##kind##_BUFFER_ATOMIC_CMPSWAP                                         \
     }
 
-/* Up to LLVM 18, float atomics through pointers were intrinsics too. */
-static const FloatAtomics float_atomics[] = {
+/* In older versions of LLVM, such atomics through pointers were intrinsics too. */
+static const LoopedAtomics looped_atomics[] = {
     OF_BUFFER(RAW),
     OF_BUFFER(RAW_PTR),
     OF_BUFFER(STRUCT),
     OF_BUFFER(STRUCT_PTR),
-    {FLOAT_ATOMICS(DS), IR_NOT_INTRINSIC},
-    {FLOAT_ATOMICS(GLOBAL_ATOMIC), IR_NOT_INTRINSIC},
-    {FLOAT_ATOMICS(FLAT_ATOMIC), IR_NOT_INTRINSIC},
+    {{FLOAT_ATOMICS(DS)}, IR_NOT_INTRINSIC},
+    {{FLOAT_ATOMICS(GLOBAL_ATOMIC)}, IR_NOT_INTRINSIC},
+    {{FLOAT_ATOMICS(FLAT_ATOMIC)}, IR_NOT_INTRINSIC},
+    {{IR_NOT_INTRINSIC, IN_AMDGCN_GLOBAL_ATOMIC_FMIN_NUM, IN_AMDGCN_GLOBAL_ATOMIC_FMAX_NUM,
+      IN_AMDGCN_ATOMIC_COND_SUB_U32, IN_AMDGCN_GLOBAL_ATOMIC_CSUB},
+     IR_NOT_INTRINSIC},
+    {{IR_NOT_INTRINSIC, IN_AMDGCN_FLAT_ATOMIC_FMIN_NUM, IN_AMDGCN_FLAT_ATOMIC_FMAX_NUM},
+     IR_NOT_INTRINSIC},
 };
 
 static IrValue *expand_buffer_call(IrBuilder *b, IrInst *call, IrRmw rmw, IrIntrinsic compare_swap)
@@ -175,15 +181,15 @@ static IrValue *expand_pointer_call(IrBuilder *b, IrInst *call, IrRmw rmw)
 static IrValue *expand_call(IrBuilder *b, IrInst *call)
 {
     IrIntrinsic intrinsic = ir_intrinsic_of(call);
-    if (call->type->bits != 32 && call->type->bits != 64)
+    if (intrinsic == IR_NOT_INTRINSIC || (call->type->bits != 32 && call->type->bits != 64))
         return NULL;
-    for (const FloatAtomics *row = float_atomics; row < float_atomics + COUNT_OF(float_atomics);
+    for (const LoopedAtomics *row = looped_atomics; row < looped_atomics + COUNT_OF(looped_atomics);
          row++)
-        for (size_t i = 0; i < COUNT_OF(float_operations); i++)
+        for (size_t i = 0; i < COUNT_OF(looped_operations); i++)
             if (row->atomics[i] == intrinsic)
                 return row->compare_swap
-                           ? expand_buffer_call(b, call, float_operations[i], row->compare_swap)
-                           : expand_pointer_call(b, call, float_operations[i]);
+                           ? expand_buffer_call(b, call, looped_operations[i], row->compare_swap)
+                           : expand_pointer_call(b, call, looped_operations[i]);
     return NULL;
 }
 

@@ -1,4 +1,5 @@
 /* Folds of the AMDGPU intrinsics. */
+#include "frontend/ir/target.h"
 #include "frontend/opt/pass.h"
 
 /*
@@ -104,6 +105,16 @@ static IrValue *fold_around_field(IrBuilder *b, IrInst *inst)
     return NULL;
 }
 
+/* A function that can be called runs in its caller's waves. */
+static IrValue *fold_wave_size(const Pass *pass, const IrInst *inst)
+{
+    Target target = ir_function_target(pass->function, pass->options->target);
+    if (target_has(&target, FEATURE_WAVE32) && !ir_is_kernel(pass->function) &&
+        !ir_is_shader(pass->function))
+        return NULL;
+    return ir_const(pass->module, inst->type, target_wave_lanes(&target));
+}
+
 IrValue *opt_fold_amdgpu(Pass *pass, IrBuilder *b, IrInst *inst)
 {
     if (inst->op == IR_LSHR || inst->op == IR_AND)
@@ -123,7 +134,7 @@ IrValue *opt_fold_amdgpu(Pass *pass, IrBuilder *b, IrInst *inst)
     case IN_AMDGCN_READLANE: return fold_reduction(inst->operands[0], true);
     case IN_AMDGCN_UBFE:
     case IN_AMDGCN_SBFE: return fold_field(b, inst, intrinsic);
-    case IN_AMDGCN_WAVEFRONTSIZE: return ir_const(pass->module, inst->type, WAVE_LANES);
+    case IN_AMDGCN_WAVEFRONTSIZE: return fold_wave_size(pass, inst);
     default: return NULL;
     }
 }

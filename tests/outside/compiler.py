@@ -9,15 +9,16 @@ SEEDS = Path("../shared/lit/seeds")
 SAMPLE = sorted(Path("../shared/lit/codegen").rglob("*.ll"))[::12]
 CHECKS = [("icmp.i16.ll", "tahiti", "GCN,SI"), ("icmp.i16.ll", "tonga", "GCN,VI"),
           ("cast-constant-i64-to-build-vector.ll", "gfx900", "GCN")]
-CHIPS = ["gfx600", "gfx701", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"]
+CHIPS = ["gfx600", "gfx701", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950",
+         "gfx1010", "gfx1030:64", "gfx1030", "gfx1100", "gfx1150:64", "gfx1200", "gfx1201:64"]
 
 
 def run(command: list[str], given: str = "") -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, input=given, capture_output=True, text=True, check=False)
 
 
-def compile_file(file: Path, mcpu: str) -> subprocess.CompletedProcess[str]:
-    return run(["build/gcnsim", "compile", str(file), "--mcpu", mcpu, "--lines"])
+def compile_file(file: Path, mcpu: str, *options: str) -> subprocess.CompletedProcess[str]:
+    return run(["build/gcnsim", "compile", str(file), "--mcpu", mcpu, "--lines", *options])
 
 
 def check_lines() -> list[str]:
@@ -40,14 +41,15 @@ def check_length() -> list[str]:
 def check_assembly(files: list[Path]) -> list[str]:
     faults, assembled = [], 0
     for index, file in enumerate(files):
-        mcpu = CHIPS[index % len(CHIPS)]
-        ours = compile_file(file, mcpu)
+        mcpu, _, lanes = CHIPS[index % len(CHIPS)].partition(":")
+        ours = compile_file(file, mcpu, *([f"--wave={lanes}"] if lanes else []))
         if ours.returncode not in (0, 2) or "internal error" in ours.stderr:
             faults.append(f"{file} on {mcpu}: exit {ours.returncode}: {ours.stderr[:300]}")
         if ours.returncode:
             continue
         done = run(["llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={mcpu}", "-filetype=obj",
-                    "-o", "/dev/null"], ours.stdout)
+                    "-o", "/dev/null", *([f"-mattr=+wavefrontsize{lanes}"] if lanes else [])],
+                   ours.stdout)
         faults += [f"{file} on {mcpu}: {done.stderr[:300]}"] if done.returncode or done.stderr else []
         assembled += 1
     print(f"llvm-mc was given {assembled} of {len(files)} files")

@@ -33,6 +33,13 @@ MInst *put_alu(Builder *b, Opcode op, Pair x, Pair y, Pair z)
     return put_inst(b, inst);
 }
 
+MInst *put_pinned(Builder *b, Opcode op, Pair x, Pair y)
+{
+    MInst *inst = put_alu(b, op, x, y, NO_PAIR);
+    inst->flags |= M_PINNED;
+    return inst;
+}
+
 MInst *recall(const Builder *b, const void *recipe, size_t size)
 {
     MInst *inst = name_map_get(&b->made, recipe, size);
@@ -72,6 +79,17 @@ void put_move(Builder *b, Opcode op, Pair to, Pair from)
     put_inst(b, new_alu(b->function, op, to, from, NO_PAIR))->flags |= M_EFFECT;
 }
 
+Pair put_active(Builder *b, Pair lanes)
+{
+    return pair_of(
+        put_pinned(b, mask_op(b->target, OP_s_and_b64), lanes, exec_mask(b->target))->dst[0]);
+}
+
+void set_exec(Builder *b, Pair lanes)
+{
+    put_move(b, mask_op(b->target, OP_s_mov_b64), exec_mask(b->target), lanes);
+}
+
 Val touch_hwreg(Builder *b, Opcode op, Hwreg field, Val value)
 {
     MInst *inst = put_alu(b, op, single(value), NO_PAIR, NO_PAIR);
@@ -84,8 +102,7 @@ Val to_scalar(Builder *b, Val uniform)
 {
     if (!is_vector(uniform))
         return uniform;
-    MInst *read = put_alu(b, OP_v_readfirstlane_b32, single(uniform), NO_PAIR, NO_PAIR);
-    read->flags |= M_PINNED;
+    MInst *read = put_pinned(b, OP_v_readfirstlane_b32, single(uniform), NO_PAIR);
     return note_zeros(b, read->dst[0].at[0], (int)known_zeros(b, uniform));
 }
 

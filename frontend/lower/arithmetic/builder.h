@@ -30,6 +30,8 @@ typedef struct {
 MInst *put_inst(Builder *b, MInst *inst);
 /* An ALU instruction with new results, which takes as many dwords of each source as it reads. */
 MInst *put_alu(Builder *b, Opcode op, Pair x, Pair y, Pair z);
+/* The same for one that is neither moved nor shared. */
+MInst *put_pinned(Builder *b, Opcode op, Pair x, Pair y);
 /* The same for a pure one, which may be there already. */
 MInst *find_alu(Builder *b, Opcode op, Pair x, Pair y, Pair z);
 Pair alu_pair(Builder *b, Opcode op, Pair x, Pair y, Pair z);
@@ -39,6 +41,10 @@ MInst *recall(const Builder *b, const void *recipe, size_t size);
 void memorise(Builder *b, const void *recipe, size_t size, MInst *inst);
 /* Writes a register by name. */
 void put_move(Builder *b, Opcode op, Pair to, Pair from);
+
+/* Those of `lanes` that are active. */
+Pair put_active(Builder *b, Pair lanes);
+void set_exec(Builder *b, Pair lanes);
 
 /* s_getreg_b32, which gives the field, or an s_setreg of `value`. */
 Val touch_hwreg(Builder *b, Opcode op, Hwreg field, Val value);

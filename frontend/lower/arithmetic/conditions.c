@@ -89,15 +89,17 @@ static Pair plain_mask(Builder *b, Condition condition)
 {
     if (is_mask(condition))
         return condition.a;
-    return select_on_scc(b, condition, OP_s_cselect_b64, constant_pair(UINT64_MAX),
-                         constant_pair(0));
+    return select_on_scc(b, condition, mask_op(b->target, OP_s_cselect_b64), all_lanes(b->target),
+                         no_lanes(b->target));
 }
 
 Pair condition_mask(Builder *b, Val value)
 {
     Condition condition = look_up(b, value);
     Pair mask = plain_mask(b, condition);
-    return condition.inverted ? alu_pair(b, OP_s_not_b64, mask, NO_PAIR, NO_PAIR) : mask;
+    return condition.inverted
+               ? alu_pair(b, mask_op(b->target, OP_s_not_b64), mask, NO_PAIR, NO_PAIR)
+               : mask;
 }
 
 static Val mask_logic(Builder *b, IrOp op, Condition x, Condition y)
@@ -111,7 +113,7 @@ static Val mask_logic(Builder *b, IrOp op, Condition x, Condition y)
                                  : (mixed ? OP_s_orn2_b64 : OP_s_or_b64);
     Pair first = plain_mask(b, x), second = plain_mask(b, y);
     return keep(b, (Condition){.compare = OP_COUNT,
-                               .a = alu_pair(b, opcode, first, second, NO_PAIR),
+                               .a = alu_pair(b, mask_op(b->target, opcode), first, second, NO_PAIR),
                                .inverted = op == IR_XOR ? mixed : x.inverted});
 }
 
@@ -198,7 +200,7 @@ void put_branch(Builder *b, Val value, bool divergent)
     if (block->branch == BRANCH_LANES)
         block->branch_mask = condition.a;
     else if (is_mask(condition))
-        put_alu(b, OP_s_and_b64, condition.a, EXEC, NO_PAIR);
+        put_active(b, condition.a);
     else
         put_alu(b, condition.compare, condition.a, condition.b, NO_PAIR);
 }

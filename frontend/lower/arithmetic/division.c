@@ -39,7 +39,7 @@ static Val keep_denormals(Builder *b)
 
 Pair float_div_fmas(Builder *b, FloatKind kind, Pair x, Pair y, Pair z, Pair mask)
 {
-    put_move(b, OP_s_mov_b64, physical_pair(REG_VCC), mask);
+    put_move(b, mask_op(b->target, OP_s_mov_b64), vcc_mask(b->target), mask);
     return pair_of(
         put_alu(b, kind == F32 ? OP_v_div_fmas_f32 : OP_v_div_fmas_f64, x, y, z)->dst[0]);
 }

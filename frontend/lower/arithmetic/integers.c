@@ -134,8 +134,11 @@ static Vals widening_mul_add(Builder *b, Val x, Val y, Vals addend, bool is_sign
 {
     Opcode op = is_signed ? OP_v_mad_i64_i32 : OP_v_mad_u64_u32;
     bool fits_dword = known_zeros(b, x) + known_zeros(b, y) >= 32;
-    if ((is_vector(x) || is_vector(y)) && !fits_dword && isa_available(b->target, op))
-        return find_alu(b, op, single(x), single(y), pair_of(addend))->dst[0];
+    if ((is_vector(x) || is_vector(y)) && !fits_dword && isa_available(b->target, op)) {
+        MInst *mad = find_alu(b, op, single(x), single(y), pair_of(addend));
+        mad->flags |= target_has(b->target, FEATURE_MAD_INTRA_FORWARD_BUG) ? M_EARLY_CLOBBER : 0;
+        return mad->dst[0];
+    }
     Val low = word_mul(b, x, y);
     Val high = word_mul_high(b, x, y, is_signed && !fits_dword);
     return int_add(b, vals_of(b->function, (Pair){low, high}), addend);

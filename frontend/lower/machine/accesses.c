@@ -36,8 +36,8 @@ static Vals *data_of(MInst *inst)
 static bool share_address(const MInst *a, const MInst *b)
 {
     return a->inst.op == b->inst.op && a->flags == b->flags && a->inst.slc == b->inst.slc &&
-           a->inst.glc == b->inst.glc && a->inst.idxen == b->inst.idxen &&
-           same_vals(a->src[SRC_ADDRESS], b->src[SRC_ADDRESS]) &&
+           a->inst.glc == b->inst.glc && a->inst.th == b->inst.th &&
+           a->inst.idxen == b->inst.idxen && same_vals(a->src[SRC_ADDRESS], b->src[SRC_ADDRESS]) &&
            same_vals(a->src[SRC_BASE], b->src[SRC_BASE]) &&
            same_vals(a->src[SRC_OFFSET], b->src[SRC_OFFSET]);
 }
@@ -78,7 +78,7 @@ static unsigned covered(const MFunction *function, MInst **run, unsigned count, 
     if (format_of(run[0]) == FORMAT_SMEM)
         return 2 * found > width ? found : 0;
     unsigned align = width == 3 ? 16 : 4 * width;
-    bool aligned = format_of(run[0]) != FORMAT_DS ||
+    bool aligned = !needs_natural_alignment(function->target, format_of(run[0])) ||
                    (run[0]->align >= align &&
                     (width == 2 || target_has(function->target, FEATURE_FAST_DS_128)));
     return found == width && aligned ? found : 0;

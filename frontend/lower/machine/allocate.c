@@ -26,6 +26,16 @@ static bool is_result(const Allocator *a, unsigned reg)
     return a->written_at[reg] == a->inst->position;
 }
 
+/* A wave64 that runs as two halves may not write a mask over a scalar that the second half reads.
+ */
+static bool writes_early(const Allocator *a)
+{
+    const Target *target = a->function->target;
+    return (a->inst->flags & M_EARLY_CLOBBER) ||
+           (a->bank == VAL_SGPR && target_has(target, FEATURE_WAVE32) &&
+            target_mask_dwords(target) == 2 && is_valu(a->inst));
+}
+
 static void occupy(Allocator *a, unsigned reg, uint32_t temp)
 {
     a->owner[reg] = temp;
@@ -128,7 +138,7 @@ static bool holds(const Allocator *a, unsigned reg, Val value)
 static unsigned cheapest_base(Allocator *a, Vals parts, bool result)
 {
     unsigned best = 0, least = UINT_MAX;
-    bool sources_allowed = result && !(a->inst->flags & M_EARLY_CLOBBER);
+    bool sources_allowed = result && !writes_early(a);
     for (unsigned base = 0; base + parts.count <= a->limit && least;
          base += tuple_alignment(a, parts.count)) {
         unsigned cost = 0;
@@ -222,7 +232,7 @@ static bool can_take(const Allocator *a, int base, uint32_t count)
         return false;
     for (unsigned reg = (unsigned)base; reg < base + count; reg++)
         if (a->owner[reg] != NO_TEMP || a->reserved[reg] || is_result(a, reg) ||
-            (is_source(a, reg) && (a->inst->flags & M_EARLY_CLOBBER)))
+            (is_source(a, reg) && writes_early(a)))
             return false;
     return true;
 }
@@ -265,7 +275,7 @@ static unsigned result_base(Allocator *a, unsigned index)
             return (unsigned)wish - i;
     }
     if (parts.count == 1)
-        return free_or_evicted_register(a, !(inst->flags & M_EARLY_CLOBBER));
+        return free_or_evicted_register(a, !writes_early(a));
     return cheapest_base(a, parts, true);
 }
 

@@ -1,6 +1,8 @@
 #include "frontend/lower/machine/opcodes.h"
 #include "frontend/lower/machine/passes.h"
 
+#include "isa/table.h"
+
 typedef struct {
     MFunction *function;
     const uint32_t *uses;
@@ -76,25 +78,25 @@ static MInst *sole_feeder(const Combiner *c, const MInst *reader, Val value, Opc
 }
 
 /* Whether three sources fit one instruction with no copy; in a loop, a literal's is hoisted. */
-static bool fit_constant_bus(const Combiner *c, const MInst *inst, const Val sources[3])
+static bool fit_constant_bus(const Combiner *c, const MInst *inst, Opcode op, const Val sources[3])
 {
-    Val on_bus = NO_VAL;
+    const Target *target = c->function->target;
+    unsigned scalars = 0, literals = 0;
     for (unsigned i = 0; i < 3; i++) {
-        bool literal = is_constant(sources[i]) && constant_code(c->function->target, TYPE_B32,
-                                                                sources[i].number) == CODE_LITERAL;
-        if (!literal && sources[i].kind != VAL_SGPR)
-            continue;
-        if ((literal && !inst->block->depth) ||
-            (on_bus.kind != VAL_NONE && !same_val(on_bus, sources[i])))
-            return false;
-        on_bus = sources[i];
+        bool literal = is_constant(sources[i]) &&
+                       constant_code(target, TYPE_B32, sources[i].number) == CODE_LITERAL;
+        bool repeated = (i > 0 && same_val(sources[i], sources[0])) ||
+                        (i > 1 && same_val(sources[i], sources[1]));
+        scalars += (literal || sources[i].kind == VAL_SGPR) && !repeated;
+        literals += literal;
     }
-    return true;
+    return scalars <= isa_scalar_source_limit(target, op) &&
+           (literals <= (unsigned)target_has(target, FEATURE_VOP3_LITERAL) || inst->block->depth);
 }
 
 static bool rewrite(const Combiner *c, MInst *inst, Opcode op, const Val sources[3])
 {
-    if (!isa_available(c->function->target, op) || !fit_constant_bus(c, inst, sources))
+    if (!isa_available(c->function->target, op) || !fit_constant_bus(c, inst, op, sources))
         return false;
     change_op(inst, op);
     inst->dst[1] = (Vals){0};
@@ -158,6 +160,7 @@ static void narrow_product(const Combiner *c, MInst *inst)
         !equals(inst->src[2].at[1], 0))
         return;
     change_op(inst, is_op(inst, OP_v_mad_u64_u32) ? OP_v_mul_hi_u32 : OP_v_mul_hi_i32);
+    inst->flags &= ~M_EARLY_CLOBBER;
     inst->dst[0] = (Vals){&inst->dst[0].at[1], 1};
     inst->dst[1] = inst->src[2] = (Vals){0};
 }

@@ -2,6 +2,8 @@
 #include "frontend/lower/machine/opcodes.h"
 #include "frontend/lower/machine/passes.h"
 
+#include "isa/effects.h"
+
 enum { XORS_IN_A_SWAP = 3, INDEXES_SOURCE = 1, INDEXES_RESULT = 8, FLAT_SCRATCH_UNIT_SHIFT = 8 };
 
 typedef struct {
@@ -32,8 +34,10 @@ static void transfer_whole_wave(Expander *e, bool store, uint32_t area)
     MFunction *function = e->function;
     if (!function->whole_wave_count || function->whole_wave_first >= function->clobbered_vgprs)
         return;
-    Pair saved = physical_pair(spare_sgpr_pair(function));
-    put(e, new_alu(function, OP_s_or_saveexec_b64, saved, constant_pair(UINT64_MAX), NO_PAIR));
+    const Target *target = function->target;
+    Pair saved = as_mask(target, physical_pair(spare_sgpr_pair(function)));
+    put(e, new_alu(function, mask_op(target, OP_s_or_saveexec_b64), saved, all_lanes(target),
+                   NO_PAIR));
     for (unsigned i = 0; i < function->whole_wave_count; i++) {
         insert_frame_access(function, e->before->block, e->before, store,
                             REG_VGPR + function->whole_wave_first + i, 0, 0);
@@ -48,9 +52,9 @@ static void transfer_whole_wave(Expander *e, bool store, uint32_t area)
         aim_at_scratch(function, access, physical(REG_VCC), NO_VAL);
         insert_inst(function, access->block, access,
                     new_alu(function, OP_s_add_u32, single(physical(REG_VCC)), single(base),
-                            single(constant(offset * stack_scale(e->function->target)))));
+                            single(constant(offset * stack_scale(target)))));
     }
-    put(e, new_alu(function, OP_s_mov_b64, EXEC, saved, NO_PAIR));
+    put(e, new_alu(function, mask_op(target, OP_s_mov_b64), exec_mask(target), saved, NO_PAIR));
 }
 
 static void set_up_flat_scratch(Expander *e)
@@ -59,8 +63,14 @@ static void set_up_flat_scratch(Expander *e)
     unsigned flat = REG_FLAT_SCRATCH, init = function->flat_scratch_init;
     Val wave_offset = physical(function->wave_offset);
     if (target_has(function->target, FEATURE_FLAT_SCRATCH_IS_POINTER)) {
-        put_scalar(e, OP_s_add_u32, flat, physical(init), wave_offset);
-        put_scalar(e, OP_s_addc_u32, flat + 1, physical(init + 1), constant(0));
+        bool by_setreg = target_has(function->target, FEATURE_FLAT_SCRATCH_HWREG);
+        unsigned sum = by_setreg ? init : flat;
+        put_scalar(e, OP_s_add_u32, sum, physical(init), wave_offset);
+        put_scalar(e, OP_s_addc_u32, sum + 1, physical(init + 1), constant(0));
+        for (unsigned i = 0; i < 2 && by_setreg; i++)
+            put(e,
+                new_alu(e->function, OP_s_setreg_b32, NO_PAIR, single(physical(sum + i)), NO_PAIR))
+                ->inst.imm = (int32_t)hwreg_pack((Hwreg){HWREG_FLAT_SCR_LO + i, 0, 32});
     } else {
         put_scalar(e, OP_s_mov_b32, flat, physical(init + 1), NO_VAL);
         put_scalar(e, OP_s_add_u32, init, physical(init), wave_offset);
@@ -161,11 +171,12 @@ static void expand_indexed(Expander *e)
     move->flags = writes ? M_TIED : 0;
     if (!through_m0)
         put(e, new_inst(function, OP_s_set_gpr_idx_off));
-    else if (function->uses_lds || function->makes_calls || function->role == ROLE_CALLEE)
+    else if (target_has(function->target, FEATURE_LDS_LIMIT_IN_M0) &&
+             (function->uses_lds || function->makes_calls || function->role == ROLE_CALLEE))
         put_scalar(e, OP_s_mov_b32, REG_M0, constant(UINT32_MAX), NO_VAL);
 }
 
-/* The addends are the distances from the end of s_getpc_b64 to the two literals. */
+/* The addends depend on what later passes put after s_getpc_b64, and are left to the output. */
 static void expand_address(Expander *e)
 {
     MFunction *function = e->function;
@@ -173,10 +184,12 @@ static void expand_address(Expander *e)
     const char *kind = inst->flags & M_THROUGH_GOT ? "gotpcrel32" : "rel32";
     unsigned dst = inst->inst.dst[0].code;
     put(e, new_alu(function, OP_s_getpc_b64, physical_pair(dst), NO_PAIR, NO_PAIR));
+    if (target_has(function->target, FEATURE_GETPC_ZERO_EXTENDS))
+        put_scalar(e, OP_s_sext_i32_i16, dst + 1, physical(dst + 1), NO_VAL);
     put_scalar(e, OP_s_add_u32, dst, physical(dst), physical(CODE_LITERAL))->symbol =
-        arena_printf(&function->arena, "%s@%s@lo+4", inst->symbol, kind);
+        arena_printf(&function->arena, "%s@%s@lo", inst->symbol, kind);
     put_scalar(e, OP_s_addc_u32, dst + 1, physical(dst + 1), physical(CODE_LITERAL))->symbol =
-        arena_printf(&function->arena, "%s@%s@hi+12", inst->symbol, kind);
+        arena_printf(&function->arena, "%s@%s@hi", inst->symbol, kind);
 }
 
 static void set_code(const MFunction *function, Operand *operand, Vals parts)

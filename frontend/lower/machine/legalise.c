@@ -1,6 +1,8 @@
 #include "frontend/lower/machine/opcodes.h"
 #include "frontend/lower/machine/passes.h"
 
+#include "isa/table.h"
+
 typedef struct {
     MFunction *function;
     const uint32_t *uses;
@@ -94,13 +96,14 @@ static void legalise_plain(Legaliser *l)
     }
 }
 
-/* Only the short form has a literal: as its first source, with a VGPR as the second. */
+/* Where only the short form has a literal: as its first source, with a VGPR as the second. */
 static bool keep_literal(Legaliser *l)
 {
     MInst *inst = l->inst;
     const Target *target = l->function->target;
     Format format = isa_format(target, inst->inst.op);
-    if ((format != FORMAT_VOP1 && format != FORMAT_VOP2) || inst->src[2].count || inst->inst.clamp)
+    if (target_has(target, FEATURE_VOP3_LITERAL) ||
+        (format != FORMAT_VOP1 && format != FORMAT_VOP2) || inst->src[2].count || inst->inst.clamp)
         return false;
     for (unsigned i = 0; i < 2; i++)
         if (inst->inst.src[i].abs || inst->inst.src[i].neg)
@@ -114,8 +117,45 @@ static bool keep_literal(Legaliser *l)
         Val carry = inst->dst[1].at[0];
         if (l->uses[carry.number])
             return false;
-        inst->dst[1] = physical_vals(l->function, REG_VCC, 2);
+        inst->dst[1] = vals_of(l->function, vcc_mask(target));
     }
+    return true;
+}
+
+/* The scalar values that an instruction reads: as they were asked for, and where they are now. */
+typedef struct {
+    Vals wanted[MAX_SRCS + 1], given[MAX_SRCS + 1];
+    unsigned count, limit;
+    bool has_literal;
+} ConstantBus;
+
+static bool takes_as_literal(const Legaliser *l, const ConstantBus *bus, unsigned index)
+{
+    return !bus->has_literal && target_has(l->function->target, FEATURE_VOP3_LITERAL) &&
+           may_be_literal(l, index);
+}
+
+/* False if there is no room for the source. */
+static bool put_on_bus(Legaliser *l, ConstantBus *bus, unsigned index)
+{
+    Vals *parts = &l->inst->src[index];
+    for (unsigned i = 0; i < bus->count; i++)
+        if (same_vals(bus->wanted[i], *parts)) {
+            *parts = bus->given[i];
+            return true;
+        }
+    if (bus->count >= bus->limit && (accepts(l, index) & ACCEPTS_VGPR))
+        return false;
+    /* A literal is not shared, since operands of two types would read it differently. */
+    if (takes_as_literal(l, bus, index)) {
+        bus->has_literal = true;
+        bus->count++;
+        return true;
+    }
+    bus->wanted[bus->count] = *parts;
+    if (!all_of_kind(*parts, VAL_REGISTER))
+        move_source(l, index, VAL_SGPR);
+    bus->given[bus->count++] = *parts;
     return true;
 }
 
@@ -131,9 +171,12 @@ static void legalise_vector(Legaliser *l)
         return;
     if (isa_has_form(l->function->target, inst->inst.op, FORM_E64))
         inst->inst.form = FORM_E64;
-    /* One scalar value can be read, and those that cannot be anywhere else come first. */
-    Vals on_bus = has_trait(inst, READS_VCC) ? physical_vals(l->function, REG_VCC, 2) : (Vals){0};
-    Vals bus_registers = on_bus;
+    ConstantBus bus = {.limit = isa_scalar_source_limit(l->function->target, inst->inst.op)};
+    if (has_trait(inst, READS_VCC)) {
+        bus.wanted[0] = bus.given[0] = vals_of(l->function, vcc_mask(l->function->target));
+        bus.count = 1;
+    }
+    /* Sources that can only be scalar come first. */
     for (int pass = 0; pass < 2; pass++)
         for (unsigned i = 0; i < MAX_SRCS; i++) {
             Vals parts = inst->src[i];
@@ -141,18 +184,10 @@ static void legalise_vector(Legaliser *l)
             if (!parts.count || scalar_only == pass || is_inline(l, i) || is_kept_source(inst, i) ||
                 accepts(l, i) == ACCEPTS_AGPR)
                 continue;
-            bool bus_is_free = !on_bus.count || same_vals(on_bus, parts);
-            if (!scalar_only &&
-                (any_vector(parts) || !bus_is_free || !(accepts(l, i) & ACCEPTS_SGPR))) {
+            bool may_be_scalar =
+                scalar_only || (!any_vector(parts) && (accepts(l, i) & ACCEPTS_SGPR));
+            if (!may_be_scalar || !put_on_bus(l, &bus, i))
                 move_source(l, i, VAL_VGPR);
-                continue;
-            }
-            if (on_bus.count && bus_is_free)
-                inst->src[i] = bus_registers;
-            else if (!all_of_kind(parts, VAL_REGISTER))
-                move_source(l, i, VAL_SGPR);
-            on_bus = parts;
-            bus_registers = inst->src[i];
         }
 }
 

@@ -6,7 +6,7 @@
 #include "frontend/lower/machine/opcodes.h"
 #include "frontend/lower/machine/passes.h"
 
-enum { MASK_PARTS = 2, NO_BLOCK = UINT32_MAX };
+enum { NO_BLOCK = UINT32_MAX };
 
 typedef struct {
     uint32_t target;
@@ -49,6 +49,8 @@ typedef struct {
     Arena *arena;
     MBlock **logical;
     uint32_t count;
+    uint32_t mask_parts;
+    Pair exec;
     BlockPlan *plans;
     const uint32_t *uses;
     uint32_t careless; /* the block that needs no lanes as it only ends the wave, or NO_BLOCK */
@@ -151,17 +153,17 @@ static void survey(Lineariser *l)
 
 static uint32_t value_count(const Lineariser *l, uint32_t target)
 {
-    return MASK_PARTS + (uint32_t)l->plans[target].phis.count;
+    return l->mask_parts + (uint32_t)l->plans[target].phis.count;
 }
 
-static Val initial_value(uint32_t index)
+static Val initial_value(const Lineariser *l, uint32_t index)
 {
-    return index < MASK_PARTS ? constant(0) : (Val){VAL_UNDEFINED, 0};
+    return index < l->mask_parts ? constant(0) : (Val){VAL_UNDEFINED, 0};
 }
 
-static Pair mask_of(const Waiting *waiting)
+static Pair mask_of(const Lineariser *l, const Waiting *waiting)
 {
-    return (Pair){waiting->values[0], waiting->values[1]};
+    return pair_of((Vals){waiting->values, l->mask_parts});
 }
 
 static int by_falling_target(const void *key, const void *waiting)
@@ -183,7 +185,7 @@ static Waiting *edit_waiting(Lineariser *l, WaitList *wait_list, uint32_t target
     Waiting *waiting = find_waiting(wait_list, target);
     Val *values = ARENA_NEW(l->arena, Val, value_count(l, target));
     for (uint32_t i = 0; i < value_count(l, target); i++)
-        values[i] = waiting ? waiting->values[i] : initial_value(i);
+        values[i] = waiting ? waiting->values[i] : initial_value(l, i);
     if (!waiting) {
         VEC_PUSH_IN(l->arena, wait_list, (Waiting){0});
         for (waiting = &VEC_LAST(wait_list);
@@ -213,23 +215,25 @@ static MBlock *start_block(Lineariser *l, MBlock *pred)
     return l->at;
 }
 
-/* Makes a new pair if `dst` is NO_PAIR. */
+/* `op` is as in a wave64. Makes a new mask if `dst` is NO_PAIR. */
 static Pair emit(Lineariser *l, Opcode op, Pair dst, Pair a, Pair b)
 {
     if (dst.lo.kind == VAL_NONE)
-        dst = pair_of(new_temps(l->function, VAL_SGPR, MASK_PARTS));
-    insert_inst(l->function, l->at, NULL, new_alu(l->function, op, dst, a, b));
+        dst = pair_of(new_temps(l->function, VAL_SGPR, l->mask_parts));
+    insert_inst(l->function, l->at, NULL,
+                new_alu(l->function, mask_op(l->function->target, op), dst, a, b));
     return dst;
 }
 
 static void add_lanes(Lineariser *l, Waiting *waiting, Pair lanes)
 {
     if (!equals(waiting->values[0], 0))
-        lanes = emit(l, OP_s_or_b64, NO_PAIR, mask_of(waiting), lanes);
+        lanes = emit(l, OP_s_or_b64, NO_PAIR, mask_of(l, waiting), lanes);
     else if (!is_temp(lanes.lo))
         lanes = emit(l, OP_s_mov_b64, NO_PAIR, lanes, NO_PAIR);
     waiting->values[0] = lanes.lo;
-    waiting->values[1] = lanes.hi;
+    if (l->mask_parts > 1)
+        waiting->values[1] = lanes.hi;
 }
 
 static bool is_saved(const Lineariser *l, uint32_t target)
@@ -267,7 +271,7 @@ static Waiting *note_edge(Lineariser *l, WaitList *wait_list, uint32_t edge)
     for (size_t i = 0; i < l->plans[target].phis.count; i++) {
         Val operand = phi_operand(l, l->plans[target].phis.items[i], edge);
         if (operand.kind != VAL_UNDEFINED)
-            waiting->values[MASK_PARTS + i] = operand;
+            waiting->values[l->mask_parts + i] = operand;
     }
     return waiting;
 }
@@ -309,7 +313,7 @@ static void follow_edge(Lineariser *l, WaitList wait_list, uint32_t edge)
     if (to->loop == to && l->plans[to->index].diverges) {
         uint32_t after = meeting_of_exits(l, to);
         if (worth_saving(l, after))
-            save_lanes(l, &wait_list, after, EXEC);
+            save_lanes(l, &wait_list, after, l->exec);
     }
     Waiting *waiting = note_edge(l, &wait_list, edge);
     bool saved = is_saved(l, to->index);
@@ -318,7 +322,7 @@ static void follow_edge(Lineariser *l, WaitList wait_list, uint32_t edge)
         return;
     }
     if (!saved)
-        add_lanes(l, waiting, EXEC);
+        add_lanes(l, waiting, l->exec);
     waiting->nonempty = true;
     go_to_next(l, wait_list, EXEC_STALE, false);
 }
@@ -348,14 +352,14 @@ static void follow_divergent_branch(Lineariser *l, WaitList wait_list)
 
     Waiting *far = note_edge(l, &wait_list, !near);
     if (!is_saved(l, second) && !(save && meeting == second))
-        add_lanes(l, far, emit(l, far_op, NO_PAIR, EXEC, mask));
+        add_lanes(l, far, emit(l, far_op, NO_PAIR, l->exec, mask));
     if (save && goes_on && near_is_set) {
         save_lanes(l, &wait_list, meeting, emit(l, OP_s_and_saveexec_b64, NO_PAIR, mask, NO_PAIR));
     } else {
         if (save)
-            save_lanes(l, &wait_list, meeting, EXEC);
+            save_lanes(l, &wait_list, meeting, l->exec);
         if (goes_on)
-            emit(l, near_op, EXEC, EXEC, mask);
+            emit(l, near_op, l->exec, l->exec, mask);
     }
     if (loops) {
         MBlock *latch = branch_on(l, OP_s_cbranch_execnz);
@@ -367,14 +371,15 @@ static void follow_divergent_branch(Lineariser *l, WaitList wait_list)
     }
     Waiting *waiting = note_edge(l, &wait_list, near);
     if (!goes_on && !is_saved(l, first))
-        add_lanes(l, waiting, emit(l, near_op, NO_PAIR, EXEC, mask));
+        add_lanes(l, waiting, emit(l, near_op, NO_PAIR, l->exec, mask));
     go_to_next(l, wait_list, goes_on ? EXEC_ARRIVING : EXEC_STALE, false);
 }
 
-static Val arriving_value(const Arrival *arrival, uint32_t target, uint32_t index)
+static Val arriving_value(const Lineariser *l, const Arrival *arrival, uint32_t target,
+                          uint32_t index)
 {
     const Waiting *waiting = find_waiting(&arrival->wait_list, target);
-    return waiting ? waiting->values[index] : initial_value(index);
+    return waiting ? waiting->values[index] : initial_value(l, index);
 }
 
 static void merge_waiting(Lineariser *l, const BlockPlan *plan, Waiting *merged)
@@ -387,16 +392,16 @@ static void merge_waiting(Lineariser *l, const BlockPlan *plan, Waiting *merged)
         merged->nonempty &= waiting && waiting->nonempty;
     }
     for (uint32_t i = 0; i < value_count(l, merged->target); i++) {
-        Val value = merged->values[i] = arriving_value(&arrivals[0], merged->target, i);
+        Val value = merged->values[i] = arriving_value(l, &arrivals[0], merged->target, i);
         bool differs = false;
         for (uint32_t k = 1; k < count && !differs; k++)
-            differs = !same_val(value, arriving_value(&arrivals[k], merged->target, i));
+            differs = !same_val(value, arriving_value(l, &arrivals[k], merged->target, i));
         if (!differs)
             continue;
         merged->values[i] = new_temp(l->function, VAL_SGPR);
         MInst *phi = new_phi(l->function, merged->values[i], count);
         for (uint32_t k = 0; k < count; k++)
-            phi->src[0].at[k] = arriving_value(&arrivals[k], merged->target, i);
+            phi->src[0].at[k] = arriving_value(l, &arrivals[k], merged->target, i);
         insert_inst(l->function, l->at, NULL, phi);
     }
 }
@@ -420,14 +425,14 @@ static void open_loop(Lineariser *l, BlockPlan *plan, WaitList *wait_list, const
     for (size_t i = 0; i < plan->phis.count; i++) {
         MInst *phi = plan->phis.items[i];
         remove_inst(phi);
-        phi->src[0].at[0] = entry->values[MASK_PARTS + i];
+        phi->src[0].at[0] = entry->values[l->mask_parts + i];
         insert_inst(l->function, l->at, NULL, phi);
     }
     FOR_EACH(exit, &plan->exits) {
         if (!plan->diverges || find_waiting(&plan->carried, *exit))
             continue;
         Waiting *waiting = edit_waiting(l, wait_list, *exit);
-        for (uint32_t i = is_saved(l, *exit) ? MASK_PARTS : 0; i < value_count(l, *exit); i++) {
+        for (uint32_t i = is_saved(l, *exit) ? l->mask_parts : 0; i < value_count(l, *exit); i++) {
             MInst *phi = new_phi(l->function, new_temp(l->function, VAL_SGPR), 2);
             phi->src[0].at[0] = waiting->values[i];
             waiting->values[i] = phi->dst[0].at[0];
@@ -440,6 +445,7 @@ static void open_loop(Lineariser *l, BlockPlan *plan, WaitList *wait_list, const
 /* Gathers the block's lanes in EXEC, skipping the block if there may be none. */
 static WaitList enter_block(Lineariser *l, BlockPlan *plan)
 {
+    const Target *target = l->function->target;
     bool arriving = false, nonempty = true;
     start_block(l, NULL);
     FOR_EACH(arrival, &plan->arrivals) {
@@ -450,13 +456,14 @@ static WaitList enter_block(Lineariser *l, BlockPlan *plan)
     FOR_EACH(arrival, &plan->arrivals)
         if (arriving && arrival->exec == EXEC_STALE && l->source->index != l->careless)
             insert_inst(l->function, arrival->from, NULL,
-                        new_alu(l->function, OP_s_mov_b64, EXEC, constant_pair(0), NO_PAIR));
+                        new_alu(l->function, mask_op(target, OP_s_mov_b64), l->exec,
+                                no_lanes(target), NO_PAIR));
     WaitList wait_list = merge_arrivals(l, plan);
     Waiting own = VEC_POP(&wait_list);
     if (!equals(own.values[0], 0) && arriving)
-        emit(l, OP_s_or_b64, EXEC, EXEC, mask_of(&own));
+        emit(l, OP_s_or_b64, l->exec, l->exec, mask_of(l, &own));
     else if (!equals(own.values[0], 0))
-        emit(l, OP_s_mov_b64, EXEC, mask_of(&own), NO_PAIR);
+        emit(l, OP_s_mov_b64, l->exec, mask_of(l, &own), NO_PAIR);
     if (wait_list.count && !nonempty) {
         MBlock *guard = branch_on(l, OP_s_cbranch_execz);
         start_block(l, guard);
@@ -471,7 +478,7 @@ static WaitList enter_block(Lineariser *l, BlockPlan *plan)
     for (size_t i = 0; i < plan->phis.count; i++) {
         MInst *phi = new_phi(l->function, plan->phis.items[i]->dst[0].at[0], 1);
         remove_inst(plan->phis.items[i]);
-        phi->src[0].at[0] = own.values[MASK_PARTS + i];
+        phi->src[0].at[0] = own.values[l->mask_parts + i];
         insert_inst(l->function, l->at, NULL, phi);
     }
     return wait_list;
@@ -509,6 +516,8 @@ void linearise(MFunction *function)
                     .arena = &scratch,
                     .logical = function->blocks.items,
                     .count = (uint32_t)function->blocks.count,
+                    .mask_parts = target_mask_dwords(function->target),
+                    .exec = exec_mask(function->target),
                     .uses = count_uses(function)};
     l.plans = ARENA_NEW(&scratch, BlockPlan, l.count);
     survey(&l);

@@ -1,6 +1,7 @@
 #include "frontend/lower/machine/machine.h"
 
 #include "isa/effects.h"
+#include "isa/table.h"
 
 #include <string.h>
 
@@ -122,6 +123,9 @@ MInst *new_inst(MFunction *function, Opcode op)
 {
     MInst *inst = new_pseudo(function, M_REAL);
     inst->inst = isa_make(op, FORM_PLAIN);
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        if (isa_operand(&inst->inst, i)->type == TYPE_MASK)
+            operand_at(&inst->inst, i)->dwords = (uint8_t)target_mask_dwords(function->target);
     return inst;
 }
 
@@ -257,7 +261,8 @@ uint32_t *count_uses(MFunction *function)
                     uses[part->number]++;
         if (block->branch == BRANCH_LANES) {
             uses[block->branch_mask.lo.number]++;
-            uses[block->branch_mask.hi.number]++;
+            if (is_temp(block->branch_mask.hi))
+                uses[block->branch_mask.hi.number]++;
         }
     }
     return uses;

@@ -36,7 +36,6 @@ typedef struct {
 
 #define NO_VAL ((Val){0})
 #define NO_PAIR ((Pair){{0}, {0}})
-#define EXEC ((Pair){{VAL_REGISTER, REG_EXEC}, {VAL_REGISTER, REG_EXEC_HI}})
 #define SIGN_BIT UINT32_C(0x80000000)
 
 /* Registers with a fixed job, as in LLVM's calling convention. */
@@ -209,6 +208,32 @@ static inline Pair single(Val value)
     return (Pair){value, NO_VAL};
 }
 
+/* A lane mask is a pair in a wave64, and has no `hi` in a wave32. */
+static inline Pair as_mask(const Target *target, Pair pair)
+{
+    return target_mask_dwords(target) == 2 ? pair : single(pair.lo);
+}
+
+static inline Pair exec_mask(const Target *target)
+{
+    return as_mask(target, physical_pair(REG_EXEC));
+}
+
+static inline Pair vcc_mask(const Target *target)
+{
+    return as_mask(target, physical_pair(REG_VCC));
+}
+
+static inline Pair all_lanes(const Target *target)
+{
+    return as_mask(target, constant_pair(UINT64_MAX));
+}
+
+static inline Pair no_lanes(const Target *target)
+{
+    return as_mask(target, constant_pair(0));
+}
+
 static inline bool is_constant(Val value)
 {
     return value.kind == VAL_CONSTANT;
@@ -284,7 +309,7 @@ static inline bool has_scratch_descriptor(const Target *target)
 /* What the stack pointers move by for a byte in each lane. */
 static inline uint32_t stack_scale(const Target *target)
 {
-    return has_scratch_descriptor(target) ? WAVE_LANES : 1;
+    return has_scratch_descriptor(target) ? target_wave_lanes(target) : 1;
 }
 
 static inline unsigned vgpr_alignment(const Target *target, uint32_t count)

@@ -274,8 +274,9 @@ static void expand_spill(Resolver *r, MInst *inst)
         unsigned index = offset > MAX_BUFFER_OFFSET ? spare(r, SPARE_FOR_OFFSETS).number : 0;
         insert_frame_access(function, inst->block, inst, store, code, offset, REG_VGPR + index);
     } else {
-        Pair holder = single((Val){VAL_WHOLE_WAVE, function->whole_wave_count + slot / WAVE_LANES});
-        Pair sgpr = single(physical(code)), lane = single(constant(slot % WAVE_LANES));
+        unsigned lanes = target_wave_lanes(function->target);
+        Pair holder = single((Val){VAL_WHOLE_WAVE, function->whole_wave_count + slot / lanes});
+        Pair sgpr = single(physical(code)), lane = single(constant(slot % lanes));
         insert_inst(function, inst->block, inst,
                     store ? new_alu(function, OP_v_writelane_b32, holder, sgpr, lane)
                           : new_alu(function, OP_v_readlane_b32, sgpr, holder, lane));
@@ -305,5 +306,6 @@ void resolve_moves(Allocator *a)
     if (a->bank == VAL_VGPR)
         function->frame_bytes += slots * 4;
     else
-        function->whole_wave_count += (unsigned)divide_up(slots, WAVE_LANES);
+        function->whole_wave_count +=
+            (unsigned)divide_up(slots, target_wave_lanes(function->target));
 }

@@ -35,8 +35,8 @@ static Opcode sized_op(const Target *target, const Opcode *family, unsigned byte
 Opcode load_op(const Target *target, Format format, unsigned bytes, bool extend)
 {
     static const Opcode loads[FORMAT_COUNT][SIZE_COUNT + EXTENDING_COUNT] = {
-        [FORMAT_SMEM] = {NONE, NONE, OP_s_load_dword, OP_s_load_dwordx2, NONE, OP_s_load_dwordx4,
-                         OP_s_load_dwordx8, OP_s_load_dwordx16, NONE, NONE},
+        [FORMAT_SMEM] = {NONE, NONE, OP_s_load_dword, OP_s_load_dwordx2, OP_s_load_dwordx3,
+                         OP_s_load_dwordx4, OP_s_load_dwordx8, OP_s_load_dwordx16, NONE, NONE},
         [FORMAT_DS] = {OP_ds_read_u8, OP_ds_read_u16, OP_ds_read_b32, OP_ds_read_b64,
                        OP_ds_read_b96, OP_ds_read_b128, NONE, NONE, OP_ds_read_i8, OP_ds_read_i16},
         [FORMAT_MUBUF] = VECTOR_LOADS(buffer),
@@ -60,6 +60,12 @@ Opcode store_op(const Target *target, Format format, unsigned bytes)
         [FORMAT_SCRATCH] = VECTOR_STORES(scratch),
     };
     return sized_op(target, stores[format], bytes);
+}
+
+bool needs_natural_alignment(const Target *target, Format format)
+{
+    return format == FORMAT_DS ||
+           (format == FORMAT_FLAT && target_has(target, FEATURE_LDS_MISALIGNED_BUG));
 }
 
 /* gfx942 renamed the older products, to show their blocks. */
@@ -95,6 +101,27 @@ Opcode namesake_op(const Target *target, IrIntrinsic intrinsic)
     if (isa_find(target, mnemonic, &op))
         return op;
     return ir_matrix_form(intrinsic) ? renamed_product(target, ir_matrix_form(intrinsic)) : NONE;
+}
+
+Opcode mask_op(const Target *target, Opcode wide)
+{
+    if (target_mask_dwords(target) == 2)
+        return wide;
+    switch (wide) {
+    case OP_s_mov_b64: return OP_s_mov_b32;
+    case OP_s_not_b64: return OP_s_not_b32;
+    case OP_s_and_b64: return OP_s_and_b32;
+    case OP_s_andn2_b64: return OP_s_andn2_b32;
+    case OP_s_or_b64: return OP_s_or_b32;
+    case OP_s_orn2_b64: return OP_s_orn2_b32;
+    case OP_s_xor_b64: return OP_s_xor_b32;
+    case OP_s_cselect_b64: return OP_s_cselect_b32;
+    case OP_s_wqm_b64: return OP_s_wqm_b32;
+    case OP_s_bcnt1_i32_b64: return OP_s_bcnt1_i32_b32;
+    case OP_s_and_saveexec_b64: return OP_s_and_saveexec_b32;
+    case OP_s_or_saveexec_b64: return OP_s_or_saveexec_b32;
+    default: return NONE;
+    }
 }
 
 #define WIDTHS(test, kind)                                                                       \

@@ -65,7 +65,8 @@ static void print_branch(const MFunction *function, const MBlock *block, Text *o
     if (block->branch == BRANCH_LANES) {
         Val mask[] = {block->branch_mask.lo, block->branch_mask.hi};
         text_add(out, "    branch lanes");
-        print_operands(function, &(Vals){mask, 2}, &(Operand){0}, 1, out);
+        print_operands(function, &(Vals){mask, target_mask_dwords(function->target)}, &(Operand){0},
+                       1, out);
     } else {
         text_printf(out, "    %s",
                     block->branch == BRANCH_SCALAR ? isa_rows[block->branch_op].name : "branch");

@@ -19,7 +19,8 @@ static const Vals *mask_result(const MInst *inst)
 static void offer(Assigner *a, const MInst *def, const MInst *last_reader)
 {
     const Vals *mask = mask_result(def);
-    if (a->uses[mask->at[0].number] || a->uses[mask->at[1].number] || def->position < a->busy_until)
+    if (a->uses[mask->at[0].number] || a->uses[mask->at[mask->count - 1].number] ||
+        def->position < a->busy_until)
         return;
     a->chosen[mask->at[0].number] = true;
     a->busy_until = last_reader->position + (def == last_reader);
@@ -37,12 +38,12 @@ static void visit(Assigner *a, const MInst *inst)
 {
     bool takes_vcc = names_vcc(inst);
     for (unsigned i = 0; i < MAX_SRCS && (is_valu(inst) || is_salu(inst)); i++) {
-        const MInst *def = inst->src[i].count == 2 ? def_of(a->function, inst->src[i].at[0]) : NULL;
+        const MInst *def = inst->src[i].count ? def_of(a->function, inst->src[i].at[0]) : NULL;
         const Vals *mask = mask_result(def);
         if (!mask || def->block != inst->block || !same_vals(*mask, inst->src[i]))
             continue;
-        a->uses[mask->at[0].number]--;
-        a->uses[mask->at[1].number]--;
+        for (uint32_t k = 0; k < mask->count; k++)
+            a->uses[mask->at[k].number]--;
         offer(a, def, inst);
     }
     if (takes_vcc)
@@ -53,8 +54,8 @@ static void visit(Assigner *a, const MInst *inst)
 
 static void rename_parts(const Assigner *a, Vals *parts)
 {
-    if (parts->count == 2 && parts->at[0].kind == VAL_SGPR && a->chosen[parts->at[0].number])
-        *parts = physical_vals(a->function, REG_VCC, 2);
+    if (parts->count && parts->at[0].kind == VAL_SGPR && a->chosen[parts->at[0].number])
+        *parts = physical_vals(a->function, REG_VCC, parts->count);
 }
 
 void assign_vcc(MFunction *function)

@@ -2,10 +2,16 @@
 #include "frontend/lower/output/output.h"
 #include "isa/effects.h"
 
+#include <string.h>
+
 enum {
     KERNEL_CODE_ALIGN = 256,
     BRANCH_REACH = INT16_MAX * 4,
-    LONG_BRANCH_BYTES = 28, /* with the short branch around it */
+    LONG_BRANCH_BYTES = 36, /* at most, with the short branch around it */
+    LONG_JUMP_BYTES = 24,
+    WAITS_FOR_SCALAR_WRITES = 0xfffe, /* depctr_sa_sdst(0) */
+    CODE_END_ALIGN_LOG2 = 7,
+    CODE_END_DWORDS = 96,
 };
 
 typedef struct {
@@ -16,6 +22,7 @@ typedef struct {
     Resources resources;
     uint64_t *offsets; /* of each block, if every branch were long */
     uint32_t long_branches;
+    uint32_t after_getpc; /* in the count of code_bytes */
     Loc loc;
 } Writer;
 
@@ -65,6 +72,17 @@ static void write_loc(Writer *w, Loc loc)
     text_printf(w->out, "\t.loc 1 %u %u\n", loc_line(loc), loc_column(loc));
 }
 
+/* The symbol counts from the literal, and the sum from the end of s_getpc_b64. */
+static void print_relative(Writer *w, const MInst *inst)
+{
+    const Target *target = w->machine->target;
+    Text symbol = {0};
+    text_printf(&symbol, "%s+%u", inst->symbol,
+                w->resources.code_bytes + isa_literal_offset(target, &inst->inst) - w->after_getpc);
+    isa_print_symbolic(target, &inst->inst, text_string(&symbol), w->out);
+    text_free(&symbol);
+}
+
 static void write_inst(Writer *w, const MInst *inst)
 {
     const Target *target = w->machine->target;
@@ -73,14 +91,16 @@ static void write_inst(Writer *w, const MInst *inst)
     note_registers(w, effects.reads, effects.read_count);
     note_registers(w, effects.writes, effects.write_count);
     note_shift_count(w, &inst->inst);
-    w->resources.code_bytes += inst->inst.size;
     write_loc(w, inst->loc);
     text_add_char(w->out, '\t');
     if (inst->symbol)
-        isa_print_symbolic(target, &inst->inst, inst->symbol, w->out);
+        print_relative(w, inst);
     else
         isa_print(target, &inst->inst, w->out);
     text_add_char(w->out, '\n');
+    w->resources.code_bytes += inst->inst.size;
+    if (is_op(inst, OP_s_getpc_b64))
+        w->after_getpc = w->resources.code_bytes;
 }
 
 static Opcode opposite_branch(Opcode op)
@@ -91,6 +111,18 @@ static Opcode opposite_branch(Opcode op)
                                       : OP_s_cbranch_execz;
 }
 
+/* The passes that look for hazards do not see a long branch. */
+static void await_scalar_writes(Writer *w)
+{
+    const Target *target = w->machine->target;
+    if (!target_has(target, FEATURE_VALU_READ_SGPR_HAZARD))
+        return;
+    MInst wait = {.inst = isa_make(OP_s_waitcnt_depctr, FORM_PLAIN)};
+    wait.inst.imm = WAITS_FOR_SCALAR_WRITES;
+    isa_complete(target, &wait.inst);
+    write_inst(w, &wait);
+}
+
 static void write_long_branch(Writer *w, Opcode op, const MBlock *to)
 {
     unsigned low = spare_sgpr_pair(w->machine), high = low + 1;
@@ -98,13 +130,15 @@ static void write_long_branch(Writer *w, Opcode op, const MBlock *to)
     if (op != OP_s_branch)
         text_printf(w->out, "\t%s .Lpast%u_%u\n", isa_rows[opposite_branch(op)].name, id, n);
     text_printf(w->out, "\ts_getpc_b64 s[%u:%u]\n.Lfrom%u_%u:\n", low, high, id, n);
+    await_scalar_writes(w);
     text_printf(w->out, "\ts_add_u32 s%u, s%u, (.LBB%u_%u-.Lfrom%u_%u)&4294967295\n", low, low, id,
                 to->index, id, n);
     text_printf(w->out, "\ts_addc_u32 s%u, s%u, (.LBB%u_%u-.Lfrom%u_%u)>>32\n", high, high, id,
                 to->index, id, n);
+    await_scalar_writes(w);
     text_printf(w->out, "\ts_setpc_b64 s[%u:%u]\n.Lpast%u_%u:\n", low, high, id, n);
     w->resources.sgprs = MAX_OF(w->resources.sgprs, high + 1);
-    w->resources.code_bytes += LONG_BRANCH_BYTES - (op == OP_s_branch ? 4 : 0);
+    w->resources.code_bytes += LONG_JUMP_BYTES + (op == OP_s_branch ? 0 : 4);
 }
 
 static void write_branch(Writer *w, const MBlock *from, Opcode op, const MBlock *to)
@@ -185,4 +219,19 @@ Resources write_function(const Compilation *compilation, const IrFunction *funct
     free(labelled);
     free(w.offsets);
     return w.resources;
+}
+
+/* RDNA fetches instructions ahead, and must find code there. */
+void write_code_end(const Target *target, Text *out)
+{
+    if (!isa_available(target, OP_s_code_end))
+        return;
+    Inst end = isa_make(OP_s_code_end, FORM_PLAIN);
+    uint8_t bytes[MAX_INST_BYTES];
+    uint32_t word;
+    isa_complete(target, &end);
+    isa_encode(target, &end, bytes);
+    memcpy(&word, bytes, sizeof word);
+    text_printf(out, "\n\t.text\n\t.p2alignl %d, 0x%x\n\t.fill %d, 4, 0x%x\n", CODE_END_ALIGN_LOG2,
+                word, CODE_END_DWORDS, word);
 }

@@ -34,7 +34,8 @@ static void call_through(IrBuilder *b, IrFunction *model, IrValue *slot)
     ir_call(b, model, NULL, 0)->operands[0] = callee;
 }
 
-static void add_kernel(IrModule *module, const Phase *phase)
+/* It runs in waves of the size that `first`, one of the functions that it calls, asks for. */
+static void add_kernel(IrModule *module, const Phase *phase, const IrFunction *first)
 {
     IrFunction *kernel =
         ir_add_function(module, phase->kernel,
@@ -61,15 +62,19 @@ static void add_kernel(IrModule *module, const Phase *phase)
     kernel->global->linkage = "weak_odr";
     ir_set_attr(module, &kernel->attrs, phase->attribute, "");
     ir_set_attr(module, &kernel->attrs, "amdgpu-flat-work-group-size", "1,1");
+    const char *features = first ? ir_attr_value(&first->attrs, "target-features") : NULL;
+    if (features)
+        ir_set_attr(module, &kernel->attrs, "target-features", features);
     ir_refresh(kernel);
 }
 
 void add_constructor_kernels(IrModule *module)
 {
-    for (const Phase *phase = phases; phase < phases + COUNT_OF(phases); phase++)
-        if (ir_listed_calls(&module->arena, module, phase->list).count &&
-            !ir_find_global(module, phase->kernel))
-            add_kernel(module, phase);
+    for (const Phase *phase = phases; phase < phases + COUNT_OF(phases); phase++) {
+        IrListedCalls calls = ir_listed_calls(&module->arena, module, phase->list);
+        if (calls.count && !ir_find_global(module, phase->kernel))
+            add_kernel(module, phase, ir_function_at(calls.items[0].callee));
+    }
 }
 
 static const Phase *phase_of_list(const IrGlobal *global)

@@ -68,7 +68,7 @@ void write_descriptor(const Compilation *compilation, const Compiled *kernel, Te
     const Interface *interface = &kernel->interface;
     const Resources *resources = &kernel->resources;
     const IrFunction *function = kernel->function;
-    const Target *target = compilation->target;
+    const Target *target = compilation->targets[function->global->id];
     text_printf(out, "\n\t.section .rodata,\"a\",@progbits\n\t.p2align 6\n\t.amdhsa_kernel %s\n",
                 compilation->symbols[function->global->id]);
     write_setting(out, "group_segment_fixed_size", interface->lds_bytes);
@@ -76,6 +76,8 @@ void write_descriptor(const Compilation *compilation, const Compiled *kernel, Te
     write_setting(out, "kernarg_size", argument_segment_size(compilation, interface));
     for (Input input = 0; input < INPUT_ITEM_X; input++)
         write_setting(out, input_names[input], interface->inputs >> input & 1);
+    if (interface->padded_user_sgprs)
+        write_setting(out, "user_sgpr_count", interface->padded_user_sgprs);
     write_scratch_settings(target, resources, out);
     if (compilation->code_object_version >= 5)
         write_setting(out, "uses_dynamic_stack", resources->unbounded_stack);
@@ -88,8 +90,17 @@ void write_descriptor(const Compilation *compilation, const Compiled *kernel, Te
     write_setting(out, "reserve_vcc", resources->vcc);
     write_setting(out, "float_denorm_mode_32", denormal_mode(function, IR_TYPE_FLOAT));
     write_setting(out, "float_denorm_mode_16_64", denormal_mode(function, IR_TYPE_DOUBLE));
-    write_setting(out, "dx10_clamp", is_enabled(function, "amdgpu-dx10-clamp"));
-    write_setting(out, "ieee_mode", is_enabled(function, "amdgpu-ieee"));
+    if (!target_has(target, FEATURE_NO_IEEE_MODE)) {
+        write_setting(out, "dx10_clamp", is_enabled(function, "amdgpu-dx10-clamp"));
+        write_setting(out, "ieee_mode", is_enabled(function, "amdgpu-ieee"));
+    }
+    if (target_has(target, FEATURE_WAVE32))
+        write_setting(out, "wavefront_size32", target_wave_lanes(target) == 32);
+    if (target_has(target, FEATURE_WGP_MODE)) {
+        write_setting(out, "workgroup_processor_mode", 1);
+        write_setting(out, "memory_ordered", 1);
+        write_setting(out, "forward_progress", 1);
+    }
     text_add(out, "\t.end_amdhsa_kernel\n");
 }
 
@@ -173,6 +184,8 @@ static void write_number(Text *out, const char *key, uint64_t value)
 /* VCC, XNACK_MASK and FLAT_SCRATCH are the last SGPRs of a wave, in that order from the top. */
 static unsigned special_sgprs(const Target *target, const Resources *resources)
 {
+    if (target_has(target, FEATURE_ALL_SGPRS))
+        return 2 * resources->vcc;
     if (resources->flat_scratch || !has_scratch_descriptor(target))
         return target_has(target, FEATURE_XNACK_MASK_SGPRS) ? 6 : 4;
     return target_has(target, FEATURE_XNACK) && target->xnack != SETTING_OFF ? 4
@@ -204,7 +217,10 @@ static void write_kernel(const Compilation *compilation, const Compiled *kernel,
     write_number(out, "group_segment_fixed_size", interface->lds_bytes);
     write_number(out, "private_segment_fixed_size", resources->scratch_bytes);
     write_number(out, "max_flat_workgroup_size", interface->max_group_size);
-    write_number(out, "wavefront_size", target_wave_lanes(compilation->target));
+    write_number(out, "wavefront_size",
+                 target_wave_lanes(compilation->targets[function->global->id]));
+    if (target_has(compilation->target, FEATURE_WGP_MODE) && compilation->code_object_version >= 5)
+        write_number(out, "workgroup_processor_mode", 1);
     write_number(out, "sgpr_count",
                  resources->sgprs + special_sgprs(compilation->target, resources));
     write_number(out, "vgpr_count", MAX_OF(resources->vgprs, resources->agprs));

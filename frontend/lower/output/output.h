@@ -24,6 +24,8 @@ void write_symbol_start(const Compilation *compilation, const IrGlobal *global, 
                         Text *out);
 Resources write_function(const Compilation *compilation, const IrFunction *function,
                          const MFunction *machine, Text *out);
+/* After the last function. */
+void write_code_end(const Target *target, Text *out);
 void write_descriptor(const Compilation *compilation, const Compiled *kernel, Text *out);
 /* Of those among `functions` that are kernels. */
 void write_metadata(const Compilation *compilation, const Compiled *functions, size_t count,

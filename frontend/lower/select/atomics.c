@@ -1,75 +1,45 @@
-/* Atomic updates, and the waits and cache invalidations that order memory. */
+/* Atomic updates. */
 #include "frontend/lower/select/selector.h"
 
 #include <stdio.h>
 
-bool within_workgroup(const char *scope)
-{
-    return scope && (starts_with(scope, "workgroup") || starts_with(scope, "wavefront") ||
-                     starts_with(scope, "singlethread"));
-}
+/* Each for 32 bits and for 64. */
+typedef struct {
+    Opcode buffer[2], flat[2], global[2], lds[2], lds_returning[2];
+} AtomicOps;
 
-static bool is_system_wide(const char *scope)
-{
-    return !within_workgroup(scope) && !(scope && starts_with(scope, "agent"));
-}
-
-/* Its scope bits, if it has any, say how far out the caches must agree. */
-static void put_cache_control(Selector *s, Opcode op, const char *scope)
-{
-    MInst *inst = put_inst(&s->builder, new_immediate(s->machine, op, 0));
-    inst->inst.sc1 = target_has(s->builder.target, FEATURE_SCOPE_BITS);
-    inst->inst.glc = inst->inst.sc1 && is_system_wide(scope);
-}
-
-/* gfx90a's second-level cache serves a whole chip, and gfx942's only a part of one. */
-void order_before(Selector *s, IrOrdering ordering, const char *scope)
-{
-    const Target *target = s->builder.target;
-    if (ordering < IR_RELEASE)
-        return;
-    if (isa_available(target, OP_buffer_wbl2) &&
-        (target_has(target, FEATURE_SCOPE_BITS) ? !within_workgroup(scope) : is_system_wide(scope)))
-        put_cache_control(s, OP_buffer_wbl2, scope);
-    put_inst(&s->builder, new_soft_wait(s->machine));
-}
-
-void order_after(Selector *s, IrOrdering ordering, const char *scope)
-{
-    const Target *target = s->builder.target;
-    if (ordering < IR_ACQUIRE || ordering == IR_RELEASE)
-        return;
-    put_inst(&s->builder, new_soft_wait(s->machine));
-    if (within_workgroup(scope))
-        return;
-    if (target_has(target, FEATURE_SCOPE_BITS)) {
-        put_cache_control(s, OP_buffer_inv, scope);
-        return;
+#define IN_MEMORY(kind, name)                                     \
+    {                                                             \
+        OP_##kind##_atomic_##name, OP_##kind##_atomic_##name##_x2 \
     }
-    if (isa_available(target, OP_buffer_invl2) && is_system_wide(scope))
-        put_cache_control(s, OP_buffer_invl2, scope);
-    put_cache_control(
-        s, isa_available(target, OP_buffer_wbinvl1_vol) ? OP_buffer_wbinvl1_vol : OP_buffer_wbinvl1,
-        scope);
-}
+#define IN_LDS(name)                       \
+    {                                      \
+        OP_ds_##name##32, OP_ds_##name##64 \
+    }
+#define ATOMIC_OPS(name, lds, lds_returning)                                                  \
+    {                                                                                         \
+        IN_MEMORY(buffer, name), IN_MEMORY(flat, name), IN_MEMORY(global, name), IN_LDS(lds), \
+            IN_LDS(lds_returning)                                                             \
+    }
 
-static const struct {
-    const char *memory, *lds, *lds_type;
-} names[RMW_COMPARE_SWAP + 1] = {
-    [IR_RMW_XCHG] = {"swap", "wrxchg", "b"},
-    [IR_RMW_ADD] = {"add", "add", "u"},
-    [IR_RMW_SUB] = {"sub", "sub", "u"},
-    [IR_RMW_AND] = {"and", "and", "b"},
-    [IR_RMW_OR] = {"or", "or", "b"},
-    [IR_RMW_XOR] = {"xor", "xor", "b"},
-    [IR_RMW_MAX] = {"smax", "max", "i"},
-    [IR_RMW_MIN] = {"smin", "min", "i"},
-    [IR_RMW_UMAX] = {"umax", "max", "u"},
-    [IR_RMW_UMIN] = {"umin", "min", "u"},
-    [IR_RMW_UINC_WRAP] = {"inc", "inc", "u"},
-    [IR_RMW_UDEC_WRAP] = {"dec", "dec", "u"},
-    [RMW_COMPARE_SWAP] = {"cmpswap", "cmpst", "b"},
+static const AtomicOps integer_atomics[RMW_COMPARE_SWAP + 1] = {
+    [IR_RMW_XCHG] = ATOMIC_OPS(swap, wrxchg_rtn_b, wrxchg_rtn_b),
+    [IR_RMW_ADD] = ATOMIC_OPS(add, add_u, add_rtn_u),
+    [IR_RMW_SUB] = ATOMIC_OPS(sub, sub_u, sub_rtn_u),
+    [IR_RMW_AND] = ATOMIC_OPS(and, and_b, and_rtn_b),
+    [IR_RMW_OR] = ATOMIC_OPS(or, or_b, or_rtn_b),
+    [IR_RMW_XOR] = ATOMIC_OPS(xor, xor_b, xor_rtn_b),
+    [IR_RMW_MAX] = ATOMIC_OPS(smax, max_i, max_rtn_i),
+    [IR_RMW_MIN] = ATOMIC_OPS(smin, min_i, min_rtn_i),
+    [IR_RMW_UMAX] = ATOMIC_OPS(umax, max_u, max_rtn_u),
+    [IR_RMW_UMIN] = ATOMIC_OPS(umin, min_u, min_rtn_u),
+    [IR_RMW_UINC_WRAP] = ATOMIC_OPS(inc, inc_u, inc_rtn_u),
+    [IR_RMW_UDEC_WRAP] = ATOMIC_OPS(dec, dec_u, dec_rtn_u),
+    [RMW_COMPARE_SWAP] = ATOMIC_OPS(cmpswap, cmpst_b, cmpst_rtn_b),
 };
+
+/* These take the new value first, as memory's own compare-and-swap does. */
+static const Opcode lds_compare_stores[2][2] = {IN_LDS(cmpstore_b), IN_LDS(cmpstore_rtn_b)};
 
 /* Only buffer intrinsics come here with floats; atomicrmw has become a loop. */
 static bool find_float_atomic(const Target *target, IrRmw rmw, const IrType *type, bool returns,
@@ -87,22 +57,21 @@ static bool find_float_atomic(const Target *target, IrRmw rmw, const IrType *typ
 static bool find_atomic(const Target *target, Format format, IrRmw rmw, const IrType *type,
                         bool returns, Opcode *op)
 {
-    char mnemonic[48];
     unsigned bits = type->bits;
     if (format == FORMAT_MUBUF && (rmw == IR_RMW_FADD || rmw == IR_RMW_FMIN || rmw == IR_RMW_FMAX))
         return ir_is_float(ir_scalar(type)) && find_float_atomic(target, rmw, type, returns, op);
-    if (!names[rmw].memory || (bits != 32 && bits != 64))
+    const AtomicOps *ops = &integer_atomics[rmw];
+    if (!ops->buffer[0] || (bits != 32 && bits != 64))
         return false;
-    if (format == FORMAT_DS)
-        snprintf(mnemonic, sizeof mnemonic, "ds_%s_%s%s%u", names[rmw].lds, returns ? "rtn_" : "",
-                 names[rmw].lds_type, bits);
-    else
-        snprintf(mnemonic, sizeof mnemonic, "%s_atomic_%s%s",
-                 format == FORMAT_MUBUF  ? "buffer"
-                 : format == FORMAT_FLAT ? "flat"
-                                         : "global",
-                 names[rmw].memory, bits == 64 ? "_x2" : "");
-    return isa_find(target, mnemonic, op);
+    const Opcode *widths = format == FORMAT_MUBUF    ? ops->buffer
+                           : format == FORMAT_FLAT   ? ops->flat
+                           : format == FORMAT_GLOBAL ? ops->global
+                           : returns                 ? ops->lds_returning
+                                                     : ops->lds;
+    if (format == FORMAT_DS && rmw == RMW_COMPARE_SWAP && !isa_available(target, widths[0]))
+        widths = lds_compare_stores[returns];
+    *op = widths[bits / 64];
+    return isa_available(target, *op);
 }
 
 Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw, Address address,
@@ -125,16 +94,17 @@ Vals atomic_update(Selector *s, const IrInst *inst, IrRmw rmw, Address address,
     Vals data = pack_bits(b, value_of(s, operand), ir_scalar(type)->bits, ir_length(type));
     atomic->src[SRC_DATA] = data;
     if (rmw == RMW_COMPARE_SWAP && format == FORMAT_DS) {
-        atomic->src[SRC_DATA] = value_of(s, expected);
-        atomic->src[SRC_DATA1] = data;
+        bool new_first = has_trait(atomic, REVERSED);
+        atomic->src[new_first ? SRC_DATA1 : SRC_DATA] = value_of(s, expected);
+        atomic->src[new_first ? SRC_DATA : SRC_DATA1] = data;
     } else if (rmw == RMW_COMPARE_SWAP) {
         atomic->src[SRC_DATA] = concatenate(s, data, value_of(s, expected));
     }
     atomic->flags |= M_EFFECT | (returns && format == FORMAT_MUBUF ? M_TIED : 0);
     atomic->tied = SRC_DATA;
-    atomic->inst.glc = returns && format != FORMAT_DS;
-    atomic->inst.sc1 = target_has(b->target, FEATURE_SCOPE_BITS) && format != FORMAT_DS &&
-                       inst->op != IR_CALL && is_system_wide(inst->scope);
+    if (format != FORMAT_DS)
+        set_atomic_policy(b->target, atomic,
+                          inst->op == IR_CALL ? REACH_AGENT : reach_of(inst->scope), returns);
     atomic->dst[0] = new_temps(s->machine, VAL_VGPR, returns ? data.count : 0);
     put_inst(b, atomic);
     return unpack_bits(b, returns ? atomic->dst[0] : data, ir_scalar(type)->bits, ir_length(type));

@@ -2,6 +2,7 @@
 #include "frontend/lower/select/selector.h"
 
 enum { CACHE_GLC = 1 << 0, CACHE_SLC = 1 << 1, CACHE_SC1 = 1 << 4, DESCRIPTOR_BASE_HIGH_BITS = 16 };
+enum { CACHE_HINT = 7, CACHE_SCOPE = 3 << 3 }; /* instead, with FEATURE_TH_SCOPE */
 #define CACHE_VOLATILE SIGN_BIT
 
 typedef enum {
@@ -73,7 +74,11 @@ void aim_at_buffer(Selector *s, MInst *inst, Address *address)
     for (uint32_t i = 0; i < DESCRIPTOR_DWORDS; i++)
         inst->src[SRC_BASE].at[i] = to_scalar(b, address->descriptor.at[i]);
     bool has_scalar_offset = address->scalar_offset.kind != VAL_NONE;
-    inst->src[SRC_OFFSET] = one_part(s, has_scalar_offset ? address->scalar_offset : constant(0));
+    Val offset = has_scalar_offset ? address->scalar_offset : constant(0);
+    bool takes_constants =
+        isa_accepts(b->target, &inst->inst, MAX_DSTS + SRC_OFFSET) & ACCEPTS_INLINE;
+    inst->src[SRC_OFFSET] =
+        one_part(s, equals(offset, 0) && !takes_constants ? physical(REG_NULL) : offset);
     inst->inst.idxen = address->index.kind != VAL_NONE;
     inst->inst.offen = !equals(address->sum.at[0], 0);
     inst->src[SRC_ADDRESS] =
@@ -102,9 +107,13 @@ static Access buffer_access(Selector *s, const IrInst *call, uint64_t bytes)
 {
     uint32_t policy = immediate_argument(s, call, ir_argument_count(call) - 1);
     bool ordered = buffer_intrinsics[ir_intrinsic_of(call)].ordered;
+    bool has_hints = target_has(s->builder.target, FEATURE_TH_SCOPE);
+    uint32_t coherent = CACHE_VOLATILE | (has_hints ? CACHE_SCOPE : CACHE_GLC | CACHE_SC1);
     return (Access){.align = bytes >= 4 ? 4 : 1 + (bytes == 2),
-                    .ordered = ordered || (policy & (CACHE_GLC | CACHE_SC1 | CACHE_VOLATILE)),
-                    .streaming = policy & CACHE_SLC};
+                    .ordered = ordered || (policy & coherent),
+                    .is_volatile = policy & CACHE_VOLATILE,
+                    .reach = REACH_SYSTEM,
+                    .streaming = has_hints ? (policy & CACHE_HINT) == 1 : policy & CACHE_SLC};
 }
 
 /* Each lane gets a dword, or four if it loads more, from the first lane's LDS pointer on. `offset`
@@ -138,6 +147,20 @@ static Vals read_transposed(Selector *s, const IrInst *call, Opcode op)
     read->dst[0] = new_temps(s->machine, VAL_VGPR, dwords_for(call->type->bits));
     read->flags |= M_EFFECT;
     return unpacked_as(s, call->type, put_inst(&s->builder, read)->dst[0]);
+}
+
+static Vals add_in_order(Selector *s, const IrInst *call)
+{
+    Opcode op = OP_global_atomic_ordered_add_b64;
+    if (!isa_available(s->builder.target, op) || call->operands[0]->type->space != IR_SPACE_GLOBAL)
+        return refuse(s, "%s, which %s lacks", ir_callee(call)->name, s->builder.target->name);
+    MInst *atomic = new_inst(s->machine, op);
+    aim_access(s, atomic, address_in(s, call->operands[0]));
+    set_atomic_policy(s->builder.target, atomic, REACH_AGENT, true);
+    atomic->src[SRC_DATA] = packed_value(s, call->operands[1]);
+    atomic->dst[0] = new_temps(s->machine, VAL_VGPR, 2);
+    atomic->flags |= M_EFFECT;
+    return put_inst(&s->builder, atomic)->dst[0];
 }
 
 static Vals make_descriptor(Selector *s, const IrInst *call)
@@ -186,13 +209,11 @@ static Vals count_in_lds(Selector *s, const IrInst *call, Opcode op)
     Builder *b = &s->builder;
     if (call->operands[0]->type->space != IR_SPACE_LOCAL)
         return refuse(s, "%s outside LDS", ir_callee(call)->name);
-    MInst *count = put_alu(b, OP_s_bcnt1_i32_b64, EXEC, NO_PAIR, NO_PAIR);
-    count->flags |= M_PINNED;
-    Val own = lane_number(b);
+    Val count = active_lane_count(b), own = lane_number(b);
     Val is_first = condition_compare(b, IR_EQ, single(own), single(to_scalar(b, own)));
     MInst *atomic = new_inst(s->machine, op);
     aim_access(s, atomic, address_in(s, call->operands[0]));
-    atomic->src[SRC_DATA] = one_part(s, choose(b, is_first, count->dst[0].at[0], constant(0)));
+    atomic->src[SRC_DATA] = one_part(s, choose(b, is_first, count, constant(0)));
     atomic->dst[0] = new_temps(s->machine, VAL_VGPR, 1);
     atomic->flags |= M_EFFECT;
     put_inst(b, atomic);
@@ -221,6 +242,13 @@ bool select_memory_intrinsic(Selector *s, const IrInst *call, Vals *result)
     case IN_AMDGCN_DS_READ_TR16_B64:
         *result = read_transposed(s, call, OP_ds_read_b64_tr_b16);
         return true;
+    case IN_AMDGCN_GLOBAL_LOAD_TR_B64:
+        *result = read_transposed(s, call, OP_global_load_tr_b64);
+        return true;
+    case IN_AMDGCN_GLOBAL_LOAD_TR_B128:
+        *result = read_transposed(s, call, OP_global_load_tr_b128);
+        return true;
+    case IN_AMDGCN_GLOBAL_ATOMIC_ORDERED_ADD_B64: *result = add_in_order(s, call); return true;
     case IN_AMDGCN_GLOBAL_LOAD_LDS:
     case IN_AMDGCN_LOAD_TO_LDS: load_to_lds(s, call, address_in(s, first), 3); return true;
     case IN_AMDGCN_ATOMIC_INC:

@@ -41,7 +41,8 @@ typedef struct {
 typedef struct {
     Arena arena;
     IrModule *module;
-    const Target *target;
+    const Target *target;   /* with the wave size of functions that nothing gives another */
+    const Target **targets; /* by global id: with each function's own */
     const LowerOptions *options;
     VEC(IrGlobal *) reached; /* what is to be compiled */
     const char **symbols;    /* by global id, as assembly spells them */
@@ -62,9 +63,13 @@ typedef struct {
     bool uses_hidden_arguments;
     uint64_t lds_bytes;
     uint32_t max_group_size;
+    unsigned padded_user_sgprs; /* how many it must ask for, if that is more than it uses; or 0 */
 } Interface;
 
-/* Once `reached` is complete. */
+/* Fills `targets`, once `reached` is complete. Returns a function that needs both sizes, or NULL.
+ */
+const IrGlobal *choose_wave_sizes(Compilation *compilation);
+/* Also once `reached` is complete. */
 void compilation_survey(Compilation *compilation);
 void compilation_free(Compilation *compilation);
 /* Adds the variables that `function` names. */

@@ -22,6 +22,9 @@ enum {
     MAX_SHADER_VGPRS = 200,
     SIMDS_PER_UNIT = 4,
     SGPRS_WITH_INIT_BUG = 90,
+    LEAST_INITIAL_SGPRS = 16, /* with FEATURE_USER_SGPR_INIT16_BUG */
+    TTMP_GROUP_X = REG_TTMP + 9,
+    TTMP_GROUP_YZ = REG_TTMP + 7,
     LEAST_SGPR_BUDGET = 40,
     LEAST_VGPR_BUDGET = 24,
     LEAST_VGPR_BUDGET_FOR_MATRICES = 96,
@@ -131,12 +134,30 @@ static Val item_id(Selector *s, unsigned axis)
     return note_zeros(b, input->at[0], zeros);
 }
 
+static bool is_in_ttmp(const Selector *s, Input input)
+{
+    return input >= INPUT_GROUP_X && input <= INPUT_GROUP_Z &&
+           target_has(s->builder.target, FEATURE_GROUP_IDS_IN_TTMPS);
+}
+
+static Val group_id_in_ttmp(Selector *s, Input input)
+{
+    Builder *b = &s->builder;
+    Val id = alu(b, OP_s_mov_b32, physical(input == INPUT_GROUP_X ? TTMP_GROUP_X : TTMP_GROUP_YZ),
+                 NO_VAL, NO_VAL);
+    s->interface->inputs |= 1u << input;
+    return input == INPUT_GROUP_X ? id
+                                  : word_field(b, id, input == INPUT_GROUP_Y ? 0 : 16, 16, false);
+}
+
 Vals read_input(Selector *s, Input input)
 {
     if (s->machine->role == ROLE_SHADER)
         refuse(s, "a kernel's launch values in a shader");
     if (input >= INPUT_ITEM_X)
         return one_part(s, item_id(s, input - INPUT_ITEM_X));
+    if (is_in_ttmp(s, input))
+        return one_part(s, group_id_in_ttmp(s, input));
     if (!s->inputs[input].count)
         s->inputs[input] = new_temps(s->machine, VAL_SGPR, input < INPUT_GROUP_X ? 2 : 1);
     return s->inputs[input];
@@ -286,7 +307,8 @@ static unsigned least_vgpr_budget(const IrFunction *function)
     return LEAST_VGPR_BUDGET;
 }
 
-/* All the waves of a workgroup must fit in one compute unit. */
+/* All the waves of a workgroup must fit in one compute unit, or workgroup processor. A SIMD of that
+ * has 512 VGPRs of 64 lanes, or 1,024 of 32. */
 static void set_budgets(Selector *s)
 {
     const uint32_t *size = s->interface->signature.required_group;
@@ -298,9 +320,10 @@ static void set_budgets(Selector *s)
     s->interface->max_group_size = (uint32_t)most;
     uint64_t waves = divide_up(most, SIMDS_PER_UNIT * WAVE_LANES);
     const Target *target = s->builder.target;
-    unsigned share = target_has(target, FEATURE_UNIFIED_VGPRS)
-                         ? (MAX_VGPRS + MAX_AGPRS) / waves & ~7u
-                         : MAX_VGPRS / waves & ~3u;
+    unsigned share =
+        target_has(target, FEATURE_UNIFIED_VGPRS) || target_has(target, FEATURE_WGP_MODE)
+            ? 2 * MAX_VGPRS / waves & (target_has(target, FEATURE_WGP_MODE) ? ~15u : ~7u)
+            : MAX_VGPRS / waves & ~3u;
     unsigned vgprs = s->machine->role == ROLE_SHADER ? MAX_VGPRS : MIN_OF(share, MAX_VGPRS);
     unsigned sgprs =
         target_has(target, FEATURE_SGPR_INIT_BUG) ? SGPRS_WITH_INIT_BUG : target_sgprs(target);
@@ -325,6 +348,19 @@ void receive_arguments(Selector *s)
     open_stack(s);
 }
 
+/* Where the ids of the workgroup start, if `used` SGPRs come before them. */
+static unsigned pad_user_sgprs(Selector *s, unsigned used)
+{
+    const Target *target = s->builder.target;
+    unsigned least = LEAST_INITIAL_SGPRS;
+    for (Input input = INPUT_GROUP_X; input <= INPUT_GROUP_Z; input++)
+        least -= s->inputs[input].count;
+    if (!target_has(target, FEATURE_USER_SGPR_INIT16_BUG) || target_wave_lanes(target) != 32 ||
+        used >= least)
+        return used;
+    return s->interface->padded_user_sgprs = least;
+}
+
 static void place_kernel_inputs(Selector *s, MInst *entry)
 {
     MFunction *machine = s->machine;
@@ -339,6 +375,8 @@ static void place_kernel_inputs(Selector *s, MInst *entry)
             machine->flat_scratch_init = sgpr;
             sgpr += 2;
         }
+        if (input == INPUT_GROUP_X)
+            sgpr = pad_user_sgprs(s, sgpr);
         Vals parts = s->inputs[input];
         s->interface->inputs |= parts.count ? 1u << input : 0;
         receive_in(s, entry, parts, input < INPUT_ITEM_X ? sgpr : REG_VGPR + input - INPUT_ITEM_X);
@@ -375,6 +413,8 @@ static void pass_inputs(Selector *s, MInst *call)
     FOR_EACH_BIT(input, s->compilation->callee_inputs) {
         Vals parts = input == INPUT_ARGUMENT_PTR ? pointer_to(s, hidden_arguments(s))
                                                  : read_input(s, (Input)input);
+        if (is_in_ttmp(s, (Input)input))
+            continue;
         if (input < INPUT_ITEM_X)
             send_in(s, call, parts, callee_sgpr[input]);
         else

@@ -1,10 +1,7 @@
-/* The intrinsics that are one instruction, read the launch, or do nothing. */
+/* The intrinsics that are one instruction, or read the launch. */
 #include "frontend/lower/select/selector.h"
 
 #include "frontend/ir/packed.h"
-#include "isa/effects.h"
-
-enum { TRAP_ABORT = 2, TRAP_DEBUG = 3 };
 
 uint32_t immediate_argument(Selector *s, const IrInst *call, uint32_t index)
 {
@@ -36,13 +33,17 @@ static const struct {
     {IN_AMDGCN_MQSAD_U32_U8, OP_v_mqsad_u32_u8},
     {IN_AMDGCN_SDOT2, OP_v_dot2_i32_i16},
     {IN_AMDGCN_UDOT2, OP_v_dot2_u32_u16},
-    {IN_AMDGCN_SDOT4, OP_v_dot4_i32_i8},
     {IN_AMDGCN_UDOT4, OP_v_dot4_u32_u8},
-    {IN_AMDGCN_SDOT8, OP_v_dot8_i32_i4},
     {IN_AMDGCN_UDOT8, OP_v_dot8_u32_u4},
     {IN_AMDGCN_FDOT2, OP_v_dot2_f32_f16},
     {IN_AMDGCN_FDOT2_F32_BF16, OP_v_dot2_f32_bf16},
     {IN_AMDGCN_FDOT2C_F32_BF16, OP_v_dot2_f32_bf16},
+    {IN_AMDGCN_FDOT2_F16_F16, OP_v_dot2_f16_f16},
+    {IN_AMDGCN_FDOT2_BF16_BF16, OP_v_dot2_bf16_bf16},
+    {IN_AMDGCN_DOT4_F32_FP8_FP8, OP_v_dot4_f32_fp8_fp8},
+    {IN_AMDGCN_DOT4_F32_FP8_BF8, OP_v_dot4_f32_fp8_bf8},
+    {IN_AMDGCN_DOT4_F32_BF8_FP8, OP_v_dot4_f32_bf8_fp8},
+    {IN_AMDGCN_DOT4_F32_BF8_BF8, OP_v_dot4_f32_bf8_bf8},
     {IN_AMDGCN_PRNG_B32, OP_v_prng_b32},
     {IN_AMDGCN_LOG_CLAMP, OP_v_log_clamp_f32},
     {IN_AMDGCN_RCP_LEGACY, OP_v_rcp_legacy_f32},
@@ -75,7 +76,8 @@ static const struct {
 static bool gives_type(Opcode op, const IrType *type)
 {
     OperandType result = isa_rows[op].dst[0];
-    return type->bits == (result == TYPE_F16 ? 16 : 32 * type_dwords(result));
+    return type->bits ==
+           (result == TYPE_F16 || result == TYPE_BF16 ? 16 : 32 * type_dwords(result));
 }
 
 static Vals select_direct(Selector *s, const IrInst *inst, Opcode op)
@@ -106,49 +108,20 @@ static Vals select_direct(Selector *s, const IrInst *inst, Opcode op)
     return unpacked_as(s, inst->type, made->dst[0]);
 }
 
-/* Each takes its first argument, if it has one, as its immediate. */
-static Opcode control_op(IrIntrinsic intrinsic)
+/* From gfx11 on, one instruction serves both signs, and `neg` says which factors have one. */
+static Vals select_signed_dot(Selector *s, const IrInst *inst, Opcode all_signed, Opcode mixed)
 {
-    switch (intrinsic) {
-    case IN_AMDGCN_ENDPGM: return OP_s_endpgm;
-    case IN_AMDGCN_S_DCACHE_INV: return OP_s_dcache_inv;
-    case IN_AMDGCN_S_DCACHE_INV_VOL: return OP_s_dcache_inv_vol;
-    case IN_AMDGCN_S_DCACHE_WB: return OP_s_dcache_wb;
-    case IN_AMDGCN_S_DCACHE_WB_VOL: return OP_s_dcache_wb_vol;
-    case IN_AMDGCN_BUFFER_WBINVL1: return OP_buffer_wbinvl1;
-    case IN_AMDGCN_BUFFER_WBINVL1_SC: return OP_buffer_wbinvl1_sc;
-    case IN_AMDGCN_BUFFER_WBINVL1_VOL: return OP_buffer_wbinvl1_vol;
-    case IN_AMDGCN_S_WAITCNT: return OP_s_waitcnt;
-    case IN_AMDGCN_S_SLEEP: return OP_s_sleep;
-    case IN_AMDGCN_S_INCPERFLEVEL: return OP_s_incperflevel;
-    case IN_AMDGCN_S_DECPERFLEVEL: return OP_s_decperflevel;
-    case IN_AMDGCN_S_SETHALT: return OP_s_sethalt;
-    case IN_AMDGCN_S_NOP: return OP_s_nop;
-    case IN_AMDGCN_S_SETPRIO: return OP_s_setprio;
-    default: return OP_COUNT;
-    }
-}
-
-static MInst *put_control(Selector *s, Opcode op, uint32_t imm)
-{
-    MInst *inst = put_alu(&s->builder, op, NO_PAIR, NO_PAIR, NO_PAIR);
-    inst->inst.imm = (int32_t)(imm & UINT16_MAX);
-    inst->flags |= M_EFFECT;
-    return inst;
-}
-
-static bool does_nothing(IrIntrinsic intrinsic)
-{
-    switch (intrinsic) {
-    case IN_CONVERGENCE_ENTRY:
-    case IN_CONVERGENCE_ANCHOR:
-    case IN_CONVERGENCE_LOOP:
-    case IN_AMDGCN_UNREACHABLE:
-    case IN_AMDGCN_SCHED_BARRIER:
-    case IN_AMDGCN_SCHED_GROUP_BARRIER:
-    case IN_AMDGCN_IGLP_OPT: return true;
-    default: return false;
-    }
+    bool names_signs = inst->operands[0]->type->bits == 1;
+    if (!names_signs && !isa_available(s->builder.target, mixed))
+        return select_direct(s, inst, all_signed);
+    Pair x[3];
+    for (uint32_t i = 0; i < COUNT_OF(x); i++)
+        x[i] = pair_of(value_of(s, inst->operands[names_signs ? MIN_OF(2 * i + 1, 4) : i]));
+    MInst *made = put_alu(&s->builder, mixed, x[0], x[1], x[2]);
+    for (uint32_t i = 0; i < 2; i++)
+        made->inst.src[i].neg = !names_signs || immediate_argument(s, inst, 2 * i);
+    made->inst.clamp = immediate_argument(s, inst, ir_argument_count(inst) - 1);
+    return made->dst[0];
 }
 
 static Vals select_frexp(Selector *s, const IrInst *inst)
@@ -233,20 +206,7 @@ static Vals select_special(Selector *s, const IrInst *inst, IrIntrinsic intrinsi
     case IN_AMDGCN_WWM:
     case IN_AMDGCN_STRICT_WWM: return select_whole_wave(s, inst);
     case IN_FREXP: return select_frexp(s, inst);
-    case IN_TRAP:
-    case IN_UBSANTRAP: return put_control(s, OP_s_trap, TRAP_ABORT)->dst[0];
-    case IN_DEBUGTRAP: return put_control(s, OP_s_trap, TRAP_DEBUG)->dst[0];
-    case IN_READCYCLECOUNTER:
-    case IN_AMDGCN_S_MEMTIME: return put_control(s, OP_s_memtime, 0)->dst[0];
-    case IN_READSTEADYCOUNTER:
-    case IN_AMDGCN_S_MEMREALTIME: return put_control(s, OP_s_memrealtime, 0)->dst[0];
-    case IN_AMDGCN_S_GETREG:
-        return put_control(s, OP_s_getreg_b32, immediate_argument(s, inst, 0))->dst[0];
-    case IN_AMDGCN_S_BARRIER:
-        put_inst(b, new_soft_wait(s->machine));
-        return put_control(s, OP_s_barrier, 0)->dst[0];
-    case IN_AMDGCN_WAVE_BARRIER: return put_inst(b, new_soft_wait(s->machine))->dst[0];
-    case IN_AMDGCN_WAVEFRONTSIZE: return one_part(s, constant(WAVE_LANES));
+    case IN_AMDGCN_WAVEFRONTSIZE: return one_part(s, constant(target_wave_lanes(b->target)));
     case IN_AMDGCN_GROUPSTATICSIZE: return int_constant(b, s->interface->lds_bytes, 1);
     case IN_AMDGCN_IMPLICITARG_PTR: return remember_address(s, inst, hidden_arguments(s));
     case IN_AMDGCN_KERNARG_SEGMENT_PTR:
@@ -265,6 +225,10 @@ static Vals select_special(Selector *s, const IrInst *inst, IrIntrinsic intrinsi
                                   false);
     case IN_AMDGCN_MUL_I24:
     case IN_AMDGCN_MUL_U24: return select_wide_mul24(s, inst, intrinsic == IN_AMDGCN_MUL_I24);
+    case IN_AMDGCN_SDOT4:
+    case IN_AMDGCN_SUDOT4: return select_signed_dot(s, inst, OP_v_dot4_i32_i8, OP_v_dot4_i32_iu8);
+    case IN_AMDGCN_SDOT8:
+    case IN_AMDGCN_SUDOT8: return select_signed_dot(s, inst, OP_v_dot8_i32_i4, OP_v_dot8_i32_iu4);
     case IN_AMDGCN_DIV_SCALE: return select_div_scale(s, inst);
     case IN_AMDGCN_BITOP3: return select_elementwise(s, inst, bitop3_element);
     case IN_AMDGCN_ASHR_PK_I8_I32: return shift_and_pack(s, inst, OP_v_ashr_pk_i8_i32);
@@ -282,8 +246,6 @@ Vals select_intrinsic(Selector *s, const IrInst *inst)
 {
     IrIntrinsic intrinsic = ir_intrinsic_of(inst);
     Vals result;
-    if (does_nothing(intrinsic))
-        return int_constant(&s->builder, 0, dwords_in(inst->type));
     if (ir_matrix_form(intrinsic))
         return select_matrix_product(s, inst);
     if (ir_conversion(intrinsic))
@@ -291,12 +253,9 @@ Vals select_intrinsic(Selector *s, const IrInst *inst)
     for (size_t i = 0; i < COUNT_OF(direct); i++)
         if (direct[i].intrinsic == intrinsic && gives_type(direct[i].op, inst->type))
             return select_direct(s, inst, direct[i].op);
-    if (control_op(intrinsic) != OP_COUNT)
-        return put_control(s, control_op(intrinsic),
-                           ir_argument_count(inst) ? immediate_argument(s, inst, 0) : 0)
-            ->dst[0];
-    if (!select_lane_intrinsic(s, inst, &result) && !select_memory_intrinsic(s, inst, &result) &&
-        !select_state_intrinsic(s, inst, &result))
+    if (!select_control_intrinsic(s, inst, &result) && !select_lane_intrinsic(s, inst, &result) &&
+        !select_reduction_intrinsic(s, inst, &result) &&
+        !select_memory_intrinsic(s, inst, &result) && !select_state_intrinsic(s, inst, &result))
         result = select_special(s, inst, intrinsic);
     return result.count == dwords_in(inst->type) ? result : refuse(s, "%s", ir_callee(inst)->name);
 }

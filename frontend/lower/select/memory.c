@@ -1,9 +1,10 @@
 /* Loads and stores, and their addressing modes. */
 #include "frontend/lower/select/selector.h"
 
+#include "isa/memory_rules.h"
+
 enum {
     MAX_LDS_OFFSET = 0xffff,
-    MIN_GLOBAL_OFFSET = -4096,
     /* The last dword of a descriptor: any valid data format. */
     DESCRIPTOR_FORMAT = 0xf000,
     MAX_ACCESS_BYTES = 16,
@@ -80,7 +81,8 @@ static void aim_through_descriptor(Selector *s, MInst *inst, Address *address)
 
 static void aim_global(Selector *s, MInst *inst, Address *address)
 {
-    fit_offset(s, address, MIN_GLOBAL_OFFSET, MAX_BUFFER_OFFSET);
+    OffsetRange range = isa_offset_range(s->builder.target, inst->inst.op);
+    fit_offset(s, address, range.low, range.high);
     if (equals(address->vector.at[1], 0) && !is_constant(address->scalar.at[0])) {
         inst->src[SRC_ADDRESS] = one_part(s, address->vector.at[0]);
         inst->src[SRC_BASE] = address->scalar;
@@ -165,22 +167,14 @@ static unsigned piece_size(const Selector *s, unsigned space, uint64_t left, uin
     bool wide = space != IR_SPACE_PRIVATE && (whole || format_for(s, space) == FORMAT_FLAT);
     for (unsigned size = wide ? MAX_ACCESS_BYTES : 4; size > 1;
          size = size > 4 ? size - 4 : size / 2) {
-        unsigned needed = space == IR_SPACE_LOCAL ? (size == 12 ? 16 : size) : MIN_OF(size, 4);
+        unsigned needed = needs_natural_alignment(s->builder.target, format_for(s, space))
+                              ? (size == 12 ? 16 : size)
+                              : MIN_OF(size, 4);
         if (size <= left && (any_alignment || align >= needed) &&
             access_op(s, space, true, size, false) != OP_COUNT)
             return size;
     }
     return 1;
-}
-
-/* With scope bits, an ordered access is made coherent with the whole system. */
-static void set_cache_bits(const Target *target, MInst *inst, Access access)
-{
-    inst->inst.slc = access.streaming;
-    if (target_has(target, FEATURE_SCOPE_BITS))
-        inst->inst.glc = inst->inst.sc1 = access.ordered;
-    else
-        inst->inst.glc = access.streaming || (access.ordered && has_trait(inst, LOADS));
 }
 
 static MInst *put_access(Selector *s, Opcode op, Address address, Access access, unsigned size)
@@ -192,8 +186,16 @@ static MInst *put_access(Selector *s, Opcode op, Address address, Access access,
     if (size == 4 && address.space != IR_SPACE_PRIVATE)
         inst->align = (uint8_t)MIN_OF(access.align, MAX_ACCESS_BYTES);
     if (format != FORMAT_DS && format != FORMAT_SMEM)
-        set_cache_bits(s->builder.target, inst, access);
+        set_cache_policy(s->builder.target, inst, access);
     return inst;
+}
+
+/* Where stores have a counter of their own, loads and stores can overtake each other. */
+static void separate_volatile(Selector *s, Address address, Access access)
+{
+    if (access.is_volatile && address.space != IR_SPACE_LOCAL &&
+        target_has(s->builder.target, FEATURE_VSCNT))
+        put_inst(&s->builder, new_soft_wait(s->machine));
 }
 
 static Vals load_scalar(Selector *s, Address address, uint64_t bytes, Access access)
@@ -237,6 +239,7 @@ Vals load_dwords(Selector *s, Address address, uint64_t bytes, Access access)
             *dword = word_or(b, *dword, word_shl(b, parts.at[i], constant(at % 4 * 8)));
         }
     }
+    separate_volatile(s, address, access);
     return dwords;
 }
 
@@ -245,6 +248,9 @@ void store_dwords(Selector *s, Address address, Vals data, uint64_t bytes, Acces
     Builder *b = &s->builder;
     if (!reach_memory(s, &address))
         return;
+    /* A store for the whole system could pass earlier ones that stop at a nearer cache. */
+    if (target_has(b->target, FEATURE_TH_SCOPE))
+        separate_volatile(s, address, access);
     uint64_t align = access.align;
     for (uint64_t at = 0, size; at < bytes; at += size, address.offset += (int64_t)size) {
         access.align = align_at(align, at);
@@ -256,6 +262,7 @@ void store_dwords(Selector *s, Address address, Vals data, uint64_t bytes, Acces
         inst->src[SRC_DATA] = parts;
         put_inst(b, inst);
     }
+    separate_volatile(s, address, access);
 }
 
 static Address member_address(Address address, const IrType *type, uint64_t index, Access *access,
@@ -309,8 +316,10 @@ bool writes_global_memory(const IrInst *inst)
     }
     /* What another workgroup wrote may become visible here. */
     if (inst->op == IR_FENCE)
-        return !within_workgroup(inst->scope);
-    return (ir_effects(inst) & IR_WRITES) && ir_intrinsic_of(inst) != IN_AMDGCN_S_BARRIER;
+        return reach_of(inst->scope) > REACH_WORKGROUP;
+    IrIntrinsic intrinsic = ir_intrinsic_of(inst);
+    return (ir_effects(inst) & IR_WRITES) && intrinsic != IN_AMDGCN_S_BARRIER &&
+           intrinsic != IN_AMDGCN_S_BARRIER_SIGNAL && intrinsic != IN_AMDGCN_S_BARRIER_WAIT;
 }
 
 static bool is_unchanged(const Selector *s, const IrInst *load)
@@ -330,6 +339,8 @@ static Access access_of(const IrInst *inst)
 {
     return (Access){.align = inst->align,
                     .ordered = (inst->flags & IR_VOLATILE) || inst->ordering > IR_UNORDERED,
+                    .is_volatile = inst->flags & IR_VOLATILE,
+                    .reach = inst->flags & IR_VOLATILE ? REACH_SYSTEM : reach_of(inst->scope),
                     .streaming = ir_attachment(inst->attachments, "nontemporal") != NULL};
 }
 

@@ -248,7 +248,7 @@ void select_function(const Compilation *compilation, const IrFunction *function,
     Arena arena = {0};
     Selector s = {
         .builder = {.function = machine,
-                    .target = compilation->target,
+                    .target = machine->target,
                     .loc = function->global->loc,
                     .f16_denormals = ir_denormal_mode(function, IR_TYPE_HALF),
                     .f32_denormals = ir_denormal_mode(function, IR_TYPE_FLOAT)},

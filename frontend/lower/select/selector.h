@@ -26,10 +26,15 @@ typedef struct {
     Val index, scalar_offset;         /* VAL_NONE if there is none */
 } Address;
 
+/* Who must see an access. */
+typedef enum { REACH_WAVE, REACH_WORKGROUP, REACH_AGENT, REACH_SYSTEM } Reach;
+
 /* How memory is to be touched. */
 typedef struct {
     uint64_t align;
-    bool ordered;   /* volatile or atomic */
+    bool ordered; /* volatile or atomic */
+    bool is_volatile;
+    Reach reach;    /* if it is ordered */
     bool unchanged; /* nothing that the wave has run can have written it */
     bool extend;    /* a lone byte or short is wanted sign-extended */
     bool streaming;
@@ -148,11 +153,16 @@ bool writes_global_memory(const IrInst *inst);
 Vals select_load(Selector *s, const IrInst *inst);
 void select_store(Selector *s, const IrInst *inst);
 
-/* atomics.c */
+/* caches.c */
 
-bool within_workgroup(const char *scope);
+Reach reach_of(const char *scope);
+void set_cache_policy(const Target *target, MInst *inst, Access access);
+void set_atomic_policy(const Target *target, MInst *inst, Reach reach, bool returns);
 void order_before(Selector *s, IrOrdering ordering, const char *scope);
 void order_after(Selector *s, IrOrdering ordering, const char *scope);
+
+/* atomics.c */
+
 Vals select_atomic(Selector *s, const IrInst *inst);
 #define RMW_COMPARE_SWAP IR_RMW_COUNT
 /* `expected` counts only for RMW_COMPARE_SWAP. */
@@ -181,14 +191,22 @@ void select_return(Selector *s, const IrInst *inst);
 Vals select_matrix_product(Selector *s, const IrInst *call);
 Vals select_conversion(Selector *s, const IrInst *call);
 
-/* intrinsics.c, lanes.c, state.c and whole_wave.c */
+/* intrinsics.c, control.c, lanes.c, reductions.c, state.c and whole_wave.c */
 
 Vals select_intrinsic(Selector *s, const IrInst *inst);
 bool select_lane_intrinsic(Selector *s, const IrInst *inst, Vals *result); /* false if it is none */
-bool select_state_intrinsic(Selector *s, const IrInst *call, Vals *result); /* likewise */
+bool select_reduction_intrinsic(Selector *s, const IrInst *inst, Vals *result); /* likewise */
+bool select_control_intrinsic(Selector *s, const IrInst *call, Vals *result);   /* likewise */
+bool select_state_intrinsic(Selector *s, const IrInst *call, Vals *result);     /* likewise */
 Vals select_whole_wave(Selector *s, const IrInst *call);
 Val wave_maximum(Builder *b, Val x); /* unsigned, over the active lanes */
 Val lane_number(Builder *b);
+Val active_lane_count(Builder *b);
+Val read_lane(Builder *b, Val value, Val lane);
+void make_dpp(MInst *inst, unsigned control, bool zero_if_absent);
+/* Fills the first whole-wave registers with `values`, or `elsewhere` in inactive lanes, and turns
+ * all lanes on. No other VGPR may be written until EXEC is set to the result again. */
+Pair turn_all_lanes_on(Builder *b, Vals values, Vals elsewhere);
 uint32_t immediate_argument(Selector *s, const IrInst *call, uint32_t index);
 
 #endif

@@ -6,6 +6,9 @@ enum {
     MODE_ENVIRONMENT_BITS = 23,
     TRAPSTS_EXCEPTION_BITS = 5,
     MODE_ROUNDING_BITS = 4,
+    TTMP_WAVE_ID = REG_TTMP + 8,
+    WAVE_ID_SHIFT = 25,
+    WAVE_ID_BITS = 5,
     ROUNDS_TO_NEAREST = 1, /* as llvm.get.rounding numbers it */
 };
 
@@ -77,6 +80,13 @@ bool select_state_intrinsic(Selector *s, const IrInst *call, Vals *result)
     case IN_GET_ROUNDING: *result = one_part(s, constant(ROUNDS_TO_NEAREST)); break;
     case IN_FPTRUNC_ROUND: *result = select_elementwise(s, call, round_element); break;
     case IN_READ_REGISTER: *result = read_register(s, call); break;
+    case IN_AMDGCN_WAVE_ID:
+        if (!target_has(b->target, FEATURE_GROUP_IDS_IN_TTMPS))
+            return false;
+        *result =
+            one_part(s, word_field(b, alu(b, OP_s_mov_b32, physical(TTMP_WAVE_ID), NO_VAL, NO_VAL),
+                                   WAVE_ID_SHIFT, WAVE_ID_BITS, false));
+        break;
     case IN_RETURNADDRESS:
         *result = is_callee && !immediate_argument(s, call, 0) ? s->return_address
                                                                : int_constant(b, 0, 2);

@@ -72,7 +72,8 @@ Vals select_whole_wave(Selector *s, const IrInst *call)
 {
     Builder *b = &s->builder;
     Steps steps = find_steps(s, call->operands[0]);
-    MInst *start = put_alu(b, OP_s_or_saveexec_b64, constant_pair(UINT64_MAX), NO_PAIR, NO_PAIR);
+    MInst *start = put_alu(b, mask_op(b->target, OP_s_or_saveexec_b64), all_lanes(b->target),
+                           NO_PAIR, NO_PAIR);
     Pair saved = pair_of(start->dst[0]);
     start->flags |= M_EFFECT;
     b->pinned = s->in_whole_wave = true;
@@ -84,7 +85,7 @@ Vals select_whole_wave(Selector *s, const IrInst *call)
     }
     Vals result = copy_vals(s->machine, numbers_of(s, call->operands[0]));
     b->pinned = s->in_whole_wave = false;
-    put_move(b, OP_s_mov_b64, EXEC, saved);
+    set_exec(b, saved);
     VEC_PUSH_IN(&s->machine->arena, &s->machine->whole_wave_work, (Stretch){start, b->block->last});
     for (uint32_t i = 0; i < result.count; i++)
         if (is_vector(result.at[i])) {

@@ -33,8 +33,11 @@ static bool verify_branch(Verifier *v, const MBlock *block)
         return true;
     if (has_property(v, HAS_LINEAR_FLOW))
         return block_fault(v, block, "a divergent branch is left");
-    return (block->branch_mask.lo.kind == VAL_SGPR && block->branch_mask.hi.kind == VAL_SGPR) ||
-           block_fault(v, block, "its branch's mask is not a pair of scalar temporaries");
+    bool is_pair = target_mask_dwords(v->function->target) == 2;
+    Pair mask = block->branch_mask;
+    return (mask.lo.kind == VAL_SGPR && mask.hi.kind == (is_pair ? VAL_SGPR : VAL_NONE)) ||
+           block_fault(v, block, "its branch's mask is not %s",
+                       is_pair ? "a pair of scalar temporaries" : "one scalar temporary");
 }
 
 static bool leads_to(const MBlock *from, const MBlock *to)

@@ -3,7 +3,7 @@
 #include "frontend/lower/verifier/rules.h"
 
 /* Operands that have no registers yet are tried in these, which have no fixed job. */
-enum { FIRST_STAND_IN = 40, SCALAR_STEP = 4, VECTOR_STEP = 32 };
+enum { FIRST_SCALAR = 40, SCALAR_STEP = 4, VECTOR_STEP = MAX_VGPRS / MAX_OPERANDS };
 
 /* Operands are numbered as in Problem. */
 static Vals parts_of(const MInst *inst, int operand)
@@ -173,8 +173,8 @@ static unsigned stand_in(const MInst *inst, int operand)
     int first = 0;
     while (!same_vals(parts_of(inst, first), parts))
         first++;
-    return FIRST_STAND_IN +
-           (is_vector(parts.at[0]) ? REG_VGPR + VECTOR_STEP * first : SCALAR_STEP * first);
+    return is_vector(parts.at[0]) ? REG_VGPR + VECTOR_STEP * first
+                                  : FIRST_SCALAR + SCALAR_STEP * first;
 }
 
 static bool verify_encodable(Verifier *v, const MInst *inst)

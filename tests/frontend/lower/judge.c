@@ -18,3 +18,12 @@ const char *compile_text(const char *module, const char *options)
     EXPECT_STATUS(compiled, 0);
     return compiled.out;
 }
+
+void check_choice(FixtureCase *fixture)
+{
+    scratch_write("module.ll", fixture->text);
+    Outcome compiled =
+        shell("gcnsim compile module.ll -mcpu=%s", fixture_setting(fixture, "mcpu", ""));
+    EXPECT_STATUS(compiled, 0);
+    fixture_expect(fixture, compiled.out);
+}

@@ -13,5 +13,7 @@ extern const char *const chips[CHIP_COUNT];
 void expect_matches(const char *module, const char *mcpu, const char *options);
 /* The assembly, which must compile. */
 const char *compile_text(const char *module, const char *options);
+/* Compiles a case for its `mcpu`, and holds the assembly against its expectations. */
+void check_choice(FixtureCase *fixture);
 
 #endif

@@ -23,15 +23,6 @@ TEST(the_verifier_follows_a_constant_through_a_phi_of_one_input)
                  "");
 }
 
-static void check_choice(FixtureCase *fixture)
-{
-    scratch_write("module.ll", fixture->text);
-    Outcome compiled =
-        shell("gcnsim compile module.ll -mcpu=%s", fixture_setting(fixture, "mcpu", ""));
-    EXPECT_STATUS(compiled, 0);
-    fixture_expect(fixture, compiled.out);
-}
-
 TEST_CASES(chooses_good_instructions, "tests/frontend/lower/choices.ll", check_choice)
 
 TEST(refuses_each_function_by_name_and_writes_nothing)

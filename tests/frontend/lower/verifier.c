@@ -118,7 +118,7 @@ FAULT(wide_literal)
 {
     MInst *sub = REAL(v_sub_u32);
     insert_inst(f, sub->block, sub,
-                new_alu(f, OP_s_mov_b64, EXEC, constant_pair(UINT64_C(1) << 40), NO_PAIR));
+                new_alu(f, OP_s_mov_b64, exec_mask(f->target), constant_pair(UINT64_C(1) << 40), NO_PAIR));
 }
 FAULT(scatter_registers)
 {
