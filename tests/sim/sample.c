@@ -1,6 +1,7 @@
 #include "tests/sim/sample.h"
 
 #include "isa/asm/load.h"
+#include "isa/buffer_format.h"
 #include "sim/dispatch.h"
 #include "sim/memory/resource.h"
 
@@ -16,9 +17,35 @@ static void set(Sample *sample, const char *name, uint64_t number, const uint32_
     VEC_PUSH_IN(&sample->memory.arena, &sample->launch.settings, setting);
 }
 
-static void set_registers(Sample *sample)
+uint32_t sample_descriptor_word(const Target *target, unsigned data, unsigned number)
 {
-    enum { IDENTITY_F32 = 0x27fac, SCRATCH_LAYOUT = 0xe80000, VALID_FORMAT = 0xf000 };
+    enum { XYZW = 0xfac };
+    unsigned unified;
+    if (!target_has(target, FEATURE_UNIFIED_FORMATS))
+        return XYZW | number << RESOURCE_NUMBER_FORMAT_SHIFT | data << RESOURCE_DATA_FORMAT_SHIFT;
+    EXPECT(unified_format_find(target, (SplitFormat){data, number}, &unified), "no such format");
+    return XYZW | unified << RESOURCE_FORMAT_SHIFT | BOUNDS_BYTES << RESOURCE_BOUNDS_SHIFT;
+}
+
+static void set_scratch_descriptor(Sample *sample, const Target *target)
+{
+    enum { DWORD_ELEMENTS = 1 << RESOURCE_ELEMENT_SHIFT, VALID_FORMAT = 0xf000 };
+    unsigned swizzle_bit = RESOURCE_SWIZZLE_BIT - target_has(target, FEATURE_TWO_BIT_SWIZZLE);
+    uint32_t layout = 1u << RESOURCE_ADD_LANE_BIT | (target_wave_lanes(target) == 32 ? 2u : 3u)
+                                                        << RESOURCE_INDEX_STRIDE_SHIFT;
+    if (target_has(target, FEATURE_UNIFIED_FORMATS))
+        layout |= BOUNDS_BYTES << RESOURCE_BOUNDS_SHIFT;
+    else
+        layout |=
+            DWORD_ELEMENTS | (target_has(target, FEATURE_BUFFER_WIDE_STRIDE) ? 0 : VALID_FORMAT);
+    set(sample, "s[12:13]", ADDRESS_SCRATCH | UINT64_C(1) << (32 + swizzle_bit), NULL);
+    set(sample, "s14", UINT32_MAX, NULL);
+    set(sample, "s15", layout, NULL);
+}
+
+static void set_registers(Sample *sample, const Target *target)
+{
+    enum { DATA_32 = 4, NUMBER_FLOAT = 7 };
     uint64_t base = sample->buffer->base;
     uint32_t offsets[WAVE_LANES], addresses[WAVE_LANES];
     for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
@@ -28,11 +55,8 @@ static void set_registers(Sample *sample)
     set(sample, "s[4:5]", base, NULL);
     set(sample, "s[8:9]", base, NULL);
     set(sample, "s10", sample->buffer->size, NULL);
-    set(sample, "s11", IDENTITY_F32, NULL);
-    set(sample, "s[12:13]", ADDRESS_SCRATCH | UINT64_C(1) << (32 + RESOURCE_SWIZZLE_BIT), NULL);
-    set(sample, "s14", UINT32_MAX, NULL);
-    bool has_format = !target_has(sample->program->target, FEATURE_BUFFER_WIDE_STRIDE);
-    set(sample, "s15", SCRATCH_LAYOUT | (has_format ? VALID_FORMAT : 0), NULL);
+    set(sample, "s11", sample_descriptor_word(target, DATA_32, NUMBER_FLOAT), NULL);
+    set_scratch_descriptor(sample, target);
     set(sample, "v1", 0, offsets);
     set(sample, "v2", 0, addresses);
     set(sample, "v3", base >> 32, NULL);
@@ -71,7 +95,12 @@ Sample *sample_prepare(SamplePlan plan)
 {
     Sample *sample = HEAP_NEW(Sample, 1);
     Diag diag = {0};
-    ProgramOptions options = {.target = target_by_name(plan.mcpu ? plan.mcpu : "gfx900")};
+    char chip[TARGET_ID_SIZE];
+    snprintf(chip, sizeof chip, "%s", plan.mcpu ? plan.mcpu : "gfx900");
+    char *lanes = chip;
+    ProgramOptions options = {.target = target_by_name(strsep(&lanes, "/"))};
+    options.wave_lanes = lanes ? (unsigned)strtoul(lanes, NULL, 10) : 0;
+    plan.group[0] = plan.group[0] ? plan.group[0] : options.wave_lanes;
     sample->program = program_from_bytes("t.s", plan.code, strlen(plan.code), &options, &diag);
     expect_no_error(&diag);
     const Kernel *kernel = program_select_kernel(sample->program, NULL, &diag);
@@ -83,7 +112,7 @@ Sample *sample_prepare(SamplePlan plan)
         sample->buffer->bytes[i] = (uint8_t)i;
     make_launch(sample, plan);
     if (kernel->abi == ABI_LISTING)
-        set_registers(sample);
+        set_registers(sample, kernel->target);
     sample->job = (SimJob){.kernel = kernel,
                            .launch = &sample->launch,
                            .memory = &sample->memory,
@@ -124,7 +153,7 @@ Sample *sample_run_general(SamplePlan plan)
     while (group->waves[0].state == RUN_READY) {
         Step step = group_peek(group, 0);
         MemoryPlan memory;
-        if (!step.inst || !plan_make(sample->program->target, step.inst, &memory)) {
+        if (!step.inst || !plan_make(sample->job.kernel->target, step.inst, &memory)) {
             group_step(group, 0);
             continue;
         }

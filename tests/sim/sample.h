@@ -12,7 +12,7 @@
 enum { SAMPLE_BYTES = 1024 };
 
 typedef struct {
-    const char *mcpu; /* NULL for gfx900 */
+    const char *mcpu; /* NULL for gfx900; "gfx1030/64" also gives the size of its one wave */
     const char *code;
     uint32_t grid[3], group[3]; /* zeros for one wave */
     uint32_t buffer_bytes;      /* 0 for SAMPLE_BYTES */
@@ -35,6 +35,9 @@ typedef struct {
     SimResult result;
     Findings findings;
 } Sample;
+
+/* Word 3 of a raw descriptor that selects XYZW from the given data and number format. */
+uint32_t sample_descriptor_word(const Target *target, unsigned data, unsigned number);
 
 Sample *sample_prepare(SamplePlan plan); /* all but the run */
 Sample *sample_run(SamplePlan plan);

@@ -1,5 +1,6 @@
 #include "tests/sim/memory/one_lane.h"
 
+#include "isa/buffer_format.h"
 #include "tests/sim/sample.h"
 
 #define OLD_MEMORY 0xccccccccu
@@ -97,13 +98,34 @@ static void add_operand(Text *code, char bank, unsigned first, Operand operand)
         text_printf(code, " %c[%u:%u],", bank, first, first + operand.dwords - 1);
 }
 
+static const char *no_soffset(const Trial *trial)
+{
+    return target_has(trial->target, FEATURE_REGISTER_SOFFSET) ? "null" : "0";
+}
+
+static unsigned format_number(const Trial *trial)
+{
+    SplitFormat split = {trial->format.at[0], trial->format.at[1]};
+    unsigned number = split.data + split.number * DATA_FORMATS;
+    if (target_has(trial->target, FEATURE_UNIFIED_FORMATS))
+        unified_format_find(trial->target, split, &number);
+    return number;
+}
+
+static const char *returning_modifier(const Trial *trial)
+{
+    if (target_has(trial->target, FEATURE_TH_SCOPE))
+        return " th:TH_ATOMIC_RETURN";
+    return target_has(trial->target, FEATURE_SCOPE_BITS) && bank_of(trial) == 'v' ? " sc0" : " glc";
+}
+
 /* Moves a dword between a VGPR and the space that the instruction under test reaches. */
 static void add_plain_access(Text *code, const Trial *trial, bool store, unsigned vgpr, int offset)
 {
     Format format = isa_row(&trial->inst)->format;
     if (format != FORMAT_DS)
-        text_printf(code, "buffer_%s_dword v%u, off, s[%s], 0", store ? "store" : "load", vgpr,
-                    format == FORMAT_SCRATCH ? "12:15" : "8:11");
+        text_printf(code, "buffer_%s_dword v%u, off, s[%s], %s", store ? "store" : "load", vgpr,
+                    format == FORMAT_SCRATCH ? "12:15" : "8:11", no_soffset(trial));
     else
         text_printf(code, store ? "ds_write_b32 v1, v%u" : "ds_read_b32 v%u, v1", vgpr);
     text_printf(code, " offset:%d\n", ORIGIN + offset);
@@ -129,10 +151,10 @@ static void add_operands(Text *code, const Trial *trial)
         text_printf(code, " s[%s], %d", inst->src[SRC_BASE].dwords == 4 ? "8:11" : "4:5",
                     ORIGIN / (int)trial->target->family->smem_offset_unit);
         break;
-    case FORMAT_MUBUF: text_add(code, " v4, s[16:19], 0 offen"); break;
+    case FORMAT_MUBUF: text_printf(code, " v4, s[16:19], %s offen", no_soffset(trial)); break;
     case FORMAT_MTBUF:
-        text_printf(code, " v4, s[8:11], 0 format:%u offen",
-                    trial->format.at[0] | trial->format.at[1] << 4);
+        text_printf(code, " v4, s[8:11], %s format:%u offen", no_soffset(trial),
+                    format_number(trial));
         break;
     case FORMAT_GLOBAL:
     case FORMAT_SCRATCH: text_add(code, " off"); break;
@@ -147,11 +169,11 @@ static bool reads_data_from_memory(const Trial *trial)
 
 static void write_program(Text *code, const Trial *trial, const char *modifiers)
 {
-    enum { XYZW = 0xfac };
     text_printf(code,
                 "s_mov_b64 exec, 1\nv_mov_b32 v4, %d\nv_or_b32 v2, %d, v2\n"
                 "s_mov_b64 s[16:17], s[8:9]\ns_mov_b32 s18, s10\ns_mov_b32 s19, %u\n",
-                ORIGIN, ORIGIN, XYZW | trial->format.at[1] << 12 | trial->format.at[0] << 15);
+                ORIGIN, ORIGIN,
+                sample_descriptor_word(trial->target, trial->format.at[0], trial->format.at[1]));
     for (unsigned i = 0; i < trial->cell_count; i++) {
         add_moves(code, 'v', READ_BACK + i, (Dwords){{trial->cells[i].before}, 1});
         add_plain_access(code, trial, true, READ_BACK + i, trial->cells[i].offset);
@@ -166,8 +188,7 @@ static void write_program(Text *code, const Trial *trial, const char *modifiers)
     add_operands(code, trial);
     if (reads_data_from_memory(trial))
         text_printf(code, " offset:%d", SRC2_DISTANCE / 4);
-    bool has_scopes = target_has(trial->target, FEATURE_SCOPE_BITS) && bank == 'v';
-    text_printf(code, "%s%s\n", modifiers, !trial->inst.glc ? "" : has_scopes ? " sc0" : " glc");
+    text_printf(code, "%s%s\n", modifiers, trial->inst.glc ? returning_modifier(trial) : "");
     for (unsigned i = 0; i < trial->cell_count; i++)
         add_plain_access(code, trial, false, READ_BACK + i, trial->cells[i].offset);
 }
@@ -204,18 +225,20 @@ static void run_trial(Trial *trial, const char *modifiers, const WaveCase *wante
         for (unsigned i = 0; i < trial->inst.dst[0].dwords; i++)
             trial->result.at[trial->result.count++] = cell_at(trial, 4 * (int)i)->before;
     }
-    Text code = {0}, name = {0};
+    Text code = {0}, name = {0}, chip = {0};
+    text_printf(&chip, "%s/%u", trial->target->name, target_wave_lanes(trial->target));
     write_program(&code, trial, modifiers);
     text_printf(&name, "%s: %s%s on %s", wanted->place, isa_row(&trial->inst)->name,
                 trial->inst.glc ? " glc" : "", trial->target->name);
     for (int general = 0; general < (trial->illegal ? 1 : 2); general++) {
         Sample *sample = (general ? sample_run_general : sample_run)(
-            (SamplePlan){trial->target->name, code.data, .buffer_bytes = BUFFER_BYTES});
+            (SamplePlan){chip.data, code.data, .buffer_bytes = BUFFER_BYTES});
         check_outcome(trial, sample, name.data);
         sample_free(sample);
     }
     text_free(&code);
     text_free(&name);
+    text_free(&chip);
 }
 
 void expect_one_lane(const Target *target, Opcode op, const char *modifiers, const WaveCase *wanted)

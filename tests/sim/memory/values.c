@@ -2,8 +2,8 @@
 #include "tests/sim/memory/one_lane.h"
 #include "tests/sim/sample.h"
 
-static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx900",
-                                    "gfx908", "gfx90a", "gfx942", "gfx950"};
+static const char *const chips[] = {"gfx600", "gfx700", "gfx803",  "gfx900",  "gfx908",  "gfx90a",
+                                    "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1200"};
 
 typedef void Runner(const Target *target, Opcode op, const char *modifiers, const WaveCase *wanted);
 
@@ -16,7 +16,8 @@ typedef struct {
 static void expect_program(const Target *target, Opcode op, const char *modifiers UNUSED,
                            const WaveCase *wanted)
 {
-    Text code = {0};
+    Text code = {0}, chip = {0};
+    text_printf(&chip, "%s/64", target->name);
     const char *start = wanted->before;
     for (const char *at = starts_with(start, "on=") ? strchr(start, ' ') : start; *at; at++) {
         if (*at == '$')
@@ -25,17 +26,18 @@ static void expect_program(const Target *target, Opcode op, const char *modifier
             text_add_char(&code, *at == ';' ? '\n' : *at);
     }
     EXPECT(strchr(wanted->before, '$') && *wanted->after, "%s tests nothing", wanted->place);
-    if (string_equal(wanted->after, FAULT_DEADLOCK)) {
-        Sample *sample = sample_run(
-            (SamplePlan){target->name, code.data, .max_steps = 100, .work_limit = 10000});
+    if (!strchr(wanted->after, '=')) { /* then it names a fault */
+        Sample *sample =
+            sample_run((SamplePlan){chip.data, code.data, .max_steps = 100, .work_limit = 10000});
         const Finding *fault = sample->result.fault;
-        EXPECT(fault && string_equal(fault->kind, FAULT_DEADLOCK), "%s: no deadlock",
+        EXPECT(fault && string_equal(fault->kind, wanted->after), "%s: no such fault",
                wanted->place);
         sample_free(sample);
     } else {
-        expect_on_both_paths(target->name, code.data, wanted->after);
+        expect_on_both_paths(chip.data, code.data, wanted->after);
     }
     text_free(&code);
+    text_free(&chip);
 }
 
 static const struct {
@@ -47,6 +49,13 @@ static const struct {
     {"programs.txt", expect_program},
 };
 
+/* gfx10.1 runs only what gfx10.3 has dropped; the rest is one encoding and one set of rules. */
+static bool is_worth_running(const Target *target, Opcode op)
+{
+    return isa_available(target, op) &&
+           !(string_equal(target->name, "gfx1010") && isa_available(target_by_name("gfx1030"), op));
+}
+
 /* Visits each instruction that a word with braces stands for. */
 static void visit_names(Pass *pass, const char *word, const char *modifiers, const WaveCase *wanted)
 {
@@ -54,7 +63,7 @@ static void visit_names(Pass *pass, const char *word, const char *modifiers, con
     if (!open) {
         Opcode op = row_named(word);
         pass->covered[op] = true;
-        if (pass->run && isa_available(pass->target, op))
+        if (pass->run && is_worth_running(pass->target, op))
             pass->run(pass->target, op, modifiers, wanted);
         return;
     }
@@ -67,13 +76,25 @@ static void visit_names(Pass *pass, const char *word, const char *modifiers, con
     }
 }
 
+/* `on=` lists the starts of names, with commas between them. */
+static bool runs_on(const char *before, const Target *target)
+{
+    if (!starts_with(before, "on="))
+        return true;
+    for (const char *at = strchr(before, '='); *at == '=' || *at == ','; at += strcspn(at, ", ")) {
+        at++;
+        if (strncmp(at, target->name, strcspn(at, ", ")) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void visit_file(Pass *pass, const char *name)
 {
     WaveCases cases = read_wave_cases("tests/sim/memory/values", name);
     FOR_EACH(wanted, &cases) {
-        const char *before = wanted->before, *names = wanted->heading;
-        const char *chip = starts_with(before, "on=") ? before + strlen("on=") : NULL;
-        if (chip && strncmp(chip, pass->target->name, strcspn(chip, " ")) != 0)
+        const char *names = wanted->heading;
+        if (!runs_on(wanted->before, pass->target))
             continue;
         const char *modifiers = strstr(names, " offset");
         for (const char *word; names != modifiers && (word = take_word(&names));)
