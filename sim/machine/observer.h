@@ -28,17 +28,11 @@ typedef struct {
     bool scalar;
     unsigned part; /* how many bytes of the instruction's data come before these */
     /* [WAVE_LANES]. LDS and GDS addresses count from 0; those of scratch from the start of the
-     * wave's block, in which the lanes' dwords are interleaved (see scratch_position). */
+     * wave's block, in which the lanes' dwords are interleaved (see sim/memory/scratch.h). */
     const uint64_t *addr;
     /* Hints: lanes that are known to go on where the one before stops, or to have its address. */
     uint64_t following, repeating;
 } Access;
-
-/* Where the byte at a lane's private address lies in its wave's block. */
-static inline uint64_t scratch_position(uint32_t address, unsigned lane)
-{
-    return (uint64_t)(address / 4) * 4 * WAVE_LANES + lane * 4 + address % 4;
-}
 
 /* One instruction of one wave. */
 typedef struct {

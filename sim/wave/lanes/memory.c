@@ -40,7 +40,8 @@ OUT_OF_LINE Op *run_general(Wave *wave, Op *op)
 OUT_OF_LINE void observe(const Wave *wave, const FastPlan *fast, Space space, uint64_t zero,
                          const Vreg *offset, Shape shape, unsigned part)
 {
-    uint64_t addr[WAVE_LANES], later_in_chunk = ~(UINT64_MAX / low_bits(CHUNK_LANES));
+    uint64_t addr[WAVE_LANES],
+        later_in_chunk = wave_exec(wave) & ~(UINT64_MAX / low_bits(CHUNK_LANES));
     for (unsigned lane = 0; lane < WAVE_LANES; lane++)
         addr[lane] = zero + offset->u32[lane];
     Access access = {.space = space,
@@ -132,9 +133,9 @@ INLINE bool window_shows(const Wave *wave, FastPlan *fast, uint64_t origin, uint
 }
 
 /* Later waves will want what follows, and the host does not see a stream that moves this slowly. */
-INLINE void prefetch_stream(uintptr_t start, unsigned lane_bytes)
+INLINE void prefetch_stream(uintptr_t start, uintptr_t size)
 {
-    uintptr_t size = WAVE_LANES * lane_bytes, ahead = start + PREFETCHED_WAVES * size;
+    uintptr_t ahead = start + PREFETCHED_WAVES * size;
     for (uintptr_t line = 0; line < size; line += CACHE_LINE)
         __builtin_prefetch((const void *)(ahead + line));
 }
@@ -154,8 +155,9 @@ INLINE bool try_global(Wave *wave, const Op *op, uint64_t origin, const Vreg *lo
     Shape shape = survey_lanes(survey, exec);
     if (shape == SHAPE_STRAY)
         return false;
-    if (low->u32[WAVE_LANES - 1] - low->u32[0] <= WAVE_LANES * bytes)
-        prefetch_stream(window->base + low->u32[0], bytes);
+    unsigned lanes = lanes_in_use(exec);
+    if (low->u32[lanes - 1] - low->u32[0] <= lanes * bytes)
+        prefetch_stream(window->base + low->u32[0], (uintptr_t)lanes * bytes);
     if (wave->port->step)
         observe(wave, fast, SPACE_GLOBAL, origin + ((uint64_t)window->high << 32), low, shape, 0);
     order_before_store();
@@ -193,9 +195,7 @@ INLINE void copy_rows(uint8_t *scratch, Vreg *registers, bool loads, unsigned ro
     for (; rows; rows--, scratch += 4 * lanes, registers++) {
         uint8_t *to = loads ? (uint8_t *)registers : scratch;
         const uint8_t *from = loads ? scratch : (uint8_t *)registers;
-        FOR_CHUNKS(chunk) {
-            if (chunk * CHUNK_LANES >= lanes)
-                break;
+        FOR_CHUNKS_OF(chunk, lanes) {
             uint8_t *at = to + chunk * CHUNK_BYTES;
             U32 data = load_widened(from + chunk * CHUNK_BYTES, 4);
             store_narrowed(at, blend_by_mask(exec, chunk, data, load_widened(at, 4)), 4);
@@ -236,7 +236,7 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
         bool loads = fast->plan.kind == ACCESS_LOAD;
         if (port->step)
             observe_rows(wave, fast, block + row, interleave(wave, &zeros, 0),
-                         exec == UINT64_MAX ? SHAPE_RUNS : SHAPE_PARTIAL);
+                         is_full(exec) ? SHAPE_RUNS : SHAPE_PARTIAL);
         if (wave_lanes(wave) == WAVE_LANES)
             copy_rows(memory, vreg_at(wave, op->dst), loads, rows, WAVE_LANES, exec);
         else
@@ -247,7 +247,7 @@ static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origi
     uint64_t span = port->scratch_ready - block - (rows - 1) * row_bytes - bytes;
     if (!all_inside((Survey){position, NULL, 0, (uint32_t)span, 0, bytes - 1, bytes}, exec, NULL))
         return false;
-    Shape shape = exec == UINT64_MAX ? SHAPE_SCATTERED : SHAPE_PARTIAL;
+    Shape shape = is_full(exec) ? SHAPE_SCATTERED : SHAPE_PARTIAL;
     if (port->step)
         observe_rows(wave, fast, block, position, shape);
     for (unsigned i = 0; i < rows; i++)

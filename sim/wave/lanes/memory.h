@@ -9,6 +9,23 @@
 #include "sim/memory/plan.h"
 #include "sim/wave/lanes/chunk.h"
 
+/* Whether `exec` is all of a wave64 or all of a wave32. */
+INLINE bool is_full(uint64_t exec)
+{
+    return exec == UINT64_MAX || exec == UINT32_MAX;
+}
+
+/* The lanes that are worth looking at: a wave32 never has the upper half. */
+INLINE unsigned lanes_in_use(uint64_t exec)
+{
+    return exec > UINT32_MAX ? WAVE_LANES : WAVE_LANES / 2;
+}
+
+#define FOR_CHUNKS_OF(chunk, lanes) \
+    FOR_CHUNKS(chunk)               \
+        if ((chunk) < CHUNKS / 2 || (lanes) == WAVE_LANES)
+
+/* All lanes are active if is_full() says so. */
 typedef enum {
     SHAPE_RUNS,        /* all lanes are active, and in each chunk they follow each other */
     SHAPE_UNIFORM,     /* all are active, and those of each chunk have one address */

@@ -36,8 +36,9 @@ INLINE void store_lane(const Vreg *registers, size_t lane, uint8_t *to, unsigned
 #define EACH_ACTIVE(move, bytes) \
     FOR_ACTIVE_LANES(lane, wave) \
     move(registers, lane, host_at(base, offset[lane]), bytes)
-#define EACH_LANE(move, bytes)                                                \
-    _Pragma("GCC unroll 16") for (size_t lane = 0; lane < WAVE_LANES; lane++) \
+#define EACH_LANE(move, bytes)                                           \
+    size_t lanes = lanes_in_use(wave_exec(wave));                        \
+    _Pragma("GCC unroll 16") for (size_t lane = 0; lane < lanes; lane++) \
         move(registers, lane, host_at(base, offset[lane]), bytes)
 
 /* One chunk of lanes that follow each other, or share an address */
@@ -75,8 +76,9 @@ INLINE void load_uniform(Vreg *registers, size_t chunk, const uint8_t *from, uns
     }
 }
 
-#define EACH_CHUNK(move, bytes) \
-    FOR_CHUNKS(chunk)           \
+#define EACH_CHUNK(move, bytes)                     \
+    unsigned lanes = lanes_in_use(wave_exec(wave)); \
+    FOR_CHUNKS_OF(chunk, lanes)                     \
     move(registers, chunk, host_at(base, offset[chunk * CHUNK_LANES]), bytes)
 
 /* Three or four dwords of each lane are four rows to transpose. */
@@ -89,9 +91,11 @@ INLINE void transpose(U32 rows[4])
         rows[i] = join_pairs(front[i / 2], back[i / 2], i % 2);
 }
 
-INLINE void load_rows(Vreg *registers, uintptr_t base, const uint32_t *offset, unsigned bytes)
+INLINE void load_rows(const Wave *wave, Vreg *registers, uintptr_t base, const uint32_t *offset,
+                      unsigned bytes)
 {
-    for (size_t chunk = 0; chunk < CHUNKS; chunk++, offset += CHUNK_LANES) {
+    size_t chunks = lanes_in_use(wave_exec(wave)) / CHUNK_LANES;
+    for (size_t chunk = 0; chunk < chunks; chunk++, offset += CHUNK_LANES) {
         U32 rows[4];
         FOR_DWORDS(i, 16)
             rows[i] = load_quads(host_at(base, offset[i]),
@@ -102,10 +106,11 @@ INLINE void load_rows(Vreg *registers, uintptr_t base, const uint32_t *offset, u
     }
 }
 
-INLINE void store_rows(const Vreg *registers, uintptr_t base, const uint32_t *offset,
-                       unsigned bytes)
+INLINE void store_rows(const Wave *wave, const Vreg *registers, uintptr_t base,
+                       const uint32_t *offset, unsigned bytes)
 {
-    for (size_t chunk = 0; chunk < CHUNKS; chunk++, offset += CHUNK_LANES) {
+    size_t chunks = lanes_in_use(wave_exec(wave)) / CHUNK_LANES;
+    for (size_t chunk = 0; chunk < chunks; chunk++, offset += CHUNK_LANES) {
         U32 rows[4] = {{0}};
         FOR_DWORDS(i, bytes)
             rows[i] = ((const U32 *)&registers[i])[chunk];
@@ -139,9 +144,9 @@ MOVER(store_partial_run) { EACH_PARTIAL_CHUNK(store_where) }
     MOVER(store_runs_##bytes)      { EACH_CHUNK(store_run, bytes); }        \
     MOVER(load_scattered_##bytes)  { EACH_LANE(load_lane, bytes); }         \
     MOVER(store_scattered_##bytes) { EACH_LANE(store_lane, bytes); }
-#define WIDE_MOVERS(bytes) COMMON_MOVERS(bytes)                                    \
-    MOVER(load_scattered_##bytes)  { load_rows(registers, base, offset, bytes); }  \
-    MOVER(store_scattered_##bytes) { store_rows(registers, base, offset, bytes); }
+#define WIDE_MOVERS(bytes) COMMON_MOVERS(bytes)                                          \
+    MOVER(load_scattered_##bytes)  { load_rows(wave, registers, base, offset, bytes); }  \
+    MOVER(store_scattered_##bytes) { store_rows(wave, registers, base, offset, bytes); }
 NARROW_MOVERS(1) NARROW_MOVERS(2) NARROW_MOVERS(4) NARROW_MOVERS(8) WIDE_MOVERS(12) WIDE_MOVERS(16)
 
 /* By Shape. Where lanes store to one address, the highest wins. */

@@ -31,9 +31,9 @@ INLINE U32 foreign_bits(Survey survey, unsigned chunk)
 INLINE bool is_linear(Survey survey, uint64_t exec, uint32_t start, uint32_t stride)
 {
     U32 wanted = start + lane_numbers(0) * stride, wrong = {0};
-    FOR_CHUNKS(chunk) {
+    FOR_CHUNKS_OF(chunk, lanes_in_use(exec)) {
         U32 differences = (((const U32 *)survey.low)[chunk] ^ wanted) | foreign_bits(survey, chunk);
-        wrong |= exec == UINT64_MAX ? differences : differences & mask_condition(exec, chunk);
+        wrong |= is_full(exec) ? differences : differences & mask_condition(exec, chunk);
         wanted += CHUNK_LANES * stride;
     }
     return all_zero(wrong);
@@ -43,9 +43,9 @@ INLINE bool is_linear(Survey survey, uint64_t exec, uint32_t start, uint32_t str
 INLINE bool all_inside(Survey survey, uint64_t exec, const uint32_t *stride)
 {
     U32 furthest = {0}, bits = {0}, wrong = {0};
-    FOR_CHUNKS(chunk) {
+    FOR_CHUNKS_OF(chunk, lanes_in_use(exec)) {
         U32 low = ((const U32 *)survey.low)[chunk];
-        U32 active = exec == UINT64_MAX ? ~splat(0) : mask_condition(exec, chunk);
+        U32 active = is_full(exec) ? ~splat(0) : mask_condition(exec, chunk);
         furthest = max_u32(furthest, (low - survey.first) & active);
         bits |= low & active;
         wrong |= foreign_bits(survey, chunk) & active;
@@ -78,18 +78,24 @@ INLINE Shape survey_some(Survey survey, uint64_t exec)
     return all_inside(survey, exec, NULL) ? SHAPE_PARTIAL : SHAPE_STRAY;
 }
 
-/* Some lane must be active. */
-INLINE Shape survey_lanes(Survey survey, uint64_t exec)
+/* `exec` is a constant. */
+INLINE Shape survey_all(Survey survey, uint64_t exec)
 {
-    if (exec != UINT64_MAX)
-        return survey_some(survey, exec);
-    if (is_one_run(survey, UINT64_MAX))
+    if (is_one_run(survey, exec))
         return SHAPE_RUNS;
     uint32_t reach = survey.low->u32[CHUNK_LANES - 1] - survey.low->u32[0];
     uint32_t stride = reach ? survey.bytes : 0;
-    if (reach == (CHUNK_LANES - 1) * stride && all_inside(survey, UINT64_MAX, &stride))
+    if (reach == (CHUNK_LANES - 1) * stride && all_inside(survey, exec, &stride))
         return reach ? SHAPE_RUNS : SHAPE_UNIFORM;
-    return all_inside(survey, UINT64_MAX, NULL) ? SHAPE_SCATTERED : SHAPE_STRAY;
+    return all_inside(survey, exec, NULL) ? SHAPE_SCATTERED : SHAPE_STRAY;
+}
+
+/* Some lane must be active. */
+INLINE Shape survey_lanes(Survey survey, uint64_t exec)
+{
+    if (exec == UINT64_MAX)
+        return survey_all(survey, UINT64_MAX);
+    return exec == UINT32_MAX ? survey_all(survey, UINT32_MAX) : survey_some(survey, exec);
 }
 
 #endif

@@ -29,7 +29,8 @@ static const char *const accesses[] = {
 };
 /* clang-format on */
 
-static const char *const masks[] = {"-1", "-2", "0xfffff0", "0x5a5a00ff", "0x1100", "0"};
+static const char *const masks[] = {"-1",         "-2",     "0xffffffff", "0xfffff0",
+                                    "0x5a5a00ff", "0x1100", "0"};
 static const unsigned strides[] = {0, 1, 2, 4, 8, 12, 16};
 /* Of the lane's number: one run, rows of 16 lanes, and a value for each row. */
 static const char *const indices[] = {"v_mov_b32 v4, v0", "v_and_b32 v4, 15, v0",
