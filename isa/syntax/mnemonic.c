@@ -46,9 +46,6 @@ static bool find_by_old_name(const Target *target, const char *name, Opcode *op)
 static bool find(const Target *target, const char *name, Opcode *op)
 {
     static const Opcode carries[] = {OP_v_add_co_u32, OP_v_sub_co_u32, OP_v_subrev_co_u32};
-    /* gfx8 dropped the signed twin, whose results were the same. */
-    if (!isa_available(target, OP_v_mul_lo_i32) && string_equal(name, "v_mul_lo_i32"))
-        name = "v_mul_lo_u32";
     /* Where these are spelt _i32, LLVM also takes gfx9's names. */
     for (size_t i = 0; i < COUNT_OF(carries); i++) {
         *op = carries[i];
