@@ -27,6 +27,7 @@ bool has_promoted_dpp(const Target *target, Opcode op);
 bool has_operand_code(const Target *target, unsigned code);
 
 enum { ATTRIBUTE_COUNT = 33 };
+enum { SCALAR_VALUE = ACCEPTS_SGPR | ACCEPTS_INLINE, ANY_VECTOR = ACCEPTS_VGPR | ACCEPTS_AGPR };
 
 #define DST(index) (index)
 #define SRC(index) (MAX_DSTS + (index))

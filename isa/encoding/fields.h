@@ -48,6 +48,8 @@ void third_cache_bit(Codec *c, Inst *inst, unsigned bit);
 /* The bit that makes the data and the result of a memory instruction AGPRs. It comes last. */
 void accumulator_bit(Codec *c, Inst *inst, unsigned bit);
 
+/* The operand in the second source field, which a constant of v_madmk_f32's kind leaves free. */
+int second_field(const Inst *inst);
 /* The one register field of a load, store or atomic. */
 Operand *data_operand(Inst *inst);
 

@@ -76,6 +76,11 @@ bool syntax_is_dual(const Cursor *cursor);
 bool syntax_parse_dual(const Syntax *syntax, Cursor *cursor, ParsedInst *parsed);
 void syntax_print_dual(const Target *target, const Inst *inst, const char *symbol, Text *out);
 
+/* constants.c */
+
+bool syntax_parse_constant(Parser *p, int index, bool between_bars);
+void syntax_print_constant(const Target *target, const Inst *inst, int index, Text *out);
+
 /* operands.c */
 
 bool syntax_parse_operand(Parser *p, int index);
@@ -96,7 +101,7 @@ void syntax_print_parameter(const Operand *operand, Text *out);
 bool syntax_parse_swizzle(const Parser *p, unsigned *pattern);
 void syntax_print_swizzle(const Target *target, unsigned pattern, Text *out);
 
-/* modifiers.c */
+/* parse_modifiers.c and print_modifiers.c */
 
 bool syntax_parse_modifiers(Parser *p);
 void syntax_print_modifiers(const Target *target, const Inst *inst, Text *out);
