@@ -1,8 +1,6 @@
 /* Prologues, calls and returns, and the encoding of each instruction. */
 #include "frontend/lower/machine/opcodes.h"
-#include "frontend/lower/machine/passes.h"
-
-#include "isa/effects.h"
+#include "frontend/lower/machine/waits.h"
 
 enum { XORS_IN_A_SWAP = 3, INDEXES_SOURCE = 1, INDEXES_RESULT = 8, FLAT_SCRATCH_UNIT_SHIFT = 8 };
 
@@ -87,11 +85,20 @@ static void set_up_scratch(Expander *e)
     put_scalar(e, OP_s_addc_u32, base + 1, physical(base + 1), constant(0));
 }
 
+/* Stores are among what is waited for, as a release here would not know of them. */
+static void await_caller(Expander *e)
+{
+    Inst waits[COUNTER_KINDS];
+    unsigned count = wait_instructions(e->function->target, (Waitcnt){{0}}, waits);
+    for (unsigned i = 0; i < count; i++)
+        insert_finished(e->function, e->before->block, e->before, &waits[i]);
+}
+
 static void expand_entry(Expander *e)
 {
     MFunction *function = e->function;
     if (function->role == ROLE_CALLEE) {
-        put(e, new_immediate(function, OP_s_waitcnt, 0));
+        await_caller(e);
         transfer_whole_wave(e, true, e->entry_save_area);
     } else if (function->uses_scratch) {
         if (has_scratch_descriptor(function->target))

@@ -9,8 +9,7 @@ static const char *const SETTINGS[] = {
 
 TEST_ROWS(memory_calls_and_lanes_match, COUNT_OF(SETTINGS))
 {
-    expect_matches(fixture_text("tests/frontend/lower/runtime.ll"), SETTINGS[row],
-                   "--lanes 64 --trials 1");
+    expect_matches(fixture_text("tests/frontend/lower/runtime.ll"), SETTINGS[row], "--trials 1");
     expect_matches(fixture_text("tests/frontend/lower/permutes.ll"), SETTINGS[row],
                    "--lanes 64 --trials 2");
 }
