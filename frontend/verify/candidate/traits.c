@@ -85,6 +85,25 @@ static void note_intrinsic(Traits *traits, IrIntrinsic intrinsic)
     }
 }
 
+/* Whether it is a fence for all memory and at least the workgroup, and not just `one_way`. */
+static bool is_group_fence(const IrInst *inst, IrOrdering one_way)
+{
+    return inst && inst->op == IR_FENCE && inst->ordering != one_way &&
+           !ir_attachment(inst->attachments, "mmra") &&
+           (!inst->scope ||
+            !(starts_with(inst->scope, "wavefront") || starts_with(inst->scope, "singlethread")));
+}
+
+static bool is_bare_barrier(const IrInst *call)
+{
+    IrIntrinsic intrinsic = ir_intrinsic_of(call);
+    bool signals = intrinsic == IN_AMDGCN_S_BARRIER || intrinsic == IN_AMDGCN_S_BARRIER_SIGNAL ||
+                   intrinsic == IN_AMDGCN_S_BARRIER_SIGNAL_ISFIRST;
+    bool waits = intrinsic == IN_AMDGCN_S_BARRIER || intrinsic == IN_AMDGCN_S_BARRIER_WAIT;
+    return (signals && !is_group_fence(call->previous, IR_ACQUIRE)) ||
+           (waits && !is_group_fence(call->next, IR_RELEASE));
+}
+
 /* Every cycle has a call to a function that was found no later than the caller. */
 static void note_call(Walk *walk, const IrInst *call)
 {
@@ -100,6 +119,7 @@ static void note_call(Walk *walk, const IrInst *call)
         uint64_t own = reach(walk, caller);
         walk->traits.has_unbounded_stack |= reach(walk, callee) <= own;
     }
+    walk->traits.has_bare_barrier |= is_bare_barrier(call);
     note_intrinsic(&walk->traits, ir_intrinsic_of(call));
 }
 

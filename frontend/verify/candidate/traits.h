@@ -10,6 +10,7 @@ typedef struct {
     bool sets_wave_state;          /* EXEC, MODE or inactive lanes */
     bool has_plain_acquire;        /* an atomic load whose code looks like any other load */
     bool stores_atomically_to_lds; /* whose code looks like any other store */
+    bool has_bare_barrier;         /* without the fences that order global memory */
     bool asks_for_scalar_loads;
     bool writes_volatile;
 } Traits;
