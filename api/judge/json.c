@@ -73,7 +73,7 @@ json_t *judgement_json(const Judgement *judgement)
     set_text(json, "function", judgement->function);
     set_text(json, "mcpu", judgement->mcpu);
     if (judgement->wave_lanes)
-        set_number(json, "wave", judgement->wave_lanes);
+        set_number(json, "wave_size", judgement->wave_lanes);
     set_text(json, "verdict", verdict_name(judgement->verdict));
     set_number(json, "bytes_compared", judgement->bytes_compared);
     set_number(json, "bytes_dropped", judgement->bytes_dropped);

@@ -12,8 +12,8 @@ static const Rule *const ELEMENTWISE[IR_INTRINSIC_COUNT] = {
     SAME(FREXP_MANT), SAME(FREXP_EXP), SAME(RCP_LEGACY), SAME(RSQ_LEGACY), SAME(LDEXP), SAME(CLASS),
     SAME(FMED3), SAME(FMAD_FTZ), SAME(DIV_FIXUP), SAME(FMUL_LEGACY), SAME(FDIV_FAST),
     SAME(FMA_LEGACY), SAME(CUBEID), SAME(CUBEMA), SAME(CUBESC), SAME(CUBETC),
-    AS(QSAD_PK_U16_U8, QSAD), AS(MQSAD_PK_U16_U8, MQSAD), AS(S_BITREPLICATE, BITREPLICATE),
-    AS(S_QUADMASK, QUADMASK), AS(S_WQM, WQM), AS(SQRT, HW_SQRT), AS(LOG, HW_LOG),
+    AS(QSAD_PK_U16_U8, QSAD), AS(MQSAD_PK_U16_U8, MQSAD),
+    AS(SQRT, HW_SQRT), AS(LOG, HW_LOG),
     AS(LOG_CLAMP, HW_LOG_CLAMP), AS(EXP2, HW_EXP2), AS(SIN, HW_SIN), AS(COS, HW_COS),
     AS(CVT_PK_U8_F32, PACK_U8), AS(CVT_OFF_F32_I4, OFFSET_I4), AS(PRNG_B32, PRNG),
 };
@@ -56,6 +56,16 @@ static Cells decode_mixed_dot(Decoder *d, const IrInst *call, unsigned element_b
     Scalar a = scalar_operand(d, call, 1);
     return apply_rule(d, action, a, a, scalar_operand(d, call, 3), scalar_operand(d, call, 4))
         .cells;
+}
+
+/* The scalar unit runs these, and an operand that is not uniform leaves them undefined. */
+static Cells decode_scalar(Decoder *d, const IrInst *call, Action action)
+{
+    Scalar operand = scalar_operand(d, call, 0);
+    if (ir_is_vector(call->type))
+        return NO_CELLS;
+    operand.cells = each_cell(d, run_if_uniform, operand.cells, NO_CELL);
+    return apply_unary(d, action, shape_of(call->type), operand).cells;
 }
 
 static Cells decode_bitop3(Decoder *d, const IrInst *call)
@@ -168,6 +178,9 @@ static bool decode_value(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, 
     case IN_AMDGCN_DOT4_F32_FP8_BF8: *result = decode_dot_product(d, call, IR_ELEMENT_FP8, IR_ELEMENT_BF8); break;
     case IN_AMDGCN_DOT4_F32_BF8_FP8: *result = decode_dot_product(d, call, IR_ELEMENT_BF8, IR_ELEMENT_FP8); break;
     case IN_AMDGCN_DOT4_F32_BF8_BF8: *result = decode_dot_product(d, call, IR_ELEMENT_BF8, IR_ELEMENT_BF8); break;
+    case IN_AMDGCN_S_BITREPLICATE: *result = decode_scalar(d, call, PLAIN(BITREPLICATE)); break;
+    case IN_AMDGCN_S_QUADMASK: *result = decode_scalar(d, call, PLAIN(QUADMASK)); break;
+    case IN_AMDGCN_S_WQM: *result = decode_scalar(d, call, PLAIN(WQM)); break;
     case IN_AMDGCN_BITOP3: *result = decode_bitop3(d, call); break;
     case IN_AMDGCN_ASHR_PK_I8_I32: *result = shift_and_pack(d, call, PLAIN(SHIFT_TO_I8)); break;
     case IN_AMDGCN_ASHR_PK_U8_I32: *result = shift_and_pack(d, call, PLAIN(SHIFT_TO_U8)); break;

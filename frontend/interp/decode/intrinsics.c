@@ -181,6 +181,12 @@ static Cells read_register(Decoder *d, const IrInst *call)
     return resize_scalar(d, lanes, call->type->bits).cells;
 }
 
+/* What is loaded or chosen may have come from llvm.stacksave. */
+static bool may_be_saved_stack(const IrValue *value)
+{
+    return value->kind == IR_VALUE_INST && value->op != IR_GETELEMENTPTR && value->op != IR_ALLOCA;
+}
+
 static bool decode_hint(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, Cells *result)
 {
     switch (intrinsic) {
@@ -192,6 +198,10 @@ static bool decode_hint(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, C
     case IN_ASSUME:
         add_op(d, run_assume, 0, scalar_operand(d, call, 0).cells.ids[0], NO_CELL, NO_CELL)
             ->detail = "an assumption is false";
+        return true;
+    case IN_STACKRESTORE:
+        if (!may_be_saved_stack(call->operands[0]))
+            emit_stop(d, INTERP_UNDEFINED, "the stack is restored to what this call did not save");
         return true;
     case IN_TRAP:
     case IN_UBSANTRAP: emit_stop(d, INTERP_TRAP, "the kernel traps"); return true;
@@ -209,7 +219,6 @@ static bool decode_hint(Decoder *d, const IrInst *call, IrIntrinsic intrinsic, C
     case IN_INVARIANT_START:
     case IN_INVARIANT_END:
     case IN_STACKSAVE:
-    case IN_STACKRESTORE:
     case IN_IS_CONSTANT:
     case IN_OBJECTSIZE:
     case IN_READCYCLECOUNTER:

@@ -385,7 +385,7 @@ FLOAT_RULE(CLAMP_TO_UNIT, 1, normalised(x, 0, 1), .traits = TRAIT_MONOTONE,
            .also = also_unclamped_nan)
 FLOAT_RULE(MATRIX_FMA, 3, format_fma(op->format, x, y, z), .traits = TRAIT_MONOTONE)
 FLOAT_RULE(FMUL_LEGACY, 2, x == 0 || y == 0 ? 0 : x * y, .traits = 0)
-FLOAT_RULE(FMA_LEGACY, 3, x == 0 || y == 0 ? 0 + z : format_fma(op->format, x, y, z), .traits = 0)
+FLOAT_RULE(FMA_LEGACY, 3, x == 0 || y == 0 ? 0 + z : format_fma(op->format, x, y, z), .traits = TRAIT_FLUSHES)
 FLOAT_RULE(FDIV_FAST, 2, x / y, .traits = TRAIT_FLUSHES | TRAIT_OBEYS_MODE, .ulps = 2.5F,
            .also = also_for_fast_division)
 RULE(DIV_SCALE, 3, scaled_for_division(op, FA, FB, c), .floats = FIRST | SECOND,

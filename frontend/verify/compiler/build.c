@@ -37,10 +37,23 @@ void build_free(Build *build)
     free(build);
 }
 
+/* LLVM crashes on a kernel in a pipeline that the module describes for its shaders. */
+static void forget_pipeline(IrModule *module)
+{
+    size_t kept = 0;
+    FOR_EACH(node, &module->metadata)
+        if (!starts_with((*node)->name, "amdgpu.pal.metadata"))
+            module->metadata.items[kept++] = *node;
+    module->metadata.count = kept;
+}
+
 static IrModule *extract_entry(const Harness *harness)
 {
     const IrGlobal *root = harness_entry(harness)->global;
-    return ir_extract_program(harness->function->module, &root, 1);
+    IrModule *module = ir_extract_program(harness->function->module, &root, 1);
+    if (harness->function->convention == IR_CC_GFX)
+        forget_pipeline(module);
+    return module;
 }
 
 void print_harnessed(const Harness *harness, Text *out)
@@ -102,6 +115,10 @@ Build *build_from_file(const char *path, const Target *target, AssemblyInputs in
 
 static void print_batch(const Batch *batch, Text *out)
 {
+    if (batch->count == 1) {
+        print_harnessed(&batch->items[0]->harness, out);
+        return;
+    }
     const IrGlobal **roots = HEAP_NEW(const IrGlobal *, batch->count);
     for (size_t i = 0; i < batch->count; i++)
         roots[i] = harness_entry(&batch->items[i]->harness)->global;
@@ -235,6 +252,18 @@ static bool needs_graphics(const IrFunction *function)
     return ir_is_shader(function) || function->convention == IR_CC_GFX;
 }
 
+/* PAL's metadata has one size of scratch and LDS, and one mode, for all the entries of a stage. */
+static bool needs_own_pipeline(const Harness *harness)
+{
+    const IrFunction *function = harness->function;
+    return function->convention == IR_CC_GFX ||
+           (ir_is_shader(function) &&
+            (harness->summary.has_storage || ir_find_attr(&function->attrs, "denormal-fp-math") ||
+             ir_find_attr(&function->attrs, "denormal-fp-math-f32") ||
+             ir_find_attr(&function->attrs, "amdgpu-ieee") ||
+             ir_find_attr(&function->attrs, "amdgpu-dx10-clamp")));
+}
+
 /* One run of the command has one triple and one wave size. */
 static void build_alike(Builder *builder, Job *jobs, size_t count, unsigned wave_lanes)
 {
@@ -245,7 +274,10 @@ static void build_alike(Builder *builder, Job *jobs, size_t count, unsigned wave
             target_wave_lanes(harness->options.target) != wave_lanes)
             continue;
         builder->target = harness->options.target;
-        VEC_PUSH(&batch, job);
+        if (needs_own_pipeline(harness))
+            build_batch(builder, &(Batch){.items = &job, .count = 1});
+        else
+            VEC_PUSH(&batch, job);
     }
     build_slice(builder, &batch, 0, batch.count);
     VEC_FREE(&batch);

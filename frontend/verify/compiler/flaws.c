@@ -48,11 +48,22 @@ static const Symbol *missing_definition(const Program *program, const IrModule *
     return NULL;
 }
 
+/* A compiler takes an intrinsic that it does not know for a function. */
+static const Symbol *called_intrinsic(const Program *program)
+{
+    FOR_EACH(symbol, &program->symbols)
+        if (symbol->kind == SYMBOL_UNDEFINED && starts_with(symbol->name, "llvm.") &&
+            ir_intrinsic_named(symbol->name) > IR_UNKNOWN_INTRINSIC)
+            return symbol;
+    return NULL;
+}
+
 bool is_incomplete(const Program *program, const Harness *harness, Text *reason)
 {
     const IrFunction *entry = harness_entry(harness);
     const Kernel *kernel = program_find_entry(program, entry->name);
     const Symbol *missing = missing_definition(program, entry->module);
+    const Symbol *intrinsic = called_intrinsic(program);
     if (!kernel)
         text_add(reason, "the compiled code does not have this function");
     else if (ir_is_kernel(entry) && (kernel->abi == ABI_SHADER ||
@@ -60,6 +71,8 @@ bool is_incomplete(const Program *program, const Harness *harness, Text *reason)
         text_add(reason, "the compiled code has no descriptor for this kernel");
     else if (missing)
         text_printf(reason, "the compiled code uses %s, but does not define it", missing->name);
+    else if (intrinsic)
+        text_printf(reason, "the compiled code calls %s as a function", intrinsic->name);
     else
         return false;
     return true;

@@ -260,8 +260,22 @@ static const char *pointer_obstacle(Wrapper *w)
     return NULL;
 }
 
+/* Nothing can give a shader private memory or LDS to point at, but a kernel that calls it can. */
+static bool must_be_called(const IrFunction *function)
+{
+    for (uint32_t i = 0; i < function->argument_count && ir_is_shader(function); i++) {
+        const IrType *type = function->arguments[i]->type;
+        if (ir_is_pointer(type) &&
+            (type->space == IR_SPACE_PRIVATE || type->space == IR_SPACE_LOCAL))
+            return true;
+    }
+    return false;
+}
+
 static Harness build(IrFunction *function, const Harness *model, HarnessOptions options)
 {
+    if (options.may_edit && must_be_called(function))
+        function->convention = IR_CC_GFX;
     Harness harness = {
         .function = function, .kernel = function, .callee = function, .options = options};
     bool may_edit = options.may_edit;

@@ -55,6 +55,8 @@ static void note_inst(Summariser *summariser, const IrFunction *function, const 
         if (inst->op != IR_GETELEMENTPTR || i == 0)
             note_constant(summariser, inst->operands[i]);
     note_intrinsic(summary, ir_intrinsic_of(inst));
+    summary->has_storage |=
+        inst->op == IR_ALLOCA || (inst->op == IR_CALL && !ir_intrinsic_of(inst));
     summary->instructions++;
     summary->weight +=
         ir_length(inst->type) * (ir_is_float(ir_scalar(inst->type)) ? FLOAT_WEIGHT : 1);
@@ -105,6 +107,7 @@ static void expand(Summariser *summariser, const IrValue *constant)
         note_function(summariser, global->function);
     if (global->initializer)
         note_constant(summariser, global->initializer);
+    summary->has_storage |= global->space == IR_SPACE_LOCAL;
     summary->has_dynamic_lds |= global->space == IR_SPACE_LOCAL && !global->type->size;
     if (global->kind == IR_GLOBAL_VARIABLE && space_is_buffer(global->space))
         VEC_PUSH_IN(summariser->arena, &summary->variables, global);

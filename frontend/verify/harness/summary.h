@@ -9,6 +9,7 @@ typedef struct {
     unsigned item_axes, group_axes; /* how many dimensions it asks its ids in */
     bool crosses_lanes, has_barrier, branches, has_dynamic_lds;
     bool needs_full_waves, sums_products;
+    bool has_storage;                 /* a stack, or variables in LDS */
     bool follows_pointers;            /* an address comes from memory, or from within an argument */
     uint64_t alignment;               /* the most that an access claims */
     uint64_t instructions, weight;    /* how many there are, and their cost in integer operations */

@@ -22,14 +22,15 @@ static void write_compiler(const char *forced, const char *edit)
 static const struct {
     const char *options, *forced, *shown;
 } ROWS[] = {
-    {"--kernel open", NULL, "\"wave\": 32, \"verdict\": \"match\""},
-    {"--kernel open --wave 64", NULL, "\"wave\": 64, \"verdict\": \"match\""},
-    {"--kernel wide", NULL, "\"wave\": 64, \"verdict\": \"match\""},
+    {"--kernel open", NULL, "\"wave_size\": 32, \"verdict\": \"match\""},
+    {"--kernel open --wave 64", NULL, "\"wave_size\": 64, \"verdict\": \"match\""},
+    {"--kernel wide", NULL, "\"wave_size\": 64, \"verdict\": \"match\""},
     {"--kernel two_waves", NULL, "\"bytes_dropped\": 0, \"trials\": 8"},
-    {"--kernel open --against 'sh cc.sh' --wave 64", NULL, "\"wave\": 64, \"verdict\": \"match\""},
+    {"--kernel open --against 'sh cc.sh' --wave 64", NULL,
+     "\"wave_size\": 64, \"verdict\": \"match\""},
     {"--kernel open --against 'sh cc.sh -mattr=+cumode,+wavefrontsize64'", NULL,
-     "\"wave\": 64, \"verdict\": \"match\""},
-    {"--kernel open --against 'sh cc.sh'", "64", "\"wave\": 64, \"verdict\": \"match\""},
+     "\"wave_size\": 64, \"verdict\": \"match\""},
+    {"--kernel open --against 'sh cc.sh'", "64", "\"wave_size\": 64, \"verdict\": \"match\""},
     {"--kernel open --against 'sh cc.sh' --wave 32", "64", "has waves of 64 lanes, not 32"},
     {"--kernel wide --wave 32", NULL, "@wide asks for waves of 64 lanes, not 32"},
     {"--kernel narrow_caller", NULL, "@wide asks for waves of 64 lanes, not 32"},
