@@ -141,9 +141,15 @@ void factor_scale(Factor *factor, Value scale)
 Sum sum_begin(SumRules rules, Value addend)
 {
     Factor factor = factor_of(&(Encoding){.format = rules.format}, addend);
-    return (Sum){rules,       factor.own,        factor.centre,    factor.error,
-                 factor.size, factor.lowest_bit, factor.size != 0, factor.oddities,
-                 factor.taint};
+    return (Sum){.rules = rules,
+                 .own = factor.own,
+                 .centre = factor.centre,
+                 .error = factor.error,
+                 .size = factor.size,
+                 .lowest_bit = factor.lowest_bit,
+                 .has_addend = factor.size != 0,
+                 .oddities = factor.oddities,
+                 .taint = factor.taint};
 }
 
 /* What the infinities of `a` give when they are multiplied by `b`. */
@@ -162,7 +168,8 @@ void sum_add_product(Sum *sum, const Factor *a, const Factor *b)
     sum->centre += a->centre * b->centre;
     sum->error += a->error * b->size + b->error * a->size;
     sum->size += size;
-    sum->terms += size != 0 || sum->rules.is_inexact;
+    sum->products++;
+    sum->nonzero_products += size != 0;
     sum->lowest_bit = MIN_OF(sum->lowest_bit, a->lowest_bit + b->lowest_bit);
     sum->taint |= a->taint | b->taint;
     if (a->oddities | b->oddities)
@@ -176,21 +183,32 @@ void sum_make_open(Sum *sum, Value cause)
     sum->taint |= value_taint(cause);
 }
 
+/* A 16-bit sum is narrowed after every second product: a half to nearest, and a bfloat to zero. */
+static double narrowing_error(const Sum *sum)
+{
+    const double growth = 1.125; /* of the partial sums, by these errors themselves */
+    double largest_partial = (sum->size + fabs(sum->centre)) / 2 + sum->error;
+    return MIN_OF(sum->nonzero_products, sum->products / 2) * growth * largest_partial *
+           (sum->rules.format == FORMAT_HALF ? 0x1p-11 : 0x1p-7);
+}
+
 static void add_finite_sums(const Sum *sum, Choices *choices)
 {
     Format format = sum->rules.format;
-    int fraction_bits = (int)format_fraction_bits(format);
     double smallest = format_smallest_normal(format);
     bool may_flush = sum->error != 0 || sum->lowest_bit < ilogb(smallest);
-    bool fits = !may_flush && sum->size < ldexp(2, sum->lowest_bit + fraction_bits);
-    if (!fits || (sum->rules.is_inexact && sum->size != 0)) {
-        /* Rounding to a half adds little to gfx11's error if the sum fits. A bfloat is truncated.
-         */
-        double epsilon = fits && format == FORMAT_HALF ? 2 * FLT_EPSILON : ldexp(1, -fraction_bits);
-        double each = epsilon * sum->size + (may_flush ? smallest : 0);
-        choices_add_near(choices, sum->centre, sum->error + (sum->terms + 1) * each);
-    } else {
+    bool fits =
+        !may_flush && sum->size < ldexp(2, sum->lowest_bit + (int)format_fraction_bits(format));
+    if (fits && !(sum->rules.is_inexact && sum->nonzero_products)) {
         choices_add(choices, format_round(format, sum->centre, ROUND_NEAREST));
+    } else {
+        /* On gfx11, a zero beside a product that is not zero adds an error too. */
+        unsigned terms = sum->has_addend + sum->nonzero_products * (1 + sum->rules.is_inexact);
+        double error = (terms + 1) * (FLT_EPSILON * sum->size + (may_flush ? smallest : 0));
+        /* Where the exact sums are halves, rounding to nearest at most doubles an error. */
+        if (format != FORMAT_SINGLE)
+            error += fits && format == FORMAT_HALF ? error : narrowing_error(sum);
+        choices_add_near(choices, sum->centre, sum->error + error);
     }
     if (sum->centre == 0)
         choices_add_range(choices, -1, 0);

@@ -1,8 +1,8 @@
 /*
  * What a sum of products of narrow floats may give. Each chip groups, aligns and rounds
  * the terms in a way of its own, but all keep 24 bits from the largest down. So the sum is exact if
- * all its terms fit in those, and otherwise each term adds a bounded error. A 16-bit sum may be
- * rounded to its format after every term. On gfx11 every term adds an error, even one that is zero.
+ * all its terms fit in those, and otherwise each term adds a bounded error. A 16-bit sum is
+ * narrowed on the way as well. On gfx11 there is an error even where the terms fit.
  */
 #ifndef FRONTEND_INTERP_RULES_SUMS_H
 #define FRONTEND_INTERP_RULES_SUMS_H
@@ -34,7 +34,9 @@ typedef struct {
     SumRules rules;
     double own, centre, error, size;
     int lowest_bit;
-    unsigned terms, oddities, taint;
+    bool has_addend; /* that is not zero */
+    unsigned products, nonzero_products;
+    unsigned oddities, taint;
 } Sum;
 
 Factor factor_of(const Encoding *encoding, Value value);

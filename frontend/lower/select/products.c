@@ -90,8 +90,8 @@ static Vals select_wave_product(Selector *s, const IrInst *call, const IrMatrixF
         product->inst.op_sel = 1 << SRC_ADDEND;
     }
     Vals addend = packed_value(s, call->operands[ir_matrix_operand(form, 2)]);
-    return copy_vals(s->machine, accumulate_in_vgprs(
-                                     s, product, sparse ? SRC_SPARSE_ADDEND : SRC_ADDEND, addend));
+    Vals sum = accumulate_in_vgprs(s, product, sparse ? SRC_SPARSE_ADDEND : SRC_ADDEND, addend);
+    return copy_vals(s->machine, unpacked_as(s, call->type, sum));
 }
 
 Vals select_matrix_product(Selector *s, const IrInst *call)
