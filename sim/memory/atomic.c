@@ -70,7 +70,7 @@ static uint64_t float_extreme(const AtomicUpdate *update, uint64_t old)
     uint64_t chosen = choose_extreme(update, old);
     if (!update->rules.prefers_numbers)
         return chosen;
-    return is_nan(layout, chosen) ? chosen | quiet_bit(layout)
+    return is_nan(layout, chosen) ? update->operand | quiet_bit(layout)
                                   : flush_if(update->rules.flushes_inputs, layout, chosen);
 }
 

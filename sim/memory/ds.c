@@ -154,9 +154,12 @@ bool execute_ds_counter(Wave *wave, const MemoryPlan *plan)
 /* Waves take their turns in the order of the launch. */
 bool execute_ordered_count(Wave *wave, const MemoryPlan *plan)
 {
-    enum { COUNTER_FIELD = 0xfc, RELEASES = 1 << 8, SWAPS = 1 << 12 };
+    enum { COUNTER_FIELD = 0xfc, RELEASES = 1 << 8, SWAPS = 1 << 12, OTHER_MODES = 7 << 13 };
     WavePort *port = wave->port;
     uint32_t control = plan->offsets[0], offset = control & COUNTER_FIELD;
+    if (control & OTHER_MODES)
+        return port_fault(port, FAULT_UNSUPPORTED, NO_LANE,
+                          "ds_ordered_count can only add or swap, and only one dword");
     uint64_t *turn = &shared_gds(port->shared)->next_ticket[offset / 4 % ORDERED_QUEUES];
     if (__atomic_load_n(turn, __ATOMIC_ACQUIRE) < port->ticket)
         return port_fault(port, FAULT_BLOCKED, NO_LANE, "an earlier wave's ds_ordered_count");
