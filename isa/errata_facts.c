@@ -68,6 +68,8 @@ static void scalar_register_facts(const Target *target, const Inst *inst, Errata
         if (read->operand == NO_OPERAND || isa_operand(inst, read->operand)->type == TYPE_MASK)
             facts->masks_read |= set & GENERAL_SET;
     }
+    if (effects.merges && effects.write_count)
+        facts->reads |= scalar_set(effects.writes[0]);
     for (const RegRange *w = effects.writes; w < effects.writes + effects.write_count; w++) {
         facts->writes |= scalar_set(*w);
         facts->named_writes |= w->operand == NO_OPERAND ? 0 : scalar_set(*w);

@@ -174,15 +174,15 @@ static void follow_sgpr_reads(ErrataTracker *tracker, const ErrataFacts *facts, 
 static void follow_masks(ErrataTracker *tracker, const ErrataFacts *facts, uint32_t tag)
 {
     finish_writes(tracker, facts);
-    if (facts->traits & USES_CONSTANT_BUS) {
-        tracker->exposed |= facts->masks_read;
-        tracker->freshly_exposed = facts->masks_read;
-    }
     ScalarSet certain = tracker->salu_writes & ~tracker->disputed_writes;
     ScalarSet writes = note_writes(tracker, facts, tag);
     certain |= facts->unit == UNIT_VALU ? 0 : writes & tracker->freshly_exposed;
     tracker->disputed_writes = ~certain;
     tracker->exposed &= ~facts->writes;
+    if (facts->traits & USES_CONSTANT_BUS) {
+        tracker->exposed |= facts->masks_read;
+        tracker->freshly_exposed = facts->masks_read;
+    }
 }
 
 /* gfx11: VGPRs that are forwarded wrongly */

@@ -191,6 +191,17 @@ s_mov_b32 s20, s5
 ; kind: hazard
 ; has: error: on gfx1100, s5 may give its old value
 
+; case: a carry is a mask too, but not one that its own instruction rewrites
+; mcpu: gfx1100
+v_add_co_ci_u32 v4, s[4:5], 0, v0, s[4:5]
+v_cndmask_b32 v4, 0, 1, s[4:5]
+v_add_co_ci_u32 v4, s[8:9], 0, v0, s[8:9]
+s_mov_b64 s[8:9], 0
++s_waitcnt_depctr 0xfffe
+s_mov_b32 s20, s8
+; kind: hazard
+; has: error: on gfx1100, s8 may give its old value
+
 ; case: only newer compilers wait when the VALU does
 ; mcpu: gfx1100
 v_cndmask_b32 v4, 0, 1, s[4:5]
@@ -211,7 +222,16 @@ s_mov_b32 s20, s4
 ; kind: hazard
 ; has: needs `s_wait_alu 0xfffe`
 
-; case: the VALU does
+; case: setting a bit reads the rest
+; mcpu: gfx1200
+v_mov_b32 v4, s5
+s_mov_b32 s4, 1
++s_wait_alu 0xfffe
+s_bitset1_b32 s4, 3
+; kind: hazard
+; has: s4 may give its old value
+
+; case: the VALU rewrites it
 ; mcpu: gfx1200
 v_mov_b32 v4, s5
 v_readfirstlane_b32 s4, v0
