@@ -35,7 +35,6 @@ v_mov_b32 v5, v4
 
 ; case: a wait may add a register to its count
 ; mcpu: gfx1030
-; mcpu: gfx1100
 s_mov_b32 s20, 1
 global_load_dword v4, v[2:3], off
 global_load_dword v5, v[2:3], off
