@@ -94,7 +94,7 @@ static void compare(Judged *judged, const uint8_t *wanted, const uint8_t *care,
     }
 }
 
-static bool judge(Judged *judged, const LaunchRequest *request, const uint8_t *actual, Diag *diag)
+static bool judge(Judged *judged, const Setup *setup, const uint8_t *actual, Diag *diag)
 {
     const Expectation *expectation = judged->expectation;
     const Data *data = &expectation->data;
@@ -108,9 +108,12 @@ static bool judge(Judged *judged, const LaunchRequest *request, const uint8_t *a
     if (masked)
         dump_fill(data, wanted, care);
     else
-        ok = data_fill(data, request_seed_for(request, judged->probe.name), wanted, diag);
+        ok = data_fill(data, request_seed_for(setup->request, judged->probe.name), wanted, diag);
     if (ok)
         compare(judged, wanted, care, actual);
+    if (ok && judged->comparison.differing)
+        judged->inexact = inexact_sums_explain(setup, judged->type, wanted, care, actual,
+                                               data->size / scalar_size(judged->type));
     free(wanted);
     return ok && (judged->comparison.compared ||
                   diag_error(diag, expectation->loc,
@@ -123,7 +126,7 @@ bool expected_judge(Expected *expected, Setup *setup, const Registers *registers
 {
     VEC(Blame) blames = {0};
     FOR_EACH(judged, expected) {
-        if (!judge(judged, setup->request,
+        if (!judge(judged, setup,
                    probe_bytes(&judged->probe, &setup->device->memory, registers, arena), diag))
             return false;
         if (!judged->comparison.differing)
@@ -204,6 +207,12 @@ void judged_render(const Judged *judged, bool colour, Text *out)
         text_add(out, "    ");
         render_difference(judged, i, out);
     }
+    if (judged->inexact.mnemonic)
+        text_printf(out,
+                    "  note: the kernel has %s, with which this chip does not sum even small "
+                    "integers exactly;\n"
+                    "  these results would match with --tolerance %s=abs:%g\n",
+                    judged->inexact.mnemonic, judged->expectation->key, judged->inexact.tolerance);
 }
 
 static json_t *value_json(ScalarType type, uint64_t bits)
@@ -227,6 +236,10 @@ json_t *judged_json(const Judged *judged)
                                json_pack("{sI so so}", "index", (json_int_t)comparison->first[0],
                                          "expected", value_json(judged->type, judged->expected[0]),
                                          "actual", value_json(judged->type, judged->actual[0])));
+    if (judged->inexact.mnemonic)
+        json_object_set_new(object, "inexact_sums",
+                            json_pack("{ss sf}", "mnemonic", judged->inexact.mnemonic, "tolerance",
+                                      judged->inexact.tolerance));
     const Blame *blame = &judged->blame;
     if (blame->writer.found)
         json_object_set_new(object, "writer",

@@ -3,6 +3,7 @@
 #define API_RUN_EXPECT_H
 
 #include "api/run/blame.h"
+#include "api/run/inexact_sums.h"
 #include "api/run/result_options.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     Comparison comparison;
     uint64_t expected[DIFFERENCES_KEPT], actual[DIFFERENCES_KEPT];
     Blame blame; /* for the first difference */
+    InexactSums inexact;
 } Judged;
 
 typedef VEC(Judged) Expected;

@@ -69,7 +69,10 @@ def check(gcnsim: str, compiler: list[str], source: Path, folder: Path) -> str |
     if run(*compiler, source, "-o", text):
         return None
     # llc's own object can differ from what its text says, but llvm-mc cannot read all of that text.
-    if run(*assembler, text, "-filetype=obj", "-o", theirs) and run(*compiler, source, "-filetype=obj", "-o", theirs):
+    # From gfx10, llvm-mc also sets a reserved bit in amd_kernel_code_t.
+    spoils_header = any("mesa3d" in word for word in compiler) and any("-mcpu=gfx1" in word for word in compiler)
+    assembled = not spoils_header and not run(*assembler, text, "-filetype=obj", "-o", theirs)
+    if not assembled and run(*compiler, source, "-filetype=obj", "-o", theirs):
         return None
 
     def reassemble(original: Path) -> str:

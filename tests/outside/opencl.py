@@ -126,9 +126,17 @@ class Programs(unittest.TestCase):
                 printf("%s %v2hhd %5.2v3hlf %#lx %c\n", "a", (char2)(-1, abs(*out)),
                        (float3)(0.5f), 1L << 40, 'z');
         }"""
-        for mcpu in "gfx600", "gfx701", "gfx803", "gfx906":
+        for mcpu in "gfx600", "gfx701", "gfx803", "gfx906", "gfx1200":
             done = self.execute("--mcpu", mcpu, "--", __file__, "run", source)
             self.assertEqual(done.stdout, "a -1,0  0.50, 0.50, 0.50 0x10000000000 z\n", done.stderr)
+
+    def test_a_sub_group_has_the_chosen_wave_size(self) -> None:
+        source = r"""kernel void k(global int *out) {
+            printf("%d ", sub_group_reduce_add(get_max_sub_group_size() + __builtin_amdgcn_wavefrontsize()));
+        }"""
+        for mcpu, lanes in ("gfx1030", 64), ("gfx1100", 32):
+            done = self.execute("--mcpu", mcpu, "--wave", str(lanes), "--", __file__, "run", source)
+            self.assertEqual(done.stdout, f"{4 * (4 + lanes)} " * 4, done.stderr)
 
     def test_an_overrun_names_a_line_of_a_real_file(self) -> None:
         done = self.execute("--check", "--", __file__, "run", OVERRUN)

@@ -13,6 +13,8 @@ RUNS = [
     (["--mcpu", "gfx600", "--form", "s"], ["histogram", "reduce", "stencil"]),
     (["--mcpu", "gfx700", "--code-object", "4"], ["histogram", "spmv"]),
     (["--mcpu", "gfx906", "--opt", "0"], ["histogram"]),
+    (["--mcpu", "gfx1030", "--wave64"], ["histogram"]),
+    (["--mcpu", "gfx1200", "--options=--check"], ["histogram"]),
     (["--command", "interp", "--form", "ll"], ["histogram", "saxpy"]),
     (["--options=--check"], ["histogram", "reduce"]),
     (["--options=--timing"], ["histogram", "saxpy"]),

@@ -38,3 +38,12 @@ v_add_f16 v1.h, 1.0, 2.0
 v_dual_mov_b32 v2, v0 :: v_dual_mov_b32 v3, 2.0
 s_nop 0
 s_endpgm
+
+; case: a mismatch that gfx11's sums explain says what would pass, and a large one does not
+; run: for sum in 2 3; do gcnsim run k.s --mcpu gfx1100 --expect v3=f32:32:$sum | grep -c note; done | xargs echo counts; gcnsim run k.s --mcpu gfx1100 --expect v3=f32:32:2; gcnsim run k.s --mcpu gfx1100 --expect v3=f32:32:2 --tolerance v3=abs:3e-07
+; has: note: the kernel has v_dot2_f32_f16, with which this chip does not sum even small integers
+; has: --tolerance v3=abs:3e-07
+; has: counts 1 0
+v_mov_b32 v1, 0x3c004000
+v_mov_b32 v2, 0xc5004200
+v_dot2_f32_f16 v3, v1, v2, 1.0
