@@ -184,6 +184,10 @@ static Cells read_register(Decoder *d, const IrInst *call)
 /* What is loaded or chosen may have come from llvm.stacksave. */
 static bool may_be_saved_stack(const IrValue *value)
 {
+    while (value->kind == IR_VALUE_INST && ir_op_class(value->op) == IR_CLASS_CAST)
+        value = value->operands[0];
+    if (value->op == IR_CALL)
+        return ir_intrinsic_of(value) == IN_STACKSAVE;
     return value->kind == IR_VALUE_INST && value->op != IR_GETELEMENTPTR && value->op != IR_ALLOCA;
 }
 

@@ -34,12 +34,20 @@ void add_block_binding(Wrapper *w, uint32_t index)
     add_block(w, index, PRIVATE_BYTES, w->harness->function->arguments[index]->name);
 }
 
+/* Under PAL no code sets FLAT_SCRATCH up, so only the hardware can. */
+static bool has_flat_scratch(const Wrapper *w)
+{
+    const Target *target = w->harness->options.target;
+    return target_has(target, w->harness->function->convention == IR_CC_GFX
+                                  ? FEATURE_ARCHITECTED_SCRATCH
+                                  : FEATURE_FLAT);
+}
+
 static bool is_flat_with_homes(Wrapper *w, uint32_t index)
 {
     const IrType *type = w->harness->function->arguments[index]->type;
     return w->bindings.items[index].kind == BINDING_SPREAD && type->space == IR_SPACE_FLAT &&
-           target_has(w->harness->options.target, FEATURE_FLAT) &&
-           !argument_usage(w, index)->by_descriptor &&
+           has_flat_scratch(w) && !argument_usage(w, index)->by_descriptor &&
            w->model->argument_attrs[index].dereferenceable <= PRIVATE_BYTES;
 }
 
