@@ -8,6 +8,8 @@ enum {
     F16_SHIFT = FRACTION_BITS - F16_FRACTION_BITS
 };
 
+enum { ROW_CHUNKS = WMMA_SIZE / CHUNK_LANES };
+
 /* `which` is 0 for A, which takes the signs of negated products, and 1 for B. False if some
  * element is not finite. */
 OUT_OF_LINE bool unpack(const MatrixPlan *plan, const U32 *registers, unsigned which,
@@ -56,47 +58,74 @@ INLINE U32 narrowed(F32 x, Element element)
     return (size >> F16_SHIFT & 0x7fff) | (U32)x >> 31 << 15;
 }
 
-INLINE F32 sum_in_steps(const Products *p, DotStep step, F32 c, bool all_finite)
+/* `column` is the first of a chunk. */
+INLINE Term b_term(const Products *p, unsigned i, unsigned column)
 {
-    for (unsigned first = 0; first < p->count; first += step.count) {
-        Term products[MOST_STEP_TERMS];
-        UNROLLED for (unsigned i = 0; i < step.count; i++) products[i] =
-            (Term){a_value(p, first + i) * b_value(p, first + i), product_exponent(p, first + i)};
-        F32 sum = finite_step(&step, products, c);
-        if (!all_finite || ANY(~is_finite(c))) {
-            const DotStep copy = step; /* lest the compiler forget what it knows of `step` */
-            I32 has_nan_factor = {0};
-            for (unsigned i = first; i < first + step.count; i++)
-                has_nan_factor |= is_nan(a_value(p, i)) | is_nan(b_value(p, i));
-            sum = with_specials(&copy, products, has_nan_factor, c, sum);
-        }
-        c = sum;
-    }
-    return c;
+    unsigned position = p->b_position[i] + column;
+    return (Term){*(const F32 *)&p->b_value[position], *(const I32 *)&p->b_extra[position]};
 }
 
-INLINE U32 accumulate(const MatrixPlan *plan, const Products *p, U32 c, bool all_finite)
+INLINE F32 take_step(const Products *p, DotStep step, unsigned first, unsigned column, F32 c,
+                     bool all_finite)
+{
+    Term products[MOST_STEP_TERMS];
+    UNROLLED for (unsigned i = 0; i < step.count; i++) products[i] = product_term(
+        (Term){a_value(p, first + i), (I32)p->a_extra[first + i]}, b_term(p, first + i, column));
+    F32 sum = finite_step(&step, products, c);
+    if (all_finite && !ANY(~is_finite(c)))
+        return sum;
+    /* Copies, so that the originals can stay constants and registers. */
+    const DotStep own_step = step;
+    Term own_products[MOST_STEP_TERMS];
+    I32 has_nan_factor = {0};
+    UNROLLED for (unsigned i = 0; i < step.count; i++)
+    {
+        own_products[i] = products[i];
+        has_nan_factor |=
+            is_nan(a_value(p, first + i)) | is_nan(b_term(p, first + i, column).value);
+    }
+    return with_specials(&own_step, own_products, has_nan_factor, c, sum);
+}
+
+/* Each step waits for the last, so the chunks of a row take theirs side by side. */
+INLINE void sum_in_steps(const Products *p, DotStep step, F32 *sums, bool all_finite)
+{
+    for (unsigned first = 0; first < p->count; first += step.count)
+        UNROLLED for (unsigned i = 0; i < ROW_CHUNKS; i++) sums[i] =
+            take_step(p, step, first, i * CHUNK_LANES, sums[i], all_finite);
+}
+
+/* `row` starts as that of C, and ends as that of D. */
+INLINE void add_floats(const MatrixPlan *plan, const Products *p, U32 *row, bool all_finite)
 {
     const MatrixShape *shape = &plan->shape;
-    if (shape->summation == SUM_INTEGER) {
-        unsigned step = plan->saturates ? p->step : p->count;
-        for (unsigned i = 0; i < p->count; i += step)
-            c = sum_integers(p, i, i + step, c, plan->saturates);
-        return c;
+    F32 sums[ROW_CHUNKS];
+    for (unsigned i = 0; i < ROW_CHUNKS; i++) {
+        F32 c = widened(row[i], shape->d);
+        sums[i] = (F32)((U32)(shape->absolute_c ? magnitude(c) : c) ^
+                        (shape->negations & NEGATES_C ? SIGN_BIT : 0));
     }
-    F32 sum = widened(c, shape->d);
-    sum = shape->absolute_c ? magnitude(sum) : sum;
-    sum = (F32)((U32)sum ^ (shape->negations & NEGATES_C ? SIGN_BIT : 0));
-    if (shape->summation == SUM_TRUNCATED)
-        sum = sum_in_steps(p, (DotStep){SUM_TRUNCATED, 2, 2, shape->d, plan->saturates}, sum,
-                           all_finite);
+    if (shape->summation == SUM_TRUNCATED && shape->d == ELEMENT_F32)
+        sum_in_steps(p, (DotStep){SUM_TRUNCATED, 2, 2, ELEMENT_F32, false}, sums, all_finite);
+    else if (shape->summation == SUM_TRUNCATED)
+        sum_in_steps(p, (DotStep){SUM_TRUNCATED, 2, 2, shape->d, plan->saturates}, sums,
+                     all_finite);
     else if (shape->step == MOST_STEP_TERMS)
-        sum = sum_in_steps(p, (DotStep){SUM_FLOORED, MOST_STEP_TERMS, 4, ELEMENT_F32, false}, sum,
-                           all_finite);
+        sum_in_steps(p, (DotStep){SUM_FLOORED, MOST_STEP_TERMS, 4, ELEMENT_F32, false}, sums,
+                     all_finite);
     else
-        sum = sum_in_steps(p, (DotStep){SUM_FLOORED, 4, 2, shape->d, plan->saturates}, sum,
-                           all_finite);
-    return narrowed(sum, shape->d);
+        sum_in_steps(p, (DotStep){SUM_FLOORED, 4, 2, shape->d, plan->saturates}, sums, all_finite);
+    for (unsigned i = 0; i < ROW_CHUNKS; i++)
+        row[i] = narrowed(sums[i], shape->d);
+}
+
+/* The same; it moves `p` along the row. */
+INLINE void add_integers(const MatrixPlan *plan, Products *p, U32 *row)
+{
+    unsigned step = plan->saturates ? p->step : p->count;
+    for (unsigned i = 0; i < ROW_CHUNKS; i++, p->b_value += CHUNK_LANES)
+        for (unsigned first = 0; first < p->count; first += step)
+            row[i] = sum_integers(p, first, first + step, row[i], plan->saturates);
 }
 
 OUT_OF_LINE void multiply(Wave *wave, const Op *op, const Factors *a, const Factors *b,
@@ -114,24 +143,27 @@ OUT_OF_LINE void multiply(Wave *wave, const Op *op, const Factors *a, const Fact
     p.step = shape->step;
 
     for (unsigned item = shape->high_half; item < plan->d_items; item += plan->d_stride)
-        for (unsigned lane = 0; lane < shape->lanes; lane += CHUNK_LANES) {
-            unsigned row = plan->a_of_row[item][lane / QUAD_LANES];
-            if (lane % WMMA_SIZE == 0) {
-                spread_row(p.a_value, a->value, plan, row, row);
-                if (shape->summation != SUM_INTEGER)
-                    spread_row(p.a_extra, a->extra, plan, row, row);
-                if (shape->sparse)
-                    follow_indices(plan,
-                                   &wave->vgpr[op->inst->src[SRC_SPARSE_INDICES].code - REG_VGPR],
-                                   row, sparse_positions);
-            }
+        for (unsigned lane = 0; lane < shape->lanes; lane += WMMA_SIZE) {
+            unsigned a_lane = plan->a_of_row[item][lane / QUAD_LANES];
+            spread_row(p.a_value, a->value, plan, a_lane, a_lane);
+            if (shape->sparse)
+                follow_indices(plan, &wave->vgpr[op->inst->src[SRC_SPARSE_INDICES].code - REG_VGPR],
+                               a_lane, sparse_positions);
             p.b_value = b->value + plan->b_of_column[item][lane / QUAD_LANES];
             p.b_extra = b->extra + plan->b_of_column[item][lane / QUAD_LANES];
             unsigned at = item * bits / 32 * CHUNKS + lane / CHUNK_LANES, shift = item * bits % 32;
-            U32 addend =
-                code_is_vgpr(c->code) ? registers_of(wave, c)[at] >> shift : splat(op->src[0].bits);
-            d[at] = (d[at] & ~(mask << shift)) | accumulate(plan, &p, addend & mask, all_finite)
-                                                     << shift;
+            U32 row[ROW_CHUNKS];
+            for (unsigned i = 0; i < ROW_CHUNKS; i++)
+                row[i] = mask & (code_is_vgpr(c->code) ? registers_of(wave, c)[at + i] >> shift
+                                                       : splat(op->src[0].bits));
+            if (shape->summation == SUM_INTEGER) {
+                add_integers(plan, &p, row);
+            } else {
+                spread_row(p.a_extra, a->extra, plan, a_lane, a_lane);
+                add_floats(plan, &p, row, all_finite);
+            }
+            for (unsigned i = 0; i < ROW_CHUNKS; i++)
+                d[at + i] = (d[at + i] & ~(mask << shift)) | row[i] << shift;
         }
 }
 
