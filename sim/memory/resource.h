@@ -33,8 +33,11 @@ typedef struct {
     unsigned element_bytes, index_stride;
 } Resource;
 
-static inline void resource_read_rdna(const MemoryPlan *plan, const uint32_t *word,
-                                      Resource *resource)
+/* Both are inlined, so that the fast path works out only the fields that it looks at. */
+#define RESOURCE_READER static inline __attribute__((always_inline))
+
+RESOURCE_READER void resource_read_rdna(const MemoryPlan *plan, const uint32_t *word,
+                                        Resource *resource)
 {
     static const uint8_t stride_scales[] = {1, 4, 8, 32};
     const Target *target = plan->target;
@@ -54,7 +57,7 @@ static inline void resource_read_rdna(const MemoryPlan *plan, const uint32_t *wo
 }
 
 /* The descriptor in the instruction's SRC_BASE. */
-static inline Resource resource_read(const Wave *wave, const MemoryPlan *plan)
+RESOURCE_READER Resource resource_read(const Wave *wave, const MemoryPlan *plan)
 {
     const uint32_t *word = &wave->sgpr[plan->inst->src[SRC_BASE].code];
     Resource resource = {

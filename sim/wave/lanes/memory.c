@@ -44,15 +44,15 @@ OUT_OF_LINE void observe(const Wave *wave, const FastPlan *fast, Space space, ui
         later_in_chunk = wave_exec(wave) & ~(UINT64_MAX / low_bits(CHUNK_LANES));
     for (unsigned lane = 0; lane < WAVE_LANES; lane++)
         addr[lane] = zero + offset->u32[lane];
-    Access access = {.space = space,
-                     .kind = fast->plan.kind,
-                     .bytes =
-                         space == SPACE_SCRATCH ? MIN_OF(fast->plan.bytes, 4) : fast->plan.bytes,
-                     .lanes = wave_exec(wave),
-                     .part = part,
-                     .addr = addr,
-                     .following = shape == SHAPE_RUNS ? later_in_chunk : 0,
-                     .repeating = shape == SHAPE_UNIFORM ? later_in_chunk : 0};
+    Access access = {
+        .space = space,
+        .kind = fast->plan.kind,
+        .bytes = space == SPACE_SCRATCH ? MIN_OF(fast->plan.bytes, 4) : fast->plan.bytes,
+        .lanes = wave_exec(wave),
+        .part = part,
+        .addr = addr,
+        .following = shape == SHAPE_RUNS || shape == SHAPE_RUNS_32 ? later_in_chunk : 0,
+        .repeating = shape == SHAPE_UNIFORM || shape == SHAPE_UNIFORM_32 ? later_in_chunk : 0};
     port_notify(wave->port, &access);
 }
 
@@ -133,9 +133,11 @@ INLINE bool window_shows(const Wave *wave, FastPlan *fast, uint64_t origin, uint
 }
 
 /* Later waves will want what follows, and the host does not see a stream that moves this slowly. */
-INLINE void prefetch_stream(uintptr_t start, uintptr_t size)
+INLINE void prefetch_stream(const Window *window, const Vreg *low, unsigned lanes, unsigned bytes)
 {
-    uintptr_t ahead = start + PREFETCHED_WAVES * size;
+    uintptr_t size = lanes * bytes, ahead = window->base + low->u32[0] + PREFETCHED_WAVES * size;
+    if (low->u32[lanes - 1] - low->u32[0] > size)
+        return;
     for (uintptr_t line = 0; line < size; line += CACHE_LINE)
         __builtin_prefetch((const void *)(ahead + line));
 }
@@ -155,9 +157,10 @@ INLINE bool try_global(Wave *wave, const Op *op, uint64_t origin, const Vreg *lo
     Shape shape = survey_lanes(survey, exec);
     if (shape == SHAPE_STRAY)
         return false;
-    unsigned lanes = lanes_in_use(exec);
-    if (low->u32[lanes - 1] - low->u32[0] <= lanes * bytes)
-        prefetch_stream(window->base + low->u32[0], (uintptr_t)lanes * bytes);
+    if (exec > UINT32_MAX)
+        prefetch_stream(window, low, WAVE_LANES, bytes);
+    else
+        prefetch_stream(window, low, WAVE_LANES / 2, bytes);
     if (wave->port->step)
         observe(wave, fast, SPACE_GLOBAL, origin + ((uint64_t)window->high << 32), low, shape, 0);
     order_before_store();
@@ -192,9 +195,10 @@ static const Vreg zeros;
 INLINE void copy_rows(uint8_t *scratch, Vreg *registers, bool loads, unsigned rows, unsigned lanes,
                       uint64_t exec)
 {
-    for (; rows; rows--, scratch += 4 * lanes, registers++) {
-        uint8_t *to = loads ? (uint8_t *)registers : scratch;
-        const uint8_t *from = loads ? scratch : (uint8_t *)registers;
+    uint8_t *to = loads ? (uint8_t *)registers : scratch;
+    const uint8_t *from = loads ? scratch : (uint8_t *)registers;
+    size_t to_step = loads ? sizeof(Vreg) : 4 * lanes, from_step = loads ? 4 * lanes : sizeof(Vreg);
+    for (; rows; rows--, to += to_step, from += from_step) {
         FOR_CHUNKS_OF(chunk, lanes) {
             uint8_t *at = to + chunk * CHUNK_BYTES;
             U32 data = load_widened(from + chunk * CHUNK_BYTES, 4);
@@ -204,56 +208,67 @@ INLINE void copy_rows(uint8_t *scratch, Vreg *registers, bool loads, unsigned ro
 }
 
 /* Where each lane's private address lies in the wave's block; out of range if it is too large. */
-INLINE const Vreg *interleave(Wave *wave, const Vreg *address, uint32_t origin)
+INLINE const Vreg *interleave(Wave *wave, const Vreg *address, uint32_t origin, unsigned lanes)
 {
     U32 *position = (U32 *)&wave->temporary[2];
-    unsigned lane_bits = (unsigned)__builtin_ctz(wave_lanes(wave));
-    FOR_CHUNKS(chunk) {
+    FOR_CHUNKS_OF(chunk, lanes) {
         U32 at = min_u32(((const U32 *)address)[chunk] + origin, splat(MAX_WAVE_SCRATCH_BYTES));
-        position[chunk] = ((at & ~3u) << lane_bits) + at % 4 + lane_numbers(chunk) * 4;
+        position[chunk] = at / 4 * (4 * lanes) + at % 4 + lane_numbers(chunk) * 4;
     }
     return (const Vreg *)position;
 }
 
+INLINE bool is_same_in_all(const Vreg *address, uint64_t exec, uint32_t value, unsigned lanes)
+{
+    Survey survey = {.low = address};
+    return exec == low_bits(lanes) ? is_linear(survey, low_bits(lanes), value, 0)
+                                   : is_linear(survey, exec, value, 0);
+}
+
 /* Each lane's private address is `origin` plus its `address`, in the block at position `block`. */
-static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origin,
-                        const Vreg *address)
+INLINE bool try_private_in(Wave *wave, const Op *op, uint64_t block, uint32_t origin,
+                           const Vreg *address, unsigned lanes)
 {
     const FastPlan *fast = op->data;
     WavePort *port = wave->port;
     uint64_t exec = wave_exec(wave);
     unsigned bytes = MIN_OF(fast->plan.bytes, 4), rows = (fast->plan.bytes + 3) / 4;
     uint32_t leader = address->u32[__builtin_ctzll(exec)], first = leader + origin;
-    uint64_t row_bytes = 4 * wave_lanes(wave), row = first / 4 * row_bytes,
+    uint64_t row_bytes = 4 * lanes, row = first / 4 * row_bytes,
              needed = block + row + rows * row_bytes;
     if (block >= port->scratch_limit || (block | first) & (bytes - 1) ||
         (needed > port->scratch_ready && !port_prepare_scratch(port, needed)))
         return false;
 
     uintptr_t base = (uintptr_t)port->scratch + block;
-    if (bytes == 4 && (address == &zeros || is_linear((Survey){.low = address}, exec, leader, 0))) {
+    if (bytes == 4 && (address == &zeros || is_same_in_all(address, exec, leader, lanes))) {
         uint8_t *memory = port->scratch + block + row;
         bool loads = fast->plan.kind == ACCESS_LOAD;
         if (port->step)
-            observe_rows(wave, fast, block + row, interleave(wave, &zeros, 0),
+            observe_rows(wave, fast, block + row, interleave(wave, &zeros, 0, lanes),
                          is_full(exec) ? SHAPE_RUNS : SHAPE_PARTIAL);
-        if (wave_lanes(wave) == WAVE_LANES)
-            copy_rows(memory, vreg_at(wave, op->dst), loads, rows, WAVE_LANES, exec);
-        else
-            copy_rows(memory, vreg_at(wave, op->dst), loads, rows, WAVE_LANES / 2, exec);
+        copy_rows(memory, vreg_at(wave, op->dst), loads, rows, lanes, exec);
         return true;
     }
-    const Vreg *position = interleave(wave, address, origin);
+    const Vreg *position = interleave(wave, address, origin, lanes);
     uint64_t span = port->scratch_ready - block - (rows - 1) * row_bytes - bytes;
     if (!all_inside((Survey){position, NULL, 0, (uint32_t)span, 0, bytes - 1, bytes}, exec, NULL))
         return false;
-    Shape shape = is_full(exec) ? SHAPE_SCATTERED : SHAPE_PARTIAL;
+    Shape shape = is_full(exec) ? full_shape(SHAPE_SCATTERED, exec) : SHAPE_PARTIAL;
     if (port->step)
         observe_rows(wave, fast, block, position, shape);
     for (unsigned i = 0; i < rows; i++)
         move(wave, fast, fast->dword_movers[shape], base + i * row_bytes, position,
              op->dst + i * (uint32_t)sizeof(Vreg));
     return true;
+}
+
+static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origin,
+                        const Vreg *address)
+{
+    return wave_lanes(wave) == WAVE_LANES
+               ? try_private_in(wave, op, block, origin, address, WAVE_LANES)
+               : try_private_in(wave, op, block, origin, address, WAVE_LANES / 2);
 }
 
 INLINE bool try_scratch(Wave *wave, const Op *op)

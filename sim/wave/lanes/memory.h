@@ -25,16 +25,25 @@ INLINE unsigned lanes_in_use(uint64_t exec)
     FOR_CHUNKS(chunk)               \
         if ((chunk) < CHUNKS / 2 || (lanes) == WAVE_LANES)
 
-/* All lanes are active if is_full() says so. */
 typedef enum {
     SHAPE_RUNS,        /* all lanes are active, and in each chunk they follow each other */
     SHAPE_UNIFORM,     /* all are active, and those of each chunk have one address */
     SHAPE_SCATTERED,   /* all are active */
     SHAPE_PARTIAL_RUN, /* the active ones are where they would be if all followed each other */
     SHAPE_PARTIAL,
+    /* The first three again, for all of a wave32 */
+    SHAPE_RUNS_32,
+    SHAPE_UNIFORM_32,
+    SHAPE_SCATTERED_32,
     SHAPE_COUNT,
     SHAPE_STRAY = SHAPE_COUNT, /* some lane needs the general path */
 } Shape;
+
+/* One of the first three shapes, for an `exec` that is_full(). */
+INLINE Shape full_shape(Shape shape, uint64_t exec)
+{
+    return exec == UINT64_MAX ? shape : shape - SHAPE_RUNS + SHAPE_RUNS_32;
+}
 
 /*
  * Moves data between `registers` and the host address `base` plus each active lane's offset. The

@@ -36,9 +36,8 @@ INLINE void store_lane(const Vreg *registers, size_t lane, uint8_t *to, unsigned
 #define EACH_ACTIVE(move, bytes) \
     FOR_ACTIVE_LANES(lane, wave) \
     move(registers, lane, host_at(base, offset[lane]), bytes)
-#define EACH_LANE(move, bytes)                                           \
-    size_t lanes = lanes_in_use(wave_exec(wave));                        \
-    _Pragma("GCC unroll 16") for (size_t lane = 0; lane < lanes; lane++) \
+#define EACH_LANE(move, bytes, lanes)                                      \
+    _Pragma("GCC unroll 16") for (size_t lane = 0; lane < (lanes); lane++) \
         move(registers, lane, host_at(base, offset[lane]), bytes)
 
 /* One chunk of lanes that follow each other, or share an address */
@@ -76,9 +75,8 @@ INLINE void load_uniform(Vreg *registers, size_t chunk, const uint8_t *from, uns
     }
 }
 
-#define EACH_CHUNK(move, bytes)                     \
-    unsigned lanes = lanes_in_use(wave_exec(wave)); \
-    FOR_CHUNKS_OF(chunk, lanes)                     \
+#define EACH_CHUNK(move, bytes, lanes) \
+    FOR_CHUNKS_OF(chunk, lanes)        \
     move(registers, chunk, host_at(base, offset[chunk * CHUNK_LANES]), bytes)
 
 /* Three or four dwords of each lane are four rows to transpose. */
@@ -91,11 +89,10 @@ INLINE void transpose(U32 rows[4])
         rows[i] = join_pairs(front[i / 2], back[i / 2], i % 2);
 }
 
-INLINE void load_rows(const Wave *wave, Vreg *registers, uintptr_t base, const uint32_t *offset,
-                      unsigned bytes)
+INLINE void load_rows(Vreg *registers, uintptr_t base, const uint32_t *offset, unsigned bytes,
+                      unsigned lanes)
 {
-    size_t chunks = lanes_in_use(wave_exec(wave)) / CHUNK_LANES;
-    for (size_t chunk = 0; chunk < chunks; chunk++, offset += CHUNK_LANES) {
+    for (size_t chunk = 0; chunk < lanes / CHUNK_LANES; chunk++, offset += CHUNK_LANES) {
         U32 rows[4];
         FOR_DWORDS(i, 16)
             rows[i] = load_quads(host_at(base, offset[i]),
@@ -106,11 +103,10 @@ INLINE void load_rows(const Wave *wave, Vreg *registers, uintptr_t base, const u
     }
 }
 
-INLINE void store_rows(const Wave *wave, const Vreg *registers, uintptr_t base,
-                       const uint32_t *offset, unsigned bytes)
+INLINE void store_rows(const Vreg *registers, uintptr_t base, const uint32_t *offset,
+                       unsigned bytes, unsigned lanes)
 {
-    size_t chunks = lanes_in_use(wave_exec(wave)) / CHUNK_LANES;
-    for (size_t chunk = 0; chunk < chunks; chunk++, offset += CHUNK_LANES) {
+    for (size_t chunk = 0; chunk < lanes / CHUNK_LANES; chunk++, offset += CHUNK_LANES) {
         U32 rows[4] = {{0}};
         FOR_DWORDS(i, bytes)
             rows[i] = ((const U32 *)&registers[i])[chunk];
@@ -135,26 +131,34 @@ INLINE void store_rows(const Wave *wave, const Vreg *registers, uintptr_t base,
 MOVER(load_partial_run)  { EACH_PARTIAL_CHUNK(load_where) }
 MOVER(store_partial_run) { EACH_PARTIAL_CHUNK(store_where) }
 
-#define COMMON_MOVERS(bytes)                                                \
-    MOVER(load_partial_##bytes)  { EACH_ACTIVE(load_lane, bytes); }         \
-    MOVER(store_partial_##bytes) { EACH_ACTIVE(store_lane, bytes); }        \
-    MOVER(load_uniform_##bytes)  { EACH_CHUNK(load_uniform, bytes); }
-#define NARROW_MOVERS(bytes) COMMON_MOVERS(bytes)                           \
-    MOVER(load_runs_##bytes)       { EACH_CHUNK(load_run, bytes); }         \
-    MOVER(store_runs_##bytes)      { EACH_CHUNK(store_run, bytes); }        \
-    MOVER(load_scattered_##bytes)  { EACH_LANE(load_lane, bytes); }         \
-    MOVER(store_scattered_##bytes) { EACH_LANE(store_lane, bytes); }
-#define WIDE_MOVERS(bytes) COMMON_MOVERS(bytes)                                          \
-    MOVER(load_scattered_##bytes)  { load_rows(wave, registers, base, offset, bytes); }  \
-    MOVER(store_scattered_##bytes) { store_rows(wave, registers, base, offset, bytes); }
-NARROW_MOVERS(1) NARROW_MOVERS(2) NARROW_MOVERS(4) NARROW_MOVERS(8) WIDE_MOVERS(12) WIDE_MOVERS(16)
+#define PARTIAL_MOVERS(bytes)                                        \
+    MOVER(load_partial_##bytes)  { EACH_ACTIVE(load_lane, bytes); }  \
+    MOVER(store_partial_##bytes) { EACH_ACTIVE(store_lane, bytes); }
+#define NARROW_MOVERS(bytes, lanes)                                                    \
+    MOVER(load_uniform_##bytes##_##lanes)    { EACH_CHUNK(load_uniform, bytes, lanes); } \
+    MOVER(load_runs_##bytes##_##lanes)       { EACH_CHUNK(load_run, bytes, lanes); }   \
+    MOVER(store_runs_##bytes##_##lanes)      { EACH_CHUNK(store_run, bytes, lanes); }  \
+    MOVER(load_scattered_##bytes##_##lanes)  { EACH_LANE(load_lane, bytes, lanes); }   \
+    MOVER(store_scattered_##bytes##_##lanes) { EACH_LANE(store_lane, bytes, lanes); }
+#define WIDE_MOVERS(bytes, lanes)                                                                  \
+    MOVER(load_uniform_##bytes##_##lanes)    { EACH_CHUNK(load_uniform, bytes, lanes); }           \
+    MOVER(load_scattered_##bytes##_##lanes)  { load_rows(registers, base, offset, bytes, lanes); } \
+    MOVER(store_scattered_##bytes##_##lanes) { store_rows(registers, base, offset, bytes, lanes); }
+#define ALL_MOVERS(kind, bytes) \
+    PARTIAL_MOVERS(bytes) kind##_MOVERS(bytes, 32) kind##_MOVERS(bytes, 64)
+ALL_MOVERS(NARROW, 1) ALL_MOVERS(NARROW, 2) ALL_MOVERS(NARROW, 4) ALL_MOVERS(NARROW, 8)
+ALL_MOVERS(WIDE, 12) ALL_MOVERS(WIDE, 16)
 
 /* By Shape. Where lanes store to one address, the highest wins. */
-#define MOVERS(bytes, runs, partial_run)                                                      \
-    {{load_##runs##_##bytes, load_uniform_##bytes, load_scattered_##bytes,                    \
-      load_partial_##partial_run, load_partial_##bytes},                                      \
-     {store_##runs##_##bytes, store_scattered_##bytes, store_scattered_##bytes,               \
-      store_partial_##partial_run, store_partial_##bytes}}
+#define FULL(verb, runs, uniform, bytes, lanes)                               \
+    verb##_##runs##_##bytes##_##lanes, verb##_##uniform##_##bytes##_##lanes, \
+    verb##_scattered_##bytes##_##lanes
+#define BY_SHAPE(verb, runs, uniform, bytes, partial_run)                                        \
+    {FULL(verb, runs, uniform, bytes, 64), verb##_partial_##partial_run, verb##_partial_##bytes, \
+     FULL(verb, runs, uniform, bytes, 32)}
+#define MOVERS(bytes, runs, partial_run)                \
+    {BY_SHAPE(load, runs, uniform, bytes, partial_run), \
+     BY_SHAPE(store, runs, scattered, bytes, partial_run)}
 static Mover *const movers[][2][SHAPE_COUNT] = {
     MOVERS(1, runs, 1), MOVERS(2, runs, 2), MOVERS(4, runs, run), MOVERS(8, runs, 8),
     MOVERS(12, scattered, 12), MOVERS(16, scattered, 16),
@@ -199,9 +203,9 @@ MOVER(update_dwords)
     }
 }
 
-#define FOR_ANY_SHAPE(mover)              \
-    {                                     \
-        mover, mover, mover, mover, mover \
+#define FOR_ANY_SHAPE(mover)                                   \
+    {                                                          \
+        mover, mover, mover, mover, mover, mover, mover, mover \
     }
 
 static Mover *const *atomic_movers(const MemoryPlan *plan)

@@ -82,12 +82,12 @@ INLINE Shape survey_some(Survey survey, uint64_t exec)
 INLINE Shape survey_all(Survey survey, uint64_t exec)
 {
     if (is_one_run(survey, exec))
-        return SHAPE_RUNS;
+        return full_shape(SHAPE_RUNS, exec);
     uint32_t reach = survey.low->u32[CHUNK_LANES - 1] - survey.low->u32[0];
     uint32_t stride = reach ? survey.bytes : 0;
     if (reach == (CHUNK_LANES - 1) * stride && all_inside(survey, exec, &stride))
-        return reach ? SHAPE_RUNS : SHAPE_UNIFORM;
-    return all_inside(survey, exec, NULL) ? SHAPE_SCATTERED : SHAPE_STRAY;
+        return full_shape(reach ? SHAPE_RUNS : SHAPE_UNIFORM, exec);
+    return all_inside(survey, exec, NULL) ? full_shape(SHAPE_SCATTERED, exec) : SHAPE_STRAY;
 }
 
 /* Some lane must be active. */
