@@ -6,6 +6,8 @@ Engine *engine_new(const Target *target, const Memory *memory, HostPath path)
     engine->target = *target;
     engine->memory = memory;
     engine->path = path;
+    engine->recent_semantics =
+        ARENA_NEW(&engine->arena, const struct Semantics *, RECENT_SEMANTICS);
     return engine;
 }
 

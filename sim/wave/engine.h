@@ -27,7 +27,7 @@ typedef struct CodeBlock {
     Op ops[];
 } CodeBlock;
 
-enum { RECENT_BLOCKS = 256 };
+enum { RECENT_BLOCKS = 256, RECENT_SEMANTICS = 128 };
 
 struct Engine {
     Target target;
@@ -40,7 +40,8 @@ struct Engine {
     Arena arena;
     IntMap blocks, insts; /* by pc */
     CodeBlock *recent[RECENT_BLOCKS];
-    VEC(Op) draft; /* of the block being translated */
+    const struct Semantics **recent_semantics; /* RECENT_SEMANTICS of them, by operation */
+    VEC(Op) draft;                             /* of the block being translated */
     WaveFault fault;
     Text fault_text;
 };

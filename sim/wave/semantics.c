@@ -48,10 +48,13 @@ Handler *find_conversion_handler(const Engine *engine)
 
 const Semantics *find_semantics(const Engine *engine, unsigned op)
 {
+    const Semantics **recent = &engine->recent_semantics[op % RECENT_SEMANTICS];
+    if (*recent && (*recent)->op == op)
+        return *recent;
     for (size_t i = 0; i < SEMANTICS_TABLES; i++)
         for (const Semantics *row = lane_loops[engine->path].tables[i]; row->run[0]; row++)
             if (row->op == op)
-                return row;
+                return *recent = row;
     return NULL;
 }
 

@@ -100,7 +100,7 @@ typedef union {
  * lane mask from the slot op->aux, and write one to op->sdst; a compare inverts it if op->aux is
  * set. Their Parameters are in op->number.
  */
-typedef struct {
+typedef struct Semantics {
     uint16_t op;
     uint32_t traits;
     /* Bit i of the index says that source i is scalar. Only run[0] is sure to exist. */
