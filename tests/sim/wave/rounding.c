@@ -299,12 +299,12 @@ static void check_lane(int row, const Wave *wave, unsigned lane)
 
 enum { MODES = 16, ROUNDS_PER_HOST = 3 * MODES };
 
-TEST_ROWS(agrees_with_mpfr, COUNT_OF(cases))
+static void check_case(int row, const char *target)
 {
     Random random = {(uint64_t)row};
     FOR_EACH_HOST_PATH(path) {
         Rig rig;
-        rig_open(&rig, "gfx900", cases[row].code, path);
+        rig_open(&rig, target, cases[row].code, path);
         for (unsigned round = 0; round < ROUNDS_PER_HOST; round++) {
             /* The result's format goes through its modes, and the other takes any. */
             unsigned own = (round & 3) | (round >> 2 & 3) << 4, other = random_bits(&random) & 0x33;
@@ -324,4 +324,12 @@ TEST_ROWS(agrees_with_mpfr, COUNT_OF(cases))
         rig_close(&rig);
     }
     mpfr_free_cache();
+}
+
+/* The compiler's sequences must also hold with the measured estimates and scaling. */
+TEST_ROWS(agrees_with_mpfr, COUNT_OF(cases))
+{
+    check_case(row, "gfx900");
+    if (cases[row].accuracy == IEEE_ONLY)
+        check_case(row, "gfx1100w64");
 }
