@@ -25,6 +25,7 @@ install: all $(BUILD)/commands.man
 		install -D -m 644 /dev/stdin '$(ROOT)/share/man/man1/gcnsim.1'
 	install -D -m 644 cli/completion.bash '$(ROOT)/share/bash-completion/completions/gcnsim'
 	install -D -m 644 -t '$(ROOT)/share/doc/gcnsim' README.md docs/*.md
+	install -D -m 644 -t '$(ROOT)/share/doc/gcnsim/walkthroughs' docs/walkthroughs/*.md
 	mkdir -p '$(ROOT)/share/gcnsim'
 	cp -R docs/examples '$(ROOT)/share/gcnsim/'
 
