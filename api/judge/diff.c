@@ -89,11 +89,12 @@ static void judge_file(File *file, unsigned threads)
     options.context = file;
     verify_module(file->source, &options, &file->judgements, &file->diag);
     FOR_EACH(judgement, &file->judgements.list) {
-        if (!judgement->mismatch || !differ->judging->save_folder)
+        if (!judgement->mismatch && !judgement->crash)
             continue;
         Arena *arena = &file->judgements.arena;
-        verify_shrink(file->source, &options, judgement, arena);
-        if (!verify_keep(file->source, &options, judgement, differ->judging->save_folder,
+        judging_investigate(differ->judging, file->source, &options, judgement, arena);
+        if (differ->judging->save_folder &&
+            !verify_keep(file->source, &options, judgement, differ->judging->save_folder,
                          case_name(arena, judgement), arena, &file->diag))
             break;
     }

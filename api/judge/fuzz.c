@@ -16,7 +16,7 @@ enum { BATCH_KERNELS = 16, DEFAULT_KERNELS = 1000 };
 #define DEFAULT_FOLDER "fuzz-findings"
 
 typedef struct {
-    const char *fingerprint, *case_path;
+    const char *fingerprint, *case_path, *report_path;
     uint64_t count;
 } Distinct;
 
@@ -85,26 +85,58 @@ static size_t take_numbers(Campaign *campaign, uint64_t *numbers, size_t most)
     return count;
 }
 
+static Distinct *find_distinct(const Campaign *campaign, const char *fingerprint)
+{
+    FOR_EACH(finding, &campaign->findings)
+        if (string_equal(finding->fingerprint, fingerprint))
+            return finding;
+    return NULL;
+}
+
+/* A crash is known by its message, so only the first of its kind needs shrinking. */
+static bool is_repeated_crash(Campaign *campaign, const Judgements *batch,
+                              const Judgement *judgement)
+{
+    if (!judgement->crash)
+        return false;
+    for (const Judgement *earlier = batch->list.items; earlier < judgement; earlier++)
+        if (earlier->crash && string_equal(earlier->crash, judgement->crash))
+            return true;
+    pthread_mutex_lock(&campaign->lock);
+    bool known = find_distinct(campaign, judgement->crash);
+    pthread_mutex_unlock(&campaign->lock);
+    return known;
+}
+
+static const char *keep_string(Arena *arena, const char *text)
+{
+    return text ? arena_string(arena, text) : NULL;
+}
+
 /* Only the first of its kind is saved and shown. */
-static void record_mismatch(Campaign *campaign, const Source *source, const VerifyOptions *verify,
-                            Judgement *judgement, Arena *arena)
+static void record_finding(Campaign *campaign, const Source *source, const VerifyOptions *verify,
+                           Judgement *judgement, Arena *arena)
 {
     Judging *judging = &campaign->job->judging;
     Text fingerprint = {0};
-    text_printf(&fingerprint, "%s: ", judgement->mismatch->kind);
-    fuzz_fingerprint(judgement->shrunk ? judgement->shrunk : source->text, &fingerprint);
-    Distinct *same = NULL;
-    FOR_EACH(finding, &campaign->findings)
-        same = string_equal(finding->fingerprint, fingerprint.data) ? finding : same;
+    if (judgement->crash) {
+        text_add(&fingerprint, judgement->crash);
+    } else {
+        text_printf(&fingerprint, "%s: ", judgement->mismatch->kind);
+        fuzz_fingerprint(judgement->shrunk ? judgement->shrunk : source->text, &fingerprint);
+    }
+    Distinct *same = find_distinct(campaign, fingerprint.data);
     if (same) {
         same->count++;
         judgement->case_path = same->case_path;
+        judgement->report_path = same->report_path;
     } else if (verify_keep(source, verify, judgement, judging->save_folder, judgement->function,
                            arena, campaign->diag) &&
-               judgement->case_path) {
+               (judgement->case_path || judgement->report_path)) {
         VEC_PUSH_IN(&judging->arena, &campaign->findings,
                     (Distinct){arena_string(&judging->arena, fingerprint.data),
-                               arena_string(&judging->arena, judgement->case_path), 1});
+                               keep_string(&judging->arena, judgement->case_path),
+                               keep_string(&judging->arena, judgement->report_path), 1});
     }
     if (same && !judging->json)
         judging_count(judging, judgement);
@@ -130,8 +162,10 @@ static void judge_batch(Campaign *campaign, const uint64_t *numbers, size_t coun
     verify.context = &count;
     bool ok = source && verify_module(source, &verify, &judgements, &diag);
     FOR_EACH(judgement, &judgements.list)
-        if (judgement->verdict == VERDICT_MISMATCH)
-            verify_shrink(source, &campaign->job->judging.verify, judgement, &judgements.arena);
+        if ((judgement->mismatch || judgement->crash) &&
+            !is_repeated_crash(campaign, &judgements, judgement))
+            judging_investigate(&campaign->job->judging, source, &campaign->job->judging.verify,
+                                judgement, &judgements.arena);
 
     pthread_mutex_lock(&campaign->lock);
     console_clear_progress(campaign->console);
@@ -141,9 +175,9 @@ static void judge_batch(Campaign *campaign, const uint64_t *numbers, size_t coun
     bool lists_matches = campaign->job->judging.json || campaign->job->judging.verbose;
     FOR_EACH(judgement, &judgements.list) {
         campaign->judged++;
-        if (judgement->verdict == VERDICT_MISMATCH)
-            record_mismatch(campaign, source, &campaign->job->judging.verify, judgement,
-                            &judgements.arena);
+        if (judgement->mismatch || judgement->crash)
+            record_finding(campaign, source, &campaign->job->judging.verify, judgement,
+                           &judgements.arena);
         else if (judgement->verdict == VERDICT_MATCH && !lists_matches)
             judging_count(&campaign->job->judging, judgement);
         else
@@ -199,7 +233,8 @@ static gcnsim_status run_campaign(Campaign *campaign)
                        campaign->findings.count, plural(campaign->findings.count));
         FOR_EACH(finding, &campaign->findings)
             console_printf(campaign->console, "%6" PRIu64 "  %s  %s\n", finding->count,
-                           finding->case_path, finding->fingerprint);
+                           finding->case_path ? finding->case_path : finding->report_path,
+                           finding->fingerprint);
     }
     gcnsim_status status = judging_finish(&campaign->job->judging);
     return campaign->diag->errors && status == GCNSIM_OK ? GCNSIM_ERROR : status;

@@ -24,7 +24,24 @@ static void set_place(json_t *object, const char *key, const Place *place)
     json_object_set_new(object, key, json);
 }
 
-static json_t *mismatch_json(const Mismatch *mismatch)
+static void set_blame(json_t *object, const Blame *blame)
+{
+    if (!blame)
+        return;
+    set_text(object, "pass", blame->pass);
+    json_object_set_new(object, "pass_certain", json_boolean(blame->is_certain));
+    set_text(object, "pass_evidence", blame->evidence);
+}
+
+static json_t *crash_json(const char *signature, const Blame *blame)
+{
+    json_t *json = json_object();
+    set_text(json, "signature", signature);
+    set_blame(json, blame);
+    return json;
+}
+
+static json_t *mismatch_json(const Mismatch *mismatch, const Blame *blame)
 {
     json_t *json = json_object(), *inputs = json_array();
     set_text(json, "kind", mismatch->kind);
@@ -46,6 +63,7 @@ static json_t *mismatch_json(const Mismatch *mismatch)
     set_place(json, "cause", &mismatch->producer);
     set_text(json, "fix", mismatch->fix);
     set_text(json, "disputed", mismatch->disputed);
+    set_blame(json, blame);
     return json;
 }
 
@@ -81,7 +99,10 @@ json_t *judgement_json(const Judgement *judgement)
     set_blocks(json, judgement);
     set_text(json, "reason", judgement->reason);
     if (judgement->mismatch)
-        json_object_set_new(json, "mismatch", mismatch_json(judgement->mismatch));
+        json_object_set_new(json, "mismatch", mismatch_json(judgement->mismatch, judgement->blame));
+    if (judgement->crash)
+        json_object_set_new(json, "crash", crash_json(judgement->crash, judgement->blame));
     set_text(json, "case", judgement->case_path);
+    set_text(json, "report", judgement->report_path);
     return json;
 }

@@ -84,6 +84,13 @@ bool judging_takes(const Judging *judging, uint64_t job)
     return job % judging->shard_count == judging->shard;
 }
 
+void judging_investigate(const Judging *judging, const Source *source, const VerifyOptions *verify,
+                         Judgement *judgement, Arena *arena)
+{
+    if (judging->save_folder)
+        verify_shrink(source, verify, judgement, arena);
+}
+
 void judging_count(Judging *judging, const Judgement *judgement)
 {
     judging->counts[judgement->verdict]++;

@@ -12,7 +12,7 @@ typedef struct {
     VerifyOptions verify;
     const char *save_folder;     /* NULL without --save */
     uint64_t shard, shard_count; /* `shard` counts from 0 */
-    bool strict, json;
+    bool strict, json, bisect;
     bool verbose; /* show matches too */
     const Console *console;
     json_t *rows; /* if not NULL, an array that receives every verdict */
@@ -24,6 +24,11 @@ typedef struct {
 OptionGroup judging_options(Judging *judging, const LaunchRequest *request, const Console *console);
 /* Whether this shard takes a job, counted from 0. */
 bool judging_takes(const Judging *judging, uint64_t job);
+
+/* Shrinks a mismatch or a crash if it is to be saved, and names its pass if that is asked for. Any
+ * thread may call it. */
+void judging_investigate(const Judging *judging, const Source *source, const VerifyOptions *verify,
+                         Judgement *judgement, Arena *arena);
 
 /* One thread at a time. The second also shows the verdict: as a JSON line, or for a person. */
 void judging_count(Judging *judging, const Judgement *judgement);

@@ -1,8 +1,9 @@
 #include "api/judge/verdicts.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { MOST_BLOCKS_SHOWN = 8 };
+enum { MOST_BLOCKS_SHOWN = 8, MOST_LINES_SHOWN = 40 };
 
 static Style verdict_style(Verdict verdict)
 {
@@ -60,6 +61,41 @@ static void show_mismatch(const Console *console, const Mismatch *mismatch)
     show_place(console, "  from", &mismatch->writer);
 }
 
+static void show_blame(const Console *console, const Blame *blame)
+{
+    show_label(console, "pass");
+    console_printf(console, "%s%s\n", blame->pass ? blame->pass : "not known",
+                   blame->pass && !blame->is_certain ? " (not certain)" : "");
+    show_label(console, "  because");
+    console_line(console, blame->evidence);
+}
+
+/* Its functions alone, and only if they are short. */
+static void show_shrunk(const Console *console, const char *module)
+{
+    size_t lines = 0;
+    for (const char *c = module ? module : ""; *c; c++)
+        lines += *c == '\n';
+    const char *label = "shrunk to";
+    for (const char *line = module; lines && lines <= MOST_LINES_SHOWN && *line;) {
+        int length = (int)strcspn(line, "\n");
+        if (length && *line != ';' && !starts_with(line, "declare ")) {
+            show_label(console, label);
+            console_printf(console, "%.*s\n", length, line);
+            label = "";
+        }
+        line += length + (line[length] != '\0');
+    }
+}
+
+static void show_path(const Console *console, const char *label, const char *path)
+{
+    if (!path)
+        return;
+    show_label(console, label);
+    console_line(console, path);
+}
+
 static void show_unrun_blocks(const Console *console, const Judgement *judgement)
 {
     show_label(console, "never ran");
@@ -88,13 +124,16 @@ void judgement_show(const Console *console, const Judgement *judgement)
                        judgement->trials, plural(judgement->trials));
     if (judgement->verdict == VERDICT_MATCH && judgement->unrun_count)
         show_unrun_blocks(console, judgement);
-    if (!judgement->mismatch)
+    if (!judgement->mismatch && !judgement->blame && !judgement->report_path)
         return;
-    show_mismatch(console, judgement->mismatch);
-    if (judgement->case_path) {
-        show_label(console, "saved as");
-        console_line(console, judgement->case_path);
-    }
+    if (judgement->mismatch)
+        show_mismatch(console, judgement->mismatch);
+    if (judgement->blame)
+        show_blame(console, judgement->blame);
+    if (judgement->report_path)
+        show_shrunk(console, judgement->shrunk);
+    show_path(console, "saved as", judgement->case_path);
+    show_path(console, "report", judgement->report_path);
     console_add(console, "\n");
 }
 

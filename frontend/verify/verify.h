@@ -66,6 +66,14 @@ typedef struct {
     const char *disputed; /* a rule that it may rest on, on which the sources disagree; or NULL */
 } Mismatch;
 
+/* The pass that a mismatch or a crash is laid to. */
+typedef struct {
+    const char *pass;     /* as LLVM's options spell it, or "isel"; NULL if none can be named */
+    bool is_certain;      /* a second check bore it out */
+    const char *evidence; /* how it was told, or why it could not be */
+    const char *change;   /* the lines that the pass removed and added, or NULL */
+} Blame;
+
 typedef struct {
     const char *function, *label; /* `label` is NULL if the block was only numbered */
     uint32_t line;
@@ -82,8 +90,11 @@ typedef struct {
     size_t blocks, unrun_count;
     const BlockName *unrun; /* NULL if there are none, or it was not tried */
     const Mismatch *mismatch;
-    const char *shrunk;    /* after verify_shrink: the module's text */
-    const char *case_path; /* after verify_save */
+    const char *crash;       /* if the compiler crashed: its message, less what varies */
+    const char *shrunk;      /* after verify_shrink: the module's text */
+    const Blame *blame;      /* after verify_bisect */
+    const char *report_path; /* after verify_save */
+    const char *case_path;   /* likewise, but a crash has none */
 } Judgement;
 
 typedef struct {
