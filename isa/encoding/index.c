@@ -3,6 +3,7 @@
 #include "isa/encoding/encoding.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { OPCODE_LIMIT = 1024, NAME_SLOTS = 8192 };
@@ -14,9 +15,11 @@ enum { AT_HOME, AT_VOP3, AT_MOVED, PLACES };
 static struct OpcodeIndex {
     uint16_t first[FORMAT_COUNT][OPCODE_LIMIT];
     uint16_t next[PLACES * OP_COUNT + 1]; /* rows that no chip has together may share an opcode */
+    atomic_bool built;
 } by_opcode[ENCODING_COUNT];
 static uint16_t by_name[NAME_SLOTS]; /* an Opcode plus one */
-static pthread_once_t opcodes_indexed = PTHREAD_ONCE_INIT, names_indexed = PTHREAD_ONCE_INIT;
+static pthread_mutex_t indexing_opcodes = PTHREAD_MUTEX_INITIALIZER;
+static pthread_once_t names_indexed = PTHREAD_ONCE_INIT;
 
 static void index_opcode(EncodingId id, Format format, unsigned opcode, Opcode op, unsigned place)
 {
@@ -26,26 +29,39 @@ static void index_opcode(EncodingId id, Format format, unsigned opcode, Opcode o
     index->first[format][opcode] = (uint16_t)entry;
 }
 
-static void index_opcodes(void)
+static void index_opcodes(EncodingId id)
 {
-    for (EncodingId i = 0; i < ENCODING_COUNT; i++)
-        for (Opcode op = 0; op < OP_COUNT; op++) {
-            const OpcodeEntry *entry = &encodings[i]->opcodes[op];
-            OpcodePlace home = entry->place;
-            if (entry->mapped)
-                index_opcode(i, home.format, home.opcode, op, AT_HOME);
-            if (encoding_promotes(encodings[i], op))
-                index_opcode(i, FORMAT_VOP3, home.opcode + encodings[i]->vop3_base[home.format], op,
-                             AT_VOP3);
-            if (entry->moved_by)
-                index_opcode(i, entry->moved.format, entry->moved.opcode, op, AT_MOVED);
-        }
+    const Encoding *encoding = encodings[id];
+    for (Opcode op = 0; op < OP_COUNT; op++) {
+        const OpcodeEntry *entry = &encoding->opcodes[op];
+        OpcodePlace home = entry->place;
+        if (entry->mapped)
+            index_opcode(id, home.format, home.opcode, op, AT_HOME);
+        if (encoding_promotes(encoding, op))
+            index_opcode(id, FORMAT_VOP3, home.opcode + encoding->vop3_base[home.format], op,
+                         AT_VOP3);
+        if (entry->moved_by)
+            index_opcode(id, entry->moved.format, entry->moved.opcode, op, AT_MOVED);
+    }
+}
+
+/* Most processes need only one of them. */
+static const struct OpcodeIndex *opcode_index(EncodingId id)
+{
+    struct OpcodeIndex *index = &by_opcode[id];
+    if (atomic_load_explicit(&index->built, memory_order_acquire))
+        return index;
+    pthread_mutex_lock(&indexing_opcodes);
+    if (!atomic_load_explicit(&index->built, memory_order_relaxed))
+        index_opcodes(id);
+    atomic_store_explicit(&index->built, true, memory_order_release);
+    pthread_mutex_unlock(&indexing_opcodes);
+    return index;
 }
 
 bool index_find_opcode(const Target *target, Format format, unsigned opcode, Opcode *op, Form *form)
 {
-    pthread_once(&opcodes_indexed, index_opcodes);
-    const struct OpcodeIndex *index = &by_opcode[target->family->encoding];
+    const struct OpcodeIndex *index = opcode_index(target->family->encoding);
     for (unsigned entry = index->first[format][opcode]; entry; entry = index->next[entry]) {
         unsigned place = (entry - 1) % PLACES;
         *op = (entry - 1) / PLACES;
