@@ -219,9 +219,14 @@ bool flushes_f32(const Builder *b)
            b->f32_denormals.output == IR_DENORMAL_PRESERVE_SIGN;
 }
 
+bool has_unfused_mad(const Builder *b, FloatKind kind)
+{
+    return kind == IR_TYPE_FLOAT && flushes_f32(b) && isa_available(b->target, OP_v_mad_f32);
+}
+
 Pair float_mul_add(Builder *b, FloatKind kind, Pair x, Pair y, Pair z)
 {
-    if (kind == IR_TYPE_FLOAT && flushes_f32(b) && isa_available(b->target, OP_v_mad_f32))
+    if (has_unfused_mad(b, kind))
         return alu_pair(b, OP_v_mad_f32, x, y, z);
     if (kind == IR_TYPE_FLOAT ? target_has(b->target, FEATURE_FAST_FMA32)
                               : has_float_op(b, kind, F_FMA))

@@ -59,6 +59,8 @@ Pair float_neg(Builder *b, FloatKind kind, Pair x);
 Pair float_abs(Builder *b, FloatKind kind, Pair x);
 Pair float_copysign(Builder *b, FloatKind kind, Pair magnitude, Pair sign);
 bool flushes_f32(const Builder *b); /* surely, and as v_mad_f32 does */
+/* Whether one instruction rounds a product and a sum just as two would. */
+bool has_unfused_mad(const Builder *b, FloatKind kind);
 Pair float_mul_add(Builder *b, FloatKind kind, Pair x, Pair y, Pair z); /* fused or not */
 Pair float_canonical(Builder *b, FloatKind kind, Pair x);
 Pair float_quiet(Builder *b, FloatKind kind, Pair x); /* the same, unless it cannot signal */

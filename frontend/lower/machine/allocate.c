@@ -490,6 +490,8 @@ void allocate_vgprs(MFunction *function)
     function->whole_wave_first =
         (unsigned)align_up(a.used, vgpr_alignment(function->target, function->whole_wave_count));
     function->vgprs = function->whole_wave_first + function->whole_wave_count;
+    if (function->role == ROLE_SHADER && (function->uses_scratch || function->frame_bytes))
+        machine_fail(function, LOWER_UNSUPPORTED, NO_LOC, "scratch memory in a shader");
 }
 
 void allocate_sgprs(MFunction *function)

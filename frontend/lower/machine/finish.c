@@ -297,8 +297,6 @@ void finish_instructions(MFunction *function)
     if (function->frame_bytes > LIMIT_FRAME_BYTES)
         machine_fail(function, LOWER_UNSUPPORTED, NO_LOC, "a frame of more than %d bytes",
                      LIMIT_FRAME_BYTES);
-    if (function->role == ROLE_SHADER && function->uses_scratch)
-        machine_fail(function, LOWER_UNSUPPORTED, NO_LOC, "scratch memory in a shader");
     FOR_EACH_MBLOCK(block, function) {
         FOR_EACH_MINST(inst, block) {
             e.before = inst;

@@ -74,9 +74,8 @@ static Pair add_floats(Selector *s, const IrInst *inst, const Vals *x)
     bool subtract = inst->op == IR_FSUB;
     for (uint32_t i = 0; i < 2; i++) {
         const IrInst *product = fusible(s, inst, i, IR_FMUL);
-        /* Where denormals are flushed, a mad rounds just as the two instructions would. */
-        if (!product || (!(inst->flags & product->flags & IR_CONTRACT) &&
-                         !(kind == IR_TYPE_FLOAT && flushes_f32(b))))
+        if (!product ||
+            (!(inst->flags & product->flags & IR_CONTRACT) && !has_unfused_mad(b, kind)))
             continue;
         Pair factor = pair_of(current_element(s, product->operands[0]));
         Pair addend = pair_of(x[!i]);

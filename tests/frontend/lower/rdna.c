@@ -14,6 +14,19 @@ TEST_ROWS(memory_calls_and_lanes_match, COUNT_OF(SETTINGS))
                    "--lanes 64 --trials 2");
 }
 
+TEST_ROWS(the_newest_intrinsics_match, 2)
+{
+    const char *module = fixture_text("tests/frontend/lower/newest.ll");
+    expect_matches(module, row ? "gfx1100 --wave 64" : "gfx1100", "--kernel from_gfx11 --trials 4");
+    expect_matches(module, row ? "gfx1200 --wave 64" : "gfx1200", "--lanes 64 --trials 2");
+}
+
+TEST(a_called_function_finds_the_workgroup_in_trap_temporaries)
+{
+    expect_matches(fixture_text("tests/frontend/lower/newest.ll"), "gfx1200",
+                   "--kernel split_barrier --grid 128,3,2 --group 64,1,1 --trials 1");
+}
+
 TEST_ROWS(mazes_that_spill_both_banks_match, COUNT_OF(SETTINGS))
 {
     Text module = {0};

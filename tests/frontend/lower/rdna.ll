@@ -110,3 +110,13 @@ define i64 @f(ptr %p) {
 }
 ; has: flat_load_dword v
 ; lacks: dwordx2
+
+; case: without v_mad_f32, a product and a sum that may not contract stay apart
+; mcpu: gfx1030
+define float @f(float %x, float %y) "denormal-fp-math-f32"="preserve-sign" {
+  %m = fmul float %x, %y
+  %r = fadd float %m, 2.0
+  ret float %r
+}
+; has: v_mul_f32
+; lacks: v_fma
