@@ -14,7 +14,6 @@ typedef enum {
     COUNTER_KINDS,
     /* The first three are the fields of s_waitcnt, and all that GCN has. */
     WAITCNT_FIELDS = COUNTER_LGKM + 1,
-    COUNTER_COUNT = WAITCNT_FIELDS,
 } Counter;
 
 /* Operations of one queue and counter finish in order, but for QUEUE_SMEM's and QUEUE_MESSAGE's. */

@@ -277,7 +277,7 @@ bool pad_branch(Assembler *as, Cursor *cursor);
 unsigned encode_nop(const Assembler *as, uint8_t bytes[MAX_INST_BYTES]);
 void finish_patches(Assembler *as);
 
-/* instruction.c, kernel.c and target.c */
+/* instruction.c, kernel_bytes.c and target.c */
 
 bool assemble_instruction(Assembler *as, Cursor *cursor);
 /* Records that the code of the current line begins at this offset. */

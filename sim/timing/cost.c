@@ -75,7 +75,7 @@ void cost_of(const Board *board, const Target *target, const Inst *inst, Cost *c
     cost->changes = (uint8_t)conditions_in(effects.writes, effects.write_count);
     cost->is_special = cost->counters || inst->op == OP_s_waitcnt || inst->op == OP_s_setprio;
     /* A full counter holds up the next instruction that would raise it. */
-    for (Counter c = 0; c < COUNTER_COUNT; c++)
+    for (Counter c = 0; c < WAITCNT_FIELDS; c++)
         cost->wait.count[c] = (uint8_t)(counter_limit(target, c) - (cost->counters >> c & 1));
     switch (cost->unit) {
     case UNIT_VALU: cost_vector_alu(board, inst, cost); break;

@@ -41,7 +41,7 @@ static void raise_counter(TimedWave *wave, Counter counter, uint64_t done)
 
 static void wait_for_counters(Model *model, const ComputeUnit *unit, TimedWave *wave, Waitcnt wait)
 {
-    for (Counter c = 0; c < COUNTER_COUNT; c++) {
+    for (Counter c = 0; c < WAITCNT_FIELDS; c++) {
         if (wave->drained[c] <= wave->ready || wave->raised[c] <= wait.count[c])
             continue;
         struct Completion awaited =
@@ -135,7 +135,7 @@ static uint64_t use_vector_memory(Model *model, ComputeUnit *unit, Cost *cost, u
 static void use_memory(Model *model, ComputeUnit *unit, TimedWave *wave, uint64_t cycle)
 {
     Cost *cost = wave->next;
-    uint64_t soon = cycle + cost->cycles, done[COUNTER_COUNT] = {soon, soon, soon};
+    uint64_t soon = cycle + cost->cycles, done[WAITCNT_FIELDS] = {soon, soon, soon};
     if (cost->unit == UNIT_VMEM) {
         done[COUNTER_VM] = use_vector_memory(model, unit, cost, cycle);
         done[COUNTER_EXP] = unit->l1_free;

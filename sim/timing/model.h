@@ -22,14 +22,14 @@ typedef struct {
     uint8_t port; /* of `next` */
     uint8_t priority, simd, slot, index;
     bool ended; /* and keeps its slot until its stores are done */
-    uint32_t raised[COUNTER_COUNT];
-    uint64_t drained[COUNTER_COUNT]; /* when each counter falls to zero */
+    uint32_t raised[WAITCNT_FIELDS];
+    uint64_t drained[WAITCNT_FIELDS]; /* when each counter falls to zero */
     uint64_t started, barrier_from;
     /* When each of the latest operations that raised a counter completes; never out of order. */
     struct Completion {
         uint64_t cycle;
         const Cost *of;
-    } done[COUNTER_COUNT][COUNTER_DEPTH];
+    } done[WAITCNT_FIELDS][COUNTER_DEPTH];
 } TimedWave;
 
 typedef struct {

@@ -132,7 +132,8 @@ class Programs(unittest.TestCase):
 
     def test_a_sub_group_has_the_chosen_wave_size(self) -> None:
         source = r"""kernel void k(global int *out) {
-            printf("%d ", sub_group_reduce_add(get_max_sub_group_size() + __builtin_amdgcn_wavefrontsize()));
+            uint sizes = get_max_sub_group_size() + __builtin_amdgcn_wavefrontsize();
+            printf("%d ", sub_group_reduce_add(sizes));
         }"""
         for mcpu, lanes in ("gfx1030", 64), ("gfx1100", 32):
             done = self.execute("--mcpu", mcpu, "--wave", str(lanes), "--", __file__, "run", source)

@@ -16,7 +16,8 @@ def main() -> int:
             tolerance = TOLERANCES.get(f"{chip}/{case.name}")
             options = ["--tolerance", tolerance] if tolerance else []
             checks = [] if case.stem == "big-matmul" else ["--check"]  # which would take too long
-            failures += subprocess.run(["build/gcnsim", "test", case, *options, *checks], check=False).returncode != 0
+            done = subprocess.run(["build/gcnsim", "test", case, *options, *checks], check=False)
+            failures += done.returncode != 0
     return 1 if failures else 0
 
 

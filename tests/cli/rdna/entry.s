@@ -117,3 +117,13 @@ v_dual_mov_b32 v0, 0 :: v_dual_mov_b32 v1, 7
 s_waitcnt lgkmcnt(0)
 global_store_b32 v0, v1, s[0:1]
 s_endpgm
+
+; case: a gfx12 compute shader has its workgroup's ids, and is no kernel if it returns
+; run: gcnsim run k.s --mcpu gfx1200 --lanes 32 --expect v1=u32:32:iota
+; has: 1 instruction
+.section .AMDGPU.config
+.long 0xb848, 0xe00f0000, 0xb84c, 0x380
+.text
+.type k,@function
+k: v_mov_b32 v1, v0
+.size k, 4
