@@ -102,7 +102,8 @@ static void plan_system_sgprs(Startup *startup, const Kernel *kernel)
 {
     const Descriptor *descriptor = &kernel->descriptor;
     uint32_t enabled = descriptor->system_sgprs;
-    if (target_has(kernel->target, FEATURE_GROUP_IDS_IN_TTMPS)) {
+    startup->has_id_ttmps = target_has(kernel->target, FEATURE_GROUP_IDS_IN_TTMPS);
+    if (startup->has_id_ttmps) {
         startup->defined[TTMP_GROUP_X] = startup->defined[TTMP_WAVE] = true;
         startup->defined[TTMP_GROUP_YZ] = gets_group_yz(kernel);
         if (kernel->abi != ABI_LISTING)
@@ -290,7 +291,7 @@ static void start_sgprs(const Group *group, unsigned index)
             wave->sgpr[startup->group_id_sgprs[axis]] = group->id[axis];
     if (startup->group_info_sgpr != NO_SGPR)
         wave->sgpr[startup->group_info_sgpr] = group_info(group, index);
-    if (target_has(group->dispatch->job.kernel->target, FEATURE_GROUP_IDS_IN_TTMPS))
+    if (startup->has_id_ttmps)
         start_ttmps(group, wave);
     if (startup->scratch_offset_sgpr != NO_SGPR)
         wave->sgpr[startup->scratch_offset_sgpr] =

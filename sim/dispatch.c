@@ -96,6 +96,7 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
     Dispatch *dispatch = HEAP_NEW(Dispatch, 1);
     dispatch->simulator = simulator;
     dispatch->job = *job;
+    dispatch->splits_barriers = target_has(job->kernel->target, FEATURE_SPLIT_BARRIERS);
     dispatch->shared.observers = job->observers;
     dispatch->shared.observer_count = job->observer_count;
     dispatch->shared.garbage_seed = job->launch->garbage_seed;

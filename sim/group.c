@@ -170,11 +170,6 @@ uint8_t *group_scratch(Group *group, unsigned wave, uint64_t position, unsigned 
     return inside ? port->scratch + position : NULL;
 }
 
-static bool splits_barriers(const Group *group)
-{
-    return target_has(dispatch_target(group->dispatch), FEATURE_SPLIT_BARRIERS);
-}
-
 /* Acts on a change in the state of a split barrier, which wave `cause` has made. */
 static void update_split_barrier(Group *group, unsigned cause)
 {
@@ -215,19 +210,18 @@ void group_wait(Group *group, unsigned wave)
 {
     GroupWave *resident = &group->waves[wave];
     /* The hardware gives a workgroup of one wave no barrier. */
-    if (splits_barriers(group) && (resident->may_pass || group->wave_count == 1)) {
+    if (resident->may_pass || group->wave_count == 1) {
         resident->may_pass = false;
         return;
     }
     resident->state = RUN_AT_BARRIER;
     group->waiting++;
-    if (splits_barriers(group))
-        update_split_barrier(group, wave);
+    update_split_barrier(group, wave);
 }
 
 bool group_release_barrier(Group *group)
 {
-    if (!group->waiting || group->waiting < group->running || splits_barriers(group))
+    if (!group->waiting || group->waiting < group->running)
         return false;
     announce(group, GROUP_BARRIER);
     for (unsigned i = 0; i < group->wave_count; i++)
@@ -247,7 +241,7 @@ void group_end_wave(Group *group, unsigned wave)
     group->barrier.members--;
     group->barrier.signals -= group->waves[wave].signalled;
     if (--group->running) {
-        if (group->barrier.signals || (group->waiting && splits_barriers(group)))
+        if (group->dispatch->splits_barriers)
             update_split_barrier(group, wave);
         return;
     }

@@ -73,6 +73,7 @@ typedef struct {
 typedef struct {
     uint32_t sgprs[REG_SCALAR_COUNT];
     uint8_t group_id_sgprs[3], group_info_sgpr, scratch_offset_sgpr; /* or NO_SGPR */
+    bool has_id_ttmps;
     VEC(Preset) presets;
     bool defined[REG_CODE_COUNT]; /* the registers that all of this sets */
     unsigned vgprs, agprs;        /* that it sets, or fills with junk */
@@ -96,6 +97,7 @@ struct Dispatch {
     uint64_t group_count, step_limit;
     Watchdog watchdog;
     atomic_bool hung; /* by the watchdog's rule */
+    bool splits_barriers;
     unsigned worker_count;
 
     _Atomic uint64_t next_group;
@@ -128,7 +130,7 @@ Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index);
 bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped);
 void group_end_wave(Group *group, unsigned wave);
 void group_signal(Group *group, unsigned wave); /* it has run s_barrier_signal */
-void group_wait(Group *group, unsigned wave);   /* it has run s_barrier or s_barrier_wait */
+void group_wait(Group *group, unsigned wave);   /* it has run s_barrier_wait */
 /* Brings dirty_vgprs and dirty_agprs up to date. */
 void worker_note_dirty(Worker *worker);
 void worker_free(Worker *worker);

@@ -78,6 +78,9 @@ static bool settle_unended(Group *group, unsigned index, WaveStatus status)
     if (hung || resident->steps >= dispatch->step_limit) {
         dispatch->hung = hung;
         stop_hung_wave(group, index, awaited);
+    } else if (status == WAVE_BARRIER && !dispatch->splits_barriers) {
+        resident->state = RUN_AT_BARRIER;
+        group->waiting++;
     } else if (status == WAVE_BARRIER) {
         group_wait(group, index);
     } else if (status == WAVE_SIGNAL) {
