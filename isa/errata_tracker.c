@@ -168,8 +168,8 @@ static void follow_sgpr_reads(ErrataTracker *tracker, const ErrataFacts *facts, 
 }
 
 /*
- * Before release 22, LLVM waits only for a scalar write, and only if the VALU has read no other
- * scalar value since the mask.
+ * LLVM 19 waits only for a scalar write, and only if the VALU has read no other scalar value since
+ * the mask. LLVM 22 always does.
  */
 static void follow_masks(ErrataTracker *tracker, const ErrataFacts *facts, uint32_t tag)
 {
