@@ -22,6 +22,7 @@ class Verdict(Record):
     blocks: int
     blocks_run: int
     blocks_not_run: list[Record] | None = None
+    wave_size: int | None = None
     reason: str | None = None
     mismatch: Record | None = None
     case: str | None = None
