@@ -129,6 +129,8 @@ static void capture_registers(Group *group, bool done)
         for (unsigned lane = 0; lane < (code_is_vgpr(code) ? wave_lanes(wave) : 1); lane++)
             registers->written[code] |=
                 registers_read(registers, code, lane) != register_read(wave, code, lane);
+    if (wave_slot_of(wave, REG_EXEC_HI) != REG_EXEC_HI)
+        registers->written[SLOT_IDLE_EXEC_HI] = false; /* it has no name but exec_hi */
     registers->lanes = group->waves[0].lanes;
     memcpy(registers->scalar, wave->sgpr, REG_SCALAR_COUNT * sizeof wave->sgpr[0]);
     registers->scalar[REG_EXEC_HI] = register_read(wave, REG_EXEC_HI, 0);

@@ -47,3 +47,9 @@ s_endpgm
 v_mov_b32 v1, 0x3c004000
 v_mov_b32 v2, 0xc5004200
 v_dot2_f32_f16 v3, v1, v2, 1.0
+
+; case: a wave32's exec_hi is a register like any other
+; run: gcnsim run k.s --mcpu gfx1030 --wave 32
+; has: exec_hi 0x00000005
+; lacks: <register
+s_mov_b32 exec_hi, 5
