@@ -286,7 +286,7 @@ static uint64_t add_data(Walk *walk, uint64_t room)
     return count * size;
 }
 
-/* The filler between functions, which would otherwise be a page of s_nop. */
+/* The filler between functions, which would otherwise be a page of s_nop or s_code_end. */
 static uint64_t add_padding(Walk *walk, uint64_t room)
 {
     enum { SHORTEST_RUN = 8 };
@@ -296,10 +296,11 @@ static uint64_t add_padding(Walk *walk, uint64_t room)
     if (room % 4 || room / 4 < SHORTEST_RUN ||
         (relocation && relocation->offset < walk->offset + room) ||
         !isa_decode(&walk->listing->object->target, (const uint8_t *)bytes, room, &inst) ||
-        inst.op != OP_s_nop || memcmp(bytes, bytes + 4, room - 4) != 0)
+        (inst.op != OP_s_nop && inst.op != OP_s_code_end) ||
+        memcmp(bytes, bytes + 4, room - 4) != 0)
         return 0;
-    text_printf(walk->listing->out, "\t.fill %" PRIu64 ", 4, 0x%08" PRIx64 " ; s_nop\n", room / 4,
-                load_le(bytes, 4));
+    text_printf(walk->listing->out, "\t.fill %" PRIu64 ", 4, 0x%08" PRIx64 " ; %s\n", room / 4,
+                load_le(bytes, 4), isa_row(&inst)->name);
     return room;
 }
 

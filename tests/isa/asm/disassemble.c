@@ -93,3 +93,13 @@ TEST_ROWS(any_bytes_come_back, COUNT_OF(chips))
     text_free(&text);
     text_free(&listing);
 }
+
+TEST(the_filler_after_rdna_code_takes_one_line)
+{
+    Text listing = {0};
+    expect_round_trip(".amdgcn_target \"amdgcn-amd-amdhsa--gfx1100\"\n"
+                      "f: s_endpgm\n.fill 96, 4, 0xbf9f0000\n",
+                      &listing);
+    EXPECT_CONTAINS(listing.data, ".fill 96, 4, 0xbf9f0000 ; s_code_end");
+    text_free(&listing);
+}
