@@ -33,7 +33,7 @@ typedef struct {
     unsigned element_bytes, index_stride;
 } Resource;
 
-/* Both are inlined, so that the fast path works out only the fields that it looks at. */
+/* These are inlined, so that the fast path works out only the fields that it looks at. */
 #define RESOURCE_READER static inline __attribute__((always_inline))
 
 RESOURCE_READER void resource_read_rdna(const MemoryPlan *plan, const uint32_t *word,
@@ -56,8 +56,7 @@ RESOURCE_READER void resource_read_rdna(const MemoryPlan *plan, const uint32_t *
         resource->stride *= stride_scales[word[3] >> RESOURCE_STRIDE_SCALE_SHIFT & 3];
 }
 
-/* The descriptor in the instruction's SRC_BASE. */
-RESOURCE_READER Resource resource_read(const Wave *wave, const MemoryPlan *plan)
+RESOURCE_READER Resource resource_read_as(const Wave *wave, const MemoryPlan *plan, bool is_rdna)
 {
     const uint32_t *word = &wave->sgpr[plan->inst->src[SRC_BASE].code];
     Resource resource = {
@@ -75,7 +74,7 @@ RESOURCE_READER Resource resource_read(const Wave *wave, const MemoryPlan *plan)
                              : 4,
         .index_stride = 8u << (word[3] >> RESOURCE_INDEX_STRIDE_SHIFT & 3),
     };
-    if (target_has(plan->target, FEATURE_UNIFIED_FORMATS))
+    if (is_rdna)
         resource_read_rdna(plan, word, &resource);
     else if (resource.adds_lane && !plan->components &&
              target_has(plan->target, FEATURE_BUFFER_WIDE_STRIDE))
@@ -83,6 +82,12 @@ RESOURCE_READER Resource resource_read(const Wave *wave, const MemoryPlan *plan)
     else
         resource.unbound = !resource.data_format;
     return resource;
+}
+
+/* The descriptor in the instruction's SRC_BASE. */
+static inline Resource resource_read(const Wave *wave, const MemoryPlan *plan)
+{
+    return resource_read_as(wave, plan, target_has(plan->target, FEATURE_UNIFIED_FORMATS));
 }
 
 /* Where a buffer that is checked in bytes ends, counted from its base plus `soffset`. */

@@ -263,19 +263,28 @@ INLINE bool try_private_in(Wave *wave, const Op *op, uint64_t block, uint32_t or
     return true;
 }
 
-static bool try_private(Wave *wave, const Op *op, uint64_t block, uint32_t origin,
+#define PRIVATE_ACCESS(lanes)                                                      \
+    OUT_OF_LINE bool try_private_##lanes(Wave *wave, const Op *op, uint64_t block, \
+                                         uint32_t origin, const Vreg *address)     \
+    {                                                                              \
+        return try_private_in(wave, op, block, origin, address, lanes);            \
+    }
+
+PRIVATE_ACCESS(32)
+PRIVATE_ACCESS(64)
+
+INLINE bool try_private(Wave *wave, const Op *op, unsigned lanes, uint64_t block, uint32_t origin,
                         const Vreg *address)
 {
-    return wave_lanes(wave) == WAVE_LANES
-               ? try_private_in(wave, op, block, origin, address, WAVE_LANES)
-               : try_private_in(wave, op, block, origin, address, WAVE_LANES / 2);
+    return (lanes == 32 ? try_private_32 : try_private_64)(wave, op, block, origin, address);
 }
 
 INLINE bool try_scratch(Wave *wave, const Op *op)
 {
     const Target *target = ((const FastPlan *)op->data)->plan.target;
     uint64_t block = flat_scratch_position(wave, target);
-    return try_private(wave, op, block, wave->sgpr[op->src[2].at] + (uint32_t)op->inst->offset,
+    return try_private(wave, op, wave_lanes(wave), block,
+                       wave->sgpr[op->src[2].at] + (uint32_t)op->inst->offset,
                        op->inst->src[SRC_ADDRESS].dwords ? vreg_at(wave, op->src[0].at) : &zeros);
 }
 
@@ -284,18 +293,19 @@ INLINE bool try_scratch(Wave *wave, const Op *op)
 INLINE bool try_buffer_addr64(Wave *wave, const Op *op)
 {
     const MemoryPlan *plan = &((const FastPlan *)op->data)->plan;
-    Resource resource = resource_read(wave, plan);
+    Resource resource = resource_read_as(wave, plan, false);
     uint64_t origin = resource.base + source_scalar(wave, &op->src[1]);
     const Vreg *pair = vreg_at(wave, op->src[0].at);
     return !resource.unbound &&
            try_global(wave, op, origin + (uint32_t)op->inst->offset, pair, pair + 1, UINT32_MAX);
 }
 
-INLINE bool try_buffer(Wave *wave, const Op *op)
+INLINE bool try_buffer_as(Wave *wave, const Op *op, bool is_rdna)
 {
     const FastPlan *fast = op->data;
     const MemoryPlan *plan = &fast->plan;
-    Resource resource = resource_read(wave, plan);
+    Resource resource = resource_read_as(wave, plan, is_rdna);
+    unsigned lanes = is_rdna ? wave_lanes(wave) : WAVE_LANES;
     uint32_t soffset = source_scalar(wave, &op->src[1]), offset = (uint32_t)op->inst->offset;
     uint64_t origin = resource.base + soffset;
     const Vreg *address = op->inst->offen ? vreg_at(wave, op->src[0].at) : &zeros;
@@ -307,12 +317,22 @@ INLINE bool try_buffer(Wave *wave, const Op *op)
         return false;
     if (resource.swizzled)
         return resource.adds_lane && resource.element_bytes == 4 && plan->kind != ACCESS_ATOMIC &&
-               resource.index_stride == wave_lanes(wave) &&
-               !(soffset && target_has(plan->target, FEATURE_SWIZZLED_SOFFSET)) &&
+               resource.index_stride == lanes &&
+               !(is_rdna && soffset && target_has(plan->target, FEATURE_SWIZZLED_SOFFSET)) &&
                limit >= MAX_WAVE_SCRATCH_BYTES &&
-               try_private(wave, op, origin - wave->port->scratch_address, offset, address);
+               try_private(wave, op, lanes, origin - wave->port->scratch_address, offset, address);
     return limit >= offset + plan->bytes &&
            try_global(wave, op, origin + offset, address, NULL, limit - offset - plan->bytes);
+}
+
+INLINE bool try_buffer(Wave *wave, const Op *op)
+{
+    return try_buffer_as(wave, op, false);
+}
+
+INLINE bool try_rdna_buffer(Wave *wave, const Op *op)
+{
+    return try_buffer_as(wave, op, true);
 }
 
 /* LDS */
@@ -357,7 +377,8 @@ INLINE bool try_flat(Wave *wave, const Op *op)
         return fast->plan.kind != ACCESS_ATOMIC &&
                all_inside((Survey){pair, pair + 1, 0, MAX_WAVE_SCRATCH_BYTES, high, 0, 0}, exec,
                           NULL) &&
-               try_private(wave, op, flat_scratch_position(wave, fast->plan.target), offset, pair);
+               try_private(wave, op, wave_lanes(wave),
+                           flat_scratch_position(wave, fast->plan.target), offset, pair);
     if (high != ADDRESS_LDS_APERTURE >> 32)
         return try_vector_address(wave, op);
     uint32_t size = wave->port->lds_bytes, bytes = fast->plan.bytes,
@@ -387,6 +408,7 @@ VECTOR_HANDLER(scalar_address)
 VECTOR_HANDLER(flat)
 VECTOR_HANDLER(scratch)
 VECTOR_HANDLER(buffer)
+VECTOR_HANDLER(rdna_buffer)
 VECTOR_HANDLER(buffer_addr64)
 VECTOR_HANDLER(lds)
 
@@ -490,6 +512,8 @@ static Handler *choose_vector_handler(Op *op, FastPlan *fast)
         return run_general;
     if (plan->execute == execute_global && inst->src[SRC_ADDRESS].dwords)
         return inst->src[SRC_BASE].dwords ? run_scalar_address : run_vector_address;
+    if (plan->execute == execute_buffer && target_has(plan->target, FEATURE_UNIFIED_FORMATS))
+        return run_rdna_buffer;
     if (plan->execute == execute_buffer)
         return inst->addr64 ? run_buffer_addr64 : run_buffer;
     return plan->execute == execute_flat      ? run_flat
