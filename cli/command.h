@@ -18,7 +18,8 @@ typedef struct {
 } Command;
 
 extern const Command run_command, interp_command, debug_command, test_command, diff_command,
-    fuzz_command, compile_command, opt_command, as_command, dis_command, exec_command;
+    fuzz_command, merge_command, compile_command, opt_command, as_command, dis_command,
+    exec_command;
 
 /* `exec` has this in place of `run`. The words after its `--` are another program's, as they were
  * typed, and the result is any exit status. */

@@ -18,11 +18,13 @@ static gcnsim_status run(Words *words, const Console *console, Diag *diag)
 
 const Command diff_command = {
     "diff",
-    "FILE.ll...",
+    "FILE.ll|FOLDER...",
     "Run each function in the interpreter and, compiled, in the simulator, and compare",
     "gcnsim diff kernel.ll --against llc-22\n"
     "gcnsim diff test/*.ll --against 'llc-22 -O2 -global-isel' --mcpu gfx803 --save bugs\n"
     "gcnsim diff kernel.ll --against kernel.s --kernel k --buf in=u32:64:0x80000000\n"
+    "gcnsim diff test/ --against llc --mcpu gfx900,gfx1100 --baseline known.jsonl --junit out.xml\n"
+    "llc -mcpu=gfx900 < kernel.ll | gcnsim diff kernel.ll --against -\n"
     "gcnsim diff before.ll --against after.ll\n",
     run,
 };

@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &run_command,  &exec_command,    &interp_command, &debug_command, &test_command, &diff_command,
-    &fuzz_command, &compile_command, &opt_command,    &as_command,    &dis_command,
+    &run_command,  &exec_command,  &interp_command,  &debug_command, &test_command, &diff_command,
+    &fuzz_command, &merge_command, &compile_command, &opt_command,   &as_command,   &dis_command,
 };
 
 static const Command *find_command(const char *name, Diag *diag)

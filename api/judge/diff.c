@@ -4,6 +4,7 @@
 #include "api/options/launch.h"
 #include "core/file.h"
 #include "core/parallel.h"
+#include "core/tree.h"
 #include "frontend/verify/mismatch/keep.h"
 #include "isa/target.h"
 
@@ -16,8 +17,10 @@ enum { MOST_NAME_BYTES = 100 };
 
 typedef struct Differ Differ;
 
+/* One file on one chip. */
 typedef struct {
     Differ *differ;
+    const char *path, *mcpu;
     Source *source;     /* NULL if it could not be read */
     uint64_t first_job; /* the number, over all files, of its first function */
     uint64_t share;     /* how many of its functions this shard takes */
@@ -82,6 +85,7 @@ static void judge_file(File *file, unsigned threads)
     Differ *differ = file->differ;
     LaunchRequest request = *differ->request;
     request.threads = threads;
+    request.mcpu = request.mcpu ? file->mcpu : NULL;
     VerifyOptions options = differ->judging->verify;
     options.request = &request;
     options.wanted = is_in_shard;
@@ -89,7 +93,8 @@ static void judge_file(File *file, unsigned threads)
     options.context = file;
     verify_module(file->source, &options, &file->judgements, &file->diag);
     FOR_EACH(judgement, &file->judgements.list) {
-        if (!judgement->mismatch && !judgement->crash)
+        if ((!judgement->mismatch && !judgement->crash) ||
+            judging_knows(differ->judging, judgement, NULL))
             continue;
         Arena *arena = &file->judgements.arena;
         judging_investigate(differ->judging, file->source, &options, judgement, arena);
@@ -107,7 +112,10 @@ static void print_finished(Differ *differ)
            differ->files[differ->printed_files].done) {
         File *file = &differ->files[differ->printed_files++];
         FOR_EACH(judgement, &file->judgements.list)
-            judging_report(differ->judging, judgement);
+            judging_report(differ->judging, judgement, NULL,
+                           differ->judging->verbose || judgement->verdict != VERDICT_MATCH ||
+                               judgement->unrun_count);
+        junit_add_errors(&differ->judging->gate.junit, file->path, "reading the file", &file->diag);
         differ->bad_input |= file->diag.errors != 0;
         if (file->diag.entries.count)
             console_clear_progress(differ->judging->console);
@@ -134,19 +142,41 @@ static void work(void *context, unsigned worker UNUSED)
     }
 }
 
-static void load_files(Differ *differ, Operands operands)
+static bool list_paths(Differ *differ, Operands operands, Paths *paths, Diag *diag)
+{
+    for (size_t i = 0; i < operands.count; i++) {
+        const char *path = word_path(&differ->arena, &operands.items[i]);
+        size_t before = paths->count;
+        if (!path_is_folder(path))
+            VEC_PUSH_IN(&differ->arena, paths, path);
+        else if (!tree_list(path, ".ll", &differ->arena, paths, diag))
+            return false;
+        if (paths->count == before)
+            return diag_error_in(diag, path, "this folder holds no file of IR (NAME.ll)");
+        if (string_equal(path, "-") && differ->judging->verify.subject.piped)
+            return diag_error(diag, NO_LOC, "standard input cannot hold both the IR and --against");
+        if (string_equal(path, "-") && differ->judging->chips.count > 1)
+            return diag_error(diag, NO_LOC, "IR from standard input can be judged on one chip");
+    }
+    FOR_EACH(path, paths)
+        if (!junit_spares(&differ->judging->gate.junit, *path, diag))
+            return false;
+    return true;
+}
+
+static void load_files(Differ *differ, const Paths *paths)
 {
     uint64_t jobs = 0;
-    differ->files = ARENA_NEW(&differ->arena, File, operands.count);
-    differ->file_count = operands.count;
-    for (size_t i = 0; i < operands.count; i++) {
-        File *file = &differ->files[i];
-        *file = (File){.differ = differ, .first_job = jobs};
-        file->source = source_load(word_path(&differ->arena, &operands.items[i]), &file->diag);
-        for (size_t n = file->source ? verify_count_definitions(file->source) : 0; n; n--)
-            file->share += judging_takes(differ->judging, jobs++);
-        differ->total += file->share;
-    }
+    differ->files = ARENA_NEW(&differ->arena, File, paths->count * differ->judging->chips.count);
+    FOR_EACH(chip, &differ->judging->chips)
+        FOR_EACH(path, paths) {
+            File *file = &differ->files[differ->file_count++];
+            *file = (File){.differ = differ, .path = *path, .mcpu = *chip, .first_job = jobs};
+            file->source = source_load(*path, &file->diag);
+            for (size_t n = file->source ? verify_count_definitions(file->source) : 0; n; n--)
+                file->share += judging_takes(differ->judging, jobs++);
+            differ->total += file->share;
+        }
 }
 
 static bool check_usage(const Differ *differ, Operands operands, Diag *diag)
@@ -168,39 +198,39 @@ static bool check_usage(const Differ *differ, Operands operands, Diag *diag)
                               "diff fills declared variables, so it takes no --variable");
     if (differ->request->garbage_seed)
         return diag_error(diag, NO_LOC, "diff draws its own junk; --seed gives other inputs");
-    const char *mcpu =
-        differ->request->mcpu ? differ->request->mcpu : differ->judging->verify.subject.mcpu;
-    Target target;
-    return !mcpu || (target_parse(mcpu, &target, NO_LOC, diag) &&
-                     verify_choose_wave(&differ->judging->verify, &target, diag));
+    return judging_settle(differ->judging, diag);
 }
 
 static gcnsim_status diff_files(Differ *differ, Operands operands, Diag *diag)
 {
-    load_files(differ, operands);
+    Gate *gate = &differ->judging->gate;
+    bool is_whole = differ->judging->shard_count == 1;
+    Paths paths = {0};
+    if (!list_paths(differ, operands, &paths, diag))
+        return GCNSIM_ERROR;
+    load_files(differ, &paths);
     parallel_run(parallel_width(differ->request->threads, differ->file_count), work, differ);
     console_clear_progress(differ->judging->console);
-    uint64_t verdicts = 0;
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        verdicts += differ->judging->counts[verdict];
-    if (!verdicts && differ->bad_input)
-        return GCNSIM_ERROR;
-    if (!verdicts && differ->judging->shard_count == 1) {
-        if (differ->request->kernel)
+    if (!gate_total(gate) && (differ->bad_input || is_whole)) {
+        if (!differ->bad_input && differ->request->kernel)
             diag_error(diag, NO_LOC, "no function named '%s' is defined", differ->request->kernel);
-        else
+        else if (!differ->bad_input)
             diag_error(diag, NO_LOC, "no function is defined, so there is nothing to judge");
+        junit_add_errors(&gate->junit, gate->suite, "finding functions", diag);
+        junit_write(&gate->junit, gate->suite, diag);
         return GCNSIM_ERROR;
     }
-    gcnsim_status status = judging_finish(differ->judging);
+    if (is_whole && !differ->request->kernel)
+        gate_mention_removed(gate);
+    gcnsim_status status = gate_finish(gate, diag);
     return status == GCNSIM_OK && differ->bad_input ? GCNSIM_ERROR : status;
 }
 
 void diff_options(DiffJob *job, const Console *console, OptionGroup groups[DIFF_GROUPS])
 {
-    groups[0] = judging_options(&job->judging, &job->request, console);
-    groups[1] = launch_options(&job->request);
-    groups[2] = assembly_options(&job->request);
+    judging_options(&job->judging, "gcnsim diff", &job->request, console, groups);
+    groups[JUDGING_GROUPS] = launch_options(&job->request);
+    groups[JUDGING_GROUPS + 1] = assembly_options(&job->request);
 }
 
 gcnsim_status diff_run(DiffJob *job, Operands files, Diag *diag)

@@ -23,8 +23,11 @@ typedef struct {
 typedef struct {
     FuzzJob *job;
     const Console *console;
-    FuzzRecipe recipe;
     double start;
+    /* For the chip at hand: */
+    FuzzRecipe recipe;
+    double deadline; /* in seconds from the start */
+    uint64_t judged_before, errors_before;
 
     pthread_mutex_t lock; /* guards the rest, the verdicts and the console */
     uint64_t taken, judged;
@@ -60,8 +63,8 @@ void fuzz_options(FuzzJob *job, const Console *console, OptionGroup groups[FUZZ_
 {
     *job = (FuzzJob){0};
     groups[0] = (OptionGroup){"Kernels", options, COUNT_OF(options), apply, job};
-    groups[1] = judging_options(&job->judging, &job->request, console);
-    groups[2] = launch_options(&job->request);
+    judging_options(&job->judging, "gcnsim fuzz", &job->request, console, groups + 1);
+    groups[JUDGING_GROUPS + 1] = launch_options(&job->request);
 }
 
 static size_t take_numbers(Campaign *campaign, uint64_t *numbers, size_t most)
@@ -69,8 +72,7 @@ static size_t take_numbers(Campaign *campaign, uint64_t *numbers, size_t most)
     size_t count = 0;
     pthread_mutex_lock(&campaign->lock);
     double elapsed = clock_seconds() - campaign->start;
-    bool over = campaign->diag->errors ||
-                (campaign->job->seconds && elapsed >= (double)campaign->job->seconds);
+    bool over = campaign->diag->errors || (campaign->job->seconds && elapsed >= campaign->deadline);
     for (; !over && count < most && campaign->taken < campaign->job->count; campaign->taken++)
         if (judging_takes(&campaign->job->judging, campaign->taken))
             numbers[count++] = campaign->job->first + campaign->taken;
@@ -126,6 +128,11 @@ static void record_finding(Campaign *campaign, const Source *source, const Verif
         fuzz_fingerprint(judgement->shrunk ? judgement->shrunk : source->text, &fingerprint);
     }
     Distinct *same = find_distinct(campaign, fingerprint.data);
+    if (judging_knows(judging, judgement, fingerprint.data)) {
+        judging_report(judging, judgement, fingerprint.data, judging->verbose);
+        text_free(&fingerprint);
+        return;
+    }
     if (same) {
         same->count++;
         judgement->case_path = same->case_path;
@@ -138,10 +145,7 @@ static void record_finding(Campaign *campaign, const Source *source, const Verif
                                keep_string(&judging->arena, judgement->case_path),
                                keep_string(&judging->arena, judgement->report_path), 1});
     }
-    if (same && !judging->json)
-        judging_count(judging, judgement);
-    else
-        judging_report(judging, judgement);
+    judging_report(judging, judgement, fingerprint.data, !same);
     text_free(&fingerprint);
 }
 
@@ -163,7 +167,8 @@ static void judge_batch(Campaign *campaign, const uint64_t *numbers, size_t coun
     bool ok = source && verify_module(source, &verify, &judgements, &diag);
     FOR_EACH(judgement, &judgements.list)
         if ((judgement->mismatch || judgement->crash) &&
-            !is_repeated_crash(campaign, &judgements, judgement))
+            !is_repeated_crash(campaign, &judgements, judgement) &&
+            !judging_knows(&campaign->job->judging, judgement, judgement->crash))
             judging_investigate(&campaign->job->judging, source, &campaign->job->judging.verify,
                                 judgement, &judgements.arena);
 
@@ -171,22 +176,20 @@ static void judge_batch(Campaign *campaign, const uint64_t *numbers, size_t coun
     console_clear_progress(campaign->console);
     if (!ok && !campaign->diag->errors)
         diag_error(campaign->diag, NO_LOC, "%s", diag_first_error(&diag)->message);
-    /* Random kernels often have blocks that cannot run, so those are no news. */
-    bool lists_matches = campaign->job->judging.json || campaign->job->judging.verbose;
+    Judging *judging = &campaign->job->judging;
     FOR_EACH(judgement, &judgements.list) {
         campaign->judged++;
         if (judgement->mismatch || judgement->crash)
-            record_finding(campaign, source, &campaign->job->judging.verify, judgement,
-                           &judgements.arena);
-        else if (judgement->verdict == VERDICT_MATCH && !lists_matches)
-            judging_count(&campaign->job->judging, judgement);
-        else
-            judging_report(&campaign->job->judging, judgement);
+            record_finding(campaign, source, &judging->verify, judgement, &judgements.arena);
+        else /* Random kernels often have blocks that cannot run, so those are no news. */
+            judging_report(judging, judgement, NULL,
+                           judging->verbose || judgement->verdict != VERDICT_MATCH);
     }
     /* A compiler that fails on everything is missing or miscalled, and more kernels will not help.
      */
-    if (campaign->judged >= BATCH_KERNELS &&
-        campaign->job->judging.counts[VERDICT_ERROR] == campaign->judged)
+    uint64_t judged = campaign->judged - campaign->judged_before;
+    if (judged >= BATCH_KERNELS &&
+        judging->gate.counts[VERDICT_ERROR] - campaign->errors_before == judged)
         campaign->taken = campaign->job->count;
     pthread_mutex_unlock(&campaign->lock);
     judgements_free(&judgements);
@@ -202,6 +205,24 @@ static void work(void *context, unsigned worker UNUSED)
         judge_batch(context, numbers, count);
 }
 
+/* The chips share the time evenly. */
+static void begin_chip(Campaign *campaign, size_t index)
+{
+    FuzzJob *job = campaign->job;
+    const char *mcpu = job->judging.chips.items[index];
+    Target target;
+    job->request.mcpu = mcpu ? mcpu : default_target()->name;
+    target_parse(job->request.mcpu, &target, NO_LOC, campaign->diag);
+    verify_choose_wave(&job->judging.verify, &target, campaign->diag);
+    campaign->recipe = (FuzzRecipe){job->request.seed, target, TOPIC_ALL & ~job->without};
+    double now = index ? clock_seconds() - campaign->start : 0;
+    campaign->deadline =
+        now + ((double)job->seconds - now) / (double)(job->judging.chips.count - index);
+    campaign->taken = 0;
+    campaign->judged_before = campaign->judged;
+    campaign->errors_before = job->judging.gate.counts[VERDICT_ERROR];
+}
+
 static gcnsim_status print_kernels(Campaign *campaign)
 {
     enum { MOST_PRINTED = 10000 };
@@ -209,6 +230,9 @@ static gcnsim_status print_kernels(Campaign *campaign)
         diag_error(campaign->diag, NO_LOC, "--print takes a --count of at most %d", MOST_PRINTED);
         return GCNSIM_ERROR;
     }
+    begin_chip(campaign, 0);
+    if (campaign->diag->errors)
+        return GCNSIM_ERROR;
     uint64_t numbers[MOST_PRINTED];
     Text text = {0};
     fuzz_generate(&campaign->recipe, numbers, take_numbers(campaign, numbers, MOST_PRINTED), &text);
@@ -223,9 +247,14 @@ static gcnsim_status run_campaign(Campaign *campaign)
     unsigned width = parallel_width(campaign->job->request.threads,
                                     divide_up(campaign->job->count, BATCH_KERNELS));
     campaign->job->request.threads = 1;
-    parallel_run(width, work, campaign);
+    for (size_t i = 0; i < campaign->job->judging.chips.count; i++) {
+        begin_chip(campaign, i);
+        parallel_run(width, work, campaign);
+    }
+    if (campaign->diag->errors && !campaign->judged)
+        return GCNSIM_ERROR;
     console_clear_progress(campaign->console);
-    if (!campaign->job->judging.json) {
+    if (!campaign->job->judging.gate.json) {
         double elapsed = clock_seconds() - campaign->start;
         console_printf(campaign->console,
                        "%" PRIu64 " kernels in %.1f s (%.1f a second), %zu distinct finding%s\n",
@@ -236,7 +265,7 @@ static gcnsim_status run_campaign(Campaign *campaign)
                            finding->case_path ? finding->case_path : finding->report_path,
                            finding->fingerprint);
     }
-    gcnsim_status status = judging_finish(&campaign->job->judging);
+    gcnsim_status status = gate_finish(&campaign->job->judging.gate, campaign->diag);
     return campaign->diag->errors && status == GCNSIM_OK ? GCNSIM_ERROR : status;
 }
 
@@ -255,14 +284,10 @@ static bool settle(Campaign *campaign, Operands operands, Diag *diag)
     if (request->kernel)
         return diag_error(diag, NO_LOC,
                           "to run one kernel again, give its --seed, --first NUMBER and --count 1");
-    request->mcpu = request->mcpu   ? request->mcpu
-                    : subject->mcpu ? subject->mcpu
-                                    : default_target()->name;
-    Target target;
-    if (!target_parse(request->mcpu, &target, NO_LOC, diag) ||
-        !verify_choose_wave(&campaign->job->judging.verify, &target, diag))
+    if (!judging_settle(&campaign->job->judging, diag))
         return false;
-    campaign->recipe = (FuzzRecipe){request->seed, target, TOPIC_ALL & ~campaign->job->without};
+    if (campaign->job->print && campaign->job->judging.chips.count > 1)
+        return diag_error(diag, NO_LOC, "--print takes one chip");
     if (!campaign->job->count)
         campaign->job->count = campaign->job->seconds ? INT64_MAX : DEFAULT_KERNELS;
     if (!campaign->job->judging.save_folder)

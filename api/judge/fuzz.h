@@ -12,7 +12,7 @@ typedef struct {
     bool print;
 } FuzzJob;
 
-enum { FUZZ_GROUPS = 3 };
+enum { FUZZ_GROUPS = JUDGING_GROUPS + 2 };
 
 /* Sets the defaults, and gives the options that change them. */
 void fuzz_options(FuzzJob *job, const Console *console, OptionGroup groups[FUZZ_GROUPS]);

@@ -2,21 +2,21 @@
 
 #include "api/judge/verdicts.h"
 #include "core/file.h"
+#include "frontend/verify/compiler/subject.h"
 
 #include <errno.h>
+#include <string.h>
 
-enum { MOST_TRIALS = 1000000, MOST_SECONDS = 86400 };
-enum { AGAINST, TIME_LIMIT, TRIALS, SAVE, SHARD, STRICT, JSON, VERBOSE };
+enum { MOST_TRIALS = 1000000 };
+enum { AGAINST, TIME_LIMIT, TRIALS, SAVE, SHARD, VERBOSE };
 
 static const Option options[] = {
     {AGAINST, "against", 0, "WHAT",
-     "own (default), a compiler's command line, compiled code, or other IR"},
+     "own (default), a compiler's command line, compiled code, other IR, or -"},
     {TIME_LIMIT, "time-limit", 0, "SECONDS", "for one run of the compiler (default 20)"},
     {TRIALS, "trials", 0, "N", "sets of inputs (default: more for cheaper functions)"},
     {SAVE, "save", 0, "DIR", "shrink each mismatch, and keep it as a case file"},
     {SHARD, "shard", 0, "I/N", "take every Nth function, from the Ith"},
-    {STRICT, "strict", 0, NULL, "exit 2 unless every verdict is match or vacuous"},
-    {JSON, "json", 0, NULL, "print one JSON line per function"},
     {VERBOSE, "verbose", 'v', NULL, "list the functions that match too"},
 };
 
@@ -53,7 +53,7 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
         return subject_parse(&judging->arena, value->text, value->loc, &judging->verify.subject,
                              diag);
     case TIME_LIMIT:
-        if (!option_number(value, "--time-limit", 1, MOST_SECONDS, &number, diag))
+        if (!option_number(value, "--time-limit", 1, MOST_COMPILER_SECONDS, &number, diag))
             return false;
         judging->verify.subject.seconds = (unsigned)number;
         return true;
@@ -67,21 +67,65 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
         return *value->text ? output_check_folder(judging->save_folder, diag)
                             : diag_error(diag, value->loc, "--save needs a folder");
     case SHARD: return parse_shard(judging, value, diag);
-    case STRICT: judging->strict = true; return true;
-    case JSON: judging->json = true; return true;
     default: judging->verbose = true; return true;
     }
 }
 
-OptionGroup judging_options(Judging *judging, const LaunchRequest *request, const Console *console)
+void judging_options(Judging *judging, const char *suite, const LaunchRequest *request,
+                     const Console *console, OptionGroup groups[JUDGING_GROUPS])
 {
     *judging = (Judging){.verify.request = request, .console = console, .shard_count = 1};
-    return (OptionGroup){"Judging", options, COUNT_OF(options), apply, judging};
+    groups[0] = (OptionGroup){"Judging", options, COUNT_OF(options), apply, judging};
+    groups[1] = gate_options(&judging->gate, suite, console);
+}
+
+static bool add_chip(Judging *judging, const char *mcpu, Diag *diag)
+{
+    Target target;
+    if (mcpu && !(target_parse(mcpu, &target, NO_LOC, diag) &&
+                  verify_choose_wave(&judging->verify, &target, diag)))
+        return false;
+    VEC_PUSH_IN(&judging->arena, &judging->chips, mcpu);
+    return true;
+}
+
+bool judging_settle(Judging *judging, Diag *diag)
+{
+    const char *list = judging->verify.request->mcpu, *commanded = judging->verify.subject.mcpu;
+    if (!gate_check(&judging->gate, diag))
+        return false;
+    if (!list)
+        return add_chip(judging, commanded, diag);
+    if (commanded && strchr(list, ','))
+        return diag_error(diag, NO_LOC, "--mcpu names several chips, but the command has -mcpu=%s",
+                          commanded);
+    for (char *rest = arena_string(&judging->arena, list); rest;) {
+        const char *mcpu = strsep(&rest, ",");
+        if (!add_chip(judging, mcpu + strspn(mcpu, " "), diag))
+            return false;
+    }
+    return true;
 }
 
 bool judging_takes(const Judging *judging, uint64_t job)
 {
     return job % judging->shard_count == judging->shard;
+}
+
+static json_t *make_row(const Judgement *judgement, const char *fingerprint)
+{
+    json_t *row = judgement_json(judgement);
+    if (fingerprint)
+        json_object_set_new(row, "fingerprint", json_text(fingerprint));
+    return row;
+}
+
+bool judging_knows(const Judging *judging, const Judgement *judgement, const char *fingerprint)
+{
+    json_t *row = make_row(judgement, fingerprint);
+    bool known = gate_excuse(&judging->gate, row);
+    json_decref(row);
+    return known;
 }
 
 void judging_investigate(const Judging *judging, const Source *source, const VerifyOptions *verify,
@@ -91,43 +135,34 @@ void judging_investigate(const Judging *judging, const Source *source, const Ver
         verify_shrink(source, verify, judgement, arena);
 }
 
-void judging_count(Judging *judging, const Judgement *judgement)
+void judging_report(Judging *judging, const Judgement *judgement, const char *fingerprint,
+                    bool is_news)
 {
-    judging->counts[judgement->verdict]++;
+    const Console *console = judging->console;
+    json_t *row = make_row(judgement, fingerprint);
+    Text details = {0};
+    Console into_details = console_into(&details);
+    if (judging->gate.junit.path && judgement->verdict != VERDICT_MATCH)
+        judgement_show(&into_details, judgement);
+    gate_add(&judging->gate, row, text_string(&details));
+    text_free(&details);
     if (judging->rows)
-        json_array_append_new(judging->rows, judgement_json(judgement));
-}
-
-void judging_report(Judging *judging, const Judgement *judgement)
-{
-    judging_count(judging, judgement);
-    if (!judging->json && !judging->verbose && judgement->verdict == VERDICT_MATCH &&
-        !judgement->unrun_count)
-        return;
-    console_clear_progress(judging->console);
-    if (judging->json)
-        console_json(judging->console, judgement_json(judgement));
-    else
-        judgement_show(judging->console, judgement);
-    console_flush(judging->console);
-}
-
-gcnsim_status judging_finish(const Judging *judging)
-{
-    const uint64_t *counts = judging->counts;
-    uint64_t total = 0;
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        total += counts[verdict];
-    console_clear_progress(judging->console);
-    if (!judging->json)
-        verdict_totals_show(judging->console, counts, total);
-    if (counts[VERDICT_MISMATCH])
-        return GCNSIM_FINDING;
-    bool all_sound = counts[VERDICT_MATCH] + counts[VERDICT_VACUOUS] == total;
-    return counts[VERDICT_MATCH] && (all_sound || !judging->strict) ? GCNSIM_OK : GCNSIM_ERROR;
+        json_array_append(judging->rows, row);
+    if (judging->gate.json || is_news) {
+        console_clear_progress(console);
+        if (judging->gate.json)
+            console_json(console, json_incref(row));
+        else if (json_object_get(row, "known"))
+            row_show(console, row);
+        else
+            judgement_show(console, judgement);
+        console_flush(console);
+    }
+    json_decref(row);
 }
 
 void judging_free(Judging *judging)
 {
+    gate_free(&judging->gate);
     arena_free(&judging->arena);
 }

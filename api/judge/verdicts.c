@@ -1,5 +1,7 @@
 #include "api/judge/verdicts.h"
 
+#include "api/judge/rows.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -137,8 +139,30 @@ void judgement_show(const Console *console, const Judgement *judgement)
     console_add(console, "\n");
 }
 
+void row_show(const Console *console, const json_t *row)
+{
+    bool known = json_object_get(row, "known");
+    json_int_t times = json_integer_value(json_object_get(row, "times"));
+    const char *reason = row_text(row, "reason");
+    Text title = {0};
+    row_add_title(row, &title);
+    console_printf(console, "%s%s%s%s: %s: %s\n",
+                   console_style(console, known ? STYLE_DIM : verdict_style(row_verdict(row))),
+                   known ? "known " : "", verdict_name(row_verdict(row)),
+                   console_style(console, STYLE_PLAIN), title.data, reason ? reason : "");
+    text_free(&title);
+    if (known)
+        return;
+    if (times > 1) {
+        show_label(console, "seen");
+        console_printf(console, "%" JSON_INTEGER_FORMAT " times\n", times);
+    }
+    show_path(console, "saved as", row_text(row, "case"));
+    show_path(console, "report", row_text(row, "report"));
+}
+
 void verdict_totals_show(const Console *console, const uint64_t counts[VERDICT_COUNT],
-                         uint64_t total)
+                         const uint64_t known[VERDICT_COUNT], uint64_t total)
 {
     console_printf(console, "%" PRIu64 " function%s", total, plural(total));
     const char *separator = ": ";
@@ -148,6 +172,8 @@ void verdict_totals_show(const Console *console, const uint64_t counts[VERDICT_C
         console_printf(console, "%s%s%" PRIu64 " %s%s", separator,
                        console_style(console, verdict_style(verdict)), counts[verdict],
                        verdict_name(verdict), console_style(console, STYLE_PLAIN));
+        if (known[verdict])
+            console_printf(console, " (%" PRIu64 " known)", known[verdict]);
         separator = ", ";
     }
     console_add(console, "\n");

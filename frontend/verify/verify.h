@@ -22,6 +22,7 @@ enum { DEFAULT_COMPILER_SECONDS = 20 };
 typedef struct {
     SubjectKind kind;
     const char *text;         /* the command line or the path, as it was given */
+    const Text *piped;        /* for "-", what standard input held; else NULL */
     const char *const *words; /* SUBJECT_COMMAND */
     size_t word_count;
     const char *mcpu;                        /* what the command line asks for, or NULL */

@@ -91,10 +91,14 @@ Build *build_with_own(const Harness *harness, const Target *target)
     return build;
 }
 
-Build *build_from_file(const char *path, const Target *target, AssemblyInputs inputs, Diag *diag)
+Build *build_from_file(const Subject *subject, const Target *target, AssemblyInputs inputs,
+                       Diag *diag)
 {
     Build *build = HEAP_NEW(Build, 1);
-    if (file_read(path, LIMIT_OBJECT_FILE_BYTES, &build->code, diag))
+    const char *path = subject->text;
+    if (subject->piped)
+        text_add_bytes(&build->code, subject->piped->data, subject->piped->length);
+    if (subject->piped || file_read(path, LIMIT_OBJECT_FILE_BYTES, &build->code, diag))
         build->program =
             program_from_bytes(path, text_string(&build->code), build->code.length,
                                &(ProgramOptions){.target = target, .inputs = inputs}, diag);
@@ -247,7 +251,7 @@ static void build_batch(Builder *builder, const Batch *batch)
     command_output_free(&output);
 }
 
-static bool needs_graphics(const IrFunction *function)
+bool needs_graphics(const IrFunction *function)
 {
     return ir_is_shader(function) || function->convention == IR_CC_GFX;
 }

@@ -25,10 +25,14 @@ typedef struct {
 } Job;
 
 Build *build_with_own(const Harness *harness, const Target *target);
+/* Whether LLVM compiles it only for PAL's triple. */
+bool needs_graphics(const IrFunction *function);
+
 /* Sets the `build` of each job that has no obstacle. `builds` gains what has to be freed. */
 void build_with_command(const Subject *subject, Job *jobs, size_t count, Builds *builds);
 /* NULL after an error. `target` may be NULL. */
-Build *build_from_file(const char *path, const Target *target, AssemblyInputs inputs, Diag *diag);
+Build *build_from_file(const Subject *subject, const Target *target, AssemblyInputs inputs,
+                       Diag *diag);
 void build_free(Build *build);
 
 /* Prints the function's entry, with all that it refers to. */

@@ -4,6 +4,7 @@
 #include "core/interruption.h"
 #include "core/limits.h"
 #include "frontend/ir/target.h"
+#include "frontend/load.h"
 #include "frontend/verify/compiler/folder.h"
 #include "frontend/verify/compiler/process.h"
 
@@ -109,6 +110,24 @@ static SubjectKind kind_of(const char *text, const char *path)
                                                                     : SUBJECT_COMMAND;
 }
 
+static bool read_piped(Arena *arena, Subject *subject, Diag *diag)
+{
+    static const char bitcode[] = "BC\xc0\xde";
+    Text bytes = {0};
+    bool ok = file_read("-", LIMIT_OBJECT_FILE_BYTES, &bytes, diag);
+    Text kept = {.data = arena_copy(arena, text_string(&bytes), bytes.length + 1),
+                 .length = bytes.length};
+    text_free(&bytes);
+    subject->text = file_display_name("-");
+    subject->piped = arena_copy(arena, &kept, sizeof kept);
+    subject->kind = looks_like_ir("", kept.data, kept.length) ? SUBJECT_IR : SUBJECT_COMPILED;
+    if (ok && !kept.length)
+        return diag_error_in(diag, subject->text,
+                             "it is empty; did the compiler before the pipe fail?");
+    return ok && (!starts_with(kept.data, bitcode) ||
+                  diag_error_in(diag, subject->text, "this is bitcode; give the compiler -S"));
+}
+
 bool subject_parse(Arena *arena, const char *text, Loc loc, Subject *subject, Diag *diag)
 {
     const char *path = file_beside(arena, loc.file ? loc.file->name : NULL, text);
@@ -116,6 +135,8 @@ bool subject_parse(Arena *arena, const char *text, Loc loc, Subject *subject, Di
                          .seconds = subject->seconds,
                          .interruption = subject->interruption};
     subject->text = arena_string(arena, text);
+    if (string_equal(text, "-"))
+        return read_piped(arena, subject, diag);
     if (subject->kind == SUBJECT_OWN)
         return true;
     if (subject->kind != SUBJECT_COMMAND) {

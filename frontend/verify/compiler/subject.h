@@ -5,6 +5,8 @@
 #include "frontend/verify/verify.h"
 #include "isa/target.h"
 
+enum { MOST_COMPILER_SECONDS = 86400 };
+
 typedef enum { COMMAND_DONE, COMMAND_FAILED, COMMAND_TIMED_OUT, COMMAND_MISSING } CommandEnd;
 
 /* Ready when zeroed. */

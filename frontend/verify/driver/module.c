@@ -108,7 +108,10 @@ static bool load_subject(Worklist *worklist, Diag *diag)
 {
     const Subject *subject = &worklist->options->subject;
     if (subject->kind == SUBJECT_IR) {
-        worklist->other_source = source_load(subject->text, diag);
+        worklist->other_source = subject->piped
+                                     ? source_from_bytes(subject->text, subject->piped->data,
+                                                         subject->piped->length, diag)
+                                     : source_load(subject->text, diag);
         worklist->other =
             worklist->other_source ? ir_parse_tolerant(worklist->other_source, diag) : NULL;
         return worklist->other;
@@ -116,7 +119,7 @@ static bool load_subject(Worklist *worklist, Diag *diag)
     if (subject->kind != SUBJECT_COMPILED)
         return true;
     Build *build =
-        build_from_file(subject->text, worklist->options->request->mcpu ? &worklist->target : NULL,
+        build_from_file(subject, worklist->options->request->mcpu ? &worklist->target : NULL,
                         worklist->options->request->assembly, diag);
     if (!build)
         return false;
