@@ -35,10 +35,12 @@ COMPARE = re.compile(r"^([sv]_cmp[xk]?_n?)(lt|le|gt|ge)(_.*)")
 SIGNED = re.compile(r"^([sv]_(?:cmp[xk]?_(?:lt|le|gt|ge)|min3?|max3?|med3|bfe|mul_hi)_)([iu])(\d.*)")
 OTHER_SIGNS = [("ashr_i", "lshr_b"), ("ashrrev_i", "lshrrev_b"), ("sbyte", "ubyte"),
                ("sshort", "ushort"), ("i32_i24", "u32_u24"), ("f32_i32", "f32_u32"),
-               ("read_i8", "read_u8"), ("read_i16", "read_u16")]
+               ("read_i8", "read_u8"), ("read_i16", "read_u16"), ("load_i8", "load_u8"),
+               ("load_i16", "load_u16")]
 ORDERED = re.compile(r"^[sv]_(cmpx?_n?(lt|le|gt|ge)_|sub|lsh[lr](rev)?_b(16|32)|ashr(rev)?_i(16|32)"
-                     r"|andn2|orn2|cndmask|cselect)")
+                     r"|andn2|orn2|and_not1|or_not1|cndmask|cselect)")
 TWO_RESULTS = re.compile(r"^(vcc|s\[\d+:\d+\])$")
+WAIT = re.compile(r"s_waitcnt(_vscnt)?$|s_wait_\w+cnt$")
 
 
 @dataclass
@@ -69,8 +71,9 @@ def swap(old: Instruction) -> Instruction | None:
     if not ORDERED.match(old.mnemonic) or re.search("sdwa|dpp|exec", old.mnemonic):
         return None
     operands = list(old.operands)
-    first = 0 if old.mnemonic.startswith("s_cmp") else 1
-    if old.mnemonic.startswith("v_sub") and TWO_RESULTS.match(operands[1]):
+    first = 0 if old.mnemonic.startswith("s_cmp") or len(operands) == 2 else 1
+    if old.mnemonic.startswith("v_sub") and ("_co_" in old.mnemonic
+                                             or TWO_RESULTS.match(operands[1])):
         first = 2
     if operands[first] == operands[first + 1]:
         return None
@@ -81,7 +84,7 @@ def swap(old: Instruction) -> Instruction | None:
 
 
 def no_wait(old: Instruction) -> Instruction | None:
-    return Instruction("s_nop", ["0"]) if old.mnemonic == "s_waitcnt" else None
+    return Instruction("s_nop", ["0"]) if WAIT.match(old.mnemonic) else None
 
 
 Mutation = Callable[[Listing], Iterator[Edit]]

@@ -39,7 +39,8 @@ def count_of(names: set[str], file: str) -> int:
 
 
 def vgprs_shrunk(listing: Listing) -> Iterator[Edit]:
-    count = granule_less(listing, "next_free_vgpr", VGPR_GRANULE)
+    granule = VGPR_GRANULE * (2 if setting(listing, "wavefront_size32")[1] else 1)
+    count = granule_less(listing, "next_free_vgpr", granule)
     if count > 0:
         is_indexed = any(re.search("movrel|gpr_idx", line) for line in listing.lines)
         fits = count_of(named_registers(listing), "v") <= count and not is_indexed
@@ -51,7 +52,7 @@ def sgprs_shrunk(listing: Listing) -> Iterator[Edit]:
                     if setting(listing, f"reserve_{name}")[1]), default=0)
     declared = setting(listing, "next_free_sgpr")[1]
     allocated = (declared + reserved - 1) // SGPR_GRANULE * SGPR_GRANULE
-    if allocated > 0:
+    if allocated > 0 and listing.generation < 10:  # a later wave has them all
         names = named_registers(listing)
         top = max((depth for name, depth in RESERVED_SGPRS.items() if name in names), default=0)
         fits = count_of(names, "s") + top <= allocated

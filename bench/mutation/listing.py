@@ -7,6 +7,7 @@ REGISTER = re.compile(r"\b([sv])(?:(\d+)\b|\[(\d+):(\d+)\])|\b(vcc|exec|m0|flat_
 ACCESS = re.compile(r"(global|flat|scratch|t?buffer)_(load|store|atomic)_"
                     r"|ds_(?!swizzle|b?permute|nop|gws)")
 SECOND_RESULT = re.compile(r"v_(add|sub|subrev)[bc]?(rev)?_(co_)?[iu]32|v_div_scale|v_mad_[iu]64")
+RETURNS = re.compile(r"_rtn_|_atomic_.* (glc|th:TH_ATOMIC_RETURN)|^ds_(append|consume)")
 JUMP = re.compile(r"s_(c?branch|setpc|swappc|endpgm)")
 
 
@@ -49,7 +50,7 @@ class Statement:
 
     @property
     def written(self) -> set[str]:
-        if self.stores and not re.search(r"_rtn_|_atomic_.* glc|^ds_(append|consume)", str(self)):
+        if self.stores and not RETURNS.search(str(self)):
             return set()
         operands = self.operands.split(",")
         results = registers(operands[0])
@@ -79,6 +80,11 @@ class Listing:
     @property
     def is_kernel(self) -> bool:
         return [".amdhsa_kernel", self.function] in map(str.split, self.lines)
+
+    @cached_property
+    def generation(self) -> int:
+        found = re.search(r'amdgcn_target ".*gfx(\d+)\w\w\b', "\n".join(self.lines))
+        return int(found[1]) if found else 0
 
     @property
     def has_calls(self) -> bool:

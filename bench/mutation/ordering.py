@@ -5,11 +5,22 @@ from itertools import pairwise
 
 from .listing import JUMP, Edit, Listing, Statement
 
-# Around a moved access, so that the move breaks no count of waits or of wait states.
-SETTLE = "\ts_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)\n\ts_nop 7"
-IMMOVABLE = re.compile(r"s_barrier|buffer_wbinvl1|s_set|[sv]_movrel|v_swap")
+INVALIDATIONS = ("buffer_wbinvl1", "buffer_gl0_inv", "buffer_gl1_inv", "global_inv",
+                 "s_dcache_inv")
+IMMOVABLE = re.compile(r"s_barrier|buffer_wbinvl1|buffer_gl|global_(inv|wb)|s_clause"
+                       r"|s_set|[sv]_movrel|v_swap")
 WIDTHS = {"byte": 1, "short": 2, "dwordx2": 8, "dwordx3": 12, "dwordx4": 16, "dword": 4,
           "b8": 1, "u8": 1, "i8": 1, "16": 2, "32": 4, "64": 8, "96": 12, "128": 16}
+
+
+def settling(listing: Listing) -> str:
+    """Goes around a moved access, so that the move breaks no count of waits or of wait states."""
+    if listing.generation >= 12:
+        return "\ts_wait_loadcnt_dscnt 0\n\ts_wait_storecnt 0\n\ts_wait_kmcnt 0\n\ts_wait_alu 0"
+    wait = "\ts_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)"
+    if listing.generation >= 10:
+        return f"{wait}\n\ts_waitcnt_vscnt null, 0\n\ts_waitcnt_depctr 0"
+    return f"{wait}\n\ts_nop 7"
 
 
 def deleted(statement: Statement, equivalence: str | None) -> Edit:
@@ -35,7 +46,7 @@ def shows_all_accesses(listing: Listing) -> bool:
 
 def barriers_deleted(listing: Listing) -> Iterator[Edit]:
     for index, barrier in enumerate(listing.body):
-        if barrier.mnemonic != "s_barrier":
+        if barrier.mnemonic not in ("s_barrier", "s_barrier_wait"):
             continue
         before, after = listing.body[:index], listing.body[index + 1:]
         separates = any(a.is_access and b.is_access and (a.stores or b.stores)
@@ -46,11 +57,11 @@ def barriers_deleted(listing: Listing) -> Iterator[Edit]:
 
 def invalidations_deleted(listing: Listing) -> Iterator[Edit]:
     for index, invalidation in enumerate(listing.body):
-        if not invalidation.mnemonic.startswith(("buffer_wbinvl1", "s_dcache_inv")):
+        if not invalidation.mnemonic.startswith(INVALIDATIONS):
             continue
         is_idle = shows_all_accesses(listing) and not any(
             "_load_" in s.mnemonic and "glc" not in s.operands
-            and s.is_access == invalidation.mnemonic.startswith("buffer")
+            and s.is_access != invalidation.mnemonic.startswith("s_")
             for s in listing.body[index + 1:])
         yield deleted(invalidation, "no load through that cache follows" if is_idle else None)
 
@@ -59,7 +70,7 @@ def extent(access: Statement) -> tuple[list[str], range] | None:
     """The operands that make the address, and the bytes from there that it touches."""
     width = next((size for name, size in WIDTHS.items()
                   if re.search(f"{name}(_d16(_hi)?)?$", access.mnemonic)), None)
-    if not width or re.search("atomic|rtn|2(st64)?_b", access.mnemonic):
+    if not width or re.search("atomic|rtn|2(st64)?_b|2addr", access.mnemonic):
         return None
     operands = [operand.split()[0] for operand in access.operands.split(",")]
     del operands[int(access.stores and "buffer" not in access.mnemonic)]
@@ -83,17 +94,17 @@ def can_cross(access: Statement, others: list[Statement]) -> bool:
 
 def exchanges(listing: Listing, second_stores: bool) -> Iterator[Edit]:
     """Exchange a store and the next access, unless their operands show that they lie apart."""
-    body = listing.body
+    body, settle = listing.body, settling(listing)
     for i, j in pairwise(index for index, s in enumerate(body) if s.is_access):
         first, second = body[i], body[j]
         if not first.stores or second.stores != second_stores or not may_overlap(first, second):
             continue
-        exchanged = f"{SETTLE}\n\t{second}\n{SETTLE}\n\t{first}\n{SETTLE}"
+        exchanged = f"{settle}\n\t{second}\n{settle}\n\t{first}\n{settle}"
         change = f"line {first.number + 1}: {first}  <->  {second}"
         if can_cross(first, body[i + 1:j + 1]):
-            yield Edit(change, {first.number: SETTLE, second.number: exchanged})
+            yield Edit(change, {first.number: settle, second.number: exchanged})
         elif can_cross(second, body[i:j]):
-            yield Edit(change, {first.number: exchanged, second.number: SETTLE})
+            yield Edit(change, {first.number: exchanged, second.number: settle})
 
 
 def loads_over_stores(listing: Listing) -> Iterator[Edit]:

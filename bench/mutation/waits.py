@@ -28,6 +28,8 @@ def registers_need(listing: Listing, removed: int) -> bool:
 
 def wait_equivalence(listing: Listing, removed: int) -> str | None:
     body = listing.body
+    if listing.generation >= 10:  # its counters are not those above
+        return None
     if listing.has_calls or any(s.is_label or s.mnemonic.startswith("image_") for s in body):
         return None
     # A function's first wait is for its caller's loads.
