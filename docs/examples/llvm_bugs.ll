@@ -211,3 +211,24 @@ join:
   %r = phi i32 [ %for_default, %default ], [ 0, %one ], [ %for_four, %four ], [ %x, %six ]
   ret i32 %r
 }
+
+define amdgpu_kernel void @guarded_load(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in,
+                                        ptr addrspace(1) noalias %keys) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %my_key = getelementptr i32, ptr addrspace(1) %keys, i32 %id
+  %key = load i32, ptr addrspace(1) %my_key
+  switch i32 %key, label %near [ i32 2, label %done  i32 3, label %done  i32 5, label %far ]
+near:
+  %first = load i32, ptr addrspace(1) %in, align 1
+  br label %done
+far:
+  %place = getelementptr i32, ptr addrspace(1) %in, i32 14
+  %later = load i32, ptr addrspace(1) %place
+  br label %done
+done:
+  %value = phi i32 [ %first, %near ], [ %later, %far ], [ 0, %entry ], [ 0, %entry ]
+  %mine = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %value, ptr addrspace(1) %mine
+  ret void
+}
