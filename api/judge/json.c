@@ -24,7 +24,7 @@ static void set_place(json_t *object, const char *key, const Place *place)
     json_object_set_new(object, key, json);
 }
 
-static void set_blame(json_t *object, const Blame *blame)
+static void set_blame(json_t *object, const GuiltyPass *blame)
 {
     if (!blame)
         return;
@@ -33,7 +33,7 @@ static void set_blame(json_t *object, const Blame *blame)
     set_text(object, "pass_evidence", blame->evidence);
 }
 
-static json_t *crash_json(const char *signature, const Blame *blame)
+static json_t *crash_json(const char *signature, const GuiltyPass *blame)
 {
     json_t *json = json_object();
     set_text(json, "signature", signature);
@@ -41,7 +41,7 @@ static json_t *crash_json(const char *signature, const Blame *blame)
     return json;
 }
 
-static json_t *mismatch_json(const Mismatch *mismatch, const Blame *blame)
+static json_t *mismatch_json(const Mismatch *mismatch, const GuiltyPass *blame)
 {
     json_t *json = json_object(), *inputs = json_array();
     set_text(json, "kind", mismatch->kind);

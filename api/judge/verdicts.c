@@ -63,7 +63,7 @@ static void show_mismatch(const Console *console, const Mismatch *mismatch)
     show_place(console, "  from", &mismatch->writer);
 }
 
-static void show_blame(const Console *console, const Blame *blame)
+static void show_blame(const Console *console, const GuiltyPass *blame)
 {
     show_label(console, "pass");
     console_printf(console, "%s%s\n", blame->pass ? blame->pass : "not known",

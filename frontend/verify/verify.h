@@ -73,7 +73,7 @@ typedef struct {
     bool is_certain;      /* a second check bore it out */
     const char *evidence; /* how it was told, or why it could not be */
     const char *change;   /* the lines that the pass removed and added, or NULL */
-} Blame;
+} GuiltyPass;
 
 typedef struct {
     const char *function, *label; /* `label` is NULL if the block was only numbered */
@@ -93,7 +93,7 @@ typedef struct {
     const Mismatch *mismatch;
     const char *crash;       /* if the compiler crashed: its message, less what varies */
     const char *shrunk;      /* after verify_shrink: the module's text */
-    const Blame *blame;      /* after verify_bisect */
+    const GuiltyPass *blame; /* after verify_bisect */
     const char *report_path; /* after verify_save */
     const char *case_path;   /* likewise, but a crash has none */
 } Judgement;
