@@ -156,7 +156,7 @@ bool subject_parse(Arena *arena, const char *text, Loc loc, Subject *subject, Di
     return true;
 }
 
-static const char *program_name(const Subject *subject)
+const char *subject_program(const Subject *subject)
 {
     const char *slash = strrchr(subject->words[0], '/');
     return slash ? slash + 1 : subject->words[0];
@@ -166,7 +166,7 @@ static void add_target(Arena *arena, const Subject *subject, const Target *targe
                        WordList *words)
 {
     const char *triple = shaders ? "amdgcn-amd-amdpal" : "amdgcn-amd-amdhsa";
-    bool is_clang = starts_with(program_name(subject), "clang");
+    bool is_clang = starts_with(subject_program(subject), "clang");
     if (!option_value(subject, is_clang ? "target" : "mtriple"))
         VEC_PUSH_IN(arena, words,
                     arena_printf(arena, "%s=%s", is_clang ? "--target" : "-mtriple", triple));
@@ -187,6 +187,17 @@ static void add_target(Arena *arena, const Subject *subject, const Target *targe
     if (target->sramecc >= SETTING_OFF)
         VEC_PUSH_IN(arena, words,
                     target->sramecc == SETTING_ON ? "-mattr=+sramecc" : "-mattr=-sramecc");
+}
+
+const char *const *subject_command(Arena *arena, const Subject *subject, const Target *target,
+                                   bool shaders)
+{
+    WordList words = {0};
+    for (size_t i = 0; i < subject->word_count; i++)
+        VEC_PUSH_IN(arena, &words, subject->words[i]);
+    add_target(arena, subject, target, shaders, &words);
+    VEC_PUSH_IN(arena, &words, NULL);
+    return words.items;
 }
 
 /* Adds the line that says most: the one with the gravest marker, else the first. */
@@ -216,7 +227,7 @@ static void add_message(const Text *printed, const char *folder, Text *reason)
 static CommandEnd explain(const Subject *subject, ProcessStatus status, const char *folder,
                           CommandOutput *output)
 {
-    const char *name = program_name(subject);
+    const char *name = subject_program(subject);
     switch (status.end) {
     case PROCESS_NOT_STARTED:
         text_printf(&output->reason, "cannot run '%s': %s", subject->words[0],
@@ -254,9 +265,8 @@ static CommandEnd run_in(Arena *arena, const char *folder, const Subject *subjec
     const char *input = arena_printf(arena, "%s/input.ll", folder);
     const char *result = arena_printf(arena, "%s/output.s", folder);
     WordList words = {0};
-    for (size_t i = 0; i < subject->word_count; i++)
-        VEC_PUSH_IN(arena, &words, subject->words[i]);
-    add_target(arena, subject, target, shaders, &words);
+    for (const char *const *word = subject_command(arena, subject, target, shaders); *word; word++)
+        VEC_PUSH_IN(arena, &words, *word);
     const char *const last[] = {input, "-o", result, NULL};
     for (size_t i = 0; i < COUNT_OF(last); i++)
         VEC_PUSH_IN(arena, &words, last[i]);

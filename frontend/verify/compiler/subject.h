@@ -16,6 +16,10 @@ typedef struct {
     Text reason;  /* one line, unless it is done */
 } CommandOutput;
 
+const char *subject_program(const Subject *subject); /* without its folder */
+/* The words that are run, less those that name the input and the output. They end with NULL. */
+const char *const *subject_command(Arena *arena, const Subject *subject, const Target *target,
+                                   bool shaders);
 /* The subject's time limit must be set. */
 CommandEnd subject_run(const Subject *subject, const Target *target, bool shaders, const Text *ir,
                        CommandOutput *output);
