@@ -25,9 +25,10 @@ typedef struct {
     const Text *piped;        /* for "-", what standard input held; else NULL */
     const char *const *words; /* SUBJECT_COMMAND */
     size_t word_count;
-    const char *mcpu;                        /* what the command line asks for, or NULL */
-    unsigned wave_lanes;                     /* likewise, or 0 */
-    unsigned seconds;                        /* for one run of the command; 0 for the default */
+    bool prints_ir;      /* its words show it; others are found out by running */
+    const char *mcpu;    /* what the command line asks for, or NULL */
+    unsigned wave_lanes; /* likewise, or 0 */
+    unsigned seconds;    /* for one run of the command; 0 for the default */
     const struct Interruption *interruption; /* may be NULL; see core/interruption.h */
 } Subject;
 

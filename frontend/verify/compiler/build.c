@@ -3,8 +3,10 @@
 #include "core/file.h"
 #include "core/limits.h"
 #include "frontend/ir/constructors.h"
+#include "frontend/load.h"
 #include "frontend/lower/lower.h"
 #include "frontend/verify/compiler/flaws.h"
+#include "frontend/verify/compiler/optimiser.h"
 #include "frontend/verify/compiler/subject.h"
 #include "isa/asm/assemble.h"
 #include "isa/asm/load.h"
@@ -22,6 +24,7 @@ typedef struct {
     const Target *target;
     bool shaders;
     bool probed;      /* the command is known to work on an empty kernel */
+    bool met_ir;      /* where code was expected */
     unsigned retries; /* how many larger batches failed before this one */
     Builds *builds;
 } Builder;
@@ -32,6 +35,8 @@ void build_free(Build *build)
         return;
     if (build->program)
         program_free(build->program);
+    ir_module_free(build->module);
+    source_free(build->source);
     text_free(&build->reason);
     text_free(&build->code);
     free(build);
@@ -61,6 +66,24 @@ void print_harnessed(const Harness *harness, Text *out)
     IrModule *module = extract_entry(harness);
     ir_print_module(out, module);
     ir_module_free(module);
+}
+
+void print_for_command(const Job *job, Text *out)
+{
+    if (job->plain)
+        print_plain(&job, 1, out);
+    else
+        print_harnessed(&job->harness, out);
+}
+
+Harness harness_twin(IrModule *other, const Harness *model)
+{
+    IrFunction *twin = ir_find_function(other, model->function->name);
+    if (!twin || !(twin->first || twin->global->broken))
+        return (Harness){.obstacle = "the other module does not define it"};
+    StandIns stand_ins = *model->options.stand_ins;
+    define_stand_ins(other, &stand_ins);
+    return harness_like(twin, model);
 }
 
 static void load_code(Build *build, const Target *target)
@@ -119,6 +142,10 @@ Build *build_from_file(const Subject *subject, const Target *target, AssemblyInp
 
 static void print_batch(const Batch *batch, Text *out)
 {
+    if (batch->items[0]->plain) {
+        print_plain((const Job *const *)batch->items, batch->count, out);
+        return;
+    }
     if (batch->count == 1) {
         print_harnessed(&batch->items[0]->harness, out);
         return;
@@ -215,6 +242,8 @@ static Batch find_incomplete(Build *build, const Batch *batch)
 
 static void build_batch(Builder *builder, const Batch *batch)
 {
+    if (builder->met_ir)
+        return;
     Build *build = HEAP_NEW(Build, 1);
     CommandOutput output = {0};
     Text ir = {0};
@@ -227,14 +256,20 @@ static void build_batch(Builder *builder, const Batch *batch)
         builder->subject.seconds = MIN_OF(builder->subject.seconds, SHORT_SECONDS);
     if (end == COMMAND_DONE) {
         text_add_bytes(&build->code, output.code.data, output.code.length);
-        load_code(build, builder->target);
+        if (builder->subject.prints_ir)
+            load_optimised(build);
+        else if (holds_bitcode(&build->code) ||
+                 looks_like_ir("", output.code.data, output.code.length))
+            builder->met_ir = true;
+        else
+            load_code(build, builder->target);
     } else {
         build->verdict = VERDICT_ERROR;
         text_add(&build->reason, text_string(&output.reason));
     }
     Batch incomplete = build->program ? find_incomplete(build, batch) : (Batch){0};
-    if (build->program || batch->count == 1 || end == COMMAND_MISSING ||
-        (end != COMMAND_DONE && always_fails(builder))) {
+    if (build->program || build->module || holds_bitcode(&build->code) || batch->count == 1 ||
+        end == COMMAND_MISSING || (end != COMMAND_DONE && always_fails(builder))) {
         VEC_PUSH(builder->builds, build);
         FOR_EACH(job, batch)
             (*job)->build = build;
@@ -271,23 +306,28 @@ static bool needs_own_pipeline(const Harness *harness)
 /* One run of the command has one triple and one wave size. */
 static void build_alike(Builder *builder, Job *jobs, size_t count, unsigned wave_lanes)
 {
-    Batch batch = {0};
+    /* Those that must be made external for an optimiser would not be their callers' alone. */
+    Batch batch = {0}, exposed = {0};
     for (Job *job = jobs; job < jobs + count; job++) {
         const Harness *harness = &job->harness;
         if (harness->obstacle || needs_graphics(harness->function) != builder->shaders ||
             target_wave_lanes(harness->options.target) != wave_lanes)
             continue;
         builder->target = harness->options.target;
-        if (needs_own_pipeline(harness))
+        if (job->plain)
+            VEC_PUSH(is_discardable(job->plain) ? &exposed : &batch, job);
+        else if (needs_own_pipeline(harness))
             build_batch(builder, &(Batch){.items = &job, .count = 1});
         else
             VEC_PUSH(&batch, job);
     }
     build_slice(builder, &batch, 0, batch.count);
+    build_slice(builder, &exposed, 0, exposed.count);
     VEC_FREE(&batch);
+    VEC_FREE(&exposed);
 }
 
-void build_with_command(const Subject *subject, Job *jobs, size_t count, Builds *builds)
+bool build_with_command(const Subject *subject, Job *jobs, size_t count, Builds *builds)
 {
     Builder builder = {.subject = *subject, .builds = builds};
     if (!subject->seconds)
@@ -297,4 +337,5 @@ void build_with_command(const Subject *subject, Job *jobs, size_t count, Builds 
         build_alike(&builder, jobs, count, 32);
         build_alike(&builder, jobs, count, 64);
     }
+    return !builder.met_ir;
 }

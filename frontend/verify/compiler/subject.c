@@ -110,9 +110,28 @@ static SubjectKind kind_of(const char *text, const char *path)
                                                                     : SUBJECT_COMMAND;
 }
 
+bool holds_bitcode(const Text *bytes)
+{
+    return starts_with(text_string(bytes), "BC\xc0\xde");
+}
+
+static bool has_word(const Subject *subject, const char *word)
+{
+    for (size_t i = 1; i < subject->word_count; i++)
+        if (string_equal(subject->words[i], word))
+            return true;
+    return false;
+}
+
+static bool is_opt(const Subject *subject)
+{
+    const char *name = subject_program(subject);
+    return string_equal(name, "opt") ||
+           (starts_with(name, "opt-") && isdigit((unsigned char)name[strlen("opt-")]));
+}
+
 static bool read_piped(Arena *arena, Subject *subject, Diag *diag)
 {
-    static const char bitcode[] = "BC\xc0\xde";
     Text bytes = {0};
     bool ok = file_read("-", LIMIT_OBJECT_FILE_BYTES, &bytes, diag);
     Text kept = {.data = arena_copy(arena, text_string(&bytes), bytes.length + 1),
@@ -124,7 +143,7 @@ static bool read_piped(Arena *arena, Subject *subject, Diag *diag)
     if (ok && !kept.length)
         return diag_error_in(diag, subject->text,
                              "it is empty; did the compiler before the pipe fail?");
-    return ok && (!starts_with(kept.data, bitcode) ||
+    return ok && (!holds_bitcode(&kept) ||
                   diag_error_in(diag, subject->text, "this is bitcode; give the compiler -S"));
 }
 
@@ -153,6 +172,7 @@ bool subject_parse(Arena *arena, const char *text, Loc loc, Subject *subject, Di
     subject->word_count = words.count;
     subject->mcpu = option_value(subject, "mcpu");
     subject->wave_lanes = commanded_wave_lanes(subject);
+    subject->prints_ir = is_opt(subject) || has_word(subject, "-emit-llvm");
     return true;
 }
 
@@ -167,7 +187,9 @@ static void add_target(Arena *arena, const Subject *subject, const Target *targe
 {
     const char *triple = shaders ? "amdgcn-amd-amdpal" : "amdgcn-amd-amdhsa";
     bool is_clang = starts_with(subject_program(subject), "clang");
-    if (!option_value(subject, is_clang ? "target" : "mtriple"))
+    /* An optimiser reads the triple from its input: see state_target. */
+    if (!option_value(subject, is_clang ? "target" : "mtriple") &&
+        (is_clang || !subject->prints_ir))
         VEC_PUSH_IN(arena, words,
                     arena_printf(arena, "%s=%s", is_clang ? "--target" : "-mtriple", triple));
     char id[TARGET_ID_SIZE];
@@ -177,8 +199,9 @@ static void add_target(Arena *arena, const Subject *subject, const Target *targe
             arena_printf(arena, "-mcpu=%s", is_clang ? target_id(target, id) : target->name));
     if (target_wave_lanes(target) != target->family->wave_lanes && !subject->wave_lanes)
         VEC_PUSH_IN(arena, words, is_clang ? "-mwavefrontsize64" : "-mattr=+wavefrontsize64");
-    if (is_clang) {
+    if (is_clang || (is_opt(subject) && !has_word(subject, "-S")))
         VEC_PUSH_IN(arena, words, "-S");
+    if (is_clang) {
         VEC_PUSH_IN(arena, words, "-nogpulib");
         return;
     }

@@ -20,6 +20,7 @@ const char *subject_program(const Subject *subject); /* without its folder */
 /* The words that are run, less those that name the input and the output. They end with NULL. */
 const char *const *subject_command(Arena *arena, const Subject *subject, const Target *target,
                                    bool shaders);
+bool holds_bitcode(const Text *bytes);
 /* The subject's time limit must be set. */
 CommandEnd subject_run(const Subject *subject, const Target *target, bool shaders, const Text *ir,
                        CommandOutput *output);

@@ -99,8 +99,11 @@ static bool prepare(Judge *judge)
     const Job *job = judge->job;
     Candidate *candidate = &judge->candidate;
     PlanOptions plan_options = {target_lds_bytes(job->harness.options.target),
-                                .lds_addresses_wrap = true, .against_ir = !job->build};
-    if (job->build) {
+                                .lds_addresses_wrap = true,
+                                .against_ir = job->other.kernel != NULL};
+    if (!job->other.kernel) {
+        if (job->build->module)
+            return conclude(judge, VERDICT_ERROR, "the optimised IR does not define this function");
         if (!job->build->program)
             return conclude(judge, job->build->verdict, text_string(&job->build->reason));
         candidate->program = job->build->program;

@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "frontend/ir/target.h"
 #include "frontend/load.h"
+#include "frontend/verify/compiler/optimiser.h"
 #include "frontend/verify/harness/addresses.h"
 #include "frontend/verify/inputs/shader.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     JudgeOptions judge_options;
     IrModule *module, *other;
     Source *other_source;
+    IrModule *plain; /* for a command that prints IR: the module without harness and stand-ins */
     Target target;
     Target wave32, wave64; /* the same, for jobs to point to; a chip with one size has it in both */
     StandIns stand_ins;
@@ -116,6 +118,8 @@ static bool load_subject(Worklist *worklist, Diag *diag)
             worklist->other_source ? ir_parse_tolerant(worklist->other_source, diag) : NULL;
         return worklist->other;
     }
+    if (subject->prints_ir)
+        worklist->plain = ir_parse_tolerant(worklist->module->source, diag);
     if (subject->kind != SUBJECT_COMPILED)
         return true;
     Build *build =
@@ -170,15 +174,17 @@ static const char *target_obstacle(const IrFunction *function, const Target *tar
                         target->name);
 }
 
-static void pair_with_other(const Worklist *worklist, Job *job)
+static bool is_against_ir(const Worklist *worklist)
 {
-    IrFunction *twin = ir_find_function(worklist->other, job->harness.function->name);
-    job->other.obstacle = twin && is_definition(twin)
-                              ? wave_obstacle(twin, job->harness.options.target)
-                              : "the other module does not define it";
-    if (!job->other.obstacle)
-        job->other = harness_like(twin, &job->harness);
-    job->harness.obstacle = job->other.obstacle;
+    return worklist->other || worklist->plain;
+}
+
+static void pair_with(IrModule *other, Job *job)
+{
+    job->other = harness_twin(other, &job->harness);
+    job->harness.obstacle = job->other.obstacle
+                                ? job->other.obstacle
+                                : wave_obstacle(job->other.function, job->harness.options.target);
 }
 
 static Job make_job(const Worklist *worklist, IrFunction *function)
@@ -187,7 +193,7 @@ static Job make_job(const Worklist *worklist, IrFunction *function)
     bool is_forced = options_state_wave(worklist->options);
     Target own = is_forced ? worklist->target : ir_function_target(function, &worklist->target);
     HarnessOptions options = {.may_edit = kind != SUBJECT_COMPILED,
-                              .adds_junk = kind != SUBJECT_IR,
+                              .adds_junk = !is_against_ir(worklist),
                               .target = with_wave_of(worklist, &own),
                               .stand_ins = &worklist->stand_ins};
     Job job = {.harness = harness_function(function, options),
@@ -200,8 +206,10 @@ static Job make_job(const Worklist *worklist, IrFunction *function)
         job.build = worklist->builds.items[0];
     if (!job.harness.obstacle && kind == SUBJECT_COMMAND)
         job.harness.obstacle = target_obstacle(function, &worklist->target);
-    if (!job.harness.obstacle && kind == SUBJECT_IR)
-        pair_with_other(worklist, &job);
+    if (worklist->plain)
+        job.plain = ir_find_function(worklist->plain, function->name);
+    else if (!job.harness.obstacle && kind == SUBJECT_IR)
+        pair_with(worklist->other, &job);
     else if (!job.harness.obstacle && ir_is_shader(function))
         job.harness.obstacle = shader_obstacle(&job.harness, &worklist->target);
     return job;
@@ -217,12 +225,20 @@ static int by_place(const void *a, const void *b)
 /* Gives them what they lack to run: bodies for their declarations, and addresses. */
 static void complete_modules(Worklist *worklist)
 {
-    worklist->stand_ins = plan_stand_ins(worklist->module, &worklist->wave32, !worklist->other);
-    define_stand_ins(worklist->module, &worklist->stand_ins);
-    supply_addresses(worklist->module);
-    if (worklist->other) {
-        define_stand_ins(worklist->other, &worklist->stand_ins);
-        supply_addresses(worklist->other);
+    IrModule *module = worklist->module,
+             *second = worklist->other ? worklist->other : worklist->plain;
+    /* Two versions must gain the same addresses, and the second has no stand-ins yet. */
+    if (second) {
+        supply_addresses(module);
+        supply_addresses(second);
+    }
+    worklist->stand_ins = plan_stand_ins(module, &worklist->wave32, !second);
+    define_stand_ins(module, &worklist->stand_ins);
+    if (!second)
+        supply_addresses(module);
+    if (worklist->plain) {
+        state_target(module, &worklist->options->subject);
+        state_target(worklist->plain, &worklist->options->subject);
     }
 }
 
@@ -275,6 +291,21 @@ static void follow_code(const Worklist *worklist, Job *job)
         program_find_entry(job->build->program, harness_entry(&job->harness)->name);
     if (kernel)
         job->harness.options.target = with_wave_of(worklist, kernel->target);
+}
+
+/* False if the command turns out to print IR. */
+static bool run_command(Worklist *worklist)
+{
+    if (!build_with_command(&worklist->options->subject, worklist->jobs.items, worklist->jobs.count,
+                            &worklist->builds))
+        return false;
+    FOR_EACH(job, &worklist->jobs) {
+        IrModule *optimised = job->build ? job->build->module : NULL;
+        const IrFunction *twin = optimised ? ir_find_function(optimised, job->plain->name) : NULL;
+        if (twin && is_definition(twin))
+            pair_with(optimised, job);
+    }
+    return true;
 }
 
 static void work(void *context, unsigned worker)
@@ -336,6 +367,7 @@ static void worklist_free(Worklist *worklist)
     VEC_FREE(&worklist->jobs);
     ir_module_free(worklist->module);
     ir_module_free(worklist->other);
+    ir_module_free(worklist->plain);
     source_free(worklist->other_source);
 }
 
@@ -353,10 +385,13 @@ bool judge_module(const Source *source, const VerifyOptions *options, JudgeOptio
         make_jobs(&worklist);
         ok = check_pins(&worklist, diag);
     }
+    if (ok && options->subject.kind == SUBJECT_COMMAND && !run_command(&worklist)) {
+        worklist_free(&worklist);
+        VerifyOptions as_ir = *options;
+        as_ir.subject.prints_ir = true;
+        return judge_module(source, &as_ir, judge_options, judgements, diag);
+    }
     if (ok && worklist.jobs.count) {
-        if (options->subject.kind == SUBJECT_COMMAND)
-            build_with_command(&options->subject, worklist.jobs.items, worklist.jobs.count,
-                               &worklist.builds);
         judge_jobs(&worklist, judgements);
         ok = check_some_parsed(&worklist, diag);
     }
