@@ -1,15 +1,41 @@
 /* The entry points of a module, and how they run on either engine. */
 #include "api/module.h"
+#include "core/kernel_name.h"
 #include "frontend/ir/target.h"
 #include "frontend/load.h"
 #include "sim/constructors.h"
+
+/* A kernel may also be named as it is in C++. */
+static const Kernel *choose_kernel(const Program *program, const char *name, Diag *diag)
+{
+    Diag ignored = {0};
+    VEC(const char *) symbols = {0};
+    FOR_EACH(kernel, &program->kernels)
+        VEC_PUSH_IN(&ignored.arena, &symbols, kernel->signature.name);
+    size_t count = symbols.count;
+    size_t chosen = name && !program_find_symbol(program, name)
+                        ? kernel_choose(program->name, symbols.items, count, count, name, &ignored)
+                        : count;
+    diag_free(&ignored);
+    return chosen < count ? &program->kernels.items[chosen]
+                          : program_select_kernel(program, name, diag);
+}
+
+static const Signature *as_declared(Module *module, const Signature *signature)
+{
+    const Declaration *declaration = declarations_find(&module->declarations, signature->name);
+    if (!declaration)
+        return signature;
+    Signature declared = declaration_apply(declaration, *signature, &module->arena);
+    return arena_copy(&module->arena, &declared, sizeof declared);
+}
 
 const EntryPoint *module_entry(Module *module, const char *name, Diag *diag)
 {
     EntryPoint wanted = {.module = module};
     name = module->only_entry ? module->only_entry : name;
     if (module->program)
-        wanted.kernel = program_select_kernel(module->program, name, diag);
+        wanted.kernel = choose_kernel(module->program, name, diag);
     else
         wanted.function = choose_ir_function(module->ir, name, diag);
     if (!wanted.kernel && !wanted.function)
@@ -24,8 +50,8 @@ const EntryPoint *module_entry(Module *module, const char *name, Diag *diag)
                                   : ir_function_target(entry->function, &module->target);
     if (entry->function)
         entry->interpreted = interp_prepare(module->ir, entry->function, &entry->target);
-    entry->signature =
-        entry->kernel ? &entry->kernel->signature : interp_signature(entry->interpreted);
+    entry->signature = as_declared(module, entry->kernel ? &entry->kernel->signature
+                                                         : interp_signature(entry->interpreted));
     VEC_PUSH(&module->entries, entry);
     return entry;
 }

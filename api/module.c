@@ -1,9 +1,8 @@
 #include "api/module.h"
 
+#include "api/loading.h"
 #include "core/file.h"
-#include "frontend/load.h"
-#include "isa/asm/load.h"
-#include "isa/object/wave_size.h"
+#include "frontend/ir/ir.h"
 
 #include <inttypes.h>
 
@@ -25,53 +24,6 @@ static bool choose_base(Module *module, Diag *diag)
                       PROGRAM_SPANS);
 }
 
-static bool choose_only_entry(Module *module, const ModuleOptions *options, Diag *diag)
-{
-    const IrFunction *function = choose_ir_function(module->ir, options->entry, diag);
-    if (!function)
-        return false;
-    module->only_entry = function->name;
-    return options->interpret || ir_is_kernel(function) || ir_is_shader(function) ||
-           diag_error(diag, function->global->loc,
-                      "%s is not an amdgpu_kernel, so it cannot be launched; "
-                      "'gcnsim diff' runs plain functions",
-                      function->name);
-}
-
-static bool load_ir(Module *module, const char *name, const void *bytes, size_t size,
-                    const ModuleOptions *options, Diag *diag)
-{
-    module->source = source_from_bytes(name, bytes, size, diag);
-    module->ir = module->source ? ir_parse(module->source, diag) : NULL;
-    if (!module->ir || !choose_ir_target(module->ir, options->mcpu, &module->target, diag) ||
-        !target_choose_wave(&module->target, options->wave_lanes, diag) ||
-        (options->one_entry && !choose_only_entry(module, options, diag)))
-        return false;
-    if (options->interpret)
-        return true;
-    module->program =
-        compile_ir_program(module->ir, &module->target, module->only_entry, module->base, diag);
-    return module->program != NULL;
-}
-
-static bool load_machine_code(Module *module, const char *name, const void *bytes, size_t size,
-                              const ModuleOptions *options, Diag *diag)
-{
-    if (options->interpret)
-        return diag_error_in(
-            diag, name, "the interpreter takes LLVM IR (.ll); 'gcnsim run' takes machine code");
-    if (options->mcpu && !target_parse(options->mcpu, &module->target, NO_LOC, diag))
-        return false;
-    ProgramOptions linking = {.target = options->mcpu ? &module->target : NULL,
-                              .wave_lanes = options->wave_lanes,
-                              .base = module->base,
-                              .inputs = options->assembly};
-    module->program = program_from_bytes(name, bytes, size, &linking, diag);
-    if (module->program)
-        module->target = *module->program->target;
-    return module->program != NULL;
-}
-
 static void release(Module *module)
 {
     FOR_EACH(entry, &module->entries) {
@@ -85,6 +37,8 @@ static void release(Module *module)
     ir_module_free(module->ir);
     source_free(module->source);
     text_free(&module->printed);
+    arena_free(&module->declarations.arena);
+    arena_free(&module->arena);
     free(module);
 }
 
@@ -95,9 +49,7 @@ Module *module_open(Device *device, const char *name, const void *bytes, size_t 
     module->device = device;
     module->base = options->base;
     bool ok = (module->base || choose_base(module, diag)) &&
-              (looks_like_ir(name, bytes, size)
-                   ? load_ir(module, name, bytes, size, options, diag)
-                   : load_machine_code(module, name, bytes, size, options, diag));
+              module_read(module, name, bytes, size, options, diag);
     if (ok && module->program) {
         module->simulator = sim_create(module->program, options->host, diag);
         ok = module->simulator != NULL;
@@ -113,14 +65,8 @@ Module *module_open(Device *device, const char *name, const void *bytes, size_t 
 
 static bool check_extension(const char *name, Diag *diag)
 {
-    if (file_has_extension(name, ".case"))
-        return diag_error_in(diag, name, "this is a case file; write @%s, or use 'gcnsim test'",
-                             name);
-    if (file_has_extension(name, ".cl") || file_has_extension(name, ".hip"))
-        return diag_error_in(
-            diag, name,
-            "this is source code; compile it with clang to IR, assembly or a code object");
-    return true;
+    return !file_has_extension(name, ".case") ||
+           diag_error_in(diag, name, "this is a case file; write @%s, or use 'gcnsim test'", name);
 }
 
 Module *module_open_file(Device *device, const char *path, const ModuleOptions *options, Diag *diag)

@@ -1,12 +1,14 @@
 /*
- * A module: machine code, or IR that is compiled or interpreted, at a load address of its own. The
- * command and the library both load programs here.
+ * A module: machine code, or IR or source code that is compiled or interpreted, at a load address
+ * of its own. The command and the library both load programs here.
  */
 #ifndef API_MODULE_H
 #define API_MODULE_H
 
+#include "api/clang/declarations.h"
 #include "api/device.h"
 #include "core/assembly_inputs.h"
+#include "core/source_inputs.h"
 #include "frontend/interp/interp.h"
 #include "sim/sim.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     const char *host;    /* as for sim_create */
     uint64_t base;       /* the start of a span of the address map; 0 for the next free one */
     AssemblyInputs assembly;
+    SourceInputs source;
     bool interpret;
     /* Only `entry` will be run, so no other function of IR is compiled. NULL is the only kernel. */
     bool one_entry;
@@ -36,9 +39,11 @@ struct gcnsim_module {
     Device *device;
     uint64_t base;
     Target target;
-    Source *source; /* of IR; both are NULL for other input */
+    Arena arena;
+    Declarations declarations; /* of source code */
+    Source *source;            /* of IR; both are NULL for other input */
     IrModule *ir;
-    const char *only_entry; /* the function of IR that `one_entry` chose */
+    const char *only_entry; /* the symbol that `one_entry` chose */
     Program *program;       /* both are NULL if the module is interpreted */
     Simulator *simulator;
     VEC(EntryPoint *) entries;

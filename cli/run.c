@@ -29,11 +29,12 @@ static gcnsim_status run(Words *words, const Console *console, Diag *diag)
 const Command run_command = {
     .name = "run",
     .operands = "FILE",
-    .summary = "Simulate assembly, a code object, or LLVM IR that our compiler lowers first",
+    .summary = "Simulate assembly, a code object, LLVM IR, OpenCL C or HIP",
     .examples = "gcnsim run kernel.s --lanes 64\n"
                 "gcnsim run saxpy.o --grid 4096 --group 256 --buf 0=f32:4096:iota --buf 1=@x.npy "
                 "--arg 2=f32:2.5\n"
                 "gcnsim run kernel.ll --expect out=@golden.npy --tolerance out=ulp:2 --check\n"
+                "gcnsim run blur.hip -D RADIUS=2 --kernel blur --grid 1024 --check\n"
                 "gcnsim run @saxpy.case --timing --device r9-nano\n",
     .run = run,
 };
@@ -45,8 +46,8 @@ static gcnsim_status interpret(Words *words, const Console *console, Diag *diag)
 
 const Command interp_command = {
     .name = "interp",
-    .operands = "FILE.ll",
-    .summary = "Run LLVM IR in the reference interpreter",
+    .operands = "FILE",
+    .summary = "Run LLVM IR, OpenCL C or HIP in the reference interpreter",
     .examples = "gcnsim interp kernel.ll --lanes 64\n"
                 "gcnsim interp kernel.ll --buf out=u32:64 --arg n=10 --dump out=golden.npy\n",
     .run = interpret,

@@ -5,6 +5,7 @@
 #include "core/assembly_inputs.h"
 #include "core/data.h"
 #include "core/launch.h"
+#include "core/source_inputs.h"
 
 /* One --arg, --buf or --lds; or a --variable, whose key is the name after an `@`. */
 typedef struct {
@@ -59,6 +60,7 @@ typedef struct {
     VEC(StateRequest) state;
     uint64_t load_address; /* 0 for the usual one */
     AssemblyInputs assembly;
+    SourceInputs source;
     uint32_t dynamic_lds_bytes;
     uint64_t seed, garbage_seed, max_steps;
     unsigned threads;

@@ -1,6 +1,7 @@
 #include "frontend/load.h"
 
 #include "core/file.h"
+#include "core/kernel_name.h"
 #include "frontend/ir/constructors.h"
 #include "frontend/lower/lower.h"
 #include "isa/asm/load.h"
@@ -39,48 +40,30 @@ bool choose_ir_target(const IrModule *module, const char *mcpu, Target *target, 
     return true;
 }
 
-static bool is_candidate(const IrFunction *function, bool kernels_only)
+static bool is_usual_choice(const IrFunction *function)
 {
-    return function->first &&
-           (!kernels_only || (ir_is_kernel(function) && !ir_is_init_kernel(function)));
-}
-
-static void report_choices(const IrModule *module, const char *name, bool kernels_only, Diag *diag)
-{
-    Text names = {0};
-    FOR_EACH(function, &module->functions)
-        if (is_candidate(*function, kernels_only))
-            text_printf(&names, "%s%s", names.length ? ", " : "", (*function)->name);
-    const char *file = module->source->name, *what = kernels_only ? "kernel" : "function";
-    if (!names.length)
-        diag_error_in(diag, file, "it defines no function");
-    else if (name)
-        diag_error_in(diag, file, "there is no %s '%s'; it has: %s", what, name, names.data);
-    else
-        diag_error_in(diag, file, "it has several %ss; choose one with --kernel: %s", what,
-                      names.data);
-    text_free(&names);
+    return ir_is_kernel(function) && !ir_is_init_kernel(function);
 }
 
 IrFunction *choose_ir_function(const IrModule *module, const char *name, Diag *diag)
 {
-    IrFunction *chosen = name ? ir_find_function(module, name + (name[0] == '@')) : NULL;
-    if (chosen && chosen->first)
-        return chosen;
-    bool has_kernel = false;
+    name = name ? name + (name[0] == '@') : NULL;
+    IrFunction *named = name ? ir_find_function(module, name) : NULL;
+    if (named && named->first)
+        return named;
+    VEC(const char *) symbols = {0};
     FOR_EACH(function, &module->functions)
-        has_kernel |= is_candidate(*function, true);
-    size_t candidates = 0;
-    FOR_EACH(function, &module->functions) {
-        if (is_candidate(*function, has_kernel)) {
-            chosen = *function;
-            candidates++;
-        }
-    }
-    if (!name && candidates == 1)
-        return chosen;
-    report_choices(module, name, has_kernel, diag);
-    return NULL;
+        if ((*function)->first && is_usual_choice(*function))
+            VEC_PUSH(&symbols, (*function)->name);
+    size_t kernels = symbols.count;
+    FOR_EACH(function, &module->functions)
+        if ((*function)->first && !is_usual_choice(*function))
+            VEC_PUSH(&symbols, (*function)->name);
+    size_t chosen =
+        kernel_choose(module->source->name, symbols.items, symbols.count, kernels, name, diag);
+    named = chosen < symbols.count ? ir_find_function(module, symbols.items[chosen]) : NULL;
+    VEC_FREE(&symbols);
+    return named;
 }
 
 Program *compile_ir_program(IrModule *module, const Target *target, const char *only, uint64_t base,

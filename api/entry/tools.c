@@ -1,9 +1,10 @@
 /* The commands that turn one form of a program into another. */
+#include "api/clang/source.h"
 #include "api/entry/result.h"
 #include "api/tools/assemble.h"
 #include "api/tools/compile.h"
-#include "api/tools/disassemble.h"
 #include "api/tools/optimize.h"
+#include "api/tools/show_code.h"
 
 typedef struct {
     CommandCall call;
@@ -47,6 +48,13 @@ static bool read_as_text(Conversion *conversion)
     return conversion->source != NULL;
 }
 
+static bool read_as_ir(Conversion *conversion, const LaunchRequest *request)
+{
+    conversion->source = source_ir_from_bytes(conversion->name, conversion->bytes, conversion->size,
+                                              request, &conversion->call.diag);
+    return conversion->source != NULL;
+}
+
 static gcnsim_result *end(Conversion *conversion, bool ok)
 {
     source_free(conversion->source);
@@ -73,14 +81,13 @@ gcnsim_result *gcnsim_disassemble(const char *name, const void *bytes, size_t si
                                   const char *const *options)
 {
     Conversion conversion = begin("dis", name, bytes, size);
-    Diag *diag = &conversion.call.diag;
-    DisassembleJob job;
-    OptionGroup group = disassemble_options(&job, &conversion.words.arena);
+    ShowCodeJob job;
+    OptionGroup groups[SHOW_CODE_GROUPS];
+    show_code_options(&job, groups);
     bool ok =
-        parse(&conversion, &group, 1, options, &job.output) &&
-        (job.hex ? read_as_text(&conversion) &&
-                       disassemble_hex(&job, conversion.source, conversion.output, diag)
-                 : disassemble_object(&job, conversion.name, bytes, size, conversion.output, diag));
+        parse(&conversion, groups, COUNT_OF(groups), options, &job.disassembly.output) &&
+        show_code(&job, conversion.name, bytes, size, conversion.output, &conversion.call.diag);
+    request_free(&job.request);
     return end(&conversion, ok);
 }
 
@@ -89,10 +96,13 @@ gcnsim_result *gcnsim_compile(const char *name, const void *bytes, size_t size,
 {
     Conversion conversion = begin("compile", name, bytes, size);
     CompileJob job;
-    OptionGroup group = compile_options(&job, &conversion.words.arena);
-    bool ok = parse(&conversion, &group, 1, options, &job.output) && read_as_text(&conversion) &&
+    OptionGroup groups[COMPILE_GROUPS];
+    compile_options(&job, groups);
+    bool ok = parse(&conversion, groups, COUNT_OF(groups), options, &job.output) &&
+              read_as_ir(&conversion, &job.request) &&
               compile_source(&job, conversion.source, conversion.output, &conversion.call.console,
                              &conversion.call.diag);
+    request_free(&job.request);
     return end(&conversion, ok);
 }
 
@@ -101,12 +111,14 @@ gcnsim_result *gcnsim_optimize(const char *name, const void *bytes, size_t size,
 {
     Conversion conversion = begin("opt", name, bytes, size);
     OptimizeJob job;
-    OptionGroup group = optimize_options(&job, &conversion.words.arena);
-    bool ok = parse(&conversion, &group, 1, options, &job.output);
+    OptionGroup groups[OPTIMIZE_GROUPS];
+    optimize_options(&job, groups);
+    bool ok = parse(&conversion, groups, COUNT_OF(groups), options, &job.output);
     if (ok && job.list)
         optimize_list_passes(&conversion.call.console);
     else if (ok)
-        ok = read_as_text(&conversion) &&
+        ok = read_as_ir(&conversion, &job.request) &&
              optimize_source(&job, conversion.source, conversion.output, &conversion.call.diag);
+    request_free(&job.request);
     return end(&conversion, ok);
 }

@@ -1,9 +1,9 @@
 #include "api/exec/collector.h"
 
-#include "api/exec/kernel_name.h"
 #include "api/exec/times.h"
 #include "api/host/protocol.h"
 #include "core/file.h"
+#include "core/kernel_name.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "api/exec/times.h"
 
-#include "api/exec/kernel_name.h"
 #include "api/timing/outputs.h"
 #include "core/embed.h"
 #include "core/file.h"
+#include "core/kernel_name.h"
 
 #include <inttypes.h>
 #include <string.h>

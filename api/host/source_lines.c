@@ -1,5 +1,6 @@
 #include "api/host/source_lines.h"
 
+#include "api/clang/headers.h"
 #include "isa/object/elf.h"
 
 #include <ctype.h>
@@ -11,12 +12,6 @@
 #include <sys/stat.h>
 
 enum { LONGEST_QUOTE = 160 };
-
-static bool is_system_header(const char *path)
-{
-    return starts_with(path, "/usr/include/") || starts_with(path, "/usr/lib/") ||
-           starts_with(path, "/opt/rocm") || strstr(path, "/include/hip/");
-}
 
 /* The loader lays sections out afresh, so DWARF knows the instruction by another address. */
 static bool address_in_file(Elf *elf, const Program *program, uint64_t pc, Dwarf_Addr *address)

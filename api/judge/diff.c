@@ -1,7 +1,9 @@
 #include "api/judge/diff.h"
 
+#include "api/clang/source.h"
 #include "api/options/assembly.h"
 #include "api/options/launch.h"
+#include "api/options/source.h"
 #include "core/file.h"
 #include "core/parallel.h"
 #include "core/tree.h"
@@ -93,6 +95,7 @@ static void judge_file(File *file, unsigned threads)
     options.context = file;
     verify_module(file->source, &options, &file->judgements, &file->diag);
     FOR_EACH(judgement, &file->judgements.list) {
+        judgement->file = file_display_name(file->path);
         if ((!judgement->mismatch && !judgement->crash) ||
             judging_knows(differ->judging, judgement, NULL))
             continue;
@@ -164,6 +167,18 @@ static bool list_paths(Differ *differ, Operands operands, Paths *paths, Diag *di
     return true;
 }
 
+/* Source code is compiled for the chip and the wave size that it will be judged on. */
+static Source *load_file(File *file)
+{
+    const Judging *judging = file->differ->judging;
+    LaunchRequest request = *file->differ->request;
+    request.mcpu = file->mcpu;
+    request.wave_lanes =
+        request.wave_lanes ? request.wave_lanes : judging->verify.subject.wave_lanes;
+    request.source.verbose = judging->verbose;
+    return source_load_ir(file->path, &request, &file->diag);
+}
+
 static void load_files(Differ *differ, const Paths *paths)
 {
     uint64_t jobs = 0;
@@ -172,7 +187,7 @@ static void load_files(Differ *differ, const Paths *paths)
         FOR_EACH(path, paths) {
             File *file = &differ->files[differ->file_count++];
             *file = (File){.differ = differ, .path = *path, .mcpu = *chip, .first_job = jobs};
-            file->source = source_load(*path, &file->diag);
+            file->source = load_file(file);
             for (size_t n = file->source ? verify_count_definitions(file->source) : 0; n; n--)
                 file->share += judging_takes(differ->judging, jobs++);
             differ->total += file->share;
@@ -231,6 +246,7 @@ void diff_options(DiffJob *job, const Console *console, OptionGroup groups[DIFF_
     judging_options(&job->judging, "gcnsim diff", &job->request, console, groups);
     groups[JUDGING_GROUPS] = launch_options(&job->request);
     groups[JUDGING_GROUPS + 1] = assembly_options(&job->request);
+    groups[JUDGING_GROUPS + 2] = source_options(&job->request, OWN_INCLUDE | OWN_VERBOSE);
 }
 
 gcnsim_status diff_run(DiffJob *job, Operands files, Diag *diag)

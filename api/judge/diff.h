@@ -9,7 +9,7 @@ typedef struct {
     LaunchRequest request;
 } DiffJob;
 
-enum { DIFF_GROUPS = JUDGING_GROUPS + 2 };
+enum { DIFF_GROUPS = JUDGING_GROUPS + 3 };
 
 /* Sets the defaults, and gives the options that change them. */
 void diff_options(DiffJob *job, const Console *console, OptionGroup groups[DIFF_GROUPS]);

@@ -1,5 +1,5 @@
 /* Building, compiling and linking. Each is done before it returns, and without the lock. */
-#include "api/opencl/compiler/compiler.h"
+#include "api/clang/opencl.h"
 #include "api/opencl/device.h"
 #include "api/opencl/program.h"
 
@@ -59,7 +59,7 @@ static cl_int compile(Job *job)
     const SessionSettings *settings = driver_settings();
     Text commands = {0};
     Clang clang = {.target = settings->target,
-                   .keeps_lines = settings->checks && !settings->timed,
+                   .level = settings->checks && !settings->timed ? 'g' : '2',
                    .log = &job->log,
                    .commands = settings->verbose ? &commands : NULL};
     cl_int status = !clang_open(&clang, settings->clang, &job->problem)

@@ -1,5 +1,5 @@
 /* What the device says of itself. */
-#include "api/opencl/compiler/language.h"
+#include "api/clang/language.h"
 #include "api/opencl/device.h"
 #include "api/opencl/query.h"
 #include "core/limits.h"

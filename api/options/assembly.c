@@ -1,10 +1,12 @@
 #include "api/options/assembly.h"
 
+#include "api/options/source.h"
+
 enum { OPTION_DEFSYM, OPTION_INCLUDE };
 
 static const Option options[] = {
     {OPTION_DEFSYM, "defsym", 0, "NAME=VALUE", "set a symbol to an integer before the first line"},
-    {OPTION_INCLUDE, "include", 'I', "DIR", "also look here for .include and .incbin"},
+    {OPTION_INCLUDE, "include", 'I', "DIR", "also look here for .include, .incbin and #include"},
 };
 
 static bool apply(void *state, int id, const Word *value, Diag *diag)
@@ -13,6 +15,7 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
     Arena *arena = &request->arena;
     if (id == OPTION_INCLUDE) {
         VEC_PUSH_IN(arena, &request->assembly.folders, word_path(arena, value));
+        source_add_folder(request, VEC_LAST(&request->assembly.folders));
         return true;
     }
     SymbolDefinition symbol = {.loc = value->loc};

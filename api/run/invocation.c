@@ -2,6 +2,7 @@
 
 #include "api/options/assembly.h"
 #include "api/options/launch.h"
+#include "api/options/source.h"
 #include "api/options/state.h"
 #include "api/run/outputs.h"
 #include "core/dump.h"
@@ -11,9 +12,10 @@ void invocation_options(Invocation *invocation, Words *words, OptionGroup groups
     *invocation = (Invocation){.words = words, .report.setup = &invocation->setup};
     groups[0] = launch_options(&invocation->request);
     groups[1] = assembly_options(&invocation->request);
-    groups[2] = result_options(&invocation->results);
-    groups[3] = timing_options(&invocation->results.timing);
-    groups[4] = state_options(&invocation->request);
+    groups[2] = source_options(&invocation->request, OWN_INCLUDE);
+    groups[3] = result_options(&invocation->results);
+    groups[4] = timing_options(&invocation->results.timing);
+    groups[5] = state_options(&invocation->request);
 }
 
 static bool make_dump(Invocation *invocation, const DumpRequest *dump, Diag *diag)
@@ -62,7 +64,10 @@ static bool run(Invocation *invocation, const char *path, bool show_changes, boo
     Setup *setup = &invocation->setup;
     Report *report = &invocation->report;
     const ResultOptions *results = &invocation->results;
-    if (!setup_open(setup, path, &invocation->request, results->interpret, diag) ||
+    if (!invocation->request.source.level && results->checks && !results->timing.enabled)
+        invocation->request.source.level = 'g';
+    if (!setup_open_bytes(setup, path, invocation->program_bytes, &invocation->request,
+                          results->interpret, diag) ||
         !outputs_check(invocation, path, diag) ||
         !expected_prepare(&report->expected, setup, results, &invocation->arena, diag))
         return false;

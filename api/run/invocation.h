@@ -20,10 +20,11 @@ typedef struct {
     ResultOptions results;
     Setup setup;
     Report report;
-    WrittenFiles *written; /* NULL for a single launch */
+    const Text *program_bytes; /* if not NULL, they stand in for the contents of the file */
+    WrittenFiles *written;     /* NULL for a single launch */
 } Invocation;
 
-enum { INVOCATION_GROUPS = 5 };
+enum { INVOCATION_GROUPS = 6 };
 
 /* Sets the defaults, and gives the options that change them. `words` must outlive it. */
 void invocation_options(Invocation *invocation, Words *words,

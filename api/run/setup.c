@@ -25,16 +25,25 @@ static bool check_lane_values(const Setup *setup, Diag *diag)
 bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bool interpret,
                 Diag *diag)
 {
+    return setup_open_bytes(setup, path, NULL, request, interpret, diag);
+}
+
+bool setup_open_bytes(Setup *setup, const char *path, const Text *bytes,
+                      const LaunchRequest *request, bool interpret, Diag *diag)
+{
     ModuleOptions options = {.mcpu = request->mcpu,
                              .wave_lanes = request->wave_lanes,
                              .host = request->host,
                              .base = request->load_address,
                              .assembly = request->assembly,
+                             .source = request->source,
                              .interpret = interpret,
                              .one_entry = true,
                              .entry = request->kernel};
     *setup = (Setup){.request = request, .device = gcnsim_open()};
-    setup->module = module_open_file(setup->device, path, &options, diag);
+    setup->module =
+        bytes ? module_open(setup->device, path, text_string(bytes), bytes->length, &options, diag)
+              : module_open_file(setup->device, path, &options, diag);
     setup->entry = setup->module ? module_entry(setup->module, request->kernel, diag) : NULL;
     if (!setup->entry)
         return false;

@@ -16,6 +16,9 @@ typedef struct {
 /* Close it whether or not this succeeds. */
 bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bool interpret,
                 Diag *diag);
+/* The same, with `bytes` in place of the file's contents unless that is NULL. */
+bool setup_open_bytes(Setup *setup, const char *path, const Text *bytes,
+                      const LaunchRequest *request, bool interpret, Diag *diag);
 /* Makes the memory and the launch afresh, at the same addresses, for another run. */
 bool setup_reset(Setup *setup, Diag *diag);
 /* Makes the launch and its buffers once more, in other memory. */

@@ -1,5 +1,6 @@
 #include "api/tools/compile.h"
 
+#include "api/options/source.h"
 #include "core/file.h"
 #include "frontend/load.h"
 #include "isa/asm/assemble.h"
@@ -51,10 +52,10 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
     CompileJob *job = state;
     uint64_t level;
     switch (id) {
-    case OPTION_OUTPUT: job->output = word_path(job->arena, value); return true;
+    case OPTION_OUTPUT: job->output = word_path(&job->request.arena, value); return true;
     case OPTION_ASSEMBLY: job->assembly = true; return true;
-    case OPTION_MCPU: job->mcpu = value->text; return true;
-    case OPTION_WAVE: return option_wave(value, &job->wave_lanes, diag);
+    case OPTION_MCPU: job->request.mcpu = value->text; return true;
+    case OPTION_WAVE: return option_wave(value, &job->request.wave_lanes, diag);
     case OPTION_KERNEL: job->lower.only = value->text + (value->text[0] == '@'); return true;
     case OPTION_LINES: job->lower.line_directives = true; return true;
     case OPTION_TRIPLE:
@@ -66,29 +67,34 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
         if (!option_number(value, "-O", 0, 3, &level, diag))
             return false;
         job->lower.unoptimised = !level;
+        job->request.source.level = (char)('0' + level);
         return true;
     }
 }
 
-OptionGroup compile_options(CompileJob *job, Arena *arena)
+void compile_options(CompileJob *job, OptionGroup groups[COMPILE_GROUPS])
 {
-    *job = (CompileJob){.arena = arena, .output = "-"};
-    return (OptionGroup){"Options", options, COUNT_OF(options), apply_option, job};
+    *job = (CompileJob){.output = "-"};
+    groups[0] = (OptionGroup){"Options", options, COUNT_OF(options), apply_option, job};
+    groups[1] = source_options(&job->request, OWN_LEVEL);
 }
 
 static bool compile(const CompileJob *job, IrModule *module, Text *out, const Console *console,
                     Diag *diag)
 {
     Target target;
-    if (!(choose_ir_target(module, job->mcpu, &target, diag) &&
-          target_choose_wave(&target, job->wave_lanes, diag)) ||
-        (job->lower.only && !choose_ir_function(module, job->lower.only, diag)))
+    const IrFunction *only = NULL;
+    if (!(choose_ir_target(module, job->request.mcpu, &target, diag) &&
+          target_choose_wave(&target, job->request.wave_lanes, diag)) ||
+        (job->lower.only && !(only = choose_ir_function(module, job->lower.only, diag))))
         return false;
     Text dumps = {0};
     LowerOptions lower = job->lower;
+    lower.only = only ? only->name : NULL;
     lower.dumps = &dumps;
     bool ok = lower_module(module, &target, &lower, out, diag) == LOWER_OK;
-    console_take_text(console, CHANNEL_MESSAGES, &dumps);
+    if (lower.print_after)
+        console_take_text(console, CHANNEL_MESSAGES, &dumps);
     bool as_object = !job->assembly && (file_has_extension(job->output, ".o") ||
                                         file_has_extension(job->output, ".hsaco"));
     return ok &&

@@ -4,21 +4,22 @@
 
 #include "api/options/options.h"
 #include "core/console.h"
+#include "core/request.h"
 #include "frontend/lower/lower.h"
 
 typedef struct {
-    Arena *arena;
-    const char *output; /* "-" without -o */
-    const char *mcpu;
-    unsigned wave_lanes;
+    LaunchRequest request; /* for the chip, and for source code */
+    const char *output;    /* "-" without -o */
     bool assembly;
     LowerOptions lower;
 } CompileJob;
 
-/* Sets the defaults, and gives the options that change them. */
-OptionGroup compile_options(CompileJob *job, Arena *arena);
+enum { COMPILE_GROUPS = 2 };
+
+/* Sets the defaults, and gives the options that change them. Free the request afterwards. */
+void compile_options(CompileJob *job, OptionGroup groups[COMPILE_GROUPS]);
 /* Fills the empty `out` with assembly or, if the output's name asks for one, a code object. What
- * --print-after shows is a message. */
+ * --print-after shows is a message; without that, `console` may be NULL. */
 bool compile_source(const CompileJob *job, const Source *source, Text *out, const Console *console,
                     Diag *diag);
 

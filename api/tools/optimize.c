@@ -1,5 +1,6 @@
 #include "api/tools/optimize.h"
 
+#include "api/options/source.h"
 #include "frontend/load.h"
 #include "frontend/opt/opt.h"
 #include "isa/object/wave_size.h"
@@ -32,7 +33,7 @@ static const Option options[] = {
 static bool add_pass(OptimizeJob *job, const char *name, Loc loc, Diag *diag)
 {
     if (opt_has_pass(name) || string_equal(name, WHOLE_PIPELINE)) {
-        VEC_PUSH_IN(job->arena, &job->passes, name);
+        VEC_PUSH_IN(&job->request.arena, &job->passes, name);
         return true;
     }
     Suggestion suggestion = {.typed = name};
@@ -49,23 +50,28 @@ static bool apply_option(void *state, int id, const Word *value, Diag *diag)
     OptimizeJob *job = state;
     switch (id) {
     case OPTION_PASSES:
-        for (char *rest = arena_string(job->arena, value->text); rest;)
+        for (char *rest = arena_string(&job->request.arena, value->text); rest;)
             if (!add_pass(job, strsep(&rest, ","), value->loc, diag))
                 return false;
         return true;
     case OPTION_LIST: job->list = true; return true;
-    case OPTION_OUTPUT: job->output = word_path(job->arena, value); return true;
-    case OPTION_MCPU: job->mcpu = value->text; return true;
-    case OPTION_WAVE: return option_wave(value, &job->wave_lanes, diag);
-    case OPTION_LEVEL: return option_number(value, "-O", 0, 3, &job->level, diag);
+    case OPTION_OUTPUT: job->output = word_path(&job->request.arena, value); return true;
+    case OPTION_MCPU: job->request.mcpu = value->text; return true;
+    case OPTION_WAVE: return option_wave(value, &job->request.wave_lanes, diag);
+    case OPTION_LEVEL:
+        if (!option_number(value, "-O", 0, 3, &job->level, diag))
+            return false;
+        job->request.source.level = (char)('0' + job->level);
+        return true;
     default: return true;
     }
 }
 
-OptionGroup optimize_options(OptimizeJob *job, Arena *arena)
+void optimize_options(OptimizeJob *job, OptionGroup groups[OPTIMIZE_GROUPS])
 {
-    *job = (OptimizeJob){.arena = arena, .output = "-", .level = 2};
-    return (OptionGroup){"Options", options, COUNT_OF(options), apply_option, job};
+    *job = (OptimizeJob){.output = "-", .level = 2};
+    groups[0] = (OptionGroup){"Options", options, COUNT_OF(options), apply_option, job};
+    groups[1] = source_options(&job->request, OWN_LEVEL);
 }
 
 void optimize_list_passes(const Console *console)
@@ -80,8 +86,8 @@ static bool run_passes(const OptimizeJob *job, IrModule *module, Diag *diag)
 {
     Target target;
     OptOptions how = {.target = &target, .optimize = job->level != 0, .verify = true};
-    if (job->passes.count && !(choose_ir_target(module, job->mcpu, &target, diag) &&
-                               target_choose_wave(&target, job->wave_lanes, diag)))
+    if (job->passes.count && !(choose_ir_target(module, job->request.mcpu, &target, diag) &&
+                               target_choose_wave(&target, job->request.wave_lanes, diag)))
         return false;
     FOR_EACH(pass, &job->passes) {
         for (size_t i = 0; i < module->functions.count; i++) {

@@ -62,9 +62,8 @@ TEST(json_is_one_object_and_nothing_else)
     Outcome run =
         shell("gcnsim run " SQUARES " -mcpu=gfx906 --json --trace --dump v1 --expect s2=u32:1:1");
     EXPECT_STATUS(run, 1);
-    EXPECT_CONTAINS(
-        run.out,
-        "\"mcpu\": \"gfx906\", \"status\": \"mismatch\", \"waves\": 1, \"instructions\": 6,");
+    EXPECT_CONTAINS(run.out, "\"mcpu\": \"gfx906\", \"wave_size\": 64, \"status\": \"mismatch\", "
+                             "\"waves\": 1, \"instructions\": 6,");
     ck_assert(run.out[0] == '{' && strchr(run.out, '\n')[1] == '\0');
     EXPECT_CONTAINS(run.err, "v_mul_u32_u24");
 }
@@ -113,7 +112,7 @@ static const char *const refusals[][2] = {
     {"--grid", "--grid needs a value"},
     {"--grid 65536,65536,2", "over the limit"},
     {"--group 128", "at most 64 work-items"},
-    {"--mcpu gfx1030", "gfx1030"},
+    {"--mcpu gfx1999", "gfx1999"},
     {"--kernel other", "it has: saxpy"},
     {"--arg m=1", "its arguments are 0 (y), 1 (x), 2 (a), 3 (n)"},
     {"--arg n=u64:1", "takes 4 bytes"},
@@ -147,8 +146,8 @@ TEST(an_output_that_cannot_be_finished_leaves_the_old_file)
 TEST(files_of_other_kinds_are_named_as_such)
 {
     scratch_write_bytes("k.bc", "BC\xc0\xde\x35\x14\0\0", 8);
-    EXPECT_CONTAINS(shell("gcnsim run k.bc").err, "llvm-dis");
-    EXPECT_CONTAINS(shell("gcnsim diff k.bc").err, "llvm-dis");
+    EXPECT_CONTAINS(shell("gcnsim run k.bc --clang none").err, "bitcode needs llvm-dis");
+    EXPECT_CONTAINS(shell("gcnsim diff k.bc --clang none").err, "bitcode needs llvm-dis");
     EXPECT_CONTAINS(shell("gcnsim as " SQUARES " -o k.o && gcnsim opt k.o").err,
                     "is a code object");
     EXPECT_CONTAINS(shell("gcnsim run " SAXPY ".case").err, "is a case file");

@@ -1,4 +1,4 @@
-#include "api/opencl/compiler/mangling.h"
+#include "api/clang/mangling.h"
 
 #include "core/file.h"
 #include "core/limits.h"

@@ -1,6 +1,6 @@
 /* The options of clBuildProgram, clCompileProgram and clLinkProgram. */
-#ifndef API_OPENCL_COMPILER_OPTIONS_H
-#define API_OPENCL_COMPILER_OPTIONS_H
+#ifndef API_CLANG_OPTIONS_H
+#define API_CLANG_OPTIONS_H
 
 #include "core/text.h"
 #include "core/vec.h"
@@ -30,6 +30,8 @@ typedef struct {
 /* Only known options are taken, so none can make clang write a file or load code. On failure the
  * reason is added to `log`. */
 bool build_options_parse(const char *text, bool linking, BuildOptions *options, Text *log);
+/* The same for the options of hipcc that concern device code. */
+bool build_options_parse_hip(const char *text, BuildOptions *options, Text *log);
 void build_options_free(BuildOptions *options);
 
 #endif

@@ -1,5 +1,6 @@
-#include "api/opencl/compiler/clang.h"
+#include "api/clang/clang.h"
 
+#include "core/case_text.h"
 #include "core/file.h"
 #include "core/limits.h"
 #include "frontend/verify/compiler/folder.h"
@@ -14,9 +15,14 @@ bool clang_open(Clang *clang, const char *command, Text *problem)
 {
     if (!toolchain_find(&clang->toolchain, command, &clang->target, &clang->arena, problem))
         return false;
+    clang->cache = cache_folder(&clang->arena);
+    return clang_make_folder(clang, problem);
+}
+
+bool clang_make_folder(Clang *clang, Text *problem)
+{
     const char *base = getenv("TMPDIR");
     base = base && *base == '/' ? base : "/tmp";
-    clang->cache = cache_folder(&clang->arena);
     clang->folder = mkdtemp(arena_printf(&clang->arena, "%s/gcnsim-XXXXXX", base));
     if (!clang->folder)
         text_printf(problem, "cannot make a folder for clang in %s: %s", base, strerror(errno));
@@ -30,20 +36,26 @@ void clang_close(Clang *clang)
     arena_free(&clang->arena);
 }
 
-ClangStep step_start(Clang *clang)
+ClangStep step_start_without_target(Clang *clang)
 {
     const WordList *command = &clang->toolchain.clang;
-    char id[TARGET_ID_SIZE];
     ClangStep step = {.clang = clang, .key = key_start()};
     key_add_installed_file(&step.key, command->items[0]);
     key_add_string(&step.key, getenv("CCC_OVERRIDE_OPTIONS"));
     step_add_list(&step, command->items, command->count);
-    STEP_ADD(&step, "--target=amdgcn-amd-amdhsa",
-             arena_printf(&clang->arena, "-mcpu=%s", target_id(&clang->target, id)),
-             "-mcode-object-version=5", "-nogpulib", "-fno-color-diagnostics",
+    STEP_ADD(&step, "-mcode-object-version=5", "-nogpulib", "-fno-color-diagnostics",
              "-fno-crash-diagnostics");
     if (target_wave_lanes(&clang->target) == 64)
         STEP_ADD(&step, "-mwavefrontsize64");
+    return step;
+}
+
+ClangStep step_start(Clang *clang)
+{
+    char id[TARGET_ID_SIZE];
+    ClangStep step = step_start_without_target(clang);
+    STEP_ADD(&step, "--target=amdgcn-amd-amdhsa",
+             arena_printf(&clang->arena, "-mcpu=%s", target_id(&clang->target, id)));
     return step;
 }
 
@@ -100,9 +112,11 @@ static bool run_clang(ClangStep *step, Text *output, Text *log)
     const char *path = new_path(clang, ".out");
     VEC_PUSH_IN(&clang->arena, &step->words, "-o");
     VEC_PUSH_IN(&clang->arena, &step->words, path);
-    for (size_t i = 0; clang->commands && i < step->words.count; i++)
-        text_printf(clang->commands, "%s%c", step->words.items[i],
-                    i + 1 < step->words.count ? ' ' : '\n');
+    for (size_t i = 0; clang->commands && i < step->words.count; i++) {
+        const char *word = step->words.items[i];
+        (strpbrk(word, " \t\n\"'\\$`&|;<>()*?#") ? case_add_word : text_add)(clang->commands, word);
+        text_add_char(clang->commands, i + 1 < step->words.count ? ' ' : '\n');
+    }
     VEC_PUSH_IN(&clang->arena, &step->words, NULL);
     Process process = {
         .words = step->words.items, .temporary_folder = clang->folder, .seconds = CLANG_SECONDS};

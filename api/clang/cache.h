@@ -2,8 +2,8 @@
  * What clang made, kept on disk under a digest of all that it was given. Any number of processes
  * may share the folder: an entry appears whole, and one that is damaged counts as absent.
  */
-#ifndef API_OPENCL_COMPILER_CACHE_H
-#define API_OPENCL_COMPILER_CACHE_H
+#ifndef API_CLANG_CACHE_H
+#define API_CLANG_CACHE_H
 
 #include "core/alloc.h"
 #include "core/text.h"

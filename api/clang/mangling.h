@@ -3,10 +3,10 @@
  * clangs write P, which also renumbers the substitutions. So clang is asked to spell address spaces
  * by name, and the names are then replaced with the library's numbers.
  */
-#ifndef API_OPENCL_COMPILER_MANGLING_H
-#define API_OPENCL_COMPILER_MANGLING_H
+#ifndef API_CLANG_MANGLING_H
+#define API_CLANG_MANGLING_H
 
-#include "api/opencl/compiler/clang.h"
+#include "api/clang/clang.h"
 
 /* For a run of the front end. It adds nothing if the library is a later one. */
 void step_add_mangling(ClangStep *step);

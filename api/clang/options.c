@@ -1,9 +1,16 @@
-#include "api/opencl/compiler/options.h"
+#include "api/clang/options.h"
 
 #include <ctype.h>
 #include <string.h>
 
-enum { COMPILES = 1 << 0, LINKS = 1 << 1, FOR_CLANG = 1 << 2, PASSED = COMPILES | FOR_CLANG };
+enum {
+    COMPILES = 1 << 0,
+    LINKS = 1 << 1,
+    FOR_CLANG = 1 << 2,
+    PASSED = COMPILES | FOR_CLANG,
+    FOR_HIP = 1 << 3,
+    HIP_PASSED = FOR_HIP | FOR_CLANG
+};
 
 static const struct {
     const char *name;
@@ -32,9 +39,9 @@ static const struct {
     {"-cl-strict-aliasing", COMPILES, 0},
     /* clang is always asked for the arguments' names and for lines, which reports need. */
     {"-cl-kernel-arg-info", COMPILES, OPTION_ARGUMENT_INFO},
-    {"-g", COMPILES | LINKS, 0},
-    {"-w", PASSED, 0},
-    {"-Werror", PASSED, OPTION_WARNINGS_FAIL},
+    {"-g", COMPILES | LINKS | FOR_HIP, 0},
+    {"-w", PASSED | FOR_HIP, 0},
+    {"-Werror", PASSED | FOR_HIP, OPTION_WARNINGS_FAIL},
     {"-create-library", LINKS, OPTION_CREATE_LIBRARY},
     {"-enable-link-options", LINKS, OPTION_ENABLE_LINK_OPTIONS},
     /* Programs give these to AMD's driver. */
@@ -44,6 +51,20 @@ static const struct {
     {"-O3", COMPILES, 0},
     {"-O4", COMPILES, 0},
     {"-O5", COMPILES, 0},
+    {"-std=c++11", HIP_PASSED, 0},
+    {"-std=c++14", HIP_PASSED, 0},
+    {"-std=c++17", HIP_PASSED, 0},
+    {"-std=c++20", HIP_PASSED, 0},
+    {"-std=c++23", HIP_PASSED, 0},
+    {"-ffast-math", HIP_PASSED, OPTION_UNSAFE_MATH | OPTION_FINITE_MATH},
+    {"-ffinite-math-only", HIP_PASSED, OPTION_FINITE_MATH},
+    {"-funsafe-math-optimizations", HIP_PASSED, OPTION_UNSAFE_MATH},
+    {"-ffp-contract=off", HIP_PASSED, 0},
+    {"-ffp-contract=on", HIP_PASSED, 0},
+    {"-ffp-contract=fast", HIP_PASSED, 0},
+    {"-fgpu-flush-denormals-to-zero", HIP_PASSED, OPTION_FLUSH_DENORMALS},
+    {"-fno-strict-aliasing", HIP_PASSED, 0},
+    {"-munsafe-fp-atomics", HIP_PASSED, 0},
 };
 
 /* Double quotes hold a word together and are dropped, but for those round a definition without
@@ -91,7 +112,7 @@ static bool is_warning_option(const char *word)
     return starts_with(word, "-W") && word[2] && !strchr(word, ',');
 }
 
-static bool take_plain(const char *word, bool linking, BuildOptions *options)
+static bool take_plain(const char *word, unsigned use, BuildOptions *options)
 {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if (!string_equal(word, rows[i].name))
@@ -99,10 +120,10 @@ static bool take_plain(const char *word, bool linking, BuildOptions *options)
         options->effects |= rows[i].effects;
         if (rows[i].uses & FOR_CLANG)
             VEC_PUSH_IN(&options->arena, &options->words, word);
-        return rows[i].uses & (linking ? LINKS : COMPILES);
+        return rows[i].uses & use;
     }
     VEC_PUSH_IN(&options->arena, &options->words, word);
-    return !linking && is_warning_option(word);
+    return use != LINKS && is_warning_option(word);
 }
 
 /* clang's driver hands the value on as a word of its own, and "@FILE" would be read for options. */
@@ -120,8 +141,9 @@ static bool complain(Text *log, const char *problem, const char *word)
     return false;
 }
 
-bool build_options_parse(const char *text, bool linking, BuildOptions *options, Text *log)
+static bool parse(const char *text, unsigned use, BuildOptions *options, Text *log)
 {
+    bool linking = use == LINKS;
     WordList words = {0};
     if (!split(text, &options->arena, &words))
         return complain(log, "a quote in the options is never closed", text);
@@ -131,13 +153,24 @@ bool build_options_parse(const char *text, bool linking, BuildOptions *options, 
             const char *value = word[2] || i + 1 == words.count ? word + 2 : words.items[++i];
             if (!take_valued(word[1], value, options))
                 return complain(log, "this option needs a name", word);
-        } else if (!take_plain(word, linking, options)) {
+        } else if (!take_plain(word, use, options)) {
             return complain(log, linking ? "unknown link option" : "unknown build option", word);
         }
     }
     return !(options->effects & OPTION_ENABLE_LINK_OPTIONS) ||
            options->effects & OPTION_CREATE_LIBRARY ||
            complain(log, "this option needs -create-library", "-enable-link-options");
+}
+
+bool build_options_parse(const char *text, bool linking, BuildOptions *options, Text *log)
+{
+    return parse(text, linking ? LINKS : COMPILES, options, log);
+}
+
+bool build_options_parse_hip(const char *text, BuildOptions *options, Text *log)
+{
+    options->effects |= OPTION_EXACT_SQRT;
+    return parse(text, FOR_HIP, options, log);
 }
 
 void build_options_free(BuildOptions *options)

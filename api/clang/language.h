@@ -1,6 +1,6 @@
 /* The optional parts of OpenCL C that the device has. */
-#ifndef API_OPENCL_COMPILER_LANGUAGE_H
-#define API_OPENCL_COMPILER_LANGUAGE_H
+#ifndef API_CLANG_LANGUAGE_H
+#define API_CLANG_LANGUAGE_H
 
 #include "isa/target.h"
 

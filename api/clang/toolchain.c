@@ -1,4 +1,6 @@
-#include "api/opencl/compiler/toolchain.h"
+#include "api/clang/toolchain.h"
+
+#include "core/file.h"
 
 #include <glob.h>
 #include <limits.h>
@@ -29,33 +31,41 @@ static void add_matches(const char *pattern, Arena *arena, WordList *paths)
 }
 
 /* From a path such as /usr/lib/llvm-22/bin/clang or /opt/bin/clang-22; 0 if it does not say. */
-static unsigned long clang_version(const char *path)
+static unsigned long tool_version(const char *path)
 {
     char real[PATH_MAX];
     if (!realpath(path, real))
         return 0;
-    const char *name = strrchr(real, '/'), *folder = strstr(real, "/llvm-");
-    return starts_with(name, "/clang-") ? strtoul(name + strlen("/clang-"), NULL, 10)
-           : folder                     ? strtoul(folder + strlen("/llvm-"), NULL, 10)
-                                        : 0;
+    const char *suffix = strrchr(strrchr(real, '/'), '-'), *folder = strstr(real, "/llvm-");
+    unsigned long version = suffix ? strtoul(suffix + 1, NULL, 10) : 0;
+    return version || !folder ? version : strtoul(folder + strlen("/llvm-"), NULL, 10);
 }
 
-/* The first on PATH of that name or, for NULL, the newest clang there. */
-static const char *search_path(const char *name, Arena *arena)
+/* The first on PATH of that name, or the newest there of its numbered releases. */
+static const char *search_path(const char *name, bool newest, Arena *arena)
 {
     WordList folders = split_at(getenv("PATH"), ":", arena), candidates = {0};
     FOR_EACH(folder, &folders) {
-        VEC_PUSH_IN(arena, &candidates,
-                    arena_printf(arena, "%s/%s", *folder, name ? name : "clang"));
-        if (!name)
-            add_matches(arena_printf(arena, "%s/clang-[0-9][0-9]", *folder), arena, &candidates);
+        VEC_PUSH_IN(arena, &candidates, arena_printf(arena, "%s/%s", *folder, name));
+        if (newest)
+            add_matches(arena_printf(arena, "%s/%s-[0-9][0-9]", *folder, name), arena, &candidates);
     }
     const char *best = NULL;
     FOR_EACH(path, &candidates)
         if (access(*path, X_OK) == 0 &&
-            (!best || (!name && clang_version(*path) > clang_version(best))))
+            (!best || (newest && tool_version(*path) > tool_version(best))))
             best = *path;
     return best;
+}
+
+static const char *find_named(const char *name, Arena *arena)
+{
+    return strchr(name, '/') ? name : search_path(name, false, arena);
+}
+
+static const char *language_name(const Toolchain *toolchain)
+{
+    return toolchain->language == LANGUAGE_HIP ? "HIP" : "OpenCL C";
 }
 
 static bool find_clang(Toolchain *toolchain, const char *command, Arena *arena, Text *problem)
@@ -64,14 +74,15 @@ static bool find_clang(Toolchain *toolchain, const char *command, Arena *arena, 
     if (!toolchain->clang.count)
         VEC_PUSH_IN(arena, &toolchain->clang, NULL);
     const char *name = toolchain->clang.items[0];
-    const char *path = name && strchr(name, '/') ? name : search_path(name, arena);
+    const char *path = name ? find_named(name, arena) : search_path("clang", true, arena);
     bool exists = path && access(path, X_OK) == 0;
-    unsigned long version = exists ? clang_version(path) : 0;
+    unsigned long version = exists ? tool_version(path) : 0;
     toolchain->clang.items[0] = path;
     toolchain->version = version;
     if (exists && (!version || version >= OLDEST_CLANG))
         return true;
-    text_printf(problem, "OpenCL C needs clang %d or later, but ", OLDEST_CLANG);
+    text_printf(problem, "%s needs clang %d or later, but ", language_name(toolchain),
+                OLDEST_CLANG);
     if (exists)
         text_printf(problem, "%s is clang %lu", path, version);
     else
@@ -119,16 +130,54 @@ static bool find_library(Toolchain *toolchain, const Target *target, Arena *aren
     }
     toolchain->library = older;
     if (!older)
-        text_add(problem, "OpenCL C needs ROCm's device library, which was not found; install the "
-                          "package rocm-device-libs, or name its folder in " LIBRARY_VARIABLE);
+        text_printf(problem,
+                    "%s needs ROCm's device library, which was not found; install the "
+                    "package rocm-device-libs, or name its folder in " LIBRARY_VARIABLE,
+                    language_name(toolchain));
     return older != NULL;
+}
+
+static bool find_hip_headers(Toolchain *toolchain, Arena *arena, Text *problem)
+{
+    const char *named = getenv("HIP_PATH"), *rocm = getenv("ROCM_PATH");
+    WordList roots = split_at(named ? named : rocm, ":", arena);
+    if (!named) {
+        VEC_PUSH_IN(arena, &roots, "/usr");
+        add_matches("/opt/rocm*", arena, &roots);
+    }
+    FOR_EACH(root, &roots) {
+        toolchain->hip_root = *root;
+        if (access(arena_printf(arena, "%s/include/hip/hip_runtime.h", *root), R_OK) == 0)
+            return true;
+    }
+    text_add(problem, "HIP needs its headers, which were not found; install the package "
+                      "libamdhip64-dev, or name the folder that has include/hip in HIP_PATH");
+    return false;
 }
 
 bool toolchain_find(Toolchain *toolchain, const char *command, const Target *target, Arena *arena,
                     Text *problem)
 {
     return find_clang(toolchain, command, arena, problem) &&
-           find_library(toolchain, target, arena, problem);
+           find_library(toolchain, target, arena, problem) &&
+           (toolchain->language != LANGUAGE_HIP || find_hip_headers(toolchain, arena, problem));
+}
+
+const char *toolchain_find_llvm_dis(const char *command, Arena *arena, Text *problem)
+{
+    WordList words = split_at(command, " \t", arena);
+    const char *clang = words.count ? find_named(words.items[0], arena) : NULL, *path = NULL;
+    char real[PATH_MAX];
+    if (!words.count)
+        path = search_path("llvm-dis", true, arena);
+    else if (clang && realpath(clang, real))
+        path = file_beside(arena, real, "llvm-dis");
+    if (path && access(path, X_OK) == 0)
+        return path;
+    text_printf(problem,
+                "bitcode needs llvm-dis, which was not found %s%s; install the package llvm-22",
+                words.count ? "beside " : "on PATH", words.count ? words.items[0] : "");
+    return NULL;
 }
 
 /* Later releases have dropped some files, along with their uses. */
@@ -146,8 +195,9 @@ static WordList existing_files(const Toolchain *toolchain, const char *const *na
 
 WordList toolchain_function_files(const Toolchain *toolchain, Arena *arena)
 {
-    static const char *const names[] = {"opencl", "ocml", "ockl"};
-    return existing_files(toolchain, names, COUNT_OF(names), arena);
+    static const char *const names[] = {"hip", "opencl", "ocml", "ockl"};
+    size_t first = toolchain->language != LANGUAGE_HIP;
+    return existing_files(toolchain, names + first, COUNT_OF(names) - first, arena);
 }
 
 WordList toolchain_switch_files(const Toolchain *toolchain, const Target *target, unsigned effects,

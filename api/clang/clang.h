@@ -1,13 +1,13 @@
 /* The runs of clang that one build needs, through the cache. */
-#ifndef API_OPENCL_COMPILER_CLANG_H
-#define API_OPENCL_COMPILER_CLANG_H
+#ifndef API_CLANG_CLANG_H
+#define API_CLANG_CLANG_H
 
-#include "api/opencl/compiler/cache.h"
-#include "api/opencl/compiler/toolchain.h"
+#include "api/clang/cache.h"
+#include "api/clang/toolchain.h"
 
 typedef struct {
     Target target;
-    bool keeps_lines; /* at the cost of slower code */
+    char level; /* what follows -O; 'g' keeps lines, at the cost of slower code */
     Text *log;
     Text *commands; /* a line for each run; may be NULL */
     Arena arena;
@@ -17,9 +17,11 @@ typedef struct {
     unsigned files;
 } Clang;
 
-/* `command` is as for toolchain_find. Set the first four fields before, and close it either way.
- */
+/* `command` is as for toolchain_find. Set the first four fields and the toolchain's language
+ * before, and close it either way. */
 bool clang_open(Clang *clang, const char *command, Text *problem);
+/* In place of that, for steps that run another tool. */
+bool clang_make_folder(Clang *clang, Text *problem);
 void clang_close(Clang *clang);
 
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
 #define WITHOUT_PASSES "-emit-llvm", CC1("-disable-llvm-passes")
 
 ClangStep step_start(Clang *clang);
+ClangStep step_start_without_target(Clang *clang);
 void step_add_list(ClangStep *step, const char *const *words, size_t count);
 #define STEP_ADD(step, ...) \
     step_add_list(step, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))

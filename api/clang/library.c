@@ -1,11 +1,11 @@
-#include "api/opencl/compiler/library.h"
+#include "api/clang/library.h"
 
-#include "api/opencl/compiler/mangling.h"
+#include "api/clang/mangling.h"
 #include "core/embed.h"
 
 #include <string.h>
 
-EMBED_TEXT(library_corrections, "api/opencl/compiler/corrections.cl");
+EMBED_TEXT(library_corrections, "api/clang/corrections.cl");
 
 static int compare_names(const void *left, const void *right)
 {

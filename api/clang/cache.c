@@ -1,4 +1,4 @@
-#include "api/opencl/compiler/cache.h"
+#include "api/clang/cache.h"
 
 #include "core/file.h"
 #include "core/limits.h"

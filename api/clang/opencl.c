@@ -1,8 +1,8 @@
-#include "api/opencl/compiler/compiler.h"
+#include "api/clang/opencl.h"
 
-#include "api/opencl/compiler/language.h"
-#include "api/opencl/compiler/library.h"
-#include "api/opencl/compiler/mangling.h"
+#include "api/clang/back_end.h"
+#include "api/clang/language.h"
+#include "api/clang/mangling.h"
 #include "core/json.h"
 
 #include <string.h>
@@ -10,8 +10,7 @@
 #define ENABLED(name) ",+" #name
 #define HEADER_FOLDER "/headers" /* which exists only for clang */
 
-/* Errs on the side of yes, which only costs a run of the front end: its output is the next key. */
-static bool may_depend_on_more(const char *text, size_t length)
+bool may_depend_on_more(const char *text, size_t length)
 {
     static const char *const signs[] = {"include", "import", "embed", "__DATE__", "__TIME", "?\?/"};
     Text joined = {0};
@@ -26,13 +25,6 @@ static bool may_depend_on_more(const char *text, size_t length)
         found |= strstr(text_string(&joined), signs[i]) != NULL;
     text_free(&joined);
     return found;
-}
-
-/* clang's default depends on the chip, and the device says that it has denormals. */
-static void add_denormal_mode(ClangStep *step, unsigned effects)
-{
-    STEP_ADD(step, CC1(effects & OPTION_FLUSH_DENORMALS ? "-fdenormal-fp-math-f32=preserve-sign"
-                                                        : "-fdenormal-fp-math-f32=ieee"));
 }
 
 static void add_source(ClangStep *step, const Text *source)
@@ -58,7 +50,7 @@ static ClangStep start_front_end(Clang *clang, const BuildOptions *options)
              "-Dcl_khr_subgroups=1" /* clang gives it only to OpenCL C 2.0 and later */);
     if (language_has_halves(&clang->target))
         STEP_ADD(&step, CC1("-cl-ext=+cl_khr_fp16"));
-    add_denormal_mode(&step, options->effects);
+    step_add_denormal_mode(&step, options->effects);
     step_add_mangling(&step);
     /* The compilers that programs were written for only warn of these. */
     if (!(options->effects & OPTION_WARNINGS_FAIL))
@@ -67,70 +59,40 @@ static ClangStep start_front_end(Clang *clang, const BuildOptions *options)
     return step;
 }
 
-static bool finish_front_end(ClangStep *step, const Text *source, const BuildOptions *options,
-                             Text *out)
+void step_add_build_options(ClangStep *step, const BuildOptions *options)
 {
     FOR_EACH(word, &options->words)
         step->reads_unknown_files |=
             starts_with(*word, "-D") && may_depend_on_more(*word, strlen(*word));
     step_add_list(step, options->words.items, options->words.count);
+}
+
+static bool finish_front_end(ClangStep *step, const Text *source, const BuildOptions *options,
+                             Text *out)
+{
+    step_add_build_options(step, options);
     STEP_ADD(step, "-I.");
     add_source(step, source);
     return step_run(step, out);
 }
 
-/* The library's printf is a stub, so LLVM must turn the calls into stores before it is linked. */
-static bool lower_printf(Clang *clang, Text *ir)
+ClangStep opencl_start_whole_program(Clang *clang, const BuildOptions *options)
 {
-    if (!strstr(text_string(ir), " @printf("))
-        return true;
-    ClangStep step = step_start(clang);
-    STEP_ADD(&step, "-w", "-O1", "-S", "-emit-llvm");
-    step_add_file(&step, ".ll", ir);
-    text_truncate(ir, 0);
-    return step_run(&step, ir);
-}
-
-/* An access that LLVM moves out of a loop, or merges with another, loses its line. It must not
- * borrow the line before. At -O2 the back end moves some that no option stops. */
-static void add_optimisation(ClangStep *step)
-{
-    enum { FIRST_CLANG_TO_DISABLE_PASSES = 22 };
-    const Clang *clang = step->clang;
-    STEP_ADD(step, clang->keeps_lines ? "-O1" : "-O2", LLVM("-use-unknown-locations=Enable"));
-    if (clang->keeps_lines && clang->toolchain.version >= FIRST_CLANG_TO_DISABLE_PASSES)
-        STEP_ADD(step, LLVM("-opt-disable=licm"), LLVM("-pick-merged-source-locations"));
-    else if (clang->keeps_lines)
-        STEP_ADD(step, LLVM("-disable-licm-promotion"));
-}
-
-/* Functions that the front end left unoptimised say so themselves. */
-static bool generate_code(Clang *clang, const Text *ir, unsigned effects, Text *code_object)
-{
-    Text renamed = {0};
-    number_address_spaces(text_string(ir), &renamed);
-    bool ok = lower_printf(clang, &renamed);
-    ClangStep step = step_start(clang);
-    STEP_ADD(&step, "-w", "-c", LLVM("-amdgpu-internalize-symbols"));
-    add_optimisation(&step);
-    add_denormal_mode(&step, effects);
-    ok = ok && step_link_library(&step, text_string(&renamed), effects);
-    step_add_file(&step, ".ll", &renamed);
-    text_free(&renamed);
-    return ok && step_run(&step, code_object);
+    ClangStep step = start_front_end(clang, options);
+    STEP_ADD(&step, "-S");
+    /* No other file can supply a plain `inline` function where it is not inlined. */
+    if (!(options->effects & OPTION_CPLUSPLUS))
+        STEP_ADD(&step, "-fgnu89-inline");
+    return step;
 }
 
 bool compile_executable(Clang *clang, const Text *source, const BuildOptions *options,
                         Text *code_object)
 {
     Text ir = {0};
-    ClangStep step = start_front_end(clang, options);
-    STEP_ADD(&step, "-S");
-    /* No other file can supply a plain `inline` function where it is not inlined. */
-    if (!(options->effects & OPTION_CPLUSPLUS))
-        STEP_ADD(&step, "-fgnu89-inline");
+    ClangStep step = opencl_start_whole_program(clang, options);
     bool ok = finish_front_end(&step, source, options, &ir) &&
-              generate_code(clang, &ir, options->effects, code_object);
+              generate_code(clang, &ir, options->effects, true, code_object);
     text_free(&ir);
     return ok;
 }
@@ -195,7 +157,7 @@ bool link_executable(Clang *clang, const Text *bitcodes, size_t count, Text *cod
 {
     Text ir = {0};
     bool ok = link_modules(clang, bitcodes, count, "-S", &ir) &&
-              generate_code(clang, &ir, OPTION_EXACT_SQRT, code_object);
+              generate_code(clang, &ir, OPTION_EXACT_SQRT, true, code_object);
     text_free(&ir);
     return ok;
 }

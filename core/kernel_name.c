@@ -1,0 +1,134 @@
+#include "core/kernel_name.h"
+
+#include "core/text.h"
+
+#include <string.h>
+
+/* Or libiberty's headers would declare basename, as libc's do. */
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
+
+const char *kernel_display_name(Arena *arena, const char *symbol)
+{
+    char *demangled = cplus_demangle_v3(symbol, DMGL_NO_OPTS);
+    const char *name = arena_string(arena, demangled ? demangled : symbol);
+    free(demangled);
+    return name;
+}
+
+static const char *untemplated_name(Arena *arena, const char *symbol)
+{
+    const char *name = kernel_display_name(arena, symbol);
+    return arena_substring(arena, name, strcspn(name, "<"));
+}
+
+const char *kernel_bare_name(Arena *arena, const char *symbol)
+{
+    const char *name = untemplated_name(arena, symbol), *colon = strrchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+bool kernel_is_named(const char *symbol, const char *name)
+{
+    Arena arena = {0};
+    bool is_named = string_equal(name, symbol) ||
+                    string_equal(name, kernel_display_name(&arena, symbol)) ||
+                    string_equal(name, untemplated_name(&arena, symbol)) ||
+                    string_equal(name, kernel_bare_name(&arena, symbol));
+    arena_free(&arena);
+    return is_named;
+}
+
+/* "scale<float>(float*, int)" */
+static const char *full_name(Arena *arena, const char *symbol)
+{
+    char *demangled = cplus_demangle_v3(symbol, DMGL_PARAMS | DMGL_RET_DROP);
+    const char *name = arena_string(arena, demangled ? demangled : symbol);
+    free(demangled);
+    return name;
+}
+
+static bool equal_but_for_spaces(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+/* 0 if it does not name the symbol; otherwise more, the more of the name it spells out. */
+static unsigned closeness(const char *symbol, const char *name)
+{
+    if (string_equal(symbol, name))
+        return 3;
+    Arena arena = {0};
+    const char *shown = kernel_display_name(&arena, symbol),
+               *bare = kernel_bare_name(&arena, symbol);
+    unsigned found =
+        equal_but_for_spaces(name, shown) || equal_but_for_spaces(name, full_name(&arena, symbol))
+            ? 2
+            : kernel_is_named(symbol, name) ||
+                  equal_but_for_spaces(name,
+                                       arena_printf(&arena, "%s%s", bare, strchrnul(shown, '<')));
+    arena_free(&arena);
+    return found;
+}
+
+/* Overloads are told apart by their parameters. */
+static void list_names(const char *const *symbols, size_t count, Text *out)
+{
+    enum { MOST_LISTED = 40 };
+    Arena arena = {0};
+    const char *names[MOST_LISTED];
+    size_t listed = MIN_OF(count, MOST_LISTED);
+    for (size_t i = 0; i < listed; i++)
+        names[i] = kernel_display_name(&arena, symbols[i]);
+    for (size_t i = 0; i < listed; i++) {
+        size_t alike = 0;
+        for (size_t j = 0; j < listed; j++)
+            alike += string_equal(names[i], names[j]);
+        text_printf(out, "%s%s", i ? ", " : "",
+                    alike > 1 ? full_name(&arena, symbols[i]) : names[i]);
+    }
+    text_add(out, listed < count ? ", ..." : "");
+    arena_free(&arena);
+}
+
+size_t kernel_choose(const char *file, const char *const *symbols, size_t count,
+                     size_t kernel_count, const char *name, Diag *diag)
+{
+    size_t usual = kernel_count ? kernel_count : count, chosen = 0;
+    VEC(const char *) closest = {0};
+    for (size_t i = 0, best = 1; name && i < count && best < 3; i++) {
+        unsigned own = closeness(symbols[i], name);
+        closest.count = own > best ? 0 : closest.count;
+        best = MAX_OF(best, own);
+        if (own == best) {
+            VEC_PUSH(&closest, symbols[i]);
+            chosen = i;
+        }
+    }
+    size_t matches = name ? closest.count : usual;
+    const char *what = kernel_count ? "kernel" : "function";
+    Text names = {0};
+    if (matches != 1)
+        list_names(closest.count ? closest.items : symbols,
+                   closest.count ? closest.count
+                   : name        ? count
+                                 : usual,
+                   &names);
+    if (!count)
+        diag_error_in(diag, file, "it defines no function");
+    else if (!matches)
+        diag_error_in(diag, file, "there is no %s '%s'; it has: %s", what, name, names.data);
+    else if (matches > 1 && name)
+        diag_error_in(diag, file, "'%s' may mean any of these; choose one: %s", name, names.data);
+    else if (matches > 1)
+        diag_error_in(diag, file, "it has several %ss; choose one with --kernel: %s", what,
+                      names.data);
+    text_free(&names);
+    VEC_FREE(&closest);
+    return matches == 1 ? chosen : count;
+}
