@@ -25,7 +25,12 @@ class Verdict(Record):
     wave_size: int | None = None
     reason: str | None = None
     mismatch: Record | None = None
+    crash: Record | None = None
     case: str | None = None
+    report: str | None = None
+    fingerprint: str | None = None
+    known: bool | None = None
+    was: str | None = None
 
 
 def option_words(options: dict[str, object]) -> Iterator[str]:
@@ -61,7 +66,7 @@ def judge(command: str, options: dict[str, object], files: list[str]) -> list[Ve
 
 
 def diff(path: str | os.PathLike[str], **options: object) -> list[Verdict]:
-    """Judges a compiler on each function of an IR file.
+    """Judges a compiler on each function of a file, or of the files under a folder.
 
     Keywords are the command's options: against="llc -O2", mcpu="gfx803", time_limit=5. True stands
     for a flag, a tuple for values with commas between, and a list repeats its option.
