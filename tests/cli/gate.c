@@ -85,6 +85,8 @@ static const char *const refusals[][2] = {
     {"gcnsim diff t --junit absent/r.xml", "absent"},
     {"true | gcnsim diff t/a.ll --against -", "did the compiler before the pipe fail?"},
     {"gcnsim diff - --against - < t/a.ll", "cannot hold both"},
+    {"gcnsim test $SOURCE/docs/examples/squares.case --against 'sh cc.sh 1'", "needs the IR"},
+    {"gcnsim test $SOURCE/docs/examples/saxpy.case --against t/a.ll", "needs a compiler"},
 };
 
 TEST_ROWS(bad_input_is_named, COUNT_OF(refusals))
@@ -152,4 +154,22 @@ TEST(findings_with_one_fingerprint_are_merged_and_known_under_any_seed)
     Outcome other = shell("gcnsim merge 3.jsonl --baseline 1.jsonl");
     EXPECT_STATUS(same, 0);
     EXPECT_STATUS(other, 1);
+}
+
+TEST(saved_findings_pass_once_their_compiler_is_mended)
+{
+    set_up();
+    shell("gcnsim diff t/a.ll --save bugs " WRONG
+          "; cp -r $SOURCE/tests/api/released/findings old");
+    Outcome saved = shell("gcnsim test bugs old");
+    EXPECT_CONTAINS(saved.out, "0 passed, 4 failed");
+    Outcome wrong = shell("gcnsim test bugs --against 'sh cc.sh 22223' --junit r.xml");
+    EXPECT_STATUS(wrong, 1);
+    EXPECT_CONTAINS(scratch_read("r.xml"), "tests=\"1\" failures=\"1\" errors=\"0\"");
+    Outcome broken = shell("gcnsim test bugs --against false");
+    EXPECT_STATUS(broken, 2);
+    EXPECT_CONTAINS(broken.err, "false exited with 1");
+    Outcome mended = shell("gcnsim test bugs old/halve.halve --against 'sh cc.sh 22222'");
+    EXPECT_STATUS(mended, 0);
+    EXPECT_CONTAINS(mended.out, "2 passed, 0 failed");
 }
