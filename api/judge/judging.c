@@ -8,14 +8,15 @@
 #include <string.h>
 
 enum { MOST_TRIALS = 1000000 };
-enum { AGAINST, TIME_LIMIT, TRIALS, SAVE, SHARD, VERBOSE };
+enum { AGAINST, TIME_LIMIT, TRIALS, SAVE, BISECT, SHARD, VERBOSE };
 
 static const Option options[] = {
     {AGAINST, "against", 0, "WHAT",
      "own (default), a compiler's command line, compiled code, other IR, or -"},
     {TIME_LIMIT, "time-limit", 0, "SECONDS", "for one run of the compiler (default 20)"},
     {TRIALS, "trials", 0, "N", "sets of inputs (default: more for cheaper functions)"},
-    {SAVE, "save", 0, "DIR", "shrink each mismatch, and keep it as a case file"},
+    {SAVE, "save", 0, "DIR", "shrink each mismatch or crash, and keep it with a report to file"},
+    {BISECT, "bisect", 0, NULL, "name the pass of llc, opt or clang that is at fault"},
     {SHARD, "shard", 0, "I/N", "take every Nth function, from the Ith"},
     {VERBOSE, "verbose", 'v', NULL, "list the functions that match too"},
 };
@@ -67,6 +68,7 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
         return *value->text ? output_check_folder(judging->save_folder, diag)
                             : diag_error(diag, value->loc, "--save needs a folder");
     case SHARD: return parse_shard(judging, value, diag);
+    case BISECT: judging->bisect = true; return true;
     default: judging->verbose = true; return true;
     }
 }
@@ -133,6 +135,8 @@ void judging_investigate(const Judging *judging, const Source *source, const Ver
 {
     if (judging->save_folder)
         verify_shrink(source, verify, judgement, arena);
+    if (judging->bisect)
+        verify_bisect(source, verify, judgement, arena);
 }
 
 void judging_report(Judging *judging, const Judgement *judgement, const char *fingerprint,

@@ -129,12 +129,17 @@ bool verify_module(const Source *source, const VerifyOptions *options, Judgement
 /* How many functions the text defines, without parsing it. */
 size_t verify_count_definitions(const Source *source);
 
-/* Shrinks a mismatch of `source` while it stays one of the same kind, and sets its `shrunk`. Code
- * that is already compiled cannot follow, so there the text stays as it is. */
+/* These three take a mismatch or a crash of `source`. */
+
+/* Shrinks the function while it fails in the same way, and sets `shrunk`. That stays NULL if it
+ * does not fail alone, and for code or IR that is given, which cannot follow. */
 void verify_shrink(const Source *source, const VerifyOptions *options, Judgement *judgement,
                    Arena *arena);
-/* Writes a mismatch, shrunk if it has been, as `folder`/`name`/`name`.case with the files that the
- * case needs, and sets its `case_path`. The folders are made. */
+/* Sets `blame`, for the shrunk function if there is one. */
+void verify_bisect(const Source *source, const VerifyOptions *options, Judgement *judgement,
+                   Arena *arena);
+/* Writes it, shrunk if it has been, into `folder`/`name`, and sets its paths. Its `reason` and
+ * `mismatch` become those of what is saved. The folders are made. */
 bool verify_save(const Source *source, const VerifyOptions *options, Judgement *judgement,
                  const char *folder, const char *name, Arena *arena, Diag *diag);
 

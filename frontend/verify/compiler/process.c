@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_PRINTED_BYTES = 1 << 20, READ_END = 0, WRITE_END = 1, POLL_MILLISECONDS = 50 };
+enum { READ_END = 0, WRITE_END = 1, POLL_MILLISECONDS = 50 };
 
 /* LLVM takes a second to name the frames of a crash, and only the message is wanted. */
 static char **child_environment(char *temporary_folder)

@@ -6,6 +6,8 @@
 
 #include <stdatomic.h>
 
+enum { MOST_PRINTED_BYTES = 1 << 27 }; /* enough for the IR after every pass */
+
 typedef enum {
     PROCESS_EXITED,      /* `code` is its exit status */
     PROCESS_SIGNALLED,   /* `code` is the signal */

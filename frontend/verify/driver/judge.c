@@ -210,9 +210,9 @@ static bool note_outcome(Judge *judge, Witness *witness, JudgeOptions judge_opti
     if (!judge_options.hasty)
         witness_reduce(witness, &judge->plan, &judge->candidate);
     report_mismatch(judge->arena, witness, &judge->plan, &judge->candidate, judgement);
-    if (judge_options.destination)
-        save_case(judge_options.destination, judge->job, witness, &judge->plan, &judge->candidate,
-                  judgement);
+    if (judge_options.examine)
+        judge_options.examine(judge_options.examiner, &(Failure){judge->job, judgement, witness,
+                                                                 &judge->plan, &judge->candidate});
     return false;
 }
 
@@ -366,6 +366,9 @@ void judge_job(const Job *job, const VerifyOptions *options, JudgeOptions judge_
         list_blocks(&judge);
         steering_free(judge.steering);
     }
+    if (judgement->verdict == VERDICT_ERROR && judge_options.examine)
+        judge_options.examine(judge_options.examiner,
+                              &(Failure){.job = job, .judgement = judgement});
     candidate_free(&judge.candidate);
     if (judge.plan.program)
         plan_free(&judge.plan);

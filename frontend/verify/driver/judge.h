@@ -2,13 +2,14 @@
 #ifndef FRONTEND_VERIFY_DRIVER_JUDGE_H
 #define FRONTEND_VERIFY_DRIVER_JUDGE_H
 
-#include "frontend/verify/mismatch/save.h"
+#include "frontend/verify/mismatch/failure.h"
 
 /* What to do beyond the verdict. */
 typedef struct {
-    bool hasty;               /* give up early, and leave a mismatch's input as it was found */
-    unsigned effort;          /* a multiple of the usual work; at least 1 */
-    Destination *destination; /* NULL not to save it */
+    bool hasty;      /* give up early, and leave a mismatch's input as it was found */
+    unsigned effort; /* a multiple of the usual work; at least 1 */
+    void (*examine)(void *examiner, const Failure *failure); /* may be NULL */
+    void *examiner;
 } JudgeOptions;
 
 /* The judgement has its names already; what is added lives in `arena`. */

@@ -54,6 +54,11 @@ static const char *publish(Arena *arena, const char *draft, const char *wanted, 
     }
 }
 
+static const char *moved(Arena *arena, const char *file, const char *folder)
+{
+    return file && folder ? arena_printf(arena, "%s%s", folder, strrchr(file, '/')) : NULL;
+}
+
 bool verify_keep(const Source *source, const VerifyOptions *options, Judgement *judgement,
                  const char *folder, const char *name, Arena *arena, Diag *diag)
 {
@@ -64,12 +69,14 @@ bool verify_keep(const Source *source, const VerifyOptions *options, Judgement *
     const char *drafts = arena_printf(arena, "%s%s.draft-%016" PRIx64, folder, slash, unique);
     bool ok = subject_defer_interruption(&options->subject) &&
               verify_save(source, options, judgement, drafts, name, arena, diag);
-    if (judgement->case_path) {
-        const char *path = publish(arena, arena_printf(arena, "%s/%s", drafts, name),
-                                   arena_printf(arena, "%s%s%s", folder, slash, name), diag);
-        judgement->case_path = path ? arena_printf(arena, "%s/%s.case", path, name) : NULL;
+    const char *path = NULL;
+    if (judgement->report_path) {
+        path = publish(arena, arena_printf(arena, "%s/%s", drafts, name),
+                       arena_printf(arena, "%s%s%s", folder, slash, name), diag);
         ok = ok && path;
     }
+    judgement->case_path = moved(arena, judgement->case_path, path);
+    judgement->report_path = moved(arena, judgement->report_path, path);
     folder_remove(drafts);
     subject_allow_interruption(&options->subject);
     return ok;

@@ -242,6 +242,7 @@ static void add_registers(Saver *saver)
 static void add_program(Saver *saver, const Job *job, const Judgement *judgement)
 {
     Text text = {0};
+    text_add(&text, saver->destination->header);
     print_harnessed(&job->harness, &text);
     write_text(saver, ".ll", &text);
     text_truncate(&text, 0);
@@ -292,9 +293,12 @@ static void add_launch(Saver *saver)
     text_add_char(&saver->lines, '\n');
 }
 
-void save_case(Destination *destination, const Job *job, const Witness *witness, InputPlan *plan,
-               const Candidate *candidate, const Judgement *judgement)
+bool save_case(const Destination *destination, const Failure *failure)
 {
+    const Witness *witness = failure->witness;
+    const Candidate *candidate = failure->candidate;
+    const Judgement *judgement = failure->judgement;
+    InputPlan *plan = failure->plan;
     Saver saver = {
         .destination = destination, .witness = witness, .plan = plan, .candidate = candidate};
     saver.ok = candidate_setup(candidate, plan, &witness->trial, &witness->reference, &saver.setup,
@@ -307,7 +311,7 @@ void save_case(Destination *destination, const Job *job, const Witness *witness,
         if (saver.setup.poison.count)
             case_add_comment(&saver.lines,
                              "A case cannot hold the input that was poison; run diff again.");
-        add_program(&saver, job, judgement);
+        add_program(&saver, failure->job, judgement);
         add_launch(&saver);
         if (candidate->program && ir_is_shader(plan->harness->function))
             add_registers(&saver);
@@ -322,8 +326,8 @@ void save_case(Destination *destination, const Job *job, const Witness *witness,
                             "variable.expected.txt");
         write_text(&saver, ".case", &saver.lines);
     }
-    destination->saved = saver.ok;
     trial_setup_free(&saver.setup);
     text_free(&saver.lines);
     arena_free(&saver.arena);
+    return saver.ok;
 }

@@ -2,18 +2,16 @@
 #ifndef FRONTEND_VERIFY_MISMATCH_SAVE_H
 #define FRONTEND_VERIFY_MISMATCH_SAVE_H
 
-#include "frontend/verify/compiler/build.h"
-#include "frontend/verify/mismatch/witness.h"
+#include "frontend/verify/mismatch/failure.h"
 
 typedef struct {
     const char *folder; /* which exists, and is the case's own */
     const char *name;
     const char *subject; /* as the user gave it */
+    const char *header;  /* lines to put before the IR */
     Diag *diag;
-    bool saved;
 } Destination;
 
-void save_case(Destination *destination, const Job *job, const Witness *witness, InputPlan *plan,
-               const Candidate *candidate, const Judgement *judgement);
+bool save_case(const Destination *destination, const Failure *failure);
 
 #endif

@@ -35,13 +35,11 @@ TEST_ROWS(a_planted_fault_is_caught_and_its_case_replays, COUNT_OF(ROWS))
     const char *name = ROWS[row].function;
     shell("grep -B1 '@%s(' " FILE_OF_FUNCTIONS " | sed -n 's/^; Edit: //p' > edit.sed", name);
     scratch_write("wrong.sh", "gcnsim compile \"$2\" \"$3\" | sed -E -f edit.sed > \"$5\"\n");
-    Outcome outcome = shell("gcnsim diff " FILE_OF_FUNCTIONS
-                            " --kernel %s --against 'sh wrong.sh' --trials 60 --save cases",
-                            name);
-    EXPECT_STATUS(outcome, 1);
-    EXPECT_CONTAINS(outcome.out, ROWS[row].shown);
+    const char *diff = "gcnsim diff " FILE_OF_FUNCTIONS " --against 'sh wrong.sh' --trials 60";
+    EXPECT_CONTAINS(shell("%s --kernel %s", diff, name).out, ROWS[row].shown);
+    EXPECT_STATUS(shell("%s --kernel %s --save cases", diff, name), 1);
     EXPECT_CONTAINS(shell("gcnsim test cases").out, "0 passed, 1 failed");
-    EXPECT_STATUS(shell("cd cases/*/ && gcnsim compile *.ll -o *.s && gcnsim test ."), 0);
+    EXPECT_STATUS(shell("cd cases/*/ && gcnsim compile *%s.ll -o *.s && gcnsim test .", name), 0);
 }
 
 TEST(a_case_of_compiled_code_holds_what_its_loaded_pointers_reach)

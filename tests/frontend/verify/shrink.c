@@ -1,4 +1,4 @@
-#include "frontend/verify/driver/shrink.h"
+#include "frontend/verify/shrink/shrink.h"
 #include "tests/frontend/ir/sample.h"
 
 static bool holds_division(void *self, const char *candidate)
