@@ -58,6 +58,7 @@ void dispatch_prepare_workers(Dispatch *dispatch, unsigned count)
         worker->dirty_agprs = MAX_OF(worker->dirty_agprs, dispatch->startup.agprs);
         worker->waves = worker->instructions = 0;
         worker->work = (ThreadWork){0};
+        worker->observers = dispatch->job.observers;
         if (worker->engine && worker->engine_end == end && worker->engine_target == kernel->target)
             continue;
         if (worker->engine)

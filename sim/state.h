@@ -42,6 +42,7 @@ struct Worker {
     uint32_t (*item_ids)[WAVE_LANES]; /* [3 * wave + axis], for groups of `item_id_size` */
     uint32_t item_id_size[3];
 
+    const Observer *observers;    /* SimJob.observer_count of them, in this launch */
     uint64_t waves, instructions; /* ended and run, in this launch */
     ThreadWork work;
 };
@@ -119,6 +120,8 @@ static inline GroupSlot *group_slot(const Group *group)
 void dispatch_prepare_workers(Dispatch *dispatch, unsigned count);
 void dispatch_report(Dispatch *dispatch, const Group *group, unsigned wave, WaveFault fault);
 
+/* Tells the observers. */
+void group_announce(const Group *group, GroupEvent event);
 /* Gives a group its waves and LDS, whose contents are left as they were. */
 Group *group_allocate(Dispatch *dispatch, Worker *worker, uint64_t index);
 /* The same, with everything at its first value. */

@@ -136,8 +136,23 @@ static inline Step peek(const Group *group, unsigned wave)
     Fetched *fetched = &worker->fetches[state->pc / 4 % RECENT_FETCHES];
     if (fetched->address != state->pc)
         *fetched = fetch(group->dispatch->simulator, worker, state->pc);
-    return (Step){group,           state, wave, fetched->inst, state->pc, fetched->inst_index,
-                  wave_exec(state)};
+    return (Step){.group = group,
+                  .wave = state,
+                  .wave_index = wave,
+                  .inst = fetched->inst,
+                  .address = state->pc,
+                  .inst_index = fetched->inst_index,
+                  .exec = wave_exec(state),
+                  .observers = worker->observers,
+                  .observer_count = group->dispatch->job.observer_count};
+}
+
+void group_announce(const Group *group, GroupEvent event)
+{
+    const Observer *observers = group_slot(group)->worker->observers;
+    for (size_t i = 0; i < group->dispatch->job.observer_count; i++)
+        if (observers[i].group)
+            observers[i].group(observers[i].self, group, event);
 }
 
 Step group_peek(const Group *group, unsigned wave)

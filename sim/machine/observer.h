@@ -7,6 +7,7 @@
 #include "isa/inst.h"
 
 typedef struct Group Group;
+typedef struct Observer Observer;
 typedef struct Wave Wave;
 
 typedef enum { SPACE_GLOBAL, SPACE_LDS, SPACE_GDS, SPACE_SCRATCH } Space;
@@ -32,6 +33,7 @@ typedef struct {
     const uint64_t *addr;
     /* Hints: lanes that are known to go on where the one before stops, or to have its address. */
     uint64_t following, repeating;
+    bool in_one_region; /* a hint too, for global memory */
 } Access;
 
 /* One instruction of one wave. */
@@ -44,6 +46,9 @@ typedef struct {
     /* Instructions are numbered densely from 0 across the program, for side tables. */
     uint32_t inst_index;
     uint64_t exec; /* before it ran */
+    /* Those that watch this wave's thread. */
+    const Observer *observers;
+    size_t observer_count;
 } Step;
 
 typedef enum {
@@ -53,12 +58,20 @@ typedef enum {
 } GroupEvent;
 
 /* Any hook may be NULL. Observers never change the machine's state. */
-typedef struct {
+struct Observer {
     void *self;
     void (*before)(void *self, const Step *step);
     void (*access)(void *self, const Step *step, const Access *access); /* before memory changes */
     void (*after)(void *self, const Step *step);                        /* unless it faulted */
     void (*group)(void *self, const Group *group, GroupEvent event);
-} Observer;
+};
+
+/* Tells the observers of an access that the instruction is about to make. */
+static inline void step_notify(const Step *step, const Access *access)
+{
+    for (size_t i = 0; i < step->observer_count; i++)
+        if (step->observers[i].access)
+            step->observers[i].access(step->observers[i].self, step, access);
+}
 
 #endif
