@@ -64,7 +64,7 @@ const Inst *engine_inst(Engine *engine, uint64_t pc)
 static bool block_fits(const CodeBlock *block, const Wave *wave, uint64_t pc)
 {
     return block->pc == pc && block->mode == (wave->mode & MODE_TRANSLATED) &&
-           block->kind == wave->engine->kind;
+           block->kind == wave->engine->kind && block->length == wave->engine->length;
 }
 
 static __attribute__((noinline)) CodeBlock *find_or_translate(Engine *engine, const Wave *wave,
@@ -99,7 +99,7 @@ Op *op_stop(Wave *wave, const Op *op, WaveStatus status, uint64_t next_pc)
 Op *op_jump(Wave *wave, Op *op, uint64_t pc)
 {
     Engine *engine = wave->engine;
-    if (engine->kind == BLOCK_STEP)
+    if (engine->length)
         return op_stop(wave, op, engine_ends_at(engine, pc) ? WAVE_ENDED : WAVE_READY, pc);
     wave->steps += op->steps;
     if (!op->target || !block_fits(block_of(op->target), wave, pc))
@@ -125,6 +125,7 @@ WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit)
 {
     wave->engine = engine;
     engine->kind = wave->unwatched ? BLOCK_LEAN : BLOCK_EXACT;
+    engine->length = 0;
     Op *op = first_op(engine, wave, wave->pc);
     while (wave->steps < step_limit) {
         op = op->run(wave, op);
@@ -136,11 +137,22 @@ WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit)
     return wave->status;
 }
 
-WaveStatus wave_step(Engine *engine, Wave *wave)
+static inline WaveStatus run_one_block(Engine *engine, Wave *wave, BlockKind kind, unsigned length)
 {
     wave->engine = engine;
-    engine->kind = BLOCK_STEP;
+    engine->kind = kind;
+    engine->length = length;
     Op *op = first_op(engine, wave, wave->pc);
     op->run(wave, op);
     return wave->status;
+}
+
+WaveStatus wave_step(Engine *engine, Wave *wave)
+{
+    return run_one_block(engine, wave, BLOCK_STEP, 1);
+}
+
+WaveStatus wave_run_stretch(Engine *engine, Wave *wave, unsigned length)
+{
+    return run_one_block(engine, wave, wave->unwatched ? BLOCK_LEAN : BLOCK_EXACT, length);
 }

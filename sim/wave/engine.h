@@ -23,6 +23,7 @@ typedef struct CodeBlock {
     uint64_t pc;
     uint32_t mode;
     BlockKind kind;
+    unsigned length;         /* as Engine.length was */
     struct CodeBlock *other; /* at the same pc */
     Op ops[];
 } CodeBlock;
@@ -33,7 +34,8 @@ struct Engine {
     Target target;
     const Memory *memory;
     HostPath path;
-    BlockKind kind; /* of the run in progress */
+    BlockKind kind;  /* of the run in progress */
+    unsigned length; /* its instructions, if it is one block that then stops; else 0 */
     bool has_end;
     uint64_t end_pc;
     unsigned vgprs_touched, agprs_touched;

@@ -199,7 +199,7 @@ CodeBlock *translate(Engine *engine, uint64_t pc, uint32_t mode)
             emit(&t, run_end_of_code);
             break;
         }
-        if (t.steps && (t.kind == BLOCK_STEP || !has_room_for(&t, pc, jumped))) {
+        if (engine->length ? t.steps == engine->length : t.steps && !has_room_for(&t, pc, jumped)) {
             emit(&t, run_continue)->src[0] = constant_source(t.pc);
             break;
         }
@@ -211,6 +211,7 @@ CodeBlock *translate(Engine *engine, uint64_t pc, uint32_t mode)
     block->pc = pc;
     block->mode = mode;
     block->kind = t.kind;
+    block->length = engine->length;
     memcpy(block->ops, engine->draft.items, bytes);
     return block;
 }

@@ -37,5 +37,7 @@ const WaveFault *engine_fault(const Engine *engine);
 WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit);
 /* Executes one instruction. */
 WaveStatus wave_step(Engine *engine, Wave *wave);
+/* Executes `length` instructions as one block. But for s_branch, only the last may leave it. */
+WaveStatus wave_run_stretch(Engine *engine, Wave *wave, unsigned length);
 
 #endif
