@@ -9,10 +9,11 @@
  * PATH(enumerator, name, macro that keeps its argument where the path is built, can this CPU run
  * it?)
  */
-#define HOST_PATHS(PATH)                             \
-    PATH(HOST_BASELINE, baseline, ON_ANY_HOST, true) \
-    PATH(HOST_AVX2, avx2, ON_X86,                    \
-         CPU_HAS("avx2") && CPU_HAS("fma") && CPU_HAS("bmi") && CPU_HAS("bmi2"))
+#define HOST_PATHS(PATH)                                                         \
+    PATH(HOST_BASELINE, baseline, ON_ANY_HOST, true)                             \
+    PATH(HOST_AVX2, avx2, ON_X86,                                                \
+         CPU_HAS("avx2") && CPU_HAS("fma") && CPU_HAS("bmi") && CPU_HAS("bmi2")) \
+    PATH(HOST_AVX512, avx512, WHERE_AVX512_IS_BUILT, RUNS_AVX512)
 
 #define ON_ANY_HOST(...) __VA_ARGS__
 #if defined(__x86_64__) && !defined(GCNSIM_PORTABLE)
@@ -21,10 +22,21 @@
 #define ON_X86(...)
 #endif
 
+/* For the tests, a host without AVX-512 builds that path from the compiler's vector types. */
+#ifdef GCNSIM_GENERIC_AVX512
+#define WHERE_AVX512_IS_BUILT ON_ANY_HOST
+#define RUNS_AVX512 true
+#else
+#define WHERE_AVX512_IS_BUILT ON_X86
+#define RUNS_AVX512                                                                 \
+    (host_path_available(HOST_AVX2) && CPU_HAS("avx512f") && CPU_HAS("avx512bw") && \
+     CPU_HAS("avx512cd") && CPU_HAS("avx512dq") && CPU_HAS("avx512vl"))
+#endif
+
 #define HOST_PATH_ENUMERATOR(path, ...) path,
 typedef enum { HOST_PATHS(HOST_PATH_ENUMERATOR) HOST_PATH_COUNT } HostPath;
 
-/* "baseline|avx2" */
+/* "baseline|avx2|avx512" */
 #define HOST_PATH_CHOICE(path, name, ...) "|" #name
 #define HOST_PATH_CHOICES (&HOST_PATHS(HOST_PATH_CHOICE)[1])
 

@@ -67,7 +67,7 @@ static inline Op *op_next(Wave *wave, Op *op)
 Op *op_fault(Wave *wave, const Op *op, const char *kind, int lane, const char *format, ...)
     PRINTF_LIKE(5, 6);
 
-/* Names what a file under lanes/ exports: HOSTED(name) is name_baseline or name_avx2. */
+/* Names what a file under lanes/ exports: HOSTED(name) is name_avx2, say. */
 #define HOSTED(name) HOSTED_FOR(name, HOST)
 #define HOSTED_FOR(name, host) HOSTED_PASTE(name, host)
 #define HOSTED_PASTE(name, host) name##_##host

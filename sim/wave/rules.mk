@@ -4,6 +4,11 @@ GCC_LANE_FLAGS := -fno-tree-vectorize -fno-tree-reassoc -fno-tree-ter -fno-tree-
 LANE_FLAGS := -fno-strict-aliasing \
 	$(if $(findstring clang,$(shell $(CC) --version)),,$(GCC_LANE_FLAGS))
 
+# These keep to narrower chunks on the avx512 path.
+NARROW_LANES := memory memory_move matrix
+$(foreach folder,avx512 generic,$(NARROW_LANES:%=$(BUILD)/obj/$(folder)/sim/wave/lanes/%.o)): \
+	WIDE_CHUNKS :=
+
 # These run under each of the host's rounding modes.
 $(BUILD)/obj/sim/wave/each_lane.o $(BUILD)/obj/sim/wave/scaled_fma.o: FILE_FLAGS := -frounding-math
 # Every wave starts with copies that the C library makes several times faster than inline code.

@@ -29,6 +29,10 @@ static bool is_selected(const char *file, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+#ifdef GCNSIM_GENERIC_AVX512
+    puts("AVX-512 cannot run here, so its source is tested through the compiler's vector types.");
+    fflush(stdout);
+#endif
     Suite *suite = suite_create("gcnsim");
     TCase *file_case = NULL;
     const char *file = "";

@@ -22,13 +22,19 @@ typedef struct {
     I32 fine;
 } Estimate;
 
-/* The cubic of lane i, and in a chunk of eight that of the lane four on. */
+/* The cubic of lane i of each four. */
 INLINE U64 cubics_of_lane(const Cubic *segments, U32 index, unsigned i)
 {
-    uint32_t __attribute__((vector_size(sizeof(Cubic)))) first, second;
-    memcpy(&first, &segments[index[i]], sizeof first);
-    memcpy(&second, &segments[index[i + CHUNK_LANES - 4]], sizeof second);
-    return (U64)__builtin_shufflevector(first, second, LANE_NUMBERS);
+    uint32_t __attribute__((vector_size(sizeof(Cubic)))) quads[CHUNK_LANES / 4];
+    _Pragma("GCC unroll 4") FOR_QUADS(first)
+        memcpy(&quads[first / 4], &segments[index[first + i]], sizeof(Cubic));
+#if CHUNK_BYTES == 64
+    return (U64)__builtin_shufflevector(
+        __builtin_shufflevector(quads[0], quads[1], 0, 1, 2, 3, 4, 5, 6, 7),
+        __builtin_shufflevector(quads[2], quads[3], 0, 1, 2, 3, 4, 5, 6, 7), LANE_NUMBERS);
+#else
+    return (U64)__builtin_shufflevector(quads[0], quads[COUNT_OF(quads) - 1], LANE_NUMBERS);
+#endif
 }
 
 INLINE Cubics cubics_at(const Cubic *segments, U32 index)
