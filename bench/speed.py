@@ -8,6 +8,7 @@ rocm-device-libs, time, pocl-opencl-icd, python3-numpy and python3-pyopencl.
 import argparse
 import json
 import os
+import platform
 import statistics
 import subprocess
 import sys
@@ -117,7 +118,16 @@ def time_gcnsim(args: argparse.Namespace, work: Workload, *options: str) -> Run:
     return best
 
 
+def describe_host() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    facts = {line.partition(":")[0].strip(): line.partition(":")[2].strip() for line in lines}
+    vectors = [name for name in ("avx2", "avx512f") if name in facts.get("flags", "").split()]
+    cores = f"{len(os.sched_getaffinity(0))} cores"
+    return ", ".join([facts.get("model name", platform.machine()), cores, *vectors[-1:]])
+
+
 def compare_with_pocl(args: argparse.Namespace, folder: Path) -> float:
+    print(f"{args.mcpu} on {describe_host()}")
     print(f"{'kernel':12}{'PoCL ms':>9}{'gcnsim ms':>11}{'ratio':>7}{'M instr/s':>11}"
           f"{'outside ms':>12}")
     ratios = []
@@ -130,7 +140,8 @@ def compare_with_pocl(args: argparse.Namespace, folder: Path) -> float:
               f"{run.instructions / run.seconds / 1e6:11.0f}"
               f"{(run.wall - run.seconds) * 1e3:12.0f}", flush=True)
     mean = statistics.geometric_mean(ratios)
-    print(f"geometric mean {mean:.2f}")
+    worst, slowest = max(zip(ratios, args.sources))
+    print(f"geometric mean {mean:.2f}, worst {worst:.2f} ({slowest.stem})")
     return mean
 
 
