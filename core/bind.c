@@ -11,6 +11,7 @@
 
 enum { DEFAULT_INTEGER = 64, DEFAULT_FLOAT = 2, DEFAULT_LDS_BYTES_PER_ITEM = 16 };
 enum { DENSE_BYTES_PER_ITEM = 64 }; /* of a buffer of zeros, the part that a launch may well fill */
+enum { OUTPUT_BYTES_PER_ITEM = 16 }; /* one that is no larger will most likely be filled whole */
 
 typedef struct {
     const LaunchRequest *request;
@@ -58,6 +59,9 @@ static const Region *make_buffer(const Binder *binder, const char *name,
     region->type = given && given->data.type ? given->data.type : type;
     bool sparse = !given || given->data.fill == FILL_ZERO || given->data.fill == FILL_DUMP;
     region_prefer_huge_pages(region, sparse ? grid_items(binder) * DENSE_BYTES_PER_ITEM : size);
+    if (given && given->data.fill == FILL_ZERO &&
+        size <= grid_items(binder) * OUTPUT_BYTES_PER_ITEM)
+        region_commit(region);
     bool filled = !given || data_fill(&given->data, request_seed_for(binder->request, name),
                                       region->bytes, binder->diag);
     return filled ? region : NULL;

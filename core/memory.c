@@ -52,6 +52,14 @@ void region_prefer_huge_pages(const Region *region, uint64_t dense_bytes)
                 MADV_HUGEPAGE);
 }
 
+void region_commit(const Region *region)
+{
+    enum { PAGE_BYTES = 4096, MOST_BYTES = 256 << 20 };
+    volatile uint8_t *bytes = region->bytes;
+    for (uint64_t at = 0; region->size <= MOST_BYTES && at < region->size; at += PAGE_BYTES)
+        bytes[at] = 0;
+}
+
 static Region *insert(Memory *memory, Region made)
 {
     size_t name_bytes = strlen(made.name) + 1;

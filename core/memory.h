@@ -24,7 +24,7 @@ typedef struct {
     uint32_t index;
     const void *owner; /* see Memory.scope */
     uint64_t base, size;
-    uint8_t *bytes;   /* nothing outside these `size` bytes may be touched */
+    uint8_t *bytes;   /* nothing outside these `size` bytes may be written or used */
     void *allocation; /* NULL if the bytes are the host's */
     /* A bit for each bit of `bytes`, set once it holds something. NULL if all of them do. */
     uint8_t *written;
@@ -87,6 +87,10 @@ enum { DENSE_BUFFER_BYTES = 64 << 20 };
 /* For the start of a region, if it will be used densely. Huge pages spare a kernel that streams
  * through it page faults and TLB misses, but one word written takes 2 MiB. */
 void region_prefer_huge_pages(const Region *region, uint64_t dense_bytes);
+
+/* Gives a new region its pages now, as filling it would, unless it is huge. A launch's threads
+ * would otherwise take the faults, twice for a page that is first read, and wait for each other. */
+void region_commit(const Region *region);
 
 static inline bool region_holds(const Region *region, uint64_t address, uint64_t size)
 {
