@@ -222,6 +222,14 @@ bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, D
     return true;
 }
 
+/* Each axis then holds v0 for a kernel that asks for the ids up to that one. */
+static void pack_item_ids(uint32_t (*ids)[WAVE_LANES], unsigned lanes)
+{
+    for (unsigned axis = 1; axis < 3; axis++)
+        for (unsigned lane = 0; lane < lanes; lane++)
+            ids[axis][lane] = ids[axis - 1][lane] | ids[axis][lane] << axis * PACKED_ID_BITS;
+}
+
 /* Work-items are packed into waves with x varying fastest. Unused lanes go on counting in x. */
 static void compute_item_ids(Worker *worker, const Group *group)
 {
@@ -238,6 +246,9 @@ static void compute_item_ids(Worker *worker, const Group *group)
         for (unsigned axis = 0; !unused && ++id[axis] == group->size[axis] && axis < 2; axis++)
             id[axis] = 0;
     }
+    if (packs_item_ids(group->dispatch))
+        for (unsigned wave = 0; wave < group->wave_count; wave++)
+            pack_item_ids(&worker->item_ids[3 * wave], lanes);
 }
 
 static void apply_preset(Wave *wave, const Preset *preset)
@@ -298,7 +309,7 @@ static void start_sgprs(const Group *group, unsigned index)
             (uint32_t)(wave->port->scratch_address - ADDRESS_SCRATCH);
     wave_set_pair(wave, REG_EXEC, group->waves[index].lanes);
     if (wave_lanes(wave) < WAVE_LANES)
-        register_write(wave, REG_EXEC_HI, 0, 0);
+        wave->sgpr[SLOT_IDLE_EXEC_HI] = 0;
 }
 
 /* Zeros up to `dirty`, but for junk in the first `filled`. */
@@ -307,13 +318,6 @@ static void clear_registers(Vreg *first, size_t filled, size_t dirty, uint64_t s
     if (filled)
         fill_unwritten(first, filled * sizeof(Vreg), seed | 1);
     memset(first + filled, 0, (dirty - filled) * sizeof(Vreg));
-}
-
-static void pack_item_ids(Vreg *v0, uint32_t (*ids)[WAVE_LANES], size_t axes)
-{
-    for (size_t axis = 1; axis < axes; axis++)
-        for (unsigned lane = 0; lane < WAVE_LANES; lane++)
-            v0->u32[lane] |= ids[axis][lane] << axis * PACKED_ID_BITS;
 }
 
 void abi_start_waves(Group *group)
@@ -327,6 +331,7 @@ void abi_start_waves(Group *group)
     worker_note_dirty(worker);
     uint64_t seed = dispatch->job.launch->garbage_seed;
     size_t axes = item_id_count(kernel), ids = packs_item_ids(dispatch) ? 1 : axes;
+    size_t first_row = ids < axes ? axes - 1 : 0;
     size_t filled = seed ? startup->vgprs - ids : 0, dirty = worker->dirty_vgprs - ids;
 
     for (unsigned index = 0; index < group->wave_count; index++) {
@@ -339,9 +344,7 @@ void abi_start_waves(Group *group)
         wave->status = WAVE_READY;
         wave->pc = kernel->entry;
         wave->steps = 0;
-        memcpy(wave->vgpr, worker->item_ids[3 * index], ids * sizeof(Vreg));
-        if (ids < axes)
-            pack_item_ids(wave->vgpr, &worker->item_ids[3 * index], axes);
+        memcpy(wave->vgpr, worker->item_ids[3 * index + first_row], ids * sizeof(Vreg));
         clear_registers(wave->vgpr + ids, filled, dirty, ~seed);
         if (worker->dirty_agprs)
             clear_registers(wave->vgpr + MAX_VGPRS, seed ? startup->agprs : 0, worker->dirty_agprs,

@@ -98,8 +98,6 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
     dispatch->simulator = simulator;
     dispatch->job = *job;
     dispatch->splits_barriers = target_has(job->kernel->target, FEATURE_SPLIT_BARRIERS);
-    dispatch->shared.observers = job->observers;
-    dispatch->shared.observer_count = job->observer_count;
     dispatch->shared.garbage_seed = job->launch->garbage_seed;
     atomic_init(&dispatch->shared.gds, job->gds);
     pthread_mutex_init(&dispatch->shared.lock, NULL);

@@ -14,7 +14,7 @@ void worker_free(Worker *worker)
     FOR_EACH(slot, &worker->slots) {
         for (unsigned i = 0; i < MAX_GROUP_WAVES; i++) {
             free((*slot)->allocations[i]);
-            free((*slot)->ports[i].scratch);
+            free((*slot)->ports[i].scratch_allocation);
         }
         free((*slot)->lds_allocation);
         free(*slot);
@@ -38,26 +38,29 @@ static GroupSlot *take_slot(Worker *worker)
     return slot;
 }
 
-/* Zeroed, and aligned for vectors. Not aligned_alloc, whose pages would all have to be touched. */
-static void *renew_aligned(void **allocation, size_t size)
+/*
+ * Zeroed, and aligned for vectors. Not aligned_alloc, whose pages would all have to be touched.
+ * Large blocks start alike in their pages, so it takes `skew` bytes to give them other cache sets.
+ */
+static void *renew_aligned(void **allocation, size_t size, size_t skew)
 {
     free(*allocation);
-    uint8_t *bytes = *allocation = heap_array(1, size + _Alignof(Vreg));
-    return bytes + -(uintptr_t)bytes % _Alignof(Vreg);
+    uint8_t *bytes = *allocation = heap_array(1, size + _Alignof(Vreg) + skew);
+    return bytes + -(uintptr_t)bytes % _Alignof(Vreg) + skew;
 }
 
-static void allocate_wave(GroupSlot *slot, unsigned index, unsigned items)
+static void connect_wave(GroupSlot *slot, unsigned index, unsigned items)
 {
+    enum { WAVE_SKEW = 5 * sizeof(Vreg), PAGE_BYTES = 4096 };
     Group *group = &slot->group;
     Dispatch *dispatch = group->dispatch;
     GroupWave *resident = &group->waves[index];
     WavePort *port = &slot->ports[index];
     if (!resident->wave)
-        resident->wave = renew_aligned(&slot->allocations[index], sizeof(Wave));
+        resident->wave =
+            renew_aligned(&slot->allocations[index], sizeof(Wave), index * WAVE_SKEW % PAGE_BYTES);
     unsigned lanes = dispatch_wave_lanes(dispatch);
-    *resident = (GroupWave){.wave = resident->wave,
-                            .state = RUN_READY,
-                            .lanes = low_bits(MIN_OF(items - index * lanes, lanes))};
+    resident->lanes = low_bits(MIN_OF(items - index * lanes, lanes));
     resident->wave->lane_count = lanes;
     resident->wave->index = index;
     resident->wave->group = group;
@@ -72,9 +75,22 @@ static void allocate_wave(GroupSlot *slot, unsigned index, unsigned items)
     port->lds_bytes = group->lds_bytes;
     port->scratch_address = ADDRESS_SCRATCH + (knows_offset ? index * group->scratch_bytes : 0);
     port->scratch_limit = group->scratch_bytes;
-    port->scratch_ready = port->gws_round = 0;
-    port->ticket = group->index * group->wave_count + index;
-    port->polled = false;
+}
+
+/* What stays the same while the slot holds groups of one launch and of one size. */
+static void furnish_slot(GroupSlot *slot, Dispatch *dispatch, unsigned items)
+{
+    Group *group = &slot->group;
+    group->dispatch = dispatch;
+    group->wave_count = (unsigned)divide_up(items, dispatch_wave_lanes(dispatch));
+    group->scratch_bytes = dispatch->startup.scratch_bytes;
+    group->lds_bytes = dispatch->startup.lds_bytes;
+    if (group->lds_bytes >= slot->lds_capacity) {
+        slot->lds_capacity = group->lds_bytes + 1;
+        group->lds = renew_aligned(&slot->lds_allocation, slot->lds_capacity, 0);
+    }
+    for (unsigned i = 0; i < group->wave_count; i++)
+        connect_wave(slot, i, items);
 }
 
 Group *group_allocate(Dispatch *dispatch, Worker *worker, uint64_t index)
@@ -82,9 +98,8 @@ Group *group_allocate(Dispatch *dispatch, Worker *worker, uint64_t index)
     const Launch *launch = dispatch->job.launch;
     GroupSlot *slot = take_slot(worker);
     Group *group = &slot->group;
-    group->dispatch = dispatch;
     group->index = index;
-    unsigned items = 1;
+    unsigned items = 1, earlier_items = group->size[0] * group->size[1] * group->size[2];
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t along = dispatch->groups_along[axis];
         group->id[axis] = (uint32_t)(index < along ? index : index % along);
@@ -93,27 +108,24 @@ Group *group_allocate(Dispatch *dispatch, Worker *worker, uint64_t index)
             MIN_OF(launch->group[axis], launch->grid[axis] - group->id[axis] * launch->group[axis]);
         items *= group->size[axis];
     }
-    group->running = group->wave_count = (unsigned)divide_up(items, dispatch_wave_lanes(dispatch));
+    if (items != earlier_items || group->dispatch != dispatch ||
+        slot->ports[0].launch != dispatch->simulator->launches)
+        furnish_slot(slot, dispatch, items);
+    group->running = group->wave_count;
     group->waiting = slot->next_wave = 0;
     group->barrier = (BarrierCounts){.members = group->wave_count};
     slot->work = (GroupWork){0};
-    group->scratch_bytes = dispatch->startup.scratch_bytes;
-    group->lds_bytes = dispatch->startup.lds_bytes;
-    if (group->lds_bytes >= slot->lds_capacity) {
-        slot->lds_capacity = group->lds_bytes + 1;
-        group->lds = renew_aligned(&slot->lds_allocation, slot->lds_capacity);
+    uint64_t ticket = group->index * group->wave_count;
+    for (unsigned i = 0; i < group->running; i++) {
+        GroupWave *resident = &group->waves[i];
+        WavePort *port = &slot->ports[i];
+        *resident =
+            (GroupWave){.wave = resident->wave, .state = RUN_READY, .lanes = resident->lanes};
+        port->scratch_ready = port->gws_round = 0;
+        port->ticket = ticket + i;
+        port->polled = false;
     }
-    for (unsigned i = 0; i < group->wave_count; i++)
-        allocate_wave(slot, i, items);
     return group;
-}
-
-static void announce(const Group *group, GroupEvent event)
-{
-    const SimJob *job = &group->dispatch->job;
-    for (size_t i = 0; i < job->observer_count; i++)
-        if (job->observers[i].group)
-            job->observers[i].group(job->observers[i].self, group, event);
 }
 
 /* Copies the first wave's registers; when it is done, whatever has changed counts as written. */
@@ -143,13 +155,14 @@ static void capture_registers(Group *group, bool done)
 Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index)
 {
     Group *group = group_allocate(dispatch, worker, index);
-    fill_unwritten(group->lds, group->lds_bytes, dispatch->job.launch->garbage_seed * 3);
+    if (group->lds_bytes)
+        fill_unwritten(group->lds, group->lds_bytes, dispatch->job.launch->garbage_seed * 3);
     FOR_EACH(image, &dispatch->startup.lds_images)
         memcpy(group->lds + image->address, image->initial, image->size);
     abi_start_waves(group);
     if (index == 0 && dispatch->job.kernel->abi == ABI_LISTING)
         capture_registers(group, false);
-    announce(group, GROUP_BEGIN);
+    group_announce(group, GROUP_BEGIN);
     return group;
 }
 
@@ -176,7 +189,7 @@ uint8_t *group_scratch(Group *group, unsigned wave, uint64_t position, unsigned 
 static void update_split_barrier(Group *group, unsigned cause)
 {
     if (group->barrier.signals && group->barrier.signals >= group->barrier.members) {
-        announce(group, GROUP_BARRIER);
+        group_announce(group, GROUP_BARRIER);
         for (GroupWave *resident = group->waves; resident < group->waves + group->wave_count;
              resident++) {
             resident->signalled = 0;
@@ -225,7 +238,7 @@ bool group_release_barrier(Group *group)
 {
     if (!group->waiting || group->waiting < group->running)
         return false;
-    announce(group, GROUP_BARRIER);
+    group_announce(group, GROUP_BARRIER);
     for (unsigned i = 0; i < group->wave_count; i++)
         if (group->waves[i].state == RUN_AT_BARRIER)
             group->waves[i].state = RUN_READY;
@@ -250,5 +263,5 @@ void group_end_wave(Group *group, unsigned wave)
     if (group->index == 0)
         FOR_EACH(image, &group->dispatch->startup.lds_images)
             memcpy(image->region->bytes, group->lds + image->address, image->size);
-    announce(group, GROUP_END);
+    group_announce(group, GROUP_END);
 }

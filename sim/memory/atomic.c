@@ -1,8 +1,12 @@
 #include "sim/memory/atomic.h"
 
+#include "isa/inst.h"
 #include "sim/memory/small_float.h"
 
 #include <string.h>
+
+/* So that a loop over lanes, which has a constant operation and width, does no more than that. */
+#define INLINE static inline __attribute__((always_inline))
 
 static uint64_t sign_bit(unsigned bytes)
 {
@@ -137,7 +141,7 @@ static uint64_t ordered_add(uint64_t old, uint64_t operand)
     return ((old >> 32) + (operand >> 32)) << 32 | ((old + 1) & low_bits(ID_BITS));
 }
 
-static uint64_t updated(const AtomicUpdate *update, uint64_t old)
+INLINE uint64_t updated(const AtomicUpdate *update, uint64_t old)
 {
     uint64_t operand = update->operand, sign = sign_bit(update->bytes);
     switch (update->op) {
@@ -181,26 +185,124 @@ static uint64_t updated(const AtomicUpdate *update, uint64_t old)
         return old;                             \
     } while (0)
 
-uint64_t atomic_update_private(const AtomicUpdate *update, uint8_t *host)
+INLINE uint64_t update_private(const AtomicUpdate *update, uint8_t *host)
 {
     if (update->bytes == 4)
         UPDATE_PRIVATE(uint32_t);
     UPDATE_PRIVATE(uint64_t);
 }
 
-#define UPDATE_SHARED(Type)                                                                     \
-    do {                                                                                        \
-        Type old = __atomic_load_n((Type *)(void *)host, __ATOMIC_RELAXED);                     \
-        while (!__atomic_compare_exchange_n((Type *)(void *)host, &old,                         \
-                                            (Type)updated(update, old), true, __ATOMIC_SEQ_CST, \
-                                            __ATOMIC_RELAXED))                                  \
-            continue;                                                                           \
-        return old;                                                                             \
+#define UPDATE_SHARED(Type)                                                           \
+    do {                                                                              \
+        Type old = __atomic_load_n((Type *)(void *)host, __ATOMIC_ACQUIRE), next;     \
+        do {                                                                          \
+            next = (Type)updated(update, old);                                        \
+        } while ((orders || next != old) &&                                           \
+                 !__atomic_compare_exchange_n((Type *)(void *)host, &old, next, true, \
+                                              __ATOMIC_SEQ_CST, __ATOMIC_ACQUIRE));   \
+        return old;                                                                   \
     } while (0)
 
-uint64_t atomic_update_shared(const AtomicUpdate *update, uint8_t *host)
+/* Unless it `orders` the thread's earlier accesses, an update that changes nothing only reads. */
+INLINE uint64_t update_shared(const AtomicUpdate *update, uint8_t *host, bool orders)
 {
     if (update->bytes == 4)
         UPDATE_SHARED(uint32_t);
     UPDATE_SHARED(uint64_t);
+}
+
+__attribute__((noinline)) uint64_t atomic_update_private(const AtomicUpdate *update, uint8_t *host)
+{
+    return update_private(update, host);
+}
+
+__attribute__((noinline)) uint64_t atomic_update_shared(const AtomicUpdate *update, uint8_t *host)
+{
+    return update_shared(update, host, true);
+}
+
+/* A whole wave */
+
+static uint64_t lane_value(const uint32_t *dwords, uint64_t lane, unsigned bytes)
+{
+    return dwords[lane] | (bytes == 8 ? (uint64_t)dwords[WAVE_LANES + lane] << 32 : 0);
+}
+
+static void update_any_lanes(const AtomicLanes *lanes)
+{
+    AtomicUpdate update = lanes->update;
+    FOR_EACH_BIT(lane, lanes->active) {
+        uint8_t *host = (uint8_t *)(lanes->base + lanes->offset[lane]);
+        update.operand = lane_value(lanes->operand, lane, update.bytes);
+        update.second = lane_value(lanes->second, lane, update.bytes);
+        uint64_t old = lanes->is_shared ? atomic_update_shared(&update, host)
+                                        : atomic_update_private(&update, host);
+        for (unsigned i = 0; lanes->old && i < update.bytes / 4; i++)
+            lanes->old[i * WAVE_LANES + lane] = (uint32_t)(old >> 32 * i);
+    }
+}
+
+INLINE uint32_t update_dword(const AtomicLanes *lanes, uint64_t lane, AtomicOp op, bool is_shared)
+{
+    AtomicUpdate update = {op, 4, {0}, lanes->operand[lane], lanes->second[lane]};
+    uint8_t *host = (uint8_t *)(lanes->base + lanes->offset[lane]);
+    bool is_first = lane == (uint64_t)__builtin_ctzll(lanes->active);
+    return (uint32_t)(is_shared ? update_shared(&update, host, is_first)
+                                : update_private(&update, host));
+}
+
+INLINE void update_dwords(AtomicLanes lanes, AtomicOp op)
+{
+    uint32_t unwanted[WAVE_LANES], *old = lanes.old ? lanes.old : unwanted;
+    if (lanes.is_shared) {
+        FOR_EACH_BIT(lane, lanes.active)
+            old[lane] = update_dword(&lanes, lane, op, true);
+    } else if (lanes.old || lanes.active & (lanes.active + 1)) {
+        FOR_EACH_BIT(lane, lanes.active)
+            old[lane] = update_dword(&lanes, lane, op, false);
+    } else {
+        uint64_t count = WAVE_LANES - (uint64_t)__builtin_clzll(lanes.active);
+        _Pragma("GCC unroll 4") for (uint64_t lane = 0; lane < count; lane++)
+            update_dword(&lanes, lane, op, false);
+    }
+}
+
+/* Lanes that add to one address make one update. */
+static void add_to_shared_dwords(const AtomicLanes *lanes)
+{
+    uint32_t sum = 0;
+    FOR_EACH_BIT(lane, lanes->active) {
+        uint64_t later = lane_rest & (lane_rest - 1);
+        sum += lanes->operand[lane];
+        if (later && lanes->offset[__builtin_ctzll(later)] == lanes->offset[lane])
+            continue;
+        __atomic_fetch_add((uint32_t *)(lanes->base + lanes->offset[lane]), sum, __ATOMIC_SEQ_CST);
+        sum = 0;
+    }
+}
+
+void atomic_update_lanes(const AtomicLanes *lanes)
+{
+    AtomicOp op = lanes->update.bytes == 4 ? lanes->update.op : ATOMIC_NONE;
+    if (op == ATOMIC_ADD && lanes->is_shared && !lanes->old) {
+        add_to_shared_dwords(lanes);
+        return;
+    }
+#define COMMON(op) \
+    case op: update_dwords(*lanes, op); break;
+    switch (op) {
+        COMMON(ATOMIC_ADD)
+        COMMON(ATOMIC_SUB)
+        COMMON(ATOMIC_SIGNED_MIN)
+        COMMON(ATOMIC_SIGNED_MAX)
+        COMMON(ATOMIC_UNSIGNED_MIN)
+        COMMON(ATOMIC_UNSIGNED_MAX)
+        COMMON(ATOMIC_AND)
+        COMMON(ATOMIC_OR)
+        COMMON(ATOMIC_XOR)
+        COMMON(ATOMIC_SWAP)
+        COMMON(ATOMIC_COMPARE_SWAP)
+    default: update_any_lanes(lanes);
+    }
+#undef COMMON
 }

@@ -24,6 +24,19 @@ typedef struct {
 uint64_t atomic_update_private(const AtomicUpdate *update, uint8_t *host);
 uint64_t atomic_update_shared(const AtomicUpdate *update, uint8_t *host);
 
+/* An update for each active lane. A value's high dwords lie a wave's lanes after its low ones. */
+typedef struct {
+    AtomicUpdate update; /* but for its two values */
+    bool is_shared;
+    uint64_t active;
+    uintptr_t base;
+    const uint32_t *offset; /* from `base`, to an aligned address */
+    const uint32_t *operand, *second;
+    uint32_t *old; /* may be NULL */
+} AtomicLanes;
+
+void atomic_update_lanes(const AtomicLanes *lanes);
+
 static inline bool atomic_is_float(AtomicOp op)
 {
     return op >= ATOMIC_FLOAT_ADD;

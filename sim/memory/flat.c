@@ -8,15 +8,6 @@ static uint64_t lane_pair(const Vreg *pair, uint64_t lane)
     return pair[0].u32[lane] | (uint64_t)pair[1].u32[lane] << 32;
 }
 
-uint64_t flat_scratch_position(const Wave *wave, const Target *target)
-{
-    unsigned code = REG_FLAT_SCRATCH;
-    uint64_t address = target_has(target, FEATURE_FLAT_SCRATCH_IS_POINTER)
-                           ? wave_pair(wave, code)
-                           : ADDRESS_SCRATCH + ((uint64_t)(wave->sgpr[code + 1] & 0xffffff) << 8);
-    return address - wave->port->scratch_address;
-}
-
 /* A lane's bytes are adjacent only within a dword, so the access goes in pieces. */
 static bool move_private(Transfer *transfer, uint64_t lanes, const uint32_t *address)
 {

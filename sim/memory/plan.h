@@ -67,7 +67,21 @@ static inline uint64_t scalar_part_mask(const Target *target)
 }
 
 /* Where FLAT_SCRATCH says that the wave's block is, relative to where it really is. */
-uint64_t flat_scratch_position(const Wave *wave, const Target *target);
+static inline uint64_t flat_scratch_position(const Wave *wave, const Target *target)
+{
+    unsigned code = REG_FLAT_SCRATCH;
+    uint64_t address = target_has(target, FEATURE_FLAT_SCRATCH_IS_POINTER)
+                           ? wave_pair(wave, code)
+                           : ADDRESS_SCRATCH + ((uint64_t)(wave->sgpr[code + 1] & 0xffffff) << 8);
+    return address - wave->port->scratch_address;
+}
+
+/* Whether a DS instruction's first data is what it compares, and its second what it stores. */
+static inline bool plan_has_new_value_last(const MemoryPlan *plan)
+{
+    return plan->kind == ACCESS_ATOMIC && atomic_compares(plan->atomic) &&
+           !isa_is(plan->inst, REVERSED);
+}
 
 /* A register's value after a load of one or two bytes. */
 static inline uint32_t plan_merge(const MemoryPlan *plan, uint32_t old, uint32_t extended)

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { SCRATCH_ALIGNMENT = 64, SCRATCH_LEAD_BYTES = 16 * SCRATCH_ROW_BYTES };
+
 Gds *shared_gds(SharedState *shared)
 {
     Gds *gds = atomic_load(&shared->gds);
@@ -31,30 +33,36 @@ void fill_unwritten(void *bytes, size_t size, uint64_t seed)
     memcpy(at, &junk, size);
 }
 
+static void grow_scratch(WavePort *port, uint64_t capacity)
+{
+    uint8_t *allocation = heap_resize(NULL, capacity + SCRATCH_ALIGNMENT, 1);
+    uint8_t *scratch = allocation + -(uintptr_t)allocation % SCRATCH_ALIGNMENT;
+    if (port->scratch_ready)
+        memcpy(scratch, port->scratch, port->scratch_ready);
+    free(port->scratch_allocation);
+    port->scratch_allocation = allocation;
+    port->scratch = scratch;
+    port->scratch_capacity = capacity;
+}
+
 bool port_prepare_scratch(WavePort *port, uint64_t bytes)
 {
     if (bytes > port->scratch_limit)
         return false;
-    bytes = align_up(bytes, SCRATCH_ROW_BYTES);
-    if (bytes > port->scratch_capacity) {
-        port->scratch_capacity = MAX_OF(bytes, 2 * port->scratch_capacity);
-        port->scratch = heap_resize(port->scratch, port->scratch_capacity, 1);
-    }
-    uint64_t seed = port->shared->garbage_seed;
-    for (; port->scratch_ready < bytes; port->scratch_ready += SCRATCH_ROW_BYTES)
-        fill_unwritten(port->scratch + port->scratch_ready, SCRATCH_ROW_BYTES,
-                       seed ? seed ^ mix_bits(~port->scratch_ready) : 0);
-    port->scratch_ready = MIN_OF(port->scratch_ready, port->scratch_limit);
+    uint64_t ready = port->scratch_ready, seed = port->shared->garbage_seed;
+    if (bytes <= ready)
+        return true;
+    /* A kernel that fills an array in order would otherwise come here for each row. */
+    uint64_t ahead = MIN_OF(2 * ready, MIN_OF(ready + SCRATCH_LEAD_BYTES, port->scratch_limit));
+    bytes = align_up(MAX_OF(bytes, ahead), SCRATCH_ROW_BYTES);
+    if (bytes > port->scratch_capacity)
+        grow_scratch(port, MAX_OF(bytes, 2 * port->scratch_capacity));
+    if (!seed)
+        memset(port->scratch + ready, 0, bytes - ready);
+    for (; seed && ready < bytes; ready += SCRATCH_ROW_BYTES)
+        fill_unwritten(port->scratch + ready, SCRATCH_ROW_BYTES, seed ^ mix_bits(~ready));
+    port->scratch_ready = MIN_OF(bytes, port->scratch_limit);
     return true;
-}
-
-void port_notify(const WavePort *port, const Access *access)
-{
-    for (size_t i = 0; i < port->shared->observer_count; i++) {
-        const Observer *observer = &port->shared->observers[i];
-        if (observer->access)
-            observer->access(observer->self, port->step, access);
-    }
 }
 
 bool port_fault(WavePort *port, const char *kind, int lane, const char *format, ...)

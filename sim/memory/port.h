@@ -29,8 +29,6 @@ typedef struct Gds {
 
 /* Shared by all waves of a launch. */
 typedef struct {
-    const Observer *observers;
-    size_t observer_count;
     uint64_t garbage_seed;
     _Atomic(Gds *) gds; /* made on first use */
     pthread_mutex_t lock;
@@ -49,7 +47,8 @@ typedef struct WavePort {
     uint32_t lds_bytes;
 
     /* Scratch is made ready as far as it is used, so that a large stack costs nothing. */
-    uint8_t *scratch;
+    uint8_t *scratch; /* aligned for vectors */
+    void *scratch_allocation;
     uint64_t scratch_address, scratch_limit, scratch_ready, scratch_capacity;
 
     uint64_t ticket;    /* the wave's place in the launch */
@@ -65,9 +64,8 @@ Gds *shared_gds(SharedState *shared);
 /* What memory holds before anything writes it: zeros for seed 0, else junk. */
 void fill_unwritten(void *bytes, size_t size, uint64_t seed);
 
-/* Makes the first `bytes` of scratch ready, which may move it. False if that is past the limit. */
+/* Makes at least `bytes` of scratch ready, which may move it. False if that is past the limit. */
 bool port_prepare_scratch(WavePort *port, uint64_t bytes);
-void port_notify(const WavePort *port, const Access *access); /* tells the observers */
 /* Records why the instruction cannot complete, and returns false. */
 bool port_fault(WavePort *port, const char *kind, int lane, const char *format, ...)
     PRINTF_LIKE(4, 5);

@@ -22,8 +22,7 @@ static void stage_ds_data(Transfer *transfer)
 {
     const MemoryPlan *plan = transfer->plan;
     Operand first = plan->inst->src[SRC_DATA], second = plan->inst->src[SRC_DATA1];
-    bool new_value_last = plan->kind == ACCESS_ATOMIC && atomic_compares(plan->atomic) &&
-                          !isa_is(plan->inst, REVERSED);
+    bool new_value_last = plan_has_new_value_last(plan);
     stage_operand(transfer, new_value_last ? second : first, 0, 0);
     if (second.dwords)
         stage_operand(transfer, new_value_last ? first : second, 0,
@@ -183,7 +182,7 @@ static bool scratch_fault(Transfer *transfer, const Access *piece, uint64_t lane
     stray.dropped = UINT64_C(1) << lane;
     stray.addr = transfer->addr;
     if (port->step && position >= 0)
-        port_notify(port, &stray);
+        step_notify(port->step, &stray);
     if (position < 0)
         return port_fault(
             port, FAULT_ADDRESS, lane_of(piece, lane),
@@ -293,7 +292,7 @@ static bool move_in_space(Transfer *transfer, Access piece)
     if (port->step) {
         Access seen = piece;
         seen.part += transfer->plan->earlier_bytes;
-        port_notify(port, &seen);
+        step_notify(port->step, &seen);
     }
 
     if (piece.kind == ACCESS_ATOMIC)

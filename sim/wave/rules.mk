@@ -5,7 +5,7 @@ LANE_FLAGS := -fno-strict-aliasing \
 	$(if $(findstring clang,$(shell $(CC) --version)),,$(GCC_LANE_FLAGS))
 
 # These keep to narrower chunks on the avx512 path.
-NARROW_LANES := memory memory_move matrix
+NARROW_LANES := matrix
 $(foreach folder,avx512 generic,$(NARROW_LANES:%=$(BUILD)/obj/$(folder)/sim/wave/lanes/%.o)): \
 	WIDE_CHUNKS :=
 

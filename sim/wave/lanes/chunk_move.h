@@ -42,6 +42,40 @@ INLINE void store_narrowed(void *to, U32 chunk, unsigned bytes)
         *(Unaligned *)to = chunk;
 }
 
+/* 12 or 16 bytes. */
+INLINE Quad load_quad(const uint8_t *from, unsigned bytes)
+{
+    typedef uint64_t Pair __attribute__((vector_size(16)));
+    Quad quad;
+    if (bytes == sizeof quad) {
+        memcpy(&quad, from, sizeof quad);
+        return quad;
+    }
+    uint64_t front;
+    uint32_t third;
+    memcpy(&front, from, sizeof front);
+    memcpy(&third, from + sizeof front, sizeof third);
+    quad = (Quad)(Pair){front, 0};
+    quad[2] = third;
+    return quad;
+}
+
+/* As join_dwords(), with pairs of dwords. */
+INLINE U32 join_pairs(U64 a, U64 b, unsigned half)
+{
+#if CHUNK_BYTES == 64
+    return (U32)(half ? __builtin_shufflevector(a, b, 1, 9, 3, 11, 5, 13, 7, 15)
+                      : __builtin_shufflevector(a, b, 0, 8, 2, 10, 4, 12, 6, 14));
+#elif CHUNK_BYTES == 32
+    return (U32)(half ? __builtin_shufflevector(a, b, 1, 5, 3, 7)
+                      : __builtin_shufflevector(a, b, 0, 4, 2, 6));
+#else
+    return (U32)(half ? __builtin_shufflevector(a, b, 1, 3) : __builtin_shufflevector(a, b, 0, 2));
+#endif
+}
+
+#if CHUNK_BYTES < 64 /* wider ones have chunk_masked.h */
+
 INLINE void load_where(U32 *chunk, const uint8_t *from, U32 condition)
 {
 #if CHUNK_AVX2
@@ -67,24 +101,7 @@ INLINE void store_where(const U32 *chunk, uint8_t *to, U32 condition)
 #endif
 }
 
-/* These move 12 or 16 bytes for each quad of lanes; a chunk has one quad or two. */
-INLINE Quad load_quad(const uint8_t *from, unsigned bytes)
-{
-    typedef uint64_t Pair __attribute__((vector_size(16)));
-    Quad quad;
-    if (bytes == sizeof quad) {
-        memcpy(&quad, from, sizeof quad);
-        return quad;
-    }
-    uint64_t front;
-    uint32_t third;
-    memcpy(&front, from, sizeof front);
-    memcpy(&third, from + sizeof front, sizeof third);
-    quad = (Quad)(Pair){front, 0};
-    quad[2] = third;
-    return quad;
-}
-
+/* A chunk has one quad or two. */
 INLINE U32 load_quads(const uint8_t *first, const uint8_t *second UNUSED, unsigned bytes)
 {
 #if CHUNK_AVX2
@@ -106,17 +123,6 @@ INLINE void store_quad(uint8_t *to, U32 chunk, unsigned index UNUSED, unsigned b
     memcpy(to, &quad, bytes);
 }
 
-/* As join_dwords(), with pairs of dwords. */
-INLINE U32 join_pairs(U64 a, U64 b, unsigned half)
-{
-#if CHUNK_AVX2
-    return (U32)(half ? __builtin_shufflevector(a, b, 1, 5, 3, 7)
-                      : __builtin_shufflevector(a, b, 0, 4, 2, 6));
-#else
-    return (U32)(half ? __builtin_shufflevector(a, b, 1, 3) : __builtin_shufflevector(a, b, 0, 2));
-#endif
-}
-
 /* Between the order of lanes and that of the wide lanes of join_dwords(). */
 INLINE U32 swap_middle(U32 chunk)
 {
@@ -127,4 +133,5 @@ INLINE U32 swap_middle(U32 chunk)
 #endif
 }
 
+#endif
 #endif

@@ -13,7 +13,50 @@ typedef struct {
     uint32_t bytes;        /* of one lane's access */
 } Survey;
 
-enum { FEW_LANES = 4 };
+INLINE U32 foreign_bits(Survey survey, unsigned chunk)
+{
+    return survey.high ? ((const U32 *)survey.high)[chunk] ^ survey.wanted_high : splat(0);
+}
+
+/* With `stride`, also demands that the lanes of each chunk are that far apart. */
+INLINE bool all_inside(Survey survey, uint64_t exec, const uint32_t *stride)
+{
+    U32 furthest = {0}, wrong = {0};
+    FOR_CHUNKS_OF(chunk, lanes_in_use(exec)) {
+        U32 low = ((const U32 *)survey.low)[chunk];
+        furthest = max_u32(furthest, only_active(exec, chunk, low - survey.first));
+        wrong |=
+            only_active(exec, chunk, foreign_bits(survey, chunk) | (low & survey.misalignment));
+        if (stride)
+            wrong |= (low - lane_numbers(0) * *stride) ^ survey.low->u32[chunk * CHUNK_LANES];
+    }
+    return all_zero(wrong | (U32)(furthest > survey.span));
+}
+
+#if MASKED_MOVERS
+
+INLINE Shape scattered_shape(uint64_t exec UNUSED)
+{
+    return SHAPE_PARTIAL;
+}
+
+INLINE Shape survey_lanes(Survey survey, uint64_t exec)
+{
+    return all_inside(survey, exec, NULL) ? SHAPE_PARTIAL : SHAPE_STRAY;
+}
+
+#else
+
+/* One of the shapes of a whole wave64, for an `exec` that is_full(). */
+INLINE Shape full_shape(Shape shape, uint64_t exec)
+{
+    return exec == UINT64_MAX ? shape : shape - SHAPE_RUNS + SHAPE_RUNS_32;
+}
+
+INLINE Shape scattered_shape(uint64_t exec)
+{
+    return is_full(exec) ? full_shape(SHAPE_SCATTERED, exec) : SHAPE_PARTIAL;
+}
 
 INLINE bool lane_strays(Survey survey, unsigned lane)
 {
@@ -22,42 +65,21 @@ INLINE bool lane_strays(Survey survey, unsigned lane)
            (survey.high && survey.high->u32[lane] != survey.wanted_high);
 }
 
-INLINE U32 foreign_bits(Survey survey, unsigned chunk)
-{
-    return survey.high ? ((const U32 *)survey.high)[chunk] ^ survey.wanted_high : splat(0);
-}
-
 /* Whether the active lanes have addresses `stride` apart, as if from `start` in lane 0. */
 INLINE bool is_linear(Survey survey, uint64_t exec, uint32_t start, uint32_t stride)
 {
     U32 wanted = start + lane_numbers(0) * stride, wrong = {0};
     FOR_CHUNKS_OF(chunk, lanes_in_use(exec)) {
         U32 differences = (((const U32 *)survey.low)[chunk] ^ wanted) | foreign_bits(survey, chunk);
-        wrong |= is_full(exec) ? differences : differences & mask_condition(exec, chunk);
+        wrong |= only_active(exec, chunk, differences);
         wanted += CHUNK_LANES * stride;
     }
     return all_zero(wrong);
 }
 
-/* With `stride`, also demands that the lanes of each chunk are that far apart. */
-INLINE bool all_inside(Survey survey, uint64_t exec, const uint32_t *stride)
-{
-    U32 furthest = {0}, bits = {0}, wrong = {0};
-    FOR_CHUNKS_OF(chunk, lanes_in_use(exec)) {
-        U32 low = ((const U32 *)survey.low)[chunk];
-        U32 active = is_full(exec) ? ~splat(0) : mask_condition(exec, chunk);
-        furthest = max_u32(furthest, (low - survey.first) & active);
-        bits |= low & active;
-        wrong |= foreign_bits(survey, chunk) & active;
-        if (stride)
-            wrong |= (low - lane_numbers(0) * *stride) ^ survey.low->u32[chunk * CHUNK_LANES];
-    }
-    return all_zero(wrong | (bits & survey.misalignment) | (U32)(furthest > survey.span));
-}
-
 INLINE bool is_one_run(Survey survey, uint64_t exec)
 {
-    unsigned first = (unsigned)__builtin_ctzll(exec), last = 63 - (unsigned)__builtin_clzll(exec);
+    unsigned first = first_active(exec), last = last_active(exec);
     const uint32_t *low = survey.low->u32;
     return (uint64_t)low[last] - low[first] == (last - first) * survey.bytes &&
            !(survey.bytes & survey.misalignment) && !lane_strays(survey, first) &&
@@ -98,4 +120,5 @@ INLINE Shape survey_lanes(Survey survey, uint64_t exec)
     return exec == UINT32_MAX ? survey_all(survey, UINT32_MAX) : survey_some(survey, exec);
 }
 
+#endif
 #endif
