@@ -24,15 +24,39 @@ INLINE unsigned lanes_with_bits(unsigned active, U32 value, uint32_t bits)
 #endif
 }
 
-/* At most a chunk of them, and zeros for the rest. `count` is below 256. */
-INLINE U32 load_first_bytes(const uint8_t *from, unsigned count)
+/* Zeros for the bytes that have no bit in `wanted`. */
+INLINE U32 load_bytes_where(uint64_t wanted, const uint8_t *from)
 {
 #if CHUNK_AVX512
-    return (U32)_mm512_maskz_loadu_epi8(_bzhi_u64(UINT64_MAX, count), from);
+    return (U32)_mm512_maskz_loadu_epi8(wanted, from);
 #else
     U32 chunk = {0};
-    memcpy(&chunk, from, MIN_OF(count, sizeof chunk));
+    FOR_EACH_BIT(i, wanted)
+        ((uint8_t *)&chunk)[i] = from[i];
     return chunk;
+#endif
+}
+
+/* `count` is below 256. */
+INLINE uint64_t first_bytes(unsigned count)
+{
+#if CHUNK_AVX512
+    return _bzhi_u64(UINT64_MAX, count);
+#else
+    return low_bits(count);
+#endif
+}
+
+/* Each of the low 8 bits, twice. */
+INLINE unsigned twice_each(unsigned bits)
+{
+#if CHUNK_AVX512
+    return _pdep_u32(bits, 0x5555) * 3;
+#else
+    unsigned doubled = 0;
+    FOR_EACH_BIT(i, bits & UINT8_MAX)
+        doubled |= 3u << 2 * i;
+    return doubled;
 #endif
 }
 
@@ -46,6 +70,13 @@ INLINE U32 pick_dwords(U32 front, U32 back, U32 index)
         index[i] = (index[i] & CHUNK_LANES ? back : front)[index[i] % CHUNK_LANES];
     return index;
 #endif
+}
+
+/* The lanes of one half of each chunk, in turn. */
+INLINE U32 interleave(U32 even, U32 odd, unsigned half)
+{
+    U32 lane = lane_numbers(0);
+    return pick_dwords(even, odd, lane / 2 + lane % 2 * CHUNK_LANES + half * CHUNK_LANES / 2);
 }
 
 INLINE U32 join_quads(const Quad quads[4])
@@ -110,10 +141,9 @@ INLINE void store_narrowed_where(unsigned active, uintptr_t to, U32 chunk, unsig
 INLINE void store_pairs_where(unsigned active, uintptr_t to, U32 low, U32 high)
 {
 #if CHUNK_AVX512
-    U32 index = lane_numbers(0) / 2 + lane_numbers(0) % 2 * CHUNK_LANES;
-    _mm512_mask_storeu_epi64((void *)to, (__mmask8)active, (__m512i)pick_dwords(low, high, index));
+    _mm512_mask_storeu_epi64((void *)to, (__mmask8)active, (__m512i)interleave(low, high, 0));
     _mm512_mask_storeu_epi64((void *)(to + CHUNK_BYTES), (__mmask8)(active >> CHUNK_LANES / 2),
-                             (__m512i)pick_dwords(low, high, index + CHUNK_LANES / 2));
+                             (__m512i)interleave(low, high, 1));
 #else
     FOR_EACH_BIT(i, active)
         memcpy((void *)(to + 8 * i), (uint32_t[]){low[i], high[i]}, 8);

@@ -16,7 +16,10 @@ INLINE U32 load_widened(const void *from, unsigned bytes)
         typedef U32 __attribute__((aligned(1))) Unaligned;
         return *(const Unaligned *)from;
     }
-#if CHUNK_AVX2
+#if CHUNK_AVX512
+    chunk = (U32)(bytes == 1 ? _mm512_cvtepu8_epi32(_mm_loadu_si128(from))
+                             : _mm512_cvtepu16_epi32(_mm256_loadu_si256(from)));
+#elif CHUNK_AVX2
     chunk = (U32)(bytes == 1 ? _mm256_cvtepu8_epi32(_mm_loadu_si64(from))
                              : _mm256_cvtepu16_epi32(_mm_loadu_si128(from)));
 #else

@@ -130,7 +130,7 @@ static Handler *choose_lds_handler(Op *op, FastPlan *fast)
 {
     const MemoryPlan *plan = &fast->plan;
     const Inst *inst = plan->inst;
-    fast->ignored_m0 = target_has(plan->target, FEATURE_LDS_LIMIT_IN_M0) ? 0 : UINT32_MAX;
+    fast->m0_limits_lds = target_has(plan->target, FEATURE_LDS_LIMIT_IN_M0);
     if (!target_has(plan->target, FEATURE_UNALIGNED_LDS) || plan->kind == ACCESS_ATOMIC)
         fast->misalignment = (plan->bytes == 12 ? 16 : plan->bytes) - 1;
     fast->extent = MAX_OF(plan->offsets[0], plan->offsets[1]) + plan->bytes;
@@ -197,6 +197,7 @@ bool HOSTED(memory_prepare)(Op *op, const Target *target, Arena *arena)
     if (!plan_make(target, op->inst, &fast->plan))
         return false;
     op->data = fast;
+    fast->turn_mask = STREAM_PERIOD_ITEMS / target_wave_lanes(target) - 1;
     fast->offset = (uint64_t)op->inst->offset;
     fast->polls = isa_is_coherent(op->inst) && plan->kind != ACCESS_STORE;
     /* A flag that another thread sets must be read whole, and in order. */
@@ -206,6 +207,6 @@ bool HOSTED(memory_prepare)(Op *op, const Target *target, Arena *arena)
         fast->any_shape = choose_scalar_handler(op, plan);
     else
         fast->any_shape = choose_vector_handler(op, fast);
-    op->run = HOSTED(prefer_runs)(fast->any_shape, plan);
+    op->run = HOSTED(choose_quick_handler)(fast);
     return true;
 }

@@ -62,6 +62,7 @@ typedef enum {
     SHAPE_STRAY = SHAPE_COUNT, /* some lane needs the general path */
 } Shape;
 
+enum { CACHE_LINE = 64 };
 enum { FEW_LANES = 4 }; /* these are best taken one by one */
 
 /* No offset is larger, so that none wraps round within a chunk. */
@@ -90,20 +91,27 @@ typedef struct {
 /* A workgroup of this many work-items is the commonest, so addresses have that period. */
 enum { STREAM_PERIOD_ITEMS = 256, STREAM_HISTORY = STREAM_PERIOD_ITEMS / (WAVE_LANES / 2) };
 
+typedef struct Pattern Pattern;
+
 /* An Op has the address in src[0], the data in dst, and the second data of DS in src[1]. */
 typedef struct {
     Window window;
-    Handler *any_shape;               /* for a handler of memory_runs.c to fall back on */
+    /* For memory_quick.c */
+    const Pattern *pattern;
+    Pattern *learnt; /* where it is kept */
+    Handler *without_pattern, *any_shape;
+    uint32_t patience, last_patience; /* the misses before another pattern is learnt */
+
     uint32_t misalignment;            /* address bits that the hardware would drop */
     uint32_t extent;                  /* DS: of the bytes that a lane reaches, from its address */
-    uint32_t ignored_m0;              /* all ones, unless M0 limits the LDS */
-    uint32_t turn;                    /* counts the instruction's runs */
+    uint32_t turn, turn_mask;         /* counts the instruction's runs, in each period */
     int32_t leap;                     /* of its addresses, in the last period */
     uint64_t offset;                  /* the instruction's */
     uint32_t earlier[STREAM_HISTORY]; /* its places in the window, by turn */
     bool adjusts;                     /* narrow data is not just zero-extended or cut */
     bool checks_base;                 /* no offset brings a negative address into range */
-    bool polls;                       /* it may read what another wave is about to write */
+    bool m0_limits_lds;
+    bool polls; /* it may read what another wave is about to write */
     Mover *movers[SHAPE_COUNT], *dword_movers[SHAPE_COUNT];
     MemoryPlan plan;
     KnownResource known;
@@ -130,8 +138,8 @@ bool HOSTED(try_flat_aperture)(Wave *wave, const Op *op, uint32_t high);
 bool HOSTED(try_private)(Wave *wave, const Op *op, uint64_t block, uint32_t origin,
                          const Vreg *address);
 
-/* memory_runs.c: a handler to put before `handler`, or else that one. */
-Handler *HOSTED(prefer_runs)(Handler *handler, const MemoryPlan *plan);
+/* memory_quick.c: a handler to try before FastPlan.any_shape, or else that one. */
+Handler *HOSTED(choose_quick_handler)(FastPlan *fast);
 
 /* memory_move.c or memory_masked.c: one that loads or stores `bytes` of each lane's data. */
 Mover *HOSTED(memory_mover)(AccessKind kind, unsigned bytes, Shape shape);
@@ -189,19 +197,20 @@ INLINE uint64_t scalar_base(const Wave *wave, const Op *op)
 
 INLINE uint32_t lds_limit(const Wave *wave, const FastPlan *fast)
 {
-    return MIN_OF(wave->port->lds_bytes, wave->sgpr[REG_M0] | fast->ignored_m0);
+    uint32_t size = wave->port->lds_bytes;
+    return fast->m0_limits_lds ? MIN_OF(size, wave->sgpr[REG_M0]) : size;
 }
 
 /*
  * Whether the instruction's `place` in its window moves steadily, so that in a few turns it will be
  * FastPlan.leap further on. The host sees no stream that moves this slowly, or in such leaps.
  */
-INLINE bool finds_stream(FastPlan *fast, uint64_t place, unsigned lanes)
+INLINE bool finds_stream(FastPlan *fast, uint64_t place)
 {
     enum { CACHED_BYTES = 1 << 16, WOBBLE = 256 };
     if (fast->window.room < CACHED_BYTES)
         return false;
-    uint32_t *earlier = &fast->earlier[fast->turn++ % (STREAM_PERIOD_ITEMS / lanes)];
+    uint32_t *earlier = &fast->earlier[fast->turn++ & fast->turn_mask];
     uint32_t leap = (uint32_t)place - *earlier, change = leap - (uint32_t)fast->leap;
     *earlier = (uint32_t)place;
     fast->leap = (int32_t)leap;

@@ -1,7 +1,7 @@
 /* The handlers of instructions that reach global memory, or may do. */
 #include "sim/wave/lanes/memory_survey.h"
 
-enum { CACHE_LINE = 64, DENSE_BYTES_PER_LANE = 32 };
+enum { DENSE_BYTES_PER_LANE = 32 };
 
 /* Moves the window to the region that holds this address, if that allows the access. */
 OUT_OF_LINE bool open_window(const Wave *wave, FastPlan *fast, uint64_t address)
@@ -21,12 +21,11 @@ INLINE bool window_shows(const Wave *wave, const Window *window, uint64_t addres
 }
 
 /* Fetches what later turns will want, if lanes are close in the wave or in each quarter of it. */
-INLINE void prefetch_stream(FastPlan *fast, uint64_t zero, const uint32_t *low, uint64_t exec,
+INLINE void prefetch_stream(FastPlan *fast, uint64_t place, const uint32_t *low, uint64_t exec,
                             unsigned lanes)
 {
     uint32_t first = low[first_active(exec)], reach = low[last_active(exec)] - first;
-    uint64_t place = zero - fast->window.base;
-    if (!finds_stream(fast, place + first, lanes))
+    if (!finds_stream(fast, place + first))
         return;
     uintptr_t ahead = fast->window.host + place + (uintptr_t)fast->leap;
     if (reach <= lanes * DENSE_BYTES_PER_LANE) {
@@ -51,28 +50,20 @@ INLINE bool try_global(Wave *wave, const Op *op, uint64_t origin, const Vreg *lo
     if (leader > most || origin & fast->misalignment ||
         !(window_shows(wave, window, zero + leader) || open_window(wave, fast, zero + leader)))
         return false;
-    int64_t start = (int64_t)(window->base - zero), first = MAX_OF(start, 0);
-    int64_t last = MIN_OF(start + (int64_t)window->room, (int64_t)most);
-    Survey survey = {low,
-                     high,
-                     (uint32_t)first,
-                     (uint32_t)(last - first),
-                     wanted_high,
-                     fast->misalignment,
-                     fast->plan.bytes};
+    uint64_t place = zero - window->base;
+    Survey survey = {low, high, .wanted_high = wanted_high, .misalignment = fast->misalignment,
+                     .bytes = fast->plan.bytes};
+    survey_bound(&survey, place, window->room, most); /* which admits the leader */
     Shape shape = survey_lanes(survey, exec);
     if (shape == SHAPE_STRAY)
         return false;
-    if (wave->lane_count == WAVE_LANES / 2)
-        prefetch_stream(fast, zero, low->u32, exec, WAVE_LANES / 2);
-    else
-        prefetch_stream(fast, zero, low->u32, exec, WAVE_LANES);
+    prefetch_stream(fast, place, low->u32, exec, lanes_in_use(exec));
     if (wave->port->step)
         HOSTED(observe)(wave, &fast->plan, SPACE_GLOBAL, zero, low, 0);
     if (fast->polls)
         wave->port->polled = true;
     order_before_store();
-    move(wave, fast, fast->movers[shape], window->host - (uintptr_t)start, low, op->dst);
+    move(wave, fast, fast->movers[shape], window->host + place, low, op->dst);
     return true;
 }
 

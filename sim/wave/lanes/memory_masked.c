@@ -2,7 +2,6 @@
  * The movers of sim/wave/lanes/memory.h for chunks of 16 lanes, where a host has masks, permutes
  * and gathers. Each chunk is moved in the way that suits its own addresses.
  */
-#include "sim/wave/lanes/chunk_masked.h"
 #include "sim/wave/lanes/memory_lane.h"
 
 #if MASKED_MOVERS
@@ -15,10 +14,9 @@ enum { ALL_LANES = (1 << CHUNK_LANES) - 1, NEARBY_BYTES = 2 * CHUNK_BYTES };
 
 /* Loads */
 
-INLINE void set_lanes(U32 *data, unsigned active, U32 value, unsigned bytes)
+INLINE void set_lanes(U32 *data, unsigned active, U32 value)
 {
-    *data =
-        blend_by_mask(active, 0, bytes < 4 ? value & (uint32_t)low_bits(8 * bytes) : value, *data);
+    *data = blend_by_mask(active, 0, value, *data);
 }
 
 /* By whole chunks, since the next instruction would wait for a narrower store. */
@@ -29,7 +27,7 @@ INLINE void load_few(Vreg *registers, uint64_t exec, uintptr_t base, const uint3
         const uint8_t *from = host_at(base, offset[lane]);
         FOR_DWORDS(i, bytes)
             set_lanes((U32 *)&registers[i] + lane / CHUNK_LANES, 1u << lane % CHUNK_LANES,
-                      splat(load_dword(from + 4 * i, bytes)), 4);
+                      splat(load_dword(from + 4 * i, bytes)));
     }
 }
 
@@ -37,37 +35,15 @@ INLINE void load_few(Vreg *registers, uint64_t exec, uintptr_t base, const uint3
 INLINE void load_nearby(U32 *data, unsigned active, const uint8_t *from, unsigned count,
                         U32 distance, unsigned bytes)
 {
-    U32 front = load_first_bytes(from, count), back = {0};
+    U32 front = load_bytes_where(first_bytes(count), from), back = {0}, values[4];
     if (count > CHUNK_BYTES)
-        back = load_first_bytes(from + CHUNK_BYTES, count - CHUNK_BYTES);
-    U32 index = distance / 4, low_bit = distance % 4 * 8;
-    if (bytes >= 4 && !lanes_with_bits(active, distance, 3)) {
-        FOR_DWORDS(i, bytes)
-            set_lanes(data + i * CHUNKS, active, pick_dwords(front, back, index + (uint32_t)i), 4);
-        return;
-    }
-    U32 low = pick_dwords(front, back, index);
-    FOR_DWORDS(i, bytes) {
-        U32 high = pick_dwords(front, back, index + (uint32_t)i + 1), value = low >> low_bit;
-        if (bytes > 1)
-            value |= high << 8 << (24 - low_bit);
-        set_lanes(data + i * CHUNKS, active, value, bytes);
-        low = high;
-    }
-}
-
-/* Gathers the aligned dwords that hold the data, whose other bytes are thus on the same page. */
-INLINE void gather_narrow(U32 *data, unsigned active, uintptr_t base, const uint32_t *offset,
-                          unsigned bytes)
-{
-    U32 offsets = *(const U32 *)offset + (uint32_t)(base % 4);
-    if (bytes == 2 && lanes_with_bits(active, offsets, 1)) {
-        FOR_EACH_BIT(lane, active)
-            load_lane(data, lane, host_at(base, offset[lane]), bytes);
-        return;
-    }
-    U32 dwords = gather_dwords(active, base - base % 4, offsets & ~3u);
-    set_lanes(data, active, dwords >> offsets % 4 * 8, bytes);
+        back = load_bytes_where(first_bytes(count - CHUNK_BYTES), from + CHUNK_BYTES);
+    if (bytes >= 4 && !lanes_with_bits(active, distance, 3))
+        pick_nearby(values, front, back, distance, bytes, true);
+    else
+        pick_nearby(values, front, back, distance, bytes, false);
+    FOR_DWORDS(i, bytes)
+        set_lanes(data + i * CHUNKS, active, values[i]);
 }
 
 /* Inactive lanes load what the first active one does. */
@@ -85,7 +61,7 @@ INLINE void load_rows(U32 *data, unsigned active, uintptr_t base, const uint32_t
     }
     transpose(rows);
     FOR_DWORDS(i, bytes)
-        set_lanes(data + i * CHUNKS, active, rows[i], 4);
+        set_lanes(data + i * CHUNKS, active, rows[i]);
 }
 
 INLINE void load_chunk(U32 *data, unsigned active, uintptr_t base, const uint32_t *offset,
@@ -95,11 +71,14 @@ INLINE void load_chunk(U32 *data, unsigned active, uintptr_t base, const uint32_
     U32 offsets = *(const U32 *)offset;
     if (reach <= NEARBY_BYTES - bytes && !lanes_above(active, offsets - first, splat(reach))) {
         load_nearby(data, active, host_at(base, first), reach + bytes, offsets - first, bytes);
+    } else if (bytes == 2 && lanes_with_bits(active, offsets + (uint32_t)base, 1)) {
+        FOR_EACH_BIT(lane, active)
+            load_lane(data, lane, host_at(base, offset[lane]), bytes);
     } else if (bytes < 4) {
-        gather_narrow(data, active, base, offset, bytes);
+        set_lanes(data, active, gather_narrow(active, base, offsets, bytes));
     } else if (bytes <= 8) {
         FOR_DWORDS(i, bytes)
-            set_lanes(data + i * CHUNKS, active, gather_dwords(active, base + 4 * i, offsets), 4);
+            set_lanes(data + i * CHUNKS, active, gather_dwords(active, base + 4 * i, offsets));
     } else {
         load_rows(data, active, base, offset, bytes);
     }

@@ -13,6 +13,15 @@ typedef struct {
     uint32_t bytes;        /* of one lane's access */
 } Survey;
 
+/* Admits the offsets up to `most` that give at most `room` when added to `zero`. False if none. */
+INLINE bool survey_bound(Survey *survey, uint64_t zero, uint64_t room, uint32_t most)
+{
+    uint64_t first = zero > room ? -zero : 0, last = MIN_OF(room - zero, most);
+    survey->first = (uint32_t)first;
+    survey->span = (uint32_t)(last - first);
+    return first <= last;
+}
+
 INLINE U32 foreign_bits(Survey survey, unsigned chunk)
 {
     return survey.high ? ((const U32 *)survey.high)[chunk] ^ survey.wanted_high : splat(0);

@@ -7,24 +7,27 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { TURNS = 3, BUFFER_BYTES = 2400 };
+
 static const struct Width {
     const char *load, *store, *ds_load, *ds_store, *data;
+    int bytes;
     Opcode needs;
 } widths[] = {
-    {"ubyte", "byte", "u8", "b8", "v8", OP_s_nop},
-    {"sbyte", "byte", "i8", "b8", "v8", OP_s_nop},
-    {"ushort", "short", "u16", "b16", "v8", OP_s_nop},
-    {"sshort", "short", "i16", "b16", "v8", OP_s_nop},
-    {"dword", "dword", "b32", "b32", "v8", OP_s_nop},
-    {"dword", "dword", "b32", "b32", "v8", OP_s_nop},
-    {"dword", "dword", "b32", "b32", "v4", OP_s_nop}, /* over its own address */
-    {"dwordx2", "dwordx2", "b64", "b64", "v[8:9]", OP_s_nop},
-    {"dwordx2", "dwordx2", "b64", "b64", "v[4:5]", OP_s_nop},
-    {"dwordx3", "dwordx3", "b96", "b96", "v[8:10]", OP_ds_read_b96},
-    {"dwordx4", "dwordx4", "b128", "b128", "v[8:11]", OP_ds_read_b96},
-    {"sbyte_d16_hi", "byte_d16_hi", "i8_d16_hi", "b8_d16_hi", "v8", OP_ds_read_u8_d16},
-    {"ubyte_d16", "byte", "u8_d16", "b8", "v8", OP_ds_read_u8_d16},
-    {"short_d16_hi", "short_d16_hi", "u16_d16_hi", "b16_d16_hi", "v8", OP_ds_read_u8_d16},
+    {"ubyte", "byte", "u8", "b8", "v8", 1, OP_s_nop},
+    {"sbyte", "byte", "i8", "b8", "v8", 1, OP_s_nop},
+    {"ushort", "short", "u16", "b16", "v8", 2, OP_s_nop},
+    {"sshort", "short", "i16", "b16", "v8", 2, OP_s_nop},
+    {"dword", "dword", "b32", "b32", "v8", 4, OP_s_nop},
+    {"dword", "dword", "b32", "b32", "v8", 4, OP_s_nop},
+    {"dword", "dword", "b32", "b32", "v4", 4, OP_s_nop}, /* over its own address */
+    {"dwordx2", "dwordx2", "b64", "b64", "v[8:9]", 8, OP_s_nop},
+    {"dwordx2", "dwordx2", "b64", "b64", "v[4:5]", 8, OP_s_nop},
+    {"dwordx3", "dwordx3", "b96", "b96", "v[8:10]", 12, OP_ds_read_b96},
+    {"dwordx4", "dwordx4", "b128", "b128", "v[8:11]", 16, OP_ds_read_b96},
+    {"sbyte_d16_hi", "byte_d16_hi", "i8_d16_hi", "b8_d16_hi", "v8", 1, OP_ds_read_u8_d16},
+    {"ubyte_d16", "byte", "u8_d16", "b8", "v8", 1, OP_ds_read_u8_d16},
+    {"short_d16_hi", "short_d16_hi", "u16_d16_hi", "b16_d16_hi", "v8", 2, OP_ds_read_u8_d16},
 };
 
 static const char *const chips[] = {"gfx600",  "gfx700",  "gfx900",    "gfx1030",
@@ -53,28 +56,30 @@ static uint64_t random_exec(Random *random)
 }
 
 /* Leaves offsets in v4 and addresses in v[6:7]: rows of lanes, with a stride within each. */
-static void add_addresses(Random *random, const Target *target, unsigned alignment, Text *code)
+static void add_addresses(Random *random, const Target *target, int bytes, unsigned alignment,
+                          Text *code)
 {
-    static const int strides[] = {0, 1, 2, 3, 4, 4, 4, 4, 8, 16, 12, 52, -4};
+    static const int strides[] = {0, 0, 1, 2, 3, 4, 4, 8, 16, 12, 52, -4};
     static const int columns[] = {63, 63, 15, 7}, row_strides[] = {0, 1, 4, 9};
-    static const unsigned masks[] = {0x1ff, 0x1ff, 0x1fe, 0x1fc, 0x1fc, 0x1f0};
+    static const unsigned masks[] = {0x3ff, 0x7ff, 0x7ff, 0x7fe, 0x7fc, 0x7fc, 0x7f0};
     int column = RANDOM_PICK(random, columns);
+    int stride = random_chance(random, 40) ? bytes : RANDOM_PICK(random, strides);
     bool is_wave32 = target_wave_lanes(target) == 32;
     text_printf(code, "s_mov_b%d %s, -1\n", is_wave32 ? 32 : 64, is_wave32 ? "exec_lo" : "exec");
     text_printf(code, "v_and_b32 v4, %d, v0\nv_xor_b32 v5, v4, v0\n", column);
-    text_printf(code, "v_mad_i32_i24 v4, v4, %d, %d\n", RANDOM_PICK(random, strides),
-                (int)random_below(random, 40));
+    text_printf(code, "v_mad_i32_i24 v4, v4, %d, s23\n", stride);
     text_printf(code, "v_mad_i32_i24 v4, v5, %d, v4\n", RANDOM_PICK(random, row_strides));
     text_printf(code, "v_and_b32 v4, %u, v4\n", RANDOM_PICK(random, masks) & -alignment);
     text_printf(code, "%s v6, %s, s4, v4\nv_mov_b32 v7, s5\n",
                 isa_mnemonic(target, OP_v_add_co_u32), is_wave32 ? "vcc_lo" : "vcc");
     uint64_t exec = random_exec(random);
-    text_printf(code, "s_mov_b32 exec_lo, %" PRIu32 "\n", (uint32_t)exec);
+    text_printf(code, "s_cmp_eq_u32 s22, %d\ns_cselect_b32 exec_lo, -1, %" PRIu32 "\n", TURNS - 1,
+                (uint32_t)exec);
     if (!is_wave32)
-        text_printf(code, "s_mov_b32 exec_hi, %" PRIu64 "\n", exec >> 32);
+        text_printf(code, "s_cselect_b32 exec_hi, -1, %" PRIu64 "\n", exec >> 32);
     text_printf(code,
                 "s_mov_b32 s10, %d\ns_mov_b32 m0, s10\ns_mov_b32 s19, s11\ns_mov_b64 s[20:21], 8\n",
-                random_chance(random, 80) ? 1000 : 200);
+                random_chance(random, 80) ? 2200 : 200);
 }
 
 static void add_transfer(Random *random, const Target *target, Text *code)
@@ -87,7 +92,7 @@ static void add_transfer(Random *random, const Target *target, Text *code)
     bool loads = random_chance(random, 50);
     const char *verb = loads ? "load" : "store", *suffix = loads ? width->load : width->store;
     const char *data = width->data;
-    add_addresses(random, target, 1, code);
+    add_addresses(random, target, width->bytes, 1, code);
     switch (random_below(random, isa_available(target, OP_scratch_load_dword) ? 8 : 6)) {
     case 0: text_printf(code, "buffer_%s_%s %s, v4, s[8:11], s20 offen", verb, suffix, data); break;
     case 1:
@@ -101,9 +106,10 @@ static void add_transfer(Random *random, const Target *target, Text *code)
         break;
     case 3:
         text_printf(code, "ds_%s offset0:%u offset1:3\n",
-                    !loads       ? "write2_b32 v4, v9, v8"
-                    : offset & 1 ? "read2_b32 v[8:9], v4"
-                                 : "read2_b32 v[4:5], v4",
+                    !loads        ? "write2_b32 v4, v9, v8"
+                    : offset & 16 ? "read2_b64 v[8:11], v4"
+                    : offset & 32 ? "read2_b32 v[8:9], v4"
+                                  : "read2_b32 v[4:5], v4",
                     offset);
         return;
     case 6:
@@ -133,7 +139,7 @@ static void add_atomic(Random *random, const Target *target, Text *code)
     static const char *const in_memory[] = {"add v8", "umax v8", "inc v8", "xor_x2 v[8:9]"};
     const char *returns = target_has(target, FEATURE_TH_SCOPE) ? "th:TH_ATOMIC_RETURN" : "glc";
     bool is_reversed = !isa_available(target, OP_ds_cmpst_rtn_b32);
-    add_addresses(random, target, 8, code);
+    add_addresses(random, target, 8, 8, code);
     /* The swaps first load what they compare, so that some succeed. */
     switch (random_below(random, 6)) {
     case 0:
@@ -155,10 +161,12 @@ static void add_atomic(Random *random, const Target *target, Text *code)
     }
 }
 
-/* Each access is made twice, since a handler learns its region or its descriptor the first time. */
+/* A handler learns its region and its pattern from a whole wave, and then meets other addresses. */
 static void add_access(Random *random, const Target *target, int number, Text *code)
 {
-    text_printf(code, "s_mov_b32 s22, 1\nagain%d:\n", number);
+    static const int shifts[] = {0, 1, 4, 16, 16, 32};
+    text_printf(code, "s_mov_b32 s22, %d\nagain%d:\ns_mul_i32 s23, s22, %d\n", TURNS - 1, number,
+                RANDOM_PICK(random, shifts));
     (random_chance(random, 15) ? add_atomic : add_transfer)(random, target, code);
     text_add(code, "v_xor_b32 v12, v12, v4\nv_xor_b32 v13, v13, v5\n");
     for (int i = 8; i < 12; i++)
@@ -193,17 +201,19 @@ TEST_ROWS(every_path_gives_the_same_bits, 6 * COUNT_OF(chips))
         add_access(&random, &target, i, &code);
     uint64_t seen = 0;
     const Observer observer = {&seen, .access = hash_access};
-    Sample *general = sample_run_general((SamplePlan){chip, code.data, .observer = &observer});
+    Sample *general = sample_run_general(
+        (SamplePlan){chip, code.data, .buffer_bytes = BUFFER_BYTES, .observer = &observer});
     uint64_t wanted = seen;
     /* Some handlers serve only runs that nothing observes. */
     for (unsigned run = 0; run < 2 * HOST_PATH_COUNT; run++) {
         if (!host_path_available(run / 2))
             continue;
         seen = 0;
-        Sample *fast = sample_run((SamplePlan){chip, code.data, .host = host_names[run / 2],
+        Sample *fast = sample_run((SamplePlan){chip, code.data, .buffer_bytes = BUFFER_BYTES,
+                                               .host = host_names[run / 2],
                                                .observer = run % 2 ? &observer : NULL});
         sample_expect(fast, "");
-        ck_assert_mem_eq(fast->buffer->bytes, general->buffer->bytes, SAMPLE_BYTES);
+        ck_assert_mem_eq(fast->buffer->bytes, general->buffer->bytes, BUFFER_BYTES);
         ck_assert_mem_eq(fast->result.registers.vector[8], general->result.registers.vector[8],
                          8 * sizeof(Vreg));
         ck_assert_uint_eq(seen, run % 2 ? wanted : 0);
@@ -229,6 +239,8 @@ static const struct {
     {"", "global_store_dwordx3 v[2:3], v[8:10], off", "v_add_u32 v2, 4, v2", 191, 63},
     {"s_bitset0_b64 exec, 63", "global_store_short v[2:3], v0, off", "v_add_u32 v2, 1, v2", 775,
      62},
+    {"v_mul_u32_u24 v5, v0, v0", "global_load_ubyte v4, v1, s[4:5] offset:1",
+     "v_add_u32 v1, v5, v1\nv_and_b32 v1, 1023, v1", 51, 29},
     /* One lane's high dword, one lane's low dword, and low dwords that wrap round */
     {"", "global_load_dword v4, v[2:3], off", "v_writelane_b32 v3, 0, 37", 1, 37},
     {"", "global_store_dword v[2:3], v0, off", "v_writelane_b32 v2, 0, 21", 1, 21},
