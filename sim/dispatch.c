@@ -59,6 +59,7 @@ void dispatch_prepare_workers(Dispatch *dispatch, unsigned count)
         worker->waves = worker->instructions = 0;
         worker->work = (ThreadWork){0};
         worker->observers = dispatch->job.observers;
+        worker->runs_alone = false;
         if (worker->engine && worker->engine_end == end && worker->engine_target == kernel->target)
             continue;
         if (worker->engine)
@@ -98,6 +99,9 @@ Dispatch *dispatch_create(Simulator *simulator, const SimJob *job, Diag *diag)
     dispatch->simulator = simulator;
     dispatch->job = *job;
     dispatch->splits_barriers = target_has(job->kernel->target, FEATURE_SPLIT_BARRIERS);
+    dispatch->passes = job->observer_count && job->observers[0].pass;
+    for (size_t i = 1; i < job->observer_count; i++)
+        dispatch->passes &= !job->observers[i].before && !job->observers[i].after;
     dispatch->shared.garbage_seed = job->launch->garbage_seed;
     atomic_init(&dispatch->shared.gds, job->gds);
     pthread_mutex_init(&dispatch->shared.lock, NULL);
@@ -144,6 +148,11 @@ void dispatch_finish(Dispatch *dispatch, SimResult *result)
 
 void dispatch_report(Dispatch *dispatch, const Group *group, unsigned wave, WaveFault fault)
 {
+    /* What has been written and found when a fault stops the launch depends on the order. */
+    if (dispatch->is_split) {
+        dispatch_abandon(group, SPLIT_IN_ORDER);
+        return;
+    }
     pthread_mutex_lock(&dispatch->shared.lock);
     if (group->index < atomic_load(&dispatch->faulted_group)) {
         Finding finding = {
@@ -159,6 +168,35 @@ void dispatch_report(Dispatch *dispatch, const Group *group, unsigned wave, Wave
         atomic_store(&dispatch->faulted_group, group->index);
     }
     pthread_mutex_unlock(&dispatch->shared.lock);
+}
+
+void dispatch_abandon(const Group *group, SplitOutcome reason)
+{
+    _Atomic(SplitOutcome) *outcome = &group->dispatch->split_outcome;
+    SplitOutcome present = atomic_load(outcome);
+    while (present < reason && !atomic_compare_exchange_weak(outcome, &present, reason))
+        continue;
+}
+
+void dispatch_run_alone(const Group *group, SplitOutcome reason)
+{
+    Worker *worker = group_slot(group)->worker;
+    dispatch_abandon(group, reason);
+    if (worker->runs_alone)
+        return;
+    worker->runs_alone = true;
+    pthread_rwlock_unlock(&group->dispatch->running);
+    pthread_rwlock_wrlock(&group->dispatch->running);
+}
+
+void dispatch_restart(Dispatch *dispatch)
+{
+    dispatch->worker_count = 0;
+    dispatch->watchdog = (Watchdog){.limit = dispatch->watchdog.limit};
+    dispatch->hung = false;
+    atomic_store(&dispatch->split_outcome, SPLIT_DONE);
+    atomic_store(&dispatch->next_group, 0);
+    memset(dispatch->registers.written, 0, sizeof dispatch->registers.written);
 }
 
 const SimJob *dispatch_job(const Dispatch *dispatch)

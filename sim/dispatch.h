@@ -5,8 +5,6 @@
 #include "sim/machine/wavefront.h"
 #include "sim/sim.h"
 
-typedef struct Dispatch Dispatch;
-
 enum { MAX_GROUP_WAVES = 32 };
 
 typedef enum { RUN_READY, RUN_AT_BARRIER, RUN_ENDED, RUN_FAULTED } RunState;

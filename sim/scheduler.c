@@ -28,6 +28,8 @@ static bool admit_group(Scheduler *scheduler)
 {
     Dispatch *dispatch = scheduler->dispatch;
     Schedule *at = &scheduler->at;
+    if (dispatch_is_abandoned(dispatch))
+        return false;
     if (at->claimed == at->claimed_end) {
         uint64_t share = dispatch->group_count / dispatch->worker_count / resident_waves(dispatch);
         uint64_t count = MIN_OF(share * 16 + 1, MAX_CLAIM);
@@ -56,6 +58,8 @@ static void end_round(Scheduler *scheduler)
             (size_t)scheduler->residents.items[0]->wave_count * scheduler->dispatch->worker_count;
         size_t count = scheduler->residents.count, wanted = at->polled ? 2 * count : count + 1;
         size_t room = divide_up(resident_waves(scheduler->dispatch), waves);
+        if (scheduler->dispatch->is_split) /* whose parts see one group at a time */
+            dispatch_abandon(scheduler->residents.items[0], SPLIT_IN_ORDER);
         while (scheduler->residents.count < MIN_OF(wanted, room) && admit_group(scheduler))
             continue;
         if (!at->polled)

@@ -45,10 +45,11 @@ void sim_free(Simulator *simulator)
 {
     if (!simulator)
         return;
-    FOR_EACH(worker, &simulator->workers)
+    FOR_EACH(worker, &simulator->workers) {
+        int_map_free(&(*worker)->inst_indices);
         worker_free(*worker);
+    }
     VEC_FREE(&simulator->workers);
-    int_map_free(&simulator->inst_indices);
     memory_free(&simulator->code);
     free(simulator);
 }
@@ -60,8 +61,46 @@ static void work(void *context, unsigned worker)
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
+    if (dispatch->is_split)
+        pthread_rwlock_rdlock(&dispatch->running);
     scheduler_run_all(dispatch, dispatch->simulator->workers.items[worker]);
+    if (dispatch->is_split)
+        pthread_rwlock_unlock(&dispatch->running);
     fesetenv(&callers);
+}
+
+/* One thread keeps the order of printed lines the same on every run. */
+static bool needs_one_thread(const Dispatch *dispatch)
+{
+    return dispatch->startup.hostcall_buffer ||
+           dispatch->simulator->program->printf_formats.count || dispatch->group_count == 1;
+}
+
+/* False, with the launch as it was, if its observers must see it in order. */
+static bool run_split(Dispatch *dispatch, unsigned width)
+{
+    const Observer *whole = dispatch->job.observers;
+    /* Observers do not see the first group's LDS copied back. */
+    if (dispatch->job.observer_count > 1 || !whole->split || needs_one_thread(dispatch) ||
+        dispatch->startup.lds_images.count || dispatch_fault(dispatch))
+        return false;
+    Observer *parts = HEAP_NEW(Observer, width);
+    SplitOutcome outcome = SPLIT_AGAIN;
+    pthread_rwlock_init(&dispatch->running, NULL);
+    dispatch->is_split = true;
+    while (outcome == SPLIT_AGAIN && whole->split(whole->self, dispatch, width, parts)) {
+        dispatch_prepare_workers(dispatch, width);
+        for (unsigned i = 0; i < width; i++)
+            dispatch->simulator->workers.items[i]->observers = &parts[i];
+        pool_run(dispatch->job.launch->pool, width, work, dispatch);
+        outcome = whole->join(whole->self, dispatch);
+        if (outcome != SPLIT_DONE)
+            dispatch_restart(dispatch);
+    }
+    dispatch->is_split = false;
+    pthread_rwlock_destroy(&dispatch->running);
+    free(parts);
+    return outcome == SPLIT_DONE;
 }
 
 bool sim_run(Simulator *simulator, const SimJob *job, SimResult *result, Diag *diag)
@@ -70,13 +109,15 @@ bool sim_run(Simulator *simulator, const SimJob *job, SimResult *result, Diag *d
     Dispatch *dispatch = dispatch_create(simulator, job, diag);
     if (!dispatch)
         return false;
-    /* One thread keeps the order of printed lines the same on every run. */
-    bool serial = job->observer_count || dispatch->startup.hostcall_buffer ||
-                  simulator->program->printf_formats.count || dispatch->group_count == 1;
-    unsigned width = serial ? 1 : parallel_width(job->launch->threads, dispatch->group_count);
-    dispatch_prepare_workers(dispatch, width);
+    unsigned width = needs_one_thread(dispatch)
+                         ? 1
+                         : parallel_width(job->launch->threads, dispatch->group_count);
     double start = clock_seconds();
-    pool_run(job->launch->pool, width, work, dispatch);
+    if (!job->observer_count || !run_split(dispatch, width)) {
+        width = job->observer_count ? 1 : width;
+        dispatch_prepare_workers(dispatch, width);
+        pool_run(job->launch->pool, width, work, dispatch);
+    }
     double seconds = clock_seconds() - start;
     dispatch_finish(dispatch, result);
     result->seconds = seconds;

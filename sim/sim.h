@@ -30,7 +30,7 @@ typedef struct {
     bool (*may_be_answered)(void *context);
     void *answer_context;
 
-    /* With any observer, the run is deterministic and on one thread. */
+    /* With any observer the run is deterministic, and on one thread unless that can be split. */
     const Observer *observers;
     size_t observer_count;
 } SimJob;

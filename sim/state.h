@@ -37,6 +37,7 @@ struct Worker {
     const Target *engine_target;
     VEC(GroupSlot *) slots, free_slots;
     Fetched fetches[RECENT_FETCHES];   /* by pc; they last as long as the engine */
+    IntMap inst_indices;               /* from an address to 1 + its Step.inst_index */
     unsigned dirty_vgprs, dirty_agprs; /* in its slots' waves, those from here up are zero */
 
     uint32_t (*item_ids)[WAVE_LANES]; /* [3 * wave + axis], for groups of `item_id_size` */
@@ -45,6 +46,7 @@ struct Worker {
     const Observer *observers;    /* SimJob.observer_count of them, in this launch */
     uint64_t waves, instructions; /* ended and run, in this launch */
     ThreadWork work;
+    bool runs_alone; /* see dispatch_run_alone */
 };
 
 struct Simulator {
@@ -54,7 +56,6 @@ struct Simulator {
     uint64_t launches;
     bool calls_host;
     VEC(Worker *) workers;
-    IntMap inst_indices; /* from an address to 1 + its Step.inst_index */
 };
 
 typedef struct {
@@ -101,6 +102,11 @@ struct Dispatch {
     bool splits_barriers;
     unsigned worker_count;
 
+    bool passes;   /* its first observer may let stretches of code pass unseen */
+    bool is_split; /* each thread has a part of its observer */
+    _Atomic(SplitOutcome) split_outcome; /* SPLIT_DONE until it is abandoned */
+    pthread_rwlock_t running;            /* held for reading by each thread of a split launch */
+
     _Atomic uint64_t next_group;
     /* The lowest group's fault is kept, so that it does not depend on the threads. */
     _Atomic uint64_t faulted_group;
@@ -119,6 +125,19 @@ static inline GroupSlot *group_slot(const Group *group)
 /* Makes workers 0 to `count` - 1 ready for the launch. */
 void dispatch_prepare_workers(Dispatch *dispatch, unsigned count);
 void dispatch_report(Dispatch *dispatch, const Group *group, unsigned wave, WaveFault fault);
+
+/* Stops a split launch: no thread begins another instruction. Of two reasons, the greater counts.
+ */
+void dispatch_abandon(const Group *group, SplitOutcome reason);
+/* The same, and then waits until the others have stopped, so that this one can finish its own. */
+void dispatch_run_alone(const Group *group, SplitOutcome reason);
+/* Makes an abandoned launch ready to begin again. Its memory has been put back. */
+void dispatch_restart(Dispatch *dispatch);
+
+static inline bool dispatch_is_abandoned(const Dispatch *dispatch)
+{
+    return atomic_load_explicit(&dispatch->split_outcome, memory_order_relaxed) != SPLIT_DONE;
+}
 
 /* Tells the observers. */
 void group_announce(const Group *group, GroupEvent event);

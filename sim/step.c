@@ -98,6 +98,10 @@ static inline bool settle(Group *group, unsigned index, WaveStatus status)
     uint64_t steps = resident->wave->steps - resident->steps;
     resident->steps += steps;
     worker->instructions += steps;
+    if (dispatch_is_abandoned(dispatch)) {
+        resident->state = RUN_FAULTED;
+        return true;
+    }
     if (status != WAVE_FAULTED && launch_is_cancelled(dispatch->job.launch)) {
         stop_wave(group, index, (WaveFault){FAULT_CANCELLED, CANCELLED_MESSAGE, NO_LANE});
         return true;
@@ -115,36 +119,42 @@ static inline bool settle(Group *group, unsigned index, WaveStatus status)
     return true;
 }
 
-static Fetched fetch(Simulator *simulator, const Worker *worker, uint64_t address)
+static Fetched fetch(Worker *worker, uint64_t address)
 {
     Fetched fetched = {
         address, address == worker->engine_end ? NULL : engine_inst(worker->engine, address), 0};
-    /* Other workers have no observers, and must leave the map alone. */
-    if (fetched.inst && worker == simulator->workers.items[0]) {
-        IntValue *number = int_map_at(&simulator->inst_indices, address);
+    if (fetched.inst) {
+        IntValue *number = int_map_at(&worker->inst_indices, address);
         if (!number->number)
-            number->number = simulator->inst_indices.count;
+            number->number = worker->inst_indices.count;
         fetched.inst_index = (uint32_t)number->number - 1;
     }
     return fetched;
 }
 
+/* Makes a step that of its wave's next instruction. */
+static inline void move_on(Worker *worker, Step *step)
+{
+    uint64_t pc = step->wave->pc;
+    Fetched *fetched = &worker->fetches[pc / 4 % RECENT_FETCHES];
+    if (fetched->address != pc)
+        *fetched = fetch(worker, pc);
+    step->inst = fetched->inst;
+    step->address = pc;
+    step->inst_index = fetched->inst_index;
+    step->exec = wave_exec(step->wave);
+}
+
 static inline Step peek(const Group *group, unsigned wave)
 {
-    const Wave *state = group->waves[wave].wave;
     Worker *worker = group_slot(group)->worker;
-    Fetched *fetched = &worker->fetches[state->pc / 4 % RECENT_FETCHES];
-    if (fetched->address != state->pc)
-        *fetched = fetch(group->dispatch->simulator, worker, state->pc);
-    return (Step){.group = group,
-                  .wave = state,
-                  .wave_index = wave,
-                  .inst = fetched->inst,
-                  .address = state->pc,
-                  .inst_index = fetched->inst_index,
-                  .exec = wave_exec(state),
-                  .observers = worker->observers,
-                  .observer_count = group->dispatch->job.observer_count};
+    Step step = {.group = group,
+                 .wave = group->waves[wave].wave,
+                 .wave_index = wave,
+                 .observers = worker->observers,
+                 .observer_count = group->dispatch->job.observer_count};
+    move_on(worker, &step);
+    return step;
 }
 
 void group_announce(const Group *group, GroupEvent event)
@@ -175,33 +185,76 @@ static void note_writes(Dispatch *dispatch, const Step *step)
                effects.writes[i].count);
 }
 
-/* False if the wave asks that others run first. */
+static inline WaveStatus observe_step(Worker *worker, Wave *wave, const Step *step)
+{
+    const Observer *observers = step->observers;
+    size_t count = step->inst ? step->observer_count : 0;
+    for (size_t i = 0; i < count; i++)
+        if (observers[i].before)
+            observers[i].before(observers[i].self, step);
+    if (dispatch_is_abandoned(step->group->dispatch))
+        return WAVE_READY;
+    wave->port->step = count ? step : NULL;
+    WaveStatus status = wave_step(worker->engine, wave);
+    wave->port->step = NULL;
+    for (size_t i = 0; status != WAVE_FAULTED && i < count; i++)
+        if (observers[i].after)
+            observers[i].after(observers[i].self, step);
+    return status;
+}
+
+static bool is_sleep(const Inst *inst)
+{
+    return inst && (inst->op == OP_s_sleep || inst->op == OP_s_sleep_var);
+}
+
+/* Acts on the last of some steps. False if the wave asks that others run first. */
+static bool settle_steps(Group *group, unsigned index, WaveStatus status, bool sleeps)
+{
+    GroupSlot *slot = group_slot(group);
+    Wave *wave = group->waves[index].wave;
+    if (status == WAVE_READY && wave->pc == slot->worker->engine_end)
+        status = wave_step(slot->worker->engine, wave);
+    slot->work.polling_waves |= (uint32_t)sleeps << index;
+    return settle(group, index, status) && !sleeps;
+}
+
 static bool step_wave(Group *group, unsigned index)
 {
-    const SimJob *job = &group->dispatch->job;
     Worker *worker = group_slot(group)->worker;
-    Wave *wave = group->waves[index].wave;
     Step step = peek(group, index);
-    size_t observers = step.inst ? job->observer_count : 0;
     if (step.inst && tracks_writes(group, index))
         note_writes(group->dispatch, &step);
     GroupWork *work = &group_slot(group)->work;
     if (work_is_sampling(work))
         work_sample(work, worker->engine, &step);
-    for (size_t i = 0; i < observers; i++)
-        if (job->observers[i].before)
-            job->observers[i].before(job->observers[i].self, &step);
-    wave->port->step = observers ? &step : NULL;
-    WaveStatus status = wave_step(worker->engine, wave);
-    wave->port->step = NULL;
-    for (size_t i = 0; status != WAVE_FAULTED && i < observers; i++)
-        if (job->observers[i].after)
-            job->observers[i].after(job->observers[i].self, &step);
-    if (status == WAVE_READY && wave->pc == worker->engine_end)
-        status = wave_step(worker->engine, wave);
-    bool sleeps = step.inst && (step.inst->op == OP_s_sleep || step.inst->op == OP_s_sleep_var);
-    work->polling_waves |= (uint32_t)sleeps << index;
-    return settle(group, index, status) && !sleeps;
+    WaveStatus status = observe_step(worker, group->waves[index].wave, &step);
+    return settle_steps(group, index, status, is_sleep(step.inst));
+}
+
+/* As step_wave would until the wave has run `until` instructions, if nothing else falls due. */
+static bool run_in_stretches(Group *group, unsigned index, uint64_t until)
+{
+    Worker *worker = group_slot(group)->worker;
+    Wave *wave = group->waves[index].wave;
+    const Observer *first = worker->observers;
+    WaveStatus status = WAVE_READY;
+    bool sleeps = false;
+    Step step = peek(group, index);
+    for (;;) {
+        unsigned most = (unsigned)MIN_OF(until - wave->steps, UINT32_MAX);
+        unsigned length = step.inst ? first->pass(first->self, &step, most) : 0;
+        if (length) {
+            status = wave_run_stretch(worker->engine, wave, length);
+        } else {
+            status = observe_step(worker, wave, &step);
+            sleeps = is_sleep(step.inst);
+        }
+        if (status != WAVE_READY || sleeps || wave->steps >= until ||
+            dispatch_is_abandoned(group->dispatch))
+            return settle_steps(group, index, status, sleeps);
+        move_on(worker, &step);
+    }
 }
 
 RunState group_step(Group *group, unsigned wave)
@@ -214,14 +267,21 @@ bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped)
 {
     GroupWave *resident = &group->waves[wave];
     uint64_t end = resident->steps + budget, limit = group->dispatch->step_limit;
+    bool passes = group->dispatch->passes && !group->dispatch->startup.hostcall_buffer;
     bool goes_on = true;
     while (goes_on && resident->state == RUN_READY && resident->steps < end) {
-        if (stepped || limit - resident->steps <= EXACT_STEPS || tracks_writes(group, wave) ||
-            work_is_sampling(&group_slot(group)->work)) {
+        const GroupWork *work = &group_slot(group)->work;
+        if ((stepped && !passes) || limit - resident->steps <= EXACT_STEPS ||
+            tracks_writes(group, wave) || work_is_sampling(work)) {
             goes_on = step_wave(group, wave);
             continue;
         }
         uint64_t until = MIN_OF(end, limit - EXACT_STEPS);
+        if (stepped) {
+            until = MIN_OF(until, resident->steps + SAMPLE_PERIOD - work->steps);
+            goes_on = run_in_stretches(group, wave, until);
+            continue;
+        }
         WaveStatus status = wave_run(group_slot(group)->worker->engine, resident->wave, until);
         goes_on = settle(group, wave, status) && (status != WAVE_READY || resident->steps >= until);
     }

@@ -139,5 +139,6 @@ const CheckerClass addressing_checker = {
     .kinds = CHECK_ADDRESSING,
     .cares = cares,
     .before = before,
+    .accesses = ACCESSES_TO(SPACE_GLOBAL) | ACCESSES_TO(SPACE_LDS),
     .access = on_access,
 };

@@ -64,6 +64,18 @@ void register_use_add(RegisterUse *use, const Target *target, const Effects *eff
         add_range(use, target, effects->writes[i]);
 }
 
+void register_use_merge(RegisterUse *use, const RegisterUse *other)
+{
+    use->vgprs = MAX_OF(use->vgprs, other->vgprs);
+    use->agprs = MAX_OF(use->agprs, other->agprs);
+    use->sgprs = MAX_OF(use->sgprs, other->sgprs);
+    for (unsigned code = 0; code < other->sgprs; code++)
+        use->sgpr_is_named[code] |= other->sgpr_is_named[code];
+    use->vcc |= other->vcc;
+    use->flat_scratch |= other->flat_scratch;
+    use->xnack_mask |= other->xnack_mask;
+}
+
 /* Returns whether the code makes a call. */
 static bool add_code(RegisterUse *use, const Program *program, const Target *target,
                      const Kernel *function)

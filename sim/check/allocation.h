@@ -22,6 +22,7 @@ typedef struct {
 } RegisterUse;
 
 void register_use_add(RegisterUse *use, const Target *target, const Effects *effects);
+void register_use_merge(RegisterUse *use, const RegisterUse *other);
 /* Adds all of the kernel's code, run or not; if it makes calls, that of every function too. */
 void register_use_add_kernel(RegisterUse *use, const Program *program, const Kernel *kernel);
 

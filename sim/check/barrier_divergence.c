@@ -16,8 +16,12 @@ static void before(const Watch *watch)
 
 static bool cares(const Facts *facts)
 {
-    return signals_barrier(&facts->inst) || isa_unit(&facts->inst) == UNIT_BRANCH ||
-           facts->inst.op == OP_s_endpgm;
+    return signals_barrier(&facts->inst) || ends_or_branches(&facts->inst);
+}
+
+static void pass(const Watch *watch, const Stretch *stretch)
+{
+    ((Path *)watch->wave)->last = stretch->last_branch;
 }
 
 /* The group's wave_count if there is none. */
@@ -72,4 +76,5 @@ const CheckerClass barrier_divergence_checker = {
     .cares = cares,
     .before = before,
     .group = on_group,
+    .pass = pass,
 };

@@ -59,11 +59,12 @@ static void check(const Watch *watch, const Access *access)
         access->dropped ? first_lane(access->dropped & ~masked_lanes(watch, access)) : NO_LANE;
     Report report;
     /* The later pieces of an access are not counted again. */
-    bool *counted = watch->self;
-    if (lane == NO_LANE || access->space == SPACE_SCRATCH /* which faults */ || *counted ||
+    uint64_t *counted = watch->self, instruction = checker_instructions(watch->checker);
+    if (lane == NO_LANE || access->space == SPACE_SCRATCH /* which faults */ ||
+        *counted == instruction ||
         (checker_has(watch->checker, CHECK_RESOURCES) && lds_is_underdeclared(watch, access)))
         return;
-    *counted = true;
+    *counted = instruction;
     if (!report_begin(watch, "bounds", NO_CAUSE, access->scalar ? NO_LANE : lane, &report))
         return;
     uint64_t address = access->addr[lane];
@@ -78,20 +79,9 @@ static void check(const Watch *watch, const Access *access)
     report_finish(watch, &report);
 }
 
-static void begin_instruction(const Watch *watch)
-{
-    *(bool *)watch->self = false;
-}
-
-static bool cares(const Facts *facts)
-{
-    return facts->reaches_memory;
-}
-
 const CheckerClass bounds_checker = {
     .kinds = CHECK_BOUNDS,
-    .self_bytes = sizeof(bool),
-    .cares = cares,
-    .before = begin_instruction,
+    .self_bytes = sizeof(uint64_t),
+    .accesses = DROPPED_ACCESSES,
     .access = check,
 };

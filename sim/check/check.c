@@ -1,62 +1,70 @@
 /* Runs the chosen checkers as one observer. */
-#include "sim/check/checker.h"
+#include "sim/check/runner.h"
 #include "sim/memory/lds_direct.h"
 
-static const CheckerClass *const classes[] = {
-    &waitcnt_checker,      &hazard_checker,     &errata_checker,
-    &swap_loop_checker,    &race_checker,       &barrier_divergence_checker,
-    &uninit_checker,       &bounds_checker,     &resources_checker,
-    &scalar_cache_checker, &addressing_checker, &calls_checker};
-enum { CLASS_COUNT = COUNT_OF(classes) };
+/* Claims come first, as no other checker may look at bytes that another thread is using. */
+static const CheckerClass *const classes[] = {&claims_checker,
+                                              &waitcnt_checker,
+                                              &hazard_checker,
+                                              &errata_checker,
+                                              &swap_loop_checker,
+                                              &race_checker,
+                                              &barrier_divergence_checker,
+                                              &uninit_checker,
+                                              &bounds_checker,
+                                              &resources_checker,
+                                              &scalar_cache_checker,
+                                              &addressing_checker,
+                                              &calls_checker};
+_Static_assert(COUNT_OF(classes) == CLASS_COUNT, "a Checker has room for each");
 
-typedef struct {
-    void *group[CLASS_COUNT];
-    void *waves[CLASS_COUNT][MAX_GROUP_WAVES];
-} SlotState;
+static void activate(Checker *checker, const CheckerClass *class)
+{
+    unsigned bit = 1u << checker->active_count;
+    checker->watches[checker->active_count] =
+        (Watch){.checker = checker, .self = heap_array(1, class->self_bytes + 1)};
+    checker->active[checker->active_count++] = class;
+    checker->running |= bit;
+    checker->path_followers |= class->normalise ? bit : 0;
+    checker->drop_watchers |= class->accesses & DROPPED_ACCESSES ? bit : 0;
+    for (unsigned space = 0; space < SPACE_COUNT; space++)
+        checker->space_watchers[space] |= class->accesses & ACCESSES_TO(space) ? bit : 0;
+}
 
-struct Checker {
-    const Target *target; /* of the launch at hand */
-    unsigned kinds;
-    Arena arena;
-    Reports reports;
-    VEC(Facts *) facts;
-    VEC(SlotState *) slots;
-
-    const CheckerClass *active[CLASS_COUNT];
-    Watch watches[CLASS_COUNT];
-    size_t active_count;
-    unsigned running;         /* a bit for each of those that watches this launch */
-    const Wave *watched;      /* the wave that `watches` are set up for */
-    unsigned memory_watchers; /* of the instruction at hand, if it reaches memory */
-    Effects displaced;
-    Spans spans; /* of the access at hand, once they are asked for */
-};
-
-Checker *checker_create(const Program *program, unsigned kinds, Findings *findings)
+static Checker *create(const Program *program, unsigned kinds, Findings *findings, bool is_part)
 {
     Checker *checker = HEAP_NEW(Checker, 1);
     checker->target = program->target;
     checker->kinds = kinds;
-    checker->reports = (Reports){.program = program, .findings = findings};
-    for (size_t i = 0; i < CLASS_COUNT; i++) {
-        if (!(kinds & classes[i]->kinds))
-            continue;
-        checker->watches[checker->active_count] =
-            (Watch){.checker = checker, .self = heap_array(1, classes[i]->self_bytes + 1)};
-        checker->active[checker->active_count++] = classes[i];
-    }
-    checker->running = (unsigned)low_bits((unsigned)checker->active_count);
+    checker->reports = (Reports){.program = program, .findings = findings, .is_part = is_part};
+    for (size_t i = 0; i < CLASS_COUNT; i++)
+        if (kinds & classes[i]->kinds &&
+            classes[i]->runs != (is_part ? RUNS_IN_ORDER : RUNS_IN_PARTS))
+            activate(checker, classes[i]);
     return checker;
+}
+
+Checker *checker_create(const Program *program, unsigned kinds, Findings *findings)
+{
+    return create(program, kinds, findings, false);
+}
+
+Checker *checker_create_part(const Checker *whole)
+{
+    return create(whole->reports.program, whole->kinds, NULL, true);
 }
 
 void checker_set_source(Checker *checker, const SourceBehaviour *source)
 {
+    unsigned running = 0;
     checker->kinds = source->kinds;
-    checker->running = 0;
     for (size_t i = 0; i < checker->active_count; i++) {
         checker->watches[i].source = source;
-        checker->running |= (unsigned)((checker->active[i]->kinds & source->kinds) != 0) << i;
+        running |= (unsigned)((checker->active[i]->kinds & source->kinds) != 0) << i;
     }
+    if (running != checker->running)
+        forget_shortcuts(checker);
+    checker->running = running;
 }
 
 bool checker_withdrew(const Checker *checker, size_t index)
@@ -81,6 +89,8 @@ void checker_free(Checker *checker)
 {
     if (!checker)
         return;
+    split_free(checker->split);
+    forget_shortcuts(checker);
     FOR_EACH(slot, &checker->slots)
         free_slot(checker, *slot);
     for (size_t i = 0; i < checker->active_count; i++) {
@@ -89,7 +99,8 @@ void checker_free(Checker *checker)
         free(checker->watches[i].self);
     }
     VEC_FREE(&checker->slots);
-    VEC_FREE(&checker->facts);
+    VEC_FREE(&checker->sites);
+    int_map_free(&checker->sites_by_address);
     reports_free(&checker->reports);
     arena_free(&checker->arena);
     free(checker);
@@ -110,9 +121,20 @@ bool checker_has(const Checker *checker, CheckKind kind)
     return checker->kinds & kind;
 }
 
+uint64_t checker_instructions(const Checker *checker)
+{
+    return checker->instructions;
+}
+
+const NamedRegisters *checker_named_registers(const Checker *checker)
+{
+    return &checker->named;
+}
+
 const Facts *checker_facts_of(const Checker *checker, uint32_t inst_index)
 {
-    return inst_index < checker->facts.count ? checker->facts.items[inst_index] : NULL;
+    const Site *site = inst_index < checker->sites.count ? checker->sites.items[inst_index] : NULL;
+    return site ? &site->facts : NULL;
 }
 
 uint64_t checker_address_of(const Checker *checker, uint32_t inst_index)
@@ -121,104 +143,97 @@ uint64_t checker_address_of(const Checker *checker, uint32_t inst_index)
     return facts ? facts->address : NO_CAUSE;
 }
 
-Waitcnt watched_wait(const Watch *watch)
+const Spans *access_spans(const Watch *watch, const Access *access)
 {
-    Waitcnt wait = watch->facts->wait;
-    const Operand *added = &watch->step->inst->src[0];
-    for (Counter c = 0; added->dwords && added->code != REG_NULL && c < COUNTER_KINDS; c++) {
-        unsigned limit = counter_limit(watch->facts->target, c);
-        unsigned sum = wait.count[c] + (register_read(watch->step->wave, added->code, 0) & limit);
-        wait.count[c] = (uint8_t)MIN_OF(sum, limit);
-    }
-    return wait;
-}
-
-static Sharing access_sharing(const Target *target, const Inst *inst)
-{
-    if (target_has(target, FEATURE_TH_SCOPE))
-        return MIN_OF(inst->scope, SHARED_BY_DEVICE);
-    if (isa_is(inst, ATOMIC))
-        return SHARED_BY_DEVICE;
-    if (!isa_is_coherent(inst))
-        return SHARED_BY_UNIT;
-    if (target_has(target, FEATURE_SCOPE_BITS) && isa_unit(inst) == UNIT_VMEM)
-        return inst->sc1 ? SHARED_BY_DEVICE : SHARED_BY_GROUP;
-    bool stops_at_gl1 =
-        target_has(target, FEATURE_DLC) && !inst->dlc && !target_has(target, FEATURE_GLC_SKIPS_GL1);
-    return stops_at_gl1 ? SHARED_BY_GROUP : SHARED_BY_DEVICE;
+    Spans *spans = &watch->checker->spans;
+    if (!spans->count)
+        spans_find(spans, access);
+    return spans;
 }
 
 /* Observing */
 
-static void list_registers(Facts *facts)
+static void name_ranges(NamedRegisters *named, const RegRange *ranges, unsigned count)
 {
-    const Effects *effects = &facts->effects;
-    size_t count = 0;
-    for (unsigned i = 0; i < effects->read_count + effects->write_count; i++) {
-        RegRange range =
-            i < effects->read_count ? effects->reads[i] : effects->writes[i - effects->read_count];
-        for (unsigned code = range.first; code < range.first + range.count; code++)
-            if (code / 2 != REG_EXEC / 2 && count++ < FEW_REGISTERS)
-                facts->registers[count - 1] = (uint16_t)code;
+    for (const RegRange *range = ranges; range < ranges + count; range++) {
+        for (unsigned code = range->first; code < range->first + range->count; code++) {
+            if (!named->has[code])
+                named->codes[named->count++] = (uint16_t)code;
+            named->has[code] = true;
+        }
     }
-    facts->has_many_registers = count > FEW_REGISTERS;
-    while (count < FEW_REGISTERS)
-        facts->registers[count++] = REG_NULL;
 }
 
-static const Facts *learn_facts(Checker *checker, const Step *step)
+static void name_registers(Checker *checker, const Effects *effects)
 {
-    const Target *target = checker_target(checker);
-    Facts *facts = ARENA_NEW(&checker->arena, Facts, 1);
-    facts->address = step->address;
-    facts->target = target;
-    facts->inst = *step->inst;
-    isa_effects(target, step->inst, &facts->effects);
-    hazard_facts(target, step->inst, &facts->hazards);
-    errata_facts(target, step->inst, &facts->errata);
-    facts->is_wait = isa_waits(target, step->inst, &facts->wait);
-    facts->queue = isa_queue(step->inst);
-    facts->counters = isa_counters(target, step->inst);
-    facts->is_memory = plan_make(target, &facts->inst, &facts->plan);
-    facts->reaches_memory = facts->is_memory || step->inst->src[0].code == REG_LDS_DIRECT;
-    facts->communicates = facts->queue == QUEUE_MESSAGE || signals_barrier(step->inst) ||
-                          step->inst->op == OP_s_barrier_wait;
-    facts->sharing = access_sharing(target, step->inst);
-    facts->is_relative = register_is_relative(step->inst);
-    list_registers(facts);
-    for (size_t i = 0; i < checker->active_count; i++)
-        if (!checker->active[i]->cares || checker->active[i]->cares(facts))
-            facts->watchers |= (uint16_t)(1u << i);
-
-    while (checker->facts.count <= step->inst_index)
-        VEC_PUSH(&checker->facts, NULL);
-    return checker->facts.items[step->inst_index] = facts;
+    name_ranges(&checker->named, effects->reads, effects->read_count);
+    name_ranges(&checker->named, effects->writes, effects->write_count);
 }
 
-static SlotState *watch_wave(Checker *checker, const Group *group, unsigned wave)
+static Site *learn_site(Checker *checker, const Step *step)
+{
+    Site *site = ARENA_NEW(&checker->arena, Site, 1);
+    facts_learn(&site->facts, checker->target, step);
+    name_registers(checker, &site->facts.effects);
+    for (size_t i = 0; i < checker->active_count; i++) {
+        const CheckerClass *class = checker->active[i];
+        uint16_t bit = (uint16_t)(1u << i);
+        if (class->cares && !class->cares(&site->facts))
+            continue;
+        if (class->before && (!class->cares_before || class->cares_before(&site->facts)))
+            site->before |= bit;
+        site->access |= site->facts.reaches_memory && class->access ? bit : 0;
+        site->after |= site->facts.reaches_memory && class->after ? bit : 0;
+    }
+    while (checker->sites.count <= step->inst_index)
+        VEC_PUSH(&checker->sites, NULL);
+    int_map_at(&checker->sites_by_address, step->address)->pointer = site;
+    return checker->sites.items[step->inst_index] = site;
+}
+
+static SlotState *prepare_slot(Checker *checker, const Group *group)
 {
     while (checker->slots.count <= group->slot)
         VEC_PUSH(&checker->slots, HEAP_NEW(SlotState, 1));
     SlotState *slot = checker->slots.items[group->slot];
-    for (size_t i = 0; i < checker->active_count; i++) {
-        if (!slot->group[i])
-            slot->group[i] = heap_array(1, checker->active[i]->group_bytes + 1);
-        if (!slot->waves[i][wave])
-            slot->waves[i][wave] = heap_array(1, checker->active[i]->wave_bytes + 1);
-        checker->watches[i].group = slot->group[i];
-        checker->watches[i].wave = slot->waves[i][wave];
+    for (; slot->ready_waves < group->wave_count; slot->ready_waves++) {
+        for (size_t i = 0; i < checker->active_count; i++) {
+            if (!slot->group[i])
+                slot->group[i] = heap_array(1, checker->active[i]->group_bytes + 1);
+            slot->waves[i][slot->ready_waves] = heap_array(1, checker->active[i]->wave_bytes + 1);
+        }
     }
-    checker->watched = group->waves[wave].wave;
     return slot;
 }
 
-static void on_access(void *self, const Step *step UNUSED, const Access *access)
+void watch_wave(Checker *checker, const Group *group, unsigned wave)
+{
+    SlotState *slot = prepare_slot(checker, group);
+    for (size_t i = 0; i < checker->active_count; i++) {
+        checker->watches[i].group = slot->group[i];
+        checker->watches[i].wave = slot->waves[i][wave];
+    }
+    checker->path = &slot->paths[wave];
+    checker->watched = group->waves[wave].wave;
+}
+
+static inline const Watch *watch_instruction(Checker *checker, uint64_t watcher, const Step *step)
+{
+    Watch *watch = &checker->watches[watcher];
+    watch->step = step;
+    watch->facts = &checker->site->facts;
+    watch->effects = checker->effects;
+    return watch;
+}
+
+static void on_access(void *self, const Step *step, const Access *access)
 {
     Checker *checker = self;
+    unsigned watchers =
+        checker->space_watchers[access->space] | (access->dropped ? checker->drop_watchers : 0);
     checker->spans.count = 0;
-    FOR_EACH_BIT(i, checker->memory_watchers)
-        if (checker->active[i]->access)
-            checker->active[i]->access(&checker->watches[i], access);
+    FOR_EACH_BIT(i, watchers & checker->site->access & checker->running)
+        checker->active[i]->access(watch_instruction(checker, i, step), access);
 }
 
 /* The ALU reads this operand, and tells no observer. */
@@ -237,89 +252,81 @@ static void watch_lds_direct(Checker *checker, const Step *step)
     on_access(checker, step, &access);
 }
 
+static inline void follow_path(Checker *checker, unsigned follower, const Step *step, Site *site)
+{
+    const Facts *facts = &site->facts;
+    Transitions *transitions = &site->shortcuts.alone;
+    if (!path_follow_again(checker, transitions))
+        path_follow_anew(checker, follower, step, &facts, 1,
+                         site->shortcuts.visits < HOT_VISITS ? NULL : transitions);
+}
+
 static void on_before(void *self, const Step *step)
 {
     Checker *checker = self;
     if (checker->watched != step->wave)
         watch_wave(checker, step->group, step->wave_index);
-    const Facts *facts = checker_facts_of(checker, step->inst_index);
-    if (!facts || facts->address != step->address || facts->target != checker->target)
-        facts = learn_facts(checker, step);
-    const Effects *effects = &facts->effects;
+    Site *site = site_of(checker, step);
+    if (!site)
+        site = learn_site(checker, step);
+    const Facts *facts = &site->facts;
+    checker->site = site;
+    checker->effects = &facts->effects;
+    checker->instructions++;
     if (facts->is_relative || step->wave->mode & MODE_GPR_INDEX) {
         register_effects(checker_target(checker), step->wave, step->inst, &checker->displaced);
-        effects = &checker->displaced;
+        name_registers(checker, &checker->displaced);
+        checker->effects = &checker->displaced;
     }
-    unsigned watchers = facts->watchers & checker->running;
-    checker->memory_watchers = facts->reaches_memory ? watchers : 0;
-    FOR_EACH_BIT(i, watchers) {
-        Watch *watch = &checker->watches[i];
-        watch->step = step;
-        watch->facts = facts;
-        watch->effects = effects;
-        if (checker->active[i]->before)
-            checker->active[i]->before(watch);
+    FOR_EACH_BIT(i, site->before & checker->running) {
+        if (checker->path_followers >> i & 1)
+            follow_path(checker, (unsigned)i, step, site);
+        else
+            checker->active[i]->before(watch_instruction(checker, i, step));
     }
     if (facts->reaches_memory && !facts->is_memory && lanes_touched(step))
         watch_lds_direct(checker, step);
 }
 
-static void on_after(void *self, const Step *step UNUSED)
+static void on_after(void *self, const Step *step)
 {
-    const Checker *checker = self;
-    FOR_EACH_BIT(i, checker->memory_watchers)
-        if (checker->active[i]->after)
-            checker->active[i]->after(&checker->watches[i]);
-}
-
-static void add_span(Spans *spans, struct Span span)
-{
-    const struct Span *last = spans->count ? &VEC_LAST(spans) : NULL;
-    if (!last || last->start != span.start || last->end != span.end)
-        spans->items[spans->count++] = span;
-}
-
-const Spans *access_spans(const Watch *watch, const Access *access)
-{
-    Spans *spans = &watch->checker->spans;
-    if (spans->count || !access->lanes)
-        return spans;
-    const uint64_t *addr = access->addr;
-    struct Span span = {addr[first_lane(access->lanes)], addr[first_lane(access->lanes)]};
-    FOR_EACH_BIT(lane, access->lanes & ~access->following & ~access->repeating) {
-        uint64_t followers = (uint64_t)__builtin_ctzll(~(access->following >> lane >> 1));
-        uint64_t end = addr[lane] + (followers + 1) * access->bytes;
-        if (addr[lane] < span.start || addr[lane] > span.end) {
-            add_span(spans, span);
-            span = (struct Span){addr[lane], end};
-        }
-        span.end = MAX_OF(span.end, end);
-    }
-    add_span(spans, span);
-    return spans;
+    Checker *checker = self;
+    FOR_EACH_BIT(i, checker->site->after & checker->running)
+        checker->active[i]->after(watch_instruction(checker, i, step));
 }
 
 static void on_group(void *self, const Group *group, GroupEvent event)
 {
     Checker *checker = self;
-    checker->target = dispatch_target(group->dispatch);
-    SlotState *slot = watch_wave(checker, group, 0);
-    for (unsigned wave = 1; wave < group->wave_count; wave++)
-        if (event == GROUP_BEGIN || !slot->waves[0][wave])
-            watch_wave(checker, group, wave);
+    if (checker->kernel != group->dispatch->job.kernel)
+        forget_shortcuts(checker);
+    checker->kernel = group->dispatch->job.kernel;
+    checker->target = checker->kernel->target;
+    checker->watched = NULL;
+    SlotState *slot = prepare_slot(checker, group);
+    for (unsigned wave = 0; event == GROUP_BEGIN && wave < group->wave_count; wave++)
+        slot->paths[wave] = path_start();
     const Step step = {.group = group};
     FOR_EACH_BIT(i, checker->running) {
+        if (!checker->active[i]->group)
+            continue;
         Watch watch = {.checker = checker,
                        .step = &step,
                        .self = checker->watches[i].self,
                        .group = slot->group[i],
                        .source = checker->watches[i].source};
-        if (checker->active[i]->group)
-            checker->active[i]->group(&watch, event, slot->waves[i]);
+        checker->active[i]->group(&watch, event, slot->waves[i]);
     }
 }
 
 Observer checker_observer(Checker *checker)
 {
-    return (Observer){checker, on_before, on_access, on_after, on_group};
+    return (Observer){.self = checker,
+                      .before = on_before,
+                      .access = on_access,
+                      .after = on_after,
+                      .group = on_group,
+                      .pass = pass_stretch,
+                      .split = split_checker,
+                      .join = join_checker};
 }

@@ -21,23 +21,60 @@ typedef enum {
 typedef struct {
     uint64_t address;
     const Target *target; /* with the wave size that it was decoded for */
-    Inst inst;
-    Effects effects;
-    HazardFacts hazards;
-    ErrataFacts errata;
+    uint32_t inst_index;
     Queue queue;
     unsigned counters;
-    Waitcnt wait; /* if is_wait; but see watched_wait() */
+    Sharing sharing; /* if is_memory */
+    Waitcnt wait;    /* if is_wait; but see watched_wait() */
     bool is_wait, is_relative, is_memory;
     bool reaches_memory; /* is_memory, or it has the operand lds_direct */
     bool communicates;   /* it is a message, or has to do with a barrier */
-    Sharing sharing;     /* if is_memory */
-    MemoryPlan plan;     /* if is_memory */
     /* The registers that it reads or writes but EXEC, padded with REG_NULL, if they are so few. */
     uint16_t registers[FEW_REGISTERS];
     bool has_many_registers;
-    uint16_t watchers; /* a bit for each active checker that cares about it */
+    Effects effects;
+    MemoryPlan plan; /* if is_memory */
+    Inst inst;
+    HazardFacts hazards;
+    ErrataFacts errata;
 } Facts;
+
+void facts_learn(Facts *facts, const Target *target, const Step *step);
+
+/* A register that a stretch reads or writes. */
+typedef struct {
+    uint16_t code;
+    bool is_input, is_output; /* an input is read before any write */
+    Waitcnt waited;           /* by the stretch, before it first touches it */
+} StretchRegister;
+
+typedef struct {
+    const uint16_t *codes;
+    unsigned scalar_count, count; /* the scalar ones come first */
+} RegisterCodes;
+
+/*
+ * Instructions that always run one after another, and reach no memory. The vector ones all use the
+ * lanes that are active at its start.
+ */
+typedef struct {
+    unsigned length, register_count;
+    const Facts *const *insts;
+    const StretchRegister *registers;
+    RegisterCodes inputs, outputs;
+    bool waits;
+    Waitcnt wait;         /* all of its waits as one */
+    uint64_t last_branch; /* the address of the last that ends_or_branches(), or 0 */
+    /* A bit for each checker that has `admits`, `pass` and `normalise`, and cares. */
+    unsigned judges, passers, followers;
+} Stretch;
+
+/* All the registers that the instructions which have run so far have read or written. */
+typedef struct {
+    uint16_t codes[REG_CODE_COUNT];
+    unsigned count;
+    bool has[REG_CODE_COUNT];
+} NamedRegisters;
 
 /* The instruction at hand. */
 typedef struct {
@@ -58,21 +95,54 @@ typedef struct {
     size_t count;
 } Spans;
 
+void spans_find(Spans *spans, const Access *access);
+
+#define ACCESSES_TO(space) (1u << (space))
+enum {
+    DROPPED_ACCESSES = 1 << SPACE_COUNT, /* those that have such lanes */
+    ALL_ACCESSES = DROPPED_ACCESSES - 1,
+    SHARED_ACCESSES = ALL_ACCESSES & ~ACCESSES_TO(SPACE_SCRATCH),
+    MAX_PATH_BYTES = 2048,
+};
+
 /* One checker. Any hook may be NULL. */
 typedef struct {
     unsigned kinds; /* any of these turns it on */
     size_t self_bytes, group_bytes, wave_bytes;
-    bool (*cares)(const Facts *facts); /* if not, no hook is called; NULL for always */
+    bool (*cares)(const Facts *facts);        /* if not, no hook is called; NULL for always */
+    bool (*cares_before)(const Facts *facts); /* the same, for `before` alone */
     void (*before)(const Watch *watch);
+    unsigned accesses; /* which of them `access` is called for */
     void (*access)(const Watch *watch, const Access *access);
     void (*after)(const Watch *watch); /* of one that reaches memory */
     /* `watch->step` names the group and no instruction. `waves` has the state of each wave. */
     void (*group)(const Watch *watch, GroupEvent event, void *const *waves);
     void (*free_self)(void *self), (*free_wave)(void *wave);
+
+    /*
+     * A stretch stands in for the `before` of its instructions, where `watch` has no facts or
+     * effects. `admits` says that they would find nothing, and `pass` then brings the state up to
+     * date. An instruction is left out of stretches if a checker that cares has neither, or until
+     * it `is_settled`.
+     */
+    bool (*is_settled)(const void *self, const Facts *facts);
+    bool (*admits)(const Watch *watch, const Stretch *stretch);
+    void (*pass)(const Watch *watch, const Stretch *stretch);
+    /*
+     * For a checker whose only state is a wave's, of at most MAX_PATH_BYTES, and depends only on
+     * the facts that `before` has seen: clears whatever can no longer matter. See paths.c.
+     */
+    void (*normalise)(void *wave);
+
+    /* When a launch is split over threads, each has a part with its own `self`. See split.c. */
+    enum { RUNS_ALWAYS, RUNS_IN_ORDER, RUNS_IN_PARTS } runs;
+    /* Adds one part's `self` to another's. False if together they show something that neither did.
+     */
+    bool (*merge)(void *self, const void *other);
 } CheckerClass;
 
-extern const CheckerClass waitcnt_checker, hazard_checker, errata_checker, race_checker,
-    barrier_divergence_checker, uninit_checker, bounds_checker, resources_checker,
+extern const CheckerClass claims_checker, waitcnt_checker, hazard_checker, errata_checker,
+    race_checker, barrier_divergence_checker, uninit_checker, bounds_checker, resources_checker,
     scalar_cache_checker, addressing_checker, calls_checker, swap_loop_checker;
 
 #define NO_CAUSE UINT64_MAX
@@ -84,22 +154,8 @@ typedef struct {
     size_t finding;  /* which it shares with other pairs on the same lines */
     size_t previous; /* 1 + the index of another of those, or 0 */
     uint64_t demand;
+    uint64_t repeats; /* in a part, those that were only counted */
 } Occurrence;
-
-typedef struct {
-    const Program *program;
-    Findings *findings;
-    Arena arena;
-    VEC(Occurrence) occurrences;
-    IntMap by_addresses; /* from a hash to 1 + an index in `occurrences` */
-    IntMap by_lines;     /* the same, to the first on those lines */
-    IntMap by_finding;   /* from a finding's index, to its last */
-    IntMap withdrawn;    /* has a hash of a kind and an instruction */
-} Reports;
-
-void reports_free(Reports *reports);
-bool reports_withdrew(const Reports *reports, size_t finding);
-Reports *checker_reports(Checker *checker);
 
 typedef struct {
     const char *kind;
@@ -110,6 +166,34 @@ typedef struct {
     int lane;
     Text message, cause_message, fix;
 } Report;
+
+/* A report that a part has made, which becomes a finding when the parts are joined. */
+typedef struct {
+    Report report;
+    uint64_t group_index;
+    uint32_t group[3];
+} HeldReport;
+
+typedef struct {
+    const Program *program;
+    Findings *findings;
+    Arena arena;
+    VEC(Occurrence) occurrences;
+    IntMap by_addresses; /* from a hash to 1 + an index in `occurrences` */
+    IntMap by_lines;     /* the same, to the first on those lines */
+    IntMap by_finding;   /* from a finding's index, to its last */
+    IntMap withdrawn;    /* has a hash of a kind and an instruction */
+    uint64_t attempts;   /* calls of report_open */
+    bool is_part;        /* it then has no findings, but holds its reports */
+    VEC(HeldReport) held;
+} Reports;
+
+void reports_free(Reports *reports);
+bool reports_withdrew(const Reports *reports, size_t finding);
+/* Adds the parts' reports as one thread would have. False, with none added, if that is not known.
+ */
+bool reports_merge(Reports *reports, Reports *const *parts, size_t count);
+Reports *checker_reports(Checker *checker);
 
 /*
  * Counts an occurrence at the instruction at hand. If it is the first with this cause, returns true
@@ -132,6 +216,8 @@ void report_register(const Watch *watch, unsigned code, Text *out);
 const Spans *access_spans(const Watch *watch, const Access *access);
 const Target *checker_target(const Checker *checker);
 bool checker_has(const Checker *checker, CheckKind kind);
+uint64_t checker_instructions(const Checker *checker); /* calls of `before`, so far */
+const NamedRegisters *checker_named_registers(const Checker *checker);
 /* Whether an access outside the LDS would fit if only the kernel's descriptor asked for more. */
 bool lds_is_underdeclared(const Watch *watch, const Access *access);
 /* Of an instruction that has run. */
@@ -149,6 +235,23 @@ static inline const Kernel *watched_kernel(const Watch *watch)
     return watch->step->group->dispatch->job.kernel;
 }
 
+/* Whether it sees only the groups of one thread, each of which is taken to be independent. */
+static inline bool watches_part(const Watch *watch)
+{
+    return watch->step->group->dispatch->is_split;
+}
+
+/* In a part: what is at hand depends on other groups, so the launch must be run again in order. */
+static inline void require_order(const Watch *watch)
+{
+    dispatch_abandon(watch->step->group, SPLIT_IN_ORDER);
+}
+
+static inline bool wait_adds_register(const Inst *inst)
+{
+    return inst->src[0].dwords && inst->src[0].code != REG_NULL;
+}
+
 /* What the wait at hand waits for, with the register of an s_waitcnt_vscnt or the like added. */
 Waitcnt watched_wait(const Watch *watch);
 
@@ -157,6 +260,11 @@ static inline bool signals_barrier(const Inst *inst)
 {
     return inst->op == OP_s_barrier || inst->op == OP_s_barrier_signal ||
            inst->op == OP_s_barrier_signal_isfirst;
+}
+
+static inline bool ends_or_branches(const Inst *inst)
+{
+    return isa_unit(inst) == UNIT_BRANCH || inst->op == OP_s_endpgm;
 }
 
 static inline const char *barrier_name(const Watch *watch)
@@ -187,7 +295,7 @@ enum { BLOCK_REGISTERS = 32 };
 /* Whether a block access leaves out this register of an operand, as a bit of M0 tells it to. */
 static inline bool skips_register(const Watch *watch, RegRange range, unsigned code)
 {
-    return watch->facts->plan.execute == execute_block && range.count == BLOCK_REGISTERS &&
+    return range.count == BLOCK_REGISTERS && watch->facts->plan.execute == execute_block &&
            !(watch->step->wave->sgpr[REG_M0] >> (code - range.first) & 1);
 }
 
@@ -206,6 +314,14 @@ static inline int first_lane(uint64_t lanes)
     return lanes ? __builtin_ctzll(lanes) : NO_LANE;
 }
 
+/* Those of inactive lanes mean nothing. */
+static inline void copy_lds_addresses(uint32_t *restrict to, const Access *access)
+{
+    const uint64_t *restrict from = access->addr;
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        to[lane] = (uint32_t)from[lane];
+}
+
 /* The lanes of its VGPRs that the instruction is about to read or write. */
 static inline uint64_t lanes_touched(const Step *step)
 {
@@ -218,11 +334,22 @@ static inline uint64_t lanes_touched(const Step *step)
     return UINT64_C(1) << register_selected_lane(step->wave, step->inst);
 }
 
-/* The same for those that it reads: with fi, and in v_permlane64, inactive lanes serve others. */
+static inline bool reads_inactive_lanes(const Inst *inst)
+{
+    return inst->fetch_inactive || inst->op == OP_v_permlane64_b32;
+}
+
+/* The lanes that it is about to read, among which inactive ones may serve others. */
 static inline uint64_t lanes_read(const Step *step)
 {
-    bool any = step->inst->fetch_inactive || step->inst->op == OP_v_permlane64_b32;
-    return any && step->exec ? all_lanes(step) : lanes_touched(step);
+    return reads_inactive_lanes(step->inst) && step->exec ? all_lanes(step) : lanes_touched(step);
+}
+
+/* Whether both of those are always EXEC. */
+static inline bool uses_active_lanes(const Inst *inst)
+{
+    return !isa_is_matrix(inst) && !isa_is(inst, IGNORES_EXEC) &&
+           inst->op != OP_v_readfirstlane_b32 && !reads_inactive_lanes(inst);
 }
 
 #endif

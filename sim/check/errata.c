@@ -123,18 +123,27 @@ static bool cares(const Facts *facts)
     return facts->errata.errata;
 }
 
-static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
+static void keep_tags(uint32_t tags[SCALAR_NUMBERS], ScalarSet pending)
 {
-    if (event != GROUP_BEGIN || !errata_of(checker_target(watch->checker)))
-        return;
-    for (unsigned i = 0; i < watch->step->group->wave_count; i++)
-        memset(waves[i], 0, offsetof(ErrataTracker, tags));
+    for (unsigned number = 0; number < SCALAR_NUMBERS; number++, pending >>= 1)
+        if (!(pending & 1))
+            tags[number] = 0;
 }
+
+static void normalise(void *wave)
+{
+    ErrataTracker *tracker = wave;
+    keep_tags(tracker->vmem_tags, tracker->vmem_reads);
+    keep_tags(tracker->smem_tags, tracker->smem_reads);
+    keep_tags(tracker->write_tags, tracker->salu_writes | tracker->valu_writes);
+}
+
+_Static_assert(sizeof(ErrataTracker) <= MAX_PATH_BYTES, "it can be kept as a path's state");
 
 const CheckerClass errata_checker = {
     .kinds = CHECK_HAZARD,
     .wave_bytes = sizeof(ErrataTracker),
     .cares = cares,
     .before = before,
-    .group = on_group,
+    .normalise = normalise,
 };

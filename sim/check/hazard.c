@@ -167,16 +167,29 @@ static bool cares(const Facts *facts)
     return !facts->errata.errata;
 }
 
-static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
+/* Keeps only the instructions that a rule can reach back to, and counts wait states from now. */
+static void normalise(void *wave)
 {
-    for (unsigned i = 0; event == GROUP_BEGIN && i < watch->step->group->wave_count; i++)
-        *(Recent *)waves[i] = (Recent){0};
+    Recent *recent = wave, kept = {0};
+    for (unsigned since = 0; since < HAZARD_LONGEST && kept.issued < recent->issued;)
+        since += recent_facts(recent, (unsigned)++kept.issued)->hazards.wait_states;
+    for (unsigned age = 1; age <= kept.issued; age++)
+        kept.facts[kept.issued - age] = recent_facts(recent, age);
+    for (unsigned rule = 0; rule < HAZARD_COUNT; rule++) {
+        if (recent->expiry[rule] <= recent->wait_states)
+            continue;
+        kept.expiry[rule] = recent->expiry[rule] - recent->wait_states;
+        kept.open |= recent->open & UINT64_C(1) << rule;
+    }
+    *recent = kept;
 }
+
+_Static_assert(sizeof(Recent) <= MAX_PATH_BYTES, "it can be kept as a path's state");
 
 const CheckerClass hazard_checker = {
     .kinds = CHECK_HAZARD,
     .wave_bytes = sizeof(Recent),
     .cares = cares,
     .before = before,
-    .group = on_group,
+    .normalise = normalise,
 };

@@ -2,19 +2,11 @@
 
 #include <string.h>
 
-enum { PAGE_BLOCKS = 64 };
-
-Block *history_block(History *history, uint64_t number)
+void history_give_updaters(History *history, Block *block)
 {
-    uint64_t page = number / PAGE_BLOCKS;
-    struct RecentPage *recent = &history->recent[page % COUNT_OF(history->recent)];
-    if (!recent->blocks || recent->number != page) {
-        IntValue *slot = int_map_at(&history->pages, page);
-        if (!slot->pointer)
-            slot->pointer = ARENA_NEW(&history->arena, Block, PAGE_BLOCKS);
-        *recent = (struct RecentPage){page, slot->pointer};
-    }
-    return &recent->blocks[number % PAGE_BLOCKS];
+    if (history->used_updaters == history->updaters.count)
+        VEC_PUSH(&history->updaters, ARENA_NEW(&history->arena, uint32_t, BLOCK_BYTES / 4));
+    block->updaters = memset(history->updaters.items[history->used_updaters++], 0, BLOCK_BYTES);
 }
 
 void history_add(History *history, Block *block, Record record)
@@ -49,10 +41,17 @@ void history_clear(History *history, Block *block)
     *block = (Block){.updaters = block->updaters};
 }
 
+void history_empty(History *history)
+{
+    line_map_empty(&history->blocks);
+    history->records.count = history->used_updaters = history->first_free = 0;
+}
+
 void history_free(History *history)
 {
     arena_free(&history->arena);
-    int_map_free(&history->pages);
+    line_map_free(&history->blocks);
+    VEC_FREE(&history->updaters);
     VEC_FREE(&history->records);
     *history = (History){0};
 }

@@ -5,10 +5,10 @@
 #ifndef SIM_CHECK_HISTORY_H
 #define SIM_CHECK_HISTORY_H
 
-#include "core/map.h"
+#include "sim/check/line_map.h"
 #include "sim/machine/observer.h"
 
-enum { BLOCK_BYTES = 64, ACCESS_KINDS = ACCESS_ATOMIC + 1, LAST_TIME = (1 << 30) - 2 };
+enum { BLOCK_BYTES = LINE_BYTES, ACCESS_KINDS = ACCESS_ATOMIC + 1, LAST_TIME = (1 << 30) - 2 };
 
 typedef struct {
     uint64_t bytes; /* of its block, a bit for each */
@@ -36,22 +36,27 @@ typedef struct {
 
 /* Ready when zeroed. */
 typedef struct {
-    Arena arena;
-    IntMap pages;
-    struct RecentPage {
-        uint64_t number;
-        Block *blocks;
-    } recent[256];
+    LineMap blocks;
     VEC(Record) records;
     uint32_t first_free;
+    Arena arena;
+    VEC(uint32_t *) updaters; /* all that there are, of which some blocks have the first few */
+    size_t used_updaters;
 } History;
 
 /* The block that holds the address `number` * BLOCK_BYTES. It never moves. */
-Block *history_block(History *history, uint64_t number);
+static inline Block *history_block(History *history, uint64_t number)
+{
+    return line_map_at(&history->blocks, number, sizeof(Block));
+}
+
+void history_give_updaters(History *history, Block *block);
 void history_add(History *history, Block *block, Record record);
 /* Removes the record that `*link` names, and sets `*link` to the next. */
 void history_remove(History *history, uint32_t *link);
 void history_clear(History *history, Block *block);
+/* Forgets everything, and keeps the memory. */
+void history_empty(History *history);
 void history_free(History *history);
 
 #endif

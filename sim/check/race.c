@@ -7,6 +7,8 @@
  */
 #include "sim/check/race.h"
 
+#include "sim/check/claims.h"
+
 static bool kinds_conflict(AccessKind a, AccessKind b)
 {
     return a != b || a == ACCESS_STORE;
@@ -21,7 +23,8 @@ static void check_records(Visit *visit, Block *block, Piece piece)
         Record *old = &history->records.items[*link];
         uint64_t shared = old->bytes & piece.bytes;
         if (shared) {
-            bool ordered = race_lack(visit, *old) == LACKS_NOTHING;
+            bool ordered = old->wave == visit->record.wave ||
+                           (!visit->was_deferred && race_lack(visit, *old) == LACKS_NOTHING);
             if (!ordered && !visit->reported && kinds_conflict(old->kind, kind))
                 race_report(visit, *old, (Piece){piece.block, shared});
             if (kind == ACCESS_STORE || (ordered && old->kind == kind))
@@ -53,7 +56,7 @@ static Block *find_block(const Visit *visit, uint64_t number)
     bool is_lds = visit->access->space == SPACE_LDS;
     /* No global address is as low as those of the GDS. */
     Block *block = is_lds ? &visit->group->lds[number] : history_block(history, number);
-    bool is_apart = block->time < MAX_OF(visit->group->last.time, visit->wave->last_order);
+    bool is_apart = block->time < visit->apart_before;
     if (is_lds && block->time < visit->group->settled)
         history_clear(history, block);
     if (!in_same_group(block->wave, current.wave)) {
@@ -66,13 +69,6 @@ static Block *find_block(const Visit *visit, uint64_t number)
     block->time = current.time;
     block->kind = current.kind;
     return block;
-}
-
-/* The first byte of each dword that has one of `bytes`. */
-static uint64_t dword_starts(uint64_t bytes)
-{
-    bytes |= bytes >> 1;
-    return (bytes | bytes >> 2) & UINT64_C(0x1111111111111111);
 }
 
 /* The wave is linked with those whose writes it reads. */
@@ -96,7 +92,7 @@ static void note_write(const Visit *visit, Block *block, uint64_t bytes)
     bool is_atomic = visit->access->kind == ACCESS_ATOMIC;
     block->written = visit->record.time;
     if (is_atomic && !block->updaters)
-        block->updaters = ARENA_NEW(&visit->launched->history.arena, uint32_t, BLOCK_BYTES / 4);
+        history_give_updaters(&visit->launched->history, block);
     FOR_EACH_BIT(byte, block->updaters ? dword_starts(bytes) : 0)
         block->updaters[byte / 4] = is_atomic ? visit->record.wave + 1 : 0;
 }
@@ -139,14 +135,13 @@ static void visit_piece(Visit *visit, Piece piece)
 }
 
 /* Gathers the lanes' bytes by block first, since lanes often share one in any order. */
-static void visit_spans(Visit *visit, const Spans *spans)
+void race_visit(Visit *visit, const Spans *spans)
 {
     Piece pieces[WAVE_LANES];
     uint64_t filled = 0;
     for (const struct Span *span = spans->items; span < spans->items + spans->count; span++) {
-        for (uint64_t at = span->start; at < span->end; at = (at / BLOCK_BYTES + 1) * BLOCK_BYTES) {
-            Piece piece = {at / BLOCK_BYTES, low_bits((unsigned)(span->end - at))
-                                                 << at % BLOCK_BYTES};
+        for (uint64_t at = span->start; at < span->end; at = next_line(at)) {
+            Piece piece = {at / BLOCK_BYTES, bytes_in_line(at, span->end)};
             size_t slot = piece.block % COUNT_OF(pieces);
             if (filled >> slot & 1 && pieces[slot].block == piece.block)
                 piece.bytes |= pieces[slot].bytes;
@@ -179,7 +174,7 @@ static void on_access(const Watch *watch, const Access *access)
     Launched *launched = watch->self;
     GroupOrder *group = watch->group;
     bool is_lds = access->space == SPACE_LDS;
-    if (access->space == SPACE_SCRATCH || (is_lds && step->group->wave_count == 1))
+    if (step->group->wave_count == 1 && (is_lds || watches_part(watch)))
         return;
     if (launched->now >= LAST_TIME) {
         report_exhaustion(watch);
@@ -210,7 +205,11 @@ static void on_access(const Watch *watch, const Access *access)
     visit.acquires = (is_atomic || visit.synchronises) && step->inst->dst[0].dwords;
     if (is_atomic && visit.synchronises)
         visit.wave->swapped = launched->now;
-    visit_spans(&visit, access_spans(watch, access));
+    visit.apart_before = MAX_OF(group->last.time, visit.wave->last_order);
+    group->has_synchronised |= visit.synchronises || visit.acquires;
+    group->has_updated |= is_atomic && !is_lds;
+    if (!race_defer(&visit) && !(access->space == SPACE_GLOBAL && reads_constants(watch)))
+        race_visit(&visit, access_spans(watch, access));
     race_follow_cleared_cache(&visit);
     if (access->kind != ACCESS_LOAD)
         race_release(&visit);
@@ -221,19 +220,34 @@ static bool cares(const Facts *facts)
     return facts->reaches_memory || facts->is_wait || facts->communicates;
 }
 
+static bool cares_before(const Facts *facts)
+{
+    return !facts->reaches_memory || target_has(facts->target, FEATURE_VSCNT) ||
+           facts->plan.execute == execute_cache_control || facts->plan.execute == execute_gws;
+}
+
 static void forget(void *self)
 {
     Launched *launched = self;
     history_free(&launched->history);
     VEC_FREE(&launched->released);
     VEC_FREE(&launched->links);
+    VEC_FREE(&launched->deferred.accesses);
     *launched = (Launched){.launch = launched->launch + 1};
 }
 
 static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 {
-    if (event == GROUP_BEGIN && watch->step->group->index == 0)
-        forget(watch->self);
+    Launched *launched = watch->self;
+    if (event == GROUP_BEGIN && watches_part(watch)) {
+        history_empty(&launched->history);
+        launched->launch++;
+        launched->now = 0;
+    } else if (event == GROUP_BEGIN && watch->step->group->index == 0) {
+        forget(launched);
+    }
+    if (event != GROUP_BARRIER && launched->deferred.group == watch->group)
+        launched->deferred.group = NULL;
     if (event == GROUP_BEGIN)
         race_begin_group(watch, waves);
     else if (event == GROUP_BARRIER)
@@ -246,8 +260,11 @@ const CheckerClass race_checker = {
     .group_bytes = sizeof(GroupOrder),
     .wave_bytes = sizeof(WaveAccesses),
     .cares = cares,
+    .cares_before = cares_before,
     .before = race_follow_instruction,
+    .accesses = SHARED_ACCESSES,
     .access = on_access,
     .group = on_group,
     .free_self = forget,
+    .pass = race_follow_stretch,
 };

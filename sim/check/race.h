@@ -18,11 +18,29 @@ typedef struct {
     uint32_t held_writes; /* see Record.held */
 } Released;
 
+/* An access to the LDS that has yet to be recorded. */
 typedef struct {
-    uint64_t launch; /* counts them */
+    Record record;
+    uint32_t apart_before; /* as in Visit */
+    unsigned bytes;
+    uint64_t lanes, following, repeating;
+    uint32_t addr[WAVE_LANES];
+} DeferredAccess;
+
+/* One group's, since its last barrier; see race_deferred.c. */
+typedef struct {
+    struct GroupOrder *group; /* NULL if there are none */
+    VEC(DeferredAccess) accesses;
+    uint32_t first, last; /* times */
+    AccessKind kind;
+} Deferred;
+
+typedef struct {
+    uint64_t launch; /* counts them, and in a part the groups */
     uint32_t now;
     bool exhausted; /* time has run out */
     History history;
+    Deferred deferred;
     /* By group, then by wave; NULL for a group that has released nothing. */
     VEC(Released *) released;
     GroupLinks links;
@@ -69,12 +87,15 @@ typedef struct {
     } waves[MAX_GROUP_WAVES];
 } Barrier;
 
-typedef struct {
+typedef struct GroupOrder {
     uint64_t launch; /* whose History has the records of `lds` */
     Barrier last, previous;
-    uint32_t behind;  /* a bit for each wave that has yet to wait for the last, which was split */
-    uint32_t settled; /* no wave of the group can race with its LDS accesses before this time */
-    WaveLinks links;  /* since the last barrier */
+    uint32_t behind;   /* a bit for each wave that has yet to wait for the last, which was split */
+    uint32_t settled;  /* no wave of the group can race with its LDS accesses before this time */
+    uint32_t recorded; /* the time of the last access that `lds` has */
+    bool has_synchronised; /* a wave has acquired something, or may have taken a lock */
+    bool has_updated;      /* global memory, with an atomic */
+    WaveLinks links;       /* since the last barrier */
     WaveOrder waves[MAX_GROUP_WAVES];
     Block lds[LIMIT_LDS_BYTES / BLOCK_BYTES];
 } GroupOrder;
@@ -87,6 +108,8 @@ typedef struct {
     GroupOrder *group;
     WaveOrder *wave;
     Record record;
+    uint32_t apart_before; /* the wave's accesses before this time are no part of its streak */
+    bool was_deferred;     /* so it has no `watch` */
     bool synchronises; /* a swap, a compare-and-swap or a load with glc: perhaps part of a lock */
     bool acquires, reported;
 } Visit;
@@ -118,11 +141,20 @@ typedef enum {
 
 Lack race_lack(const Visit *visit, Record old);
 
+void race_visit(Visit *visit, const Spans *spans);
+
+/* False if the access must be recorded now, as those that were deferred then have been. */
+bool race_defer(const Visit *visit);
+void race_record_deferred(Launched *launched, GroupOrder *group);
+/* Drops the group's deferred accesses, if none of them can race any longer. */
+void race_drop_settled(Launched *launched, const GroupOrder *group);
+
 /* What orders accesses; see race_order.c. */
 void race_link(const Visit *visit, uint32_t other);
 void race_release(const Visit *visit); /* any write may be the flag that another wave waits for */
 void race_follow_cleared_cache(const Visit *visit);
 void race_follow_instruction(const Watch *watch);
+void race_follow_stretch(const Watch *watch, const Stretch *stretch);
 void race_complete_barrier(const Watch *watch);
 void race_begin_group(const Watch *watch, void *const *waves);
 

@@ -125,10 +125,11 @@ static void note_issue(const Watch *watch, uint32_t time)
     unfinished->times[unfinished->issued++ % COUNTER_CAPACITY] = time;
 }
 
-static void follow_wait(const Watch *watch, WaveOrder *wave, uint32_t now)
+static void follow_wait(const Watch *watch, Waitcnt wait)
 {
     WaveAccesses *accesses = watch->wave;
-    Waitcnt wait = watched_wait(watch);
+    WaveOrder *wave = &((GroupOrder *)watch->group)->waves[watch->step->wave_index];
+    uint32_t now = ((const Launched *)watch->self)->now;
     leave_at_most(&accesses->reads, wait.count[COUNTER_VM]);
     leave_at_most(&accesses->writes, wait.count[COUNTER_STORE]);
     if (wait.count[COUNTER_STORE] != ANY_COUNT)
@@ -137,6 +138,12 @@ static void follow_wait(const Watch *watch, WaveOrder *wave, uint32_t now)
         wave->fenced = now + 1;
         wave->written_back = wave->writing_back;
     }
+}
+
+void race_follow_stretch(const Watch *watch, const Stretch *stretch)
+{
+    if (stretch->waits)
+        follow_wait(watch, stretch->wait);
 }
 
 static void advance(Times *times, Times to)
@@ -152,7 +159,7 @@ void race_release(const Visit *visit)
     unsigned own = watch->step->wave_index;
     visit->wave->signaled = launched->now;
     visit->wave->done_on_signal = own_done(watch);
-    if (visit->access && visit->access->space == SPACE_LDS)
+    if ((visit->access && visit->access->space == SPACE_LDS) || watches_part(watch))
         return;
     size_t index = visit->record.wave / MAX_GROUP_WAVES;
     while (launched->released.count <= index)
@@ -219,6 +226,8 @@ static void synchronise_launch(const Watch *watch)
     WaveOrder *wave = &group->waves[watch->step->wave_index];
     Visit visit = {.watch = watch, .launched = launched, .group = group, .wave = wave};
     visit.record.wave = wave_number(watch->step);
+    group->has_synchronised = true;
+    race_record_deferred(launched, group);
     if (launched->gws_user)
         race_link(&visit, launched->gws_user - 1);
     launched->gws_user = visit.record.wave + 1;
@@ -274,6 +283,7 @@ static void settle(const Watch *watch)
     for (unsigned i = 0; i < watch->step->group->wave_count; i++)
         first = MIN_OF(first, order->last.waves[i].time);
     order->settled = MAX_OF(order->settled, first);
+    race_drop_settled(watch->self, order);
 }
 
 /* One wave may acquire for its whole group, and clear the caches that they share. */
@@ -330,7 +340,8 @@ void race_begin_group(const Watch *watch, void *const *waves)
     memset(order->waves, 0, count * sizeof *order->waves);
     memset(order->last.waves, 0, count * sizeof *order->last.waves);
     order->last.time = order->settled = ((const Launched *)watch->self)->now + 1;
-    order->behind = 0;
+    order->behind = order->recorded = 0;
+    order->has_synchronised = order->has_updated = false;
     order->links = (WaveLinks){0};
     for (unsigned i = 0; i < count; i++) {
         WaveAccesses *accesses = waves[i];
@@ -349,7 +360,7 @@ void race_follow_instruction(const Watch *watch)
         target_has(facts->target, FEATURE_VSCNT))
         note_issue(watch, now + 1);
     if (facts->is_wait) {
-        follow_wait(watch, wave, now);
+        follow_wait(watch, watched_wait(watch));
     } else if (facts->plan.execute == execute_cache_control && facts->queue == QUEUE_VMEM) {
         control_cache(watch, wave, now);
     } else if (facts->plan.execute == execute_gws) {

@@ -171,6 +171,9 @@ static void report_at(Visit *visit, Record old, uint64_t address)
     const Access *access = visit->access;
     Report report;
     visit->reported = true;
+    /* Other groups decide which of its records a byte keeps, and their atomics link waves. */
+    if (watches_part(watch) && (access->space != SPACE_LDS || visit->group->has_updated))
+        require_order(watch);
     if (!report_begin(watch, "race", checker_address_of(watch->checker, old.inst_index),
                       lane_at(access, address), &report))
         return;

@@ -37,10 +37,20 @@ static void remove_withdrawn(const Reports *reports)
     findings->list.count = kept;
 }
 
+static void free_texts(Report *report)
+{
+    text_free(&report->message);
+    text_free(&report->cause_message);
+    text_free(&report->fix);
+}
+
 void reports_free(Reports *reports)
 {
-    if (reports->withdrawn.count)
+    if (reports->withdrawn.count && !reports->is_part)
         remove_withdrawn(reports);
+    FOR_EACH(held, &reports->held)
+        free_texts(&held->report);
+    VEC_FREE(&reports->held);
     VEC_FREE(&reports->occurrences);
     int_map_free(&reports->by_addresses);
     int_map_free(&reports->by_lines);
@@ -77,17 +87,31 @@ static IntValue *line_slot(Reports *reports, const Report *report)
     return int_map_at(&reports->by_lines, key_of(report->kind, lines + report->severity));
 }
 
-bool report_open(const Watch *watch, Report *report)
+static void count_repeats(const Reports *reports, Occurrence *occurrence, uint64_t repeats)
 {
-    Reports *reports = checker_reports(watch->checker);
-    report->wave = watch->step->wave_index;
+    if (reports->is_part)
+        occurrence->repeats += repeats;
+    else
+        reports->findings->list.items[occurrence->finding].count += repeats;
+}
+
+static bool open_in(Reports *reports, const Report *report)
+{
     if (is_withdrawn(reports, report->kind, report->address, report->cause))
         return false;
     uint64_t number = address_slot(reports, report)->number;
     if (!number || report->demand > reports->occurrences.items[number - 1].demand)
         return true;
-    reports->findings->list.items[reports->occurrences.items[number - 1].finding].count++;
+    count_repeats(reports, &reports->occurrences.items[number - 1], 1);
     return false;
+}
+
+bool report_open(const Watch *watch, Report *report)
+{
+    Reports *reports = checker_reports(watch->checker);
+    report->wave = watch->step->wave_index;
+    reports->attempts++;
+    return open_in(reports, report);
 }
 
 bool report_begin(const Watch *watch, const char *kind, uint64_t cause, int lane, Report *report)
@@ -131,18 +155,19 @@ static void join_finding(Reports *reports, const Report *report, Occurrence *fir
     }
 }
 
-void report_finish(const Watch *watch, Report *report)
+static void finish_in(Reports *reports, const Report *report, const uint32_t group[3])
 {
-    Reports *reports = checker_reports(watch->checker);
     IntValue *by_lines = line_slot(reports, report), *by_addresses = address_slot(reports, report);
     Occurrence occurrence = {report->kind, report->address, report->cause,
                              .demand = report->demand};
-    if (by_lines->number) {
+    if (reports->is_part) {
+        occurrence.finding = reports->occurrences.count;
+    } else if (by_lines->number) {
         Occurrence *first = &reports->occurrences.items[by_lines->number - 1];
         join_finding(reports, report, first);
         occurrence.finding = first->finding;
     } else {
-        occurrence.finding = add_finding(reports, report, watch->step->group->id);
+        occurrence.finding = add_finding(reports, report, group);
         by_lines->number = reports->occurrences.count + 1;
     }
     if (by_addresses->number) {
@@ -153,9 +178,74 @@ void report_finish(const Watch *watch, Report *report)
         VEC_PUSH(&reports->occurrences, occurrence);
         by_addresses->number = last->number = reports->occurrences.count;
     }
-    text_free(&report->message);
-    text_free(&report->cause_message);
-    text_free(&report->fix);
+}
+
+void report_finish(const Watch *watch, Report *report)
+{
+    Reports *reports = checker_reports(watch->checker);
+    const Group *group = watch->step->group;
+    finish_in(reports, report, group->id);
+    if (reports->is_part)
+        VEC_PUSH(&reports->held,
+                 (HeldReport){*report, group->index, {group->id[0], group->id[1], group->id[2]}});
+    else
+        free_texts(report);
+}
+
+/* How often such a one was counted before it was withdrawn depends on the order of the groups. */
+static bool has_withdrawn_report(const Reports *withdrawer, const Reports *reporter)
+{
+    FOR_EACH(seen, &reporter->occurrences)
+        if (is_withdrawn(withdrawer, seen->kind, seen->address, seen->cause))
+            return true;
+    return false;
+}
+
+/* The first occurrence of all is the first in its own part too, so it is among those held. */
+static void add_held_reports(Reports *reports, Reports *const *parts, size_t count)
+{
+    size_t *taken = HEAP_NEW(size_t, count);
+    for (;;) {
+        const HeldReport *first = NULL;
+        size_t source = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (taken[i] < parts[i]->held.count &&
+                (!first || parts[i]->held.items[taken[i]].group_index < first->group_index)) {
+                first = &parts[i]->held.items[taken[i]];
+                source = i;
+            }
+        }
+        if (!first)
+            break;
+        taken[source]++;
+        if (open_in(reports, &first->report))
+            finish_in(reports, &first->report, first->group);
+    }
+    free(taken);
+}
+
+static void add_repeats_and_withdrawals(Reports *reports, const Reports *part)
+{
+    FOR_EACH(seen, &part->occurrences) {
+        Report report = {.kind = seen->kind, .address = seen->address, .cause = seen->cause};
+        uint64_t number = address_slot(reports, &report)->number;
+        count_repeats(reports, &reports->occurrences.items[number - 1], seen->repeats);
+    }
+    for (size_t i = 0; i < part->withdrawn.capacity; i++)
+        if (part->withdrawn.slots[i].used)
+            int_map_at(&reports->withdrawn, part->withdrawn.slots[i].key);
+}
+
+bool reports_merge(Reports *reports, Reports *const *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k <= count; k++)
+            if (has_withdrawn_report(k < count ? parts[k] : reports, parts[i]))
+                return false;
+    add_held_reports(reports, parts, count);
+    for (size_t i = 0; i < count; i++)
+        add_repeats_and_withdrawals(reports, parts[i]);
+    return true;
 }
 
 void report_needs(const Watch *watch, Report *report, const char *format, ...)

@@ -22,6 +22,10 @@ static const Program *program_of(const Watch *watch)
 static bool begin(const Watch *watch, Allocation what, uint64_t demand, int lane, Report *report)
 {
     Allocated *allocated = watch->self;
+    if (watches_part(watch)) { /* what is said depends on all that has run before */
+        require_order(watch);
+        return false;
+    }
     if (!allocated->first[what])
         allocated->first[what] = watch->step->address;
     /* The cause is no instruction; it keeps apart the findings of one line. */
@@ -78,13 +82,12 @@ static void report_sgpr(const Watch *watch, unsigned code, const char *alias)
 }
 
 /* Code may number the top SGPRs, as long as it does not also use them under their names. */
-static void check_aliases(const Watch *watch)
+static const char *find_alias(const Allocated *allocated, unsigned *alias_code)
 {
-    const Allocated *allocated = watch->self;
-    const Target *target = checker_target(watch->checker);
+    const Target *target = allocated->kernel->target;
     const RegisterUse *named = &allocated->named;
     if (target_has(target, FEATURE_ALL_SGPRS))
-        return;
+        return NULL;
     bool uses_xnack_mask = named->xnack_mask || target->xnack == SETTING_ON;
     const struct {
         const char *name;
@@ -96,10 +99,11 @@ static void check_aliases(const Watch *watch)
     };
     for (size_t i = 0; i < COUNT_OF(aliases); i++) {
         unsigned first = allocated_sgprs(target, allocated->kernel) - aliases[i].depth;
-        for (unsigned code = first; aliases[i].depth && code < first + 2; code++)
-            if (named->sgpr_is_named[code] && !allocated->first[ALLOCATE_SGPRS])
-                report_sgpr(watch, code, aliases[i].name);
+        for (*alias_code = first; aliases[i].depth && *alias_code < first + 2; ++*alias_code)
+            if (named->sgpr_is_named[*alias_code])
+                return aliases[i].name;
     }
+    return NULL;
 }
 
 static void trim_blocks(const Watch *watch, RegRange *ranges, unsigned count)
@@ -131,7 +135,10 @@ static bool check_registers(const Watch *watch)
         report_vgpr(watch, REG_AGPR + own.agprs - 1);
     if (!sgprs_fit)
         report_sgpr(watch, own.sgprs - 1, NULL);
-    check_aliases(watch);
+    unsigned code;
+    const char *alias = find_alias(allocated, &code);
+    if (alias && !allocated->first[ALLOCATE_SGPRS])
+        report_sgpr(watch, code, alias);
     return vgprs_fit && agprs_fit && sgprs_fit;
 }
 
@@ -197,8 +204,11 @@ static void check_descriptor(const Watch *watch)
 
     Report report;
     if (!target_has(target, FEATURE_SGPR_INIT_BUG) ||
-        kernel->descriptor.sgpr_count == SGPRS_WITH_INIT_BUG ||
-        !report_begin(watch, "resources", NO_CAUSE, NO_LANE, &report))
+        kernel->descriptor.sgpr_count == SGPRS_WITH_INIT_BUG)
+        return;
+    if (watches_part(watch)) /* each part would count it */
+        require_order(watch);
+    if (!report_begin(watch, "resources", NO_CAUSE, NO_LANE, &report))
         return;
     report.severity = FINDING_WARNING; /* LLVM says so, and the manual does not */
     text_printf(&report.message,
@@ -226,6 +236,18 @@ static void follow_deallocation(const Watch *watch)
     }
 }
 
+static bool is_settled(const void *self, const Facts *facts)
+{
+    const Allocated *allocated = self;
+    return !allocated->kernel || (facts->inst_index < allocated->cleared.count &&
+                                  allocated->cleared.items[facts->inst_index]);
+}
+
+static bool admits(const Watch *watch, const Stretch *stretch UNUSED)
+{
+    return !*(const uint64_t *)watch->wave;
+}
+
 static void before(const Watch *watch)
 {
     if (watch->facts->communicates || *(const uint64_t *)watch->wave)
@@ -236,7 +258,7 @@ static void before(const Watch *watch)
     if (watch->effects != &watch->facts->effects && !watch->source &&
         !allocated->first[ALLOCATE_VGPRS])
         check_indexed(watch);
-    if (!allocated->kernel || (index < allocated->cleared.count && allocated->cleared.items[index]))
+    if (is_settled(allocated, watch->facts))
         return;
     if (!allocated->cleared.count)
         check_descriptor(watch);
@@ -270,16 +292,26 @@ bool lds_is_underdeclared(const Watch *watch, const Access *access)
     return end > allocated && end <= target_lds_bytes(checker_target(watch->checker));
 }
 
+static bool ends_by(const Access *access, uint64_t end)
+{
+    uint64_t spare = 0;
+    FOR_EACH_BIT(lane, access->lanes & ~access->repeating)
+        spare |= end - access->bytes - access->addr[lane];
+    return (int64_t)spare >= 0;
+}
+
 static void check_scratch(const Watch *watch, const Access *access)
 {
     const Descriptor *descriptor = &watched_kernel(watch)->descriptor;
     if (descriptor->dynamic_stack || (watch->source && watch->source->has_unbounded_stack))
         return;
+    const Wave *wave = watch->step->wave;
+    uint64_t allocated = align_up(descriptor->scratch_bytes, 4) * wave_lanes(wave);
+    if (!access->dropped && (wave->port->scratch_ready <= allocated || ends_by(access, allocated)))
+        return;
     unsigned lane = furthest_lane(access, access->lanes | access->dropped);
     uint64_t needed =
-        scratch_address_at(wave_lanes(watch->step->wave), access->addr[lane] + access->bytes - 1) /
-            4 * 4 +
-        4;
+        scratch_address_at(wave_lanes(wave), access->addr[lane] + access->bytes - 1) / 4 * 4 + 4;
     if (needed > align_up(descriptor->scratch_bytes, 4) &&
         access->addr[lane] < MAX_WAVE_SCRATCH_BYTES)
         report_bytes(watch, ALLOCATE_SCRATCH, needed, descriptor->scratch_bytes, (int)lane);
@@ -298,6 +330,17 @@ static void on_access(const Watch *watch, const Access *access)
         report_bytes(watch, ALLOCATE_LDS, access->addr[lane] + access->bytes,
                      allocated->kernel->descriptor.lds_bytes, (int)lane);
     }
+}
+
+static bool merge(void *self, const void *other_self)
+{
+    Allocated *allocated = self;
+    const Allocated *other = other_self;
+    unsigned code;
+    if (other->kernel)
+        allocated->kernel = other->kernel;
+    register_use_merge(&allocated->named, &other->named);
+    return !allocated->kernel || !find_alias(allocated, &code);
 }
 
 static void forget(void *self)
@@ -324,7 +367,11 @@ const CheckerClass resources_checker = {
     .self_bytes = sizeof(Allocated),
     .wave_bytes = sizeof(uint64_t),
     .before = before,
+    .accesses = ACCESSES_TO(SPACE_SCRATCH) | DROPPED_ACCESSES,
     .access = on_access,
     .group = on_group,
     .free_self = forget,
+    .is_settled = is_settled,
+    .admits = admits,
+    .merge = merge,
 };

@@ -3,8 +3,9 @@
  * the other only after s_dcache_inv or s_dcache_wb.
  */
 #include "sim/check/checker.h"
+#include "sim/check/line_map.h"
 
-enum { LINE_BYTES = 64, PAGE_LINES = 64, PAGE_BYTES = PAGE_LINES * LINE_BYTES };
+enum { PAGE_LINES = 64, PAGE_BYTES = PAGE_LINES * LINE_BYTES };
 
 /* One side's writes to a cache line, with the last of them standing for all. */
 typedef struct {
@@ -102,8 +103,7 @@ static void on_access(const Watch *watch, const Access *access)
     /* Scalar atomics, and scalar stores with glc, go through to the L2. */
     bool goes_through =
         access->scalar && !loads && (access->kind == ACCESS_ATOMIC || watch->step->inst->glc);
-    if (access->space != SPACE_GLOBAL || !access->lanes || goes_through ||
-        (loads && !launched->pages[!access->scalar].count))
+    if (!access->lanes || goes_through || (loads && !launched->pages[!access->scalar].count))
         return;
     launched->now += !loads;
     if (!loads && access->scalar) {
@@ -112,10 +112,9 @@ static void on_access(const Watch *watch, const Access *access)
     }
     const Spans *spans = access_spans(watch, access);
     for (const struct Span *span = spans->items; span < spans->items + spans->count; span++) {
-        for (uint64_t at = span->start; at < span->end; at = (at / LINE_BYTES + 1) * LINE_BYTES) {
-            uint64_t bytes = low_bits((unsigned)(span->end - at)) << at % LINE_BYTES;
-            (loads ? check_load : note_store)(watch, access, at - at % LINE_BYTES, bytes);
-        }
+        for (uint64_t at = span->start; at < span->end; at = next_line(at))
+            (loads ? check_load : note_store)(watch, access, at - at % LINE_BYTES,
+                                              bytes_in_line(at, span->end));
     }
 }
 
@@ -182,7 +181,9 @@ const CheckerClass scalar_cache_checker = {
     .group_bytes = sizeof(GroupCache),
     .cares = cares,
     .before = before,
+    .accesses = ACCESSES_TO(SPACE_GLOBAL),
     .access = on_access,
     .group = on_group,
     .free_self = forget,
+    .runs = RUNS_IN_ORDER, /* claims ask for that wherever this could find something */
 };

@@ -1,6 +1,7 @@
 /*
- * No instruction has a rule of its own here. One that reads undefined bits is run on a spare wave
- * with those bits changed, and the bits of its results that change with them are undefined.
+ * Hardly any instruction has a rule of its own here. One that reads undefined bits is run on a
+ * spare wave with those bits changed, and the bits of its results that change with them are
+ * undefined.
  */
 #include "sim/check/shadow.h"
 
@@ -60,9 +61,10 @@ static void blend(uint32_t *restrict into, const uint32_t *restrict from, uint64
         into[lane] = (into[lane] & ~masks[lane]) | (from[lane] & masks[lane]);
 }
 
-void shadow_set(Shadow *shadow, unsigned code, uint64_t lanes, const uint32_t *bits, Origin origin)
+/* `undefined` is those of `lanes` that have some of `bits`. */
+static void set_lanes(Shadow *shadow, unsigned code, uint64_t lanes, uint64_t undefined,
+                      const uint32_t *bits, Origin origin)
 {
-    uint64_t undefined = (code_is_vgpr(code) ? nonzero_lanes(bits) : bits[0] != 0) & lanes;
     shadow->some[code] = (shadow->some[code] & ~lanes) | undefined;
     if (!undefined)
         return;
@@ -77,6 +79,12 @@ void shadow_set(Shadow *shadow, unsigned code, uint64_t lanes, const uint32_t *b
         shadow->scalar_bits[code] = bits[0];
     }
     shadow->touched[code] = true;
+}
+
+void shadow_set(Shadow *shadow, unsigned code, uint64_t lanes, const uint32_t *bits, Origin origin)
+{
+    uint64_t undefined = (code_is_vgpr(code) ? nonzero_lanes(bits) : bits[0] != 0) & lanes;
+    set_lanes(shadow, code, lanes, undefined, bits, origin);
 }
 
 static void flip_vector(uint32_t *restrict words, const Shadow *shadow, unsigned code,
@@ -292,6 +300,39 @@ static Origin origin_of_dual(const Watch *watch, const Shadow *shadow, const Pro
     return origin;
 }
 
+/*
+ * Compilers make a 32-bit multiply-add of this one, and leave the high half of the addend unset.
+ * That is too common to probe, and spoils just the high half of the result, and the carry.
+ */
+static bool follow_narrow_mad(const Watch *watch, Shadow *shadow, unsigned source)
+{
+    const Step *step = watch->step;
+    const Inst *inst = step->inst;
+    const Effects *effects = watch->effects;
+    /* It is the first source with undefined bits, and only EXEC is read after it. */
+    if (inst->op != OP_v_mad_u64_u32 || inst->clamp || effects != &watch->facts->effects ||
+        !code_is_vgpr(source) || source != inst->src[2].code + 1u || source == inst->src[0].code ||
+        source == inst->src[1].code || shadow->some[source - 1] & step->exec ||
+        inst->dst[1].code / 2 == REG_EXEC / 2)
+        return false;
+    Origin origin = shadow_origin(shadow, source, step);
+    uint64_t lanes = shadow->some[source] & step->exec;
+    unsigned low = inst->dst[0].code, carry = inst->dst[1].code;
+    uint32_t bits[WAVE_LANES];
+    origin.computed = true;
+    /* A carry takes an undefined bit to all those above it. */
+    uint32_t untouched = shadow->touched[source] ? 0 : UINT32_MAX;
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
+        uint32_t undefined = shadow->vector_bits[source - REG_VGPR][lane] | untouched;
+        bits[lane] = undefined | (0u - undefined);
+    }
+    shadow_define(shadow, low, step->exec);
+    set_lanes(shadow, low + 1, step->exec, lanes, bits, origin);
+    for (unsigned i = 0; carry != REG_NULL && i < inst->dst[1].dwords; i++)
+        shadow_set(shadow, carry + i, 1, &(uint32_t){(uint32_t)(lanes >> 32 * i)}, origin);
+    return true;
+}
+
 bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *origin, int *lane)
 {
     const Effects *effects = watch->effects;
@@ -308,6 +349,9 @@ bool shadow_follow(const Watch *watch, Shadow *shadow, Prober **spare, Origin *o
                 shadow_define(shadow, code, code_is_vgpr(code) ? lanes : 1);
         return false;
     }
+
+    if (follow_narrow_mad(watch, shadow, source))
+        return false;
 
     if (!*spare) {
         *spare = aligned_alloc(_Alignof(Prober), sizeof(Prober));

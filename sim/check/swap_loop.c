@@ -11,22 +11,22 @@ typedef struct {
         uint64_t instruction, address; /* that its first lane read */
         Space space;
     } loads[REMEMBERED];
-    unsigned next;
+    uint64_t count;
 } RecentLoads;
 
 static void on_access(const Watch *watch, const Access *access)
 {
     RecentLoads *recent = watch->wave;
-    if (!access->lanes || access->space == SPACE_SCRATCH)
+    if (!access->lanes)
         return;
     uint64_t address = access->addr[first_lane(access->lanes)];
     if (access->kind == ACCESS_LOAD) {
-        recent->loads[recent->next++ % REMEMBERED] =
+        recent->loads[recent->count++ % REMEMBERED] =
             (struct RecentLoad){watch->step->address, address, access->space};
         return;
     }
-    for (unsigned age = 1; age <= REMEMBERED; age++) {
-        const struct RecentLoad *load = &recent->loads[(recent->next - age) % REMEMBERED];
+    for (unsigned age = 1; age <= MIN_OF(recent->count, REMEMBERED); age++) {
+        const struct RecentLoad *load = &recent->loads[(recent->count - age) % REMEMBERED];
         if (load->instruction && load->address == address && load->space == access->space) {
             report_withdraw(watch, "race", load->instruction);
             report_withdraw(watch, "scalar-cache", load->instruction);
@@ -45,13 +45,14 @@ static bool cares(const Facts *facts)
 static void on_group(const Watch *watch, GroupEvent event UNUSED, void *const *waves)
 {
     for (unsigned i = 0; i < watch->step->group->wave_count; i++)
-        *(RecentLoads *)waves[i] = (RecentLoads){0};
+        ((RecentLoads *)waves[i])->count = 0;
 }
 
 const CheckerClass swap_loop_checker = {
     .kinds = CHECK_RACE | CHECK_SCALAR_CACHE,
     .wave_bytes = sizeof(RecentLoads),
     .cares = cares,
+    .accesses = SHARED_ACCESSES,
     .access = on_access,
     .group = on_group,
 };

@@ -4,6 +4,7 @@
  * tracked too, padding and what is merely copied pass through it.
  */
 #include "core/limits.h"
+#include "sim/check/claims.h"
 #include "sim/check/shadow.h"
 #include "sim/check/written.h"
 #include "sim/memory/permute.h"
@@ -17,6 +18,7 @@ typedef struct {
 } MemoryShadow;
 
 typedef struct {
+    uint64_t defined; /* no byte before this one has undefined bits */
     uint8_t bits[LIMIT_LDS_BYTES];
     Origin origins[LIMIT_LDS_BYTES / 4];
 } LdsShadow;
@@ -25,10 +27,12 @@ typedef struct {
     Shadow registers;
     MemoryShadow scratch;
     uint64_t scratch_ready, scratch_capacity;
+    uint64_t launch; /* of the Follower, when it last began */
 } WaveShadow;
 
 typedef struct {
     Prober *prober;
+    uint64_t launches;
     uint64_t initial[REG_CODE_COUNT]; /* Shadow.some when a wave starts */
     /* What the instruction at hand has loaded, laid out as in a Transfer; valid if `loaded.known`.
      */
@@ -181,6 +185,28 @@ static void before(const Watch *watch)
         report_use(watch, origin, lane, "this branch");
 }
 
+static bool admits(const Watch *watch, const Stretch *stretch)
+{
+    const Shadow *shadow = watch->wave;
+    RegisterCodes inputs = stretch->inputs;
+    uint64_t scalars = 0, vectors = 0;
+    for (unsigned i = 0; i < inputs.scalar_count; i++)
+        scalars |= shadow->some[inputs.codes[i]];
+    for (unsigned i = inputs.scalar_count; i < inputs.count; i++)
+        vectors |= shadow->some[inputs.codes[i]];
+    return !scalars && !(vectors & watch->step->exec);
+}
+
+static void pass(const Watch *watch, const Stretch *stretch)
+{
+    RegisterCodes outputs = stretch->outputs;
+    uint64_t exec = watch->step->exec;
+    for (unsigned i = 0; i < outputs.scalar_count; i++)
+        shadow_define(watch->wave, outputs.codes[i], 1);
+    for (unsigned i = outputs.scalar_count; i < outputs.count; i++)
+        shadow_define(watch->wave, outputs.codes[i], exec);
+}
+
 static MemoryShadow memory_shadow(const Watch *watch, Space space)
 {
     LdsShadow *lds = watch->group;
@@ -213,8 +239,26 @@ static bool any_set(const uint8_t *bits, uint64_t size)
     return any;
 }
 
+static bool is_lds_defined(const Watch *watch)
+{
+    LdsShadow *lds = watch->group;
+    uint64_t size = watch->step->group->lds_bytes;
+    while (lds->defined + LINE_BYTES <= size && !any_set(lds->bits + lds->defined, LINE_BYTES))
+        lds->defined += LINE_BYTES;
+    return lds->defined + LINE_BYTES > size &&
+           !any_set(lds->bits + lds->defined, size - lds->defined);
+}
+
 static bool reaches_undefined(const Watch *watch, const Access *access, MemoryShadow memory)
 {
+    if (access->bytes == sizeof(uint32_t) && !access->following && !access->repeating) {
+        uint32_t word, any = 0;
+        FOR_EACH_BIT(lane, access->lanes) {
+            memcpy(&word, memory.bits + access->addr[lane], sizeof word);
+            any |= word;
+        }
+        return any;
+    }
     const Spans *spans = access_spans(watch, access);
     for (const struct Span *span = spans->items; span < spans->items + spans->count; span++)
         if (any_set(memory.bits + span->start, span->end - span->start))
@@ -262,7 +306,9 @@ static void follow_global_load(const Watch *watch, const Access *access)
             address++;
         int_map_at(&follower->unwritten_addresses, origin.pc)->number = address;
         const Region *region = memory_find(watch->step->wave->port->memory, address);
-        if (!int_map_find(&follower->blank_regions, region->base))
+        if (watches_part(watch) && !is_held_constant(watch, region))
+            require_order(watch); /* for whether it was blank when it was first read */
+        else if (!int_map_find(&follower->blank_regions, region->base))
             int_map_at(&follower->blank_regions, region->base)->number = written_nowhere(region);
     }
 }
@@ -339,6 +385,9 @@ static void follow_stored_part(const Watch *watch, const Access *access, unsigne
         if (memory) {
             memcpy(memory->bits + access->addr[lane] + at, &bits, bytes);
             memory->origins[(access->addr[lane] + at) / 4] = origin;
+            LdsShadow *lds = watch->group;
+            if (access->space == SPACE_LDS)
+                lds->defined = MIN_OF(lds->defined, access->addr[lane] + at);
         } else if (is_harmless_copy(watch, access, lane, origin)) {
             written_undefine(watch, access->addr[lane] + at, bytes, (const uint8_t *)&bits);
         } else {
@@ -367,7 +416,9 @@ static void on_access(const Watch *watch, const Access *access)
         check_address_registers(watch, REG_FLAT_SCRATCH, 2);
     bool followed = access->space == SPACE_LDS || access->space == SPACE_SCRATCH;
     MemoryShadow memory = followed ? memory_shadow(watch, access->space) : (MemoryShadow){0};
-    if (followed && access->kind != ACCESS_STORE && reaches_undefined(watch, access, memory))
+    bool may_be_undefined = followed && !(access->space == SPACE_LDS && is_lds_defined(watch));
+    if (may_be_undefined && access->kind != ACCESS_STORE &&
+        reaches_undefined(watch, access, memory))
         follow_load(watch, access, memory);
     if (access->space == SPACE_GLOBAL && follower->tracks_global)
         follow_global(watch, access);
@@ -375,7 +426,8 @@ static void on_access(const Watch *watch, const Access *access)
         return;
     if (!followed && follower->loaded.known && access->kind == ACCESS_STORE)
         report_use(watch, follower->loaded, NO_LANE, "the value that this stores");
-    if (followed && (access->kind == ACCESS_STORE || watch->facts->plan.atomic == ATOMIC_SWAP)) {
+    if (may_be_undefined &&
+        (access->kind == ACCESS_STORE || watch->facts->plan.atomic == ATOMIC_SWAP)) {
         const Spans *spans = access_spans(watch, access);
         for (const struct Span *span = spans->items; span < spans->items + spans->count; span++)
             memset(memory.bits + span->start, 0, span->end - span->start);
@@ -438,6 +490,24 @@ static void after(const Watch *watch)
     }
 }
 
+static void begin_wave(const Watch *watch, WaveShadow *wave)
+{
+    const Follower *follower = watch->self;
+    const NamedRegisters *named = checker_named_registers(watch->checker);
+    Shadow *shadow = &wave->registers;
+    wave->scratch_ready = 0;
+    if (wave->launch != follower->launches) {
+        wave->launch = follower->launches;
+        memcpy(shadow->some, follower->initial, sizeof follower->initial);
+        memset(shadow->touched, 0, sizeof shadow->touched);
+        return;
+    }
+    for (const uint16_t *code = named->codes; code < named->codes + named->count; code++) {
+        shadow->some[*code] = follower->initial[*code];
+        shadow->touched[*code] = false;
+    }
+}
+
 static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
 {
     const Group *group = watch->step->group;
@@ -445,13 +515,15 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
     LdsShadow *lds = watch->group;
     if (event != GROUP_BEGIN)
         return;
+    lds->defined = 0;
     memset(lds->bits, 0xff, group->lds_bytes);
     memset(lds->origins, 0, group->lds_bytes / 4 * sizeof(Origin));
     FOR_EACH(image, &startup->lds_images)
         memset(lds->bits + image->address, 0, image->size);
 
     Follower *follower = watch->self;
-    if (group->index == 0) {
+    if (group->index == 0 || !follower->launches) {
+        follower->launches++;
         follower->tracks_global = written_is_tracked(group->dispatch->job.memory);
         for (unsigned code = 0; code < REG_CODE_COUNT; code++)
             follower->initial[code] = startup->defined[code] || code == REG_NULL ? 0
@@ -459,12 +531,8 @@ static void on_group(const Watch *watch, GroupEvent event, void *const *waves)
                                           ? low_bits(dispatch_wave_lanes(group->dispatch))
                                           : 1;
     }
-    for (unsigned i = 0; i < group->wave_count; i++) {
-        WaveShadow *wave = waves[i];
-        memcpy(wave->registers.some, follower->initial, sizeof follower->initial);
-        memset(wave->registers.touched, 0, sizeof wave->registers.touched);
-        wave->scratch_ready = 0;
-    }
+    for (unsigned i = 0; i < group->wave_count; i++)
+        begin_wave(watch, waves[i]);
 }
 
 static void free_follower(void *self)
@@ -488,9 +556,12 @@ const CheckerClass uninit_checker = {
     .group_bytes = sizeof(LdsShadow),
     .wave_bytes = sizeof(WaveShadow),
     .before = before,
+    .accesses = ALL_ACCESSES,
     .access = on_access,
     .after = after,
     .group = on_group,
     .free_self = free_follower,
     .free_wave = free_wave,
+    .admits = admits,
+    .pass = pass,
 };

@@ -27,6 +27,15 @@ static bool is_pending(const WaveWaits *waits, const Hold *hold)
            hold->whole_number > waits->done[hold->whole_queue];
 }
 
+/* How many of a queue are certain to be done after a wait. */
+static uint64_t done_after(const WaveWaits *waits, WaitQueue queue, Waitcnt wait)
+{
+    unsigned count = wait.count[waits->counters[queue]];
+    bool proves = count < waits->limits[queue] && (wait_queues[queue].ordered || !count) &&
+                  waits->issued[queue] - waits->done[queue] > count;
+    return proves ? waits->issued[queue] - count : waits->done[queue];
+}
+
 void apply_wait(WaveWaits *waits, Counter counter, unsigned count)
 {
     for (WaitQueue queue = 0; queue < WAIT_QUEUE_COUNT; queue++)
@@ -96,54 +105,64 @@ static void check_range(const Watch *watch, RegRange range, uint64_t lanes, bool
     }
 }
 
-/* Issue stalls while the counter is full, which proves the oldest done. */
-static Hold issue(const Watch *watch, WaitQueue queue, uint64_t lanes)
+/* Returns its number. Issue stalls while the counter is full, which proves the oldest done. */
+static inline uint64_t issue(WaveWaits *waits, WaitQueue queue)
 {
-    WaveWaits *waits = watch->wave;
     uint64_t number = ++waits->issued[queue];
-    unsigned limit = counter_limit(watch->facts->target, waits->counters[queue]);
+    unsigned limit = waits->limits[queue];
     if (wait_queues[queue].ordered && number - waits->done[queue] > limit)
         waits->done[queue] = number - limit;
-    return (Hold){number, lanes, watch->step->address, queue, queue, number};
+    return number;
 }
 
-static void hold_registers(const Watch *watch, RegRange range, Hold hold)
+/* For the last operation of `queue`, which is part of the last of `whole_queue`. */
+static inline void hold_registers(const Watch *watch, RegRange range, uint64_t lanes,
+                                  WaitQueue queue, WaitQueue whole_queue)
 {
     WaveWaits *waits = watch->wave;
-    unsigned index = slot_of(hold.queue);
-    for (unsigned code = range.first; hold.lanes && code < range.first + range.count; code++) {
+    unsigned index = slot_of(queue);
+    uint64_t number = waits->issued[queue], whole_number = waits->issued[whole_queue];
+    uint64_t address = watch->step->address;
+    for (unsigned code = range.first; lanes && code < range.first + range.count; code++) {
         if (skips_register(watch, range, code))
             continue;
         Hold *slot = &waits->holds[code][index];
-        uint64_t earlier = slot->queue == hold.queue && is_pending(waits, slot) ? slot->lanes : 0;
-        *slot = hold;
-        slot->lanes |= earlier;
+        uint64_t earlier = slot->queue == queue && is_pending(waits, slot) ? slot->lanes : 0;
+        *slot = (Hold){number, lanes | earlier, address, queue, whole_queue, whole_number};
         waits->held[code] |= (uint8_t)(1u << index);
     }
 }
 
-static Hold issue_load(const Watch *watch, WaitQueue queue, uint64_t lanes)
+static inline bool is_held(const WaveWaits *waits, RegRange range)
+{
+    unsigned held = 0;
+    for (unsigned code = range.first; code < range.first + range.count; code++)
+        held |= waits->held[code];
+    return held;
+}
+
+static void issue_load(const Watch *watch, WaitQueue queue, uint64_t lanes)
 {
     const Effects *effects = watch->effects;
-    Hold hold = issue(watch, queue, lanes);
+    issue(watch->wave, queue);
     bool lands_in_order =
         queue != WAIT_VMEM || !target_has(watch->facts->target, FEATURE_LOADS_WRITE_OUT_OF_ORDER);
     for (unsigned i = 0; i < effects->write_count; i++) {
-        check_range(watch, effects->writes[i], lanes, true, lands_in_order ? queue : NO_WAIT_QUEUE);
-        hold_registers(watch, effects->writes[i], hold);
+        RegRange range = effects->writes[i];
+        if (is_held(watch->wave, range))
+            check_range(watch, range, lanes, true, lands_in_order ? queue : NO_WAIT_QUEUE);
+        hold_registers(watch, range, lanes, queue, queue);
     }
-    return hold;
 }
 
-static void hold_data(const Watch *watch, WaitQueue queue, const Hold *whole)
+static void hold_data(const Watch *watch, WaitQueue queue, WaitQueue whole_queue)
 {
-    Hold hold = issue(watch, queue, whole->lanes);
-    hold.whole_queue = whole->queue;
-    hold.whole_number = whole->number;
+    issue(watch->wave, queue);
     for (unsigned i = SRC_DATA; i <= SRC_DATA1; i++) {
         Operand data = watch->step->inst->src[i];
         if (code_is_vgpr(data.code))
-            hold_registers(watch, (RegRange){data.code, data.dwords, NO_OPERAND}, hold);
+            hold_registers(watch, (RegRange){data.code, data.dwords, NO_OPERAND}, watch->step->exec,
+                           queue, whole_queue);
     }
 }
 
@@ -199,25 +218,51 @@ static void check_registers(const Watch *watch)
         check_range(watch, effects->writes[i], lanes, true, NO_WAIT_QUEUE);
 }
 
+static void apply_waits(WaveWaits *waits, Waitcnt wait)
+{
+    for (WaitQueue queue = 0; queue < WAIT_QUEUE_COUNT; queue++)
+        if (waits->done[queue] != waits->issued[queue])
+            waits->done[queue] = done_after(waits, queue, wait);
+}
+
 static void before(const Watch *watch)
 {
     WaveWaits *waits = watch->wave;
     waits->lds_lanes = 0;
     check_registers(watch);
-    if (watch->facts->is_wait) {
-        Waitcnt wait = watched_wait(watch);
-        for (Counter counter = 0; counter < COUNTER_KINDS; counter++)
-            if (wait.count[counter] < counter_limit(watch->facts->target, counter))
-                apply_wait(waits, counter, wait.count[counter]);
-    } else if (watch->facts->communicates) {
+    if (watch->facts->is_wait)
+        apply_waits(waits, watched_wait(watch));
+    else if (watch->facts->communicates)
         follow_control(watch);
-    }
 }
 
-static Hold issue_vector_memory(const Watch *watch, uint64_t lanes)
+static bool admits(const Watch *watch, const Stretch *stretch)
 {
-    return issue_load(watch, watch->facts->counters & 1u << COUNTER_STORE ? WAIT_STORE : WAIT_VMEM,
-                      lanes);
+    WaveWaits *waits = watch->wave;
+    for (const StretchRegister *touched = stretch->registers;
+         touched < stretch->registers + stretch->register_count; touched++) {
+        FOR_EACH_BIT(slot, waits->held[touched->code]) {
+            const Hold *hold = &waits->holds[touched->code][slot];
+            if (!is_pending(waits, hold))
+                waits->held[touched->code] &= (uint8_t) ~(1u << slot);
+            else if ((touched->is_output || slot != COUNTER_EXP) &&
+                     hold->number > done_after(waits, hold->queue, touched->waited) &&
+                     hold->whole_number > done_after(waits, hold->whole_queue, touched->waited))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void pass(const Watch *watch, const Stretch *stretch)
+{
+    if (stretch->waits)
+        apply_waits(watch->wave, stretch->wait);
+}
+
+static WaitQueue vector_queue(const Watch *watch)
+{
+    return watch->facts->counters & 1u << COUNTER_STORE ? WAIT_STORE : WAIT_VMEM;
 }
 
 static void issue_flat(const Watch *watch)
@@ -228,26 +273,25 @@ static void issue_flat(const Watch *watch)
     if (waits->lds_lanes || in_order)
         issue_load(watch, in_order ? WAIT_LDS : WAIT_FLAT_LDS, waits->lds_lanes);
     if (waits->lds_lanes != exec || !exec || in_order)
-        issue_vector_memory(watch, exec & ~waits->lds_lanes);
+        issue_load(watch, vector_queue(watch), exec & ~waits->lds_lanes);
 }
 
 static void after(const Watch *watch)
 {
     uint64_t exec = watch->step->exec;
-    Hold hold;
     switch (watch->facts->queue) {
     case QUEUE_SMEM: issue_load(watch, WAIT_SMEM, 1); break;
     case QUEUE_LDS: issue_load(watch, WAIT_LDS, exec); break;
     case QUEUE_GDS:
-        hold = issue_load(watch, WAIT_GDS, exec);
-        hold_data(watch, WAIT_GDS_DATA, &hold);
+        issue_load(watch, WAIT_GDS, exec);
+        hold_data(watch, WAIT_GDS_DATA, WAIT_GDS);
         break;
     case QUEUE_VMEM:
         if (!watch->facts->counters)
             break;
-        hold = issue_vector_memory(watch, exec);
+        issue_load(watch, vector_queue(watch), exec);
         if (watch->facts->counters & 1u << COUNTER_EXP)
-            hold_data(watch, WAIT_STORE_DATA, &hold);
+            hold_data(watch, WAIT_STORE_DATA, vector_queue(watch));
         break;
     case QUEUE_FLAT: issue_flat(watch); break;
     default: break;
@@ -268,10 +312,14 @@ static void begin_wave(WaveWaits *waits, const Target *target)
 {
     memcpy(waits->done, waits->issued, sizeof waits->done);
     waits->barrier_address = 0;
+    if (waits->target == target)
+        return;
+    waits->target = target;
     for (WaitQueue queue = 0; queue < WAIT_QUEUE_COUNT; queue++) {
         Counter counter = wait_queues[queue].counter;
         bool is_shared = counter == COUNTER_KM && !target_has(target, FEATURE_SPLIT_COUNTERS);
         waits->counters[queue] = (uint8_t)(is_shared ? COUNTER_LGKM : counter);
+        waits->limits[queue] = (uint8_t)counter_limit(target, waits->counters[queue]);
     }
 }
 
@@ -287,7 +335,10 @@ const CheckerClass waitcnt_checker = {
     .group_bytes = sizeof(GroupWaits),
     .wave_bytes = sizeof(WaveWaits),
     .before = before,
+    .accesses = ACCESSES_TO(SPACE_LDS) | ACCESSES_TO(SPACE_SCRATCH),
     .access = on_access,
     .after = after,
     .group = on_group,
+    .admits = admits,
+    .pass = pass,
 };

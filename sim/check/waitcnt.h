@@ -45,8 +45,9 @@ typedef struct {
 
 typedef struct {
     uint64_t issued[WAIT_QUEUE_COUNT], done[WAIT_QUEUE_COUNT];
-    uint8_t counters[WAIT_QUEUE_COUNT]; /* of each, on this chip */
-    uint8_t held[REG_CODE_COUNT];       /* a bit for each slot_of() whose Hold may still apply */
+    const Target *target;
+    uint8_t counters[WAIT_QUEUE_COUNT], limits[WAIT_QUEUE_COUNT]; /* of each, on that chip */
+    uint8_t held[REG_CODE_COUNT]; /* a bit for each slot_of() whose Hold may still apply */
     Hold holds[REG_CODE_COUNT][WAITCNT_FIELDS];
     uint64_t lds_lanes; /* of the flat instruction at hand */
     LdsStore stores[RECENT_STORES];

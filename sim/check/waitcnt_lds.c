@@ -111,8 +111,7 @@ void follow_lds_access(const Watch *watch, const Access *access)
     store->address = watch->step->address;
     store->bytes = access->bytes;
     store->kind = access->kind;
-    FOR_EACH_BIT(lane, access->lanes)
-        store->addr[lane] = (uint32_t)access->addr[lane];
+    copy_lds_addresses(store->addr, access);
 }
 
 static void mark_late_stores(GroupWaits *group, const WaveWaits *waits, const Wave *wave)

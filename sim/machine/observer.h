@@ -6,11 +6,13 @@
 #include "core/memory.h"
 #include "isa/inst.h"
 
+typedef struct Dispatch Dispatch;
 typedef struct Group Group;
 typedef struct Observer Observer;
 typedef struct Wave Wave;
 
 typedef enum { SPACE_GLOBAL, SPACE_LDS, SPACE_GDS, SPACE_SCRATCH } Space;
+enum { SPACE_COUNT = SPACE_SCRATCH + 1 };
 ASSERT_CONSECUTIVE(SPACE_LDS, SPACE_GDS, SPACE_SCRATCH);
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
 
@@ -43,7 +45,7 @@ typedef struct {
     unsigned wave_index; /* in its group */
     const Inst *inst;
     uint64_t address; /* of the instruction */
-    /* Instructions are numbered densely from 0 across the program, for side tables. */
+    /* Instructions are numbered densely from 0 by each thread, for side tables. */
     uint32_t inst_index;
     uint64_t exec; /* before it ran */
     /* Those that watch this wave's thread. */
@@ -57,13 +59,32 @@ typedef enum {
     GROUP_END,     /* all of its waves have ended */
 } GroupEvent;
 
-/* Any hook may be NULL. Observers never change the machine's state. */
+typedef enum {
+    SPLIT_DONE,     /* the parts have seen all that one observer would have */
+    SPLIT_AGAIN,    /* they have learnt something, and the launch is to be split anew */
+    SPLIT_IN_ORDER, /* the launch is to be run on one thread */
+} SplitOutcome;
+
+/* Any hook may be NULL. Observers never change the state of a launch that is running. */
 struct Observer {
     void *self;
     void (*before)(void *self, const Step *step);
     void (*access)(void *self, const Step *step, const Access *access); /* before memory changes */
     void (*after)(void *self, const Step *step);                        /* unless it faulted */
     void (*group)(void *self, const Group *group, GroupEvent event);
+    /*
+     * Asked first, if no other observer has `before` or `after`. Returns how many instructions from
+     * this one on, up to `most`, the wave may run as one block and unseen; see wave_run_stretch.
+     */
+    unsigned (*pass)(void *self, const Step *step, unsigned most);
+    /*
+     * Only an observer that is alone can be split. It gives a part of itself for each thread, or
+     * returns false. A part sees whole groups, one at a time and in rising order. `join` follows
+     * the run, and unless it returns SPLIT_DONE has put memory back as it was; see
+     * dispatch_abandon.
+     */
+    bool (*split)(void *self, const Dispatch *dispatch, unsigned threads, Observer *parts);
+    SplitOutcome (*join)(void *self, const Dispatch *dispatch);
 };
 
 /* Tells the observers of an access that the instruction is about to make. */

@@ -241,7 +241,11 @@ Replay *replay_create(Simulator *simulator, const Program *program, const SimJob
                        .checks = checks};
     for (size_t i = 0; i < job->observer_count; i++)
         VEC_PUSH(&replay->observers, job->observers[i]);
-    VEC_PUSH(&replay->observers, (Observer){replay, on_before, on_access, on_after, on_group});
+    VEC_PUSH(&replay->observers, (Observer){.self = replay,
+                                            .before = on_before,
+                                            .access = on_access,
+                                            .after = on_after,
+                                            .group = on_group});
     replay->job.observers = replay->observers.items;
     replay->job.observer_count = replay->observers.count;
     FOR_EACH(region, &job->memory->regions)

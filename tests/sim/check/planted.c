@@ -2,10 +2,13 @@
  * Each case of planted/ runs twice under all checkers: as written, when it must be clean, and
  * without its lines that begin with '+', when it must give one finding, of the planted kind. Lines
  * that begin with '-' are in the second run alone. A case runs on each `mcpu`, and on a `spared`
- * chip even the second run must be clean.
+ * chip even the second run must be clean. That run is repeated with enough groups for threads and
+ * stretches to play their part.
  */
-#include "tests/sim/sample.h"
+#include "tests/sim/check/in_order.h"
 #include "tests/support/fixture.h"
+
+enum { HOT_GROUPS = 12 };
 
 typedef struct {
     const char *mcpu, *code;
@@ -25,10 +28,17 @@ static Sample *run_plant(const Plant *plant, bool repaired)
     }
     uint32_t group =
         plant->group_items ? plant->group_items : target_wave_lanes(target_by_name(plant->mcpu));
-    Sample *sample =
-        sample_run((SamplePlan){plant->mcpu, code.data, .grid = {plant->items}, .group = {group},
-                                .zeroed = true, .checks = CHECK_ALL, .max_steps = 20000});
+    SamplePlan plan = {plant->mcpu,       code.data,      .grid = {plant->items},
+                       .group = {group},  .zeroed = true, .checks = CHECK_ALL,
+                       .max_steps = 20000};
+    Sample *sample = sample_run(plan);
     sample_expect(sample, "");
+    if (!repaired) {
+        plan.grid[0] = HOT_GROUPS * group;
+        plan.threads = 2;
+        plan.max_steps = 2000;
+        expect_as_in_order(plan, &(Coverage){0});
+    }
     text_free(&code);
     return sample;
 }
