@@ -1,12 +1,5 @@
 #include "sim/last_writer.h"
 
-enum { DWORD = 4 };
-
-/* For each register and lane of a wave, the instruction that computed its value. */
-typedef struct Producers {
-    uint64_t of[REG_CODE_COUNT][WAVE_LANES];
-} Producers;
-
 int access_last_lane_into(const Access *access, const Destination *destination)
 {
     int last = NO_LANE;
@@ -34,54 +27,6 @@ bool step_writes_into(const Target *target, const Step *step, const Destination 
     return false;
 }
 
-static Producers *producers_of(LastWriter *writer, const Step *step)
-{
-    if (!writer->producers[step->wave_index])
-        writer->producers[step->wave_index] = HEAP_NEW(Producers, 1);
-    return writer->producers[step->wave_index];
-}
-
-static bool copies_register(const Inst *inst)
-{
-    unsigned source = inst->src[0].code;
-    return (inst->op == OP_v_mov_b32 || inst->op == OP_v_mov_b64 || inst->op == OP_s_mov_b32 ||
-            inst->op == OP_s_mov_b64 || isa_row(inst)->variant == VARIANT_ACCVGPR) &&
-           (inst->form == FORM_PLAIN || inst->form == FORM_E64) &&
-           (code_is_vgpr(source) || code_is_scalar_register(source));
-}
-
-static void note_producers(LastWriter *writer, const Step *step)
-{
-    Producers *producers = producers_of(writer, step);
-    Effects effects;
-    register_effects(writer->target, step->wave, step->inst, &effects);
-    for (unsigned w = 0; w < effects.write_count; w++) {
-        RegRange range = effects.writes[w];
-        Inst part = step->inst->op == OP_v_dual && range.operand != NO_OPERAND
-                        ? isa_dual_part(step->inst, (unsigned)range.operand)
-                        : *step->inst;
-        for (unsigned i = 0; i < range.count && range.first + i < REG_CODE_COUNT; i++) {
-            FOR_EACH_BIT(lane, lanes_written(step, range)) {
-                uint64_t earlier =
-                    copies_register(&part) ? producers->of[part.src[0].code + i][lane] : 0;
-                producers->of[range.first + i][lane] = earlier ? earlier : step->address;
-            }
-        }
-    }
-}
-
-/* The register that holds byte `position` of what a store writes; 0 if that is not known. */
-static unsigned data_register(const Inst *inst, unsigned position)
-{
-    const Operand *data = &inst->src[SRC_DATA];
-    unsigned dword = position / DWORD;
-    if (isa_is(inst, TWO_OFFSETS) && dword >= data->dwords) {
-        dword -= data->dwords;
-        data = &inst->src[SRC_DATA1];
-    }
-    return dword < data->dwords && !isa_is(inst, ATOMIC) ? data->code + dword : 0;
-}
-
 static void record(LastWriter *writer, const Step *step, int lane)
 {
     writer->found = true;
@@ -105,15 +50,19 @@ static bool can_reach(const LastWriter *writer, const Step *step)
 static void watch_memory(void *self, const Step *step, const Access *access)
 {
     LastWriter *writer = self;
-    int lane = can_reach(writer, step) ? access_last_lane_into(access, &writer->watched) : NO_LANE;
+    if (writer->finds_producer)
+        producers_note_access(&writer->producers, step, access);
+    int lane = writer->watched.size && can_reach(writer, step)
+                   ? access_last_lane_into(access, &writer->watched)
+                   : NO_LANE;
     if (lane == NO_LANE)
         return;
     record(writer, step, access->scalar ? NO_LANE : lane);
     if (!writer->finds_producer)
         return;
     uint64_t position = MAX_OF(writer->watched.address, access->addr[lane]) - access->addr[lane];
-    unsigned code = data_register(step->inst, access->part + (unsigned)position);
-    writer->producer = code ? producers_of(writer, step)->of[code][lane] : 0;
+    writer->producer = producer_of_data(&writer->producers, step, access->part + (unsigned)position,
+                                        (unsigned)lane);
 }
 
 static void watch_registers(void *self, const Step *step)
@@ -121,7 +70,7 @@ static void watch_registers(void *self, const Step *step)
     LastWriter *writer = self;
     const Destination *watched = &writer->watched;
     if (writer->finds_producer)
-        note_producers(writer, step);
+        producers_note_step(&writer->producers, writer->target, step);
     if (watched->size || !can_reach(writer, step) ||
         !step_writes_into(writer->target, step, watched))
         return;
@@ -129,7 +78,13 @@ static void watch_registers(void *self, const Step *step)
     int lane = __builtin_ctzll(lanes_written(step, watched->registers) & ~watched->ignored_lanes);
     record(writer, step, code_is_vgpr(code) ? lane : NO_LANE);
     if (writer->finds_producer)
-        writer->producer = producers_of(writer, step)->of[code][lane];
+        writer->producer = producer_of_register(&writer->producers, step, code, (unsigned)lane);
+}
+
+static void forget_producers(void *self, const Group *group UNUSED, GroupEvent event)
+{
+    if (event == GROUP_BEGIN)
+        last_writer_free(self);
 }
 
 Observer last_writer_observer(LastWriter *writer)
@@ -137,11 +92,11 @@ Observer last_writer_observer(LastWriter *writer)
     bool is_memory = writer->watched.size != 0;
     return (Observer){.self = writer,
                       .before = !is_memory || writer->finds_producer ? watch_registers : NULL,
-                      .access = is_memory ? watch_memory : NULL};
+                      .access = is_memory || writer->finds_producer ? watch_memory : NULL,
+                      .group = writer->finds_producer ? forget_producers : NULL};
 }
 
 void last_writer_free(LastWriter *writer)
 {
-    for (size_t i = 0; i < COUNT_OF(writer->producers); i++)
-        free(writer->producers[i]);
+    producers_free(&writer->producers);
 }

@@ -3,7 +3,7 @@
 #define SIM_LAST_WRITER_H
 
 #include "isa/effects.h"
-#include "sim/dispatch.h"
+#include "sim/producers.h"
 
 /* Some bytes of a space or, if `size` is 0, some registers. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     uint32_t group[3], wave;
     int lane; /* NO_LANE for a scalar instruction */
 
-    struct Producers *producers[MAX_GROUP_WAVES];
+    Producers producers;
 } LastWriter;
 
 Observer last_writer_observer(LastWriter *writer);

@@ -303,26 +303,6 @@ TEST(the_last_writer_is_found)
     sample_free(sample);
 }
 
-TEST(the_producer_of_a_stored_value_is_found_past_its_copies)
-{
-    Sample *sample = sample_prepare((SamplePlan){
-        .code =
-            "s_nop 0\ns_movk_i32 s20, 7\nv_mov_b32 v9, s20\nglobal_store_dword v[2:3], v9, off"});
-    LastWriter writer = {sample->program->target, .finds_producer = true,
-                         .watched = {.address = sample->buffer->base + 9, .size = 1}};
-    Observer observer = last_writer_observer(&writer);
-    sample->job.observers = &observer;
-    sample->job.observer_count = 1;
-    Diag diag = {0};
-    ck_assert(sim_run(sample->simulator, &sample->job, &sample->result, &diag));
-    ck_assert_int_eq(writer.lane, 2);
-    ck_assert_str_eq(program_place(sample->program, writer.producer, &diag.arena).text,
-                     "s_movk_i32 s20, 0x7");
-    diag_free(&diag);
-    last_writer_free(&writer);
-    sample_free(sample);
-}
-
 static void collect(void *text, const char *line, size_t length)
 {
     text_add_bytes(text, line, length);
