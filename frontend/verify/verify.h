@@ -92,11 +92,12 @@ typedef struct {
     size_t blocks, unrun_count;
     const BlockName *unrun; /* NULL if there are none, or it was not tried */
     const Mismatch *mismatch;
-    const char *crash;       /* if the compiler crashed: its message, less what varies */
-    const char *shrunk;      /* after verify_shrink: the module's text */
-    const GuiltyPass *blame; /* after verify_bisect */
-    const char *report_path; /* after verify_save */
-    const char *case_path;   /* likewise, but a crash has none */
+    const struct Recollection *input; /* of that, to try first on its shrunk versions */
+    const char *crash;                /* if the compiler crashed: its message, less what varies */
+    const char *shrunk;               /* after verify_shrink: the module's text */
+    const GuiltyPass *blame;          /* after verify_bisect */
+    const char *report_path;          /* after verify_save */
+    const char *case_path;            /* likewise, but a crash has none */
 } Judgement;
 
 typedef struct {

@@ -24,8 +24,7 @@ typedef struct {
     /* The IR is right after `cleared` (NULL: as it is given), and wrong from `suspect` on. */
     const PassRun *cleared, *suspect;
     bool has_gap;    /* IR between those two, or else after the first, could not be run */
-    bool same_value; /* IR from the suspect on gives the very result that the command's output does
-                      */
+    bool same_value; /* IR from the suspect on gives the very result that the code does */
 } Search;
 
 static const char *name_of(const PassRun *run)
@@ -71,16 +70,21 @@ static Probe probe_dump(const Search *s, const char *ir)
 /* From the end, as far back as the last IR that is right. */
 static void run_dumps(Search *s)
 {
+    const PassRun *last_alike = NULL; /* of the runs that leave this very IR */
     for (const PassRun *run = s->pipeline.runs.items + s->pipeline.runs.count;
          !s->cleared && run-- > s->pipeline.runs.items;) {
-        const PassRun *before = run->level == LEVEL_IR && run->dump ? run_before(s, run) : run;
-        if (before == run || (before && string_equal(before->dump, run->dump)))
+        if (run->level != LEVEL_IR || !run->dump)
+            continue;
+        const PassRun *before = run_before(s, run);
+        last_alike = last_alike ? last_alike : run;
+        if (before && string_equal(before->dump, run->dump))
             continue;
         Probe probe = probe_dump(s, run->dump);
-        s->cleared = probe == PROBE_RIGHT ? run : NULL;
+        s->cleared = probe == PROBE_RIGHT ? last_alike : NULL;
         s->suspect = probe_failed(probe) ? run : s->suspect;
         s->has_gap = probe == PROBE_UNKNOWN || (s->has_gap && !probe_failed(probe));
         s->same_value |= probe == PROBE_SAME;
+        last_alike = NULL;
     }
 }
 
@@ -174,20 +178,40 @@ static bool wrote_producer(Search *s, const char *change)
     return balance > 0;
 }
 
+static bool comes_before(const Search *s, const PassRun *run, const char *name)
+{
+    for (; run < s->pipeline.runs.items + s->pipeline.runs.count; run++)
+        if (string_equal(run->name, name))
+            return true;
+    return false;
+}
+
+/* Register allocation cannot be skipped, so a pass before it may only have set off its fault. */
+static bool other_allocator_cures(Search *s, const PassRun *run)
+{
+    const char *limit = arena_printf(&s->scratch, "-opt-bisect-limit=%u", run->number);
+    const char *const fast[] = {limit, "-optimize-regalloc=0", NULL};
+    const char *const basic[] = {limit, "-sgpr-regalloc=basic", "-vgpr-regalloc=basic", NULL};
+    return comes_before(s, run, "greedy") &&
+           probe_command(s->prober, comes_before(s, run, "livevars") ? fast : basic, NULL) ==
+               PROBE_RIGHT;
+}
+
 static GuiltyPass accuse_machine_pass(Search *s, const PassRun *run, Boundary boundary)
 {
     const char *option = arena_printf(&s->scratch, "-opt-disable=%s", run->name);
     Probe without = probe_command(s->prober, (const char *[]){option, NULL}, NULL);
     GuiltyPass blame = accuse(s, run, false, NULL);
-    bool wrote = wrote_producer(s, blame.change);
-    blame.is_certain = boundary.same_value && (wrote || without == PROBE_RIGHT);
+    bool wrote = wrote_producer(s, blame.change), needs_allocator = other_allocator_cures(s, run);
+    blame.is_certain = boundary.same_value && (wrote || without == PROBE_RIGHT) && !needs_allocator;
     blame.evidence = arena_printf(
-        s->arena, "the code is right with -opt-bisect-limit=%ld and wrong%s with %ld%s%s",
+        s->arena, "the code is right with -opt-bisect-limit=%ld and wrong%s with %ld%s%s%s",
         boundary.right, boundary.same_value ? "" : ", in another way,", boundary.wrong,
         wrote ? "; this pass writes the instruction that computes the wrong value" : "",
         without == PROBE_RIGHT  ? "; skipping this pass alone cures it"
         : probe_failed(without) ? "; skipping this pass alone does not cure it"
-                                : "");
+                                : "",
+        needs_allocator ? "; another register allocator cures it, so the fault may be there" : "");
     return blame;
 }
 
@@ -276,8 +300,7 @@ static GuiltyPass blame_mismatch(Search *s)
     return blame_by_limit(s);
 }
 
-/* The last banner may not be that of the pass that crashed, as analyses and the printer have none.
- */
+/* The last banner may not be the crashed pass's, as analyses and the printer have none. */
 static GuiltyPass blame_crash(Search *s, const char *printed)
 {
     const PassRun *last = &VEC_LAST(&s->pipeline.runs);

@@ -210,6 +210,8 @@ static bool note_outcome(Judge *judge, Witness *witness, JudgeOptions judge_opti
     if (!judge_options.hasty)
         witness_reduce(witness, &judge->plan, &judge->candidate);
     report_mismatch(judge->arena, witness, &judge->plan, &judge->candidate, judgement);
+    judgement->input =
+        recollect(judge->arena, &judge->plan, &witness->trial, judge_options.first_input != NULL);
     if (judge_options.examine)
         judge_options.examine(judge_options.examiner, &(Failure){judge->job, judgement, witness,
                                                                  &judge->plan, &judge->candidate});
@@ -258,11 +260,22 @@ static bool run_trial(Judge *judge, uint32_t number, TrialKind kind, JudgeOption
     return goes_on;
 }
 
+static bool run_first_input(Judge *judge, JudgeOptions judge_options)
+{
+    Witness witness = {0};
+    if (recollection_run(judge_options.first_input, &judge->plan, &witness))
+        witness.outcome =
+            candidate_run(&judge->candidate, &judge->plan, &witness.trial, &witness.reference);
+    bool goes_on = !witness.outcome.mismatch || note_outcome(judge, &witness, judge_options);
+    witness_free(&witness);
+    return goes_on;
+}
+
 static bool wants_more(const Judge *judge, uint32_t done, JudgeOptions judge_options)
 {
     const Judgement *judgement = judge->judgement;
     uint64_t work = judge->plan.work - judge->steering_work, effort = judge_options.effort;
-    if (judge_options.hasty && work > (judgement->trials ? MOST_WORK : USUAL_WORK))
+    if (judge_options.hasty && work > USUAL_WORK)
         return false;
     if (judge->options->trials)
         return done < judge->options->trials;
@@ -299,6 +312,8 @@ static bool wants_widest(const Judge *judge)
 static bool run_all_trials(Judge *judge, JudgeOptions judge_options)
 {
     uint32_t number = 0;
+    if (judge_options.first_input && !run_first_input(judge, judge_options))
+        return false;
     for (; wants_more(judge, number, judge_options); number++) {
         bool is_due = number >= USUAL_TRIALS / 2 && number % STEERING_PERIOD == 1;
         bool is_steered = is_due && wants_steering(judge, judge_options);

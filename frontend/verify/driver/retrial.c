@@ -21,18 +21,21 @@ typedef struct {
     LaunchRequest request;
     VerifyOptions options;
     const Judgement *original;
+    const Recollection *input; /* on which the last version to fail did so; NULL for a crash */
+    Arena arena;               /* of that */
+    bool must_be_exact;        /* as some version's mismatch was */
 } Retrial;
 
 static void retrial_begin(Retrial *retrial, const VerifyOptions *options, const Judgement *original)
 {
-    retrial->request = *options->request;
+    *retrial =
+        (Retrial){.request = *options->request, .original = original, .input = original->input};
     retrial->request.kernel = original->function;
     retrial->request.mcpu = original->mcpu;
     retrial->request.wave_lanes = original->wave_lanes;
     uint32_t trials = original->crash ? 1 : RETRIAL_FACTOR * original->trials + RETRIAL_SPARE;
     retrial->options = (VerifyOptions){
         .subject = options->subject, .request = &retrial->request, .trials = trials};
-    retrial->original = original;
 }
 
 static bool is_alike(const Judgement *judgement, const Judgement *original)
@@ -48,23 +51,51 @@ static bool is_alike(const Judgement *judgement, const Judgement *original)
     return alike;
 }
 
-static bool fails_alike(const Retrial *retrial, const char *text, JudgeOptions judge_options)
+/* Leaves the verdict in `judgements`, which is emptied first. */
+static bool fails_alike(const Retrial *retrial, const char *text, JudgeOptions judge_options,
+                        Judgements *judgements)
 {
-    Judgements judgements = {0};
     Diag diag = {0};
     Source *source = source_from_bytes(retrial->original->file, text, strlen(text), &diag);
+    judgements_free(judgements);
+    judge_options.first_input = retrial->input;
     if (source)
-        judge_module(source, &retrial->options, judge_options, &judgements, &diag);
-    bool alike = judgements.list.count && is_alike(&judgements.list.items[0], retrial->original);
-    judgements_free(&judgements);
+        judge_module(source, &retrial->options, judge_options, judgements, &diag);
     source_free(source);
     diag_free(&diag);
-    return alike;
+    return judgements->list.count && is_alike(&judgements->list.items[0], retrial->original);
 }
 
-static bool still_fails(void *retrial, const char *candidate)
+/* Whether several lanes leave more than one allowed value where the wrong one lies. */
+static void note_contest(void *is_contested, const Failure *failure)
 {
-    return fails_alike(retrial, candidate, (JudgeOptions){.hasty = true});
+    const Witness *witness = failure->witness;
+    const Outcome *outcome = witness ? &witness->outcome : NULL;
+    *(bool *)is_contested =
+        outcome && outcome->region && trial_items(&witness->trial) > 1 &&
+        !interp_byte_is_exact(witness->reference.run, outcome->region, outcome->comparison.offset);
+}
+
+/* A report in which lanes race is hard to believe, so shrinking must not make one. */
+static bool still_fails(void *self, const char *candidate)
+{
+    Retrial *retrial = self;
+    bool is_contested = false;
+    JudgeOptions judge_options = {
+        .hasty = true, .examine = note_contest, .examiner = &is_contested};
+    Judgements judgements = {0};
+    bool fails = fails_alike(retrial, candidate, judge_options, &judgements);
+    /* Fewer lanes may do. */
+    judge_options.hasty = false;
+    if (fails && is_contested && retrial->must_be_exact)
+        fails = fails_alike(retrial, candidate, judge_options, &judgements) && !is_contested;
+    if (fails && retrial->input) {
+        arena_free(&retrial->arena);
+        retrial->input = recollection_copy(&retrial->arena, judgements.list.items[0].input);
+        retrial->must_be_exact |= !is_contested;
+    }
+    judgements_free(&judgements);
+    return fails;
 }
 
 void verify_shrink(const Source *source, const VerifyOptions *options, Judgement *judgement,
@@ -78,6 +109,8 @@ void verify_shrink(const Source *source, const VerifyOptions *options, Judgement
     shrink(source->text, &(ShrinkRequest){judgement->function, still_fails, &retrial, SHRINK_TRIES},
            &shrunk);
     judgement->shrunk = shrunk.length ? arena_string(arena, shrunk.data) : NULL;
+    judgement->input = retrial.input ? recollection_copy(arena, retrial.input) : NULL;
+    arena_free(&retrial.arena);
     text_free(&shrunk);
 }
 
@@ -110,11 +143,9 @@ static bool examine_again(const Source *source, const VerifyOptions *options,
     Retrial retrial;
     retrial_begin(&retrial, options, judgement);
     retrial.options.trials *= judgement->crash ? 1 : EXAMINING_FACTOR;
-    fails_alike(&retrial, text, judge_options);
-    /* Some trials are made only when their number is left open. */
-    retrial.options.trials = 0;
-    if (!examination.is_done && judgement->mismatch && !options->trials)
-        fails_alike(&retrial, text, judge_options);
+    Judgements judgements = {0};
+    fails_alike(&retrial, text, judge_options, &judgements);
+    judgements_free(&judgements);
     return examination.is_done;
 }
 

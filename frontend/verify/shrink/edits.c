@@ -26,6 +26,21 @@ static bool take_one_way(IrInst *branch, unsigned variant)
     return true;
 }
 
+/* The first, so that each in turn becomes the second way. */
+static bool drop_case(IrInst *inst, unsigned variant UNUSED)
+{
+    if (inst->op != IR_SWITCH || inst->block_count <= 2)
+        return false;
+    ir_remove_incoming(inst->blocks[1], inst->parent);
+    inst->operand_count--;
+    inst->block_count--;
+    for (uint32_t i = 1; i < inst->block_count; i++) {
+        inst->operands[i] = inst->operands[i + 1];
+        inst->blocks[i] = inst->blocks[i + 1];
+    }
+    return true;
+}
+
 static bool use_constant(IrInst *inst, unsigned value)
 {
     const IrType *scalar = ir_scalar(inst->type);
@@ -88,6 +103,7 @@ bool edit_instructions(IrFunction *root, Span span, EditKind kind)
     case EDIT_EXCISE: return excise(root, span, true);
     case EDIT_SECOND_WAY: return edit_each(module, span, take_one_way, 1);
     case EDIT_FIRST_WAY: return edit_each(module, span, take_one_way, 0);
+    case EDIT_DROP_CASE: return edit_each(module, span, drop_case, 0);
     case EDIT_FIRST_OPERAND: return edit_each(module, span, use_operand, 0);
     case EDIT_SECOND_OPERAND: return edit_each(module, span, use_operand, 1);
     case EDIT_FIRST_INPUT: return edit_each(module, span, use_input, 0);

@@ -9,6 +9,7 @@ typedef struct {
     IrFunction *function;
     IrModule *module;
     Arena arena;
+    bool stores_operands;
     /* By the ids that values had at the start. */
     bool *is_cut, *is_used, *is_stored, *is_divergent;
     VEC(IrInst *) cut;
@@ -69,7 +70,8 @@ static bool *find_scaffolding(Excision *e)
 
 static bool can_cut(Excision *e, const IrInst *inst)
 {
-    if (!inst->next || inst->op == IR_PHI)
+    /* What a phi uses cannot be stored where it stands. */
+    if (!inst->next || (inst->op == IR_PHI && e->stores_operands))
         return false;
     if (inst->type->kind == IR_TYPE_VOID)
         return true;
@@ -148,16 +150,21 @@ static void store_operands(Excision *e, IrInst *inst)
     }
 }
 
-/* It is uniform if the value was, since that decides which instructions are selected. */
+/* It is uniform if the value was, since that decides which instructions are selected. It keeps the
+ * name, by which it is given the value that made the function fail. */
 static IrValue *new_input(Excision *e, IrInst *inst)
 {
     if (e->inputs++ >= MOST_NEW_INPUTS)
         return ir_zero(e->module, inst->type);
     if (!ir_is_kernel(e->function) || !e->is_divergent[inst->id])
-        return new_parameter(e, inst->type, "in");
+        return inst->name ? append_parameter(e->function, inst->type, inst->name)
+                          : new_parameter(e, inst->type, "in");
     const IrType *type = memory_type(e->module, inst->type);
-    IrValue *address = new_address(e, inst, type, "in");
-    IrBuilder b = ir_before(inst);
+    IrInst *before = inst;
+    while (before->op == IR_PHI)
+        before = before->next;
+    IrValue *address = new_address(e, before, type, "in");
+    IrBuilder b = ir_before(before);
     IrValue *input = ir_cast(&b, IR_TRUNC, ir_load(&b, type, address, 0), inst->type);
     input->name = inst->name;
     return input;
@@ -167,7 +174,7 @@ bool excise(IrFunction *root, Span span, bool stores_operands)
 {
     if (root->type->variadic || !is_unreferenced(root))
         return false;
-    Excision e = {.function = root, .module = root->module};
+    Excision e = {.function = root, .module = root->module, .stores_operands = stores_operands};
     IrLoops loops = ir_loops(&e.arena, root);
     e.is_divergent = ir_divergence(&e.arena, root, &loops).value;
     e.is_cut = ARENA_NEW(&e.arena, bool, root->value_count);

@@ -185,6 +185,19 @@ static void reduce(Shrinker *s)
     }
 }
 
+/* Numbers would change with every edit. Arguments get the names that their inputs have. */
+static void name_values(IrFunction *function)
+{
+    Arena *arena = &function->module->arena;
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        if (!function->arguments[i]->name)
+            function->arguments[i]->name = arena_printf(arena, "arg%u", i);
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INST(inst, block)
+            if (!inst->name && inst->type->kind != IR_TYPE_VOID)
+                inst->name = arena_printf(arena, "v%u", inst->id);
+}
+
 unsigned shrink(const char *text, const ShrinkRequest *request, Text *out)
 {
     Diag ignored = {0};
@@ -192,9 +205,10 @@ unsigned shrink(const char *text, const ShrinkRequest *request, Text *out)
     Shrinker s = {.request = request,
                   .most_tries = request->budget - request->budget / DETAILS_SHARE};
     s.best = source ? ir_parse_tolerant(source, &ignored) : NULL;
-    const IrFunction *function = s.best ? root_of(&s, s.best) : NULL;
+    IrFunction *function = s.best ? root_of(&s, s.best) : NULL;
     if (function && function->first) {
         s.own_parameters = function->argument_count;
+        name_values(function);
         try_as_it_is(&s, ir_clone_module(s.best));
     }
     if (s.best_text.length) {

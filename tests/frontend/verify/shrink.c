@@ -47,3 +47,37 @@ TEST(the_budget_is_kept)
     text_free(&text);
     text_free(&out);
 }
+
+static const char DRESSED[] =
+    "source_filename = \"k.cl\"\n"
+    "define protected amdgpu_kernel void @f(ptr addrspace(1) noalias %p, i32 %x, i64 %idle) #0 {\n"
+    "entry:\n"
+    "  switch i32 %x, label %end [ i32 1, label %end\n i32 2, label %end\n i32 3, label %arm ]\n"
+    "arm:\n"
+    "  %v = load i32, ptr addrspace(1) %p, !nontemporal !0\n"
+    "  %q = sdiv i32 %v, %x\n"
+    "  store i32 %q, ptr addrspace(1) %p\n"
+    "  br label %end\n"
+    "end:\n"
+    "  ret void\n"
+    "}\n"
+    "attributes #0 = { nounwind \"needed\" \"uniform-work-group-size\"=\"true\" }\n"
+    "!0 = !{i32 1}\n";
+
+static bool holds_division_and_attribute(void *self, const char *candidate)
+{
+    return holds_division(self, candidate) && strstr(candidate, "\"needed\"");
+}
+
+TEST(only_the_details_that_the_fault_needs_stay)
+{
+    Text out = {0};
+    unsigned calls = 0;
+    shrink(DRESSED, &(ShrinkRequest){"f", holds_division_and_attribute, &calls, 1000}, &out);
+    EXPECT_CONTAINS(out.data, "\"needed\"");
+    static const char *const gone[] = {"k.cl",     "protected", "noalias", "%idle",
+                                       "nounwind", "uniform",   "!",       "switch"};
+    for (size_t i = 0; i < COUNT_OF(gone); i++)
+        EXPECT_LACKS(out.data, gone[i]);
+    text_free(&out);
+}

@@ -1,0 +1,51 @@
+/* Reading what LLVM's tools print. */
+#include "frontend/verify/blame/change.h"
+#include "frontend/verify/blame/crash.h"
+#include "frontend/verify/blame/pipeline.h"
+#include "tests/support/test.h"
+
+static const struct {
+    const char *reason, *signature;
+} REASONS[] = {
+    {"llc-22 exited with 1: LLVM ERROR: unable to legalize instruction: %5:_(s48) = G_SMULH %1:_, "
+     "%2:_ (in function: f)",
+     "exited with LLVM ERROR: unable to legalize instruction: G_SMULH"},
+    {"llc crashed (Segmentation fault): Running pass 'RegBankSelect' on function '@f'",
+     "crashed (Segmentation fault): Running pass 'RegBankSelect'"},
+    {"llc crashed (Aborted): LLVM ERROR: Cannot select: intrinsic %llvm.amdgcn.sdot8",
+     "crashed (Aborted): LLVM ERROR: Cannot select: intrinsic %llvm.amdgcn.sdot8"},
+    {"llc exited with 1: error: input.ll:3:1: expected type", NULL},
+};
+
+TEST_ROWS(a_crash_is_known_by_what_does_not_vary, COUNT_OF(REASONS))
+{
+    Arena arena = {0};
+    ck_assert_pstr_eq(crash_signature(&arena, REASONS[row].reason), REASONS[row].signature);
+    arena_free(&arena);
+}
+
+TEST(the_optimiser_numbers_a_pass_under_another_name_than_its_banner)
+{
+    Arena arena = {0};
+    Pipeline pipeline = pipeline_parse(&arena, "BISECT: running pass (1) instcombine on f\n"
+                                               "; *** IR Dump After InstCombinePass on f ***\n"
+                                               "first\n"
+                                               "BISECT: NOT running pass (2) gvn on f\n"
+                                               "; *** IR Dump After VerifierPass on [module] ***\n"
+                                               "second\n");
+    ck_assert_uint_eq(pipeline.runs.count, 2);
+    ck_assert_str_eq(pipeline_find(&pipeline, 1)->name, "instcombine");
+    ck_assert_str_eq(pipeline_find(&pipeline, 1)->dump, "first\n");
+    ck_assert_ptr_null(pipeline_find(&pipeline, 2));
+    ck_assert_uint_eq(VEC_LAST(&pipeline.runs).number, 0);
+    arena_free(&arena);
+}
+
+TEST(a_change_leaves_out_comments_and_slot_indices)
+{
+    Arena arena = {0};
+    ck_assert_str_eq(describe_change(&arena, "# a\n16B\t  x\n32B\t  y\nz\n", "; b\nx\nw\nz\nv\n"),
+                     "- y\n+ w\n+ v\n");
+    ck_assert_ptr_null(describe_change(&arena, "16B\tx\n", "x\n"));
+    arena_free(&arena);
+}
