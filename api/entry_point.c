@@ -1,4 +1,5 @@
 /* The entry points of a module, and how they run on either engine. */
+#include "api/call/call.h"
 #include "api/module.h"
 #include "core/kernel_name.h"
 #include "frontend/ir/target.h"
@@ -24,9 +25,10 @@ static const Kernel *choose_kernel(const Program *program, const char *name, Dia
 static const Signature *as_declared(Module *module, const Signature *signature)
 {
     const Declaration *declaration = declarations_find(&module->declarations, signature->name);
-    if (!declaration)
+    if (!declaration && !module->call)
         return signature;
-    Signature declared = declaration_apply(declaration, *signature, &module->arena);
+    Signature declared = module->call ? call_signature(module->call, signature)
+                                      : declaration_apply(declaration, *signature, &module->arena);
     return arena_copy(&module->arena, &declared, sizeof declared);
 }
 

@@ -56,11 +56,13 @@ void gcnsim_cancel(gcnsim_device *device);
 /* Takes back a gcnsim_cancel that came too late for its run, so that it spares the next. */
 void gcnsim_withdraw_cancel(gcnsim_device *device);
 
-/* Loads the device's main module, which is all that most callers need: assembly, a code object, or
- * LLVM IR, which is compiled. `mcpu` is a name such as "gfx803", or NULL for what the program says.
- * Its init kernels run as a part of its first launch. */
+/* Loads the device's main module, which is all that most callers need: assembly, a code object,
+ * LLVM IR, which is compiled, or a .cl, .hip or .bc file, for which an installed LLVM is run.
+ * `mcpu` is a name such as "gfx803", or NULL for what the program says. Its init kernels run as a
+ * part of its first launch. */
 gcnsim_status gcnsim_load_file(gcnsim_device *device, const char *path, const char *mcpu);
-/* The same from memory, which is copied. `name` is for messages; ending it in ".ll" marks IR. */
+/* The same from memory, which is copied. `name` is for messages; its ending, such as ".ll", says
+ * what it is. */
 gcnsim_status gcnsim_load(gcnsim_device *device, const char *name, const void *bytes, size_t size,
                           const char *mcpu);
 /* The name of a kernel, counting from 0; NULL past the last. */
@@ -81,6 +83,11 @@ gcnsim_module *gcnsim_module_load_file(gcnsim_device *device, const char *path, 
                                        unsigned flags);
 gcnsim_module *gcnsim_module_load(gcnsim_device *device, const char *name, const void *bytes,
                                   size_t size, const char *mcpu, unsigned flags);
+/* The same with the command's -D, -I, -O, --build-options, --clang and --defsym, as words that end
+ * with NULL. If `bytes` is NULL, the file `name` is read. */
+gcnsim_module *gcnsim_module_load_with(gcnsim_device *device, const char *name, const void *bytes,
+                                       size_t size, const char *mcpu, unsigned flags,
+                                       const char *const *options);
 void gcnsim_module_free(gcnsim_module *module); /* Free its launches first. NULL is allowed. */
 const char *gcnsim_module_kernel_name(const gcnsim_module *module, size_t index);
 const char *gcnsim_module_printed(const gcnsim_module *module); /* by its init kernels */

@@ -1,5 +1,7 @@
 #include "api/loading.h"
 
+#include "api/call/caller.h"
+#include "api/call/ir_types.h"
 #include "api/clang/source.h"
 #include "api/clang/translation.h"
 #include "core/kernel_name.h"
@@ -7,17 +9,21 @@
 #include "isa/asm/load.h"
 #include "isa/object/wave_size.h"
 
+static FunctionCall *new_call(Module *module)
+{
+    module->call = ARENA_NEW(&module->arena, FunctionCall, 1);
+    module->call->arena = &module->arena;
+    return module->call;
+}
+
+/* A compiled shader is not called: it starts with the registers that --set gives it. */
 static bool choose_only_entry(Module *module, const ModuleOptions *options, Diag *diag)
 {
-    const IrFunction *function = choose_ir_function(module->ir, options->entry, diag);
-    if (!function)
-        return false;
-    module->only_entry = function->name;
-    return options->interpret || ir_is_kernel(function) || ir_is_shader(function) ||
-           diag_error(diag, function->global->loc,
-                      "%s is not an amdgpu_kernel, so it cannot be launched; "
-                      "'gcnsim diff' runs plain functions",
-                      function->name);
+    IrFunction *function = choose_ir_function(module->ir, options->only_launch->kernel, diag);
+    if (function && !ir_is_kernel(function) && (options->interpret || !ir_is_shader(function)))
+        function = caller_add(new_call(module), function, NULL, options->only_launch, diag);
+    module->only_entry = function ? function->name : NULL;
+    return function != NULL;
 }
 
 /* Takes `source`, which is NULL if reading it failed. */
@@ -27,8 +33,9 @@ static bool load_ir(Module *module, Source *source, const ModuleOptions *options
     module->ir = module->source ? ir_parse(module->source, diag) : NULL;
     if (!module->ir || !choose_ir_target(module->ir, options->mcpu, &module->target, diag) ||
         !target_choose_wave(&module->target, options->wave_lanes, diag) ||
-        (options->one_entry && !choose_only_entry(module, options, diag)))
+        (options->only_launch && !module->only_entry && !choose_only_entry(module, options, diag)))
         return false;
+    declare_ir_kernels(module->ir, &module->declarations);
     if (options->interpret)
         return true;
     module->program =
@@ -86,26 +93,30 @@ static const Declaration *choose_declared(const Translation *translation, const 
     return found;
 }
 
-static bool load_translation(Module *module, Translation *translation, ModuleOptions options,
+static bool load_translation(Module *module, Translation *translation, const ModuleOptions *options,
                              Diag *diag)
 {
     const char *name = translation->file->name;
-    if (options.one_entry) {
-        const Declaration *chosen = choose_declared(translation, options.entry, diag);
+    if (options->only_launch) {
+        const Declaration *chosen =
+            choose_declared(translation, options->only_launch->kernel, diag);
         if (!chosen)
             return false;
-        if (!chosen->is_kernel && !options.interpret)
-            return diag_error_in(diag, name, "%s is not a kernel", chosen->symbol);
-        module->only_entry = options.entry = chosen->symbol;
+        module->only_entry = chosen->is_kernel
+                                 ? chosen->symbol
+                                 : caller_append(new_call(module), &translation->ir, name, chosen,
+                                                 options->only_launch, diag);
+        if (!module->only_entry)
+            return false;
     }
     Text made = {0};
     bool ok =
-        options.interpret
+        options->interpret
             ? translation_finish_as_ir(translation, &made, diag) &&
-                  load_ir(module, source_of_generated_ir(name, &made, diag), &options, diag)
+                  load_ir(module, source_of_generated_ir(name, &made, diag), options, diag)
             : translation_finish_as_code(translation, true, &made, diag) &&
                   load_machine_code(module, arena_printf(&module->arena, "%s (compiled)", name),
-                                    made.data, made.length, &options, diag);
+                                    made.data, made.length, options, diag);
     text_free(&made);
     return ok;
 }
@@ -115,7 +126,8 @@ static bool load_source_code(Module *module, const SourceFile *file, const Modul
 {
     Translation translation;
     bool ok = translation_begin(&translation, file, diag) &&
-              load_translation(module, &translation, *options, diag);
+              load_translation(module, &translation, options, diag);
+    arena_free(&module->declarations.arena);
     module->declarations = translation.declarations;
     translation.declarations = (Declarations){0};
     translation_free(&translation);

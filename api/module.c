@@ -131,7 +131,7 @@ gcnsim_status gcnsim_load_file(gcnsim_device *device, const char *path, const ch
                                      : NULL);
 }
 
-static bool begin_loading(Device *device, const char *mcpu, unsigned flags, ModuleOptions *options)
+bool module_begin_loading(Device *device, const char *mcpu, unsigned flags, ModuleOptions *options)
 {
     device_begin(device);
     *options = (ModuleOptions){.mcpu = mcpu,
@@ -146,7 +146,7 @@ static bool begin_loading(Device *device, const char *mcpu, unsigned flags, Modu
            diag_error(&device->diag, NO_LOC, "0x%x holds a flag that is not known", flags);
 }
 
-static Module *conclude_loading(Device *device, Module *module)
+Module *module_conclude_loading(Device *device, Module *module)
 {
     if (module && !module_start(module, &device->diag)) {
         gcnsim_module_free(module);
@@ -161,9 +161,9 @@ gcnsim_module *gcnsim_module_load(gcnsim_device *device, const char *name, const
 {
     ModuleOptions options;
     Module *module = NULL;
-    if (begin_loading(device, mcpu, flags, &options))
+    if (module_begin_loading(device, mcpu, flags, &options))
         module = module_open(device, name ? name : "program", bytes, size, &options, &device->diag);
-    return conclude_loading(device, module);
+    return module_conclude_loading(device, module);
 }
 
 gcnsim_module *gcnsim_module_load_file(gcnsim_device *device, const char *path, const char *mcpu,
@@ -171,9 +171,9 @@ gcnsim_module *gcnsim_module_load_file(gcnsim_device *device, const char *path, 
 {
     ModuleOptions options;
     Module *module = NULL;
-    if (begin_loading(device, mcpu, flags, &options))
+    if (module_begin_loading(device, mcpu, flags, &options))
         module = module_open_file(device, path, &options, &device->diag);
-    return conclude_loading(device, module);
+    return module_conclude_loading(device, module);
 }
 
 const char *gcnsim_module_kernel_name(const gcnsim_module *module, size_t index)

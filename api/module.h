@@ -20,9 +20,9 @@ typedef struct {
     AssemblyInputs assembly;
     SourceInputs source;
     bool interpret;
-    /* Only `entry` will be run, so no other function of IR is compiled. NULL is the only kernel. */
-    bool one_entry;
-    const char *entry;
+    /* If set, only its `kernel` will be run, which may then be a plain function. No other function
+     * of IR is compiled. */
+    const struct LaunchRequest *only_launch;
 } ModuleOptions;
 
 /* A kernel or function of a module, ready to be launched. It lasts as long as the module. */
@@ -40,11 +40,13 @@ struct gcnsim_module {
     uint64_t base;
     Target target;
     Arena arena;
-    Declarations declarations; /* of source code */
+    Declarations declarations; /* what the machine code or the IR does not say */
     Source *source;            /* of IR; both are NULL for other input */
     IrModule *ir;
-    const char *only_entry; /* the symbol that `one_entry` chose */
-    Program *program;       /* both are NULL if the module is interpreted */
+    const char *only_entry; /* the symbol that `only_launch` chose */
+    struct FunctionCall
+        *call;        /* if that is a kernel which was added to call a function; else NULL */
+    Program *program; /* both are NULL if the module is interpreted */
     Simulator *simulator;
     VEC(EntryPoint *) entries;
     bool constructed; /* the interpreter has run the global constructors */
@@ -56,6 +58,9 @@ Module *module_open(Device *device, const char *name, const void *bytes, size_t 
                     const ModuleOptions *options, Diag *diag);
 Module *module_open_file(Device *device, const char *path, const ModuleOptions *options,
                          Diag *diag);
+/* The two ends of a call that loads a module and starts it. `flags` are those of gcnsim.h. */
+bool module_begin_loading(Device *device, const char *mcpu, unsigned flags, ModuleOptions *options);
+Module *module_conclude_loading(Device *device, Module *module);
 /* Maps the module and runs its init kernels, which its first launch does otherwise. */
 bool module_start(Module *module, Diag *diag);
 

@@ -1,4 +1,5 @@
 /* Turns a request into a launch of one kernel: buffers, argument values and register settings. */
+#include "core/fields.h"
 #include "core/layout.h"
 #include "core/limits.h"
 #include "core/map.h"
@@ -63,16 +64,32 @@ static const Region *make_buffer(const Binder *binder, const char *name,
     return filled ? region : NULL;
 }
 
+static uint64_t default_number(ScalarType type)
+{
+    return scalar_from_double(type, scalar_is_float(type) ? DEFAULT_FLOAT : DEFAULT_INTEGER);
+}
+
+static void fill_default_fields(const Fields *fields, uint8_t *bytes)
+{
+    FOR_EACH(field, &fields->list) {
+        uint64_t most = field->bits ? (UINT64_C(1) << field->bits) - 1 : UINT64_MAX;
+        scalar_store(field->type, bytes + field->offset,
+                     field->is_address ? 0 : MIN_OF(default_number(field->type), most));
+    }
+}
+
 static void fill_default_value(const Param *param, uint8_t *bytes)
 {
+    if (param->fields) {
+        fill_default_fields(param->fields, bytes);
+        return;
+    }
     ScalarType type = param->type;
     if (type == SCALAR_UNKNOWN && scalar_unsigned(param->size))
         type = scalar_unsigned(param->size);
     type = scalar_fitting(type, param->size);
-    uint64_t bits =
-        scalar_from_double(type, scalar_is_float(type) ? DEFAULT_FLOAT : DEFAULT_INTEGER);
     for (uint32_t offset = 0; offset < param->size; offset += scalar_size(type))
-        scalar_store(type, bytes + offset, bits);
+        scalar_store(type, bytes + offset, default_number(type));
 }
 
 static bool check_kind(const ArgumentRequest *given, const Param *param, Diag *diag)
@@ -220,6 +237,9 @@ static bool is_address_taken(const LaunchRequest *request, const char *key)
     FOR_EACH(setting, &request->settings)
         if (setting->text[0] == '&' && string_equal(setting->text + 1, key))
             return true;
+    FOR_EACH(given, &request->arguments)
+        if (given->kind == PARAM_VALUE && fields_take_address(given->text, key))
+            return true;
     return false;
 }
 
@@ -227,7 +247,7 @@ static bool report_unknown_key(const Binder *binder, const ArgumentRequest *give
 {
     const Signature *signature = &binder->signature;
     Text keys = {0};
-    for (size_t i = 0; i < signature->param_count; i++) {
+    for (size_t i = 0; i < signature->param_count - signature->has_result; i++) {
         text_printf(&keys, "%s%zu", i ? ", " : "its arguments are ", i);
         if (signature->params[i].name)
             text_printf(&keys, " (%s)", signature->params[i].name);
@@ -256,6 +276,24 @@ static bool bind_loose_buffers(const Binder *binder)
             return false;
     }
     return true;
+}
+
+/* Now that all buffers are made, a struct can have their addresses. */
+static bool bind_addresses(const Binder *binder)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < binder->signature.param_count; i++) {
+        Argument *argument = &binder->launch->arguments.items[i];
+        const ArgumentRequest *given = request_for(binder->request, i, &argument->param);
+        if (!given || !request_gives_fields(given, &argument->param) || !strchr(given->text, '&'))
+            continue;
+        Text bytes = {0};
+        ok = fields_parse(argument->param.fields, given->text, binder->memory, given->loc, &bytes,
+                          binder->diag);
+        argument->value = arena_copy(&binder->memory->arena, text_string(&bytes), bytes.length);
+        text_free(&bytes);
+    }
+    return ok;
 }
 
 bool request_bind_variable(const LaunchRequest *request, const ArgumentRequest *given,
@@ -365,7 +403,7 @@ bool request_bind(const LaunchRequest *request, const Signature *signature, Memo
             return false;
         VEC_PUSH_IN(&memory->arena, &launch->arguments, argument);
     }
-    if (!bind_loose_buffers(&binder))
+    if (!bind_loose_buffers(&binder) || !bind_addresses(&binder))
         return false;
     FOR_EACH(placement, &request->placements)
         if ((placement->kind != PLACEMENT_ADDRESS &&

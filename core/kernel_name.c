@@ -8,12 +8,17 @@
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
-const char *kernel_display_name(Arena *arena, const char *symbol)
+static const char *demangle(Arena *arena, const char *symbol, int options)
 {
-    char *demangled = cplus_demangle_v3(symbol, DMGL_NO_OPTS);
+    char *demangled = cplus_demangle_v3(symbol, options);
     const char *name = arena_string(arena, demangled ? demangled : symbol);
     free(demangled);
     return name;
+}
+
+const char *kernel_display_name(Arena *arena, const char *symbol)
+{
+    return demangle(arena, symbol, DMGL_NO_OPTS);
 }
 
 static const char *untemplated_name(Arena *arena, const char *symbol)
@@ -42,10 +47,12 @@ bool kernel_is_named(const char *symbol, const char *name)
 /* "scale<float>(float*, int)" */
 static const char *full_name(Arena *arena, const char *symbol)
 {
-    char *demangled = cplus_demangle_v3(symbol, DMGL_PARAMS | DMGL_RET_DROP);
-    const char *name = arena_string(arena, demangled ? demangled : symbol);
-    free(demangled);
-    return name;
+    return demangle(arena, symbol, DMGL_PARAMS | DMGL_RET_DROP);
+}
+
+const char *kernel_declaration(Arena *arena, const char *symbol)
+{
+    return demangle(arena, symbol, DMGL_PARAMS | DMGL_ANSI);
 }
 
 static bool equal_but_for_spaces(const char *a, const char *b)
@@ -58,20 +65,30 @@ static bool equal_but_for_spaces(const char *a, const char *b)
     }
 }
 
+/* Whether `name` is `whole`, perhaps without some of its namespaces. */
+static bool ends_with_name(const char *whole, const char *name)
+{
+    while (!equal_but_for_spaces(whole, name)) {
+        whole += starts_with(whole, "(anonymous ") ? strcspn(whole, ")") : 0;
+        whole += strcspn(whole, ":<(");
+        if (!starts_with(whole, "::"))
+            return false;
+        whole += strlen("::");
+    }
+    return true;
+}
+
 /* 0 if it does not name the symbol; otherwise more, the more of the name it spells out. */
 static unsigned closeness(const char *symbol, const char *name)
 {
     if (string_equal(symbol, name))
         return 3;
     Arena arena = {0};
-    const char *shown = kernel_display_name(&arena, symbol),
-               *bare = kernel_bare_name(&arena, symbol);
-    unsigned found =
-        equal_but_for_spaces(name, shown) || equal_but_for_spaces(name, full_name(&arena, symbol))
-            ? 2
-            : kernel_is_named(symbol, name) ||
-                  equal_but_for_spaces(name,
-                                       arena_printf(&arena, "%s%s", bare, strchrnul(shown, '<')));
+    const char *shown = kernel_display_name(&arena, symbol), *full = full_name(&arena, symbol);
+    unsigned found = equal_but_for_spaces(name, shown) || equal_but_for_spaces(name, full)
+                         ? 2
+                         : ends_with_name(shown, name) || ends_with_name(full, name) ||
+                               ends_with_name(untemplated_name(&arena, symbol), name);
     arena_free(&arena);
     return found;
 }

@@ -8,6 +8,8 @@
 const char *kernel_display_name(Arena *arena, const char *symbol);
 /* The same without namespaces and template arguments: "scale". */
 const char *kernel_bare_name(Arena *arena, const char *symbol);
+/* With its parameters, and a template's result: "void scale<float>(float*, int)". */
+const char *kernel_declaration(Arena *arena, const char *symbol);
 /* Whether `name` is the symbol, either of those, or "ns::scale". */
 bool kernel_is_named(const char *symbol, const char *name);
 

@@ -13,9 +13,10 @@ typedef enum { PARAM_VALUE, PARAM_BUFFER, PARAM_LDS } ParamKind;
 typedef struct {
     const char *name; /* NULL if it has none */
     ParamKind kind;
-    ScalarType type;        /* of the value or of what it points at, where that is known */
-    uint32_t offset, size;  /* counted from the first explicit argument */
-    uint32_t pointee_align; /* PARAM_LDS; 0 if unknown */
+    ScalarType type;             /* of the value or of what it points at, where that is known */
+    uint32_t offset, size;       /* counted from the first explicit argument */
+    uint32_t pointee_align;      /* PARAM_LDS; 0 if unknown */
+    const struct Fields *fields; /* PARAM_VALUE; NULL if unknown */
 } Param;
 
 /* The explicit parameters of a kernel. */
@@ -30,6 +31,7 @@ typedef struct {
     uint32_t required_group[3]; /* zeros if any size will do */
     uint32_t max_group_items;   /* 0 if unknown */
     bool uniform_groups;        /* the grid must hold no partial workgroup */
+    bool has_result; /* the last parameter is not the user's, but takes a function's result */
 } Signature;
 
 typedef struct {

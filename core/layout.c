@@ -1,12 +1,8 @@
 #include "core/layout.h"
 
-#include "core/limits.h"
-
 #include <inttypes.h>
 
 enum { POINTER_BYTES = 8 };
-
-typedef const ArgumentRequest *Slots[LIMIT_UNDESCRIBED_ARGUMENTS];
 
 static bool too_many(const ArgumentRequest *argument, Diag *diag)
 {
@@ -14,8 +10,8 @@ static bool too_many(const ArgumentRequest *argument, Diag *diag)
                       LIMIT_UNDESCRIBED_ARGUMENTS);
 }
 
-/* A number is its own position; names take the free positions in the order given. */
-static bool assign_positions(const LaunchRequest *request, Slots slots, size_t *count, Diag *diag)
+bool layout_assign_positions(const LaunchRequest *request, ArgumentSlots slots, size_t *count,
+                             Diag *diag)
 {
     for (int naming = 0; naming < 2; naming++) {
         FOR_EACH(argument, &request->arguments) {
@@ -75,9 +71,9 @@ bool layout_append(Param *param, uint64_t *end, Diag *diag)
 
 bool layout_arguments(Arena *arena, const LaunchRequest *request, Signature *signature, Diag *diag)
 {
-    Slots slots = {0};
+    ArgumentSlots slots = {0};
     size_t given = 0, count = 0;
-    if (!assign_positions(request, slots, &given, diag))
+    if (!layout_assign_positions(request, slots, &given, diag))
         return false;
     Param *params = ARENA_NEW(arena, Param, LIMIT_UNDESCRIBED_ARGUMENTS);
     for (uint64_t end = 0; count < LIMIT_UNDESCRIBED_ARGUMENTS; count++) {

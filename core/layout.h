@@ -2,9 +2,16 @@
 #ifndef CORE_LAYOUT_H
 #define CORE_LAYOUT_H
 
+#include "core/limits.h"
 #include "core/request.h"
 
 enum { LDS_POINTER_BYTES = 4 };
+
+typedef const ArgumentRequest *ArgumentSlots[LIMIT_UNDESCRIBED_ARGUMENTS];
+
+/* A number is its own position; names take the free positions in the order given. */
+bool layout_assign_positions(const LaunchRequest *request, ArgumentSlots slots, size_t *count,
+                             Diag *diag);
 
 /* The room that `given` bytes of values take: three of them take that of four. */
 uint32_t layout_value_bytes(ScalarType type, size_t given);

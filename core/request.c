@@ -1,5 +1,7 @@
 #include "core/request.h"
 
+#include "core/fields.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -41,20 +43,12 @@ static bool all_fit(ScalarType type, const char *values)
     return fit;
 }
 
-static size_t count_values(const char *values)
-{
-    size_t count = 1;
-    for (; *values; values++)
-        count += *values == ',';
-    return count;
-}
-
 /* For values typed without a TYPE. Integers may be written signed or unsigned. */
 static ScalarType infer_type(const char *values, const Param *param)
 {
     if (scalar_is_float(param->type))
         return param->type;
-    size_t count = count_values(values);
+    size_t count = fields_count_values(values);
     bool untyped = param->type == SCALAR_UNKNOWN;
     char kind = untyped && looks_like_float(values) ? 'f' : strchr(values, '-') ? 'i' : 'u';
     if (!untyped)
@@ -82,11 +76,36 @@ bool request_value_bytes(const ArgumentRequest *argument, const Param *param, Sc
                       argument->key, param->size, argument->key);
 }
 
+bool request_gives_fields(const ArgumentRequest *argument, const Param *param)
+{
+    return param->fields && argument->kind == PARAM_VALUE && !strchr(argument->text, ':') &&
+           fields_count_values(argument->text) == param->fields->list.count;
+}
+
+/* Untyped values may still fill a struct as words, as they may where its fields are not known. */
+static bool check_value_count(const ArgumentRequest *argument, const Param *param, Diag *diag)
+{
+    size_t count = fields_count_values(argument->text);
+    if (!param->fields || strchr(argument->text, ':') ||
+        count * scalar_size(param->type) == param->size)
+        return true;
+    Text types = {0};
+    fields_print_types(param->fields, &types);
+    diag_error(diag, argument->loc, "argument %s is %s, so it takes %zu value%s, not %zu",
+               argument->key, types.data, param->fields->list.count,
+               plural(param->fields->list.count), count);
+    text_free(&types);
+    return false;
+}
+
 bool request_value(const ArgumentRequest *argument, const Param *param, uint8_t *bytes, Diag *diag)
 {
     Text given = {0};
-    ScalarType type;
-    bool ok = request_value_bytes(argument, param, &type, &given, diag);
+    ScalarType type = SCALAR_UNKNOWN;
+    bool ok = request_gives_fields(argument, param)
+                  ? fields_parse(param->fields, argument->text, NULL, argument->loc, &given, diag)
+                  : check_value_count(argument, param, diag) &&
+                        request_value_bytes(argument, param, &type, &given, diag);
     bool padded_triple =
         given.length == 3 * scalar_size(type) && param->size == 4 * scalar_size(type);
     if (ok && given.length != param->size && !padded_triple)

@@ -46,9 +46,10 @@ typedef struct {
 } StateRequest;
 
 /* Ready when zeroed, but for `seed`. Where a key is given twice, the later one wins. */
-typedef struct {
+typedef struct LaunchRequest {
     Arena arena;
     const char *mcpu, *kernel;  /* NULL if not given */
+    const char *returns;        /* the type of a function's result, as --returns gives it */
     unsigned wave_lanes;        /* 32 or 64; 0 if not given */
     const char *host;           /* the name of a HostPath, or NULL for the best */
     uint32_t grid[3], group[3]; /* zeros if not given; --lanes sets both */
@@ -75,8 +76,10 @@ const ArgumentRequest *request_for(const LaunchRequest *request, size_t position
 /* Appends the bytes of an --arg, however many; `param` only suggests their type. */
 bool request_value_bytes(const ArgumentRequest *argument, const Param *param, ScalarType *type,
                          Text *bytes, Diag *diag);
-/* Parses an --arg into `param->size` bytes. */
+/* Parses an --arg into `param->size` bytes. The address of a buffer is left as 0. */
 bool request_value(const ArgumentRequest *argument, const Param *param, uint8_t *bytes, Diag *diag);
+/* Whether an --arg gives one value for each of the parameter's fields, with no TYPE. */
+bool request_gives_fields(const ArgumentRequest *argument, const Param *param);
 /* Makes the buffers in `memory` and gives each argument that was left out a default.
  * `launch` lives in the arena of `memory`. */
 bool request_bind(const LaunchRequest *request, const Signature *signature, Memory *memory,

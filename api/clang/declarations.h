@@ -1,23 +1,26 @@
 /*
  * The author's functions as the source declares them. IR does not say whether an integer is signed
- * or what a pointer points to, and renames the arguments that the ABI converts.
+ * or what a pointer points to, and renames or splits the arguments that the ABI converts.
  */
 #ifndef API_CLANG_DECLARATIONS_H
 #define API_CLANG_DECLARATIONS_H
 
 #include "api/clang/listing.h"
+#include "core/fields.h"
 #include "core/launch.h"
 
 typedef struct {
     const char *name; /* NULL if it is not known */
     ScalarType type;  /* as in a Param */
+    Fields fields;    /* empty if they are not known */
+    uint32_t pieces;  /* how many arguments of the IR it takes */
 } DeclaredParam;
 
 typedef struct {
     const char *symbol;
     bool is_kernel;
-    ScalarType result;
-    VEC(DeclaredParam) params; /* one for each argument in the IR */
+    Fields result;
+    VEC(DeclaredParam) params; /* without the argument that points to room for the result */
 } Declaration;
 
 /* Ready when zeroed. */
@@ -26,10 +29,11 @@ typedef struct {
     VEC(Declaration) list;
 } Declarations;
 
-/* Reads them from the debug information, and gives the listing's arguments the source's names. */
-void declarations_read(Declarations *declarations, Listing *listing);
+/* Reads them from the debug information, and gives the listing's arguments the source's names.
+ * Naming one that has only a number leaves a gap in the numbers, which older LLVMs refuse. */
+void declarations_read(Declarations *declarations, Listing *listing, bool may_skip_numbers);
 const Declaration *declarations_find(const Declarations *declarations, const char *symbol);
-/* The signature with the names and types of the source. */
+/* A kernel's signature, with the names and types of the source. */
 Signature declaration_apply(const Declaration *declaration, Signature signature, Arena *arena);
 
 #endif

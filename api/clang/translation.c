@@ -170,9 +170,11 @@ static bool read_options(Translation *translation, bool is_hip)
 
 static void tidy(Translation *translation, const Text *ir)
 {
+    enum { FIRST_CLANG_TO_SKIP_NUMBERS = 19 };
     Listing listing = {0};
     listing_read(&listing, text_string(ir));
-    declarations_read(&translation->declarations, &listing);
+    declarations_read(&translation->declarations, &listing,
+                      translation->clang.toolchain.version >= FIRST_CLANG_TO_SKIP_NUMBERS);
     hide_headers(&listing);
     if (!translation->file->keeps_debug_info)
         drop_debug_info(&listing);

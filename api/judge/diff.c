@@ -211,6 +211,9 @@ static bool check_usage(const Differ *differ, Operands operands, Diag *diag)
         if (given->key[0] == '@')
             return diag_error(diag, given->loc,
                               "diff fills declared variables, so it takes no --variable");
+    if (differ->request->returns)
+        return diag_error(diag, NO_LOC,
+                          "IR says what a function returns, so diff takes no --returns");
     if (differ->request->garbage_seed)
         return diag_error(diag, NO_LOC, "diff draws its own junk; --seed gives other inputs");
     return judging_settle(differ->judging, diag);

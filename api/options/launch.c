@@ -14,6 +14,7 @@ enum {
     GROUP,
     GLOBAL_OFFSET,
     ARG,
+    RETURNS,
     BUF,
     BUF_OFFSET,
     BUF_ADDRESS,
@@ -41,7 +42,9 @@ static const Option options[] = {
      "what OpenCL's get_global_offset gives (default 0)"},
     {ARG, "arg", 0, "KEY=[TYPE:]V[,V...]",
      "a by-value argument. KEY is its name or its position from 0; "
-     "TYPE is one of " SCALAR_NAMES},
+     "TYPE is one of " SCALAR_NAMES ". A function also takes lane, or DATA, by work-item"},
+    {RETURNS, "returns", 0, "TYPE[:COUNT]",
+     "what a function in machine code returns; or pointer, or void"},
     {BUF, "buf", 0, "KEY=DATA",
      "a buffer. DATA is TYPE:COUNT[:zero|iota|random|V,V...], @FILE (.npy, .bin or a text "
      "dump), or TYPE@FILE (a table of numbers, such as CSV)"},
@@ -212,6 +215,7 @@ static bool apply(void *state, int id, const Word *value, Diag *diag)
     case GROUP: return parse_extents(request, value, "--group", request->group, diag);
     case GLOBAL_OFFSET: return parse_global_offset(request->global_offset, value, diag);
     case ARG: return add_argument(request, PARAM_VALUE, value, diag);
+    case RETURNS: request->returns = value->text; return true;
     case BUF: return add_argument(request, PARAM_BUFFER, value, diag);
     case BUF_OFFSET: return add_placement(request, PLACEMENT_OFFSET, value, diag);
     case BUF_ADDRESS: return add_placement(request, PLACEMENT_ADDRESS, value, diag);

@@ -9,7 +9,8 @@ static const Option options[] = {
     {DEFINE, NULL, 'D', "NAME[=VALUE]", "define a macro"},
     {OWN_INCLUDE, "include", 'I', "DIR", "also look here for #include"},
     {OWN_LEVEL, NULL, 'O', "LEVEL",
-     "clang's optimisation: 0, 1, 2, 3, s, or g to keep lines exact (default 2; g with --check)"},
+     "clang's optimisation: 0, 1, 2, 3, s, or g to keep lines exact (default 2; g with --check; 0 "
+     "in debug)"},
     {BUILD_OPTIONS, "build-options", 0, "TEXT",
      "options of the language, such as '-cl-std=CL2.0' or '-std=c++20 -ffast-math'"},
     {CLANG, "clang", 0, "COMMAND", "the compiler (default: the newest clang on PATH)"},

@@ -101,8 +101,10 @@ const StoreListener *changes_begin(Changes *changes, const Setup *setup)
                          .listening = launch_group_count(&setup->launch) == 1};
     FOR_EACH(entry, &setup->device->memory.regions) {
         const Region *region = *entry;
-        Watched watched = {.region =
-                               region->read_only || region->kind == REGION_RUNTIME ? NULL : region};
+        bool is_result = setup->call && string_equal(region->name, RESULT_KEY);
+        Watched watched = {
+            .region =
+                region->read_only || region->kind == REGION_RUNTIME || is_result ? NULL : region};
         watched.by_stores = changes->listening && !backs_lds(&setup->launch, region);
         if (watched.region && !watched.by_stores)
             remember_contents(changes, &watched);
@@ -229,6 +231,9 @@ void changes_render(const Changes *changes, const SimResult *result, bool colour
     bool any = false;
     FOR_EACH(watched, &changes->regions)
         any |= watched->region && render_region(watched, colour, out);
+    const FunctionCall *call = changes->setup->call;
+    if (call && call->result.size)
+        return;
     if (!any)
         text_add(out, changes->listening ? "no memory was written\n" : "no memory changed\n");
     const char *heading =

@@ -12,7 +12,7 @@ typedef struct {
     bool listening;
 } Changes;
 
-/* Call before the run. Returns the listener that the run needs, or NULL. */
+/* FunctionCall before the run. Returns the listener that the run needs, or NULL. */
 const StoreListener *changes_begin(Changes *changes, const Setup *setup);
 void changes_render(const Changes *changes, const SimResult *result, bool colour, Text *out);
 void changes_free(Changes *changes);

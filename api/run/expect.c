@@ -56,14 +56,40 @@ static bool apply_tolerances(Expected *expected, const Setup *setup, const Resul
     return true;
 }
 
+/* One result stands for that of every work-item. NULL after an error. */
+static const Expectation *with_values_read(const Expectation *expectation, const Probe *probe,
+                                           const Setup *setup, Arena *arena, Diag *diag)
+{
+    if (!probe->call) {
+        diag_error(diag, expectation->loc, "no function is called, so --expect %s takes DATA",
+                   expectation->key);
+        return NULL;
+    }
+    Text bytes = {0};
+    bool ok = fields_parse(&probe->call->result, expectation->values, &setup->device->memory,
+                           expectation->loc, &bytes, diag);
+    Expectation read = *expectation;
+    read.data =
+        (Data){.type = probe->type,
+               .size = bytes.length == probe->call->result.size ? probe->size : bytes.length,
+               .fill = FILL_PATTERN,
+               .pattern = arena_copy(arena, text_string(&bytes), bytes.length),
+               .pattern_size = bytes.length};
+    text_free(&bytes);
+    return ok ? arena_copy(arena, &read, sizeof read) : NULL;
+}
+
 bool expected_prepare(Expected *expected, const Setup *setup, const ResultOptions *options,
                       Arena *arena, Diag *diag)
 {
     FOR_EACH(expectation, &options->expectations) {
-        const Data *data = &expectation->data;
         Judged judged = {.expectation = expectation};
         if (!probe_find(setup, arena, expectation->key, expectation->loc, &judged.probe, diag))
             return false;
+        if (expectation->values && !(judged.expectation = with_values_read(
+                                         expectation, &judged.probe, setup, arena, diag)))
+            return false;
+        const Data *data = &judged.expectation->data;
         judged.type = scalar_fitting(data->type ? data->type : judged.probe.type, data->size);
         const Argument *argument = judged.probe.argument;
         if (!judged.probe.registers.count && (!argument || argument->param.kind != PARAM_VALUE))
@@ -121,6 +147,12 @@ static bool judge(Judged *judged, const Setup *setup, const uint8_t *actual, Dia
                              expectation->key));
 }
 
+/* What stores a function's result is not the user's code. */
+static bool needs_blame(const Judged *judged)
+{
+    return judged->comparison.differing && !judged->probe.call;
+}
+
 bool expected_judge(Expected *expected, Setup *setup, const Registers *registers, Arena *arena,
                     Diag *diag)
 {
@@ -129,7 +161,7 @@ bool expected_judge(Expected *expected, Setup *setup, const Registers *registers
         if (!judge(judged, setup,
                    probe_bytes(&judged->probe, &setup->device->memory, registers, arena), diag))
             return false;
-        if (!judged->comparison.differing)
+        if (!needs_blame(judged))
             continue;
         /* Of an element that several stores wrote, the first wrong byte is the one to explain. */
         unsigned byte = (unsigned)__builtin_ctzll(judged->expected[0] ^ judged->actual[0]) / 8;
@@ -140,7 +172,7 @@ bool expected_judge(Expected *expected, Setup *setup, const Registers *registers
         return false;
     size_t next = 0;
     FOR_EACH(judged, expected)
-        if (judged->comparison.differing)
+        if (needs_blame(judged))
             judged->blame = blames.items[next++];
     return true;
 }
@@ -200,7 +232,8 @@ void judged_render(const Judged *judged, bool colour, Text *out)
     }
     text_printf(out, "%smismatch:%s ", style_code(colour, STYLE_BAD), plain);
     render_difference(judged, 0, out);
-    render_blame(&judged->blame, out);
+    if (needs_blame(judged))
+        render_blame(&judged->blame, out);
     text_printf(out, "  %" PRIu64 " of %" PRIu64 " elements differ%s\n", comparison->differing,
                 comparison->compared, comparison->differing > 1 ? "; next:" : "s");
     for (size_t i = 1; i < MIN_OF(comparison->differing, DIFFERENCES_KEPT); i++) {

@@ -76,6 +76,7 @@ static bool run(Invocation *invocation, const char *path, bool show_changes, boo
         return false;
     if (report->execution.result.fault)
         return true;
+    report->returned = returned_take(setup, &report->execution.result, &invocation->arena);
     FOR_EACH(dump, &results->dumps)
         if (!make_dump(invocation, dump, diag))
             return false;

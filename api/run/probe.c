@@ -1,5 +1,8 @@
 #include "api/run/probe.h"
 
+#include "api/call/registers.h"
+#include "api/run/returned.h"
+
 static bool find_region(const Setup *setup, Arena *arena, const char *key, Probe *probe)
 {
     const Region *region = launch_buffer(&setup->launch, &setup->device->memory, key);
@@ -44,13 +47,31 @@ Probe probe_of_registers(const Target *target, RegRange range)
                    .registers = range};
 }
 
+static bool find_result(const Setup *setup, Loc loc, Probe *probe, Diag *diag)
+{
+    const FunctionCall *call = setup->call;
+    *probe = (Probe){.name = RESULT_KEY,
+                     .type = call->result_is_a_guess ? SCALAR_UNKNOWN
+                                                     : fields_common_type(&call->result),
+                     .size = call_items(call) * call->result.size,
+                     .call = call};
+    if (!probe->size)
+        return diag_error(diag, loc, "%s returns nothing", call->name);
+    if (call->in_registers)
+        probe->registers =
+            (RegRange){.first = REG_VGPR, .count = (uint8_t)call_result_registers(call)};
+    else
+        probe->address = memory_named(&setup->device->memory, RESULT_KEY)->base;
+    return true;
+}
+
 static bool report_unknown(const Setup *setup, const char *key, Loc loc, Diag *diag)
 {
     enum { MOST_LISTED = 12 };
     Text known = {0};
     for (size_t i = 0, listed = 0; i < setup->launch.arguments.count && listed < MOST_LISTED; i++) {
         const Argument *argument = &setup->launch.arguments.items[i];
-        if (argument->buffer)
+        if (argument->buffer && !string_equal(argument->buffer, RESULT_KEY))
             text_printf(&known, "%s%zu (%s)", listed++ ? ", " : "; the buffers are ", i,
                         argument->buffer);
     }
@@ -65,6 +86,8 @@ bool probe_find(const Setup *setup, Arena *arena, const char *key, Loc loc, Prob
                 Diag *diag)
 {
     RegRange range;
+    if (setup->call && string_equal(key, RESULT_KEY))
+        return find_result(setup, loc, probe, diag);
     if (find_region(setup, arena, key, probe))
         return true;
     if (setup->module->program && register_parse(&setup->entry->target, key, &range)) {
@@ -78,19 +101,21 @@ bool probe_find(const Setup *setup, Arena *arena, const char *key, Loc loc, Prob
 
 bool probe_is_same(const Probe *a, const Probe *b)
 {
-    return a->address == b->address && a->size == b->size &&
+    return a->address == b->address && a->size == b->size && a->call == b->call &&
            a->registers.first == b->registers.first;
 }
 
 bool probe_is_vector(const Probe *probe)
 {
-    return probe->registers.count && code_is_vgpr(probe->registers.first);
+    return !probe->call && probe->registers.count && code_is_vgpr(probe->registers.first);
 }
 
 const uint8_t *probe_bytes(const Probe *probe, const Memory *memory, const Registers *registers,
                            Arena *arena)
 {
     unsigned count = probe->registers.count;
+    if (probe->call)
+        return returned_bytes(probe->call, memory, registers, arena);
     if (!count && probe->size) {
         const Region *region = memory_find(memory, probe->address);
         return region->bytes + (probe->address - region->base);

@@ -1,4 +1,4 @@
-/* What a KEY of --dump or --expect names: a buffer, a global or a register. */
+/* What a KEY of --dump or --expect names: a buffer, a global, a register or a result. */
 #ifndef API_RUN_PROBE_H
 #define API_RUN_PROBE_H
 
@@ -11,6 +11,7 @@ typedef struct {
     uint64_t address;         /* in memory */
     RegRange registers;       /* if its count is not 0 */
     const Argument *argument; /* if it is one's buffer; lasts until the setup is reset */
+    const FunctionCall *call; /* if it is that call's result */
 } Probe;
 
 bool probe_find(const Setup *setup, Arena *arena, const char *key, Loc loc, Probe *probe,

@@ -15,6 +15,8 @@ static void add_default(const Setup *setup, size_t position, Text *out)
     } else if (argument->buffer) {
         text_printf(out, "%" PRIu64 " KiB of zeros",
                     memory_named(&setup->device->memory, argument->buffer)->size >> 10);
+    } else if (param->fields && !param->type) {
+        fields_print(param->fields, argument->value, &setup->device->memory, out);
     } else if (param->size) {
         ScalarType type = scalar_fitting(param->type, param->size);
         scalar_print(type, scalar_load(type, argument->value), out);
@@ -88,6 +90,7 @@ void report_show(const Report *report, const Console *console)
     if (text.length && text.data[text.length - 1] != '\n')
         text_add_char(&text, '\n');
     render_summary(report, colour, &text);
+    returned_render(&report->returned, report->setup, colour, &text);
     text_add(&text, text_string(&report->changes));
     FOR_EACH(dump, &report->dumps)
         text_printf(&text, "# %s\n%s", dump->key, dump->text);
@@ -143,6 +146,7 @@ json_t *report_json(const Report *report)
     FOR_EACH(dump, &report->dumps)
         json_object_set_new(json_object_get(object, "dumps"), dump->key, json_string(dump->text));
     json_object_set_new(object, "defaults", json_text(text_string(&report->defaults)));
+    returned_add_json(&report->returned, report->setup, object);
     if (report->execution.timed && !result->fault)
         timing_add_json(&report->execution.timing, report->setup->module->program, object);
     if (report->execution.approximations.program)

@@ -5,6 +5,7 @@
 #include "api/gcnsim.h"
 #include "api/run/changes.h"
 #include "api/run/expect.h"
+#include "api/run/returned.h"
 #include "core/console.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     const Setup *setup;
     Execution execution;
     Expected expected;
+    Returned returned;
     Text defaults; /* the arguments that were not given */
     Text changes;  /* empty if the user said what to show */
     VEC(PrintedDump) dumps;

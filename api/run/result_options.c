@@ -1,5 +1,6 @@
 #include "api/run/result_options.h"
 
+#include "api/call/call.h"
 #include "sim/check/check.h"
 
 #include <string.h>
@@ -11,7 +12,8 @@ static const Option table[] = {
      "print a buffer, a global or a register of the first wave, or write it: .npy, .bin, else a "
      "text dump"},
     {EXPECT, "expect", 0, "KEY=DATA",
-     "compare it, and name the instruction and lane that wrote a wrong value"},
+     "compare it, and name the instruction and lane that wrote a wrong value. A function's result "
+     "also takes plain values, as in return=25"},
     {TOLERANCE, "tolerance", 0, "KEY=BOUND[,...]",
      "floats match within any of ulp:N, abs:X, rel:X (default: exactly)"},
     {CHECK, "check", 0, "[=KIND,...]",
@@ -43,8 +45,11 @@ static bool add_expectation(ResultOptions *options, const Word *value, Diag *dia
     Expectation expectation = {.loc = value->loc};
     Word data;
     if (!option_split(&options->arena, value, "--expect KEY=DATA, as in --expect 0=@out.npy",
-                      &expectation.key, &data, diag) ||
-        !data_parse(&options->arena, data.text, data.loc, &expectation.data, diag))
+                      &expectation.key, &data, diag))
+        return false;
+    if (string_equal(expectation.key, RESULT_KEY) && !strpbrk(data.text, ":@"))
+        expectation.values = data.text;
+    else if (!data_parse(&options->arena, data.text, data.loc, &expectation.data, diag))
         return false;
     VEC_PUSH_IN(&options->arena, &options->expectations, expectation);
     return true;

@@ -19,6 +19,8 @@ typedef struct {
     const char *key;
     Loc loc;
     Data data;
+    const char
+        *values; /* in place of that, for a function's result, whose type tells how to read them */
 } Expectation;
 
 typedef struct {

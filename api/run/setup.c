@@ -1,5 +1,6 @@
 #include "api/run/setup.h"
 
+#include "api/call/registers.h"
 #include "api/run/state.h"
 #include "frontend/ir/ir.h"
 
@@ -22,6 +23,29 @@ static bool check_lane_values(const Setup *setup, Diag *diag)
     return true;
 }
 
+/* The entry of a function in machine code gets the signature that the call has worked out. */
+static bool prepare_call(Setup *setup, Diag *diag)
+{
+    Module *module = setup->module;
+    const Kernel *kernel = setup->entry->kernel;
+    setup->call = module->call;
+    if (setup->call || !kernel || !call_is_wanted(kernel, setup->request))
+        return !setup->request->returns ||
+               diag_error(diag, NO_LOC,
+                          "--returns is for a function in machine code, which %s is not",
+                          setup->entry->signature->name);
+    FunctionCall *call = ARENA_NEW(&module->arena, FunctionCall, 1);
+    call->arena = &module->arena;
+    if (!call_in_registers(call, kernel, setup->request, diag))
+        return false;
+    Signature signature = call_signature(call, NULL);
+    EntryPoint entry = *setup->entry;
+    entry.signature = arena_copy(call->arena, &signature, sizeof signature);
+    setup->entry = arena_copy(call->arena, &entry, sizeof entry);
+    setup->call = call;
+    return true;
+}
+
 bool setup_open(Setup *setup, const char *path, const LaunchRequest *request, bool interpret,
                 Diag *diag)
 {
@@ -38,8 +62,7 @@ bool setup_open_bytes(Setup *setup, const char *path, const Text *bytes,
                              .assembly = request->assembly,
                              .source = request->source,
                              .interpret = interpret,
-                             .one_entry = true,
-                             .entry = request->kernel};
+                             .only_launch = request};
     *setup = (Setup){.request = request, .device = gcnsim_open()};
     setup->module =
         bytes ? module_open(setup->device, path, text_string(bytes), bytes->length, &options, diag)
@@ -47,7 +70,7 @@ bool setup_open_bytes(Setup *setup, const char *path, const Text *bytes,
     setup->entry = setup->module ? module_entry(setup->module, request->kernel, diag) : NULL;
     if (!setup->entry)
         return false;
-    if (!check_wave(setup, diag))
+    if (!check_wave(setup, diag) || !prepare_call(setup, diag))
         return false;
     if (interpret && request->settings.count)
         return diag_error(diag, request->settings.items[0].loc,
@@ -77,7 +100,11 @@ static bool bind_variable(const Setup *setup, const ArgumentRequest *given, Memo
 
 bool setup_bind(const Setup *setup, Memory *memory, Launch *launch, Diag *diag)
 {
-    bool ok = request_bind(setup->request, setup->entry->signature, memory, launch, diag);
+    const FunctionCall *call = setup->call;
+    bool ok = request_bind(call ? &call->request : setup->request, setup->entry->signature, memory,
+                           launch, diag);
+    if (ok && call && call->in_registers)
+        call_set_registers(call, setup->entry->kernel, memory, launch);
     for (size_t i = setup->request->arguments.count; ok && i-- > 0;) {
         const ArgumentRequest *given = &setup->request->arguments.items[i];
         ok = given->key[0] != '@' || bind_variable(setup, given, memory, diag);

@@ -2,14 +2,15 @@
 #ifndef API_RUN_SETUP_H
 #define API_RUN_SETUP_H
 
+#include "api/call/call.h"
 #include "api/module.h"
-#include "core/request.h"
 
 typedef struct {
     const LaunchRequest *request;
     Device *device; /* its own, which holds the one module, and the buffers */
     Module *module;
     const EntryPoint *entry;
+    const FunctionCall *call; /* NULL unless a plain function is called */
     Launch launch;
 } Setup;
 

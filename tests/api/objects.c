@@ -363,3 +363,19 @@ TEST(the_threads_serve_many_launches_and_a_forked_child)
 #endif
     finish();
 }
+
+TEST(a_module_is_loaded_with_options)
+{
+    static const char code[] = "s_mov_b32 s0, N\n";
+    device = gcnsim_open();
+    const char *const defined[] = {"--defsym", "N=1", NULL}, *const unknown[] = {"--grid", "1",
+                                                                                 NULL};
+    ck_assert_ptr_nonnull(
+        gcnsim_module_load_with(device, "n.s", code, sizeof code - 1, NULL, 0, defined));
+    ck_assert_ptr_null(
+        gcnsim_module_load_with(device, "n.s", code, sizeof code - 1, NULL, 0, unknown));
+    EXPECT_CONTAINS(gcnsim_error(device), "--grid");
+    ck_assert_ptr_null(gcnsim_module_load_with(device, "missing.s", NULL, 0, NULL, 0, defined));
+    EXPECT_CONTAINS(gcnsim_error(device), "cannot open");
+    finish();
+}
