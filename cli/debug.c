@@ -67,6 +67,8 @@ static gcnsim_status debug(Invocation *invocation, const char *path, const Scrip
                            .console = console,
                            .interrupted = &interrupted,
                            .patient = interactive};
+    if (!invocation->request.source.level)
+        invocation->request.source.level = '0'; /* optimised code keeps few of its variables */
     Debugger *debugger =
         setup_open(chosen.setup, path, &invocation->request, invocation->results.interpret, diag)
             ? debugger_open(&chosen, diag)
@@ -119,7 +121,8 @@ const Command debug_command = {
     .name = "debug",
     .operands = "FILE",
     .summary = "Step through a launch, forwards and backwards",
-    .examples = "gcnsim debug kernel.s --lanes 64\n"
+    .examples = "gcnsim debug kernel.cl --grid 64\n"
+                "gcnsim debug kernel.s --lanes 64\n"
                 "gcnsim debug mismatch.case --check\n"
                 "gcnsim debug kernel.ll --interp\n"
                 "gcnsim debug kernel.s -x commands.txt --batch\n",

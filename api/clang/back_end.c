@@ -14,6 +14,16 @@ void step_add_denormal_mode(ClangStep *step, unsigned effects)
                                                         : "-fdenormal-fp-math-f32=ieee"));
 }
 
+enum { FIRST_CLANG_TO_DISABLE_PASSES = 22 };
+
+/* The debugger finds LDS variables by their sizes, so at -O0 none may be split or dropped. */
+static void keep_variables_whole(ClangStep *step)
+{
+    if (step->clang->level == '0' &&
+        step->clang->toolchain.version >= FIRST_CLANG_TO_DISABLE_PASSES)
+        STEP_ADD(step, LLVM("-opt-disable=globalopt"));
+}
+
 /* The library's printf is a stub, so LLVM must turn the calls into stores before it is linked. */
 static bool lower_printf(Clang *clang, Text *ir)
 {
@@ -21,6 +31,7 @@ static bool lower_printf(Clang *clang, Text *ir)
         return true;
     ClangStep step = step_start(clang);
     STEP_ADD(&step, "-w", "-O1", "-S", "-emit-llvm", "-fno-discard-value-names");
+    keep_variables_whole(&step);
     step_add_file(&step, ".ll", ir);
     text_truncate(ir, 0);
     return step_run(&step, ir);
@@ -30,7 +41,6 @@ static bool lower_printf(Clang *clang, Text *ir)
  * borrow the line before. At -O2 the back end moves some that no option stops. */
 static void add_optimisation(ClangStep *step)
 {
-    enum { FIRST_CLANG_TO_DISABLE_PASSES = 22 };
     Clang *clang = step->clang;
     bool keeps_lines = clang->level == 'g' || clang->level == '0';
     STEP_ADD(step, arena_printf(&clang->arena, "-O%c", keeps_lines ? '1' : clang->level),
@@ -45,6 +55,7 @@ static void add_optimisation(ClangStep *step)
 static bool link_and_run(ClangStep *step, const Text *ir, unsigned effects, Text *out)
 {
     add_optimisation(step);
+    keep_variables_whole(step);
     step_add_denormal_mode(step, effects);
     if (!step_link_library(step, text_string(ir), effects))
         return false;

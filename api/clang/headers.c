@@ -88,16 +88,16 @@ static void hide_definition(Listing *listing, const char **line)
         *line = traps ? "" : without_place(listing, *line);
 }
 
-void hide_headers(Listing *listing)
+void hide_headers(Listing *listing, bool keeps_variables)
 {
     FOR_EACH(line, &listing->lines) {
         if (!starts_with(*line, "define ") || definition_is_authors(listing, *line))
             continue;
         *line = made_droppable(listing, *line);
-        if (is_kernel_body(*line))
-            *line = made_inline(listing, *line, false);
-        else
+        if (!is_kernel_body(*line))
             hide_definition(listing, line);
+        else if (!keeps_variables) /* LLVM optimises a function before it inlines it */
+            *line = made_inline(listing, *line, false);
     }
 }
 

@@ -9,7 +9,7 @@ bool is_system_header(const char *path);
 bool definition_is_authors(Listing *listing, const char *line);
 /* The others may then be dropped if they are unused. Those of headers lose their lines, so that
  * where they are inlined they have the line of the call. */
-void hide_headers(Listing *listing);
+void hide_headers(Listing *listing, bool keeps_variables);
 /* Has LLVM drop all debug information as it reads the IR. */
 void drop_debug_info(Listing *listing);
 

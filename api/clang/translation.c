@@ -175,7 +175,7 @@ static void tidy(Translation *translation, const Text *ir)
     listing_read(&listing, text_string(ir));
     declarations_read(&translation->declarations, &listing,
                       translation->clang.toolchain.version >= FIRST_CLANG_TO_SKIP_NUMBERS);
-    hide_headers(&listing);
+    hide_headers(&listing, translation->file->keeps_debug_info);
     if (!translation->file->keeps_debug_info)
         drop_debug_info(&listing);
     listing_write(&listing, &translation->ir);

@@ -14,10 +14,15 @@ const DebugCommand debug_commands[] = {
     {"start", "starti", "", "Start it again, and stop at the first instruction", command_start, COMPLETE_NOTHING, REPEAT_NEVER},
     {"continue", "c cont", "", "Run on until something stops it", command_continue, COMPLETE_NOTHING, REPEAT_SAME},
     {"step", "s si stepi", "[N]", "Run N instructions of this wave, and show what they change", command_step, COMPLETE_NOTHING, REPEAT_SAME},
-    {"next", "n ni nexti", "[N]", "The same, but a call counts as one", command_next, COMPLETE_NOTHING, REPEAT_SAME},
+    {"next", "n ne nex ni nexti", "[N]", "The same, but a call counts as one", command_next, COMPLETE_NOTHING, REPEAT_SAME},
     {"step-line", "sl", "[N]", "Run this wave to another source line", command_step_line, COMPLETE_NOTHING, REPEAT_SAME},
+    {"next-line", "nl", "[N]", "The same, but not into a call", command_next_line, COMPLETE_NOTHING, REPEAT_SAME},
+    {"until", "u", "[LOCATION]", "Run to a later line, past the rest of a loop; or to a location, unless the function returns", command_until, COMPLETE_LABEL, REPEAT_SAME},
     {"finish", "fin", "", "Run until the function returns; in the kernel, until the wave ends", command_finish, COMPLETE_NOTHING, REPEAT_SAME},
     {"reverse-step", "rs rsi reverse-stepi", "[N]", "Undo N instructions of this wave", command_reverse_step, COMPLETE_NOTHING, REPEAT_SAME},
+    {"reverse-next", "rn rni reverse-nexti", "[N]", "The same, but a call counts as one", command_reverse_next, COMPLETE_NOTHING, REPEAT_SAME},
+    {"reverse-step-line", "rsl", "[N]", "Go back to the start of a source line", command_reverse_step_line, COMPLETE_NOTHING, REPEAT_SAME},
+    {"reverse-next-line", "rnl", "[N]", "The same, but not into a call", command_reverse_next_line, COMPLETE_NOTHING, REPEAT_SAME},
     {"reverse-continue", "rc", "", "Go back to the last breakpoint or change of a watched value", command_reverse_continue, COMPLETE_NOTHING, REPEAT_SAME},
     {"why", "", "PLACE", "Show the instruction that last wrote a register, a lane or memory, and its inputs", command_why, COMPLETE_VALUE, REPEAT_NEVER},
     {"goto", "", "[STEP]", "Go to a moment of the run; by default the one that 'why' found", command_goto, COMPLETE_NOTHING, REPEAT_NEVER},
@@ -32,7 +37,7 @@ const DebugCommand debug_commands[] = {
     {"print", "p", "[/x|u|d|f|t|c|m] EXPR", "Show a value, or with /m a matrix; see 'help expressions'", command_print, COMPLETE_VALUE, REPEAT_SAME},
     {"display", "disp", "[/FORMAT] EXPR", "Show it at every stop", command_display, COMPLETE_VALUE, REPEAT_NEVER},
     {"undisplay", "", "[N]", "No longer show it", command_undisplay, COMPLETE_NOTHING, REPEAT_NEVER},
-    {"set", "", "PLACE = EXPR", "Change a register, a lane or memory", command_set, COMPLETE_VALUE, REPEAT_NEVER},
+    {"set", "", "PLACE = EXPR", "Change a variable, a register, a lane or memory", command_set, COMPLETE_VALUE, REPEAT_NEVER},
     {"x", "", "[/N][FORMAT][b|h|w|g] ADDRESS", "Show global memory, lds+OFFSET, gds+OFFSET or scratch+OFFSET", command_examine, COMPLETE_VALUE, REPEAT_BARE},
     {"list", "l", "[LOCATION[,LAST]]", "Show source lines", command_list, COMPLETE_LABEL, REPEAT_BARE},
     {"disassemble", "disas", "[LOCATION]", "Show a function's instructions", command_disassemble, COMPLETE_LABEL, REPEAT_NEVER},
@@ -41,8 +46,8 @@ const DebugCommand debug_commands[] = {
     {"up", "", "[N]", "Choose the caller", command_up, COMPLETE_NOTHING, REPEAT_SAME},
     {"down", "", "[N]", "Choose the callee", command_down, COMPLETE_NOTHING, REPEAT_SAME},
     {"wave", "thread", "[N]", "Choose the wave to show and step", command_wave, COMPLETE_NOTHING, REPEAT_NEVER},
-    {"lane", "", "[N]", "Choose the lane whose scratch and addresses 'x' uses", command_lane, COMPLETE_NOTHING, REPEAT_NEVER},
-    {"info", "i", "WHAT", "List registers, waves, breakpoints, buffers, args or displays", command_info, COMPLETE_INFO, REPEAT_NEVER},
+    {"lane", "", "[N|all]", "Choose the lane whose variables are shown, and whose scratch 'x' reads", command_lane, COMPLETE_NOTHING, REPEAT_NEVER},
+    {"info", "i", "WHAT", "List locals, args, registers, waves, breakpoints, buffers or displays", command_info, COMPLETE_INFO, REPEAT_NEVER},
     {"source", "", "FILE", "Run the commands in a file", command_source, COMPLETE_FILE, REPEAT_NEVER},
     {"echo", "", "TEXT", "Print a line", command_echo, COMPLETE_NOTHING, REPEAT_NEVER},
     {"help", "h", "[COMMAND]", "List the commands, or explain one", command_help, COMPLETE_COMMAND, REPEAT_NEVER},
@@ -51,11 +56,12 @@ const DebugCommand debug_commands[] = {
 };
 
 const DebugCommand info_commands[] = {
-    {"registers", "r all-registers locals", "[NAME...]", "The wave's registers, or the frame's %values", info_registers, COMPLETE_VALUE, REPEAT_NEVER},
+    {"locals", "", "", "The frame's variables; without debug information, its registers", info_locals, COMPLETE_NOTHING, REPEAT_NEVER},
+    {"registers", "r all-registers", "[NAME...]", "The wave's registers, or the frame's %values", info_registers, COMPLETE_VALUE, REPEAT_NEVER},
     {"waves", "w threads", "", "The waves in progress", info_waves, COMPLETE_NOTHING, REPEAT_NEVER},
     {"breakpoints", "b br watchpoints", "", "Breakpoints and watchpoints", info_breakpoints, COMPLETE_NOTHING, REPEAT_NEVER},
     {"buffers", "", "", "Everything in global memory", info_buffers, COMPLETE_NOTHING, REPEAT_NEVER},
-    {"args", "", "", "The kernel's arguments", info_arguments, COMPLETE_NOTHING, REPEAT_NEVER},
+    {"args", "", "", "The function's arguments; without debug information, the kernel's", info_arguments, COMPLETE_NOTHING, REPEAT_NEVER},
     {"displays", "", "", "What is shown at every stop", info_display, COMPLETE_NOTHING, REPEAT_NEVER},
     {0},
 };
@@ -63,6 +69,9 @@ const DebugCommand info_commands[] = {
 
 static const char expression_help[] =
     "Expressions have C's operators, and are worked out for each lane where an operand has lanes.\n"
+    "  i  i[7]  p.x  q->x  a[i]  *q  &a[1]    variables of the source; i[7] is a lane of a number\n"
+    "  *q@8  threadIdx.x  $v1                 8 elements; HIP's ids; a register that a variable "
+    "hides\n"
     "  v1  v1[7]  s[4:5]  exec  vcc[3]  pc    registers, a lane of one, a bit of a mask\n"
     "  a0  a0[7]  a[0:15]                     accumulation registers; a[3] is an element of a\n"
     "  %sum  %sum[7]                          values of the IR, with --interp\n"

@@ -36,8 +36,9 @@ uint64_t datum_truth(const Datum *datum)
 {
     uint64_t lanes = 0;
     for (unsigned lane = 0; lane < WAVE_LANES; lane++)
-        if (scalar_is_float(datum->type) ? datum_real(datum, lane) != 0
-                                         : datum_bits(datum, lane) != 0)
+        if (!datum_absence(datum, lane) &&
+            (scalar_is_float(datum->type) ? datum_real(datum, lane) != 0
+                                          : datum_bits(datum, lane) != 0))
             lanes |= UINT64_C(1) << lane;
     return lanes;
 }
@@ -55,6 +56,7 @@ void datum_select_lane(Datum *datum, unsigned lane)
     if (!datum->per_lane)
         return;
     datum->bits[0] = datum->bits[lane];
+    datum->absence[0] = datum->absence[lane];
     datum->per_lane = false;
     datum->home.lane = (int)lane;
 }

@@ -10,6 +10,11 @@ static inline uint64_t datum_bits(const Datum *datum, unsigned lane)
     return datum->bits[datum->per_lane ? lane : 0];
 }
 
+static inline Absence datum_absence(const Datum *datum, unsigned lane)
+{
+    return datum->absence[datum->per_lane ? lane : 0];
+}
+
 int64_t datum_integer(const Datum *datum, unsigned lane); /* a float is truncated */
 double datum_real(const Datum *datum, unsigned lane);
 /* The lanes in which it is not zero; all or none for a value that is not per lane. */

@@ -17,6 +17,7 @@ typedef struct {
     StopKind kind;
     const char *text, *condition; /* the condition may be NULL */
     bool disabled, temporary;
+    bool is_undecided; /* the condition was optimised out when it was last tried */
     uint64_t hits;
     Numbers pcs;
 
@@ -24,6 +25,15 @@ typedef struct {
     bool uses_wave, uses_memory, has_value;
     Datum value, old; /* their texts lie in these: */
     Text value_text, old_text;
+
+    /* For an expression of the source: */
+    bool uses_source;
+    unsigned depth;      /* of the frame that has its variables */
+    Text known, absence; /* each lane's bytes as they last were */
+    uint64_t read_time;
+    uint64_t changed_lanes; /* 0 if it was all of them */
+    bool is_shared;         /* by all lanes */
+    bool has_kept_argument;
 } Stop;
 
 typedef struct {
@@ -115,10 +125,49 @@ bool debugger_number(Debugger *debugger, const char *text, uint64_t fallback, ui
 /* motion.c and reverse.c */
 CommandFunction command_run, command_start, command_continue, command_step, command_next,
     command_step_line, command_finish, command_reverse_step, command_reverse_continue, command_goto,
-    command_why;
+    command_why, command_next_line, command_until, command_reverse_next, command_reverse_step_line,
+    command_reverse_next_line;
 WaveView focused_wave(Debugger *debugger);
 void focus_on(Debugger *debugger, uint64_t wave); /* or on the current one, if that wave is gone */
 void focus_on_current(Debugger *debugger);
+
+/* frames.c: a call that was inlined counts as a frame */
+CommandFunction command_backtrace, command_frame, command_up, command_down;
+const SourceScope *focused_inlined_call(Debugger *debugger, Focus focus); /* or NULL */
+bool has_caller(Debugger *debugger, Focus focus);
+uint64_t focused_pc(Debugger *debugger);
+/* As the function that is `inlined` calls out sees it. */
+Site site_in_frame(Debugger *debugger, uint64_t pc, unsigned inlined, Arena *arena);
+
+/* Where a wave was when it began to step by lines. */
+typedef struct {
+    unsigned depth;
+    const SourceScope *function; /* may be NULL */
+    ProgramLine line;
+    bool enters_calls;
+} LineOrigin;
+
+LineOrigin line_origin(Debugger *debugger, bool enters_calls);
+/* The line that a wave is on for such a step, and in which frame; no file if it is to go on. */
+ProgramLine line_reached(Debugger *debugger, const LineOrigin *origin, const WaveView *wave,
+                         unsigned *inlined);
+
+static inline bool is_same_line(ProgramLine a, ProgramLine b)
+{
+    return a.file == b.file && a.line == b.line;
+}
+
+/* variables.c */
+CommandFunction info_locals, info_arguments;
+bool assign_variable(Debugger *debugger, const Datum *place, const Datum *value);
+void note_assumption(Debugger *debugger, const Expression *expression);
+
+/* source_watches.c */
+/* Makes the stop's names keep their meaning. False after an error. */
+bool bind_source_watch(Debugger *debugger, Stop *stop, const Expression *expression,
+                       const Datum *datum);
+Focus watched_focus(Debugger *debugger, const Stop *stop);
+bool reread_source_watch(Debugger *debugger, Stop *stop); /* true if it has changed */
 
 /* locations.c */
 /* False unless the text is LINE or FILE:LINE. */
@@ -141,11 +190,15 @@ int lane_that_stored(const Machine *machine, const Home *home, uint64_t owner, u
 
 /* inspect.c and info.c */
 CommandFunction command_print, command_set, command_display, command_undisplay, command_examine,
-    command_wave, command_lane, command_frame, command_up, command_down, info_registers, info_waves,
-    info_buffers, info_arguments, info_display;
+    command_wave, command_lane, info_registers, info_waves, info_buffers, info_launch_arguments,
+    info_display;
 Expression debugger_expression(Debugger *debugger, Focus focus, const char *text);
 bool debugger_evaluate(Debugger *debugger, const char *text, Datum *datum);
 void print_datum(Debugger *debugger, const char *label, const Datum *datum, char letter);
+/* What `set` stores for a lane of the value. False after an error. */
+bool convert_for_place(Debugger *debugger, const Datum *place, const Datum *value, unsigned lane,
+                       uint64_t *bits);
+bool write_lane(Debugger *debugger, const Home *home, unsigned lane, uint64_t bits);
 void show_displays(Debugger *debugger);
 
 /* effects.c: what one instruction takes and gives */
@@ -164,13 +217,13 @@ void show_outputs(Debugger *debugger, const StepRecord *record, bool only_change
 void show_touches(Debugger *debugger, const StepRecord *record, bool stores, int lane);
 
 /* source.c */
-CommandFunction command_list, command_disassemble, command_backtrace;
+CommandFunction command_list, command_disassemble;
 void describe_wave(const WaveView *wave, Text *out);
 void describe_site(Debugger *debugger, uint64_t pc, Text *out); /* "in f at k.s:12" */
+void describe_frame(Debugger *debugger, uint64_t pc, unsigned inlined, Text *out);
 void show_instruction(Debugger *debugger, uint64_t pc, const char *marker);
 void show_position(Debugger *debugger); /* of the focused wave, with the displays */
 void show_cycle(Debugger *debugger);    /* of the focused wave, under --timing */
-void show_frame(Debugger *debugger, unsigned frame);
 void free_sources(Debugger *debugger);
 
 /* verdict.c: holds the finished run against the launch's --expect options */

@@ -1,5 +1,5 @@
 /* The parser, which evaluates as it goes. */
-#include "api/debug/expression.h"
+#include "api/debug/source_operators.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -96,17 +96,31 @@ static size_t name_length(const char *at)
     return range && at[length + 1 + range] == ']' ? length + range + 2 : length;
 }
 
+static size_t identifier_length(const char *at)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)at[length]) || at[length] == '_')
+        length++;
+    return length;
+}
+
+static const char *take_name(Expression *expression, size_t length)
+{
+    expression->at += length;
+    return arena_substring(expression->arena, expression->at - length, length);
+}
+
 static bool read_index(Expression *expression, int64_t *index)
 {
     Datum datum;
-    if (!read_infix(expression, 0, &datum) || !expect(expression, ']'))
+    if (!expression_read(expression, &datum) || !expect(expression, ']'))
         return false;
     *index = datum_integer(&datum, expression->focus.lane);
     return (!datum.per_lane && !datum.text) ||
            expression_fail(expression, "an index must be one number; pick a lane, as in v0[3]");
 }
 
-static bool is_lane(Expression *expression, int64_t index)
+bool expression_is_lane(Expression *expression, int64_t index)
 {
     unsigned lanes = machine_lanes(expression->machine);
     return (uint64_t)index < lanes ||
@@ -117,7 +131,7 @@ static bool is_lane(Expression *expression, int64_t index)
 static bool subscript(Expression *expression, Datum *datum, int64_t index)
 {
     if (datum->per_lane) {
-        if (!is_lane(expression, index))
+        if (!expression_is_lane(expression, index))
             return false;
         datum_select_lane(datum, (unsigned)index);
         return true;
@@ -127,7 +141,7 @@ static bool subscript(Expression *expression, Datum *datum, int64_t index)
     if (!datum->untyped || 8 * scalar_size(datum->type) < machine_lanes(expression->machine) ||
         datum->text)
         return expression_fail(expression, "this is one value, with no lanes or elements");
-    if (!is_lane(expression, index))
+    if (!expression_is_lane(expression, index))
         return false;
     *datum = integer_datum(datum->bits[0] >> index & 1);
     return true;
@@ -138,8 +152,19 @@ static bool read_cast(Expression *expression, ScalarType type, Datum *datum)
 {
     if (!read_infix(expression, 0, datum) || !expect(expression, ')'))
         return false;
+    source_decay(expression, datum);
+    const SourceValue *source = datum->source;
+    if (source && datum->text)
+        return expression_fail(expression,
+                               "only a number or a pointer can be taken as another type");
     if (datum->is_pointer) {
         datum->element = type;
+        if (source)
+            source_adopt(expression,
+                         source_pointer_type(expression->arena,
+                                             source_number_type(expression->arena, type),
+                                             source->type->space),
+                         source->lane, datum);
         return true;
     }
     bool converts = scalar_is_float(datum->type) && scalar_is_float(type);
@@ -149,28 +174,55 @@ static bool read_cast(Expression *expression, ScalarType type, Datum *datum)
                      : datum->bits[lane] & low_bits(8 * scalar_size(type));
     datum->type = type;
     datum->untyped = false;
+    if (source)
+        source_adopt(expression, NULL, source->lane, datum);
     return true;
 }
 
+/* A variable of the source hides a register of its name, which `$` still reaches. */
 static bool read_name(Expression *expression, Datum *datum)
 {
-    size_t length = name_length(expression->at);
-    if (!length)
-        return expected(expression, "a value");
-    const char *name = arena_substring(expression->arena, expression->at, length);
-    expression->at += length;
-    ScalarType type = scalar_named(name, length);
+    const char *start = expression->at;
+    size_t length = identifier_length(start);
+    ScalarType type = scalar_named(start, length);
+    const char *name = take_name(expression, length);
     if (type && accept(expression, '('))
         return read_cast(expression, type, datum);
+    if (length && !expression->hides_source && source_lookup(expression, name, datum)) {
+        expression->uses_source = true;
+        return true;
+    }
+    expression->at = start;
+    if (!name_length(start))
+        return expected(expression, "a value");
+    name = take_name(expression, name_length(start));
     if (!expression_lookup(expression, name, NO_LANE, datum))
         return false;
     if (!datum->per_lane || !accept(expression, '['))
         return true;
     /* One lane may be a number where the whole is not. */
     int64_t lane;
-    return read_index(expression, &lane) && is_lane(expression, lane) &&
+    return read_index(expression, &lane) && expression_is_lane(expression, lane) &&
            (!datum->text || expression_lookup(expression, name, (int)lane, datum)) &&
            subscript(expression, datum, lane);
+}
+
+static bool read_subscript(Expression *expression, Datum *datum)
+{
+    Datum index;
+    int64_t number;
+    if (datum->source)
+        return read_infix(expression, 0, &index) && expect(expression, ']') &&
+               source_subscript(expression, datum, &index);
+    return read_index(expression, &number) && subscript(expression, datum, number);
+}
+
+static bool read_member(Expression *expression, Datum *datum)
+{
+    expression->at += *expression->at == '.' ? 1 : 2;
+    size_t length = peek(expression) ? identifier_length(expression->at) : 0;
+    return length ? source_member(expression, datum, take_name(expression, length))
+                  : expected(expression, "the name of a member");
 }
 
 static bool read_postfix(Expression *expression, Datum *datum)
@@ -182,13 +234,21 @@ static bool read_postfix(Expression *expression, Datum *datum)
         ok = read_infix(expression, 0, datum) && expect(expression, ')');
     else
         ok = read_name(expression, datum);
-    for (int64_t index; ok && accept(expression, '[');)
-        ok = read_index(expression, &index) && subscript(expression, datum, index);
+    while (ok) {
+        if (accept(expression, '['))
+            ok = read_subscript(expression, datum);
+        else if (*expression->at == '.' || starts_with(expression->at, "->"))
+            ok = read_member(expression, datum);
+        else
+            break;
+    }
     return ok;
 }
 
 static bool apply_prefix(Expression *expression, char op, Datum *datum)
 {
+    if (datum->source && (op == '*' || op == '&'))
+        return op == '*' ? source_follow(expression, datum) : source_address(expression, datum);
     if (op == '*')
         return expression_load(expression, datum, 0);
     if (op == '&' && datum->is_pointer && datum->home.kind == HOME_NONE)
@@ -201,7 +261,7 @@ static bool apply_prefix(Expression *expression, char op, Datum *datum)
         return true;
     }
     Datum other = integer_datum(op == '!' ? 0 : op == '+' ? 1 : -1);
-    if (op == '~')
+    if (op == '~' && !(datum->source && scalar_is_signed(datum->type)))
         other.bits[0] = low_bits(8 * scalar_size(datum->type));
     return expression_combine(expression, op == '!' ? "==" : op == '~' ? "^" : "*", datum, &other);
 }
@@ -239,13 +299,33 @@ static bool read_infix(Expression *expression, unsigned least_precedence, Datum 
     return true;
 }
 
+static bool read_repetition(Expression *expression, Datum *datum)
+{
+    Datum count;
+    if (!read_unary(expression, &count))
+        return false;
+    source_settle(expression, &count);
+    if (count.per_lane || count.text || datum_integer(&count, 0) < 1)
+        return expression_fail(expression, "@ needs one positive number of elements");
+    return source_repeat(expression, datum, (uint64_t)datum_integer(&count, 0));
+}
+
 bool expression_read(Expression *expression, Datum *datum)
 {
-    return read_infix(expression, 0, datum);
+    if (!read_infix(expression, 0, datum) ||
+        (accept(expression, '@') && !read_repetition(expression, datum)))
+        return false;
+    source_settle(expression, datum);
+    return true;
 }
 
 bool expression_evaluate(Expression *expression, Datum *datum)
 {
-    return expression_read(expression, datum) &&
-           (!peek(expression) || expected(expression, "an operator"));
+    if (!expression_read(expression, datum) ||
+        (peek(expression) && !expected(expression, "an operator")))
+        return false;
+    if (datum->per_lane || datum->absence[0] != ABSENT_UNREADABLE ||
+        datum->home.kind != HOME_MEMORY)
+        return true;
+    return expression_unreadable(expression, datum->home.space, datum->home.at);
 }

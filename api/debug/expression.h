@@ -12,7 +12,11 @@ typedef struct {
 
     unsigned depth;
     bool uses_wave, uses_memory;
-    bool unavailable; /* the error is no slip: it may have a value at another time */
+    bool unavailable;  /* the error is no slip: it may have a value at another time */
+    bool hides_source; /* as for a watchpoint that was set where the source had no such name */
+    bool uses_source;  /* it names something of the source */
+    bool uses_locals;  /* a variable of a frame, other than an argument that is as it was passed */
+    const char *assumed; /* an argument that has no value here, and was taken as it was passed */
     char error[256];
 } Expression;
 
@@ -27,6 +31,9 @@ bool expression_combine(Expression *expression, const char *op, Datum *left, con
 /* Replaces a pointer, or a number taken as a global address, with the element that it points at. */
 bool expression_load(Expression *expression, Datum *datum, int64_t index);
 bool expression_unreadable(Expression *expression, Space space, uint64_t address); /* fails */
+bool expression_is_lane(Expression *expression, int64_t index); /* fails if not */
+/* False for an argument that is no number or pointer. */
+bool launch_argument_datum(const Setup *setup, size_t index, Datum *datum);
 bool expression_lookup(Expression *expression, const char *name, int lane, Datum *datum);
 /* All that a name could be, for suggestions and completion. */
 void expression_names(Machine *machine, Focus focus, Arena *arena, Names *names);

@@ -34,45 +34,21 @@ bool command_wave(Debugger *debugger, const char *arguments)
 bool command_lane(Debugger *debugger, const char *arguments)
 {
     uint64_t lane;
+    if (string_equal(arguments, "all")) {
+        debugger->focus.one_lane = false;
+        console_line(debugger->console, "Variables are shown for all active lanes.");
+        return true;
+    }
     if (!debugger_number(debugger, arguments, debugger->focus.lane, &lane))
         return false;
     if (lane >= machine_lanes(debugger->machine))
         return debugger_error(debugger, "the lanes run from 0 to %u",
                               machine_lanes(debugger->machine) - 1);
     debugger->focus.lane = (unsigned)lane;
+    debugger->focus.one_lane |= *arguments && debugger->machine->debug_info;
     console_printf(debugger->console, "Now in lane %" PRIu64 "%s.\n", lane,
                    focused_wave(debugger).active >> lane & 1 ? "" : ", which is inactive");
     return true;
-}
-
-static bool select_frame(Debugger *debugger, const char *arguments, int direction)
-{
-    uint64_t count;
-    if (!debugger_number(debugger, arguments, direction ? 1 : debugger->focus.frame, &count))
-        return false;
-    uint64_t frame = direction ? debugger->focus.frame + (uint64_t)direction * count : count;
-    unsigned depth = focused_wave(debugger).depth;
-    if (frame > depth)
-        return debugger_error(debugger, "the frames run from 0 to %u", depth);
-    debugger->focus.frame = (unsigned)frame;
-    show_frame(debugger, (unsigned)frame);
-    show_position(debugger);
-    return true;
-}
-
-bool command_frame(Debugger *debugger, const char *arguments)
-{
-    return select_frame(debugger, arguments, 0);
-}
-
-bool command_up(Debugger *debugger, const char *arguments)
-{
-    return select_frame(debugger, arguments, 1);
-}
-
-bool command_down(Debugger *debugger, const char *arguments)
-{
-    return select_frame(debugger, arguments, -1);
 }
 
 bool info_registers(Debugger *debugger, const char *arguments)
@@ -82,12 +58,16 @@ bool info_registers(Debugger *debugger, const char *arguments)
     for (char *name; (name = strsep(&rest, " \t,"));)
         if (*name)
             VEC_PUSH_IN(&debugger->scratch, &names, name);
-    if (!names.count)
+    bool is_all = !names.count;
+    if (is_all)
         debugger->ops->list_variables(debugger->machine, debugger->focus, &debugger->scratch,
                                       &names);
     FOR_EACH(name, &names) {
         Datum datum;
-        if (!debugger_evaluate(debugger, *name, &datum))
+        bool is_register = is_all && debugger->machine->has_addresses;
+        if (!debugger_evaluate(
+                debugger, arena_printf(&debugger->scratch, "%s%s", is_register ? "$" : "", *name),
+                &datum))
             return false;
         print_datum(debugger, arena_printf(&debugger->scratch, "%-4s", *name), &datum, 0);
     }
@@ -148,7 +128,7 @@ bool info_buffers(Debugger *debugger, const char *arguments UNUSED)
     return true;
 }
 
-bool info_arguments(Debugger *debugger, const char *arguments UNUSED)
+bool info_launch_arguments(Debugger *debugger, const char *arguments UNUSED)
 {
     const Launch *launch = &debugger->machine->setup->launch;
     for (size_t i = 0; i < launch->arguments.count; i++) {

@@ -1,5 +1,6 @@
 /* print, display, set and x. */
 #include "api/debug/debugger.h"
+#include "api/debug/source_operators.h"
 #include "core/fold.h"
 
 #include <ctype.h>
@@ -24,8 +25,14 @@ void print_datum(Debugger *debugger, const char *label, const Datum *datum, char
     WaveView wave = focused_wave(debugger);
     Text text = {0};
     text_printf(&text, "%s = ", label);
-    datum_format(debugger->machine, datum, letter,
-                 wave.active || !wave.ended ? wave.active : UINT64_MAX, &text);
+    if (datum->source) {
+        Contents contents = source_value_read(debugger->machine, datum->source, &debugger->scratch);
+        contents_format(debugger->machine, &contents,
+                        source_value_lanes(debugger->machine, datum->source), letter, &text);
+    } else {
+        datum_format(debugger->machine, datum, letter,
+                     wave.active || !wave.ended ? wave.active : UINT64_MAX, &text);
+    }
     print_wrapped(debugger->console, text.data);
     text_free(&text);
 }
@@ -83,11 +90,13 @@ static bool print_expression(Debugger *debugger, const char *label, const char *
                               "all of its registers, or one of A, B, C and D",
                               text);
     Datum datum;
-    if (!debugger_evaluate(debugger, text, &datum))
-        return false;
+    Expression expression = debugger_expression(debugger, debugger->focus, text);
+    if (!expression_evaluate(&expression, &datum))
+        return debugger_error(debugger, "%s", expression.error);
     print_datum(debugger, label, &datum, datum.extent ? 0 : letter);
     if (datum.extent)
         print_contents(debugger, &datum, letter);
+    note_assumption(debugger, &expression);
     return true;
 }
 
@@ -151,10 +160,13 @@ bool command_undisplay(Debugger *debugger, const char *arguments)
 }
 
 /* An untyped place takes a float as its bits; a typed one takes any number as its value. */
-static bool convert(Debugger *debugger, const Datum *place, const Datum *value, unsigned lane,
-                    uint64_t *bits)
+bool convert_for_place(Debugger *debugger, const Datum *place, const Datum *value, unsigned lane,
+                       uint64_t *bits)
 {
     unsigned size = scalar_size(place->type);
+    if (datum_absence(value, lane))
+        return debugger_error(debugger, "the value is %s in lane %u",
+                              absence_text(datum_absence(value, lane)), lane);
     int64_t integer = datum_integer(value, lane);
     if (!value->untyped &&
         (scalar_is_float(place->type) || (place->untyped && scalar_is_float(value->type)))) {
@@ -166,8 +178,26 @@ static bool convert(Debugger *debugger, const Datum *place, const Datum *value, 
            debugger_error(debugger, "%" PRId64 " does not fit in %u bits", integer, 8 * size);
 }
 
+bool write_lane(Debugger *debugger, const Home *home, unsigned lane, uint64_t bits)
+{
+    Focus focus = {.wave = debugger->focus.wave, .lane = lane};
+    if (!debugger->ops->write(debugger->machine, focus, home, bits))
+        return debugger_error(debugger, "that memory is read-only");
+    debugger->reported_time = NO_TIME;
+    Assigned assigned = {debugger->ops->time(debugger->machine), focus.wave, *home};
+    while (debugger->assigned.count && VEC_LAST(&debugger->assigned).time > assigned.time)
+        debugger->assigned.count--;
+    const Assigned *last = debugger->assigned.count ? &VEC_LAST(&debugger->assigned) : NULL;
+    if (!last || last->time != assigned.time || last->wave != assigned.wave ||
+        last->home.kind != home->kind || last->home.at != home->at || last->home.lane != home->lane)
+        VEC_PUSH_IN(&debugger->arena, &debugger->assigned, assigned);
+    return true;
+}
+
 static bool assign(Debugger *debugger, const Datum *place, const Datum *value)
 {
+    if (place->source)
+        return assign_variable(debugger, place, value);
     if (place->home.kind == HOME_NONE)
         return debugger_error(debugger, "only a register, a lane or memory can be set");
     if (place->text || value->text)
@@ -178,19 +208,11 @@ static bool assign(Debugger *debugger, const Datum *place, const Datum *value)
     uint64_t lanes = place->per_lane ? low_bits(machine_lanes(debugger->machine))
                                      : UINT64_C(1) << MAX_OF(place->home.lane, 0);
     FOR_EACH_BIT(lane, lanes)
-        if (!convert(debugger, place, value, (unsigned)lane, &bits[lane]))
+        if (!convert_for_place(debugger, place, value, (unsigned)lane, &bits[lane]))
             return false;
-    Focus focus = debugger->focus;
-    FOR_EACH_BIT(lane, lanes) {
-        focus.lane = (unsigned)lane;
-        if (!debugger->ops->write(debugger->machine, focus, &place->home, bits[lane]))
-            return debugger_error(debugger, "that memory is read-only");
-    }
-    debugger->reported_time = NO_TIME;
-    Assigned assigned = {debugger->ops->time(debugger->machine), focus.wave, place->home};
-    while (debugger->assigned.count && VEC_LAST(&debugger->assigned).time > assigned.time)
-        debugger->assigned.count--;
-    VEC_PUSH_IN(&debugger->arena, &debugger->assigned, assigned);
+    FOR_EACH_BIT(lane, lanes)
+        if (!write_lane(debugger, &place->home, (unsigned)lane, bits[lane]))
+            return false;
     return true;
 }
 
@@ -240,9 +262,11 @@ static bool aim_examination(Debugger *debugger, const char *text, Examination *w
     Datum datum;
     if (!debugger_evaluate(debugger, text, &datum))
         return false;
-    if (datum.text)
-        return debugger_error(debugger, "that is no address");
+    Expression expression = debugger_expression(debugger, debugger->focus, text);
+    source_decay(&expression, &datum);
     datum_select_lane(&datum, debugger->focus.lane);
+    if (datum.text || datum.absence[0])
+        return debugger_error(debugger, "that is no address");
     if (!datum.is_pointer && datum.home.kind == HOME_MEMORY)
         datum = pointer_datum(datum.home.space, datum.home.at, datum.type, 0);
     wanted->space = datum.is_pointer ? datum.space : SPACE_GLOBAL;

@@ -3,6 +3,7 @@
 #define API_DEBUG_MACHINE_H
 
 #include "api/debug/session.h"
+#include "isa/object/debug_info.h"
 #include "sim/last_writer.h"
 #include "sim/replay/replay.h"
 
@@ -23,6 +24,11 @@ typedef struct {
 typedef struct {
     uint64_t wave;
     unsigned frame, lane;
+    unsigned inlined; /* how many inlined calls out, within the frame */
+    bool one_lane;    /* the source's variables are those of `lane` alone */
+    /* A watchpoint's names keep the meaning that they had when it was set. */
+    const SourceScope *scope;
+    bool launch_arguments; /* the kernel's arguments are taken as they were passed */
 } Focus;
 
 /* An instruction as the user sees it. */
@@ -30,9 +36,10 @@ typedef struct {
     const char *text; /* NULL if there is no instruction */
     const char *function, *label;
     uint64_t label_pc;
-    uint64_t first, next; /* the start of its function, and what follows it there; 0 if none */
-    ProgramLine line;     /* of the text that was given to gcnsim */
-    ProgramLine source;   /* of what that was compiled from */
+    uint64_t first, next;     /* the start of its function, and what follows it there; 0 if none */
+    ProgramLine line;         /* of the text that was given to gcnsim */
+    ProgramLine source;       /* of what that was compiled from */
+    const SourceScope *scope; /* NULL if the debug information has none */
 } Site;
 
 /* Where a value is kept. */
@@ -44,6 +51,28 @@ typedef struct {
     int lane;       /* NO_LANE for all */
     bool high_half; /* of a register, if `size` is 2 */
 } Home;
+
+/* Why a lane has no value to show, from the mildest cause up. */
+typedef enum {
+    PRESENT,
+    ABSENT_INACTIVE,
+    ABSENT_UNSET,
+    ABSENT_OPTIMISED_OUT,
+    ABSENT_UNREADABLE
+} Absence;
+
+/* Where each lane has a variable of the source, or a part of one, or a result made from them. */
+typedef struct {
+    const SourceType *type;
+    Focus focus;
+    int lane; /* the only one that is meant, or NO_LANE */
+    Space space;
+    uint64_t address[WAVE_LANES]; /* or an offset into `held` */
+    uint8_t absence[WAVE_LANES];
+    uint8_t *held, *held_absence;  /* bytes that lie in no memory; NULL for those that do */
+    unsigned bit_offset, bit_size; /* of a bit field */
+    Home home;                     /* a register that holds just this, if one does */
+} SourceValue;
 
 typedef struct {
     ScalarType type; /* SCALAR_UNKNOWN for 32 bits that may hold anything */
@@ -58,6 +87,9 @@ typedef struct {
     Space space;
     ScalarType element;
     uint64_t extent; /* of the whole object, if it is named; else 0 */
+
+    const SourceValue *source;   /* NULL unless it comes from the source's variables */
+    uint8_t absence[WAVE_LANES]; /* laid out as `bits` is */
 } Datum;
 
 typedef struct {
@@ -126,6 +158,14 @@ typedef struct {
     /* Changes one lane, the focused one. NULL for a machine that cannot. */
     bool (*write)(Machine *machine, Focus focus, const Home *home, uint64_t bits);
 
+    const SourceScope *(*scope)(Machine *machine, uint64_t pc); /* NULL if none holds it */
+    /* This and the next are only called with debug information. Fills in a value that is optimised
+     * out so far. Unless the variable is static, the focused frame is that of its function. */
+    void (*locate)(Machine *machine, const SourceVariable *variable, Arena *arena,
+                   SourceValue *value);
+    /* The lanes that have stored into a byte of their scratch since it was allocated. */
+    uint64_t (*lanes_that_set)(Machine *machine, uint64_t wave, uint64_t address);
+
     /* Of the current wave's next instruction. True if a lane's result hangs on other lanes. */
     bool (*operands)(Machine *machine, Arena *arena, NamedOperands *operands);
     bool (*will_write)(Machine *machine, const Home *variable);
@@ -134,13 +174,20 @@ typedef struct {
 struct Machine {
     const MachineOps *ops;
     Setup *setup;
-    bool has_addresses; /* whether a pc is one */
-    VEC(Touch) touches; /* of the last step */
+    bool has_addresses;              /* whether a pc is one */
+    VEC(Touch) touches;              /* of the last step */
+    DebugInfo *debug_info;           /* NULL if the program has none */
+    const SourceScope *kernel_scope; /* the function that has the kernel's code; may be NULL */
 };
 
 /* NULL after an error. A `patient` machine never takes a long run for a hang. */
 Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *diag);
 Machine *interpreter_machine(Setup *setup);
+
+/* The debugger passes over the function with which clang calls the body of an OpenCL kernel. */
+bool is_kernel_stub(const Machine *machine, const SourceScope *function);
+/* Of the instructions of a source line, in order. Each inlined copy of a function counts as one. */
+void keep_first_in_each_function(Machine *machine, Arena *arena, Numbers *pcs);
 
 static inline unsigned machine_lanes(const Machine *machine)
 {

@@ -8,9 +8,12 @@
 typedef struct {
     bool none; /* as for `continue`: any wave's breakpoints count */
     uint64_t wave, steps;
-    unsigned depth; /* at most */
-    bool new_line;
-    ProgramLine line;
+    unsigned least_depth, depth; /* the second is the most */
+    const LineOrigin *origin;    /* it must leave this line */
+    bool later_line;             /* for one further down, unless the function returns */
+    uint64_t after_pc;           /* the same, where there are no lines */
+    const Numbers *pcs;          /* it must get to one of these, unless the function returns */
+    const SourceScope *inlined;  /* it must leave this function */
 } Goal;
 
 WaveView focused_wave(Debugger *debugger)
@@ -26,9 +29,10 @@ void focus_on(Debugger *debugger, uint64_t wave)
     if (!debugger->ops->wave(debugger->machine, wave, &view))
         view = debugger->ops->current(debugger->machine);
     unsigned lane = debugger->focus.lane;
-    if (view.active && !(view.active >> lane & 1))
+    bool one_lane = debugger->focus.one_lane;
+    if (!one_lane && view.active && !(view.active >> lane & 1))
         lane = (unsigned)__builtin_ctzll(view.active);
-    debugger->focus = (Focus){.wave = view.number, .lane = lane};
+    debugger->focus = (Focus){.wave = view.number, .lane = lane, .one_lane = one_lane};
 }
 
 void focus_on_current(Debugger *debugger)
@@ -72,12 +76,27 @@ static bool stop_for_findings(Debugger *debugger, uint64_t time)
     return true;
 }
 
-static ProgramLine line_of(Debugger *debugger, uint64_t pc)
+static bool lies_in(const SourceScope *scope, const SourceScope *outer)
 {
-    Arena arena = {0};
-    Site site = debugger->ops->site(debugger->machine, pc, &arena);
-    arena_free(&arena);
-    return site.source.file ? site.source : site.line;
+    while (scope && scope != outer)
+        scope = scope->parent;
+    return scope != NULL;
+}
+
+static bool has_left_line(Debugger *debugger, const Goal *goal, const WaveView *view)
+{
+    const LineOrigin *origin = goal->origin;
+    unsigned inlined;
+    ProgramLine line = line_reached(debugger, origin, view, &inlined);
+    bool is_in_same_frame =
+        view->depth == origin->depth && line.file == origin->line.file &&
+        (!origin->function ||
+         lies_in(debugger->ops->scope(debugger->machine, view->pc), origin->function));
+    if (!line.file || (is_in_same_frame && goal->later_line ? line.line <= origin->line.line
+                                                            : is_same_line(line, origin->line)))
+        return false;
+    debugger->focus.inlined = inlined;
+    return true;
 }
 
 static bool has_arrived(Debugger *debugger, const Goal *goal)
@@ -87,10 +106,16 @@ static bool has_arrived(Debugger *debugger, const Goal *goal)
         return true;
     if (view.steps < goal->steps || view.depth > goal->depth)
         return false;
-    if (!goal->new_line)
-        return true;
-    ProgramLine line = line_of(debugger, view.pc);
-    return line.file && (line.file != goal->line.file || line.line != goal->line.line);
+    if (goal->pcs && view.depth >= goal->least_depth) {
+        FOR_EACH(pc, goal->pcs)
+            if (*pc == view.pc)
+                return true;
+        return false;
+    }
+    if (view.depth == goal->depth && goal->inlined)
+        return !lies_in(debugger->ops->scope(debugger->machine, view.pc), goal->inlined);
+    return goal->origin ? has_left_line(debugger, goal, &view)
+                        : view.depth < goal->depth || view.pc > goal->after_pc;
 }
 
 static bool stop_for_breakpoint(Debugger *debugger, const Goal *goal, const WaveView *next)
@@ -131,6 +156,7 @@ static bool advance(Debugger *debugger, const Goal *goal, bool shows_first_step)
 {
     Machine *machine = debugger->machine;
     const MachineOps *ops = debugger->ops;
+    debugger->focus.frame = debugger->focus.inlined = 0;
     for (WaveView wave = ops->current(machine);;) {
         uint64_t time = ops->time(machine), stepped = wave.number;
         bool is_own = !goal->none && stepped == goal->wave;
@@ -180,7 +206,9 @@ static bool can_run(Debugger *debugger)
 static void show_stop(Debugger *debugger)
 {
     show_printed(debugger);
+    unsigned inlined = debugger->focus.inlined; /* where a step over inlined calls has left it */
     focus_on(debugger, debugger->focus.wave);
+    debugger->focus.inlined = inlined;
     if (debugger->ops->state(debugger->machine) == MACHINE_ENDED)
         show_end(debugger);
     else
@@ -235,23 +263,44 @@ bool command_run(Debugger *debugger, const char *arguments)
     return true;
 }
 
-typedef enum { BY_INSTRUCTION, OVER_CALLS, BY_LINE, OUT_OF_CALL } Stride;
+typedef enum {
+    BY_INSTRUCTION,
+    OVER_CALLS,
+    BY_LINE,
+    BY_LINE_OVER_CALLS,
+    ONWARDS,
+    OUT_OF_CALL
+} Stride;
 
-static bool take_stride(Debugger *debugger, Stride stride, bool shows)
+static bool take_stride(Debugger *debugger, Stride stride, const Numbers *pcs, bool shows)
 {
-    WaveView view = focused_wave(debugger);
-    if (view.ended) {
+    if (focused_wave(debugger).ended)
         focus_on_current(debugger);
-        view = focused_wave(debugger);
-    }
+    WaveView view = focused_wave(debugger);
+    LineOrigin origin = line_origin(debugger, stride == BY_LINE);
     Goal goal = {.wave = view.number,
                  .steps = view.steps + 1,
-                 .depth = stride == OVER_CALLS    ? view.depth
-                          : stride == OUT_OF_CALL ? view.depth - debugger->focus.frame - 1
-                                                  : UINT_MAX,
-                 .new_line = stride == BY_LINE};
-    if (stride == BY_LINE)
-        goal.line = line_of(debugger, view.pc);
+                 .least_depth = origin.depth,
+                 .depth = origin.depth,
+                 .pcs = pcs};
+    switch (stride) {
+    case BY_INSTRUCTION: goal.depth = UINT_MAX; break;
+    case OVER_CALLS: goal.depth = view.depth; break;
+    case BY_LINE:
+    case BY_LINE_OVER_CALLS: goal.origin = &origin; break;
+    case ONWARDS:
+        goal.origin = origin.line.file && !pcs ? &origin : NULL;
+        goal.later_line = true;
+        goal.after_pc = debugger->machine->has_addresses ? focused_pc(debugger) : 0;
+        break;
+    case OUT_OF_CALL:
+        goal.inlined = focused_inlined_call(debugger, debugger->focus);
+        goal.depth -= !goal.inlined;
+        break;
+    }
+    /* From a kernel's stub, its body is no call. */
+    if (stride >= BY_LINE && stride <= ONWARDS && origin.enters_calls)
+        goal.depth = pcs ? debugger->machine->kernel_scope->kind == SCOPE_FUNCTION : UINT_MAX;
     if (!advance(debugger, &goal, shows && stride <= OVER_CALLS))
         return false;
     if (debugger->ops->wave(debugger->machine, goal.wave, &view) && !view.ended)
@@ -272,7 +321,7 @@ static bool take_strides(Debugger *debugger, const char *arguments, Stride strid
     for (uint64_t i = 0; i < count && !*debugger->interrupted; i++) {
         if (i && shows)
             show_instruction(debugger, focused_wave(debugger).pc, "");
-        if (!take_stride(debugger, stride, shows))
+        if (!take_stride(debugger, stride, NULL, shows))
             break;
     }
     show_stop(debugger);
@@ -294,13 +343,29 @@ bool command_step_line(Debugger *debugger, const char *arguments)
     return take_strides(debugger, arguments, BY_LINE);
 }
 
+bool command_next_line(Debugger *debugger, const char *arguments)
+{
+    return take_strides(debugger, arguments, BY_LINE_OVER_CALLS);
+}
+
+bool command_until(Debugger *debugger, const char *arguments)
+{
+    Numbers pcs = {0};
+    if ((*arguments && !find_location(debugger, arguments, &debugger->scratch, &pcs)) ||
+        !can_run(debugger))
+        return false;
+    take_stride(debugger, ONWARDS, *arguments ? &pcs : NULL, false);
+    show_stop(debugger);
+    return true;
+}
+
 /* In the kernel itself there is no caller, so the wave runs to its end. */
 bool command_finish(Debugger *debugger, const char *arguments)
 {
     if (*arguments)
         return debugger_error(debugger, "'finish' takes nothing after it");
     WaveView view = focused_wave(debugger);
-    if (view.depth > debugger->focus.frame)
+    if (has_caller(debugger, debugger->focus))
         return take_strides(debugger, "", OUT_OF_CALL);
     if (!can_run(debugger))
         return false;

@@ -1,5 +1,5 @@
 /* What names and operators mean. */
-#include "api/debug/expression.h"
+#include "api/debug/source_operators.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -27,34 +27,38 @@ static bool read_convenience(Expression *expression, const char *name, Datum *da
     return false;
 }
 
+bool launch_argument_datum(const Setup *setup, size_t index, Datum *datum)
+{
+    const Argument *argument = &setup->launch.arguments.items[index];
+    const Param *param = &argument->param;
+    const Region *region =
+        argument->buffer ? memory_named(&setup->device->memory, argument->buffer) : NULL;
+    if (param->kind == PARAM_LDS && setup->entry->kernel) {
+        *datum = pointer_datum(SPACE_LDS,
+                               sim_lds_address(setup->entry->kernel, &setup->launch, index) +
+                                   (uint32_t)argument->lds_offset,
+                               param->type, argument->lds_bytes);
+    } else if (region) {
+        *datum = pointer_datum(SPACE_GLOBAL, region->base, region->type, region->size);
+    } else if (argument->value && scalar_unsigned(param->size)) {
+        ScalarType type =
+            scalar_size(param->type) == param->size ? param->type : scalar_unsigned(param->size);
+        *datum =
+            (Datum){.type = type, .untyped = !type, .bits = {scalar_load(type, argument->value)}};
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static bool read_argument(const Setup *setup, const char *name, Datum *datum)
 {
     for (size_t i = 0; i < setup->launch.arguments.count; i++) {
-        const Argument *argument = &setup->launch.arguments.items[i];
-        const Param *param = &argument->param;
+        const char *own = setup->launch.arguments.items[i].param.name;
         char position[32];
         snprintf(position, sizeof position, "arg%zu", i);
-        if (!string_equal(name, position) && !(param->name && string_equal(name, param->name)))
-            continue;
-        const Region *region =
-            argument->buffer ? memory_named(&setup->device->memory, argument->buffer) : NULL;
-        if (param->kind == PARAM_LDS && setup->entry->kernel) {
-            *datum = pointer_datum(SPACE_LDS,
-                                   sim_lds_address(setup->entry->kernel, &setup->launch, i) +
-                                       (uint32_t)argument->lds_offset,
-                                   param->type, argument->lds_bytes);
-        } else if (region) {
-            *datum = pointer_datum(SPACE_GLOBAL, region->base, region->type, region->size);
-        } else if (argument->value && scalar_unsigned(param->size)) {
-            ScalarType type = scalar_size(param->type) == param->size
-                                  ? param->type
-                                  : scalar_unsigned(param->size);
-            *datum = (Datum){
-                .type = type, .untyped = !type, .bits = {scalar_load(type, argument->value)}};
-        } else {
-            return false;
-        }
-        return true;
+        if (string_equal(name, position) || (own && string_equal(name, own)))
+            return launch_argument_datum(setup, i, datum);
     }
     return false;
 }
@@ -75,6 +79,7 @@ static bool read_memory_name(const Setup *setup, const char *name, Datum *datum)
 
 void expression_names(Machine *machine, Focus focus, Arena *arena, Names *names)
 {
+    source_list_names(machine, focus, arena, names);
     machine->ops->list_variables(machine, focus, arena, names);
     for (size_t i = 0; i < COUNT_OF(conveniences); i++)
         VEC_PUSH_IN(arena, names, conveniences[i]);
@@ -238,7 +243,7 @@ static double real_operand(const Datum *datum, const Datum *other, unsigned lane
     return narrow ? scalar_to_double(SCALAR_F32, scalar_from_double(SCALAR_F32, value)) : value;
 }
 
-bool expression_combine(Expression *expression, const char *op, Datum *left, const Datum *right)
+static bool combine_numbers(Expression *expression, const char *op, Datum *left, const Datum *right)
 {
     if (!is_number(expression, left) || !is_number(expression, right))
         return false;
@@ -247,7 +252,7 @@ bool expression_combine(Expression *expression, const char *op, Datum *left, con
     bool is_signed = left->type != SCALAR_U64 && right->type != SCALAR_U64;
     if (real && !is_comparison(op) && !strchr("+-*/", *op))
         return expression_fail(expression, "%s needs integers", op);
-    if (!real && strchr("/%", *op) && !right->per_lane && !right->bits[0])
+    if (!real && strchr("/%", *op) && !right->per_lane && !right->bits[0] && !right->absence[0])
         return expression_fail(expression, "division by zero");
     Datum result = {.type = is_truth    ? SCALAR_I64
                             : real      ? SCALAR_F64
@@ -265,6 +270,9 @@ bool expression_combine(Expression *expression, const char *op, Datum *left, con
         result.space = pointer->space;
         result.element = pointer->element;
     }
+    for (unsigned lane = 0; lane < WAVE_LANES; lane++)
+        result.absence[lane] =
+            (uint8_t)MAX_OF(datum_absence(left, lane), datum_absence(right, lane));
     bool single =
         real && !is_truth && (scalar_size(left->type) == 4 || scalar_size(right->type) == 4);
     for (unsigned lane = 0; single && lane < WAVE_LANES; lane++)
@@ -272,5 +280,45 @@ bool expression_combine(Expression *expression, const char *op, Datum *left, con
             scalar_from_double(SCALAR_F32, scalar_to_double(SCALAR_F64, result.bits[lane]));
     result.type = single ? SCALAR_F32 : result.type;
     *left = result;
+    return true;
+}
+
+static const SourceType *source_pointer(const Datum *datum)
+{
+    return datum->source && datum->is_pointer ? datum->source->type : NULL;
+}
+
+static bool scale(Expression *expression, const char *op, Datum *number, const SourceType *pointer)
+{
+    Datum size = integer_datum((int64_t)MAX_OF(pointer->target->size, 1));
+    return combine_numbers(expression, op, number, &size);
+}
+
+/* The source's pointers count in elements, as in C. */
+bool expression_combine(Expression *expression, const char *op, Datum *left, const Datum *right)
+{
+    if (!left->source && !right->source)
+        return combine_numbers(expression, op, left, right);
+    Datum other = *right;
+    source_decay(expression, left);
+    source_decay(expression, &other);
+    const SourceType *first = source_pointer(left), *second = source_pointer(&other);
+    const SourceValue *chooser = left->source && (left->source->lane != NO_LANE || !other.source)
+                                     ? left->source
+                                     : other.source;
+    bool adds = strchr("+-", *op) != NULL;
+    if ((adds && first && !other.is_pointer && !scale(expression, "*", &other, first)) ||
+        (adds && second && !left->is_pointer && !scale(expression, "*", left, second)) ||
+        !combine_numbers(expression, op, left, &other))
+        return false;
+    if (*op == '-' && first && second) {
+        left->type = SCALAR_I64;
+        scale(expression, "/", left, first);
+    }
+    source_adopt(expression,
+                 !left->is_pointer ? NULL
+                 : first           ? first
+                                   : second,
+                 chooser->lane, left);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "api/debug/debugger.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 typedef struct Search Search;
 
@@ -13,6 +14,9 @@ struct Search {
     Home home;
     int lane;
     Stop *stop;
+    unsigned depth; /* at most */
+    const LineOrigin *origin;
+    ProgramLine line, found_line; /* that is passed over, and that was last met */
 };
 
 /* The last matching time before `end`, or NO_TIME. It leaves the machine at any time. */
@@ -70,6 +74,87 @@ bool command_reverse_step(Debugger *debugger, const char *arguments)
     }
     show_position(debugger);
     return true;
+}
+
+static bool is_step_outside_calls(Debugger *debugger, Search *search)
+{
+    WaveView wave = debugger->ops->current(debugger->machine);
+    debugger->ops->step(debugger->machine);
+    search->exhausted |= wave.number == search->wave && !wave.steps;
+    return wave.number == search->wave && wave.depth <= search->depth;
+}
+
+static bool is_step_of_other_line(Debugger *debugger, Search *search)
+{
+    WaveView wave = debugger->ops->current(debugger->machine);
+    unsigned inlined;
+    ProgramLine line = wave.number == search->wave
+                           ? line_reached(debugger, search->origin, &wave, &inlined)
+                           : (ProgramLine){0};
+    if (!is_step_outside_calls(debugger, search) || !line.file || is_same_line(line, search->line))
+        return false;
+    search->found_line = line;
+    return true;
+}
+
+/* The start of the line that the wave last ran any of, or NO_TIME. */
+static uint64_t find_line_start(Debugger *debugger, Search search, uint64_t now)
+{
+    uint64_t last = search_back(debugger, &search, now);
+    if (last == NO_TIME)
+        return NO_TIME;
+    search.line = search.found_line;
+    search.exhausted = false;
+    uint64_t before = search_back(debugger, &search, last),
+             time = before == NO_TIME ? 0 : before + 1;
+    search.line = (ProgramLine){0};
+    debugger->ops->seek(debugger->machine, time);
+    while (time < last && !*debugger->interrupted && !is_step_of_other_line(debugger, &search))
+        time++;
+    return *debugger->interrupted ? NO_TIME : time;
+}
+
+static bool go_back(Debugger *debugger, const char *arguments, bool by_line, bool enters_calls)
+{
+    uint64_t count, time = 0;
+    if (!debugger_number(debugger, arguments, 1, &count))
+        return false;
+    for (uint64_t i = 0; i < count && time != NO_TIME; i++) {
+        uint64_t now = debugger->ops->time(debugger->machine);
+        debugger->ops->seek(debugger->machine, now);
+        LineOrigin origin = line_origin(debugger, enters_calls);
+        Search search = {.step = by_line ? is_step_of_other_line : is_step_outside_calls,
+                         .wave = debugger->focus.wave,
+                         .depth = by_line && origin.enters_calls ? UINT_MAX : origin.depth,
+                         .origin = &origin};
+        time =
+            by_line ? find_line_start(debugger, search, now) : search_back(debugger, &search, now);
+        arrive(debugger, time == NO_TIME ? now : time);
+        focus_on(debugger, search.wave);
+        WaveView wave = focused_wave(debugger);
+        if (by_line && time != NO_TIME)
+            line_reached(debugger, &origin, &wave, &debugger->focus.inlined);
+    }
+    if (time == NO_TIME)
+        console_line(debugger->console,
+                     *debugger->interrupted ? "Interrupted." : "This wave can go no further back.");
+    show_position(debugger);
+    return true;
+}
+
+bool command_reverse_next(Debugger *debugger, const char *arguments)
+{
+    return go_back(debugger, arguments, false, false);
+}
+
+bool command_reverse_step_line(Debugger *debugger, const char *arguments)
+{
+    return go_back(debugger, arguments, true, true);
+}
+
+bool command_reverse_next_line(Debugger *debugger, const char *arguments)
+{
+    return go_back(debugger, arguments, true, false);
 }
 
 static bool is_stop(Debugger *debugger, Search *search)
@@ -154,6 +239,9 @@ static bool find_home(Debugger *debugger, const char *text, Datum *datum)
         return debugger_error(debugger, "'why' needs a register or an address, as in 'why v1[5]'");
     if (!expression_evaluate(&expression, datum))
         return debugger_error(debugger, "%s", expression.error);
+    if (datum->source && datum->home.kind == HOME_NONE)
+        return debugger_error(
+            debugger, "this lies in no one register or piece of memory; pick a lane or a member");
     if (datum->home.kind == HOME_NONE) {
         if (!expression_load(&expression, datum, 0))
             return debugger_error(debugger, "%s", expression.error);

@@ -48,12 +48,13 @@ void free_sources(Debugger *debugger)
 
 static Site site_of(Debugger *debugger, uint64_t pc)
 {
-    return debugger->ops->site(debugger->machine, pc, &debugger->scratch);
+    return site_in_frame(debugger, pc, 0, &debugger->scratch);
 }
 
-static uint64_t focused_pc(Debugger *debugger)
+static Site focused_site(Debugger *debugger)
 {
-    return debugger->ops->frame_pc(debugger->machine, debugger->focus.wave, debugger->focus.frame);
+    return site_in_frame(debugger, focused_pc(debugger), debugger->focus.inlined,
+                         &debugger->scratch);
 }
 
 void describe_wave(const WaveView *wave, Text *out)
@@ -66,7 +67,12 @@ void describe_wave(const WaveView *wave, Text *out)
 
 void describe_site(Debugger *debugger, uint64_t pc, Text *out)
 {
-    Site site = site_of(debugger, pc);
+    describe_frame(debugger, pc, 0, out);
+}
+
+void describe_frame(Debugger *debugger, uint64_t pc, unsigned inlined, Text *out)
+{
+    Site site = site_in_frame(debugger, pc, inlined, &debugger->scratch);
     ProgramLine line = site.line.file ? site.line : site.source;
     text_printf(out, "in %s", site.function);
     if (line.file)
@@ -95,11 +101,6 @@ void show_instruction(Debugger *debugger, uint64_t pc, const char *marker)
 {
     Site site = site_of(debugger, pc);
     print_site(debugger, pc, &site, marker);
-}
-
-static bool is_same_line(ProgramLine a, ProgramLine b)
-{
-    return a.file == b.file && a.line == b.line;
 }
 
 static void show_source_line(Debugger *debugger, ProgramLine line)
@@ -133,7 +134,7 @@ void show_position(Debugger *debugger)
                        debugger->focus.wave);
     } else {
         uint64_t pc = focused_pc(debugger);
-        Site site = site_of(debugger, pc);
+        Site site = focused_site(debugger);
         if (site.source.file && !is_same_line(site.source, debugger->shown_line))
             show_source_line(debugger, site.source);
         debugger->shown_line = site.source;
@@ -141,31 +142,6 @@ void show_position(Debugger *debugger)
     }
     show_cycle(debugger);
     show_displays(debugger);
-}
-
-void show_frame(Debugger *debugger, unsigned frame)
-{
-    Text text = {0};
-    describe_site(debugger, debugger->ops->frame_pc(debugger->machine, debugger->focus.wave, frame),
-                  &text);
-    console_printf(debugger->console, "#%-2u %s\n", frame, text.data);
-    text_free(&text);
-}
-
-bool command_backtrace(Debugger *debugger, const char *arguments)
-{
-    enum { USUAL_MOST = 100 };
-    uint64_t most;
-    if (!debugger_number(debugger, arguments, USUAL_MOST, &most))
-        return false;
-    WaveView wave = focused_wave(debugger);
-    if (wave.ended)
-        return debugger_error(debugger, "wave %" PRIu64 " has ended", wave.number);
-    for (unsigned frame = 0; frame <= wave.depth && frame < most; frame++)
-        show_frame(debugger, frame);
-    if (wave.depth >= most)
-        console_printf(debugger->console, "(%" PRIu64 " more)\n", wave.depth + 1 - most);
-    return true;
 }
 
 static void disassemble_range(Debugger *debugger, uint64_t first, uint64_t count)
@@ -212,7 +188,7 @@ static bool list_lines(Debugger *debugger, ProgramLine first, uint32_t last)
     if (!first.line || first.line > count)
         return debugger_error(debugger, "%s has lines 1 to %u", first.file, count);
     last = MIN_OF(last, count);
-    Site here = focused_wave(debugger).ended ? (Site){0} : site_of(debugger, focused_pc(debugger));
+    Site here = focused_wave(debugger).ended ? (Site){0} : focused_site(debugger);
     ProgramLine line = first;
     for (const char *text; line.line <= last && (text = source_line(source, line.line, &length));
          line.line++)
@@ -234,7 +210,8 @@ static bool find_listed_line(Debugger *debugger, const char *location, ProgramLi
                                                  : "");
     if (!pc)
         return false;
-    Site site = site_of(debugger, pc);
+    Site site =
+        pc == focused_pc(debugger) && !file ? focused_site(debugger) : site_of(debugger, pc);
     bool wants_source =
         !site.line.file || (file && site.source.file && ends_with(site.source.file, file));
     *line = wants_source ? site.source : site.line;

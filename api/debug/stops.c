@@ -1,5 +1,6 @@
 /* Breakpoints and watchpoints. */
 #include "api/debug/debugger.h"
+#include "api/debug/source_operators.h"
 #include "sim/replay/replay.h"
 
 #include <ctype.h>
@@ -7,16 +8,20 @@
 #include <string.h>
 
 /* Keeps a condition, and tries it, so that a slip shows now. */
-static bool read_condition(Debugger *debugger, const char *text, const char **condition)
+static bool read_condition(Debugger *debugger, const Stop *stop, const char *text,
+                           const char **condition)
 {
+    Focus focus = debugger->focus;
+    if (stop->pcs.count)
+        focus.scope = site_in_frame(debugger, stop->pcs.items[0], 0, &debugger->scratch).scope;
     *condition = arena_string(&debugger->arena, text);
-    Expression expression = debugger_expression(debugger, debugger->focus, *condition);
+    Expression expression = debugger_expression(debugger, focus, *condition);
     Datum datum;
     return expression_evaluate(&expression, &datum) || expression.unavailable ||
            debugger_error(debugger, "%s", expression.error);
 }
 
-/* Splits "WHAT if CONDITION" into the stop's two texts. */
+/* Splits "WHAT if CONDITION" into the stop's two texts, and finds where a breakpoint is. */
 static bool read_texts(Debugger *debugger, const char *arguments, Stop *stop)
 {
     const char *word = arguments;
@@ -28,7 +33,11 @@ static bool read_texts(Debugger *debugger, const char *arguments, Stop *stop)
     while (length && isblank((unsigned char)arguments[length - 1]))
         length--;
     stop->text = arena_substring(&debugger->arena, arguments, length);
-    return !word || read_condition(debugger, word + 2 + strspn(word + 2, " \t"), &stop->condition);
+    if (stop->kind == STOP_BREAK &&
+        !find_location(debugger, stop->text, &debugger->arena, &stop->pcs))
+        return false;
+    return !word ||
+           read_condition(debugger, stop, word + 2 + strspn(word + 2, " \t"), &stop->condition);
 }
 
 static Stop *add_stop(Debugger *debugger, Stop stop)
@@ -72,9 +81,7 @@ static bool confirm(Debugger *debugger, const Stop *stop)
 static bool add_breakpoint(Debugger *debugger, const char *arguments, bool temporary)
 {
     Stop stop = {.kind = STOP_BREAK, .temporary = temporary};
-    return read_texts(debugger, arguments, &stop) &&
-           find_location(debugger, stop.text, &debugger->arena, &stop.pcs) &&
-           confirm(debugger, add_stop(debugger, stop));
+    return read_texts(debugger, arguments, &stop) && confirm(debugger, add_stop(debugger, stop));
 }
 
 bool command_break(Debugger *debugger, const char *arguments)
@@ -96,6 +103,9 @@ bool command_watch(Debugger *debugger, const char *arguments)
     Datum datum = {0};
     if (!expression_evaluate(&expression, &datum) && !expression.unavailable)
         return debugger_error(debugger, "%s", expression.error);
+    if (expression.uses_source)
+        return bind_source_watch(debugger, &stop, &expression, &datum) &&
+               confirm(debugger, add_stop(debugger, stop));
     /* What cannot change is an address: of a whole object, or of the element there. */
     if (!expression.uses_wave && !expression.uses_memory && !expression.unavailable) {
         Datum pointer = datum;
@@ -114,20 +124,28 @@ bool command_watch(Debugger *debugger, const char *arguments)
     return confirm(debugger, add_stop(debugger, stop));
 }
 
-/* A condition that is per lane holds if it does in any active lane. */
-static bool condition_holds(Debugger *debugger, const Stop *stop, uint64_t wave)
+/* A condition that is per lane holds if it does in any active lane. One that is optimised out may
+ * hold, and stops too. */
+static bool condition_holds(Debugger *debugger, Stop *stop, uint64_t wave)
 {
+    stop->is_undecided = false;
     if (!stop->condition)
         return true;
     Arena arena = {0};
     WaveView view = {0};
     debugger->ops->wave(debugger->machine, wave, &view);
-    Expression expression = debugger_expression(debugger, (Focus){.wave = wave}, stop->condition);
+    Focus focus = stop->uses_source && stop->uses_wave ? watched_focus(debugger, stop)
+                                                       : (Focus){.wave = wave};
+    Expression expression = debugger_expression(debugger, focus, stop->condition);
     expression.arena = &arena;
     Datum datum;
-    bool evaluated = expression_evaluate(&expression, &datum) && !datum.text;
+    bool evaluated = expression_evaluate(&expression, &datum);
+    uint64_t lanes = evaluated && (datum.per_lane || datum.source) ? view.active : 1;
+    bool holds = evaluated && !datum.text && (datum_truth(&datum) & lanes);
+    FOR_EACH_BIT(lane, evaluated && !holds ? lanes : 0)
+        stop->is_undecided |= datum_absence(&datum, (unsigned)lane) == ABSENT_OPTIMISED_OUT;
     arena_free(&arena);
-    return evaluated && (datum_truth(&datum) & (datum.per_lane ? view.active : 1));
+    return holds || stop->is_undecided;
 }
 
 Stop *breakpoint_at(Debugger *debugger, const WaveView *wave)
@@ -172,9 +190,12 @@ static void keep(Datum *kept, Text *storage, const Datum *datum)
 /* True if the value has changed. One that cannot be read for now keeps what it last was. */
 static bool reread(Debugger *debugger, Stop *stop)
 {
+    if (stop->uses_source)
+        return reread_source_watch(debugger, stop);
     Arena arena = {0};
     Expression expression = debugger_expression(debugger, stop->focus, stop->text);
     expression.arena = &arena;
+    expression.hides_source = true;
     Datum datum;
     bool readable = expression_evaluate(&expression, &datum);
     bool changed = readable && stop->has_value && !datum_equal(&datum, &stop->value);
@@ -196,7 +217,9 @@ static bool is_readable(Debugger *debugger, const Stop *stop)
 void refresh_watches(Debugger *debugger)
 {
     FOR_EACH(stop, &debugger->stops) {
-        stop->has_value = false;
+        /* What a variable last was outlives the stretches where it is optimised out. */
+        stop->has_value &=
+            stop->uses_source && stop->read_time == debugger->ops->time(debugger->machine);
         if (stop->kind == STOP_WATCH_VALUE && is_readable(debugger, stop))
             reread(debugger, stop);
     }
@@ -207,6 +230,7 @@ static bool has_triggered(Debugger *debugger, Stop *stop, uint64_t stepped)
     if (stop->kind == STOP_WATCH_STORES)
         return lane_that_stored(debugger->machine, &stop->value.home, stop->focus.wave, stepped) !=
                NO_LANE;
+    stop->read_time = debugger->ops->time(debugger->machine);
     bool may_differ = !stop->has_value || (stop->uses_wave && stepped == stop->focus.wave);
     FOR_EACH(touch, &debugger->machine->touches)
         may_differ |= touch->stores && stop->uses_memory;
@@ -228,8 +252,19 @@ static void remove_stop(Debugger *debugger, Stop *stop)
 {
     text_free(&stop->value_text);
     text_free(&stop->old_text);
+    text_free(&stop->known);
+    text_free(&stop->absence);
     Stop *end = debugger->stops.items + debugger->stops.count--;
     memmove(stop, stop + 1, (size_t)(end - stop - 1) * sizeof *stop);
+}
+
+static void describe_lanes(uint64_t lanes, Text *out)
+{
+    unsigned count = (unsigned)__builtin_popcountll(lanes);
+    if (count == 1)
+        text_printf(out, " in lane %d", __builtin_ctzll(lanes));
+    else if (count)
+        text_printf(out, " in %u lanes (0x%" PRIx64 ")", count, lanes);
 }
 
 void announce_stop(Debugger *debugger, Stop *stop)
@@ -242,6 +277,7 @@ void announce_stop(Debugger *debugger, Stop *stop)
         describe_site(debugger, wave.pc, &text);
     } else {
         text_printf(&text, ": %s", stop->text);
+        describe_lanes(stop->changed_lanes, &text);
     }
     console_printf(debugger->console, "%s %u, %s\n", kind_name(stop), stop->number, text.data);
     text_free(&text);
@@ -249,6 +285,8 @@ void announce_stop(Debugger *debugger, Stop *stop)
         print_datum(debugger, "Old value", &stop->old, 0);
         print_datum(debugger, "New value", &stop->value, 0);
     }
+    if (stop->is_undecided)
+        console_line(debugger->console, "Its condition is optimised out here, so it may not hold.");
     stop->hits++;
     if (stop->temporary)
         remove_stop(debugger, stop);
@@ -338,11 +376,12 @@ bool command_condition(Debugger *debugger, const char *arguments)
     const char *condition = NULL;
     if (!*arguments)
         return debugger_error(debugger, "'condition' needs the number of a breakpoint");
-    if (!take_range(debugger, &arguments, &range) ||
-        (*arguments && !read_condition(debugger, arguments, &condition)))
+    if (!take_range(debugger, &arguments, &range))
         return false;
     FOR_EACH(stop, &debugger->stops) {
         if (stop->number >= range.first && stop->number <= range.last) {
+            if (*arguments && !read_condition(debugger, stop, arguments, &condition))
+                return false;
             stop->condition = condition;
             confirm(debugger, stop);
         }

@@ -4,6 +4,19 @@
 #include <elfutils/libdw.h>
 #include <string.h>
 
+void dwarf_relocate(const Object *object, const Section *section, uint8_t *bytes)
+{
+    FOR_EACH(relocation, &section->relocations) {
+        if (relocation->symbol == NO_SYMBOL)
+            continue;
+        const ObjectSymbol *symbol = &object->symbols.items[relocation->symbol];
+        uint64_t value = symbol->value + (uint64_t)relocation->addend;
+        if (symbol_is_in_section(symbol))
+            value += object->sections.items[symbol->section].address;
+        store_le(bytes + relocation->offset, relocation_rows[relocation->type].bytes, value);
+    }
+}
+
 static uint32_t file_index(Object *object, NameMap *known, const char *name)
 {
     uint32_t *index = name_map_get(known, name, strlen(name));

@@ -42,6 +42,8 @@ bool bundle_select(const char *name, Bytes bundle, const Target *target, Bytes *
 /* Comes before any call of libelf. */
 void libelf_start(void);
 
+/* Applies the relocations of a debug section to a copy of its bytes. */
+void dwarf_relocate(const Object *object, const Section *section, uint8_t *bytes);
 struct Elf;
 /* Reads `source_lines` from an ELF file whose debug sections are already relocated. */
 void dwarf_read_lines(Object *object, struct Elf *elf);

@@ -243,18 +243,8 @@ static void relocate_debug_sections(Reader *reader)
             continue;
         const Section *section = &object->sections.items[reader->section_of[i]];
         Elf_Data *data = elf_getdata(elf_getscn(reader->elf, i), NULL);
-        if (!starts_with(section->name, ".debug_") || !data || data->d_size != section->size)
-            continue;
-        FOR_EACH(relocation, &section->relocations) {
-            if (relocation->symbol == NO_SYMBOL)
-                continue;
-            const ObjectSymbol *symbol = &object->symbols.items[relocation->symbol];
-            uint64_t value = symbol->value + (uint64_t)relocation->addend;
-            if (symbol_is_in_section(symbol))
-                value += object->sections.items[symbol->section].address;
-            store_le((uint8_t *)data->d_buf + relocation->offset,
-                     relocation_rows[relocation->type].bytes, value);
-        }
+        if (starts_with(section->name, ".debug_") && data && data->d_size == section->size)
+            dwarf_relocate(object, section, data->d_buf);
     }
 }
 

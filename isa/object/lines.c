@@ -1,4 +1,5 @@
 #include "isa/effects.h"
+#include "isa/object/debug_info.h"
 #include "isa/object/loader.h"
 
 #include <string.h>
@@ -57,7 +58,7 @@ ProgramLine program_line_at(const Program *program, LineTable table, uint64_t ad
     return (ProgramLine){file->name, row->line, row->column, file->text};
 }
 
-static bool path_ends_with(const char *path, const char *tail)
+bool path_ends_with(const char *path, const char *tail)
 {
     if (!ends_with(path, tail))
         return false;
@@ -82,10 +83,7 @@ size_t program_line_addresses(const Program *program, LineTable table, const cha
             continue;
         count = row->line < best ? 0 : count;
         best = row->line;
-        bool repeats = table == LINES_SOURCE && count &&
-                       program_symbol_at(program, row->address) ==
-                           program_symbol_at(program, addresses[count - 1]);
-        if (!repeats && count < capacity)
+        if (count < capacity)
             addresses[count++] = row->address;
     }
     *line = count ? best : *line;

@@ -200,7 +200,7 @@ typedef struct {
 ProgramLine program_line_at(const Program *program, LineTable table, uint64_t address);
 /*
  * Moves `*line` on to the first line that has code, and says where that begins: at each use of a
- * line of assembly, and once in each function for a source line. `file` may be a path's tail, or
+ * line of assembly, and at each row of a source line. `file` may be a path's tail, or
  * NULL for the main file. Returns how many addresses it gave, at most `capacity`.
  */
 size_t program_line_addresses(const Program *program, LineTable table, const char *file,

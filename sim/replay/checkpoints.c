@@ -33,6 +33,7 @@ static void discard(Checkpoint *checkpoint, bool write_back)
     release_blocks(checkpoint, write_back);
     scheduler_snapshot_free(checkpoint->snapshot);
     VEC_FREE(&checkpoint->calls);
+    int_map_free(&checkpoint->notes);
 }
 
 /* A block that the earlier checkpoint lacks did not change between the two. */
@@ -73,7 +74,8 @@ size_t checkpoints_bytes(const Checkpoints *checkpoints)
     size_t bytes = 0;
     FOR_EACH(checkpoint, &checkpoints->list)
         bytes += scheduler_snapshot_bytes(checkpoint->snapshot) +
-                 checkpoint->blocks.count * sizeof(Block);
+                 checkpoint->blocks.count * sizeof(Block) +
+                 checkpoint->notes.capacity * sizeof(struct IntSlot);
     return bytes;
 }
 
@@ -100,11 +102,23 @@ static void copy_calls(Calls *to, const Calls *from)
         VEC_PUSH(to, *call);
 }
 
-void checkpoints_add(Checkpoints *checkpoints, const Scheduler *scheduler, const Calls *calls)
+static void copy_notes(IntMap *to, const IntMap *from)
+{
+    int_map_free(to);
+    if (!from->capacity)
+        return;
+    *to = *from;
+    to->slots = memcpy(HEAP_NEW(struct IntSlot, from->capacity), from->slots,
+                       from->capacity * sizeof *from->slots);
+}
+
+void checkpoints_add(Checkpoints *checkpoints, const Scheduler *scheduler, const Observations *seen)
 {
     Checkpoint checkpoint = {.time = scheduler_time(scheduler),
                              .snapshot = scheduler_snapshot(scheduler)};
-    copy_calls(&checkpoint.calls, calls);
+    copy_calls(&checkpoint.calls, &seen->calls);
+    if (seen->notes)
+        copy_notes(&checkpoint.notes, seen->notes);
     VEC_PUSH(&checkpoints->list, checkpoint);
     while (is_over_budget(checkpoints))
         merge_into_previous(checkpoints, least_missed(checkpoints));
@@ -137,14 +151,16 @@ uint64_t checkpoints_latest(const Checkpoints *checkpoints, uint64_t time)
 }
 
 void checkpoints_restore(Checkpoints *checkpoints, uint64_t time, Scheduler *scheduler,
-                         Calls *calls)
+                         Observations *seen)
 {
     while (VEC_LAST(&checkpoints->list).time > time)
         discard(&VEC_POP(&checkpoints->list), true);
     Checkpoint *checkpoint = &VEC_LAST(&checkpoints->list);
     release_blocks(checkpoint, true);
     scheduler_restore(scheduler, checkpoint->snapshot);
-    copy_calls(calls, &checkpoint->calls);
+    copy_calls(&seen->calls, &checkpoint->calls);
+    if (seen->notes)
+        copy_notes(seen->notes, &checkpoint->notes);
     schedule_next(checkpoints);
 }
 

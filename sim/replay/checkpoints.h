@@ -16,10 +16,17 @@ typedef struct {
 
 typedef VEC(Call) Calls;
 
+/* What is learnt by watching the run, and so must go back with it. */
+typedef struct {
+    Calls calls;   /* those in progress, of all waves, oldest first */
+    IntMap *notes; /* numbers that the job's observers keep; may be NULL */
+} Observations;
+
 typedef struct {
     uint64_t time;
     SchedulerSnapshot *snapshot;
     Calls calls;
+    IntMap notes;
     IntMap blocks; /* as they were at `time` */
 } Checkpoint;
 
@@ -29,7 +36,8 @@ typedef struct {
     uint64_t due;         /* the time for the next */
 } Checkpoints;
 
-void checkpoints_add(Checkpoints *checkpoints, const Scheduler *scheduler, const Calls *calls);
+void checkpoints_add(Checkpoints *checkpoints, const Scheduler *scheduler,
+                     const Observations *seen);
 /* Call before bytes of the memory change. */
 void checkpoints_preserve(Checkpoints *checkpoints, const Region *region, uint64_t address,
                           uint64_t size);
@@ -37,7 +45,7 @@ void checkpoints_preserve(Checkpoints *checkpoints, const Region *region, uint64
 uint64_t checkpoints_latest(const Checkpoints *checkpoints, uint64_t time);
 /* Goes back to that one, and forgets those after it. */
 void checkpoints_restore(Checkpoints *checkpoints, uint64_t time, Scheduler *scheduler,
-                         Calls *calls);
+                         Observations *seen);
 size_t checkpoints_bytes(const Checkpoints *checkpoints);
 void checkpoints_free(Checkpoints *checkpoints);
 

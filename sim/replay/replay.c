@@ -28,7 +28,7 @@ struct Replay {
     Dispatch *dispatch;
     Scheduler *scheduler;
     Checkpoints checkpoints;
-    Calls calls; /* those in progress, of all waves, oldest first */
+    Observations seen;
     VEC(Edit) edits;
     size_t next_edit;
 
@@ -66,17 +66,18 @@ bool replay_find_wave(const Replay *replay, uint64_t number, Group **group, unsi
 
 const Call *replay_call(const Replay *replay, uint64_t wave, unsigned frame)
 {
-    for (size_t i = replay->calls.count; i-- > 0;)
-        if (replay->calls.items[i].wave == wave && frame-- == 0)
-            return &replay->calls.items[i];
+    for (size_t i = replay->seen.calls.count; i-- > 0;)
+        if (replay->seen.calls.items[i].wave == wave && frame-- == 0)
+            return &replay->seen.calls.items[i];
     return NULL;
 }
 
 static void remove_call(Replay *replay, const Call *call)
 {
-    for (size_t i = (size_t)(call - replay->calls.items) + 1; i < replay->calls.count; i++)
-        replay->calls.items[i - 1] = replay->calls.items[i];
-    replay->calls.count--;
+    for (size_t i = (size_t)(call - replay->seen.calls.items) + 1; i < replay->seen.calls.count;
+         i++)
+        replay->seen.calls.items[i - 1] = replay->seen.calls.items[i];
+    replay->seen.calls.count--;
 }
 
 /* The machine has no stack of its own to read, so calls and returns are followed as they happen. */
@@ -97,7 +98,7 @@ static void follow_calls(Replay *replay, const Step *step)
     } else if (flow != FLOW_INDIRECT && (!innermost || innermost->depth < LIMIT_CALL_DEPTH)) {
         Call call = {wave, step->address, step->address + step->inst->size,
                      innermost ? innermost->depth + 1 : 1};
-        VEC_PUSH(&replay->calls, call);
+        VEC_PUSH(&replay->seen.calls, call);
     }
 }
 
@@ -206,13 +207,15 @@ static bool begin(Replay *replay, Diag *diag)
         replay->checker = checker_create(replay->program, replay->checks, &replay->findings);
         replay->checking = checker_observer(replay->checker);
     }
+    if (replay->seen.notes)
+        int_map_free(replay->seen.notes);
     replay->is_fresh = true;
     replay->frontier = replay->next_edit = 0;
     replay->dispatch = dispatch_create(replay->simulator, &replay->job, diag);
     if (!replay->dispatch)
         return false;
     replay->scheduler = scheduler_create(replay->dispatch);
-    checkpoints_add(&replay->checkpoints, replay->scheduler, &replay->calls);
+    checkpoints_add(&replay->checkpoints, replay->scheduler, &replay->seen);
     apply_due_edits(replay);
     return true;
 }
@@ -231,17 +234,18 @@ static void end(Replay *replay)
 }
 
 Replay *replay_create(Simulator *simulator, const Program *program, const SimJob *job,
-                      unsigned checks, Diag *diag)
+                      unsigned checks, IntMap *notes, Diag *diag)
 {
     Replay *replay = HEAP_NEW(Replay, 1);
     *replay = (Replay){.simulator = simulator,
                        .program = program,
                        .job = *job,
                        .waves_per_group = launch_waves_per_group(job->launch, job->kernel->target),
+                       .seen.notes = notes,
                        .checks = checks};
+    VEC_PUSH(&replay->observers, (Observer){replay, on_before, on_access, on_after, on_group});
     for (size_t i = 0; i < job->observer_count; i++)
         VEC_PUSH(&replay->observers, job->observers[i]);
-    VEC_PUSH(&replay->observers, (Observer){replay, on_before, on_access, on_after, on_group});
     replay->job.observers = replay->observers.items;
     replay->job.observer_count = replay->observers.count;
     FOR_EACH(region, &job->memory->regions)
@@ -262,7 +266,7 @@ void replay_free(Replay *replay)
         free(first->written);
     VEC_FREE(&replay->first_written);
     VEC_FREE(&replay->observers);
-    VEC_FREE(&replay->calls);
+    VEC_FREE(&replay->seen.calls);
     VEC_FREE(&replay->edits);
     VEC_FREE(&replay->finding_times);
     free(replay);
@@ -290,7 +294,7 @@ static bool step(Replay *replay)
     if (!stepped)
         return false;
     if (time + 1 >= replay->checkpoints.due)
-        checkpoints_add(&replay->checkpoints, replay->scheduler, &replay->calls);
+        checkpoints_add(&replay->checkpoints, replay->scheduler, &replay->seen);
     apply_due_edits(replay);
     return true;
 }
@@ -303,7 +307,7 @@ void replay_step(Replay *replay)
 void replay_seek(Replay *replay, uint64_t time)
 {
     if (time < scheduler_time(replay->scheduler) || dispatch_fault(replay->dispatch)) {
-        checkpoints_restore(&replay->checkpoints, time, replay->scheduler, &replay->calls);
+        checkpoints_restore(&replay->checkpoints, time, replay->scheduler, &replay->seen);
         replay->next_edit = 0;
         apply_due_edits(replay);
     }
@@ -314,7 +318,7 @@ void replay_seek(Replay *replay, uint64_t time)
 /* The checkers cannot be taken back, so they start again with the launch. */
 static void begin_again(Replay *replay)
 {
-    checkpoints_restore(&replay->checkpoints, 0, replay->scheduler, &replay->calls);
+    checkpoints_restore(&replay->checkpoints, 0, replay->scheduler, &replay->seen);
     end(replay);
     /* The regions that it needs are there from the first time, so it cannot fail. */
     Diag unused = {0};

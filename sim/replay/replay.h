@@ -12,10 +12,11 @@ typedef struct Replay Replay;
 
 /*
  * `checks` is a set of CheckKind. The checkers see each instruction once, however often it is run;
- * the job's observers see every run of it. NULL after an error.
+ * the job's observers see every run of it, after its call or return has been noted. What they keep
+ * in `notes`, which may be NULL, goes back with time. NULL after an error.
  */
 Replay *replay_create(Simulator *simulator, const Program *program, const SimJob *job,
-                      unsigned checks, Diag *diag);
+                      unsigned checks, IntMap *notes, Diag *diag);
 void replay_free(Replay *replay);
 
 /* For reading the state. Its groups and waves move whenever time does. */

@@ -14,6 +14,9 @@ static void record_access(void *context, const InterpAccess *access)
         .space = SPACE_GLOBAL, .stores = access->kind != INTERP_LOAD, .bytes = access->size};
     uint64_t address = access->address;
     resolve_aperture(&wanted.space, &address);
+    if (wanted.space == SPACE_SCRATCH && wanted.stores)
+        bindings_note_store(&self_of(machine)->bindings, interp_current_wave(self_of(machine)->run),
+                            (unsigned)lane, address, access->size);
     Touch *found = NULL;
     FOR_EACH(touch, &machine->touches)
         if (!found && touch->space == wanted.space && touch->stores == wanted.stores &&
@@ -30,6 +33,18 @@ static void record_access(void *context, const InterpAccess *access)
     found->address[lane] = address;
 }
 
+static WaveView view_of(Machine *machine, unsigned index);
+
+/* A wave has records before its first instruction too. */
+static void bind_new_waves(InterpreterMachine *self)
+{
+    for (unsigned i = 0; self->machine.debug_info && i < interp_wave_count(self->run); i++) {
+        WaveView wave = view_of(&self->machine, i);
+        if (!wave.steps)
+            bindings_arrive(&self->bindings, self->run, &wave);
+    }
+}
+
 static void start(InterpreterMachine *self)
 {
     Setup *setup = self->machine.setup;
@@ -37,6 +52,8 @@ static void start(InterpreterMachine *self)
     self->run =
         interp_start(setup->entry->interpreted, &setup->launch, &setup->device->memory, &options);
     self->time = 0;
+    bindings_forget(&self->bindings);
+    bind_new_waves(self);
 }
 
 /* With `keep`, notes what the memory holds; without, clears it. Untouched blocks cost nothing. */
@@ -73,6 +90,8 @@ static void destroy(Machine *machine)
     InterpreterMachine *self = self_of(machine);
     interp_free(self->run);
     name_map_free(&self->values);
+    bindings_free(&self->bindings);
+    debug_info_free(machine->debug_info);
     arena_free(&self->arena);
     arena_free(&self->saved);
     VEC_FREE(&machine->touches);
@@ -98,8 +117,20 @@ static void step(Machine *machine)
     if (state(machine) != MACHINE_RUNNING)
         return;
     machine->touches.count = 0;
+    WaveView before = interpreter_current(machine), after;
+    bindings_arrive(&self->bindings, self->run, &before);
     interp_step(self->run);
-    self->time += state(machine) != MACHINE_FAULTED;
+    if (state(machine) == MACHINE_FAULTED)
+        return;
+    self->time++;
+    if (!machine->debug_info)
+        return;
+    if (interpreter_find_wave(machine, before.number, &after)) {
+        bindings_note_step(&self->bindings, self->run, &before);
+        bindings_arrive(&self->bindings, self->run, &after);
+    } else {
+        bind_new_waves(self);
+    }
 }
 
 static void seek(Machine *machine, uint64_t time)
@@ -174,6 +205,17 @@ static uint64_t frame_pc(Machine *machine, uint64_t wave, unsigned frame)
     return (uintptr_t)interp_frame_inst(self_of(machine)->run, index_of(machine, wave), frame);
 }
 
+static void locate(Machine *machine, const SourceVariable *variable, Arena *arena,
+                   SourceValue *value)
+{
+    bindings_locate(&self_of(machine)->bindings, self_of(machine)->run, variable, arena, value);
+}
+
+static uint64_t lanes_that_set(Machine *machine, uint64_t wave, uint64_t address)
+{
+    return bindings_lanes_that_set(&self_of(machine)->bindings, index_of(machine, wave), address);
+}
+
 static const MachineOps interpreter_ops = {
     .free = destroy,
     .state = state,
@@ -196,6 +238,9 @@ static const MachineOps interpreter_ops = {
     .list_variables = interpreter_list_variables,
     .read = interpreter_read_name,
     .read_memory = interpreter_read_memory,
+    .scope = interpreter_scope,
+    .locate = locate,
+    .lanes_that_set = lanes_that_set,
     .operands = interpreter_operands,
     .will_write = interpreter_will_write,
 };
@@ -204,6 +249,10 @@ Machine *interpreter_machine(Setup *setup)
 {
     InterpreterMachine *self = HEAP_NEW(InterpreterMachine, 1);
     self->machine = (Machine){.ops = &interpreter_ops, .setup = setup};
+    self->bindings.machine = &self->machine;
+    metadata_open(&self->bindings.metadata, setup->module->ir);
+    self->machine.debug_info = self->bindings.metadata.info;
+    self->machine.kernel_scope = interpreter_kernel_scope(&self->machine);
     visit_touched_blocks(self, true);
     start(self);
     return &self->machine;

@@ -2,6 +2,7 @@
 #ifndef API_DEBUG_INTERPRETER_MACHINE_H
 #define API_DEBUG_INTERPRETER_MACHINE_H
 
+#include "api/debug/interpreter/bindings.h"
 #include "api/debug/machine.h"
 #include "frontend/ir/ir.h"
 #include "sim/replay/replay.h"
@@ -20,6 +21,7 @@ typedef struct {
     VEC(SavedBlock) first_contents; /* of the memory; the rest was zeros */
     const IrFunction *indexed;      /* whose values `values` holds */
     NameMap values;
+    Bindings bindings;
 } InterpreterMachine;
 
 static inline InterpreterMachine *self_of(Machine *machine)
@@ -43,6 +45,8 @@ bool interpreter_find_wave(Machine *machine, uint64_t number, WaveView *view);
 
 /* sites.c */
 Site interpreter_site(Machine *machine, uint64_t pc, Arena *arena);
+const SourceScope *interpreter_scope(Machine *machine, uint64_t pc);
+const SourceScope *interpreter_kernel_scope(Machine *machine);
 void interpreter_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs);
 void interpreter_find_line(Machine *machine, const char *file, uint32_t line, Arena *arena,
                            Numbers *pcs);

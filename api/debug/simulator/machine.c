@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void record_access(void *self, const Step *step UNUSED, const Access *access)
+static void record_access(void *self, const Step *step, const Access *access)
 {
     Machine *machine = self;
     VEC_RESERVE(&machine->touches, machine->touches.count + 1);
@@ -19,6 +19,27 @@ static void record_access(void *self, const Step *step UNUSED, const Access *acc
     if (access->space == SPACE_SCRATCH)
         FOR_EACH_BIT(lane, access->lanes)
             touch->address[lane] = scratch_address_at(machine_lanes(machine), access->addr[lane]);
+    if (access->space == SPACE_SCRATCH && touch->stores && machine->debug_info)
+        past_note_store(&simulator_of(machine)->past,
+                        replay_wave_number(replay_of(machine), step->group, step->wave_index),
+                        touch);
+}
+
+static void record_step(void *self, const Step *step)
+{
+    uint64_t wave = replay_wave_number(replay_of(self), step->group, step->wave_index);
+    const Call *call = replay_call(replay_of(self), wave, 0);
+    past_note_step(&simulator_of(self)->past, step, wave, call ? call->depth : 0);
+}
+
+static void record_group(void *self, const Group *group, GroupEvent event)
+{
+    past_note_group(&simulator_of(self)->past, group, event);
+}
+
+static uint64_t lanes_that_set(Machine *machine, uint64_t wave, uint64_t address)
+{
+    return past_lanes_that_set(&simulator_of(machine)->past, wave, address);
 }
 
 static void forget_accesses(void *self, const Step *step UNUSED)
@@ -28,7 +49,11 @@ static void forget_accesses(void *self, const Step *step UNUSED)
 
 static void destroy(Machine *machine)
 {
-    replay_free(replay_of(machine));
+    if (replay_of(machine))
+        replay_free(replay_of(machine));
+    past_free(&simulator_of(machine)->past);
+    int_map_free(&simulator_of(machine)->lds_offsets);
+    debug_info_free(machine->debug_info);
     VEC_FREE(&machine->touches);
     free(machine);
 }
@@ -160,6 +185,9 @@ static const MachineOps simulator_ops = {
     .read_memory = simulator_read_memory,
     .matrix = simulator_matrix,
     .write = simulator_write_home,
+    .scope = simulator_scope,
+    .locate = simulator_locate,
+    .lanes_that_set = lanes_that_set,
     .operands = simulator_operands,
     .will_write = simulator_will_write,
 };
@@ -171,15 +199,23 @@ Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *di
     SimulatorMachine *self = HEAP_NEW(SimulatorMachine, 1);
     self->machine = (Machine){.ops = &simulator_ops, .setup = setup, .has_addresses = true};
     Observer recorder = {.self = self, .before = forget_accesses, .access = record_access};
+    self->machine.debug_info = debug_info_read(setup->module->program);
+    if (self->machine.debug_info) {
+        self->machine.kernel_scope = simulator_kernel_scope(&self->machine);
+        simulator_place_lds_variables(&self->machine);
+        past_start(&self->past, &self->machine);
+        recorder.after = record_step;
+        recorder.group = record_group;
+    }
     SimJob job = {.kernel = setup->entry->kernel,
                   .launch = &setup->launch,
                   .memory = &setup->device->memory,
                   .observers = &recorder,
                   .observer_count = 1};
-    self->replay =
-        replay_create(setup->module->simulator, setup->module->program, &job, checks, diag);
+    self->replay = replay_create(setup->module->simulator, setup->module->program, &job, checks,
+                                 &self->past.notes, diag);
     if (self->replay)
         return &self->machine;
-    free(self);
+    destroy(&self->machine);
     return NULL;
 }

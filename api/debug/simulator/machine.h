@@ -3,6 +3,7 @@
 #define API_DEBUG_SIMULATOR_MACHINE_H
 
 #include "api/debug/machine.h"
+#include "api/debug/simulator/past.h"
 #include "sim/replay/replay.h"
 
 enum { DWORD_BYTES = 4 };
@@ -10,11 +11,18 @@ enum { DWORD_BYTES = 4 };
 typedef struct {
     Machine machine;
     Replay *replay;
+    Past past;          /* only with debug information */
+    IntMap lds_offsets; /* by the numbers of variables */
 } SimulatorMachine;
+
+static inline SimulatorMachine *simulator_of(Machine *machine)
+{
+    return (SimulatorMachine *)machine;
+}
 
 static inline Replay *replay_of(Machine *machine)
 {
-    return ((SimulatorMachine *)machine)->replay;
+    return simulator_of(machine)->replay;
 }
 
 /* Its MachineOps, in machine.c */
@@ -26,10 +34,18 @@ bool simulator_matrix(Machine *machine, Focus focus, const char *name, Arena *ar
 /* sites.c */
 uint64_t simulator_function_end(const Program *program, uint64_t pc); /* for a pc in some segment */
 Site simulator_site(Machine *machine, uint64_t pc, Arena *arena);
+const SourceScope *simulator_scope(Machine *machine, uint64_t pc);
+const SourceScope *simulator_kernel_scope(Machine *machine);
 void simulator_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs);
 void simulator_find_line(Machine *machine, const char *file, uint32_t line, Arena *arena,
                          Numbers *pcs);
 void simulator_list_labels(Machine *machine, Arena *arena, Names *names);
+
+/* variables.c and lds.c */
+void simulator_locate(Machine *machine, const SourceVariable *variable, Arena *arena,
+                      SourceValue *value);
+uint64_t variable_global_address(Machine *machine, const SourceVariable *variable); /* or 0 */
+void simulator_place_lds_variables(Machine *machine);
 
 /* values.c */
 void simulator_list_variables(Machine *machine, Focus focus, Arena *arena, Names *names);

@@ -204,7 +204,7 @@ static const struct {
 } slips[] = {
     {"step;stpe", "lines:2: error: unknown command 'stpe'; did you mean 'step'?"},
     {"print/m v1", "no matrix instruction of this function has the operand 'v1'"},
-    {"rev", "could be any of reverse-step, reverse-continue"},
+    {"rev", "could be any of reverse-step, reverse-next"},
     {"break lop", "did you mean 'loop'?"},
     {"break 99", "no code is known at or after line 99"},
     {"break *2", "no instruction starts at 0x2"},

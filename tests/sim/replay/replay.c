@@ -26,7 +26,7 @@ static void start(Run *run, uint64_t rounds)
                 (RegisterSetting){.name = "s5", .number = rounds});
     run->simulator = sim_create(run->program, NULL, &diag);
     SimJob job = {.kernel = kernel, .launch = &run->launch, .memory = &run->memory};
-    run->replay = replay_create(run->simulator, run->program, &job, 0, &diag);
+    run->replay = replay_create(run->simulator, run->program, &job, 0, NULL, &diag);
     ck_assert_ptr_nonnull(run->replay);
     diag_free(&diag);
 }
