@@ -110,13 +110,11 @@ static bool load_translation(Module *module, Translation *translation, const Mod
             return false;
     }
     Text made = {0};
-    bool ok =
-        options->interpret
-            ? translation_finish_as_ir(translation, &made, diag) &&
-                  load_ir(module, source_of_generated_ir(name, &made, diag), options, diag)
-            : translation_finish_as_code(translation, true, &made, diag) &&
-                  load_machine_code(module, arena_printf(&module->arena, "%s (compiled)", name),
-                                    made.data, made.length, options, diag);
+    bool ok = translation_finish(translation, true, &made, diag) &&
+              (options->interpret
+                   ? load_ir(module, source_of_generated_ir(name, &made, diag), options, diag)
+                   : load_machine_code(module, arena_printf(&module->arena, "%s (compiled)", name),
+                                       made.data, made.length, options, diag));
     text_free(&made);
     return ok;
 }
@@ -143,7 +141,8 @@ bool module_read(Module *module, const char *name, const void *bytes, size_t siz
                        .mcpu = options->mcpu,
                        .wave_lanes = options->wave_lanes,
                        .inputs = &options->source,
-                       .keeps_debug_info = true};
+                       .keeps_debug_info = true,
+                       .ends_as_ir = options->interpret};
     if (is_source_code(name))
         return load_source_code(module, &file, options, diag);
     if (is_bitcode(name, bytes, size))

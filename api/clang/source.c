@@ -4,6 +4,11 @@
 #include "core/file.h"
 #include "core/limits.h"
 
+bool needs_llvm(const char *name, const void *bytes, size_t size)
+{
+    return is_source_code(name) || is_bitcode(name, bytes, size);
+}
+
 static SourceFile file_for(const char *name, const void *bytes, size_t size,
                            const LaunchRequest *request)
 {
@@ -15,12 +20,11 @@ static SourceFile file_for(const char *name, const void *bytes, size_t size,
                         .inputs = &request->source};
 }
 
-static bool translate(const SourceFile *file, bool to_code, Text *out, Diag *diag)
+static bool translate(const SourceFile *file, Text *out, Diag *diag)
 {
     Translation translation;
     bool ok = translation_begin(&translation, file, diag) &&
-              (to_code ? translation_finish_as_code(&translation, false, out, diag)
-                       : translation_finish_as_ir(&translation, out, diag));
+              translation_finish(&translation, false, out, diag);
     translation_free(&translation);
     return ok;
 }
@@ -37,12 +41,13 @@ Source *source_of_generated_ir(const char *name, const Text *ir, Diag *diag)
 Source *source_ir_from_bytes(const char *name, const void *bytes, size_t size,
                              const LaunchRequest *request, Diag *diag)
 {
-    if (!is_source_code(name) && !is_bitcode(name, bytes, size))
+    if (!needs_llvm(name, bytes, size))
         return source_from_bytes(name, bytes, size, diag);
     SourceFile file = file_for(name, bytes, size, request);
+    file.ends_as_ir = true;
     Text ir = {0};
-    bool ok = is_source_code(name) ? translate(&file, false, &ir, diag)
-                                   : disassemble_bitcode(&file, &ir, diag);
+    bool ok =
+        is_source_code(name) ? translate(&file, &ir, diag) : disassemble_bitcode(&file, &ir, diag);
     Source *source = ok ? source_of_generated_ir(name, &ir, diag) : NULL;
     text_free(&ir);
     return source;
@@ -63,5 +68,5 @@ bool source_compile(const char *name, const void *bytes, size_t size, const Laun
                     Text *object, Diag *diag)
 {
     SourceFile file = file_for(name, bytes, size, request);
-    return translate(&file, true, object, diag);
+    return translate(&file, object, diag);
 }

@@ -4,6 +4,9 @@
 
 #include "core/request.h"
 
+/* Whether it is source code or bitcode. */
+bool needs_llvm(const char *name, const void *bytes, size_t size);
+
 /* These use the request's chip, wave size and source options, and leave out debug information. */
 
 /* The text of IR, or the IR of a .cl, .hip or .bc file, named "FILE (IR)". NULL after an error. */

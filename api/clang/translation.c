@@ -128,8 +128,12 @@ static ClangStep start_hip(Translation *translation)
     /* Older headers need this macro, which later clangs have dropped. */
     STEP_ADD(&step, arena_printf(&clang->arena, "-D__AMDGCN_WAVEFRONT_SIZE=%u",
                                  target_wave_lanes(&clang->target)));
-    /* HIP's printf needs a host that answers. As a plain call, it is lowered like OpenCL's. */
-    STEP_ADD(&step, "-fno-builtin-printf");
+    /* Only the simulator answers the calls to the host that printf would become. */
+    if (translation->file->ends_as_ir)
+        STEP_ADD(&step, "-fno-builtin-printf");
+    /* A kernel that was copied out of its program still needs threadIdx and the like. */
+    if (!memmem(translation->file->bytes, translation->file->size, "include", strlen("include")))
+        STEP_ADD(&step, "-include", "hip/hip_runtime.h");
     add_source(translation, &step);
     return step;
 }
@@ -205,16 +209,13 @@ bool translation_begin(Translation *translation, const SourceFile *file, Diag *d
     return ok;
 }
 
-bool translation_finish_as_ir(Translation *translation, Text *out, Diag *diag)
+bool translation_finish(Translation *translation, bool kernels_only, Text *out, Diag *diag)
 {
-    bool ok = generate_ir(&translation->clang, &translation->ir, translation->options.effects, out);
-    return conclude(translation, ok, NULL, diag);
-}
-
-bool translation_finish_as_code(Translation *translation, bool kernels_only, Text *out, Diag *diag)
-{
-    bool ok = generate_code(&translation->clang, &translation->ir, translation->options.effects,
-                            kernels_only, out);
+    Clang *clang = &translation->clang;
+    unsigned effects = translation->options.effects;
+    bool ok = translation->file->ends_as_ir
+                  ? generate_ir(clang, &translation->ir, effects, out)
+                  : generate_code(clang, &translation->ir, effects, kernels_only, out);
     return conclude(translation, ok, NULL, diag);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     unsigned wave_lanes;
     const SourceInputs *inputs;
     bool keeps_debug_info;
+    bool ends_as_ir; /* rather than as machine code */
 } SourceFile;
 
 typedef struct {
@@ -31,9 +32,9 @@ bool is_bitcode(const char *name, const void *bytes, size_t size);
 
 /* Runs the front end. Free the translation either way. */
 bool translation_begin(Translation *translation, const SourceFile *file, Diag *diag);
-/* Both append the program, with the device library linked into it. */
-bool translation_finish_as_ir(Translation *translation, Text *out, Diag *diag);
-bool translation_finish_as_code(Translation *translation, bool kernels_only, Text *out, Diag *diag);
+/* Appends the program, with the device library linked into it. `kernels_only` lets machine code do
+ * without the functions that no kernel calls. */
+bool translation_finish(Translation *translation, bool kernels_only, Text *out, Diag *diag);
 void translation_free(Translation *translation);
 
 /* Appends what llvm-dis makes of bitcode. */

@@ -41,13 +41,6 @@ static bool parse(Conversion *conversion, const OptionGroup *groups, size_t grou
            diag_error(&call->diag, NO_LOC, "the result holds the output, so there is no -o");
 }
 
-static bool read_as_text(Conversion *conversion)
-{
-    conversion->source = source_from_bytes(conversion->name, conversion->bytes, conversion->size,
-                                           &conversion->call.diag);
-    return conversion->source != NULL;
-}
-
 static bool read_as_ir(Conversion *conversion, const LaunchRequest *request)
 {
     conversion->source = source_ir_from_bytes(conversion->name, conversion->bytes, conversion->size,
@@ -70,9 +63,9 @@ gcnsim_result *gcnsim_assemble(const char *name, const void *bytes, size_t size,
     OptionGroup groups[ASSEMBLE_GROUPS];
     assemble_options(&job, groups);
     bool ok = parse(&conversion, groups, COUNT_OF(groups), options, &job.output) &&
-              read_as_text(&conversion) &&
-              assemble_source(&job, conversion.source, conversion.output,
-                              job.show_encoding ? NULL : conversion.output, &conversion.call.diag);
+
+              assemble_input(&job, conversion.name, bytes, size, conversion.output,
+                             job.show_encoding ? NULL : conversion.output, &conversion.call.diag);
     assemble_job_free(&job);
     return end(&conversion, ok);
 }

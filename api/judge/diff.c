@@ -7,6 +7,7 @@
 #include "core/file.h"
 #include "core/parallel.h"
 #include "core/tree.h"
+#include "frontend/load.h"
 #include "frontend/verify/mismatch/keep.h"
 #include "isa/target.h"
 
@@ -82,6 +83,49 @@ static const char *case_name(Arena *arena, const Judgement *judgement)
     return kept;
 }
 
+/* Source code is compiled for the chip and the wave size that it will be judged on. */
+static Source *load_ir(File *file, const char *path)
+{
+    const Judging *judging = file->differ->judging;
+    LaunchRequest request = *file->differ->request;
+    request.mcpu = file->mcpu;
+    request.wave_lanes =
+        request.wave_lanes ? request.wave_lanes : judging->verify.subject.wave_lanes;
+    request.source.verbose = judging->verbose;
+    return source_load_ir(path, &request, &file->diag);
+}
+
+/* Source code or bitcode after --against is judged as the IR that it gives. */
+static bool translate_subject(File *file, Subject *subject)
+{
+    if (subject->kind != SUBJECT_COMPILED || subject->piped || !needs_llvm(subject->text, "", 0))
+        return true;
+    Source *other = load_ir(file, subject->text);
+    Arena *arena = &file->judgements.arena;
+    if (other) {
+        Text ir = {.data = arena_string(arena, other->text), .length = other->size};
+        subject->kind = SUBJECT_IR;
+        subject->text = arena_string(arena, other->name);
+        subject->piped = arena_copy(arena, &ir, sizeof ir);
+    }
+    source_free(other);
+    return other != NULL;
+}
+
+/* --kernel may give a function's name in C++. */
+static const char *symbol_for(File *file, const char *name)
+{
+    Diag ignored = {0};
+    IrModule *module = name && strstr(file->source->text, "@_Z")
+                           ? ir_parse_tolerant(file->source, &ignored)
+                           : NULL;
+    const IrFunction *function = module ? choose_ir_function(module, name, &ignored) : NULL;
+    name = function ? arena_string(&file->judgements.arena, function->name) : name;
+    ir_module_free(module);
+    diag_free(&ignored);
+    return name;
+}
+
 static void judge_file(File *file, unsigned threads)
 {
     Differ *differ = file->differ;
@@ -93,7 +137,9 @@ static void judge_file(File *file, unsigned threads)
     options.wanted = is_in_shard;
     options.judged = show_progress;
     options.context = file;
-    verify_module(file->source, &options, &file->judgements, &file->diag);
+    request.kernel = symbol_for(file, request.kernel);
+    if (translate_subject(file, &options.subject))
+        verify_module(file->source, &options, &file->judgements, &file->diag);
     FOR_EACH(judgement, &file->judgements.list) {
         judgement->file = file_display_name(file->path);
         if ((!judgement->mismatch && !judgement->crash) ||
@@ -167,18 +213,6 @@ static bool list_paths(Differ *differ, Operands operands, Paths *paths, Diag *di
     return true;
 }
 
-/* Source code is compiled for the chip and the wave size that it will be judged on. */
-static Source *load_file(File *file)
-{
-    const Judging *judging = file->differ->judging;
-    LaunchRequest request = *file->differ->request;
-    request.mcpu = file->mcpu;
-    request.wave_lanes =
-        request.wave_lanes ? request.wave_lanes : judging->verify.subject.wave_lanes;
-    request.source.verbose = judging->verbose;
-    return source_load_ir(file->path, &request, &file->diag);
-}
-
 static void load_files(Differ *differ, const Paths *paths)
 {
     uint64_t jobs = 0;
@@ -187,7 +221,7 @@ static void load_files(Differ *differ, const Paths *paths)
         FOR_EACH(path, paths) {
             File *file = &differ->files[differ->file_count++];
             *file = (File){.differ = differ, .path = *path, .mcpu = *chip, .first_job = jobs};
-            file->source = load_file(file);
+            file->source = load_ir(file, *path);
             for (size_t n = file->source ? verify_count_definitions(file->source) : 0; n; n--)
                 file->share += judging_takes(differ->judging, jobs++);
             differ->total += file->share;

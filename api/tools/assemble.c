@@ -1,6 +1,9 @@
 #include "api/tools/assemble.h"
 
+#include "api/clang/source.h"
 #include "api/options/assembly.h"
+#include "api/options/source.h"
+#include "api/tools/compile.h"
 #include "isa/asm/assemble.h"
 #include "isa/object/elf.h"
 
@@ -31,6 +34,7 @@ void assemble_options(AssembleJob *job, OptionGroup groups[ASSEMBLE_GROUPS])
     *job = (AssembleJob){0};
     groups[0] = (OptionGroup){"Options", options, COUNT_OF(options), apply_option, job};
     groups[1] = assembly_options(&job->request);
+    groups[2] = source_options(&job->request, OWN_INCLUDE);
 }
 
 static bool write_object(const AssembleJob *job, Object *object, Text *bytes, Diag *diag)
@@ -55,6 +59,26 @@ bool assemble_source(const AssembleJob *job, const Source *source, Text *encodin
     bool ok = assemble(source, &assembly, &object, diag) &&
               (!bytes || write_object(job, &object, bytes, diag));
     object_free(&object);
+    return ok;
+}
+
+bool assemble_input(const AssembleJob *job, const char *name, const void *input, size_t size,
+                    Text *encodings, Text *bytes, Diag *diag)
+{
+    if (!needs_llvm(name, input, size)) {
+        Source *source = source_from_bytes(name, input, size, diag);
+        bool ok = source && assemble_source(job, source, encodings, bytes, diag);
+        source_free(source);
+        return ok;
+    }
+    if (job->show_encoding)
+        return diag_error_in(
+            diag, name,
+            "--show-encoding is for assembly; 'gcnsim dis' shows what this compiles to");
+    Text unwanted = {0};
+    bool ok = compile_as_run_would(name, input, size, job->has_target ? &job->target : NULL,
+                                   &job->request, bytes ? bytes : &unwanted, diag);
+    text_free(&unwanted);
     return ok;
 }
 

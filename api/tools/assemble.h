@@ -7,13 +7,13 @@
 #include "isa/target.h"
 
 typedef struct {
-    LaunchRequest request; /* for its arena, and for --defsym and -I */
+    LaunchRequest request; /* for its arena, --defsym, -I and source code */
     const char *output;    /* NULL without -o */
     Target target;
     bool has_target, show_encoding;
 } AssembleJob;
 
-enum { ASSEMBLE_GROUPS = 2 };
+enum { ASSEMBLE_GROUPS = 3 };
 
 /* Sets the defaults, and gives the options that change them. */
 void assemble_options(AssembleJob *job, OptionGroup groups[ASSEMBLE_GROUPS]);
@@ -21,6 +21,9 @@ void assemble_options(AssembleJob *job, OptionGroup groups[ASSEMBLE_GROUPS]);
  * NULL. */
 bool assemble_source(const AssembleJob *job, const Source *source, Text *encodings, Text *bytes,
                      Diag *diag);
+/* The same for a file's contents, which may also be source code or bitcode. */
+bool assemble_input(const AssembleJob *job, const char *name, const void *input, size_t size,
+                    Text *encodings, Text *bytes, Diag *diag);
 void assemble_job_free(AssembleJob *job);
 
 #endif

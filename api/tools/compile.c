@@ -1,5 +1,7 @@
 #include "api/tools/compile.h"
 
+#include "api/clang/source.h"
+#include "api/clang/translation.h"
 #include "api/options/source.h"
 #include "core/file.h"
 #include "frontend/load.h"
@@ -108,5 +110,19 @@ bool compile_source(const CompileJob *job, const Source *source, Text *out, cons
     IrModule *module = ir_parse(source, diag);
     bool ok = module && compile(job, module, out, console, diag);
     ir_module_free(module);
+    return ok;
+}
+
+bool compile_as_run_would(const char *name, const void *bytes, size_t size, const Target *target,
+                          const LaunchRequest *request, Text *object, Diag *diag)
+{
+    char id[TARGET_ID_SIZE];
+    CompileJob job = {.request = *request, .output = "compiled.o"};
+    job.request.mcpu = target ? target_id(target, id) : NULL;
+    if (is_source_code(name))
+        return source_compile(name, bytes, size, &job.request, object, diag);
+    Source *ir = source_ir_from_bytes(name, bytes, size, &job.request, diag);
+    bool ok = ir && compile_source(&job, ir, object, NULL, diag);
+    source_free(ir);
     return ok;
 }

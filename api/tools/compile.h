@@ -22,5 +22,9 @@ void compile_options(CompileJob *job, OptionGroup groups[COMPILE_GROUPS]);
  * --print-after shows is a message; without that, `console` may be NULL. */
 bool compile_source(const CompileJob *job, const Source *source, Text *out, const Console *console,
                     Diag *diag);
+/* Appends the code object of source code, which clang compiles, or of bitcode, which we do.
+ * `target` may be NULL. */
+bool compile_as_run_would(const char *name, const void *bytes, size_t size, const Target *target,
+                          const LaunchRequest *request, Text *object, Diag *diag);
 
 #endif

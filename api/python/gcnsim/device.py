@@ -3,8 +3,9 @@
 import ctypes
 import numbers
 import os
+import shlex
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import count, takewhile
 from typing import Any
@@ -55,30 +56,34 @@ class Device:
             # An empty program finds a misspelt chip here, rather than at the first load.
             self.load_source("s_endpgm", "device.s")
 
-    def load(self, path: FilePath, *, interpret: bool = False, wave: int | None = None) -> "Module":
+    def load(self, path: FilePath, *, interpret: bool = False, wave: int | None = None,
+             options: str | Iterable[str] = ()) -> "Module":
         """Loads any program that `gcnsim run` takes.
 
         `interpret` runs IR on the interpreter. `wave` is for code that states no wave size.
+        `options` are the command's for source code and assembly, such as "-D TILE=16 -Og".
         """
-        return self._load(library.gcnsim_module_load_file, [c_string(path)], interpret, wave)
+        return self._load(path, None, interpret, wave, options)
 
     def load_source(self, source: str | bytes, name: str, *, interpret: bool = False,
-                    wave: int | None = None) -> "Module":
-        """The same from memory. The ending of `name`, such as ".ll" or ".s", says what it is."""
+                    wave: int | None = None, options: str | Iterable[str] = ()) -> "Module":
+        """The same from memory. The ending of `name`, such as ".cl" or ".s", says what it is."""
         raw = source.encode() if isinstance(source, str) else bytes(source)
-        return self._load(library.gcnsim_module_load, [c_string(name), raw, len(raw)], interpret,
-                          wave)
+        return self._load(name, raw, interpret, wave, options)
 
-    def _load(self, function: Callable[..., int | None], program: list[Any], interpret: bool,
-              wave: int | None) -> "Module":
+    def _load(self, name: FilePath, raw: bytes | None, interpret: bool, wave: int | None,
+              options: str | Iterable[str]) -> "Module":
         if wave not in WAVE_FLAGS:
             raise Error(f"a wave has 32 or 64 lanes, not {wave!r}")
         flags = WAVE_FLAGS[wave] | (INTERPRET if interpret else 0)
         mcpu = None if self.mcpu is None else c_string(self.mcpu)
+        words = list(map(c_string, shlex.split(options) if isinstance(options, str) else options))
+        program = (c_string(name), raw, len(raw or b""), mcpu, flags,
+                   (ctypes.c_char_p * (len(words) + 1))(*words))
         handle = self._handle
         with handle.held() as device:
-            return handle.interruptibly(
-                lambda: Module(handle, handle.made(function(device, *program, mcpu, flags))))
+            return handle.interruptibly(lambda: Module(
+                handle, handle.made(library.gcnsim_module_load_with(device, *program))))
 
     def close(self) -> None:
         """Frees its modules and ends its threads now, rather than when it is collected."""
