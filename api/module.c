@@ -176,7 +176,7 @@ gcnsim_module *gcnsim_module_load_file(gcnsim_device *device, const char *path, 
     return module_conclude_loading(device, module);
 }
 
-const char *gcnsim_module_kernel_name(const gcnsim_module *module, size_t index)
+static const char *kernel_symbol(const Module *module, size_t index)
 {
     const Program *program = module->program;
     if (program)
@@ -185,6 +185,14 @@ const char *gcnsim_module_kernel_name(const gcnsim_module *module, size_t index)
         if ((*function)->first && ir_is_kernel(*function) && index-- == 0)
             return (*function)->name;
     return NULL;
+}
+
+const char *gcnsim_module_kernel_name(const gcnsim_module *module, size_t index)
+{
+    const char *symbol = kernel_symbol(module, index);
+    const Declaration *declaration =
+        symbol ? declarations_find(&module->declarations, symbol) : NULL;
+    return declaration ? declaration->name : symbol;
 }
 
 const char *gcnsim_kernel_name(const gcnsim_device *device, size_t index)

@@ -82,7 +82,7 @@ void declare_ir_kernels(const IrModule *module, Declarations *declarations)
         }
         if (!has_struct)
             continue;
-        declaration.symbol = arena_string(arena, (*function)->name);
+        declaration.name = declaration.symbol = arena_string(arena, (*function)->name);
         VEC_PUSH_IN(arena, &declarations->list, declaration);
     }
 }

@@ -1,6 +1,5 @@
 #include "api/call/passing.h"
 
-#include "core/kernel_name.h"
 #include "frontend/ir/build.h"
 #include "frontend/ir/signature.h"
 
@@ -136,7 +135,7 @@ const Passing *passing_describe(FunctionCall *call, IrFunction *function,
         VEC_PUSH_IN(call->arena, &call->params, param);
         i += declared.pieces;
     }
-    call->name = kernel_display_name(call->arena, function->name);
+    call->name = arena_string(call->arena, declaration ? declaration->name : function->name);
     call->result = choose_fields(declaration ? &declaration->result : &(Fields){0},
                                  ir_returned_type(function), call->arena);
     return passings;

@@ -139,6 +139,21 @@ static Declaration read_definition(Listing *listing, const char **line, bool may
     return declaration;
 }
 
+static void name_declarations(Declarations *declarations)
+{
+    NameMap firsts = {0};
+    FOR_EACH(declaration, &declarations->list) {
+        const char *name = kernel_display_name(&declarations->arena, declaration->symbol);
+        Declaration *first = name_map_get(&firsts, name, strlen(name));
+        declaration->name = first ? declaration->symbol : name;
+        if (first)
+            first->name = first->symbol;
+        else
+            name_map_put(&firsts, name, strlen(name), declaration);
+    }
+    name_map_free(&firsts);
+}
+
 void declarations_read(Declarations *declarations, Listing *listing, bool may_skip_numbers)
 {
     FOR_EACH(line, &listing->lines) {
@@ -149,6 +164,7 @@ void declarations_read(Declarations *declarations, Listing *listing, bool may_sk
             read_definition(listing, line, may_skip_numbers, &declarations->arena);
         VEC_PUSH_IN(&declarations->arena, &declarations->list, declaration);
     }
+    name_declarations(declarations);
 }
 
 const Declaration *declarations_find(const Declarations *declarations, const char *symbol)
@@ -171,7 +187,7 @@ Signature declaration_apply(const Declaration *declaration, Signature signature,
         if (is_value && declared->fields.list.count && declared->fields.size == params[i].size)
             params[i].fields = &declared->fields;
     }
-    signature.name = kernel_display_name(arena, declaration->symbol);
+    signature.name = declaration->name;
     signature.params = params;
     return signature;
 }

@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     const char *symbol;
+    const char *name; /* as in C++ unless it is overloaded; else the symbol */
     bool is_kernel;
     Fields result;
     VEC(DeclaredParam) params; /* without the argument that points to room for the result */

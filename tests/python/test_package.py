@@ -127,6 +127,13 @@ class Launches(WithDevice):
             module = self.device.load_source("s_endpgm", "empty.s")
         self.assertEqual(len(module), 1)
 
+    def test_source_code_is_loaded_with_options(self):
+        source = "kernel void k(global uint *p, uint n) { p[get_global_id(0)] = N + n; }"
+        kernel = self.device.load_source(source, "k.cl", options="-D N=3")["k"]
+        out = np.zeros(4, np.uint32)
+        kernel(out, 4_000_000_000, grid=4)
+        self.assertEqual(list(out), [4_000_000_003] * 4)
+
     def test_a_closed_device_refuses(self):
         self.device.close()
         with self.refused("closed"):
