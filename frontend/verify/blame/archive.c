@@ -8,6 +8,8 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { MOST_QUOTED_MESSAGES = 12 };
+
 static void add_shell_word(Text *out, const char *word)
 {
     bool is_plain = *word;
@@ -104,15 +106,33 @@ static bool archive_mismatch(const Archive *archive, const Failure *failure, con
     return true;
 }
 
-/* The harness stays only if the crash needs it. */
-static void unwrap_crash(Prober *prober, const char *shrunk)
+/* Takes the other text if the command fails on it in the same way. */
+static void prefer(Prober *prober, const char *ir)
 {
-    Prober bare = {.failure = prober->failure, .subject = prober->subject};
-    text_add(&bare.ir, shrunk);
-    bool crashes = probe_command(&bare, (const char *[]){NULL}, NULL) == PROBE_SAME;
-    prober_close(crashes ? prober : &bare);
-    if (crashes)
-        *prober = bare;
+    Prober other = {.failure = prober->failure, .subject = prober->subject};
+    text_add(&other.ir, ir);
+    bool fails = !string_equal(ir, prober->ir.data) &&
+                 probe_command(&other, (const char *[]){NULL}, NULL) == PROBE_SAME;
+    prober_close(fails ? prober : &other);
+    if (fails)
+        *prober = other;
+}
+
+/* What a crashing compiler says before its stack dump, less the lines that name its files. */
+static const char *last_words(const Prober *prober, Arena *arena)
+{
+    CommandOutput output = {0};
+    probe_command(prober, (const char *[]){NULL}, &output);
+    char *rest = arena_string(arena, text_string(&output.printed));
+    command_output_free(&output);
+    VEC(const char *) lines = {0};
+    for (const char *line; (line = strtok_r(rest, "\n", &rest)) && !starts_with(line, "PLEASE ");)
+        if (!strstr(line, "input.ll"))
+            VEC_PUSH_IN(arena, &lines, line);
+    const char *words = "";
+    for (size_t i = lines.count - MIN_OF(lines.count, MOST_QUOTED_MESSAGES); i < lines.count; i++)
+        words = arena_printf(arena, "%s%s\n", words, lines.items[i]);
+    return lines.count > 1 ? words : NULL;
 }
 
 static bool is_what_ran(const Failure *failure, const char *ir)
@@ -131,17 +151,20 @@ void archive_failure(const Archive *archive, const Failure *failure)
     const Subject *subject = archive->subject;
     Prober prober = prober_open(failure, subject);
     const char *shrunk = judgement->shrunk;
-    if (!failure->witness) {
+    /* The harness stays only if a crash needs it, and so does the layout that a triple implies. */
+    if (!failure->witness && shrunk)
+        prefer(&prober, shrunk);
+    if (starts_with(prober.ir.data, "target datalayout") && strstr(prober.ir.data, "= \"amdgcn"))
+        prefer(&prober, strchr(prober.ir.data, '\n') + 1);
+    if (!failure->witness)
         judgement->reason = arena_string(archive->arena, failure->judgement->reason);
-        if (shrunk && !string_equal(shrunk, prober.ir.data))
-            unwrap_crash(&prober, shrunk);
-    }
     /* An optimiser was given no harness, but a target, which its report must keep. */
     const char *ir = shrunk && failure->witness && !failure->job->plain ? shrunk : prober.ir.data;
     WriteUp finding = {.judgement = judgement,
                        .name = archive->name,
                        .subject = subject->text ? subject->text : "own",
                        .command = full_command(&arena, &prober.subject, failure),
+                       .messages = failure->witness ? NULL : last_words(&prober, &arena),
                        .is_wrapped = failure->witness && !is_what_ran(failure, ir)};
     const char *header = run_line(&arena, finding.command);
     finding.ir_file =

@@ -7,13 +7,9 @@
 #include "frontend/verify/blame/bisect.h"
 
 #include "frontend/verify/blame/change.h"
-#include "frontend/verify/blame/pipeline.h"
-#include "frontend/verify/compiler/process.h"
+#include "frontend/verify/blame/crashed_pass.h"
 
 #include <string.h>
-
-#define SELECTION "isel"
-#define RUN_ALL "-opt-bisect-limit=100000000"
 
 enum { MOST_LIMITS_TRIED = 32 };
 
@@ -26,11 +22,6 @@ typedef struct {
     bool has_gap;    /* IR between those two, or else after the first, could not be run */
     bool same_value; /* IR from the suspect on gives the very result that the code does */
 } Search;
-
-static const char *name_of(const PassRun *run)
-{
-    return run->level == LEVEL_SELECTION ? SELECTION : run->name;
-}
 
 /* The last run that left the same kind of listing. */
 static const PassRun *run_before(const Search *s, const PassRun *run)
@@ -52,7 +43,7 @@ static const char *change_of(Search *s, const PassRun *run)
 
 static GuiltyPass accuse(Search *s, const PassRun *run, bool is_certain, const char *evidence)
 {
-    return (GuiltyPass){arena_string(s->arena, name_of(run)), is_certain, evidence,
+    return (GuiltyPass){arena_string(s->arena, pass_name(run)), is_certain, evidence,
                         change_of(s, run)};
 }
 
@@ -270,23 +261,6 @@ static GuiltyPass blame_by_limit(Search *s)
     return accuse_selection(s, exposer);
 }
 
-/* Returns why the passes are not known, or NULL. */
-static const char *trace(Search *s, const char *banners, CommandOutput *output)
-{
-    Probe probe = probe_command(
-        s->prober, (const char *[]){RUN_ALL, banners, "-print-module-scope", NULL}, output);
-    s->pipeline = pipeline_parse(&s->scratch, text_string(&output->printed));
-    if (!s->pipeline.runs.count)
-        return arena_printf(s->arena, "the command lists no passes when it is given %s", banners);
-    if (probe == PROBE_RIGHT)
-        return "the failure goes away when the command is asked to list its passes";
-    if (output->printed.length >= MOST_PRINTED_BYTES)
-        return "the passes print too much to read; with --save the function is shrunk first";
-    if (!probe_failed(probe) && s->prober->failure->witness)
-        return arena_printf(s->arena, "the result cannot be judged with %s", banners);
-    return NULL;
-}
-
 static GuiltyPass blame_mismatch(Search *s)
 {
     const Failure *failure = s->prober->failure;
@@ -300,42 +274,16 @@ static GuiltyPass blame_mismatch(Search *s)
     return blame_by_limit(s);
 }
 
-/* The last banner may not be the crashed pass's, as analyses and the printer have none. */
-static GuiltyPass blame_crash(Search *s, const char *printed)
-{
-    const PassRun *last = &VEC_LAST(&s->pipeline.runs);
-    const char *frame = NULL;
-    for (const char *at = printed; (at = strstr(at, ".\tRunning pass ")); at++)
-        frame = at + strlen(".\tRunning pass ") + 1;
-    if (!frame)
-        return (GuiltyPass){arena_string(s->arena, name_of(last)), false,
-                            "it is the last pass that was seen to start", NULL};
-    const char *title = arena_substring(s->arena, frame, strcspn(frame, "'\"<\n"));
-    bool is_last = string_equal(title, last->title) || string_equal(title, last->name);
-    /* Selection is given IR, so its banner stands before IR. */
-    bool selects =
-        string_equal(last->name, "amdgpu-isel") || string_equal(last->name, "irtranslator");
-    return (GuiltyPass){
-        !is_last  ? title
-        : selects ? SELECTION
-                  : arena_string(s->arena, name_of(last)),
-        true,
-        arena_printf(s->arena,
-                     "the crash is in '%s', though an earlier pass may have given it "
-                     "bad input",
-                     title),
-        NULL};
-}
-
 GuiltyPass blame_pass(const Prober *prober, Arena *arena)
 {
+    if (!prober->failure->witness)
+        return blame_crash(prober, arena);
     Search s = {.prober = prober, .arena = arena};
     CommandOutput output = {0};
-    bool is_crash = !prober->failure->witness;
-    const char *obstacle = trace(&s, is_crash ? "-print-before-all" : "-print-after-all", &output);
-    GuiltyPass blame = obstacle   ? (GuiltyPass){.evidence = obstacle}
-                       : is_crash ? blame_crash(&s, text_string(&output.printed))
-                                  : blame_mismatch(&s);
+    const char *obstacle =
+        probe_passes(prober, "-print-after-all", &s.scratch, &s.pipeline, &output);
+    GuiltyPass blame =
+        obstacle ? (GuiltyPass){.evidence = arena_string(arena, obstacle)} : blame_mismatch(&s);
     command_output_free(&output);
     arena_free(&s.scratch);
     return blame;

@@ -45,12 +45,16 @@ static void read_numbered(Reader *r, char *line)
     r->awaits_banner = true;
 }
 
+static bool starts_selection(const char *name)
+{
+    return string_equal(name, "amdgpu-isel") || string_equal(name, "irtranslator");
+}
+
 static PassLevel level_of(const Reader *r, const char *name, bool is_machine)
 {
     if (!is_machine)
         return LEVEL_IR;
-    bool selects = string_equal(name, "amdgpu-isel") || string_equal(name, "irtranslator");
-    return selects || r->level == LEVEL_IR ? LEVEL_SELECTION : r->level;
+    return starts_selection(name) || r->level == LEVEL_IR ? LEVEL_SELECTION : r->level;
 }
 
 /* "After TITLE (NAME) ***" from the code generator, and "After TITLE on f ***" from the optimiser,
@@ -110,4 +114,10 @@ const PassRun *pipeline_find(const Pipeline *pipeline, unsigned number)
         if (number && run->number == number)
             return run;
     return NULL;
+}
+
+const char *pass_name(const PassRun *run)
+{
+    /* Before it runs, the first pass of selection has IR under its banner. */
+    return run->level == LEVEL_SELECTION || starts_selection(run->name) ? SELECTION : run->name;
 }

@@ -4,6 +4,8 @@
 
 #include "core/vec.h"
 
+#define SELECTION "isel"
+
 typedef enum { LEVEL_IR, LEVEL_SELECTION, LEVEL_MACHINE } PassLevel;
 
 typedef struct {
@@ -22,5 +24,6 @@ typedef struct {
 /* All of it lives in `arena`. */
 Pipeline pipeline_parse(Arena *arena, const char *printed);
 const PassRun *pipeline_find(const Pipeline *pipeline, unsigned number); /* NULL if absent */
+const char *pass_name(const PassRun *run); /* SELECTION for each pass of selection */
 
 #endif

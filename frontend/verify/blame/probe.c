@@ -2,6 +2,7 @@
 
 #include "frontend/lower/lower.h"
 #include "frontend/verify/blame/crash.h"
+#include "frontend/verify/compiler/process.h"
 #include "isa/asm/load.h"
 
 #include <string.h>
@@ -174,4 +175,22 @@ Probe probe_command(const Prober *prober, const char *const *options, CommandOut
     command_output_free(&unwanted);
     arena_free(&arena);
     return probe;
+}
+
+const char *probe_passes(const Prober *prober, const char *banners, Arena *arena,
+                         Pipeline *pipeline, CommandOutput *output)
+{
+    const char *const options[] = {"-opt-bisect-limit=100000000", banners, "-print-module-scope",
+                                   NULL};
+    Probe probe = probe_command(prober, options, output);
+    *pipeline = pipeline_parse(arena, text_string(&output->printed));
+    if (!pipeline->runs.count)
+        return arena_printf(arena, "the command lists no passes when it is given %s", banners);
+    if (probe == PROBE_RIGHT)
+        return "the failure goes away when the command is asked to list its passes";
+    if (output->printed.length >= MOST_PRINTED_BYTES)
+        return "the passes print too much to read; with --save the function is shrunk first";
+    if (!probe_failed(probe) && prober->failure->witness)
+        return arena_printf(arena, "the result cannot be judged with %s", banners);
+    return NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef FRONTEND_VERIFY_BLAME_PROBE_H
 #define FRONTEND_VERIFY_BLAME_PROBE_H
 
+#include "frontend/verify/blame/pipeline.h"
 #include "frontend/verify/compiler/subject.h"
 #include "frontend/verify/mismatch/failure.h"
 
@@ -29,6 +30,10 @@ void prober_close(Prober *prober);
 /* Runs the command with more of LLVM's options, a list that ends with NULL. `output` may be NULL;
  * otherwise free it. */
 Probe probe_command(const Prober *prober, const char *const *options, CommandOutput *output);
+/* Runs it with -print-after-all or -print-before-all. Returns why the passes are not known, or
+ * NULL. That and the pipeline live in `arena`. */
+const char *probe_passes(const Prober *prober, const char *banners, Arena *arena,
+                         Pipeline *pipeline, CommandOutput *output);
 /* A version of the module, in the interpreter or compiled by gcnsim. */
 Probe probe_interpreted(const Prober *prober, const char *ir);
 Probe probe_own_code(const Prober *prober, const char *ir);

@@ -183,7 +183,9 @@ void write_up(const WriteUp *finding, Text *out)
     if (judgement->mismatch)
         add_result(finding, out);
     else
-        add_block(out, "text", without_addresses(&arena, judgement->reason));
+        add_block(
+            out, "text",
+            without_addresses(&arena, finding->messages ? finding->messages : judgement->reason));
     if (judgement->blame)
         add_blame(judgement->blame, out);
     if (finding->releases.count)

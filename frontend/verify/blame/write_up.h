@@ -13,6 +13,7 @@ typedef struct {
     bool is_wrapped;      /* what ran is NAME.ll, which adds a harness to that IR */
     const char *assembly; /* that the mismatch's places count lines of, or NULL */
     const char *other_ir; /* the function as it is under test, or NULL */
+    const char *messages; /* of a crash, if there is more than its reason; else NULL */
     Releases releases;
 } WriteUp;
 

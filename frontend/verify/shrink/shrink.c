@@ -185,6 +185,16 @@ static void reduce(Shrinker *s)
     }
 }
 
+/* Releases before LLVM 19 need them declared. This makes the text longer, so it comes last. */
+static void declare_intrinsics(Shrinker *s)
+{
+    IrModule *module = ir_clone_module(s->best);
+    FOR_EACH(function, &module->functions)
+        (*function)->implicit = false;
+    s->best_count++;
+    try_as_it_is(s, module);
+}
+
 /* Numbers would change with every edit. Arguments get the names that their inputs have. */
 static void name_values(IrFunction *function)
 {
@@ -217,6 +227,7 @@ unsigned shrink(const char *text, const ShrinkRequest *request, Text *out)
         /* A promise may have been all that kept an instruction there. */
         while (remove_all_details(&s))
             reduce(&s);
+        declare_intrinsics(&s);
     }
     text_add(out, text_string(&s.best_text));
     text_free(&s.best_text);
