@@ -31,9 +31,10 @@ void check_print_kinds(unsigned kinds, Text *out);
 typedef struct {
     unsigned kinds; /* the checkers whose faults it is free of; no others run */
     bool uses_unset, has_unbounded_stack, stores_atomically_to_lds;
-    bool sets_wave_state; /* EXEC, MODE or inactive lanes */
-    bool fences_barriers; /* each has the fences that order global memory within a workgroup */
-    uint64_t callee;      /* the function whose calls CHECK_CALLS is about */
+    bool sets_wave_state;  /* EXEC, MODE or inactive lanes */
+    bool fences_barriers;  /* each has the fences that order global memory within a workgroup */
+    bool has_narrow_loads; /* which a compiler may widen to a dword */
+    uint64_t callee;       /* the function whose calls CHECK_CALLS is about */
     /* Of a byte of global memory. */
     bool (*loads)(const void *self, uint64_t address);
     bool (*stores_atomically)(const void *self, uint64_t address);

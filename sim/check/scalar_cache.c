@@ -59,6 +59,18 @@ static bool is_visible(const Watch *watch, const Access *access, const Writes *w
     return saved && writes->time <= saved->number;
 }
 
+/* A widened load may be there only for other bytes of the dword, which are not stale. */
+static bool may_be_unused(const SourceBehaviour *source, uint64_t line, uint64_t stale,
+                          unsigned byte)
+{
+    if (!source->loads(source->self, line + byte))
+        return true;
+    FOR_EACH_BIT(other, source->has_narrow_loads ? UINT64_C(0xf) << (byte & ~3U) & ~stale : 0)
+        if (source->loads(source->self, line + other))
+            return true;
+    return false;
+}
+
 static void check_load(const Watch *watch, const Access *access, uint64_t line, uint64_t bytes)
 {
     const Writes *writes = find_writes(watch->self, !access->scalar, line);
@@ -67,7 +79,7 @@ static void check_load(const Watch *watch, const Access *access, uint64_t line, 
         return;
     const SourceBehaviour *source = watch->source;
     FOR_EACH_BIT(byte, writes->bytes & bytes) {
-        if (!source || source->loads(source->self, line + byte)) {
+        if (!source || !may_be_unused(source, line, writes->bytes, (unsigned)byte)) {
             report_stale(watch, access, writes, line + byte);
             return;
         }

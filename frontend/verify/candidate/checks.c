@@ -82,6 +82,7 @@ Checks *checks_create(const Program *program, const Harness *harness)
         .has_unbounded_stack = checks->traits.has_unbounded_stack,
         .stores_atomically_to_lds = checks->traits.stores_atomically_to_lds,
         .sets_wave_state = checks->traits.sets_wave_state,
+        .has_narrow_loads = checks->traits.has_narrow_loads,
         .fences_barriers = !checks->traits.has_bare_barrier,
         .callee = symbol ? symbol->address : 0,
         .loads = loads,

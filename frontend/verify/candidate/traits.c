@@ -130,6 +130,7 @@ static void note_inst(Walk *walk, const IrInst *inst)
         traits->uses_undefined |= leaves_undefined(inst, i);
     traits->writes_volatile |=
         (inst->op == IR_STORE || inst->op == IR_ATOMICRMW) && inst->flags & IR_VOLATILE;
+    traits->has_narrow_loads |= inst->op == IR_LOAD && inst->type->store_size % sizeof(uint32_t);
     if (inst->op == IR_CALL)
         note_call(walk, inst);
     else if (inst->op == IR_SHUFFLEVECTOR)

@@ -12,6 +12,7 @@ typedef struct {
     bool stores_atomically_to_lds; /* whose code looks like any other store */
     bool has_bare_barrier;         /* without the fences that order global memory */
     bool asks_for_scalar_loads;
+    bool has_narrow_loads; /* that are not of whole dwords */
     bool writes_volatile;
 } Traits;
 

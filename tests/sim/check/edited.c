@@ -101,7 +101,8 @@ static const char *const modules[] = {
     "tests/sim/check/compiled/callee_gfx.ll",  "tests/sim/check/compiled/callee_own.ll",
     "tests/sim/check/compiled/handover.ll",    "tests/sim/check/compiled/counter.ll",
     "tests/sim/check/compiled/open_result.ll", "tests/sim/check/compiled/volatile.ll",
-    "tests/sim/check/compiled/neighbours.ll",  "tests/sim/check/compiled/callee_wave32.ll"};
+    "tests/sim/check/compiled/neighbours.ll",  "tests/sim/check/compiled/callee_wave32.ll",
+    "tests/sim/check/compiled/widened.ll"};
 
 TEST_ROWS(a_fault_that_the_ir_lacks_is_a_mismatch, COUNT_OF(modules))
 {
