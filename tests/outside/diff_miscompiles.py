@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Known miscompiles of released llc versions: caught with the known input and without it."""
+"""Known miscompiles of released llc versions: caught, and laid to the right pass."""
 import csv
 import json
 import subprocess
@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import Any
 
 FOLDERS = [Path("../shared/miscompiles"), Path("../shared/miscompiles-newer")]
+PASSES = {"sdwa-ashr16-zext": "si-peephole-sdwa", "dpp-subrev": "gcn-dpp-combine",
+          "sdiv64-narrow-min": "amdgpu-codegenprepare", "urem24-overshoot": "amdgpu-codegenprepare",
+          "wmma-sunk": "machine-sink"}  # The others are in selection.
 
 
 def judge(file: str, command: str, *options: str) -> dict[str, Any]:
@@ -20,13 +23,16 @@ def judge(file: str, command: str, *options: str) -> dict[str, Any]:
 def faults(row: dict[str, str]) -> list[str]:
     words = row["input"].split(",")
     known = ["--buf", f"in=u32:{64 * len(words)}:" + ",".join(f"0x{word}" for word in words)]
-    runs = [("bad", known, "mismatch"), *(("bad", ["--seed", seed], "mismatch") for seed in "123")]
+    runs = [("bad", [*known, "--bisect"], "mismatch"),
+            *(("bad", ["--seed", seed], "mismatch") for seed in "123")]
     if row["good"] != "-":
         runs += [("good", known, "match"), ("good", [], "match")]
     found = []
     for command, options, wanted in runs:
         result = judge(row["file"], row[command], *options)
-        if result["verdict"] != wanted:
+        named = result.get("mismatch", {}).get("pass")
+        if result["verdict"] != wanted or (
+                "--bisect" in options and named != PASSES.get(row["name"], "isel")):
             found.append(f"{row['name']}, {command} command, {' '.join(options)}: {result}")
     return found
 

@@ -6,6 +6,7 @@
  */
 #include "frontend/verify/blame/bisect.h"
 
+#include "core/map.h"
 #include "frontend/verify/blame/change.h"
 #include "frontend/verify/blame/crashed_pass.h"
 
@@ -152,21 +153,48 @@ static GuiltyPass accuse_selection(Search *s, const PassRun *exposer)
                         arena_printf(s->arena, "%s; %s", what_is_cleared(s), rest), NULL};
 }
 
+static size_t count_words(const char *text, const char *word)
+{
+    size_t count = 0;
+    for (; (text = strcasestr(text, word)); text++)
+        count++;
+    return count;
+}
+
+static bool adds_opcode(const Search *s, const PassRun *run, const char *opcode)
+{
+    const PassRun *before = run_before(s, run);
+    return before && run->dump &&
+           count_words(run->dump, opcode) > count_words(before->dump, opcode);
+}
+
 /* Whether the pass wrote an instruction like the one that computed the wrong value. */
-static bool wrote_producer(Search *s, const char *change)
+static bool wrote_producer(Search *s, const PassRun *run)
 {
     const char *producer = s->prober->failure->judgement->mismatch->producer.text;
-    if (!producer || !change)
+    if (!producer)
         return false;
     char *opcode = arena_substring(&s->scratch, producer, strcspn(producer, " "));
     if (ends_with(opcode, "_e32") || ends_with(opcode, "_e64"))
         opcode[strlen(opcode) - strlen("_e32")] = '\0';
-    long balance = 0;
-    char *rest = arena_string(&s->scratch, change);
-    for (const char *line; (line = strtok_r(rest, "\n", &rest));)
-        if (strcasestr(line, opcode))
-            balance += *line == '+' ? 1 : -1;
-    return balance > 0;
+    return adds_opcode(s, run, opcode);
+}
+
+/* Whether it made an arithmetic instruction, and did not just move or remove some. */
+static bool rewrites(Search *s, const PassRun *run)
+{
+    NameMap seen = {0};
+    bool is_new = false;
+    for (const char *at = run->dump; at && !is_new && (at = strstr(at, " = ")); at++) {
+        const char *opcode = at + strcspn(at, "VS\n");
+        size_t length = strcspn(opcode, " \n");
+        if (length < strlen("V_X") || opcode[1] != '_' || name_map_get(&seen, opcode, length))
+            continue;
+        name_map_put(&seen, opcode, length, s);
+        is_new = adds_opcode(s, run, arena_substring(&s->scratch, opcode, length));
+    }
+    name_map_free(&seen);
+    return is_new;
 }
 
 static bool comes_before(const Search *s, const PassRun *run, const char *name)
@@ -193,8 +221,10 @@ static GuiltyPass accuse_machine_pass(Search *s, const PassRun *run, Boundary bo
     const char *option = arena_printf(&s->scratch, "-opt-disable=%s", run->name);
     Probe without = probe_command(s->prober, (const char *[]){option, NULL}, NULL);
     GuiltyPass blame = accuse(s, run, false, NULL);
-    bool wrote = wrote_producer(s, blame.change), needs_allocator = other_allocator_cures(s, run);
-    blame.is_certain = boundary.same_value && (wrote || without == PROBE_RIGHT) && !needs_allocator;
+    bool wrote = wrote_producer(s, run), needs_allocator = other_allocator_cures(s, run);
+    bool only_moves = !wrote && !rewrites(s, run);
+    blame.is_certain =
+        boundary.same_value && (wrote || without == PROBE_RIGHT) && !only_moves && !needs_allocator;
     blame.evidence = arena_printf(
         s->arena, "the code is right with -opt-bisect-limit=%ld and wrong%s with %ld%s%s%s",
         boundary.right, boundary.same_value ? "" : ", in another way,", boundary.wrong,
@@ -202,7 +232,10 @@ static GuiltyPass accuse_machine_pass(Search *s, const PassRun *run, Boundary bo
         without == PROBE_RIGHT  ? "; skipping this pass alone cures it"
         : probe_failed(without) ? "; skipping this pass alone does not cure it"
                                 : "",
-        needs_allocator ? "; another register allocator cures it, so the fault may be there" : "");
+        needs_allocator ? "; another register allocator cures it, so the fault may be there"
+        : only_moves    ? "; it makes no new instruction, and may only expose a later pass that "
+                          "cannot be skipped"
+                        : "");
     return blame;
 }
 
@@ -225,6 +258,30 @@ static const PassRun *responsible_pass(const Search *s, const PassRun *exposer)
             return run;
     }
     return NULL;
+}
+
+/* The first pass to attach metadata that the IR was not given with; NULL if there is none. */
+static const PassRun *first_to_attach(const Search *s, const char *metadata)
+{
+    FOR_EACH(run, &s->pipeline.runs)
+        if (run->level == LEVEL_IR && run->dump && strstr(run->dump, metadata))
+            return strstr(text_string(&s->prober->ir), metadata) ? NULL : run;
+    return NULL;
+}
+
+/* The interpreter does not check these promises, so IR that makes a false one seems right. */
+static GuiltyPass blame_promise(Search *s)
+{
+    const PassRun *run = first_to_attach(s, "!amdgpu.noclobber");
+    if (run && string_equal(s->prober->failure->judgement->mismatch->kind, "scalar-cache"))
+        return accuse(s, run, false, "this pass says which loads no store can reach");
+    run = first_to_attach(s, "!alias.scope");
+    const char *const options[] = {"-enable-scoped-noalias=false", NULL};
+    if (run && probe_command(s->prober, options, NULL) == PROBE_RIGHT)
+        return accuse(s, run, false,
+                      "this pass adds alias scopes, and the result is right with "
+                      "-enable-scoped-noalias=false");
+    return (GuiltyPass){0};
 }
 
 static GuiltyPass blame_by_limit(Search *s)
@@ -271,7 +328,8 @@ static GuiltyPass blame_mismatch(Search *s)
         return accuse_suspect(s, true);
     if (s->suspect && s->same_value)
         return accuse_suspect(s, false);
-    return blame_by_limit(s);
+    GuiltyPass promiser = s->suspect ? (GuiltyPass){0} : blame_promise(s);
+    return promiser.pass ? promiser : blame_by_limit(s);
 }
 
 GuiltyPass blame_pass(const Prober *prober, Arena *arena)

@@ -13,6 +13,7 @@ typedef struct {
     Arena *arena;
     Pipeline pipeline;
     PassLevel level;
+    bool lists_results;    /* so a dump before a pass is a fuller one of the last result */
     bool awaits_banner;    /* the last run is known only from its numbered line */
     const char *dump_from; /* where the dump of the last run starts, or NULL */
 } Reader;
@@ -33,6 +34,11 @@ static void end_dump(Reader *r, const char *end)
     r->dump_from = NULL;
 }
 
+static bool is_called(const PassRun *run, const char *name)
+{
+    return string_equal(run->name, name) || starts_with(run->title, name);
+}
+
 /* "12) NAME on function (f)" */
 static void read_numbered(Reader *r, char *line)
 {
@@ -40,8 +46,14 @@ static void read_numbered(Reader *r, char *line)
     unsigned number = (unsigned)strtoul(line, &name, 10);
     name += strspn(name, ") ");
     cut_at(name, " on ");
-    VEC_PUSH_IN(r->arena, &r->pipeline.runs, (PassRun){name, name, number, r->level, NULL});
     r->pipeline.last_number = MAX_OF(r->pipeline.last_number, number);
+    /* The code generator numbers a pass after the banner that comes before it. */
+    PassRun *last = r->pipeline.runs.count ? &VEC_LAST(&r->pipeline.runs) : NULL;
+    if (last && !r->lists_results && !last->number && is_called(last, name)) {
+        last->number = number;
+        return;
+    }
+    VEC_PUSH_IN(r->arena, &r->pipeline.runs, (PassRun){name, name, number, r->level, NULL});
     r->awaits_banner = true;
 }
 
@@ -97,7 +109,11 @@ Pipeline pipeline_parse(Arena *arena, const char *printed)
             end_dump(&r, line);
             read_numbered(&r,
                           arena_substring(arena, line, (size_t)(end - line)) + strlen(NUMBERED));
+        } else if (r.lists_results && starts_with(banner, BANNER "Before ")) {
+            end_dump(&r, line);
+            r.dump_from = next;
         } else if (starts_with(banner, BANNER)) {
+            r.lists_results = starts_with(banner, BANNER "After ");
             end_dump(&r, line);
             read_banner(&r, arena_substring(arena, banner, (size_t)(end - banner)) + strlen(BANNER),
                         *line == '#' || starts_with(next, "# Machine code"));
@@ -105,6 +121,13 @@ Pipeline pipeline_parse(Arena *arena, const char *printed)
         }
     }
     end_dump(&r, line);
+    /* A pass over regions prints each alone. */
+    for (size_t i = 1; i < r.pipeline.runs.count; i++) {
+        PassRun *run = &r.pipeline.runs.items[i - 1];
+        if (run->level == LEVEL_IR && run->dump && !strstr(run->dump, "define ") &&
+            string_equal(run->name, run[1].name))
+            run->dump = NULL;
+    }
     return r.pipeline;
 }
 

@@ -180,8 +180,9 @@ Probe probe_command(const Prober *prober, const char *const *options, CommandOut
 const char *probe_passes(const Prober *prober, const char *banners, Arena *arena,
                          Pipeline *pipeline, CommandOutput *output)
 {
+    /* The structuriser prints only regions, so the module is taken from before the next pass. */
     const char *const options[] = {"-opt-bisect-limit=100000000", banners, "-print-module-scope",
-                                   NULL};
+                                   "-print-before=amdgpu-annotate-uniform", NULL};
     Probe probe = probe_command(prober, options, output);
     *pipeline = pipeline_parse(arena, text_string(&output->printed));
     if (!pipeline->runs.count)

@@ -99,6 +99,8 @@ static void trim_function(Trimmer *t, IrFunction *function, bool is_entry)
     for (uint32_t i = 0; i < function->argument_count; i++)
         trim_attrs(t, &function->argument_attrs[i],
                    passing | (function->argument_attrs[i].type ? PASSING_FLAGS : 0), false);
+    if (function->block_count == 1)
+        trim_text(t, &function->first->name);
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INST(inst, block)
             trim_instruction(t, inst);

@@ -41,6 +41,29 @@ TEST(the_optimiser_numbers_a_pass_under_another_name_than_its_banner)
     arena_free(&arena);
 }
 
+TEST(a_banner_before_a_pass_comes_before_its_number)
+{
+    Arena arena = {0};
+    Pipeline pipeline =
+        pipeline_parse(&arena, "*** IR Dump Before DAG Selection (amdgpu-isel) ***\n"
+                               "BISECT: running pass (21) DAG Selection on f\n");
+    ck_assert_uint_eq(pipeline.runs.count, 1);
+    ck_assert_str_eq(pass_name(pipeline_find(&pipeline, 21)), "isel");
+    arena_free(&arena);
+}
+
+TEST(a_pass_over_regions_takes_its_module_from_before_the_next)
+{
+    Arena arena = {0};
+    Pipeline pipeline = pipeline_parse(&arena, "*** IR Dump After S (structurizecfg) ***\ninner:\n"
+                                               "*** IR Dump After S (structurizecfg) ***\nouter:\n"
+                                               "*** IR Dump Before A (annotate) ***\ndefine f\n");
+    ck_assert_uint_eq(pipeline.runs.count, 2);
+    ck_assert_ptr_null(pipeline.runs.items[0].dump);
+    ck_assert_str_eq(pipeline.runs.items[1].dump, "define f\n");
+    arena_free(&arena);
+}
+
 TEST(a_change_leaves_out_comments_and_slot_indices)
 {
     Arena arena = {0};
