@@ -232,3 +232,35 @@ done:
   store i32 %value, ptr addrspace(1) %mine
   ret void
 }
+
+define i32 @subtract_neighbour(i32 %x) {
+  %other = call i32 @llvm.amdgcn.update.dpp.i32(i32 0, i32 %x, i32 177, i32 15, i32 15, i1 true)
+  %r = sub i32 %x, %other
+  ret i32 %r
+}
+
+define i64 @sdiv_64_narrowed(i32 %a, i32 %b) {
+  %x = sext i32 %a to i64
+  %y = sext i32 %b to i64
+  %r = sdiv i64 %x, %y
+  ret i64 %r
+}
+
+define i32 @wrapping_index(i32 %i) {
+  %array = alloca [2 x i32], addrspace(5)
+  store <2 x i32> <i32 5, i32 6>, ptr addrspace(5) %array, align 4
+  %far = or i32 %i, 1073741824
+  %slot = getelementptr i32, ptr addrspace(5) %array, i32 %far
+  store i32 7, ptr addrspace(5) %slot
+  %r = load i32, ptr addrspace(5) %array
+  ret i32 %r
+}
+
+define float @median_of_nan(float %a, float %y, float %z) {
+  %x = fadd float %a, 1.0
+  %low = call nnan float @llvm.minnum.f32(float %y, float %z)
+  %high = call nnan float @llvm.maxnum.f32(float %y, float %z)
+  %cut = call float @llvm.minnum.f32(float %high, float %x)
+  %r = call nnan float @llvm.maxnum.f32(float %low, float %cut)
+  ret float %r
+}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 EXAMPLES = [("llvm_bugs.ll", "gfx900", "llc-22"), ("llvm_bugs_gfx6.ll", "gfx600", "llc-22"),
             ("llvm_bugs_gfx950.ll", "gfx950", "llc-22"),
+            ("llvm_bugs_gfx1100.ll", "gfx1100", "llc-22"), ("llvm_crashes.ll", "gfx900", "llc-22"),
             ("llvm_bugs_gfx1200.ll", "gfx1200", "llc-22"),
             ("llvm_bugs_gisel.ll", "gfx900", "llc-22 -global-isel")]
 
@@ -31,7 +32,8 @@ def main() -> int:
         file = Path("docs/examples", file_name)
         names = examples_in(file)
         count += len(names)
-        for against, wanted in ((llc, "mismatch"), ("own", "match")):
+        failure = "error" if "crashes" in file_name else "mismatch"
+        for against, wanted in ((llc, failure), ("own", "match")):
             found = verdicts(file, mcpu, against)
             faults += [f"{name} against {against}: {found.get(name)}, not {wanted}"
                        for name in names if found.get(name) != wanted]
