@@ -34,6 +34,9 @@ typedef struct Interp Interp;
  * the function names none. */
 InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function,
                               const Target *target);
+/* The same, to be compared with other IR. What is only tolerated of a back end is then left out. */
+InterpProgram *interp_prepare_against_ir(const IrModule *module, const IrFunction *function,
+                                         const Target *target);
 void interp_program_free(InterpProgram *program);
 /* Names the first thing in the program that the interpreter lacks, or is NULL. A run fails only if
  * it gets there. `where` may be NULL. */

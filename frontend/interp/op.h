@@ -20,6 +20,7 @@ enum { NO_CELL = 0, MAX_OPERANDS = 4, CELL_BITS = 64 };
 
 /* Further to IrFlag. */
 enum {
+    OP_LIBRARY = 1 << 22,        /* as exact as a C library's function, whatever a GPU would give */
     OP_STARTS_DEAD = 1 << 23,    /* an alloca that waits for llvm.lifetime.start */
     OP_EDGE_IS_POISON = 1 << 24, /* ctlz of zero, abs of the least integer */
     OP_KEEPS_PARTS = 1 << 25,    /* poison in some bits leaves the others as they are */

@@ -87,7 +87,8 @@ struct InterpProgram {
     Signature signature;
     uint32_t argument_bytes, result_bytes;
     unsigned code_object_version;
-    uint32_t fast_math;      /* the flags that any of its operations has */
+    bool against_ir;
+    uint32_t fast_math;      /* the flags that any of its operations has, and OP_LIBRARY */
     bool polls;              /* it has a volatile or atomic read, so it may wait for others */
     IntMap awaited_loads;    /* the atomic loads of loops that do nothing but wait, by address */
     bool reads_runtime;      /* the hidden arguments, the dispatch packet or the queue */

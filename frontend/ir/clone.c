@@ -49,7 +49,7 @@ static const IrType *copy_type(Cloner *c, const IrType *type)
     switch (type->kind) {
     case IR_TYPE_INT: return ir_int_type(c->to, type->bits);
     case IR_TYPE_POINTER: return ir_pointer_type(c->to, type->space, element);
-    case IR_TYPE_VECTOR: return ir_vector_type(c->to, element, type->count);
+    case IR_TYPE_VECTOR: return ir_vector_like(c->to, type, element, type->count);
     case IR_TYPE_ARRAY: return ir_array_type(c->to, element, type->count);
     case IR_TYPE_STRUCT:
         return type->name ? ir_named_type(c->to, type->name)

@@ -34,7 +34,8 @@ unsigned ir_intrinsic_traits(IrIntrinsic intrinsic)
 /* LLVM takes any suffix, but it also knows all the longer names that one might belong to. */
 static bool looks_like_types(const char *suffix)
 {
-    static const char *const words[] = {".bf16", ".s_", ".sl_", ".half", ".float", ".double", ".ptr"};
+    static const char *const words[] = {".bf16",  ".s_",     ".sl_", ".half",
+                                        ".float", ".double", ".ptr", ".nxv"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (starts_with(suffix, words[i]))
             return true;
@@ -122,7 +123,8 @@ bool ir_intrinsic_accepts(IrIntrinsic intrinsic, const IrType *function_type)
     if (!ir_packed_accepts(intrinsic, function_type))
         return false;
     bool lanewise = !table[intrinsic].traits && strchr("IF", signature[0]);
-    return !lanewise || !named[1] || ir_length(named[0]) == ir_length(named[1]);
+    bool shares_exponent = intrinsic == IN_POWI && !ir_is_vector(named[1]);
+    return !lanewise || shares_exponent || !named[1] || ir_length(named[0]) == ir_length(named[1]);
 }
 
 void ir_mangle_intrinsic(Text *out, IrIntrinsic intrinsic, const IrType *function_type)

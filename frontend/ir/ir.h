@@ -346,7 +346,8 @@ struct IrModule {
 
 /* NULL after any error. */
 IrModule *ir_parse(const Source *source, Diag *diag);
-/* A bad function or variable is only marked `broken`. NULL if the fault is in neither. */
+/* A bad function or variable is only marked `broken`. NULL if the fault is in neither.
+ * Scalable vectors, which nothing here compiles, are read too. */
 IrModule *ir_parse_tolerant(const Source *source, Diag *diag);
 bool ir_verify_function(IrFunction *function, Diag *diag); /* call ir_refresh first */
 void ir_module_free(IrModule *module);

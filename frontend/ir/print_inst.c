@@ -32,6 +32,11 @@ static void print_list(IrPrinter *p, IrValue *const *values, uint32_t count)
 
 static void print_mask(IrPrinter *p, const IrValue *shuffle)
 {
+    if (shuffle->type->scalable) {
+        text_printf(p->out, ", <vscale x %u x i32> %s", shuffle->index_count / IR_VSCALE,
+                    shuffle->indices[0] < 0 ? "poison" : "zeroinitializer");
+        return;
+    }
     text_printf(p->out, ", <%u x i32> ", shuffle->index_count);
     for (uint32_t i = 0; i < shuffle->index_count; i++) {
         text_add(p->out, i ? ", i32 " : "<i32 ");

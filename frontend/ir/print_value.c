@@ -154,6 +154,12 @@ static void print_aggregate(IrPrinter *p, const IrValue *value)
     const IrType *type = value->type;
     if (print_as_string(p->out, value))
         return;
+    if (ir_is_vector(type) && type->scalable) {
+        text_add(p->out, "splat (");
+        print_typed(p, value->operands[0]);
+        text_add_char(p->out, ')');
+        return;
+    }
     bool is_array = type->kind == IR_TYPE_ARRAY;
     text_add(p->out, ir_is_vector(type) ? "<" : is_array ? "[" : type->packed ? "<{ " : "{ ");
     for (uint32_t i = 0; i < value->operand_count; i++) {

@@ -65,6 +65,7 @@ static void inherit(IrType *type, const IrType *part)
 {
     type->depth = MAX_OF(type->depth, part->depth + 1);
     type->has_foreign |= part->has_foreign;
+    type->scalable |= part->scalable;
 }
 
 static void lay_out(IrModule *module, IrType *type)
@@ -111,8 +112,8 @@ static IrType *intern(IrModule *module, IrType model)
 {
     struct {
         uint64_t shape, count, element;
-    } head = {model.kind | model.packed << 4 | model.variadic << 5 | (uint64_t)model.space << 8 |
-                  (uint64_t)model.bits << 32,
+    } head = {model.kind | model.packed << 4 | model.variadic << 5 | model.scalable << 6 |
+                  (uint64_t)model.space << 8 | (uint64_t)model.bits << 32,
               model.count, model.element ? model.element->id + 1 : 0};
     Text tail = {0};
     const char *key = (const char *)&head;
@@ -160,12 +161,19 @@ const IrType *ir_pointer_type(IrModule *module, uint32_t space, const IrType *po
     return intern(module, model);
 }
 
-const IrType *ir_vector_type(IrModule *module, const IrType *element, uint64_t count)
+const IrType *ir_vector_like(IrModule *module, const IrType *model, const IrType *element,
+                             uint64_t count)
 {
     return intern(module, (IrType){.kind = IR_TYPE_VECTOR,
+                                   .scalable = model->scalable,
                                    .bits = (uint32_t)(element->bits * count),
                                    .count = count,
                                    .element = element});
+}
+
+const IrType *ir_vector_type(IrModule *module, const IrType *element, uint64_t count)
+{
+    return ir_vector_like(module, &(IrType){.scalable = false}, element, count);
 }
 
 const IrType *ir_array_type(IrModule *module, const IrType *element, uint64_t count)
@@ -216,7 +224,7 @@ void ir_set_struct_body(IrModule *module, IrType *named, const IrType *const *fi
 
 const IrType *ir_type_like(IrModule *module, const IrType *shape, const IrType *scalar)
 {
-    return ir_is_vector(shape) ? ir_vector_type(module, scalar, shape->count) : scalar;
+    return ir_is_vector(shape) ? ir_vector_like(module, shape, scalar, shape->count) : scalar;
 }
 
 static void print_fields(Text *out, const IrType *type)
@@ -250,7 +258,10 @@ void ir_print_type(Text *out, const IrType *type)
     case IR_TYPE_POINTER: print_pointer(out, type); break;
     case IR_TYPE_VECTOR:
     case IR_TYPE_ARRAY:
-        text_printf(out, "%c%" PRIu64 " x ", ir_is_vector(type) ? '<' : '[', type->count);
+        if (ir_is_vector(type) && type->scalable)
+            text_printf(out, "<vscale x %" PRIu64 " x ", type->count / IR_VSCALE);
+        else
+            text_printf(out, "%c%" PRIu64 " x ", ir_is_vector(type) ? '<' : '[', type->count);
         ir_print_type(out, type->element);
         text_add_char(out, ir_is_vector(type) ? '>' : ']');
         break;
@@ -282,7 +293,10 @@ void ir_mangle_type(Text *out, const IrType *type)
     case IR_TYPE_FLOAT:
     case IR_TYPE_DOUBLE: text_printf(out, "f%u", type->bits); return;
     case IR_TYPE_POINTER: text_printf(out, "p%u", type->space); break;
-    case IR_TYPE_VECTOR: text_printf(out, "v%" PRIu64, type->count); break;
+    case IR_TYPE_VECTOR:
+        text_printf(out, "%sv%" PRIu64, type->scalable ? "nx" : "",
+                    type->count / (type->scalable ? IR_VSCALE : 1));
+        break;
     case IR_TYPE_ARRAY: text_printf(out, "a%" PRIu64, type->count); break;
     case IR_TYPE_STRUCT:
         text_printf(out, "s%s_%s", type->name ? "" : "l", type->name ? type->name : "");

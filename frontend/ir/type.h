@@ -44,6 +44,9 @@ typedef enum {
 } IrTypeKind;
 ASSERT_CONSECUTIVE(IR_TYPE_HALF, IR_TYPE_BFLOAT, IR_TYPE_FLOAT, IR_TYPE_DOUBLE);
 
+/* A scalable vector is taken to have this many times the length that it states. */
+enum { IR_VSCALE = 2 };
+
 struct IrType {
     IrTypeKind kind;
     uint32_t id;    /* dense in the module */
@@ -61,6 +64,7 @@ struct IrType {
     bool sized, packed, variadic;
     bool opaque;      /* a named struct with no body */
     bool has_foreign; /* is or holds an IR_TYPE_FOREIGN */
+    bool scalable;    /* is or holds such a vector */
     const char *name; /* of a named struct (without %), or a foreign type's spelling */
 };
 
@@ -69,6 +73,9 @@ const IrType *ir_int_type(IrModule *module, uint32_t bits);
 /* `pointee` (NULL for i8) counts only in a module of typed pointers. */
 const IrType *ir_pointer_type(IrModule *module, uint32_t space, const IrType *pointee);
 const IrType *ir_vector_type(IrModule *module, const IrType *element, uint64_t count);
+/* Of `count` elements in all, and scalable if `model` is. */
+const IrType *ir_vector_like(IrModule *module, const IrType *model, const IrType *element,
+                             uint64_t count);
 const IrType *ir_array_type(IrModule *module, const IrType *element, uint64_t count);
 const IrType *ir_struct_type(IrModule *module, const IrType *const *fields, size_t count,
                              bool packed);

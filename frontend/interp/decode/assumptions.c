@@ -63,14 +63,14 @@ static Cells not_null(Decoder *d, Cells cells, const IrType *type)
     return within(d, cells, type, (uint64_t[]){1, 0}, 1);
 }
 
-static Cells without_classes(Decoder *d, Cells cells, const IrType *type, uint32_t classes)
+Cells constrain_floats(Decoder *d, Cells cells, const IrType *type, Action action)
 {
-    while (ir_is_aggregate(type) && type->count)
-        type = ir_member_type(type, 0);
+    for (; ir_is_aggregate(type) && type->count; type = ir_member_type(type, 0))
+        for (size_t i = 1; type->kind == IR_TYPE_STRUCT && i < type->count; i++)
+            if (type->fields[i] != type->fields[0])
+                return cells;
     type = ir_scalar(type);
-    return ir_is_float(type) && type->bits <= CELL_BITS
-               ? constrain(d, cells, type, (Action){.rule = &RULE_NOT_CLASS, .number = classes})
-               : cells;
+    return ir_is_float(type) ? constrain(d, cells, type, action) : cells;
 }
 
 static bool is_plain_pointer(const IrType *type)
@@ -140,7 +140,8 @@ Cells apply_attributes(Decoder *d, Cells cells, const IrType *type, const IrAttr
     if (attrs->flags & IR_ATTR_NONNULL)
         cells = not_null(d, cells, type);
     if (attrs->nofpclass)
-        cells = without_classes(d, cells, type, attrs->nofpclass);
+        cells = constrain_floats(d, cells, type,
+                                 (Action){.rule = &RULE_NOT_CLASS, .number = attrs->nofpclass});
     bool aligns_by_type = refers && attrs->flags & IR_ATTR_SRET && !attrs->align;
     cells = aligned(d, cells, type, aligns_by_type ? attrs->type->align : attrs->align);
     if (attrs->flags & IR_ATTR_NOUNDEF)

@@ -57,6 +57,27 @@ bool call_fits(const IrInst *call, const IrFunction *callee)
     return fits && (call->call->convention == callee->convention || ir_is_shader(callee));
 }
 
+static Cells apply_fast_math(Decoder *d, uint32_t flags, Cells cells, const IrType *type)
+{
+    Action action = {.rule = &RULE_FLOAT_FLAGS, .flags = flags & (IR_NNAN | IR_NINF | IR_NSZ)};
+    return action.flags ? constrain_floats(d, cells, type, action) : cells;
+}
+
+/* An argument that the call's flags exclude reaches the callee, but the result is poison. */
+static Cells flagged_result(Decoder *d, const IrInst *call, Cells result)
+{
+    uint32_t excluding = call->flags & (IR_NNAN | IR_NINF);
+    for (uint32_t i = 0; excluding && i < ir_argument_count(call); i++) {
+        const IrValue *argument = call->operands[i];
+        if (!ir_is_float(ir_scalar(argument->type)))
+            continue;
+        Cells tested = apply_fast_math(d, excluding, cells_of(d, argument), argument->type);
+        for (uint32_t j = 0; j < tested.count; j++)
+            result = each_cell(d, run_poison_with, result, tested.ids[j]);
+    }
+    return apply_fast_math(d, call->flags, result, call->type);
+}
+
 static Cells decode_plain_call(Decoder *d, const IrInst *inst, const IrFunction *callee)
 {
     if (callee && callee->global->broken)
@@ -69,14 +90,16 @@ static Cells decode_plain_call(Decoder *d, const IrInst *inst, const IrFunction 
     }
     CellList arguments = {0};
     for (uint32_t i = 0; i < inst->subject_type->count; i++)
-        append_cells(d, &arguments, argument_cells(d, inst, i));
+        append_cells(d, &arguments,
+                     apply_fast_math(d, inst->flags & IR_NSZ, argument_cells(d, inst, i),
+                                     inst->operands[i]->type));
     Call call = {callee ? require_routine(d->program, callee) : NULL, list_cells(arguments),
                  fresh_cells(d, inst->type)};
     CellId pointer =
         callee ? NO_CELL : scalar_operand(d, inst, inst->operand_count - 1).cells.ids[0];
     add_op(d, run_call, 0, pointer, NO_CELL, NO_CELL)->detail =
         arena_copy(d->arena, &call, sizeof call);
-    return call.result;
+    return flagged_result(d, inst, call.result);
 }
 
 /* While it is decoded, its arguments stand for what their attributes leave of them. */

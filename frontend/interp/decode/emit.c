@@ -223,7 +223,7 @@ static InterpOp *emit_action(Decoder *d, Handler *run, Action action, Scalar sha
     op->may_poison = rule->is_poison && (!rule->poison_flags || op->flags & rule->poison_flags) &&
                      !is_safe_shift(d, op);
     set_float_mode(d, op);
-    d->program->fast_math |= op->flags & IR_FAST;
+    d->program->fast_math |= op->flags & (IR_FAST | OP_LIBRARY);
     return op;
 }
 

@@ -43,9 +43,14 @@ static uint32_t flags_of(const Decoder *d, const IrValue *inst, bool on_floats)
 
 Action action_of(const Decoder *d, const IrValue *inst, const Rule *rule)
 {
-    return (Action){.rule = rule,
-                    .flags = flags_of(d, inst, rule->floats != 0),
-                    .ulps = inst->kind == IR_VALUE_INST ? ir_fpmath_ulps(inst) : 0};
+    Action action = {.rule = rule,
+                     .flags = flags_of(d, inst, rule->floats != 0),
+                     .ulps = inst->kind == IR_VALUE_INST ? ir_fpmath_ulps(inst) : 0};
+    if (d->program->against_ir && rule->traits & TRAIT_LIBRARY) {
+        action.flags |= OP_LIBRARY;
+        action.ulps = MAX_OF(action.ulps, (float)LIBRARY_ULPS);
+    }
+    return action;
 }
 
 Cells elementwise(Decoder *d, const IrValue *inst, Action action, const IrType *type)
@@ -169,14 +174,16 @@ static Scalar select_element(Decoder *d, const IrValue *inst, uint32_t index)
     result.cells = choose_cells(d, operand_element(d, inst, 0, index).cells.ids[0], result.cells,
                                 operand_element(d, inst, 2, index).cells);
     uint32_t flags = flags_of(d, inst, true) & (IR_NNAN | IR_NINF | IR_NSZ);
-    for (uint32_t i = 1; i <= 2 && result.format && flags & IR_POISON_FLAGS; i++) {
+    /* The LangRef applies the flags to the result alone, but back ends take them for both arms. */
+    bool is_tolerant = !d->program->against_ir;
+    for (uint32_t i = 1; i <= 2 && is_tolerant && result.format && flags & IR_POISON_FLAGS; i++) {
         Scalar arm = apply_unary(d, (Action){.rule = &RULE_FLOAT_FLAGS, .flags = flags}, result,
                                  operand_element(d, inst, i, index));
         result.cells = each_cell(d, run_poison_with, result.cells, arm.cells.ids[0]);
     }
-    const Rule *rule = selects_what_it_tests(inst) ? &RULE_TESTED_FLOAT
-                       : result.format && flags    ? &RULE_FLOAT_FLAGS
-                                                   : NULL;
+    const Rule *rule = is_tolerant && selects_what_it_tests(inst) ? &RULE_TESTED_FLOAT
+                       : result.format && flags                   ? &RULE_FLOAT_FLAGS
+                                                                  : NULL;
     return rule ? apply_unary(d, (Action){.rule = rule, .flags = flags}, result, result) : result;
 }
 

@@ -133,7 +133,9 @@ static Cells rearrange(Decoder *d, const IrInst *call, IrIntrinsic intrinsic)
 {
     uint32_t length = ir_length(call->type), last = ir_argument_count(call) - 1;
     uint64_t start = last ? immediate_operand(d, call, last) : 0;
-    uint32_t part = last == 2 ? ir_length(call->operands[1]->type) : length;
+    const IrType *smaller = last == 2 ? call->operands[1]->type : call->type;
+    start *= smaller->scalable ? IR_VSCALE : 1;
+    uint32_t part = ir_length(smaller);
     if (start > ir_length(call->operands[0]->type) ||
         start + part > ir_length(call->operands[0]->type) ||
         ir_scalar(call->operands[last == 2]->type) != ir_scalar(call->type))
@@ -257,6 +259,11 @@ Cells decode_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrinsic)
                            call->type);
     case IN_CONVERT_FROM_FP16:
     case IN_CONVERT_TO_FP16: return convert_half(d, call);
+    case IN_VSCALE:
+        if (!d->program->against_ir || call->type->bits > CELL_BITS)
+            break;
+        return filled_cells(d, call->type,
+                            IR_VSCALE > low_bits(call->type->bits) ? POISON : EXACT(IR_VSCALE));
     case IN_STEPVECTOR: return count_up(d, call->type);
     case IN_VECTOR_REVERSE:
     case IN_VECTOR_EXTRACT:

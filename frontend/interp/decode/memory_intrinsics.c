@@ -98,9 +98,10 @@ static Cells decode_masked(Decoder *d, const IrInst *call, bool stores)
         (!stores && call->operands[count - 1]->type != type))
         return refuse_inst(d, "this form of llvm.%s", ir_intrinsic_name(ir_intrinsic_of(call)));
     bool scattered = ir_is_vector(call->operands[stores]->type);
+    uint64_t align = count > 3 ? immediate_operand(d, call, mask - 1) : 1;
     CellList result = {0};
     for (uint32_t i = 0; i < type->count; i++) {
-        Location location = pointer_operand(d, call, stores, i, 1);
+        Location location = pointer_operand(d, call, stores, i, align);
         uint64_t offset = scattered ? 0 : i * type->element->bits / 8;
         location.wanted = operand_element(d, call, mask, i).cells.ids[0];
         if (location.resource.count)

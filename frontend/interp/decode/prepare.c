@@ -73,11 +73,12 @@ static Target target_of(const IrFunction *function, const Target *given)
     return ir_function_target(function, chip ? chip : default_target());
 }
 
-InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function,
-                              const Target *target)
+static InterpProgram *prepare(const IrModule *module, const IrFunction *function,
+                              const Target *target, bool against_ir)
 {
     InterpProgram *program = HEAP_NEW(InterpProgram, 1);
     Arena *arena = &program->arena;
+    program->against_ir = against_ir;
     program->module = module;
     program->function = function;
     program->target = target_of(function, target);
@@ -108,6 +109,18 @@ InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function
     if (!program->not_understood)
         program->not_understood = find_not_understood(program);
     return program;
+}
+
+InterpProgram *interp_prepare(const IrModule *module, const IrFunction *function,
+                              const Target *target)
+{
+    return prepare(module, function, target, false);
+}
+
+InterpProgram *interp_prepare_against_ir(const IrModule *module, const IrFunction *function,
+                                         const Target *target)
+{
+    return prepare(module, function, target, true);
 }
 
 void interp_program_free(InterpProgram *program)

@@ -20,6 +20,8 @@ void emit_derive(Decoder *d, CellId result, CellId a, CellId b);
 /* What is left of a value once the attributes have made poison of what they exclude. */
 Cells apply_attributes(Decoder *d, Cells cells, const IrType *type, const IrAttrs *attrs,
                        const char *what);
+/* Applies the action to each scalar, if they are floats of one type. */
+Cells constrain_floats(Decoder *d, Cells cells, const IrType *type, Action action);
 Cells apply_metadata(Decoder *d, Cells cells, const IrInst *inst);
 void assume_equal(Decoder *d, Cells a, Cells b, const char *promise);
 void assume_uniform(Decoder *d, Cells cells);

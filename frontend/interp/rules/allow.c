@@ -65,6 +65,10 @@ static void add_any_approximation(const InterpOp *op, const uint64_t *in, double
 {
     const double relative_error = 0x1p-10, least_ulps = 7, sampled_share = 1.0 / 7;
     Format format = op->format;
+    /* No way of dividing errs in these, so they are no evidence against a rewrite. */
+    if (choices->strict && op->rule == &RULE_FDIV &&
+        (real == 0 || fabs(format_value(format, in[1])) == 1))
+        return;
     bool moderate = op->rule != &RULE_FREM &&
                     format_is_moderate(format, format_round(format, real, ROUND_NEAREST));
     for (unsigned i = 0; i < op->rule->arity; i++)
@@ -305,6 +309,22 @@ uint64_t sampling_random(const Sampling *sampling, const InterpOp *op, uint64_t 
     return mix_bits(mix_bits(sampling->seed + op->out) + bits);
 }
 
+/* Both versions call one library, so its error is nothing that the second has added. */
+static bool shares_error(const InterpOp *op, uint64_t bits, const Sampling *sampling)
+{
+    return op->flags & OP_LIBRARY && op->ulps <= LIBRARY_ULPS &&
+           !(op->flags & (OP_LIBRARY | IR_AFN) & ~sampling->original_flags) &&
+           format_magnitude(op->format, bits) && !format_is_nan(op->format, bits);
+}
+
+static uint64_t draw_result(const InterpOp *op, const Choices *choices, uint64_t bits,
+                            const Sampling *sampling)
+{
+    return shares_error(op, bits, sampling)
+               ? bits
+               : choices_draw(choices, bits, sampling_random(sampling, op, bits));
+}
+
 static Value allow(ValuePool *pool, const InterpOp *op, const Value *in, uint64_t bits,
                    const Sampling *sampling)
 {
@@ -330,9 +350,8 @@ static Value allow(ValuePool *pool, const InterpOp *op, const Value *in, uint64_
     }
     if (choices.as_bits && op->flags & (IR_NNAN | IR_NINF))
         choices.taint |= TAINT_POISON;
-    result = draws && !choices.poison
-                 ? EXACT(choices_draw(&choices, bits, sampling_random(sampling, op, bits)))
-                 : choices_finish(&choices, pool, bits);
+    result = draws && !choices.poison ? EXACT(draw_result(op, &choices, bits, sampling))
+                                      : choices_finish(&choices, pool, bits);
     return op->format ? rule_note_origin(pool, op, in, result) : result;
 }
 

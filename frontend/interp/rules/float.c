@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LIBRARY_ULPS = 3, LARGEST_SCALE = 4096 };
+enum { LARGEST_SCALE = 4096, LONGEST_PRODUCT = 64 };
 static const double SINE_ERROR = 0x1p-11;
 
 void choices_add_near(Choices *choices, double real, double error)
@@ -200,7 +200,8 @@ static unsigned class_of(Format format, uint64_t bits)
 static void also_for_sine(const InterpOp *op, const uint64_t *in, Choices *choices)
 {
     double radians = format_value(op->format, in[0]);
-    choices_add_sine(choices, radians, op->rule->real(op, radians, 0, 0));
+    if (!(op->flags & OP_LIBRARY))
+        choices_add_sine(choices, radians, op->rule->real(op, radians, 0, 0));
 }
 
 static void also_any_quiet_nan(const InterpOp *op, const uint64_t *in, Choices *choices)
@@ -208,17 +209,45 @@ static void also_any_quiet_nan(const InterpOp *op, const uint64_t *in, Choices *
     choices->nans |= format_is_nan(op->format, in[0]) ? NAN_QUIET : 0;
 }
 
-/* Nothing bounds the error of these functions. */
-static void also_anything(const InterpOp *op UNUSED, const uint64_t *in UNUSED, Choices *choices)
+/* Nothing bounds the error that a GPU makes in these functions. */
+static void also_anything(const InterpOp *op, const uint64_t *in UNUSED, Choices *choices)
 {
-    choices_add_anything(choices);
+    if (!(op->flags & OP_LIBRARY))
+        choices_add_anything(choices);
+}
+
+/* A signalling NaN may count as a quiet one, which leaves pow(1, y) and pow(x, 0) at 1. */
+static void also_for_pow(const InterpOp *op, const uint64_t *in, Choices *choices)
+{
+    Format format = op->format;
+    also_anything(op, in, choices);
+    if (!format_is_signalling(format, in[0]) && !format_is_signalling(format, in[1]))
+        return;
+    choices_add(choices, format_round(format, NAN, ROUND_NEAREST));
+    if (format_value(format, in[0]) == 1 || !format_magnitude(format, in[1]))
+        choices_add(choices, format_round(format, 1, ROUND_NEAREST));
+}
+
+/* The factors may be multiplied in any order, and each product is rounded. */
+static void also_for_powi(const InterpOp *op, const uint64_t *in, Choices *choices)
+{
+    Format format = op->format;
+    double exponent = (double)sign_extend(in[1], op->widths[1]);
+    double real = pow(format_value(format, in[0]), exponent);
+    if (op->flags & OP_LIBRARY && !(op->flags & IR_AFN) && fabs(exponent) <= LONGEST_PRODUCT &&
+        !format_is_nan(format, in[0]) &&
+        format_is_moderate(format, format_round(format, real, ROUND_NEAREST)))
+        choices_add_near(choices, real, (fabs(exponent) + op->ulps) * format_ulp(format, real));
+    else
+        choices_add_anything(choices);
 }
 
 #define SIGN format_sign(op->format)
 #define MONOTONE (TRAIT_MONOTONE | TRAIT_OBEYS_MODE)
 #define ARITHMETIC (MONOTONE | TRAIT_REGROUPS)
-#define LIBRARY \
-    .traits = TRAIT_APPROXIMABLE | TRAIT_REGROUPS | TRAIT_OBEYS_MODE, .ulps = LIBRARY_ULPS
+#define FUNCTION (TRAIT_LIBRARY | TRAIT_APPROXIMABLE | TRAIT_REGROUPS)
+#define LIBRARY .traits = FUNCTION | TRAIT_OBEYS_MODE, .ulps = LIBRARY_ULPS
+#define UNBOUNDED .traits = FUNCTION, .also = also_anything
 #define SIGN_ONLY (TRAIT_MOVES_BITS | TRAIT_MONOTONE)
 
 /* clang-format off */
@@ -285,17 +314,17 @@ FLOAT_RULE(EXP10, 1, exp10(x), LIBRARY)
 FLOAT_RULE(LOG, 1, log(x), LIBRARY)
 FLOAT_RULE(LOG2, 1, log2(x), LIBRARY)
 FLOAT_RULE(LOG10, 1, log10(x), LIBRARY)
-FLOAT_RULE(SIN, 1, sin(x), .traits = TRAIT_APPROXIMABLE | TRAIT_REGROUPS, .also = also_for_sine)
-FLOAT_RULE(COS, 1, cos(x), .traits = TRAIT_APPROXIMABLE | TRAIT_REGROUPS, .also = also_for_sine)
-FLOAT_RULE(TAN, 1, tan(x), .also = also_anything)
-FLOAT_RULE(ASIN, 1, asin(x), .also = also_anything)
-FLOAT_RULE(ACOS, 1, acos(x), .also = also_anything)
-FLOAT_RULE(ATAN, 1, atan(x), .also = also_anything)
-FLOAT_RULE(ATAN2, 2, atan2(x, y), .also = also_anything)
-FLOAT_RULE(SINH, 1, sinh(x), .also = also_anything)
-FLOAT_RULE(COSH, 1, cosh(x), .also = also_anything)
-FLOAT_RULE(TANH, 1, tanh(x), .also = also_anything)
-FLOAT_RULE(POW, 2, pow(x, y), .also = also_anything)
+FLOAT_RULE(SIN, 1, sin(x), .traits = FUNCTION, .also = also_for_sine)
+FLOAT_RULE(COS, 1, cos(x), .traits = FUNCTION, .also = also_for_sine)
+FLOAT_RULE(TAN, 1, tan(x), UNBOUNDED)
+FLOAT_RULE(ASIN, 1, asin(x), UNBOUNDED)
+FLOAT_RULE(ACOS, 1, acos(x), UNBOUNDED)
+FLOAT_RULE(ATAN, 1, atan(x), UNBOUNDED)
+FLOAT_RULE(ATAN2, 2, atan2(x, y), UNBOUNDED)
+FLOAT_RULE(SINH, 1, sinh(x), UNBOUNDED)
+FLOAT_RULE(COSH, 1, cosh(x), UNBOUNDED)
+FLOAT_RULE(TANH, 1, tanh(x), UNBOUNDED)
+FLOAT_RULE(POW, 2, pow(x, y), .traits = FUNCTION, .also = also_for_pow)
 RULE(POWI, 2, format_round(op->format, pow(FA, (double)SB), ROUND_NEAREST), .floats = FIRST,
-     .also = also_anything)
+     .traits = FUNCTION, .also = also_for_powi)
 /* clang-format on */

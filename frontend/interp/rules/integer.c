@@ -100,11 +100,12 @@ static bool outside_ranges(const InterpOp *op, uint64_t value)
 static bool offset_wraps(const InterpOp *op, uint64_t base, int64_t index)
 {
     Wide offset = (Wide)index * op->number;
-    if (HAS_FLAG(IR_NUW) && index < 0 && op->number)
+    UnsignedWide unsigned_offset = (UnsignedWide)((uint64_t)index & op->mask) * op->number;
+    if (HAS_FLAG(IR_NUW) && !fits_unsigned(base + unsigned_offset, op->width))
         return true;
-    if (HAS_FLAG(IR_NUSW | IR_INBOUNDS) && !fits_signed(offset, op->width))
-        return true;
-    return !fits_unsigned((UnsignedWide)(base + offset), op->width);
+    return HAS_FLAG(IR_NUSW | IR_INBOUNDS) &&
+           !(fits_signed(offset, op->width) &&
+             fits_unsigned((UnsignedWide)(base + offset), op->width));
 }
 
 /* clang-format off */

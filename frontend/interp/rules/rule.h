@@ -15,7 +15,10 @@ enum {
     TRAIT_COSTLY_POISON = 1 << 5, /* only a tracked run looks for it */
     TRAIT_OBEYS_MODE = 1 << 6,    /* must take a denormal operand as zero if the mode says so */
     TRAIT_TOLERANT = 1 << 7,      /* `also` adds what compilers give, not what the IR means */
+    TRAIT_LIBRARY = 1 << 8,       /* the LangRef leaves it to the C library */
 };
+
+enum { LIBRARY_ULPS = 3 };
 
 #define LANE_OPERANDS                                                       \
     const uint64_t *restrict as UNUSED, const uint64_t *restrict bs UNUSED, \

@@ -200,7 +200,7 @@ static IrValue *parse_literal(Parser *p, const IrType *type)
         return parse_splat(p, type);
     if (type->kind == IR_TYPE_ARRAY && accept_word(p, "c"))
         return parse_characters(p, type);
-    if (ir_is_vector(type) || ir_is_aggregate(type))
+    if ((ir_is_vector(type) && !type->scalable) || ir_is_aggregate(type))
         return parse_members(p, type);
     if (type->kind == IR_TYPE_FOREIGN)
         fail_at(p, here(p), "constants of type %s are not supported", type->name);

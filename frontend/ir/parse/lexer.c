@@ -86,6 +86,9 @@ Token lex(const Source *source, uint32_t offset)
         } else if (*c == 'i' && is_digit(c[1])) { /* as in LLVM, i1addrspace is two words */
             token.length = 1 + (uint32_t)strspn(c + 1, "0123456789");
             end = c + token.length;
+        } else if (is_digit(*c) && !starts_with(c, "0x") && c[strspn(c, "0123456789")] == 'x') {
+            token.length = (uint32_t)strspn(c, "0123456789"); /* and so is the 4x of a vector */
+            end = c + token.length;
         }
     }
     if (!end) {

@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
     Parser parser;
     VEC(Entity) entities;
-    bool tolerant;
 } Reader;
 
 typedef void Step(Parser *p, Entity *entity);
@@ -239,7 +238,8 @@ static bool read_all(Reader *r, EntityKind first, EntityKind last, Step *step)
     FOR_EACH(entity, &r->entities) {
         if (entity->kind < first || entity->kind > last || attempt(&r->parser, step, entity))
             continue;
-        if (!r->tolerant || entity->kind < ENTITY_FUNCTION || !mark_broken(&r->parser, entity))
+        if (!r->parser.tolerant || entity->kind < ENTITY_FUNCTION ||
+            !mark_broken(&r->parser, entity))
             return false;
     }
     return true;
@@ -297,7 +297,7 @@ static void free_reader(Reader *r)
 static IrModule *parse(const Source *source, bool tolerant, Diag *diag)
 {
     IrModule *module = ir_module_new();
-    Reader r = {.parser = {.source = source, .module = module}, .tolerant = tolerant};
+    Reader r = {.parser = {.source = source, .module = module, .tolerant = tolerant}};
     module->source = source;
     learn_opcodes(&r.parser);
     learn_attribute_words(&r.parser);

@@ -130,6 +130,8 @@ static const IrType *parse_shuffle(Parser *p, IrValue *value)
     if (!ir_is_vector(input) || mask->type->count * input->element->bits > IR_LIMIT_VECTOR_BITS)
         fail_at(p, loc, "shufflevector takes and gives vectors of at most %d bits",
                 IR_LIMIT_VECTOR_BITS);
+    if (mask->type->scalable && mask->kind == IR_VALUE_AGGREGATE)
+        fail_at(p, loc, "a scalable mask is zeroinitializer, undef or poison");
     int32_t *indices = ARENA_NEW(&p->module->arena, int32_t, mask->type->count);
     for (size_t i = 0; i < mask->type->count; i++) {
         const IrValue *index = ir_const_member(p->module, mask, i);
@@ -140,7 +142,7 @@ static const IrType *parse_shuffle(Parser *p, IrValue *value)
     }
     value->indices = indices;
     value->index_count = (uint32_t)mask->type->count;
-    return ir_vector_type(p->module, input->element, mask->type->count);
+    return ir_vector_like(p->module, mask->type, input->element, mask->type->count);
 }
 
 static const IrType *parse_member_access(Parser *p, IrValue *value)

@@ -47,6 +47,7 @@ typedef struct {
     Token token;
     uint32_t previous_end;
     unsigned depth;
+    bool tolerant;
     Diag error;
     jmp_buf escape;
     Arena arena;   /* lasts for the module */

@@ -65,8 +65,11 @@ static const IrType *parse_sequence(Parser *p, bool is_vector)
 {
     Loc loc = here(p);
     advance(p);
-    if (at_word(p, "vscale"))
+    IrType model = {.scalable = is_vector && accept_word(p, "vscale")};
+    if (model.scalable && !p->tolerant)
         fail_at(p, loc, "scalable vectors are not supported");
+    if (model.scalable)
+        expect_word(p, "x");
     uint64_t count = parse_unsigned(p, is_vector ? IR_LIMIT_VECTOR_BITS : IR_LIMIT_TYPE_BYTES);
     expect_word(p, "x");
     const IrType *element = parse_member_type(p);
@@ -75,9 +78,10 @@ static const IrType *parse_sequence(Parser *p, bool is_vector)
         return ir_array_type(p->module, element, count);
     if (!count || !element->bits || ir_is_vector(element))
         fail_at(p, loc, "a vector holds one or more integers, floats or pointers");
+    count *= model.scalable ? IR_VSCALE : 1;
     if (count * element->bits > IR_LIMIT_VECTOR_BITS)
         fail_at(p, loc, "this vector is over the limit of %d bits", IR_LIMIT_VECTOR_BITS);
-    return ir_vector_type(p->module, element, count);
+    return ir_vector_like(p->module, &model, element, count);
 }
 
 /* A struct's body is left to parse_type_definition; any other type is only given another name. */

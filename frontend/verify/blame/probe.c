@@ -97,8 +97,10 @@ static Probe interpret(const Prober *prober, IrModule *module)
     IrFunction *entry = find_kernel(prober->failure->job, module);
     if (!entry)
         return PROBE_UNKNOWN;
-    return run_candidate(prober,
-                         &(Candidate){.other = interp_prepare(module, entry, target_of(prober))});
+    InterpProgram *other = prober->failure->plan->options.against_ir
+                               ? interp_prepare_against_ir(module, entry, target_of(prober))
+                               : interp_prepare(module, entry, target_of(prober));
+    return run_candidate(prober, &(Candidate){.other = other});
 }
 
 static Probe compile_and_run(const Prober *prober, IrModule *module)
@@ -118,7 +120,7 @@ static Probe probe_module(const Prober *prober, const char *ir,
 {
     Diag ignored = {0};
     Source *source = source_from_bytes("pass.ll", ir, strlen(ir), &ignored);
-    IrModule *module = source ? ir_parse(source, &ignored) : NULL;
+    IrModule *module = source ? ir_parse_tolerant(source, &ignored) : NULL;
     Probe probe = module ? run(prober, module) : PROBE_UNKNOWN;
     ir_module_free(module);
     source_free(source);

@@ -3,6 +3,8 @@
 #include "frontend/verify/candidate/writes.h"
 #include "frontend/verify/inputs/shader.h"
 
+#include <string.h>
+
 enum { SCRATCH_WORK = 2 }; /* for a byte of each lane */
 
 static void blame_missing_write(Outcome *outcome, const Region *region)
@@ -12,6 +14,11 @@ static void blame_missing_write(Outcome *outcome, const Region *region)
                      "the IR stores to %s, but the code never writes those bytes", region->name);
     outcome_blame(outcome, MISMATCH_VOLATILE,
                   &(Finding){.kind = MISMATCH_VOLATILE, .message = message, .lane = NO_LANE});
+}
+
+static bool needs_device_library(const Finding *fault)
+{
+    return fault->place.text && strstr(fault->place.text, "undefined symbol __printf_alloc");
 }
 
 /* `writes` is NULL if the IR has no volatile store. */
@@ -72,6 +79,9 @@ void run_code(Candidate *candidate, InputPlan *plan, const Trial *trial, const R
         outcome_give_up(outcome, diag_first_error(&diag)->message);
     } else if (result.fault && string_equal(result.fault->kind, FAULT_UNSUPPORTED)) {
         outcome_give_up(outcome, result.fault->message);
+    } else if (result.fault && needs_device_library(result.fault)) {
+        outcome_give_up(outcome, "printf is compiled to a call of __printf_alloc, which only the "
+                                 "device library defines");
     } else if (result.fault) {
         outcome_blame(outcome, MISMATCH_FAULT, result.fault);
     } else {

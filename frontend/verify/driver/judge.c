@@ -1,5 +1,7 @@
 #include "frontend/verify/driver/judge.h"
 
+#include "frontend/ir/layout.h"
+#include "frontend/verify/harness/call_types.h"
 #include "frontend/verify/inputs/harden.h"
 #include "frontend/verify/inputs/placement.h"
 #include "frontend/verify/mismatch/report.h"
@@ -123,8 +125,8 @@ static bool prepare(Judge *judge)
         plan_options.lds_addresses_wrap =
             target_has(candidate->program->target, FEATURE_LDS_OFFSET_WRAPS);
     } else {
-        candidate->other = interp_prepare(job->other.kernel->module, job->other.kernel,
-                                          job->harness.options.target);
+        candidate->other = interp_prepare_against_ir(job->other.kernel->module, job->other.kernel,
+                                                     job->harness.options.target);
     }
     const LaunchRequest *request = judge->options->request;
     Diag diag = {0};
@@ -176,6 +178,38 @@ static bool may_know_library(const Subject *subject)
     return !starts_with(slash ? slash + 1 : subject->words[0], "llc");
 }
 
+/* LLVM's tools name the source in what they print, and assume their own layout if none is given. */
+static const char *foreign_layout(const IrModule *module)
+{
+    if (module->triple && starts_with(module->triple, "amdgcn"))
+        return NULL;
+    return module->data_layout ? module->data_layout : module->source_filename ? "" : NULL;
+}
+
+static const char *layout_excuse(Judge *judge)
+{
+    const IrFunction *other = judge->job->other.kernel;
+    const char *layout = other ? foreign_layout(other->module) : NULL;
+    if (!layout)
+        return NULL;
+    if (ir_layout_is_big_endian(layout))
+        return "the results differ, but the other IR's data layout is big-endian";
+    FOR_EACH(function, &judge->job->harness.summary.functions) {
+        const IrType *type = ir_type_laid_out_otherwise(layout, *function);
+        if (!type)
+            continue;
+        Text name = {0};
+        ir_print_type(&name, type);
+        const char *reason = arena_printf(
+            judge->arena,
+            "the results differ, but the other IR does not lay %.80s out as AMDGPU does",
+            text_string(&name));
+        text_free(&name);
+        return reason;
+    }
+    return NULL;
+}
+
 /* Why a difference may be no fault of the compiler; NULL if it surely is one. */
 static const char *excuse(Judge *judge)
 {
@@ -190,7 +224,10 @@ static const char *excuse(Judge *judge)
             return arena_printf(judge->arena,
                                 "the results differ, but a compiler may know what @%s does",
                                 (*stand_in)->function->name);
-    return NULL;
+    FOR_EACH(stand_in, &judge->job->harness.summary.stand_ins)
+        if (strstr((*stand_in)->function->name, MISTYPED_SUFFIX))
+            return "the results differ, but a call is not of its callee's type";
+    return layout_excuse(judge);
 }
 
 static bool note_outcome(Judge *judge, Witness *witness, JudgeOptions judge_options)

@@ -193,7 +193,7 @@ static Job make_job(const Worklist *worklist, IrFunction *function)
     bool is_forced = options_state_wave(worklist->options);
     Target own = is_forced ? worklist->target : ir_function_target(function, &worklist->target);
     HarnessOptions options = {.may_edit = kind != SUBJECT_COMPILED,
-                              .adds_junk = !is_against_ir(worklist),
+                              .against_ir = is_against_ir(worklist),
                               .target = with_wave_of(worklist, &own),
                               .stand_ins = &worklist->stand_ins};
     Job job = {.harness = harness_function(function, options),
@@ -232,7 +232,7 @@ static void complete_modules(Worklist *worklist)
         supply_addresses(module);
         supply_addresses(second);
     }
-    worklist->stand_ins = plan_stand_ins(module, &worklist->wave32, !second);
+    worklist->stand_ins = plan_stand_ins(module, &worklist->wave32, second != NULL);
     define_stand_ins(module, &worklist->stand_ins);
     if (!second)
         supply_addresses(module);

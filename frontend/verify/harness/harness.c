@@ -1,7 +1,9 @@
 #include "frontend/verify/harness/harness.h"
 
+#include "frontend/ir/attributes.h"
 #include "frontend/ir/constructors.h"
 #include "frontend/verify/harness/addresses.h"
+#include "frontend/verify/harness/exposed.h"
 #include "frontend/verify/harness/inreg.h"
 #include "frontend/verify/harness/junk.h"
 #include "frontend/verify/harness/wrapper.h"
@@ -37,7 +39,8 @@ bool points_to_memory(Wrapper *w, uint32_t index)
 {
     const IrAttrs *attrs = &w->model->argument_attrs[index];
     return ir_is_pointer(w->harness->function->arguments[index]->type) &&
-           (argument_usage(w, index)->dereferenced || attrs->type || attrs->dereferenceable);
+           (argument_usage(w, index)->dereferenced || attrs->type || attrs->dereferenceable ||
+            ir_find_attr(attrs, "dereferenceable_or_null"));
 }
 
 static bool points_to_private(Wrapper *w, uint32_t index)
@@ -131,8 +134,35 @@ static IrValue *lane_argument(Wrapper *w, uint32_t index)
     IrInst *load = ir_load(&w->b, binding->type, lane_slot(w, binding->type, parameter), 0);
     load->name =
         parameter->name ? arena_printf(&w->module->arena, "%s.lane", parameter->name) : NULL;
-    bool is_called = w->harness->options.adds_junk && !ir_is_shader(w->model);
+    bool is_called = !w->harness->options.against_ir && !ir_is_shader(w->model);
     return is_called ? with_junk(&w->b, load, &w->model->argument_attrs[index]) : load;
+}
+
+/* The first lane alone, so that the lanes' calls do not race. */
+static IrValue *exposed_variable(Wrapper *w, const IrGlobal *model)
+{
+    const IrGlobal *own = ir_find_global(w->module, model->name);
+    if (!own) {
+        const IrType *bytes =
+            ir_array_type(w->module, ir_int_type(w->module, 8), model->type->size);
+        own = ir_add_variable(w->module, model->name, bytes, model->space);
+    }
+    IrValue *is_first = ir_compare(&w->b, IR_EQ, w->lane, ir_zero(w->module, w->lane->type));
+    return ir_select(&w->b, is_first, own->address, ir_zero(w->module, own->address->type));
+}
+
+static void expose_memory(Wrapper *w, IrValue *const *arguments)
+{
+    IrValue *pointers[MOST_EXPOSED];
+    size_t count = 0;
+    for (uint32_t i = 0; i < w->harness->argument_count && count < MOST_EXPOSED; i++)
+        if (parameter_is_exposed(w->model, i) && argument_usage(w, i)->dereferenced)
+            pointers[count++] = arguments[i];
+    /* What the harness has added has no place in the source. */
+    FOR_EACH(variable, &w->harness->summary.variables)
+        if (count < MOST_EXPOSED && (*variable)->loc.file && variable_is_exposed(*variable))
+            pointers[count++] = exposed_variable(w, *variable);
+    expose_pointers(&w->b, w->lane, pointers, count);
 }
 
 static void emit_call(Wrapper *w)
@@ -142,6 +172,8 @@ static void emit_call(Wrapper *w)
     copy_blocks_in(w);
     for (uint32_t i = 0; i < function->argument_count; i++)
         arguments[i] = lane_argument(w, i);
+    if (w->harness->summary.calls_touch_memory)
+        expose_memory(w, arguments);
     w->harness->callee = without_inreg(function);
     IrValue *result = ir_call(&w->b, w->harness->callee, arguments, function->argument_count);
     if (w->results) {
@@ -251,6 +283,23 @@ static const char *variable_obstacle(Arena *arena, const FunctionSummary *summar
     return NULL;
 }
 
+static const char *vscale_obstacle(const Harness *harness)
+{
+    if (!harness->summary.uses_vscale)
+        return NULL;
+    if (!harness->options.against_ir)
+        return "scalable vectors are not supported";
+    FOR_EACH(function, &harness->summary.functions) {
+        int64_t range[2] = {0};
+        if (ir_attr_numbers(&(*function)->attrs, "vscale_range", range, COUNT_OF(range)) == 1)
+            range[1] = range[0];
+        if (range[0] > IR_VSCALE || (range[1] && range[1] < IR_VSCALE))
+            return arena_printf(&harness->function->module->arena,
+                                "vscale is %d here, which vscale_range excludes", IR_VSCALE);
+    }
+    return NULL;
+}
+
 static const char *pointer_obstacle(Wrapper *w)
 {
     for (uint32_t i = 0; i < w->harness->argument_count; i++)
@@ -289,6 +338,8 @@ static Harness build(IrFunction *function, const Harness *model, HarnessOptions 
     harness.argument_count = function->argument_count;
     if (!harness.obstacle)
         harness.obstacle = pointer_obstacle(&w);
+    if (!harness.obstacle)
+        harness.obstacle = vscale_obstacle(&harness);
     if (ir_is_kernel(function)) {
         for (uint32_t i = 0; i < function->argument_count; i++)
             VEC_PUSH_IN(arena, &w.bindings,

@@ -31,8 +31,8 @@ typedef struct {
 } Binding;
 
 typedef struct {
-    bool may_edit;  /* false for code that is already compiled: no parameter is added to a kernel */
-    bool adds_junk; /* to narrow arguments, which is of use only if they go in registers */
+    bool may_edit; /* false for code that is already compiled: no parameter is added to a kernel */
+    bool against_ir; /* else narrow arguments get junk, as they go in registers */
     const Target *target;
     const StandIns *stand_ins;
 } HarnessOptions;

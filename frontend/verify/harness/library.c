@@ -25,7 +25,7 @@ bool is_library_function(const char *name)
 {
     static const char *const prefixes[] = {"__",   "str",  "mem",     "_Znw", "_Zna",
                                            "_Zdl", "_Zda", "native_", "half_"};
-    size_t length = strlen(name);
+    size_t length = strcspn(name, ".");
     /* OpenCL's built-in functions have their names mangled. */
     if (starts_with(name, "_Z") && isdigit((unsigned char)name[2])) {
         char *rest;

@@ -21,7 +21,8 @@ typedef struct {
  * Calls to all stand-ins are counted together, so their order shows. */
 typedef struct {
     const IrFunction *function;
-    bool records; /* false if it has no effects, so that a compiler may drop or repeat a call */
+    bool records;     /* false if it has no effects, so that a compiler may drop or repeat a call */
+    unsigned touches; /* IR_READS and IR_WRITES, of the memory in exposed.h */
     StandInParameter *parameters;
     uint64_t call_bytes, result_bytes; /* of an entry */
     const IrGlobal *calls, *results;   /* either may be NULL */
@@ -30,13 +31,13 @@ typedef struct {
 
 typedef struct {
     VEC(StandIn) list;
-    uint32_t items; /* in the one workgroup that the variables have room for */
-    bool by_lane;   /* they tell work-items apart by their lanes, so the group must be one wave */
-    bool adds_junk;
+    uint32_t items;  /* in the one workgroup that the variables have room for */
+    bool by_lane;    /* they tell work-items apart by their lanes, so the group must be one wave */
+    bool against_ir; /* else their results get junk */
 } StandIns;
 
 /* The result lives in the module's arena. `target` has the narrowest waves that may call them. */
-StandIns plan_stand_ins(IrModule *module, const Target *target, bool adds_junk);
+StandIns plan_stand_ins(IrModule *module, const Target *target, bool against_ir);
 /* Defines them in that module, or alike in another version of it. */
 void define_stand_ins(IrModule *module, StandIns *stand_ins);
 

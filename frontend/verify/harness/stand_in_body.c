@@ -1,4 +1,6 @@
 /* Writes the bodies of stand-ins. */
+#include "frontend/verify/harness/call_types.h"
+#include "frontend/verify/harness/exposed.h"
 #include "frontend/verify/harness/junk.h"
 #include "frontend/verify/harness/stand_in.h"
 
@@ -135,16 +137,20 @@ static IrValue *load_result(Writer *w, IrValue *entry)
 static IrValue *draw_result(Writer *w, const IrGlobal *table, IrValue *entry)
 {
     const StandIn *stand_in = w->stand_in;
-    for (uint32_t i = 0; i < w->function->argument_count; i++)
-        if (stand_in->function->argument_attrs[i].flags & IR_ATTR_RETURNED &&
-            w->function->arguments[i]->type == w->function->type->element)
-            return w->function->arguments[i];
+    const IrType *type = w->function->type->element;
+    for (uint32_t i = 0; i < w->function->argument_count; i++) {
+        IrValue *argument = w->function->arguments[i];
+        bool fits =
+            argument->type == type || (ir_is_vector(type) && argument->type->bits == type->bits);
+        if (stand_in->function->argument_attrs[i].flags & IR_ATTR_RETURNED && fits)
+            return ir_cast(&w->b, IR_BITCAST, argument, type);
+    }
     IrValue *result = load_result(w, entry);
     if (!stand_in->records) {
         IrValue *other = load_result(w, entry_of(w, table, stand_in->result_bytes, word(w, 1)));
         result = ir_select(&w->b, hash_of_arguments(w), other, result);
     }
-    return w->all->adds_junk ? with_junk(&w->b, result, &w->function->result_attrs) : result;
+    return w->all->against_ir ? result : with_junk(&w->b, result, &w->function->result_attrs);
 }
 
 static void write_body(Writer *w)
@@ -158,6 +164,8 @@ static void write_body(Writer *w)
     IrValue *call = stand_in->records ? count_call(w) : word(w, 0), *entry = NULL;
     if (stand_in->records)
         calls = record_call(w, call);
+    if (stand_in->touches)
+        touch_exposed(&w->b, w->item, stand_in->touches);
     if (stand_in->result_bytes) {
         results = add_table(w, "results",
                             ENTRIES_WITHOUT_EFFECTS * w->all->items * stand_in->result_bytes,
@@ -225,6 +233,8 @@ static bool is_declared_alike(const IrFunction *function, const IrFunction *mode
 void define_stand_ins(IrModule *module, StandIns *stand_ins)
 {
     Writer w = {.module = module, .all = stand_ins};
+    if (stand_ins->against_ir)
+        separate_call_types(module);
     FOR_EACH(stand_in, &stand_ins->list) {
         w.stand_in = stand_in;
         w.function = ir_find_function(module, stand_in->function->name);

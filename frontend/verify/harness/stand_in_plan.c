@@ -1,5 +1,8 @@
 /* Works out, from a declaration and its calls, what its stand-in may do. */
 #include "core/limits.h"
+#include "frontend/ir/attributes.h"
+#include "frontend/verify/harness/call_types.h"
+#include "frontend/verify/harness/exposed.h"
 #include "frontend/verify/harness/stand_in.h"
 
 #include <string.h>
@@ -14,7 +17,8 @@ enum {
 typedef struct {
     IrModule *module;
     StandIns stand_ins;
-    IntMap index_of; /* by function: its position in the list, plus 1 */
+    IntMap index_of;     /* by function: its position in the list, plus 1 */
+    IntMap near_exposed; /* the stand-ins whose callers access such memory */
     Usages usages;
 } Planner;
 
@@ -64,6 +68,7 @@ static void obey_function(StandIn *stand_in, const IrAttrs *attrs)
         ir_find_attr(attrs, "inaccessiblememonly") ||
         (memory && strchr(memory->text, ':') && !strstr(memory->text, "argmem: readwrite"));
     stand_in->records &= allows_effects(attrs);
+    stand_in->touches &= stand_in->records ? ir_memory_effects(attrs).other : 0;
     for (uint32_t i = 0; i < stand_in->function->argument_count; i++)
         obey_flags(&stand_in->parameters[i], spares_arguments ? IR_ATTR_READNONE : attrs->flags);
 }
@@ -73,6 +78,7 @@ static void add_stand_in(Planner *planner, const IrFunction *function)
     Arena *arena = &planner->module->arena;
     StandIn stand_in = {.function = function,
                         .records = true,
+                        .touches = IR_READS | IR_WRITES,
                         .parameters = ARENA_NEW(arena, StandInParameter, function->argument_count)};
     for (uint32_t i = 0; i < function->argument_count; i++) {
         const IrType *type = function->arguments[i]->type;
@@ -116,6 +122,24 @@ static uint64_t object_bytes(const IrInst *call, uint32_t index, StandInParamete
     obey_flags(parameter, attrs->flags & ~(IR_ATTR_BYVAL | IR_ATTR_SRET));
     parameter->writes &= !(attrs->flags & IR_ATTR_BYREF);
     return promised_bytes(attrs) ? promised_bytes(attrs) : GUESSED_POINTEE_BYTES;
+}
+
+static bool accesses_exposed_memory(Planner *planner, const IrFunction *function)
+{
+    FOR_EACH_BLOCK(block, function) {
+        FOR_EACH_INST(inst, block) {
+            const IrValue *root = ir_address_of(inst);
+            while (root && (root->op == IR_GETELEMENTPTR || root->op == IR_BITCAST))
+                root = root->operands[0];
+            if (root && root->kind == IR_VALUE_GLOBAL && variable_is_exposed(root->global))
+                return true;
+        }
+    }
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        if (parameter_is_exposed(function, i) &&
+            usage_of(&planner->usages, function, function->arguments[i])->dereferenced)
+            return true;
+    return false;
 }
 
 static void note_call(Planner *planner, StandIn *stand_in, const IrInst *call)
@@ -162,6 +186,8 @@ static void note_uses(Planner *planner)
     FOR_EACH(global, &module->globals)
         note_escape(planner, (*global)->initializer);
     FOR_EACH(function, &module->functions) {
+        bool exposes = planner->stand_ins.against_ir && planner->stand_ins.by_lane &&
+                       !ir_is_kernel(*function) && accesses_exposed_memory(planner, *function);
         FOR_EACH_BLOCK(block, *function) {
             FOR_EACH_INST(inst, block) {
                 bool is_call = inst->op == IR_CALL;
@@ -170,6 +196,8 @@ static void note_uses(Planner *planner)
                 StandIn *callee = is_call ? planned(planner, ir_called_value(inst)) : NULL;
                 if (callee)
                     note_call(planner, callee, inst);
+                if (callee && exposes)
+                    int_map_at(&planner->near_exposed, (uintptr_t)callee);
             }
         }
     }
@@ -220,20 +248,26 @@ static uint32_t items_needed(const IrModule *module)
     return (uint32_t)MIN_OF(items, LIMIT_GROUP_ITEMS);
 }
 
-StandIns plan_stand_ins(IrModule *module, const Target *target, bool adds_junk)
+StandIns plan_stand_ins(IrModule *module, const Target *target, bool against_ir)
 {
+    if (against_ir)
+        separate_call_types(module);
     uint32_t items = items_needed(module);
     Planner planner = {.module = module,
                        .stand_ins = {.items = MAX_OF(items, WAVE_LANES),
                                      .by_lane = items <= target_wave_lanes(target),
-                                     .adds_junk = adds_junk}};
+                                     .against_ir = against_ir}};
     FOR_EACH(function, &module->functions)
         if (can_stand_in(*function))
             add_stand_in(&planner, *function);
     if (planner.stand_ins.list.count)
         note_uses(&planner);
-    FOR_EACH(stand_in, &planner.stand_ins.list)
+    FOR_EACH(stand_in, &planner.stand_ins.list) {
         lay_out(stand_in);
+        if (!int_map_find(&planner.near_exposed, (uintptr_t)stand_in))
+            stand_in->touches = 0;
+    }
+    int_map_free(&planner.near_exposed);
     int_map_free(&planner.index_of);
     usages_free(&planner.usages);
     return planner.stand_ins;

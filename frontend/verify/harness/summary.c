@@ -51,9 +51,13 @@ static void note_intrinsic(FunctionSummary *summary, IrIntrinsic intrinsic)
 static void note_inst(Summariser *summariser, const IrFunction *function, const IrInst *inst)
 {
     FunctionSummary *summary = &summariser->summary;
-    for (uint32_t i = 0; i < inst->operand_count; i++)
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+        summary->uses_vscale |= inst->operands[i]->type->scalable;
         if (inst->op != IR_GETELEMENTPTR || i == 0)
             note_constant(summariser, inst->operands[i]);
+    }
+    summary->uses_vscale |= inst->type->scalable || ir_intrinsic_of(inst) == IN_VSCALE ||
+                            (inst->subject_type && inst->subject_type->scalable);
     note_intrinsic(summary, ir_intrinsic_of(inst));
     summary->has_storage |=
         inst->op == IR_ALLOCA || (inst->op == IR_CALL && !ir_intrinsic_of(inst));
@@ -76,18 +80,23 @@ static void note_function(Summariser *summariser, const IrFunction *function)
     if (stand_in) {
         VEC_PUSH_IN(summariser->arena, &summariser->summary.stand_ins, stand_in);
         summariser->summary.records_calls |= stand_in->records;
+        summariser->summary.calls_touch_memory |= stand_in->touches != 0;
         summariser->summary.follows_pointers |= stand_in->usage.dereferenced;
     } else if (function->first) {
         VEC_PUSH_IN(summariser->arena, &summariser->summary.functions, function);
     }
+    summariser->summary.uses_vscale |= function->type->scalable;
     summariser->summary.branches |= function->block_count > 1;
     bool crossed_lanes = summariser->summary.crosses_lanes;
+    bool followed_pointers = summariser->summary.follows_pointers;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INST(inst, block)
             note_inst(summariser, function, inst);
-    /* A stand-in asks for its lane only to keep the lanes apart. */
-    if (stand_in)
+    /* A stand-in asks for its lane only to keep the lanes apart, and follows no drawn pointer. */
+    if (stand_in) {
         summariser->summary.crosses_lanes = crossed_lanes;
+        summariser->summary.follows_pointers = followed_pointers;
+    }
 }
 
 static void expand(Summariser *summariser, const IrValue *constant)

@@ -17,6 +17,7 @@ typedef struct {
     VEC(const IrFunction *) featured; /* functions that ask for target features */
     VEC(const IrFunction *) functions; /* it and those that it names, but for stand-ins */
     VEC(const StandIn *) stand_ins;
+    bool calls_touch_memory, uses_vscale;
     bool records_calls; /* so there is room for one workgroup only */
 } FunctionSummary;
 

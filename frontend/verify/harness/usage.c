@@ -171,6 +171,17 @@ static bool derives_address(const IrUse *use, bool is_address)
     }
 }
 
+static bool is_promised_readable(const IrUse *use)
+{
+    const IrInst *call = use->user;
+    if (call->op != IR_CALL || use->operand >= ir_argument_count(call))
+        return false;
+    const IrFunction *callee = ir_callee(call);
+    return (call->call->arguments && call->call->arguments[use->operand].dereferenceable) ||
+           (callee && use->operand < callee->argument_count &&
+            callee->argument_attrs[use->operand].dereferenceable);
+}
+
 static void note_pointer_use(Usage *usage, const IrUse *use)
 {
     const IrInst *user = use->user;
@@ -178,6 +189,7 @@ static void note_pointer_use(Usage *usage, const IrUse *use)
     bool is_seen = user->op == IR_ICMP || user->op == IR_PTRTOINT;
     usage->by_descriptor |=
         takes_raw_descriptor(use) || (ir_is_pointer(type) && space_is_descriptor(type->space));
+    usage->dereferenced |= is_promised_readable(use);
     usage->compared |= is_seen && ir_is_pointer(type);
     usage->must_not_wrap |= is_seen || user->op == IR_ADDRSPACECAST ||
                             (user->op == IR_GETELEMENTPTR && user->flags & IR_POISON_FLAGS);

@@ -275,7 +275,7 @@ static void fill_access(InputGenerator *generator, const InterpAccess *access, u
 {
     const IrInst *inst = access->inst;
     FillRequest request = {generator, slot, access->item, inst, NULL};
-    if (inst->op == IR_LOAD) {
+    if (inst && inst->op == IR_LOAD) {
         const Slot *source = &generator->plan->slots.items[slot];
         request.usage = source->variable && source->usage
                             ? source->usage

@@ -8,6 +8,7 @@ enum {
     LDS_GRAIN = 64,
     WILD_GROWTH_BYTES = 1 << 16, /* beyond what tame inputs need */
     MOST_BUFFER_BYTES = 1 << 25,
+    MOST_RECORD_BYTES = 1 << 20, /* of calls, so that a loop which does not end is soon given up */
 };
 
 /* An access this close to a buffer was meant for it. */
@@ -43,6 +44,9 @@ static bool grow_buffer(const InputPlan *plan, Trial *trial, size_t index, int64
     uint64_t most = trial->tame || trial->is_enlarged
                         ? MOST_BUFFER_BYTES
                         : 2 * (slot->extent.before + slot->extent.after) + WILD_GROWTH_BYTES;
+    if (plan->options.against_ir && slot->variable &&
+        stand_in_of(plan->harness->options.stand_ins, slot->variable))
+        most = MIN_OF(most, MOST_RECORD_BYTES);
     if (offset < -(int64_t)extent->before) {
         if (slot->variable || index == plan->pointees || (uint64_t)-offset > most)
             return false;

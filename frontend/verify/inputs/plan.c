@@ -217,16 +217,18 @@ bool plan_create(InputPlan *plan, const Harness *harness, const LaunchRequest *r
 {
     uint32_t free_lds_bytes = options.free_lds_bytes - options.free_lds_bytes % LEAST_ALIGNMENT;
     const IrFunction *kernel = harness->kernel;
-    *plan = (InputPlan){.harness = harness,
-                        .request = request,
-                        .options = options,
-                        .program = interp_prepare(kernel->module, kernel, harness->options.target),
-                        .param_count = kernel->argument_count,
-                        .pointees = NO_SLOT,
-                        .dynamic_lds_bytes = request->dynamic_lds_bytes,
-                        .max_steps = request->max_steps ? request->max_steps : USUAL_MAX_STEPS,
-                        .random = {mix_bits(request->seed)},
-                        .stride = (uint32_t)MAX_OF(harness->summary.alignment, LEAST_ALIGNMENT)};
+    *plan =
+        (InputPlan){.harness = harness,
+                    .request = request,
+                    .options = options,
+                    .program = (options.against_ir ? interp_prepare_against_ir : interp_prepare)(
+                        kernel->module, kernel, harness->options.target),
+                    .param_count = kernel->argument_count,
+                    .pointees = NO_SLOT,
+                    .dynamic_lds_bytes = request->dynamic_lds_bytes,
+                    .max_steps = request->max_steps ? request->max_steps : USUAL_MAX_STEPS,
+                    .random = {mix_bits(request->seed)},
+                    .stride = (uint32_t)MAX_OF(harness->summary.alignment, LEAST_ALIGNMENT)};
     if (harness->summary.has_dynamic_lds && !plan->dynamic_lds_bytes)
         plan->dynamic_lds_bytes = MIN_OF(DYNAMIC_LDS_BYTES, free_lds_bytes);
     plan->lds_room = free_lds_bytes - MIN_OF(plan->dynamic_lds_bytes, free_lds_bytes);
