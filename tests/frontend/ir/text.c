@@ -157,7 +157,7 @@ TEST(an_intrinsic_is_known_by_name_and_signature)
 {
     IrSample sample = ir_sample("declare i32 @llvm.amdgcn.ubfe.i32(i32, i32, i32)\n"
                                 "declare i32 @llvm.amdgcn.sbfe.i32(i32, i32)\n"
-                                "declare i32 @llvm.amdgcn.mov.dpp8.i32(i32, i32)\n"
+                                "declare i32 @llvm.amdgcn.mov.dpp9.i32(i32, i32)\n"
                                 "declare void @llvm.memcpy.inline.p0.p1.i64(ptr, ptr, i64, i1)");
     static const IrIntrinsic expected[] = {IN_AMDGCN_UBFE, IR_UNKNOWN_INTRINSIC,
                                            IR_UNKNOWN_INTRINSIC, IN_MEMCPY_INLINE};
