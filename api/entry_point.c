@@ -6,20 +6,23 @@
 #include "frontend/load.h"
 #include "sim/constructors.h"
 
-/* A kernel may also be named as it is in C++. */
+/* A kernel or a function may also be named as it is in C++. */
 static const Kernel *choose_kernel(const Program *program, const char *name, Diag *diag)
 {
     Diag ignored = {0};
     VEC(const char *) symbols = {0};
     FOR_EACH(kernel, &program->kernels)
         VEC_PUSH_IN(&ignored.arena, &symbols, kernel->signature.name);
+    FOR_EACH(symbol, &program->symbols)
+        if (symbol->kind == SYMBOL_FUNCTION && !program_find_kernel(program, symbol->name))
+            VEC_PUSH_IN(&ignored.arena, &symbols, symbol->name);
     size_t count = symbols.count;
     size_t chosen = name && !program_find_symbol(program, name)
                         ? kernel_choose(program->name, symbols.items, count, count, name, &ignored)
                         : count;
+    name = chosen < count ? symbols.items[chosen] : name;
     diag_free(&ignored);
-    return chosen < count ? &program->kernels.items[chosen]
-                          : program_select_kernel(program, name, diag);
+    return program_select_kernel(program, name, diag);
 }
 
 static const Signature *as_declared(Module *module, const Signature *signature)

@@ -94,6 +94,15 @@ static bool describe_given(const ArgumentRequest *given, CallParam *param, Arena
     return ok;
 }
 
+/* Narrow numbers are packed in several ways, so there a TYPE of the user's overrides the name. */
+static bool tells_registers(const NamedType *named, bool is_typed)
+{
+    if (named->kind != PARAM_VALUE)
+        return !strstr(named->spelling, " AS5") && !strstr(named->spelling, " CLprivate");
+    return named->type &&
+           (scalar_size(named->type) >= WORD_BYTES || !(is_typed || named->is_struct_vector));
+}
+
 static bool describe(FunctionCall *call, const NamedType *named, const ArgumentRequest *given,
                      Diag *diag)
 {
@@ -102,12 +111,7 @@ static bool describe(FunctionCall *call, const NamedType *named, const ArgumentR
     if (given && !key_position(given->key, &(uint64_t){0}))
         param.param.name = given->key;
     bool is_typed = given && given->kind == PARAM_VALUE && strchr(given->text, ':');
-    bool is_told = named && !strstr(named->spelling, " AS5") &&
-                   !strstr(named->spelling, " CLprivate") &&
-                   (named->kind != PARAM_VALUE ||
-                    (named->type && !is_typed &&
-                     !(named->is_struct_vector && scalar_size(named->type) < WORD_BYTES)));
-    if (is_told) {
+    if (named && tells_registers(named, is_typed)) {
         param.param.kind = named->kind;
         param.param.type = named->type;
         if (named->kind == PARAM_VALUE)

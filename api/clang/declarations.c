@@ -157,6 +157,9 @@ static void name_declarations(Declarations *declarations)
 void declarations_read(Declarations *declarations, Listing *listing, bool may_skip_numbers)
 {
     FOR_EACH(line, &listing->lines) {
+        if (**line == '@' && strstr(*line, " externally_initialized "))
+            VEC_PUSH_IN(&declarations->arena, &declarations->variables,
+                        arena_substring(&declarations->arena, *line + 1, strcspn(*line + 1, " ")));
         if (!starts_with(*line, "define ") ||
             !(definition_is_authors(listing, *line) || strstr(*line, " amdgpu_kernel ")))
             continue;
@@ -173,6 +176,14 @@ const Declaration *declarations_find(const Declarations *declarations, const cha
         if (string_equal(declaration->symbol, symbol))
             return declaration;
     return NULL;
+}
+
+bool declarations_let_host_set(const Declarations *declarations, const char *variable)
+{
+    FOR_EACH(name, &declarations->variables)
+        if (string_equal(*name, variable))
+            return true;
+    return false;
 }
 
 Signature declaration_apply(const Declaration *declaration, Signature signature, Arena *arena)

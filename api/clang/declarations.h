@@ -28,12 +28,14 @@ typedef struct {
 typedef struct {
     Arena arena;
     VEC(Declaration) list;
+    WordList variables; /* those that the host may set */
 } Declarations;
 
 /* Reads them from the debug information, and gives the listing's arguments the source's names.
  * Naming one that has only a number leaves a gap in the numbers, which older LLVMs refuse. */
 void declarations_read(Declarations *declarations, Listing *listing, bool may_skip_numbers);
 const Declaration *declarations_find(const Declarations *declarations, const char *symbol);
+bool declarations_let_host_set(const Declarations *declarations, const char *variable);
 /* A kernel's signature, with the names and types of the source. */
 Signature declaration_apply(const Declaration *declaration, Signature signature, Arena *arena);
 

@@ -128,6 +128,9 @@ static ClangStep start_hip(Translation *translation)
     /* Older headers need this macro, which later clangs have dropped. */
     STEP_ADD(&step, arena_printf(&clang->arena, "-D__AMDGCN_WAVEFRONT_SIZE=%u",
                                  target_wave_lanes(&clang->target)));
+    /* They also expect clang's headers to declare these. */
+    STEP_ADD(&step, "-D__llvm_amdgcn_rcp_f16(x)=((_Float16)1/(x))",
+             "-D__llvm_amdgcn_rcp_2f16(x)=((_Float16)1/static_cast<_Float16_2>(x))");
     /* Only the simulator answers the calls to the host that printf would become. */
     if (translation->file->ends_as_ir)
         STEP_ADD(&step, "-fno-builtin-printf");

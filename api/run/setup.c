@@ -4,6 +4,9 @@
 #include "api/run/state.h"
 #include "frontend/ir/ir.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 static bool check_wave(const Setup *setup, Diag *diag)
 {
     unsigned asked = setup->request->wave_lanes, own = target_wave_lanes(&setup->entry->target);
@@ -82,6 +85,45 @@ bool setup_open_bytes(Setup *setup, const char *path, const Text *bytes,
     return true;
 }
 
+static bool is_variable(const ArgumentRequest *given)
+{
+    return given->key[0] == '@';
+}
+
+/* One that has a value already may be given another if the compiler has allowed for that, as it
+ * does for HIP's, which hipMemcpyToSymbol can set. */
+static bool host_may_set(const Module *module, const char *name)
+{
+    const IrGlobal *global = module->ir ? ir_find_global(module->ir, name) : NULL;
+    return module->ir ? global && global->externally_initialized && global->initializer
+                      : declarations_let_host_set(&module->declarations, name);
+}
+
+static bool set_variable(const Setup *setup, const ArgumentRequest *given, Memory *memory,
+                         Diag *diag)
+{
+    const char *name = given->key + 1;
+    const Program *program = setup->module->program;
+    const Symbol *symbol = program ? program_find_symbol(program, name) : NULL;
+    if (!program && !interp_add_globals(setup->entry->interpreted, memory, diag))
+        return false;
+    if (symbol && !memory_find(memory, symbol->address) && !program_map(program, memory, diag))
+        return false;
+    const Region *region = symbol    ? memory_find(memory, symbol->address)
+                           : program ? NULL
+                                     : memory_named(memory, name);
+    if (!region)
+        return diag_error(diag, given->loc, "%s does not use the variable '%s'",
+                          setup->entry->signature->name, name);
+    uint64_t size = symbol ? symbol->size : region->size;
+    if (given->data.size > size)
+        return diag_error(diag, given->loc, "%s holds %" PRIu64 " bytes, but is given %" PRIu64,
+                          name, size, given->data.size);
+    uint8_t *bytes = region->bytes + (symbol ? symbol->address - region->base : 0);
+    memset(bytes, 0, given->data.size);
+    return data_fill(&given->data, request_seed_for(setup->request, name), bytes, diag);
+}
+
 static bool bind_variable(const Setup *setup, const ArgumentRequest *given, Memory *memory,
                           Diag *diag)
 {
@@ -92,8 +134,9 @@ static bool bind_variable(const Setup *setup, const ArgumentRequest *given, Memo
         setup->module->program ? NULL : ir_find_global(setup->module->ir, name);
     if (symbol ? symbol->kind != SYMBOL_UNDEFINED
                : !global || global->kind != IR_GLOBAL_VARIABLE || global->initializer)
-        return diag_error(diag, given->loc,
-                          "the program uses no variable '%s' that it only declares", name);
+        return diag_error(
+            diag, given->loc,
+            "the program uses no variable '%s' that it only declares, or lets the host set", name);
     return memory_named(memory, name) ||
            request_bind_variable(setup->request, given, symbol ? symbol->address : 0, memory, diag);
 }
@@ -107,16 +150,30 @@ bool setup_bind(const Setup *setup, Memory *memory, Launch *launch, Diag *diag)
         call_set_registers(call, setup->entry->kernel, memory, launch);
     for (size_t i = setup->request->arguments.count; ok && i-- > 0;) {
         const ArgumentRequest *given = &setup->request->arguments.items[i];
-        ok = given->key[0] != '@' || bind_variable(setup, given, memory, diag);
+        ok = !is_variable(given) || host_may_set(setup->module, given->key + 1) ||
+             bind_variable(setup, given, memory, diag);
     }
-    return ok && state_restore(setup->request, setup->entry, memory, launch, diag);
+    ok = ok && state_restore(setup->request, setup->entry, memory, launch, diag);
+    FOR_EACH(given, &setup->request->arguments)
+        if (ok && is_variable(given) && host_may_set(setup->module, given->key + 1))
+            ok = set_variable(setup, given, memory, diag);
+    return ok;
+}
+
+/* The state of a device, or a variable, has needed the program already. */
+static bool is_mapped(const Setup *setup)
+{
+    FOR_EACH(region, &setup->device->memory.regions)
+        if (setup->module->program && (*region)->kind == REGION_PROGRAM)
+            return true;
+    return false;
 }
 
 bool setup_reset(Setup *setup, Diag *diag)
 {
     memory_free(&setup->device->memory);
     return setup_bind(setup, &setup->device->memory, &setup->launch, diag) &&
-           (state_maps_program(setup->request) || entry_map(setup->entry, diag));
+           (is_mapped(setup) || entry_map(setup->entry, diag));
 }
 
 void setup_describe_engine(const Setup *setup, const char *interpreted, Text *out)

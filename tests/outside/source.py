@@ -24,10 +24,12 @@ CASES = [
      r"\(x \+ 4\)\nsteps: .*\n  \[0\] 7"),
     (f"run {HIP} twice", 2, r"choose one: math::twice\(int\), math::twice\(double\)"),
     (f"run {HIP} cross --arg a=1,0,0 --arg b=0,1,0", 0, "returned {0, 0, 1}"),
+    (f"run {HIP} peek --arg c=5", 0, "returned 5"),
+    (f"run {HIP} weigh --arg x=4 --variable weights=f32:2:1,3", 0, "returned .*0.75"),
     (f"run {HIP} last --arg 'span=&d,3' --buf d=f32:3:iota", 0, "returned 2\ncopy: "),
     (f"run {HIP} 'sum<2>' --arg 'in=&d,5' --buf d=f32:5:iota --arg bias=0.5 --lanes 1 "
      "--expect out=f32:1:6.5", 0, "match: out"),
-    ("as functions.hip -o f.o && gcnsim run f.o --kernel _ZN4math5twiceEd "
+    ("as functions.hip -o f.o && gcnsim run f.o --kernel 'twice(double)' "
      "--arg x=1.25 --returns f64", 0, "returned 2.5"),
     ("run -I 'a b' -D N=3 --lanes 1 -- -k.cl", 0, r"\[0\] 10"),
     ("run ./-k.cl -I 'a b'", 2, "-k.cl:2:40: error: use of undeclared identifier 'N'"),

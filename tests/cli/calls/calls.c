@@ -23,6 +23,7 @@ static const char *const calls[][2] = {
     {"in_memory --arg p=1,2.5,3,4.5", "[0] {9, 2.5}\n  [1] {9, 4.5}\n"},
     {"own_id", "[0..63] 0, 1 .. 63\n"},
     {"through --arg 'span=&data,3' --buf data=i32:4:iota", "returned 3\n"},
+    {"weight --variable weights=f32:2:1,3", "returned 3\n"},
     {"takes_struct --arg p=1,2 --lanes 1", "[0] 2\n"},
 };
 
@@ -66,6 +67,7 @@ static const char *const refusals[][2] = {
     {"swap --arg p=lane", "one number"},
     {"spaces --lanes 64", "at most 32 work-items"},
     {"through --arg 'span=&none,0'", "there is no buffer 'none'"},
+    {"weight --variable weights=f32:3", "holds 8 bytes, but is given 12"},
     {"takes_struct --expect return=1", "'return' is not a buffer"},
 };
 

@@ -79,3 +79,10 @@ define amdgpu_kernel void @takes_struct(ptr addrspace(1) %out, %pair %p) {
   store float %b, ptr addrspace(1) %out
   ret void
 }
+
+@weights = addrspace(4) externally_initialized constant [2 x float] zeroinitializer
+
+define float @weight() {
+  %r = load float, ptr addrspace(4) getelementptr (float, ptr addrspace(4) @weights, i32 1)
+  ret float %r
+}

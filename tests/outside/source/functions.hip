@@ -1,4 +1,7 @@
 #include <hip/hip_runtime.h>
+#include <hip/hip_fp16.h>
+
+__constant__ float weights[2];
 
 struct Empty {};
 struct Span { const float *data; unsigned size; };
@@ -18,7 +21,7 @@ __device__ float3 cross(float3 a, float3 b) {
 }
 __device__ float last(Empty, Span span, float &copy) { return copy = span.data[span.size - 1]; }
 __device__ int peek(Counter c) { return c.n; }
-__device__ int neighbour(int x) { return __shfl_xor(x, 1); }
+__device__ __half weigh(__half x) { return hrcp(x) * __float2half(weights[1]); }
 
 template <int N> __global__ void sum(float *out, Span in, float bias) {
     float total = bias;
