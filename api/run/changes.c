@@ -38,6 +38,12 @@ typedef struct {
     bool inexact;
 } Selection;
 
+/* A whole region, or a variable in it. */
+typedef struct {
+    const char *name;
+    uint64_t offset, size;
+} Part;
+
 static const uint8_t zeros[BLOCK_BYTES];
 
 static Block *block_at(Changes *changes, Watched *watched, uint64_t start)
@@ -141,7 +147,7 @@ static void select_range(Selection *selection, uint64_t first, uint64_t end)
     selection->total += end - first;
 }
 
-static void select_in_block(const Watched *watched, uint64_t start, ScalarType type,
+static void select_in_block(const Watched *watched, uint64_t start, Part part, ScalarType type,
                             Selection *selection)
 {
     const IntValue *entry = int_map_find(&watched->blocks, start);
@@ -153,34 +159,38 @@ static void select_in_block(const Watched *watched, uint64_t start, ScalarType t
                            : block->hash == hash_bytes(bytes, length))
         return;
     selection->inexact |= !block->stored && !block->before;
-    for (uint64_t at = 0, index = start / size; at < length; at += size, index++)
+    uint64_t first = MAX_OF(start, part.offset),
+             end = MIN_OF(start + length, part.offset + part.size);
+    for (uint64_t at = first - start, index = (first - part.offset) / size; start + at < end;
+         at += size, index++)
         if (block->stored ? scalar_load(type, block->stored + at) != 0
                           : !block->before || scalar_load(type, block->before + at) !=
                                                   scalar_load(type, bytes + at))
             select_range(selection, index, index + 1);
 }
 
-static bool render_region(const Watched *watched, bool colour, Text *out)
+static bool render_part(const Watched *watched, Part part, bool colour, Text *out)
 {
     const Region *region = watched->region;
     if (watched->by_stores && !watched->blocks.count)
         return false;
-    ScalarType type = scalar_fitting(region->type, region->size);
+    /* Both the start and the size must be whole elements. */
+    ScalarType type = scalar_fitting(region->type, part.size | part.offset);
     Selection selection = {0};
     BlockSet touched = block_set_empty(region->size);
     block_set_add_touched(&touched, region->bytes);
     FOR_EACH_BLOCK_IN(start, &touched)
-        select_in_block(watched, start, type, &selection);
+        select_in_block(watched, start, part, type, &selection);
     block_set_free(&touched);
     if (!selection.total)
         return false;
-    FoldStyle style =
-        !region->type && type == SCALAR_U32
-            ? guess_style(region->bytes, selection.ranges.items, selection.ranges.count)
-            : (FoldStyle){.type = type};
+    FoldStyle style = !region->type && type == SCALAR_U32
+                          ? guess_style(region->bytes + part.offset, selection.ranges.items,
+                                        selection.ranges.count)
+                          : (FoldStyle){.type = type};
     style.max_pieces = MEMORY_PIECES;
     style.separator = "\n  ";
-    text_printf(out, "%s%s%s: ", style_code(colour, STYLE_BOLD), region->name,
+    text_printf(out, "%s%s%s: ", style_code(colour, STYLE_BOLD), part.name,
                 style_code(colour, STYLE_PLAIN));
     text_printf(out, "%" PRIu64 " element%s %s, %s %s\n  ", selection.total,
                 plural(selection.total),
@@ -188,11 +198,26 @@ static bool render_region(const Watched *watched, bool colour, Text *out)
                 : watched->by_stores ? "written"
                                      : "changed",
                 region->type ? "of" : "shown as", scalar_name(style.type));
-    fold_ranges(region->bytes, selection.ranges.items, selection.ranges.count, selection.total,
-                style, out);
+    fold_ranges(region->bytes + part.offset, selection.ranges.items, selection.ranges.count,
+                selection.total, style, out);
     text_add_char(out, '\n');
     VEC_FREE(&selection.ranges);
     return true;
+}
+
+/* The author of source code knows variables, and not the sections that hold them. */
+static bool render_region(const Module *module, const Watched *watched, bool colour, Text *out)
+{
+    const Region *region = watched->region;
+    bool any = false;
+    if (region->kind == REGION_PROGRAM && module->program && !module->ir &&
+        module->declarations.list.count)
+        FOR_EACH(symbol, &module->program->symbols)
+            if (symbol->kind == SYMBOL_DATA && region_holds(region, symbol->address, symbol->size))
+                any |= render_part(
+                    watched, (Part){symbol->name, symbol->address - region->base, symbol->size},
+                    colour, out);
+    return any || render_part(watched, (Part){region->name, 0, region->size}, colour, out);
 }
 
 static void render_register(const Setup *setup, const Registers *registers, unsigned code,
@@ -230,7 +255,7 @@ void changes_render(const Changes *changes, const SimResult *result, bool colour
 {
     bool any = false;
     FOR_EACH(watched, &changes->regions)
-        any |= watched->region && render_region(watched, colour, out);
+        any |= watched->region && render_region(changes->setup->module, watched, colour, out);
     const FunctionCall *call = changes->setup->call;
     if (call && call->result.size)
         return;

@@ -24,4 +24,7 @@ global float *largest(global float *x, local int *scratch, private int *steps) {
     *steps = scratch[0];
     return x[0] > x[1] ? x : x + 1;
 }
-size_t where(void) { return get_global_id(0); }
+
+global char spare;
+global int calls;
+void count(int by) { calls += by; spare = 0; }
