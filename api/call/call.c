@@ -7,15 +7,12 @@
 
 enum { NARROWEST_WAVE = 32 };
 
-#define EACH_LANE "lane"
-
 uint64_t call_items(const FunctionCall *call)
 {
     return (uint64_t)call->shape.grid[0] * call->shape.grid[1] * call->shape.grid[2];
 }
 
-/* As opposed to TYPE:V, which is one value. */
-static bool is_data(const char *text)
+bool argument_is_data(const char *text)
 {
     return strchr(text, '@') || strchr(text, ':') != strrchr(text, ':');
 }
@@ -36,7 +33,7 @@ static bool read_varying(FunctionCall *call, const CallParam *param, ArgumentReq
         return (param->fields.list.count == 1 && !param->fields.list.items[0].bits) ||
                diag_error(diag, given->loc, "'lane' is for an argument that is one number");
     }
-    if (is_data(given->text))
+    if (argument_is_data(given->text))
         return data_parse(call->arena, given->text, given->loc, &given->data, diag);
     if (strchr(given->text, '&'))
         return diag_error(diag, given->loc, "an address must be the same for all work-items");
@@ -63,7 +60,7 @@ static bool find_varying(FunctionCall *call, CallParam *param, Diag *diag)
     ArgumentRequest *given = given_for(call, param);
     param->varies = given && given->kind == PARAM_VALUE && param->param.kind == PARAM_VALUE &&
                     param->fields.size &&
-                    (string_equal(given->text, EACH_LANE) || is_data(given->text) ||
+                    (string_equal(given->text, EACH_LANE) || argument_is_data(given->text) ||
                      gives_several(param, given->text));
     if (!param->varies)
         return true;
@@ -87,7 +84,7 @@ static void choose_items(FunctionCall *call, uint32_t items)
         if (!param->varies)
             continue;
         given = MAX_OF(given, given_for(call, param)->data.size / param->fields.size);
-        items = MAX_OF(items, call->in_registers ? NARROWEST_WAVE : WAVE_LANES);
+        items = MAX_OF(items, call->in_registers ? call->wave_lanes : WAVE_LANES);
     }
     items = has_private ? MIN_OF(items, NARROWEST_WAVE) : items;
     request->grid[0] = given ? (uint32_t)MIN_OF(given, UINT32_MAX) : items;

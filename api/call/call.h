@@ -9,6 +9,7 @@
 #include "core/request.h"
 
 #define RESULT_KEY "return"
+#define EACH_LANE "lane" /* as the value of an --arg */
 
 typedef struct {
     Param param;       /* as it is bound; a value that varies is a buffer */
@@ -25,6 +26,7 @@ typedef struct FunctionCall {
     Fields result;          /* empty for `void` */
     bool result_is_a_guess; /* nothing says what machine code returns */
     bool in_registers;
+    unsigned wave_lanes;   /* if it is */
     LaunchRequest request; /* the user's, with the lanes and the buffers that the call needs */
     Launch shape;          /* only its grid and its workgroup */
 } FunctionCall;
@@ -33,6 +35,8 @@ typedef struct FunctionCall {
  * asks. `usual_items` is how many work-items call it if nothing else says. */
 bool call_settle(FunctionCall *call, const LaunchRequest *request, uint32_t usual_items,
                  Diag *diag);
+/* Whether the value of an --arg is DATA, as opposed to TYPE:V. */
+bool argument_is_data(const char *text);
 uint64_t call_items(const FunctionCall *call);
 /* The signature that the request is bound to. `kernel` is the caller's, or NULL if there is none.
  */

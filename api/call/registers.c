@@ -82,11 +82,10 @@ static bool describe_given(const ArgumentRequest *given, CallParam *param, Arena
         return true;
     Data data = {.type = SCALAR_U32};
     Text bytes = {0};
-    bool is_data =
-        strchr(given->text, '@') || strchr(given->text, ':') != strrchr(given->text, ':');
-    bool ok = is_data ? data_parse(arena, given->text, given->loc, &data, diag)
-                      : string_equal(given->text, "lane") ||
-                            request_value_bytes(given, &(Param){0}, &data.type, &bytes, diag);
+    bool ok = argument_is_data(given->text)
+                  ? data_parse(arena, given->text, given->loc, &data, diag)
+                  : string_equal(given->text, EACH_LANE) ||
+                        request_value_bytes(given, &(Param){0}, &data.type, &bytes, diag);
     data.type = data.type ? data.type : SCALAR_U32;
     param->fields =
         vector_fields(data.type, MAX_OF(bytes.length / scalar_size(data.type), 1), arena);
@@ -179,6 +178,7 @@ bool call_in_registers(FunctionCall *call, const Kernel *function, const LaunchR
 {
     Prototype prototype = prototype_of(function->signature.name, call->arena);
     call->in_registers = true;
+    call->wave_lanes = target_wave_lanes(function->target);
     call->name = kernel_display_name(call->arena, function->signature.name);
     ArgumentSlots slots = {0};
     size_t count = 0;
@@ -187,7 +187,7 @@ bool call_in_registers(FunctionCall *call, const Kernel *function, const LaunchR
     if (prototype.is_known && count > prototype.params.count)
         return diag_error(diag, slots[count - 1]->loc, "%s takes %zu argument%s", call->name,
                           prototype.params.count, plural(prototype.params.count));
-    unsigned registers = 0, lanes = target_wave_lanes(function->target);
+    unsigned registers = 0, lanes = call->wave_lanes;
     for (size_t i = 0; i < MAX_OF(count, prototype.params.count); i++) {
         if (!describe(call, prototype.is_known ? &prototype.params.items[i] : NULL, slots[i],
                       diag) ||
