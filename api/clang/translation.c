@@ -112,6 +112,8 @@ static bool run_opencl_front_end(Translation *translation, Text *ir)
     step.reads_unknown_files = may_depend_on_more(text.data, text.length);
     text_free(&text);
     STEP_ADD(&step, "-cl-std=CL3.0");
+    if (!target_has(&translation->clang.target, FEATURE_FLAT))
+        STEP_ADD(&step, CC1("-cl-ext=-__opencl_c_generic_address_space"));
     add_source(translation, &step);
     return step_run(&step, ir);
 }

@@ -126,6 +126,21 @@ static const char *symbol_for(File *file, const char *name)
     return name;
 }
 
+/* False if it could not be saved. */
+static bool follow_up(File *file, const VerifyOptions *options, Judgement *judgement)
+{
+    const Judging *judging = file->differ->judging;
+    Arena *arena = &file->judgements.arena;
+    const char *path = judgement->file, *name = case_name(arena, judgement);
+    /* The places that are found now are in the IR, which source code is not. */
+    judgement->file = file->source->name;
+    judging_investigate(judging, file->source, options, judgement, arena);
+    bool ok = !judging->save_folder || verify_keep(file->source, options, judgement,
+                                                   judging->save_folder, name, arena, &file->diag);
+    judgement->file = path;
+    return ok;
+}
+
 static void judge_file(File *file, unsigned threads)
 {
     Differ *differ = file->differ;
@@ -140,18 +155,13 @@ static void judge_file(File *file, unsigned threads)
     request.kernel = symbol_for(file, request.kernel);
     if (translate_subject(file, &options.subject))
         verify_module(file->source, &options, &file->judgements, &file->diag);
-    FOR_EACH(judgement, &file->judgements.list) {
+    FOR_EACH(judgement, &file->judgements.list)
         judgement->file = file_display_name(file->path);
-        if ((!judgement->mismatch && !judgement->crash) ||
-            judging_knows(differ->judging, judgement, NULL))
-            continue;
-        Arena *arena = &file->judgements.arena;
-        judging_investigate(differ->judging, file->source, &options, judgement, arena);
-        if (differ->judging->save_folder &&
-            !verify_keep(file->source, &options, judgement, differ->judging->save_folder,
-                         case_name(arena, judgement), arena, &file->diag))
+    FOR_EACH(judgement, &file->judgements.list)
+        if ((judgement->mismatch || judgement->crash) &&
+            !judging_knows(differ->judging, judgement, NULL) &&
+            !follow_up(file, &options, judgement))
             break;
-    }
 }
 
 /* Files are printed in the order given, each as soon as those before it are. */

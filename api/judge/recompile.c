@@ -1,5 +1,6 @@
 #include "api/judge/recompile.h"
 
+#include "api/clang/source.h"
 #include "core/file.h"
 #include "frontend/ir/ir.h"
 #include "frontend/load.h"
@@ -41,7 +42,10 @@ static bool run_compiler(const Subject *compiler, const Source *source,
 static bool compile_file(const Subject *compiler, const char *path, const LaunchRequest *request,
                          Text *code, Diag *diag)
 {
-    Source *source = source_load(path, diag);
+    LaunchRequest for_chip = *request;
+    for_chip.mcpu = request->mcpu ? request->mcpu : compiler->mcpu;
+    for_chip.wave_lanes = request->wave_lanes ? request->wave_lanes : compiler->wave_lanes;
+    Source *source = source_load_ir(path, &for_chip, diag);
     bool ok = source && run_compiler(compiler, source, request, code, diag);
     source_free(source);
     return ok;
@@ -54,7 +58,7 @@ static const char *find_ir(Arena *arena, const char *case_path, const char *prog
         arena_printf(arena, "%.*s.ll", (int)(strlen(case_path) - strlen(".case")), case_path);
     if (access(beside, F_OK) == 0)
         return beside;
-    if (file_has_extension(program, ".ll"))
+    if (file_has_extension(program, ".ll") || needs_llvm(program, "", 0))
         return program;
     diag_error_in(diag, case_path, "--against needs the IR of this case, but there is no %s",
                   beside);

@@ -22,6 +22,7 @@ CASES = [
     (f"interp {CL} ends --arg l=1,{'0,' * 18}2,-1 --arg by=5", 0, "returned 14"),
     (f"run {CL} largest --buf x=f32:2:1,2 --buf scratch=i32:1:7 --buf steps=i32:1", 0,
      r"\(x \+ 4\)\nsteps: .*\n  \[0\] 7"),
+    (f"run {CL} divide --arg a=7 --arg b=2 --buf remainder=i32:1 --mcpu gfx600", 0, "returned 3"),
     (f"run {CL} count --arg by=3 -O0", 0, r"calls: 1 element .*\n  \[0\] 3"),
     (f"run {HIP} twice", 2, r"choose one: math::twice\(int\), math::twice\(double\)"),
     (f"run {HIP} cross --arg a=1,0,0 --arg b=0,1,0", 0, "returned {0, 0, 1}"),
