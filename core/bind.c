@@ -6,12 +6,15 @@
 #include "core/random.h"
 #include "core/request.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
 enum { DEFAULT_INTEGER = 64, DEFAULT_FLOAT = 2, DEFAULT_LDS_BYTES_PER_ITEM = 16 };
 enum { DENSE_BYTES_PER_ITEM = 64 }; /* of a buffer of zeros, the part that a launch may well fill */
+
+#define STRIDE_MARK ",stride="
 
 typedef struct {
     const LaunchRequest *request;
@@ -235,7 +238,9 @@ static bool names_parameter(const Signature *signature, const char *key)
 static bool is_address_taken(const LaunchRequest *request, const char *key)
 {
     FOR_EACH(setting, &request->settings)
-        if (setting->text[0] == '&' && string_equal(setting->text + 1, key))
+        if (setting->text[0] == '&' && starts_with(setting->text + 1, key) &&
+            (!setting->text[1 + strlen(key)] ||
+             starts_with(setting->text + 1 + strlen(key), STRIDE_MARK)))
             return true;
     FOR_EACH(given, &request->arguments)
         if (given->kind == PARAM_VALUE && fields_take_address(given->text, key))
@@ -359,6 +364,41 @@ static bool bind_lane_values(const Binder *binder, const SettingRequest *given,
                      binder->diag);
 }
 
+/* &KEY[,stride=BYTES] */
+static bool bind_buffer_setting(const Binder *binder, const SettingRequest *given,
+                                RegisterSetting *setting)
+{
+    enum { MOST_STRIDE = (1 << 14) - 1 };
+    const char *key = given->text + 1, *mark = strstr(key, STRIDE_MARK);
+    uint64_t stride = 0;
+    if (mark) {
+        const char *number = mark + strlen(STRIDE_MARK);
+        key = arena_substring(&binder->memory->arena, key, (size_t)(mark - key));
+        if (!scalar_parse(SCALAR_U64, number, strlen(number), &stride) || stride > MOST_STRIDE)
+            return diag_error(binder->diag, given->loc, "a stride is from 0 to %d bytes, not '%s'",
+                              MOST_STRIDE, number);
+    }
+    const Region *region = launch_buffer(binder->launch, binder->memory, key);
+    if (!region)
+        return diag_error(binder->diag, given->loc, "there is no buffer '%s'; give it with --buf",
+                          key);
+    setting->number = region->base;
+    setting->buffer.is_given = true;
+    setting->buffer.type = region->type;
+    setting->buffer.bytes = region->size;
+    setting->buffer.stride = (uint32_t)stride;
+    return true;
+}
+
+static bool names_axis(const char *text, const char *prefix, uint64_t *axis)
+{
+    size_t length = strlen(prefix);
+    if (strlen(text) != length + 1 || strncasecmp(text, prefix, length) != 0)
+        return false;
+    *axis = (uint64_t)(tolower((unsigned char)text[length]) - 'x');
+    return *axis < 3;
+}
+
 static bool bind_setting(const Binder *binder, const SettingRequest *given,
                          RegisterSetting *setting)
 {
@@ -369,18 +409,19 @@ static bool bind_setting(const Binder *binder, const SettingRequest *given,
     } else if (strcasecmp(text, "kernarg") == 0) {
         setting->kind = SETTING_KERNARG;
     } else if (text[0] == '&') {
-        const Region *region = launch_buffer(binder->launch, binder->memory, text + 1);
-        if (!region)
-            return diag_error(binder->diag, given->loc,
-                              "there is no buffer '%s'; give it with --buf", text + 1);
-        setting->number = region->base;
+        return bind_buffer_setting(binder, given, setting);
+    } else if (names_axis(text, "group_", &setting->number)) {
+        setting->kind = SETTING_GROUP_ID;
+    } else if (names_axis(text, "item_", &setting->number)) {
+        setting->kind = SETTING_ITEM_ID;
     } else if (strchr(text, '@') || strchr(text, ':') != strrchr(text, ':')) {
         return bind_lane_values(binder, given, setting);
     } else if (!parse_register_number(given, &setting->number)) {
-        return diag_error(binder->diag, given->loc,
-                          "cannot set %s to '%s': expected a number, lane, kernarg, &KEY, "
-                          "or TYPE:COUNT:FILL for each lane",
-                          given->name, text);
+        return diag_error(
+            binder->diag, given->loc,
+            "cannot set %s to '%s': expected a number, lane, kernarg, &KEY, group_x, item_x, "
+            "or TYPE:COUNT:FILL for each lane",
+            given->name, text);
     }
     return true;
 }

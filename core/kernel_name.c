@@ -16,9 +16,39 @@ static const char *demangle(Arena *arena, const char *symbol, int options)
     return name;
 }
 
+/* The bracket that opens the parameters of a name that is demangled already; or NULL. */
+static const char *parameters_of(const char *name)
+{
+    const char *at = strrchr(name, ')');
+    if (!at || strstr(at, "::"))
+        return NULL;
+    for (int depth = 0; at > name; at--) {
+        depth += (*at == ')') - (*at == '(');
+        if (!depth)
+            return at;
+    }
+    return NULL;
+}
+
+/* Only a template has its result in such a name, up to the last space outside brackets. */
+static const char *after_result(const char *name)
+{
+    const char *open = parameters_of(name), *start = name;
+    int depth = 0;
+    for (const char *at = name; open && open[-1] == '>' && at < open; at++) {
+        if (!depth && starts_with(at, "operator"))
+            break;
+        depth += (*at == '(' || *at == '<') - (*at == ')' || *at == '>');
+        start = *at == ' ' && !depth ? at + 1 : start;
+    }
+    return start;
+}
+
 const char *kernel_display_name(Arena *arena, const char *symbol)
 {
-    return demangle(arena, symbol, DMGL_NO_OPTS);
+    const char *open = parameters_of(symbol), *start = after_result(symbol);
+    return open ? arena_substring(arena, start, (size_t)(open - start))
+                : demangle(arena, symbol, DMGL_NO_OPTS);
 }
 
 static const char *untemplated_name(Arena *arena, const char *symbol)
@@ -47,7 +77,7 @@ bool kernel_is_named(const char *symbol, const char *name)
 /* "scale<float>(float*, int)" */
 static const char *full_name(Arena *arena, const char *symbol)
 {
-    return demangle(arena, symbol, DMGL_PARAMS | DMGL_RET_DROP);
+    return demangle(arena, after_result(symbol), DMGL_PARAMS | DMGL_RET_DROP);
 }
 
 const char *kernel_declaration(Arena *arena, const char *symbol)

@@ -25,7 +25,8 @@ typedef struct {
     const Param *params;
     size_t param_count;
     /* Without metadata the arguments are laid out as given, and the other 8-byte slots of the first
-     * `undescribed_bytes` point to buffers of their own. */
+     * `undescribed_bytes` point to buffers of their own. `params` are then what the kernel's C++
+     * name declares, if anything. */
     bool undescribed;
     uint32_t undescribed_bytes;
     uint32_t required_group[3]; /* zeros if any size will do */
@@ -43,7 +44,14 @@ typedef struct {
     bool defaulted;
 } Argument;
 
-typedef enum { SETTING_NUMBER, SETTING_LANE, SETTING_KERNARG, SETTING_PER_LANE } SettingKind;
+typedef enum {
+    SETTING_NUMBER,
+    SETTING_LANE,
+    SETTING_KERNARG,
+    SETTING_PER_LANE,
+    SETTING_GROUP_ID, /* these two along the axis `number` */
+    SETTING_ITEM_ID,
+} SettingKind;
 
 /* A register's first value in every wave, applied after the ABI's. */
 typedef struct {
@@ -53,6 +61,13 @@ typedef struct {
     SettingKind kind;
     uint64_t number;
     const uint32_t *lanes; /* SETTING_PER_LANE: [WAVE_LANES] */
+    /* If `number` is a buffer's address. Four SGPRs then get a descriptor of it. */
+    struct {
+        bool is_given;
+        ScalarType type;
+        uint64_t bytes;
+        uint32_t stride;
+    } buffer;
 } RegisterSetting;
 
 /* A hidden argument that only a runtime can supply, by its name in the metadata. */

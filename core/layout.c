@@ -35,11 +35,17 @@ uint32_t layout_value_bytes(ScalarType type, size_t given)
     return (uint32_t)(given == 3 * scalar_size(type) ? 4 * scalar_size(type) : given);
 }
 
-static bool describe(const ArgumentRequest *argument, Param *param, Diag *diag)
+/* `declared` is what the kernel's name says of the parameter, or NULL. */
+static bool describe(const ArgumentRequest *argument, const Param *declared, Param *param,
+                     Diag *diag)
 {
     uint64_t position;
     *param = (Param){.name = key_position(argument->key, &position) ? NULL : argument->key,
                      .kind = argument->kind};
+    if (declared && declared->kind == argument->kind)
+        param->type = declared->type;
+    else if (declared && declared->kind == PARAM_BUFFER && argument->kind == PARAM_VALUE)
+        param->type = SCALAR_U64;
     if (argument->kind != PARAM_VALUE) {
         param->size = argument->kind == PARAM_LDS ? LDS_POINTER_BYTES : POINTER_BYTES;
         return true;
@@ -78,8 +84,9 @@ bool layout_arguments(Arena *arena, const LaunchRequest *request, Signature *sig
     Param *params = ARENA_NEW(arena, Param, LIMIT_UNDESCRIBED_ARGUMENTS);
     for (uint64_t end = 0; count < LIMIT_UNDESCRIBED_ARGUMENTS; count++) {
         Param *param = &params[count];
-        *param = (Param){.kind = PARAM_BUFFER, .size = POINTER_BYTES};
-        if ((slots[count] && !describe(slots[count], param, diag)) ||
+        const Param *declared = count < signature->param_count ? &signature->params[count] : NULL;
+        *param = declared ? *declared : (Param){.kind = PARAM_BUFFER, .size = POINTER_BYTES};
+        if ((slots[count] && !describe(slots[count], declared, param, diag)) ||
             !layout_append(param, &end, diag))
             return false;
         if (count >= given && end > signature->undescribed_bytes)

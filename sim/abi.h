@@ -15,6 +15,8 @@ bool abi_lay_out_memory(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *d
 /* Fills the registers in dispatch->startup. */
 bool abi_plan_registers(Dispatch *dispatch, const RuntimeAddresses *addresses, Diag *diag);
 void abi_scratch_descriptor(const Dispatch *dispatch, uint32_t words[4]);
+/* Of the buffer that the setting names. */
+void abi_buffer_descriptor(const Target *target, const RegisterSetting *setting, uint32_t words[4]);
 /* Sets the registers of all of a group's waves. */
 void abi_start_waves(Group *group);
 

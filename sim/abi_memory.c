@@ -2,6 +2,7 @@
 #include "sim/abi.h"
 
 #include "core/limits.h"
+#include "isa/object/assumptions.h"
 #include "sim/hostcall.h"
 #include "sim/memory/resource.h"
 #include "sim/printf.h"
@@ -74,13 +75,9 @@ static bool add_constants(Memory *memory, const char *name, const void *bytes, s
     return true;
 }
 
-/* Where the LDS of the arguments before number `count` ends. */
-static uint64_t lds_end(const Kernel *kernel, const Launch *launch, size_t count)
+/* Where the LDS of the arguments before number `count` ends, if they come after `end`. */
+static uint64_t lds_end_after(uint64_t end, const Launch *launch, size_t count)
 {
-    bool has_all = kernel->abi == ABI_LISTING || kernel->abi == ABI_SHADER;
-    uint64_t end = has_all && kernel->descriptor.lds_bytes >= SMALLEST_LDS_BYTES
-                       ? 0
-                       : kernel->descriptor.lds_bytes;
     if (launch->dynamic_lds_bytes)
         end =
             align_up(end, launch->kernarg ? 1 : DEFAULT_LDS_ALIGNMENT) + launch->dynamic_lds_bytes;
@@ -91,6 +88,18 @@ static uint64_t lds_end(const Kernel *kernel, const Launch *launch, size_t count
                   argument->lds_bytes;
     }
     return end;
+}
+
+static uint64_t lds_end(const Kernel *kernel, const Launch *launch, size_t count)
+{
+    enum { WIDEST_ALIGNMENT = 128 };
+    uint64_t all = kernel->descriptor.lds_bytes;
+    if ((kernel->abi != ABI_LISTING && kernel->abi != ABI_SHADER) || all < SMALLEST_LDS_BYTES)
+        return lds_end_after(all, launch, count);
+    /* A compiler has put its own variables at the bottom, and nothing says how far they reach. */
+    bool is_compiled = kernel->assumptions && kernel->assumptions->layouts.count;
+    uint64_t needed = align_up(lds_end_after(0, launch, launch->arguments.count), WIDEST_ALIGNMENT);
+    return lds_end_after(is_compiled && needed < all ? all - needed : 0, launch, count);
 }
 
 uint32_t sim_lds_address(const Kernel *kernel, const Launch *launch, size_t argument)
@@ -253,6 +262,13 @@ static void fill_padding(const Kernel *kernel, const Launch *launch, uint8_t *by
                        launch->garbage_seed);
 }
 
+/* Without metadata, pointers fill the slots after the arguments that were given. */
+static bool is_hidden_slot(const Kernel *kernel, const Param *param)
+{
+    return kernel->assumptions && kernel->hidden_count && !kernel->explicit_offset &&
+           param->offset >= kernel->hidden[0].offset;
+}
+
 static bool add_arguments(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag)
 {
     const Kernel *kernel = dispatch->job.kernel;
@@ -272,6 +288,8 @@ static bool add_arguments(Dispatch *dispatch, RuntimeAddresses *addresses, Diag 
     for (size_t i = 0; i < launch->arguments.count; i++) {
         const Argument *argument = &launch->arguments.items[i];
         uint8_t *to = bytes + kernel->explicit_offset + argument->param.offset;
+        if (argument->defaulted && is_hidden_slot(kernel, &argument->param))
+            continue;
         if (argument->param.kind == PARAM_LDS)
             put_number(to, sim_lds_address(kernel, launch, i) + (uint32_t)argument->lds_offset,
                        argument->param.size);
@@ -370,12 +388,28 @@ static bool check_global_offset(const Kernel *kernel, const Launch *launch, Diag
 {
     return !(launch->offset[0] | launch->offset[1] | launch->offset[2]) ||
            (kernel->abi == ABI_HSA && !kernel->signature.undescribed) ||
+           (kernel->assumptions && has_hidden(kernel, HIDDEN_GLOBAL_OFFSET_X)) ||
            diag_error(diag, NO_LOC, "%s has no HSA metadata, so it cannot be given a global offset",
                       kernel->signature.name);
 }
 
+/* How an entry of a listing starts depends on the launch. */
+static bool settle_kernel(Dispatch *dispatch, Diag *diag)
+{
+    SimJob *job = &dispatch->job;
+    if (!job->kernel->assumptions)
+        return true;
+    Kernel *settled = ARENA_NEW(&dispatch->arena, Kernel, 1);
+    bool ok = kernel_settle(dispatch->simulator->program, job->kernel, job->launch, job->memory,
+                            &dispatch->arena, settled, diag);
+    job->kernel = settled;
+    return ok;
+}
+
 bool abi_lay_out_memory(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag)
 {
+    if (!settle_kernel(dispatch, diag))
+        return false;
     const Kernel *kernel = dispatch->job.kernel;
     uint32_t pointers = kernel->descriptor.user_sgprs;
     bool wants_queue =

@@ -7,6 +7,7 @@ enum {
     FIRST_WAVE_BIT = 31,
     PACKED_ID_BITS = 10,
     GROUP_INFO_WAVE_SHIFT = 20,
+    DESCRIPTOR_DWORDS = 4,
 };
 
 /* Where the workgroup's ids are in trap temporaries. */
@@ -144,10 +145,22 @@ static void plan_conveniences(Dispatch *dispatch)
     if (kernel->abi == ABI_SHADER) {
         /* The wave's scratch offset follows the arguments, wherever they end. */
         memset(&startup->sgprs[1], 0, (STACK_POINTER_SGPR - 1) * sizeof startup->sgprs[0]);
-        if (program->code_object_version && !is_architected)
+        if ((program->code_object_version || kernel->assumptions) && !is_architected)
             define_scratch_descriptor(dispatch);
         define_number(startup, RETURN_ADDRESS_SGPR, kernel->end, 2);
         define_number(startup, STACK_POINTER_SGPR, 0, 1);
+    }
+}
+
+static void add_descriptor(Dispatch *dispatch, Preset preset)
+{
+    uint32_t words[DESCRIPTOR_DWORDS];
+    abi_buffer_descriptor(dispatch_target(dispatch), preset.source, words);
+    preset.range.count = 1;
+    for (unsigned i = 0; i < DESCRIPTOR_DWORDS; i++, preset.range.first++) {
+        preset.value = words[i];
+        dispatch->startup.defined[preset.range.first] = true;
+        VEC_PUSH_IN(&dispatch->arena, &dispatch->startup.presets, preset);
     }
 }
 
@@ -161,7 +174,16 @@ static bool add_preset(Dispatch *dispatch, const RegisterSetting *setting, uint6
     if (!register_parse(target, setting->name, range))
         return diag_error(diag, setting->loc, "%s has no register '%s'", target->name,
                           setting->name);
-    bool varies = setting->kind == SETTING_LANE || setting->kind == SETTING_PER_LANE;
+    bool is_quad = range->count == DESCRIPTOR_DWORDS && !code_is_vgpr(range->first);
+    if (setting->buffer.stride && !is_quad)
+        return diag_error(diag, setting->loc,
+                          "a stride is for a buffer descriptor, which takes four SGPRs, as s[4:7]");
+    if (setting->buffer.is_given && is_quad) {
+        add_descriptor(dispatch, preset);
+        return true;
+    }
+    bool varies = setting->kind == SETTING_LANE || setting->kind == SETTING_PER_LANE ||
+                  setting->kind == SETTING_ITEM_ID;
     if (varies && !code_is_vgpr(range->first))
         return diag_error(diag, setting->loc, "%s is scalar, so it cannot differ between lanes",
                           setting->name);
@@ -240,21 +262,26 @@ static void compute_item_ids(Worker *worker, const Group *group)
     }
 }
 
-static void apply_preset(Wave *wave, const Preset *preset)
+static void apply_preset(const Group *group, Wave *wave, uint32_t (*item_ids)[WAVE_LANES],
+                         const Preset *preset)
 {
     const RegisterSetting *setting = preset->source;
+    uint64_t value = setting->kind == SETTING_GROUP_ID ? group->id[setting->number] : preset->value;
+    const uint32_t *by_lane = setting->kind == SETTING_ITEM_ID    ? item_ids[setting->number]
+                              : setting->kind == SETTING_PER_LANE ? setting->lanes
+                                                                  : NULL;
     for (unsigned i = 0; i < preset->range.count; i++) {
         unsigned code = preset->range.first + i;
-        uint32_t word = i < 2 ? (uint32_t)(preset->value >> 32 * i) : 0;
+        uint32_t word = i < 2 ? (uint32_t)(value >> 32 * i) : 0;
         if (!code_is_vgpr(code)) {
             register_write(wave, code, 0, word);
             continue;
         }
         uint32_t *lanes = wave->vgpr[code - REG_VGPR].u32;
         for (unsigned lane = 0; lane < wave_lanes(wave); lane++)
-            lanes[lane] = i == 0 && setting->kind == SETTING_LANE       ? lane
-                          : i == 0 && setting->kind == SETTING_PER_LANE ? setting->lanes[lane]
-                                                                        : word;
+            lanes[lane] = i == 0 && setting->kind == SETTING_LANE ? lane
+                          : i == 0 && by_lane                     ? by_lane[lane]
+                                                                  : word;
     }
 }
 
@@ -347,6 +374,6 @@ void abi_start_waves(Group *group)
             clear_registers(wave->vgpr + MAX_VGPRS, seed ? startup->agprs : 0, worker->dirty_agprs,
                             ~seed * 5);
         FOR_EACH(preset, &startup->presets)
-            apply_preset(wave, preset);
+            apply_preset(group, wave, &worker->item_ids[3 * index], preset);
     }
 }

@@ -1,5 +1,6 @@
 #include "api/debug/debugger.h"
 #include "api/run/expect.h"
+#include "isa/object/assumptions.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,6 +65,11 @@ void debugger_greet(Debugger *debugger)
                    "%s %s: %" PRIu64 " workgroup%s of %u. 'help' lists the commands.\n",
                    setup->entry->signature->name, engine.data, groups, plural(groups),
                    launch->group[0] * launch->group[1] * launch->group[2]);
+    text_truncate(&engine, 0);
+    if (setup->entry->kernel)
+        kernel_describe_assumptions(setup->module->program, setup->entry->kernel, launch, &engine);
+    if (engine.length)
+        console_printf(debugger->console, "assumed: %s\n", engine.data);
     text_free(&engine);
     show_position(debugger);
 }

@@ -59,7 +59,8 @@ static const Option options[] = {
     {DYNAMIC_LDS, "dynamic-lds", 0, "BYTES",
      "the size of an unsized LDS array, such as HIP's extern __shared__"},
     {SET, "set", 0, "REG=VALUE",
-     "a register's first value: a number, lane, kernarg, &KEY, or TYPE:COUNT:FILL by lane"},
+     "a register's first value: a number, lane, kernarg, group_x, item_x, TYPE:COUNT:FILL by lane, "
+     "or &KEY, which in four SGPRs is a buffer descriptor"},
     {SEED, "seed", 0, "N", "the seed of random data (default 1)"},
     {GARBAGE, "garbage", 0, "SEED",
      "start registers, LDS, scratch and padding with junk, not zeros"},

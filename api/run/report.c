@@ -1,5 +1,7 @@
 #include "api/run/report.h"
 
+#include "isa/object/assumptions.h"
+
 #include <inttypes.h>
 
 static void add_default(const Setup *setup, size_t position, Text *out)
@@ -27,15 +29,22 @@ static void add_default(const Setup *setup, size_t position, Text *out)
 void report_note_defaults(Report *report)
 {
     const Setup *setup = report->setup;
+    const Kernel *kernel = setup->entry->kernel;
+    const Program *program = setup->module->program;
+    if (kernel)
+        kernel_describe_assumptions(program, kernel, &setup->launch, &report->assumed);
     for (size_t i = 0; i < setup->launch.arguments.count; i++) {
         const Argument *argument = &setup->launch.arguments.items[i];
         if (!argument->defaulted)
             continue;
-        if (setup->entry->signature->undescribed) {
+        if (setup->entry->signature->undescribed && i >= setup->entry->signature->param_count) {
+            if (kernel && !kernel_may_read_argument(kernel, &setup->launch, argument->param.offset))
+                return;
             text_printf(&report->defaults,
-                        "each 8-byte argument that was not given, from arg%zu, points to %" PRIu64
+                        "%seach 8-byte argument that was not given, from arg%zu, points to %" PRIu64
                         " KiB of zeros",
-                        i, memory_named(&setup->device->memory, argument->buffer)->size >> 10);
+                        report->defaults.length ? "; " : "", i,
+                        memory_named(&setup->device->memory, argument->buffer)->size >> 10);
             return;
         }
         text_add(&report->defaults, report->defaults.length ? ", " : "");
@@ -76,6 +85,8 @@ static void render_summary(const Report *report, bool colour, Text *out)
         out, ": %" PRIu64 " work-item%s, %" PRIu64 " wave%s, %" PRIu64 " instruction%s, %.1f ms\n",
         items, plural(items), result->waves, plural(result->waves), result->instructions,
         plural(result->instructions), result->seconds * 1e3);
+    if (report->assumed.length)
+        text_printf(out, "assumed: %s\n", report->assumed.data);
     if (report->defaults.length)
         text_printf(out, "defaults: %s\n", report->defaults.data);
     text_add(out, style_code(colour, STYLE_PLAIN));
@@ -145,6 +156,8 @@ json_t *report_json(const Report *report)
     }
     FOR_EACH(dump, &report->dumps)
         json_object_set_new(json_object_get(object, "dumps"), dump->key, json_string(dump->text));
+    if (report->assumed.length)
+        json_object_set_new(object, "assumed", json_text(report->assumed.data));
     json_object_set_new(object, "defaults", json_text(text_string(&report->defaults)));
     returned_add_json(&report->returned, report->setup, object);
     if (report->execution.timed && !result->fault)
@@ -167,6 +180,7 @@ json_t *report_case_json(const char *path, const Report *report, const Diag *dia
 void report_free(Report *report)
 {
     execution_free(&report->execution);
+    text_free(&report->assumed);
     text_free(&report->defaults);
     text_free(&report->changes);
     FOR_EACH(dump, &report->dumps)

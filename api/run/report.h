@@ -19,6 +19,7 @@ typedef struct {
     Expected expected;
     Returned returned;
     Text defaults; /* the arguments that were not given */
+    Text assumed;  /* of a listing: its chip, and how it starts */
     Text changes;  /* empty if the user said what to show */
     VEC(PrintedDump) dumps;
 } Report;

@@ -1,9 +1,12 @@
 /* Reads statements one by one, and hands each to the part that knows it. */
 #include "isa/asm/assembler.h"
+#include "isa/asm/chip.h"
 #include "isa/object/elf.h"
 
 #include <ctype.h>
 #include <string.h>
+
+enum { MOST_LINES_FOR_OTHER_CHIPS = 200000 };
 
 static const Directive *const directive_tables[] = {
     condition_directives, macro_directives,   input_directives,
@@ -133,6 +136,9 @@ static void run(Assembler *as, const Source *source)
         return;
     while (input_next(as, false))
         run_line(as);
+    /* Then the instruction is at fault; or trying other chips would take too long. */
+    if (as->names_its_chip || as->expanded_lines > MOST_LINES_FOR_OTHER_CHIPS)
+        as->object->listing.refused = 0;
     if (as->stopped)
         return;
     finish_symbols(as);
@@ -168,6 +174,7 @@ bool assemble(const Source *source, const AssemblyOptions *options, Object *obje
     size_t errors = diag->errors, messages = diag->entries.count;
     size_t listed = options->encodings ? options->encodings->length : 0;
     IntMap padded = {0};
+    Diag before = *diag;
     for (unsigned pass = 1;; pass++) {
         size_t known = padded.count;
         object->name = arena_string(&object->arena, source->name);
@@ -193,6 +200,9 @@ bool assemble(const Source *source, const AssemblyOptions *options, Object *obje
             text_truncate(options->encodings, listed);
     }
     int_map_free(&padded);
+    if (!options->most_errors && !diag->keeps_all &&
+        (object->listing.states_chip || !options->may_guess_chip))
+        explain_other_chip(source, options, object, &before, diag);
     return diag->errors == errors;
 }
 

@@ -9,9 +9,11 @@ typedef struct {
     const Target *target; /* NULL: what the file says, else gfx900 */
     unsigned wave_lanes;  /* --wave, for code that does not state its own; or 0 */
     AssemblyInputs inputs;
-    bool strict;     /* refuse what llc prints but llvm-mc refuses */
-    bool no_files;   /* refuse .include and .incbin */
-    Text *encodings; /* if not NULL, receives "TEXT ; encoding: [0x..]" for each instruction */
+    bool strict;         /* refuse what llc prints but llvm-mc refuses */
+    bool no_files;       /* refuse .include and .incbin */
+    bool may_guess_chip; /* the caller will try others, unless the file names one */
+    size_t most_errors;  /* if not 0, this is such a try, which stops after so many */
+    Text *encodings;     /* if not NULL, receives "TEXT ; encoding: [0x..]" for each instruction */
 } AssemblyOptions;
 
 /* Fills the empty `object`, which must be freed either way. Every bad line gets its error. */

@@ -64,6 +64,8 @@ typedef struct {
     uint32_t length;
     uint32_t file, number; /* in the object's assembly_lines */
     bool rewritten;        /* by a macro's arguments, so that its columns are not the file's */
+    uint8_t word_count;    /* of the encoding that a disassembler has put in its comment */
+    const uint32_t *words;
 } Line;
 
 typedef struct {
@@ -125,6 +127,12 @@ typedef struct {
     uint32_t current, previous;
 } SectionChoice;
 
+/* As a scrap of metadata names it. */
+typedef struct {
+    const char *id;
+    uint32_t line;
+} PastedTarget;
+
 typedef struct Assembler {
     const AssemblyOptions *options;
     Object *object;
@@ -165,8 +173,14 @@ typedef struct Assembler {
     } waves;
     LineRow next_source_line;
     bool has_source_line, has_instructions;
+    bool names_its_chip; /* a directive names the one that the file is read for */
     Dialect dialect;
     unsigned metadata_version; /* the code object version that the metadata implies, or 0 */
+
+    /* What a paste says of itself, if anything. */
+    PastedTarget pasted_target;
+    const Target *likely_target;
+    unsigned pasted_lanes;
 } Assembler;
 
 #define TOO_MANY_DEFERRED "more than 2097152 addresses and later symbols are in use"
@@ -208,6 +222,11 @@ Loc asm_loc(const Assembler *as, const char *at);
 void asm_report(Assembler *as, Cursor *cursor);
 /* The next line of a block; false at its `end` directive, or after an error if there is none. */
 bool asm_block_next(Assembler *as, const char *end, Loc start, Cursor *cursor);
+
+/* paste.c */
+
+/* The lines of the main file as assembly, if they are another tool's listing; else as they are. */
+LineList asm_read_paste(Assembler *as, LineList lines);
 
 /* tokens.c */
 

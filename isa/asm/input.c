@@ -120,7 +120,7 @@ void input_pop(Assembler *as)
 bool input_start(Assembler *as, const Source *source)
 {
     Source *copy = source_from_bytes(source->name, source->text, source->size, as->diag);
-    return copy && input_push(as, FRAME_FILE, *split_file(as, copy));
+    return copy && input_push(as, FRAME_FILE, asm_read_paste(as, *split_file(as, copy)));
 }
 
 void input_free(Assembler *as)
@@ -164,7 +164,8 @@ static bool take_line(Assembler *as, Frame *frame)
 
 bool input_next(Assembler *as, bool same_frame)
 {
-    as->stopped |= diag_is_full(as->diag);
+    size_t most_errors = as->options->most_errors;
+    as->stopped |= diag_is_full(as->diag) || (most_errors && as->diag->errors >= most_errors);
     while (as->depth && !as->stopped) {
         Frame *frame = &as->frames[as->depth - 1];
         if (frame->next < frame->lines.count)

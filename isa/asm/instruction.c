@@ -3,6 +3,7 @@
 #include "isa/syntax/parse.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     Value value;
@@ -91,6 +92,27 @@ static void show_encoding(Assembler *as, const ParsedInst *parsed, const uint8_t
     }
 }
 
+/* AMD's disassembler has a syntax of its own, and ACO prints prose where LLVM cannot decode. */
+static bool take_from_bytes(Assembler *as, Cursor *cursor, const char *start, ParsedInst *parsed)
+{
+    const Target *target = &as->object->target;
+    size_t size = as->line.word_count * sizeof(uint32_t), length = strcspn(start, " \t");
+    *parsed = (ParsedInst){0};
+    if (as->object->listing.origin != LISTING_SHADER || !size ||
+        !isa_decode(target, (const uint8_t *)as->line.words, size, &parsed->inst) ||
+        parsed->inst.size != size)
+        return false;
+    Text decoded = {0};
+    isa_print(target, &parsed->inst, &decoded);
+    bool agrees = !strncasecmp(decoded.data, start, length) || strstr(start, " + clamp");
+    text_free(&decoded);
+    if (agrees) {
+        as->object->listing.taken_from_bytes++;
+        *cursor = (Cursor){.at = cursor->end, .end = cursor->end};
+    }
+    return agrees;
+}
+
 bool assemble_instruction(Assembler *as, Cursor *cursor)
 {
     const char *start = cursor->at;
@@ -101,8 +123,11 @@ bool assemble_instruction(Assembler *as, Cursor *cursor)
                      .takes_wide_matrices = !as->options->strict,
                      .halves_only_by_default = as->options->strict && !as->waves.may_differ};
     ParsedInst parsed;
-    if (!asm_parse_instruction(as, &syntax, cursor, &parsed))
+    if (!asm_parse_instruction(as, &syntax, cursor, &parsed) &&
+        !take_from_bytes(as, cursor, start, &parsed)) {
+        as->object->listing.refused++;
         return false;
+    }
     if (parsed.warning && as->warnings++ < LIMIT_WARNINGS)
         diag_warning(as->diag, asm_loc(as, parsed.warning_at), "%s", parsed.warning);
     Section *section = current_section(as);
@@ -110,6 +135,10 @@ bool assemble_instruction(Assembler *as, Cursor *cursor)
         return cursor_fail(cursor, start, "section %s cannot hold instructions", section->name);
     uint8_t bytes[MAX_INST_BYTES];
     unsigned size = isa_encode(target, &parsed.inst, bytes);
+    if (as->line.word_count && parsed.fixup == FIXUP_NONE) {
+        as->object->listing.with_bytes++;
+        as->object->listing.unlike_bytes += load_le(bytes, sizeof(uint32_t)) != as->line.words[0];
+    }
     uint64_t offset = section->size;
     if (!asm_emit_bytes(as, cursor, bytes, size))
         return false;

@@ -13,6 +13,8 @@ enum { DEFAULT_CODE_OBJECT_VERSION = 5, GENERIC_CODE_OBJECT_VERSION = 6 };
 static bool adopt_target(Assembler *as, const Target *target, Loc loc)
 {
     Target *current = &as->object->target;
+    as->object->listing.states_chip = true;
+    as->names_its_chip = !as->options->target || current->elf_mach == target->elf_mach;
     if (as->options->target) {
         /* The option names the chip, and the file may still say how it is set up. */
         if (current->xnack == SETTING_ANY && target->xnack > SETTING_ANY)
@@ -233,12 +235,20 @@ bool asm_choose_target(Assembler *as, LineList lines)
 {
     Object *object = as->object;
     as->dialect = first_dialect(lines);
+    const Source *source = object->assembly_lines.files.items[0].text;
+    object->listing.states_chip = true;
     if (as->options->target) {
         object->target = *as->options->target;
         return true;
     }
-    if (!run_line_target(object->assembly_lines.files.items[0].text, &object->target))
-        object->target = *default_target();
+    if (as->pasted_target.id)
+        return target_parse_with_triple(
+            as->pasted_target.id, &object->target,
+            (Loc){source, source->line_starts[as->pasted_target.line - 1]}, as->diag);
+    if (!run_line_target(source, &object->target)) {
+        object->target = as->likely_target ? *as->likely_target : *default_target();
+        object->listing.states_chip = false;
+    }
     for (size_t i = 0; i < lines.count; i++) {
         Cursor cursor = line_cursor(&lines.items[i]);
         if (cursor_peek(&cursor) != '.')
@@ -251,6 +261,7 @@ bool asm_choose_target(Assembler *as, LineList lines)
         cursor_peek(&cursor);
         Loc loc = line_loc(as, &lines.items[i], cursor.at);
         const char *id = take_arena_string(&as->arena, &cursor);
+        object->listing.states_chip = true;
         return !id || target_parse_with_triple(id, &object->target, loc, as->diag);
     }
     return true;

@@ -27,6 +27,8 @@ unsigned asm_default_lanes(const Assembler *as)
     const AssemblyOptions *options = as->options;
     if (options->wave_lanes)
         return options->wave_lanes;
+    if (as->pasted_lanes && target_has_wave(&as->object->target, as->pasted_lanes))
+        return as->pasted_lanes;
     return options->target ? target_wave_lanes(options->target)
                            : as->object->target.family->wave_lanes;
 }
@@ -111,6 +113,6 @@ void finish_waves(Assembler *as)
     if (!target_choose_wave(&object->target, asm_default_lanes(as), as->diag))
         return;
     object_settle_waves(object, as->waves.clues.items, as->waves.clues.count,
-                        as->options->wave_lanes);
+                        as->options->wave_lanes || as->pasted_lanes ? asm_default_lanes(as) : 0);
     check_clues(as);
 }

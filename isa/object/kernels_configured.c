@@ -31,7 +31,7 @@ typedef struct {
     bool is_anothers; /* so that its size of scratch says nothing of this function */
 } Configuration;
 
-enum { MAX_USER_PAIRS = 4, MESA_EXPLICIT_OFFSET = 36 };
+enum { MAX_USER_PAIRS = 4 };
 
 /* Which pair of user SGPRs scalar loads go through furthest; the last of them if none does. */
 static unsigned find_kernarg_pair(const Program *program, const Kernel *kernel, unsigned pairs)
@@ -78,8 +78,7 @@ static uint32_t infer_user_sgprs(const Program *program, const Kernel *kernel)
            (pairs > before + 1 ? USER_SGPR_DISPATCH_ID : 0);
 }
 
-/* With no OS, nine dwords that describe the grid come before the arguments. */
-static void add_mesa_header(Kernel *kernel)
+void add_mesa_header(Kernel *kernel)
 {
     static const HiddenArgument header[] = {
         {HIDDEN_GROUP_COUNT_X, 0, 4}, {HIDDEN_GROUP_COUNT_Y, 4, 4}, {HIDDEN_GROUP_COUNT_Z, 8, 4},

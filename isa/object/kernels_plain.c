@@ -4,7 +4,7 @@
 /* Every denormal kept, DX10_CLAMP and IEEE: what LLVM gives a kernel without attributes. */
 enum { MODE_KEEPS_DENORMALS = 0xf0, DEFAULT_MODE = 0x3f0 };
 
-static Kernel plain_entry(const Program *program, const char *name, uint64_t entry, uint64_t end)
+Kernel plain_entry(const Program *program, const char *name, uint64_t entry, uint64_t end)
 {
     const Target *target = program_target_at(program, entry);
     return (Kernel){.signature = {.name = name, .undescribed = true},
@@ -83,4 +83,5 @@ void find_listing(Loader *loader)
     }
     VEC_PUSH_IN(loader->arena, &program->kernels,
                 listing_entry(program, name, first->address, first));
+    find_compiled_entries(loader);
 }

@@ -64,6 +64,12 @@ bool find_hsa_kernels(Loader *loader);
 bool find_configured_kernels(Loader *loader);
 void find_functions(Loader *loader);
 void find_listing(Loader *loader);
+/* Once that has found a bare listing, puts the kernels and functions of a compiler in its place. */
+void find_compiled_entries(Loader *loader);
+Kernel plain_entry(const Program *program, const char *name, uint64_t entry, uint64_t end);
+/* With no OS, nine dwords that describe the grid come before the arguments. */
+enum { MESA_EXPLICIT_OFFSET = 36 };
+void add_mesa_header(Kernel *kernel);
 void index_lines(Loader *loader);
 
 CodeSpan *program_wave_span(const Program *program, uint64_t address); /* or NULL */

@@ -5,6 +5,7 @@
 #ifndef ISA_OBJECT_OBJECT_H
 #define ISA_OBJECT_OBJECT_H
 
+#include "isa/object/listing_facts.h"
 #include "isa/target.h"
 
 #include <elf.h>
@@ -138,6 +139,7 @@ typedef struct {
     VEC(ObjectSymbol) symbols;
     Lines assembly_lines, source_lines;
     VEC(const char *) included_files; /* by .include and .incbin; in the arena */
+    ListingFacts listing;
 } Object;
 
 void object_free(Object *object);

@@ -1,4 +1,6 @@
+#include "core/kernel_name.h"
 #include "isa/inst.h"
+#include "isa/object/assumptions.h"
 #include "isa/object/constructors.h"
 #include "isa/object/loader.h"
 #include "isa/object/wave_size.h"
@@ -150,23 +152,26 @@ static void report_choices(const Program *program, const char *name, const Kerne
 }
 
 /* The only one whose C++ name is that, as `add` is for _Z3addPii. */
-static const Kernel *find_mangled(const Kernel *kernels, size_t count, const char *name)
+static const Kernel *find_by_source_name(const Kernel *kernels, size_t count, const char *name)
 {
-    Text prefix = {0};
-    text_printf(&prefix, "_Z%zu%s", strlen(name), name);
-    const Kernel *found = NULL;
-    size_t matches = 0;
+    const char **symbols = HEAP_NEW(const char *, count + 1);
     for (size_t i = 0; i < count; i++)
-        if (starts_with(kernels[i].signature.name, prefix.data) && matches++ == 0)
-            found = &kernels[i];
-    text_free(&prefix);
-    return matches == 1 ? found : NULL;
+        symbols[i] = kernels[i].signature.name;
+    Diag ignored = {0};
+    size_t chosen = kernel_choose("", symbols, count, count, name, &ignored);
+    diag_free(&ignored);
+    free((void *)symbols);
+    return chosen < count ? &kernels[chosen] : NULL;
 }
 
 /* Init and fini kernels are for the runtime to launch. */
 static const Kernel *find_only_choice(const Program *program, const Kernel *choices, size_t count)
 {
     const Kernel *found = choices;
+    /* What can run as a bare listing starts at its top. */
+    if (count && found->abi == ABI_LISTING &&
+        !(found->assumptions && found->assumptions->is_strict))
+        return found;
     size_t normal = 0;
     for (size_t i = 0; i < count; i++)
         if (program_kernel_kind(program, &choices[i]) == KERNEL_NORMAL && !normal++)
@@ -186,7 +191,9 @@ const Kernel *program_select_kernel(const Program *program, const char *name, Di
     if (name && !found)
         found = program_find_entry(program, name);
     if (name && !found)
-        found = find_mangled(choices, count, name);
+        found = find_by_source_name(choices, count, name);
+    if (name && !found)
+        found = find_by_source_name(detail->functions.items, detail->functions.count, name);
     if (!found)
         report_choices(program, name, choices, count, diag);
     return found;

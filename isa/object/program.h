@@ -133,6 +133,7 @@ typedef struct {
     uint32_t kernarg_bytes;   /* the whole segment; 0 if the file does not say */
     const HiddenArgument *hidden;
     size_t hidden_count;
+    const struct Assumptions *assumptions; /* for an entry of a listing; else NULL */
 } Kernel;
 
 typedef struct {

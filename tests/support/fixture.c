@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "core/limits.h"
+#include "tests/support/command.h"
 
 #define CASE_START "; case:"
 
@@ -111,4 +112,12 @@ void fixture_run(const char *path, int index, void (*body)(FixtureCase *fixture)
     body(&fixture);
     FOR_EACH(setting, &fixture.settings)
         EXPECT(setting->read, "%s: nothing reads '%s'", fixture.name, setting->key);
+}
+
+void fixture_check_command(FixtureCase *fixture)
+{
+    scratch_write("k.s", fixture->text);
+    Outcome outcome = shell("{ %s; } 2>&1", fixture_setting(fixture, "run", ""));
+    EXPECT_STATUS(outcome, (int)strtol(fixture_setting(fixture, "status", "0"), NULL, 10));
+    fixture_expect(fixture, outcome.out);
 }

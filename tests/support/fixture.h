@@ -30,6 +30,9 @@ const char *fixture_setting(FixtureCase *fixture, const char *key, const char *f
 /* Expects `output` to hold each `has` of the case and none of its `lacks`; there must be one. */
 void fixture_expect(FixtureCase *fixture, const char *output);
 
+/* A case's text is the file k.s, and its `run` a shell command, whose output has both streams. */
+void fixture_check_command(FixtureCase *fixture);
+
 /* At least 1, so that a missing or empty file fails its test. */
 int fixture_count(const char *path);
 /* Also fails if `body` leaves a setting unread, as it would a misspelt one. */
