@@ -11,6 +11,9 @@ typedef struct {
     uint64_t bytes; /* a bit for each */
     uint64_t time;
     uint32_t inst_index, group;
+    uint64_t reread;  /* those that a vector load has read since, if the source has narrow loads */
+    uint64_t doubted; /* those that the scalar load at `doubter` may only have been widened over */
+    uint64_t doubter;
 } Writes;
 
 typedef struct {
@@ -59,30 +62,52 @@ static bool is_visible(const Watch *watch, const Access *access, const Writes *w
     return saved && writes->time <= saved->number;
 }
 
-/* A widened load may be there only for other bytes of the dword, which are not stale. */
-static bool may_be_unused(const SourceBehaviour *source, uint64_t line, uint64_t stale,
-                          unsigned byte)
+/* Those in a dword of which the source loads other bytes, that are not stale. */
+static bool may_be_widened_over(const SourceBehaviour *source, uint64_t line, uint64_t stale,
+                                unsigned byte)
 {
-    if (!source->loads(source->self, line + byte))
-        return true;
     FOR_EACH_BIT(other, source->has_narrow_loads ? UINT64_C(0xf) << (byte & ~3U) & ~stale : 0)
         if (source->loads(source->self, line + other))
             return true;
     return false;
 }
 
+/* A scalar load did not need the bytes that it was widened over, if a vector load fetches them. */
+static void note_rereading(const Watch *watch, uint64_t line, uint64_t bytes)
+{
+    Writes *writes = find_writes(watch->self, false, line);
+    if (!writes)
+        return;
+    writes->reread |= bytes;
+    if (writes->doubted && !(writes->doubted & ~writes->reread))
+        report_withdraw(watch, "scalar-cache", writes->doubter);
+}
+
 static void check_load(const Watch *watch, const Access *access, uint64_t line, uint64_t bytes)
 {
-    const Writes *writes = find_writes(watch->self, !access->scalar, line);
+    const SourceBehaviour *source = watch->source;
+    if (source && source->has_narrow_loads && !access->scalar)
+        note_rereading(watch, line, bytes);
+    Writes *writes = find_writes(watch->self, !access->scalar, line);
     if (!writes || !(writes->bytes & bytes) || is_visible(watch, access, writes) ||
         is_runtime_memory(watch, line))
         return;
-    const SourceBehaviour *source = watch->source;
+    uint64_t needed = 0, doubted = 0;
     FOR_EACH_BIT(byte, writes->bytes & bytes) {
-        if (!source || !may_be_unused(source, line, writes->bytes, (unsigned)byte)) {
-            report_stale(watch, access, writes, line + byte);
-            return;
-        }
+        if (source && !source->loads(source->self, line + byte))
+            continue;
+        if (source && access->scalar &&
+            may_be_widened_over(source, line, writes->bytes, (unsigned)byte))
+            doubted |= UINT64_C(1) << byte & ~writes->reread;
+        else
+            needed |= UINT64_C(1) << byte;
+    }
+    if (needed || doubted)
+        report_stale(watch, access, writes,
+                     line + (unsigned)__builtin_ctzll(needed ? needed : doubted));
+    if (!needed && doubted) {
+        writes->doubted = doubted;
+        writes->doubter = watch->step->address;
     }
 }
 
@@ -99,8 +124,11 @@ static void note_store(const Watch *watch, const Access *access, uint64_t line, 
         access->scalar ? int_map_find(&launched->written_back, writes->group) : NULL;
     if (writes->time <= (!access->scalar ? cache->invalidated : saved ? saved->number : 0))
         writes->bytes = 0;
-    *writes = (Writes){writes->bytes | bytes, launched->now, watch->step->inst_index,
-                       (uint32_t)watch->step->group->index};
+    writes->bytes |= bytes;
+    writes->reread &= ~bytes;
+    writes->time = launched->now;
+    writes->inst_index = watch->step->inst_index;
+    writes->group = (uint32_t)watch->step->group->index;
     Writes *hidden = access->scalar ? find_writes(launched, false, line) : NULL;
     if (hidden)
         hidden->bytes &= ~bytes;
@@ -115,7 +143,8 @@ static void on_access(const Watch *watch, const Access *access)
     bool goes_through =
         access->scalar && !loads && (access->kind == ACCESS_ATOMIC || watch->step->inst->glc);
     if (access->space != SPACE_GLOBAL || !access->lanes || goes_through ||
-        (loads && !launched->pages[!access->scalar].count))
+        (loads && !launched->pages[!access->scalar].count &&
+         !(watch->source && watch->source->has_narrow_loads)))
         return;
     launched->now += !loads;
     if (!loads && access->scalar) {
