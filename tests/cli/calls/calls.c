@@ -77,3 +77,29 @@ TEST_ROWS(a_call_that_cannot_be_made_is_refused, COUNT_OF(refusals))
     EXPECT_STATUS(run, 2);
     EXPECT_CONTAINS(run.err, refusals[row][1]);
 }
+
+static const struct {
+    const char *options;
+    int status;
+    const char *shown;
+} machine_calls[] = {
+    {"mix --arg a=-1 --buf p=f64:2:0,0.5 --arg b=2 --returns f64 --check", 0, "returned 1.5\n"},
+    {"square --arg x=3,-0.5", 0, "returned {9, 0.25}\n"},
+    {"first --arg p=u32:7,8", 0, "returned 7\n  this is v0 read as an i32"},
+    {"plus_id --arg x=10 --lanes 3 --returns i32 --expect return=10,11,12", 0, "match: return"},
+    {"plus_id --arg x=lane --returns i32", 0, "[0..63] 0, 2 .. 126\n"},
+    {"plus_id --arg x=1 --set v0=5 --lanes 1 --expect return=1", 1, "expected 1, actual 5"},
+    {"first --arg p=7", 2, "is a 'Pair'"},
+    {"first --arg p=u32:7,8 --arg q=1", 2, "takes 1 argument"},
+    {"plus_id --arg 1=1", 2, "argument 0 of plus_id is not given"},
+    {"plus_id --arg x=1 --lanes 65", 2, "at most 64 work-items"},
+    {"plus_id --returns int", 2, "--returns takes TYPE"},
+};
+
+TEST_ROWS(machine_code_is_called_by_llvms_convention, COUNT_OF(machine_calls))
+{
+    Outcome run = shell("gcnsim run $SOURCE/tests/cli/calls/functions.s --kernel %s 2>&1",
+                        machine_calls[row].options);
+    EXPECT_STATUS(run, machine_calls[row].status);
+    EXPECT_CONTAINS(run.out, machine_calls[row].shown);
+}
