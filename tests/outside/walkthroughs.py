@@ -2,7 +2,8 @@
 """Runs the commands of the manual's walk-throughs, and checks what the pages say they print.
 
 Each page runs in one shell, in a copy of docs/examples. A line that the page shows must occur in
-the output of its command, in order, with `...` for any text.
+the output of its command, in order, with `...` for any text. A page of Python is left to the
+package's tests.
 """
 
 import os
@@ -72,7 +73,9 @@ def problems(page: Path) -> Iterator[str]:
 
 
 def main() -> None:
-    pages = list(map(Path, sys.argv[1:])) or sorted(Path("docs/walkthroughs").glob("*.md"))
+    pages = list(map(Path, sys.argv[1:])) or [
+        page for page in sorted(Path("docs/walkthroughs").glob("*.md"))
+        if "```python" not in page.read_text()]
     found = [problem for page in pages for problem in problems(page)]
     if found or not pages:
         sys.exit("\n".join(found) or "there is no walk-through")

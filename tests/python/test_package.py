@@ -255,12 +255,18 @@ class Judging(unittest.TestCase):
 
 
 class Manual(unittest.TestCase):
-    def test_its_examples_run(self):
-        page = (EXAMPLES.parent / "python.md").read_text()
+    def output_of(self, name):
+        page = (EXAMPLES.parent / name).read_text()
         script = "\n".join(re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
-        output = subprocess.check_output([sys.executable, "-Werror", "-c", script], cwd=EXAMPLES,
-                                         text=True)
-        self.assertIn("saxpy match", output)
+        return subprocess.check_output([sys.executable, "-Werror", "-c", script], cwd=EXAMPLES,
+                                       text=True)
+
+    def test_its_examples_run(self):
+        self.assertIn("saxpy match", self.output_of("python.md"))
+
+    def test_its_walk_through_runs(self):
+        self.assertRegex(self.output_of("walkthroughs/notebook.md"),
+                         r"transpose.cl:19:16: error: this store at LDS address .* races")
 
 
 if __name__ == "__main__":
