@@ -43,7 +43,7 @@ static const Target *find_chips(const Source *source, const AssemblyOptions *opt
         if (chip->elf_mach == tried->elf_mach || (last && target_same_family(last, chip)) ||
             !fits_chip(source, *options, chip))
             continue;
-        text_printf(names, "%s%s", first ? ", " : "", chip->name);
+        text_printf(names, "%s%s", first ? " or " : "", chip->name);
         first = first ? first : chip;
         last = chip;
     }
@@ -62,16 +62,15 @@ void explain_other_chip(const Source *source, const AssemblyOptions *options, co
     const Target *chip = find_chips(source, options, &object->target, &names);
     if (chip && cause) {
         Diagnostic only = *cause;
-        only.message =
-            arena_printf(&diag->arena, "%s; this code is for %s and not for %s: give --mcpu %s",
-                         only.message, names.data, object->target.name, chip->name);
+        only.message = arena_printf(&diag->arena, "%s; this code is for %s, not %s: give --mcpu %s",
+                                    only.message, names.data, object->target.name, chip->name);
         diag_rewind(diag, before);
         diag->entries.items[diag->entries.count++] = only;
         diag->errors++;
     } else if (chip) {
         diag_error_in(diag, source->name,
-                      "the bytes in its comments are for %s and not for %s: give --mcpu %s",
-                      names.data, object->target.name, chip->name);
+                      "the bytes in its comments are for %s, not %s: give --mcpu %s", names.data,
+                      object->target.name, chip->name);
     }
     text_free(&names);
 }

@@ -45,7 +45,7 @@ static size_t count_doubts(const Program *program)
     const ListingFacts *facts = &program->detail->object.listing;
     size_t doubts = facts->is_paste ? facts->unlike_bytes + facts->taken_from_bytes : 0;
     FOR_EACH(kernel, &program->kernels)
-        doubts += kernel->assumptions && kernel->assumptions->misfit;
+        doubts += facts->origin && kernel->assumptions && kernel->assumptions->misfit;
     return doubts;
 }
 

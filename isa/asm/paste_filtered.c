@@ -76,6 +76,18 @@ static bool is_code_label(const char *name)
            starts_with(name, ".Lfunc_") || starts_with(name, ".Lpost_");
 }
 
+/* With -g, and its unused labels shown. Its data names labels that are lost with the metadata. */
+static bool is_debug_label(const char *name)
+{
+    static const char *const starts[] = {
+        ".Lcu_",       ".Ldebug_",    ".Linfo_string", ".Lstr_offsets", ".Laddr_table",
+        ".Lrnglists_", ".Lloclists_", ".Lline_table",  ".Lnames",       ".Lpub"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (starts_with(name, starts[i]))
+            return true;
+    return false;
+}
+
 typedef struct {
     LineKind *kinds;
     size_t count, code_end; /* of the lines before the metadata, and up to the last instruction */
@@ -107,9 +119,12 @@ static bool survey_lines(Paste *paste, Survey *survey)
     return is_filtered;
 }
 
-static bool holds_only_data(const Survey *survey, size_t label)
+static bool holds_only_data(Paste *paste, const Survey *survey, size_t label)
 {
     bool has_data = false;
+    /* LLVM gives a symbol that cannot be preempted a second name. */
+    label += label + 1 < survey->count && survey->kinds[label + 1] == LINE_LABEL &&
+             ends_with(paste_label(paste, &paste->lines.items[label + 1]), "$local");
     for (size_t i = label + 1; i < survey->count && survey->kinds[i] != LINE_LABEL; i++) {
         if (survey->kinds[i] == LINE_INSTRUCTION)
             return false;
@@ -123,7 +138,7 @@ static void place_label(Paste *paste, const Survey *survey, size_t index, bool *
     const Line *line = &paste->lines.items[index];
     const char *name = paste_label(paste, line);
     bool is_function = is_function_label(paste, line);
-    bool is_data = !is_function && !is_code_label(name) && holds_only_data(survey, index);
+    bool is_data = !is_function && !is_code_label(name) && holds_only_data(paste, survey, index);
     /* A variable whose data was filtered out stays undefined, so that nothing else is read for it.
      */
     if (!is_data && !is_function && index >= survey->code_end &&
@@ -144,8 +159,12 @@ bool paste_read_filtered(Paste *paste)
 {
     Survey survey = {0};
     bool applies = survey_lines(paste, &survey) && paste->facts->origin == LISTING_COMPILED;
-    bool in_data = false;
+    bool in_data = false, in_debug = false;
     for (size_t i = 0; applies && i < survey.count; i++) {
+        if (survey.kinds[i] == LINE_LABEL && i >= survey.code_end)
+            in_debug |= is_debug_label(paste_label(paste, &paste->lines.items[i]));
+        if (in_debug)
+            continue;
         if (survey.kinds[i] == LINE_LABEL)
             place_label(paste, &survey, i, &in_data);
         else

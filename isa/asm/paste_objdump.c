@@ -175,6 +175,12 @@ static bool read_number(const char *operand, int64_t *number)
     return end != start && string_equal(end, is_literal ? ")" : "");
 }
 
+/* Of a place that the listing does not hold. */
+static const char *name_of_address(Dump *dump, uint64_t address)
+{
+    return arena_printf(dump->paste->arena, "at_0x%" PRIx64, address);
+}
+
 static const char *block_label(Dump *dump, const Row *row, const char *name)
 {
     return arena_printf(dump->paste->arena, ".L%u.%s", row->function, name);
@@ -182,13 +188,19 @@ static const char *block_label(Dump *dump, const Row *row, const char *name)
 
 static void resolve_branch(Dump *dump, Row *row)
 {
+    enum { MOST_DELETED_BYTES = 64 };
     const char *operand = last_operand(row->text);
     int64_t dwords;
-    if (dump->paste->facts->origin == LISTING_COMPILED && *operand == 'L' && is_block_name(operand))
+    if (*operand == 'L' && is_block_name(operand))
         row->operand = block_label(dump, row, operand);
-    else if (row->address != NO_ADDRESS && read_number(operand, &dwords))
-        row->operand =
-            label_at(dump, row->section, row->address + 4 + (uint64_t)(4 * (int16_t)dwords));
+    if (row->address == NO_ADDRESS || !read_number(operand, &dwords))
+        return;
+    /* If an edit has deleted the target, what followed it takes its place. */
+    uint64_t target = row->address + 4 + (uint64_t)(INT64_C(4) * (int16_t)dwords);
+    for (uint64_t past = 0; past <= MOST_DELETED_BYTES && !row->operand; past += 4)
+        row->operand = label_at(dump, row->section, target + past);
+    if (!row->operand)
+        row->operand = name_of_address(dump, target);
 }
 
 /* The section's number, or 0 if the listing has no such code. */
@@ -246,8 +258,7 @@ static void resolve_distance(Dump *dump, Row *row, Distance *distance, int64_t p
         uint64_t address = distance->start->address + 4 + (uint64_t)(int32_t)number;
         distance->target = label_at(dump, row->section, address);
         if (!distance->target)
-            distance->target =
-                arena_printf(dump->paste->arena, "\"what lies at 0x%" PRIx64 "\"", address);
+            distance->target = name_of_address(dump, address);
     }
     if (distance->target)
         row->operand = arena_printf(dump->paste->arena, "%s@rel32@%s%+" PRId64, distance->target,
@@ -326,12 +337,17 @@ static void add_rows(Dump *dump)
 
 bool paste_read_objdump(Paste *paste)
 {
-    bool is_headed = has_header(paste), has_addresses = false;
-    for (size_t i = 0; i < paste->lines.count && !has_addresses; i++)
-        has_addresses = address_in_comment(paste, &paste->lines.items[i]) != NO_ADDRESS;
-    if (paste->facts->origin == LISTING_SHADER || !(is_headed || has_addresses))
+    if (paste->facts->origin == LISTING_SHADER)
         return false;
-    paste->facts->is_paste |= is_headed;
+    /* Lines without a header are assembly as they stand, but their comments still show a compiler.
+     */
+    if (!has_header(paste)) {
+        for (size_t i = 0; i < paste->lines.count && !paste->facts->origin; i++)
+            if (address_in_comment(paste, &paste->lines.items[i]) != NO_ADDRESS)
+                paste->facts->origin = LISTING_COMPILED;
+        return false;
+    }
+    paste->facts->is_paste = true;
     paste->facts->origin = LISTING_COMPILED;
     Dump dump = {.paste = paste};
     read_rows(&dump);

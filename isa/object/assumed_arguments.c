@@ -143,6 +143,40 @@ static bool check_declared(const Program *program, const Kernel *kernel, const L
     return true;
 }
 
+/* The argument that holds a byte, or NULL. */
+static const Param *param_at(const Launch *launch, uint32_t offset)
+{
+    FOR_EACH(argument, &launch->arguments)
+        if (offset - argument->param.offset < argument->param.size)
+            return &argument->param;
+    return NULL;
+}
+
+/* Arguments that are given with other sizes than the kernel's would each be read as another. */
+static bool check_places(const Program *program, const Kernel *kernel, const Launch *launch,
+                         Diag *diag)
+{
+    const Assumptions *assumptions = kernel->assumptions;
+    FOR_EACH(load, &assumptions->reads.loads) {
+        uint32_t offset = load->offset - kernel->explicit_offset;
+        if (!assumptions->is_strict || load->base != assumptions->layouts.items[0].arguments ||
+            offset >= given_bytes(launch))
+            continue;
+        const Param *param = param_at(launch, offset);
+        /* A small number will do for a long one, if padding follows it. */
+        bool is_high_half = offset % POINTER_BYTES && param_at(launch, offset - 4);
+        bool is_padding = load->uses & USE_SURELY && !param && !is_high_half;
+        if (is_padding || (load->uses & USE_ADDRESS && param && param->size < POINTER_BYTES))
+            return diag_error_in(diag, program->name,
+                                 "%s reads %s at byte %" PRIu32
+                                 " of its arguments, where those given have %s; give each with its "
+                                 "type, as in --arg 3=u64:1, and a struct member by member",
+                                 kernel->signature.name, is_padding ? "a value" : "a pointer",
+                                 offset, is_padding ? "padding" : "a shorter value");
+    }
+    return true;
+}
+
 static bool check_after_arguments(const Program *program, const Kernel *kernel, uint32_t end,
                                   Diag *diag)
 {
@@ -162,7 +196,8 @@ bool settle_hidden_arguments(const Program *program, const Launch *launch, Arena
     const Assumptions *assumptions = kernel->assumptions;
     uint32_t given = given_bytes(launch), declared = assumptions->declared_bytes;
     uint32_t end = MAX_OF(kernel->explicit_offset + given, assumptions->pointers_end);
-    if (!check_declared(program, kernel, launch, diag))
+    if (!check_declared(program, kernel, launch, diag) ||
+        !check_places(program, kernel, launch, diag))
         return false;
     if (kernel->explicit_offset || launch->kernarg)
         return !given || declared || check_after_arguments(program, kernel, end, diag);

@@ -1,14 +1,11 @@
 #include "isa/object/assumptions.h"
 
 #include "isa/object/loader.h"
-#include "isa/object/wave_size.h"
 #include "isa/syntax/parse.h"
 
 #include <string.h>
 
-enum { BARE_GROUP_ID_SGPR = 2, RETURN_ADDRESS_SGPRS = 3u << 30 };
-
-static const char axis_names[] = "xyz";
+enum { BARE_GROUP_ID_SGPR = 2 };
 
 /* With no dwords if it names none. */
 static Operand set_register(const Target *target, const RegisterSetting *setting)
@@ -20,8 +17,7 @@ static Operand set_register(const Target *target, const RegisterSetting *setting
                : (Operand){0};
 }
 
-/* Those of the first 32 SGPRs, or VGPRs, that the launch gives a value. */
-static uint32_t registers_set(const Target *target, const Launch *launch, unsigned first)
+uint32_t entry_registers_set(const Target *target, const Launch *launch, unsigned first)
 {
     uint32_t set = 0;
     FOR_EACH(setting, &launch->settings) {
@@ -33,7 +29,7 @@ static uint32_t registers_set(const Target *target, const Launch *launch, unsign
     return set;
 }
 
-static uint32_t registers_used(const uint8_t *registers, unsigned uses)
+uint32_t entry_registers_used(const uint8_t *registers, unsigned uses)
 {
     uint32_t used = 0;
     for (unsigned i = 0; i < ENTRY_SGPRS; i++)
@@ -41,7 +37,7 @@ static uint32_t registers_used(const uint8_t *registers, unsigned uses)
     return used;
 }
 
-static void list_registers(char kind, uint32_t set, Text *out)
+void entry_registers_list(char kind, uint32_t set, Text *out)
 {
     for (unsigned first = 0, listed = 0; first < ENTRY_SGPRS; first++) {
         unsigned last = first;
@@ -58,12 +54,11 @@ static void list_registers(char kind, uint32_t set, Text *out)
     }
 }
 
-/* A listing whose pointers are given by hand is not taken for a compiler's kernel. */
-static bool uses_layouts(const Assumptions *assumptions, uint32_t set)
+bool entry_has_layout(const Assumptions *assumptions, uint32_t set)
 {
     return assumptions->layouts.count &&
            (assumptions->facts->is_paste ||
-            !(set & registers_used(assumptions->reads.sgprs, USE_ADDRESS)));
+            !(set & entry_registers_used(assumptions->reads.sgprs, USE_ADDRESS)));
 }
 
 /* The axis whose id an SGPR holds, if the launch has several workgroups along it; else -1. */
@@ -87,22 +82,16 @@ static bool tells_groups_apart(const EntryReads *reads, const EntryLayout *layou
     return true;
 }
 
-typedef struct {
-    const EntryLayout *layout;
-    unsigned
-        doubtful_sgpr; /* which another layout, as likely, gives another id; or NO_ENTRY_SGPR */
-} Choice;
-
-static Choice choose_layout(const Assumptions *assumptions, const Launch *launch, uint32_t set)
+LayoutChoice entry_choose_layout(const Assumptions *assumptions, const Launch *launch, uint32_t set)
 {
     const EntryReads *reads = &assumptions->reads;
-    Choice choice = {assumptions->layouts.items, NO_ENTRY_SGPR};
+    LayoutChoice choice = {assumptions->layouts.items, NO_ENTRY_SGPR};
     bool fits = false;
     FOR_EACH(layout, &assumptions->layouts) {
         if (!fits && (fits = tells_groups_apart(reads, layout, launch)))
             choice.layout = layout;
     }
-    uint32_t matters = registers_used(reads->sgprs, USE_SURELY) & ~set;
+    uint32_t matters = entry_registers_used(reads->sgprs, USE_SURELY) & ~set;
     FOR_EACH(other, &assumptions->layouts) {
         if (fits ? !tells_groups_apart(reads, other, launch) ||
                        other->firm_cost > choice.layout->firm_cost
@@ -146,7 +135,7 @@ static bool check_unset(const Program *program, const Kernel *kernel, uint32_t u
     if (!unset)
         return true;
     Text names = {0};
-    list_registers('s', unset, &names);
+    entry_registers_list('s', unset, &names);
     if (kernel->assumptions->is_strict)
         diag_error_in(
             diag, program->name,
@@ -171,6 +160,8 @@ static void apply_layout(const EntryLayout *layout, Kernel *kernel)
     bool has_x_alone = target_has(kernel->target, FEATURE_PACKED_ITEM_IDS) &&
                        reads->uses_whole_v0 && !reads->masks_v0 && !reads->extracts_from_v0;
     descriptor->item_id_count = has_x_alone ? 1 : 3;
+    if (kernel->assumptions->is_strict && reads->uses_mad && !reads->may_divide_integers)
+        descriptor->mode &= ~(uint32_t)MODE_F32_DENORMALS;
 }
 
 static uint32_t bare_sgprs(const Kernel *kernel)
@@ -194,7 +185,7 @@ static void warn_of_other_axes(const Kernel *kernel, const Launch *launch, uint3
                      kernel->signature.name);
     bool reads_y = reads->extracts_from_v0 || reads->vgprs[1] & USE_SURELY;
     if (launch->group[1] * launch->group[2] > 1 && reads_y &&
-        !(registers_set(kernel->target, launch, REG_VGPR) & 3))
+        !(entry_registers_set(kernel->target, launch, REG_VGPR) & 3))
         diag_warning(diag, NO_LOC,
                      "%s seems to read the work-item's second id, which a bare listing lacks; give "
                      "--set v1=item_y, or paste the kernel's label too",
@@ -225,8 +216,9 @@ static bool settle_bare(const Program *program, const Kernel *kernel, const Laun
         warn_of_other_axes(kernel, launch, set, diag);
         return true;
     }
-    uint32_t pointers = registers_used(assumptions->reads.sgprs, USE_ADDRESS);
-    uint32_t read = registers_used(assumptions->reads.sgprs, USE_SURELY) | pointers | pointers << 1;
+    uint32_t pointers = entry_registers_used(assumptions->reads.sgprs, USE_ADDRESS);
+    uint32_t read =
+        entry_registers_used(assumptions->reads.sgprs, USE_SURELY) | pointers | pointers << 1;
     return check_unset(program, kernel, read & ~set & ~bare_sgprs(kernel), diag) &&
            check_strides(kernel, launch, diag);
 }
@@ -256,9 +248,9 @@ bool kernel_settle(const Program *program, const Kernel *kernel, const Launch *l
                    const Memory *memory, Arena *arena, Kernel *settled, Diag *diag)
 {
     const Assumptions *assumptions = kernel->assumptions;
-    uint32_t set = registers_set(kernel->target, launch, 0);
+    uint32_t set = entry_registers_set(kernel->target, launch, 0);
     *settled = *kernel;
-    bool is_compiled = uses_layouts(assumptions, set);
+    bool is_compiled = entry_has_layout(assumptions, set);
     if (assumptions->is_strict && (is_compiled || !assumptions->layouts.count)) {
         if (assumptions->reads.is_partial)
             return diag_error_in(
@@ -275,7 +267,7 @@ bool kernel_settle(const Program *program, const Kernel *kernel, const Launch *l
         settled->hidden_count = 0;
         return settle_bare(program, kernel, launch, set, diag);
     }
-    Choice choice = choose_layout(assumptions, launch, set);
+    LayoutChoice choice = entry_choose_layout(assumptions, launch, set);
     if (!check_misfit(program, kernel, launch, diag) ||
         !check_unset(program, kernel, choice.layout->unexplained & ~set, diag))
         return false;
@@ -287,119 +279,4 @@ bool kernel_settle(const Program *program, const Kernel *kernel, const Launch *l
             kernel->signature.name, choice.doubtful_sgpr, choice.doubtful_sgpr);
     apply_layout(choice.layout, settled);
     return settle_hidden_arguments(program, launch, arena, settled, diag);
-}
-
-static void separate(Text *out, const char *separator)
-{
-    text_add(out, out->length ? separator : "");
-}
-
-static void describe_chip(const Program *program, const Kernel *kernel, bool says_more, Text *out)
-{
-    const ListingFacts *facts = &program->detail->object.listing;
-    if (facts->chip_is_guessed || (says_more && !facts->states_chip))
-        text_printf(out, "%s, which the code fits", kernel->target->name);
-    const CodeSpan *span = program_wave_span(program, kernel->entry);
-    if (says_more && span && span->basis == WAVE_GUESSED) {
-        separate(out, "; ");
-        text_printf(out, "waves of %u lanes", target_wave_lanes(kernel->target));
-    }
-    if (facts->taken_from_bytes) {
-        separate(out, "; ");
-        text_printf(out, "the bytes in the comments of %zu line%s that LLVM would write otherwise",
-                    facts->taken_from_bytes, plural(facts->taken_from_bytes));
-    }
-}
-
-static void describe_layout(const EntryLayout *layout, const EntryReads *reads, uint32_t set,
-                            Text *out)
-{
-    const struct {
-        unsigned sgpr;
-        const char *what;
-    } pointers[] = {{layout->packet, "the dispatch packet"},
-                    {layout->queue, "the queue"},
-                    {layout->arguments, "the arguments"}};
-    const char *separator = "; ";
-    for (size_t i = 0; i < COUNT_OF(pointers); i++) {
-        unsigned sgpr = pointers[i].sgpr;
-        if (sgpr == NO_ENTRY_SGPR || !(reads->sgprs[sgpr] & USE_ADDRESS) || set >> sgpr & 1)
-            continue;
-        separate(out, separator);
-        separator = ", ";
-        text_printf(out, "s[%u:%u] = %s", sgpr, sgpr + 1, pointers[i].what);
-    }
-    for (unsigned axis = 0; axis < 3; axis++) {
-        unsigned sgpr = layout->group_ids[axis];
-        if (sgpr == NO_ENTRY_SGPR || !(reads->sgprs[sgpr] & USE_VALUE) || set >> sgpr & 1)
-            continue;
-        separate(out, separator);
-        separator = ", ";
-        text_printf(out, "s%u = workgroup id %c", sgpr, axis_names[axis]);
-    }
-    if (layout->system_sgprs & SYSTEM_SGPR_SCRATCH_OFFSET) {
-        separate(out, separator);
-        text_printf(out, "s%u = the scratch offset", reads->scratch_offset_sgpr);
-    }
-}
-
-static void describe_function(const Kernel *kernel, const Launch *launch, Text *out)
-{
-    enum { SCRATCH_DESCRIPTOR_SGPRS = 0xf };
-    const EntryReads *reads = &kernel->assumptions->reads;
-    uint32_t pointers = registers_used(reads->sgprs, USE_ADDRESS);
-    uint32_t sgprs = (registers_used(reads->sgprs, USE_SURELY) | pointers | pointers << 1) &
-                     ~registers_set(kernel->target, launch, 0) & ~(uint32_t)RETURN_ADDRESS_SGPRS;
-    uint32_t vgprs = registers_used(reads->vgprs, USE_SURELY) &
-                     ~registers_set(kernel->target, launch, REG_VGPR) & ~1u;
-    if (!target_has(kernel->target, FEATURE_ARCHITECTED_SCRATCH))
-        sgprs &= ~(uint32_t)SCRATCH_DESCRIPTOR_SGPRS;
-    separate(out, "; ");
-    text_add(out, "a function, which returns to s[30:31]");
-    text_add(out, sgprs || vgprs ? "; 0 in " : "");
-    list_registers('s', sgprs, out);
-    text_add(out, sgprs && vgprs ? ", " : "");
-    list_registers('v', vgprs, out);
-}
-
-static EntryLayout bare_layout(const Descriptor *descriptor)
-{
-    EntryLayout layout = {.packet = NO_ENTRY_SGPR, .queue = NO_ENTRY_SGPR};
-    for (unsigned axis = 0, next = descriptor->user_sgpr_count; axis < 3; axis++)
-        layout.group_ids[axis] = descriptor->system_sgprs >> axis & 1 && next < ENTRY_SGPRS
-                                     ? (uint8_t)next++
-                                     : NO_ENTRY_SGPR;
-    return layout;
-}
-
-void kernel_describe_assumptions(const Program *program, const Kernel *kernel, const Launch *launch,
-                                 Text *out)
-{
-    const Assumptions *assumptions = kernel->assumptions;
-    uint32_t set = registers_set(kernel->target, launch, 0);
-    bool is_compiled = assumptions && uses_layouts(assumptions, set);
-    bool is_function = assumptions && kernel->abi == ABI_SHADER;
-    bool is_paste = assumptions && assumptions->facts->is_paste;
-    describe_chip(program, kernel, is_compiled || is_function || is_paste, out);
-    if (is_function) {
-        describe_function(kernel, launch, out);
-    } else if (is_compiled) {
-        Arena arena = {0};
-        Diag ignored = {0};
-        Kernel settled;
-        describe_layout(choose_layout(assumptions, launch, set).layout, &assumptions->reads, set,
-                        out);
-        if (kernel_settle(program, kernel, launch, NULL, &arena, &settled, &ignored))
-            describe_hidden_arguments(&settled, out);
-        diag_free(&ignored);
-        arena_free(&arena);
-    } else if (is_paste) {
-        EntryLayout layout = bare_layout(&kernel->descriptor);
-        describe_layout(&layout, &assumptions->reads, set, out);
-    }
-    if (is_compiled && !assumptions->is_strict && assumptions->other_kernels) {
-        separate(out, "; ");
-        text_printf(out, "the listing has %zu kernels, which --kernel chooses from",
-                    assumptions->other_kernels + 1);
-    }
 }

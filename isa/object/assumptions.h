@@ -23,6 +23,8 @@ typedef struct Assumptions {
     EntryLayouts layouts; /* none if it starts as a bare listing or a function does */
     /* It could not run as a bare listing, so whatever stays unknown is an error. */
     bool is_strict;
+    bool must_be_named; /* among several; else the first is run, as a bare listing starts at its top
+                         */
     Misfit misfit;
     uint32_t pointers_end;   /* of the last argument that is used as an address */
     uint32_t declared_bytes; /* of the arguments, if the kernel's name gives their types; else 0 */
@@ -38,6 +40,24 @@ bool kernel_settle(const Program *program, const Kernel *kernel, const Launch *l
 /* Adds what was assumed of the chip and of the entry, if anything was. */
 void kernel_describe_assumptions(const Program *program, const Kernel *kernel, const Launch *launch,
                                  Text *out);
+
+/* For assumptions_text.c. A set of registers has a bit for each of the first 32. */
+
+enum { MODE_F32_DENORMALS = 0x30 };
+
+typedef struct {
+    const EntryLayout *layout;
+    unsigned doubtful_sgpr; /* to which as likely a layout gives another id; or NO_ENTRY_SGPR */
+} LayoutChoice;
+
+/* The SGPRs, or from REG_VGPR the VGPRs, that the launch gives a value. */
+uint32_t entry_registers_set(const Target *target, const Launch *launch, unsigned first);
+uint32_t entry_registers_used(const uint8_t *registers, unsigned uses);
+void entry_registers_list(char kind, uint32_t set, Text *out);
+/* A listing whose pointers are given by hand is not taken for a compiler's kernel. */
+bool entry_has_layout(const Assumptions *assumptions, uint32_t set);
+LayoutChoice entry_choose_layout(const Assumptions *assumptions, const Launch *launch,
+                                 uint32_t set);
 
 /* assumed_arguments.c */
 

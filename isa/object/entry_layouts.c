@@ -9,7 +9,7 @@ enum {
     COST_ALL_ENABLED = 2, /* however many of them are ignored */
     COST_AS_NUMBER = 12,  /* a pointer or the dispatch id is computed with */
     COST_OTHER_CHIP = 8,
-    COST_NO_ARGUMENTS = 8,
+    COST_NO_ARGUMENTS = 20,
     COST_UNEXPLAINED = 100,
     COST_STILL_LIKELY = 6, /* beyond the best */
     IMPOSSIBLE = 1 << 20,
@@ -58,7 +58,7 @@ static void take_user_sgprs(Trial *trial)
         UserSgpr kind;
         unsigned count, cost_if_ignored;
     } inputs[] = {{USER_SGPR_SCRATCH_DESCRIPTOR, 4, 0}, {USER_SGPR_DISPATCH_POINTER, 2, 4},
-                  {USER_SGPR_QUEUE_POINTER, 2, 5},      {USER_SGPR_KERNARG_POINTER, 2, 9},
+                  {USER_SGPR_QUEUE_POINTER, 2, 5},      {USER_SGPR_KERNARG_POINTER, 2, 0},
                   {USER_SGPR_DISPATCH_ID, 2, 5},        {USER_SGPR_FLAT_SCRATCH_INIT, 2, 3}};
     EntryLayout *layout = &trial->layout;
     unsigned flat_scratch = NO_ENTRY_SGPR;
@@ -75,8 +75,9 @@ static void take_user_sgprs(Trial *trial)
         layout->arguments = kind == USER_SGPR_KERNARG_POINTER ? first : layout->arguments;
         flat_scratch = kind == USER_SGPR_FLAT_SCRATCH_INIT ? first : flat_scratch;
     }
-    layout->firm_cost += layout->arguments == NO_ENTRY_SGPR ? COST_NO_ARGUMENTS : 0;
     const EntryReads *reads = trial->reads;
+    if (layout->arguments == NO_ENTRY_SGPR || !reads->sgprs[layout->arguments])
+        layout->firm_cost += COST_NO_ARGUMENTS + (layout->arguments != NO_ENTRY_SGPR);
     if ((reads->flat_scratch_sgpr != NO_ENTRY_SGPR && reads->flat_scratch_sgpr != flat_scratch) ||
         (reads->has_scratch_descriptor && !(layout->user_sgprs & USER_SGPR_SCRATCH_DESCRIPTOR)) ||
         !loads_only_within(reads, layout->packet, 0, PACKET_BYTES) ||

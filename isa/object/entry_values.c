@@ -1,157 +1,6 @@
 #include "isa/object/entry_values.h"
 
-#include "isa/object/loader.h"
-
-enum { ID_BITS = 10, MOST_LOADED_OFFSET = 1 << 16 };
-
-static Held held_in(const Follower *follower, const Inst *inst, const Operand *operand,
-                    unsigned dword)
-{
-    if (dword >= operand->dwords)
-        return (Held){0};
-    if (code_is_constant(operand->code)) {
-        uint64_t bits = constant_bits(operand->code, operand->type, inst->literal);
-        return (Held){.kind = HOLDS_CONSTANT,
-                      .number = dword < 2 ? (uint32_t)(bits >> 32 * dword) : 0};
-    }
-    return operand->code + dword < REG_AGPR ? follower->now.held[operand->code + dword] : (Held){0};
-}
-
-static Held source(const Follower *follower, const Inst *inst, unsigned which)
-{
-    return held_in(follower, inst, &inst->src[which], 0);
-}
-
-static bool is_first_sgpr(Held held)
-{
-    return held.kind == HOLDS_ENTRY && held.code < ENTRY_SGPRS;
-}
-
-static void note_register(Follower *follower, unsigned code, unsigned uses)
-{
-    if (code < ENTRY_SGPRS)
-        follower->reads->sgprs[code] |= (uint8_t)uses;
-    else if (code - REG_VGPR < ENTRY_VGPRS)
-        follower->reads->vgprs[code - REG_VGPR] |= (uint8_t)uses;
-}
-
-static void note(Follower *follower, Held held, unsigned uses)
-{
-    if (held.on_some_paths && uses & USE_SURELY)
-        uses ^= USE_SURELY | USE_MAYBE;
-    if (held.kind == HOLDS_LOADED)
-        int_map_at(&follower->loads, (uint64_t)held.code << 32 | held.number)->number |= uses;
-    if (held.kind == HOLDS_ENTRY || held.kind == HOLDS_SUM)
-        note_register(follower, held.code, uses);
-    if (held.kind == HOLDS_SUM)
-        note_register(follower, held.number, uses);
-}
-
-/* Compilers leave the high half of a 64-bit operand unset where only the low one matters. */
-static void note_operand(Follower *follower, const Inst *inst, const Operand *operand)
-{
-    for (unsigned i = 0; i < operand->dwords; i++)
-        note(follower, held_in(follower, inst, operand, i),
-             operand->dwords == 2 && i ? USE_MAYBE : USE_SURELY);
-}
-
-/* The address at which the flat scratch or the scratch descriptor starts, plus the wave's offset.
- */
-static void note_scratch_base(Follower *follower, Held base, bool is_flat)
-{
-    EntryReads *reads = follower->reads;
-    if (base.kind != HOLDS_SUM)
-        return;
-    reads->scratch_offset_sgpr = (uint8_t)MAX_OF(base.code, base.number);
-    if (is_flat)
-        reads->flat_scratch_sgpr = (uint8_t)MIN_OF(base.code, base.number);
-    else
-        reads->has_scratch_descriptor = true;
-}
-
-static void note_resource(Follower *follower, const Inst *inst)
-{
-    Held low = source(follower, inst, SRC_BASE), offset = source(follower, inst, SRC_OFFSET);
-    Held high = held_in(follower, inst, &inst->src[SRC_BASE], 1);
-    if (low.kind == HOLDS_SUM) {
-        note_scratch_base(follower, low, false);
-    } else if (is_first_sgpr(low) && high.kind < HOLDS_ENTRY &&
-               low.number == (uint32_t)ADDRESS_SCRATCH) {
-        follower->reads->scratch_offset_sgpr = (uint8_t)low.code; /* added to SCRATCH_RSRC_DWORD0 */
-    } else {
-        note(follower, low, low.kind == HOLDS_LOADED ? USE_ADDRESS : inst->idxen ? USE_INDEXED : 0);
-        note_operand(follower, inst, &inst->src[SRC_BASE]);
-    }
-    note(follower, offset, USE_SURELY);
-}
-
-/* The first value that an operand holds as a pointer, if it does. */
-static Held note_pointer(Follower *follower, const Inst *inst, const Operand *operand)
-{
-    Held low = held_in(follower, inst, operand, 0), high = held_in(follower, inst, operand, 1);
-    if (low.kind == HOLDS_LOADED)
-        note(follower, low, USE_ADDRESS);
-    if (!is_first_sgpr(low) || low.code % 2 || !is_first_sgpr(high) || high.code != low.code + 1) {
-        note_operand(follower, inst, operand);
-        return (Held){0};
-    }
-    note(follower, low,
-         low.on_some_paths ? USE_MAYBE
-                           : USE_ADDRESS | (follower->now.has_branched ? 0 : USE_FIRST_ADDRESS));
-    return low;
-}
-
-/* A call through the GOT loads its callee's address. */
-static Held loaded_address(const Follower *follower, const Inst *inst)
-{
-    const Program *program = follower->program;
-    Held slot = source(follower, inst, SRC_BASE);
-    const uint8_t *bytes =
-        slot.kind == HOLDS_PC && inst->dst[0].dwords == 2
-            ? program_bytes(program, program->base + slot.number + (uint64_t)inst->offset,
-                            sizeof(uint64_t))
-            : NULL;
-    uint64_t place = bytes ? load_le(bytes, sizeof(uint64_t)) - program->base : PROGRAM_SPAN;
-    return place < PROGRAM_SPAN ? (Held){HOLDS_PC, .number = (uint32_t)place} : (Held){0};
-}
-
-static void follow_memory(Follower *follower, const Inst *inst, Held *results)
-{
-    const InstRow *row = isa_row(inst);
-    const Operand *base = &inst->src[SRC_BASE], *address = &inst->src[SRC_ADDRESS];
-    bool is_scalar = row->method == METHOD_SCALAR;
-    note_operand(follower, inst, &inst->src[SRC_DATA]);
-    if (row->method == METHOD_BUFFER || row->method == METHOD_SCALAR_BUFFER) {
-        note_operand(follower, inst, address);
-        note_resource(follower, inst);
-        return;
-    }
-    const Operand *index = is_scalar ? &inst->src[SRC_OFFSET] : base->dwords ? address : NULL;
-    Held pointer = note_pointer(follower, inst, base->dwords ? base : address);
-    Held extra = index ? held_in(follower, inst, index, 0) : (Held){0};
-    if (index)
-        note_operand(follower, inst, index);
-    if (is_scalar)
-        *results = loaded_address(follower, inst);
-    if (is_scalar && row->data >= DATA_B32 && inst->offset % 4 && !index->dwords)
-        follower->reads->misaligns_scalar_load = true;
-    uint32_t offset = pointer.number + (uint32_t)inst->offset + extra.number;
-    if (!pointer.kind || (index && index->dwords && extra.kind != HOLDS_CONSTANT) ||
-        offset >= MOST_LOADED_OFFSET || !isa_is(inst, LOADS))
-        return;
-    for (unsigned i = 0; i < inst->dst[0].dwords; i++) {
-        results[i] =
-            (Held){HOLDS_LOADED, pointer.on_some_paths, pointer.code, (offset & ~3u) + 4 * i};
-        note(follower, results[i],
-             row->data == DATA_U16 || row->data == DATA_U16_HI ? USE_HALVES
-             : inst->dst[0].dwords == 1                        ? USE_ALONE
-                                                               : USE_MOVED);
-    }
-    if (offset % 4 && row->data >= DATA_B32)
-        note(follower,
-             (Held){HOLDS_LOADED, false, pointer.code, (offset & ~3u) + 4u * inst->dst[0].dwords},
-             USE_MAYBE);
-}
+enum { ID_BITS = 10 };
 
 /* False if nothing is known of the sum. The carry into a high half changes nothing that matters. */
 static bool follow_sum(Follower *follower, Held a, Held b, bool is_high, Held *result)
@@ -167,18 +16,28 @@ static bool follow_sum(Follower *follower, Held a, Held b, bool is_high, Held *r
         return false;
     }
     if (b.kind == HOLDS_CONSTANT && a.kind != HOLDS_SUM && !(is_high && a.kind != HOLDS_ENTRY)) {
-        note(follower, a, USE_MOVED);
+        note_held(follower, a, USE_MOVED);
         *result = a;
         result->number += is_high ? 0 : b.number;
         return true;
     }
-    if (is_high || !is_first_sgpr(a) || !is_first_sgpr(b))
+    if (is_high || !held_is_first_sgpr(a) || !held_is_first_sgpr(b))
         return false;
     *result = (Held){HOLDS_SUM, a.on_some_paths || b.on_some_paths, a.code, b.code};
-    note(follower, *result, USE_MOVED);
+    note_held(follower, *result, USE_MOVED);
     if (!a.code && b.code > 3)
         note_scratch_base(follower, *result, false);
     return true;
+}
+
+static bool follow_wide_sum(Follower *follower, const Inst *inst, const Operand *a,
+                            const Operand *b, Held *results)
+{
+    bool is_known = follow_sum(follower, held_in(follower, inst, a, 0),
+                               held_in(follower, inst, b, 0), false, results);
+    follow_sum(follower, held_in(follower, inst, a, 1), held_in(follower, inst, b, 1), true,
+               results + 1);
+    return is_known;
 }
 
 static Held *spill_slot(Follower *follower, unsigned vgpr, Held lane)
@@ -193,7 +52,7 @@ static bool follow_copy(Follower *follower, const Inst *inst, Held *results)
         results[i] = inst->op == OP_v_pk_mov_b32
                          ? held_in(follower, inst, &inst->src[i], inst->op_sel >> i & 1)
                          : held_in(follower, inst, &inst->src[0], i);
-        note(follower, results[i], USE_MOVED);
+        note_held(follower, results[i], USE_MOVED);
     }
     return true;
 }
@@ -201,7 +60,7 @@ static bool follow_copy(Follower *follower, const Inst *inst, Held *results)
 /* True if the instruction only passes values on, as `results` then say. */
 static bool follow_move(Follower *follower, const Inst *inst, uint64_t address, Held *results)
 {
-    Held a = source(follower, inst, 0), b = source(follower, inst, 1);
+    Held a = held_source(follower, inst, 0), b = held_source(follower, inst, 1);
     if (inst->form == FORM_SDWA || inst->form == FORM_DPP)
         return false;
     switch (inst->op) {
@@ -219,7 +78,7 @@ static bool follow_move(Follower *follower, const Inst *inst, uint64_t address, 
             (Held){HOLDS_PC, .number = (uint32_t)(address + inst->size - follower->program->base)};
         return true;
     case OP_v_writelane_b32:
-        note(follower, a, USE_MOVED);
+        note_held(follower, a, USE_MOVED);
         *spill_slot(follower, inst->dst[0].code, b) = a;
         return true;
     case OP_v_readlane_b32:
@@ -241,18 +100,14 @@ static bool follow_move(Follower *follower, const Inst *inst, uint64_t address, 
     case OP_v_addc_co_u32: return follow_sum(follower, a, b, true, results);
     case OP_v_mad_u64_u32:
     case OP_v_mad_i64_i32:
-        return follow_sum(follower, source(follower, inst, 2), (Held){0}, false, results);
-    case OP_v_lshl_add_u64:
-        a = b.kind == HOLDS_CONSTANT && !b.number ? a : (Held){0};
-        b = source(follower, inst, 2);
-        /* fall through */
-    case OP_s_add_nc_u64: {
-        bool is_known = follow_sum(follower, a, b, false, results);
-        if (results->kind == HOLDS_ENTRY)
-            results[1] =
-                (Held){HOLDS_ENTRY, results->on_some_paths, (uint16_t)(results->code + 1), 0};
-        return is_known;
+        return follow_wide_sum(follower, inst, &(Operand){0}, &inst->src[2], results);
+    case OP_v_lshl_add_u64: {
+        bool is_shifted = b.kind != HOLDS_CONSTANT || b.number;
+        return follow_wide_sum(follower, inst, is_shifted ? &(Operand){0} : &inst->src[0],
+                               &inst->src[2], results);
     }
+    case OP_s_add_nc_u64:
+        return follow_wide_sum(follower, inst, &inst->src[0], &inst->src[1], results);
     default: return false;
     }
 }
@@ -261,7 +116,7 @@ static bool follow_move(Follower *follower, const Inst *inst, uint64_t address, 
 static bool cuts_field(const Follower *follower, const Inst *inst, unsigned which, unsigned *shift,
                        uint32_t *mask)
 {
-    Held other = source(follower, inst, !which), width = source(follower, inst, 2);
+    Held other = held_source(follower, inst, !which), width = held_source(follower, inst, 2);
     *shift = 0;
     *mask = other.number;
     switch (inst->op) {
@@ -283,7 +138,7 @@ static bool cuts_field(const Follower *follower, const Inst *inst, unsigned whic
 static void note_fields(Follower *follower, const Inst *inst, unsigned which)
 {
     EntryReads *reads = follower->reads;
-    Held value = source(follower, inst, which);
+    Held value = held_source(follower, inst, which);
     unsigned shift;
     uint32_t mask;
     bool is_cut = cuts_field(follower, inst, which, &shift, &mask);
@@ -292,7 +147,7 @@ static void note_fields(Follower *follower, const Inst *inst, unsigned which)
         (inst->sdwa.src_sel[which] == SEL_WORD_0 || inst->sdwa.src_sel[which] == SEL_WORD_1);
     if (value.kind == HOLDS_LOADED &&
         (selects_word || (is_cut && mask == UINT16_MAX && shift % 16 == 0)))
-        note(follower, value, USE_HALVES);
+        note_held(follower, value, USE_HALVES);
     if (value.kind != HOLDS_ENTRY || value.code != REG_VGPR || value.on_some_paths)
         return;
     reads->uses_whole_v0 |= !is_cut && !follower->now.in_callee;
@@ -314,18 +169,35 @@ static bool writes_flat_scratch(const Effects *effects)
     return false;
 }
 
+/* Only where f32 denormals are flushed does LLVM use v_mad_f32, but for the division of integers.
+ */
+static void note_arithmetic(EntryReads *reads, const Inst *inst)
+{
+    switch (inst->op) {
+    case OP_v_mad_f32:
+    case OP_v_mac_f32:
+    case OP_v_madak_f32:
+    case OP_v_madmk_f32: reads->uses_mad = true; break;
+    case OP_v_rcp_iflag_f32:
+    case OP_v_trunc_f32: reads->may_divide_integers = true; break;
+    default: break;
+    }
+    reads->computes_floats |= inst->src[0].type == TYPE_F32 && inst->dst[0].type == TYPE_F32;
+}
+
 static void follow_single(Follower *follower, const Inst *inst, uint64_t address, Held *results)
 {
     Effects effects;
     isa_effects(follower->target, inst, &effects);
     unsigned method = isa_row(inst)->method;
     if (method && method <= METHOD_GLOBAL && method != METHOD_SCALAR_SCRATCH) {
-        follow_memory(follower, inst, results);
+        follow_memory_access(follower, inst, results);
         return;
     }
+    note_arithmetic(follower->reads, inst);
     bool passes_on = follow_move(follower, inst, address, results);
     if (writes_flat_scratch(&effects)) {
-        note_scratch_base(follower, passes_on ? *results : source(follower, inst, 0), true);
+        note_scratch_base(follower, passes_on ? *results : held_source(follower, inst, 0), true);
         follower->reads->shifts_flat_scratch |= inst->op == OP_s_lshr_b32;
         return;
     }
@@ -334,7 +206,7 @@ static void follow_single(Follower *follower, const Inst *inst, uint64_t address
         if (!inst->src[i].dwords || inst->src[i].type == TYPE_MASK ||
             isa_flow(inst) == FLOW_INDIRECT)
             continue;
-        note_operand(follower, inst, &inst->src[i]);
+        note_held_operand(follower, inst, &inst->src[i]);
         note_fields(follower, inst, i);
     }
 }

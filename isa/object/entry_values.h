@@ -40,4 +40,15 @@ typedef struct {
 
 void follow_instruction(Follower *follower, const Inst *inst, uint64_t address);
 
+/* entry_uses.c */
+
+Held held_in(const Follower *follower, const Inst *inst, const Operand *operand, unsigned dword);
+Held held_source(const Follower *follower, const Inst *inst, unsigned which);
+bool held_is_first_sgpr(Held held);
+void note_held(Follower *follower, Held held, unsigned uses);
+void note_held_operand(Follower *follower, const Inst *inst, const Operand *operand);
+void note_scratch_base(Follower *follower, Held base, bool is_flat);
+/* `results` get what a load leaves in its registers. */
+void follow_memory_access(Follower *follower, const Inst *inst, Held *results);
+
 #endif

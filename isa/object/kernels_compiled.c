@@ -93,6 +93,7 @@ static void assume_kernel(Arena *arena, Kernel *kernel, Assumptions *assumptions
     }
     *kernel = compiled;
     assumptions->is_strict |= needs_layout;
+    assumptions->must_be_named |= needs_layout && facts->origin;
     assumptions->misfit = find_misfit(kernel->target, assumptions);
 }
 
@@ -101,7 +102,8 @@ static Assumptions *assume_entry(Loader *loader, CodeSurvey *survey, Kernel *ker
 {
     const ListingFacts *facts = &loader->object->listing;
     Assumptions *assumptions = ARENA_NEW(loader->arena, Assumptions, 1);
-    *assumptions = (Assumptions){.facts = facts, .is_strict = facts->is_paste};
+    *assumptions = (Assumptions){
+        .facts = facts, .is_strict = facts->is_paste, .must_be_named = facts->is_paste};
     entry_reads_find(survey, kernel, &assumptions->reads);
     if (assumptions->reads.returns && !assumptions->reads.ends) {
         *kernel = plain_entry(loader->program, kernel->signature.name, kernel->entry, kernel->end);
@@ -149,6 +151,7 @@ static void list_entries(Loader *loader, const Kernel *top)
         Assumptions *assumptions = (Assumptions *)kernel->assumptions;
         assumptions->other_kernels = program->kernels.count - 1;
         assumptions->is_strict |= top->abi == ABI_SHADER;
+        assumptions->must_be_named |= top->abi == ABI_SHADER;
     }
 }
 

@@ -170,7 +170,7 @@ static const Kernel *find_only_choice(const Program *program, const Kernel *choi
     const Kernel *found = choices;
     /* What can run as a bare listing starts at its top. */
     if (count && found->abi == ABI_LISTING &&
-        !(found->assumptions && found->assumptions->is_strict))
+        !(found->assumptions && found->assumptions->must_be_named))
         return found;
     size_t normal = 0;
     for (size_t i = 0; i < count; i++)

@@ -44,3 +44,13 @@ done:
 ; run: gcnsim run k.s --grid 1,2 --group 1,1
 ; has: reads s3, which is 0 in a bare listing
         v_add_u32 v1, s3, v0
+
+; case: with a pointer given by hand, the chip and the first label stay the default
+; run: gcnsim run k.s --buf b=u32:2:7,8 --set 's[4:5]=&b' --expect s0=u32:1:7
+; has: first on gfx900
+first:
+        s_load_dword s0, s[4:5], 0x1
+        s_endpgm
+second:
+        s_load_dword s0, s[4:5], 0x4
+        s_endpgm

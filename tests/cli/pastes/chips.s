@@ -20,7 +20,7 @@ v_mvo_b32 v0, 1
 ; status: 2
 ; has: k on gfx90a
 ; has: k is not for gfx900: it takes all three work-item ids from v0
-k:
+k:                                        ; @k
         s_load_dwordx2 s[0:1], s[4:5], 0x0
         v_bfe_u32 v1, v0, 10, 10
         v_lshlrev_b32_e32 v0, 2, v1
@@ -31,7 +31,7 @@ k:
 ; case: offsets in dwords mean an earlier one
 ; run: gcnsim run k.s --lanes 1 --buf 0=u32:1 --arg 1=9 --expect 0=u32:1:9
 ; has: k on gfx701
-k:
+k:                                        ; @k
         s_load_dwordx2 s[0:1], s[4:5], 0x0
         s_load_dword s2, s[4:5], 0x2
         s_waitcnt lgkmcnt(0)

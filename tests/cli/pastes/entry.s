@@ -149,3 +149,27 @@ k:
         s_waitcnt lgkmcnt(0)
         global_store_dword v0, v1, s[0:1]
         s_endpgm
+
+; case: arguments whose sizes put a number where the code reads a pointer
+; run: gcnsim run k.s --lanes 1 --arg 0=u64:4 --buf 1=u8:8 --expect 1=u8:8:0,0,0,0,4,0,0,0 && gcnsim run k.s --arg 0=4 --arg 1=5 --arg 2=6 --buf 3=u8:8
+; status: 2
+; has: k reads a pointer at byte 8 of its arguments, where those given have a shorter value
+k:
+        s_load_dwordx4 s[0:3], s[4:5], 0x0
+        s_waitcnt lgkmcnt(0)
+        s_add_u32 s2, s2, s0
+        s_addc_u32 s3, s3, 0
+        v_mov_b32_e32 v1, s0
+        global_store_byte v0, v1, s[2:3]
+        s_endpgm
+
+; case: v_mac_f32 shows that denormals are flushed
+; run: gcnsim run k.s --lanes 1 --buf 0=u32:1:9 --expect 0=u32:1:0
+; has: f32 denormals are flushed
+k:
+        s_load_dwordx2 s[0:1], s[4:5], 0x0
+        v_mac_f32_e32 v2, v0, v0
+        v_add_f32_e32 v1, 1, v0
+        s_waitcnt lgkmcnt(0)
+        global_store_dword v0, v1, s[0:1]
+        s_endpgm

@@ -72,3 +72,12 @@ Disassembly of section .text:
 	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)                    // 000000000000: BF890000
 	v_mul_f32_e32 v0, v0, v0                                   // 000000000004: 10000100
 	s_setpc_b64 s[30:31]                                       // 000000000008: BE80481E
+
+; case: a branch to a line that was deleted goes to the next, and one past the listing is refused
+; run: gcnsim run k.s --lanes 1 --expect v0=u32:1:0 && head -2 k.s > cut.s && gcnsim run cut.s
+; status: 2
+; has: label 'at_0x8' is not defined
+0000000000000000 <f>:
+	s_branch 1                                                 // 000000000000: BF820001 <f+0x8>
+	v_mov_b32_e32 v0, 5                                        // 000000000004: 7E000285
+	s_setpc_b64 s[30:31]                                       // 00000000000C: BE801D1E
