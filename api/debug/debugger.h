@@ -74,6 +74,7 @@ struct Debugger {
     VEC(Display) displays;
     VEC(Assigned) assigned; /* by `set`, in order of time */
     unsigned stops_made, displays_made;
+    uint64_t start_time;    /* of the first instruction that is the user's */
     uint64_t reported_time; /* whose findings have been shown */
     uint64_t why_time;      /* of the instruction that `why` last found */
     size_t printed_length;  /* of the kernel's output that has been shown */
@@ -130,6 +131,7 @@ CommandFunction command_run, command_start, command_continue, command_step, comm
 WaveView focused_wave(Debugger *debugger);
 void focus_on(Debugger *debugger, uint64_t wave); /* or on the current one, if that wave is gone */
 void focus_on_current(Debugger *debugger);
+void go_to_first_instruction(Debugger *debugger); /* from the start of the launch */
 
 /* frames.c: a call that was inlined counts as a frame */
 CommandFunction command_backtrace, command_frame, command_up, command_down;
@@ -151,11 +153,6 @@ LineOrigin line_origin(Debugger *debugger, bool enters_calls);
 /* The line that a wave is on for such a step, and in which frame; no file if it is to go on. */
 ProgramLine line_reached(Debugger *debugger, const LineOrigin *origin, const WaveView *wave,
                          unsigned *inlined);
-
-static inline bool is_same_line(ProgramLine a, ProgramLine b)
-{
-    return a.file == b.file && a.line == b.line;
-}
 
 /* variables.c */
 CommandFunction info_locals, info_arguments;
@@ -228,5 +225,6 @@ void free_sources(Debugger *debugger);
 
 /* verdict.c: holds the finished run against the launch's --expect options */
 void show_verdict(Debugger *debugger);
+void show_returned(Debugger *debugger); /* by a plain function, unless that is in registers */
 
 #endif

@@ -82,7 +82,7 @@ static bool move_out(Debugger *debugger, Focus *focus)
         outer.frame++;
         outer.inlined = 0;
     }
-    if (outer.frame > focused_wave(debugger).depth ||
+    if (outer.frame + machine_has_added_caller(debugger->machine) > focused_wave(debugger).depth ||
         is_kernel_stub(debugger->machine, scope_function(focused_scope(debugger->machine, outer))))
         return false;
     *focus = outer;

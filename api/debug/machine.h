@@ -189,6 +189,17 @@ bool is_kernel_stub(const Machine *machine, const SourceScope *function);
 /* Of the instructions of a source line, in order. Each inlined copy of a function counts as one. */
 void keep_first_in_each_function(Machine *machine, Arena *arena, Numbers *pcs);
 
+/* A plain function of IR or source code is called by a kernel that is none of the user's. */
+static inline bool machine_has_added_caller(const Machine *machine)
+{
+    return machine->setup->call && !machine->setup->call->in_registers;
+}
+
+static inline bool is_same_line(ProgramLine a, ProgramLine b)
+{
+    return a.file == b.file && a.line == b.line;
+}
+
 static inline unsigned machine_lanes(const Machine *machine)
 {
     return target_wave_lanes(&machine->setup->entry->target);

@@ -40,6 +40,18 @@ void focus_on_current(Debugger *debugger)
     focus_on(debugger, debugger->ops->current(debugger->machine).number);
 }
 
+void go_to_first_instruction(Debugger *debugger)
+{
+    Machine *machine = debugger->machine;
+    while (machine_has_added_caller(machine) && !debugger->ops->current(machine).depth &&
+           debugger->ops->state(machine) == MACHINE_RUNNING)
+        debugger->ops->step(machine);
+    if (debugger->ops->state(machine) != MACHINE_RUNNING) /* it was inlined */
+        debugger->ops->seek(machine, 0);
+    debugger->start_time = debugger->ops->time(machine);
+    focus_on_current(debugger);
+}
+
 static void show_printed(Debugger *debugger)
 {
     const Text *printed = debugger->ops->printed(debugger->machine);
@@ -134,6 +146,7 @@ static void show_end(Debugger *debugger)
     console_printf(debugger->console, "%s ended after %" PRIu64 " instruction%s.\n",
                    debugger->machine->setup->entry->signature->name, time, plural(time));
     show_cycle(debugger);
+    show_returned(debugger);
     show_verdict(debugger);
 }
 
@@ -232,7 +245,7 @@ static bool restart(Debugger *debugger, const char *arguments)
         return debugger_error(debugger,
                               "the launch is set by the command line, so nothing may follow");
     /* What was set before the first step is part of the launch. */
-    if (debugger->ops->time(debugger->machine) ||
+    if (debugger->ops->time(debugger->machine) != debugger->start_time ||
         debugger->ops->state(debugger->machine) != MACHINE_RUNNING) {
         debugger->ops->restart(debugger->machine);
         debugger->assigned.count = 0;
@@ -240,7 +253,7 @@ static bool restart(Debugger *debugger, const char *arguments)
     debugger->reported_time = debugger->why_time = NO_TIME;
     debugger->printed_length = 0;
     debugger->saw_mismatch = false;
-    focus_on_current(debugger);
+    go_to_first_instruction(debugger);
     return true;
 }
 

@@ -180,7 +180,7 @@ bool command_reverse_continue(Debugger *debugger, const char *arguments)
         focus_on_current(debugger);
     } else if (time == NO_TIME) {
         console_line(debugger->console, "Back at the start of the launch.");
-        arrive(debugger, 0);
+        arrive(debugger, debugger->start_time);
     } else {
         /* Once more, so that a watch holds the two values of this change. */
         arrive(debugger, time);

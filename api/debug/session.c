@@ -38,7 +38,7 @@ Debugger *debugger_open(const DebugOptions *options, Diag *diag)
                            .interrupted = options->interrupted,
                            .reported_time = NO_TIME,
                            .why_time = NO_TIME};
-    focus_on_current(debugger);
+    go_to_first_instruction(debugger);
     return debugger;
 }
 

@@ -58,7 +58,7 @@ Datum source_variable(Expression *expression, const SourceVariable *variable)
 static size_t argument_index(const Machine *machine, const SourceVariable *variable)
 {
     const SourceScope *scope = variable->scope;
-    if (!variable->is_argument || !machine->kernel_scope || !scope->name ||
+    if (!variable->is_argument || machine->setup->call || !machine->kernel_scope || !scope->name ||
         !string_equal(scope->name, machine->kernel_scope->name))
         return SIZE_MAX;
     size_t index = SIZE_MAX, count = 0;

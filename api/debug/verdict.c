@@ -2,6 +2,7 @@
 #include "api/debug/debugger.h"
 #include "api/run/execute.h"
 #include "api/run/expect.h"
+#include "api/run/returned.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -42,6 +43,17 @@ static void suggest_why(const Judged *judged, Text *out)
         text_printf(out, "  'why %s(%s)", scalar_name(judged->type), judged->probe.name);
     text_printf(out, "[%" PRIu64 "]' shows the store and its inputs\n",
                 judged->comparison.first[0]);
+}
+
+void show_returned(Debugger *debugger)
+{
+    const Setup *setup = debugger->machine->setup;
+    if (!machine_has_added_caller(debugger->machine) || !setup->call->result.size)
+        return;
+    Returned returned = {.bytes = returned_bytes(setup->call, &setup->device->memory, NULL, &debugger->scratch)};
+    Text text = {0};
+    returned_render(&returned, setup, debugger->console->colour[CHANNEL_OUTPUT], &text);
+    console_take_text(debugger->console, CHANNEL_OUTPUT, &text);
 }
 
 void show_verdict(Debugger *debugger)

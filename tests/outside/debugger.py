@@ -77,7 +77,8 @@ def leaves(path: str, text: str) -> Iterator[tuple[str, float | str]]:
 
 
 def read_stop(text: str) -> Iterator[tuple[Key, float | str]]:
-    function = re.search(r"^#\d+ +in (\S+)", text, re.MULTILINE)
+    # Functions of the library, whose names start with `_`, have no variables.
+    function = re.search(r"^#\d+ +in ([^_\s]\S*)", text, re.MULTILINE)
     mask = re.search(r"^\$exec = (\w+)", text, re.MULTILINE)
     if not function or not mask:
         return
@@ -149,7 +150,7 @@ def check(kernel: str, options: list[str], builds: dict[str, float]) -> int:
 
 def main() -> int:
     if len(sys.argv) > 1:
-        return check(sys.argv[1], sys.argv[2:], {
+        return check(sys.argv[1], sys.argv[2:], {"--interp -O2": 0.0} | {
             f"--mcpu {chip} -O{level}": 0 for chip in ("gfx900", "gfx1100") for level in "02"})
     return sum(check(str(KERNELS / name), INPUTS, builds) for name, builds in BUILDS.items()) != 0
 

@@ -24,7 +24,9 @@ static bool is_body_of(const SourceScope *scope, const SourceScope *stub)
 
 const SourceScope *interpreter_kernel_scope(Machine *machine)
 {
-    const IrFunction *entry = machine->setup->entry->function;
+    const Setup *setup = machine->setup;
+    const IrGlobal *called = setup->call ? ir_find_global(setup->module->ir, setup->call->name) : NULL;
+    const IrFunction *entry = called && called->function ? called->function : setup->entry->function;
     const SourceScope *stub = metadata_function(metadata_of(machine), entry);
     if (!stub)
         return NULL;

@@ -34,12 +34,17 @@ bool simulator_matrix(Machine *machine, Focus focus, const char *name, Arena *ar
 /* sites.c */
 uint64_t simulator_function_end(const Program *program, uint64_t pc); /* for a pc in some segment */
 Site simulator_site(Machine *machine, uint64_t pc, Arena *arena);
-const SourceScope *simulator_scope(Machine *machine, uint64_t pc);
-const SourceScope *simulator_kernel_scope(Machine *machine);
 void simulator_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs);
 void simulator_find_line(Machine *machine, const char *file, uint32_t line, Arena *arena,
                          Numbers *pcs);
 void simulator_list_labels(Machine *machine, Arena *arena, Names *names);
+
+/* scopes.c */
+const SourceScope *simulator_scope(Machine *machine, uint64_t pc);
+const SourceScope *simulator_kernel_scope(Machine *machine);
+ProgramLine simulator_source_line(Machine *machine, uint64_t pc);
+bool simulator_find_function(Machine *machine, const char *name, Arena *arena, Numbers *pcs);
+void simulator_keep_line_starts(Machine *machine, Arena *arena, Numbers *pcs); /* of one line's rows */
 
 /* variables.c and lds.c */
 void simulator_locate(Machine *machine, const SourceVariable *variable, Arena *arena,

@@ -26,50 +26,6 @@ uint64_t simulator_function_end(const Program *program, uint64_t pc)
                : end;
 }
 
-const SourceScope *simulator_scope(Machine *machine, uint64_t pc)
-{
-    return machine->debug_info ? debug_info_scope_at(machine->debug_info, pc) : NULL;
-}
-
-typedef VEC(const SourceScope *) Scopes;
-
-static void find_functions(SourceScope *const *scopes, size_t count, const char *name, Arena *arena,
-                           Scopes *found)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (scopes[i]->name && string_equal(scopes[i]->name, name))
-            VEC_PUSH_IN(arena, found, scopes[i]);
-        find_functions(scopes[i]->children.items, scopes[i]->children.count, name, arena, found);
-    }
-}
-
-/* Inlined or not. The stub of an OpenCL kernel is left out. */
-static Scopes functions_named(Machine *machine, const char *name, Arena *arena)
-{
-    Scopes all = {0}, bodies = {0};
-    if (machine->debug_info)
-        find_functions(machine->debug_info->functions.items, machine->debug_info->functions.count,
-                       name, arena, &all);
-    FOR_EACH(scope, &all)
-        if ((*scope)->is_kernel_body)
-            VEC_PUSH_IN(arena, &bodies, *scope);
-    return bodies.count ? bodies : all;
-}
-
-const SourceScope *simulator_kernel_scope(Machine *machine)
-{
-    const SourceScope *entry =
-        scope_outermost(simulator_scope(machine, machine->setup->entry->kernel->entry));
-    const SourceScope *kernel = entry;
-    Arena arena = {0};
-    Scopes named = entry ? functions_named(machine, entry->name, &arena) : (Scopes){0};
-    FOR_EACH(scope, &named)
-        if ((*scope)->is_kernel_body && (kernel == entry || (*scope)->parent == entry))
-            kernel = *scope;
-    arena_free(&arena);
-    return kernel;
-}
-
 Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
 {
     const Program *program = machine->setup->module->program;
@@ -78,7 +34,7 @@ Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
     if (!segment || !segment->bytes)
         return site;
     site.text = program_place(program, pc, arena).text;
-    site.source = program_line_at(program, LINES_SOURCE, pc);
+    site.source = simulator_source_line(machine, pc);
     site.scope = simulator_scope(machine, pc);
     if (!machine->setup->module->ir)
         site.line = program_line_at(program, LINES_ASSEMBLY, pc);
@@ -103,25 +59,11 @@ Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
     return site;
 }
 
-/* A prologue, which also stores the arguments, has no column. */
-static uint64_t after_prologue(const Program *program, const SourceScope *function)
-{
-    PcRange range = function->ranges.items[0];
-    for (uint64_t pc = range.low; function->kind == SCOPE_FUNCTION && pc < range.high;
-         pc += DWORD_BYTES)
-        if (program_line_at(program, LINES_SOURCE, pc).column)
-            return pc;
-    return range.low;
-}
-
 void simulator_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs)
 {
     const Program *program = machine->setup->module->program;
     const Symbol *symbol = program_find_symbol(program, name);
-    Scopes functions = functions_named(machine, name, arena);
-    FOR_EACH(function, &functions)
-        VEC_PUSH_IN(arena, pcs, after_prologue(program, *function));
-    if (functions.count)
+    if (simulator_find_function(machine, name, arena, pcs))
         return;
     if (symbol && is_code_label(program, symbol))
         VEC_PUSH_IN(arena, pcs, code_of(program, symbol));
@@ -149,7 +91,7 @@ void simulator_find_line(Machine *machine, const char *file, uint32_t line, Aren
         return;
     pcs->count =
         program_line_addresses(program, LINES_SOURCE, file, &line, pcs->items, MOST_LINE_ADDRESSES);
-    keep_first_in_each_function(machine, arena, pcs);
+    simulator_keep_line_starts(machine, arena, pcs);
 }
 
 void simulator_list_labels(Machine *machine, Arena *arena, Names *names)

@@ -1,6 +1,5 @@
 #include "core/text.h"
-#include "tests/support/command.h"
-#include "tests/support/fixture.h"
+#include "tests/cli/debug/script.h"
 
 #include <stdio.h>
 
@@ -99,6 +98,10 @@ static const struct {
     {SWAP, "step 2;step", "s[0:1] = 0x;<out+0x0>;v1 = [0..63] 0, 1 .. 63;=> 0x0010", 0},
     {SWAP, "b 9;r;next;print v1[0]", "=> 0x0014;v1[0] = 10", 0},
     {SWAP, "b 15;r;s", "lds+0x0 .. lds+0xfc = [0..63] 30, 31 .. 93", 0},
+    {SWAP, "b 12;r;d;until;p s4", "=> 0x0020;s4 = 3", 0},
+    {SWAP, "b 10;r;reverse-next;p v1[0]", "s_call_b64;v1[0] = 0", 0},
+    {INTERPRETED, "b 15;r;d;until;p %next[0]", "k.ll:17;= 3", 0},
+    {"k.ll --interp --kernel twice --arg x=21", "bt;finish", "#0  in twice at k.ll:3\n;returned 42", 0},
     {SWAP, "step-line;sl", "swap.cl:2\tsecond;swap.cl:3\tthird", 0},
     {SWAP, "b bump;r;backtrace;up;down;d;finish",
      "#0  in bump;#1  in loop at swap.s:9;#1;#0;=> 0x0014", 0},
@@ -179,24 +182,14 @@ static Outcome run_script(const char *launch, const char *commands)
     scratch_write("hasty.s", "ds_read_b32 v1, v2\nv_mov_b32 v2, v1");
     scratch_write("private.s", fixture_text("tests/cli/debug/private.s"));
     scratch_write("product.s", fixture_text("tests/cli/debug/product.s"));
-    scratch_write("script", commands);
-    return shell("%s tr ';' '\\n' < script > lines; gcnsim debug %s -x lines --batch",
-                 starts_with(launch, "swap.o") ? "gcnsim as swap.s -o swap.o;" : "", launch);
+    return debug_script(starts_with(launch, "swap.o") ? "gcnsim as swap.s -o swap.o;" : "", launch, commands);
 }
 
 TEST_ROWS(a_script_gives_this_output, COUNT_OF(scripts))
 {
     Outcome outcome = run_script(scripts[row].launch, scripts[row].commands);
     EXPECT_STATUS(outcome, scripts[row].status);
-    const char *at = outcome.out;
-    for (const char *piece = scripts[row].output; *piece;) {
-        size_t length = strcspn(piece, ";");
-        at = memmem(at, strlen(at), piece, length);
-        EXPECT(at, "%s: no \"%.*s\" in its place in:\n%.2000s", scripts[row].commands, (int)length,
-               piece, outcome.out);
-        at += length;
-        piece += length + (piece[length] != 0);
-    }
+    expect_pieces(scripts[row].commands, outcome.out, scripts[row].output);
 }
 
 static const struct {
