@@ -37,9 +37,14 @@ static const char *replaced(Listing *listing, const char *line, const char *old,
               : line;
 }
 
+static bool is_debug_record(const char *line)
+{
+    return strstr(line, " #dbg_") || strstr(line, " @llvm.dbg.");
+}
+
 static const char *without_place(Listing *listing, const char *line)
 {
-    if (strstr(line, " #dbg_") || strstr(line, " @llvm.dbg."))
+    if (is_debug_record(line))
         return "";
     const char *at = strstr(line, " !dbg !");
     if (!at)
@@ -98,6 +103,22 @@ void hide_headers(Listing *listing, bool keeps_variables)
             hide_definition(listing, line);
         else if (!keeps_variables) /* LLVM optimises a function before it inlines it */
             *line = made_inline(listing, *line, false);
+    }
+}
+
+void drop_space_marks(Listing *listing)
+{
+    static const char opening[] = "!DIExpression(", first[] = "!DIExpression(DW_OP_constu, ";
+    static const char rest[] = ", DW_OP_swap, DW_OP_xderef";
+    FOR_EACH(line, &listing->lines) {
+        const char *start = is_debug_record(*line) ? strstr(*line, first) : NULL;
+        const char *end =
+            start ? start + strlen(first) + strspn(start + strlen(first), "0123456789") : "";
+        if (!starts_with(end, rest))
+            continue;
+        end += strlen(rest);
+        *line = arena_printf(&listing->arena, "%.*s%s%s", (int)(start - *line), *line, opening,
+                             end + strspn(end, ", "));
     }
 }
 

@@ -185,7 +185,9 @@ static void tidy(Translation *translation, const Text *ir)
     declarations_read(&translation->declarations, &listing,
                       translation->clang.toolchain.version >= FIRST_CLANG_TO_SKIP_NUMBERS);
     hide_headers(&listing, translation->file->keeps_debug_info);
-    if (!translation->file->keeps_debug_info)
+    if (translation->file->keeps_debug_info)
+        drop_space_marks(&listing);
+    else
         drop_debug_info(&listing);
     listing_write(&listing, &translation->ir);
     listing_free(&listing);

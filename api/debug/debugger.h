@@ -50,11 +50,6 @@ typedef struct {
 } Examination;
 
 typedef struct {
-    const char *name;
-    Source *text; /* NULL if it cannot be read */
-} SourceFile;
-
-typedef struct {
     uint64_t time, wave;
     Home home;
 } Assigned;
@@ -80,7 +75,7 @@ struct Debugger {
     size_t printed_length;  /* of the kernel's output that has been shown */
 
     WaveClock clock;
-    VEC(SourceFile) files;
+    SourceFiles files;
     ProgramLine shown_line;  /* the last source line that a stop showed */
     ProgramLine next_listed; /* where a bare `list` goes on; no file to start afresh */
     Examination examined;    /* where a bare `x` goes on */
@@ -88,7 +83,7 @@ struct Debugger {
     const char *origin; /* "script:3" while a script runs, else NULL */
     unsigned script_depth;
     Text repeat; /* what an empty line at the prompt stands for */
-    bool quitting, saw_finding, saw_mismatch;
+    bool quitting, saw_finding, saw_mismatch, has_noted_optimisation;
 };
 
 #define NO_TIME UINT64_MAX
@@ -157,6 +152,7 @@ ProgramLine line_reached(Debugger *debugger, const LineOrigin *origin, const Wav
 /* variables.c */
 CommandFunction info_locals, info_arguments;
 bool assign_variable(Debugger *debugger, const Datum *place, const Datum *value);
+void note_optimisation(Debugger *debugger); /* once */
 void note_assumption(Debugger *debugger, const Expression *expression);
 
 /* source_watches.c */
@@ -221,7 +217,6 @@ void describe_frame(Debugger *debugger, uint64_t pc, unsigned inlined, Text *out
 void show_instruction(Debugger *debugger, uint64_t pc, const char *marker);
 void show_position(Debugger *debugger); /* of the focused wave, with the displays */
 void show_cycle(Debugger *debugger);    /* of the focused wave, under --timing */
-void free_sources(Debugger *debugger);
 
 /* verdict.c: holds the finished run against the launch's --expect options */
 void show_verdict(Debugger *debugger);

@@ -97,6 +97,8 @@ static bool print_expression(Debugger *debugger, const char *label, const char *
     if (datum.extent)
         print_contents(debugger, &datum, letter);
     note_assumption(debugger, &expression);
+    if (expression.uses_locals)
+        note_optimisation(debugger);
     return true;
 }
 

@@ -37,10 +37,8 @@ static bool holds(unsigned code, int order)
 static bool combine(const LocationOp *op, Term *left, Term right)
 {
     unsigned width = MAX_OF(left->width, right.width);
-    /* Only the index of an address can be narrower than the other operand, and it has a sign. */
-    uint64_t whole = extend(right.bits, right.width, true), raw = left->bits;
-    uint64_t x = extend(raw, width, false), y = extend(whole, width, false);
-    int64_t a = (int64_t)extend(raw, width, true), b = (int64_t)extend(whole, width, true);
+    uint64_t raw = left->bits, x = extend(raw, width, false), y = extend(right.bits, width, false);
+    int64_t a = (int64_t)extend(raw, width, true), b = (int64_t)extend(right.bits, width, true);
     *left = (Term){.width = width};
     if (location_compares(op)) {
         /* Signed and unsigned comparisons are written alike. */

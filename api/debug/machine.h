@@ -3,6 +3,7 @@
 #define API_DEBUG_MACHINE_H
 
 #include "api/debug/session.h"
+#include "api/debug/source_files.h"
 #include "isa/object/debug_info.h"
 #include "sim/last_writer.h"
 #include "sim/replay/replay.h"
@@ -181,7 +182,8 @@ struct Machine {
 };
 
 /* NULL after an error. A `patient` machine never takes a long run for a hang. */
-Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *diag);
+Machine *simulator_machine(Setup *setup, SourceFiles *files, unsigned checks, bool patient,
+                           Diag *diag);
 Machine *interpreter_machine(Setup *setup);
 
 /* The debugger passes over the function with which clang calls the body of an OpenCL kernel. */

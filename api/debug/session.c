@@ -24,15 +24,20 @@ Debugger *debugger_open(const DebugOptions *options, Diag *diag)
     const ResultOptions *results = options->results;
     if (!check_options(options->setup, results, diag))
         return NULL;
-    Machine *machine = results->interpret ? interpreter_machine(options->setup)
-                                          : simulator_machine(options->setup, results->checks,
-                                                              options->patient, diag);
-    if (!machine)
+    SourceFiles files = {.program_path = options->path};
+    Machine *machine =
+        results->interpret
+            ? interpreter_machine(options->setup)
+            : simulator_machine(options->setup, &files, results->checks, options->patient, diag);
+    if (!machine) {
+        source_files_free(&files);
         return NULL;
+    }
     Debugger *debugger = HEAP_NEW(Debugger, 1);
     *debugger = (Debugger){.machine = machine,
                            .ops = machine->ops,
                            .path = options->path,
+                           .files = files,
                            .results = results,
                            .console = options->console,
                            .interrupted = options->interrupted,
@@ -45,7 +50,7 @@ Debugger *debugger_open(const DebugOptions *options, Diag *diag)
 void debugger_close(Debugger *debugger)
 {
     free_stops(debugger);
-    free_sources(debugger);
+    source_files_free(&debugger->files);
     wave_clock_free(&debugger->clock);
     text_free(&debugger->repeat);
     arena_free(&debugger->scratch);

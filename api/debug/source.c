@@ -1,50 +1,10 @@
 /* Saying where a wave is: source lines, instructions and frames. */
 #include "api/debug/debugger.h"
-#include "core/file.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LISTED_LINES = 10 };
-
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static Source *load_quietly(const char *path)
-{
-    struct stat status;
-    Diag ignored = {0};
-    Source *text =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? source_load(path, &ignored) : NULL;
-    diag_free(&ignored);
-    return text;
-}
-
-/* A source that has moved may lie beside the program. NULL if it cannot be read. */
-static const Source *text_of(Debugger *debugger, ProgramLine line)
-{
-    if (line.text)
-        return line.text;
-    FOR_EACH(file, &debugger->files)
-        if (string_equal(file->name, line.file))
-            return file->text;
-    SourceFile file = {arena_string(&debugger->arena, line.file), load_quietly(line.file)};
-    if (!file.text)
-        file.text =
-            load_quietly(file_beside(&debugger->scratch, debugger->path, base_name(line.file)));
-    VEC_PUSH_IN(&debugger->arena, &debugger->files, file);
-    return file.text;
-}
-
-void free_sources(Debugger *debugger)
-{
-    FOR_EACH(file, &debugger->files)
-        source_free(file->text);
-}
 
 static Site site_of(Debugger *debugger, uint64_t pc)
 {
@@ -105,7 +65,7 @@ void show_instruction(Debugger *debugger, uint64_t pc, const char *marker)
 
 static void show_source_line(Debugger *debugger, ProgramLine line)
 {
-    const Source *source = text_of(debugger, line);
+    const Source *source = source_files_text(&debugger->files, line);
     size_t length = 0;
     const char *text = source ? source_line(source, line.line, &length) : NULL;
     size_t indent = text ? MIN_OF(strspn(text, " \t"), length) : 0;
@@ -179,7 +139,7 @@ bool command_disassemble(Debugger *debugger, const char *arguments)
 
 static bool list_lines(Debugger *debugger, ProgramLine first, uint32_t last)
 {
-    const Source *source = text_of(debugger, first);
+    const Source *source = source_files_text(&debugger->files, first);
     size_t length;
     if (!source)
         return debugger_error(debugger, "cannot read %s; 'disassemble' shows the code", first.file);

@@ -30,6 +30,8 @@ bool bind_source_watch(Debugger *debugger, Stop *stop, const Expression *express
         datum->source->type->size)
         return debugger_error(debugger, "this is too large to watch; watch a part of it");
     note_assumption(debugger, expression);
+    if (expression->uses_locals)
+        note_optimisation(debugger);
     stop->uses_source = true;
     stop->uses_memory = expression->uses_memory;
     stop->focus.scope = focused_scope(debugger->machine, debugger->focus);

@@ -11,6 +11,16 @@ void note_assumption(Debugger *debugger, const Expression *expression)
             expression->assumed);
 }
 
+void note_optimisation(Debugger *debugger)
+{
+    const SourceScope *scope = focused_scope(debugger->machine, debugger->focus);
+    if (!scope || !scope->is_optimised || debugger->has_noted_optimisation)
+        return;
+    debugger->has_noted_optimisation = true;
+    console_line(debugger->console, "(This code is optimised, and LLVM's account of its variables "
+                                    "is not always true; -O0 is exact.)");
+}
+
 static void show_variable(Debugger *debugger, const SourceVariable *variable)
 {
     Expression expression = debugger_expression(debugger, debugger->focus, "");
@@ -32,6 +42,7 @@ static size_t show_variables(Debugger *debugger, const SourceScope *scope, bool 
             }
         }
     }
+    note_optimisation(debugger);
     return count;
 }
 

@@ -50,7 +50,8 @@ void show_returned(Debugger *debugger)
     const Setup *setup = debugger->machine->setup;
     if (!machine_has_added_caller(debugger->machine) || !setup->call->result.size)
         return;
-    Returned returned = {.bytes = returned_bytes(setup->call, &setup->device->memory, NULL, &debugger->scratch)};
+    Returned returned = {
+        .bytes = returned_bytes(setup->call, &setup->device->memory, NULL, &debugger->scratch)};
     Text text = {0};
     returned_render(&returned, setup, debugger->console->colour[CHANNEL_OUTPUT], &text);
     console_take_text(debugger->console, CHANNEL_OUTPUT, &text);

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The debugger never shows a value that a variable does not have.
+"""The debugger shows only values that the variables of these kernels really have.
 
 The interpreter steps through unoptimised IR, which gives every value that each variable takes in
 each lane. Then machine code and optimised IR are stepped an instruction at a time, and whatever
@@ -18,8 +18,8 @@ LANES = 8
 INPUTS = ["--buf", "out=i32:32", "--buf", "in=i32:8:-70000,5,300,-3,41,70000,2,129", "--arg", "n=3"]
 # For each build, the least share of the reference's variables that it must show.
 BUILDS = {
-    "shapes.cl": {"--mcpu gfx900": 0.95, "--mcpu gfx1100 -O2": 0.1, "--interp -O2": 0.5},
-    "classes.hip": {"--mcpu gfx1100": 0.95, "--mcpu gfx900 -O2": 0.2},
+    "shapes.cl": {"--mcpu gfx900": 0.95, "--mcpu gfx1100 -O2": 0.25, "--interp -O2": 0.7},
+    "classes.hip": {"--mcpu gfx1100": 0.95, "--mcpu gfx900 -O2": 0.7},
 }
 PIECE = re.compile(r"\[(\d+)(?:\.\.(\d+))?\] ")
 

@@ -86,24 +86,12 @@ static bool read_element(const Lane *lane, const RecordOperand *operand, uint32_
                                     &term->bits);
 }
 
-static bool push_operand(const Lane *lane, const Record *record, uint64_t index, uint32_t element,
-                         LocationStack *stack)
-{
-    Term term;
-    return index < record->operands.count &&
-           read_element(lane, &record->operands.items[index], element, &term) &&
-           location_push(stack, term.bits, term.width);
-}
-
 static bool evaluate(const Lane *lane, const Record *record, uint32_t element, Term *result)
 {
-    LocationStack stack = {0};
-    bool ok = (record->ops.count && record->ops.items[0].code == OP_PUSH_OPERAND) ||
-              push_operand(lane, record, 0, element, &stack);
+    LocationStack stack = {.count = 1};
+    bool ok = read_element(lane, &record->operand, element, &stack.terms[0]);
     FOR_EACH(op, &record->ops)
-        ok = ok &&
-             (op->code == OP_PUSH_OPERAND ? push_operand(lane, record, op->first, element, &stack)
-                                          : location_apply(&stack, op));
+        ok = ok && location_apply(&stack, op);
     *result = stack.terms[0];
     result->bits &= low_bits(result->width ? result->width : 64);
     return ok && stack.count == 1;
@@ -111,7 +99,7 @@ static bool evaluate(const Lane *lane, const Record *record, uint32_t element, T
 
 static void bind_value(const Lane *lane, const Record *record, SourceValue *held)
 {
-    const IrValue *value = record->operands.items[0].value;
+    const IrValue *value = record->operand.value;
     bool is_vector = value && ir_is_vector(value->type);
     uint64_t count = is_vector ? value->type->count : 1;
     memset(held->held_absence + held->address[lane->lane] + record->offset, ABSENT_OPTIMISED_OUT,
@@ -135,7 +123,7 @@ static Piece *replace_piece(BoundFrame *frame, const Record *record, uint64_t la
     IntValue *slot = int_map_at(&frame->pieces, record->variable->number);
     Pieces *pieces = slot->pointer =
         slot->pointer ? slot->pointer : ARENA_NEW(&frame->arena, Pieces, 1);
-    const IrValue *value = record->operands.count ? record->operands.items[0].value : NULL;
+    const IrValue *value = record->operand.value;
     Space space = record->kind == RECORD_ADDRESS && value ? space_of(value->type) : SPACE_GLOBAL;
     Piece *same = NULL;
     FOR_EACH(piece, pieces) {

@@ -1,6 +1,7 @@
 #include "api/debug/interpreter/records.h"
 
 #include "api/debug/location_stack.h"
+#include "frontend/ir/cfg.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -9,6 +10,8 @@ typedef struct {
     Metadata *metadata;
     Arena *arena;
     NameMap values; /* by their names as they are written */
+    IrDominators dominators;
+    const IrInst *next; /* that the records at hand stand before */
 } Reader;
 
 static void learn_name(Reader *reader, const IrValue *value)
@@ -45,30 +48,30 @@ static bool read_literal(const char *type, const char *text, RecordOperand *oper
     return end > text && !*end && operand->width && operand->width <= 64;
 }
 
-/* TYPE VALUE. A constant that is more than a number is not read. */
-static bool add_operand(Reader *reader, const char *text, Record *record)
+/* A pass that moves an instruction down may leave its records where they were. */
+static bool is_ready(const Reader *reader, const IrValue *value)
+{
+    if (value->kind != IR_VALUE_INST)
+        return true;
+    return value->parent == reader->next->parent
+               ? value->loc.offset < reader->next->loc.offset
+               : ir_dominates(&reader->dominators, value->parent, reader->next->parent);
+}
+
+/* TYPE VALUE. A constant that is more than a number is not read, nor is a !DIArgList: LLVM
+ * often gets a value wrong that it works out from several others. */
+static bool read_operand(Reader *reader, const char *text, Record *record)
 {
     const char *quoted = strstr(text, " %\""), *word = quoted ? quoted : strrchr(text, ' ');
     RecordOperand operand = {0};
-    if (!word++)
+    if (*text == '!' || !word++)
         return false;
     const IrGlobal *global =
         *word == '@' ? ir_find_global(reader->metadata->module, word + 1) : NULL;
     operand.value = global ? global->address : name_map_get(&reader->values, word, strlen(word));
-    if (!operand.value && !read_literal(text, word, &operand))
+    if (operand.value ? !is_ready(reader, operand.value) : !read_literal(text, word, &operand))
         return false;
-    VEC_PUSH_IN(reader->arena, &record->operands, operand);
-    return true;
-}
-
-static bool read_operands(Reader *reader, const char *text, Record *record)
-{
-    if (!di_is(text, "DIArgList"))
-        return add_operand(reader, text, record);
-    Texts operands = split_operands(reader->arena, text);
-    FOR_EACH(operand, &operands)
-        if (!add_operand(reader, *operand, record))
-            return false;
+    record->operand = operand;
     return true;
 }
 
@@ -108,7 +111,6 @@ static const struct {
     SAME_NAME(DW_OP_stack_value, 0),
     {"DW_OP_consts", DW_OP_constu, 1},
     {"DW_OP_LLVM_convert", DW_OP_convert, 2},
-    {"DW_OP_LLVM_arg", OP_PUSH_OPERAND, 1},
     {"DW_OP_LLVM_fragment", OP_FRAGMENT, 2},
 };
 
@@ -161,6 +163,9 @@ static const char *without_metadata(const char *operand)
     return starts_with(operand, "metadata ") ? operand + strlen("metadata ") : operand;
 }
 
+/* The operands of #dbg_assign, whose variable may still lie in memory. */
+enum { ASSIGNED_ADDRESS = 4, ASSIGNED_EXPRESSION };
+
 static void read_record(Reader *reader, const char *line, Records *records)
 {
     const char *hash = strstr(line, "#dbg_"), *call = strstr(line, "@llvm.dbg.");
@@ -185,9 +190,18 @@ static void read_record(Reader *reader, const char *line, Records *records)
     if (!record.variable || !expression)
         return;
     record.size = record.variable->type->size;
+    const char *operand = without_metadata(operands.items[0]);
+    bool is_assignment = starts_with(kind, "assign(") && operands.count > ASSIGNED_EXPRESSION;
+    bool is_stored = is_assignment && strchr(operands.items[ASSIGNED_ADDRESS], '%');
+    if (is_stored && strstr(expression, "fragment")) /* the whole has a record of its own */
+        return;
+    if (is_stored) {
+        operand = without_metadata(operands.items[ASSIGNED_ADDRESS]);
+        expression = without_metadata(operands.items[ASSIGNED_EXPRESSION]);
+    }
+    record.kind = !is_assignment ? record.kind : is_stored ? RECORD_ADDRESS : RECORD_VALUE;
     read_expression(reader, expression, &record);
-    if (!read_operands(reader, without_metadata(operands.items[0]), &record) ||
-        !record.operands.count)
+    if (!read_operand(reader, operand, &record))
         record.kind = RECORD_UNKNOWN;
     VEC_PUSH_IN(reader->arena, records, record);
 }
@@ -215,11 +229,13 @@ void records_read(Metadata *metadata, const IrFunction *function, IntMap *record
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INST(inst, block)
             learn_name(&reader, inst);
+    reader.dominators = ir_dominators(reader.arena, function);
     Loc last = function->global->loc;
     FOR_EACH_BLOCK(block, function) {
         FOR_EACH_INST(inst, block) {
             if (!inst->loc.file || !last.file)
                 continue;
+            reader.next = inst;
             Records found = read_between(&reader, last, inst->loc);
             if (found.count)
                 int_map_at(records, (uintptr_t)inst)->pointer =

@@ -10,15 +10,12 @@ typedef struct {
     unsigned width;
 } RecordOperand;
 
-/* It pushes the operand whose index is `first`. */
-enum { OP_PUSH_OPERAND = 0x1005 };
-
 typedef struct {
     const SourceVariable *variable;
     uint64_t offset, size; /* of the bytes that it speaks of */
     enum { RECORD_UNKNOWN, RECORD_VALUE, RECORD_ADDRESS } kind;
-    VEC(RecordOperand) operands;
-    VEC(LocationOp) ops; /* none if the one operand is the result */
+    RecordOperand operand;
+    VEC(LocationOp) ops; /* none if the operand is the result */
 } Record;
 
 typedef VEC(Record) Records;

@@ -25,8 +25,10 @@ static bool is_body_of(const SourceScope *scope, const SourceScope *stub)
 const SourceScope *interpreter_kernel_scope(Machine *machine)
 {
     const Setup *setup = machine->setup;
-    const IrGlobal *called = setup->call ? ir_find_global(setup->module->ir, setup->call->name) : NULL;
-    const IrFunction *entry = called && called->function ? called->function : setup->entry->function;
+    const IrGlobal *called =
+        setup->call ? ir_find_global(setup->module->ir, setup->call->name) : NULL;
+    const IrFunction *entry =
+        called && called->function ? called->function : setup->entry->function;
     const SourceScope *stub = metadata_function(metadata_of(machine), entry);
     if (!stub)
         return NULL;

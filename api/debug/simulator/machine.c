@@ -192,7 +192,8 @@ static const MachineOps simulator_ops = {
     .will_write = simulator_will_write,
 };
 
-Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *diag)
+Machine *simulator_machine(Setup *setup, SourceFiles *files, unsigned checks, bool patient,
+                           Diag *diag)
 {
     if (patient)
         setup->launch.work_limit = UINT64_MAX;
@@ -203,6 +204,7 @@ Machine *simulator_machine(Setup *setup, unsigned checks, bool patient, Diag *di
     if (self->machine.debug_info) {
         self->machine.kernel_scope = simulator_kernel_scope(&self->machine);
         simulator_place_lds_variables(&self->machine);
+        simulator_drop_overwritten_locations(&self->machine, files);
         past_start(&self->past, &self->machine);
         recorder.after = record_step;
         recorder.group = record_group;

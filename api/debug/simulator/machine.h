@@ -33,6 +33,7 @@ bool simulator_matrix(Machine *machine, Focus focus, const char *name, Arena *ar
 
 /* sites.c */
 uint64_t simulator_function_end(const Program *program, uint64_t pc); /* for a pc in some segment */
+bool simulator_decode(const Program *program, uint64_t pc, Inst *inst);
 Site simulator_site(Machine *machine, uint64_t pc, Arena *arena);
 void simulator_find_label(Machine *machine, const char *name, Arena *arena, Numbers *pcs);
 void simulator_find_line(Machine *machine, const char *file, uint32_t line, Arena *arena,
@@ -44,12 +45,14 @@ const SourceScope *simulator_scope(Machine *machine, uint64_t pc);
 const SourceScope *simulator_kernel_scope(Machine *machine);
 ProgramLine simulator_source_line(Machine *machine, uint64_t pc);
 bool simulator_find_function(Machine *machine, const char *name, Arena *arena, Numbers *pcs);
-void simulator_keep_line_starts(Machine *machine, Arena *arena, Numbers *pcs); /* of one line's rows */
+void simulator_keep_line_starts(Machine *machine, Arena *arena,
+                                Numbers *pcs); /* of one line's rows */
 
-/* variables.c and lds.c */
+/* variables.c, lds.c and overwrites.c */
 void simulator_locate(Machine *machine, const SourceVariable *variable, Arena *arena,
                       SourceValue *value);
 uint64_t variable_global_address(Machine *machine, const SourceVariable *variable); /* or 0 */
+void simulator_drop_overwritten_locations(Machine *machine, SourceFiles *files);
 void simulator_place_lds_variables(Machine *machine);
 
 /* values.c */

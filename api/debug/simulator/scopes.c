@@ -34,8 +34,10 @@ static Scopes functions_named(Machine *machine, const char *name, Arena *arena)
 const SourceScope *simulator_kernel_scope(Machine *machine)
 {
     const Setup *setup = machine->setup;
-    const Symbol *called = setup->call ? program_find_symbol(setup->module->program, setup->call->name) : NULL;
-    const SourceScope *entry = scope_outermost(simulator_scope(machine, called ? called->address : setup->entry->kernel->entry));
+    const Symbol *called =
+        setup->call ? program_find_symbol(setup->module->program, setup->call->name) : NULL;
+    const SourceScope *entry = scope_outermost(
+        simulator_scope(machine, called ? called->address : setup->entry->kernel->entry));
     const SourceScope *kernel = entry;
     Arena arena = {0};
     Scopes named = entry ? functions_named(machine, entry->name, &arena) : (Scopes){0};
@@ -82,15 +84,11 @@ static uint64_t edge_of(const Program *program, uint64_t pc, ProgramLine line, i
 
 static bool only_computes(const Program *program, uint64_t first, uint64_t last)
 {
-    const Segment *segment = program_segment_at(program, first);
     Inst inst;
-    for (uint64_t pc = first; pc <= last; pc += inst.size) {
-        uint64_t offset = segment ? pc - segment->address : 0;
-        if (!segment || !segment->bytes || offset >= segment->size ||
-            !isa_decode(program_target_at(program, pc), segment->bytes + offset, segment->size - offset, &inst) ||
-            isa_flow(&inst) != FLOW_NEXT || (isa_unit(&inst) != UNIT_SALU && isa_unit(&inst) != UNIT_VALU))
+    for (uint64_t pc = first; pc <= last; pc += inst.size)
+        if (!simulator_decode(program, pc, &inst) || isa_flow(&inst) != FLOW_NEXT ||
+            (isa_unit(&inst) != UNIT_SALU && isa_unit(&inst) != UNIT_VALU))
             return false;
-    }
     return true;
 }
 
@@ -106,8 +104,10 @@ ProgramLine simulator_source_line(Machine *machine, uint64_t pc)
     uint64_t first = edge_of(program, pc, line, -1), last = edge_of(program, pc, line, 1);
     ProgramLine before = program_line_at(program, LINES_SOURCE, first - DWORD_BYTES);
     ProgramLine after = program_line_at(program, LINES_SOURCE, last + DWORD_BYTES);
-    bool is_stray = before.file == line.file && before.line < line.line && is_same_line(before, after) &&
-                    simulator_scope(machine, first - DWORD_BYTES) == scope && only_computes(program, first, last);
+    bool is_stray = before.file == line.file && before.line < line.line &&
+                    is_same_line(before, after) &&
+                    simulator_scope(machine, first - DWORD_BYTES) == scope &&
+                    only_computes(program, first, last);
     return is_stray ? before : line;
 }
 

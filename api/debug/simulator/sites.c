@@ -26,6 +26,14 @@ uint64_t simulator_function_end(const Program *program, uint64_t pc)
                : end;
 }
 
+bool simulator_decode(const Program *program, uint64_t pc, Inst *inst)
+{
+    const Segment *segment = program_segment_at(program, pc);
+    return segment && segment->bytes &&
+           isa_decode(program_target_at(program, pc), segment->bytes + (pc - segment->address),
+                      segment->address + segment->size - pc, inst);
+}
+
 Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
 {
     const Program *program = machine->setup->module->program;
@@ -43,10 +51,7 @@ Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
     site.function = holder && !starts_with(holder->name, ".L") ? holder->name : site.function;
     site.first = is_function ? code_of(program, holder) : segment->address;
     Inst inst;
-    uint64_t offset = pc - segment->address;
-    bool valid = isa_decode(program_target_at(program, pc), segment->bytes + offset,
-                            segment->size - offset, &inst);
-    site.next = pc + (valid ? inst.size : DWORD_BYTES);
+    site.next = pc + (simulator_decode(program, pc, &inst) ? inst.size : DWORD_BYTES);
     site.next = site.next < simulator_function_end(program, pc) ? site.next : 0;
     FOR_EACH(symbol, &program->symbols) {
         if (symbol->address <= pc && symbol->address >= segment->address &&

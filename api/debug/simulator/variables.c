@@ -110,8 +110,10 @@ static bool push_register(const Frame *frame, const Piece *piece, const Location
 {
     unsigned code = (unsigned)op->first;
     uint64_t bits = read_register(frame, code, lane) + (op->code == DW_OP_bregx ? op->second : 0);
-    bool is_mask = width == 1 && code < REG_VGPR;
-    return !is_mask && (width <= REGISTER_BITS || is_passed_in_memory(frame, piece)) &&
+    bool is_mask = (width == 1 || piece->size == 1) && code < REG_VGPR;
+    /* LLVM often gets a value wrong that it works out from several others. */
+    return !is_mask && !stack->count &&
+           (width <= REGISTER_BITS || is_passed_in_memory(frame, piece)) &&
            location_push(stack, bits, MIN_OF(width, REGISTER_BITS));
 }
 
@@ -121,8 +123,9 @@ static Found interpret(const Frame *frame, const Piece *piece, bool is_marked, b
 {
     const SourceType *type = frame->variable->type;
     Found address = {.is_address = true, .bits = (uint32_t)bits};
+    /* In a kernel, a register may point at a variable that was moved to the LDS. */
     if (is_loaded || (!is_marked && piece->ops->code == DW_OP_bregx))
-        return address;
+        return !frame->is_kernel || is_frame_base(frame, piece->ops) ? address : optimised_out;
     if (is_frame_base(frame, piece->ops)) {
         /* A pointer to a private array has the same location as the array. */
         bool may_be_value = is_marked && frame->function->is_optimised &&

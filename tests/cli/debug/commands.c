@@ -101,7 +101,8 @@ static const struct {
     {SWAP, "b 12;r;d;until;p s4", "=> 0x0020;s4 = 3", 0},
     {SWAP, "b 10;r;reverse-next;p v1[0]", "s_call_b64;v1[0] = 0", 0},
     {INTERPRETED, "b 15;r;d;until;p %next[0]", "k.ll:17;= 3", 0},
-    {"k.ll --interp --kernel twice --arg x=21", "bt;finish", "#0  in twice at k.ll:3\n;returned 42", 0},
+    {"k.ll --interp --kernel twice --arg x=21", "bt;finish", "#0  in twice at k.ll:3\n;returned 42",
+     0},
     {SWAP, "step-line;sl", "swap.cl:2\tsecond;swap.cl:3\tthird", 0},
     {SWAP, "b bump;r;backtrace;up;down;d;finish",
      "#0  in bump;#1  in loop at swap.s:9;#1;#0;=> 0x0014", 0},
@@ -182,7 +183,8 @@ static Outcome run_script(const char *launch, const char *commands)
     scratch_write("hasty.s", "ds_read_b32 v1, v2\nv_mov_b32 v2, v1");
     scratch_write("private.s", fixture_text("tests/cli/debug/private.s"));
     scratch_write("product.s", fixture_text("tests/cli/debug/product.s"));
-    return debug_script(starts_with(launch, "swap.o") ? "gcnsim as swap.s -o swap.o;" : "", launch, commands);
+    return debug_script(starts_with(launch, "swap.o") ? "gcnsim as swap.s -o swap.o;" : "", launch,
+                        commands);
 }
 
 TEST_ROWS(a_script_gives_this_output, COUNT_OF(scripts))

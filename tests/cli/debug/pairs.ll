@@ -1,4 +1,4 @@
-; pairs.cl, with both forms of debug records.
+; pairs.cl, with both forms of debug records. That of `gone` comes before its value.
 @k.tile = internal addrspace(3) global [32 x i32] poison, !dbg !20
 
 define i32 @twice(i32 %0) !dbg !5 {
@@ -15,7 +15,8 @@ entry:
   %id = call i32 @llvm.amdgcn.workitem.id.x(), !dbg !41
     #dbg_value(i32 %id, !24, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !41)
     #dbg_value(i32 0, !25, !DIExpression(), !41)
-    #dbg_value(!DIArgList(i32 0, i32 %id), !26, !DIExpression(DW_OP_LLVM_arg, 0, DW_OP_LLVM_arg, 1, DW_OP_minus, DW_OP_constu, 1, DW_OP_shra, DW_OP_stack_value), !41)
+  %negated = sub i32 0, %id, !dbg !41
+    #dbg_value(i32 %negated, !26, !DIExpression(DW_OP_constu, 1, DW_OP_shra, DW_OP_stack_value), !41)
     #dbg_value(i32 %id, !27, !DIExpression(DW_OP_LLVM_fragment, 0, 32), !41)
     #dbg_value(i32 0, !27, !DIExpression(DW_OP_LLVM_fragment, 32, 32), !41)
   %first = insertvalue [3 x i32] [i32 0, i32 5, i32 131073], i32 %id, 0, !dbg !42
@@ -34,7 +35,7 @@ loop:
 done:
   %cell = getelementptr i32, ptr addrspace(3) @k.tile, i32 %id, !dbg !47
     #dbg_value(i32 %id, !29, !DIExpression(), !48)
-    #dbg_value(i32 poison, !30, !DIExpression(), !48)
+    #dbg_value(i32 %sum, !30, !DIExpression(), !48)
   %sum = add i32 %id, 1, !dbg !48
   store i32 %sum, ptr addrspace(3) %cell, !dbg !47
   %to = getelementptr i32, ptr addrspace(1) %out, i32 %id, !dbg !49

@@ -122,6 +122,11 @@ amdhsa.kernels:
         mark
         .byte 0x9f
         .quad 0, 0
+.Lgone_list: ; v3 gets another value within the range
+        range .Lnext, .Lk_end, 7
+        vgpr 3
+        mark
+        .quad 0, 0
 .Lhalf_list:
         range .Lnegated, .Lk_end, 10
         vgpr 5
@@ -199,7 +204,8 @@ amdhsa.kernels:
         .byte 1, 15
         entry 14, w, .Lint
         .byte 3, 0x90, 0x80, 12 ; regx
-        entry 10, gone, .Lint
+        entry 12, gone, .Lint
+        .long .Lgone_list
         .byte 0, 0
 
         .byte 8

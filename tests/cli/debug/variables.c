@@ -25,7 +25,8 @@ static const struct {
      "wide = [0..3] 0, 1 .. 3\npair = {\n  x = [0..3] 0, 1 .. 3\n  low = 5\n  list = {1, 2}\n}\n"},
     {ALL, "b pairs.cl:9;r;p pair;p pair.x + 1", "pair = <not set>;pair.x + 1 = <not set>"},
     {CODE, "p wide;p half;s 2;p half[3]", "wide = <optimised out>;half = <optimised out>;= -2"},
-    {ALL, "b pairs.cl:11;r;p id;p pair[2];p pair.list[id >> 1];p/x half;lane 3;p pair;lane all;p id",
+    {ALL,
+     "b pairs.cl:11;r;p id;p pair[2];p pair.list[id >> 1];p/x half;lane 3;p pair;lane all;p id",
      "id = [1] 1  [3] 3\n;= {x = 2, low = 5, list = {1, 2}};= [1] 1  [3] 2;[3] 0xfffffffe;{x = 3,;"
      "id = [1] 1  [3] 3"},
     {CODE, "b pairs.cl:11;r;p id[2]", "id[2] = <inactive>"},
@@ -38,12 +39,14 @@ static const struct {
      "v = [0..3] 0, 2 .. 6;#0  in twice;#1  in k;pairs.cl:13;id = [0..3] 0, 1 .. 3;= 6"},
     {CODE, "b twice;r;d;finish;s;until pairs.cl:13;s 4;p v;s;p v[1]", "v = <not set>;v[1] = 2"},
     {ALL, "b next;r;bt;info args;info locals;up;p id[1];finish",
-     "#0  in next;(inlined);#1  in k;pairs.cl:15;w = [0..3] 0, 1 .. 3;gone = <optimised out>;= 1;ended"},
+     "#0  in next;(inlined);#1  in k;pairs.cl:15;w = [0..3] 0, 1 .. 3;gone = <optimised out>;= "
+     "1;ended"},
     {ALL, "b next;r;finish;bt", "pairs.cl:5\t;pairs.cl:15\t;#0  in k"},
     {ALL, "r;p tile[1]@3;p *(tile + 2);p &tile[3] - tile;x/2d tile", "= {2, 3, 4};= 3;= 3;1\t2"},
     {ALL, "b pairs.cl:16;r;s 2;p out[id];p *out@2;p (&pair)->low;p threadIdx.x * blockDim.x",
      "out[id] = [0..3] 0, 4 .. 12;= {0, 4};= 5;= [0..3] 0, 4 .. 12"},
-    {CODE, "info args;p out[0]", "out = <optimised out>\n  at the launch = 0x;as the launch passed it"},
+    {CODE, "info args;p out[0]",
+     "out = <optimised out>\n  at the launch = 0x;as the launch passed it"},
     {ALL, "b pairs.cl:10;r;watch pair.x;c;c;rc;rc",
      "pair.x in 3 lanes (0xe)\nOld value = [1..3] 1, 2, 3\nNew value = [1..3] 2, 4, 6;"
      "New value = [1..3] 4, 8, 12;New value = [1..3] 4, 8, 12;Old value = [1..3] 1, 2, 3"},
@@ -57,12 +60,14 @@ static const struct {
      "pairs.cl:13\t;pairs.cl:14\t;pairs.cl:13\t;pairs.cl:3\t;pairs.cl:13\t;pairs.cl:14\t;"
      "pairs.cl:15\t;pairs.cl:16\t"},
     {ALL, "b pairs.cl:14;r;d;until;p pair.x[1]", "pairs.cl:15\t;= 4"},
-    {ALL, "b twice;r;d;until pairs.cl:16;p pair.x[1];until pairs.cl:16", "pairs.cl:13\t;= 1;pairs.cl:16\t"},
+    {ALL, "b twice;r;d;until pairs.cl:16;p pair.x[1];until pairs.cl:16",
+     "pairs.cl:13\t;= 1;pairs.cl:16\t"},
     {ALL, "b pairs.cl:16;r;rnl;rnl;rnl;p pair.x[1];rnl 2;p pair.x[1]",
      "pairs.cl:15\t;pairs.cl:14\t;pairs.cl:13\t;= 2;= 1"},
     {ALL, "b pairs.cl:14;r;rsl 2;bt", "#0  in twice"},
     {CODE, "b pairs.cl:14;r;reverse-next 2;bt", "s_call_b64;#0  in k"},
-    {IR, "b pairs.cl:14;r;reverse-next 2;list pairs.cl:3;rn 99", "%y = call;return 2 * v;no further back"},
+    {IR, "b pairs.cl:14;r;reverse-next 2;list pairs.cl:3;rn 99",
+     "%y = call;return 2 * v;no further back"},
 };
 
 TEST_ROWS(a_script_shows_the_source, COUNT_OF(scripts))

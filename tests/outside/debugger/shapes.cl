@@ -1,5 +1,4 @@
 // Branches that part the lanes, narrow and wide numbers, structs, vectors and calls.
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 typedef struct { short low; char tag; long wide; float weights[2]; } Item;
 typedef struct { int cells[12]; } Row;
 enum Side { LEFT = -1, RIGHT = 3 };
