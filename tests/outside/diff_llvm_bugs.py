@@ -8,7 +8,7 @@ from pathlib import Path
 
 EXAMPLES = [("llvm_bugs.ll", "gfx900", "llc-22"), ("llvm_bugs_gfx6.ll", "gfx600", "llc-22"),
             ("llvm_bugs_gfx950.ll", "gfx950", "llc-22"),
-            ("llvm_bugs_gfx1100.ll", "gfx1100", "llc-22"), ("llvm_crashes.ll", "gfx900", "llc-22"),
+            ("llvm_bugs_gfx1100.ll", "gfx1100", "llc-22"), ("llvm_crashes.ll", "gfx700", "llc-22"),
             ("llvm_bugs_gfx1200.ll", "gfx1200", "llc-22"),
             ("llvm_bugs_gisel.ll", "gfx900", "llc-22 -global-isel")]
 
