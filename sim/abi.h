@@ -10,6 +10,12 @@ typedef struct {
     uint64_t arguments, packet, queue;
 } RuntimeAddresses;
 
+/* What a listing computes is often only in its registers, be it a kernel or a function. */
+static inline bool abi_reports_registers(const Kernel *kernel)
+{
+    return kernel->abi == ABI_LISTING || kernel->assumptions;
+}
+
 /* Fills the sizes in dispatch->startup, and adds the runtime's regions to the job's memory. */
 bool abi_lay_out_memory(Dispatch *dispatch, RuntimeAddresses *addresses, Diag *diag);
 /* Fills the registers in dispatch->startup. */

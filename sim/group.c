@@ -121,7 +121,7 @@ static void capture_registers(Group *group, bool done)
 {
     Registers *registers = &group->dispatch->registers;
     const Wave *wave = group->waves[0].wave;
-    bool compares = done && group->dispatch->job.kernel->abi == ABI_LISTING;
+    bool compares = done && abi_reports_registers(group->dispatch->job.kernel);
     Worker *worker = group_slot(group)->worker;
     worker_note_dirty(worker);
     unsigned vgprs = worker->dirty_agprs ? MAX_VGPRS + worker->dirty_agprs : worker->dirty_vgprs;
@@ -147,7 +147,7 @@ Group *group_start(Dispatch *dispatch, Worker *worker, uint64_t index)
     FOR_EACH(image, &dispatch->startup.lds_images)
         memcpy(group->lds + image->address, image->initial, image->size);
     abi_start_waves(group);
-    if (index == 0 && dispatch->job.kernel->abi == ABI_LISTING)
+    if (index == 0 && abi_reports_registers(dispatch->job.kernel))
         capture_registers(group, false);
     announce(group, GROUP_BEGIN);
     return group;

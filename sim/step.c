@@ -1,4 +1,5 @@
 /* Runs one wave of a workgroup, plainly or under observers. */
+#include "sim/abi.h"
 #include "sim/hostcall.h"
 #include "sim/state.h"
 
@@ -147,7 +148,7 @@ Step group_peek(const Group *group, unsigned wave)
 
 static bool tracks_writes(const Group *group, unsigned index)
 {
-    return group->index == 0 && index == 0 && group->dispatch->job.kernel->abi == ABI_LISTING &&
+    return group->index == 0 && index == 0 && abi_reports_registers(group->dispatch->job.kernel) &&
            group->waves[0].steps < TRACKED_STEPS;
 }
 

@@ -197,6 +197,8 @@ bool paste_read_shader(Paste *paste)
             continue;
         paste->facts->origin = LISTING_SHADER;
         read_statistics(paste);
+        if (strstr(paste->source->text, "UC_VERSION_W64_BIT"))
+            paste->as->pasted_lanes = 64;
         return true;
     }
     return false;

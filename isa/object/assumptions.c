@@ -167,8 +167,12 @@ static void apply_layout(const EntryLayout *layout, Kernel *kernel)
 static uint32_t bare_sgprs(const Kernel *kernel)
 {
     const Descriptor *descriptor = &kernel->descriptor;
+    const uint8_t *uses = kernel->assumptions->reads.sgprs;
+    if (uses[0] & uses[1] & uses[2] & uses[3] & USE_SURELY && !(uses[0] & USE_ADDRESS) &&
+        !kernel->assumptions->facts->group_axes)
+        return 0; /* s2 is a part of a buffer descriptor */
     uint32_t ids = (uint32_t)low_bits((unsigned)__builtin_popcount(descriptor->system_sgprs));
-    return (kernel->assumptions->reads.sgprs[0] & USE_ADDRESS ? 3 : 0) |
+    return (uses[0] & USE_ADDRESS ? 3 : 0) |
            (uint32_t)((uint64_t)ids << descriptor->user_sgpr_count);
 }
 

@@ -52,6 +52,8 @@ static void prepare_survey(CodeSurvey *survey)
     const Program *program = survey->program;
     FOR_EACH(code, &program->segments) {
         for (uint64_t at = code->address; code->executable && at < code->address + code->size;) {
+            if (++survey->steps > MOST_STEPS)
+                break;
             Inst inst;
             bool decoded = decode_at(program, program_target_at(program, at), at, &inst);
             if (decoded && isa_row(&inst)->immediate == IMM_BRANCH)
@@ -59,9 +61,11 @@ static void prepare_survey(CodeSurvey *survey)
             at += decoded ? inst.size : sizeof(uint32_t);
         }
     }
-    FOR_EACH(symbol, &program->symbols)
+    FOR_EACH(symbol, &program->symbols) {
+        int_map_at(&survey->covered, symbol->address);
         if (symbol->kind == SYMBOL_FUNCTION)
             int_map_at(&survey->functions, symbol->address);
+    }
     find_undefined(survey);
     survey->is_ready = true;
 }
@@ -145,8 +149,9 @@ static bool take_flow(Walk *walk, const Inst *inst, uint64_t at, Held pointer)
 static void note_place(Walk *walk, const Inst *inst, uint64_t at)
 {
     CodeSurvey *survey = walk->survey;
-    if (!walk->follower.now.in_callee)
-        int_map_at(&survey->covered, at);
+    IntValue *label = int_map_find(&survey->covered, at);
+    if (label)
+        label->number |= !walk->follower.now.in_callee;
     const IntValue *found = int_map_find(&survey->undefined, at + inst->size - sizeof(uint32_t));
     if (found)
         VEC_PUSH_IN(survey->arena, &walk->follower.reads->undefined,

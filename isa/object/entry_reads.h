@@ -55,7 +55,7 @@ typedef struct {
     Arena *arena;
     IntMap joins, functions; /* the addresses that branches reach, and at which functions start */
     IntMap undefined;        /* the symbols, by the addresses of the literals that name them */
-    IntMap covered;          /* those that an entry has reached without a call */
+    IntMap covered;          /* by those of symbols: whether an entry gets there without a call */
     uint64_t steps;
     bool is_ready;
 } CodeSurvey;

@@ -105,7 +105,9 @@ static Assumptions *assume_entry(Loader *loader, CodeSurvey *survey, Kernel *ker
     *assumptions = (Assumptions){
         .facts = facts, .is_strict = facts->is_paste, .must_be_named = facts->is_paste};
     entry_reads_find(survey, kernel, &assumptions->reads);
-    if (assumptions->reads.returns && !assumptions->reads.ends) {
+    /* A compiler's function may end its wave on some path, as after a trap. */
+    if (assumptions->reads.returns &&
+        (!assumptions->reads.ends || facts->origin == LISTING_COMPILED)) {
         *kernel = plain_entry(loader->program, kernel->signature.name, kernel->entry, kernel->end);
         assumptions->is_strict = true;
     } else {
@@ -119,7 +121,7 @@ static bool starts_entry(const Loader *loader, const CodeSurvey *survey, const K
 {
     const Symbol *symbol = program_find_symbol(loader->program, label->signature.name);
     return (symbol && symbol->kind == SYMBOL_FUNCTION) ||
-           (!int_map_find(&survey->covered, label->entry) &&
+           (!int_map_find(&survey->covered, label->entry)->number &&
             loader->object->listing.origin != LISTING_SHADER);
 }
 

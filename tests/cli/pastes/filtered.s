@@ -146,3 +146,18 @@ amdhsa.target: amdgcn-amd-amdhsa--gfx900
   - 2
 ...
         .end_amdgpu_metadata
+
+; case: a function that is not called with arguments shows the registers that it wrote
+; run: gcnsim run k.s --lanes 3 --set v0=lane
+; has: v0      [0..2] 0, 1, 4
+square:                                   ; @square
+        v_mul_lo_u32 v0, v0, v0
+        s_setpc_b64 s[30:31]
+
+; case: the data of -g is left out
+; run: gcnsim run k.s
+; has: k on gfx900
+k:                                        ; @k
+        s_endpgm
+.Lcu_begin0:
+        .long   .Lline_table_start0

@@ -52,3 +52,14 @@ buffer_store_dword v1, v2, s[4:7], 0 offen
 ; status: 2
 ; has: a stride is for a buffer descriptor
 s_nop 0
+
+; case: s_version gives the wave size, and s2 is no id inside a descriptor
+; run: gcnsim run k.s; gcnsim run k.s --buf b=u32:1 --set 's[0:3]=&b'
+; has: main reads s[0:3], and
+; has: (wave64)
+shader main
+  asic(GFX11)
+  s_version     UC_VERSION_GFX11 | UC_VERSION_W64_BIT   // 000000000000: B0802006
+  buffer_store_b32 v0, off, s[0:3], 0
+  s_endpgm
+end
