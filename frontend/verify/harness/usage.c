@@ -21,6 +21,7 @@ typedef struct {
     Usages *usages;
     Usage *usage;
     IntMap seen;
+    unsigned direct_steps; /* those to a field that is not blended */
 } Walk;
 
 /* The bits of the input that `view` names lie at `position` in the value that a walk has reached.
@@ -408,7 +409,10 @@ static bool moves_field(const IrUse *use, Field *field)
 
 static void follow_field(Walk *walk, const IrFunction *function, const IrValue *value, Field field)
 {
-    if (!field.view.bits || !first_visit(walk, value))
+    /* A long sum must not use up the steps that would reach a field's own uses. */
+    if (!field.view.bits ||
+        (field.blended ? walk->seen.count : walk->direct_steps++) >= MOST_STEPS ||
+        int_map_at(&walk->seen, (uintptr_t)value)->number++)
         return;
     const Graph *graph = graph_of(walk->usages, function);
     const IrType *scalar = ir_scalar(value->type);
