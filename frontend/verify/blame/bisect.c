@@ -6,7 +6,6 @@
  */
 #include "frontend/verify/blame/bisect.h"
 
-#include "core/map.h"
 #include "frontend/verify/blame/change.h"
 #include "frontend/verify/blame/crashed_pass.h"
 
@@ -153,23 +152,8 @@ static GuiltyPass accuse_selection(Search *s, const PassRun *exposer)
                         arena_printf(s->arena, "%s; %s", what_is_cleared(s), rest), NULL};
 }
 
-static size_t count_words(const char *text, const char *word)
-{
-    size_t count = 0;
-    for (; (text = strcasestr(text, word)); text++)
-        count++;
-    return count;
-}
-
-static bool adds_opcode(const Search *s, const PassRun *run, const char *opcode)
-{
-    const PassRun *before = run_before(s, run);
-    return before && run->dump &&
-           count_words(run->dump, opcode) > count_words(before->dump, opcode);
-}
-
 /* Whether the pass wrote an instruction like the one that computed the wrong value. */
-static bool wrote_producer(Search *s, const PassRun *run)
+static bool wrote_producer(Search *s, const char *before, const char *after)
 {
     const char *producer = s->prober->failure->judgement->mismatch->producer.text;
     if (!producer)
@@ -177,24 +161,7 @@ static bool wrote_producer(Search *s, const PassRun *run)
     char *opcode = arena_substring(&s->scratch, producer, strcspn(producer, " "));
     if (ends_with(opcode, "_e32") || ends_with(opcode, "_e64"))
         opcode[strlen(opcode) - strlen("_e32")] = '\0';
-    return adds_opcode(s, run, opcode);
-}
-
-/* Whether it made an arithmetic instruction, and did not just move or remove some. */
-static bool rewrites(Search *s, const PassRun *run)
-{
-    NameMap seen = {0};
-    bool is_new = false;
-    for (const char *at = run->dump; at && !is_new && (at = strstr(at, " = ")); at++) {
-        const char *opcode = at + strcspn(at, "VS\n");
-        size_t length = strcspn(opcode, " \n");
-        if (length < strlen("V_X") || opcode[1] != '_' || name_map_get(&seen, opcode, length))
-            continue;
-        name_map_put(&seen, opcode, length, s);
-        is_new = adds_opcode(s, run, arena_substring(&s->scratch, opcode, length));
-    }
-    name_map_free(&seen);
-    return is_new;
+    return adds_opcode(before, after, opcode);
 }
 
 static bool comes_before(const Search *s, const PassRun *run, const char *name)
@@ -221,8 +188,10 @@ static GuiltyPass accuse_machine_pass(Search *s, const PassRun *run, Boundary bo
     const char *option = arena_printf(&s->scratch, "-opt-disable=%s", run->name);
     Probe without = probe_command(s->prober, (const char *[]){option, NULL}, NULL);
     GuiltyPass blame = accuse(s, run, false, NULL);
-    bool wrote = wrote_producer(s, run), needs_allocator = other_allocator_cures(s, run);
-    bool only_moves = !wrote && !rewrites(s, run);
+    const PassRun *earlier = run->dump ? run_before(s, run) : NULL;
+    const char *before = earlier ? earlier->dump : "", *after = earlier ? run->dump : "";
+    bool wrote = wrote_producer(s, before, after), needs_allocator = other_allocator_cures(s, run);
+    bool only_moves = !wrote && !adds_arithmetic(before, after);
     blame.is_certain =
         boundary.same_value && (wrote || without == PROBE_RIGHT) && !only_moves && !needs_allocator;
     blame.evidence = arena_printf(

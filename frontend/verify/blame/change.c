@@ -1,5 +1,6 @@
 #include "frontend/verify/blame/change.h"
 
+#include "core/map.h"
 #include "core/text.h"
 #include "core/vec.h"
 
@@ -71,4 +72,36 @@ const char *describe_change(Arena *arena, const char *before, const char *after)
     text_free(&text);
     arena_free(&scratch);
     return change;
+}
+
+static size_t count_words(const char *text, const char *word)
+{
+    size_t count = 0;
+    for (; (text = strcasestr(text, word)); text++)
+        count++;
+    return count;
+}
+
+bool adds_opcode(const char *before, const char *after, const char *opcode)
+{
+    return count_words(after, opcode) > count_words(before, opcode);
+}
+
+bool adds_arithmetic(const char *before, const char *after)
+{
+    Arena scratch = {0};
+    NameMap seen = {0};
+    bool is_new = false;
+    for (const char *at = after; !is_new && (at = strstr(at, " = ")); at++) {
+        const char *opcode = at + strcspn(at, "VS\n");
+        size_t length = strcspn(opcode, " \n");
+        if (length < strlen("V_X") || opcode[1] != '_' || name_map_get(&seen, opcode, length))
+            continue;
+        char *copy = arena_substring(&scratch, opcode, length);
+        name_map_put(&seen, opcode, length, copy);
+        is_new = adds_opcode(before, after, copy);
+    }
+    name_map_free(&seen);
+    arena_free(&scratch);
+    return is_new;
 }

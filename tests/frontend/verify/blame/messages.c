@@ -72,3 +72,11 @@ TEST(a_change_leaves_out_comments_and_slot_indices)
     ck_assert_ptr_null(describe_change(&arena, "16B\tx\n", "x\n"));
     arena_free(&arena);
 }
+
+TEST(moving_an_instruction_is_told_from_making_one)
+{
+    const char *before = "%1 = V_ADD_U32_e64 %0\n%2 = nuw V_XOR_B32_e64 %1\n";
+    ck_assert(
+        !adds_arithmetic(before, "%2 = nuw V_XOR_B32_e64 %0\nS_BRANCH\n%1 = V_ADD_U32_e64 %0\n"));
+    ck_assert(adds_arithmetic(before, "%2 = nuw V_XOR_B32_sdwa %0\n"));
+}
