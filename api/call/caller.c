@@ -217,7 +217,7 @@ IrFunction *caller_add(FunctionCall *call, IrFunction *function, const Declarati
                 .function = function,
                 .module = function->module};
     if (!c.passings || !check_copies(call, function, diag) ||
-        !call_settle(call, request, function_tells_lanes_apart(function) ? WAVE_LANES : 1, diag))
+        !call_settle(call, request, usual_caller_count(function, declaration != NULL), diag))
         return NULL;
     c.copies = ARENA_NEW(call->arena, IrValue *, call->params.count + 1);
     add_kernel(&c);

@@ -153,15 +153,31 @@ static bool is_named_for_lanes(const char *name)
     return false;
 }
 
-bool function_tells_lanes_apart(const IrFunction *function)
+static bool tells_lanes_apart(const IrFunction *function)
+{
+    return function->intrinsic
+               ? ir_intrinsic_traits(function->intrinsic) & (IR_DIVERGENT | IR_CONVERGENT)
+               : !function->first && is_named_for_lanes(function->name);
+}
+
+/* Lanes that run together all load before any stores, so only these show how many there are. */
+static bool counts_its_callers(const IrFunction *function)
+{
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INST(inst, block)
+            if (inst->op == IR_ATOMICRMW || inst->op == IR_CMPXCHG)
+                return true;
+    return function->intrinsic ? strstr(function->name, ".atomic.") != NULL
+                               : string_equal(function->name, "printf");
+}
+
+uint32_t usual_caller_count(const IrFunction *function, bool is_from_source)
 {
     IrModule *reached =
         ir_extract_module(function->module, (const IrGlobal *[]){function->global}, 1);
-    bool found = false;
+    bool needs_wave = false;
     FOR_EACH(other, &reached->functions)
-        found |= (*other)->intrinsic
-                     ? ir_intrinsic_traits((*other)->intrinsic) & (IR_DIVERGENT | IR_CONVERGENT)
-                     : !(*other)->first && is_named_for_lanes((*other)->name);
+        needs_wave |= tells_lanes_apart(*other) || (!is_from_source && counts_its_callers(*other));
     ir_module_free(reached);
-    return found;
+    return needs_wave ? WAVE_LANES : 1;
 }

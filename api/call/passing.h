@@ -15,7 +15,7 @@ typedef struct {
  * NULL after an error. */
 const Passing *passing_describe(FunctionCall *call, IrFunction *function,
                                 const Declaration *declaration, Diag *diag);
-/* Whether it, or what it calls, asks which work-item it is, or works with the other lanes. */
-bool function_tells_lanes_apart(const IrFunction *function);
+/* One, unless more would make a difference. IR with atomics has always been run by a whole wave. */
+uint32_t usual_caller_count(const IrFunction *function, bool is_from_source);
 
 #endif

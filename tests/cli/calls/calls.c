@@ -22,6 +22,7 @@ static const char *const calls[][2] = {
      "returned 7\nprivate: 2 elements written, of i32\n  [0..1] 3, 7\n"},
     {"in_memory --arg p=1,2.5,3,4.5", "[0] {9, 2.5}\n  [1] {9, 4.5}\n"},
     {"own_id", "[0..63] 0, 1 .. 63\n"},
+    {"count --buf p=i32:1", "p: 1 element written, of i32\n  [0] 128\n"},
     {"through --arg 'span=&data,3' --buf data=i32:4:iota", "returned 3\n"},
     {"weight --variable weights=f32:2:1,3", "returned 3\n"},
     {"takes_struct --arg p=1,2 --lanes 1", "[0] 2\n"},

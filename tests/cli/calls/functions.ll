@@ -66,6 +66,11 @@ define i32 @own_id() {
   ret i32 %id
 }
 
+define void @count(ptr addrspace(1) %p) {
+  %old = atomicrmw add ptr addrspace(1) %p, i32 2 monotonic
+  ret void
+}
+
 define i32 @through({ ptr addrspace(1), i32 } %span) {
   %p = extractvalue { ptr addrspace(1), i32 } %span, 0
   %i = extractvalue { ptr addrspace(1), i32 } %span, 1
