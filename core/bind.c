@@ -1,10 +1,12 @@
 /* Turns a request into a launch of one kernel: buffers, argument values and register settings. */
+#include "core/fields.h"
 #include "core/layout.h"
 #include "core/limits.h"
 #include "core/map.h"
 #include "core/random.h"
 #include "core/request.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -12,6 +14,8 @@
 enum { DEFAULT_INTEGER = 64, DEFAULT_FLOAT = 2, DEFAULT_LDS_BYTES_PER_ITEM = 16 };
 enum { DENSE_BYTES_PER_ITEM = 64 }; /* of a buffer of zeros, the part that a launch may well fill */
 enum { OUTPUT_BYTES_PER_ITEM = 16 }; /* one that is no larger will most likely be filled whole */
+
+#define STRIDE_MARK ",stride="
 
 typedef struct {
     const LaunchRequest *request;
@@ -67,16 +71,32 @@ static const Region *make_buffer(const Binder *binder, const char *name,
     return filled ? region : NULL;
 }
 
+static uint64_t default_number(ScalarType type)
+{
+    return scalar_from_double(type, scalar_is_float(type) ? DEFAULT_FLOAT : DEFAULT_INTEGER);
+}
+
+static void fill_default_fields(const Fields *fields, uint8_t *bytes)
+{
+    FOR_EACH(field, &fields->list) {
+        uint64_t most = field->bits ? (UINT64_C(1) << field->bits) - 1 : UINT64_MAX;
+        scalar_store(field->type, bytes + field->offset,
+                     field->is_address ? 0 : MIN_OF(default_number(field->type), most));
+    }
+}
+
 static void fill_default_value(const Param *param, uint8_t *bytes)
 {
+    if (param->fields) {
+        fill_default_fields(param->fields, bytes);
+        return;
+    }
     ScalarType type = param->type;
     if (type == SCALAR_UNKNOWN && scalar_unsigned(param->size))
         type = scalar_unsigned(param->size);
     type = scalar_fitting(type, param->size);
-    uint64_t bits =
-        scalar_from_double(type, scalar_is_float(type) ? DEFAULT_FLOAT : DEFAULT_INTEGER);
     for (uint32_t offset = 0; offset < param->size; offset += scalar_size(type))
-        scalar_store(type, bytes + offset, bits);
+        scalar_store(type, bytes + offset, default_number(type));
 }
 
 static bool check_kind(const ArgumentRequest *given, const Param *param, Diag *diag)
@@ -222,7 +242,12 @@ static bool names_parameter(const Signature *signature, const char *key)
 static bool is_address_taken(const LaunchRequest *request, const char *key)
 {
     FOR_EACH(setting, &request->settings)
-        if (setting->text[0] == '&' && string_equal(setting->text + 1, key))
+        if (setting->text[0] == '&' && starts_with(setting->text + 1, key) &&
+            (!setting->text[1 + strlen(key)] ||
+             starts_with(setting->text + 1 + strlen(key), STRIDE_MARK)))
+            return true;
+    FOR_EACH(given, &request->arguments)
+        if (given->kind == PARAM_VALUE && fields_take_address(given->text, key))
             return true;
     return false;
 }
@@ -231,7 +256,7 @@ static bool report_unknown_key(const Binder *binder, const ArgumentRequest *give
 {
     const Signature *signature = &binder->signature;
     Text keys = {0};
-    for (size_t i = 0; i < signature->param_count; i++) {
+    for (size_t i = 0; i < signature->param_count - signature->has_result; i++) {
         text_printf(&keys, "%s%zu", i ? ", " : "its arguments are ", i);
         if (signature->params[i].name)
             text_printf(&keys, " (%s)", signature->params[i].name);
@@ -260,6 +285,24 @@ static bool bind_loose_buffers(const Binder *binder)
             return false;
     }
     return true;
+}
+
+/* Now that all buffers are made, a struct can have their addresses. */
+static bool bind_addresses(const Binder *binder)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < binder->signature.param_count; i++) {
+        Argument *argument = &binder->launch->arguments.items[i];
+        const ArgumentRequest *given = request_for(binder->request, i, &argument->param);
+        if (!given || !request_gives_fields(given, &argument->param) || !strchr(given->text, '&'))
+            continue;
+        Text bytes = {0};
+        ok = fields_parse(argument->param.fields, given->text, binder->memory, given->loc, &bytes,
+                          binder->diag);
+        argument->value = arena_copy(&binder->memory->arena, text_string(&bytes), bytes.length);
+        text_free(&bytes);
+    }
+    return ok;
 }
 
 bool request_bind_variable(const LaunchRequest *request, const ArgumentRequest *given,
@@ -325,6 +368,41 @@ static bool bind_lane_values(const Binder *binder, const SettingRequest *given,
                      binder->diag);
 }
 
+/* &KEY[,stride=BYTES] */
+static bool bind_buffer_setting(const Binder *binder, const SettingRequest *given,
+                                RegisterSetting *setting)
+{
+    enum { MOST_STRIDE = (1 << 14) - 1 };
+    const char *key = given->text + 1, *mark = strstr(key, STRIDE_MARK);
+    uint64_t stride = 0;
+    if (mark) {
+        const char *number = mark + strlen(STRIDE_MARK);
+        key = arena_substring(&binder->memory->arena, key, (size_t)(mark - key));
+        if (!scalar_parse(SCALAR_U64, number, strlen(number), &stride) || stride > MOST_STRIDE)
+            return diag_error(binder->diag, given->loc, "a stride is from 0 to %d bytes, not '%s'",
+                              MOST_STRIDE, number);
+    }
+    const Region *region = launch_buffer(binder->launch, binder->memory, key);
+    if (!region)
+        return diag_error(binder->diag, given->loc, "there is no buffer '%s'; give it with --buf",
+                          key);
+    setting->number = region->base;
+    setting->buffer.is_given = true;
+    setting->buffer.type = region->type;
+    setting->buffer.bytes = region->size;
+    setting->buffer.stride = (uint32_t)stride;
+    return true;
+}
+
+static bool names_axis(const char *text, const char *prefix, uint64_t *axis)
+{
+    size_t length = strlen(prefix);
+    if (strlen(text) != length + 1 || strncasecmp(text, prefix, length) != 0)
+        return false;
+    *axis = (uint64_t)(tolower((unsigned char)text[length]) - 'x');
+    return *axis < 3;
+}
+
 static bool bind_setting(const Binder *binder, const SettingRequest *given,
                          RegisterSetting *setting)
 {
@@ -335,18 +413,19 @@ static bool bind_setting(const Binder *binder, const SettingRequest *given,
     } else if (strcasecmp(text, "kernarg") == 0) {
         setting->kind = SETTING_KERNARG;
     } else if (text[0] == '&') {
-        const Region *region = launch_buffer(binder->launch, binder->memory, text + 1);
-        if (!region)
-            return diag_error(binder->diag, given->loc,
-                              "there is no buffer '%s'; give it with --buf", text + 1);
-        setting->number = region->base;
+        return bind_buffer_setting(binder, given, setting);
+    } else if (names_axis(text, "group_", &setting->number)) {
+        setting->kind = SETTING_GROUP_ID;
+    } else if (names_axis(text, "item_", &setting->number)) {
+        setting->kind = SETTING_ITEM_ID;
     } else if (strchr(text, '@') || strchr(text, ':') != strrchr(text, ':')) {
         return bind_lane_values(binder, given, setting);
     } else if (!parse_register_number(given, &setting->number)) {
-        return diag_error(binder->diag, given->loc,
-                          "cannot set %s to '%s': expected a number, lane, kernarg, &KEY, "
-                          "or TYPE:COUNT:FILL for each lane",
-                          given->name, text);
+        return diag_error(
+            binder->diag, given->loc,
+            "cannot set %s to '%s': expected a number, lane, kernarg, &KEY, group_x, item_x, "
+            "or TYPE:COUNT:FILL for each lane",
+            given->name, text);
     }
     return true;
 }
@@ -369,7 +448,7 @@ bool request_bind(const LaunchRequest *request, const Signature *signature, Memo
             return false;
         VEC_PUSH_IN(&memory->arena, &launch->arguments, argument);
     }
-    if (!bind_loose_buffers(&binder))
+    if (!bind_loose_buffers(&binder) || !bind_addresses(&binder))
         return false;
     FOR_EACH(placement, &request->placements)
         if ((placement->kind != PLACEMENT_ADDRESS &&

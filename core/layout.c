@@ -1,12 +1,8 @@
 #include "core/layout.h"
 
-#include "core/limits.h"
-
 #include <inttypes.h>
 
 enum { POINTER_BYTES = 8 };
-
-typedef const ArgumentRequest *Slots[LIMIT_UNDESCRIBED_ARGUMENTS];
 
 static bool too_many(const ArgumentRequest *argument, Diag *diag)
 {
@@ -14,8 +10,8 @@ static bool too_many(const ArgumentRequest *argument, Diag *diag)
                       LIMIT_UNDESCRIBED_ARGUMENTS);
 }
 
-/* A number is its own position; names take the free positions in the order given. */
-static bool assign_positions(const LaunchRequest *request, Slots slots, size_t *count, Diag *diag)
+bool layout_assign_positions(const LaunchRequest *request, ArgumentSlots slots, size_t *count,
+                             Diag *diag)
 {
     for (int naming = 0; naming < 2; naming++) {
         FOR_EACH(argument, &request->arguments) {
@@ -39,11 +35,17 @@ uint32_t layout_value_bytes(ScalarType type, size_t given)
     return (uint32_t)(given == 3 * scalar_size(type) ? 4 * scalar_size(type) : given);
 }
 
-static bool describe(const ArgumentRequest *argument, Param *param, Diag *diag)
+/* `declared` is what the kernel's name says of the parameter, or NULL. */
+static bool describe(const ArgumentRequest *argument, const Param *declared, Param *param,
+                     Diag *diag)
 {
     uint64_t position;
     *param = (Param){.name = key_position(argument->key, &position) ? NULL : argument->key,
                      .kind = argument->kind};
+    if (declared && declared->kind == argument->kind)
+        param->type = declared->type;
+    else if (declared && declared->kind == PARAM_BUFFER && argument->kind == PARAM_VALUE)
+        param->type = SCALAR_U64;
     if (argument->kind != PARAM_VALUE) {
         param->size = argument->kind == PARAM_LDS ? LDS_POINTER_BYTES : POINTER_BYTES;
         return true;
@@ -75,15 +77,16 @@ bool layout_append(Param *param, uint64_t *end, Diag *diag)
 
 bool layout_arguments(Arena *arena, const LaunchRequest *request, Signature *signature, Diag *diag)
 {
-    Slots slots = {0};
+    ArgumentSlots slots = {0};
     size_t given = 0, count = 0;
-    if (!assign_positions(request, slots, &given, diag))
+    if (!layout_assign_positions(request, slots, &given, diag))
         return false;
     Param *params = ARENA_NEW(arena, Param, LIMIT_UNDESCRIBED_ARGUMENTS);
     for (uint64_t end = 0; count < LIMIT_UNDESCRIBED_ARGUMENTS; count++) {
         Param *param = &params[count];
-        *param = (Param){.kind = PARAM_BUFFER, .size = POINTER_BYTES};
-        if ((slots[count] && !describe(slots[count], param, diag)) ||
+        const Param *declared = count < signature->param_count ? &signature->params[count] : NULL;
+        *param = declared ? *declared : (Param){.kind = PARAM_BUFFER, .size = POINTER_BYTES};
+        if ((slots[count] && !describe(slots[count], declared, param, diag)) ||
             !layout_append(param, &end, diag))
             return false;
         if (count >= given && end > signature->undescribed_bytes)

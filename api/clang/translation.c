@@ -112,6 +112,8 @@ static bool run_opencl_front_end(Translation *translation, Text *ir)
     step.reads_unknown_files = may_depend_on_more(text.data, text.length);
     text_free(&text);
     STEP_ADD(&step, "-cl-std=CL3.0");
+    if (!target_has(&translation->clang.target, FEATURE_FLAT))
+        STEP_ADD(&step, CC1("-cl-ext=-__opencl_c_generic_address_space"));
     add_source(translation, &step);
     return step_run(&step, ir);
 }
@@ -128,8 +130,15 @@ static ClangStep start_hip(Translation *translation)
     /* Older headers need this macro, which later clangs have dropped. */
     STEP_ADD(&step, arena_printf(&clang->arena, "-D__AMDGCN_WAVEFRONT_SIZE=%u",
                                  target_wave_lanes(&clang->target)));
-    /* HIP's printf needs a host that answers. As a plain call, it is lowered like OpenCL's. */
-    STEP_ADD(&step, "-fno-builtin-printf");
+    /* They also expect clang's headers to declare these. */
+    STEP_ADD(&step, "-D__llvm_amdgcn_rcp_f16(x)=((_Float16)1/(x))",
+             "-D__llvm_amdgcn_rcp_2f16(x)=((_Float16)1/static_cast<_Float16_2>(x))");
+    /* Only the simulator answers the calls to the host that printf would become. */
+    if (translation->file->ends_as_ir)
+        STEP_ADD(&step, "-fno-builtin-printf");
+    /* A kernel that was copied out of its program still needs threadIdx and the like. */
+    if (!memmem(translation->file->bytes, translation->file->size, "include", strlen("include")))
+        STEP_ADD(&step, "-include", "hip/hip_runtime.h");
     add_source(translation, &step);
     return step;
 }
@@ -170,11 +179,15 @@ static bool read_options(Translation *translation, bool is_hip)
 
 static void tidy(Translation *translation, const Text *ir)
 {
+    enum { FIRST_CLANG_TO_SKIP_NUMBERS = 19 };
     Listing listing = {0};
     listing_read(&listing, text_string(ir));
-    declarations_read(&translation->declarations, &listing);
-    hide_headers(&listing);
-    if (!translation->file->keeps_debug_info)
+    declarations_read(&translation->declarations, &listing,
+                      translation->clang.toolchain.version >= FIRST_CLANG_TO_SKIP_NUMBERS);
+    hide_headers(&listing, translation->file->keeps_debug_info);
+    if (translation->file->keeps_debug_info)
+        drop_space_marks(&listing);
+    else
         drop_debug_info(&listing);
     listing_write(&listing, &translation->ir);
     listing_free(&listing);
@@ -203,16 +216,13 @@ bool translation_begin(Translation *translation, const SourceFile *file, Diag *d
     return ok;
 }
 
-bool translation_finish_as_ir(Translation *translation, Text *out, Diag *diag)
+bool translation_finish(Translation *translation, bool kernels_only, Text *out, Diag *diag)
 {
-    bool ok = generate_ir(&translation->clang, &translation->ir, translation->options.effects, out);
-    return conclude(translation, ok, NULL, diag);
-}
-
-bool translation_finish_as_code(Translation *translation, bool kernels_only, Text *out, Diag *diag)
-{
-    bool ok = generate_code(&translation->clang, &translation->ir, translation->options.effects,
-                            kernels_only, out);
+    Clang *clang = &translation->clang;
+    unsigned effects = translation->options.effects;
+    bool ok = translation->file->ends_as_ir
+                  ? generate_ir(clang, &translation->ir, effects, out)
+                  : generate_code(clang, &translation->ir, effects, kernels_only, out);
     return conclude(translation, ok, NULL, diag);
 }
 

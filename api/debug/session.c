@@ -1,5 +1,6 @@
 #include "api/debug/debugger.h"
 #include "api/run/expect.h"
+#include "isa/object/assumptions.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,28 +24,33 @@ Debugger *debugger_open(const DebugOptions *options, Diag *diag)
     const ResultOptions *results = options->results;
     if (!check_options(options->setup, results, diag))
         return NULL;
-    Machine *machine = results->interpret ? interpreter_machine(options->setup)
-                                          : simulator_machine(options->setup, results->checks,
-                                                              options->patient, diag);
-    if (!machine)
+    SourceFiles files = {.program_path = options->path};
+    Machine *machine =
+        results->interpret
+            ? interpreter_machine(options->setup)
+            : simulator_machine(options->setup, &files, results->checks, options->patient, diag);
+    if (!machine) {
+        source_files_free(&files);
         return NULL;
+    }
     Debugger *debugger = HEAP_NEW(Debugger, 1);
     *debugger = (Debugger){.machine = machine,
                            .ops = machine->ops,
                            .path = options->path,
+                           .files = files,
                            .results = results,
                            .console = options->console,
                            .interrupted = options->interrupted,
                            .reported_time = NO_TIME,
                            .why_time = NO_TIME};
-    focus_on_current(debugger);
+    go_to_first_instruction(debugger);
     return debugger;
 }
 
 void debugger_close(Debugger *debugger)
 {
     free_stops(debugger);
-    free_sources(debugger);
+    source_files_free(&debugger->files);
     wave_clock_free(&debugger->clock);
     text_free(&debugger->repeat);
     arena_free(&debugger->scratch);
@@ -64,6 +70,11 @@ void debugger_greet(Debugger *debugger)
                    "%s %s: %" PRIu64 " workgroup%s of %u. 'help' lists the commands.\n",
                    setup->entry->signature->name, engine.data, groups, plural(groups),
                    launch->group[0] * launch->group[1] * launch->group[2]);
+    text_truncate(&engine, 0);
+    if (setup->entry->kernel)
+        kernel_describe_assumptions(setup->module->program, setup->entry->kernel, launch, &engine);
+    if (engine.length)
+        console_printf(debugger->console, "assumed: %s\n", engine.data);
     text_free(&engine);
     show_position(debugger);
 }

@@ -7,6 +7,7 @@
 #include "core/file.h"
 #include "core/parallel.h"
 #include "core/tree.h"
+#include "frontend/load.h"
 #include "frontend/verify/mismatch/keep.h"
 #include "isa/target.h"
 
@@ -82,6 +83,64 @@ static const char *case_name(Arena *arena, const Judgement *judgement)
     return kept;
 }
 
+/* Source code is compiled for the chip and the wave size that it will be judged on. */
+static Source *load_ir(File *file, const char *path)
+{
+    const Judging *judging = file->differ->judging;
+    LaunchRequest request = *file->differ->request;
+    request.mcpu = file->mcpu;
+    request.wave_lanes =
+        request.wave_lanes ? request.wave_lanes : judging->verify.subject.wave_lanes;
+    request.source.verbose = judging->verbose;
+    return source_load_ir(path, &request, &file->diag);
+}
+
+/* Source code or bitcode after --against is judged as the IR that it gives. */
+static bool translate_subject(File *file, Subject *subject)
+{
+    if (subject->kind != SUBJECT_COMPILED || subject->piped || !needs_llvm(subject->text, "", 0))
+        return true;
+    Source *other = load_ir(file, subject->text);
+    Arena *arena = &file->judgements.arena;
+    if (other) {
+        Text ir = {.data = arena_string(arena, other->text), .length = other->size};
+        subject->kind = SUBJECT_IR;
+        subject->text = arena_string(arena, other->name);
+        subject->piped = arena_copy(arena, &ir, sizeof ir);
+    }
+    source_free(other);
+    return other != NULL;
+}
+
+/* --kernel may give a function's name in C++. */
+static const char *symbol_for(File *file, const char *name)
+{
+    Diag ignored = {0};
+    IrModule *module = name && strstr(file->source->text, "@_Z")
+                           ? ir_parse_tolerant(file->source, &ignored)
+                           : NULL;
+    const IrFunction *function = module ? choose_ir_function(module, name, &ignored) : NULL;
+    name = function ? arena_string(&file->judgements.arena, function->name) : name;
+    ir_module_free(module);
+    diag_free(&ignored);
+    return name;
+}
+
+/* False if it could not be saved. */
+static bool follow_up(File *file, const VerifyOptions *options, Judgement *judgement)
+{
+    const Judging *judging = file->differ->judging;
+    Arena *arena = &file->judgements.arena;
+    const char *path = judgement->file, *name = case_name(arena, judgement);
+    /* The places that are found now are in the IR, which source code is not. */
+    judgement->file = file->source->name;
+    judging_investigate(judging, file->source, options, judgement, arena);
+    bool ok = !judging->save_folder || verify_keep(file->source, options, judgement,
+                                                   judging->save_folder, name, arena, &file->diag);
+    judgement->file = path;
+    return ok;
+}
+
 static void judge_file(File *file, unsigned threads)
 {
     Differ *differ = file->differ;
@@ -93,19 +152,16 @@ static void judge_file(File *file, unsigned threads)
     options.wanted = is_in_shard;
     options.judged = show_progress;
     options.context = file;
-    verify_module(file->source, &options, &file->judgements, &file->diag);
-    FOR_EACH(judgement, &file->judgements.list) {
+    request.kernel = symbol_for(file, request.kernel);
+    if (translate_subject(file, &options.subject))
+        verify_module(file->source, &options, &file->judgements, &file->diag);
+    FOR_EACH(judgement, &file->judgements.list)
         judgement->file = file_display_name(file->path);
-        if ((!judgement->mismatch && !judgement->crash) ||
-            judging_knows(differ->judging, judgement, NULL))
-            continue;
-        Arena *arena = &file->judgements.arena;
-        judging_investigate(differ->judging, file->source, &options, judgement, arena);
-        if (differ->judging->save_folder &&
-            !verify_keep(file->source, &options, judgement, differ->judging->save_folder,
-                         case_name(arena, judgement), arena, &file->diag))
+    FOR_EACH(judgement, &file->judgements.list)
+        if ((judgement->mismatch || judgement->crash) &&
+            !judging_knows(differ->judging, judgement, NULL) &&
+            !follow_up(file, &options, judgement))
             break;
-    }
 }
 
 /* Files are printed in the order given, each as soon as those before it are. */
@@ -167,18 +223,6 @@ static bool list_paths(Differ *differ, Operands operands, Paths *paths, Diag *di
     return true;
 }
 
-/* Source code is compiled for the chip and the wave size that it will be judged on. */
-static Source *load_file(File *file)
-{
-    const Judging *judging = file->differ->judging;
-    LaunchRequest request = *file->differ->request;
-    request.mcpu = file->mcpu;
-    request.wave_lanes =
-        request.wave_lanes ? request.wave_lanes : judging->verify.subject.wave_lanes;
-    request.source.verbose = judging->verbose;
-    return source_load_ir(file->path, &request, &file->diag);
-}
-
 static void load_files(Differ *differ, const Paths *paths)
 {
     uint64_t jobs = 0;
@@ -187,7 +231,7 @@ static void load_files(Differ *differ, const Paths *paths)
         FOR_EACH(path, paths) {
             File *file = &differ->files[differ->file_count++];
             *file = (File){.differ = differ, .path = *path, .mcpu = *chip, .first_job = jobs};
-            file->source = load_file(file);
+            file->source = load_ir(file, *path);
             for (size_t n = file->source ? verify_count_definitions(file->source) : 0; n; n--)
                 file->share += judging_takes(differ->judging, jobs++);
             differ->total += file->share;
@@ -211,6 +255,9 @@ static bool check_usage(const Differ *differ, Operands operands, Diag *diag)
         if (given->key[0] == '@')
             return diag_error(diag, given->loc,
                               "diff fills declared variables, so it takes no --variable");
+    if (differ->request->returns)
+        return diag_error(diag, NO_LOC,
+                          "IR says what a function returns, so diff takes no --returns");
     if (differ->request->garbage_seed)
         return diag_error(diag, NO_LOC, "diff draws its own junk; --seed gives other inputs");
     return judging_settle(differ->judging, diag);

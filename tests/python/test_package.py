@@ -127,6 +127,13 @@ class Launches(WithDevice):
             module = self.device.load_source("s_endpgm", "empty.s")
         self.assertEqual(len(module), 1)
 
+    def test_source_code_is_loaded_with_options(self):
+        source = "kernel void k(global uint *p, uint n) { p[get_global_id(0)] = N + n; }"
+        kernel = self.device.load_source(source, "k.cl", options="-D N=3")["k"]
+        out = np.zeros(4, np.uint32)
+        kernel(out, 4_000_000_000, grid=4)
+        self.assertEqual(list(out), [4_000_000_003] * 4)
+
     def test_a_closed_device_refuses(self):
         self.device.close()
         with self.refused("closed"):
@@ -248,12 +255,18 @@ class Judging(unittest.TestCase):
 
 
 class Manual(unittest.TestCase):
-    def test_its_examples_run(self):
-        page = (EXAMPLES.parent / "python.md").read_text()
+    def output_of(self, name):
+        page = (EXAMPLES.parent / name).read_text()
         script = "\n".join(re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
-        output = subprocess.check_output([sys.executable, "-Werror", "-c", script], cwd=EXAMPLES,
-                                         text=True)
-        self.assertIn("saxpy match", output)
+        return subprocess.check_output([sys.executable, "-Werror", "-c", script], cwd=EXAMPLES,
+                                       text=True)
+
+    def test_its_examples_run(self):
+        self.assertIn("saxpy match", self.output_of("python.md"))
+
+    def test_its_walk_through_runs(self):
+        self.assertRegex(self.output_of("walkthroughs/notebook.md"),
+                         r"transpose.cl:19:16: error: this store at LDS address .* races")
 
 
 if __name__ == "__main__":

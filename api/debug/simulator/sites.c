@@ -26,6 +26,14 @@ uint64_t simulator_function_end(const Program *program, uint64_t pc)
                : end;
 }
 
+bool simulator_decode(const Program *program, uint64_t pc, Inst *inst)
+{
+    const Segment *segment = program_segment_at(program, pc);
+    return segment && segment->bytes &&
+           isa_decode(program_target_at(program, pc), segment->bytes + (pc - segment->address),
+                      segment->address + segment->size - pc, inst);
+}
+
 Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
 {
     const Program *program = machine->setup->module->program;
@@ -34,7 +42,8 @@ Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
     if (!segment || !segment->bytes)
         return site;
     site.text = program_place(program, pc, arena).text;
-    site.source = program_line_at(program, LINES_SOURCE, pc);
+    site.source = simulator_source_line(machine, pc);
+    site.scope = simulator_scope(machine, pc);
     if (!machine->setup->module->ir)
         site.line = program_line_at(program, LINES_ASSEMBLY, pc);
     const Symbol *holder = program_symbol_at(program, pc);
@@ -42,10 +51,7 @@ Site simulator_site(Machine *machine, uint64_t pc, Arena *arena)
     site.function = holder && !starts_with(holder->name, ".L") ? holder->name : site.function;
     site.first = is_function ? code_of(program, holder) : segment->address;
     Inst inst;
-    uint64_t offset = pc - segment->address;
-    bool valid = isa_decode(program_target_at(program, pc), segment->bytes + offset,
-                            segment->size - offset, &inst);
-    site.next = pc + (valid ? inst.size : DWORD_BYTES);
+    site.next = pc + (simulator_decode(program, pc, &inst) ? inst.size : DWORD_BYTES);
     site.next = site.next < simulator_function_end(program, pc) ? site.next : 0;
     FOR_EACH(symbol, &program->symbols) {
         if (symbol->address <= pc && symbol->address >= segment->address &&
@@ -62,6 +68,8 @@ void simulator_find_label(Machine *machine, const char *name, Arena *arena, Numb
 {
     const Program *program = machine->setup->module->program;
     const Symbol *symbol = program_find_symbol(program, name);
+    if (simulator_find_function(machine, name, arena, pcs))
+        return;
     if (symbol && is_code_label(program, symbol))
         VEC_PUSH_IN(arena, pcs, code_of(program, symbol));
     else if (string_equal(name, machine->setup->entry->signature->name))
@@ -80,14 +88,22 @@ void simulator_find_line(Machine *machine, const char *file, uint32_t line, Aren
         pcs->count = program_line_addresses(program, LINES_ASSEMBLY, file, &line, pcs->items,
                                             MOST_LINE_ADDRESSES);
     if (!has_assembly && !file)
-        file = program_line_at(program, LINES_SOURCE, machine->setup->entry->kernel->entry).file;
-    if (!pcs->count && (file || !has_assembly))
-        pcs->count = program_line_addresses(program, LINES_SOURCE, file, &line, pcs->items,
-                                            MOST_LINE_ADDRESSES);
+        file =
+            machine->kernel_scope && machine->kernel_scope->file
+                ? machine->kernel_scope->file
+                : program_line_at(program, LINES_SOURCE, machine->setup->entry->kernel->entry).file;
+    if (pcs->count || (!file && has_assembly))
+        return;
+    pcs->count =
+        program_line_addresses(program, LINES_SOURCE, file, &line, pcs->items, MOST_LINE_ADDRESSES);
+    simulator_keep_line_starts(machine, arena, pcs);
 }
 
 void simulator_list_labels(Machine *machine, Arena *arena, Names *names)
 {
     FOR_EACH(symbol, &machine->setup->module->program->symbols)
         VEC_PUSH_IN(arena, names, symbol->name);
+    if (machine->debug_info)
+        FOR_EACH(function, &machine->debug_info->functions)
+            VEC_PUSH_IN(arena, names, (*function)->name);
 }

@@ -7,13 +7,9 @@
 #include "frontend/verify/blame/bisect.h"
 
 #include "frontend/verify/blame/change.h"
-#include "frontend/verify/blame/pipeline.h"
-#include "frontend/verify/compiler/process.h"
+#include "frontend/verify/blame/crashed_pass.h"
 
 #include <string.h>
-
-#define SELECTION "isel"
-#define RUN_ALL "-opt-bisect-limit=100000000"
 
 enum { MOST_LIMITS_TRIED = 32 };
 
@@ -24,14 +20,8 @@ typedef struct {
     /* The IR is right after `cleared` (NULL: as it is given), and wrong from `suspect` on. */
     const PassRun *cleared, *suspect;
     bool has_gap;    /* IR between those two, or else after the first, could not be run */
-    bool same_value; /* IR from the suspect on gives the very result that the command's output does
-                      */
+    bool same_value; /* IR from the suspect on gives the very result that the code does */
 } Search;
-
-static const char *name_of(const PassRun *run)
-{
-    return run->level == LEVEL_SELECTION ? SELECTION : run->name;
-}
 
 /* The last run that left the same kind of listing. */
 static const PassRun *run_before(const Search *s, const PassRun *run)
@@ -53,7 +43,7 @@ static const char *change_of(Search *s, const PassRun *run)
 
 static GuiltyPass accuse(Search *s, const PassRun *run, bool is_certain, const char *evidence)
 {
-    return (GuiltyPass){arena_string(s->arena, name_of(run)), is_certain, evidence,
+    return (GuiltyPass){arena_string(s->arena, pass_name(run)), is_certain, evidence,
                         change_of(s, run)};
 }
 
@@ -71,16 +61,21 @@ static Probe probe_dump(const Search *s, const char *ir)
 /* From the end, as far back as the last IR that is right. */
 static void run_dumps(Search *s)
 {
+    const PassRun *last_alike = NULL; /* of the runs that leave this very IR */
     for (const PassRun *run = s->pipeline.runs.items + s->pipeline.runs.count;
          !s->cleared && run-- > s->pipeline.runs.items;) {
-        const PassRun *before = run->level == LEVEL_IR && run->dump ? run_before(s, run) : run;
-        if (before == run || (before && string_equal(before->dump, run->dump)))
+        if (run->level != LEVEL_IR || !run->dump)
+            continue;
+        const PassRun *before = run_before(s, run);
+        last_alike = last_alike ? last_alike : run;
+        if (before && string_equal(before->dump, run->dump))
             continue;
         Probe probe = probe_dump(s, run->dump);
-        s->cleared = probe == PROBE_RIGHT ? run : NULL;
+        s->cleared = probe == PROBE_RIGHT ? last_alike : NULL;
         s->suspect = probe_failed(probe) ? run : s->suspect;
         s->has_gap = probe == PROBE_UNKNOWN || (s->has_gap && !probe_failed(probe));
         s->same_value |= probe == PROBE_SAME;
+        last_alike = NULL;
     }
 }
 
@@ -158,20 +153,34 @@ static GuiltyPass accuse_selection(Search *s, const PassRun *exposer)
 }
 
 /* Whether the pass wrote an instruction like the one that computed the wrong value. */
-static bool wrote_producer(Search *s, const char *change)
+static bool wrote_producer(Search *s, const char *before, const char *after)
 {
     const char *producer = s->prober->failure->judgement->mismatch->producer.text;
-    if (!producer || !change)
+    if (!producer)
         return false;
     char *opcode = arena_substring(&s->scratch, producer, strcspn(producer, " "));
     if (ends_with(opcode, "_e32") || ends_with(opcode, "_e64"))
         opcode[strlen(opcode) - strlen("_e32")] = '\0';
-    long balance = 0;
-    char *rest = arena_string(&s->scratch, change);
-    for (const char *line; (line = strtok_r(rest, "\n", &rest));)
-        if (strcasestr(line, opcode))
-            balance += *line == '+' ? 1 : -1;
-    return balance > 0;
+    return adds_opcode(before, after, opcode);
+}
+
+static bool comes_before(const Search *s, const PassRun *run, const char *name)
+{
+    for (; run < s->pipeline.runs.items + s->pipeline.runs.count; run++)
+        if (string_equal(run->name, name))
+            return true;
+    return false;
+}
+
+/* Register allocation cannot be skipped, so a pass before it may only have set off its fault. */
+static bool other_allocator_cures(Search *s, const PassRun *run)
+{
+    const char *limit = arena_printf(&s->scratch, "-opt-bisect-limit=%u", run->number);
+    const char *const fast[] = {limit, "-optimize-regalloc=0", NULL};
+    const char *const basic[] = {limit, "-sgpr-regalloc=basic", "-vgpr-regalloc=basic", NULL};
+    return comes_before(s, run, "greedy") &&
+           probe_command(s->prober, comes_before(s, run, "livevars") ? fast : basic, NULL) ==
+               PROBE_RIGHT;
 }
 
 static GuiltyPass accuse_machine_pass(Search *s, const PassRun *run, Boundary boundary)
@@ -179,15 +188,23 @@ static GuiltyPass accuse_machine_pass(Search *s, const PassRun *run, Boundary bo
     const char *option = arena_printf(&s->scratch, "-opt-disable=%s", run->name);
     Probe without = probe_command(s->prober, (const char *[]){option, NULL}, NULL);
     GuiltyPass blame = accuse(s, run, false, NULL);
-    bool wrote = wrote_producer(s, blame.change);
-    blame.is_certain = boundary.same_value && (wrote || without == PROBE_RIGHT);
+    const PassRun *earlier = run->dump ? run_before(s, run) : NULL;
+    const char *before = earlier ? earlier->dump : "", *after = earlier ? run->dump : "";
+    bool wrote = wrote_producer(s, before, after), needs_allocator = other_allocator_cures(s, run);
+    bool only_moves = !wrote && !adds_arithmetic(before, after);
+    blame.is_certain =
+        boundary.same_value && (wrote || without == PROBE_RIGHT) && !only_moves && !needs_allocator;
     blame.evidence = arena_printf(
-        s->arena, "the code is right with -opt-bisect-limit=%ld and wrong%s with %ld%s%s",
+        s->arena, "the code is right with -opt-bisect-limit=%ld and wrong%s with %ld%s%s%s",
         boundary.right, boundary.same_value ? "" : ", in another way,", boundary.wrong,
         wrote ? "; this pass writes the instruction that computes the wrong value" : "",
         without == PROBE_RIGHT  ? "; skipping this pass alone cures it"
         : probe_failed(without) ? "; skipping this pass alone does not cure it"
-                                : "");
+                                : "",
+        needs_allocator ? "; another register allocator cures it, so the fault may be there"
+        : only_moves    ? "; it makes no new instruction, and may only expose a later pass that "
+                          "cannot be skipped"
+                        : "");
     return blame;
 }
 
@@ -210,6 +227,30 @@ static const PassRun *responsible_pass(const Search *s, const PassRun *exposer)
             return run;
     }
     return NULL;
+}
+
+/* The first pass to attach metadata that the IR was not given with; NULL if there is none. */
+static const PassRun *first_to_attach(const Search *s, const char *metadata)
+{
+    FOR_EACH(run, &s->pipeline.runs)
+        if (run->level == LEVEL_IR && run->dump && strstr(run->dump, metadata))
+            return strstr(text_string(&s->prober->ir), metadata) ? NULL : run;
+    return NULL;
+}
+
+/* The interpreter does not check these promises, so IR that makes a false one seems right. */
+static GuiltyPass blame_promise(Search *s)
+{
+    const PassRun *run = first_to_attach(s, "!amdgpu.noclobber");
+    if (run && string_equal(s->prober->failure->judgement->mismatch->kind, "scalar-cache"))
+        return accuse(s, run, false, "this pass says which loads no store can reach");
+    run = first_to_attach(s, "!alias.scope");
+    const char *const options[] = {"-enable-scoped-noalias=false", NULL};
+    if (run && probe_command(s->prober, options, NULL) == PROBE_RIGHT)
+        return accuse(s, run, false,
+                      "this pass adds alias scopes, and the result is right with "
+                      "-enable-scoped-noalias=false");
+    return (GuiltyPass){0};
 }
 
 static GuiltyPass blame_by_limit(Search *s)
@@ -246,23 +287,6 @@ static GuiltyPass blame_by_limit(Search *s)
     return accuse_selection(s, exposer);
 }
 
-/* Returns why the passes are not known, or NULL. */
-static const char *trace(Search *s, const char *banners, CommandOutput *output)
-{
-    Probe probe = probe_command(
-        s->prober, (const char *[]){RUN_ALL, banners, "-print-module-scope", NULL}, output);
-    s->pipeline = pipeline_parse(&s->scratch, text_string(&output->printed));
-    if (!s->pipeline.runs.count)
-        return arena_printf(s->arena, "the command lists no passes when it is given %s", banners);
-    if (probe == PROBE_RIGHT)
-        return "the failure goes away when the command is asked to list its passes";
-    if (output->printed.length >= MOST_PRINTED_BYTES)
-        return "the passes print too much to read; with --save the function is shrunk first";
-    if (!probe_failed(probe) && s->prober->failure->witness)
-        return arena_printf(s->arena, "the result cannot be judged with %s", banners);
-    return NULL;
-}
-
 static GuiltyPass blame_mismatch(Search *s)
 {
     const Failure *failure = s->prober->failure;
@@ -273,46 +297,20 @@ static GuiltyPass blame_mismatch(Search *s)
         return accuse_suspect(s, true);
     if (s->suspect && s->same_value)
         return accuse_suspect(s, false);
-    return blame_by_limit(s);
-}
-
-/* The last banner may not be that of the pass that crashed, as analyses and the printer have none.
- */
-static GuiltyPass blame_crash(Search *s, const char *printed)
-{
-    const PassRun *last = &VEC_LAST(&s->pipeline.runs);
-    const char *frame = NULL;
-    for (const char *at = printed; (at = strstr(at, ".\tRunning pass ")); at++)
-        frame = at + strlen(".\tRunning pass ") + 1;
-    if (!frame)
-        return (GuiltyPass){arena_string(s->arena, name_of(last)), false,
-                            "it is the last pass that was seen to start", NULL};
-    const char *title = arena_substring(s->arena, frame, strcspn(frame, "'\"<\n"));
-    bool is_last = string_equal(title, last->title) || string_equal(title, last->name);
-    /* Selection is given IR, so its banner stands before IR. */
-    bool selects =
-        string_equal(last->name, "amdgpu-isel") || string_equal(last->name, "irtranslator");
-    return (GuiltyPass){
-        !is_last  ? title
-        : selects ? SELECTION
-                  : arena_string(s->arena, name_of(last)),
-        true,
-        arena_printf(s->arena,
-                     "the crash is in '%s', though an earlier pass may have given it "
-                     "bad input",
-                     title),
-        NULL};
+    GuiltyPass promiser = s->suspect ? (GuiltyPass){0} : blame_promise(s);
+    return promiser.pass ? promiser : blame_by_limit(s);
 }
 
 GuiltyPass blame_pass(const Prober *prober, Arena *arena)
 {
+    if (!prober->failure->witness)
+        return blame_crash(prober, arena);
     Search s = {.prober = prober, .arena = arena};
     CommandOutput output = {0};
-    bool is_crash = !prober->failure->witness;
-    const char *obstacle = trace(&s, is_crash ? "-print-before-all" : "-print-after-all", &output);
-    GuiltyPass blame = obstacle   ? (GuiltyPass){.evidence = obstacle}
-                       : is_crash ? blame_crash(&s, text_string(&output.printed))
-                                  : blame_mismatch(&s);
+    const char *obstacle =
+        probe_passes(prober, "-print-after-all", &s.scratch, &s.pipeline, &output);
+    GuiltyPass blame =
+        obstacle ? (GuiltyPass){.evidence = arena_string(arena, obstacle)} : blame_mismatch(&s);
     command_output_free(&output);
     arena_free(&s.scratch);
     return blame;

@@ -2,6 +2,7 @@
 
 #include "frontend/lower/lower.h"
 #include "frontend/verify/blame/crash.h"
+#include "frontend/verify/compiler/process.h"
 #include "isa/asm/load.h"
 
 #include <string.h>
@@ -96,8 +97,10 @@ static Probe interpret(const Prober *prober, IrModule *module)
     IrFunction *entry = find_kernel(prober->failure->job, module);
     if (!entry)
         return PROBE_UNKNOWN;
-    return run_candidate(prober,
-                         &(Candidate){.other = interp_prepare(module, entry, target_of(prober))});
+    InterpProgram *other = prober->failure->plan->options.against_ir
+                               ? interp_prepare_against_ir(module, entry, target_of(prober))
+                               : interp_prepare(module, entry, target_of(prober));
+    return run_candidate(prober, &(Candidate){.other = other});
 }
 
 static Probe compile_and_run(const Prober *prober, IrModule *module)
@@ -117,7 +120,7 @@ static Probe probe_module(const Prober *prober, const char *ir,
 {
     Diag ignored = {0};
     Source *source = source_from_bytes("pass.ll", ir, strlen(ir), &ignored);
-    IrModule *module = source ? ir_parse(source, &ignored) : NULL;
+    IrModule *module = source ? ir_parse_tolerant(source, &ignored) : NULL;
     Probe probe = module ? run(prober, module) : PROBE_UNKNOWN;
     ir_module_free(module);
     source_free(source);
@@ -174,4 +177,23 @@ Probe probe_command(const Prober *prober, const char *const *options, CommandOut
     command_output_free(&unwanted);
     arena_free(&arena);
     return probe;
+}
+
+const char *probe_passes(const Prober *prober, const char *banners, Arena *arena,
+                         Pipeline *pipeline, CommandOutput *output)
+{
+    /* The structuriser prints only regions, so the module is taken from before the next pass. */
+    const char *const options[] = {"-opt-bisect-limit=100000000", banners, "-print-module-scope",
+                                   "-print-before=amdgpu-annotate-uniform", NULL};
+    Probe probe = probe_command(prober, options, output);
+    *pipeline = pipeline_parse(arena, text_string(&output->printed));
+    if (!pipeline->runs.count)
+        return arena_printf(arena, "the command lists no passes when it is given %s", banners);
+    if (probe == PROBE_RIGHT)
+        return "the failure goes away when the command is asked to list its passes";
+    if (output->printed.length >= MOST_PRINTED_BYTES)
+        return "the passes print too much to read; with --save the function is shrunk first";
+    if (!probe_failed(probe) && prober->failure->witness)
+        return arena_printf(arena, "the result cannot be judged with %s", banners);
+    return NULL;
 }

@@ -1,5 +1,7 @@
 #include "frontend/verify/driver/judge.h"
 
+#include "frontend/ir/layout.h"
+#include "frontend/verify/harness/call_types.h"
 #include "frontend/verify/inputs/harden.h"
 #include "frontend/verify/inputs/placement.h"
 #include "frontend/verify/mismatch/report.h"
@@ -123,8 +125,8 @@ static bool prepare(Judge *judge)
         plan_options.lds_addresses_wrap =
             target_has(candidate->program->target, FEATURE_LDS_OFFSET_WRAPS);
     } else {
-        candidate->other = interp_prepare(job->other.kernel->module, job->other.kernel,
-                                          job->harness.options.target);
+        candidate->other = interp_prepare_against_ir(job->other.kernel->module, job->other.kernel,
+                                                     job->harness.options.target);
     }
     const LaunchRequest *request = judge->options->request;
     Diag diag = {0};
@@ -176,6 +178,38 @@ static bool may_know_library(const Subject *subject)
     return !starts_with(slash ? slash + 1 : subject->words[0], "llc");
 }
 
+/* LLVM's tools name the source in what they print, and assume their own layout if none is given. */
+static const char *foreign_layout(const IrModule *module)
+{
+    if (module->triple && starts_with(module->triple, "amdgcn"))
+        return NULL;
+    return module->data_layout ? module->data_layout : module->source_filename ? "" : NULL;
+}
+
+static const char *layout_excuse(Judge *judge)
+{
+    const IrFunction *other = judge->job->other.kernel;
+    const char *layout = other ? foreign_layout(other->module) : NULL;
+    if (!layout)
+        return NULL;
+    if (ir_layout_is_big_endian(layout))
+        return "the results differ, but the other IR's data layout is big-endian";
+    FOR_EACH(function, &judge->job->harness.summary.functions) {
+        const IrType *type = ir_type_laid_out_otherwise(layout, *function);
+        if (!type)
+            continue;
+        Text name = {0};
+        ir_print_type(&name, type);
+        const char *reason = arena_printf(
+            judge->arena,
+            "the results differ, but the other IR does not lay %.80s out as AMDGPU does",
+            text_string(&name));
+        text_free(&name);
+        return reason;
+    }
+    return NULL;
+}
+
 /* Why a difference may be no fault of the compiler; NULL if it surely is one. */
 static const char *excuse(Judge *judge)
 {
@@ -190,7 +224,10 @@ static const char *excuse(Judge *judge)
             return arena_printf(judge->arena,
                                 "the results differ, but a compiler may know what @%s does",
                                 (*stand_in)->function->name);
-    return NULL;
+    FOR_EACH(stand_in, &judge->job->harness.summary.stand_ins)
+        if (strstr((*stand_in)->function->name, MISTYPED_SUFFIX))
+            return "the results differ, but a call is not of its callee's type";
+    return layout_excuse(judge);
 }
 
 static bool note_outcome(Judge *judge, Witness *witness, JudgeOptions judge_options)
@@ -210,6 +247,8 @@ static bool note_outcome(Judge *judge, Witness *witness, JudgeOptions judge_opti
     if (!judge_options.hasty)
         witness_reduce(witness, &judge->plan, &judge->candidate);
     report_mismatch(judge->arena, witness, &judge->plan, &judge->candidate, judgement);
+    judgement->input =
+        recollect(judge->arena, &judge->plan, &witness->trial, judge_options.first_input != NULL);
     if (judge_options.examine)
         judge_options.examine(judge_options.examiner, &(Failure){judge->job, judgement, witness,
                                                                  &judge->plan, &judge->candidate});
@@ -258,11 +297,22 @@ static bool run_trial(Judge *judge, uint32_t number, TrialKind kind, JudgeOption
     return goes_on;
 }
 
+static bool run_first_input(Judge *judge, JudgeOptions judge_options)
+{
+    Witness witness = {0};
+    if (recollection_run(judge_options.first_input, &judge->plan, &witness))
+        witness.outcome =
+            candidate_run(&judge->candidate, &judge->plan, &witness.trial, &witness.reference);
+    bool goes_on = !witness.outcome.mismatch || note_outcome(judge, &witness, judge_options);
+    witness_free(&witness);
+    return goes_on;
+}
+
 static bool wants_more(const Judge *judge, uint32_t done, JudgeOptions judge_options)
 {
     const Judgement *judgement = judge->judgement;
     uint64_t work = judge->plan.work - judge->steering_work, effort = judge_options.effort;
-    if (judge_options.hasty && work > (judgement->trials ? MOST_WORK : USUAL_WORK))
+    if (judge_options.hasty && work > USUAL_WORK)
         return false;
     if (judge->options->trials)
         return done < judge->options->trials;
@@ -299,6 +349,8 @@ static bool wants_widest(const Judge *judge)
 static bool run_all_trials(Judge *judge, JudgeOptions judge_options)
 {
     uint32_t number = 0;
+    if (judge_options.first_input && !run_first_input(judge, judge_options))
+        return false;
     for (; wants_more(judge, number, judge_options); number++) {
         bool is_due = number >= USUAL_TRIALS / 2 && number % STEERING_PERIOD == 1;
         bool is_steered = is_due && wants_steering(judge, judge_options);

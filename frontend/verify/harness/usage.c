@@ -21,6 +21,7 @@ typedef struct {
     Usages *usages;
     Usage *usage;
     IntMap seen;
+    unsigned direct_steps; /* those to a field that is not blended */
 } Walk;
 
 /* The bits of the input that `view` names lie at `position` in the value that a walk has reached.
@@ -171,6 +172,17 @@ static bool derives_address(const IrUse *use, bool is_address)
     }
 }
 
+static bool is_promised_readable(const IrUse *use)
+{
+    const IrInst *call = use->user;
+    if (call->op != IR_CALL || use->operand >= ir_argument_count(call))
+        return false;
+    const IrFunction *callee = ir_callee(call);
+    return (call->call->arguments && call->call->arguments[use->operand].dereferenceable) ||
+           (callee && use->operand < callee->argument_count &&
+            callee->argument_attrs[use->operand].dereferenceable);
+}
+
 static void note_pointer_use(Usage *usage, const IrUse *use)
 {
     const IrInst *user = use->user;
@@ -178,6 +190,7 @@ static void note_pointer_use(Usage *usage, const IrUse *use)
     bool is_seen = user->op == IR_ICMP || user->op == IR_PTRTOINT;
     usage->by_descriptor |=
         takes_raw_descriptor(use) || (ir_is_pointer(type) && space_is_descriptor(type->space));
+    usage->dereferenced |= is_promised_readable(use);
     usage->compared |= is_seen && ir_is_pointer(type);
     usage->must_not_wrap |= is_seen || user->op == IR_ADDRSPACECAST ||
                             (user->op == IR_GETELEMENTPTR && user->flags & IR_POISON_FLAGS);
@@ -396,7 +409,10 @@ static bool moves_field(const IrUse *use, Field *field)
 
 static void follow_field(Walk *walk, const IrFunction *function, const IrValue *value, Field field)
 {
-    if (!field.view.bits || !first_visit(walk, value))
+    /* A long sum must not use up the steps that would reach a field's own uses. */
+    if (!field.view.bits ||
+        (field.blended ? walk->seen.count : walk->direct_steps++) >= MOST_STEPS ||
+        int_map_at(&walk->seen, (uintptr_t)value)->number++)
         return;
     const Graph *graph = graph_of(walk->usages, function);
     const IrType *scalar = ir_scalar(value->type);
