@@ -170,7 +170,7 @@ static void name_registers(Checker *checker, const Effects *effects)
     name_ranges(&checker->named, effects->writes, effects->write_count);
 }
 
-static Site *learn_site(Checker *checker, const Step *step)
+NOT_INLINED Site *learn_site(Checker *checker, const Step *step)
 {
     Site *site = ARENA_NEW(&checker->arena, Site, 1);
     facts_learn(&site->facts, checker->target, step);
@@ -237,7 +237,7 @@ static void on_access(void *self, const Step *step, const Access *access)
 }
 
 /* The ALU reads this operand, and tells no observer. */
-static void watch_lds_direct(Checker *checker, const Step *step)
+NOT_INLINED void watch_lds_direct(Checker *checker, const Step *step)
 {
     LdsDirect source = lds_direct_unpack(step->wave->sgpr[REG_M0]);
     const uint64_t addr[WAVE_LANES] = {source.address};
@@ -261,6 +261,13 @@ static inline void follow_path(Checker *checker, unsigned follower, const Step *
                          site->shortcuts.visits < HOT_VISITS ? NULL : transitions);
 }
 
+NOT_INLINED void displace_registers(Checker *checker, const Step *step)
+{
+    register_effects(checker_target(checker), step->wave, step->inst, &checker->displaced);
+    name_registers(checker, &checker->displaced);
+    checker->effects = &checker->displaced;
+}
+
 static void on_before(void *self, const Step *step)
 {
     Checker *checker = self;
@@ -273,11 +280,8 @@ static void on_before(void *self, const Step *step)
     checker->site = site;
     checker->effects = &facts->effects;
     checker->instructions++;
-    if (facts->is_relative || step->wave->mode & MODE_GPR_INDEX) {
-        register_effects(checker_target(checker), step->wave, step->inst, &checker->displaced);
-        name_registers(checker, &checker->displaced);
-        checker->effects = &checker->displaced;
-    }
+    if (facts->is_relative || step->wave->mode & MODE_GPR_INDEX)
+        displace_registers(checker, step);
     FOR_EACH_BIT(i, site->before & checker->running) {
         if (checker->path_followers >> i & 1)
             follow_path(checker, (unsigned)i, step, site);

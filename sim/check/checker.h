@@ -2,72 +2,13 @@
 #ifndef SIM_CHECK_CHECKER_H
 #define SIM_CHECK_CHECKER_H
 
-#include "isa/errata.h"
-#include "isa/hazard.h"
 #include "sim/check/check.h"
-#include "sim/memory/plan.h"
+#include "sim/check/facts.h"
+#include "sim/check/report.h"
 #include "sim/state.h"
 
-enum { FEW_REGISTERS = 8 };
-
-/* Who has the caches in common that may serve an access. */
-typedef enum {
-    SHARED_BY_UNIT = SCOPE_CU,
-    SHARED_BY_GROUP = SCOPE_SE,
-    SHARED_BY_DEVICE = SCOPE_DEV,
-} Sharing;
-
-/* Worked out once for each instruction. */
-typedef struct {
-    uint64_t address;
-    const Target *target; /* with the wave size that it was decoded for */
-    uint32_t inst_index;
-    Queue queue;
-    unsigned counters;
-    Sharing sharing; /* if is_memory */
-    Waitcnt wait;    /* if is_wait; but see watched_wait() */
-    bool is_wait, is_relative, is_memory;
-    bool reaches_memory; /* is_memory, or it has the operand lds_direct */
-    bool communicates;   /* it is a message, or has to do with a barrier */
-    /* The registers that it reads or writes but EXEC, padded with REG_NULL, if they are so few. */
-    uint16_t registers[FEW_REGISTERS];
-    bool has_many_registers;
-    Effects effects;
-    MemoryPlan plan; /* if is_memory */
-    Inst inst;
-    HazardFacts hazards;
-    ErrataFacts errata;
-} Facts;
-
-void facts_learn(Facts *facts, const Target *target, const Step *step);
-
-/* A register that a stretch reads or writes. */
-typedef struct {
-    uint16_t code;
-    bool is_input, is_output; /* an input is read before any write */
-    Waitcnt waited;           /* by the stretch, before it first touches it */
-} StretchRegister;
-
-typedef struct {
-    const uint16_t *codes;
-    unsigned scalar_count, count; /* the scalar ones come first */
-} RegisterCodes;
-
-/*
- * Instructions that always run one after another, and reach no memory. The vector ones all use the
- * lanes that are active at its start.
- */
-typedef struct {
-    unsigned length, register_count;
-    const Facts *const *insts;
-    const StretchRegister *registers;
-    RegisterCodes inputs, outputs;
-    bool waits;
-    Waitcnt wait;         /* all of its waits as one */
-    uint64_t last_branch; /* the address of the last that ends_or_branches(), or 0 */
-    /* A bit for each checker that has `admits`, `pass` and `normalise`, and cares. */
-    unsigned judges, passers, followers;
-} Stretch;
+/* For the long part of a hook, so that a call which ends early saves no registers. */
+#define NOT_INLINED static __attribute__((noinline))
 
 /* All the registers that the instructions which have run so far have read or written. */
 typedef struct {
@@ -77,7 +18,7 @@ typedef struct {
 } NamedRegisters;
 
 /* The instruction at hand. */
-typedef struct {
+struct Watch {
     Checker *checker;
     const Step *step;
     const Facts *facts;
@@ -85,17 +26,7 @@ typedef struct {
     void *self;                    /* the state of the checker that is called: for the launch, */
     void *group, *wave;            /* the workgroup and the wave; each begins as zeros */
     const SourceBehaviour *source; /* NULL if nothing is known of it */
-} Watch;
-
-/* The bytes that an access reaches, with neighbouring lanes joined and most repeats left out. */
-typedef struct {
-    struct Span {
-        uint64_t start, end;
-    } items[WAVE_LANES];
-    size_t count;
-} Spans;
-
-void spans_find(Spans *spans, const Access *access);
+};
 
 #define ACCESSES_TO(space) (1u << (space))
 enum {
@@ -144,74 +75,6 @@ typedef struct {
 extern const CheckerClass claims_checker, waitcnt_checker, hazard_checker, errata_checker,
     race_checker, barrier_divergence_checker, uninit_checker, bounds_checker, resources_checker,
     scalar_cache_checker, addressing_checker, calls_checker, swap_loop_checker;
-
-#define NO_CAUSE UINT64_MAX
-
-/* The occurrences of one kind at one pair of instructions. */
-typedef struct {
-    const char *kind;
-    uint64_t address, cause;
-    size_t finding;  /* which it shares with other pairs on the same lines */
-    size_t previous; /* 1 + the index of another of those, or 0 */
-    uint64_t demand;
-    uint64_t repeats; /* in a part, those that were only counted */
-} Occurrence;
-
-typedef struct {
-    const char *kind;
-    FindingSeverity severity;
-    uint64_t address, cause; /* of instructions */
-    uint64_t demand;         /* of several fixes at one place, that with the most serves for all */
-    unsigned wave;
-    int lane;
-    Text message, cause_message, fix;
-} Report;
-
-/* A report that a part has made, which becomes a finding when the parts are joined. */
-typedef struct {
-    Report report;
-    uint64_t group_index;
-    uint32_t group[3];
-} HeldReport;
-
-typedef struct {
-    const Program *program;
-    Findings *findings;
-    Arena arena;
-    VEC(Occurrence) occurrences;
-    IntMap by_addresses; /* from a hash to 1 + an index in `occurrences` */
-    IntMap by_lines;     /* the same, to the first on those lines */
-    IntMap by_finding;   /* from a finding's index, to its last */
-    IntMap withdrawn;    /* has a hash of a kind and an instruction */
-    uint64_t attempts;   /* calls of report_open */
-    bool is_part;        /* it then has no findings, but holds its reports */
-    VEC(HeldReport) held;
-} Reports;
-
-void reports_free(Reports *reports);
-bool reports_withdrew(const Reports *reports, size_t finding);
-/* Adds the parts' reports as one thread would have. False, with none added, if that is not known.
- */
-bool reports_merge(Reports *reports, Reports *const *parts, size_t count);
-Reports *checker_reports(Checker *checker);
-
-/*
- * Counts an occurrence at the instruction at hand. If it is the first with this cause, returns true
- * with `report` begun: the caller writes its texts, and passes it to report_finish.
- */
-bool report_begin(const Watch *watch, const char *kind, uint64_t cause, int lane, Report *report);
-/* The same for a report with its kind, address, cause, lane and demand set; true again if that
- * grows. */
-bool report_open(const Watch *watch, Report *report);
-void report_finish(const Watch *watch, Report *report);
-/* Takes back the findings of a kind that involve an instruction, and keeps later ones out. */
-void report_withdraw(const Watch *watch, const char *kind, uint64_t instruction);
-/* Writes the fix "needs `INSTRUCTION` before line 12". */
-void report_needs(const Watch *watch, Report *report, const char *format, ...) PRINTF_LIKE(3, 4);
-/* The same, for some instructions. */
-void report_needs_code(const Watch *watch, Report *report, const Inst *insts, unsigned count);
-void report_needs_wait(const Watch *watch, Report *report, Waitcnt wait);
-void report_register(const Watch *watch, unsigned code, Text *out);
 
 const Spans *access_spans(const Watch *watch, const Access *access);
 const Target *checker_target(const Checker *checker);

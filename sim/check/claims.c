@@ -43,7 +43,7 @@ static Claimant *claimant_of(const Watch *watch)
     return watches_part(watch) ? watch->checker->watches[0].self : NULL;
 }
 
-static OpenAccount *open_account(const Watch *watch, Claimant *claimant, const Region *region)
+NOT_INLINED OpenAccount *open_account(const Watch *watch, Claimant *claimant, const Region *region)
 {
     IntValue *known = int_map_at(&claimant->accounts, (uintptr_t)region);
     if (known->pointer)
@@ -163,15 +163,9 @@ static void claim_span(const Watch *watch, const Access *access, OpenAccount *op
     claimant->reads_constants = false;
 }
 
-static void on_access(const Watch *watch, const Access *access)
+NOT_INLINED void claim_access(const Watch *watch, const Access *access)
 {
     Claimant *claimant = watch->self;
-    claimant->reads_constants = true;
-    if (access->kind == ACCESS_LOAD && access->in_one_region) {
-        OpenAccount *open = account_at(watch, access->addr[first_lane(access->lanes)]);
-        if (open && is_constant(open))
-            return;
-    }
     claimant->conflicts = false;
     const Spans *spans = access_spans(watch, access);
     for (const struct Span *span = spans->items; span < spans->items + spans->count; span++) {
@@ -186,6 +180,17 @@ static void on_access(const Watch *watch, const Access *access)
     clerk_release(&claimant->clerk);
     if (claimant->conflicts)
         dispatch_run_alone(watch->step->group, SPLIT_IN_ORDER);
+}
+
+static void on_access(const Watch *watch, const Access *access)
+{
+    Claimant *claimant = watch->self;
+    const OpenAccount *open = claimant->recent[watch->step->inst_index % RECENT_ACCOUNTS];
+    claimant->reads_constants = true;
+    if (!(access->kind == ACCESS_LOAD && access->in_one_region && open &&
+          access->addr[first_lane(access->lanes)] - open->base < open->size &&
+          atomic_load_explicit(&open->account->use, memory_order_relaxed) == REGION_CONSTANT))
+        claim_access(watch, access);
 }
 
 bool may_signal_host(const Inst *inst)

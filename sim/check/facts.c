@@ -1,5 +1,5 @@
-/* What the checkers need to know of an instruction, and of the bytes that an access reaches. */
 #include "sim/check/checker.h"
+#include "sim/memory/permute.h"
 
 static Sharing access_sharing(const Target *target, const Inst *inst)
 {
@@ -20,7 +20,8 @@ static void list_registers(Facts *facts)
 {
     const Effects *effects = &facts->effects;
     size_t count = 0;
-    for (unsigned i = 0; i < effects->read_count + effects->write_count; i++) {
+    unsigned writes = facts->loads_whole_registers ? 0 : effects->write_count;
+    for (unsigned i = 0; i < effects->read_count + writes; i++) {
         RegRange range =
             i < effects->read_count ? effects->reads[i] : effects->writes[i - effects->read_count];
         for (unsigned code = range.first; code < range.first + range.count; code++)
@@ -50,6 +51,9 @@ void facts_learn(Facts *facts, const Target *target, const Step *step)
                           step->inst->op == OP_s_barrier_wait;
     facts->sharing = access_sharing(target, step->inst);
     facts->is_relative = register_is_relative(step->inst);
+    facts->loads_whole_registers = facts->is_memory && !is_permute(step->inst) &&
+                                   !facts->effects.merges && facts->plan.execute != execute_block &&
+                                   step->inst->dst[0].code != REG_NULL;
     list_registers(facts);
 }
 

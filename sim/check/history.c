@@ -9,19 +9,12 @@ void history_give_updaters(History *history, Block *block)
     block->updaters = memset(history->updaters.items[history->used_updaters++], 0, BLOCK_BYTES);
 }
 
-void history_add(History *history, Block *block, Record record)
+uint32_t history_new_record(History *history)
 {
-    uint32_t index = history->first_free;
-    if (index) {
-        history->first_free = history->records.items[index].next;
-    } else {
-        index = (uint32_t)MAX_OF(history->records.count, 1);
-        VEC_RESERVE(&history->records, index + 1);
-        history->records.count = index + 1;
-    }
-    record.next = block->first;
-    history->records.items[index] = record;
-    block->first = index;
+    uint32_t index = (uint32_t)MAX_OF(history->records.count, 1);
+    VEC_RESERVE(&history->records, index + 1);
+    history->records.count = index + 1;
+    return index;
 }
 
 void history_remove(History *history, uint32_t *link)

@@ -51,7 +51,23 @@ static inline Block *history_block(History *history, uint64_t number)
 }
 
 void history_give_updaters(History *history, Block *block);
-void history_add(History *history, Block *block, Record record);
+uint32_t history_new_record(History *history);
+
+/* Adds a copy of `record`, for these bytes. */
+static inline void history_add(History *history, Block *block, const Record *record, uint64_t bytes)
+{
+    uint32_t index = history->first_free;
+    if (index)
+        history->first_free = history->records.items[index].next;
+    else
+        index = history_new_record(history);
+    Record *added = &history->records.items[index];
+    *added = *record;
+    added->bytes = bytes;
+    added->next = block->first;
+    block->first = index;
+}
+
 /* Removes the record that `*link` names, and sets `*link` to the next. */
 void history_remove(History *history, uint32_t *link);
 void history_clear(History *history, Block *block);

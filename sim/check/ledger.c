@@ -124,14 +124,25 @@ void clerk_release(Clerk *clerk)
     clerk->page = NULL;
 }
 
+/* A page is held only for a moment, unless its holder has lost its core. */
+static void wait_for_page(LedgerPage *page)
+{
+    enum { PATIENT_TRIES = 1000 };
+    for (uint64_t tries = 0; atomic_load_explicit(&page->busy, memory_order_relaxed) ||
+                             atomic_exchange_explicit(&page->busy, true, memory_order_acquire);
+         tries++)
+        if (tries > PATIENT_TRIES)
+            sched_yield();
+}
+
 static inline LedgerPage *turn_to(Clerk *clerk, const Account *account, uint64_t line)
 {
     LedgerPage *page = &account->pages[line / PAGE_LINES - first_page(account->region)];
     if (page == clerk->page)
         return page;
     clerk_release(clerk);
-    while (atomic_exchange_explicit(&page->busy, true, memory_order_acquire))
-        sched_yield();
+    if (atomic_exchange_explicit(&page->busy, true, memory_order_acquire))
+        wait_for_page(page);
     return clerk->page = page;
 }
 
@@ -151,8 +162,8 @@ static inline bool are_zeros(const uint8_t *bytes, unsigned size)
     return memcmp(bytes, zeros, size) == 0;
 }
 
-static inline void keep_run(Clerk *clerk, uint8_t **old, uint64_t address, const uint8_t *bytes,
-                            unsigned size)
+static inline __attribute__((always_inline)) void
+keep_run(Clerk *clerk, uint8_t **old, uint64_t address, const uint8_t *bytes, unsigned size)
 {
     if (!*old && are_zeros(bytes, size))
         return;
@@ -161,15 +172,25 @@ static inline void keep_run(Clerk *clerk, uint8_t **old, uint64_t address, const
     memcpy(*old + address % LEDGER_PAGE_BYTES, bytes, size);
 }
 
+static inline __attribute__((always_inline)) void keep_both(Clerk *clerk, const Region *region,
+                                                            uint64_t address, unsigned size)
+{
+    uint64_t offset = address - region->base;
+    keep_run(clerk, &clerk->page->old_bytes, address, region->bytes + offset, size);
+    if (region->written)
+        keep_run(clerk, &clerk->page->old_written, address, region->written + offset, size);
+}
+
 /* Reads no other bytes, as those may be another thread's. */
 static inline void keep_old(Clerk *clerk, const Region *region, uint64_t line, uint64_t bytes)
 {
+    if (bytes == UINT64_MAX) {
+        keep_both(clerk, region, line * LINE_BYTES, LINE_BYTES);
+        return;
+    }
     for (unsigned first; bytes;) {
         unsigned size = take_run(&bytes, &first);
-        uint64_t address = line * LINE_BYTES + first, offset = address - region->base;
-        keep_run(clerk, &clerk->page->old_bytes, address, region->bytes + offset, size);
-        if (region->written)
-            keep_run(clerk, &clerk->page->old_written, address, region->written + offset, size);
+        keep_both(clerk, region, line * LINE_BYTES + first, size);
     }
 }
 

@@ -15,7 +15,7 @@ static bool kinds_conflict(AccessKind a, AccessKind b)
 }
 
 /* Also drops what this access supersedes, so that a byte has at most one record a wave and kind. */
-static void check_records(Visit *visit, Block *block, Piece piece)
+NOT_INLINED void check_records(Visit *visit, Block *block, Piece piece)
 {
     History *history = &visit->launched->history;
     AccessKind kind = visit->access->kind;
@@ -37,28 +37,33 @@ static void check_records(Visit *visit, Block *block, Piece piece)
     }
 }
 
-static void add_record(const Visit *visit, Block *block, uint64_t bytes)
+static inline void add_record(const Visit *visit, Block *block, uint64_t bytes)
 {
     History *history = &visit->launched->history;
-    Record record = visit->record;
-    record.bytes = bytes;
+    const Record *record = &visit->record;
     Record *latest = block->streak && block->first ? &history->records.items[block->first] : NULL;
-    if (latest && latest->inst_index == record.inst_index && latest->wave == record.wave)
+    if (latest && latest->inst_index == record->inst_index && latest->wave == record->wave)
         latest->bytes |= bytes;
     else
-        history_add(history, block, record);
+        history_add(history, block, record, bytes);
 }
 
-static Block *find_block(const Visit *visit, uint64_t number)
+static inline Block *locate_block(const Visit *visit, uint64_t number)
 {
     History *history = &visit->launched->history;
-    Record current = visit->record;
-    bool is_lds = visit->access->space == SPACE_LDS;
     /* No global address is as low as those of the GDS. */
-    Block *block = is_lds ? &visit->group->lds[number] : history_block(history, number);
-    bool is_apart = block->time < visit->apart_before;
-    if (is_lds && block->time < visit->group->settled)
+    if (visit->access->space != SPACE_LDS)
+        return history_block(history, number);
+    Block *block = &visit->group->lds[number];
+    if (block->time && block->time < visit->group->settled)
         history_clear(history, block);
+    return block;
+}
+
+static inline void note_visit(const Visit *visit, Block *block)
+{
+    Record current = visit->record;
+    bool is_apart = block->time < visit->apart_before;
     if (!in_same_group(block->wave, current.wave)) {
         block->foreign[false] = block->recorded[ACCESS_LOAD];
         block->foreign[true] = block->recorded[ACCESS_ATOMIC];
@@ -68,11 +73,10 @@ static Block *find_block(const Visit *visit, uint64_t number)
     block->wave = current.wave;
     block->time = current.time;
     block->kind = current.kind;
-    return block;
 }
 
 /* The wave is linked with those whose writes it reads. */
-static void meet_writers(const Visit *visit, const Block *block, uint64_t bytes)
+NOT_INLINED void meet_writers(const Visit *visit, const Block *block, uint64_t bytes)
 {
     Record *records = visit->launched->history.records.items;
     for (uint32_t i = block->recorded[ACCESS_STORE] & bytes ? block->first : 0; i;
@@ -102,9 +106,9 @@ static bool sees_other_groups(const Visit *visit)
     return visit->access->space == SPACE_GDS || visit->watch->facts->sharing == SHARED_BY_DEVICE;
 }
 
-static void visit_piece(Visit *visit, Piece piece)
+NOT_INLINED void revisit_block(Visit *visit, Block *block, Piece piece)
 {
-    Block *block = find_block(visit, piece.block);
+    note_visit(visit, block);
     AccessKind kind = visit->access->kind;
     WaveOrder *wave = visit->wave;
     if (visit->acquires) {
@@ -132,6 +136,23 @@ static void visit_piece(Visit *visit, Piece piece)
     block->streak |= piece.bytes;
     for (size_t i = 0; kind == ACCESS_STORE && i < COUNT_OF(block->foreign); i++)
         block->foreign[i] &= ~piece.bytes;
+}
+
+static inline void visit_piece(Visit *visit, Piece piece)
+{
+    Block *block = locate_block(visit, piece.block);
+    AccessKind kind = visit->access->kind;
+    if (block->time || visit->synchronises || kind == ACCESS_ATOMIC) {
+        revisit_block(visit, block, piece);
+        return;
+    }
+    /* What that comes to for a block's first access. */
+    block->wave = visit->record.wave;
+    block->time = visit->record.time;
+    block->kind = kind;
+    block->written = kind == ACCESS_STORE ? visit->record.time : 0;
+    block->recorded[kind] = block->streak = piece.bytes;
+    history_add(&visit->launched->history, block, &visit->record, piece.bytes);
 }
 
 /* Gathers the lanes' bytes by block first, since lanes often share one in any order. */
@@ -168,7 +189,7 @@ static void report_exhaustion(const Watch *watch)
     launched->exhausted = true;
 }
 
-static void on_access(const Watch *watch, const Access *access)
+NOT_INLINED void follow_access(const Watch *watch, const Access *access)
 {
     const Step *step = watch->step;
     Launched *launched = watch->self;
@@ -210,9 +231,24 @@ static void on_access(const Watch *watch, const Access *access)
     group->has_updated |= is_atomic && !is_lds;
     if (!race_defer(&visit) && !(access->space == SPACE_GLOBAL && reads_constants(watch)))
         race_visit(&visit, access_spans(watch, access));
-    race_follow_cleared_cache(&visit);
+    if (visit.wave->cache_cleared)
+        race_follow_cleared_cache(&visit);
     if (access->kind != ACCESS_LOAD)
         race_release(&visit);
+}
+
+/* A plain load of what nothing writes only takes time, unless its wave is in the middle of
+ * something. */
+static void on_access(const Watch *watch, const Access *access)
+{
+    Launched *launched = watch->self;
+    const WaveOrder *wave = &((const GroupOrder *)watch->group)->waves[watch->step->wave_index];
+    if (access->space == SPACE_GLOBAL && access->kind == ACCESS_LOAD && reads_constants(watch) &&
+        watch->facts->sharing == SHARED_BY_UNIT && !wave->has_arrived && !wave->cache_cleared &&
+        launched->now < LAST_TIME)
+        launched->now++;
+    else
+        follow_access(watch, access);
 }
 
 static bool cares(const Facts *facts)

@@ -33,6 +33,7 @@ typedef struct {
     VEC(DeferredAccess) accesses;
     uint32_t first, last; /* times */
     AccessKind kind;
+    bool is_incomplete; /* a part, which can begin again, lists no more than it has room for */
 } Deferred;
 
 typedef struct {
@@ -145,14 +146,14 @@ void race_visit(Visit *visit, const Spans *spans);
 
 /* False if the access must be recorded now, as those that were deferred then have been. */
 bool race_defer(const Visit *visit);
-void race_record_deferred(Launched *launched, GroupOrder *group);
+void race_record_deferred(const Watch *watch);
 /* Drops the group's deferred accesses, if none of them can race any longer. */
 void race_drop_settled(Launched *launched, const GroupOrder *group);
 
 /* What orders accesses; see race_order.c. */
 void race_link(const Visit *visit, uint32_t other);
 void race_release(const Visit *visit); /* any write may be the flag that another wave waits for */
-void race_follow_cleared_cache(const Visit *visit);
+void race_follow_cleared_cache(const Visit *visit); /* if WaveOrder.cache_cleared */
 void race_follow_instruction(const Watch *watch);
 void race_follow_stretch(const Watch *watch, const Stretch *stretch);
 void race_complete_barrier(const Watch *watch);

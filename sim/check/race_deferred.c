@@ -31,11 +31,15 @@ static void record(Launched *launched, GroupOrder *group, const DeferredAccess *
     race_visit(&visit, &spans);
 }
 
-void race_record_deferred(Launched *launched, GroupOrder *group)
+void race_record_deferred(const Watch *watch)
 {
+    Launched *launched = watch->self;
+    GroupOrder *group = watch->group;
     Deferred *deferred = &launched->deferred;
     if (deferred->group != group)
         return;
+    if (deferred->is_incomplete)
+        require_order(watch);
     WaveLinks links = group->links;
     FOR_EACH(access, &deferred->accesses)
         record(launched, group, access);
@@ -61,7 +65,8 @@ static bool may_defer(const Visit *visit)
     if (!deferred->group)
         return group->recorded < group->settled;
     return deferred->group == group && deferred->kind == kind &&
-           deferred->first >= group->last.time && deferred->accesses.count < MOST_DEFERRED;
+           deferred->first >= group->last.time &&
+           (deferred->accesses.count < MOST_DEFERRED || watches_part(visit->watch));
 }
 
 static void defer(const Visit *visit)
@@ -73,8 +78,13 @@ static void defer(const Visit *visit)
         deferred->first = visit->record.time;
         deferred->kind = access->kind;
         deferred->accesses.count = 0;
+        deferred->is_incomplete = false;
     }
     deferred->last = visit->record.time;
+    if (deferred->accesses.count == MOST_DEFERRED) {
+        deferred->is_incomplete = true;
+        return;
+    }
     VEC_RESERVE(&deferred->accesses, deferred->accesses.count + 1);
     DeferredAccess *entry = &deferred->accesses.items[deferred->accesses.count++];
     entry->record = visit->record;
@@ -94,7 +104,7 @@ bool race_defer(const Visit *visit)
         return true;
     }
     if (is_lds || visit->group->has_synchronised)
-        race_record_deferred(visit->launched, visit->group);
+        race_record_deferred(visit->watch);
     if (is_lds)
         visit->group->recorded = visit->record.time;
     return false;

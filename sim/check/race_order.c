@@ -208,7 +208,7 @@ static uint64_t grid_sync_state(const Watch *watch)
 void race_follow_cleared_cache(const Visit *visit)
 {
     const Access *access = visit->access;
-    if (!visit->wave->cache_cleared || access->space != SPACE_GLOBAL || !access->lanes)
+    if (access->space != SPACE_GLOBAL || !access->lanes)
         return;
     uint64_t address = access->addr[first_lane(access->lanes)];
     if (address - grid_sync_state(visit->watch) >= GRID_SYNC_BYTES &&
@@ -227,7 +227,7 @@ static void synchronise_launch(const Watch *watch)
     Visit visit = {.watch = watch, .launched = launched, .group = group, .wave = wave};
     visit.record.wave = wave_number(watch->step);
     group->has_synchronised = true;
-    race_record_deferred(launched, group);
+    race_record_deferred(watch);
     if (launched->gws_user)
         race_link(&visit, launched->gws_user - 1);
     launched->gws_user = visit.record.wave + 1;

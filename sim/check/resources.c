@@ -236,7 +236,7 @@ static void follow_deallocation(const Watch *watch)
     }
 }
 
-static bool is_settled(const void *self, const Facts *facts)
+static inline bool is_settled(const void *self, const Facts *facts)
 {
     const Allocated *allocated = self;
     return !allocated->kernel || (facts->inst_index < allocated->cleared.count &&
@@ -248,7 +248,7 @@ static bool admits(const Watch *watch, const Stretch *stretch UNUSED)
     return !*(const uint64_t *)watch->wave;
 }
 
-static void before(const Watch *watch)
+NOT_INLINED void check_instruction(const Watch *watch)
 {
     if (watch->facts->communicates || *(const uint64_t *)watch->wave)
         follow_deallocation(watch);
@@ -265,6 +265,13 @@ static void before(const Watch *watch)
     while (allocated->cleared.count <= index)
         VEC_PUSH(&allocated->cleared, false);
     allocated->cleared.items[index] = check_registers(watch);
+}
+
+static void before(const Watch *watch)
+{
+    if (watch->facts->communicates || *(const uint64_t *)watch->wave ||
+        watch->effects != &watch->facts->effects || !is_settled(watch->self, watch->facts))
+        check_instruction(watch);
 }
 
 static bool has_descriptor(const Kernel *kernel)

@@ -117,7 +117,7 @@ static const Site *next_site(const Checker *checker, const Facts *facts)
                : NULL;
 }
 
-static const Stretch *find_stretch(Checker *checker, const Site *site, unsigned most)
+NOT_INLINED const Stretch *find_stretch(Checker *checker, const Site *site, unsigned most)
 {
     Arena *arena = &checker->shortcuts;
     Draft draft;
@@ -146,8 +146,16 @@ static const Stretch *find_stretch(Checker *checker, const Site *site, unsigned 
     return arena_copy(arena, stretch, sizeof *stretch);
 }
 
+/* It is first used on the next visit, so none of it passes now. */
+NOT_INLINED unsigned prepare_stretch(Checker *checker, Site *site)
+{
+    site->shortcuts.stretch = find_stretch(checker, site, MAX_LENGTH);
+    checker->steps_due = MAX_OF(site->shortcuts.stretch->length, 1) - 1;
+    return 0;
+}
+
 /* What is refused is often one instruction, so halving the stretch lets most of it through. */
-static void note_refusal(Checker *checker, Site *site)
+NOT_INLINED void note_refusal(Checker *checker, Site *site)
 {
     struct Shortcuts *shortcuts = &site->shortcuts;
     unsigned length = shortcuts->stretch->length;
@@ -160,25 +168,10 @@ static void note_refusal(Checker *checker, Site *site)
                                     .stretch = find_stretch(checker, site, length / 2)};
 }
 
-unsigned pass_stretch(void *self, const Step *step, unsigned most)
+NOT_INLINED unsigned try_stretch(Checker *checker, Site *site, const Step *step, unsigned most)
 {
-    Checker *checker = self;
-    Site *site = site_of(checker, step);
-    if (!site)
-        return 0;
     struct Shortcuts *shortcuts = &site->shortcuts;
-    shortcuts->visits += shortcuts->visits < UINT32_MAX;
-    if (checker->steps_due) {
-        checker->steps_due--;
-        return 0;
-    }
-    if (!shortcuts->stretch && shortcuts->visits < HOT_VISITS)
-        return 0;
-    if (!shortcuts->stretch)
-        shortcuts->stretch = find_stretch(checker, site, MAX_LENGTH);
     const Stretch *stretch = shortcuts->stretch;
-    if (!stretch->length || step->wave->mode & (MODE_GPR_INDEX | MODE_VSKIP))
-        return 0;
     if (stretch->length > most) {
         checker->steps_due = stretch->length - 1;
         return 0;
@@ -200,6 +193,25 @@ unsigned pass_stretch(void *self, const Step *step, unsigned most)
         path_follow_anew(checker, (unsigned)__builtin_ctz(stretch->followers), step, stretch->insts,
                          stretch->length, &shortcuts->of_stretch);
     return stretch->length;
+}
+
+unsigned pass_stretch(void *self, const Step *step, unsigned most)
+{
+    Checker *checker = self;
+    Site *site = site_of(checker, step);
+    if (!site)
+        return 0;
+    struct Shortcuts *shortcuts = &site->shortcuts;
+    shortcuts->visits += shortcuts->visits < UINT32_MAX;
+    if (checker->steps_due) {
+        checker->steps_due--;
+        return 0;
+    }
+    if (!shortcuts->stretch)
+        return shortcuts->visits < HOT_VISITS ? 0 : prepare_stretch(checker, site);
+    return shortcuts->stretch->length && !(step->wave->mode & (MODE_GPR_INDEX | MODE_VSKIP))
+               ? try_stretch(checker, site, step, most)
+               : 0;
 }
 
 void forget_shortcuts(Checker *checker)

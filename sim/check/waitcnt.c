@@ -28,7 +28,7 @@ static bool is_pending(const WaveWaits *waits, const Hold *hold)
 }
 
 /* How many of a queue are certain to be done after a wait. */
-static uint64_t done_after(const WaveWaits *waits, WaitQueue queue, Waitcnt wait)
+static inline uint64_t done_after(const WaveWaits *waits, WaitQueue queue, Waitcnt wait)
 {
     unsigned count = wait.count[waits->counters[queue]];
     bool proves = count < waits->limits[queue] && (wait_queues[queue].ordered || !count) &&
@@ -61,8 +61,8 @@ static bool waits_for_both(const WaveWaits *waits, unsigned code, const Hold *ho
     return hold->queue == WAIT_VMEM && other->address == hold->address && is_pending(waits, other);
 }
 
-static void report_hold(const Watch *watch, unsigned code, const Hold *hold, uint64_t lanes,
-                        bool writes)
+NOT_INLINED void report_hold(const Watch *watch, unsigned code, const Hold *hold, uint64_t lanes,
+                             bool writes)
 {
     WaveWaits *waits = watch->wave;
     Counter counter = waits->counters[hold->queue];
@@ -88,8 +88,8 @@ static void report_hold(const Watch *watch, unsigned code, const Hold *hold, uin
 }
 
 /* A load may overwrite what an earlier one in `own_queue` has yet to write. */
-static void check_range(const Watch *watch, RegRange range, uint64_t lanes, bool writes,
-                        WaitQueue own_queue)
+NOT_INLINED void check_range(const Watch *watch, RegRange range, uint64_t lanes, bool writes,
+                             WaitQueue own_queue)
 {
     WaveWaits *waits = watch->wave;
     for (unsigned code = range.first; code < range.first + range.count; code++) {
@@ -110,6 +110,7 @@ static inline uint64_t issue(WaveWaits *waits, WaitQueue queue)
 {
     uint64_t number = ++waits->issued[queue];
     unsigned limit = waits->limits[queue];
+    waits->busy_queues |= 1u << queue;
     if (wait_queues[queue].ordered && number - waits->done[queue] > limit)
         waits->done[queue] = number - limit;
     return number;
@@ -123,11 +124,19 @@ static inline void hold_registers(const Watch *watch, RegRange range, uint64_t l
     unsigned index = slot_of(queue);
     uint64_t number = waits->issued[queue], whole_number = waits->issued[whole_queue];
     uint64_t address = watch->step->address;
-    for (unsigned code = range.first; lanes && code < range.first + range.count; code++) {
+    if (!lanes)
+        return;
+    waits->holding_queues |= 1u << queue;
+    waits->last_holder[queue] = number;
+    if (code_is_vgpr(range.first))
+        waits->held_vgprs_end = MAX_OF(waits->held_vgprs_end, (unsigned)range.first + range.count);
+    for (unsigned code = range.first; code < range.first + range.count; code++) {
         if (skips_register(watch, range, code))
             continue;
         Hold *slot = &waits->holds[code][index];
-        uint64_t earlier = slot->queue == queue && is_pending(waits, slot) ? slot->lanes : 0;
+        bool is_renewed =
+            waits->held[code] >> index & 1 && slot->queue == queue && is_pending(waits, slot);
+        uint64_t earlier = is_renewed ? slot->lanes : 0;
         *slot = (Hold){number, lanes | earlier, address, queue, whole_queue, whole_number};
         waits->held[code] |= (uint8_t)(1u << index);
     }
@@ -184,7 +193,7 @@ static void check_deallocation(const Watch *watch)
 }
 
 /* Messages and barriers */
-static void follow_control(const Watch *watch)
+NOT_INLINED void follow_control(const Watch *watch)
 {
     WaveWaits *waits = watch->wave;
     const Inst *inst = watch->step->inst;
@@ -201,44 +210,66 @@ static void follow_control(const Watch *watch)
         issue_load(watch, signals_barrier(inst) ? WAIT_SIGNAL : WAIT_SMEM, 1);
 }
 
-static void check_registers(const Watch *watch)
+NOT_INLINED void check_registers(const Watch *watch)
 {
-    const WaveWaits *waits = watch->wave;
     const Effects *effects = watch->effects;
-    unsigned held = waits->held[REG_EXEC] | waits->held[REG_EXEC_HI];
-    for (size_t i = 0; i < FEW_REGISTERS; i++)
-        held |= waits->held[watch->facts->registers[i]];
-    if (!held && touches_few(watch))
-        return;
     uint64_t lanes = lanes_read(watch->step);
     for (unsigned i = 0; i < effects->read_count; i++)
-        check_range(watch, effects->reads[i], lanes, false, NO_WAIT_QUEUE);
+        if (is_held(watch->wave, effects->reads[i]))
+            check_range(watch, effects->reads[i], lanes, false, NO_WAIT_QUEUE);
     lanes = lanes_touched(watch->step);
     for (unsigned i = 0; !watch->facts->is_memory && i < effects->write_count; i++)
         check_range(watch, effects->writes[i], lanes, true, NO_WAIT_QUEUE);
 }
 
+static inline bool may_touch_held(const Watch *watch)
+{
+    const WaveWaits *waits = watch->wave;
+    unsigned held = waits->held[REG_EXEC] | waits->held[REG_EXEC_HI];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < FEW_REGISTERS; i++)
+        held |= waits->held[watch->facts->registers[i]];
+    return held || !touches_few(watch);
+}
+
+static void release_registers(WaveWaits *waits)
+{
+    memset(waits->held, 0, MAX_OF(waits->held_vgprs_end, (unsigned)REG_VGPR));
+    waits->held_vgprs_end = waits->holding_queues = 0;
+}
+
 static void apply_waits(WaveWaits *waits, Waitcnt wait)
 {
-    for (WaitQueue queue = 0; queue < WAIT_QUEUE_COUNT; queue++)
-        if (waits->done[queue] != waits->issued[queue])
-            waits->done[queue] = done_after(waits, queue, wait);
+    unsigned holding = waits->holding_queues;
+    FOR_EACH_BIT(queue, waits->busy_queues) {
+        uint64_t done = waits->done[queue] = done_after(waits, queue, wait);
+        waits->busy_queues &= ~((unsigned)(done == waits->issued[queue]) << queue);
+        holding &= ~((unsigned)(done >= waits->last_holder[queue]) << queue);
+    }
+    if (waits->holding_queues && !holding)
+        release_registers(waits);
+    waits->holding_queues = holding;
+}
+
+NOT_INLINED void follow_wait(const Watch *watch)
+{
+    apply_waits(watch->wave, watched_wait(watch));
 }
 
 static void before(const Watch *watch)
 {
     WaveWaits *waits = watch->wave;
     waits->lds_lanes = 0;
-    check_registers(watch);
+    if (waits->holding_queues && may_touch_held(watch))
+        check_registers(watch);
     if (watch->facts->is_wait)
-        apply_waits(waits, watched_wait(watch));
+        follow_wait(watch);
     else if (watch->facts->communicates)
         follow_control(watch);
 }
 
-static bool admits(const Watch *watch, const Stretch *stretch)
+NOT_INLINED bool waits_for_each(WaveWaits *waits, const Stretch *stretch)
 {
-    WaveWaits *waits = watch->wave;
     for (const StretchRegister *touched = stretch->registers;
          touched < stretch->registers + stretch->register_count; touched++) {
         FOR_EACH_BIT(slot, waits->held[touched->code]) {
@@ -251,6 +282,16 @@ static bool admits(const Watch *watch, const Stretch *stretch)
                 return false;
         }
     }
+    return true;
+}
+
+static bool admits(const Watch *watch, const Stretch *stretch)
+{
+    WaveWaits *waits = watch->wave;
+    /* Most stretches that follow a load begin by waiting for everything. */
+    FOR_EACH_BIT(queue, stretch->register_count ? waits->holding_queues : 0)
+        if (stretch->registers[0].waited.count[waits->counters[queue]] || !waits->limits[queue])
+            return waits_for_each(waits, stretch);
     return true;
 }
 
@@ -311,7 +352,9 @@ static void on_access(const Watch *watch, const Access *access)
 static void begin_wave(WaveWaits *waits, const Target *target)
 {
     memcpy(waits->done, waits->issued, sizeof waits->done);
-    waits->barrier_address = 0;
+    waits->barrier_address = waits->busy_queues = 0;
+    if (waits->holding_queues)
+        release_registers(waits);
     if (waits->target == target)
         return;
     waits->target = target;

@@ -48,6 +48,11 @@ typedef struct {
     const Target *target;
     uint8_t counters[WAIT_QUEUE_COUNT], limits[WAIT_QUEUE_COUNT]; /* of each, on that chip */
     uint8_t held[REG_CODE_COUNT]; /* a bit for each slot_of() whose Hold may still apply */
+    unsigned held_vgprs_end;      /* no VGPR's code from here up has a bit there */
+    /* A bit for each queue that may have something unfinished, and for each that may hold a
+     * register. */
+    unsigned busy_queues, holding_queues;
+    uint64_t last_holder[WAIT_QUEUE_COUNT];
     Hold holds[REG_CODE_COUNT][WAITCNT_FIELDS];
     uint64_t lds_lanes; /* of the flat instruction at hand */
     LdsStore stores[RECENT_STORES];

@@ -71,8 +71,8 @@ TEST_ROWS(untouched_memory_costs_nothing, COUNT_OF(sparse))
 static const char *const hungry[] = {
     "run " SQUARES " --buf 0=u32:100000000 --dump 0=out",
     "as fill.s -o out",
-    "run " SAXPY " --grid 1000000 --arg n=1000000 --buf x=f32:1000000 --buf y=f32:1000000 --check "
-    "--dump y=out",
+    "run " SAXPY " --grid 1300000 --arg n=1300000 --buf x=f32:1300000 --buf y=f32:1300000:1 "
+    "--check --dump y=out",
 };
 
 TEST_ROWS(running_out_of_memory_is_a_message, COUNT_OF(hungry))

@@ -32,9 +32,11 @@ static SplitOutcome join(void *self, const Dispatch *dispatch)
     return outcome;
 }
 
-static Sample *run(SamplePlan plan, bool in_order, Text *said)
+static Sample *run(SamplePlan plan, Adjustment *adjust, bool in_order, Text *said)
 {
     Sample *sample = sample_prepare(plan);
+    if (adjust)
+        adjust(sample);
     Checker *checker = checker_create(sample->program, plan.checks, &sample->findings);
     Observer observer = wrapped = checker_observer(checker);
     observer.pass = in_order ? NULL : count_passed;
@@ -55,17 +57,20 @@ static Sample *run(SamplePlan plan, bool in_order, Text *said)
     return sample;
 }
 
-void expect_as_in_order(SamplePlan plan, Coverage *coverage)
+void expect_as_in_order(SamplePlan plan, Adjustment *adjust, Coverage *coverage)
 {
     Text expected = {0}, said = {0};
     unsigned done = coverage->joins[SPLIT_DONE];
     covered = coverage;
     passed = 0;
-    Sample *reference = run(plan, true, &expected), *sample = run(plan, false, &said);
+    Sample *reference = run(plan, adjust, true, &expected),
+           *sample = run(plan, adjust, false, &said);
     EXPECT(string_equal(expected.data, said.data),
            "on %s with %u threads:\n%s\nbut in order:\n%s\nfrom:\n%s", plan.mcpu, plan.threads,
            said.data, expected.data, plan.code);
-    EXPECT(memcmp(reference->buffer->bytes, sample->buffer->bytes, sample->buffer->size) == 0,
+    const Region *a = reference->buffer, *b = sample->buffer;
+    EXPECT(memcmp(a->bytes, b->bytes, a->size) == 0 &&
+               (!a->written || memcmp(a->written, b->written, a->size) == 0),
            "on %s with %u threads, other bytes from:\n%s", plan.mcpu, plan.threads, plan.code);
     coverage->instructions += sample->result.instructions;
     coverage->passed += passed;

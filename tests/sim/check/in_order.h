@@ -11,7 +11,11 @@ typedef struct {
     unsigned merged_findings; /* of the launches that stayed split */
 } Coverage;
 
-/* Expects the same findings, fault, counts and bytes. Adds to `coverage`. */
-void expect_as_in_order(SamplePlan plan, Coverage *coverage);
+/* Changes a sample before it runs. */
+typedef void Adjustment(Sample *sample);
+
+/* Expects the same findings, fault, counts and bytes, and adds to `coverage`. `adjust` may be NULL.
+ */
+void expect_as_in_order(SamplePlan plan, Adjustment *adjust, Coverage *coverage);
 
 #endif

@@ -37,7 +37,7 @@ static Sample *run_plant(const Plant *plant, bool repaired)
         plan.grid[0] = HOT_GROUPS * group;
         plan.threads = 2;
         plan.max_steps = 2000;
-        expect_as_in_order(plan, &(Coverage){0});
+        expect_as_in_order(plan, NULL, &(Coverage){0});
     }
     text_free(&code);
     return sample;

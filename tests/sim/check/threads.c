@@ -45,6 +45,14 @@ static void add_piece(Text *body, const char *pieces, Random *random)
     }
 }
 
+/* As in a whole program, where what one launch leaves unwritten stays so for the next. */
+static void leave_output_unwritten(Sample *sample)
+{
+    Region *buffer = sample->buffer;
+    buffer->written = ARENA_NEW(&sample->memory.arena, uint8_t, buffer->size);
+    memset(buffer->written + AREA_BYTES / 2, UINT8_MAX, buffer->size - AREA_BYTES / 2);
+}
+
 static const char *const chips[] = {"gfx900", "gfx1010/64", "gfx1100/64"};
 
 TEST_ROWS(random_kernels_give_what_they_do_in_order, COUNT_OF(chips))
@@ -58,7 +66,8 @@ TEST_ROWS(random_kernels_give_what_they_do_in_order, COUNT_OF(chips))
         for (uint64_t left = 1 + random_below(&random, 5); left; left--)
             add_piece(&body, pieces, &random);
         text_add(&body, "global_store_dword v2, v3, s[4:5]");
-        expect_as_in_order(plan_kernel(&code, chips[row], body.data, 1 + trial % 4), &coverage);
+        expect_as_in_order(plan_kernel(&code, chips[row], body.data, 1 + trial % 4),
+                           trial % 5 ? NULL : leave_output_unwritten, &coverage);
     }
     ck_assert_uint_gt(coverage.joins[SPLIT_DONE], 10);
     ck_assert_uint_gt(coverage.joins[SPLIT_IN_ORDER], 3);
@@ -72,6 +81,10 @@ TEST_ROWS(random_kernels_give_what_they_do_in_order, COUNT_OF(chips))
 #define LOAD_OFTEN                                                                      \
     "s_movk_i32 s12, 20\n2:\nglobal_load_dword v4, v2, s[4:5]\ns_sub_u32 s12, s12, 1\n" \
     "s_cbranch_scc0 2b\n"
+#define READ_LDS_OFTEN                                                                       \
+    "s_movk_i32 s12, 2100\nv_mov_b32 v5, 0\n2:\nds_read_b32 v4, v5\ns_sub_u32 s12, s12, 1\n" \
+    "s_cbranch_scc0 2b\ns_waitcnt lgkmcnt(0)\n"                                              \
+    "v_xor_b32 v1, 256, v1\n"
 
 static const struct {
     const char *body;
@@ -93,6 +106,10 @@ static const struct {
     /* It writes a buffer that has come to be taken as constant. */
     {LOAD_OFTEN IN_LAST_GROUP("global_store_dword v2, v3, s[4:5]"), {1, 1, 0}},
     {LOAD_OFTEN IN_LAST_GROUP("global_store_dword v2, v3, s[4:5] offset:-512"), {0, 1, 1}},
+    /* It loads from the LDS more often than is listed, and then stores with or without a barrier.
+     */
+    {IN_LAST_GROUP(READ_LDS_OFTEN "s_barrier\nds_write_b32 v1, v3"), {1, 0, 0}},
+    {IN_LAST_GROUP(READ_LDS_OFTEN "ds_write_b32 v1, v3"), {0, 0, 1}},
     /* The first group waits for it. */
     {IN_LAST_GROUP(
          "global_store_dword v1, v3, s[4:5] offset:1024") "2:\ns_sleep 1\n"
@@ -111,12 +128,59 @@ TEST_ROWS(a_launch_stays_split_unless_its_groups_meet, COUNT_OF(launches))
     Text code = {0};
     for (unsigned threads = 1; threads <= 3; threads += 2) {
         Coverage coverage = {0};
-        expect_as_in_order(plan_kernel(&code, "gfx900", launches[row].body, threads), &coverage);
+        expect_as_in_order(plan_kernel(&code, "gfx900", launches[row].body, threads), NULL,
+                           &coverage);
         ck_assert_uint_eq(coverage.joins[SPLIT_DONE], launches[row].joins[SPLIT_DONE]);
         ck_assert_uint_eq(coverage.joins[SPLIT_IN_ORDER], launches[row].joins[SPLIT_IN_ORDER]);
         /* Another thread may come to the store first. */
         if (threads == 1)
             ck_assert_uint_eq(coverage.joins[SPLIT_AGAIN], launches[row].joins[SPLIT_AGAIN]);
     }
+    text_free(&code);
+}
+
+static void adopt_host_bytes(Sample *sample)
+{
+    Diag diag = {0};
+    ck_assert(memory_adopt(&sample->memory, "host", ARENA_NEW(&sample->memory.arena, uint8_t, 64),
+                           64, &diag));
+}
+
+TEST(what_the_host_could_see_is_never_undone)
+{
+    Text code = {0};
+    Coverage coverage = {0};
+    expect_as_in_order(plan_kernel(&code, "gfx900", "global_atomic_add v1, v3, s[4:5]", 2),
+                       adopt_host_bytes, &coverage);
+    ck_assert_uint_eq(coverage.joins[SPLIT_DONE] + coverage.joins[SPLIT_IN_ORDER], 0);
+    expect_as_in_order(plan_kernel(&code, "gfx900", "global_store_dword v2, v3, s[4:5]", 2),
+                       adopt_host_bytes, &coverage);
+    ck_assert_uint_eq(coverage.joins[SPLIT_DONE], 1);
+    text_free(&code);
+}
+
+/* The buffer can also be reached at the address that its bytes have on the host. */
+static void alias_buffer(Sample *sample)
+{
+    Diag diag = {0};
+    uint8_t *bytes = sample->buffer->bytes;
+    const Region *alias = memory_adopt(&sample->memory, "alias", bytes, AREA_BYTES, &diag);
+    ck_assert(alias);
+    VEC_PUSH_IN(&sample->memory.arena, &sample->launch.settings,
+                (RegisterSetting){.name = "s[12:13]", .number = alias->base});
+}
+
+TEST(buffers_that_share_bytes_are_checked_in_order)
+{
+    Text code = {0};
+    Coverage coverage = {0};
+    SamplePlan plan = plan_kernel(&code, "gfx900",
+                                  "global_load_dword v4, v2, s[4:5]\n"
+                                  "s_waitcnt vmcnt(0)\n"
+                                  "v_not_b32 v4, v4\n"
+                                  "global_store_dword v2, v4, s[12:13] offset:512",
+                                  3);
+    expect_as_in_order(plan, alias_buffer, &coverage);
+    ck_assert_uint_eq(coverage.joins[SPLIT_IN_ORDER], 1);
     text_free(&code);
 }
