@@ -223,8 +223,10 @@ void print_wrapped(const Console *console, const char *text)
     int indent = first ? (int)MIN_OF(first + 1 - text, MOST_INDENT) : 0;
     for (size_t column = 0; *text;) {
         const char *end = strstr(text + 1, "  [");
+        while (end && isspace((unsigned char)end[-1])) /* the indent of an array's element */
+            end = strstr(end + 1, "  [");
         size_t length = end ? (size_t)(end - text) : strlen(text);
-        if (column && column + length > COLUMNS) {
+        if (column && column + MIN_OF(length, strcspn(text, "\n")) > COLUMNS) {
             column = console_printf(console, "\n%*s", indent, "");
             text += 2;
             length -= 2;

@@ -118,7 +118,7 @@ const DebugCommand *debugger_find_command(const DebugCommand *table, const char 
 bool debugger_run_script(Debugger *debugger, const char *path);
 bool debugger_number(Debugger *debugger, const char *text, uint64_t fallback, uint64_t *number);
 
-/* motion.c and reverse.c */
+/* motion.c, strides.c and reverse.c */
 CommandFunction command_run, command_start, command_continue, command_step, command_next,
     command_step_line, command_finish, command_reverse_step, command_reverse_continue, command_goto,
     command_why, command_next_line, command_until, command_reverse_next, command_reverse_step_line,
@@ -181,7 +181,7 @@ void free_stops(Debugger *debugger);
  * NO_LANE. */
 int lane_that_stored(const Machine *machine, const Home *home, uint64_t owner, uint64_t stepped);
 
-/* inspect.c and info.c */
+/* inspect.c, examine.c and info.c */
 CommandFunction command_print, command_set, command_display, command_undisplay, command_examine,
     command_wave, command_lane, info_registers, info_waves, info_buffers, info_launch_arguments,
     info_display;

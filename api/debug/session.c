@@ -76,6 +76,9 @@ void debugger_greet(Debugger *debugger)
     if (engine.length)
         console_printf(debugger->console, "assumed: %s\n", engine.data);
     text_free(&engine);
+    if (debugger->machine->kernel_scope)
+        console_line(debugger->console, "'next-line' (nl) and 'step-line' (sl) go by lines of the "
+                                        "source; 'info locals' shows its variables.");
     show_position(debugger);
 }
 

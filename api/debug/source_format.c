@@ -214,21 +214,26 @@ static void start_item(const Formatter *formatter, bool on_one_line, size_t inde
         text_printf(formatter->out, "\n%*s", 2 * (int)formatter->depth, "");
 }
 
-static void add_items(Formatter *formatter, const SourceMember *whole, bool on_one_line)
+/* The members of a base class, or of a struct without a name, stand among their owner's. */
+static void add_items(Formatter *formatter, const SourceMember *whole, bool on_one_line,
+                      size_t *shown)
 {
     const SourceType *type = whole->type;
     bool is_array = type->kind == SOURCE_ARRAY;
     uint64_t count = is_array ? type->count : type->members.count;
-    text_add_char(formatter->out, '{');
-    formatter->depth++;
     for (uint64_t i = 0; i < count; i++) {
         SourceMember item = is_array ? (SourceMember){.type = type->target,
                                                       .bit_offset = 8 * i * type->target->size}
                                      : type->members.items[i];
         item.bit_offset += whole->bit_offset;
-        start_item(formatter, on_one_line, i);
-        if ((is_array && i == MOST_ELEMENTS) || ++formatter->parts > MOST_PARTS ||
-            item.bit_offset / 8 > formatter->contents->size) {
+        bool is_cut = (is_array && i == MOST_ELEMENTS) || ++formatter->parts > MOST_PARTS ||
+                      item.bit_offset / 8 > formatter->contents->size;
+        if (!is_cut && !is_array && !item.name && item.type->kind == SOURCE_STRUCT) {
+            add_items(formatter, &item, on_one_line, shown);
+            continue;
+        }
+        start_item(formatter, on_one_line, (*shown)++);
+        if (is_cut) {
             text_add(formatter->out, "...");
             break;
         }
@@ -238,6 +243,13 @@ static void add_items(Formatter *formatter, const SourceMember *whole, bool on_o
             text_printf(formatter->out, "[%" PRIu64 "] = ", i);
         add_part(formatter, &item);
     }
+}
+
+static void add_in_braces(Formatter *formatter, const SourceMember *whole, bool on_one_line)
+{
+    text_add_char(formatter->out, '{');
+    formatter->depth++;
+    add_items(formatter, whole, on_one_line, &(size_t){0});
     formatter->depth--;
     start_item(formatter, on_one_line, 0);
     text_add_char(formatter->out, '}');
@@ -269,8 +281,8 @@ static void add_part(Formatter *formatter, const SourceMember *part)
         text_add(formatter->out, "{...}");
     else if (!agree || !has_numbers ||
              !add_numbers(formatter, type, offset, MIN_OF(type->count, size / type->target->size)))
-        add_items(formatter, part,
-                  agree && !(type->kind == SOURCE_ARRAY && !has_numbers && size > 64));
+        add_in_braces(formatter, part,
+                      agree && !(type->kind == SOURCE_ARRAY && !has_numbers && size > 64));
 }
 
 void contents_format(Machine *machine, const Contents *contents, uint64_t lanes, char letter,

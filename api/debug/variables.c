@@ -56,6 +56,9 @@ static const SourceScope *scope_with_variables(Debugger *debugger)
 bool info_locals(Debugger *debugger, const char *arguments)
 {
     const SourceScope *scope = scope_with_variables(debugger);
+    if (debugger->machine->kernel_scope && focused_wave(debugger).ended && !*arguments)
+        return debugger_error(debugger,
+                              "this wave has ended; 'reverse-next-line' goes back into it");
     if (!scope || *arguments)
         return info_registers(debugger, arguments);
     if (!show_variables(debugger, scope, false))

@@ -1,6 +1,7 @@
 #include "isa/object/debug_info.h"
 
 #include <dwarf.h>
+#include <string.h>
 
 void debug_info_free(DebugInfo *info)
 {
@@ -76,6 +77,14 @@ SourceType *source_array_type(Arena *arena, const SourceType *element, uint64_t 
     if (__builtin_mul_overflow(count, element->size, &type->size))
         type->count = type->size = 0;
     return type;
+}
+
+bool scope_is_named(const SourceScope *scope, const char *name)
+{
+    for (const char *at; (at = strstr(name, "::")) && at < name + strcspn(name, "<");)
+        name = at + strlen("::");
+    return scope->name && starts_with(scope->name, name) &&
+           (!scope->name[strlen(name)] || scope->name[strlen(name)] == '<');
 }
 
 static bool range_holds(PcRange range, uint64_t pc)

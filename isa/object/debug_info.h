@@ -126,6 +126,8 @@ SourceType *source_array_type(Arena *arena, const SourceType *element, uint64_t 
 
 bool path_ends_with(const char *path, const char *tail);                    /* in whole names */
 const SourceScope *debug_info_scope_at(const DebugInfo *info, uint64_t pc); /* or NULL */
+/* As a user writes it: a template needs no arguments, and a class or a namespace is passed over. */
+bool scope_is_named(const SourceScope *scope, const char *name);
 bool scope_holds(const SourceScope *scope, uint64_t pc);
 uint64_t scope_first_pc(const SourceScope *scope);
 /* The function, inlined or not, that a scope lies in; and the one that has the stack frame. */

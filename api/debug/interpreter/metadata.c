@@ -40,7 +40,7 @@ static SourceVariable *new_variable(Metadata *metadata, const char *node, const 
                                .scope = scope,
                                .number = metadata->info->variable_count++,
                                .is_argument = di_number(metadata, node, "arg") != 0,
-                               .is_static = di_is(node, "DIGlobalVariable"),
+                               .is_static = !scope || di_is(node, "DIGlobalVariable"),
                                .definition = node};
     return arena_copy(&metadata->info->arena, &variable, sizeof variable);
 }

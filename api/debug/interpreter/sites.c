@@ -97,7 +97,7 @@ static void find_source_function(Machine *machine, const char *name, Arena *aren
     Insts insts = placed_instructions(machine, arena);
     FOR_EACH(inst, &insts) {
         const SourceScope *function = scope_function(interpreter_scope(machine, (uintptr_t)*inst));
-        if (function && string_equal(function->name, name))
+        if (function && scope_is_named(function, name))
             VEC_PUSH_IN(arena, pcs, (uintptr_t)*inst);
     }
     keep_first_in_each_function(machine, arena, pcs);

@@ -12,7 +12,7 @@ static void find_functions(SourceScope *const *scopes, size_t count, const char 
                            Scopes *found)
 {
     for (size_t i = 0; i < count; i++) {
-        if (scopes[i]->name && string_equal(scopes[i]->name, name))
+        if (scope_is_named(scopes[i], name))
             VEC_PUSH_IN(arena, found, scopes[i]);
         find_functions(scopes[i]->children.items, scopes[i]->children.count, name, arena, found);
     }

@@ -23,6 +23,7 @@ static const struct {
     {ALL, "b pairs.cl:10;r;info locals",
      "tile = {[0..31] 0}\nid = [0..3] 0, 1 .. 3\nmark = 0\nhalf = [0..3] 0, -1, -1, -2\n"
      "wide = [0..3] 0, 1 .. 3\npair = {\n  x = [0..3] 0, 1 .. 3\n  low = 5\n  list = {1, 2}\n}\n"},
+    {ALL, "b Pair::twice;r;p v[2]", "in twice;v[2] = 2"},
     {ALL, "b pairs.cl:9;r;p pair;p pair.x + 1", "pair = <not set>;pair.x + 1 = <not set>"},
     {CODE, "p wide;p half;s 2;p half[3]", "wide = <optimised out>;half = <optimised out>;= -2"},
     {ALL,
