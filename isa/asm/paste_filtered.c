@@ -155,6 +155,15 @@ static void place_label(Paste *paste, const Survey *survey, size_t index, bool *
         paste_keep(paste, line);
 }
 
+/* If the filter has dropped it, only the code that uses it is refused. */
+static void declare_local_variable(Paste *paste, const Line *line)
+{
+    Lexeme name = paste_relocated_name(line);
+    if (name.length && starts_with(name.text, ".L") && !starts_with(name.text, ".Lline") &&
+        !is_code_label(name.text))
+        paste_add(paste, line, ".globl %.*s", (int)name.length, name.text);
+}
+
 bool paste_read_filtered(Paste *paste)
 {
     Survey survey = {0};
@@ -165,6 +174,7 @@ bool paste_read_filtered(Paste *paste)
             in_debug |= is_debug_label(paste_label(paste, &paste->lines.items[i]));
         if (in_debug)
             continue;
+        declare_local_variable(paste, &paste->lines.items[i]);
         if (survey.kinds[i] == LINE_LABEL)
             place_label(paste, &survey, i, &in_data);
         else

@@ -105,12 +105,20 @@ LayoutChoice entry_choose_layout(const Assumptions *assumptions, const Launch *l
     return choice;
 }
 
+/* Unoptimised HIP passes their addresses around, but they are empty. */
+static bool is_hip_coordinate(const char *name)
+{
+    return strstr(name, "__HIP_Coordinates") || string_equal(name, "threadIdx") ||
+           string_equal(name, "blockIdx") || string_equal(name, "blockDim") ||
+           string_equal(name, "gridDim");
+}
+
 static bool check_symbols(const Program *program, const Kernel *kernel, const Memory *memory,
                           Diag *diag)
 {
     FOR_EACH(missing, &kernel->assumptions->reads.undefined) {
         const Symbol *symbol = missing->symbol;
-        if (memory_find(memory, symbol->address))
+        if (memory_find(memory, symbol->address) || is_hip_coordinate(symbol->name))
             continue;
         ProgramLine line = program_line_at(program, LINES_ASSEMBLY, missing->address);
         Loc loc = line.text
@@ -160,7 +168,8 @@ static void apply_layout(const EntryLayout *layout, Kernel *kernel)
     bool has_x_alone = target_has(kernel->target, FEATURE_PACKED_ITEM_IDS) &&
                        reads->uses_whole_v0 && !reads->masks_v0 && !reads->extracts_from_v0;
     descriptor->item_id_count = has_x_alone ? 1 : 3;
-    if (kernel->assumptions->is_strict && reads->uses_mad && !reads->may_divide_integers)
+    bool flushes = reads->switches_denormals || (reads->uses_mad && !reads->may_divide_integers);
+    if (kernel->assumptions->is_strict && flushes)
         descriptor->mode &= ~(uint32_t)MODE_F32_DENORMALS;
 }
 

@@ -76,7 +76,7 @@ static void take_user_sgprs(Trial *trial)
         flat_scratch = kind == USER_SGPR_FLAT_SCRATCH_INIT ? first : flat_scratch;
     }
     const EntryReads *reads = trial->reads;
-    if (layout->arguments == NO_ENTRY_SGPR || !reads->sgprs[layout->arguments])
+    if (layout->arguments == NO_ENTRY_SGPR || !(reads->sgprs[layout->arguments] & USE_ADDRESS))
         layout->firm_cost += COST_NO_ARGUMENTS + (layout->arguments != NO_ENTRY_SGPR);
     if ((reads->flat_scratch_sgpr != NO_ENTRY_SGPR && reads->flat_scratch_sgpr != flat_scratch) ||
         (reads->has_scratch_descriptor && !(layout->user_sgprs & USER_SGPR_SCRATCH_DESCRIPTOR)) ||

@@ -249,10 +249,10 @@ void entry_reads_find(CodeSurvey *survey, const Kernel *entry, EntryReads *reads
     follower->program = survey->program;
     follower->target = entry->target;
     follower->reads = reads;
-    for (uint16_t i = 0; i < ENTRY_SGPRS; i++)
-        follower->now.held[i] = (Held){.kind = HOLDS_ENTRY, .code = i};
-    for (uint16_t i = REG_VGPR; i < REG_VGPR + ENTRY_VGPRS; i++)
-        follower->now.held[i] = (Held){.kind = HOLDS_ENTRY, .code = i};
+    for (unsigned i = 0; i < ENTRY_SGPRS; i++)
+        follower->now.held[i] = (Held){.kind = HOLDS_ENTRY, .code = (uint16_t)i};
+    for (unsigned i = REG_VGPR; i < REG_VGPR + ENTRY_VGPRS; i++)
+        follower->now.held[i] = (Held){.kind = HOLDS_ENTRY, .code = (uint16_t)i};
     reach(walk, entry->entry, &follower->now, false);
     settle(walk);
 

@@ -43,7 +43,7 @@ typedef struct {
     bool shifts_flat_scratch; /* it sets FLAT_SCRATCH as a size and an offset */
     bool misaligns_scalar_load;
     bool masks_v0, extracts_from_v0, uses_whole_v0; /* packed ids: x alone, y or z, or neither */
-    bool computes_floats, uses_mad, may_divide_integers;
+    bool computes_floats, uses_mad, may_divide_integers, switches_denormals;
     bool ends, returns;
     bool is_partial; /* the code was too large to follow */
     VEC(UndefinedUse) undefined;

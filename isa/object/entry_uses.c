@@ -95,8 +95,6 @@ static Held note_pointer(Follower *follower, const Inst *inst, const Operand *op
     /* The low half may have had another argument added to it, as an offset. */
     if (high.kind == HOLDS_LOADED && high.number)
         note_held(follower, (Held){HOLDS_LOADED, false, high.code, high.number - 4}, USE_ADDRESS);
-    else if (low.kind == HOLDS_LOADED)
-        note_held(follower, low, USE_ADDRESS);
     if (!held_is_first_sgpr(low) || low.code % 2 || !held_is_first_sgpr(high) ||
         high.code != low.code + 1) {
         note_held_operand(follower, inst, operand);

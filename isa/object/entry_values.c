@@ -1,6 +1,6 @@
 #include "isa/object/entry_values.h"
 
-enum { ID_BITS = 10 };
+enum { ID_BITS = 10, F32_DENORMALS_BIT = 4 };
 
 /* False if nothing is known of the sum. The carry into a high half changes nothing that matters. */
 static bool follow_sum(Follower *follower, Held a, Held b, bool is_high, Held *result)
@@ -169,7 +169,9 @@ static bool writes_flat_scratch(const Effects *effects)
     return false;
 }
 
-/* Only where f32 denormals are flushed does LLVM use v_mad_f32, but for the division of integers.
+/*
+ * Only where f32 denormals are flushed does LLVM turn them on round a division, or use v_mad_f32
+ * for anything but the division of integers.
  */
 static void note_arithmetic(EntryReads *reads, const Inst *inst)
 {
@@ -178,6 +180,12 @@ static void note_arithmetic(EntryReads *reads, const Inst *inst)
     case OP_v_mac_f32:
     case OP_v_madak_f32:
     case OP_v_madmk_f32: reads->uses_mad = true; break;
+    case OP_s_denorm_mode: reads->switches_denormals = true; break;
+    case OP_s_setreg_b32:
+    case OP_s_setreg_imm32_b32:
+        reads->switches_denormals |=
+            (unsigned)inst->imm == hwreg_pack((Hwreg){HWREG_MODE, F32_DENORMALS_BIT, 2});
+        break;
     case OP_v_rcp_iflag_f32:
     case OP_v_trunc_f32: reads->may_divide_integers = true; break;
     default: break;

@@ -173,3 +173,26 @@ k:
         s_waitcnt lgkmcnt(0)
         global_store_dword v0, v1, s[0:1]
         s_endpgm
+
+; case: inputs that are only passed on to a callee do not move the arguments
+; run: gcnsim run k.s --lanes 1 --buf 0=u32:1 --expect 0=u32:1:3
+; has: s[4:5] = the arguments
+k:
+        s_mov_b32 s14, s10
+        s_mov_b32 s13, s9
+        s_mov_b32 s12, s8
+        s_mov_b64 s[10:11], s[6:7]
+        s_load_dwordx2 s[6:7], s[4:5], 0x0
+        v_mov_b32_e32 v1, 3
+        s_waitcnt lgkmcnt(0)
+        global_store_dword v0, v1, s[6:7]
+        s_endpgm
+
+; case: turning denormals on for a division shows that they are flushed
+; run: gcnsim run k.s --lanes 1 --buf 0=u32:1 --expect v1=u32:1:0
+; has: f32 denormals are flushed
+k:
+        s_load_dwordx2 s[0:1], s[4:5], 0x0
+        v_add_f32_e32 v1, 1, v0
+        s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3
+        s_endpgm

@@ -81,6 +81,19 @@ k():
 table:
 __hip_cuid_0:
 
+; case: a private variable that is lost does not matter to another kernel, nor do HIP's empty ones
+; run: gcnsim run k.s --kernel b && gcnsim run k.s --kernel a
+; status: 2
+; has: b() on gfx900
+; has: a() needs '.L.str'
+a():
+        s_add_u32 s4, s4, .L.str@rel32@lo+4
+        s_endpgm
+b():
+        s_getpc_b64 s[4:5]
+        s_add_u32 s4, s4, blockIdx@rel32@lo+4
+        s_endpgm
+
 ; case: a function that calls the next one
 ; run: gcnsim run k.s --kernel outer --lanes 2 --set v0=lane --expect v0=u32:2:4,6
 ; has: a function, which returns to s[30:31]
