@@ -72,3 +72,18 @@ TEST(output_that_is_not_ir_is_an_error)
                     "wrote bitcode; give it -S");
     EXPECT_CONTAINS(diff_edited("opt", "1s/^/s_endpgm /", MODULE).out, "cannot be read as IR");
 }
+
+/* The shrinker turns the load into an argument, which inherits its poison. */
+TEST(a_fault_that_needs_poison_survives_shrinking)
+{
+    const char *module =
+        "define amdgpu_kernel void @f(ptr addrspace(1) %p, ptr addrspace(1) %q) {\n"
+        "  %v = load i32, ptr addrspace(1) %p\n"
+        "  store i32 %v, ptr addrspace(1) %q\n"
+        "  %zero = select i1 true, i32 0, i32 %v\n"
+        "  store i32 %zero, ptr addrspace(1) %p\n"
+        "  ret void\n}\n";
+    EXPECT_STATUS(diff_edited("opt", "s/select i1 true, i32 0, i32 %v/and i32 0, %v/", module), 1);
+    EXPECT_STATUS(shell("gcnsim diff f.ll --against ./opt --save bugs"), 1);
+    EXPECT_CONTAINS(shell("cat bugs/*/*.reduced.ll").out, "select i1 true");
+}

@@ -181,7 +181,12 @@ bool decode_permute_intrinsic(Decoder *d, const IrInst *call, IrIntrinsic intrin
     case IN_AMDGCN_DS_PERMUTE:
         *result = move_across(d, run_permute, ALL(1), ALL(0), NO_CELL, permuted_lanes(d));
         break;
-    case IN_AMDGCN_DS_BPERMUTE: *result = permute_backward(d, call, IDLE_GIVES_ZERO); break;
+    case IN_AMDGCN_DS_BPERMUTE:
+        /* InstCombine takes it for a readlane, to which a lane that is not running means nothing.
+         */
+        *result = permute_backward(d, call,
+                                   d->program->against_ir ? IDLE_GIVES_ANYTHING : IDLE_GIVES_ZERO);
+        break;
     case IN_AMDGCN_DS_BPERMUTE_FI_B32:
         *result = permute_backward(d, call, IDLE_GIVES_ANYTHING);
         break;

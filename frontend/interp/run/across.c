@@ -60,6 +60,9 @@ static uint64_t named_lane(const IrWave *wave, const Cell *index)
     if (!is_uniform(wave, index) || cell_inexact_lanes(index, wave->active))
         return NO_SOURCE;
     uint64_t lane = index->bits[first_lane(wave->active)];
+    /* An optimiser keeps only the bits that the hardware reads. */
+    if (wave->worker->run->program->against_ir)
+        return lane % wave->lanes;
     return lane < wave->lanes ? lane : NO_SOURCE;
 }
 

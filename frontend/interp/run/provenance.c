@@ -77,7 +77,7 @@ static bool leaves_object(const IrWave *wave, const InterpOp *op, Value base, ui
     if (base.bits == result)
         return false;
     if (!base.allowed)
-        return !base.bits && op->space == IR_SPACE_FLAT &&
+        return !(base.bits && result) && op->space == IR_SPACE_FLAT &&
                !(wave->frame->routine->function->attrs.flags & IR_ATTR_NULL_IS_VALID);
     const Object *object =
         value_is(base, ALLOW_ADDRESS) ? object_pointed_to(wave, base, op->space) : NULL;

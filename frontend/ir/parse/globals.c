@@ -144,6 +144,11 @@ void declare_function(Parser *p, Declared *declared)
     if (result->kind == IR_TYPE_FUNCTION)
         fail_at(p, traits.loc, "a function cannot return a function");
     Parameters list = parse_parameters(p);
+    if (lacks_zero_flag(name, list.types.count)) {
+        VEC_PUSH_IN(&p->scratch, &list.types, ir_int_type(p->module, 1));
+        VEC_PUSH_IN(&p->scratch, &list.attrs, (IrAttrs){0});
+        VEC_PUSH_IN(&p->arena, &list.names, (Token){.kind = TOKEN_END, .start = p->token.start});
+    }
     traits.unnamed_addr = parse_unnamed_addr(p);
     const IrType *type =
         ir_function_type(p->module, result, list.types.items, list.types.count, list.variadic);

@@ -166,7 +166,8 @@ static IrValue *parse_assembly(Parser *p)
 }
 
 /* Returns the types of the arguments. */
-static const IrType **parse_arguments(Parser *p, IrInst *inst, IrCallSite *site)
+static const IrType **parse_arguments(Parser *p, IrInst *inst, IrCallSite *site,
+                                      const Token *callee)
 {
     VEC(const IrType *) types = {0};
     VEC(IrAttrs) attrs = {0};
@@ -183,6 +184,11 @@ static const IrType **parse_arguments(Parser *p, IrInst *inst, IrCallSite *site)
         } while (accept_mark(p, ','));
     }
     expect_mark(p, ')');
+    if (callee->kind == TOKEN_GLOBAL && lacks_zero_flag(callee->text, types.count)) {
+        add_operand(p, inst, ir_const_int(p->module, 1, 0));
+        VEC_PUSH_IN(&p->scratch, &types, ir_int_type(p->module, 1));
+        VEC_PUSH_IN(&p->scratch, &attrs, (IrAttrs){0});
+    }
     if (has_attrs)
         site->arguments = arena_copy(&p->module->arena, attrs.items, attrs.count * sizeof(IrAttrs));
     return types.items;
@@ -250,7 +256,7 @@ static void parse_call(Parser *p, IrInst *inst)
     site->result = parse_attrs(p);
     uint32_t space = parse_optional_space(p);
     const IrType *type = parse_type(p);
-    uint32_t callee_offset = p->token.start;
+    Token name = p->token;
     IrValue *callee = NULL;
     if (accept_word(p, "asm"))
         callee = parse_assembly(p);
@@ -258,13 +264,13 @@ static void parse_call(Parser *p, IrInst *inst)
         callee = parse_constant(p, NULL);
     else
         advance(p);
-    const IrType **types = parse_arguments(p, inst, site);
+    const IrType **types = parse_arguments(p, inst, site, &name);
     if (type->kind != IR_TYPE_FUNCTION)
         type = ir_function_type(p->module, type, types, inst->operand_count, false);
     site->attrs = parse_attrs(p);
     if (accept_mark(p, '['))
         parse_bundles(p, inst, site);
-    add_operand(p, inst, callee ? callee : reread_callee(p, callee_offset, type, space));
+    add_operand(p, inst, callee ? callee : reread_callee(p, name.start, type, space));
     inst->subject_type = type;
     inst->type = type->element;
 }

@@ -61,6 +61,13 @@ typedef struct {
     uint64_t next_number;
 } Parser;
 
+/* Tests still count zeros as early releases did, with no flag for a zero. LLVM then adds a false.
+ */
+static inline bool lacks_zero_flag(const char *name, size_t arguments)
+{
+    return arguments == 1 && (starts_with(name, "llvm.ctlz.") || starts_with(name, "llvm.cttz."));
+}
+
 /* lexer.c */
 Token lex(const Source *source, uint32_t offset);
 void advance(Parser *p);

@@ -441,12 +441,22 @@ static void follow_field(Walk *walk, const IrFunction *function, const IrValue *
     }
 }
 
+static bool is_made_readable(const IrValue *value)
+{
+    if (value->op == IR_LOAD)
+        return ir_attachment(value->attachments, "dereferenceable") ||
+               ir_attachment(value->attachments, "dereferenceable_or_null");
+    const IrFunction *callee = value->op == IR_CALL ? ir_callee(value) : NULL;
+    return callee && (callee->result_attrs.dereferenceable || value->call->result.dereferenceable);
+}
+
 const Usage *usage_of(Usages *usages, const IrFunction *function, const IrValue *value)
 {
     IntValue *known = int_map_find(&usages->values, (uintptr_t)value);
     if (known)
         return known->pointer;
     Walk walk = {.usages = usages, .usage = ARENA_NEW(&usages->arena, Usage, 1)};
+    walk.usage->dereferenced = is_made_readable(value);
     follow_address(&walk, function, value, false);
     int_map_free(&walk.seen);
     walk.seen = (IntMap){0};

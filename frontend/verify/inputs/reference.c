@@ -36,6 +36,7 @@ static bool attempt(InputGenerator generator, uint64_t sample_seed, Reference *r
         return true;
     }
     generator.setup = &reference->setup;
+    size_t staged = generator.trial->cells.count;
     input_generator_begin(&generator);
     size_t known = generator.trial->cells.count;
     InterpOptions options = {.track = true,
@@ -52,6 +53,9 @@ static bool attempt(InputGenerator generator, uint64_t sample_seed, Reference *r
     plan->work += RUN_WORK + result->instructions *
                                  (STEP_WORK + lanes * summary->weight / summary->instructions);
     bool reliable = !result->raced || generator.trial->cells.count == known;
+    /* Poison that a seed brought in is marked only when the next run is set up. */
+    for (size_t i = staged; i < generator.trial->cells.count; i++)
+        reliable &= !generator.trial->cells.items[i].is_poison;
     if (result->outcome == INTERP_DONE && reliable && !sample_seed)
         reliable = !input_generator_prune(&generator);
     input_generator_free(&generator);
