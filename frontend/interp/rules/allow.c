@@ -372,6 +372,12 @@ Value rule_sample(ValuePool *pool, const InterpOp *op, const Value *in, const Sa
         bits[i] = op_operand_bits(op, i, drawn[i].bits);
         exact &= value_is_exact(drawn[i]);
     }
-    return allow(pool, op, drawn, op->rule->scalar(op, bits[0], bits[1], bits[2]),
-                 exact ? sampling : NULL);
+    uint64_t own = op->rule->scalar(op, bits[0], bits[1], bits[2]);
+    Value result = allow(pool, op, drawn, own, exact ? sampling : NULL);
+    if (exact || !value_has_poison(result))
+        return result;
+    /* A set that is left may be too wide, as that of an address is. Only its own bits are sure. */
+    for (unsigned i = 0; i < ARITY; i++)
+        drawn[i] = value_has_poison(drawn[i]) ? drawn[i] : EXACT(drawn[i].bits);
+    return value_has_poison(allow(pool, op, drawn, own, NULL)) ? result : UNKNOWN(own);
 }

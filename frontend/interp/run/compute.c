@@ -136,6 +136,10 @@ void run_select(IrWave *wave, const InterpOp *op)
     FOR_EACH_BIT(lane, condition->loose & ~condition->poison & wave->active) {
         Value either = value_union(pool_of(wave), cell_get(out, lane),
                                    cell_get(chosen >> lane & 1 ? no : yes, lane), op->width);
+        /* A sampled run reports only sure poison, and this condition may be truly fixed. */
+        if (sampling_of(wave).seed && !value_has_undef(cell_get(condition, lane)) &&
+            value_has_poison(either) && !value_has_poison(cell_get(out, lane)))
+            either = UNKNOWN(either.bits);
         cell_set(wave, out, lane,
                  value_with_taint(pool_of(wave), either, value_taint(cell_get(condition, lane))));
     }
