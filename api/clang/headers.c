@@ -112,8 +112,9 @@ void drop_space_marks(Listing *listing)
     static const char rest[] = ", DW_OP_swap, DW_OP_xderef";
     FOR_EACH(line, &listing->lines) {
         const char *start = is_debug_record(*line) ? strstr(*line, first) : NULL;
-        const char *end =
-            start ? start + strlen(first) + strspn(start + strlen(first), "0123456789") : "";
+        if (!start)
+            continue;
+        const char *end = start + strlen(first) + strspn(start + strlen(first), "0123456789");
         if (!starts_with(end, rest))
             continue;
         end += strlen(rest);
