@@ -37,7 +37,7 @@ HSA_DRIVER := $(BUILD)/drivers/libhsa-runtime64.so.1
 CLI_OBJECTS := $(call objects_of,$(call sources_in,cli))
 TEST_OBJECTS := $(call objects_of,$(filter-out tests/fuzzers/% tests/guest/%,$(call sources_in,tests)))
 ifneq ($(GENERIC_AVX512),)
-GENERIC_SOURCES := $(LANE_SOURCES) $(shell grep -rl --include='*.c' 'HOST_PATHS(' core sim) \
+GENERIC_SOURCES := $(LANE_SOURCES) $(shell grep -rlw --include='*.c' HOST_PATHS core sim) \
 	tests/support/main.c
 TESTED_OBJECTS := $(patsubst %.c,$(BUILD)/obj/generic/%.o,$(GENERIC_SOURCES))
 REPLACED_OBJECTS := $(BUILD)/obj/avx512/% $(call objects_of,$(GENERIC_SOURCES))
