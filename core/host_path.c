@@ -14,6 +14,15 @@ bool host_path_available(HostPath path)
     }
 }
 
+bool host_path_is_compiled(HostPath path UNUSED)
+{
+#ifdef GCNSIM_GENERIC_AVX512
+    return false;
+#else
+    return path == HOST_AVX512;
+#endif
+}
+
 HostPath best_host_path(void)
 {
     HostPath best = HOST_BASELINE;

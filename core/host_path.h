@@ -43,6 +43,8 @@ typedef enum { HOST_PATHS(HOST_PATH_ENUMERATOR) HOST_PATH_COUNT } HostPath;
 /* Whether this build has the path, and this CPU can run it. */
 bool host_path_available(HostPath path);
 HostPath best_host_path(void);
+/* Whether an available path runs AVX-512 itself, which is what hot code is compiled to. */
+bool host_path_is_compiled(HostPath path);
 /* The path need not be available. `what` begins the error: "--host takes baseline or ...". */
 bool host_path_parse(const char *name, const char *what, HostPath *path, Loc loc, Diag *diag);
 

@@ -9,12 +9,7 @@
     {                                                                 \
         return (condition) ? op_branch(wave, op) : op_next(wave, op); \
     }
-BRANCH(scc0, !wave->scc)
-BRANCH(scc1, wave->scc)
-BRANCH(vccz, !wave_mask(wave, SLOT_VCC))
-BRANCH(vccnz, wave_mask(wave, SLOT_VCC))
-BRANCH(execz, !wave_exec(wave))
-BRANCH(execnz, wave_exec(wave))
+#include "sim/wave/branches.def"
 
 static Op *run_setpc(Wave *wave, Op *op)
 {
@@ -198,6 +193,11 @@ static const struct {
     [OP_s_movreld_b64] = {run_movreld, true},
     [OP_s_movrelsd_2_b32] = {run_movrelsd_2, true},
 };
+
+Handler *control_handler(unsigned op)
+{
+    return controls[op].run;
+}
 
 static void emit_control(Translator *t, Handler *run)
 {

@@ -2,77 +2,15 @@
  * Most carries are never read, and packing one into a mask costs more than the sum. A short search
  * of the code that follows finds them.
  */
+#include "sim/wave/liveness.h"
 #include "sim/wave/semantics.h"
 #include "sim/wave/translate.h"
 
-enum { SEARCH_LIMIT = 96 /* instructions */ };
-
-typedef struct {
-    Engine *engine;
-    RegRange mask;
-    uint64_t visited[SEARCH_LIMIT];
-    unsigned count;
-} Search;
-
-/* These reach SGPRs that they do not name, or may keep later instructions from running. */
-static bool is_opaque(const Inst *inst)
-{
-    return inst->op == OP_s_movrels_b32 || inst->op == OP_s_movrels_b64 ||
-           inst->op == OP_s_movreld_b32 || inst->op == OP_s_movreld_b64 ||
-           inst->op == OP_s_movrelsd_2_b32 || inst->op == OP_s_setvskip ||
-           inst->op == OP_s_setreg_b32 || inst->op == OP_s_setreg_imm32_b32 ||
-           inst->op == OP_s_cbranch_i_fork;
-}
-
-typedef enum { IGNORES, MAY_READ, OVERWRITES } Use;
-
-static Use use_by(const Search *search, const Inst *inst)
-{
-    if (!inst || is_opaque(inst))
-        return MAY_READ;
-    Effects effects;
-    isa_effects(&search->engine->target, inst, &effects);
-    for (unsigned i = 0; i < effects.read_count; i++)
-        if (ranges_overlap(effects.reads[i], search->mask))
-            return MAY_READ;
-    for (unsigned i = 0; i < effects.write_count && !isa_is(inst, READS_DST); i++) {
-        RegRange write = effects.writes[i];
-        if (write.first <= search->mask.first &&
-            write.first + write.count >= search->mask.first + search->mask.count)
-            return OVERWRITES;
-    }
-    return IGNORES;
-}
-
-static bool is_dead_from(Search *search, uint64_t pc)
-{
-    for (;;) {
-        for (unsigned i = 0; i < search->count; i++)
-            if (search->visited[i] == pc)
-                return true;
-        if (search->count == SEARCH_LIMIT)
-            return false;
-        search->visited[search->count++] = pc;
-        const Inst *inst = engine_inst(search->engine, pc);
-        Use use = use_by(search, inst);
-        if (use != IGNORES)
-            return use == OVERWRITES;
-        Flow flow = isa_flow(inst);
-        if (flow != FLOW_NEXT && flow != FLOW_JUMP && flow != FLOW_CONDITIONAL)
-            return flow == FLOW_END;
-        if (flow == FLOW_CONDITIONAL && !is_dead_from(search, isa_branch_target(inst, pc)))
-            return false;
-        pc = flow == FLOW_JUMP ? isa_branch_target(inst, pc) : pc + inst->size;
-    }
-}
-
 bool mask_is_dead(const Translator *t, unsigned slot)
 {
-    unsigned dwords = target_mask_dwords(t->target);
-    Search search = {.engine = t->engine, .mask = {(uint16_t)slot, (uint8_t)dwords, NO_OPERAND}};
-    bool ordinary = slot == SLOT_VCC || slot + dwords <= target_sgprs(t->target);
-    return slot == REG_NULL ||
-           (t->kind == BLOCK_LEAN && ordinary && is_dead_from(&search, t->next_pc));
+    RegRange mask = {(uint16_t)slot, (uint8_t)target_mask_dwords(t->target), NO_OPERAND};
+    return slot == REG_NULL || (t->kind == BLOCK_LEAN && is_ordinary_mask(t->target, slot) &&
+                                !live_ranges(t->engine, t->next_pc, &mask, 1, false));
 }
 
 /* 1 if the first source is scalar, 0 if neither is, and -1 if the operation is not this one. */

@@ -188,15 +188,6 @@ static uint64_t with_byte(uint64_t packed, uint64_t index, float value)
                                                        << shift;
 }
 
-/* An inexact result gets an odd last bit, so that rounding it on to f16 is as good as once. */
-static uint32_t rounded_to_odd(double value)
-{
-    float near = (float)value;
-    if (near == value || isnan(value))
-        return float_bits(near);
-    return (float_bits(near) - (fabsf(near) > fabs(value))) | 1;
-}
-
 /* To f16's precision and range, as the host rounds, and flushed. */
 static double flushed_f16(double value)
 {

@@ -1,11 +1,15 @@
 #include "sim/wave/engine.h"
 
+/* Compiling an operation costs about what running it a thousand times does. */
+enum { HOT_RUNS = 400 };
+
 Engine *engine_new(const Target *target, const Memory *memory, HostPath path)
 {
     Engine *engine = HEAP_NEW(Engine, 1);
     engine->target = *target;
     engine->memory = memory;
     engine->path = path;
+    engine_compile_after(engine, HOT_RUNS);
     engine->recent_semantics =
         ARENA_NEW(&engine->arena, const struct Semantics *, RECENT_SEMANTICS);
     return engine;
@@ -15,12 +19,25 @@ void engine_free(Engine *engine)
 {
     if (!engine)
         return;
+    native_free(engine->native);
     arena_free(&engine->arena);
     int_map_free(&engine->blocks);
     int_map_free(&engine->insts);
     VEC_FREE(&engine->draft);
     text_free(&engine->fault_text);
     free(engine);
+}
+
+bool engine_compile_after(Engine *engine, unsigned runs)
+{
+    bool compiles = host_path_is_compiled(engine->path);
+    engine->hot_runs = compiles ? runs : 0;
+    return compiles;
+}
+
+unsigned engine_compiled_ops(const Engine *engine)
+{
+    return engine->compiled_ops;
 }
 
 void engine_end_at(Engine *engine, uint64_t pc)
@@ -67,6 +84,17 @@ static bool block_fits(const CodeBlock *block, const Wave *wave, uint64_t pc)
            block->kind == wave->engine->kind && block->length == wave->engine->length;
 }
 
+static Op *run_until_hot(Wave *wave, Op *op)
+{
+    CodeBlock *block = block_of(op);
+    Engine *engine = wave->engine;
+    if (++block->runs < engine->hot_runs)
+        return block->first_handler(wave, op);
+    op->run = block->first_handler;
+    engine->compiled_ops += compile_block(engine, block);
+    return op->run(wave, op);
+}
+
 static __attribute__((noinline)) CodeBlock *find_or_translate(Engine *engine, const Wave *wave,
                                                               uint64_t pc)
 {
@@ -75,6 +103,10 @@ static __attribute__((noinline)) CodeBlock *find_or_translate(Engine *engine, co
         if (block_fits(block, wave, pc))
             return block;
     CodeBlock *block = translate(engine, pc, wave->mode & MODE_TRANSLATED);
+    if (engine->hot_runs && block->kind != BLOCK_STEP) {
+        block->first_handler = block->ops[0].run;
+        block->ops[0].run = run_until_hot;
+    }
     block->other = first->pointer;
     first->pointer = block;
     return block;
@@ -125,6 +157,7 @@ WaveStatus wave_run(Engine *engine, Wave *wave, uint64_t step_limit)
 {
     wave->engine = engine;
     engine->kind = wave->unwatched ? BLOCK_LEAN : BLOCK_EXACT;
+    engine->step_limit = step_limit;
     engine->length = 0;
     Op *op = first_op(engine, wave, wave->pc);
     while (wave->steps < step_limit) {

@@ -24,6 +24,9 @@ typedef struct CodeBlock {
     uint32_t mode;
     BlockKind kind;
     unsigned length;         /* as Engine.length was */
+    unsigned count;          /* of its operations */
+    unsigned runs;           /* until it is hot */
+    Handler *first_handler;  /* the same; ops[0] counts the runs meanwhile */
     struct CodeBlock *other; /* at the same pc */
     Op ops[];
 } CodeBlock;
@@ -36,6 +39,10 @@ struct Engine {
     HostPath path;
     BlockKind kind;  /* of the run in progress */
     unsigned length; /* its instructions, if it is one block that then stops; else 0 */
+    uint64_t step_limit;
+    unsigned hot_runs; /* after which a block is compiled; 0 for never */
+    unsigned compiled_ops;
+    struct Native *native;
     bool has_end;
     uint64_t end_pc;
     unsigned vgprs_touched, agprs_touched;
@@ -54,6 +61,10 @@ static inline bool engine_ends_at(const Engine *engine, uint64_t pc)
 }
 
 CodeBlock *translate(Engine *engine, uint64_t pc, uint32_t mode);
+
+/* These are in native/. The first returns how many of the block's operations are now host code. */
+unsigned compile_block(Engine *engine, CodeBlock *block);
+void native_free(struct Native *native);
 
 static inline CodeBlock *block_of(Op *first)
 {

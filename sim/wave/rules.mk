@@ -13,3 +13,14 @@ $(foreach folder,avx512 generic,$(NARROW_LANES:%=$(BUILD)/obj/$(folder)/sim/wave
 $(BUILD)/obj/sim/wave/each_lane.o $(BUILD)/obj/sim/wave/scaled_fma.o: FILE_FLAGS := -frounding-math
 # Every wave starts with copies that the C library makes several times faster than inline code.
 $(BUILD)/obj/sim/abi_registers.o: FILE_FLAGS := -fno-builtin-memcpy -fno-builtin-memset
+
+# native/rows.c holds the text of the functions that rows call, for the compiler of hot blocks.
+$(BUILD)/generated/vector_functions.def: \
+	$(addprefix sim/wave/lanes/,real.h arithmetic.h f32.c integer.c convert.c approximate.c)
+$(BUILD)/generated/scalar_functions.def: sim/wave/scalar.c
+$(BUILD)/generated/%_functions.def:
+	@mkdir -p $(@D)
+	sed -nE '/^(INLINE|static) [^=]*\(/,/^}/{s/^(INLINE|static inline|static) /FUNCTION(/; s/^}$$/})/; p;}' \
+		$^ >$@.new && mv $@.new $@
+$(BUILD)/obj/sim/wave/native/rows.o: $(BUILD)/generated/vector_functions.def \
+	$(BUILD)/generated/scalar_functions.def

@@ -63,10 +63,15 @@ static uint64_t first_if(Wave *wave, bool wins, uint64_t a, uint64_t b)
     return wins ? a : b;
 }
 
+static inline void set_exec(Wave *wave, unsigned bits, uint64_t exec)
+{
+    memcpy(&wave->sgpr[SLOT_EXEC], &exec, bits / 8);
+}
+
 /* Both change the low `bits` bits of EXEC, and return what the destination gets. */
 static inline uint64_t writing_exec(Wave *wave, unsigned bits, uint64_t exec)
 {
-    memcpy(&wave->sgpr[SLOT_EXEC], &exec, bits / 8);
+    set_exec(wave, bits, exec);
     wave->scc = (exec & low_bits(bits)) != 0;
     return exec;
 }
@@ -118,6 +123,11 @@ static Handler *const handlers[OP_COUNT] = {
 #define SAME_AS(name, other) [OP_##name] = run_##other,
 #include "sim/wave/scalar.def" // NOLINT(readability-duplicate-include)
 };
+
+Handler *scalar_handler(unsigned op)
+{
+    return handlers[op];
+}
 
 bool translate_scalar(Translator *t)
 {

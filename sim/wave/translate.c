@@ -159,7 +159,7 @@ static Op *run_end_of_code(Wave *wave, Op *op)
     return op_stop(wave, op, WAVE_ENDED, op->pc);
 }
 
-static Op *run_continue(Wave *wave, Op *op)
+Op *run_continue(Wave *wave, Op *op)
 {
     return op_branch(wave, op);
 }
@@ -211,6 +211,7 @@ CodeBlock *translate(Engine *engine, uint64_t pc, uint32_t mode)
     block->pc = pc;
     block->mode = mode;
     block->kind = t.kind;
+    block->count = (unsigned)engine->draft.count;
     block->length = engine->length;
     memcpy(block->ops, engine->draft.items, bytes);
     return block;

@@ -65,6 +65,12 @@ bool translate_dual(Translator *t);
 bool translate_vector(Translator *t);
 void translate_matrix(Translator *t); /* for an instruction that isa_is_matrix() */
 
+/* Of an instruction of scalar.def or of control.c; NULL for any other. */
+Handler *scalar_handler(unsigned op);
+Handler *control_handler(unsigned op);
+/* Ends a block whose code goes on at op->src[0]. */
+Op *run_continue(Wave *wave, Op *op);
+
 /* Whether what the instruction leaves in this pair of SGPRs can never be seen. */
 bool mask_is_dead(const Translator *t, unsigned slot);
 /* Makes one operation of the last two sums, if they are the halves of one whose carry is dead. */

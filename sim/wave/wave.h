@@ -14,6 +14,12 @@ Engine *engine_new(const Target *target, const Memory *memory, HostPath path);
 void engine_free(Engine *engine);
 /* Before any run: a wave that reaches `pc` ends there, with no instruction counted. */
 void engine_end_at(Engine *engine, uint64_t pc);
+/*
+ * Before any run: a block is compiled to host code when it starts for the `runs`th time, or never
+ * if that is 0. False if this engine's path has no compiler.
+ */
+bool engine_compile_after(Engine *engine, unsigned runs);
+unsigned engine_compiled_ops(const Engine *engine);
 /* No wave that this engine has run has written a VGPR from this one up. */
 unsigned engine_vgprs_touched(const Engine *engine);
 unsigned engine_agprs_touched(const Engine *engine);

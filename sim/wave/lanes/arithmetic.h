@@ -119,7 +119,9 @@ INLINE Real division_scale(Real x, Real denominator, Real numerator, uint32_t mo
 INLINE Real division_fma(Real x, Real y, Real z, Bits rescale)
 {
     Real result = real_fma(x, y, z);
-    for (unsigned i = 0; ANY(rescale) && i < REAL_LANES; i++) {
+    if (!ANY(rescale))
+        return WITH_NANS(result, x, y, z);
+    for (unsigned i = 0; i < REAL_LANES; i++) {
         int exponent = z[i] >= 2 || z[i] <= -2 ? DIVISION_SCALE : -DIVISION_SCALE;
         if (rescale[i])
             result[i] = lane_scaled_fma(x[i], y[i], z[i], exponent);

@@ -1,15 +1,6 @@
 /* Conversions between f32, f16 and integers, and what converts as it computes. */
 #define REAL_BITS 32
-#include "sim/wave/lanes/real.h"
-
-enum {
-    F16_SIGN = 0x8000,
-    F16_INFINITY = 0x7c00,
-    F16_SMALLEST_NORMAL = 0x400,
-    F16_DROPPED_BITS = 13,
-    F16_REBIAS = BIAS - 15,
-    F16_KEEPS_OUTPUTS = 2 << MODE_DENORMAL_F64_SHIFT,
-};
+#include "sim/wave/lanes/halves.h"
 
 INLINE F32 from_signed(I32 a)
 {
@@ -55,32 +46,37 @@ INLINE U32 flushed_f16(U32 half)
 /* Exact, and a signalling NaN stays one. */
 INLINE F32 from_f16(U32 half, bool flush)
 {
-    half = flush ? flushed_f16(half) : half;
-    I32 size = (I32)(half & (F16_SIGN - 1)), rebias = (I32)splat(F16_REBIAS << FRACTION_BITS);
-    I32 normal = (size << F16_DROPPED_BITS) + rebias + ((size >= F16_INFINITY) & rebias);
-    F32 value = CHOOSE(size < F16_SMALLEST_NORMAL, from_signed(size) * 0x1p-24f, normal);
-    return with_sign(value, (F32)(half << 16));
+    F32 value = widened_f16(flush ? flushed_f16(half) : half);
+    if (!ANY(is_nan(value)))
+        return value;
+    U32 nan = INFINITE_BITS | (half & (F16_SIGN - 1)) << F16_DROPPED_BITS;
+    return CHOOSE(is_nan(value), with_sign((F32)nan, (F32)(half << 16)), value);
 }
 
 /* Rounds as the host does. A NaN keeps the top of its payload. */
 INLINE U32 to_f16(F32 x, uint32_t mode)
 {
-    /* Adding this leaves just the bits that fit. */
-    I32 exponent =
-        min_i32(max_i32(biased_exponent(x), (I32)splat(BIAS - 14)), (I32)splat(BIAS + 16));
-    F32 grid = with_sign((F32)((exponent + F16_DROPPED_BITS) << FRACTION_BITS), x);
-    F32 rounded = x + grid - grid;
-    /* This overflows just where f16 does, to infinity or the largest value as the mode says. */
-    I32 top = (I32)magnitude(rounded * power_of_two(F16_REBIAS));
-    I32 size = (top >> F16_DROPPED_BITS) - (2 * F16_REBIAS << (FRACTION_BITS - F16_DROPPED_BITS));
-    I32 small = magnitude(rounded) < 0x1p-14f;
-    F32 units = (F32)((I32)magnitude(rounded) & small) * 0x1p24f;
-    size = CHOOSE(small, __builtin_convertvector(units, I32), size);
+    U32 half = narrowed_f16(x);
     if (mode & MODE_FP16_OVERFLOW)
-        size += (size == F16_INFINITY) & ~is_infinite(x);
-    size = CHOOSE(is_nan(x), ((I32)x >> F16_DROPPED_BITS & (F16_SIGN - 1)), size);
-    U32 half = (U32)size | ((U32)x >> 16 & F16_SIGN);
+        half += (U32)(((half & ~F16_SIGN) == F16_INFINITY) & ~is_infinite(x));
+    if (ANY(is_nan(x)))
+        half =
+            CHOOSE(is_nan(x),
+                   ((U32)x >> F16_DROPPED_BITS & (F16_SIGN - 1)) | ((U32)x >> 16 & F16_SIGN), half);
     return mode & F16_KEEPS_OUTPUTS ? half : flushed_f16(half);
+}
+
+/*
+ * x * y + z, where the product is exact. An inexact sum gets an odd last bit, so that rounding it
+ * on to f16 is as good as once. Taking the larger term from the sum is exact in any rounding mode.
+ */
+INLINE F32 fma_to_odd(F32 x, F32 y, F32 z)
+{
+    F32 product = x * y, sum = product + z;
+    I32 product_leads = magnitude(product) > magnitude(z);
+    F32 error = CHOOSE(product_leads, z, product) - (sum - CHOOSE(product_leads, product, z));
+    I32 inexact = magnitude(error) > 0, is_too_large = inexact & (((I32)error ^ (I32)sum) < 0);
+    return (F32)CHOOSE(inexact, ((I32)sum + is_too_large) | 1, sum);
 }
 
 /* To nearest. A NaN keeps the top of its payload. */

@@ -22,6 +22,35 @@ typedef struct {
     I32 fine;
 } Estimate;
 
+#if CHUNK_AVX512
+/* A coefficient of 16 segments, which the compiler works out. */
+INLINE __m512i column_of(const Cubic *segments, unsigned count, unsigned first, size_t offset)
+{
+#define AT(i) *(const int32_t *)((const char *)&segments[MIN_OF(first + i, count - 1)] + offset)
+    return (__m512i)(I32){AT(0), AT(1), AT(2),  AT(3),  AT(4),  AT(5),  AT(6),  AT(7),
+                          AT(8), AT(9), AT(10), AT(11), AT(12), AT(13), AT(14), AT(15)};
+#undef AT
+}
+
+/* There are 64 segments at most. */
+INLINE U32 coefficients_at(const Cubic *segments, unsigned count, U32 index, size_t offset)
+{
+    __m512i low = _mm512_permutex2var_epi32(column_of(segments, count, 0, offset), (__m512i)index,
+                                            column_of(segments, count, 16, offset));
+    if (count <= 32)
+        return (U32)low;
+    __m512i high = _mm512_permutex2var_epi32(column_of(segments, count, 32, offset), (__m512i)index,
+                                             column_of(segments, count, 48, offset));
+    return (U32)_mm512_mask_mov_epi32(
+        low, _mm512_test_epi32_mask((__m512i)index, (__m512i)splat(32)), high);
+}
+
+#define COEFFICIENTS_AT(segments, index, name) \
+    coefficients_at(segments, COUNT_OF(segments), index, offsetof(Cubic, name))
+#define cubics_at(...)                                                                      \
+    ((Cubics){COEFFICIENTS_AT(__VA_ARGS__, constant), COEFFICIENTS_AT(__VA_ARGS__, linear), \
+              COEFFICIENTS_AT(__VA_ARGS__, quadratic), COEFFICIENTS_AT(__VA_ARGS__, cubic)})
+#else
 /* The cubic of lane i of each four. */
 INLINE U64 cubics_of_lane(const Cubic *segments, U32 index, unsigned i)
 {
@@ -46,6 +75,8 @@ INLINE Cubics cubics_at(const Cubic *segments, U32 index)
     return (Cubics){low_dwords(even[0], even[1]), low_dwords(odd[0], odd[1]),
                     high_dwords(even[0], even[1]), high_dwords(odd[0], odd[1])};
 }
+
+#endif
 
 INLINE U32 offset_in(U32 position)
 {

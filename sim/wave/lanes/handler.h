@@ -3,24 +3,8 @@
 #define SIM_WAVE_LANES_HANDLER_H
 
 #include "sim/wave/lanes/chunk.h"
+#include "sim/wave/lanes/shape.h"
 #include "sim/wave/semantics.h"
-
-/* Which operands a handler has. A, B and C are sources, D the result; a 2 makes one 64 bits. */
-enum {
-    A = 1 << 0,
-    B = 1 << 1,
-    C = 1 << 2,
-    D = 1 << 3,
-    PAIR_SHIFT = 4,
-    A2 = A | A << PAIR_SHIFT,
-    B2 = B | B << PAIR_SHIFT,
-    C2 = C | C << PAIR_SHIFT,
-    D2 = D | D << PAIR_SHIFT,
-    MASK_IN = 1 << 8,
-    MASK_OUT = 1 << 9,
-    F32_RESULT = 1 << 10, /* lets a hot handler look for NaNs once, rather than in each chunk */
-    DF = D | F32_RESULT,
-};
 
 typedef struct {
     U32 low[OP_SOURCES], high[OP_SOURCES];
@@ -111,20 +95,39 @@ INLINE Op *close_loop(const Loop *loop, Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
+/* The chunks of the lower or upper 32 lanes. A wave32 has no upper ones. */
+#define FOR_HALF(chunk, upper) \
+    UNROLLED for (unsigned chunk = (upper)*CHUNKS / 2; chunk < ((upper) + 1) * CHUNKS / 2; chunk++)
+
+/* Returns the sum of the results. */
+INLINE F32 compute_half(Loop *loop, Compute *compute, unsigned upper, U32 *results)
+{
+    F32 sum = {0};
+    FOR_HALF(chunk, upper) {
+        load_source(loop, 0, chunk);
+        load_source(loop, 1, chunk);
+        load_source(loop, 2, chunk);
+        compute(&loop->operands);
+        results[chunk] = loop->operands.result;
+        sum = chunk % (CHUNKS / 2) ? sum + (F32)results[chunk] : (F32)results[chunk];
+    }
+    return sum;
+}
+
 /* Writes nothing, and returns false, if some lane's result may be a NaN. */
 INLINE bool try_without_nans(Loop loop, Compute *compute)
 {
     U32 results[CHUNKS];
-    F32 sum = {0};
     loop.operands.ignores_nans = true;
-    FOR_CHUNKS(chunk) {
-        load_source(&loop, 0, chunk);
-        load_source(&loop, 1, chunk);
-        load_source(&loop, 2, chunk);
-        compute(&loop.operands);
-        results[chunk] = loop.operands.result;
-        sum = chunk ? sum + (F32)results[chunk] : (F32)results[chunk];
+    F32 sum = compute_half(&loop, compute, 0, results);
+    if (loop.exec <= UINT32_MAX) {
+        if (ANY(sum != sum)) // NOLINT(misc-redundant-expression)
+            return false;
+        FOR_HALF(chunk, 0)
+            store_chunk(&loop, loop.result, chunk, results[chunk], true);
+        return true;
     }
+    sum += compute_half(&loop, compute, 1, results);
     if (ANY(sum != sum)) // NOLINT(misc-redundant-expression)
         return false;
     if (loop.exec == UINT64_MAX) {
@@ -147,6 +150,20 @@ INLINE void run_active_chunks(Loop *loop, Compute *compute)
     }
 }
 
+INLINE bool has_whole_halves(uint64_t exec)
+{
+    return exec == UINT64_MAX || exec == UINT32_MAX;
+}
+
+INLINE void run_halves(Loop *loop, Compute *compute, bool partial)
+{
+    FOR_HALF(chunk, 0)
+        run_chunk(loop, compute, chunk, partial);
+    if (loop->exec > UINT32_MAX)
+        FOR_HALF(chunk, 1)
+            run_chunk(loop, compute, chunk, partial);
+}
+
 /* For cheap, common operations: straight-line code, with no blending when all lanes are active. */
 INLINE Op *run_hot(Wave *wave, Op *op, Compute *compute, unsigned shape, unsigned scalars)
 {
@@ -155,12 +172,10 @@ INLINE Op *run_hot(Wave *wave, Op *op, Compute *compute, unsigned shape, unsigne
     if (shape & F32_RESULT) {
         if (!try_without_nans(loop, compute))
             run_active_chunks(&loop, compute);
-    } else if (loop.exec == UINT64_MAX || !(shape & D)) {
-        FOR_CHUNKS(chunk)
-            run_chunk(&loop, compute, chunk, false);
+    } else if (!(shape & D) || has_whole_halves(loop.exec)) {
+        run_halves(&loop, compute, false);
     } else {
-        FOR_CHUNKS(chunk)
-            run_chunk(&loop, compute, chunk, true);
+        run_halves(&loop, compute, true);
     }
     return close_loop(&loop, wave, op);
 }
@@ -173,6 +188,15 @@ INLINE void run_chunk_of_pair(Loop loops[2], Compute *first, Compute *second, un
     run_chunk(&loops[1], second, chunk, partial);
 }
 
+INLINE void run_halves_of_pair(Loop loops[2], Compute *first, Compute *second, bool partial)
+{
+    FOR_HALF(chunk, 0)
+        run_chunk_of_pair(loops, first, second, chunk, partial);
+    if (loops[0].exec > UINT32_MAX)
+        FOR_HALF(chunk, 1)
+            run_chunk_of_pair(loops, first, second, chunk, partial);
+}
+
 /* Two operations of two sources, whose masks are dead but for the carry from one to the other. */
 INLINE Op *run_pair(Wave *wave, Op *op, Compute *first, Compute *second, unsigned scalars)
 {
@@ -180,13 +204,10 @@ INLINE Op *run_pair(Wave *wave, Op *op, Compute *first, Compute *second, unsigne
                      {.shape = D | A | B, .scalars = scalars >> 1}};
     open_loop(&loops[0], wave, op);
     open_loop(&loops[1], wave, op + 1);
-    if (loops[0].exec == UINT64_MAX) {
-        FOR_CHUNKS(chunk)
-            run_chunk_of_pair(loops, first, second, chunk, false);
-    } else {
-        FOR_CHUNKS(chunk)
-            run_chunk_of_pair(loops, first, second, chunk, true);
-    }
+    if (has_whole_halves(loops[0].exec))
+        run_halves_of_pair(loops, first, second, false);
+    else
+        run_halves_of_pair(loops, first, second, true);
     return op_next(wave, op + 1);
 }
 

@@ -59,6 +59,16 @@ INLINE U32 signed_24(U32 a)
     ((U32)(product((U64)(a), (U64)(b)) >> 32 | \
            (product((U64)(a) >> 32, (U64)(b) >> 32) & ~(uint64_t)UINT32_MAX)))
 
+INLINE U32 high_product_u32(U32 a, U32 b)
+{
+    return HIGH_PRODUCT(product_u32, a, b);
+}
+
+INLINE U32 high_product_i32(U32 a, U32 b)
+{
+    return HIGH_PRODUCT(product_i32, a, b);
+}
+
 INLINE U32 low_mask(U32 width)
 {
     return (splat(1) << (width & 31)) - 1;
@@ -131,8 +141,6 @@ INLINE U32 inserted(U32 field, uint32_t shift_left, uint32_t shift_right, U32 ot
            (others & ~(UINT32_MAX << shift_left >> shift_right));
 }
 
-#define MEDIAN(type, a, b, c) max_##type(min_##type(a, b), min_##type(max_##type(a, b), c))
-
 INLINE U32 top_element(U32 a, unsigned bits, bool is_signed)
 {
     return is_signed ? (U32)((I32)a >> (32 - bits)) : a >> (32 - bits);
@@ -171,8 +179,7 @@ INLINE U32 look_up_bits(unsigned table, U32 a, U32 b, U32 c)
 /* Three bits are read, and a count above 4 is taken for 0. */
 INLINE U64 short_shift(U64 count)
 {
-    I32 low = (I32)(count & 7);
-    return (U64)(low & (low <= 4));
+    return count & 7 & ((((count & 7) + 3) >> 3) - 1);
 }
 
 #define FAMILY integer_semantics

@@ -46,11 +46,13 @@ INLINE Real power_of_two(int exponent)
     return from_bits(POWER_BITS(exponent));
 }
 
+#define HIDE_VALUE(variable) __asm__("" : "+r"(variable))
+
 /* What an invalid operation gives. Hidden from the optimiser, which takes all NaNs to be alike. */
 INLINE Real default_nan(void)
 {
     BitsLane bits = SIGN_BIT | INFINITE_BITS | QUIET_BIT;
-    __asm__("" : "+r"(bits));
+    HIDE_VALUE(bits);
     return from_bits(bits);
 }
 

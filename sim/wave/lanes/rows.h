@@ -6,7 +6,8 @@
  * or ROW64 to compute on 64-bit lanes, to which 32-bit sources are zero-extended. The expression
  * sees the sources as a, b, c (unsigned), sa, sb, sc (signed) and x, y, z (floating point), the
  * lane mask as *flag, and its Parameters as `param`. Without D in the shape, its value is the
- * condition to write. Speeds and shapes are in handler.h, and traits in semantics.h.
+ * condition to write. Speeds are in handler.h, shapes in shape.h, and traits in semantics.h. Hot
+ * blocks are compiled from the same text; see docs/native.md.
  *
  * UNFLAGGED(name, speed, shape, other) computes what an earlier row does, but writes no mask.
  * PAIR(name, first, second) runs two earlier rows as one; see run_pair().
