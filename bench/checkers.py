@@ -47,7 +47,7 @@ def compare_memory(args: argparse.Namespace, folder: Path) -> None:
     source.write_text(ROUNDS_KERNEL)
     work = Workload(source, folder, args.mcpu)
     for items, rounds in ((16384, 10), (16384, 1000), (4194304, 1)):
-        launch = ["--grid", str(items), "--group", "256", "--buf", f"0=u32:{items}",
+        launch = ["--grid", str(items), "--group", "256", "--buf", f"0=u32:{items}:1",
                   "--arg", f"1={rounds}", "--threads", "1", "--dump", f"0={folder}/out.bin"]
         plain, checked = (time_gcnsim(args, work, *launch, *more) for more in ([], ["--check"]))
         print(f"{4 * items // 1024:6} KiB touched, {checked.instructions:8} instructions: "

@@ -67,8 +67,7 @@ typedef struct {
 
     /* When a launch is split over threads, each has a part with its own `self`. See split.c. */
     enum { RUNS_ALWAYS, RUNS_IN_ORDER, RUNS_IN_PARTS } runs;
-    /* Adds one part's `self` to another's. False if together they show something that neither did.
-     */
+    /* Adds one part's `self` to another's. False if together they show what neither did. */
     bool (*merge)(void *self, const void *other);
 } CheckerClass;
 
