@@ -5,8 +5,7 @@
 #include "sim/schedule.h"
 
 enum {
-    WAVE_TURN = 1 << 13, /* instructions */
-    GROUP_TURN = 1 << 18,
+    GROUP_TURN = 1 << 18,      /* instructions */
     MAX_RESIDENT_WAVES = 2560, /* as on the largest of these chips */
     MAX_CLAIM = 64,            /* groups taken from the queue at once */
     ROUNDS_WHILE_POLLING = 4,  /* before more groups are let in */
@@ -73,18 +72,8 @@ static void end_round(Scheduler *scheduler)
 /* Gives a turn to the first wave from `first` on that can run. */
 static void choose_wave(Scheduler *scheduler, unsigned first)
 {
-    Group *group = current_group(scheduler);
-    if (group_release_barrier(group))
-        first = 0;
-    for (;; first++) {
-        if (first >= group->wave_count)
-            first = 0;
-        if (group->waves[first].state == RUN_READY)
-            break;
-    }
-    scheduler->at.wave = first;
-    /* Under a low step limit, a wave that waits for another must not use it all up. */
-    scheduler->at.wave_budget = MIN_OF(WAVE_TURN, scheduler->dispatch->step_limit / 8 + 1);
+    scheduler->at.wave = next_ready_wave(current_group(scheduler), first);
+    scheduler->at.wave_budget = wave_turn(scheduler->dispatch);
 }
 
 /* The oldest group has at least half of the time, so that some wave always comes to its end. */
@@ -127,10 +116,8 @@ static void advance(Scheduler *scheduler, uint64_t budget, bool stepped)
 {
     Schedule *at = &scheduler->at;
     Group *group = current_group(scheduler);
+    uint64_t used = group_run_waves(group, at, budget, stepped);
     GroupWave *resident = &group->waves[at->wave];
-    uint64_t before = resident->steps;
-    bool yields = group_run(group, at->wave, budget, stepped);
-    uint64_t used = yields ? at->wave_budget : resident->steps - before;
     at->wave_budget -= MIN_OF(at->wave_budget, used);
     at->group_budget -= MIN_OF(at->group_budget, used);
     if (resident->state == RUN_FAULTED || (resident->state == RUN_READY && at->wave_budget))

@@ -1,7 +1,7 @@
 /* Runs one wave of a workgroup, plainly or under observers. */
 #include "sim/abi.h"
 #include "sim/hostcall.h"
-#include "sim/state.h"
+#include "sim/schedule.h"
 
 #include <inttypes.h>
 
@@ -264,6 +264,13 @@ RunState group_step(Group *group, unsigned wave)
     return group->waves[wave].state;
 }
 
+/* After wave_run. False if the wave is blocked, or stopped early to sleep. */
+static bool settle_run(Group *group, unsigned index, WaveStatus status, uint64_t until)
+{
+    return settle(group, index, status) &&
+           (status != WAVE_READY || group->waves[index].steps >= until);
+}
+
 bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped)
 {
     GroupWave *resident = &group->waves[wave];
@@ -284,8 +291,55 @@ bool group_run(Group *group, unsigned wave, uint64_t budget, bool stepped)
             continue;
         }
         WaveStatus status = wave_run(group_slot(group)->worker->engine, resident->wave, until);
-        goes_on = settle(group, wave, status) && (status != WAVE_READY || resident->steps >= until);
+        goes_on = settle_run(group, wave, status, until);
     }
     resident->wave->port->polled |= !goes_on;
     return !goes_on;
+}
+
+/* Whether a run came to the wave's end or a barrier, and leaves its group's turn to another wave.
+ */
+static bool just_hands_over(const Group *group, const Wave *wave, WaveStatus status)
+{
+    return !wave->port->polled &&
+           (status == WAVE_ENDED ? group->running > 1
+                                 : status == WAVE_BARRIER && !group->dispatch->splits_barriers);
+}
+
+uint64_t group_run_waves(Group *group, Schedule *at, uint64_t budget, bool stepped)
+{
+    GroupSlot *slot = group_slot(group);
+    Worker *worker = slot->worker;
+    const Dispatch *dispatch = group->dispatch;
+    bool is_plain = !stepped && group->index && !dispatch->startup.hostcall_buffer;
+    uint64_t limit = dispatch->step_limit, turn = wave_turn(dispatch);
+    for (;;) {
+        unsigned index = at->wave;
+        GroupWave *resident = &group->waves[index];
+        Wave *wave = resident->wave;
+        uint64_t before = resident->steps, until = before + budget;
+        if (!is_plain || until + EXACT_STEPS >= limit || work_is_sampling(&slot->work)) {
+            bool yields = group_run(group, index, budget, stepped);
+            return yields ? at->wave_budget : resident->steps - before;
+        }
+        WaveStatus status = wave_run(worker->engine, wave, until);
+        uint64_t steps = wave->steps - before;
+        if (steps >= at->group_budget || !just_hands_over(group, wave, status)) {
+            bool yields = !settle_run(group, index, status, until);
+            wave->port->polled |= yields;
+            return yields ? at->wave_budget : steps;
+        }
+        resident->steps += steps;
+        worker->instructions += steps;
+        at->group_budget -= steps;
+        if (status == WAVE_ENDED) {
+            group_end_wave(group, index);
+        } else {
+            slot->work.steps += steps;
+            resident->state = RUN_AT_BARRIER;
+            group->waiting++;
+        }
+        at->wave = next_ready_wave(group, index + 1);
+        at->wave_budget = budget = turn;
+    }
 }
