@@ -1,5 +1,6 @@
 /* The registers that a wave starts with. */
 #include "sim/abi.h"
+#include "sim/wave/start.h"
 
 enum {
     RETURN_ADDRESS_SGPR = 30,
@@ -281,6 +282,8 @@ static void apply_preset(const Group *group, Wave *wave, uint32_t (*item_ids)[WA
     const uint32_t *by_lane = setting->kind == SETTING_ITEM_ID    ? item_ids[setting->number]
                               : setting->kind == SETTING_PER_LANE ? setting->lanes
                                                                   : NULL;
+    bool is_packed = setting->kind == SETTING_ITEM_ID && packs_item_ids(group->dispatch);
+    unsigned lower_bits = is_packed ? (unsigned)setting->number * PACKED_ID_BITS : 0;
     for (unsigned i = 0; i < preset->range.count; i++) {
         unsigned code = preset->range.first + i;
         uint32_t word = i < 2 ? (uint32_t)(value >> 32 * i) : 0;
@@ -291,7 +294,7 @@ static void apply_preset(const Group *group, Wave *wave, uint32_t (*item_ids)[WA
         uint32_t *lanes = wave->vgpr[code - REG_VGPR].u32;
         for (unsigned lane = 0; lane < wave_lanes(wave); lane++)
             lanes[lane] = i == 0 && setting->kind == SETTING_LANE ? lane
-                          : i == 0 && by_lane                     ? by_lane[lane]
+                          : i == 0 && by_lane                     ? by_lane[lane] >> lower_bits
                                                                   : word;
     }
 }
@@ -319,11 +322,11 @@ static void start_ttmps(const Group *group, Wave *wave)
         wave->sgpr[TTMP_GROUP_YZ] = (group->id[1] & UINT16_MAX) | (has_z ? group->id[2] << 16 : 0);
 }
 
+/* Those that differ from wave to wave. */
 static void start_sgprs(const Group *group, unsigned index)
 {
     const Startup *startup = &group->dispatch->startup;
     Wave *wave = group->waves[index].wave;
-    memcpy(wave->sgpr, startup->sgprs, sizeof startup->sgprs);
     for (unsigned axis = 0; axis < 3; axis++)
         if (startup->group_id_sgprs[axis] != NO_SGPR)
             wave->sgpr[startup->group_id_sgprs[axis]] = group->id[axis];
@@ -347,8 +350,27 @@ static void clear_registers(Vreg *first, size_t filled, size_t dirty, uint64_t s
     memset(first + filled, 0, (dirty - filled) * sizeof(Vreg));
 }
 
+/* What only some launches ask for. */
+static void start_further_registers(const Group *group, Wave *wave, size_t ids)
+{
+    const Dispatch *dispatch = group->dispatch;
+    const Startup *startup = &dispatch->startup;
+    const Worker *worker = group_slot(group)->worker;
+    uint64_t seed = dispatch->job.launch->garbage_seed;
+    if (seed)
+        clear_registers(wave->vgpr + ids, startup->vgprs - ids, worker->dirty_vgprs - ids, ~seed);
+    if (worker->dirty_agprs)
+        clear_registers(wave->vgpr + MAX_VGPRS, seed ? startup->agprs : 0, worker->dirty_agprs,
+                        ~seed * 5);
+    FOR_EACH(preset, &startup->presets)
+        apply_preset(group, wave, &worker->item_ids[3 * wave->index], preset);
+}
+
 void abi_start_waves(Group *group)
 {
+#define STARTER(path, host, if_built, ...) if_built([path] = start_wave_##host, )
+    static WaveStarter *const starters[HOST_PATH_COUNT] = {HOST_PATHS(STARTER)};
+#undef STARTER
     const Dispatch *dispatch = group->dispatch;
     const Kernel *kernel = dispatch->job.kernel;
     const Startup *startup = &dispatch->startup;
@@ -357,26 +379,27 @@ void abi_start_waves(Group *group)
         compute_item_ids(worker, group);
     worker_note_dirty(worker);
     uint64_t seed = dispatch->job.launch->garbage_seed;
-    size_t axes = item_id_count(kernel), ids = packs_item_ids(dispatch) ? 1 : axes;
-    size_t first_row = ids < axes ? axes - 1 : 0;
-    size_t filled = seed ? startup->vgprs - ids : 0, dirty = worker->dirty_vgprs - ids;
+    bool asks_more = seed || worker->dirty_agprs || startup->presets.count;
+    unsigned axes = item_id_count(kernel), ids = packs_item_ids(dispatch) ? 1 : axes;
+    unsigned first_row = ids < axes ? axes - 1 : 0;
+    /* Only the first wave's registers are reported, so no other wave32 shows its upper half. */
+    const WaveStart whole = {startup->sgprs, WAVE_LANES, ids, ids, seed ? 0 : worker->dirty_vgprs};
+    WaveStart unwatched = whole;
+    unwatched.lanes = wave_lanes(group->waves[0].wave);
+    WaveStarter *start = starters[dispatch->simulator->host];
 
     for (unsigned index = 0; index < group->wave_count; index++) {
         Wave *wave = group->waves[index].wave;
+        wave->unwatched = group->index || index;
+        start(wave, wave->unwatched ? &unwatched : &whole, worker->item_ids[3 * index + first_row]);
         start_sgprs(group, index);
         wave->scc = wave->trap_status = 0;
         wave->mode = kernel->descriptor.mode;
         wave->vgpr_count = kernel->descriptor.vgpr_count;
-        wave->unwatched = group->index || index; /* only the first wave's registers are reported */
         wave->status = WAVE_READY;
         wave->pc = kernel->entry;
         wave->steps = 0;
-        memcpy(wave->vgpr, worker->item_ids[3 * index + first_row], ids * sizeof(Vreg));
-        clear_registers(wave->vgpr + ids, filled, dirty, ~seed);
-        if (worker->dirty_agprs)
-            clear_registers(wave->vgpr + MAX_VGPRS, seed ? startup->agprs : 0, worker->dirty_agprs,
-                            ~seed * 5);
-        FOR_EACH(preset, &startup->presets)
-            apply_preset(group, wave, &worker->item_ids[3 * index], preset);
+        if (asks_more)
+            start_further_registers(group, wave, ids);
     }
 }

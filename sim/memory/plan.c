@@ -85,12 +85,9 @@ static void find_ds_offsets(MemoryPlan *plan)
     }
 }
 
-/* There are no caches to invalidate, but the host must not move later loads up. */
 bool execute_cache_control(Wave *wave UNUSED, const MemoryPlan *plan UNUSED)
 {
-#ifndef __SANITIZE_THREAD__
-    atomic_thread_fence(memory_order_acquire);
-#endif
+    order_after_load();
     return true;
 }
 

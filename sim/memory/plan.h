@@ -89,6 +89,14 @@ static inline uint32_t plan_merge(const MemoryPlan *plan, uint32_t old, uint32_t
     return (old & plan->keep_mask) | (extended << plan->shift & plan->field_mask);
 }
 
+/* There are no caches to invalidate, but the host must not move later loads up. */
+static inline void order_after_load(void)
+{
+#ifndef __SANITIZE_THREAD__
+    atomic_thread_fence(memory_order_acquire);
+#endif
+}
+
 /* Orders earlier accesses before a store, as a GPU's wait would, on hosts that reorder them. */
 static inline void order_before_store(void)
 {

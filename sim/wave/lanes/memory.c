@@ -13,6 +13,12 @@ Op *HOSTED(run_general)(Wave *wave, Op *op)
     return op_next(wave, op);
 }
 
+static Op *run_cache_control(Wave *wave, Op *op)
+{
+    order_after_load();
+    return op_next(wave, op);
+}
+
 /* Gives the one kind of hint that covers more lanes. */
 static void find_hints(Access *access, const Vreg *offset, unsigned lanes)
 {
@@ -133,6 +139,8 @@ static Handler *choose_lds_handler(Op *op, FastPlan *fast)
     fast->m0_limits_lds = target_has(plan->target, FEATURE_LDS_LIMIT_IN_M0);
     if (!target_has(plan->target, FEATURE_UNALIGNED_LDS) || plan->kind == ACCESS_ATOMIC)
         fast->misalignment = (plan->bytes == 12 ? 16 : plan->bytes) - 1;
+    fast->offset = plan->offsets[0];
+    op->aux = plan->offsets[1] - plan->offsets[0];
     fast->extent = MAX_OF(plan->offsets[0], plan->offsets[1]) + plan->bytes;
     op->src[1].at = plan->kind == ACCESS_LOAD ? op->dst + plan->bytes / 4 * (uint32_t)sizeof(Vreg)
                                               : vgpr_operand(inst->src[SRC_DATA1]);
@@ -192,16 +200,17 @@ static Handler *choose_vector_handler(Op *op, FastPlan *fast)
 
 bool HOSTED(memory_prepare)(Op *op, const Target *target, Arena *arena)
 {
-    FastPlan *fast = ARENA_NEW(arena, FastPlan, 1);
+    FastPlan *fast = arena_lines(arena, sizeof *fast);
     const MemoryPlan *plan = &fast->plan;
     if (!plan_make(target, op->inst, &fast->plan))
         return false;
     op->data = fast;
-    fast->turn_mask = STREAM_PERIOD_ITEMS / target_wave_lanes(target) - 1;
+    fast->turn_mask = (uint8_t)(STREAM_PERIOD_ITEMS / target_wave_lanes(target) - 1);
     fast->offset = (uint64_t)op->inst->offset;
     fast->polls = isa_is_coherent(op->inst) && plan->kind != ACCESS_STORE;
-    /* A flag that another thread sets must be read whole, and in order. */
-    if (fast->polls && plan->kind == ACCESS_LOAD)
+    if (plan->execute == execute_cache_control)
+        fast->any_shape = run_cache_control;
+    else if (fast->polls && plan->kind == ACCESS_LOAD) /* a flag is read whole, and in order */
         fast->any_shape = HOSTED(run_general);
     else if (plan->execute == execute_scalar)
         fast->any_shape = choose_scalar_handler(op, plan);

@@ -34,6 +34,14 @@ INLINE unsigned last_active(uint64_t exec)
     return WAVE_LANES - 1 - (unsigned)__builtin_clzll(exec);
 }
 
+INLINE uint32_t largest_lane(U32 chunk)
+{
+    uint32_t largest = 0;
+    for (unsigned lane = 0; lane < CHUNK_LANES; lane++)
+        largest = MAX_OF(largest, chunk[lane]);
+    return largest;
+}
+
 /* Zero in the inactive lanes, of those in use. */
 INLINE U32 only_active(uint64_t exec, unsigned chunk, U32 value)
 {
@@ -93,25 +101,27 @@ enum { STREAM_PERIOD_ITEMS = 256, STREAM_HISTORY = STREAM_PERIOD_ITEMS / (WAVE_L
 
 typedef struct Pattern Pattern;
 
-/* An Op has the address in src[0], the data in dst, and the second data of DS in src[1]. */
+/*
+ * An Op has the address in src[0] and the data in dst. For DS it has the second data in src[1], and
+ * in aux how far that lies from the first. What memory_quick.c needs comes first, in few lines.
+ */
 typedef struct {
-    Window window;
-    /* For memory_quick.c */
-    const Pattern *pattern;
-    Pattern *learnt; /* where it is kept */
-    Handler *without_pattern, *any_shape;
-    uint32_t patience, last_patience; /* the misses before another pattern is learnt */
-
-    uint32_t misalignment;            /* address bits that the hardware would drop */
-    uint32_t extent;                  /* DS: of the bytes that a lane reaches, from its address */
-    uint32_t turn, turn_mask;         /* counts the instruction's runs, in each period */
-    int32_t leap;                     /* of its addresses, in the last period */
-    uint64_t offset;                  /* the instruction's */
-    uint32_t earlier[STREAM_HISTORY]; /* its places in the window, by turn */
-    bool adjusts;                     /* narrow data is not just zero-extended or cut */
-    bool checks_base;                 /* no offset brings a negative address into range */
+    _Alignas(CACHE_LINE) const Pattern *pattern;
+    uint64_t offset;       /* the instruction's; the first, for DS */
+    uint32_t misalignment; /* address bits that the hardware would drop */
+    uint32_t extent;       /* DS: of the bytes that a lane reaches, from its address */
     bool m0_limits_lds;
-    bool polls; /* it may read what another wave is about to write */
+    uint8_t turn, turn_mask; /* counts the instruction's runs, in each period */
+    int32_t leap;            /* of its addresses, in the last period */
+    Window window;
+    uint32_t earlier[STREAM_HISTORY]; /* its places in the window, by turn */
+    Handler *without_pattern, *any_shape;
+    Pattern *learnt;                  /* where `pattern` is kept */
+    uint16_t patience, last_patience; /* the misses before another is learnt */
+
+    bool adjusts;     /* narrow data is not just zero-extended or cut */
+    bool checks_base; /* no offset brings a negative address into range */
+    bool polls;       /* it may read what another wave is about to write */
     Mover *movers[SHAPE_COUNT], *dword_movers[SHAPE_COUNT];
     MemoryPlan plan;
     KnownResource known;
@@ -161,6 +171,13 @@ Mover *HOSTED(memory_mover)(AccessKind kind, unsigned bytes, Shape shape);
 INLINE void *host_at(uintptr_t base, uint64_t offset)
 {
     return (void *)(base + offset);
+}
+
+/* Zeroed, and at the start of a cache line. */
+INLINE void *arena_lines(Arena *arena, size_t size)
+{
+    uint8_t *bytes = arena_array(arena, 1, size + CACHE_LINE);
+    return bytes + -(uintptr_t)bytes % CACHE_LINE;
 }
 
 /* Among the widths 1, 2, 4, 8, 12 and 16. */

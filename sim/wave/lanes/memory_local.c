@@ -1,5 +1,5 @@
 /* The handlers of the LDS and of scratch, which no other thread can see. */
-#include "sim/wave/lanes/chunk_move.h"
+#include "sim/wave/lanes/chunk_masked.h"
 #include "sim/wave/lanes/memory_survey.h"
 
 /* LDS */
@@ -105,13 +105,26 @@ INLINE uint64_t rows_end(uint64_t block, uint32_t address, unsigned rows, unsign
     return block + ((uint64_t)address / 4 + rows) * 4 * lanes;
 }
 
-OUT_OF_LINE uint32_t largest_lane(const U32 *chunk)
+#if MASKED_MOVERS
+
+/* Each lane has its dwords to itself, so a narrow load takes the whole of one. */
+INLINE void gather_row(U32 *data, uintptr_t row, const U32 *position, const MemoryPlan *plan,
+                       unsigned lanes, uint64_t exec)
 {
-    uint32_t largest = 0;
-    for (unsigned lane = 0; lane < CHUNK_LANES; lane++)
-        largest = MAX_OF(largest, (*chunk)[lane]);
-    return largest;
+    const MemoryPlan form = *plan; /* which no store here can change */
+    FOR_CHUNKS_OF(chunk, lanes) {
+        unsigned active = exec >> chunk * CHUNK_LANES & low_bits(CHUNK_LANES);
+        if (!active)
+            continue;
+        U32 value = gather_dwords(active, row, position[chunk] & ~3u);
+        if (form.bytes < 4)
+            value = merge_narrow(&form, data[chunk],
+                                 value << (32 - 8 * form.bytes - position[chunk] % 4 * 8));
+        data[chunk] = blend_by_mask(active, 0, value, data[chunk]);
+    }
 }
+
+#endif
 
 /* For lanes whose private addresses differ. The first one's rows are ready. */
 INLINE bool try_interleaved(Wave *wave, const Op *op, uint64_t block, uint32_t origin,
@@ -134,17 +147,22 @@ INLINE bool try_interleaved(Wave *wave, const Op *op, uint64_t block, uint32_t o
     uint32_t last_ready = (uint32_t)((port->scratch_ready - block) / (4 * lanes) - rows) * 4 + 3;
     if (!all_zero(bits & (MIN_OF(fast->plan.bytes, 4) - 1)))
         return false;
-    if (!all_zero((U32)(furthest > last_ready))) {
-        U32 kept = furthest;
-        if (!scratch_has(port, rows_end(block, largest_lane(&kept), rows, lanes)))
-            return false;
-    }
+    if (!all_zero((U32)(furthest > last_ready)) &&
+        !scratch_has(port, rows_end(block, largest_lane(furthest), rows, lanes)))
+        return false;
     if (port->step)
         observe_rows(wave, &fast->plan, block, position);
-    for (unsigned i = 0; i < rows; i++)
-        move(wave, fast, fast->dword_movers[scattered_shape(exec)],
-             (uintptr_t)port->scratch + block + i * 4 * lanes, position,
-             op->dst + i * (uint32_t)sizeof(Vreg));
+    for (unsigned i = 0; i < rows; i++) {
+        uintptr_t row = (uintptr_t)port->scratch + block + i * 4 * lanes;
+        uint32_t data = op->dst + i * (uint32_t)sizeof(Vreg);
+#if MASKED_MOVERS
+        if (fast->plan.kind == ACCESS_LOAD) {
+            gather_row(chunks_at(wave, data), row, (U32 *)position, &fast->plan, lanes, exec);
+            continue;
+        }
+#endif
+        move(wave, fast, fast->dword_movers[scattered_shape(exec)], row, position, data);
+    }
     return true;
 }
 

@@ -10,7 +10,6 @@ typedef enum {
     TOGETHER,      /* at one address */
     NEARBY_DWORDS, /* within two chunks of bytes, and whole dwords apart */
     NEARBY,
-    LAYOUT_COUNT
 } Layout;
 
 /* Only with MASKED_MOVERS may some lanes be inactive. */
@@ -59,7 +58,7 @@ INLINE void store_following_quads(unsigned active, uintptr_t to, const U32 *data
 #endif
 
 INLINE void load_by_layout(U32 values[4], const uint8_t *from, const Pattern *pattern UNUSED,
-                           unsigned chunk UNUSED, Layout layout, unsigned bytes)
+                           Layout layout, unsigned bytes)
 {
     if (layout == TOGETHER) {
         FOR_DWORDS(i, bytes)
@@ -70,10 +69,9 @@ INLINE void load_by_layout(U32 values[4], const uint8_t *from, const Pattern *pa
     } else if (layout == FOLLOWING) {
         load_following_quads(values, from);
     } else {
-        U32 distance = ((const U32 *)&pattern->offsets)[chunk] - pattern->starts[chunk];
-        pick_nearby(values, load_bytes_where(pattern->spans[chunk][0], from),
-                    load_bytes_where(pattern->spans[chunk][1], from + CHUNK_BYTES), distance, bytes,
-                    layout == NEARBY_DWORDS);
+        pick_nearby(values, load_bytes_where(pattern->span[0], from),
+                    load_bytes_where(pattern->span[1], from + CHUNK_BYTES), pattern->distances,
+                    bytes, layout == NEARBY_DWORDS);
 #endif
     }
 }
@@ -83,8 +81,7 @@ INLINE void load_half(U32 *data, uint64_t exec, uintptr_t host, const Pattern *p
 {
     FOR_CHUNKS_OF(chunk, lanes_in_use(exec)) {
         U32 values[4];
-        load_by_layout(values, host_at(host, pattern->starts[chunk]), pattern, chunk, layout,
-                       bytes);
+        load_by_layout(values, host_at(host, pattern->starts[chunk]), pattern, layout, bytes);
         if (adjusted)
             values[0] = merge_narrow(adjusted, data[chunk], values[0] << (32 - 8 * bytes));
         FOR_DWORDS(i, bytes)
@@ -125,7 +122,7 @@ INLINE void move_halves(Wave *wave, const Op *op, uint64_t exec, uintptr_t host,
             store_half(data, exec, host, pattern, bytes);
         else
             load_half(data, exec, host, pattern, layout, bytes, variant & ADJUSTS ? &plan : NULL);
-        host += (uintptr_t)plan.offsets[1] - plan.offsets[0];
+        host += (uintptr_t)(int32_t)op->aux;
     }
 }
 
@@ -200,26 +197,27 @@ static Finisher *choose_finisher(const FastPlan *fast, unsigned layouts)
     return plan->two_accesses ? NULL : finish_by_mover;
 }
 
-/* Returns a bit for each Layout that is true of the chunk. */
-static unsigned learn_chunk(Pattern *pattern, unsigned chunk, unsigned bytes)
+/* False if its lanes lie otherwise than those of the chunk before. */
+static bool learn_chunk(Pattern *pattern, unsigned chunk)
 {
-    const uint32_t *offset = &pattern->offsets.u32[chunk * CHUNK_LANES];
-    uint32_t start = offset[0], last = offset[0];
-    for (unsigned lane = 1; lane < CHUNK_LANES; lane++) {
-        start = MIN_OF(start, offset[lane]);
-        last = MAX_OF(last, offset[lane]);
-    }
-    pattern->starts[chunk] = start;
-    pattern->extent = MAX_OF(pattern->extent, last);
-    U32 distance = *(const U32 *)offset - start;
-    uint64_t size = (uint64_t)last - start + bytes;
+    U32 offsets = ((const U32 *)&pattern->offsets)[chunk], earlier = pattern->distances;
+    pattern->starts[chunk] = ~largest_lane(~offsets);
+    pattern->extent = MAX_OF(pattern->extent, largest_lane(offsets));
+    pattern->distances = offsets - pattern->starts[chunk];
+    return !chunk || all_zero(pattern->distances ^ earlier);
+}
+
+/* Returns a bit for each Layout that is true of the pattern. */
+static unsigned learn_layouts(Pattern *pattern, unsigned bytes)
+{
+    U32 distances = pattern->distances;
+    uint64_t size = (uint64_t)largest_lane(distances) + bytes;
     bool is_nearby = size <= 2 * CHUNK_BYTES;
-#if MASKED_MOVERS
-    pattern->spans[chunk][0] = low_bits((unsigned)MIN_OF(size, CHUNK_BYTES));
-    pattern->spans[chunk][1] = is_nearby && size > CHUNK_BYTES ? low_bits(size - CHUNK_BYTES) : 0;
-#endif
-    return all_zero(distance ^ lane_numbers(0) * bytes) << FOLLOWING | (start == last) << TOGETHER |
-           (is_nearby && all_zero(distance % 4)) << NEARBY_DWORDS | is_nearby << NEARBY;
+    pattern->span[0] = low_bits((unsigned)MIN_OF(size, CHUNK_BYTES));
+    pattern->span[1] = is_nearby && size > CHUNK_BYTES ? low_bits((unsigned)size - CHUNK_BYTES) : 0;
+    return all_zero(distances ^ lane_numbers(0) * bytes) << FOLLOWING |
+           all_zero(distances) << TOGETHER |
+           (is_nearby && all_zero(distances % 4)) << NEARBY_DWORDS | is_nearby << NEARBY;
 }
 
 /* One offset in each cache line, unless they are too many. */
@@ -245,14 +243,14 @@ bool HOSTED(learn_pattern)(Pattern *pattern, const FastPlan *fast, const Vreg *l
     uint32_t lowest = UINT32_MAX;
     for (unsigned lane = 0; lane < lanes; lane++)
         lowest = MIN_OF(lowest, low->u32[lane]);
-    unsigned layouts = (1u << LAYOUT_COUNT) - 1;
     pattern->extent = 0;
     for (unsigned chunk = 0; chunk < lanes / CHUNK_LANES; chunk++) {
         ((U32 *)&pattern->offsets)[chunk] = ((const U32 *)low)[chunk] - lowest;
-        layouts &= learn_chunk(pattern, chunk, fast->plan.bytes);
+        if (!learn_chunk(pattern, chunk))
+            return false;
     }
     list_lines(pattern, lanes);
-    pattern->finish = choose_finisher(fast, layouts);
+    pattern->finish = choose_finisher(fast, learn_layouts(pattern, fast->plan.bytes));
     pattern->shape = survey_lanes((Survey){.low = &pattern->offsets,
                                            .span = LARGEST_OFFSET,
                                            .misalignment = fast->misalignment,

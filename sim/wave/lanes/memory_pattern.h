@@ -13,17 +13,17 @@ typedef Op *Finisher(Wave *wave, Op *op, uintptr_t host, const Pattern *pattern)
 
 enum { MOST_PREFETCHES = 32 };
 
+/* Its chunks are all alike, so that a whole wave is tested against `starts` and `distances`. */
 struct Pattern {
-    Vreg offsets;    /* from the lowest address */
-    uint64_t extent; /* the largest of them */
+    uint64_t extent; /* the largest offset */
     Finisher *finish;
-    uint32_t starts[CHUNKS]; /* the lowest in each chunk */
+    uint32_t starts[CHUNKS]; /* the lowest offset in each chunk */
+    uint64_t span[2];        /* a bit for each byte from a chunk's start to its end, if nearby */
+    U32 distances;           /* from a chunk's start */
     uint32_t line_count;     /* an even number */
     uint32_t lines[MOST_PREFETCHES];
     Shape shape;
-#if MASKED_MOVERS
-    uint64_t spans[CHUNKS][2]; /* a bit for each byte from a chunk's start to its end */
-#endif
+    Vreg offsets; /* from the lowest address */
 };
 
 /* Fills in the pattern from a whole wave's addresses. False if it would gain nothing. */

@@ -24,8 +24,7 @@ INLINE bool find_reach(const Wave *wave, const Op *op, Addressing addressing, ui
     const Window *window = &fast->window;
     if (addressing == IN_LDS) {
         uint32_t size = lds_limit(wave, fast);
-        *reach =
-            (Reach){(uintptr_t)wave->port->lds + fast->plan.offsets[0], 0, size - fast->extent};
+        *reach = (Reach){(uintptr_t)wave->port->lds + fast->offset, 0, size - fast->extent};
         return size >= fast->extent;
     }
     uint64_t zero =
@@ -45,14 +44,13 @@ OUT_OF_LINE Op *run_and_learn(Wave *wave, Op *op)
     fast->patience = 1;
     if (wave_exec(wave) != low_bits(wave_lanes(wave)))
         return fast->without_pattern(wave, op);
-    if (!fast->learnt) {
-        uint8_t *bytes = arena_array(&wave->engine->arena, 1, sizeof(Pattern) + _Alignof(Pattern));
-        fast->learnt = (Pattern *)(bytes + -(uintptr_t)bytes % _Alignof(Pattern));
-    }
+    if (!fast->learnt)
+        fast->learnt = arena_lines(&wave->engine->arena, sizeof(Pattern));
     bool is_useful =
         HOSTED(learn_pattern)(fast->learnt, fast, vreg_at(wave, op->src[0].at), wave_lanes(wave));
     fast->pattern = is_useful ? fast->learnt : &no_pattern;
-    fast->patience = fast->last_patience = MIN_OF(2 * fast->last_patience + 2, MOST_PATIENCE);
+    fast->patience = fast->last_patience =
+        (uint16_t)MIN_OF(2 * fast->last_patience + 2, MOST_PATIENCE);
     return fast->without_pattern(wave, op);
 }
 
@@ -62,14 +60,19 @@ INLINE Op *miss_pattern(Wave *wave, Op *op)
     return --fast->patience ? fast->without_pattern(wave, op) : run_and_learn(wave, op);
 }
 
+INLINE uint32_t pattern_offset(const Pattern *pattern, unsigned lane)
+{
+    return pattern->starts[lane / CHUNK_LANES] +
+           ((const uint32_t *)&pattern->distances)[lane % CHUNK_LANES];
+}
+
 /* Whether the active lanes are at the pattern's offsets from `anchor`. `exec` is often constant. */
 INLINE bool fits_pattern(const Pattern *pattern, const Vreg *low, const Vreg *high, uint32_t anchor,
                          uint32_t wanted_high, uint64_t exec, unsigned lanes)
 {
-    U32 wrong = {0};
+    U32 wrong = {0}, in_chunk = pattern->distances + anchor;
     FOR_CHUNKS_OF(chunk, lanes) {
-        U32 more = wrong |
-                   ((((const U32 *)&pattern->offsets)[chunk] + anchor) ^ ((const U32 *)low)[chunk]);
+        U32 more = wrong | ((in_chunk + pattern->starts[chunk]) ^ ((const U32 *)low)[chunk]);
         if (high)
             more |= ((const U32 *)high)[chunk] ^ wanted_high;
         wrong = exec == low_bits(lanes) ? more : blend_by_mask(exec, chunk, more, wrong);
@@ -86,10 +89,10 @@ INLINE Op *run_pattern(Wave *wave, Op *op, Addressing addressing, uint64_t exec,
     const Pattern *pattern = fast->pattern;
     const Vreg *low = vreg_at(wave, op->src[0].at), *high = addressing == PAIRS ? low + 1 : NULL;
     unsigned first = first_active(exec);
-    uint32_t anchor = low->u32[first] - pattern->offsets.u32[first];
+    uint32_t anchor = low->u32[first] - pattern_offset(pattern, first);
     uint32_t wanted_high = high ? high->u32[first] : 0;
     /* One lane shows most misses. */
-    if ((exec == low_bits(lanes) && low->u32[3] - pattern->offsets.u32[3] != anchor) ||
+    if ((exec == low_bits(lanes) && low->u32[3] - pattern_offset(pattern, 3) != anchor) ||
         !fits_pattern(pattern, low, high, anchor, wanted_high, exec, lanes) ||
         anchor + pattern->extent > LARGEST_OFFSET)
         return miss_pattern(wave, op);
