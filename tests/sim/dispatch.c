@@ -21,6 +21,20 @@ TEST(each_work_item_of_a_ragged_grid_runs_once)
     sample_free(sample);
 }
 
+TEST(a_register_set_to_an_id_has_that_id_alone_where_v0_packs_them)
+{
+    Sample *sample =
+        sample_prepare((SamplePlan){.mcpu = "gfx942", .code = "s_nop 0", .group = {4, 4, 4}});
+    static const char *const names[] = {"v10", "v11", "v12"};
+    for (uint64_t axis = 0; axis < COUNT_OF(names); axis++) {
+        RegisterSetting setting = {.name = names[axis], .kind = SETTING_ITEM_ID, .number = axis};
+        VEC_PUSH_IN(&sample->memory.arena, &sample->launch.settings, setting);
+    }
+    ck_assert(sim_run(sample->simulator, &sample->job, &sample->result, &(Diag){0}));
+    sample_expect(sample, "v10[57]=1 v11[57]=2 v12[57]=3");
+    sample_free(sample);
+}
+
 static void read_sizes(FixtureCase *fixture, const char *key, uint32_t *sizes, unsigned count)
 {
     const char *text = fixture_setting(fixture, key, "");
