@@ -31,6 +31,7 @@ int main(int argc, char **argv)
 {
 #ifdef GCNSIM_GENERIC_AVX512
     puts("AVX-512 cannot run here, so its source is tested through the compiler's vector types.");
+    puts("Nor can compiled blocks run, so their tests use the handlers.");
     fflush(stdout);
 #endif
     Suite *suite = suite_create("gcnsim");

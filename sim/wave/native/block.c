@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MAPPING_BYTES = 1 << 20, MOST_MAPPINGS = 32, CODE_ALIGNMENT = 32 };
+enum { MAPPING_BYTES = 1 << 20, MOST_MAPPINGS = 32 };
 
 static Native *native_new(Engine *engine)
 {
@@ -30,6 +30,8 @@ void native_free(Native *native)
     int_map_free(&native->constants);
     VEC_FREE(&native->mappings);
     VEC_FREE(&native->code);
+    VEC_FREE(&native->aside);
+    VEC_FREE(&native->detours);
     free(native);
 }
 
@@ -62,6 +64,35 @@ void emit_slot_store(Native *native, unsigned width, unsigned reg, unsigned slot
         width = WIDE;
     }
     x86_general(&native->code, X86_STORE | width, reg, slot_place(slot));
+}
+
+static void align_code(HostCode *code)
+{
+    enum { ALIGNMENT = 32, TRAP = 0xcc };
+    while (code->count % ALIGNMENT)
+        x86_byte(code, TRAP);
+}
+
+void set_aside(Native *native, size_t jump)
+{
+    size_t start = native->aside.count;
+    for (size_t i = jump; i < native->code.count; i++)
+        x86_byte(&native->aside, native->code.items[i]);
+    native->code.count = jump;
+    VEC_PUSH(&native->detours, (Detour){jump, start, native->aside.count});
+}
+
+static void emit_detours(Native *native)
+{
+    HostCode *code = &native->code;
+    FOR_EACH(detour, &native->detours) {
+        x86_aim(code, detour->jump, code->count);
+        for (size_t i = detour->start; i < detour->end; i++)
+            x86_byte(code, native->aside.items[i]);
+        x86_aim(code, x86_jump(code, ALWAYS), detour->jump);
+    }
+    native->detours.count = native->aside.count = 0;
+    align_code(code);
 }
 
 /* No page is writable while it can be run. NULL if the code cannot be kept. */
@@ -128,7 +159,6 @@ static Op *compile_stretch(Native *native, Op *op, const Op *end)
 
 unsigned compile_block(Engine *engine, CodeBlock *block)
 {
-    enum { TRAP = 0xcc };
     if (!engine->native)
         engine->native = native_new(engine);
     Native *native = engine->native;
@@ -150,10 +180,10 @@ unsigned compile_block(Engine *engine, CodeBlock *block)
         } else {
             VEC_PUSH(&entries, (__typeof__(*entries.items)){op, start});
         }
-        while (code->count % CODE_ALIGNMENT)
-            x86_byte(code, TRAP);
+        align_code(code);
         op = next;
     }
+    emit_detours(native);
     uint8_t *installed = compiled ? install(native) : NULL;
     for (size_t i = 0; installed && i < entries.count; i++)
         entries.items[i].op->run = (Handler *)(uintptr_t)(installed + entries.items[i].offset);

@@ -53,7 +53,7 @@ unsigned compile_element_select(Native *native, const Op *op)
     HostCode *code = &native->code;
     run_end(native, op);
     x86_immediate(code, X86_CMP | mask_width(native), slot_place(op->inst->src[2].code), 0);
-    size_t skip = x86_jump(code, IF_ZERO);
+    size_t jump = x86_jump(code, IF_NOT | IF_ZERO);
     unsigned count = 0, taken;
     do {
         taken = compile_op(native, op + count);
@@ -61,6 +61,7 @@ unsigned compile_element_select(Native *native, const Op *op)
     } while (taken && !starts_instruction(op + count));
     run_end(native, op + count);
     /* Only the whole instruction may be skipped. */
-    x86_aim(code, skip, taken ? code->count : skip);
+    if (taken)
+        set_aside(native, jump);
     return count;
 }

@@ -189,13 +189,19 @@ static NodeId inverted_mask(Graph *graph, NodeId mask)
     return graph_add(graph, node);
 }
 
-/* 0 unless the two are the halves of a rotation. */
-static NodeId rotation(Graph *graph, Node right, Node left)
+/* `right | left` as one node, if they are a rotation or the top of a sign-extended value; else 0.
+ */
+static NodeId joined_shifts(Graph *graph, Node right, Node left)
 {
     uint64_t count = shift_count(graph, right, NODE_SHIFT_RIGHT);
-    bool rotates = count && count + shift_count(graph, left, NODE_SHIFT_LEFT) == 32 &&
-                   right.in[0] == left.in[0];
-    return rotates ? combine(graph, NODE_ROTATE_RIGHT, right.in[0], right.in[1], 0) : 0;
+    if (!count || count + shift_count(graph, left, NODE_SHIFT_LEFT) != 32)
+        return 0;
+    Node above = graph->nodes[left.in[0]];
+    if (shift_count(graph, above, NODE_SHIFT_SIGNED) == 31 && above.in[0] == right.in[0])
+        return combine(graph, NODE_SHIFT_SIGNED, right.in[0], right.in[1], 0);
+    return right.in[0] == left.in[0]
+               ? combine(graph, NODE_ROTATE_RIGHT, right.in[0], right.in[1], 0)
+               : 0;
 }
 
 NodeId graph_logic(Graph *graph, int symbol, NodeId a, NodeId b)
@@ -217,9 +223,9 @@ NodeId graph_logic(Graph *graph, int symbol, NodeId a, NodeId b)
                                         : NODE_MASK_XOR;
         return condition_of(graph, combine(graph, kind, left.in[0], right.in[0], 0));
     }
-    NodeId rotated = symbol == '|' ? rotation(graph, left, right) : 0;
-    if (rotated)
-        return rotated;
+    NodeId joined = symbol == '|' ? joined_shifts(graph, left, right) : 0;
+    if (joined)
+        return joined;
     /* One table takes the place of several, while they have three inputs in all. */
     for (unsigned inside = 3;; inside--) {
         Node logic = {.kind = NODE_LOGIC};

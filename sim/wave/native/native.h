@@ -52,6 +52,12 @@ typedef struct {
     unsigned op_count, input_count, result_count, mask_count;
 } Run;
 
+/* Code that is seldom run, and so stands after the block's. It returns to what follows its jump. */
+typedef struct {
+    size_t jump;       /* in Native.code */
+    size_t start, end; /* in Native.aside */
+} Detour;
+
 typedef struct Native {
     Engine *engine;
     Rows rows;
@@ -65,7 +71,8 @@ typedef struct Native {
     /* Of the block being compiled */
     const CodeBlock *block;
     Op *entry; /* the first operation of the stretch */
-    HostCode code;
+    HostCode code, aside;
+    VEC(Detour) detours;
     Run run;
     Graph scalars;
 } Native;
@@ -101,6 +108,8 @@ static inline bool starts_instruction(const Op *op)
 /* block.c */
 /* Returns how many operations it has taken: 0 if this one must keep its handler. */
 unsigned compile_op(Native *native, const Op *op);
+/* Makes a Detour of the code that follows this jump. */
+void set_aside(Native *native, size_t jump);
 HostOperand new_word(Native *native, uint32_t value);
 HostOperand constant_word(Native *native, uint32_t value);
 /* Stores a general register, of 64 bits if `width` is WIDE. */

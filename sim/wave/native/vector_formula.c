@@ -82,7 +82,9 @@ static void wide_shift(Evaluator *e, int symbol, bool is_signed, NodeId count, N
     NodeId width = graph_constant(e->graph, 32);
     NodeId crossing = unsigned_binary(e, symbol == SHIFT_LEFT ? SHIFT_RIGHT : SHIFT_LEFT, *from,
                                       unsigned_binary(e, '-', width, count));
-    NodeId near = unsigned_binary(e, '|', unsigned_binary(e, symbol, *to, count), crossing);
+    NodeId staying = unsigned_binary(e, symbol, *to, count);
+    NodeId near = symbol == SHIFT_LEFT ? unsigned_binary(e, '|', crossing, staying)
+                                       : unsigned_binary(e, '|', staying, crossing);
     NodeId far = narrow_binary(e, symbol, is_signed, *from, unsigned_binary(e, '-', count, width));
     *to = graph_choose(e->graph, unsigned_binary(e, '<', count, width), near, far);
     *from = narrow_binary(e, symbol, is_signed, *from, count);

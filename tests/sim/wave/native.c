@@ -179,6 +179,19 @@ TEST(an_element_is_selected_by_any_masks)
     }
 }
 
+TEST(addresses_are_computed_as_by_handlers)
+{
+    Text lines = {0};
+    for (unsigned shift = 0; shift < 64; shift += 1 + shift / 2)
+        text_printf(
+            &lines,
+            "v_ashrrev_i32 v1, 31, v0; v_lshlrev_b64 v[2:3], %u, v[0:1];"
+            "v_mov_b32 v4, s1; v_add_co_u32 v%u, vcc, s0, v2; v_addc_co_u32 v6, vcc, v4, v3, vcc;"
+            "v_alignbit_b32 v7, v6, v6, %u; v_xor_b32 v0, v0, v7;",
+            shift, 20 + shift, shift);
+    check_lines("gfx900", &lines);
+}
+
 /* In the usual case v_div_scale changes nothing, and here its mask is dead. */
 TEST(a_run_that_stores_nothing_still_tests_its_guards)
 {
