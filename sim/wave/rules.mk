@@ -11,8 +11,6 @@ $(foreach folder,avx512 generic,$(NARROW_LANES:%=$(BUILD)/obj/$(folder)/sim/wave
 
 # These run under each of the host's rounding modes.
 $(BUILD)/obj/sim/wave/each_lane.o $(BUILD)/obj/sim/wave/scaled_fma.o: FILE_FLAGS := -frounding-math
-# Every wave starts with copies that the C library makes several times faster than inline code.
-$(BUILD)/obj/sim/abi_registers.o: FILE_FLAGS := -fno-builtin-memcpy -fno-builtin-memset
 
 # native/rows.c holds the text of the functions that rows call, for the compiler of hot blocks.
 $(BUILD)/generated/vector_functions.def: \

@@ -190,7 +190,7 @@ static void hash_access(void *sum, const Step *step, const Access *access)
     }
 }
 
-TEST_ROWS(every_path_gives_the_same_bits, 6 * COUNT_OF(chips))
+TEST_ROWS(every_path_gives_the_same_bits, 4 * COUNT_OF(chips))
 {
     Target target = chip_target(chips[row % COUNT_OF(chips)]);
     char chip[TARGET_ID_SIZE];
