@@ -4,6 +4,8 @@
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 
+#include <stdio.h>
+
 enum { TEST_SECONDS = 120 }; /* ends a hang; no test measures speed */
 
 typedef struct {

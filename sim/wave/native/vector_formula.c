@@ -255,7 +255,6 @@ static void define_parameters(Evaluator *e, Parameters param)
     evaluator_define(e, "param." #member, \
                      integer_datum(integer_type(32, sizeof param.member < 4), param.member))
     DEFINE(mode);
-    DEFINE(has_frexp_bug);
     DEFINE(truth_table);
     DEFINE(negations);
     DEFINE(shift_left);
@@ -269,6 +268,10 @@ static void define_parameters(Evaluator *e, Parameters param)
     DEFINE(flush);
     DEFINE(absolute);
     DEFINE(negate);
+    /* By its byte, which is no bool if another part of the union is in use. */
+    uint8_t has_frexp_bug = ((const uint8_t *)&param)[offsetof(Parameters, has_frexp_bug)];
+    evaluator_define(e, "param.has_frexp_bug",
+                     integer_datum(integer_type(1, false), has_frexp_bug));
 }
 
 bool build_vector_formula(Rows *rows, Graph *graph, const Row *row, OperandNodes *operands)

@@ -3,10 +3,7 @@
 #include "sim/wave/native/vector_formula.h"
 #include "tests/sim/wave/random_code.h"
 
-#ifndef REPEATS
-#define REPEATS 1
-#endif
-enum { SEQUENCES = 40 * REPEATS, WAVES = 6, LONGEST = 60 };
+enum { SEQUENCES = 40, WAVES = 6, LONGEST = 60 };
 
 static void add_line(const Target *target, const char *line, Text *code)
 {
@@ -46,7 +43,6 @@ static void check_against_handlers(const Target *target, const Text *code, Rando
     rig_open_bytes(&stepped, target, code->data, code->length, HOST_BASELINE);
     rig_open_bytes(&compiled, target, code->data, code->length, best_host_path());
     engine_compile_after(compiled.engine, 1);
-    compiled.wave->unwatched = first_unread;
     uint32_t modes[] = {RIG_MODE, 0x3c0, random_bits(random) & (0x3ff | MODE_FP16_OVERFLOW)};
     uint32_t mode = RANDOM_PICK(random, modes);
     for (unsigned round = 0; round < WAVES; round++) {
@@ -59,7 +55,7 @@ static void check_against_handlers(const Target *target, const Text *code, Rando
             rig_fail(&stepped, "the wave did not end");
         const Wave *a = stepped.wave, *b = compiled.wave;
         if (first_unread
-                ? a->steps != b->steps || memcmp(a->vgpr, b->vgpr, first_unread * sizeof(Vreg))
+                ? a->steps != b->steps || memcmp(a->vgpr, b->vgpr, first_unread * sizeof(Vreg)) != 0
                 : !same_state(a, b))
             rig_fail(&compiled, "compiled code and handlers disagree");
     }
@@ -67,22 +63,22 @@ static void check_against_handlers(const Target *target, const Text *code, Rando
     rig_close(&compiled);
 }
 
+/* Each target takes every fourth. */
 TEST_ROWS(each_instruction_agrees_with_its_handlers, RIG_TARGET_COUNT)
 {
     const Target *target = rig_target(rig_targets[row]);
     Random random = {(uint64_t)row};
-    for (unsigned round = 0; round < REPEATS; round++)
-        for (Opcode op = (Opcode)row % 4; op < OP_COUNT;) {
-            Text code = {0};
-            for (unsigned length = 0; length < 4 && op<OP_COUNT; op += REPEATS> 1 ? 1 : 4)
-                if (suits_random_code(target, op)) {
-                    add_random_inst(target, op, &random, &code);
-                    length++;
-                }
-            add_line(target, "s_nop 0", &code);
-            check_against_handlers(target, &code, &random, 0);
-            text_free(&code);
-        }
+    for (Opcode op = (Opcode)row % 4; op < OP_COUNT;) {
+        Text code = {0};
+        for (unsigned length = 0; length < 4 && op < OP_COUNT; op += 4)
+            if (suits_random_code(target, op)) {
+                add_random_inst(target, op, &random, &code);
+                length++;
+            }
+        add_line(target, "s_nop 0", &code);
+        check_against_handlers(target, &code, &random, 0);
+        text_free(&code);
+    }
 }
 
 static const Opcode common[] = {
