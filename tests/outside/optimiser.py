@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Judges InstCombine on a fixed sample of its own tests, and then the same with a planted fault.
 
-Every verdict must be the one in optimiser.verdicts, which counts the matches and names each function
-that does not match. After reading the differences, rewrite it with --update.
+Every verdict must be the one in optimiser.verdicts, which counts the matches and names each
+function that does not match. After reading the differences, rewrite it with --update.
 """
 import json
 import subprocess

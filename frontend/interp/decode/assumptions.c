@@ -117,8 +117,7 @@ static bool points_into_memory(const IrType *type)
 static void assume_readable(Decoder *d, Cells pointer, const IrType *type, CellId size,
                             unsigned flags, const char *promise)
 {
-    if (!(flags & READABLE_OR_NULL))
-        require_defined(d, pointer, "a dereferenceable pointer");
+    require_defined(d, pointer, "a dereferenceable pointer");
     if (points_into_memory(type) && pointer.count)
         assume_of_pointer(d, run_assume_readable, pointer, type, size, promise)->number = flags;
 }

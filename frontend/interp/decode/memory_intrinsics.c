@@ -78,6 +78,10 @@ static void decode_block(Decoder *d, const IrInst *call, bool sets)
         move_unrolled(d, call, &to, sets ? NULL : &from);
         return;
     }
+    /* No buffer of a trial is this large, and finding that out by growing one takes minutes. */
+    uint64_t bytes;
+    if (d->program->against_ir && ir_constant_bits(call->operands[2], &bytes) && bytes >> 30)
+        refuse_inst(d, "a block of 1 GiB or more");
     CellId size = resize_scalar(d, scalar_operand(d, call, 2), CELL_BITS).cells.ids[0];
     CellId source = sets ? scalar_operand(d, call, 1).cells.ids[0] : from.pointer;
     InterpOp *op =

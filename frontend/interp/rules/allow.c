@@ -248,6 +248,23 @@ static bool list_candidates(const InterpOp *op, const Value *in, Candidates *lis
     return (size_t)lists[0].count * lists[1].count * lists[2].count <= MAX_COMBINATIONS * 8;
 }
 
+/* Undef may be chosen so as to give poison, as a shift's amount may. Its corners are tried. */
+static bool undef_gives_poison(const InterpOp *op, const Value *in)
+{
+    for (unsigned corner = 0; corner < 4; corner++) {
+        uint64_t bits[ARITY];
+        for (unsigned i = 0; i < ARITY; i++) {
+            uint64_t ones = low_bits(op->widths[i]);
+            const uint64_t corners[] = {0, ones, ones >> 1, ones ^ ones >> 1};
+            bits[i] = in[i].allowed == &ALLOWED_UNDEF ? corners[corner] : in[i].bits;
+        }
+        uint64_t result = op->rule->scalar(op, bits[0], bits[1], bits[2]);
+        if (op->rule->is_poison(op, result, bits[0], bits[1], bits[2]))
+            return true;
+    }
+    return false;
+}
+
 void rule_add_combinations(const InterpOp *op, const Value *in, Choices *choices)
 {
     if (!in[0].allowed && !in[1].allowed && !in[2].allowed) {
@@ -258,6 +275,7 @@ void rule_add_combinations(const InterpOp *op, const Value *in, Choices *choices
     if (!list_candidates(op, in, lists, choices)) {
         rule_add_bounded(op, in, choices);
         choices->taint |= op->may_poison ? TAINT_POISON : 0;
+        choices->poison |= op->may_poison && undef_gives_poison(op, in);
         return;
     }
     for (unsigned i = 0; i < lists[0].count; i++)

@@ -76,6 +76,9 @@ static bool leaves_object(const IrWave *wave, const InterpOp *op, Value base, ui
 {
     if (base.bits == result)
         return false;
+    /* No object is larger than half the addresses, so a mere number lies in one for each half. */
+    if (!base.allowed && wave->worker->run->program->against_ir && (base.bits ^ result) >> 63)
+        return true;
     if (!base.allowed)
         return !(base.bits && result) && op->space == IR_SPACE_FLAT &&
                !(wave->frame->routine->function->attrs.flags & IR_ATTR_NULL_IS_VALID);
