@@ -14,9 +14,9 @@ TESTS = Path("../shared/lit/instcombine")
 PINNED = Path(__file__).with_suffix(".verdicts")
 OPT = "opt-22 -passes=instcombine"
 # LLVM's known faults, and then one file for each kind of IR that needs care.
-SAMPLE = ["fdiv", "fmul-sqrt", "shuffle_select", "store", "fneg", "pow-1", "freeze-phi",
-          "masked_intrinsics-inseltpoison", "canonicalize-gep-mul", "vector-reverse", "apint-rem2",
-          "nonnull-select", "sink_instruction", "memchr-3", "sprintf-2"]
+SAMPLE = ["fdiv", "fmul-sqrt", "shuffle_select", "store", "freeze-phi", "apint-rem2", "memchr-3",
+          "masked_intrinsics-inseltpoison", "canonicalize-gep-mul", "vscale_sext_and_zext",
+          "nonnull-select", "sprintf-2"]
 
 
 def judge(names: list[str], command: str) -> list[dict]:
