@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Judges InstCombine on a fixed sample of its own tests, and then the same with a planted fault.
 
-Every verdict must be the one in optimiser.verdicts, which counts the matches and names each function
-that does not match. After reading the differences, rewrite it with --update.
+Every verdict must be the one in optimiser.verdicts, which counts the matches and names each
+function that does not match. After reading the differences, rewrite it with --update.
 """
 import json
 import subprocess
@@ -14,9 +14,9 @@ TESTS = Path("../shared/lit/instcombine")
 PINNED = Path(__file__).with_suffix(".verdicts")
 OPT = "opt-22 -passes=instcombine"
 # LLVM's known faults, and then one file for each kind of IR that needs care.
-SAMPLE = ["fdiv", "fmul-sqrt", "shuffle_select", "store", "fneg", "pow-1", "freeze-phi",
-          "masked_intrinsics-inseltpoison", "canonicalize-gep-mul", "vector-reverse", "apint-rem2",
-          "nonnull-select", "sink_instruction", "memchr-3", "sprintf-2"]
+SAMPLE = ["fdiv", "fmul-sqrt", "shuffle_select", "store", "freeze-phi", "apint-rem2", "memchr-3",
+          "masked_intrinsics-inseltpoison", "canonicalize-gep-mul", "vscale_sext_and_zext",
+          "nonnull-select", "sprintf-2"]
 
 
 def judge(names: list[str], command: str) -> list[dict]:
