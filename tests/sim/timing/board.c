@@ -33,11 +33,12 @@ TEST_ROWS(a_built_in_board_sets_every_parameter, board_count())
         ck_assert_double_gt(values[i], 0);
 }
 
-TEST_ROWS(every_target_without_matrix_cores_has_a_board_of_its_family, target_count())
+TEST_ROWS(every_gcn_target_has_a_board_of_its_family, target_count())
 {
     const Target *target = target_at((size_t)row);
     Board board = board_for_target(target);
-    ck_assert_int_eq(board.compute_units == 0, target_has(target, FEATURE_AGPRS));
+    bool is_gcn = !target_has(target, FEATURE_AGPRS) && !target_has(target, FEATURE_WAVE32);
+    ck_assert_int_eq(board.compute_units != 0, is_gcn);
     ck_assert(!board.compute_units || target_same_family(&board.target, target));
 }
 
