@@ -30,7 +30,7 @@ static const Recollection *failing_input(const char *text, const Recollection *f
     Text other = {0};
     text_add(&other, text);
     strstr(other.data, "i32 1, i32 0")[strlen("i32 ")] = '3';
-    VerifyOptions options = {.subject = {SUBJECT_IR, "-", &other},
+    VerifyOptions options = {.subject = {.kind = SUBJECT_IR, .text = "-", .piped = &other},
                              .request = &(LaunchRequest){.threads = 1},
                              .trials = 8};
     Source *source = source_from_bytes("f.ll", text, strlen(text), &diag);
