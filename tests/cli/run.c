@@ -99,9 +99,10 @@ TEST(the_interpreter_and_the_simulator_draw_the_same_random_data)
 TEST(results_are_the_same_on_every_host_path_and_thread_count)
 {
     scratch_write("k.s", fixture_text("tests/cli/run_mixed_arithmetic.s"));
-    scratch_write("k.case", "k.s --grid 16384 --buf 0=u32:65536:random");
+    /* With enough waves for the code to be compiled. */
+    scratch_write("k.case", "k.s --grid 65536 --buf 0=u32:262144:random");
     EXPECT_STATUS(shell("gcnsim run @k.case --threads 1 --host baseline --dump 0=first.npy"), 0);
-    EXPECT_STATUS(shell("gcnsim run @k.case --expect 0=u32:65536:random"), 1);
+    EXPECT_STATUS(shell("gcnsim run @k.case --expect 0=u32:262144:random"), 1);
     for (int threads = 1; threads <= 7; threads += 3)
         EXPECT_STATUS(shell("gcnsim run @k.case --threads %d --expect 0=@first.npy", threads), 0);
 }
