@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 TESTS = Path("../shared/lit/instcombine")
 PINNED = Path(__file__).with_suffix(".verdicts")
@@ -19,7 +20,7 @@ SAMPLE = ["fdiv", "fmul-sqrt", "shuffle_select", "store", "freeze-phi", "apint-r
           "nonnull-select", "sprintf-2"]
 
 
-def judge(names: list[str], command: str) -> list[dict]:
+def judge(names: list[str], command: str) -> list[dict[str, Any]]:
     done = subprocess.run(["build/gcnsim", "diff", *(TESTS / f"{name}.ll" for name in names),
                            "--against", command, "--trials", "24", "--json"],
                           stdout=subprocess.PIPE, text=True)
