@@ -1,4 +1,4 @@
-/* GCN and CDNA. Each family names all that it has, so that a new one inherits nothing by accident. */
+/* GCN and CDNA. Each family names all that it has, so a new one inherits nothing by accident. */
 #include "isa/family_waits.h"
 
 /* clang-format off */

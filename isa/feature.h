@@ -18,7 +18,6 @@ typedef enum {
     FEATURE_FP8_INSTS,
     FEATURE_XF32_INSTS,
     FEATURE_GFX10_3_INSTS,
-    FEATURE_GFX11_5_INSTS,
 
     /* Instructions that code may ask for as well */
     FEATURE_16_BIT_INSTS,
@@ -203,7 +202,6 @@ typedef enum {
 
     /* LDS */
     FEATURE_GDS,              /* else only the global wave sync instructions have gds */
-    FEATURE_LDS_16_BANKS,     /* rather than 32 */
     FEATURE_UNALIGNED_LDS,    /* else accesses drop the low bits of an address */
     FEATURE_LDS_OFFSET_WRAPS, /* an offset can bring a negative address into range */
     FEATURE_LDS_LIMIT_IN_M0,

@@ -9,7 +9,7 @@
 #define WITH_XNACK WITH(XNACK), .xnack = SETTING_ANY
 #define WITH_SRAMECC WITH(SRAMECC), .sramecc = SETTING_ANY
 #define WITH_GFX11_0_FAULTS WITH(TRANS_USE_HAZARD), WITH(MAD_INTRA_FORWARD_BUG)
-#define WITH_GFX11_5 WITH(GFX11_5_INSTS), WITH(SCALAR_FLOAT), WITH(DPP_SRC1_SGPR)
+#define WITH_GFX11_5 WITH(SCALAR_FLOAT), WITH(DPP_SRC1_SGPR)
 #define ALIASES(...) .aliases = {__VA_ARGS__}
 
 /* The family, the three parts of the version, the ELF flag, the f64 rate, and then extras. */
@@ -33,17 +33,17 @@ static const Target targets[] = {
     CHIP(gfx6, 6, 0, 2, 0x3a, 16, ALIASES("hainan", "oland")),
     CHIP(gfx7, 7, 0, 0, 0x22, 16, ALIASES("kaveri")),
     CHIP(gfx7, 7, 0, 1, 0x23, 2, ALIASES("hawaii"), WITH(FAST_FMA32)),
-    CHIP(gfx7, 7, 0, 2, 0x24, 8, WITH(FAST_FMA32), WITH(LDS_16_BANKS)),
-    CHIP(gfx7, 7, 0, 3, 0x25, 16, ALIASES("kabini", "mullins"), WITH(LDS_16_BANKS)),
+    CHIP(gfx7, 7, 0, 2, 0x24, 8, WITH(FAST_FMA32)),
+    CHIP(gfx7, 7, 0, 3, 0x25, 16, ALIASES("kabini", "mullins")),
     CHIP(gfx7, 7, 0, 4, 0x26, 16, ALIASES("bonaire")),
-    CHIP(gfx7, 7, 0, 5, 0x3b, 16, WITH(LDS_16_BANKS)),
+    CHIP(gfx7, 7, 0, 5, 0x3b, 16),
     CHIP(gfx8, 8, 0, 1, 0x28, 2, ALIASES("carrizo"), WITH(FAST_FMA32), WITH_XNACK,
          WITH(UNPACKED_D16)),
     CHIP(gfx8, 8, 0, 2, 0x29, 16, ALIASES("iceland", "tonga"), WITH(UNPACKED_D16),
          WITH(SGPR_INIT_BUG)),
     CHIP(gfx8, 8, 0, 3, 0x2a, 16, ALIASES("fiji", "polaris10", "polaris11"), WITH(UNPACKED_D16)),
     CHIP(gfx8, 8, 0, 5, 0x3c, 16, ALIASES("tongapro"), WITH(UNPACKED_D16), WITH(SGPR_INIT_BUG)),
-    CHIP(gfx8, 8, 1, 0, 0x2b, 16, ALIASES("stoney"), WITH_XNACK, WITH(LDS_16_BANKS)),
+    CHIP(gfx8, 8, 1, 0, 0x2b, 16, ALIASES("stoney"), WITH_XNACK),
     CHIP(gfx9, 9, 0, 0, 0x2c, 16, ALIASES("vega10"), WITH(FAST_FMA32), WITH_XNACK, WITH(MAD_MIX)),
     CHIP(gfx9, 9, 0, 2, 0x2d, 16, ALIASES("raven"), WITH(FAST_FMA32), WITH_XNACK, WITH(MAD_MIX)),
     CHIP(gfx9, 9, 0, 4, 0x2e, 16, ALIASES("vega12"), WITH(FAST_FMA32), WITH_XNACK, WITH(FMA_MIX)),
