@@ -41,13 +41,13 @@ define amdgpu_kernel void @mixed(i8 %small, ptr addrspace(1) %out, ptr addrspace
   ret void
 }
 
-; Sets the flag, and spins while it stays set.
+; Sets the flag, and spins while it stays set. Plain accesses would be races for ThreadSanitizer.
 define amdgpu_kernel void @spin(ptr addrspace(1) %flag) {
 entry:
-  store atomic i32 1, ptr addrspace(1) %flag monotonic, align 4
+  %old = atomicrmw xchg ptr addrspace(1) %flag, i32 1 monotonic
   br label %again
 again:
-  %seen = load atomic i32, ptr addrspace(1) %flag monotonic, align 4
+  %seen = atomicrmw or ptr addrspace(1) %flag, i32 0 monotonic
   %set = icmp ne i32 %seen, 0
   br i1 %set, label %again, label %done
 done:

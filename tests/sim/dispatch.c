@@ -175,7 +175,7 @@ TEST_ROWS(a_group_that_waits_for_an_endless_one_is_not_blamed, 2)
         .group = {row ? 64 : 128},
         .threads = 2,
         .zeroed = true,
-        .work_limit = 100000000});
+        .work_limit = row ? 100000000 : 10000000});
     ck_assert_uint_eq(row ? sample->result.fault->group[0] : sample->result.fault->wave, 1);
     sample_free(sample);
 }
