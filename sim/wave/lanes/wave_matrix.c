@@ -8,35 +8,67 @@ enum {
     F16_SHIFT = FRACTION_BITS - F16_FRACTION_BITS
 };
 
-enum { ROW_CHUNKS = WMMA_SIZE / CHUNK_LANES };
+/* Each step of a sum waits for the last, so a batch of chunks take theirs side by side. */
+enum {
+    ROW_CHUNKS = WMMA_SIZE / CHUNK_LANES,
+    BATCH_CHUNKS = 4,
+    BATCH_ROWS = BATCH_CHUNKS / ROW_CHUNKS
+};
 
-/* `which` is 0 for A, which takes the signs of negated products, and 1 for B. False if some
- * element is not finite. */
-OUT_OF_LINE bool unpack(const MatrixPlan *plan, const U32 *registers, unsigned which,
-                        Factors *factors)
+typedef struct {
+    const MatrixPlan *plan;
+    const Factors *a, *b;
+    bool all_finite;
+} Multiplication;
+
+/* Where a row of D finds its factors, and where it lies in the registers of C and D. */
+typedef struct {
+    unsigned a_lane, b_lane, chunk, shift;
+    const uint16_t *b_position;
+    uint16_t sparse_positions[MATRIX_MOST_K];
+} Row;
+
+INLINE bool unpack_as(const MatrixPlan *plan, const U32 *registers, unsigned which,
+                      Factors *factors, const ElementFormat format)
 {
     const MatrixShape *shape = &plan->shape;
-    Element element = which ? shape->b : shape->a;
-    const ElementFormat format = element_formats[element];
+    unsigned items = which ? plan->b_items : plan->a_items, lanes = shape->lanes;
     unsigned negated = which ? 0 : shape->negated_products;
-    int32_t sign = element_is_unsigned(element) ? 0 : 1 << (format.bits - 1);
+    int32_t sign = element_is_unsigned(which ? shape->b : shape->a) ? 0 : 1 << (format.bits - 1);
+    bool flushes = plan->flushes;
     I32 all_finite = ~(I32){0};
-    for (unsigned item = 0; item < (which ? plan->b_items : plan->a_items); item++)
-        for (unsigned lane = 0; lane < shape->lanes; lane += CHUNK_LANES) {
+    for (unsigned item = 0; item < items; item++)
+        for (unsigned lane = 0; lane < lanes; lane += CHUNK_LANES) {
             unsigned position = item * WAVE_LANES + lane;
             U32 bits =
                 packed_field(registers + lane / CHUNK_LANES, item * format.bits, format.bits);
-            if (shape->summation == SUM_INTEGER) {
+            if (!format.exponent_bits) {
                 *chunk_at(factors->value, position) =
                     (U32) __builtin_convertvector(((I32)bits ^ sign) - sign, F32);
                 continue;
             }
-            Term term = factor_term(bits, &format, plan->flushes);
+            Term term = factor_term(bits, &format, flushes);
             *chunk_at(factors->value, position) = (U32)term.value ^ negated >> item % 2 << 31;
             *chunk_at(factors->extra, position) = (U32)term.exponent;
             all_finite &= is_finite(term.value);
         }
     return !ANY(~all_finite);
+}
+
+/* `which` is 0 for A, which takes the signs of negated products, and 1 for B. False if some
+ * element is not finite. The commonest format is spelt out, so that its masks are constants. */
+OUT_OF_LINE bool unpack(const MatrixPlan *plan, const U32 *registers, unsigned which,
+                        Factors *factors)
+{
+    const ElementFormat f16 = {.bits = 16,
+                               .exponent_bits = 15 - F16_FRACTION_BITS,
+                               .fraction_bits = F16_FRACTION_BITS,
+                               .bias = 1 - F16_LEAST_EXPONENT,
+                               .specials = SPECIALS_IEEE};
+    Element element = which ? plan->shape.b : plan->shape.a;
+    return element == ELEMENT_F16
+               ? unpack_as(plan, registers, which, factors, f16)
+               : unpack_as(plan, registers, which, factors, element_formats[element]);
 }
 
 /* These two keep every bit of a NaN. The second takes only what an f16 holds. */
@@ -58,21 +90,29 @@ INLINE U32 narrowed(F32 x, Element element)
     return (size >> F16_SHIFT & 0x7fff) | (U32)x >> 31 << 15;
 }
 
-/* `column` is the first of a chunk. */
-INLINE Term b_term(const Products *p, unsigned i, unsigned column)
+INLINE Term term_at(const Factors *factors, unsigned position)
 {
-    unsigned position = p->b_position[i] + column;
-    return (Term){*(const F32 *)&p->b_value[position], *(const I32 *)&p->b_extra[position]};
+    return (Term){*(const F32 *)&factors->value[position], *(const I32 *)&factors->extra[position]};
 }
 
-INLINE F32 take_step(const Products *p, DotStep step, unsigned first, unsigned column, F32 c,
-                     bool all_finite)
+INLINE Term splat_term_at(const Factors *factors, unsigned position)
 {
-    Term products[MOST_STEP_TERMS];
-    UNROLLED for (unsigned i = 0; i < step.count; i++) products[i] = product_term(
-        (Term){a_value(p, first + i), (I32)p->a_extra[first + i]}, b_term(p, first + i, column));
+    return (Term){(F32)splat(factors->value[position]), (I32)splat(factors->extra[position])};
+}
+
+/* `column` is the first of a chunk. */
+INLINE F32 take_step(const Multiplication *job, const Row *row, DotStep step, unsigned first,
+                     unsigned column, F32 c)
+{
+    Term a[MOST_STEP_TERMS], b[MOST_STEP_TERMS], products[MOST_STEP_TERMS];
+    UNROLLED for (unsigned i = 0; i < step.count; i++)
+    {
+        a[i] = splat_term_at(job->a, job->plan->a_of_product[first + i] + row->a_lane);
+        b[i] = term_at(job->b, row->b_position[first + i] + row->b_lane + column);
+        products[i] = product_term(a[i], b[i]);
+    }
     F32 sum = finite_step(&step, products, c);
-    if (all_finite && !ANY(~is_finite(c)))
+    if (job->all_finite && !ANY(~is_finite(c)))
         return sum;
     /* Copies, so that the originals can stay constants and registers. */
     const DotStep own_step = step;
@@ -81,90 +121,102 @@ INLINE F32 take_step(const Products *p, DotStep step, unsigned first, unsigned c
     UNROLLED for (unsigned i = 0; i < step.count; i++)
     {
         own_products[i] = products[i];
-        has_nan_factor |=
-            is_nan(a_value(p, first + i)) | is_nan(b_term(p, first + i, column).value);
+        has_nan_factor |= is_nan(a[i].value) | is_nan(b[i].value);
     }
     return with_specials(&own_step, own_products, has_nan_factor, c, sum);
 }
 
-/* Each step waits for the last, so the chunks of a row take theirs side by side. */
-INLINE void sum_in_steps(const Products *p, DotStep step, F32 *sums, bool all_finite)
+INLINE void sum_in_steps(const Multiplication *job, const Row *rows, DotStep step, F32 *sums)
 {
-    for (unsigned first = 0; first < p->count; first += step.count)
-        UNROLLED for (unsigned i = 0; i < ROW_CHUNKS; i++) sums[i] =
-            take_step(p, step, first, i * CHUNK_LANES, sums[i], all_finite);
+    for (unsigned first = 0; first < job->plan->shape.products; first += step.count)
+        UNROLLED for (unsigned i = 0; i < BATCH_CHUNKS; i++) sums[i] = take_step(
+            job, &rows[i / ROW_CHUNKS], step, first, i % ROW_CHUNKS * CHUNK_LANES, sums[i]);
 }
 
-/* `row` starts as that of C, and ends as that of D. */
-INLINE void add_floats(const MatrixPlan *plan, const Products *p, U32 *row, bool all_finite)
+/* `batch` starts as these rows of C, and ends as those of D. */
+INLINE void add_floats(const Multiplication *job, const Row *rows, U32 *batch)
 {
-    const MatrixShape *shape = &plan->shape;
-    F32 sums[ROW_CHUNKS];
-    for (unsigned i = 0; i < ROW_CHUNKS; i++) {
-        F32 c = widened(row[i], shape->d);
+    const MatrixShape *shape = &job->plan->shape;
+    bool saturates = job->plan->saturates;
+    F32 sums[BATCH_CHUNKS];
+    for (unsigned i = 0; i < BATCH_CHUNKS; i++) {
+        F32 c = widened(batch[i], shape->d);
         sums[i] = (F32)((U32)(shape->absolute_c ? magnitude(c) : c) ^
                         (shape->negations & NEGATES_C ? SIGN_BIT : 0));
     }
     if (shape->summation == SUM_TRUNCATED && shape->d == ELEMENT_F32)
-        sum_in_steps(p, (DotStep){SUM_TRUNCATED, 2, 2, ELEMENT_F32, false}, sums, all_finite);
+        sum_in_steps(job, rows, (DotStep){SUM_TRUNCATED, 2, 2, ELEMENT_F32, false}, sums);
     else if (shape->summation == SUM_TRUNCATED)
-        sum_in_steps(p, (DotStep){SUM_TRUNCATED, 2, 2, shape->d, plan->saturates}, sums,
-                     all_finite);
+        sum_in_steps(job, rows, (DotStep){SUM_TRUNCATED, 2, 2, shape->d, saturates}, sums);
     else if (shape->step == MOST_STEP_TERMS)
-        sum_in_steps(p, (DotStep){SUM_FLOORED, MOST_STEP_TERMS, 4, ELEMENT_F32, false}, sums,
-                     all_finite);
+        sum_in_steps(job, rows, (DotStep){SUM_FLOORED, MOST_STEP_TERMS, 4, ELEMENT_F32, false},
+                     sums);
     else
-        sum_in_steps(p, (DotStep){SUM_FLOORED, 4, 2, shape->d, plan->saturates}, sums, all_finite);
-    for (unsigned i = 0; i < ROW_CHUNKS; i++)
-        row[i] = narrowed(sums[i], shape->d);
+        sum_in_steps(job, rows, (DotStep){SUM_FLOORED, 4, 2, shape->d, saturates}, sums);
+    for (unsigned i = 0; i < BATCH_CHUNKS; i++)
+        batch[i] = narrowed(sums[i], shape->d);
 }
 
-/* The same; it moves `p` along the row. */
-INLINE void add_integers(const MatrixPlan *plan, Products *p, U32 *row)
+/* The same, for one row. */
+INLINE void add_integers(const Multiplication *job, const Row *row, U32 *chunks)
 {
-    unsigned step = plan->saturates ? p->step : p->count;
-    for (unsigned i = 0; i < ROW_CHUNKS; i++, p->b_value += CHUNK_LANES)
-        for (unsigned first = 0; first < p->count; first += step)
-            row[i] = sum_integers(p, first, first + step, row[i], plan->saturates);
+    const MatrixPlan *plan = job->plan;
+    Products p;
+    p.b_value = job->b->value + row->b_lane;
+    p.b_position = row->b_position;
+    spread_row(p.a_value, job->a->value, plan, row->a_lane, row->a_lane);
+    unsigned count = plan->shape.products, step = plan->saturates ? plan->shape.step : count;
+    for (unsigned i = 0; i < ROW_CHUNKS; i++, p.b_value += CHUNK_LANES)
+        for (unsigned first = 0; first < count; first += step)
+            chunks[i] = sum_integers(&p, first, first + step, chunks[i], plan->saturates);
 }
 
-OUT_OF_LINE void multiply(Wave *wave, const Op *op, const Factors *a, const Factors *b,
-                          bool all_finite, U32 *d)
+/* Rows are numbered as the registers of D hold them. */
+INLINE void locate_row(const Wave *wave, const Op *op, unsigned number, Row *row)
 {
     const MatrixPlan *plan = op->table;
     const MatrixShape *shape = &plan->shape;
-    const Operand *c = &op->inst->src[shape->src_c];
-    unsigned bits = element_formats[shape->d].bits;
-    uint32_t mask = (uint32_t)low_bits(bits);
-    uint16_t sparse_positions[MATRIX_MOST_K];
-    Products p;
-    p.b_position = shape->sparse ? sparse_positions : plan->b_of_k;
-    p.count = shape->products;
-    p.step = shape->step;
+    unsigned position = number * WMMA_SIZE, lane = position & (shape->lanes - 1);
+    unsigned item = shape->high_half + (position >> __builtin_ctz(shape->lanes)) * plan->d_stride;
+    unsigned first_bit = item * element_formats[shape->d].bits;
+    row->a_lane = plan->a_of_row[item][lane / QUAD_LANES];
+    row->b_lane = plan->b_of_column[item][lane / QUAD_LANES];
+    row->chunk = first_bit / 32 * CHUNKS + lane / CHUNK_LANES;
+    row->shift = first_bit % 32;
+    row->b_position = shape->sparse ? row->sparse_positions : plan->b_of_k;
+    if (shape->sparse)
+        follow_indices(plan, &wave->vgpr[op->inst->src[SRC_SPARSE_INDICES].code - REG_VGPR],
+                       row->a_lane, row->sparse_positions);
+}
 
-    for (unsigned item = shape->high_half; item < plan->d_items; item += plan->d_stride)
-        for (unsigned lane = 0; lane < shape->lanes; lane += WMMA_SIZE) {
-            unsigned a_lane = plan->a_of_row[item][lane / QUAD_LANES];
-            spread_row(p.a_value, a->value, plan, a_lane, a_lane);
-            if (shape->sparse)
-                follow_indices(plan, &wave->vgpr[op->inst->src[SRC_SPARSE_INDICES].code - REG_VGPR],
-                               a_lane, sparse_positions);
-            p.b_value = b->value + plan->b_of_column[item][lane / QUAD_LANES];
-            p.b_extra = b->extra + plan->b_of_column[item][lane / QUAD_LANES];
-            unsigned at = item * bits / 32 * CHUNKS + lane / CHUNK_LANES, shift = item * bits % 32;
-            U32 row[ROW_CHUNKS];
-            for (unsigned i = 0; i < ROW_CHUNKS; i++)
-                row[i] = mask & (code_is_vgpr(c->code) ? registers_of(wave, c)[at + i] >> shift
-                                                       : splat(op->src[0].bits));
-            if (shape->summation == SUM_INTEGER) {
-                add_integers(plan, &p, row);
-            } else {
-                spread_row(p.a_extra, a->extra, plan, a_lane, a_lane);
-                add_floats(plan, &p, row, all_finite);
-            }
-            for (unsigned i = 0; i < ROW_CHUNKS; i++)
-                d[at + i] = (d[at + i] & ~(mask << shift)) | row[i] << shift;
+OUT_OF_LINE void multiply(Wave *wave, const Op *op, const Multiplication job, U32 *d)
+{
+    const MatrixShape *shape = &job.plan->shape;
+    const Operand *c = &op->inst->src[shape->src_c];
+    uint32_t mask = (uint32_t)low_bits(element_formats[shape->d].bits);
+    for (unsigned first = 0; first < WMMA_SIZE; first += BATCH_ROWS) {
+        Row rows[BATCH_ROWS];
+        U32 batch[BATCH_CHUNKS];
+        for (unsigned i = 0; i < BATCH_ROWS; i++)
+            locate_row(wave, op, first + i, &rows[i]);
+        for (unsigned i = 0; i < BATCH_CHUNKS; i++) {
+            const Row *row = &rows[i / ROW_CHUNKS];
+            batch[i] =
+                mask & (code_is_vgpr(c->code)
+                            ? registers_of(wave, c)[row->chunk + i % ROW_CHUNKS] >> row->shift
+                            : splat(op->src[0].bits));
         }
+        if (shape->summation != SUM_INTEGER)
+            add_floats(&job, rows, batch);
+        else
+            for (unsigned i = 0; i < BATCH_ROWS; i++)
+                add_integers(&job, &rows[i], &batch[i * ROW_CHUNKS]);
+        for (unsigned i = 0; i < BATCH_CHUNKS; i++) {
+            const Row *row = &rows[i / ROW_CHUNKS];
+            U32 *to = &d[row->chunk + i % ROW_CHUNKS];
+            *to = (*to & ~(mask << row->shift)) | batch[i] << row->shift;
+        }
+    }
 }
 
 /* Apart from the handler, so that its large frame is gone before the next handler is called. */
@@ -178,7 +230,7 @@ OUT_OF_LINE void execute(Wave *wave, const Op *op)
     /* D may overlap C and the indices, and may keep a half of each dword. */
     U32 d[MOST_DWORDS * CHUNKS], *result = registers_of(wave, &inst->dst[0]);
     memcpy(d, result, inst->dst[0].dwords * sizeof(Vreg));
-    multiply(wave, op, &a, &b, all_finite, d);
+    multiply(wave, op, (Multiplication){op->table, &a, &b, all_finite}, d);
     memcpy(result, d, inst->dst[0].dwords * sizeof(Vreg));
 }
 
