@@ -3,16 +3,16 @@
 #include "sim/check/runner.h"
 
 enum {
-    RECENT_ACCOUNTS = 64,
+    RECENT_ENTRIES = 64,
     TRIAL_LOADS = 256, /* a region that is loaded so often, and not written, is taken as constant */
 };
 
-/* An account as one thread knows it. */
+/* An entry as one thread knows it. */
 typedef struct {
-    Account *account;
+    RegionClaims *entry;
     uint64_t base, size;
     uint64_t loads;
-} OpenAccount;
+} CachedEntry;
 
 /* The bytes of a line that the group at hand has claimed. */
 typedef struct {
@@ -20,21 +20,21 @@ typedef struct {
 } OwnLine;
 
 typedef struct {
-    Ledger *ledger;
+    ClaimTable *table;
     bool host_looks_on;
-    Clerk clerk;
+    ClaimCursor cursor;
     LineMap own;
     Arena arena;
-    IntMap accounts;                      /* by the address of their Region */
-    OpenAccount *recent[RECENT_ACCOUNTS]; /* by Step.inst_index */
+    IntMap entries;                      /* by the address of their Region */
+    CachedEntry *recent[RECENT_ENTRIES]; /* by Step.inst_index */
     /* Of the access at hand */
     bool reads_constants, conflicts;
 } Claimant;
 
-void claims_begin(void *self, Ledger *ledger, bool host_looks_on)
+void claims_begin(void *self, ClaimTable *table, bool host_looks_on)
 {
     Claimant *claimant = self;
-    claimant->ledger = ledger;
+    claimant->table = table;
     claimant->host_looks_on = host_looks_on;
 }
 
@@ -43,29 +43,29 @@ static Claimant *claimant_of(const Watch *watch)
     return watches_part(watch) ? watch->checker->watches[0].self : NULL;
 }
 
-NOT_INLINED OpenAccount *open_account(const Watch *watch, Claimant *claimant, const Region *region)
+NOT_INLINED CachedEntry *cache_entry(const Watch *watch, Claimant *claimant, const Region *region)
 {
-    IntValue *known = int_map_at(&claimant->accounts, (uintptr_t)region);
+    IntValue *known = int_map_at(&claimant->entries, (uintptr_t)region);
     if (known->pointer)
         return known->pointer;
-    Account *account = ledger_account(claimant->ledger, region);
-    if (!account) {
-        clerk_release(&claimant->clerk);
+    RegionClaims *entry = claim_table_entry(claimant->table, region);
+    if (!entry) {
+        claim_cursor_release(&claimant->cursor);
         dispatch_run_alone(watch->step->group, SPLIT_IN_ORDER);
-        account = ledger_last_account(claimant->ledger, region);
+        entry = claim_table_last_entry(claimant->table, region);
     }
-    OpenAccount open = {account, region->base, region->size, 0};
-    return known->pointer = arena_copy(&claimant->arena, &open, sizeof open);
+    CachedEntry cached = {entry, region->base, region->size, 0};
+    return known->pointer = arena_copy(&claimant->arena, &cached, sizeof cached);
 }
 
 /* NULL for a load that is let pass outside every region. */
-static inline OpenAccount *account_at(const Watch *watch, uint64_t address)
+static inline CachedEntry *entry_at(const Watch *watch, uint64_t address)
 {
     Claimant *claimant = watch->self;
-    OpenAccount **recent = &claimant->recent[watch->step->inst_index % RECENT_ACCOUNTS];
+    CachedEntry **recent = &claimant->recent[watch->step->inst_index % RECENT_ENTRIES];
     if (!*recent || address - (*recent)->base >= (*recent)->size) {
         const Region *region = memory_find(watch->step->wave->port->memory, address);
-        *recent = region ? open_account(watch, claimant, region) : NULL;
+        *recent = region ? cache_entry(watch, claimant, region) : NULL;
     }
     return *recent;
 }
@@ -79,19 +79,19 @@ bool reads_constants(const Watch *watch)
 bool is_held_constant(const Watch *watch, const Region *region)
 {
     Claimant *claimant = claimant_of(watch);
-    return claimant && account_decide(open_account(watch, claimant, region)->account,
-                                      REGION_CONSTANT) == REGION_CONSTANT;
+    return claimant && region_claims_decide(cache_entry(watch, claimant, region)->entry,
+                                            REGION_CONSTANT) == REGION_CONSTANT;
 }
 
-static inline bool is_constant(OpenAccount *open)
+static inline bool is_constant(CachedEntry *cached)
 {
-    RegionUse use = atomic_load_explicit(&open->account->use, memory_order_relaxed);
-    if (use == REGION_UNDECIDED && ++open->loads > TRIAL_LOADS)
-        use = account_decide(open->account, REGION_CONSTANT);
+    RegionUse use = atomic_load_explicit(&cached->entry->use, memory_order_relaxed);
+    if (use == REGION_UNDECIDED && ++cached->loads > TRIAL_LOADS)
+        use = region_claims_decide(cached->entry, REGION_CONSTANT);
     return use == REGION_CONSTANT;
 }
 
-static void claim_loads(Claimant *claimant, Account *account, struct Span span, bool scalar)
+static void claim_loads(Claimant *claimant, RegionClaims *entry, struct Span span, bool scalar)
 {
     for (uint64_t at = span.start; at < span.end; at = next_line(at)) {
         OwnLine *own = line_map_at(&claimant->own, at / LINE_BYTES, sizeof *own);
@@ -99,13 +99,14 @@ static void claim_loads(Claimant *claimant, Account *account, struct Span span, 
         Claim claim = {at / LINE_BYTES, bytes & ~(own->loaded | own->stored), own->loaded};
         /* Whether the scalar cache may be stale is left to the checker that runs in order. */
         claimant->conflicts |= scalar && bytes & own->stored;
-        claimant->conflicts |= claim.bytes && !clerk_enter_load(&claimant->clerk, account, claim);
+        claimant->conflicts |= claim.bytes && !claim_load(&claimant->cursor, entry, claim);
         own->loaded |= claim.bytes;
     }
 }
 
 /* `operation` is 0 for a write that needs the bytes to itself. */
-static void claim_writes(Claimant *claimant, Account *account, struct Span span, uint8_t operation)
+static void claim_writes(Claimant *claimant, RegionClaims *entry, struct Span span,
+                         uint8_t operation)
 {
     for (uint64_t at = span.start; at < span.end; at = next_line(at)) {
         OwnLine *own = line_map_at(&claimant->own, at / LINE_BYTES, sizeof *own);
@@ -113,9 +114,9 @@ static void claim_writes(Claimant *claimant, Account *account, struct Span span,
         if (!claim.bytes)
             continue;
         if (operation) {
-            claimant->conflicts |= !clerk_enter_update(&claimant->clerk, account, claim, operation);
+            claimant->conflicts |= !claim_update(&claimant->cursor, entry, claim, operation);
         } else {
-            claimant->conflicts |= !clerk_enter_store(&claimant->clerk, account, claim);
+            claimant->conflicts |= !claim_store(&claimant->cursor, entry, claim);
             own->stored |= claim.bytes;
         }
     }
@@ -143,22 +144,22 @@ static uint8_t commuting_operation(const Watch *watch, const Access *access, con
     }
 }
 
-static void claim_span(const Watch *watch, const Access *access, OpenAccount *open,
+static void claim_span(const Watch *watch, const Access *access, CachedEntry *cached,
                        struct Span span)
 {
     Claimant *claimant = watch->self;
-    Account *account = open->account;
+    RegionClaims *entry = cached->entry;
     if (access->kind == ACCESS_LOAD) {
-        if (is_constant(open))
+        if (is_constant(cached))
             return;
-        claim_loads(claimant, account, span, access->scalar);
+        claim_loads(claimant, entry, span, access->scalar);
     } else {
-        if (account_decide(account, REGION_VARIABLE) == REGION_CONSTANT) {
-            clerk_release(&claimant->clerk);
+        if (region_claims_decide(entry, REGION_VARIABLE) == REGION_CONSTANT) {
+            claim_cursor_release(&claimant->cursor);
             dispatch_run_alone(watch->step->group, SPLIT_AGAIN);
-            ledger_reopen(claimant->ledger, account);
+            claim_table_reopen(claimant->table, entry);
         }
-        claim_writes(claimant, account, span, commuting_operation(watch, access, account->region));
+        claim_writes(claimant, entry, span, commuting_operation(watch, access, entry->region));
     }
     claimant->reads_constants = false;
 }
@@ -170,14 +171,14 @@ NOT_INLINED void claim_access(const Watch *watch, const Access *access)
     const Spans *spans = access_spans(watch, access);
     for (const struct Span *span = spans->items; span < spans->items + spans->count; span++) {
         for (uint64_t at = span->start; at < span->end;) {
-            OpenAccount *open = account_at(watch, at);
-            uint64_t end = open ? MIN_OF(span->end, open->base + open->size) : at + 1;
-            if (open)
-                claim_span(watch, access, open, (struct Span){at, end});
+            CachedEntry *cached = entry_at(watch, at);
+            uint64_t end = cached ? MIN_OF(span->end, cached->base + cached->size) : at + 1;
+            if (cached)
+                claim_span(watch, access, cached, (struct Span){at, end});
             at = end;
         }
     }
-    clerk_release(&claimant->clerk);
+    claim_cursor_release(&claimant->cursor);
     if (claimant->conflicts)
         dispatch_run_alone(watch->step->group, SPLIT_IN_ORDER);
 }
@@ -185,11 +186,11 @@ NOT_INLINED void claim_access(const Watch *watch, const Access *access)
 static void on_access(const Watch *watch, const Access *access)
 {
     Claimant *claimant = watch->self;
-    const OpenAccount *open = claimant->recent[watch->step->inst_index % RECENT_ACCOUNTS];
+    const CachedEntry *cached = claimant->recent[watch->step->inst_index % RECENT_ENTRIES];
     claimant->reads_constants = true;
-    if (!(access->kind == ACCESS_LOAD && access->in_one_region && open &&
-          access->addr[first_lane(access->lanes)] - open->base < open->size &&
-          atomic_load_explicit(&open->account->use, memory_order_relaxed) == REGION_CONSTANT))
+    if (!(access->kind == ACCESS_LOAD && access->in_one_region && cached &&
+          access->addr[first_lane(access->lanes)] - cached->base < cached->size &&
+          atomic_load_explicit(&cached->entry->use, memory_order_relaxed) == REGION_CONSTANT))
         claim_access(watch, access);
 }
 
@@ -201,7 +202,7 @@ bool may_signal_host(const Inst *inst)
            (isa_is(inst, ATOMIC) || isa_is_coherent(inst) || inst->sc1 || inst->scope);
 }
 
-/* What the ledger does not follow: the GDS, and what a scalar store leaves in its cache. */
+/* What the table does not follow: the GDS, and what a scalar store leaves in its cache. */
 static bool needs_order(const Facts *facts)
 {
     return facts->queue == QUEUE_GDS || facts->plan.execute == execute_gws ||
@@ -230,9 +231,9 @@ static void free_claimant(void *self)
 {
     Claimant *claimant = self;
     line_map_free(&claimant->own);
-    int_map_free(&claimant->accounts);
+    int_map_free(&claimant->entries);
     arena_free(&claimant->arena);
-    arena_free(&claimant->clerk.arena);
+    arena_free(&claimant->cursor.arena);
 }
 
 const CheckerClass claims_checker = {

@@ -3,10 +3,10 @@
 #define SIM_CHECK_CLAIMS_H
 
 #include "sim/check/checker.h"
-#include "sim/check/ledger.h"
+#include "sim/check/claim_table.h"
 
 /* Readies the `self` of claims_checker, which is the first checker of every part. */
-void claims_begin(void *self, Ledger *ledger, bool host_looks_on);
+void claims_begin(void *self, ClaimTable *table, bool host_looks_on);
 
 /* Whether the host could tell that the instruction had been undone and run again. */
 bool may_signal_host(const Inst *inst);

@@ -12,7 +12,7 @@
 #include "sim/check/runner.h"
 
 typedef struct Split {
-    Ledger *ledger;
+    ClaimTable *table;
     bool host_looks_on;
     VEC(Checker *) parts;
 } Split;
@@ -29,7 +29,7 @@ void split_free(Split *split)
     if (!split)
         return;
     free_parts(split);
-    ledger_free(split->ledger);
+    claim_table_free(split->table);
     free(split);
 }
 
@@ -69,12 +69,12 @@ bool split_checker(void *self, const Dispatch *dispatch, unsigned threads, Obser
              kernel_may_signal_host(dispatch_program(dispatch), dispatch->job.kernel)))
             return false;
         checker->split = HEAP_NEW(Split, 1);
-        *checker->split = (Split){.ledger = ledger_create(), .host_looks_on = is_watched};
+        *checker->split = (Split){.table = claim_table_create(), .host_looks_on = is_watched};
     }
     Split *split = checker->split;
     for (unsigned i = 0; i < threads; i++) {
         Checker *part = checker_create_part(checker);
-        claims_begin(part->watches[0].self, split->ledger, split->host_looks_on);
+        claims_begin(part->watches[0].self, split->table, split->host_looks_on);
         VEC_PUSH(&split->parts, part);
         parts[i] = checker_observer(part);
     }
@@ -110,7 +110,7 @@ SplitOutcome join_checker(void *self, const Dispatch *dispatch)
     if (outcome == SPLIT_DONE && !(merge_states(checker->split) && merge_reports(checker)))
         outcome = SPLIT_IN_ORDER;
     if (outcome != SPLIT_DONE)
-        ledger_undo(checker->split->ledger);
+        claim_table_undo(checker->split->table);
     free_parts(checker->split);
     if (outcome != SPLIT_AGAIN) {
         split_free(checker->split);
