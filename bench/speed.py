@@ -134,7 +134,7 @@ def compare_with_pocl(args: argparse.Namespace, folder: Path) -> float:
     for source in args.sources:
         work = Workload(source, folder, args.mcpu)
         native = work.time_pocl(args.repeats)
-        run = time_gcnsim(args, work, *work.options)
+        run = time_gcnsim(args, work, *work.options, *(["--check"] if args.check else []))
         ratios.append(run.seconds / native)
         print(f"{work.name:12}{native * 1e3:9.1f}{run.seconds * 1e3:11.1f}{ratios[-1]:7.2f}"
               f"{run.instructions / run.seconds / 1e6:11.0f}"
@@ -168,6 +168,7 @@ def main() -> int:
     parser.add_argument("--gcnsim", default=str(ROOT / "build/gcnsim"))
     parser.add_argument("--mcpu", default="gfx900")
     parser.add_argument("--repeats", type=int, default=3, help="the fastest run counts")
+    parser.add_argument("--check", action="store_true", help="run gcnsim with its checkers")
     parser.add_argument("--scaling", action="store_true",
                         help="instead, measure threads, grid size and start-up")
     parser.add_argument("--limit", type=float, help="fail if the mean ratio is above this")
