@@ -31,7 +31,7 @@ def compare_times(args: argparse.Namespace, folder: Path) -> float:
     print(f"{'kernel':12}{'plain ms':>10}{'checked ms':>12}{'ratio':>7}{'extra MiB':>11}")
     ratios = []
     for source in args.sources:
-        work = Workload(source, folder, args.mcpu)
+        work = Workload(source, folder, args.gcnsim, args.mcpu)
         launch = [word for pair in work.launch for word in pair] + ["--threads", "1"]
         plain = time_gcnsim(args, work, *launch)
         checked = time_gcnsim(args, work, *launch, "--check")
@@ -45,7 +45,7 @@ def compare_times(args: argparse.Namespace, folder: Path) -> float:
 def compare_memory(args: argparse.Namespace, folder: Path) -> None:
     source = folder / "rounds.cl"
     source.write_text(ROUNDS_KERNEL)
-    work = Workload(source, folder, args.mcpu)
+    work = Workload(source, folder, args.gcnsim, args.mcpu)
     for items, rounds in ((16384, 10), (16384, 1000), (4194304, 1)):
         launch = ["--grid", str(items), "--group", "256", "--buf", f"0=u32:{items}:1",
                   "--arg", f"1={rounds}", "--threads", "1", "--dump", f"0={folder}/out.bin"]

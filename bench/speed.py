@@ -21,7 +21,6 @@ import numpy as np
 import pyopencl as cl
 
 ROOT = Path(__file__).resolve().parents[1]
-BITCODE = Path("/usr/lib/x86_64-linux-gnu/amdgcn/bitcode")
 SCALING_KERNEL = ROOT / "bench/kernels/spin.cl"
 
 
@@ -40,20 +39,15 @@ def numpy_type(name: str) -> np.dtype:
 class Workload:
     """A kernel compiled for gcnsim, with its inputs and PoCL's result saved in `folder`."""
 
-    def __init__(self, source: Path, folder: Path, mcpu: str) -> None:
+    def __init__(self, source: Path, folder: Path, gcnsim: str, mcpu: str) -> None:
         self.source, self.name, self.folder = source, source.stem, folder
         words = " ".join(line[2:] for line in source.read_text().splitlines()
                          if line.startswith("// --")).split()
         self.launch = list(zip(words[::2], words[1::2]))
         self.program = folder / f"{self.name}.hsaco"
         self.options: list[str] = []
-        controls = [word for control in ("daz_opt_off", "correctly_rounded_sqrt_off")
-                    for word in ("-Xclang", "-mlink-builtin-bitcode",
-                                 "-Xclang", str(BITCODE / f"oclc_{control}.bc"))]
-        subprocess.run(["clang-22", "-O2", "-w", "-cl-std=CL1.2", "--target=amdgcn-amd-amdhsa",
-                        f"-mcpu={mcpu}", "-mcode-object-version=5",
-                        f"--rocm-device-lib-path={BITCODE}", *controls,
-                        str(source), "-o", str(self.program)], check=True)
+        subprocess.run([gcnsim, "as", str(source), "--mcpu", mcpu, "-o", str(self.program)],
+                       check=True)
 
     def save(self, role: str, values: np.ndarray) -> str:
         path = self.folder / f"{self.name}.{role}.npy"
@@ -132,7 +126,7 @@ def compare_with_pocl(args: argparse.Namespace, folder: Path) -> float:
           f"{'outside ms':>12}")
     ratios = []
     for source in args.sources:
-        work = Workload(source, folder, args.mcpu)
+        work = Workload(source, folder, args.gcnsim, args.mcpu)
         native = work.time_pocl(args.repeats)
         run = time_gcnsim(args, work, *work.options, *(["--check"] if args.check else []))
         ratios.append(run.seconds / native)
@@ -146,7 +140,7 @@ def compare_with_pocl(args: argparse.Namespace, folder: Path) -> float:
 
 
 def report_scaling(args: argparse.Namespace, folder: Path) -> None:
-    work = Workload(SCALING_KERNEL, folder, args.mcpu)
+    work = Workload(SCALING_KERNEL, folder, args.gcnsim, args.mcpu)
     launch = [word for pair in work.launch for word in pair]
     grid = int(dict(work.launch)["--grid"])
 
