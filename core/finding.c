@@ -83,20 +83,14 @@ void finding_render(const Finding *finding, bool colour, Text *out)
         text_printf(out, "  fix: %s\n", finding->fix);
 }
 
-static void set_text(json_t *object, const char *key, const char *text)
-{
-    if (text)
-        json_object_set_new(object, key, json_text(text));
-}
-
 json_t *place_json(json_t *object, const Place *place)
 {
-    set_text(object, "file", place->file);
+    json_set_text(object, "file", place->file);
     if (place->line)
         json_object_set_new(object, "line", json_integer(place->line));
     if (place->has_pc)
         json_object_set_new(object, "pc", json_integer((json_int_t)place->pc));
-    set_text(object, "instruction", place->text);
+    json_set_text(object, "instruction", place->text);
     return object;
 }
 
@@ -114,17 +108,17 @@ json_t *work_item_json(json_t *object, const uint32_t group[3], uint32_t wave, i
 json_t *finding_json(const Finding *finding)
 {
     json_t *object = json_object();
-    set_text(object, "kind", finding->kind);
-    set_text(object, "severity", finding_severity_name(finding));
-    set_text(object, "message", finding->message);
+    json_set_text(object, "kind", finding->kind);
+    json_set_text(object, "severity", finding_severity_name(finding));
+    json_set_text(object, "message", finding->message);
     work_item_json(place_json(object, &finding->place), finding->group, finding->wave,
                    finding->lane);
     json_object_set_new(object, "count", json_integer((json_int_t)finding->count));
     if (finding->cause.file) {
         json_t *cause = place_json(json_object(), &finding->cause);
-        set_text(cause, "message", finding->cause_message);
+        json_set_text(cause, "message", finding->cause_message);
         json_object_set_new(object, "cause", cause);
     }
-    set_text(object, "fix", finding->fix);
+    json_set_text(object, "fix", finding->fix);
     return object;
 }

@@ -15,3 +15,9 @@ json_t *json_text(const char *text)
     free(plain);
     return string;
 }
+
+void json_set_text(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        json_object_set_new(object, key, json_text(text));
+}

@@ -52,11 +52,6 @@ bool has_literal(const Target *target, const Inst *inst)
     return false;
 }
 
-static bool is_16_bit(OperandType type)
-{
-    return type == TYPE_B16 || type == TYPE_F16 || type == TYPE_BF16;
-}
-
 /* These have more bits in their rows than they use. */
 static bool uses_only_half(Opcode op, int operand)
 {
@@ -79,7 +74,7 @@ bool is_half_operand(const Target *target, const Inst *inst, int operand)
     if (!target_has(target, FEATURE_TRUE16) || row->variant == VARIANT_SCALAR ||
         !format_is_in(row->format, SHORT_VECTOR_FORMATS | IN(VOP3)) || operand == DST(1))
         return false;
-    return is_16_bit(isa_operand(inst, operand)->type) || uses_only_half(inst->op, operand);
+    return type_has_16_bits(isa_operand(inst, operand)->type) || uses_only_half(inst->op, operand);
 }
 
 bool has_half_operand(const Target *target, const Inst *inst)
@@ -95,7 +90,7 @@ static void set_wmma_widths(const Target *target, Inst *inst)
     const InstRow *row = isa_row(inst);
     bool repeats = target_has(target, FEATURE_WMMA_REPEATS);
     unsigned halves = target_mask_dwords(target);
-    unsigned result = (is_16_bit(row->dst[0]) && !repeats ? 4 : 8) / halves;
+    unsigned result = (type_has_16_bits(row->dst[0]) && !repeats ? 4 : 8) / halves;
     inst->dst[0].dwords = inst->src[source_count(row) - 1].dwords = (uint8_t)result;
     for (unsigned i = 0; i < 2; i++) {
         unsigned dwords = type_dwords(row->src[i]);

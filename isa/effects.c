@@ -107,11 +107,6 @@ static unsigned flat_scratch_half(const Target *target, const Inst *inst)
     return half < 2 ? REG_FLAT_SCRATCH + half : NO_REGISTER;
 }
 
-static bool has_16_bits(OperandType type)
-{
-    return type == TYPE_B16 || type == TYPE_F16 || type == TYPE_BF16;
-}
-
 static bool merges(const Target *target, const Inst *inst)
 {
     const InstRow *row = isa_row(inst);
@@ -119,14 +114,14 @@ static bool merges(const Target *target, const Inst *inst)
         return false;
     if (inst->form == FORM_SDWA)
         return inst->sdwa.dst_sel != SEL_DWORD && inst->sdwa.dst_unused == UNUSED_PRESERVE;
-    if (has_16_bits(inst->dst[0].type) && code_is_vgpr(inst->dst[0].code) &&
+    if (type_has_16_bits(inst->dst[0].type) && code_is_vgpr(inst->dst[0].code) &&
         target_has(target, FEATURE_16_BIT_KEEPS_HALF))
         return true;
     if (inst->form == FORM_DPP && inst->dpp.control != DPP_EIGHT)
         return !inst->dpp.bound_ctrl || (inst->dpp.row_mask & inst->dpp.bank_mask) != 0xf;
     if (row->flags & D16)
         return target_has(target, FEATURE_D16_KEEPS_HALF);
-    return (row->flags & READS_DST) || (has_16_bits(row->dst[0]) && (row->flags & OP_SEL));
+    return (row->flags & READS_DST) || (type_has_16_bits(row->dst[0]) && (row->flags & OP_SEL));
 }
 
 VgprHalf isa_half_used(const Target *target, const Inst *inst, int operand)
@@ -136,7 +131,7 @@ VgprHalf isa_half_used(const Target *target, const Inst *inst, int operand)
         isa_is_matrix(inst))
         return USES_BOTH_HALVES;
     int source = operand - MAX_DSTS;
-    if (!has_16_bits(isa_operand(inst, operand)->type) ||
+    if (!type_has_16_bits(isa_operand(inst, operand)->type) ||
         (row->flags & MIX && source >= 0 && !(inst->op_sel_hi >> source & 1)))
         return USES_BOTH_HALVES;
     /* The second result of a swap is its first source. */

@@ -81,6 +81,11 @@ typedef enum {
     TYPE_B1024,
 } OperandType;
 
+static inline bool type_has_16_bits(OperandType type)
+{
+    return type == TYPE_B16 || type == TYPE_F16 || type == TYPE_BF16;
+}
+
 typedef struct {
     uint16_t code;
     uint8_t type;   /* an OperandType; TYPE_NONE if the operand is absent */

@@ -237,7 +237,6 @@ Lexeme asm_take_until(Cursor *cursor, const char *stops); /* without the blanks 
 bool asm_take_string(Cursor *cursor, Text *out);
 const char *take_arena_string(Arena *arena, Cursor *cursor); /* NULL after an error */
 bool asm_take_escape(Cursor *cursor, char *character);       /* after its backslash */
-bool is_symbol_character(char character);
 
 /* macros.c and conditions.c */
 

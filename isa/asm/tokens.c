@@ -4,12 +4,6 @@
 #include <ctype.h>
 #include <string.h>
 
-bool is_symbol_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_' || character == '.' ||
-           character == '$';
-}
-
 bool asm_expect_end(Cursor *cursor)
 {
     return !cursor_peek(cursor) || cursor_fail(cursor, cursor->at, "expected the end of the line");

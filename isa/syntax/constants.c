@@ -15,11 +15,6 @@ typedef struct {
     ExprValue integer;
 } Constant;
 
-static bool is_half(OperandType type)
-{
-    return type == TYPE_B16 || type == TYPE_F16 || type == TYPE_BF16;
-}
-
 static bool fits(int64_t value, unsigned bits)
 {
     return bits == 64 || (value >= -(INT64_C(1) << (bits - 1)) && value < INT64_C(1) << bits);
@@ -81,7 +76,7 @@ static bool constant_to_bits(Parser *p, const Constant *constant, OperandType ty
                cursor_fail(p->cursor, constant->at, "this value is out of the range of f%d",
                            in_range ? width : 16);
     }
-    unsigned width = wide ? 64 : is_half(type) && !constant->forced ? 16 : 32;
+    unsigned width = wide ? 64 : type_has_16_bits(type) && !constant->forced ? 16 : 32;
     *bits = (uint64_t)constant->integer.number;
     return fits(constant->integer.number, width) ||
            cursor_fail(p->cursor, constant->at, "this value does not fit in %u bits", width);
@@ -107,7 +102,7 @@ static bool use_literal(Parser *p, const Constant *constant, Operand *operand, u
 static void fold_sign(Operand *operand, const Constant *constant, uint64_t *bits)
 {
     bool high_dword = operand->type == TYPE_F64 && !constant->is_float && fits((int64_t)*bits, 32);
-    unsigned width = is_half(operand->type) ? 16 : high_dword ? 32 : 32 * operand->dwords;
+    unsigned width = type_has_16_bits(operand->type) ? 16 : high_dword ? 32 : 32 * operand->dwords;
     uint64_t sign = UINT64_C(1) << (width - 1);
     *bits &= low_bits(width);
     *bits = (operand->abs ? *bits & ~sign : *bits) ^ (operand->neg ? sign : 0);
@@ -180,8 +175,9 @@ static bool place_constant(Parser *p, int index, Constant *constant)
     if (type_has_wide_constants(type))
         return place_wide_literal(p, constant, operand, bits);
     return use_literal(p, constant, operand,
-                       is_half(type) && type != TYPE_B16 && !constant->forced ? (uint16_t)bits
-                                                                              : (uint32_t)bits);
+                       type_has_16_bits(type) && type != TYPE_B16 && !constant->forced
+                           ? (uint16_t)bits
+                           : (uint32_t)bits);
 }
 
 bool syntax_parse_constant(Parser *p, int index, bool between_bars)
@@ -219,7 +215,7 @@ static void print_literal(const Target *target, const Inst *inst, int index, Tex
     uint64_t bits = type == TYPE_F64 ? (uint64_t)literal << 32 : literal;
     bool has_inline = integer_code(target, inst, type, bits) != CODE_LITERAL ||
                       integer_code(target, inst, type, literal) != CODE_LITERAL;
-    bool too_wide = is_half(type) && literal > UINT16_MAX;
+    bool too_wide = type_has_16_bits(type) && literal > UINT16_MAX;
     if (inst->op == OP_s_setreg_imm32_b32 && constant_code(target, type, bits) <= CODE_INT_LAST)
         text_printf(out, "%d", (int32_t)literal);
     else if (type == TYPE_B16 && !has_inline && too_wide && (int32_t)literal == (int16_t)literal)

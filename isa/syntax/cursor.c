@@ -27,7 +27,7 @@ bool cursor_expect(Cursor *cursor, char character)
            cursor_fail(cursor, cursor->at, "expected '%c'", character);
 }
 
-static bool is_name_character(char character)
+bool is_symbol_character(char character)
 {
     return isalnum((unsigned char)character) || character == '_' || character == '.' ||
            character == '$';
@@ -37,7 +37,7 @@ Lexeme cursor_word(Cursor *cursor)
 {
     bool is_number = isdigit((unsigned char)cursor_peek(cursor));
     const char *start = cursor->at;
-    while (!is_number && cursor->at < cursor->end && is_name_character(*cursor->at))
+    while (!is_number && cursor->at < cursor->end && is_symbol_character(*cursor->at))
         cursor->at++;
     return (Lexeme){start, (size_t)(cursor->at - start)};
 }

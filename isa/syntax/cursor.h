@@ -23,6 +23,7 @@ bool cursor_expect(Cursor *cursor, char character); /* fails if it is not next *
 Lexeme cursor_word(Cursor *cursor);
 bool cursor_accept_word(Cursor *cursor, const char *word); /* in any case */
 
+bool is_symbol_character(char character);
 bool word_is(Lexeme word, const char *text); /* in any case */
 
 /* Keeps the first error, and returns false. */

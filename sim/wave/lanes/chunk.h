@@ -213,6 +213,12 @@ INLINE U32 mask_condition(uint64_t mask, unsigned chunk)
 #endif
 }
 
+/* Whether `exec` is all of a wave64 or all of a wave32. */
+INLINE bool has_whole_halves(uint64_t exec)
+{
+    return exec == UINT64_MAX || exec == UINT32_MAX;
+}
+
 INLINE U32 blend_by_mask(uint64_t mask, unsigned chunk, U32 yes, U32 no)
 {
 #if CHUNK_AVX512

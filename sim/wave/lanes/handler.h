@@ -150,11 +150,6 @@ INLINE void run_active_chunks(Loop *loop, Compute *compute)
     }
 }
 
-INLINE bool has_whole_halves(uint64_t exec)
-{
-    return exec == UINT64_MAX || exec == UINT32_MAX;
-}
-
 INLINE void run_halves(Loop *loop, Compute *compute, bool partial)
 {
     FOR_HALF(chunk, 0)

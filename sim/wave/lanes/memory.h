@@ -12,12 +12,6 @@
 /* The widest chunks have movers of their own, which take any EXEC and find each chunk's shape. */
 #define MASKED_MOVERS (CHUNK_BYTES == 64)
 
-/* Whether `exec` is all of a wave64 or all of a wave32. */
-INLINE bool is_full(uint64_t exec)
-{
-    return exec == UINT64_MAX || exec == UINT32_MAX;
-}
-
 /* The lanes that are worth looking at: a wave32 never has the upper half. */
 INLINE unsigned lanes_in_use(uint64_t exec)
 {
@@ -47,7 +41,7 @@ INLINE U32 only_active(uint64_t exec, unsigned chunk, U32 value)
 {
     if (MASKED_MOVERS)
         return blend_by_mask(exec, chunk, value, splat(0));
-    return is_full(exec) ? value : value & mask_condition(exec, chunk);
+    return has_whole_halves(exec) ? value : value & mask_condition(exec, chunk);
 }
 
 #define FOR_CHUNKS_OF(chunk, lanes) \

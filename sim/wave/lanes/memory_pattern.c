@@ -15,7 +15,7 @@ typedef enum {
 /* Only with MASKED_MOVERS may some lanes be inactive. */
 INLINE bool is_known_full(uint64_t exec)
 {
-    return !MASKED_MOVERS || (__builtin_constant_p(exec) && is_full(exec));
+    return !MASKED_MOVERS || (__builtin_constant_p(exec) && has_whole_halves(exec));
 }
 
 INLINE void set_chunk(U32 *data, uint64_t exec, unsigned chunk, U32 value)

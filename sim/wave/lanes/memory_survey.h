@@ -56,7 +56,7 @@ INLINE Shape survey_lanes(Survey survey, uint64_t exec)
 
 #else
 
-/* One of the shapes of a whole wave64, for an `exec` that is_full(). */
+/* One of the shapes of a whole wave64, for an `exec` that has_whole_halves(). */
 INLINE Shape full_shape(Shape shape, uint64_t exec)
 {
     return exec == UINT64_MAX ? shape : shape - SHAPE_RUNS + SHAPE_RUNS_32;
@@ -64,7 +64,7 @@ INLINE Shape full_shape(Shape shape, uint64_t exec)
 
 INLINE Shape scattered_shape(uint64_t exec)
 {
-    return is_full(exec) ? full_shape(SHAPE_SCATTERED, exec) : SHAPE_PARTIAL;
+    return has_whole_halves(exec) ? full_shape(SHAPE_SCATTERED, exec) : SHAPE_PARTIAL;
 }
 
 INLINE bool lane_strays(Survey survey, unsigned lane)

@@ -1,12 +1,8 @@
 /* The handler of WMMA and SWMMAC. It works on all the wave's lanes, whatever EXEC says. */
 #include "sim/wave/lanes/dot_sums.h"
+#include "sim/wave/lanes/halves.h"
 #include "sim/wave/lanes/matrix_factors.h"
 #include "sim/wave/measured.h"
-
-enum {
-    F16_BIAS_GAP = BIAS - 1 + F16_LEAST_EXPONENT,
-    F16_SHIFT = FRACTION_BITS - F16_FRACTION_BITS
-};
 
 /* Each step of a sum waits for the last, so a batch of chunks take theirs side by side. */
 enum {
@@ -76,9 +72,9 @@ INLINE F32 widened(U32 bits, Element element)
 {
     if (element != ELEMENT_F16)
         return (F32)(element == ELEMENT_BF16 ? bits << 16 : bits);
-    U32 size = (bits & 0x7fff) << F16_SHIFT;
+    U32 size = (bits & 0x7fff) << F16_DROPPED_BITS;
     size = CHOOSE((bits & 0x7c00) == 0x7c00, size | INFINITE_BITS,
-                  (U32)((F32)size * power_of_two(F16_BIAS_GAP)));
+                  (U32)((F32)size * power_of_two(F16_REBIAS)));
     return (F32)(size | bits >> 15 << 31);
 }
 
@@ -86,8 +82,8 @@ INLINE U32 narrowed(F32 x, Element element)
 {
     if (element != ELEMENT_F16)
         return element == ELEMENT_BF16 ? (U32)x >> 16 : (U32)x;
-    U32 size = (U32)CHOOSE(is_finite(x), x * power_of_two(-F16_BIAS_GAP), x);
-    return (size >> F16_SHIFT & 0x7fff) | (U32)x >> 31 << 15;
+    U32 size = (U32)CHOOSE(is_finite(x), x * power_of_two(-F16_REBIAS), x);
+    return (size >> F16_DROPPED_BITS & 0x7fff) | (U32)x >> 31 << 15;
 }
 
 INLINE Term term_at(const Factors *factors, unsigned position)
